@@ -1,0 +1,78 @@
+"""From Defense Forces to damage, in exact arithmetic and with the working shown."""
+
+import math
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from fractions import Fraction
+
+from jimothy.rules.house_rules import HouseRules
+
+
+class Blow(StrEnum):
+    ORDINARY = "ordinary"
+    ADVANCED = "advanced"  # an ordinary attack by a nation on advanced combat
+    SPECIAL = "special"
+
+
+@dataclass(frozen=True)
+class Damage:
+    amount: int
+    working: tuple[str, ...]
+
+
+def round_half_up(value: Fraction) -> int:
+    return math.floor(value + Fraction(1, 2))
+
+
+def written(value: Decimal | Fraction) -> str:
+    """A figure as the slip prints it. Long ones are cut, so that 0.499999 never shows as 0.5."""
+    exact = Fraction(value)
+    whole, decimals = divmod(math.trunc(abs(exact) * 100_000), 100_000)
+    text = f"{'−' if exact < 0 else ''}{whole:,}.{decimals:05}".rstrip("0").rstrip(".")
+    return text if (exact * 100_000).denominator == 1 else f"{text}…"
+
+
+def damage(defense_forces: Decimal, blow: Blow, modifier: int, rules: HouseRules) -> Damage:
+    """Round, cap, take an advanced nation's third, raise to the minimum, add the modifier."""
+    cap = rules.damage_cap
+    amount, working = _rounded_strength(defense_forces, blow, rules)
+    if amount > cap and rules.cap_applies_to != "base":
+        amount = cap
+        working.append(f"Capped at {cap}")
+    if blow is Blow.ADVANCED:
+        third = round_half_up(Fraction(amount, 3))
+        working.append(f"Advanced combat: a third of {amount}, rounded, is {third}")
+        amount = third
+    if amount < rules.minimum_damage:
+        amount = rules.minimum_damage
+        working.append(f"Raised to the minimum of {amount}")
+    if modifier:
+        working.append(f"{amount} + {modifier} damage modifier = {amount + modifier}")
+        amount += modifier
+    if amount > cap and rules.cap_applies_to == "total":
+        amount = cap
+        working.append(f"The total is capped at {cap}")
+    return Damage(amount, tuple(working))
+
+
+def _rounded_strength(
+    defense_forces: Decimal, blow: Blow, rules: HouseRules
+) -> tuple[int, list[str]]:
+    """A special attack triples the strength first, so it is rounded only once."""
+    strength = max(Fraction(defense_forces), Fraction(0)) / rules.damage_divisor
+    forces = f"Defense Forces {written(defense_forces)}"
+    if defense_forces < 0:
+        working = [f"{forces} count as 0"]
+    else:
+        working = [f"{forces} ÷ {rules.damage_divisor:,} = {written(strength)}"]
+    if strength > rules.damage_cap and rules.cap_applies_to == "base":
+        strength = Fraction(rules.damage_cap)
+        working.append(f"Strength is capped at {rules.damage_cap}")
+    if blow is Blow.SPECIAL:
+        working.append(f"Special attack: 3 × {written(strength)} = {written(3 * strength)}")
+        strength *= 3
+    amount = round_half_up(strength)
+    if amount != strength:
+        working[-1] += f", rounded to {amount}"
+    return amount, working

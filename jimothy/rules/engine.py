@@ -1,0 +1,132 @@
+"""Plays one move of a war."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import assert_never
+
+from board.referee import Slip, figure, listed
+from jimothy.rules.damage import Blow, damage
+from jimothy.rules.legality import STALEMATE_ROUNDS, check, target_of
+from jimothy.rules.levels import level_result
+from jimothy.rules.moves import (
+    Attack,
+    Clock,
+    Ignored,
+    ImposedPeace,
+    Move,
+    Peace,
+    Surrender,
+    Timeout,
+)
+from jimothy.rules.state import Army, State
+
+LEVEL_WORDS = {1: "gains a level", 0: "keeps its level", -1: "loses a level"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome(Slip):
+    damage: int | None = None
+
+
+def apply(state: State, move: Move) -> tuple[State, Outcome]:
+    """The war after the move and what happened, or a Refusal."""
+    check(state, move)
+    state, outcome = _play(replace(state, moved_at=move.at), move)
+    if state.over:
+        outcome = replace(outcome, verdict=_verdict(state))
+    return state, outcome
+
+
+def blow_of(army: Army, special: bool) -> Blow:
+    if special:
+        return Blow.SPECIAL
+    return Blow.ADVANCED if army.nation.advanced else Blow.ORDINARY
+
+
+def _play(state: State, move: Move) -> tuple[State, Outcome]:
+    hours = state.house_rules.turn_hours
+    match move:
+        case Attack():
+            return _attack(state, move)
+        case Surrender():
+            return _put_out(state, move.by, move.at), Outcome(headline=f"{move.by} surrenders")
+        case Timeout():
+            assert state.turn
+            headline = f"{state.turn} forfeits: its time ran out"
+            return _put_out(state, state.turn, move.at), Outcome(headline=headline)
+        case Ignored():
+            headline = f"{move.by} forfeits: it ignored the declaration for {hours} hours"
+            return _put_out(state, move.by, move.at), Outcome(headline=headline)
+        case Peace():
+            return _end(state, None), Outcome(headline="Every nation still in agrees to peace")
+        case ImposedPeace():
+            headline = f"{move.by} imposes peace after {STALEMATE_ROUNDS} rounds with no damage"
+            return _end(state, None), Outcome(headline=headline)
+        case Clock():
+            headline = f"The turn of {state.turn} has a new deadline"
+            return replace(state, deadline=move.deadline), Outcome(headline=headline)
+        case _:
+            assert_never(move)
+
+
+def _attack(state: State, attack: Attack) -> tuple[State, Outcome]:
+    attacker, target = state.army(attack.by), target_of(state, attack)
+    blow = blow_of(attacker, attack.special)
+    dealt = damage(attack.defense_forces, blow, attacker.nation.modifier, state.house_rules)
+    hp = target.hp - dealt.amount
+    state = state.with_army(replace(target, hp=hp, out=hp <= 0)).with_army(
+        replace(
+            attacker,
+            charge=0 if attack.special else attacker.charge + 1,
+            harmless_attacks=attacker.harmless_attacks + 1,
+            defense_forces=attack.defense_forces,
+        )
+    )
+    if dealt.amount:
+        state = replace(state, armies=tuple(replace(a, harmless_attacks=0) for a in state.armies))
+    fate = ", and is out" if hp <= 0 else ""
+    return _hand_over(state, attack.at), Outcome(
+        headline=f"{dealt.amount} damage to {target.name}",
+        lines=(
+            *dealt.working,
+            f"{target.name} has {target.hp} − {dealt.amount} = {figure(hp)} HP{fate}",
+            f"{attacker.name} has {attacker.hp} HP",
+        ),
+        damage=dealt.amount,
+    )
+
+
+def _put_out(state: State, name: str, at: datetime) -> State:
+    """Leaving off one's turn leaves the running clock alone."""
+    state = state.with_army(replace(state.army(name), out=True))
+    if name == state.turn or _last_side(state) is not None:
+        return _hand_over(state, at)
+    return state
+
+
+def _hand_over(state: State, at: datetime) -> State:
+    """Give the next nation still in its turn and a full clock, unless one side is left."""
+    if (side := _last_side(state)) is not None:
+        return _end(state, side)
+    after = [army.name for army in state.armies].index(state.turn or "") + 1
+    following = next(a for a in state.armies[after:] + state.armies[:after] if not a.out)
+    return replace(state, turn=following.name, deadline=at + state.house_rules.turn_limit)
+
+
+def _last_side(state: State) -> int | None:
+    side, *others = {army.side for army in state.still_in}
+    return None if others else side
+
+
+def _end(state: State, winning_side: int | None) -> State:
+    return replace(state, turn=None, deadline=None, winning_side=winning_side)
+
+
+def _verdict(state: State) -> tuple[str, ...]:
+    if not state.winners:
+        return ("The war ends in peace", "Nobody's level changes.")
+    results = [(army, level_result(state, army)) for army in state.armies]
+    return (
+        f"Victory for {listed(state.winners)}",
+        *(f"{army.name} {LEVEL_WORDS[res.change]}: {res.reason}." for army, res in results),
+    )

@@ -1,0 +1,109 @@
+"""A war as it stands between two moves."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from decimal import Decimal
+from fractions import Fraction
+
+from board.records import Count, Flag, Name, Positive, Whole
+from board.referee import Refusal
+from jimothy.rules.house_rules import HouseRules
+
+ADVANCED_COMBAT_LEVEL = 3
+
+
+@dataclass(frozen=True, kw_only=True)
+class Nation:
+    """A nation's stat block, frozen for one war."""
+
+    name: Name
+    side: Whole
+    level: Count
+    max_hp: Positive
+    modifier: Count
+    advanced: Flag
+
+    def __post_init__(self) -> None:
+        if self.advanced and self.level < ADVANCED_COMBAT_LEVEL:
+            raise ValueError(
+                f"{self.name} is level {self.level}, "
+                f"and advanced combat needs level {ADVANCED_COMBAT_LEVEL}"
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Army:
+    """What belongs to the war and not to the nation, which may be fighting several."""
+
+    nation: Nation
+    hp: int
+    out: bool = False
+    charge: int = 0  # ordinary attacks since the start or its last special attack
+    harmless_attacks: int = 0  # since anybody last dealt damage
+    defense_forces: Decimal | None = None  # at its last attack
+
+    @property
+    def name(self) -> str:
+        return self.nation.name
+
+    @property
+    def side(self) -> int:
+        return self.nation.side
+
+
+@dataclass(frozen=True, kw_only=True)
+class State:
+    house_rules: HouseRules
+    armies: tuple[Army, ...]  # in turn order
+    turn: str | None = None  # None once the war is over
+    deadline: datetime | None = None
+    moved_at: datetime | None = None  # None until the war starts
+    winning_side: int | None = None
+
+    @property
+    def started(self) -> bool:
+        return self.moved_at is not None
+
+    @property
+    def over(self) -> bool:
+        return self.turn is None
+
+    @property
+    def still_in(self) -> list[Army]:
+        return [army for army in self.armies if not army.out]
+
+    @property
+    def winners(self) -> list[str]:
+        """Every nation of the winning side wins, fallen or not."""
+        return [army.name for army in self.armies if army.side == self.winning_side]
+
+    def army(self, name: str) -> Army:
+        for army in self.armies:
+            if army.name == name:
+                return army
+        raise Refusal(f"No nation called {name} is in this war.")
+
+    def enemies(self, army: Army) -> list[Army]:
+        return [other for other in self.still_in if other.side != army.side]
+
+    def opposition(self, army: Army) -> Fraction:
+        """The mean level of all nations on other sides, not rounded."""
+        levels = [other.nation.level for other in self.armies if other.side != army.side]
+        return Fraction(sum(levels), len(levels))
+
+    def with_army(self, changed: Army) -> "State":
+        armies = tuple(changed if army.name == changed.name else army for army in self.armies)
+        return replace(self, armies=armies)
+
+
+def opening(
+    nations: tuple[Nation, ...], house_rules: HouseRules, started_at: datetime | None = None
+) -> State:
+    """The first turn has a clock only if the war starts before its first attack."""
+    return State(
+        house_rules=house_rules,
+        armies=tuple(Army(nation=nation, hp=nation.max_hp) for nation in nations),
+        turn=nations[0].name,
+        deadline=started_at + house_rules.turn_limit if started_at else None,
+        moved_at=started_at,
+    )
