@@ -1,0 +1,1 @@
+"""Gank's rules as pure functions over frozen values. There are no dice and no clock."""

@@ -1,0 +1,131 @@
+"""Move Actions, and the answer to a clash that waits."""
+
+from dataclasses import replace
+
+from board.referee import figure
+from gank.rules import effects, moves
+from gank.rules.clash import Clash, Sum, Term, best_reaction, defence, offence
+from gank.rules.fight import Fight
+from gank.rules.legality import chosen_reaction, listed_move, move_action
+from gank.rules.outcome import Outcome, Played
+from gank.rules.turns import Notes, carry_on, on_turn
+
+
+def act(fight: Fight, move: moves.AnyMoveAction) -> Played:
+    actor = fight.fighter(move.by)
+    fight = replace(fight, made=(*fight.made, move_action(actor, move)))
+    match move:
+        case moves.Unopposed():
+            return _finish(fight, f"{move.by} makes a Move Action", [])
+        case moves.Listed():
+            return _listed(fight, move)
+        case moves.Escape():
+            return _escape(fight, move)
+    clash = Clash(
+        actor=move.by,
+        target=move.target,
+        with_=move.with_,
+        against=move.against,
+        offence=offence(actor, move.with_, move.using),
+        defence=defence(fight.fighter(move.target), move.against),
+        deals_damage=isinstance(move, moves.Attack),
+        inflicts=move.inflicts if isinstance(move, moves.HarmlessClash) else None,
+    )
+    verb = "attacks" if clash.deals_damage else "challenges"
+    return _offer(fight, clash, [f"{move.by} {verb} {move.target}"])
+
+
+def react(fight: Fight, move: moves.React) -> Played:
+    """A Reaction uses the Rotation's extra action, and the next turn's Move Action."""
+    assert fight.waiting
+    reaction = chosen_reaction(fight, move)
+    notes = [f"{move.by} reacts with {reaction.name}, and has no Move Action next turn"]
+    clash = fight.waiting.answered(reaction)
+    defender = replace(fight.fighter(move.by), extra_action_used=True, owes_turn=True)
+    fight = effects.pay(fight.with_fighter(defender), move.by, reaction.skill_cost, notes)
+    return _settle(fight, clash, notes)
+
+
+def allow(fight: Fight, note: str) -> Played:
+    assert fight.waiting
+    return _settle(fight, fight.waiting, [note])
+
+
+def _listed(fight: Fight, move: moves.Listed) -> Played:
+    actor = fight.fighter(move.by)
+    listed = listed_move(actor, move.move)
+    deed = f"{move.by} uses {listed.name}"
+    notes = [f"{deed} on {move.target}"] if move.target else []
+    fight = effects.pay(fight, move.by, listed.skill_cost, notes)
+    if listed.requires:
+        fight = effects.leave_state(fight, move.by, listed.requires, notes)
+    if listed.enters:
+        fight = effects.enter_state(fight, move.by, listed.enters, notes)
+    if not (move.target and listed.with_ and listed.against):
+        return _finish(fight, deed, notes)
+    if listed.inflicts and listed.surprise:
+        fight = effects.enter_state(fight, move.target, listed.inflicts, notes)
+    clash = Clash(
+        actor=move.by,
+        target=move.target,
+        with_=listed.with_,
+        against=listed.against,
+        offence=offence(actor, listed.with_, move.using).plus(listed.name, listed.bonus),
+        defence=defence(fight.fighter(move.target), listed.against),
+        deals_damage=listed.damage,
+        inflicts=None if listed.surprise else listed.inflicts,
+    )
+    return _offer(fight, clash, notes)
+
+
+def _escape(fight: Fight, move: moves.Escape) -> Played:
+    """The clash is against the state's own score, so nobody can react to it."""
+    actor = fight.fighter(move.by)
+    state = actor.held(move.name)
+    assert state
+    assert state.escape
+    clash = Clash(
+        actor=move.by,
+        target=move.by,
+        with_=state.escape,
+        against=state.escape,
+        offence=offence(actor, state.escape, move.using),
+        defence=Sum(Term(state.scores[0].name, state.scores[0].amount)),
+        deals_damage=False,
+    )
+    notes = [f"{move.by} tries to escape being {state.name}"]
+    if clash.result.clash_over:
+        fight = effects.leave_state(fight, move.by, state.name, notes)
+    return _finish(fight, str(clash), notes, clash)
+
+
+def _offer(fight: Fight, clash: Clash, notes: Notes) -> Played:
+    """A clash waits for the defender only when a Reaction would change its result."""
+    if best_reaction(fight.fighter(clash.target), clash) is None:
+        return _settle(fight, clash, notes)
+    notes.append(f"It waits for {clash.target} to react or allow it")
+    headline = f"{clash}, unless {clash.target} reacts"
+    return replace(fight, waiting=clash), Outcome(headline=headline, lines=tuple(notes))
+
+
+def _settle(fight: Fight, clash: Clash, notes: Notes) -> Played:
+    if clash.offence.modifiers or clash.defence.modifiers:
+        notes.append(f"Totals: {figure(clash.offence.total)} against {figure(clash.defence.total)}")
+    fight = replace(fight, waiting=None)
+    fight = fight.with_fighter(fight.fighter(clash.actor).having_clashed(clash.with_))
+    fight = fight.with_fighter(fight.fighter(clash.target).having_clashed(clash.against))
+    if clash.result.damage:
+        fight = effects.change_integrity(fight, clash.target, -clash.result.damage, notes)
+    if clash.result.clash_over and clash.inflicts and not fight.fighter(clash.target).out:
+        fight = effects.enter_state(fight, clash.target, clash.inflicts, notes)
+    return _finish(fight, str(clash), notes, clash)
+
+
+def _finish(fight: Fight, headline: str, notes: Notes, clash: Clash | None = None) -> Played:
+    actor = on_turn(fight)
+    has_another = actor.character.second_move and len(fight.made) == 1 and actor.allows == "all"
+    fight = carry_on(fight, notes, ends_turn=not has_another)
+    if has_another and not fight.over:
+        notes.append(f"{actor.name} may make a second Move Action")
+    result = clash.result if clash else None
+    return fight, Outcome(headline=headline, lines=tuple(notes), clash=result)

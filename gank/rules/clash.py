@@ -1,0 +1,121 @@
+"""One score against another, each with its modifiers."""
+
+import math
+from dataclasses import dataclass, replace
+
+from board.referee import figure
+from gank.rules.character import Ability, Reaction, State
+from gank.rules.fighter import Fighter
+
+CLASH_OVER_PER_DAMAGE = 10
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str
+    amount: int
+
+
+@dataclass(frozen=True)
+class Sum:
+    score: Term
+    modifiers: tuple[Term, ...] = ()
+
+    @property
+    def total(self) -> int:
+        return self.score.amount + sum(term.amount for term in self.modifiers)
+
+    def plus(self, name: str, amount: int) -> "Sum":
+        return Sum(self.score, (*self.modifiers, Term(name, amount))) if amount else self
+
+    def __str__(self) -> str:
+        terms = (
+            f" {'−' if t.amount < 0 else '+'} {abs(t.amount)} {t.name}" for t in self.modifiers
+        )
+        return f"{self.score.name} {figure(self.score.amount)}{''.join(terms)}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    clash_over: int
+    clash_under: int
+    damage: int  # as dealt, before the floor of Absolution
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clash:
+    actor: str
+    target: str
+    with_: Ability
+    against: Ability
+    offence: Sum
+    defence: Sum
+    deals_damage: bool
+    inflicts: State | None = None
+
+    @property
+    def result(self) -> Result:
+        margin = self.offence.total - self.defence.total
+        over = max(margin, 0)
+        damage = math.ceil(over / CLASH_OVER_PER_DAMAGE) if self.deals_damage else 0
+        return Result(clash_over=over, clash_under=max(-margin, 0), damage=damage)
+
+    @property
+    def harm(self) -> tuple[int, bool]:
+        """What the defender minds, least first: the damage, then whether it succeeds."""
+        return self.result.damage, self.result.clash_over > 0
+
+    def answered(self, reaction: Reaction) -> "Clash":
+        return replace(self, defence=self.defence.plus(reaction.name, reaction.amount))
+
+    def __str__(self) -> str:
+        result = self.result
+        if result.clash_over:
+            margin = f"over by {result.clash_over}"
+        else:
+            margin = f"under by {result.clash_under}" if result.clash_under else "a tie"
+        damage = f", {result.damage or 'no'} damage" if self.deals_damage else ""
+        return f"{self.offence} against {self.defence}: {margin}{damage}"
+
+
+def offence(actor: Fighter, ability: Ability, using: tuple[str, ...]) -> Sum:
+    """An optional modifier counts only when the actor picks it."""
+    return _sum(actor, ability, "attacking", using)
+
+
+def defence(target: Fighter, ability: Ability) -> Sum:
+    return _sum(target, ability, "defending", ())
+
+
+def _sum(fighter: Fighter, ability: Ability, when: str, using: tuple[str, ...]) -> Sum:
+    return Sum(
+        Term(ability.title(), fighter.character.score(ability)),
+        tuple(
+            Term(modifier.name, modifier.amount)
+            for modifier in fighter.all_modifiers
+            if modifier.ability == ability
+            and modifier.when in ("always", when)
+            and (not modifier.optional or modifier.name in using)
+        ),
+    )
+
+
+def available_reactions(defender: Fighter, clash: Clash) -> list[Reaction]:
+    """Those for this score that the defender may make now and can pay for."""
+    if defender.allows != "all" or defender.extra_action_used:
+        return []
+    return [
+        reaction
+        for reaction in defender.character.reactions
+        if reaction.ability == clash.against and reaction.skill_cost <= defender.skill_points
+    ]
+
+
+def best_reaction(defender: Fighter, clash: Clash) -> Reaction | None:
+    """The cheapest of those that help most, or None if none would change the result."""
+    useful = [
+        reaction
+        for reaction in available_reactions(defender, clash)
+        if clash.answered(reaction).harm < clash.harm
+    ]
+    return min(useful, key=lambda each: (clash.answered(each).harm, each.skill_cost), default=None)

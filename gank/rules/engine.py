@@ -1,0 +1,106 @@
+"""Plays one move of a fight."""
+
+from dataclasses import replace
+from typing import Literal
+
+from board.referee import listed
+from gank.rules import actions, moves
+from gank.rules.fight import Fight
+from gank.rules.fighter import Fighter
+from gank.rules.legality import check
+from gank.rules.narration import narrate
+from gank.rules.outcome import Outcome, Played
+from gank.rules.turns import Notes, carry_on, ended, on_turn
+
+TIMEOUTS_TO_YIELD = 3
+
+
+def apply(fight: Fight, move: moves.Move) -> Played:
+    """The fight after the move and what happened, or a Refusal."""
+    check(fight, move)
+    fight, outcome = _play(_with_player_present(fight, move), move)
+    if fight.over:
+        verdict = f"Victory for {listed(fight.winners)}" if fight.winners else "The fight is drawn"
+        outcome = replace(outcome, verdict=(verdict,))
+    return fight, outcome
+
+
+def _with_player_present(fight: Fight, move: moves.Move) -> Fight:
+    """Taking a turn breaks a run of time-outs. A pass with no other choice proves nothing."""
+    fighter = on_turn(fight)
+    takes_turn = isinstance(move, moves.AnyMoveAction | moves.Simple | moves.Pass)
+    if takes_turn and getattr(move, "by", None) == fighter.name and fighter.allows != "none":
+        return fight.with_fighter(replace(fighter, timeouts=0))
+    return fight
+
+
+def _play(fight: Fight, move: moves.Move) -> Played:
+    if isinstance(move, moves.AnyMoveAction):
+        return actions.act(fight, move)
+    if isinstance(move, moves.Narration):
+        return narrate(fight, move)
+    if isinstance(move, moves.Yield | moves.Remove | moves.End | moves.Draw | moves.Join):
+        return _come_or_go(fight, move)
+    match move:
+        case moves.React():
+            return actions.react(fight, move)
+        case moves.Allow():
+            return actions.allow(fight, f"{move.by} allows it")
+        case moves.Simple():
+            return _simple(fight, move.by)
+        case moves.Pass():
+            return _carried_on(fight, f"{move.by} passes", ends_turn=True)
+        case moves.Timeout():
+            return _timeout(fight)
+
+
+def _come_or_go(
+    fight: Fight, move: moves.Yield | moves.Remove | moves.End | moves.Draw | moves.Join
+) -> Played:
+    match move:
+        case moves.Yield():
+            return _leave(fight, move.by, "yielded", f"{move.by} yields")
+        case moves.Remove():
+            return _leave(fight, move.target, "removed", f"{move.target} is removed from the fight")
+        case moves.End():
+            headline = f"{move.by} ends the fight: every opponent is Exhausted"
+            return ended(fight, fight.fighter(move.by).side), Outcome(headline=headline)
+        case moves.Draw():
+            headline = f"{move.by} calls it off: all are Exhausted" if move.by else "A draw"
+            return ended(fight, None), Outcome(headline=headline)
+        case moves.Join():
+            newcomer = replace(Fighter.entering(move.character), arriving=True)
+            headline = f"{newcomer.name} will enter when this Rotation ends"
+            return replace(fight, fighters=(*fight.fighters, newcomer)), Outcome(headline=headline)
+
+
+def _simple(fight: Fight, name: str) -> Played:
+    if name == fight.turn:
+        return _carried_on(fight, f"{name} makes a Simple Action", ends_turn=True)
+    fight = fight.with_fighter(replace(fight.fighter(name), extra_action_used=True))
+    return fight, Outcome(headline=f"{name} makes its extra Simple Action of the Rotation")
+
+
+def _timeout(fight: Fight) -> Played:
+    """Silence allows a clash and passes a turn. Three turns in a row yield."""
+    if fight.waiting:
+        return actions.allow(fight, f"{fight.waiting_for} did not answer in time, which allows it")
+    fighter = replace(on_turn(fight), timeouts=on_turn(fight).timeouts + 1)
+    fight = fight.with_fighter(fighter)
+    if fighter.timeouts >= TIMEOUTS_TO_YIELD:
+        headline = f"{fighter.name} yields: {TIMEOUTS_TO_YIELD} turns in a row have run out"
+        return _leave(fight, fighter.name, "yielded", headline)
+    headline = f"{fighter.name} passes: time ran out ({fighter.timeouts} of {TIMEOUTS_TO_YIELD})"
+    return _carried_on(fight, headline, ends_turn=True)
+
+
+def _leave(fight: Fight, name: str, how: Literal["yielded", "removed"], headline: str) -> Played:
+    """A waiting clash that loses its actor or target is dropped, and the actor's turn ends."""
+    fight = fight.with_fighter(replace(fight.fighter(name), left=how))
+    return _carried_on(fight, headline, ends_turn=name == fight.waiting_for)
+
+
+def _carried_on(fight: Fight, headline: str, *, ends_turn: bool) -> Played:
+    notes: Notes = []
+    fight = carry_on(fight, notes, ends_turn=ends_turn)
+    return fight, Outcome(headline=headline, lines=tuple(notes))

@@ -1,0 +1,100 @@
+"""A character in the middle of a fight."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from gank.rules.character import LOOSEST_FIRST, Ability, Allows, Character, Modifier, State
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fighter:
+    character: Character
+    integrity: int
+    skill_points: int
+    priority: int
+    modifiers: tuple[Modifier, ...]
+    states: tuple[State, ...]  # oldest first; Exhausted is read from Integrity instead
+    fresh_states: tuple[str, ...] = ()  # entered on its own turn, which does not count
+    arriving: bool = False  # a newcomer, until the Rotation ends
+    left: Literal["yielded", "removed"] | None = None
+    extra_action_used: bool = False  # in this Rotation
+    owes_turn: bool = False  # for a Reaction
+    timeouts: int = 0  # in a row
+    clashed_with: tuple[Ability, ...] = ()  # a feat earns its point in one of these
+
+    @classmethod
+    def entering(cls, character: Character) -> "Fighter":
+        integrity, priority = character.integrity, character.priority
+        return cls(
+            character=character,
+            integrity=character.natural_integrity if integrity is None else integrity,
+            skill_points=character.skill_points,
+            priority=character.mind if priority is None else priority,
+            modifiers=character.modifiers,
+            states=character.states,
+        )
+
+    @property
+    def name(self) -> str:
+        return self.character.name
+
+    @property
+    def side(self) -> int:
+        return self.character.side
+
+    @property
+    def exhausted(self) -> bool:
+        return self.integrity <= 0
+
+    @property
+    def absolution(self) -> bool:
+        return self.integrity <= -self.character.natural_integrity
+
+    @property
+    def out(self) -> bool:
+        return self.absolution or self.left is not None
+
+    @property
+    def strictest_state(self) -> State | None:
+        """The state that limits it most, Exhausted included, or None if nothing does."""
+        limits = [state for state in self.states if state.allows != "all"]
+        if self.exhausted:
+            limits.insert(0, State(name="Exhausted", allows="simple"))
+        return max(limits, key=lambda state: LOOSEST_FIRST.index(state.allows), default=None)
+
+    @property
+    def allows(self) -> Allows:
+        return self.strictest_state.allows if self.strictest_state else "all"
+
+    @property
+    def all_modifiers(self) -> tuple[Modifier, ...]:
+        return (*self.modifiers, *(each for state in self.states for each in state.modifiers))
+
+    def held(self, name: str) -> State | None:
+        return next((state for state in self.states if state.name == name), None)
+
+    def with_integrity(self, integrity: int) -> "Fighter":
+        """Integrity stays between Absolution and Natural Integrity."""
+        natural = self.character.natural_integrity
+        return replace(self, integrity=max(-natural, min(integrity, natural)))
+
+    def in_state(self, state: State, on_own_turn: bool) -> "Fighter":
+        """A state ends its namesake and, unless one of the two stacks, any other."""
+        kept = [s for s in self.states if s.name != state.name and (s.stacks or state.stacks)]
+        fresh = (*self.fresh_states, state.name) if on_own_turn else self.fresh_states
+        return replace(self, states=(*kept, state), fresh_states=fresh)
+
+    def without_state(self, name: str) -> "Fighter":
+        return replace(self, states=tuple(state for state in self.states if state.name != name))
+
+    def having_clashed(self, ability: Ability) -> "Fighter":
+        return replace(self, clashed_with=tuple(dict.fromkeys((*self.clashed_with, ability))))
+
+    def after_its_turn(self) -> "Fighter":
+        states = []
+        for state in self.states:
+            if state.turns is None or state.name in self.fresh_states:
+                states.append(state)
+            elif state.turns > 1:
+                states.append(replace(state, turns=state.turns - 1))
+        return replace(self, states=tuple(states), fresh_states=(), owes_turn=False)

@@ -1,0 +1,60 @@
+"""What a fighter could do now."""
+
+from itertools import product
+
+from gank.rules import moves
+from gank.rules.character import ABILITIES
+from gank.rules.clash import defence, offence
+from gank.rules.fight import Fight
+from gank.rules.fighter import Fighter
+from gank.rules.legality import why_not
+
+
+def legal_moves(fight: Fight, name: str) -> list[moves.PlayerMove]:
+    """Every move open to this fighter. Any of its optional modifiers can be added to a clash."""
+    fighter = fight.fighter(name)
+    targets = [other.name for other in fight.still_in if other.name != name]
+    options: list[moves.PlayerMove] = [
+        kind(by=name, target=target, with_=with_, against=against)
+        for kind in (moves.Attack, moves.HarmlessClash)
+        for target, with_, against in product(targets, ABILITIES, ABILITIES)
+    ]
+    options += [
+        moves.Listed(by=name, move=listed.name, target=target)
+        for listed, target in product(fighter.character.listed_moves, [*targets, None])
+    ]
+    options += [moves.Escape(by=name, name=state.name) for state in fighter.states]
+    options += [moves.React(by=name, reaction=each.name) for each in fighter.character.reactions]
+    plain = (moves.Allow, moves.Unopposed, moves.Simple, moves.Pass, moves.End, moves.Draw)
+    options += [kind(by=name) for kind in (*plain, moves.Yield)]
+    return [move for move in dict.fromkeys(options) if why_not(fight, move) is None]
+
+
+def helpful_modifiers(fighter: Fighter) -> tuple[str, ...]:
+    return tuple(each.name for each in fighter.all_modifiers if each.optional and each.amount > 0)
+
+
+def deadlocked(fight: Fight) -> bool:
+    """With no dice a clash always repeats its result, so this lasts until something changes."""
+    return not fight.over and not any(
+        _can_hurt(fight, actor, target)
+        for actor in fight.still_in
+        for target in fight.opponents(actor)
+    )
+
+
+def _can_hurt(fight: Fight, actor: Fighter, target: Fighter) -> bool:
+    if actor.exhausted:
+        return False
+    attacks = [(a, b, 0) for a, b in product(ABILITIES, ABILITIES) if a == b or fight.free_pairing]
+    attacks += [
+        (listed.with_, listed.against, listed.bonus)
+        for listed in actor.character.listed_moves
+        if listed.damage and listed.with_ and listed.against
+        if listed.skill_cost <= actor.skill_points
+    ]
+    using = helpful_modifiers(actor)
+    return any(
+        offence(actor, with_, using).total + bonus > defence(target, against).total
+        for with_, against, bonus in attacks
+    )
