@@ -1,0 +1,61 @@
+from allauth.account.admin import EmailAddress
+from django.contrib import admin, messages
+from django.contrib.auth.admin import Group  # type: ignore[attr-defined]
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from accounts import services
+from accounts.admin_access import ModeratorsRead
+from accounts.models import User, signed_in
+
+# Imported from their admin modules, so that they are registered before this runs.
+admin.site.unregister([EmailAddress, Group])
+
+
+@admin.register(User)
+class UserAdmin(ModeratorsRead):
+    list_display = ["username", "role", "date_joined", "last_login"]
+    search_fields = ["username"]
+    ordering = ["username"]
+    actions = ["issue_reset_links", "appoint_officers", "dismiss_officers"]
+
+    @admin.action(description="Issue a password reset link", permissions=["view"])
+    def issue_reset_links(
+        self, request: HttpRequest, players: QuerySet[User]
+    ) -> HttpResponse | None:
+        try:
+            links = {
+                player: services.reset_link(moderator=signed_in(request), player=player)
+                for player in players
+            }
+        except PermissionDenied as refusal:
+            messages.error(request, str(refusal))
+            return None
+        for player in links:
+            self.log_change(request, player, "Issued a password reset link.")
+        context = self.admin_site.each_context(request) | {"title": "Reset links", "links": links}
+        return TemplateResponse(request, "accounts/reset_links.html", context)
+
+    @admin.action(description="Appoint as officer", permissions=["governor"])
+    def appoint_officers(self, request: HttpRequest, players: QuerySet[User]) -> None:
+        self._set_officers(request, players, is_officer=True)
+
+    @admin.action(description="Dismiss as officer", permissions=["governor"])
+    def dismiss_officers(self, request: HttpRequest, players: QuerySet[User]) -> None:
+        self._set_officers(request, players, is_officer=False)
+
+    def _set_officers(
+        self, request: HttpRequest, players: QuerySet[User], is_officer: bool
+    ) -> None:
+        for player in players:
+            try:
+                services.set_officer(
+                    governor=signed_in(request), player=player, is_officer=is_officer
+                )
+            except PermissionDenied as refusal:
+                messages.error(request, str(refusal))
+            else:
+                self.log_change(request, player, f"Role: {player.role}.")
+                messages.success(request, f"{player} is now: {player.role}.")

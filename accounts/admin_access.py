@@ -1,0 +1,58 @@
+"""Who may do what in the admin. Rights follow from the role, so there are none to hand out."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+
+class ModeratorsRead(admin.ModelAdmin[Any]):
+    """Moderators look; anything that changes is an action that calls a service."""
+
+    def may_edit(self, request: HttpRequest) -> bool:
+        return False
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        """A row's own page shows no more than its list, unless the class says so."""
+        return self.fields or self.list_display
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return getattr(request.user, "is_moderator", False)
+
+    def has_governor_permission(self, request: HttpRequest) -> bool:
+        return getattr(request.user, "is_governor", False)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return self.may_edit(request)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.may_edit(request)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class ModeratorsEdit(ModeratorsRead):
+    def may_edit(self, request: HttpRequest) -> bool:
+        return self.has_view_permission(request)
+
+
+class GovernorEdits(ModeratorsRead):
+    def may_edit(self, request: HttpRequest) -> bool:
+        return self.has_governor_permission(request)
+
+
+class PartOfItsParent:
+    """For an inline, which is reached only through a page that has checked the reader's right."""
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return True

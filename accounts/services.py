@@ -1,0 +1,22 @@
+from allauth.account.forms import default_token_generator
+from allauth.account.utils import user_pk_to_url_str
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.urls import reverse
+
+from accounts.models import User
+
+
+def set_officer(*, governor: User, player: User, is_officer: bool) -> None:
+    if not (governor.is_governor and governor.outranks(player)):
+        raise PermissionDenied("Only the governor appoints officers, and only from the players.")
+    player.is_staff = is_officer
+    player.save(update_fields=["is_staff"])
+
+
+def reset_link(*, moderator: User, player: User) -> str:
+    """Whoever holds the link holds the account, so it is issued only downwards."""
+    if not moderator.outranks(player):
+        raise PermissionDenied(f"You cannot issue a reset link for {player}, who is not below you.")
+    key = {"uidb36": user_pk_to_url_str(player), "key": default_token_generator.make_token(player)}
+    return settings.SITE_URL + reverse("account_reset_password_from_key", kwargs=key)
