@@ -1,0 +1,141 @@
+"""The composer's list of moves. A game supplies the choices; the rest is the same for both."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django import forms
+from django.http import QueryDict
+
+from accounts.models import User
+from board import games
+from board.models import Match, Post, Seat
+from board.referee import NotAllowed, Refusal, Slip
+from board.services.log import Submission, check_seen
+
+# A redraw keeps the very element that is being typed in.
+TYPED = {"class": "typed", "hx-preserve": True}
+
+
+class Choice(forms.Form):
+    """One thing that a player could do now, with the fields that it needs."""
+
+    action: ClassVar[str]
+    label: str
+    hint = ""
+    drawer = ""  # rare and grave choices are folded away under this heading
+    why_not: str | None = None  # if set, the choice is shown but cannot be picked
+    errors_shown_elsewhere = True  # in place of the preview, which is redrawn while typing
+
+    def __init__(self, seat: Seat | None, data: QueryDict, variant: str = "") -> None:
+        self.seat = seat
+        self.key = "_".join(str(part) for part in (self.action, seat and seat.pk, variant) if part)
+        super().__init__(data, prefix=self.key, use_required_attribute=False)
+        sent = any(name.startswith(f"{self.key}-") for name in data)
+        self.is_untouched = not sent and self.key not in data.getlist("offered")
+        self.prepare()
+        for field in self.fields.values():
+            picked = isinstance(field, forms.ChoiceField | forms.BooleanField)
+            field.widget.attrs |= {"class": "pick"} if picked else TYPED
+        if self.is_untouched:
+            # Bound to its defaults, so that it can be previewed before anything is typed.
+            self.data = {self[name].html_name: self[name].initial for name in self.fields}
+
+    def prepare(self) -> None:
+        """Set the label, the fields and their initial values."""
+
+    def offer(self, name: str, options: Mapping[str, str], default: str | None = None) -> None:
+        """Fill a field's options. Where there is only one, nobody is asked."""
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = list(options.items())
+        field.initial = default or next(iter(options), None)
+        if len(options) == 1:
+            field.widget, field.disabled = forms.HiddenInput(), True
+
+    def preview(self) -> Slip | None:
+        """Exactly what `play` would write under the post. Called only on a valid form."""
+        return None
+
+    def play(self, submission: Submission) -> Post:
+        raise NotImplementedError
+
+    @property
+    def button(self) -> str:
+        return self.label
+
+
+class Composer:
+    def __init__(self, match: Match, player: User, data: QueryDict) -> None:
+        self.match = match
+        self.player = player
+        self.data = data
+        self.choices: Sequence[Choice] = games.get(match.game).choices(match, player, data)
+        self.main = [choice for choice in self.choices if not choice.drawer]
+        self.plays_several = len({choice.seat for choice in self.choices} - {None}) > 1
+
+    @property
+    def drawers(self) -> dict[str, list[Choice]]:
+        drawers: dict[str, list[Choice]] = {}
+        for choice in self.choices:
+            if choice.drawer:
+                drawers.setdefault(choice.drawer, []).append(choice)
+        return drawers
+
+    @cached_property
+    def asked_for(self) -> Choice | None:
+        return next((each for each in self.choices if each.key == self.data.get("choice")), None)
+
+    @cached_property
+    def selected(self) -> Choice | None:
+        return next((c for c in (self.asked_for, *self.main) if c and not c.why_not), None)
+
+    @property
+    def moved_on(self) -> bool:
+        """Whether the fight has changed under a move that the player had picked."""
+        return "choice" in self.data and self.data.get("seen") != str(self.match.entry_count)
+
+    @cached_property
+    def preview(self) -> dict[str, Any]:
+        choice = self.selected
+        if choice is None:
+            return {}
+        if not choice.is_valid():
+            faults = [f"{field.label}: {error}" for field in choice for error in field.errors]
+            return {"wanted": [*faults, *choice.non_field_errors()]}
+        try:
+            slip = choice.preview()
+        except Refusal as refusal:
+            return {"wanted": [str(refusal)]}
+        return {
+            "slip": slip,
+            "stamp": f"{_digest(choice.key, choice.cleaned_data)}:{_digest(slip)}",
+        }
+
+    def play(self, text: str) -> Post:
+        seen = self.data.get("seen", "")
+        if not self.choices and not self.match.seats.filter(player=self.player).exists():
+            raise NotAllowed("You have no part in this fight.")
+        number = int(seen) if seen.isdecimal() and len(seen) < 10 else -1
+        check_seen(self.match, number)
+        choice = self.asked_for
+        if choice is None or choice.why_not:
+            raise Refusal(
+                choice.why_not if choice else "Pick one of the moves that are open to you."
+            )
+        if "wanted" in self.preview:
+            raise Refusal(" ".join(self.preview["wanted"]))
+        self._check_preview_stands()
+        seat_id = choice.seat.pk if choice.seat else None
+        return choice.play(Submission(self.match.pk, self.player, seat_id, number, text))
+
+    def _check_preview_stands(self) -> None:
+        """A sheet can change with no new entry, as when another war ends before this one starts."""
+        shown, current = self.data.get("stamp", ""), self.preview["stamp"]
+        if shown != current and shown.partition(":")[0] == current.partition(":")[0]:
+            raise Refusal("The result has changed since your preview. Look at the new one first.")
+
+
+def _digest(*values: object) -> str:
+    return hashlib.sha256(repr(values).encode()).hexdigest()[:12]

@@ -1,0 +1,59 @@
+"""All that the board knows of a game. Each registers itself in its AppConfig.ready()."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from django.http import QueryDict
+
+from accounts.models import User
+from board.models import Match
+from board.records import Json
+
+if TYPE_CHECKING:
+    from board.composer import Choice
+
+M = TypeVar("M", bound=Match)
+
+
+class Game(Protocol[M]):
+    slug: str
+    model: type[M]
+    start_label: str
+    start_route: str
+    health_name: str
+
+    def panel(self, match: M) -> str:
+        """The sheets beside the posts. One rendering goes to every reader."""
+
+    def choices(self, match: M, player: User, data: QueryDict) -> Sequence["Choice"]:
+        """What the composer offers this player, best first."""
+
+    def record(self, match: M) -> Json | None:
+        """None while there is not yet an opening position."""
+
+    def opening_state(self, match: M) -> Json:
+        """The state before the first move of a fight that has started."""
+
+    def health(self, state: Json) -> dict[str, int]:
+        """Each fighter's health, by name."""
+
+    def settle(self, match: M) -> None:
+        """The deadline has passed, and the match is locked."""
+
+
+_games: dict[str, Game[Any]] = {}
+
+
+def register(game: Game[Any]) -> None:
+    _games[game.slug] = game
+
+
+def get(slug: str) -> Game[Any]:
+    return _games[slug]
+
+
+def load(match: Match) -> Match:
+    """The same match as its game's own model."""
+    loaded: Match = get(match.game).model.objects.get(pk=match.pk)
+    loaded.thread = match.thread
+    return loaded

@@ -1,0 +1,101 @@
+"""The Server-Sent Events endpoint: plain ASGI, because a Django view holds a thread per reader."""
+
+import asyncio
+import re
+import signal
+from collections.abc import Awaitable, Callable
+from types import FrameType
+from typing import Any
+
+from board.live.watcher import Cursor, Watcher
+
+Message = dict[str, Any]
+Receive = Callable[[], Awaitable[Message]]
+Send = Callable[[Message], Awaitable[None]]
+Application = Callable[[Message, Receive, Send], Awaitable[None]]
+
+PATH = re.compile(r"/threads/([0-9]{1,15})/stream/")
+SINCE = re.compile(rb"since=([0-9]{1,9})")
+SECONDS_BETWEEN_PINGS = 15
+PING = b"event: ping\ndata: .\n\n"  # tells the page that no proxy is holding the stream back
+HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-store"),
+    (b"x-accel-buffering", b"no"),
+]
+
+
+class Streams:
+    """Answers `/threads/N/stream/?since=VERSION`, and hands every other request to the pages."""
+
+    def __init__(self, pages: Application) -> None:
+        self.pages = pages
+        self.watcher = Watcher()
+        self._hang_ups: set[asyncio.Task[None]] = set()
+
+    async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await self._lifespan(receive, send)
+        elif cursor := _cursor(scope):
+            await self._stream(cursor, receive, send)
+        else:
+            await self.pages(scope, receive, send)
+
+    async def _stream(self, cursor: Cursor, receive: Receive, send: Send) -> None:
+        await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
+        hang_up = asyncio.create_task(_until_disconnected(receive))
+        self._hang_ups.add(hang_up)
+        event, body = self.watcher.next_event(cursor), PING
+        try:
+            while not hang_up.done():
+                await send({"type": "http.response.body", "body": body, "more_body": True})
+                either: list[asyncio.Future[Any]] = [event, hang_up]
+                await asyncio.wait(
+                    either,
+                    timeout=SECONDS_BETWEEN_PINGS,
+                    return_when=asyncio.FIRST_COMPLETED,
+                )
+                body = PING
+                if event.done():
+                    version, body = event.result()
+                    event = self.watcher.next_event(Cursor(cursor.thread_id, version))
+            await send({"type": "http.response.body"})
+        finally:
+            event.cancel()
+            hang_up.cancel()
+            self._hang_ups.discard(hang_up)
+
+    async def _lifespan(self, receive: Receive, send: Send) -> None:
+        await receive()
+        watching = asyncio.create_task(self.watcher.run())
+        for number in (signal.SIGINT, signal.SIGTERM):
+            self._hang_up_on(number)
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+        watching.cancel()
+        await send({"type": "lifespan.shutdown.complete"})
+
+    def _hang_up_on(self, number: signal.Signals) -> None:
+        """The server waits for open replies before it stops, and a stream never ends by itself."""
+        loop, stop_server = asyncio.get_running_loop(), signal.getsignal(number)
+
+        def handle(number: int, frame: FrameType | None) -> None:
+            for hang_up in self._hang_ups:
+                loop.call_soon_threadsafe(hang_up.cancel)
+            if callable(stop_server):
+                stop_server(number, frame)
+
+        signal.signal(number, handle)
+
+
+def _cursor(scope: Message) -> Cursor | None:
+    path = PATH.fullmatch(scope["path"])
+    if not path or scope.get("method") != "GET":
+        return None
+    since = SINCE.fullmatch(scope["query_string"])
+    return Cursor(int(path[1]), int(since[1]) if since else 0)
+
+
+async def _until_disconnected(receive: Receive) -> None:
+    while (await receive())["type"] != "http.disconnect":
+        pass

@@ -1,0 +1,85 @@
+"""One watcher in each process asks the database which watched threads have changed."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from django.db import close_old_connections
+
+from board.live.update import render_update
+from board.models import Thread
+
+SECONDS_BETWEEN_LOOKS = 0.1
+SECONDS_AFTER_A_FAULT = 2
+
+logger = logging.getLogger(__name__)
+
+
+class Cursor(NamedTuple):
+    thread_id: int
+    version: int
+
+
+class Event(NamedTuple):
+    version: int
+    body: bytes
+
+
+class Watcher:
+    """Streams wait by cursor, so all who are equally up to date share one rendering."""
+
+    def __init__(self) -> None:
+        self._waiting: defaultdict[Cursor, set[asyncio.Future[Event]]] = defaultdict(set)
+        self._database = ThreadPoolExecutor(1, "watcher")
+
+    def next_event(self, cursor: Cursor) -> asyncio.Future[Event]:
+        """Cancel the future to stop waiting."""
+        future: asyncio.Future[Event] = asyncio.get_running_loop().create_future()
+        self._waiting[cursor].add(future)
+        future.add_done_callback(lambda _: self._forget(cursor, future))
+        return future
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+            try:
+                await self._look()
+            except Exception:  # the database may be restarting; the streams stay open meanwhile
+                logger.exception("Could not look for changes")
+                await asyncio.sleep(SECONDS_AFTER_A_FAULT)
+
+    async def _look(self) -> None:
+        if not self._waiting:
+            return
+        loop = asyncio.get_running_loop()
+        events = await loop.run_in_executor(self._database, events_after, list(self._waiting))
+        for cursor, event in events.items():
+            for future in self._waiting.pop(cursor, ()):
+                if not future.done():
+                    future.set_result(event)
+
+    def _forget(self, cursor: Cursor, future: asyncio.Future[Event]) -> None:
+        if futures := self._waiting.get(cursor):
+            futures.discard(future)
+            if not futures:
+                del self._waiting[cursor]
+
+
+def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
+    """Compares each thread's own version: a site-wide cursor would miss slow commits."""
+    close_old_connections()
+    watched = Thread.objects.filter(pk__in={cursor.thread_id for cursor in cursors})
+    versions = dict(watched.values_list("pk", "version"))
+    events = {}
+    for cursor in cursors:
+        if versions.get(cursor.thread_id, 0) > cursor.version:
+            thread = Thread.objects.select_related("match").get(pk=cursor.thread_id)
+            events[cursor] = _event(thread.version, render_update(thread, cursor.version))
+    return events
+
+
+def _event(version: int, html: str) -> Event:
+    lines = "".join(f"data: {line.strip()}\n" for line in html.splitlines() if line.strip())
+    return Event(version, f"id: {version}\n{lines}\n".encode())

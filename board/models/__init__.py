@@ -1,0 +1,5 @@
+from board.models.log import Entry, Match, Seat
+from board.models.pictures import Picture
+from board.models.threads import POSTS_PER_PAGE, Forum, Post, Thread
+
+__all__ = ["POSTS_PER_PAGE", "Entry", "Forum", "Match", "Picture", "Post", "Seat", "Thread"]

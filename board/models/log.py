@@ -1,0 +1,125 @@
+"""A fight, who sits in it, and its append-only log. A game extends Match and Seat."""
+
+from typing import Any, Self
+
+from django.conf import settings
+from django.db import models
+
+from accounts.models import User
+from board.models.pictures import Picture
+from board.models.threads import Post, Thread
+from board.records import FORMAT, Json
+from board.time import now
+
+
+class Match(models.Model):
+    class Status(models.TextChoices):
+        PROPOSED = "proposed", "Proposed"
+        RUNNING = "running", "Under way"
+        OVER = "over", "Over"
+        CALLED_OFF = "called_off", "Called off"
+
+    OPEN = (Status.PROPOSED, Status.RUNNING)
+
+    thread = models.OneToOneField(Thread, models.CASCADE, primary_key=True)
+    game = models.CharField(max_length=20)
+    opening = models.JSONField(null=True)  # the record with no moves, frozen at the start
+    # The rest repeats the head of the log, for pages and lists.
+    entry_count = models.PositiveIntegerField(default=0)
+    state = models.JSONField(null=True)
+    status = models.CharField(max_length=12, choices=Status, default=Status.PROPOSED)
+    summary = models.TextField(blank=True)
+    deadline = models.DateTimeField(null=True, db_index=True)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = "fight"
+        indexes = [models.Index(fields=["status", "game"])]
+
+    def __str__(self) -> str:
+        return self.thread.title
+
+    def get_absolute_url(self) -> str:
+        return self.thread.get_absolute_url()
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in self.OPEN
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.deadline is not None and self.deadline < now()
+
+    def moves(self) -> models.QuerySet["Entry"]:
+        return self.entries.filter(move__isnull=False).order_by("number")
+
+    def record(self) -> Json:
+        return {**(self.opening or {}), "moves": list(self.moves().values_list("move", flat=True))}
+
+
+class SeatQuerySet(models.QuerySet[Any]):
+    def waiting_on(self, player: User) -> Self:
+        return (
+            self.filter(player=player)
+            .exclude(prompt="")
+            .select_related("match__thread")
+            .defer("match__opening", "match__state")
+            .order_by(models.F("match__deadline").asc(nulls_last=True), "pk")
+        )
+
+
+class Seat(models.Model):
+    """One nation's or character's place in a fight."""
+
+    class Result(models.TextChoices):
+        WON = "won"
+        LOST = "lost"
+        DRAWN = "drawn"
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="seats")
+    name = models.CharField(max_length=60)  # as the log knows it, whatever it is called later
+    sheet_url = models.CharField(max_length=100, blank=True)
+    picture = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
+    side = models.PositiveSmallIntegerField()
+    accepted = models.BooleanField(default=False)
+    offers_draw = models.BooleanField(default=False)
+    prompt = models.CharField(max_length=60, blank=True)  # what the fight awaits from it
+    result = models.CharField(max_length=5, choices=Result, blank=True)
+
+    objects = SeatQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [
+            models.Index(fields=["player"], condition=~models.Q(prompt=""), name="waiting_seats")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Entry(models.Model):
+    """Something that happened in a fight. Pages show what is stored here, never a replay."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="entries")
+    number = models.PositiveIntegerField()
+    post = models.OneToOneField(Post, models.PROTECT)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    at = models.DateTimeField(default=now)
+    move = models.JSONField(null=True)  # none for what the record leaves out, such as an offer
+    outcome = models.JSONField()
+    state = models.JSONField(null=True)  # none before the fight starts
+    format = models.PositiveSmallIntegerField(default=FORMAT)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [models.UniqueConstraint("match", "number", name="one_entry_a_number")]
+
+    def __str__(self) -> str:
+        return f"{self.number}. {self.outcome['headline']}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if not self._state.adding:
+            raise TypeError("The log is append-only.")
+        super().save(*args, **kwargs)

@@ -1,0 +1,122 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from board.time import now
+
+POSTS_PER_PAGE = 20
+
+
+def page_of(post_number: int) -> int:
+    return max(post_number - 1, 0) // POSTS_PER_PAGE + 1
+
+
+class Forum(models.Model):
+    slug = models.SlugField(unique=True)
+    name = models.CharField(max_length=60)
+    description = models.CharField(max_length=200, blank=True)
+    position = models.PositiveSmallIntegerField(default=10)
+    game = models.CharField(max_length=20, blank=True, editable=False)
+
+    class Meta:
+        ordering = ["position", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("forum", args=[self.slug])
+
+
+class ThreadQuerySet(models.QuerySet["Thread"]):
+    def listed(self) -> Self:
+        return (
+            self.select_related("author", "match")
+            .defer("match__opening", "match__state")
+            .order_by("-last_post_at", "-pk")
+        )
+
+
+class Thread(models.Model):
+    forum = models.ForeignKey(Forum, models.PROTECT, related_name="threads")
+    title = models.CharField(max_length=120)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="threads")
+    last_post_at = models.DateTimeField(default=now)
+    post_count = models.PositiveIntegerField(default=0)
+    # Rises with every change, so an open page can ask for what it has missed.
+    version = models.PositiveIntegerField(default=0)
+
+    objects = ThreadQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["forum", "-last_post_at", "-id"])]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("thread", args=[self.pk])
+
+    @property
+    def last_page(self) -> int:
+        return page_of(self.post_count)
+
+    def post_url(self, number: int) -> str:
+        page = page_of(number)
+        return f"{self.get_absolute_url()}{f'?page={page}' if page > 1 else ''}#post-{number}"
+
+    @property
+    def last_post_url(self) -> str:
+        return self.post_url(self.post_count)
+
+
+class PostQuerySet(models.QuerySet["Post"]):
+    def for_display(self) -> Self:
+        return (
+            self.select_related("author", "entry", "seat")
+            .defer("text", "entry__move", "entry__state")
+            .order_by("number")
+        )
+
+    def on_page(self, page: int) -> Self:
+        """Posts keep their numbers, so a page is a range and costs the same anywhere."""
+        last = page * POSTS_PER_PAGE
+        return self.filter(number__gt=last - POSTS_PER_PAGE, number__lte=last)
+
+
+class Post(models.Model):
+    """Prose. The move that it may accompany is an Entry."""
+
+    class Kind(models.TextChoices):
+        TALK = "talk"
+        TURN = "turn"
+        REFEREE = "referee"
+
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="posts")
+    number = models.PositiveIntegerField()
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.TALK)
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="posts"
+    )
+    seat = models.ForeignKey("board.Seat", models.PROTECT, null=True, related_name="posts")
+    text = models.TextField(blank=True)
+    html = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=now)
+    version = models.PositiveIntegerField()  # of the thread, when this post last changed
+
+    objects = PostQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("thread", "number", name="one_post_a_number")]
+        indexes = [
+            models.Index(fields=["thread", "version"]),
+            models.Index(fields=["author", "created_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"Post {self.number} in {self.thread}"
+
+    def get_absolute_url(self) -> str:
+        return self.thread.post_url(self.number)

@@ -1,0 +1,134 @@
+"""The one way into a fight's log."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any, TypeVar, cast
+
+from django.db import transaction
+from django.utils.text import Truncator
+
+from accounts.models import User
+from board.models import Entry, Forum, Match, Post, Seat, Thread
+from board.records import Json
+from board.referee import NotAllowed, Refusal, Slip, listed
+from board.services import posts
+from board.time import now
+
+M = TypeVar("M", bound=Match)
+S = TypeVar("S", bound=Seat)
+
+
+@dataclass(frozen=True)
+class Submission:
+    """Who sends a move, for which seat, and with what prose."""
+
+    match_id: int
+    player: User
+    seat_id: int | None
+    seen: int  # the last entry that the player's form knew of
+    text: str = ""
+
+    def seat_among(self, seats: Iterable[S]) -> S:
+        for seat in seats:
+            if seat.pk == self.seat_id and seat.player_id == self.player.pk:
+                return seat
+        raise NotAllowed("You can move only for a fighter of your own in this fight.")
+
+
+def versus(sides: Iterable[Iterable[str]]) -> str:
+    """A title from the names on each side."""
+    return Truncator(" v. ".join(listed(names) for names in sides)).chars(120)
+
+
+def open_match(model: type[M], *, game: str, player: User, title: str, **fields: Any) -> M:
+    posts.check_may_post(player)
+    forum = Forum.objects.get(game=game)
+    thread = Thread.objects.create(forum=forum, title=title, author=player)
+    match = model(thread=thread, game=game, **fields)
+    match.save()
+    return match
+
+
+@contextmanager
+def locked(model: type[M], match_id: int) -> Iterator[M]:
+    with transaction.atomic():
+        thread = posts.lock(match_id)
+        match = cast(M, model._default_manager.get(pk=match_id))
+        match.thread = thread
+        yield match
+
+
+@contextmanager
+def playing(model: type[M], submission: Submission) -> Iterator[M]:
+    """The locked match, if this submission is neither stale, repeated nor late."""
+    with locked(model, submission.match_id) as match:
+        check_seen(match, submission.seen)
+        if match.is_overdue:
+            raise Refusal("Time ran out before this arrived, so it was not played.")
+        posts.check_may_post(submission.player)
+        yield match
+
+
+def check_seen(match: Match, seen: int) -> None:
+    if seen != match.entry_count:
+        latest = match.entries.get(number=match.entry_count).outcome["headline"]
+        raise Refusal(f"The fight has moved on ({latest}), so nothing was played.")
+
+
+def append(
+    match: Match,
+    slip: Slip,
+    *,
+    by: Submission | None = None,
+    move: Json | None = None,
+) -> Post:
+    """Write an entry and its post, with `match.state` as the state after it.
+
+    With nobody named, the referee is speaking. The caller holds the lock, and ends with `stand`.
+    """
+    post = posts.add_post(
+        match.thread,
+        kind=Post.Kind.TURN if by else Post.Kind.REFEREE,
+        author=by.player if by else None,
+        seat_id=by.seat_id if by else None,
+        text=by.text if by else "",
+    )
+    match.entry_count += 1
+    Entry.objects.create(
+        match=match,
+        number=match.entry_count,
+        post=post,
+        player=post.author,
+        move=move,
+        outcome=asdict(slip),
+        state=match.state,
+    )
+    return post
+
+
+def clear_draw_offers(seats: Iterable[Seat]) -> None:
+    for seat in seats:
+        if seat.offers_draw:
+            seat.offers_draw = False
+            seat.save(update_fields=["offers_draw"])
+
+
+def stand(
+    match: Match,
+    status: Match.Status,
+    summary: str,
+    *,
+    deadline: datetime | None = None,
+    prompts: Mapping[int, str] | None = None,
+) -> None:
+    """Save how the fight now stands, with what it awaits from each seat."""
+    match.status, match.summary, match.deadline = status, summary, deadline
+    match.ended_at = None if match.is_open else match.ended_at or now()
+    match.save()
+    for seat in match.seats.all():
+        prompt = (prompts or {}).get(seat.pk, "")
+        if seat.prompt != prompt:
+            seat.prompt = prompt
+            seat.save(update_fields=["prompt"])

@@ -1,0 +1,114 @@
+"""A thread's page. It takes its own posts, so that a refusal comes back with the text in place."""
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from accounts.models import User
+from board import clock, games
+from board.composer import Composer
+from board.forms import PostForm
+from board.live.update import render_update
+from board.models import POSTS_PER_PAGE, Match, Post, Thread
+from board.referee import NotAllowed, Refusal
+from board.services import posts
+
+
+@cache_control(private=True, no_cache=True)
+@require_http_methods(["GET", "HEAD", "POST"])
+def thread(request: HttpRequest, pk: int) -> HttpResponse:
+    if request.method != "POST" or "preview" in request.POST:
+        return _page(request, pk)
+    try:
+        return redirect(_post(request, pk))
+    except Refusal as refusal:
+        status = 403 if isinstance(refusal, NotAllowed) else 409
+        return _page(request, pk, refusal=str(refusal), status=status)
+
+
+@require_POST
+def composer(request: HttpRequest, pk: int) -> HttpResponse:
+    """The moves on offer and the preview, redrawn from what the form holds now."""
+    composer = _composer(request, _match(_current(pk)))
+    if composer is None:
+        return HttpResponse(status=204)
+    return render(request, "board/_composer.html#redrawn", {"composer": composer})
+
+
+@never_cache
+@require_safe
+def updates(request: HttpRequest, pk: int) -> HttpResponse:
+    """What the stream would send, for a page that has to poll."""
+    thread, since = _current(pk), request.GET.get("since", "")
+    version = int(since) if since.isdecimal() and len(since) < 10 else 0
+    if version >= thread.version:
+        return HttpResponse(status=204)
+    return HttpResponse(render_update(thread, version))
+
+
+@require_safe
+def no_stream(request: HttpRequest, pk: int) -> HttpResponse:
+    """Reached only where `serve` is not in front. 204 tells a browser to stop trying."""
+    return HttpResponse(status=204)
+
+
+@require_safe
+def record(request: HttpRequest, pk: int) -> HttpResponse:
+    match = _match(_current(pk))
+    record = games.get(match.game).record(match) if match else None
+    if record is None:
+        raise Http404
+    return JsonResponse(record, json_dumps_params={"indent": 1, "ensure_ascii": False})
+
+
+def _current(pk: int) -> Thread:
+    """The thread, with no deadline left standing that has passed."""
+    threads = Thread.objects.select_related("forum", "match")
+    thread = get_object_or_404(threads.defer("match__opening", "match__state"), pk=pk)
+    if hasattr(thread, "match") and thread.match.is_overdue:
+        clock.settle(thread.match)
+        return threads.get(pk=pk)
+    return thread
+
+
+def _match(thread: Thread) -> Match | None:
+    return games.load(thread.match) if hasattr(thread, "match") else None
+
+
+def _composer(request: HttpRequest, match: Match | None) -> Composer | None:
+    if match and isinstance(request.user, User):
+        return Composer(match, request.user, request.POST)
+    return None
+
+
+def _post(request: HttpRequest, pk: int) -> Post:
+    thread, form = _current(pk), PostForm(request.POST)
+    if not isinstance(request.user, User):
+        raise NotAllowed("You are not signed in, so nothing was posted.")
+    if not form.is_valid():
+        raise Refusal("Nothing was posted.")
+    text = form.cleaned_data["text"]
+    if "play" in request.POST and (composer := _composer(request, _match(thread))):
+        return composer.play(text)
+    return posts.reply(player=request.user, thread_id=pk, text=text)
+
+
+def _page(request: HttpRequest, pk: int, refusal: str = "", status: int = 200) -> HttpResponse:
+    thread = _current(pk)
+    match = _match(thread)
+    page = Paginator(range(thread.post_count), POSTS_PER_PAGE).get_page(request.GET.get("page"))
+    composer = _composer(request, match)
+    in_character = bool(composer and composer.choices)
+    context = {
+        "thread": thread,
+        "page": page,
+        "posts": thread.posts.for_display().on_page(page.number),
+        "match": match,
+        "panel": games.get(match.game).panel(match) if match else "",
+        "composer": composer,
+        "form": PostForm(request.POST or None, in_character=in_character),
+        "refusal": refusal,
+    }
+    return render(request, "board/thread.html", context, status=status)

@@ -1,0 +1,88 @@
+// Keeps a page current with its thread: by the stream, or by slow polling when that is silent.
+
+const POLL_MS = 5_000;
+const SILENCE_MS = 20_000; // a working stream pings more often than this
+
+const root = document.querySelector("[data-thread]");
+const posts = document.getElementById("posts");
+let version = Number(root.dataset.version);
+let stream;
+let heardAt = 0;
+
+function apply(html) {
+  const update = new DOMParser().parseFromString(html, "text/html").querySelector("[data-version]");
+  if (!update || Number(update.dataset.version) <= version) return;
+  version = Number(update.dataset.version);
+  if (posts) holdingStill(() => show(update));
+  htmx.trigger(document.body, "thread:changed");
+}
+
+function show(update) {
+  const news = [];
+  let added = "";
+  const lastShown = Number(posts.lastElementChild?.id.replace("post-", "") ?? 0);
+  for (const post of update.querySelectorAll("article")) {
+    if (document.getElementById(post.id)) {
+      post.setAttribute("hx-swap-oob", "true");
+      added += post.outerHTML;
+    } else if ("lastPage" in posts.dataset && Number(post.id.replace("post-", "")) > lastShown) {
+      added += post.outerHTML;
+      news.push(post.querySelector(".headline")?.textContent ?? "A new post");
+    }
+  }
+  if ("incomplete" in update.dataset) {
+    delete posts.dataset.lastPage;
+    document.getElementById("missed").hidden = false;
+  }
+  const panel = update.querySelector("#panel")?.outerHTML ?? "";
+  htmx.swap(posts, added + panel, { swapStyle: "beforeend", settleDelay: 0 });
+  news.push(update.querySelector("[data-announce]")?.textContent);
+  document.getElementById("announcer").textContent = news.filter(Boolean).join(". ");
+}
+
+// New posts and moves land above the text box. Whatever is being typed in must not jump.
+let typing;
+function noteTyping() {
+  const field = document.activeElement;
+  typing = field.matches("textarea, .typed") && { field, top: field.getBoundingClientRect().top };
+}
+function restoreTyping() {
+  if (typing && typing.field.isConnected) scrollBy(0, typing.field.getBoundingClientRect().top - typing.top);
+}
+function holdingStill(change) {
+  noteTyping();
+  change();
+  restoreTyping();
+}
+document.addEventListener("htmx:beforeSwap", noteTyping);
+document.addEventListener("htmx:afterSettle", restoreTyping);
+
+// A browser allows six connections to a site, so a hidden tab gives its own back.
+function connect() {
+  stream?.close();
+  heardAt = 0;
+  if (document.hidden) return;
+  stream = new EventSource(`${root.dataset.thread}stream/?since=${version}`);
+  stream.addEventListener("ping", () => (heardAt = Date.now()));
+  stream.onmessage = ({ data }) => {
+    heardAt = Date.now();
+    apply(data);
+  };
+  // The browser's own retry would ask again from the old version.
+  stream.onerror = () => {
+    stream.close();
+    heardAt = 0;
+  };
+}
+
+async function poll() {
+  if (document.hidden || Date.now() - heardAt < SILENCE_MS) return;
+  const reply = await fetch(`${root.dataset.thread}updates/?since=${version}`).catch(() => null);
+  if (reply?.ok) apply(await reply.text());
+  if (reply?.ok && stream?.readyState !== EventSource.OPEN) connect();
+}
+
+document.addEventListener("visibilitychange", connect);
+addEventListener("pageshow", connect);
+addEventListener("pagehide", () => stream?.close());
+setInterval(poll, POLL_MS);
