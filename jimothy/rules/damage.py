@@ -76,3 +76,14 @@ def _rounded_strength(
     if amount != strength:
         working[-1] += f", rounded to {amount}"
     return amount, working
+
+
+def over_a_cycle(
+    defense_forces: Decimal, modifier: int, rules: HouseRules
+) -> dict[Blow, list[int]]:
+    """Damage turn by turn up to the first special attack, without advanced combat and with it."""
+    hit = {blow: damage(defense_forces, blow, modifier, rules).amount for blow in Blow}
+    return {
+        Blow.ORDINARY: [hit[Blow.ORDINARY]] * (rules.special_wait + 1),
+        Blow.ADVANCED: [hit[Blow.ADVANCED]] * rules.special_wait + [hit[Blow.SPECIAL]],
+    }

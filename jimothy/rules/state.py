@@ -1,9 +1,11 @@
 """A war as it stands between two moves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
+from itertools import zip_longest
 
 from board.records import Count, Flag, Name, Positive, Whole
 from board.referee import Refusal
@@ -107,3 +109,11 @@ def opening(
         deadline=started_at + house_rules.turn_limit if started_at else None,
         moved_at=started_at,
     )
+
+
+def turn_order(nations: Sequence[Nation], first: str) -> tuple[Nation, ...]:
+    """One nation leads, and sides then alternate as far as their sizes allow."""
+    sides: dict[int, list[Nation]] = {}
+    for nation in sorted(nations, key=lambda nation: nation.name != first):
+        sides.setdefault(nation.side, []).append(nation)
+    return tuple(nation for rank in zip_longest(*sides.values()) for nation in rank if nation)

@@ -1,0 +1,78 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.forms import ModelForm, model_to_dict
+from django.http import HttpRequest
+
+from accounts.admin_access import GovernorEdits, ModeratorsRead
+from accounts.models import signed_in
+from board.admin_actions import for_each
+from jimothy.models import HouseRulesVersion, Nation, Region
+from jimothy.services import regions
+
+
+@admin.register(Region)
+class RegionAdmin(ModeratorsRead):
+    list_display = ["name", "standing", "embassy_request"]
+    list_filter = ["embassy"]
+    search_fields = ["name"]
+    actions = ["grant", "refuse", "close"]
+
+    @admin.action(description="Grant an embassy", permissions=["view"])
+    def grant(self, request: HttpRequest, chosen: QuerySet[Region]) -> None:
+        self._answer(request, chosen, Region.Embassy.OPEN)
+
+    @admin.action(description="Refuse the embassy", permissions=["view"])
+    def refuse(self, request: HttpRequest, chosen: QuerySet[Region]) -> None:
+        self._answer(request, chosen, Region.Embassy.REFUSED)
+
+    @admin.action(description="Close the embassy", permissions=["view"])
+    def close(self, request: HttpRequest, chosen: QuerySet[Region]) -> None:
+        self._answer(request, chosen, Region.Embassy.CLOSED)
+
+    def _answer(
+        self, request: HttpRequest, chosen: QuerySet[Region], answer: Region.Embassy
+    ) -> None:
+        for_each(
+            self, request, chosen, answer.label, regions.answer_embassy, "region", answer=answer
+        )
+
+
+@admin.register(Nation)
+class NationAdmin(ModeratorsRead):
+    list_display = ["name", "owner", "region", "region_confirmed", "admitted", "level"]
+    list_filter = ["region_confirmed", "admitted"]
+    list_select_related = ["owner", "region"]
+    search_fields = ["name", "owner__username", "region__name"]
+    actions = ["confirm", "admit", "revoke"]
+
+    @admin.action(description="Confirm that it is in its region", permissions=["view"])
+    def confirm(self, request: HttpRequest, chosen: QuerySet[Nation]) -> None:
+        for_each(self, request, chosen, "Region confirmed", regions.confirm_region, "nation")
+
+    @admin.action(description="Admit it, whatever its region", permissions=["view"])
+    def admit(self, request: HttpRequest, chosen: QuerySet[Nation]) -> None:
+        for_each(self, request, chosen, "Admitted", regions.admit, "nation", admitted=True)
+
+    @admin.action(description="End its admission", permissions=["view"])
+    def revoke(self, request: HttpRequest, chosen: QuerySet[Nation]) -> None:
+        for_each(self, request, chosen, "Admission ended", regions.admit, "nation", admitted=False)
+
+
+@admin.register(HouseRulesVersion)
+class HouseRulesAdmin(GovernorEdits):
+    list_display = ["__str__", "note", "open_to_all", "made_at"]
+    fields = [each.name for each in HouseRulesVersion._meta.fields if each.editable][1:]
+    search_fields = ["note"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False  # a change is a new version
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return model_to_dict(HouseRulesVersion.in_force(), exclude=["id", "note"])
+
+    def save_model(
+        self, request: HttpRequest, obj: HouseRulesVersion, form: ModelForm[Any], change: bool
+    ) -> None:
+        regions.change_house_rules(governor=signed_in(request), version=obj)

@@ -1,0 +1,193 @@
+"""What the composer offers in a war."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from django import forms
+from django.http import QueryDict
+
+from board.composer import Choice
+from board.fields import LineField
+from board.models import Match, Post
+from board.referee import Slip
+from board.services.log import Submission
+from board.time import now
+from jimothy.fields import DefenseForcesField
+from jimothy.forms import LONGEST_STAKES
+from jimothy.models import Belligerent, War
+from jimothy.rules import legality, moves
+from jimothy.services import declarations, fighting, stakes
+
+OTHER = "Other moves"
+
+
+class WarChoice(Choice):
+    seat: Belligerent
+
+    def __init__(self, war: War, seat: Belligerent, data: QueryDict) -> None:
+        self.war = war
+        super().__init__(seat, data)
+
+
+class Attack(WarChoice):
+    action, label = "attack", "Attack"
+
+    defense_forces = DefenseForcesField(help_text="As they stand now. Shown as self-reported.")
+    target = forms.ChoiceField(widget=forms.RadioSelect)
+    special = forms.BooleanField(label="Make it the special attack", required=False)
+
+    def prepare(self) -> None:
+        state = self.war.position(self.seat.name)
+        army = state.army(self.seat.name)
+        enemies = state.enemies(army)
+        self.fields["defense_forces"].initial = self.seat.nation.defense_forces
+        self.offer("target", {enemy.name: f"{enemy.name}, {enemy.hp} HP" for enemy in enemies})
+        special = moves.Attack(
+            by=army.name, at=now(), defense_forces=Decimal(), special=True, target=enemies[0].name
+        )
+        if not army.nation.advanced:
+            del self.fields["special"]
+        elif reason := legality.why_not(state, special):
+            self.fields["special"].widget.attrs["disabled"] = True
+            self.fields["special"].help_text = reason
+
+    def preview(self) -> Slip:
+        move = moves.Attack(by=self.seat.name, at=now(), **self.cleaned_data)
+        return fighting.foresee(self.war, move)[1]
+
+    def play(self, submission: Submission) -> Post:
+        return fighting.attack(submission, **self.cleaned_data)
+
+
+class Surrender(WarChoice):
+    action, label, drawer = "surrender", "Surrender", OTHER
+    hint = "It counts as a loss."
+
+    def preview(self) -> Slip:
+        return fighting.foresee(self.war, moves.Surrender(by=self.seat.name, at=now()))[1]
+
+    def play(self, submission: Submission) -> Post:
+        return fighting.surrender(submission)
+
+
+class OfferPeace(WarChoice):
+    action, label, drawer = "peace", "Offer peace", OTHER
+    hint = "If all agree before the next attack, nobody wins and no level changes."
+
+    def prepare(self) -> None:
+        if any(each.offers_draw for each in self.war.belligerents):
+            self.label, self.drawer = "Agree to peace", ""
+
+    def preview(self) -> Slip | None:
+        if fighting.only_one_against_peace(self.war, self.seat):
+            return fighting.foresee(self.war, moves.Peace(at=now()))[1]
+        return None
+
+    def play(self, submission: Submission) -> Post:
+        return fighting.offer_peace(submission)
+
+
+class TakeBackPeace(WarChoice):
+    action, label, drawer = "no_peace", "Take back the offer of peace", OTHER
+
+    def play(self, submission: Submission) -> Post:
+        return fighting.offer_peace(submission, offered=False)
+
+
+class ImposePeace(WarChoice):
+    action, label = "impose", "Impose peace"
+    hint = "Nobody is dealing damage. The war ends with no winner."
+
+    def prepare(self) -> None:
+        self.move = moves.ImposedPeace(by=self.seat.name, at=now())
+        if reason := legality.why_not(self.war.position(), self.move):
+            self.why_not, self.drawer = reason, OTHER
+
+    def preview(self) -> Slip:
+        return fighting.foresee(self.war, self.move)[1]
+
+    def play(self, submission: Submission) -> Post:
+        return fighting.impose_peace(submission)
+
+
+class Accept(WarChoice):
+    action = "accept"
+
+    def prepare(self) -> None:
+        self.label = "Acknowledge the war" if self.war.compulsory else "Accept the war"
+        self.agrees = True if self.war.stakes and not self.seat.agrees_stakes else None
+        if self.agrees:
+            self.label += " and its stakes"
+            self.hint = f"“{self.war.stakes}”"
+
+    def play(self, submission: Submission) -> Post:
+        return declarations.accept(submission, stakes=self.agrees)
+
+
+class AcceptWithoutStakes(WarChoice):
+    action, label = "accept_plain", "Fight, but refuse the stakes"
+
+    def play(self, submission: Submission) -> Post:
+        return declarations.accept(submission, stakes=False)
+
+
+class BackOut(WarChoice):
+    action = "decline"
+    hint = "There is no war, and it costs nothing."
+
+    def prepare(self) -> None:
+        self.label, self.drawer = ("Withdraw", OTHER) if self.seat.accepted else ("Decline", "")
+        self.why_not = declarations.why_bound(self.war, self.seat)
+
+    def play(self, submission: Submission) -> Post:
+        return declarations.back_out(submission)
+
+
+class AgreeStakes(WarChoice):
+    action, label = "agree", "Agree to the stakes"
+
+    def prepare(self) -> None:
+        self.hint = f"“{self.war.stakes}”"
+
+    def play(self, submission: Submission) -> Post:
+        return stakes.answer(submission, agree=True)
+
+
+class RefuseStakes(WarChoice):
+    action, label = "refuse", "Refuse the stakes"
+
+    def play(self, submission: Submission) -> Post:
+        return stakes.answer(submission, agree=False)
+
+
+class ProposeStakes(WarChoice):
+    action, label, drawer = "stakes", "Propose stakes", OTHER
+    hint = "They bind only if everyone agrees to these very words before the war starts."
+
+    stakes = LineField(max_length=LONGEST_STAKES)
+
+    def play(self, submission: Submission) -> Post:
+        return stakes.propose(submission, **self.cleaned_data)
+
+
+def for_seat(war: War, seat: Belligerent) -> Iterator[type[WarChoice]]:
+    if war.status == Match.Status.PROPOSED:
+        yield from _before_the_start(war, seat)
+    elif war.status == Match.Status.RUNNING and not war.position().army(seat.name).out:
+        if war.position().turn == seat.name:
+            yield Attack
+        yield TakeBackPeace if seat.offers_draw else OfferPeace
+        yield from (ImposePeace, Surrender)
+
+
+def _before_the_start(war: War, seat: Belligerent) -> Iterator[type[WarChoice]]:
+    owes_an_answer = war.stakes and not seat.agrees_stakes
+    if not seat.accepted:
+        yield from (Accept, AcceptWithoutStakes) if owes_an_answer else (Accept,)
+    elif owes_an_answer:
+        yield from (AgreeStakes, RefuseStakes)
+    if war.all_accepted and war.position(seat.name).turn == seat.name:
+        yield Attack
+    if not war.stakes_agreed:
+        yield ProposeStakes
+    yield BackOut

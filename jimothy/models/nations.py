@@ -1,0 +1,123 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+
+from board.time import now
+from jimothy.rules.stat_block import LOWEST_MAX_HP, StatBlock
+
+NEW = StatBlock()
+
+
+class Region(models.Model):
+    class Embassy(models.TextChoices):
+        NONE = "none", "No embassy"
+        REQUESTED = "requested", "Embassy requested"
+        OPEN = "open", "Embassy open"
+        REFUSED = "refused", "Embassy refused"
+        CLOSED = "closed", "Embassy closed"
+
+    slug = models.SlugField("NationStates ID", max_length=40, unique=True)
+    name = models.CharField(max_length=40)
+    is_home = models.BooleanField("home region", default=False)
+    embassy = models.CharField(max_length=10, choices=Embassy, default=Embassy.NONE)
+    embassy_request = models.CharField("request", max_length=400, blank=True)
+
+    class Meta:
+        ordering = ["-is_home", "slug"]
+        constraints = [
+            models.UniqueConstraint("is_home", condition=Q(is_home=True), name="one_home_region")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("jimothy:region", args=[self.slug])
+
+    @property
+    def standing(self) -> str:
+        return "Home region" if self.is_home else self.get_embassy_display()
+
+
+class NationQuerySet(models.QuerySet["Nation"]):
+    def ladder(self) -> Self:
+        return self.order_by("-level", "-wins", "slug")
+
+
+class Nation(models.Model):
+    slug = models.SlugField("NationStates ID", max_length=40, unique=True)
+    name = models.CharField(max_length=40)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="nations")
+    region = models.ForeignKey(Region, models.PROTECT, related_name="nations")
+    region_confirmed = models.BooleanField(default=False)
+    admitted = models.BooleanField(default=False, help_text="May play wherever it is.")
+    defense_forces = models.DecimalField(max_digits=10, decimal_places=2, null=True)
+    advanced = models.BooleanField("advanced combat", default=False)
+    joined_association = models.BooleanField(default=False)
+    suspended_until = models.DateTimeField("membership suspended until", null=True)
+
+    # These follow from the ledger and the finished wars, and are kept here for the ladder.
+    level = models.PositiveIntegerField(default=NEW.level)
+    max_hp = models.PositiveIntegerField("maximum HP", default=NEW.max_hp)
+    modifier = models.PositiveIntegerField("damage modifier", default=NEW.modifier)
+    wins = models.PositiveIntegerField(default=0)
+    losses = models.PositiveIntegerField(default=0)
+    # The change of level that the owner may still move between HP and the modifier.
+    open_choice = models.ForeignKey("LevelChange", models.SET_NULL, null=True, related_name="+")
+    chose_modifier = models.BooleanField(default=False)
+
+    objects = NationQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["slug"]
+        indexes = [
+            models.Index(fields=["region", "-level", "-wins", "slug"]),
+            models.Index(fields=["-level", "-wins", "slug"]),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(max_hp=15 + 5 * F("level") - 5 * F("modifier") / 2)
+                & Q(max_hp__gte=LOWEST_MAX_HP),
+                name="stat_block_adds_up",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("jimothy:nation", args=[self.slug])
+
+    @property
+    def stat_block(self) -> StatBlock:
+        return StatBlock(self.level, self.max_hp, self.modifier)
+
+    @property
+    def is_suspended(self) -> bool:
+        return self.suspended_until is not None and self.suspended_until > now()
+
+    @property
+    def in_association(self) -> bool:
+        return self.joined_association and not self.is_suspended
+
+
+class LevelChange(models.Model):
+    """A line of a nation's ledger. The lines add up to its stat block."""
+
+    nation = models.ForeignKey(Nation, models.CASCADE, related_name="ledger")
+    war = models.ForeignKey("War", models.PROTECT, null=True, related_name="level_changes")
+    levels = models.IntegerField()
+    hp = models.IntegerField()
+    modifier = models.IntegerField()
+    level_after = models.PositiveIntegerField()
+    reason = models.TextField()
+    at = models.DateTimeField(default=now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.nation}: {self.reason}"

@@ -1,0 +1,75 @@
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from django.db import models
+
+from board.models import Match, Seat
+from board.time import now
+from jimothy.models.house_rules import HouseRulesVersion
+from jimothy.models.nations import Nation
+from jimothy.rules import state as rules
+from jimothy.rules.record import STATE, Record
+
+DECLARATION_LIFE = timedelta(days=14)
+
+
+class War(Match):
+    declared_at = models.DateTimeField(default=now)
+    first_to_strike = models.BooleanField(default=False)
+    compulsory = models.BooleanField(default=False)
+    seen_at = models.DateTimeField(null=True)  # by the defender of a compulsory war
+    seen_proof = models.CharField(max_length=500, blank=True)
+    stakes = models.TextField(blank=True)
+    house_rules = models.ForeignKey(HouseRulesVersion, models.PROTECT, null=True)  # once started
+
+    @cached_property
+    def belligerents(self) -> list["Belligerent"]:
+        """The declarer first."""
+        return list(Belligerent.objects.filter(match=self).select_related("nation"))
+
+    @cached_property
+    def rules_version(self) -> HouseRulesVersion:
+        return self.house_rules or HouseRulesVersion.in_force()
+
+    @property
+    def all_accepted(self) -> bool:
+        return all(each.accepted for each in self.belligerents)
+
+    @property
+    def stakes_agreed(self) -> bool:
+        return bool(self.stakes) and all(each.agrees_stakes for each in self.belligerents)
+
+    def belligerent(self, name: str) -> "Belligerent":
+        return next(each for each in self.belligerents if each.name == name)
+
+    def opening_now(self, striker: str = "", started_at: datetime | None = None) -> Record:
+        """The opening if the war started this moment. Only "first to strike" lets another lead."""
+        first = striker if striker and self.first_to_strike else self.belligerents[0].name
+        nations = rules.turn_order([each.frozen for each in self.belligerents], first)
+        return Record(
+            house_rules=self.rules_version.figures, started_at=started_at, nations=nations, moves=()
+        )
+
+    def position(self, striker: str = "") -> rules.State:
+        return STATE.load(self.state) if self.state else self.opening_now(striker).opening
+
+
+class Belligerent(Seat):
+    class Debt(models.TextChoices):
+        OWED = "owed"
+        HONOURED = "honoured"
+
+    nation = models.ForeignKey(Nation, models.PROTECT, related_name="seats")
+    agrees_stakes = models.BooleanField(default=False)
+    debt = models.CharField("stakes", max_length=8, choices=Debt, blank=True)
+
+    @property
+    def frozen(self) -> rules.Nation:
+        return rules.Nation(
+            name=self.name,
+            side=self.side,
+            level=self.nation.level,
+            max_hp=self.nation.max_hp,
+            modifier=self.nation.modifier,
+            advanced=self.nation.advanced,
+        )

@@ -1,0 +1,223 @@
+"""A war before it starts."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import User
+from board.models import Match, Post
+from board.records import MOST_FIGHTERS
+from board.referee import NotAllowed, Refusal, Slip, listed
+from board.services import log, posts
+from board.services.log import Submission
+from board.time import now
+from jimothy import eligibility
+from jimothy.models import Belligerent, HouseRulesVersion, Nation, War
+from jimothy.services import fighting, ledger
+from jimothy.services.standing import stand
+
+UNBALANCED = "Jimothy is not balanced for three or more nations. Anyone may decline"
+
+
+def declare(
+    *,
+    player: User,
+    nation: Nation,
+    enemies: Sequence[Nation],
+    allies: Sequence[Nation] = (),
+    free_for_all: bool = False,
+    first_to_strike: bool = False,
+    stakes: str = "",
+    text: str = "",
+) -> Post:
+    """Declaring back on a declarer only accepts."""
+    if nation.owner_id != player.pk:
+        raise NotAllowed(f"{nation} is not your nation.")
+    if len(enemies) == 1 and not allies and (seat := _declared_on(nation, by=enemies[0])):
+        return accept(Submission(seat.match_id, player, seat.pk, seat.match.entry_count, text))
+    sides = [(nation, 1), *((ally, 1) for ally in allies)]
+    sides += [(enemy, 2 + place * free_for_all) for place, enemy in enumerate(enemies)]
+    with transaction.atomic():
+        sides = _locked(sides)
+        rules = HouseRulesVersion.in_force()
+        _check_sides(sides)
+        eligibility.check([each for each, _ in sides], rules)
+        war = log.open_match(
+            War,
+            game="jimothy",
+            player=player,
+            title=_title(sides),
+            first_to_strike=first_to_strike,
+            compulsory=not first_to_strike and _is_compulsory([each for each, _ in sides], rules),
+            stakes=stakes,
+        )
+        for each, side in sides:
+            Belligerent.objects.create(
+                match=war,
+                nation=each,
+                player_id=each.owner_id,
+                name=each.name,
+                sheet_url=each.get_absolute_url(),
+                side=side,
+                accepted=each == nation,
+                agrees_stakes=bool(stakes) and each == nation,
+            )
+        declarer = Submission(war.pk, player, war.belligerents[0].pk, 0, text)
+        post = log.append(war, _declaration(war), by=declarer)
+        stand(war)
+        return post
+
+
+def accept(submission: Submission, *, stakes: bool | None = None) -> Post:
+    """`stakes` agrees to them or refuses them; None leaves that for later."""
+    with log.playing(War, submission) as war:
+        seat = declared_seat(war, submission)
+        if seat.accepted:
+            raise Refusal(f"{seat.name} has already accepted.")
+        eligibility.check([seat.nation], war.rules_version)
+        lines = [] if stakes is None or not war.stakes else answer_stakes(war, seat, agree=stakes)
+        seat.accepted = True
+        seat.save()
+        if war.compulsory:
+            lines += [fighting.STAKES_DROPPED] if war.stakes and not war.stakes_agreed else []
+            lines.append("The war has started, and the clock runs for the first attack")
+            ledger.lock_nations(war)
+            fighting.start(war, war.opening_now(started_at=now()))
+        headline = f"{seat.name} {'acknowledges' if war.compulsory else 'accepts'} the war"
+        post = log.append(war, Slip(headline=headline, lines=tuple(lines)), by=submission)
+        stand(war)
+        return post
+
+
+def back_out(submission: Submission) -> Post:
+    """Decline or withdraw, at no cost."""
+    with log.playing(War, submission) as war:
+        seat = declared_seat(war, submission)
+        if reason := why_bound(war, seat):
+            raise Refusal(reason)
+        verb = "withdraws" if seat.accepted else "declines"
+        return call_off(war, f"{seat.name} {verb}", by=submission)
+
+
+def why_bound(war: War, seat: Belligerent) -> str | None:
+    if not war.compulsory or seat.accepted or is_barred(war):
+        return None
+    return "Both nations were in the Battle Association when this war was declared."
+
+
+def is_barred(war: War) -> bool:
+    """A nation has lost its right to play since the declaration."""
+    nations = [each.nation for each in war.belligerents]
+    return eligibility.why_no_war(nations, war.rules_version) is not None
+
+
+def mark_seen(war_id: int, proof: str) -> None:
+    """Start the forfeit clock of a compulsory declaration, unless it already runs."""
+    with log.locked(War, war_id) as war:
+        waiting = war.compulsory and war.status == Match.Status.PROPOSED and not war.is_overdue
+        if waiting and war.seen_at is None:
+            war.seen_at, war.seen_proof = now(), proof
+            stand(war)
+            posts.touch(war.thread)
+
+
+def call_off(war: War, headline: str, *, by: Submission | None = None) -> Post:
+    slip = Slip(headline=headline, lines=("There is no war, and no level changes",))
+    post = log.append(war, slip, by=by)
+    log.stand(war, Match.Status.CALLED_OFF, headline)
+    return post
+
+
+def declared_seat(war: War, submission: Submission) -> Belligerent:
+    seat = submission.seat_among(war.belligerents)
+    if war.status != Match.Status.PROPOSED:
+        raise Refusal("That can be done only before the war starts.")
+    return seat
+
+
+def answer_stakes(war: War, seat: Belligerent, *, agree: bool) -> list[str]:
+    """One refusal is enough to drop them."""
+    if war.stakes_agreed:
+        raise Refusal("Everyone has agreed to the stakes, so they bind and never change.")
+    if not agree:
+        war.stakes = ""
+        return [f"{seat.name} refuses the stakes, so there are none"]
+    seat.agrees_stakes = True
+    seat.save()
+    binding: list[str] = ["Everyone has agreed, so they now bind"] if war.stakes_agreed else []
+    return [f"{seat.name} agrees to the stakes: “{war.stakes}”", *binding]
+
+
+def _declared_on(nation: Nation, *, by: Nation) -> Belligerent | None:
+    for war in _wars_between(nation, by).filter(status=Match.Status.PROPOSED):
+        if war.belligerents[0].nation == by and not war.belligerent(nation.name).accepted:
+            return war.belligerent(nation.name)
+    return None
+
+
+def _locked(sides: list[tuple[Nation, int]]) -> list[tuple[Nation, int]]:
+    if len(sides) > MOST_FIGHTERS:
+        raise Refusal(f"A war has at most {MOST_FIGHTERS} nations.")
+    ids = [nation.pk for nation, _ in sides]
+    nations = Nation.objects.select_for_update(no_key=True).order_by("pk").in_bulk(ids)
+    return [(nations[nation.pk], side) for nation, side in sides]
+
+
+def _check_sides(sides: list[tuple[Nation, int]]) -> None:
+    for place, (nation, side) in enumerate(sides):
+        for other, other_side in sides[:place]:
+            if nation == other:
+                raise Refusal(f"{nation} is named twice.")
+            if side == other_side:
+                continue
+            if nation.owner_id == other.owner_id:
+                raise Refusal(f"{other} and {nation} have one owner, so they cannot be enemies.")
+            if _wars_between(nation, other).filter(status__in=Match.OPEN).exists():
+                raise Refusal(f"{other} and {nation} already have an open war with each other.")
+
+
+def _wars_between(nation: Nation, other: Nation) -> QuerySet[War]:
+    sides = dict(nation.seats.values_list("match_id", "side"))
+    theirs = other.seats.values_list("match_id", "side")
+    return War.objects.filter(pk__in=[pk for pk, side in theirs if sides.get(pk, side) != side])
+
+
+def _is_compulsory(nations: list[Nation], rules: HouseRulesVersion) -> bool:
+    if len(nations) != 2 or not all(nation.in_association for nation in nations):
+        return False
+    declarer, defender = nations
+    if limit := rules.compulsory_war_limit:
+        fighting_now = defender.seats.filter(match__status__in=Match.OPEN)
+        if fighting_now.filter(match__war__compulsory=True).count() >= limit:
+            return False
+    if rules.rematch_days:
+        lately = now() - timedelta(days=rules.rematch_days)
+        fought = _wars_between(declarer, defender).filter(status=Match.Status.OVER)
+        return not fought.filter(ended_at__gt=lately).exists()
+    return True
+
+
+def _title(sides: list[tuple[Nation, int]]) -> str:
+    names: dict[int, list[str]] = {}
+    for nation, side in sides:
+        names.setdefault(side, []).append(nation.name)
+    return log.versus(names.values())
+
+
+def _declaration(war: War) -> Slip:
+    declarer, *others = war.belligerents
+    enemies = listed(each.name for each in others if each.side != declarer.side)
+    lines = []
+    if allies := [each.name for each in others if each.side == declarer.side]:
+        lines.append(f"It calls on {listed(allies)} to fight beside it")
+    if len(others) > 1:
+        lines.append(UNBALANCED)
+    if war.compulsory:
+        lines.append("Both are in the Battle Association, so the war must be acknowledged")
+    if war.first_to_strike:
+        lines.append("Once all accept, the first to strike goes first")
+    if war.stakes:
+        lines.append(f"Proposed stakes: “{war.stakes}”")
+    return Slip(headline=f"{declarer.name} declares war on {enemies}", lines=tuple(lines))

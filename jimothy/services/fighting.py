@@ -1,0 +1,126 @@
+"""A war from its start to its end."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from board.models import Match, Post
+from board.referee import Refusal, Slip
+from board.services import log
+from board.services.log import Submission
+from board.time import now
+from jimothy import eligibility
+from jimothy.models import Belligerent, Nation, War
+from jimothy.rules import engine, legality, moves
+from jimothy.rules.damage import written
+from jimothy.rules.engine import Outcome
+from jimothy.rules.record import MOVE, RECORD, STATE, Record
+from jimothy.rules.state import State
+from jimothy.services import ledger
+from jimothy.services.standing import stand
+
+STAKES_DROPPED = "Not everyone agreed to the stakes, so the war goes on without them"
+
+
+def attack(
+    submission: Submission,
+    *,
+    defense_forces: Decimal,
+    special: bool = False,
+    target: str | None = None,
+) -> Post:
+    with log.playing(War, submission) as war:
+        seat = submission.seat_among(war.belligerents)
+        move = moves.Attack(
+            by=seat.name, at=now(), defense_forces=defense_forces, special=special, target=target
+        )
+        post = play(war, move, by=submission)
+        Nation.objects.filter(pk=seat.nation_id).update(defense_forces=defense_forces)
+        return post
+
+
+def surrender(submission: Submission) -> Post:
+    with log.playing(War, submission) as war:
+        seat = submission.seat_among(war.belligerents)
+        return play(war, moves.Surrender(by=seat.name, at=now()), by=submission)
+
+
+def impose_peace(submission: Submission) -> Post:
+    with log.playing(War, submission) as war:
+        seat = submission.seat_among(war.belligerents)
+        return play(war, moves.ImposedPeace(by=seat.name, at=now()), by=submission)
+
+
+def offer_peace(submission: Submission, *, offered: bool = True) -> Post:
+    """An offer stands until the next move. The last nation to agree ends the war."""
+    with log.playing(War, submission) as war:
+        seat = submission.seat_among(war.belligerents)
+        legality.check(war.position(), moves.Peace(at=now()))
+        if war.position().army(seat.name).out:
+            raise Refusal(f"{seat.name} is out of the war.")
+        if offered and only_one_against_peace(war, seat):
+            return play(war, moves.Peace(at=now()), by=submission)
+        seat.offers_draw = offered
+        seat.save()
+        headline = f"{seat.name} {'offers' if offered else 'takes back its offer of'} peace"
+        post = log.append(war, Slip(headline=headline), by=submission)
+        stand(war)
+        return post
+
+
+def only_one_against_peace(war: War, seat: Belligerent) -> bool:
+    others = (army.name for army in war.position().still_in if army.name != seat.name)
+    return all(war.belligerent(name).offers_draw for name in others)
+
+
+def foresee(war: War, move: moves.Move) -> tuple[State, Outcome]:
+    """What the move would do, with the lines that the site adds to the rules' own."""
+    before = war.position(striker=getattr(move, "by", ""))
+    state, outcome = engine.apply(before, move)
+    lines = outcome.lines
+    if isinstance(move, moves.Attack):
+        lines += (_source(before.army(move.by).defense_forces, move.defense_forces),)
+    if war.state is None and war.stakes and not war.stakes_agreed:
+        lines += (STAKES_DROPPED,)
+    verdict = outcome.verdict + tuple(ledger.new_stat_blocks(war, state))
+    if state.winners and war.stakes_agreed:
+        verdict += ("The stakes are now owed.",)
+    return state, replace(outcome, lines=lines, verdict=verdict)
+
+
+def play(war: War, move: moves.Move, *, by: Submission | None = None) -> Post:
+    """Every move of a war, and so every ending, comes through here."""
+    if not war.is_open:
+        raise Refusal("The war is over.")
+    ledger.lock_nations(war)
+    state, outcome = foresee(war, move)
+    if war.state is None:
+        if not (war.all_accepted or isinstance(move, moves.Ignored)):
+            raise Refusal("Not every nation has accepted the war yet.")
+        start(war, war.opening_now(striker=getattr(move, "by", "")))
+    war.state = STATE.dump(state)
+    log.clear_draw_offers(war.belligerents)
+    if state.over:
+        ledger.record_result(war, state)
+    post = log.append(war, outcome, by=by, move=MOVE.dump(move))
+    stand(war)
+    return post
+
+
+def start(war: War, opening: Record) -> None:
+    """Freeze the stat blocks and the house rules. The caller has locked the nations."""
+    eligibility.check([each.nation for each in war.belligerents], war.rules_version)
+    war.house_rules = war.rules_version
+    war.opening, war.state = RECORD.dump(opening), STATE.dump(opening.opening)
+    war.status = Match.Status.RUNNING
+    if not war.stakes_agreed:
+        war.stakes = ""
+    for each in war.belligerents:
+        each.nation.open_choice = None
+        each.nation.save(update_fields=["open_choice"])
+
+
+def _source(previous: Decimal | None, current: Decimal) -> str:
+    if previous is None or previous == current:
+        return "Defense Forces are self-reported"
+    jump = f"{'up' if current > previous else 'down'} {written(abs(current - previous))}"
+    return f"Defense Forces are self-reported, and {jump} from {written(previous)} last turn"

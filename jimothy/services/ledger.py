@@ -1,0 +1,99 @@
+"""Every change to a stat block, each with its line in the nation's ledger."""
+
+from accounts.models import User
+from board.models import Seat
+from board.referee import Refusal
+from jimothy.models import Belligerent, LevelChange, Nation, War
+from jimothy.rules.levels import level_result
+from jimothy.rules.stat_block import StatBlock, after_level_change, switched
+from jimothy.rules.state import ADVANCED_COMBAT_LEVEL, State
+from jimothy.services.nations import owned
+
+NOTHING_LEFT = "no level was left to lose"
+
+
+def lock_nations(war: War) -> None:
+    """In one order, since two wars can start or end on the same nations at once."""
+    ids = [each.nation_id for each in war.belligerents]
+    nations = Nation.objects.select_for_update(no_key=True).order_by("pk").in_bulk(ids)
+    for each in war.belligerents:
+        each.nation = nations[each.nation_id]
+
+
+def new_stat_blocks(war: War, state: State) -> list[str]:
+    """The record goes by frozen levels. These lines say what that does to the nations today."""
+    lines = []
+    for each in war.belligerents:
+        if change := level_result(state, state.army(each.name)).change:
+            after = after_level_change(each.nation.stat_block, change)
+            stays = after == each.nation.stat_block
+            lines.append(
+                f"{each.name} stays at level 0: {NOTHING_LEFT}."
+                if stays
+                else f"{each.name} is now {after}."
+            )
+    return lines
+
+
+def record_result(war: War, state: State) -> None:
+    for each in war.belligerents:
+        if state.winning_side is None:
+            each.result = Seat.Result.DRAWN
+        else:
+            each.result = Seat.Result.WON if each.name in state.winners else Seat.Result.LOST
+            _change_level(war, state, each)
+        if each.result == Seat.Result.LOST and war.stakes_agreed:
+            each.debt = Belligerent.Debt.OWED
+        each.save()
+        recount(each.nation)
+
+
+def recount(nation: Nation) -> None:
+    nation.wins = nation.seats.filter(result=Seat.Result.WON).count()
+    nation.losses = nation.seats.filter(result=Seat.Result.LOST).count()
+    nation.save()
+
+
+def _change_level(war: War, state: State, seat: Belligerent) -> None:
+    result = level_result(state, state.army(seat.name))
+    after = after_level_change(seat.nation.stat_block, result.change)
+    why = NOTHING_LEFT if result.change and after == seat.nation.stat_block else result.reason
+    line = write(seat.nation, after, f"{seat.get_result_display()}: {why}", war)
+    if line.levels:
+        seat.nation.open_choice, seat.nation.chose_modifier = line, bool(line.modifier)
+
+
+def write(nation: Nation, after: StatBlock, reason: str, war: War | None = None) -> LevelChange:
+    """The caller holds the nation's lock, and saves it."""
+    line = nation.ledger.create(
+        war=war,
+        levels=after.level - nation.level,
+        hp=after.max_hp - nation.max_hp,
+        modifier=after.modifier - nation.modifier,
+        level_after=after.level,
+        reason=reason,
+    )
+    nation.level, nation.max_hp, nation.modifier = after.level, after.max_hp, after.modifier
+    nation.advanced &= after.level >= ADVANCED_COMBAT_LEVEL
+    if line.levels:
+        nation.open_choice = None
+    return line
+
+
+def other_choice(nation: Nation) -> StatBlock:
+    if nation.open_choice is None:
+        raise Refusal("The choice closed when a war started or the level changed again.")
+    return switched(
+        nation.stat_block, nation.open_choice.levels, to_modifier=not nation.chose_modifier
+    )
+
+
+def choose(*, player: User, nation: Nation, modifier: bool) -> None:
+    """Take the latest change of level in the damage modifier, or in HP."""
+    with owned(player, nation) as nation:
+        if modifier != nation.chose_modifier:
+            after = other_choice(nation)
+            assert nation.open_choice
+            reason = "Chose the modifier instead of HP" if modifier else "Chose HP after all"
+            write(nation, after, reason, nation.open_choice.war)
+            nation.chose_modifier = modifier

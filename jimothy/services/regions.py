@@ -1,0 +1,82 @@
+"""The home region, its embassies, its house rules, and who is admitted."""
+
+from django.db import transaction
+
+from accounts.models import User
+from board.referee import NotAllowed, Refusal
+from jimothy import names
+from jimothy.models import HouseRulesVersion, Nation, Region
+
+ANSWERS = {
+    Region.Embassy.OPEN: (
+        Region.Embassy.NONE,
+        Region.Embassy.REQUESTED,
+        Region.Embassy.REFUSED,
+        Region.Embassy.CLOSED,
+    ),
+    Region.Embassy.REFUSED: (Region.Embassy.REQUESTED,),
+    Region.Embassy.CLOSED: (Region.Embassy.OPEN,),
+}
+
+
+def region_called(name: str) -> Region:
+    return Region.objects.get_or_create(slug=names.to_id(name), defaults={"name": name})[0]
+
+
+@transaction.atomic
+def found_home_region(*, governor: User, name: str, open_to_all: bool) -> Region:
+    if Region.objects.filter(is_home=True).exists():
+        raise Refusal("This site already has its home region.")
+    first_rules = HouseRulesVersion(open_to_all=open_to_all, note="The site was founded.")
+    change_house_rules(governor=governor, version=first_rules)
+    region = region_called(name)
+    region.name, region.is_home = name, True
+    region.save()
+    return region
+
+
+@transaction.atomic
+def change_house_rules(*, governor: User, version: HouseRulesVersion) -> None:
+    if not governor.is_governor:
+        raise NotAllowed("Only the governor changes the house rules.")
+    version.number = HouseRulesVersion.in_force().number + 1
+    version.made_by = governor
+    version.save(force_insert=True)
+
+
+@transaction.atomic
+def request_embassy(*, player: User, nation: Nation, message: str) -> None:
+    if nation.owner_id != player.pk:
+        raise NotAllowed(f"{nation} is not your nation.")
+    region = Region.objects.select_for_update().get(pk=nation.region_id)
+    if region.is_home or region.embassy in (Region.Embassy.OPEN, Region.Embassy.REQUESTED):
+        raise Refusal(f"{region} need not ask: {region.standing.lower()}.")
+    region.embassy = Region.Embassy.REQUESTED
+    region.embassy_request = f"{nation}: {message or 'no message'}"
+    region.save()
+
+
+@transaction.atomic
+def answer_embassy(*, moderator: User, region: Region, answer: Region.Embassy) -> None:
+    _check_moderator(moderator)
+    region = Region.objects.select_for_update().get(pk=region.pk)
+    if region.is_home or region.embassy not in ANSWERS[answer]:
+        raise Refusal(f"That does not apply to {region}: {region.standing.lower()}.")
+    region.embassy = answer
+    region.save()
+
+
+def confirm_region(*, moderator: User, nation: Nation) -> None:
+    """Confirms the region that the moderator saw, even if the nation has moved since."""
+    _check_moderator(moderator)
+    Nation.objects.filter(pk=nation.pk, region=nation.region_id).update(region_confirmed=True)
+
+
+def admit(*, moderator: User, nation: Nation, admitted: bool) -> None:
+    _check_moderator(moderator)
+    Nation.objects.filter(pk=nation.pk).update(admitted=admitted)
+
+
+def _check_moderator(player: User) -> None:
+    if not player.is_moderator:
+        raise NotAllowed("Only an officer or the governor may do this.")

@@ -1,0 +1,54 @@
+"""Stakes: proposed, agreed word for word, owed and honoured."""
+
+from accounts.models import User
+from board.models import Post, Seat
+from board.referee import NotAllowed, Refusal, Slip
+from board.services import log
+from board.services.log import Submission
+from jimothy.models import Belligerent, War
+from jimothy.services.declarations import answer_stakes, declared_seat
+from jimothy.services.standing import stand
+
+
+def propose(submission: Submission, *, stakes: str) -> Post:
+    """New words void every earlier agreement."""
+    with log.playing(War, submission) as war:
+        seat = declared_seat(war, submission)
+        if war.stakes_agreed:
+            raise Refusal("Everyone has agreed to the stakes, so they bind and never change.")
+        war.stakes = stakes
+        for each in war.belligerents:
+            each.agrees_stakes = each == seat
+            each.save()
+        slip = Slip(headline=f"{seat.name} proposes stakes", lines=(f"“{stakes}”",))
+        post = log.append(war, slip, by=submission)
+        stand(war)
+        return post
+
+
+def answer(submission: Submission, *, agree: bool) -> Post:
+    with log.playing(War, submission) as war:
+        seat = declared_seat(war, submission)
+        if not war.stakes:
+            raise Refusal("No stakes have been proposed.")
+        headline, *lines = answer_stakes(war, seat, agree=agree)
+        post = log.append(war, Slip(headline=headline, lines=tuple(lines)), by=submission)
+        stand(war)
+        return post
+
+
+def honour(*, player: User, debtor: Belligerent) -> None:
+    with log.locked(War, debtor.match_id) as war:
+        if not war.seats.filter(player=player, result=Seat.Result.WON).exists():
+            raise NotAllowed("Only a winner of the war can say that its stakes were honoured.")
+        log.append(war, mark_honoured(war, debtor.name, player))
+        stand(war)
+
+
+def mark_honoured(war: War, name: str, witness: User) -> Slip:
+    debtor = war.belligerent(name)
+    if debtor.debt != Belligerent.Debt.OWED:
+        raise Refusal(f"{name} owes no stakes for this war.")
+    debtor.debt = Belligerent.Debt.HONOURED
+    debtor.save()
+    return Slip(headline=f"{name} has honoured the stakes", lines=(f"So says {witness}",))

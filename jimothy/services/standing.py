@@ -1,0 +1,48 @@
+"""Says how a war stands: its status, its deadline and what it awaits from each nation."""
+
+from board.models import Match
+from board.referee import listed
+from board.services import log
+from jimothy.models import War
+from jimothy.models.wars import DECLARATION_LIFE
+
+ACKNOWLEDGE = "Acknowledge the war"
+ATTACK = "Attack"
+
+
+def stand(war: War) -> None:
+    if war.state is None:
+        _stand_declared(war)
+        return
+    state = war.position()
+    if state.turn:
+        prompts = {war.belligerent(state.turn).pk: ATTACK}
+        summary = f"{state.turn} to attack"
+        log.stand(war, Match.Status.RUNNING, summary, deadline=state.deadline, prompts=prompts)
+    else:
+        summary = f"Victory for {listed(state.winners)}" if state.winners else "Ended in peace"
+        log.stand(war, Match.Status.OVER, summary)
+
+
+def _stand_declared(war: War) -> None:
+    prompts = {
+        each.pk: "Answer the stakes"
+        for each in war.belligerents
+        if war.stakes and not each.agrees_stakes
+    }
+    if silent := [each for each in war.belligerents if not each.accepted]:
+        verb = "acknowledge" if war.compulsory else "answer"
+        summary = f"Waiting for {listed(each.name for each in silent)} to {verb}"
+        prompt = ACKNOWLEDGE if war.compulsory else "Answer the declaration"
+        prompts |= {each.pk: prompt for each in silent}
+    elif war.first_to_strike:
+        summary = "The first to strike goes first"
+        prompts = {each.pk: ATTACK for each in war.belligerents} | prompts
+    else:
+        summary = f"{war.belligerents[0].name} to attack"
+        prompts = {war.belligerents[0].pk: ATTACK} | prompts
+    if war.seen_at:
+        deadline = war.seen_at + war.rules_version.figures.turn_limit
+    else:
+        deadline = war.declared_at + DECLARATION_LIFE
+    log.stand(war, Match.Status.PROPOSED, summary, deadline=deadline, prompts=prompts)

@@ -1,0 +1,179 @@
+from contextlib import suppress
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User, signed_in
+from board.charts import line_chart
+from board.referee import Refusal
+from board.views.forms import button_press, form_page, posted
+from jimothy import eligibility, names
+from jimothy.forms import EmbassyForm, FoundNationForm, NationDetailsForm, SuspensionForm
+from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region
+from jimothy.models.nations import NEW
+from jimothy.rules.damage import over_a_cycle
+from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
+from jimothy.services import ledger, nations, regions, stakes
+
+WARS_PER_PAGE = 20
+
+
+@require_safe
+def nation(request: HttpRequest, slug: str) -> HttpResponse:
+    nation = Nation.objects.select_related("owner", "region").filter(slug=slug.lower()).first()
+    if nation is None:
+        return unknown(request, "nation", slug)
+    seats = nation.seats.select_related("match__thread").order_by("-pk")
+    lines = list(nation.ledger.select_related("war__thread"))
+    rules = HouseRulesVersion.in_force()
+    levels = [NEW.level, *(line.level_after for line in reversed(lines) if line.levels)]
+    context = {
+        "nation": nation,
+        "obstacle": eligibility.obstacle(nation, rules),
+        "page": Paginator(seats, WARS_PER_PAGE).get_page(request.GET.get("page")),
+        "ledger": lines,
+        "chart": line_chart({"Level": dict(enumerate(levels))}, "Level", "change"),
+        "debts": _debts(nation),
+    }
+    if request.user == nation.owner:
+        context |= _owners_options(nation, rules)
+    return render(request, "jimothy/nation.html", context)
+
+
+def unknown(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
+    """Posts link to nations and regions that may never have come here."""
+    context = {"kind": kind, "id": names.to_id(slug), "name": slug.replace("_", " ").title()}
+    return render(request, "jimothy/unknown.html", context, status=404)
+
+
+def _debts(nation: Nation) -> list[Belligerent]:
+    """Stakes that it owes or is owed, honoured or not."""
+    won = nation.seats.filter(result=Belligerent.Result.WON).values("match")
+    debts = Belligerent.objects.filter(nation=nation) | Belligerent.objects.filter(match__in=won)
+    return list(debts.exclude(debt="").select_related("match__war", "match__thread"))
+
+
+def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
+    options: dict[str, Any] = {
+        "is_owner": True,
+        "advanced_level": ADVANCED_COMBAT_LEVEL,
+        "moderators": User.objects.filter(is_staff=True, is_active=True),
+    }
+    if nation.defense_forces is not None:
+        cycle = over_a_cycle(nation.defense_forces, nation.modifier, rules.figures)
+        options["cycle"] = {blow: (hits, sum(hits)) for blow, hits in cycle.items()}
+    with suppress(Refusal):
+        options["other_choice"] = ledger.other_choice(nation)
+    return options
+
+
+def own_nation(request: HttpRequest, slug: str) -> Nation:
+    nation = get_object_or_404(Nation, slug=slug)
+    if nation.owner != request.user:
+        raise PermissionDenied(f"{nation} is not your nation.")
+    return nation
+
+
+@login_required
+def found(request: HttpRequest) -> HttpResponse:
+    home = Region.objects.filter(is_home=True).first()
+    return form_page(
+        request,
+        FoundNationForm(posted(request), initial={"region": home and home.name}),
+        lambda data: nations.found(player=signed_in(request), **data),
+        title="Found a nation",
+        intro=f"Every nation starts at {NEW}.",
+        button="Found the nation",
+        game="jimothy",
+    )
+
+
+@login_required
+def edit(request: HttpRequest, slug: str) -> HttpResponse:
+    nation = own_nation(request, slug)
+
+    def save(data: dict[str, Any]) -> Nation:
+        nations.update(player=signed_in(request), nation=nation, **data)
+        return nation
+
+    initial = {"region": nation.region.name, "defense_forces": nation.defense_forces}
+    form = NationDetailsForm(posted(request), initial=initial)
+    return form_page(request, form, save, title=f"Edit {nation}", button="Save", game="jimothy")
+
+
+@login_required
+def request_embassy(request: HttpRequest, slug: str) -> HttpResponse:
+    nation = own_nation(request, slug)
+
+    def save(data: dict[str, Any]) -> Nation:
+        regions.request_embassy(player=signed_in(request), nation=nation, **data)
+        messages.success(request, "The officers have your request.")
+        return nation
+
+    return form_page(
+        request,
+        EmbassyForm(posted(request)),
+        save,
+        title=f"Ask for an embassy for {nation.region}",
+        intro="With an embassy, every nation of your region may play here.",
+        button="Ask",
+        game="jimothy",
+    )
+
+
+@login_required
+def suspend(request: HttpRequest, slug: str) -> HttpResponse:
+    nation = own_nation(request, slug)
+
+    def save(data: dict[str, Any]) -> Nation:
+        nations.suspend_membership(player=signed_in(request), nation=nation, **data)
+        return nation
+
+    return form_page(
+        request,
+        SuspensionForm(posted(request)),
+        save,
+        title="Suspend membership",
+        intro=f"Until that day {nation} may decline any new war. Earlier declarations stand.",
+        button="Suspend",
+        game="jimothy",
+    )
+
+
+@require_POST
+@login_required
+def switch(request: HttpRequest, slug: str) -> HttpResponse:
+    """The owner's buttons. Each names the setting that it wants, so a second press is harmless."""
+    nation, player = own_nation(request, slug), signed_in(request)
+
+    def act() -> str:
+        match request.POST.get("to", "").split(":"):
+            case "association", setting:
+                nations.set_membership(player=player, nation=nation, joined=setting == "on")
+            case "advanced", setting:
+                nations.set_advanced(player=player, nation=nation, advanced=setting == "on")
+            case "modifier", setting:
+                ledger.choose(player=player, nation=nation, modifier=setting == "on")
+            case _:
+                raise Refusal("Use one of the buttons on the nation's page.")
+        return "Done. Wars that have already started are not affected."
+
+    return button_press(request, act, nation)
+
+
+@require_POST
+@login_required
+def honour(request: HttpRequest, pk: int) -> HttpResponse:
+    debtor = get_object_or_404(Belligerent, pk=pk)
+
+    def act() -> str:
+        stakes.honour(player=signed_in(request), debtor=debtor)
+        return f"{debtor} has honoured the stakes."
+
+    return button_press(request, act, debtor.nation)

@@ -1,0 +1,56 @@
+"""Pages about the whole game: its lobby, a region's ladder, the rulebook."""
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from accounts.models import User
+from board.models import Match, Thread
+from jimothy.forms import CalculatorForm
+from jimothy.models import HouseRulesVersion, Nation, Region
+from jimothy.rules.damage import Blow, damage
+from jimothy.views.nations import unknown
+
+LADDER_PAGE = 50
+LOBBY_LADDER = 10
+WARS_PER_PAGE = 20
+EXAMPLE = {"defense_forces": "9,400", "modifier": "0", "blow": Blow.ORDINARY}
+
+
+@require_safe
+def lobby(request: HttpRequest) -> HttpResponse:
+    wars = Thread.objects.listed().filter(match__game="jimothy", match__status__in=Match.OPEN)
+    embassies = Region.objects.filter(embassy=Region.Embassy.OPEN)
+    context = {
+        "page": Paginator(wars, WARS_PER_PAGE).get_page(request.GET.get("page")),
+        "ladder": Nation.objects.ladder()[:LOBBY_LADDER],
+        "regions": Region.objects.filter(is_home=True) | embassies,
+        "own": request.user.nations.all() if isinstance(request.user, User) else [],
+    }
+    return render(request, "jimothy/lobby.html", context)
+
+
+@require_safe
+def region(request: HttpRequest, slug: str) -> HttpResponse:
+    region = Region.objects.filter(slug=slug.lower()).first()
+    if region is None:
+        return unknown(request, "region", slug)
+    page = Paginator(region.nations.ladder(), LADDER_PAGE).get_page(request.GET.get("page"))
+    moderators = User.objects.filter(is_staff=True, is_active=True).order_by("-is_superuser")
+    context = {"region": region, "page": page, "moderators": moderators if region.is_home else []}
+    return render(request, "jimothy/region.html", context)
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def rules(request: HttpRequest) -> HttpResponse:
+    house = HouseRulesVersion.in_force()
+    form = CalculatorForm(request.GET if "blow" in request.GET else EXAMPLE)
+    context = {"house": house, "versions": HouseRulesVersion.objects.all(), "form": form}
+    if form.is_valid():
+        dealt = damage(**form.cleaned_data, rules=house.figures)
+        context["slip"] = {"headline": f"{dealt.amount} damage", "lines": dealt.working}
+    part = "board/_calculator.html#answer" if "HX-Request" in request.headers else None
+    return render(request, part or "jimothy/rules.html", context)

@@ -1,0 +1,44 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.db.models import F
+from django.db.models.functions import Abs
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from accounts.models import signed_in
+from board.views.forms import form_page, posted
+from jimothy import eligibility
+from jimothy.forms import DeclarationForm
+from jimothy.models import HouseRulesVersion, Nation
+from jimothy.services import declarations
+
+RIVALS_LISTED = 100
+
+
+@login_required
+def declare(request: HttpRequest) -> HttpResponse:
+    player, rules = signed_in(request), HouseRulesVersion.in_force()
+    own = list(player.nations.select_related("region", "owner"))
+    ready = [nation for nation in own if not eligibility.obstacle(nation, rules)]
+    if not own:
+        messages.info(request, "First you need a nation.")
+        return redirect("jimothy:found")
+    if not ready and request.method != "POST":
+        return redirect(own[0])  # which says why, and what to do
+    chosen = next((each for each in own if each.slug == request.GET.get("as")), (ready or own)[0])
+    nearest = (
+        Nation.objects.exclude(owner=player)
+        .select_related("region", "owner")
+        .order_by(Abs(F("level") - chosen.level), "-pk")
+    )
+    initial = {"nation": chosen, "enemies": request.GET.get("on")}
+    return form_page(
+        request,
+        DeclarationForm(player, posted(request), initial=initial),
+        lambda data: declarations.declare(player=player, **data),
+        "jimothy/declare.html",
+        title="Declare war",
+        button="Declare war",
+        game="jimothy",
+        rivals=[each for each in nearest[:RIVALS_LISTED] if not eligibility.obstacle(each, rules)],
+    )
