@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from board.referee import figure
 from gank.rules import effects, moves
-from gank.rules.clash import Clash, Sum, Term, best_reaction, defence, offence
+from gank.rules.clash import Clash, Sum, Term, best_reaction, between, offence
 from gank.rules.fight import Fight
 from gank.rules.legality import chosen_reaction, listed_move, move_action
 from gank.rules.outcome import Outcome, Played
@@ -21,16 +21,10 @@ def act(fight: Fight, move: moves.AnyMoveAction) -> Played:
             return _listed(fight, move)
         case moves.Escape():
             return _escape(fight, move)
-    clash = Clash(
-        actor=move.by,
-        target=move.target,
-        with_=move.with_,
-        against=move.against,
-        offence=offence(actor, move.with_, move.using),
-        defence=defence(fight.fighter(move.target), move.against),
-        deals_damage=isinstance(move, moves.Attack),
-        inflicts=move.inflicts if isinstance(move, moves.HarmlessClash) else None,
-    )
+    target, is_attack = fight.fighter(move.target), isinstance(move, moves.Attack)
+    clash = between(actor, target, move.with_, move.against, move.using, deals_damage=is_attack)
+    if isinstance(move, moves.HarmlessClash):
+        clash = replace(clash, inflicts=move.inflicts)
     verb = "attacks" if clash.deals_damage else "challenges"
     return _offer(fight, clash, [f"{move.by} {verb} {move.target}"])
 
@@ -65,14 +59,11 @@ def _listed(fight: Fight, move: moves.Listed) -> Played:
         return _finish(fight, deed, notes)
     if listed.inflicts and listed.surprise:
         fight = effects.enter_state(fight, move.target, listed.inflicts, notes)
-    clash = Clash(
-        actor=move.by,
-        target=move.target,
-        with_=listed.with_,
-        against=listed.against,
-        offence=offence(actor, listed.with_, move.using).plus(listed.name, listed.bonus),
-        defence=defence(fight.fighter(move.target), listed.against),
-        deals_damage=listed.damage,
+    target, using = fight.fighter(move.target), move.using
+    clash = between(actor, target, listed.with_, listed.against, using, deals_damage=listed.damage)
+    clash = replace(
+        clash,
+        offence=clash.offence.plus(listed.name, listed.bonus),
         inflicts=None if listed.surprise else listed.inflicts,
     )
     return _offer(fight, clash, notes)
@@ -101,9 +92,10 @@ def _escape(fight: Fight, move: moves.Escape) -> Played:
 
 def _offer(fight: Fight, clash: Clash, notes: Notes) -> Played:
     """A clash waits for the defender only when a Reaction would change its result."""
-    if best_reaction(fight.fighter(clash.target), clash) is None:
+    reaction = best_reaction(fight.fighter(clash.target), clash)
+    if reaction is None:
         return _settle(fight, clash, notes)
-    notes.append(f"It waits for {clash.target} to react or allow it")
+    notes.append(f"With {reaction.name} it would be {clash.answered(reaction)}")
     headline = f"{clash}, unless {clash.target} reacts"
     return replace(fight, waiting=clash), Outcome(headline=headline, lines=tuple(notes))
 

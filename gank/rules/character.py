@@ -6,6 +6,7 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from board.records import Count, Flag, Name, Positive, Whole
+from board.referee import counted
 
 Ability = Literal["mind", "body", "soul"]
 Allows = Literal["all", "simple", "none"]
@@ -63,6 +64,19 @@ class State:
         if self.escape and not self.scores:
             raise ValueError(f"{self.name} needs a score for an escape to clash against")
 
+    @property
+    def effect(self) -> str:
+        limit = {"all": "", "simple": "Simple Actions only", "none": "no actions"}[self.allows]
+        parts = [
+            limit,
+            *(modifier.effect for modifier in self.modifiers),
+            *(f"{score.name} {score.amount}" for score in self.scores),
+            f"escape with {self.escape.title()}" if self.escape else "",
+            "stacks" if self.stacks else "",
+            counted(self.turns, "turn") if self.turns else "until it is left",
+        ]
+        return ", ".join(filter(None, parts))
+
 
 @dataclass(frozen=True, kw_only=True)
 class ListedMove:
@@ -84,6 +98,24 @@ class ListedMove:
             raise ValueError(f"{self.name} needs both scores of a clash, or neither")
         if self.with_ is None and (self.damage or self.inflicts):
             raise ValueError(f"{self.name} needs a clash to affect anyone else")
+
+    @property
+    def effect(self) -> str:
+        parts = []
+        if self.with_ and self.against:
+            bonus = f" {self.bonus:+}" if self.bonus else ""
+            parts.append(f"{self.with_.title()}{bonus} against {self.against.title()}")
+        if self.requires:
+            parts.append(f"only from {self.requires}")
+        if self.damage:
+            parts.append("deals damage")
+        if self.inflicts:
+            parts.append(f"{'catches' if self.surprise else 'leaves'} them {self.inflicts.name}")
+        if self.enters:
+            parts.append(f"makes you {self.enters.name}")
+        if self.skill_cost:
+            parts.append(counted(self.skill_cost, "Skill Point"))
+        return ", ".join(parts)
 
 
 @dataclass(frozen=True, kw_only=True)

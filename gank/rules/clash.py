@@ -54,11 +54,14 @@ class Clash:
     inflicts: State | None = None
 
     @property
+    def margin(self) -> int:
+        return self.offence.total - self.defence.total
+
+    @property
     def result(self) -> Result:
-        margin = self.offence.total - self.defence.total
-        over = max(margin, 0)
+        over = max(self.margin, 0)
         damage = math.ceil(over / CLASH_OVER_PER_DAMAGE) if self.deals_damage else 0
-        return Result(clash_over=over, clash_under=max(-margin, 0), damage=damage)
+        return Result(clash_over=over, clash_under=max(-self.margin, 0), damage=damage)
 
     @property
     def harm(self) -> tuple[int, bool]:
@@ -76,6 +79,26 @@ class Clash:
             margin = f"under by {result.clash_under}" if result.clash_under else "a tie"
         damage = f", {result.damage or 'no'} damage" if self.deals_damage else ""
         return f"{self.offence} against {self.defence}: {margin}{damage}"
+
+
+def between(
+    actor: Fighter,
+    target: Fighter,
+    with_: Ability,
+    against: Ability,
+    using: tuple[str, ...],
+    *,
+    deals_damage: bool,
+) -> Clash:
+    return Clash(
+        actor=actor.name,
+        target=target.name,
+        with_=with_,
+        against=against,
+        offence=offence(actor, with_, using),
+        defence=defence(target, against),
+        deals_damage=deals_damage,
+    )
 
 
 def offence(actor: Fighter, ability: Ability, using: tuple[str, ...]) -> Sum:

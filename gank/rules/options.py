@@ -8,6 +8,7 @@ from gank.rules.clash import defence, offence
 from gank.rules.fight import Fight
 from gank.rules.fighter import Fighter
 from gank.rules.legality import why_not
+from gank.rules.turns import on_turn
 
 
 def legal_moves(fight: Fight, name: str) -> list[moves.PlayerMove]:
@@ -28,6 +29,18 @@ def legal_moves(fight: Fight, name: str) -> list[moves.PlayerMove]:
     plain = (moves.Allow, moves.Unopposed, moves.Simple, moves.Pass, moves.End, moves.Draw)
     options += [kind(by=name) for kind in (*plain, moves.Yield)]
     return [move for move in dict.fromkeys(options) if why_not(fight, move) is None]
+
+
+def must_pass(fight: Fight) -> bool:
+    """The fighter on turn can do nothing, and passing will in time bring round one who can."""
+    fighter = on_turn(fight)
+    escapes = (moves.Escape(by=fighter.name, name=state.name) for state in fighter.states)
+    if fighter.allows != "none" or any(why_not(fight, each) is None for each in escapes):
+        return False
+    return any(
+        each.allows != "none" or any(state.turns for state in each.states)
+        for each in fight.still_in
+    )
 
 
 def helpful_modifiers(fighter: Fighter) -> tuple[str, ...]:

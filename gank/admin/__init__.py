@@ -1,0 +1,3 @@
+from gank.admin import catalogue, characters
+
+__all__ = ["catalogue", "characters"]

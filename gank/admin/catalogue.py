@@ -1,0 +1,67 @@
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from accounts.admin_access import ModeratorsEdit, PartOfItsParent
+from gank.models import CatalogueEntry, Effect, MoveKind, StateKind, StateModifier
+
+
+class EffectInline(PartOfItsParent, admin.StackedInline[Effect, CatalogueEntry]):
+    model = Effect
+    fk_name = "entry"
+    extra = 1
+    fields = [
+        "kind",
+        ("ability", "amount", "per_rank"),
+        "attribute",
+        ("when", "optional"),
+        ("move", "skill_cost"),
+    ]
+
+
+class StateModifierInline(PartOfItsParent, admin.TabularInline[StateModifier, StateKind]):
+    model = StateModifier
+    extra = 1
+
+
+@admin.register(CatalogueEntry)
+class CatalogueEntryAdmin(ModeratorsEdit):
+    list_display = ["name", "kind", "price", "published"]
+    list_filter = ["kind", "published"]
+    search_fields = ["name", "description"]
+    fields = [
+        *("name", "slug", "kind", "description", "published"),
+        *("price", "paid_in", "requires", "most_ranks", "named_freely", "starting_pick"),
+    ]
+    filter_horizontal = ["requires"]
+    inlines = [EffectInline]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["slug", "kind"] if obj else []  # sheets depend on them
+
+    def get_prepopulated_fields(self, request: HttpRequest, obj: Any = None) -> dict[str, Any]:
+        return {} if obj else {"slug": ["name"]}
+
+
+@admin.register(MoveKind)
+class MoveKindAdmin(ModeratorsEdit):
+    list_display = ["name", "actor_score", "target_score", "skill_cost", "damage", "for_everyone"]
+    list_filter = ["for_everyone", "damage"]
+    search_fields = ["name", "description"]
+    fields = [
+        *("name", "description", "published", "for_everyone", "actor_score", "target_score"),
+        *("bonus", "skill_cost", "damage", "inflicts", "surprise", "requires", "enters"),
+    ]
+
+
+@admin.register(StateKind)
+class StateKindAdmin(ModeratorsEdit):
+    list_display = ["name", "allows", "turns", "stacks"]
+    list_filter = ["allows"]
+    search_fields = ["name", "description"]
+    fields = [
+        *("name", "description", "published"),
+        *("allows", "stacks", "turns", "score_name", "score", "escape"),
+    ]
+    inlines = [StateModifierInline]

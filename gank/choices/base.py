@@ -1,0 +1,25 @@
+from django import forms
+from django.http import QueryDict
+
+from board.composer import Choice
+from board.referee import listed
+from gank.models import Combatant, Encounter
+
+OTHER = "Other moves"
+
+
+class EncounterChoice(Choice):
+    def __init__(
+        self, encounter: Encounter, seat: Combatant | None, data: QueryDict, variant: str = ""
+    ) -> None:
+        self.encounter = encounter
+        super().__init__(seat, data, variant)
+
+    def offer_sides(self) -> None:
+        sides: dict[int, list[str]] = {}
+        for each in self.encounter.combatants:
+            sides.setdefault(each.side, []).append(each.name)
+        new = str(max(sides, default=0) + 1)
+        options = {str(side): f"With {listed(names)}" for side, names in sorted(sides.items())}
+        self.fields["side"] = forms.TypedChoiceField(coerce=int)
+        self.offer("side", options | {new: "A new side"}, default=new)

@@ -1,0 +1,124 @@
+"""Choices for getting into an encounter, and for its host."""
+
+from collections.abc import Iterator
+
+from django import forms
+from django.http import QueryDict
+
+from accounts.models import User
+from board.composer import Choice
+from board.models import Post
+from board.records import MOST_FIGHTERS
+from board.services.log import Submission
+from gank.choices.base import OTHER, EncounterChoice
+from gank.forms.fields import CharacterField
+from gank.models import Character, Combatant, Encounter
+from gank.services import gathering
+from gank.services.standing import can_begin
+
+LASTING = "It is lasting: damage and Absolution reach the sheet."
+
+
+class Accept(EncounterChoice):
+    action, label = "accept", "Accept the invitation"
+    seat: Combatant
+
+    def prepare(self) -> None:
+        assert self.seat.character
+        self.hint = LASTING if self.encounter.lasting else "It is a spar: no sheet changes."
+        self.why_not = gathering.why_unfit(self.seat.character, lasting=self.encounter.lasting)
+
+    def play(self, submission: Submission) -> Post:
+        return gathering.accept(submission)
+
+
+class BackOut(EncounterChoice):
+    action = "decline"
+    seat: Combatant
+
+    def prepare(self) -> None:
+        self.label, self.drawer = ("Leave", OTHER) if self.seat.accepted else ("Decline", "")
+
+    def play(self, submission: Submission) -> Post:
+        return gathering.back_out(submission)
+
+
+class Join(EncounterChoice):
+    action, label = "join", "Join the encounter"
+
+    character = forms.TypedChoiceField(coerce=int)
+
+    def __init__(self, encounter: Encounter, player: User, data: QueryDict) -> None:
+        seated = [each.character_id for each in encounter.combatants if each.character_id]
+        self.is_seated = any(each.player_id == player.pk for each in encounter.combatants)
+        own = player.characters.filter(status=Character.Status.ACTIVE)
+        self.own = own.exclude(pk__in=seated).in_bulk()
+        super().__init__(encounter, None, data)
+
+    def prepare(self) -> None:
+        lasting = self.encounter.lasting
+        unfit = {pk: gathering.why_unfit(each, lasting=lasting) for pk, each in self.own.items()}
+        self.offer("character", {str(pk): self.own[pk].name for pk in unfit if not unfit[pk]})
+        self.offer_sides()
+        self.hint = LASTING if lasting else ""
+        if self.is_seated:
+            self.label, self.drawer = "Bring in another character", OTHER
+        elif len(self.own) == 1:
+            self.label = f"Join as {next(iter(self.own.values()))}"
+        if all(unfit.values()):
+            self.why_not = next(
+                iter(unfit.values()), "You need a character to bring. Make one first."
+            )
+
+    def play(self, submission: Submission) -> Post:
+        character = self.own[self.cleaned_data["character"]]
+        return gathering.join(submission, character=character, side=self.cleaned_data["side"])
+
+
+class Invite(EncounterChoice):
+    action, label, drawer = "invite", "Invite a character", OTHER
+
+    character = CharacterField()
+
+    def prepare(self) -> None:
+        self.offer_sides()
+
+    def play(self, submission: Submission) -> Post:
+        return gathering.invite(submission, **self.cleaned_data)
+
+
+class Begin(EncounterChoice):
+    action, label = "begin", "Begin the encounter"
+
+    def prepare(self) -> None:
+        if self.encounter.joined != self.encounter.combatants:
+            self.drawer, self.hint = OTHER, "Those who have not answered can still come in late."
+
+    def play(self, submission: Submission) -> Post:
+        return gathering.begin(submission)
+
+
+class Cancel(EncounterChoice):
+    action, label, drawer = "cancel", "Call it off", OTHER
+
+    def play(self, submission: Submission) -> Post:
+        return gathering.cancel(submission)
+
+
+def for_seat(encounter: Encounter, seat: Combatant, data: QueryDict) -> Iterator[Choice]:
+    if not seat.accepted:
+        yield Accept(encounter, seat, data)
+    yield BackOut(encounter, seat, data)
+
+
+def for_player(encounter: Encounter, player: User, data: QueryDict) -> Iterator[Choice]:
+    hosting = encounter.host_id == player.pk and encounter.state is None
+    if hosting and can_begin(encounter):
+        yield Begin(encounter, None, data)
+    if len(encounter.combatants) < MOST_FIGHTERS:
+        if encounter.open_to_all:
+            yield Join(encounter, player, data)
+        if gathering.may_invite(encounter, player):
+            yield Invite(encounter, None, data)
+    if hosting:
+        yield Cancel(encounter, None, data)

@@ -1,0 +1,188 @@
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from board.models import Match, Picture
+from board.time import now
+from gank.models.catalogue import Ability, CatalogueEntry, When, amount_field
+
+if TYPE_CHECKING:
+    from gank.models.encounters import Combatant
+
+TIME_BETWEEN_RESTS = timedelta(hours=20)
+NUMBERS = {
+    "mind": "Mind",
+    "body": "Body",
+    "soul": "Soul",
+    "natural_integrity": "Natural Integrity",
+    "integrity": "Integrity",
+    "natural_skill_points": "Skill Points",
+    "skill_points": "Skill Points in hand",
+    "ranking": "Ranking Score",
+}
+
+
+def name_key(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+class Character(models.Model):
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        RETIRED = "retired"
+        DEAD = "dead"
+
+    class Answer(models.TextChoices):
+        ASK = "ask", "Ask me"
+        BEST = "best", "Always use the best"
+        NEVER = "never", "Never react"
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="characters")
+    name = models.CharField(max_length=40)
+    name_key = models.CharField(max_length=160, unique=True)
+    status = models.CharField(max_length=7, choices=Status, default=Status.ACTIVE)
+    picture = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
+    species = models.CharField(max_length=40)
+    body_type = models.CharField(max_length=40)
+    colours = models.CharField(max_length=60, blank=True)
+    age = models.CharField(max_length=30, blank=True)
+    height = models.CharField(max_length=30, blank=True)
+    weight = models.CharField(max_length=30, blank=True)
+    sex = models.CharField(max_length=30, blank=True)
+    orientation = models.CharField(max_length=30, blank=True)
+    notes = models.TextField(blank=True)
+    standing_answer = models.CharField(max_length=5, choices=Answer, default=Answer.ASK)
+
+    build = models.JSONField(default=dict)  # what was chosen, so that it can be redone
+    build_is_final = models.BooleanField(default=False)
+    at_rest = models.BooleanField(default=True)
+    rested_at = models.DateTimeField(null=True)
+    states = models.JSONField(default=list)  # left over from a lasting encounter
+
+    # The ledger's lines add up to these.
+    mind = models.PositiveIntegerField(default=0)
+    body = models.PositiveIntegerField(default=0)
+    soul = models.PositiveIntegerField(default=0)
+    natural_integrity = models.PositiveIntegerField(default=0)
+    integrity = models.IntegerField(default=0)
+    natural_skill_points = models.PositiveIntegerField(default=0)
+    skill_points = models.PositiveIntegerField(default=0)
+    ranking = models.PositiveIntegerField("Ranking Score", default=0)
+    ranks = models.JSONField(default=dict)  # by the slug of a catalogue entry
+
+    class Meta:
+        ordering = ["pk"]
+        indexes = [models.Index(fields=["status", "-ranking", "id"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("gank:sheet", args=[self.pk])
+
+    @property
+    def is_active(self) -> bool:
+        return self.status == self.Status.ACTIVE
+
+    def lasting_seat(self) -> "Combatant | None":
+        """Its place in the one lasting encounter that it has joined, started or not."""
+        seats = self.seats.filter(accepted=True, withdrawn=False, match__encounter__lasting=True)
+        return seats.filter(match__status__in=Match.OPEN).select_related("match__thread").first()
+
+    def unwritten_alteration(self) -> "Alteration | None":
+        return self.alterations.exclude(status=Alteration.Status.DONE).first()
+
+
+class LedgerLine(models.Model):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="ledger")
+    reason = models.TextField()
+    numbers = models.JSONField(default=dict)
+    ranks = models.JSONField(default=dict)
+    encounter = models.ForeignKey("Encounter", models.PROTECT, null=True, related_name="+")
+    at = models.DateTimeField(default=now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.reason
+
+
+class Swag(models.Model):
+    """Only what comes from the catalogue carries numbers."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="swag")
+    entry = models.ForeignKey(CatalogueEntry, models.PROTECT, null=True, related_name="+")
+    name = models.CharField(max_length=60)
+    equipped = models.BooleanField(default=False)
+    is_starting_pick = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Feat(models.Model):
+    """Something that earns one point, which the owner then places."""
+
+    class Kind(models.TextChoices):
+        VICTORY = "victory"
+        DEED = "deed"
+        TRAINING = "training"
+
+    class Status(models.TextChoices):
+        ASKED = "asked", "Awaits a moderator"
+        EARNED = "earned"
+        PLACED = "placed"
+        REFUSED = "refused"
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="feats")
+    kind = models.CharField(max_length=8, choices=Kind)
+    status = models.CharField(max_length=7, choices=Status, default=Status.EARNED)
+    circumstance = models.CharField(max_length=300)
+    scores = models.JSONField()  # those that it used
+    encounter = models.ForeignKey("Encounter", models.PROTECT, null=True, related_name="feats")
+    opponents = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
+    earned_at = models.DateTimeField(default=now)  # in the future while a course lasts
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint("character", "encounter", "kind", name="one_point_an_encounter")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.character}: {self.circumstance}"
+
+    @property
+    def is_ready(self) -> bool:
+        return self.status == self.Status.EARNED and self.earned_at <= now()
+
+
+class Alteration(models.Model):
+    """What Absolution left behind."""
+
+    class Status(models.TextChoices):
+        UNWRITTEN = "unwritten"
+        ASKED = "asked", "Awaits a moderator"
+        DONE = "done"
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="alterations")
+    encounter = models.ForeignKey("Encounter", models.PROTECT, related_name="alterations")
+    status = models.CharField(max_length=9, choices=Status, default=Status.UNWRITTEN)
+    text = models.CharField(max_length=300, blank=True)
+    ability = models.CharField("score", max_length=4, choices=Ability, blank=True)
+    amount = amount_field(default=0)
+    when = models.CharField(max_length=9, choices=When, default=When.ALWAYS)
+    is_death = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.character}: {self.text or 'not yet written'}"

@@ -1,0 +1,54 @@
+from functools import cached_property
+
+from django.conf import settings
+from django.db import models
+
+from accounts.models import User
+from board.models import Match, Seat
+from gank.models.characters import Character
+from gank.rules.fight import Fight
+from gank.rules.record import FIGHT
+
+TURN_HOURS = 72
+
+
+class Encounter(Match):
+    host = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    narrator = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    lasting = models.BooleanField(default=False)
+    open_to_all = models.BooleanField(default=False)
+    free_pairing = models.BooleanField(default=False)
+    turn_hours = models.PositiveSmallIntegerField(null=True, default=TURN_HOURS)
+
+    @cached_property
+    def combatants(self) -> list["Combatant"]:
+        """Those who have joined, in that order, and then those who are invited."""
+        seats = Combatant.objects.filter(match=self, withdrawn=False).select_related("character")
+        return list(seats.order_by(models.F("joined").asc(nulls_last=True), "pk"))
+
+    @property
+    def joined(self) -> list["Combatant"]:
+        return [each for each in self.combatants if each.accepted]
+
+    @property
+    def fight(self) -> Fight:
+        if vars(self).get("_loaded", (None,))[0] is not self.state:
+            self._loaded = (self.state, FIGHT.load(self.state))
+        return self._loaded[1]
+
+    def combatant(self, name: str) -> "Combatant":
+        return next(each for each in self.combatants if each.name == name)
+
+    def is_narrated_by(self, player: User) -> bool:
+        return self.narrator_id == player.pk
+
+
+class Combatant(Seat):
+    """A character, or else one of the narrator's creatures."""
+
+    character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="seats")
+    creature = models.JSONField(null=True)
+    joined = models.PositiveIntegerField(null=True)  # the log's length when it accepted
+    withdrawn = models.BooleanField(default=False)

@@ -1,0 +1,44 @@
+"""A plain opponent's judgement, for weighing builds against each other."""
+
+from dataclasses import replace
+
+from gank.rules import moves
+from gank.rules.engine import apply
+from gank.rules.fight import Fight
+from gank.rules.options import helpful_modifiers, legal_moves
+
+VICTORY = 1_000_000
+
+
+def best_move(fight: Fight, depth: int) -> moves.PlayerMove:
+    """For whoever must act, looking this many moves ahead and expecting the best replies."""
+    assert fight.to_act
+    side = fight.fighter(fight.to_act).side
+    return max(_sensible(fight), key=lambda move: _worth(apply(fight, move)[0], side, depth - 1))
+
+
+def _sensible(fight: Fight) -> list[moves.PlayerMove]:
+    assert fight.to_act
+    actor = fight.fighter(fight.to_act)
+    foes = {None, *(each.name for each in fight.opponents(actor))}
+    sensible: list[moves.PlayerMove] = []
+    for move in legal_moves(fight, actor.name):
+        if isinstance(move, moves.End):
+            return [move]
+        if isinstance(move, moves.Attack | moves.Listed) and move.target in foes:
+            sensible.append(replace(move, using=helpful_modifiers(actor)))
+        elif isinstance(move, moves.Escape | moves.React | moves.Allow | moves.Pass):
+            sensible.append(move)
+    return sensible
+
+
+def _worth(fight: Fight, side: int, depth: int) -> float:
+    if fight.to_act is None:
+        return (VICTORY + depth) * (1 if fight.winning_side == side else -1)
+    if depth <= 0 and not fight.waiting:
+        return sum(
+            (max(each.integrity, 0) + each.skill_points / 10) * (1 if each.side == side else -1)
+            for each in fight.still_in
+        )
+    pick = max if fight.fighter(fight.to_act).side == side else min
+    return pick(_worth(apply(fight, move)[0], side, depth - 1) for move in _sensible(fight))

@@ -1,0 +1,118 @@
+"""Making a character, and what its owner may change at will."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+
+from django.db import IntegrityError, transaction
+
+from accounts.models import User
+from board.models import Picture, Seat
+from board.referee import NotAllowed, Refusal
+from gank import building
+from gank.building import Build
+from gank.catalogue import Catalogue
+from gank.models import CatalogueEntry, Character, LedgerLine
+from gank.models.characters import NUMBERS, name_key
+
+
+@contextmanager
+def locked(character: Character) -> Iterator[Character]:
+    """The character as it is now, and saved afterwards."""
+    with transaction.atomic():
+        character = Character.objects.select_for_update(no_key=True).get(pk=character.pk)
+        yield character
+        character.save()
+
+
+@contextmanager
+def owned(player: User, character: Character) -> Iterator[Character]:
+    with locked(character) as character:
+        if character.owner_id != player.pk:
+            raise NotAllowed(f"{character} is not your character.")
+        check_active(character)
+        yield character
+
+
+def check_active(character: Character) -> None:
+    if not character.is_active:
+        raise Refusal(f"{character} is {character.status}, and plays no more.")
+
+
+def write(character: Character, *lines: LedgerLine) -> None:
+    """The only way that a number on a sheet changes. The caller holds the lock, and saves."""
+    building.added_up(character, lines)
+    for line in lines:
+        line.character = character
+        line.numbers = {name: change for name, change in line.numbers.items() if change}
+        line.save()
+
+
+@transaction.atomic
+def create(*, player: User, name: str, build: Build, own_names: dict[str, str]) -> Character:
+    character = Character(owner=player)
+    _name(character, name)
+    _build(character, build, own_names)
+    character.save()
+    return character
+
+
+def rebuild(
+    *, player: User, character: Character, name: str, build: Build, own_names: dict[str, str]
+) -> None:
+    with owned(player, character) as character:
+        if character.build_is_final:
+            raise Refusal("A build is final after its first lasting encounter or earned point.")
+        _name(character, name)
+        undone = LedgerLine(
+            reason="The build was taken apart",
+            numbers={number: -getattr(character, number) for number in NUMBERS},
+            ranks={slug: -count for slug, count in character.ranks.items()},
+        )
+        write(character, undone)
+        character.swag.filter(is_starting_pick=True).delete()
+        _build(character, build, own_names)
+
+
+def edit(
+    *, player: User, character: Character, name: str, portrait: bytes | None, **info: str
+) -> None:
+    """`portrait` is a new picture, empty to remove the old one, or None to keep it."""
+    with owned(player, character) as character:
+        _name(character, name)
+        for field, value in info.items():
+            setattr(character, field, value)
+        if portrait is not None:
+            character.picture = Picture.replacing(character.picture_id, portrait)
+            Seat.objects.filter(combatant__character=character).update(picture=character.picture)
+
+
+def retire(*, player: User, character: Character) -> None:
+    with owned(player, character) as character:
+        if seat := character.lasting_seat():
+            raise Refusal(f"{character} must first finish or leave “{seat.match}”.")
+        character.status = Character.Status.RETIRED
+
+
+def _name(character: Character, name: str) -> None:
+    character.name, character.name_key = name, name_key(name)
+    try:
+        with transaction.atomic():
+            character.save()
+    except IntegrityError as error:
+        raise Refusal(f"A character called {name} already exists. Pick another name.") from error
+
+
+def _build(character: Character, build: Build, own_names: dict[str, str]) -> None:
+    catalogue = Catalogue()
+    reckoning = building.reckon(build, catalogue)
+    if reckoning.faults:
+        raise Refusal(" ".join(reckoning.faults))
+    write(character, *reckoning.lines)
+    character.build = asdict(build)
+    for field, slug in (("species", build.species), ("body_type", build.body_type)):
+        entry: CatalogueEntry = catalogue.entries[slug]
+        setattr(character, field, (entry.named_freely and own_names.get(field)) or entry.name)
+    if build.item:
+        item = catalogue.entries[build.item]
+        character.swag.create(entry=item, name=item.name, equipped=True, is_starting_pick=True)

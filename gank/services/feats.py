@@ -1,0 +1,120 @@
+"""Earning points: by victory, by a deed worth a tale, and by training."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from accounts.models import User
+from board.referee import Refusal
+from board.time import now
+from gank.models import Character, Encounter, Feat, LedgerLine
+from gank.services.characters import check_active, locked, owned, write
+from gank.services.life import check_may_reward
+
+COURSE = timedelta(days=7)
+BETWEEN_VICTORIES = timedelta(days=7)
+MOST_ASKED = 3
+
+
+def why_no_victory_point(encounter: Encounter, character: Character, clashed: bool) -> str | None:
+    opponents = _opponents(encounter, character)
+    if not clashed:
+        return "it was in no clash"
+    if character.owner_id in opponents:
+        return "one account played both sides"
+    lately = character.feats.filter(kind=Feat.Kind.VICTORY, earned_at__gt=now() - BETWEEN_VICTORIES)
+    if lately.filter(opponents__in=opponents).exists():
+        return f"it earned from the same opponent in the last {BETWEEN_VICTORIES.days} days"
+    return None
+
+
+def award_victory(encounter: Encounter, character: Character, scores: Sequence[str]) -> None:
+    feat = character.feats.create(
+        kind=Feat.Kind.VICTORY,
+        circumstance=f"Won “{encounter}”",
+        scores=list(scores),
+        encounter=encounter,
+    )
+    feat.opponents.set(_opponents(encounter, character))
+
+
+def _opponents(encounter: Encounter, character: Character) -> set[int]:
+    side = next(each.side for each in encounter.joined if each.character_id == character.pk)
+    return {each.player_id for each in encounter.joined if each.side != side}
+
+
+def add_deed(
+    character: Character,
+    circumstance: str,
+    scores: Sequence[str],
+    *,
+    status: Feat.Status = Feat.Status.EARNED,
+    encounter: Encounter | None = None,
+) -> Feat:
+    """Never more than one point for one circumstance. The caller holds the lock."""
+    check_active(character)
+    deeds = character.feats.filter(kind=Feat.Kind.DEED).exclude(status=Feat.Status.REFUSED)
+    if deeds.filter(circumstance__iexact=circumstance).exists():
+        raise Refusal(f"{character} already has a feat for that.")
+    if encounter and deeds.filter(encounter=encounter).exists():
+        raise Refusal(f"{character} already has a narrator's feat from this encounter.")
+    return character.feats.create(
+        kind=Feat.Kind.DEED,
+        status=status,
+        circumstance=circumstance,
+        scores=list(scores),
+        encounter=encounter,
+    )
+
+
+def ask(*, player: User, character: Character, circumstance: str, scores: Sequence[str]) -> None:
+    with owned(player, character) as character:
+        if character.feats.filter(status=Feat.Status.ASKED).count() >= MOST_ASKED:
+            raise Refusal(f"At most {MOST_ASKED} feats can wait for a moderator at once.")
+        add_deed(character, circumstance, scores, status=Feat.Status.ASKED)
+
+
+def grant(
+    *, moderator: User, character: Character, circumstance: str, scores: Sequence[str]
+) -> None:
+    with locked(character) as character:
+        check_may_reward(moderator, character)
+        add_deed(character, circumstance, scores)
+
+
+def judge(*, moderator: User, feat: Feat, approve: bool) -> None:
+    with locked(feat.character) as character:
+        check_may_reward(moderator, character)
+        status = Feat.Status.EARNED if approve else Feat.Status.REFUSED
+        asked = character.feats.filter(pk=feat.pk, status=Feat.Status.ASKED)
+        if not asked.update(status=status, earned_at=now()):
+            raise Refusal(f"That feat of {character} is not waiting for approval.")
+
+
+def train(*, player: User, character: Character, score: str) -> None:
+    with owned(player, character) as character:
+        if character.feats.filter(kind=Feat.Kind.TRAINING, earned_at__gt=now()).exists():
+            raise Refusal(f"{character} is already training, and takes one course at a time.")
+        character.feats.create(
+            kind=Feat.Kind.TRAINING,
+            circumstance=f"A week of training in {score.title()}",
+            scores=[score],
+            earned_at=now() + COURSE,
+        )
+
+
+def place(*, player: User, feat: Feat, score: str) -> None:
+    """The point goes into a score that the feat used, and adds 1 to Ranking Score."""
+    with owned(player, feat.character) as character:
+        current = character.feats.filter(pk=feat.pk).first()
+        if current is None or not current.is_ready:
+            raise Refusal("That point is not there to be placed.")
+        if score not in current.scores:
+            raise Refusal("The point must go into a score that the feat used.")
+        current.status = Feat.Status.PLACED
+        current.save()
+        numbers = {score: 1, "ranking": 1}
+        write(
+            character,
+            LedgerLine(reason=feat.circumstance, numbers=numbers, encounter=feat.encounter),
+        )
+        character.build_is_final = True

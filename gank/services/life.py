@@ -1,0 +1,123 @@
+"""Between fights: resting, spending, and living with Absolution."""
+
+from accounts.models import User
+from board.models import Match
+from board.referee import NotAllowed, Refusal, counted
+from board.time import now
+from gank import building
+from gank.catalogue import Catalogue
+from gank.models import Alteration, Character, LedgerLine
+from gank.models.characters import TIME_BETWEEN_RESTS
+from gank.services.characters import locked, owned, write
+
+INTEGRITY, SKILL_POINT = "+integrity", "+skill-point"  # no slug can be spelt like these
+
+
+def why_no_rest(character: Character) -> str | None:
+    seat = character.lasting_seat()
+    if character.at_rest:
+        return f"{character} is already at rest."
+    if seat and seat.match.status == Match.Status.RUNNING:
+        return f"{character} cannot rest in the middle of “{seat.match}”."
+    if character.unwritten_alteration():
+        return f"{character} cannot rest until its alteration is settled."
+    if character.rested_at and (wait := character.rested_at + TIME_BETWEEN_RESTS - now()).days >= 0:
+        hours = counted(wait.seconds // 3600 + 1, "hour")
+        return f"A character rests once in 20 hours. {character} can again within {hours}."
+    return None
+
+
+def rest(*, player: User, character: Character) -> None:
+    with owned(player, character) as character:
+        if reason := why_no_rest(character):
+            raise Refusal(reason)
+        restored = {
+            "integrity": character.natural_integrity - character.integrity,
+            "skill_points": character.natural_skill_points - character.skill_points,
+        }
+        write(character, LedgerLine(reason="Rested", numbers=restored))
+        character.at_rest, character.rested_at, character.states = True, now(), []
+
+
+def spend(*, player: User, character: Character, purchase: str, score: str) -> None:
+    """A purchase is paid wholly from one score. Ranking Score never falls for it."""
+    with owned(player, character) as character:
+        if not character.at_rest:
+            raise Refusal(f"Points are spent only at rest, and {character} has not rested.")
+        line, price = _priced(character, purchase, Catalogue())
+        if price > getattr(character, score):
+            has = f"{score.title()} has {getattr(character, score)}"
+            raise Refusal(f"That costs {counted(price, 'point')} from one score, and {has}.")
+        line.numbers[score] = line.numbers.get(score, 0) - price
+        write(character, line)
+
+
+def _priced(character: Character, purchase: str, catalogue: Catalogue) -> tuple[LedgerLine, int]:
+    if purchase == INTEGRITY:
+        return building.integrity_line("Bought Integrity", 1), building.INTEGRITY_PRICE
+    if purchase == SKILL_POINT:
+        return building.skill_line("Bought a Skill Point", 1), building.SKILL_POINT_PRICE
+    entry = catalogue.entries.get(purchase)
+    if entry is None or entry not in catalogue.for_sale(at_creation=False):
+        raise Refusal("That is not for sale.")
+    line = building.entry_line(f"Bought {entry}", entry, 1, catalogue)
+    after = building.added_up(Character(ranks=character.ranks), [line])
+    if faults := building.rank_faults([entry], after.ranks, catalogue):
+        raise Refusal(" ".join(faults))
+    return line, building.points_for(entry)
+
+
+def may_write(player: User, alteration: Alteration) -> bool:
+    return player.pk in (alteration.character.owner_id, alteration.encounter.narrator_id)
+
+
+def alter(
+    *, player: User, character: Character, text: str, ability: str, amount: int, is_death: bool
+) -> Alteration:
+    """Death needs the owner, and a modifier above zero needs a moderator."""
+    with locked(character) as character:
+        alteration = character.unwritten_alteration()
+        if alteration is None:
+            raise Refusal(f"{character} has no alteration to write.")
+        if not may_write(player, alteration):
+            raise NotAllowed("Only the owner or the encounter's narrator writes an alteration.")
+        if is_death and player.pk != character.owner_id:
+            raise NotAllowed("Only its owner can let a character die.")
+        alteration.text, alteration.is_death = text, is_death
+        alteration.ability, alteration.amount = ability, amount
+        if amount > 0 and not is_death:
+            alteration.status = Alteration.Status.ASKED
+            alteration.save()
+        else:
+            _take_effect(character, alteration)
+        return alteration
+
+
+def judge_alteration(*, moderator: User, alteration: Alteration, approve: bool) -> None:
+    """A refused alteration goes back to be written again."""
+    with locked(alteration.character) as character:
+        check_may_reward(moderator, character)
+        current = character.alterations.get(pk=alteration.pk)
+        if current.status != Alteration.Status.ASKED or current.amount != alteration.amount:
+            raise Refusal(f"That alteration of {character} is not waiting for approval.")
+        if approve:
+            _take_effect(character, current)
+        else:
+            current.status = Alteration.Status.UNWRITTEN
+            current.save()
+
+
+def check_may_reward(moderator: User, character: Character) -> None:
+    if not moderator.is_moderator:
+        raise NotAllowed("Only an officer or the governor may do this.")
+    if character.owner_id == moderator.pk:
+        raise NotAllowed(f"{character} is your own, so another moderator must decide.")
+
+
+def _take_effect(character: Character, alteration: Alteration) -> None:
+    alteration.status = Alteration.Status.DONE
+    alteration.save()
+    reason = f"{'Died' if alteration.is_death else 'Altered'}: {alteration.text}"
+    write(character, LedgerLine(reason=reason, encounter=alteration.encounter))
+    if alteration.is_death:
+        character.status = Character.Status.DEAD

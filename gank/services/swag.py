@@ -1,0 +1,77 @@
+"""Swag. An owner adds words; numbers come from the catalogue, through somebody else."""
+
+from accounts.models import User
+from board.models import Match
+from board.referee import Refusal
+from gank.models import CatalogueEntry, Character, LedgerLine, Swag
+from gank.services.characters import check_active, locked, owned, write
+from gank.services.life import check_may_reward
+
+MOST_SWAG = 40
+MOST_EQUIPPED = 3
+
+
+def add(*, player: User, character: Character, name: str) -> None:
+    with owned(player, character) as character:
+        _check_room(character)
+        character.swag.create(name=name)
+
+
+def grant(*, moderator: User, character: Character, item: CatalogueEntry) -> None:
+    with locked(character) as character:
+        check_may_reward(moderator, character)
+        hand_over(character, item, moderator)
+
+
+def hand_over(character: Character, item: CatalogueEntry, giver: User) -> None:
+    """The caller holds the lock, and has checked the giver's right."""
+    _check_room(character)
+    character.swag.create(entry=item, name=item.name)
+    write(character, LedgerLine(reason=f"Given {item} by {giver}"))
+
+
+def equip(*, player: User, swag: Swag, equipped: bool) -> None:
+    with owned(player, swag.character) as character:
+        swag = _movable(character, swag)
+        others = character.swag.filter(equipped=True, entry__isnull=False).exclude(pk=swag.pk)
+        if equipped and swag.entry_id and others.filter(entry=swag.entry_id).exists():
+            raise Refusal(f"One {swag} is already equipped.")
+        if equipped and swag.entry_id and others.count() >= MOST_EQUIPPED:
+            raise Refusal(f"At most {MOST_EQUIPPED} items with numbers can be equipped at once.")
+        swag.equipped = equipped
+        swag.save()
+
+
+def drop(*, player: User, swag: Swag) -> None:
+    with owned(player, swag.character) as character:
+        _movable(character, swag).delete()
+
+
+def give(*, player: User, swag: Swag, to: Character) -> None:
+    with owned(player, swag.character) as character:
+        swag = _movable(character, swag)
+        if to == character:
+            raise Refusal(f"{character} already has it.")
+        if swag.is_starting_pick and not character.build_is_final:
+            raise Refusal("A starting pick stays with its character while the build can be redone.")
+        _check_room(to)
+        swag.character, swag.equipped, swag.is_starting_pick = to, False, False
+        swag.save()
+        write(character, LedgerLine(reason=f"Gave {swag} to {to}"))
+        to.ledger.create(reason=f"Given {swag} by {character}")
+
+
+def _movable(character: Character, swag: Swag) -> Swag:
+    current = character.swag.filter(pk=swag.pk).first()
+    if current is None:
+        raise Refusal(f"{character} no longer has {swag}.")
+    seat = character.lasting_seat()
+    if current.entry_id and seat and seat.match.status == Match.Status.RUNNING:
+        raise Refusal(f"Items with numbers stay as they are until “{seat.match}” is over.")
+    return current
+
+
+def _check_room(character: Character) -> None:
+    check_active(character)
+    if character.swag.count() >= MOST_SWAG:
+        raise Refusal(f"{character} can carry at most {MOST_SWAG} things.")

@@ -1,0 +1,58 @@
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.models import signed_in
+from board.views.forms import form_page, posted
+from gank import building
+from gank.forms.builder import BuilderForm
+from gank.models import Character
+from gank.services import characters
+from gank.views.life import own_character
+
+
+@login_required
+def create(request: HttpRequest) -> HttpResponse:
+    form = BuilderForm(posted(request), _ready_made(request))
+    return _builder(
+        request,
+        form,
+        lambda _: characters.create(player=signed_in(request), **form.choices_made),
+        title="Make a character",
+        button="Make the character",
+    )
+
+
+@login_required
+def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
+    character = own_character(request, pk)
+    form = BuilderForm(
+        posted(request),
+        _ready_made(request) or building.Build(**character.build),
+        name=character.name,
+        species_name=character.species,
+        body_type_name=character.body_type,
+    )
+
+    def save(_: object) -> Character:
+        characters.rebuild(player=signed_in(request), character=character, **form.choices_made)
+        return character
+
+    return _builder(request, form, save, title=f"Rebuild {character}", button="Save the build")
+
+
+def _ready_made(request: HttpRequest) -> building.Build | None:
+    slug = request.GET.get("build", "")
+    return building.ready_made_build(slug) if slug in building.ready_made() else None
+
+
+def _builder(
+    request: HttpRequest, form: BuilderForm, save: Callable[[Any], Character], **words: str
+) -> HttpResponse:
+    if "HX-Request" in request.headers:
+        return render(request, "gank/builder.html#counted", {"form": form})
+    context = {"ready_made": building.ready_made(), "game": "gank", **words}
+    return form_page(request, form, save, "gank/builder.html", **context)

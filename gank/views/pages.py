@@ -1,0 +1,97 @@
+"""Pages about the whole game: its lobby, opening an encounter, the rulebook."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from accounts.models import User, signed_in
+from board.models import Match, Thread
+from board.views.forms import form_page, posted
+from gank.catalogue import Catalogue
+from gank.forms.encounters import CalculatorForm, EncounterForm
+from gank.models import CatalogueEntry, Character
+from gank.rules.clash import Clash, Sum, Term
+from gank.rules.creatures import BODY_BY_SIZE
+from gank.services import gathering
+
+LISTED = 20
+RIVALS_LISTED = 100
+EXAMPLE = {"score": 14, "bonus": 5, "against": 8, "defence": 5}
+
+
+@require_safe
+def lobby(request: HttpRequest) -> HttpResponse:
+    encounters = Thread.objects.listed().filter(match__game="gank", match__status__in=Match.OPEN)
+    ranked = Character.objects.filter(status=Character.Status.ACTIVE).order_by("-ranking", "pk")
+    context = {
+        "to_join": encounters.filter(match__encounter__open_to_all=True)[:LISTED],
+        "under_way": encounters.filter(match__status=Match.Status.RUNNING)[:LISTED],
+        "page": Paginator(ranked, LISTED).get_page(request.GET.get("page")),
+        "own": ranked.filter(owner=request.user) if isinstance(request.user, User) else [],
+    }
+    return render(request, "gank/lobby.html", context)
+
+
+@login_required
+def open_encounter(request: HttpRequest) -> HttpResponse:
+    player = signed_in(request)
+    active = Character.objects.filter(status=Character.Status.ACTIVE)
+    own = list(active.filter(owner=player))
+    chosen = next((each for each in own if str(each.pk) == request.GET.get("as")), None)
+    initial = {"character": chosen or next(iter(own), None), "opponents": request.GET.get("on")}
+    return form_page(
+        request,
+        EncounterForm(player, posted(request), initial=initial),
+        lambda data: gathering.open_encounter(player=player, **data),
+        "gank/open.html",
+        title="Open an encounter",
+        button="Open the encounter",
+        game="gank",
+        own=own,
+        rivals=active.exclude(owner=player).order_by("-pk")[:RIVALS_LISTED],
+    )
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def rules(request: HttpRequest) -> HttpResponse:
+    form = CalculatorForm(request.GET if "score" in request.GET else EXAMPLE)
+    context: dict[str, object] = {"form": form}
+    if form.is_valid():
+        context["slip"] = {"headline": str(_calculated(**form.cleaned_data))}
+    if "HX-Request" in request.headers:
+        return render(request, "board/_calculator.html#answer", context)
+    catalogue = Catalogue()
+    context |= {
+        "sizes": BODY_BY_SIZE,
+        "entries": {
+            kind.label: [
+                (entry, catalogue.price_of(entry), catalogue.gives(entry))
+                for entry in catalogue.of_kind(kind)
+            ]
+            for kind in CatalogueEntry.Kind
+        }
+        | {
+            "Move": [
+                (move, "anyone" * move.for_everyone, catalogue.listed_move(pk).effect)
+                for pk, move in catalogue.moves.items()
+            ],
+            "State": [(state, "", state.frozen.effect) for state in catalogue.states.values()],
+        },
+    }
+    return render(request, "gank/rules.html", context)
+
+
+def _calculated(score: int, bonus: int, against: int, defence: int) -> Clash:
+    return Clash(
+        actor="Actor",
+        target="Target",
+        with_="body",
+        against="body",
+        offence=Sum(Term("Score", score)).plus("modifiers", bonus),
+        defence=Sum(Term("score", against)).plus("modifiers", defence),
+        deals_damage=True,
+    )

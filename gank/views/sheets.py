@@ -1,0 +1,84 @@
+from dataclasses import replace
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from accounts.models import User
+from board import games
+from board.referee import figure
+from gank import sheets
+from gank.catalogue import Catalogue
+from gank.models import CatalogueEntry, Character, Encounter, Feat, LedgerLine
+from gank.models.characters import NUMBERS
+from gank.rules.fighter import Fighter
+from gank.services import life
+
+LINES_PER_PAGE = 20
+RECENT_FIGHTS = 10
+
+
+def find_character(pk: int) -> Character:
+    characters = Character.objects.select_related("owner").prefetch_related("swag", "alterations")
+    return get_object_or_404(characters, pk=pk)
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def sheet(request: HttpRequest, pk: int) -> HttpResponse:
+    character, catalogue = find_character(pk), Catalogue()
+    context = boxes(character, catalogue) | {"is_owner": request.user == character.owner}
+    if "HX-Request" in request.headers:
+        return render(request, "gank/_sheet.html", context)
+    page = Paginator(character.ledger.all(), LINES_PER_PAGE).get_page(request.GET.get("page"))
+    alteration = character.unwritten_alteration()
+    context |= {
+        "page": page,
+        "ledger": [(line, _changes(line, catalogue)) for line in page],
+        "seats": character.seats.select_related("match__thread").order_by("-pk")[:RECENT_FIGHTS],
+        "feats": character.feats.filter(status__in=[Feat.Status.ASKED, Feat.Status.EARNED]),
+        "why_no_rest": life.why_no_rest(character),
+        "alteration": alteration,
+        "may_alter": alteration
+        and isinstance(request.user, User)
+        and life.may_write(request.user, alteration),
+    }
+    return render(request, "gank/sheet.html", context)
+
+
+def boxes(character: Character, catalogue: Catalogue) -> dict[str, Any]:
+    """The six boxes. During a lasting encounter they show how the character stands in it."""
+    seat = character.lasting_seat()
+    encounter = games.load(seat.match) if seat else None
+    if seat and isinstance(encounter, Encounter) and encounter.state:
+        fighter = encounter.fight.fighter(seat.name)
+    else:
+        fighter = replace(
+            Fighter.entering(sheets.at_full_strength(character, catalogue)),
+            integrity=character.integrity,
+            skill_points=character.skill_points,
+            states=sheets.states_of(character),
+        )
+    return {
+        "character": character,
+        "fighter": fighter,
+        "encounter": encounter,
+        "attributes": [
+            (entry, ranks, catalogue.gives(entry))
+            for entry, ranks in catalogue.held(character.ranks).items()
+            if entry.kind in CatalogueEntry.ATTRIBUTES
+        ],
+        "swag": [
+            (each, catalogue.gives(catalogue.by_id[each.entry_id]) if each.entry_id else "")
+            for each in character.swag.all()
+        ],
+    }
+
+
+def _changes(line: LedgerLine, catalogue: Catalogue) -> str:
+    changes = {label: line.numbers[name] for name, label in NUMBERS.items() if name in line.numbers}
+    changes |= {catalogue.entries[slug].name: count for slug, count in line.ranks.items()}
+    return ", ".join(f"{'+' if n > 0 else ''}{figure(n)} {name}" for name, n in changes.items())
