@@ -1,19 +1,24 @@
-"""The `broadside` command."""
+"""The `broadside` command: a few of our own, then all of Django's."""
 
 import os
 import sys
+from importlib import import_module
+
+from django.core.management import execute_from_command_line
+
+# These run before the settings load: `replay` needs none, and `serve` chooses some.
+OWN_COMMANDS = {
+    "serve": "set up and serve the site",
+    "replay": "work out the result of game records",
+}
 
 
 def main() -> None:
-    command, arguments = sys.argv[1:2], sys.argv[2:]
-    if command == ["replay"]:
-        from broadside import replay  # needs no settings, so it must not load them
-
-        sys.exit(replay.main(arguments))
-    if command == ["serve"] and "--demo" in arguments:
-        os.environ["BROADSIDE_DEMO"] = "true"  # the settings pick the data folder from this
-
-    from django.core.management import execute_from_command_line
-
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "broadside.settings")
+    command, *arguments = sys.argv[1:] or ["help"]
+    if command in OWN_COMMANDS:
+        sys.exit(import_module(f"broadside.{command}").main(arguments))
+    if command in ("help", "--help", "-h") and not arguments:
+        for name, purpose in OWN_COMMANDS.items():
+            print(f"broadside {name:8}{purpose}")
     execute_from_command_line(sys.argv)

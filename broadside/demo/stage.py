@@ -1,0 +1,42 @@
+"""Lets the demo's fights be written down as scripts."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from accounts.models import User
+from board.models import Match, Post
+from board.services import posts
+from board.services.log import Submission
+from board.time import backdated
+
+BETWEEN_POSTS = timedelta(hours=2, minutes=13)
+
+
+class Stage:
+    """One thread, played out from some days ago."""
+
+    def __init__(self, days_ago: float, opening: Callable[..., Post], **arguments: Any) -> None:
+        self.ago = timedelta(days=days_ago)
+        with backdated(self.ago):
+            self.thread_id = opening(**arguments).thread_id
+
+    def do(
+        self, who: str | User, service: Callable[..., object], text: str = "", /, **arguments: Any
+    ) -> None:
+        """`who` is a fighter's name, or a player who has no seat."""
+        match = Match.objects.get(pk=self.thread_id)
+        if isinstance(who, User):
+            submission = Submission(match.pk, who, None, match.entry_count, text)
+        else:
+            seat = match.seats.get(name=who)
+            submission = Submission(match.pk, seat.player, seat.pk, match.entry_count, text)
+        self.then(service, submission=submission, **arguments)
+
+    def say(self, player: User, text: str) -> None:
+        self.then(posts.reply, player=player, thread_id=self.thread_id, text=text)
+
+    def then(self, service: Callable[..., object], /, **arguments: Any) -> None:
+        self.ago = max(self.ago - BETWEEN_POSTS, timedelta())
+        with backdated(self.ago):
+            service(**arguments)

@@ -1,0 +1,17 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from broadside import founding, views
+
+urlpatterns = [
+    path("", views.home, name="home"),
+    path("", include("board.urls")),
+    path("", include("jimothy.urls")),
+    path("", include("gank.urls")),
+    path("players/<int:pk>/", views.profile, name="profile"),
+    path("accounts/", include("allauth.urls")),
+    path("admin/", admin.site.urls),
+    path("setup/", founding.found_site, name="founding"),
+    path("setup/<slug:token>/", founding.found_site, name="founding"),
+    path("healthz", views.healthz, name="healthz"),
+]

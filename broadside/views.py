@@ -1,0 +1,60 @@
+"""Pages that span both games."""
+
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from board import games
+from board.context_processors import waiting_seats
+from board.models import Forum, Match
+from broadside import founding
+
+RECENT_THREADS = 5
+RECENT_FIGHTS = 10
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    context: dict[str, object] = {
+        "forums": [
+            (forum, forum.threads.listed()[:RECENT_THREADS]) for forum in Forum.objects.all()
+        ]
+    }
+    if isinstance(request.user, User):
+        context["waiting"] = waiting_seats(request)
+        context["needs_founding"] = request.user.is_governor and not founding.is_founded()
+    elif match := Match.objects.filter(status=Match.Status.RUNNING).order_by("-pk").first():
+        context["showpiece"] = match.thread
+        context["panel"] = games.get(match.game).panel(games.load(match))
+    return render(request, "broadside/home.html", context)
+
+
+@require_safe
+def profile(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(User, pk=pk)
+    context = {
+        "player": player,
+        "nations": player.nations.select_related("region"),
+        "characters": player.characters.all(),
+        "seats": player.seats.select_related("match__thread").order_by("-pk")[:RECENT_FIGHTS],
+    }
+    return render(request, "broadside/profile.html", context)
+
+
+@never_cache
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    except DatabaseError:
+        return HttpResponse("The database does not answer.\n", "text/plain", status=503)
+    return HttpResponse("ok\n", "text/plain")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Signing in again in another tab outdates this tab's form. Hand the prose back."""
+    return render(request, "403_csrf.html", {"text": request.POST.get("text", "")}, status=403)

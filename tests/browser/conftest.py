@@ -1,0 +1,52 @@
+"""Chromium against a real server that holds the demo."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.tabs import Tab
+from tests.server import Server
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="package")
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        missing = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+        missing("Chromium is not on PATH")
+    with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
+        # Playwright keeps an event loop running, which Django takes for async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="module")
+def site(chromium, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("site"), "--demo") as server:
+        yield server
+    assert "Traceback" not in server.output
+
+
+@pytest.fixture
+def new_tab(chromium, site, request):
+    """Each call is another person's browser. If the test fails, each leaves a screenshot."""
+    tabs = []
+
+    def open_tab(server=site, **options):
+        tabs.append(Tab(chromium.new_context(base_url=server.url, **options).new_page()))
+        return tabs[-1]
+
+    failures = request.session.testsfailed
+    yield open_tab
+    for number, tab in enumerate(tabs):
+        if request.session.testsfailed > failures:
+            tab.page.screenshot(path=Path("test-results", f"{request.node.name}-{number}.png"))
+        tab.page.context.close()
+    assert [fault for tab in tabs for fault in tab.faults] == []

@@ -1,0 +1,67 @@
+from playwright.sync_api import expect
+
+from broadside.demo import PASSWORD
+
+
+class Tab:
+    """One person's browser, and the things that people do in it."""
+
+    def __init__(self, page):
+        self.page = page
+        self.faults = []
+        page.on("pageerror", lambda error: self.faults.append(str(error)))
+        page.on("console", self._note)
+
+    def _note(self, message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            self.faults.append(message.text)
+
+    def go(self, url):
+        self.page.goto(url)
+        return self
+
+    def follow(self, name):
+        with self.page.expect_navigation():
+            self.page.get_by_role("link", name=name).first.click()
+
+    def press(self, name):
+        with self.page.expect_navigation():
+            self.page.get_by_role("button", name=name).last.click()
+
+    def fill(self, label, value):
+        self.page.get_by_label(label).locator("visible=true").first.fill(str(value))
+
+    def sees(self, words, within="main"):
+        expect(self.page.locator(within)).to_contain_text(words)
+
+    def sign_up(self, name):
+        self.go("/").follow("Join")
+        self.fill("Username", name)
+        for label in ("Password", "Password (again)"):
+            self.page.get_by_label(label, exact=True).fill(PASSWORD)
+        self.press("Sign Up")
+        return self
+
+    def sign_in(self, name):
+        self.go("/accounts/login/")
+        self.page.locator("[name=login]").fill(name)
+        self.fill("Password", PASSWORD)
+        self.press("Sign In")
+        return self
+
+    def pick(self, move):
+        """Choose a move in the composer, opening its drawer if need be."""
+        choice = self.page.locator(".choice > label", has=self.page.get_by_text(move, exact=True))
+        drawer = self.page.locator("#moves details:not([open])", has=choice)
+        expect(choice).to_be_attached()
+        if drawer.count():
+            drawer.locator("summary").click()
+        choice.click()
+        self.sees(move, "#play")
+
+    def play(self, move, text=""):
+        self.pick(move)
+        self.page.locator("#id_text").fill(text)
+        with self.page.expect_navigation():
+            self.page.locator("#play").click()
+        expect(self.page.locator(".notice.error")).to_have_count(0)

@@ -1,0 +1,87 @@
+"""A fixed cast. Each player is a Surfer, whose `.user` is the account."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from jimothy.services import regions
+from tests.factories import NationFactory, declare, make_character, open_encounter, player
+from tests.surfer import Surfer
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def governor(db):
+    """Comes with a founded site, open to all."""
+    governor = player("governor", is_staff=True, is_superuser=True)
+    regions.found_home_region(governor=governor.user, name="Jimothy", open_to_all=True)
+    return governor
+
+
+@pytest.fixture
+def officer(governor):
+    return player("officer", is_staff=True)
+
+
+@pytest.fixture
+def tusk(governor):
+    return player("tusk")
+
+
+@pytest.fixture
+def grenadia(governor):
+    return player("grenadia")
+
+
+@pytest.fixture
+def outsider(governor):
+    return player("outsider")
+
+
+@pytest.fixture
+def visitor(db):
+    return Surfer()
+
+
+@pytest.fixture
+def tusk_reach(tusk):
+    return NationFactory(name="Tusk Reach", owner=tusk.user)
+
+
+@pytest.fixture
+def grenadia_nation(grenadia):
+    return NationFactory(name="Grenadia", owner=grenadia.user)
+
+
+@pytest.fixture
+def war(tusk_reach, grenadia_nation, grenadia):
+    """Accepted, with Tusk Reach to attack. Both have 20 HP and deal 10."""
+    war = declare(tusk_reach, grenadia_nation)
+    grenadia.play(war, "Accept the war")
+    return war
+
+
+@pytest.fixture
+def brine(tusk):
+    return make_character(tusk, "Brine", mind=12, body=18, soul=0)
+
+
+@pytest.fixture
+def sable(grenadia):
+    return make_character(grenadia, "Sable", mind=10, body=5, soul=15)
+
+
+@pytest.fixture
+def encounter(brine, sable, grenadia):
+    """Lasting and under way, with Brine (tusk's) to act. Both have Integrity 7, and deal 2."""
+    encounter = open_encounter(brine, sable, lasting=True)
+    grenadia.play(encounter, "Accept the invitation")
+    return encounter

@@ -1,0 +1,65 @@
+"""Quick ways to reach a position. What is under test goes through the pages instead."""
+
+from decimal import Decimal
+
+import factory
+
+from accounts.models import User
+from gank.building import Build
+from gank.models import Encounter
+from gank.services import characters, gathering
+from jimothy import names
+from jimothy.models import Nation, War
+from jimothy.services import declarations, regions
+from tests.surfer import Surfer
+
+PASSWORD = "a long walk off a short pier"
+
+
+class UserFactory(factory.django.DjangoModelFactory):
+    class Meta:
+        model = User
+
+    username = factory.Sequence("player{}".format)
+    password = factory.django.Password(PASSWORD)
+
+
+class NationFactory(factory.django.DjangoModelFactory):
+    class Meta:
+        model = Nation
+
+    name = factory.Sequence("Nation {}".format)
+    slug = factory.LazyAttribute(lambda nation: names.to_id(nation.name))
+    owner = factory.SubFactory(UserFactory)
+    region = factory.LazyFunction(lambda: regions.region_called("Jimothy"))
+    level = 1
+    modifier = 0
+    max_hp = factory.LazyAttribute(lambda n: 15 + 5 * n.level - 5 * n.modifier // 2)
+    defense_forces = Decimal(10_000)
+
+
+def player(name, **fields):
+    return Surfer(UserFactory(username=name, **fields))
+
+
+def make_character(owner, name, mind=10, body=10, soul=10, **choices):
+    """With no other choices: no gifts of birth, and Natural Integrity 7."""
+    plain = {"species": "other-species", "body_type": "other-body-type", "integrity": 4}
+    build = Build(scores={"mind": mind, "body": body, "soul": soul}, **plain | choices)
+    return characters.create(player=owner.user, name=name, build=build, own_names={})
+
+
+def declare(nation, *enemies, **terms):
+    post = declarations.declare(player=nation.owner, nation=nation, enemies=enemies, **terms)
+    return War.objects.get(pk=post.thread_id)
+
+
+def open_encounter(character, *opponents, **terms):
+    post = gathering.open_encounter(
+        player=character.owner, character=character, opponents=opponents, **terms
+    )
+    return Encounter.objects.get(pk=post.thread_id)
+
+
+def fresh(row):
+    return type(row).objects.get(pk=row.pk)

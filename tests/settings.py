@@ -1,0 +1,18 @@
+"""The real settings, cut off from the developer's own site and mail server."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in list(os.environ):
+    if name.startswith("BROADSIDE_") or name in ("DATABASE_URL", "EMAIL_URL"):
+        del os.environ[name]
+os.environ["BROADSIDE_DATA_DIR"] = tempfile.mkdtemp(prefix="broadside-tests-")
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
+atexit.register(shutil.rmtree, os.environ["BROADSIDE_DATA_DIR"], ignore_errors=True)
+
+from broadside.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+POSTS_PER_MINUTE = 1000

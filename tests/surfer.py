@@ -1,0 +1,122 @@
+"""Drives the site as a browser with no JavaScript would: by its links, labels and buttons."""
+
+from urllib.parse import urldefrag, urljoin
+
+import lxml.html
+from django.test import Client
+
+
+def squeeze(text):
+    return " ".join(text.split())
+
+
+class Page:
+    def __init__(self, surfer, response, url):
+        self.surfer, self.response, self.url = surfer, response, url
+        self.status = response.status_code
+        self.html = response.content.decode()
+        self.root = lxml.html.fromstring(self.html or "<p></p>")
+
+    def __contains__(self, words):
+        return words in self.text
+
+    def __repr__(self):
+        return f"<{self.status} {self.url}: {self.text}>"
+
+    @property
+    def text(self):
+        return squeeze(self.root.text_content())
+
+    def select(self, selector):
+        return self.root.cssselect(selector)
+
+    def texts(self, selector):
+        return [squeeze(element.text_content()) for element in self.select(selector)]
+
+    @property
+    def error(self):
+        return " ".join(self.texts(".notice.error, .errorlist, .errornote, .messagelist .error"))
+
+    def follow(self, words):
+        link = self._find("a", words)
+        return self.surfer.get(urljoin(self.url, link.get("href")))
+
+    def submit(self, button, /, **fields):
+        """Press a button. Fields keep what the page put in them unless they are given."""
+        pressed = self._find("button, input[type=submit]", button)
+        form = next(pressed.iterancestors("form"))
+        data = {}
+        for name, value in form.form_values():
+            data.setdefault(name, []).append(value)
+        for name, value in fields.items():
+            assert form.xpath(".//*[@name=$name]", name=name), f"No field {name} in {self}"
+            data[name] = "on" if value is True else [] if value is False else value
+        if pressed.get("name"):
+            data[pressed.get("name")] = pressed.get("value", "")
+        url = urldefrag(urljoin(self.url, form.get("action", ""))).url
+        if form.method == "GET":
+            return self.surfer.get(url.partition("?")[0], data)
+        return self.surfer.post(url, data)
+
+    @property
+    def moves(self):
+        """The labels of the moves that the composer lets the player pick."""
+        return self.texts("input[name=choice]:not([disabled]) + span > b")
+
+    @property
+    def preview(self):
+        return " ".join(self.texts("#outcome p, #outcome li"))
+
+    @property
+    def slips(self):
+        return [squeeze(" ".join(slip.itertext())) for slip in self.select(".post .slip")]
+
+    def play(self, move, text="", /, **fields):
+        return self._compose("Post the move", move, text, fields)
+
+    def preview_of(self, move, /, **fields):
+        return self._compose("Preview", move, "", fields).preview
+
+    def _compose(self, button, move, text, fields):
+        key = self._find("input[name=choice] + span > b", move).getparent().getprevious().value
+        fields = {f"{key}-{name}": value for name, value in fields.items()}
+        return self.submit(button, choice=key, text=text, **fields)
+
+    def _find(self, selector, words):
+        labels = [
+            (squeeze(e.text_content()) or e.get("value", ""), e) for e in self.select(selector)
+        ]
+        found = [e for label, e in labels if label == words]
+        found = found or [e for label, e in labels if words in label]
+        assert found, f"No “{words}” among {[label for label, _ in labels]} in {self}"
+        return found[0]
+
+
+class Surfer:
+    def __init__(self, user=None):
+        self.user = user
+        self.client = Client(enforce_csrf_checks=True)
+        if user:
+            self.client.force_login(user)
+
+    def get(self, where, data=None, **headers):
+        url = where if isinstance(where, str) else where.get_absolute_url()
+        return self._page(self.client.get(url, data, follow=True, headers=headers), url)
+
+    def post(self, url, data=None, **headers):
+        """Also for requests that no page offers, to see the server refuse them."""
+        if "csrftoken" not in self.client.cookies:
+            self.client.cookies["csrftoken"] = "t" * 32
+        data = {"csrfmiddlewaretoken": self.client.cookies["csrftoken"].value} | (data or {})
+        return self._page(self.client.post(url, data, follow=True, headers=headers), url)
+
+    def play(self, fight, move, text="", /, **fields):
+        """Open the fight, make a move that must go through, and return the page after it."""
+        page = self.get(fight).play(move, text, **fields)
+        assert page.status == 200, page.error
+        return page
+
+    def _page(self, response, url):
+        for target, _ in response.redirect_chain:
+            url = urljoin(url, target)
+        return Page(self, response, url)
