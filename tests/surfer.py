@@ -78,7 +78,9 @@ class Page:
         return self._compose("Preview", move, "", fields).preview
 
     def _compose(self, button, move, text, fields):
-        key = self._find("input[name=choice] + span > b", move).getparent().getprevious().value
+        key = (
+            self._find("input[name=choice] + span > b", move).getparent().getprevious().get("value")
+        )
         fields = {f"{key}-{name}": value for name, value in fields.items()}
         return self.submit(button, choice=key, text=text, **fields)
 

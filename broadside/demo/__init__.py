@@ -6,7 +6,6 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 
 from accounts.models import User
-from board import clock
 from board.models import Forum
 from board.services import posts
 from board.time import backdated, now

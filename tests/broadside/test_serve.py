@@ -1,0 +1,48 @@
+"""The real command, on real data folders."""
+
+import re
+import socket
+import stat
+
+import httpx
+
+from tests.server import Server, broadside, free_port
+
+
+def get(url):
+    return httpx.get(url, trust_env=False)
+
+
+def test_an_empty_folder_needs_no_configuration(tmp_path):
+    with Server(tmp_path) as server:
+        link = re.search(r"http\S+/setup/\S+", server.output)[0]
+        assert "Found this site" in get(link).text
+        assert get(f"{server.url}/static/site.css").headers["content-type"].startswith("text/css")
+        assert "URLconf" not in get(f"{server.url}/nowhere/").text
+    assert stat.S_IMODE((tmp_path / "secret-key").stat().st_mode) == 0o600
+    with Server(tmp_path) as again:
+        assert link.rsplit("/setup/")[1] in again.output
+
+
+def test_the_demo_and_a_real_site_are_kept_apart(tmp_path):
+    with Server(tmp_path / "demo", "--demo") as server:
+        assert "broadside-demo" in server.output
+    refused = broadside(tmp_path / "demo", "serve", "--port", free_port())
+    assert "Serve it with --demo" in refused.stderr
+
+    broadside(tmp_path / "real", "migrate")
+    broadside(
+        tmp_path / "real", "createsuperuser", "--noinput", "--username=ada", "--email=a@b.test"
+    )
+    refused = broadside(tmp_path / "real", "serve", "--demo", "--port", free_port())
+    assert "holds a real site" in refused.stderr
+
+
+def test_the_demo_listens_on_loopback_only(tmp_path):
+    assert "loopback only" in broadside(tmp_path, "serve", "--demo", "--host", "0.0.0.0").stderr
+
+
+def test_a_taken_port_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert f"listen on 127.0.0.1:{port}" in broadside(tmp_path, "serve", "--port", port).stderr
