@@ -40,7 +40,7 @@ class Choice(forms.Form):
             field.widget.attrs |= {"class": "pick"} if picked else TYPED
         if self.is_untouched:
             # Bound to its defaults, so that it can be previewed before anything is typed.
-            self.data = {self[name].html_name: self[name].initial for name in self.fields}
+            self.data = {each.html_name: each.field.prepare_value(each.initial) for each in self}
 
     def prepare(self) -> None:
         """Set the label, the fields and their initial values."""

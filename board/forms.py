@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
-from board.fields import LineField, ProseField
+from board.fields import LineField, LinesField, ProseField
 
 
 class Renderer(TemplatesSetting):
@@ -23,3 +23,7 @@ class PostForm(forms.Form):
         super().__init__(*args, **kwargs)
         if in_character:
             self.fields["text"].label = "Tell the story"
+
+
+class CaseForm(forms.Form):
+    text = LinesField(label="What is wrong?", max_length=2000)

@@ -1,6 +1,7 @@
 """All that the board knows of a game. Each registers itself in its AppConfig.ready()."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from django.http import QueryDict
@@ -13,6 +14,25 @@ if TYPE_CHECKING:
     from board.composer import Choice
 
 M = TypeVar("M", bound=Match)
+M_contra = TypeVar("M_contra", bound=Match, contravariant=True)
+
+
+class Overrule(Protocol[M_contra]):
+    """What rulings can do to a locked fight. Each may raise a Refusal."""
+
+    def reverse_result(self, match: M_contra, *, reopening: bool) -> None:
+        """Take back the levels or points that the fight's end gave."""
+
+    def resume(self, match: M_contra) -> None:
+        """The state has been put back to an earlier one. Carry on from it, with a full clock."""
+
+    def set_deadline(self, match: M_contra, deadline: datetime, *, extension: bool) -> None: ...
+
+    def correct_health(self, match: M_contra, name: str, health: int) -> None: ...
+
+    def forfeit(self, match: M_contra, name: str) -> None: ...
+
+    def draw(self, match: M_contra) -> None: ...
 
 
 class Game(Protocol[M]):
@@ -21,6 +41,7 @@ class Game(Protocol[M]):
     start_label: str
     start_route: str
     health_name: str
+    overrule: Overrule[M]
 
     def panel(self, match: M) -> str:
         """The sheets beside the posts. One rendering goes to every reader."""

@@ -5,13 +5,16 @@ from django.template.loader import render_to_string
 
 from accounts.models import User
 from board.composer import Choice
+from board.games import Overrule
 from board.records import Json
+from board.services import cases
 from gank import choices
+from gank.choices.disputes import SettleDispute
 from gank.models import Encounter
 from gank.rules import moves
 from gank.rules.options import deadlocked
 from gank.rules.record import FIGHT, RECORD
-from gank.services import fighting, gathering
+from gank.services import fighting, gathering, overruling
 from gank.services.standing import INVITATION_LIFE
 
 
@@ -21,6 +24,7 @@ class Gank:
     start_label = "Open an encounter"
     start_route = "gank:open"
     health_name = "Integrity"
+    overrule: Overrule[Encounter] = overruling
 
     def panel(self, match: Encounter) -> str:
         context: dict[str, object] = {"match": match, "gathering": match.combatants}
@@ -38,7 +42,10 @@ class Gank:
         return render_to_string("gank/_panel.html", context | {"no_record": not _has_sides(match)})
 
     def choices(self, match: Encounter, player: User, data: QueryDict) -> list[Choice]:
-        return choices.for_player(match, player, data)
+        offered = choices.for_player(match, player, data)
+        if match.is_open and match.is_narrated_by(player):
+            offered += [SettleDispute(match, case, data) for case in cases.open_disputes(match.pk)]
+        return offered
 
     def record(self, match: Encounter) -> Json | None:
         if match.opening:

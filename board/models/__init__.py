@@ -1,5 +1,17 @@
 from board.models.log import Entry, Match, Seat
+from board.models.moderation import Case, Ruling
 from board.models.pictures import Picture
 from board.models.threads import POSTS_PER_PAGE, Forum, Post, Thread
 
-__all__ = ["POSTS_PER_PAGE", "Entry", "Forum", "Match", "Picture", "Post", "Seat", "Thread"]
+__all__ = [
+    "POSTS_PER_PAGE",
+    "Case",
+    "Entry",
+    "Forum",
+    "Match",
+    "Picture",
+    "Post",
+    "Ruling",
+    "Seat",
+    "Thread",
+]

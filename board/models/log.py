@@ -26,6 +26,7 @@ class Match(models.Model):
     opening = models.JSONField(null=True)  # the record with no moves, frozen at the start
     # The rest repeats the head of the log, for pages and lists.
     entry_count = models.PositiveIntegerField(default=0)
+    last_move = models.PositiveIntegerField(default=0)  # the number of its entry
     state = models.JSONField(null=True)
     status = models.CharField(max_length=12, choices=Status, default=Status.PROPOSED)
     summary = models.TextField(blank=True)
@@ -51,7 +52,8 @@ class Match(models.Model):
         return self.deadline is not None and self.deadline < now()
 
     def moves(self) -> models.QuerySet["Entry"]:
-        return self.entries.filter(move__isnull=False).order_by("number")
+        """Those that have not been undone."""
+        return self.entries.filter(move__isnull=False, post__undone=False).order_by("number")
 
     def record(self) -> Json:
         return {**(self.opening or {}), "moves": list(self.moves().values_list("move", flat=True))}
@@ -108,6 +110,8 @@ class Entry(models.Model):
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     at = models.DateTimeField(default=now)
     move = models.JSONField(null=True)  # none for what the record leaves out, such as an offer
+    # The move that stood last before this one, or 0. After an undo the log is a tree.
+    follows = models.PositiveIntegerField(default=0)
     outcome = models.JSONField()
     state = models.JSONField(null=True)  # none before the fight starts
     format = models.PositiveSmallIntegerField(default=FORMAT)

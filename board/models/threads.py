@@ -75,7 +75,7 @@ class Thread(models.Model):
 class PostQuerySet(models.QuerySet["Post"]):
     def for_display(self) -> Self:
         return (
-            self.select_related("author", "entry", "seat")
+            self.select_related("author", "entry", "seat", "ruling")
             .defer("text", "entry__move", "entry__state")
             .order_by("number")
         )
@@ -93,6 +93,7 @@ class Post(models.Model):
         TALK = "talk"
         TURN = "turn"
         REFEREE = "referee"
+        RULING = "ruling"
 
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="posts")
     number = models.PositiveIntegerField()
@@ -103,6 +104,7 @@ class Post(models.Model):
     seat = models.ForeignKey("board.Seat", models.PROTECT, null=True, related_name="posts")
     text = models.TextField(blank=True)
     html = models.TextField(blank=True)
+    undone = models.BooleanField(default=False)  # its move, that is
     created_at = models.DateTimeField(default=now)
     version = models.PositiveIntegerField()  # of the thread, when this post last changed
 

@@ -102,9 +102,12 @@ def append(
         post=post,
         player=post.author,
         move=move,
+        follows=match.last_move,
         outcome=asdict(slip),
         state=match.state,
     )
+    if move:
+        match.last_move = match.entry_count
     return post
 
 

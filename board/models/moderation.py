@@ -1,0 +1,63 @@
+"""What players bring to the moderators, and what the moderators decide."""
+
+from django.conf import settings
+from django.db import models
+
+from board.models.threads import Post, Thread
+from board.time import now
+
+
+class Ruling(models.Model):
+    """A line of the public log."""
+
+    moderator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    role = models.CharField(max_length=10)  # as it was then: Governor, Officer or Narrator
+    summary = models.TextField()
+    reason = models.TextField()
+    own_fight = models.BooleanField(default=False)
+    thread = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="rulings")
+    post = models.OneToOneField(Post, models.PROTECT, null=True)
+    # Whom it concerns, and so who may appeal it.
+    parties = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="rulings")
+    subject = models.CharField(max_length=60, blank=True)  # see services.rulings.subject_of
+    at = models.DateTimeField(default=now)
+
+    class Meta:
+        ordering = ["-pk"]
+        indexes = [models.Index(fields=["subject"])]
+
+    def __str__(self) -> str:
+        return self.summary
+
+    @property
+    def is_final(self) -> bool:
+        return self.role == "Governor"
+
+
+class Case(models.Model):
+    """A report is private. A dispute and an appeal are made in the open."""
+
+    class Kind(models.TextChoices):
+        REPORT = "report"
+        DISPUTE = "dispute"
+        APPEAL = "appeal"
+
+    kind = models.CharField(max_length=7, choices=Kind)
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="cases")
+    post = models.ForeignKey(Post, models.PROTECT, null=True, related_name="cases")
+    appealed = models.ForeignKey(Ruling, models.PROTECT, null=True, related_name="appeals")
+    text = models.TextField()
+    opened_at = models.DateTimeField(default=now)
+    is_open = models.BooleanField("open", default=True, db_index=True)
+
+    class Meta:
+        ordering = ["-is_open", "pk"]
+        verbose_name = "report, dispute or appeal"
+        verbose_name_plural = "reports, disputes and appeals"
+        constraints = [
+            models.UniqueConstraint("player", "appealed", name="one_appeal_a_ruling"),
+            models.UniqueConstraint("kind", "player", "post", name="one_case_a_post"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} by {self.player}"

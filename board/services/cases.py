@@ -1,0 +1,82 @@
+"""Reports, disputes and appeals."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import User
+from board.models import Case, Post, Ruling, Thread
+from board.referee import NotAllowed, Refusal
+from board.services import posts
+
+MOST_OPEN = 10
+
+
+@transaction.atomic
+def report(*, player: User, post: Post, text: str) -> None:
+    _open(Case.Kind.REPORT, player, text, post=post)
+
+
+@transaction.atomic
+def dispute(*, player: User, post: Post, text: str) -> Post:
+    thread = posts.lock(post.thread_id)
+    if not may_dispute(player, post):
+        raise NotAllowed("Only a player in the fight can dispute a move, and only one that stands.")
+    _open(Case.Kind.DISPUTE, player, text, post=post)
+    return _say(
+        thread, player, f"I dispute [url={post.get_absolute_url()}]№ {post.number}[/url].", text
+    )
+
+
+def may_dispute(player: User, post: Post) -> bool:
+    has_move = hasattr(post, "entry") and post.entry.move is not None
+    return has_move and not post.undone and player.seats.filter(match=post.thread_id).exists()
+
+
+@transaction.atomic
+def appeal(*, player: User, ruling: Ruling, text: str) -> None:
+    if reason := why_no_appeal(player, ruling):
+        raise NotAllowed(reason)
+    _open(Case.Kind.APPEAL, player, text, appealed=ruling)
+    if ruling.post:
+        link = f"[url={ruling.post.get_absolute_url()}]№ {ruling.post.number}[/url]"
+        _say(posts.lock(ruling.post.thread_id), player, f"I appeal {link} to the governor.", text)
+
+
+def why_no_appeal(player: User, ruling: Ruling) -> str | None:
+    if ruling.is_final:
+        return "The governor's word is final."
+    if not ruling.parties.filter(pk=player.pk).exists():
+        return "Only a player whom a ruling concerns can appeal it."
+    if ruling.appeals.filter(player=player).exists():
+        return "You have appealed this ruling, and can do so only once."
+    return None
+
+
+def open_disputes(thread_id: int) -> QuerySet[Case]:
+    disputes = Case.objects.filter(kind=Case.Kind.DISPUTE, is_open=True, post__thread=thread_id)
+    return disputes.select_related("player", "post__entry")
+
+
+def close(case: Case) -> None:
+    """Whoever closes it first has settled it."""
+    if not Case.objects.filter(pk=case.pk, is_open=True).update(is_open=False):
+        raise Refusal("That has already been settled.")
+
+
+def _open(kind: Case.Kind, player: User, text: str, **about: Post | Ruling) -> None:
+    if player.cases.filter(is_open=True).count() >= MOST_OPEN:
+        raise Refusal(f"At most {MOST_OPEN} of your reports, disputes and appeals can be open.")
+    if not Case.objects.get_or_create(kind=kind, player=player, **about, defaults={"text": text})[
+        1
+    ]:
+        raise Refusal(f"You have already made this {kind}.")
+
+
+def _say(thread: Thread, player: User, opening: str, text: str) -> Post:
+    """A muted player can still be heard by the moderators, but their words stay off the board."""
+    try:
+        posts.check_may_post(player)
+    except Refusal:
+        text = ""
+    text = f"[b]{opening}[/b] {text}".strip()
+    return posts.add_post(thread, kind=Post.Kind.TALK, author=player, text=text)

@@ -1,0 +1,36 @@
+import pytest
+
+from broadside.replay import replay
+from tests.factories import fresh, open_encounter
+
+
+@pytest.fixture
+def disputed(brine, sable, tusk, grenadia):
+    """Tusk narrates, and Brine has hit Sable for 2."""
+    fight = open_encounter(brine, sable, narrate=True)
+    grenadia.play(fight, "Accept the invitation")
+    tusk.play(fight, "Begin the encounter")
+    tusk.play(fight, "Attack", "A glare, with Body.")
+    page = grenadia.get(f"/posts/{fight.moves().last().post_id}/").follow("Dispute this turn")
+    assert "I dispute № 4. A glare is Mind." in page.submit("Dispute it", text="A glare is Mind.")
+    return fight
+
+
+def test_a_narrator_upholds_a_dispute(disputed, tusk):
+    page = tusk.play(disputed, "Settle the dispute", uphold=True, reason="So it is.")
+    assert "Ruling by the Narrator, who is in this fight Turn № 4 is undone So it is." in page.slips
+    assert page.texts(".undone .prose") == ["A glare, with Body."]
+    assert fresh(disputed).summary == "Brine to act"
+    assert replay(page.follow("Record").response.json())["characters"]["Sable"]["integrity"] == 7
+
+
+def test_a_narrator_lets_a_turn_stand(disputed, tusk):
+    page = tusk.play(disputed, "Settle the dispute", reason="It was a very heavy glare.")
+    assert not page.select(".undone")
+    assert not any("dispute" in move for move in page.moves)
+
+
+def test_a_bystander_cannot_dispute(disputed, outsider):
+    post = disputed.moves().last().post_id
+    assert "Dispute this turn" not in outsider.get(f"/posts/{post}/")
+    assert "Only a player in" in outsider.post(f"/posts/{post}/dispute/", {"text": "Boo."}).error
