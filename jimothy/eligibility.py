@@ -24,6 +24,8 @@ def obstacle(nation: Nation, rules: HouseRulesVersion) -> Obstacle | None:
         return Obstacle(f"An officer has yet to confirm that {nation} is in {region}.")
     if region.embassy == Region.Embassy.REQUESTED:
         return Obstacle(f"{region} has asked for an embassy, and an officer has yet to answer.")
+    if region.embassy == Region.Embassy.REFUSED:
+        return Obstacle(f"An officer refused {region} an embassy.", may_ask_for_embassy=True)
     return Obstacle(f"{region} has no embassy with the home region.", may_ask_for_embassy=True)
 
 

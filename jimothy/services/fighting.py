@@ -74,6 +74,8 @@ def only_one_against_peace(war: War, seat: Belligerent) -> bool:
 
 def foresee(war: War, move: moves.Move) -> tuple[State, Outcome]:
     """What the move would do, with the lines that the site adds to the rules' own."""
+    if war.state is None:
+        eligibility.check([each.nation for each in war.belligerents], war.rules_version)
     before = war.position(striker=getattr(move, "by", ""))
     state, outcome = engine.apply(before, move)
     lines = outcome.lines

@@ -154,11 +154,11 @@ def switch(request: HttpRequest, slug: str) -> HttpResponse:
 
     def act() -> str:
         match request.POST.get("to", "").split(":"):
-            case "association", setting:
+            case "association", ("on" | "off") as setting:
                 nations.set_membership(player=player, nation=nation, joined=setting == "on")
-            case "advanced", setting:
+            case "advanced", ("on" | "off") as setting:
                 nations.set_advanced(player=player, nation=nation, advanced=setting == "on")
-            case "modifier", setting:
+            case "modifier", ("on" | "off") as setting:
                 ledger.choose(player=player, nation=nation, modifier=setting == "on")
             case _:
                 raise Refusal("Use one of the buttons on the nation's page.")
