@@ -1,0 +1,76 @@
+"""A stand-in for the NationStates API, on loopback."""
+
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
+from urllib.parse import parse_qsl, urlsplit
+
+import pytest
+from PIL import Image
+
+
+class Stub(ThreadingHTTPServer):
+    daemon_threads = True
+
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.requests, self.codes, self.headers = [], {"good-code"}, {}
+        self.forces, self.dbid, self.flag, self.region = "10200.00", "7", "flag.svg", "Jimothy"
+        self.reply = None  # a status and a body, or "hang", in place of the usual answer
+        self.released = threading.Event()
+
+    def answer(self, query):
+        if "checksum" in query and query["checksum"] not in self.codes:
+            return b"0\n"
+        self.codes.discard(query.get("checksum"))
+        return (
+            f"<NATION><MOTTO>New</MOTTO><FULLNAME>The Duch&eacute; of Ice&#146;s Edge</FULLNAME>"
+            f"<REGION>{self.region}</REGION><DBID>{self.dbid}</DBID>"
+            f"<FLAG>{self.url}/{self.flag}</FLAG>{'<VERIFY>1</VERIFY>' * ('checksum' in query)}"
+            f'<CENSUS><SCALE id="1"><SCORE>5</SCORE></SCALE>'
+            f'<SCALE id="46"><SCORE>{self.forces}</SCORE></SCALE></CENSUS></NATION>\n'
+        ).encode()
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        stub, query = self.server, dict(parse_qsl(urlsplit(self.path).query))
+        if self.path.endswith(".png"):
+            picture = BytesIO()
+            Image.new("RGB", (60, 40), "#00ff00").save(picture, "PNG")
+            return self.send(200, picture.getvalue())
+        stub.requests.append(query | {"agent": self.headers["User-Agent"]})
+        if stub.reply == "hang":
+            return stub.released.wait()
+        return self.send(*stub.reply or (200, stub.answer(query)))
+
+    def send(self, status, body):
+        self.send_response(status)
+        for name, value in self.server.headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def api(settings, db):
+    with Stub() as stub:
+        threading.Thread(target=stub.serve_forever, args=[0.01], daemon=True).start()
+        settings.NATIONSTATES_URL = f"{stub.url}/api"
+        settings.NATIONSTATES_CONTACT = "operator@example.test"
+        yield stub
+        stub.released.set()
+        stub.shutdown()
+
+
+@pytest.fixture
+def verify(api):
+    def verify(surfer, name, code="good-code"):
+        api.codes.add("good-code")
+        return surfer.get("/jimothy/verify/").submit("Next", nation=name).submit("Verify", code=code)
+
+    return verify

@@ -1,0 +1,82 @@
+"""What players and moderators do on Jimothy's pages, and what they read there."""
+
+import json
+
+from django.urls import reverse
+
+from broadside.replay import replay
+from jimothy.models import Nation, War
+from tests.factories import declare, fresh
+
+DECLARE = "/jimothy/declare/"
+NEW_HOUSE_RULES = "/admin/jimothy/houserulesversion/add/"
+
+
+def try_declaring(player, enemies, **fields):
+    return player.get(DECLARE).submit("Declare war", enemies=enemies, **fields)
+
+
+def declares(player, enemies, **fields):
+    page = try_declaring(player, enemies, **fields)
+    assert not page.error
+    return War.objects.latest("pk")
+
+
+def attacks(player, war, forces, **fields):
+    return player.play(war, "Attack", defense_forces=str(forces), **fields)
+
+
+def beats(player, nation, loser, losing_nation, **terms):
+    war = declare(fresh(nation), fresh(losing_nation), **terms)
+    loser.play(war, "Accept the war")
+    attacks(player, war, 0)
+    loser.play(war, "Surrender")
+    return war
+
+
+def set_level(nation, level, modifier=0, **fields):
+    max_hp = 15 + 5 * level - 5 * modifier // 2
+    rows = Nation.objects.filter(pk=nation.pk)
+    rows.update(level=level, modifier=modifier, max_hp=max_hp, **fields)
+    nation.refresh_from_db()
+
+
+def changes_rules(governor, **figures):
+    page = governor.get(NEW_HOUSE_RULES).submit("Save", **{"note": "A trial."} | figures)
+    assert not page.error
+
+
+def admin_action(moderator, action, row):
+    page = moderator.get(reverse(f"admin:jimothy_{row._meta.model_name}_changelist"))
+    return page.submit("Run" if "Run" in page else "Go", action=action, _selected_action=row.pk)
+
+
+def stat_block(reader, nation):
+    """Level, maximum HP and modifier."""
+    return tuple(int(figure) for figure in reader.get(nation).texts(".figures dd"))
+
+
+def hit_points(page):
+    names, figures = page.texts(".fighters .line a"), page.texts(".fighters .line span")
+    hp = (int(figure.split()[0].replace("−", "-")) for figure in figures)
+    return dict(zip(names, hp, strict=True))
+
+
+def standing(reader, war):
+    return reader.get(war).texts(".standing b")[0]
+
+
+def ending(reader, war):
+    """How the page says that the war ended, once its record has replayed to the same."""
+    page = reader.get(war)
+    result = replay(json.loads(page.follow("Record").html))
+    summary, verdict = page.texts(".standing b")[0], " ".join(page.texts(".post .verdict p"))
+    assert result["over"]
+    assert {name: each["hp"] for name, each in result["nations"].items()} == hit_points(page)
+    assert result["winners"] == [name for name in result["nations"] if name in summary]
+    headlines = page.texts(".post .headline")
+    assert result["damage"] == [int(h.split()[0]) for h in headlines if " damage to " in h]
+    for name, each in result["nations"].items():
+        change = (f"{name} gains a level" in verdict) - (f"{name} loses a level" in verdict)
+        assert each["level_change"] == change
+    return summary

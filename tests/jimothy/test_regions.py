@@ -1,0 +1,126 @@
+import pytest
+
+from jimothy.models import Nation, War
+from tests.factories import player
+from tests.jimothy.steps import (
+    DECLARE,
+    admin_action,
+    attacks,
+    changes_rules,
+    declares,
+    ending,
+    stat_block,
+    try_declaring,
+)
+
+BARRED = "cannot go to war yet"
+
+
+@pytest.fixture
+def closed_site(governor, officer, tusk_reach):
+    changes_rules(governor, open_to_all=False)
+    admin_action(officer, "confirm", tusk_reach)
+
+
+def founds(founder, name, **fields):
+    founder.get("/jimothy/").follow("Found a nation").submit("Found the", name=name, **fields)
+    return Nation.objects.get(name=name)
+
+
+@pytest.fixture
+def abroad(closed_site, grenadia):
+    nation = founds(grenadia, "Grenadia", region="The Far Fens")
+    grenadia.get(nation).follow("Ask for an embassy").submit("Ask", message="We bring biscuits.")
+    return nation
+
+
+def test_rule_1_a_nation_starts_at_level_1_with_20_hp(tusk):
+    assert stat_block(tusk, founds(tusk, "Tusk Reach")) == (1, 20, 0)
+
+
+def test_rule_2_anyone_can_read_a_stat_block(tusk, tusk_reach, visitor):
+    tusk.get(tusk_reach).submit("Join the Association")
+    badges = visitor.get(tusk_reach).texts("[aria-label='Stat block'] .badge")
+    assert badges == ["Battle Association: yes", "Advanced combat: no"]
+    assert stat_block(visitor, tusk_reach) == (1, 20, 0)
+
+
+def test_a_player_with_no_nation_is_led_to_found_one(tusk):
+    assert tusk.get(DECLARE).url == "/jimothy/found/"
+
+
+def test_a_nation_founded_before_the_site_is_told_why_it_must_wait(db):
+    early = player("early")
+    assert "not yet named" in early.get(founds(early, "Dawn", region="Jimothy"))
+
+
+def test_rule_3_a_home_nation_waits_for_an_officer(closed_site, grenadia, officer):
+    nation = founds(grenadia, "Grenadia")
+    assert "An officer has yet to confirm" in grenadia.get(DECLARE)
+    admin_action(officer, "confirm", nation)
+    assert declares(grenadia, "Tusk Reach").is_open
+
+
+def test_rule_3_a_moderators_nation_needs_no_confirmation(closed_site, officer):
+    founds(officer, "Quillhaven")
+    assert declares(officer, "Tusk Reach").is_open
+
+
+def test_rule_3_an_embassy_lets_a_confirmed_nation_play(abroad, officer, tusk):
+    assert "We bring biscuits." in officer.get("/admin/jimothy/region/")
+    assert "has yet to answer" in try_declaring(tusk, "Grenadia").error
+    admin_action(officer, "grant", abroad.region)
+    assert "has yet to confirm" in try_declaring(tusk, "Grenadia").error
+    admin_action(officer, "confirm", abroad)
+    assert declares(tusk, "Grenadia").is_open
+
+
+def test_rule_3_a_refused_region_may_ask_again(abroad, officer, grenadia):
+    admin_action(officer, "refuse", abroad.region)
+    page = grenadia.get(abroad).follow("Ask for an embassy").submit("Ask")
+    assert "has asked for an embassy" in page
+
+
+def test_rule_3_a_refused_region_is_told_so(abroad, officer, grenadia):
+    admin_action(officer, "refuse", abroad.region)
+    assert "An officer refused The Far Fens an embassy." in grenadia.get(abroad)
+
+
+def test_rule_3_a_single_nation_can_be_admitted_and_put_out_again(abroad, officer, grenadia):
+    admin_action(officer, "admit", abroad)
+    assert BARRED not in grenadia.get(abroad)
+    admin_action(officer, "revoke", abroad)
+    assert BARRED in grenadia.get(abroad)
+
+
+def test_rule_3_losing_an_embassy_stops_new_wars_only(abroad, officer, tusk, grenadia):
+    admin_action(officer, "grant", abroad.region)
+    admin_action(officer, "confirm", abroad)
+    war = declares(tusk, "Grenadia")
+    grenadia.play(war, "Accept the war")
+    attacks(tusk, war, 1000)
+    admin_action(officer, "close", abroad.region)
+    attacks(grenadia, war, 20_000)
+    assert ending(tusk, war) == "Victory for Grenadia"
+    assert BARRED in try_declaring(tusk, "Grenadia").error
+    assert War.objects.count() == 1
+
+
+def test_rule_3_a_barred_war_says_so_before_the_first_attack(war, governor, tusk):
+    changes_rules(governor, open_to_all=False)
+    page = tusk.get(war)
+    assert BARRED in page.preview
+    assert BARRED in page.play("Attack").error
+
+
+def test_rule_3_moving_region_needs_a_new_confirmation(closed_site, tusk, tusk_reach):
+    def move_to(region):
+        return tusk.get(tusk_reach).follow("Edit").submit("Save", region=region)
+
+    assert BARRED not in move_to("JIMOTHY")
+    move_to("Elsewhere")
+    assert "has yet to confirm" in move_to("Jimothy")
+
+
+def test_the_home_region_has_no_embassy_to_close(officer, tusk_reach):
+    assert "does not apply" in admin_action(officer, "close", tusk_reach.region).error
