@@ -1,5 +1,7 @@
 """Between fights: resting, spending, and living with Absolution."""
 
+import math
+
 from accounts.models import User
 from board.models import Match
 from board.referee import NotAllowed, Refusal, counted
@@ -21,8 +23,8 @@ def why_no_rest(character: Character) -> str | None:
         return f"{character} cannot rest in the middle of “{seat.match}”."
     if character.unwritten_alteration():
         return f"{character} cannot rest until its alteration is settled."
-    if character.rested_at and (wait := character.rested_at + TIME_BETWEEN_RESTS - now()).days >= 0:
-        hours = counted(wait.seconds // 3600 + 1, "hour")
+    if character.rested_at and (next_rest := character.rested_at + TIME_BETWEEN_RESTS) > now():
+        hours = counted(math.ceil((next_rest - now()).total_seconds() / 3600), "hour")
         return f"A character rests once in 20 hours. {character} can again within {hours}."
     return None
 
