@@ -1,0 +1,46 @@
+"""The ready-made builds, played against each other. `pytest -s` prints the results."""
+
+from dataclasses import replace
+from itertools import permutations
+
+import pytest
+
+from gank import building, sheets
+from gank.catalogue import Catalogue
+from gank.models import Character
+from gank.rules.engine import apply
+from gank.rules.fight import opening
+from gank.rules.tactics import best_move
+
+MOST_MOVES = 60
+
+
+def built(name, build, catalogue):
+    reckoning = building.reckon(build, catalogue)
+    assert reckoning.faults == []
+    character = building.added_up(Character(name=name), reckoning.lines)
+    return sheets.at_full_strength(character, catalogue, [catalogue.entries[build.item]])
+
+
+def winner(first, second, depth):
+    """None for a draw. With no dice, a position that comes round again repeats for ever."""
+    fight, seen = opening((first, replace(second, side=2)), free_pairing=False), set()
+    for _ in range(MOST_MOVES):
+        position = replace(fight, rotation=0, seconds=0)
+        if fight.over or position in seen:
+            break
+        seen.add(position)
+        fight, _ = apply(fight, best_move(fight, depth))
+    return next(iter(fight.winners), None)
+
+
+@pytest.mark.parametrize("depth", [1, 3])
+def test_every_ready_made_build_wins_and_loses(db, depth):
+    catalogue, names = Catalogue(), list(building.ready_made())
+    cast = {name: built(name, building.ready_made_build(name), catalogue) for name in names}
+    results = {(a, b): winner(cast[a], cast[b], depth) for a, b in permutations(names, 2)}
+    print(*(f"\n{a} v. {b}: {won or 'drawn'}" for (a, b), won in results.items()))
+    losers = {name for pair, won in results.items() for name in pair if won not in (name, None)}
+    assert set(results.values()) - {None} == set(names)
+    assert losers == set(names)
+    assert list(results.values()).count(None) <= 2
