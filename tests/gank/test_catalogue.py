@@ -1,0 +1,133 @@
+import pytest
+
+from gank.models import CatalogueEntry, Effect, MoveKind, StateKind, StateModifier
+from tests.factories import make_character
+from tests.gank.steps import act, row
+
+
+def add(moderator, model, **fields):
+    page = moderator.get(f"/admin/gank/{model}/add/")
+    return page.submit("Save", **{"name": "New", "description": "Words."} | fields)
+
+
+def effect(**fields):
+    return {f"effects-0-{name}": value for name, value in fields.items()}
+
+
+@pytest.mark.parametrize("model", [CatalogueEntry, Effect, MoveKind, StateKind, StateModifier])
+def test_every_starter_entry_is_valid(db, model):
+    assert model.objects.exists()
+    for entry in model.objects.all():
+        entry.full_clean()
+
+
+def test_a_moderator_adds_a_state_a_move_and_an_attribute(officer, tusk, grenadia, spar):
+    add(
+        officer,
+        "statekind",
+        name="Dizzy",
+        turns=2,
+        **{"modifiers-0-ability": "mind", "modifiers-0-amount": -3},
+    )
+    add(
+        officer,
+        "movekind",
+        name="Twirl",
+        actor_score="body",
+        target_score="soul",
+        inflicts=StateKind.objects.get(name="Dizzy").pk,
+    )
+    twirl = effect(kind="move", move=MoveKind.objects.get(name="Twirl").pk)
+    add(officer, "catalogueentry", name="Dance", slug="dance", kind="special", price=5, **twirl)
+    encounter = spar({"integrity": 3, "attributes": {"dance": 1}})
+    assert "Dizzy −3 Mind, 2 turns" in row(act(tusk, encounter, "Twirl"), "Theirs")
+    assert "Twirl" not in grenadia.get(encounter).moves
+
+
+def test_a_moderator_adds_an_item(officer, tusk):
+    bonus = effect(kind="modifier", ability="soul", amount=2)
+    add(
+        officer,
+        "catalogueentry",
+        name="Bell",
+        slug="bell",
+        kind="item",
+        starting_pick=True,
+        **bonus,
+    )
+    assert "Bell: +2 Soul" in tusk.get("/gank/characters/new/")
+    assert "+2 Soul Bell" in tusk.get(make_character(tusk, "Ash", item="bell"))
+
+
+@pytest.mark.parametrize(
+    ("model", "fields", "reason"),
+    [
+        ("statekind", {"allows": "none"}, "a duration or an escape"),
+        ("statekind", {"escape": "body"}, "needs a score"),
+        ("statekind", {"turns": 0}, "greater than"),
+        ("movekind", {"actor_score": "body"}, "both scores"),
+        ("movekind", {"damage": True}, "needs a clash"),
+        ("catalogueentry", {"kind": "item", "price": 1}, "Only an attribute"),
+        ("catalogueentry", {"kind": "item"} | effect(kind="modifier"), "needs it"),
+        ("catalogueentry", {"kind": "item"} | effect(kind="grant"), "needs it"),
+        ("catalogueentry", {"kind": "item"} | effect(kind="points", ability="mind"), "cannot give"),
+        (
+            "catalogueentry",
+            {"kind": "item"} | effect(kind="modifier", ability="mind", amount=1000),
+            "less than",
+        ),
+        (
+            "catalogueentry",
+            {"kind": "item"}
+            | effect(kind="modifier", ability="mind", when="defending", optional=True),
+            "Only an actor",
+        ),
+        (
+            "catalogueentry",
+            {"kind": "common"} | effect(kind="reaction", ability="mind", amount=0),
+            "at least 1",
+        ),
+    ],
+)
+def test_a_senseless_entry_is_refused(officer, model, fields, reason):
+    slug = {"slug": "new"} if model == "catalogueentry" else {}
+    assert reason in add(officer, model, **slug, **fields).error
+
+
+def test_a_limiting_state_cannot_be_inflicted_for_free(officer):
+    out, held = (StateKind.objects.get(name=name).pk for name in ("Unconscious", "Grappled"))
+    page = add(officer, "movekind", actor_score="body", target_score="body", inflicts=out)
+    assert "chained" in page.error
+    page = officer.get(f"/admin/gank/statekind/{held}/change/").submit("Save", allows="none")
+    assert "chained" in page.error
+
+
+def test_an_edit_never_changes_a_fight_under_way(officer, tusk, spar):
+    encounter = spar({"item": "cutlass"})
+    url = f"/admin/gank/catalogueentry/{CatalogueEntry.objects.get(slug='cutlass').pk}/change/"
+    officer.get(url).submit("Save", **effect(amount=50))
+    assert "+50 Body" in tusk.get("/rules/gank/")
+    assert "+ 5 Cutlass" in act(tusk, encounter, "Attack").slips[-1]
+
+
+def test_a_player_cannot_edit_the_catalogue(tusk):
+    tusk.post(
+        "/admin/gank/movekind/add/",
+        {"name": "Win", "description": "Yes.", "bonus": 0, "skill_cost": 0},
+    )
+    assert not MoveKind.objects.filter(name="Win").exists()
+
+
+def test_the_rulebook_has_every_rule_and_entry(visitor):
+    page = visitor.get("/rules/gank/")
+    assert len(page.select("main ol > li")) == 20
+    assert all(entry.name in page for entry in CatalogueEntry.objects.all())
+    assert {"Ruling", "Published", "House"} <= set(page.texts(".badge"))
+
+
+def test_the_calculator_uses_the_rules(visitor):
+    page = visitor.get("/rules/gank/")
+    assert "over by 11, 2 damage" in page.submit(
+        "Work it out", score=20, bonus=-1, against=8, defence=0
+    )
+    assert "whole number" in page.submit("Work it out", score="x")
