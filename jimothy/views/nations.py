@@ -1,3 +1,4 @@
+import json
 from contextlib import suppress
 from typing import Any
 
@@ -5,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST, require_safe
@@ -13,13 +15,15 @@ from accounts.models import User, signed_in
 from board.charts import line_chart
 from board.referee import Refusal
 from board.views.forms import button_press, form_page, posted
-from jimothy import eligibility, names
-from jimothy.forms import EmbassyForm, FoundNationForm, NationDetailsForm, SuspensionForm
+from jimothy import eligibility, names, sharing
+from jimothy.forms import EditNationForm, EmbassyForm, FoundNationForm, SuspensionForm
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region
 from jimothy.models.nations import NEW
+from jimothy.nationstates import client
 from jimothy.rules.damage import over_a_cycle
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
-from jimothy.services import ledger, nations, regions, stakes
+from jimothy.services import ledger, moving_in, nations, regions, stakes
+from jimothy.views.embeds import nation_embed
 
 WARS_PER_PAGE = 20
 
@@ -40,6 +44,13 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
         "ledger": lines,
         "chart": line_chart({"Level": dict(enumerate(levels))}, "Level", "change"),
         "debts": _debts(nation),
+        "embed": nation_embed(nation),
+        "share": {
+            "bbcode": sharing.dispatch(nation),
+            "card": sharing.address("card", nation),
+            "json": json.dumps(sharing.facts(nation), indent=1, ensure_ascii=False),
+            "json_address": sharing.address("json", nation),
+        },
     }
     if request.user == nation.owner:
         context |= _owners_options(nation, rules)
@@ -62,6 +73,8 @@ def _debts(nation: Nation) -> list[Belligerent]:
 def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
     options: dict[str, Any] = {
         "is_owner": True,
+        "may_move_in": not moving_in.why_no_import(nation),
+        "import": nation.imports.first(),
         "advanced_level": ADVANCED_COMBAT_LEVEL,
         "moderators": User.objects.filter(is_staff=True, is_active=True),
     }
@@ -98,12 +111,27 @@ def found(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     nation = own_nation(request, slug)
 
+    player, linked = signed_in(request), nation.verified and client.is_on()
+
+    @transaction.atomic
     def save(data: dict[str, Any]) -> Nation:
-        nations.update(player=signed_in(request), nation=nation, **data)
+        own_words = {"full_name": data["full_name"], "lore": data["text"], "flag": data["flag"]}
+        nations.write_dispatch(player=player, nation=nation, **own_words)
+        if not linked:
+            forces = data["defense_forces"]
+            nations.update(
+                player=player, nation=nation, region=data["region"], defense_forces=forces
+            )
         return nation
 
-    initial = {"region": nation.region.name, "defense_forces": nation.defense_forces}
-    form = NationDetailsForm(posted(request), initial=initial)
+    initial = {
+        "region": nation.region.name,
+        "defense_forces": nation.defense_forces,
+        "full_name": nation.full_name,
+        "flag": nation.uploaded_flag,
+        "text": nation.lore,
+    }
+    form = EditNationForm(posted(request), request.FILES or None, initial=initial, linked=linked)
     return form_page(request, form, save, title=f"Edit {nation}", button="Save", game="jimothy")
 
 

@@ -11,6 +11,7 @@ from board.models import Match, Thread
 from jimothy.forms import CalculatorForm
 from jimothy.models import HouseRulesVersion, Nation, Region
 from jimothy.rules.damage import Blow, damage
+from jimothy.views.embeds import region_embed
 from jimothy.views.nations import unknown
 
 LADDER_PAGE = 50
@@ -40,6 +41,7 @@ def region(request: HttpRequest, slug: str) -> HttpResponse:
     page = Paginator(region.nations.ladder(), LADDER_PAGE).get_page(request.GET.get("page"))
     moderators = User.objects.filter(is_staff=True, is_active=True).order_by("-is_superuser")
     context = {"region": region, "page": page, "moderators": moderators if region.is_home else []}
+    context["embed"] = region_embed(region)
     return render(request, "jimothy/region.html", context)
 
 

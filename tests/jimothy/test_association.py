@@ -62,7 +62,6 @@ def test_rule_13_every_page_shows_the_banner_with_its_clock(summons, tusk, grena
     assert not tusk.get(url).select("section.banner")
 
 
-@pytest.mark.xfail(strict=True, reason="The panel is drawn before the banner starts the clock")
 def test_rule_13_the_wars_own_page_shows_the_clock_that_opening_it_starts(summons, grenadia):
     assert grenadia.get(summons).texts(".standing .meta")[0].startswith("Forfeits")
 

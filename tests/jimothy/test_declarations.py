@@ -17,7 +17,10 @@ def test_rule_12_a_declaration_may_be_declined_at_no_cost(tusk, grenadia, grenad
 def test_each_side_sees_what_it_stands_to_gain_or_lose(tusk, grenadia, tusk_reach):
     set_level(tusk_reach, 4)
     page = grenadia.get(declares(tusk, "Grenadia"))
-    assert page.texts(".fight-notes td") == ["Tusk Reach", "0", "−1", "Grenadia", "+1", "0"]
+    assert page.texts(".fight-notes td") == [
+        *("Tusk Reach, level 4", "0", "−1"),
+        *("Grenadia, level 1", "+1", "0"),
+    ]
 
 
 def test_rule_16_the_declarer_attacks_first_once_the_war_is_accepted(tusk, grenadia):

@@ -18,8 +18,15 @@ FULL = (6, 40, 2, True, False)
     ("text", "understood"),
     [
         ("Lvl 6\r\nHP: 40\r\nMod +2\r\nBattle Association: yes\r\nAdvanced combat - No", FULL),
-        ("[b]ADVANCED COMBAT:[/b] off, [i]BA[/i] member, Max HP=40, level 6, Damage Modifier: 2", FULL),
-        ("Level 6, 40 HP, +2 damage modifier. Member of the Battle Association. No advanced combat.", FULL),
+        (
+            "[b]ADVANCED COMBAT:[/b] off, [i]BA[/i] member, Max HP=40, level 6, Damage Modifier: 2",
+            FULL,
+        ),
+        (
+            "Level 6, 40 HP, +2 damage modifier. "
+            "Member of the Battle Association. No advanced combat.",
+            FULL,
+        ),
         (
             "[table][tr][td]Level[/td][td]HP[/td][td]Modifier[/td][td]Battle Association[/td]"
             "[td]Advanced Combat[/td][/tr]\n[tr][td]6[/td][td]40[/td][td]+2[/td][td]Yes[/td]"
@@ -28,7 +35,10 @@ FULL = (6, 40, 2, True, False)
         ),
         ("Level\t6\nHit points\t12/40\nModifier\t2\nAssociation\t✓\nAdvanced\t✗", FULL),
         ("Current HP: 3\nMaximum hit points: 35\nModifier: none", (None, 35, 0, None, None)),
-        ("Not a member of the Battle Association. Uses advanced combat.", (*[None] * 3, False, True)),
+        (
+            "Not a member of the Battle Association. Uses advanced combat.",
+            (*[None] * 3, False, True),
+        ),
         ("Level 3 last week, now level 4. HP: lots", (None,) * 5),
         ("Level: -2\nHP: 1,035\nModifier: 2.5\nBattle Association: maybe", (None,) * 5),
     ],
@@ -37,7 +47,24 @@ def test_a_stat_block_is_read_as_people_write_it(text, understood):
     assert astuple(stat_blocks.read(text)) == understood
 
 
-WORDS = ["level", "hp", "mod", "ba", "[td]", "[tr]", "|", "\n", "\t", ",", ";", '"', "4", "-", " ", "no"]
+WORDS = [
+    "level",
+    "hp",
+    "mod",
+    "ba",
+    "[td]",
+    "[tr]",
+    "|",
+    "\n",
+    "\t",
+    ",",
+    ";",
+    '"',
+    "4",
+    "-",
+    " ",
+    "no",
+]
 
 
 @given(st.lists(st.sampled_from(WORDS) | st.text(max_size=4), max_size=25).map("".join))
@@ -76,7 +103,8 @@ def test_a_block_is_read_mended_completed_and_approved(tusk, tusk_reach, officer
     [
         b"Icemark,4\n07,6,40\n",
         b"Icemark\t4\r\n07\t6\t\t2\r\n",
-        "Our roster;;\r\n\r\nLevel;Nation;Notes;Mod\r\n4,0;Icemark ;café, bar;\r\n6;07;;+2\r\n;;;".encode("cp1252"),
+        "Our roster;;\r\n\r\nLevel;Nation;Notes;Mod\r\n"
+        "4,0;Icemark ;café, bar;\r\n6;07;;+2\r\n;;;".encode("cp1252"),
         '"Name","Lvl","HP"\n"Icemark","4",""\n"07","6","40"\n'.encode("utf-8-sig"),
         "name\tlevel\thp\nIcemark\t4\t35\n07\t6\t40\n".encode("utf-16"),
     ],
@@ -100,7 +128,9 @@ def test_bad_rows_are_named_and_nothing_is_imported(governor, tusk_reach):
 
 def test_a_claim_link_works_once(governor, officer, tusk, grenadia):
     assert officer.post("/jimothy/roster/", {"roster": "Icemark,4", "import": "1"}).status == 403
-    page = governor.get("/jimothy/roster/").submit("Preview", roster="Icemark,4").submit("Import them")
+    page = (
+        governor.get("/jimothy/roster/").submit("Preview", roster="Icemark,4").submit("Import them")
+    )
     link = page.texts("#claims code")[0]
     assert "Nobody plays it" in tusk.get("/jimothy/nations/icemark/")
     assert "Played by tusk" in tusk.get(link).submit("It is mine")
@@ -110,8 +140,8 @@ def test_a_claim_link_works_once(governor, officer, tusk, grenadia):
 def test_an_officer_opens_a_war_already_under_way(officer, tusk_reach, grenadia_nation, grenadia):
     page = officer.get("/admin/").follow("Open a war already under way")
     fields = {"first": "tusk reach", "second": "Grenadia", "second_hp": 12, "turn": "second"}
-    assert "from 1 to 20 HP" in page.submit("Open the war", **fields, first_hp=21, reason="Moved.").error
-    war = page.submit("Open the war", **fields, first_hp=4, reason="Moved.").url
+    assert "from 1 to 20 HP" in page.submit("Preview", **fields, first_hp=21, reason="Moved.").error
+    war = page.submit("Preview", **fields, first_hp=4, reason="Moved.").submit("Confirm").url
     page = grenadia.play(war, "Attack")
     assert "Victory for Grenadia" in page
     nations = replay(page.follow("Record").response.json())["nations"]

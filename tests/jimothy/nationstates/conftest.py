@@ -71,6 +71,8 @@ def api(settings, db):
 def verify(api):
     def verify(surfer, name, code="good-code"):
         api.codes.add("good-code")
-        return surfer.get("/jimothy/verify/").submit("Next", nation=name).submit("Verify", code=code)
+        return (
+            surfer.get("/jimothy/verify/").submit("Next", nation=name).submit("Verify", code=code)
+        )
 
     return verify

@@ -66,7 +66,9 @@ def test_an_outage_falls_back_on_the_last_figure(composer, api, wait, reply):
     assert "the last figure fetched" in slip
 
 
-def test_nothing_is_awaited_in_a_turns_last_moments(composer, api, war, grenadia, tusk, time_machine):
+def test_nothing_is_awaited_in_a_turns_last_moments(
+    composer, api, war, grenadia, tusk, time_machine
+):
     composer.play("Attack")
     grenadia.play(war, "Attack")
     page, asked = tusk.get(war), len(api.requests)

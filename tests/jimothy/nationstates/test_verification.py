@@ -12,7 +12,10 @@ def test_a_code_proves_a_nation_and_brings_its_facts(api, verify, tusk, tusk_rea
     assert "Verified" in page.texts(".proclamation .badge")
     assert "The Duché of Ice’s Edge" in page
     assert page.select(".proclamation img")
-    assert (fresh(tusk_reach).region.name, fresh(tusk_reach).region_confirmed) == ("The Far Fens", True)
+    assert (fresh(tusk_reach).region.name, fresh(tusk_reach).region_confirmed) == (
+        "The Far Fens",
+        True,
+    )
 
 
 def test_a_wrong_code_proves_nothing_and_is_not_retried(api, verify, tusk, tusk_reach):
@@ -63,11 +66,17 @@ def test_the_governor_sees_a_sync_before_it_applies(api, governor, officer, tusk
         200,
         b"<REGION><GOVERNOR>0</GOVERNOR><OFFICERS><OFFICER><NATION>tusk_reach</NATION></OFFICER>"
         b"<OFFICER><NATION>pretender</NATION></OFFICER></OFFICERS><EMBASSIES>"
-        b'<EMBASSY>New Friends</EMBASSY><EMBASSY type="pending">Maybe</EMBASSY></EMBASSIES></REGION>',
+        b'<EMBASSY>New Friends</EMBASSY><EMBASSY type="pending">Maybe</EMBASSY>'
+        b"</EMBASSIES></REGION>",
     )
     assert officer.get("/jimothy/sync/").status == 403
     page = governor.get("/admin/").follow("Sync officers")
-    assert [words.split()[0] for words in page.texts("label")] == ["Appoint", "Dismiss", "Open", "Close"]
+    assert [words.split()[0] for words in page.texts("label")] == [
+        "Appoint",
+        "Dismiss",
+        "Open",
+        "Close",
+    ]
     assert not fresh(tusk.user).is_staff
     page.submit("Make the ticked changes")
     assert set(User.objects.filter(is_staff=True)) == {governor.user, tusk.user}
@@ -75,7 +84,10 @@ def test_the_governor_sees_a_sync_before_it_applies(api, governor, officer, tusk
 
 
 def test_a_stat_block_is_read_from_a_dispatch_link(api, tusk, tusk_reach):
-    api.reply = (200, b"<WORLD><DISPATCH><TEXT><![CDATA[[b]Level:[/b] 4]]></TEXT></DISPATCH></WORLD>")
+    api.reply = (
+        200,
+        b"<WORLD><DISPATCH><TEXT><![CDATA[[b]Level:[/b] 4]]></TEXT></DISPATCH></WORLD>",
+    )
     page = tusk.get(tusk_reach).follow("Move in")
     read = page.submit("Read it", source="https://m.nationstates.net/page=dispatch/id=1192500")
     assert (read.select("[name=level]")[0].value, api.requests[0]["dispatchid"]) == ("4", "1192500")

@@ -1,0 +1,1 @@
+"""Readers for what players kept by hand before they came here."""

@@ -1,0 +1,1 @@
+"""The NationStates API. Nothing here runs until the operator gives a contact."""

@@ -1,0 +1,92 @@
+"""Reads the API's XML."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+import ftfy
+from lxml import etree
+
+from board.referee import Refusal
+from jimothy import names
+
+DEFENSE_FORCES_SCALE = 46
+SCORE = re.compile(r"-?[0-9]{1,7}(\.[0-9]+)?")
+ENTITY = re.compile(rb"<!\[CDATA\[.*?]]>|&(?!(?:amp|lt|gt|quot|apos);|#)", re.DOTALL)
+
+
+class Unavailable(Refusal):
+    """NationStates gave no usable answer. It may next time."""
+
+
+class NotFound(Unavailable):
+    """Nations come back, so this is never a reason to delete one."""
+
+
+@dataclass(frozen=True)
+class NationFacts:
+    name: str
+    full_name: str
+    region: str
+    flag_url: str
+    dbid: str
+    defense_forces: Decimal | None
+    verified: bool
+
+
+@dataclass(frozen=True)
+class RegionFacts:
+    officers: set[str]  # IDs, with the governor's
+    embassies: list[str]  # names, of the open ones only
+
+
+def nation(body: bytes) -> NationFacts:
+    root = _root(body, "NATION")
+    score = _text(root, f"CENSUS/SCALE[@id='{DEFENSE_FORCES_SCALE}']/SCORE")
+    return NationFacts(
+        name=_text(root, "NAME"),
+        full_name=_text(root, "FULLNAME"),
+        region=_text(root, "REGION"),
+        flag_url=_text(root, "FLAG"),
+        dbid=_text(root, "DBID"),
+        defense_forces=Decimal(score) if SCORE.fullmatch(score) else None,
+        verified=_text(root, "VERIFY") == "1",
+    )
+
+
+def region(body: bytes) -> RegionFacts:
+    root = _root(body, "REGION")
+    if root.find("OFFICERS") is None or root.find("EMBASSIES") is None:
+        raise Unavailable("NationStates left the officers or the embassies out of its answer.")
+    officers = [*(_text(each, "NATION") for each in root.iterfind("OFFICERS/OFFICER"))]
+    embassies = [each for each in root.iterfind("EMBASSIES/EMBASSY") if not each.get("type")]
+    return RegionFacts(
+        officers={names.to_id(name) for name in (*officers, _text(root, "GOVERNOR"))} - {"", "0"},
+        embassies=[name for each in embassies if names.is_valid(name := _text(each, "."))],
+    )
+
+
+def dispatch(body: bytes) -> str:
+    text = _text(_root(body, "WORLD"), "DISPATCH/TEXT")
+    if not text:
+        raise NotFound("NationStates has no such dispatch.")
+    return text
+
+
+def _root(body: bytes, tag: str) -> etree._Element:
+    """The recovering parser would also accept a reply cut short, so its end is checked first."""
+    if not body.rstrip().endswith(f"</{tag}>".encode()):
+        raise Unavailable("The answer from NationStates was empty or cut short.")
+    # XML knows no &eacute;, and the parser would drop it before ftfy could read it.
+    text = ftfy.guess_bytes(ENTITY.sub(lambda m: b"&amp;" if m[0] == b"&" else m[0], body))[0]
+    parser = etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8")
+    root = etree.fromstring(text.encode(), parser)
+    if root is None or root.tag != tag:
+        raise Unavailable("The answer from NationStates could not be read.")
+    return root
+
+
+def _text(element: etree._Element, path: str) -> str:
+    return ftfy.fix_text(
+        element.findtext(path) or "", unescape_html=True, uncurl_quotes=False
+    ).strip()

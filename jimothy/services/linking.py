@@ -1,0 +1,142 @@
+"""What the site takes from NationStates. Each call is made before any transaction opens."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from io import BytesIO
+
+from allauth.account.adapter import get_adapter
+from django.db import transaction
+
+from accounts.models import User
+from accounts.services import set_officer
+from board import pictures
+from board.referee import NotAllowed, Refusal
+from board.time import now
+from jimothy import names
+from jimothy.models import Nation, Region
+from jimothy.nationstates import client
+from jimothy.nationstates.replies import NationFacts
+from jimothy.services import nations, regions
+
+
+def prove(*, player: User | None, name: str, code: str) -> Nation:
+    """It becomes the player's. A visitor gets the account that verified it, or a new one."""
+    slug = names.to_id(name)
+    facts = client.verify(slug, code)
+    if facts is None:
+        raise Refusal("NationStates did not accept that code. A code works once, so get a new one.")
+    with transaction.atomic():
+        nation = Nation.objects.filter(slug=slug).first()
+        # A name can pass to a new player, who must not inherit the old one's account.
+        same_nation = nation and nation.verified and facts.dbid and nation.dbid == facts.dbid
+        owner = player or (nation.owner if nation and same_nation else _new_account(slug))
+        if nation is None:
+            region = regions.region_called(facts.region if names.is_valid(facts.region) else "None")
+            nation = Nation.objects.create(slug=slug, name=name, owner=owner, region=region)
+        elif nation.owner != owner:
+            nations.transfer(nation, owner, "Its owner on NationStates proved it, and took it over")
+        Nation.objects.filter(pk=nation.pk).update(verified=True, dbid=facts.dbid[:20])
+        nation.refresh_from_db()
+        _store(nation, facts)
+    _fetch_flag(nation, facts.flag_url)
+    return nation
+
+
+def refresh(nation: Nation, *, with_flag: bool = True) -> None:
+    facts = client.nation(nation.slug)
+    if facts.dbid and nation.dbid and facts.dbid != nation.dbid:
+        Nation.objects.filter(pk=nation.pk).update(verified=False)
+        nation.verified = False
+        raise Refusal(f"On NationStates, the name {nation} has passed to another nation.")
+    _store(nation, facts)
+    if with_flag:
+        _fetch_flag(nation, facts.flag_url)
+
+
+def _store(nation: Nation, facts: NationFacts) -> None:
+    changes: dict[str, object] = {"full_name": " ".join(facts.full_name.split())[:120]}
+    if names.is_valid(facts.region):
+        changes |= {"region": regions.region_called(facts.region), "region_confirmed": True}
+    if facts.defense_forces is not None:
+        changes |= {"defense_forces": round(facts.defense_forces, 2), "fetched_at": now()}
+    for field, value in changes.items():
+        setattr(nation, field, value)
+    nation.save(update_fields=list(changes))
+
+
+def _fetch_flag(nation: Nation, url: str) -> None:
+    """A flag that is SVG or missing leaves the upload, or the monogram, in its place."""
+    if url == nation.flag_url or len(url) > 300:
+        return
+    with suppress(Refusal):
+        drawable = url and not url.lower().endswith(".svg")
+        data = pictures.shrink(BytesIO(client.flag(url))) if drawable else b""
+        with nations.locked(nation) as current:
+            current.flag_url = url
+            nations.set_flag(current, "fetched_flag", data)
+
+
+def _new_account(slug: str) -> User:
+    user = User(username=get_adapter().generate_unique_username([slug[:24], "nation"]))
+    user.set_unusable_password()
+    user.save()
+    return user
+
+
+@dataclass(frozen=True)
+class Change:
+    key: str
+    words: str
+
+
+def changes_to_sync(*, governor: User) -> list[Change]:
+    """How the home region's officers and embassies here differ from those on NationStates."""
+    _check_governor(governor)
+    home = Region.objects.filter(is_home=True).first()
+    if home is None:
+        raise Refusal("This site has no home region yet.")
+    facts = client.region(home.slug)
+    players = User.objects.filter(is_superuser=False, is_active=True)
+    in_office = players.filter(nations__verified=True, nations__slug__in=facts.officers).distinct()
+    out_of_office = players.filter(is_staff=True).exclude(pk__in=in_office)
+    here = {each.slug: each for each in Region.objects.filter(embassy=Region.Embassy.OPEN)}
+    there = {names.to_id(name): name for name in facts.embassies if names.to_id(name) != home.slug}
+    return [
+        *(
+            Change(f"appoint:{p.pk}", f"Appoint {p} as an officer")
+            for p in in_office
+            if not p.is_staff
+        ),
+        *(
+            Change(f"dismiss:{p.pk}", f"Dismiss {p}, who has no verified officer's nation")
+            for p in out_of_office
+        ),
+        *(
+            Change(f"open:{n}", f"Open an embassy with {n}")
+            for s, n in there.items()
+            if s not in here
+        ),
+        *(
+            Change(f"closed:{r}", f"Close the embassy with {r}")
+            for s, r in here.items()
+            if s not in there
+        ),
+    ]
+
+
+@transaction.atomic
+def apply_sync(*, governor: User, keys: list[str]) -> None:
+    """Exactly the changes that the governor saw and ticked, with no second call."""
+    _check_governor(governor)
+    for verb, _, subject in (key.partition(":") for key in keys):
+        if verb in ("open", "closed") and names.is_valid(subject):
+            region = regions.region_called(subject)
+            regions.answer_embassy(moderator=governor, region=region, answer=Region.Embassy(verb))
+        elif verb in ("appoint", "dismiss") and subject.isdecimal():
+            for player in User.objects.filter(pk=subject[:18]):
+                set_officer(governor=governor, player=player, is_officer=verb == "appoint")
+
+
+def _check_governor(player: User) -> None:
+    if not player.is_governor:
+        raise NotAllowed("Only the governor syncs the region.")

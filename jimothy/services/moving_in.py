@@ -1,0 +1,132 @@
+"""Nations, regions and wars that come here with a past."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import replace
+
+from django.db import transaction
+
+from accounts.models import User
+from accounts.services import nobody
+from board.models import Post
+from board.referee import NotAllowed, Refusal, Slip
+from board.services import log, rulings
+from board.time import now
+from jimothy import names
+from jimothy.models import Nation, Region, StatBlockImport
+from jimothy.moving_in.rosters import Roster
+from jimothy.rules.stat_block import StatBlock, fault
+from jimothy.rules.state import turn_order
+from jimothy.services import declarations, fighting, ledger, nations, regions
+from jimothy.services.standing import stand
+
+
+def why_no_import(nation: Nation) -> str | None:
+    if nation.ledger.exclude(levels=0, hp=0, war=None).exists():
+        return f"{nation} already has a record here. Ask a moderator to correct its level."
+    return None
+
+
+def ask_to_import(
+    *,
+    player: User,
+    nation: Nation,
+    source: str,
+    block: StatBlock,
+    association: bool,
+    advanced: bool,
+) -> None:
+    """A new request replaces one that is still waiting."""
+    with nations.owned(player, nation) as nation:
+        if reason := why_no_import(nation) or fault(block, advanced=advanced):
+            raise Refusal(reason)
+        nation.imports.filter(status=StatBlockImport.Status.ASKED).delete()
+        nation.imports.create(
+            source=source, association=association, advanced=advanced, **vars(block)
+        )
+
+
+def judge_import(*, moderator: User, asked: StatBlockImport, approve: bool) -> None:
+    with nations.locked(asked.nation) as nation:
+        rulings.check_may_rule(moderator, [nation.owner])
+        status = StatBlockImport.Status.APPROVED if approve else StatBlockImport.Status.REFUSED
+        if not nation.imports.filter(pk=asked.pk, status="asked").update(status=status):
+            raise Refusal(f"That import of {nation} is not waiting for approval.")
+        if approve:
+            if reason := why_no_import(nation):
+                raise Refusal(reason)
+            ledger.write(nation, asked.stat_block, f"Moved in, approved by {moderator}")
+            nation.joined_association, nation.advanced = asked.association, asked.advanced
+
+
+def faults_in(roster: Roster) -> list[str]:
+    rows = {names.to_id(row.name): row for row in roster.rows}
+    taken = Nation.objects.in_bulk(rows, field_name="slug")
+    clashes = (
+        f"Row {row.number}: {row.name} already plays here." for s, row in rows.items() if s in taken
+    )
+    return [*roster.faults, *clashes]
+
+
+@transaction.atomic
+def import_roster(*, governor: User, roster: Roster) -> None:
+    """All of it or none. Each nation waits, with a one-time link, for its player."""
+    if not governor.is_governor:
+        raise NotAllowed("Only the governor imports a roster.")
+    home, unclaimed = Region.objects.filter(is_home=True).first(), nobody()
+    if home is None:
+        raise Refusal("This site has no home region yet.")
+    if faults := faults_in(roster):
+        raise Refusal(" ".join(faults))
+    for row in roster.rows:
+        nation = Nation.objects.create(
+            slug=names.to_id(row.name),
+            name=row.name,
+            owner=unclaimed,
+            region=regions.region_called(row.region) if row.region else home,
+            region_confirmed=True,
+            claim_token=secrets.token_urlsafe(18),
+        )
+        ledger.write(nation, row.block, "Moved in with the governor's roster")
+        nation.joined_association, nation.advanced = row.association, row.advanced
+        nation.save()
+
+
+@transaction.atomic
+def claim(*, player: User, token: str) -> Nation:
+    nation = Nation.objects.select_for_update(no_key=True).filter(claim_token=token).first()
+    if nation is None or not token:
+        raise Refusal("That link has already been used.")
+    nations.transfer(nation, player, f"Claimed by {player}")
+    return nation
+
+
+@transaction.atomic
+def open_war_under_way(
+    *,
+    moderator: User,
+    sides: list[tuple[Nation, int]],
+    hp: Mapping[Nation, int],
+    charge: Mapping[Nation, int],
+    turn: Nation,
+    reason: str,
+) -> Post:
+    """It starts at once, with a full clock for the nation on turn."""
+    war = declarations.set_up(moderator, sides, accepted=[nation for nation, _ in sides])
+    ledger.lock_nations(war)
+    summary = "A war begun elsewhere continues here"
+    rulings.issue(
+        moderator=moderator, summary=summary, reason=reason, about=war.thread, thread=war.thread
+    )
+    frozen = []
+    for each in war.belligerents:
+        if not 0 < hp[each.nation] <= each.nation.max_hp:
+            raise Refusal(f"{each.name} must have from 1 to {each.nation.max_hp} HP.")
+        frozen.append(replace(each.frozen, hp=hp[each.nation], charge=charge[each.nation]))
+    fighting.start(
+        war, replace(war.opening_now(started_at=now()), nations=turn_order(frozen, turn.name))
+    )
+    lines = tuple(f"{each.name} has {each.hp} of {each.max_hp} HP" for each in frozen)
+    post = log.append(war, Slip(headline=f"It is the turn of {turn}", lines=lines))
+    stand(war)
+    return post

@@ -1,0 +1,70 @@
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.utils.cache import get_conditional_response
+
+from board.embeds import ANY_ORIGIN, Embed, frame, framed, never_stale
+from jimothy import card, sharing
+from jimothy.models import Nation, Region
+
+FRAMED_LADDER = 25
+
+
+def find_nation(slug: str) -> Nation:
+    return get_object_or_404(Nation.objects.select_related("region"), slug=slug.lower())
+
+
+def find_region(slug: str) -> Region:
+    return get_object_or_404(Region, slug=slug.lower())
+
+
+def nation_embed(nation: Nation) -> Embed:
+    return Embed(
+        path=nation.get_absolute_url(),
+        title=f"Stat block of {nation}",
+        description=f"{nation} is {nation.stat_block}.",
+        height=440,
+        # Chats keep a picture for as long as its address stays the same.
+        image=f"{sharing.address('card', nation)}?v={card.fingerprint(nation)[:8]}",
+    )
+
+
+def region_embed(region: Region) -> Embed:
+    description = f"The nations of {region} by level, on {settings.SITE_NAME}."
+    return Embed(region.get_absolute_url(), f"The ladder of {region}", description, height=480)
+
+
+@framed
+def nation_frame(request: HttpRequest, slug: str) -> HttpResponse:
+    nation = find_nation(slug)
+    return frame("jimothy/_stat_block.html", nation_embed(nation), {"nation": nation})
+
+
+@framed
+def region_frame(request: HttpRequest, slug: str) -> HttpResponse:
+    region = find_region(slug)
+    context = {"region": region, "ladder": region.nations.ladder()[:FRAMED_LADDER]}
+    return frame("jimothy/_framed_ladder.html", region_embed(region), context)
+
+
+@never_stale
+def card_png(request: HttpRequest, slug: str) -> HttpResponse:
+    nation = find_nation(slug)
+    etag = f'"{card.fingerprint(nation)}"'
+    response = get_conditional_response(request, etag) or HttpResponse(
+        card.png(nation), "image/png"
+    )
+    for name, value in (ANY_ORIGIN | {"ETag": etag}).items():
+        response[name] = value
+    return response
+
+
+@never_stale
+def bbcode(request: HttpRequest, slug: str) -> HttpResponse:
+    text = sharing.dispatch(find_nation(slug))
+    return HttpResponse(text, "text/plain; charset=utf-8", headers=ANY_ORIGIN)
+
+
+@never_stale
+def data(request: HttpRequest, slug: str) -> HttpResponse:
+    return JsonResponse(sharing.facts(find_nation(slug)), headers=ANY_ORIGIN)

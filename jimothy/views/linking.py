@@ -1,0 +1,102 @@
+"""Proving a nation, signing in with one, and syncing the home region."""
+
+from typing import Any
+
+from allauth.account.utils import perform_login
+from allauth.core import ratelimit
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from accounts.models import User, signed_in
+from board.fields import LineField
+from board.referee import NotAllowed, Refusal
+from board.views.forms import attempt, button_press, posted
+from jimothy import names
+from jimothy.fields import NationStatesNameField
+from jimothy.nationstates import client
+from jimothy.services import linking
+from jimothy.views.nations import own_nation
+
+
+class NameForm(forms.Form):
+    nation = NationStatesNameField(label="Your nation")
+
+
+class CodeForm(forms.Form):
+    code = LineField(label="The code", max_length=200)
+
+
+def verify(request: HttpRequest) -> HttpResponse:
+    """The name comes first, because the link to the code is made for that one nation."""
+    _check_linked()
+    naming, form = NameForm(request.GET or None), CodeForm(posted(request))
+    context: dict[str, Any] = {"naming": naming, "form": form, "game": "jimothy"}
+    if naming.is_valid():
+        name = context["name"] = naming.cleaned_data["nation"]
+        context["token"] = client.token(names.to_id(name))
+        player = request.user if isinstance(request.user, User) else None
+        if form.is_valid():
+            with attempt(form):
+                _check_rate(request)
+                nation = linking.prove(player=player, name=name, code=form.cleaned_data["code"])
+                messages.success(request, f"{nation} is verified as yours.")
+                if player:
+                    return redirect(nation)
+                # Through allauth, so that two-factor codes are still asked for.
+                response: HttpResponse = perform_login(
+                    request, nation.owner, redirect_url=nation.get_absolute_url()
+                )
+                return response
+    return render(request, "jimothy/verify.html", context)
+
+
+@require_POST
+@login_required
+def refresh(request: HttpRequest, slug: str) -> HttpResponse:
+    nation = own_nation(request, slug)
+
+    def act() -> str:
+        if not nation.verified:
+            raise Refusal(f"{nation} is not verified.")
+        _check_rate(request)
+        linking.refresh(nation)
+        return f"{nation} is up to date with NationStates."
+
+    return button_press(request, act, nation)
+
+
+@login_required
+def sync(request: HttpRequest) -> HttpResponse:
+    _check_linked()
+    governor = signed_in(request)
+
+    def act() -> str:
+        linking.apply_sync(governor=governor, keys=request.POST.getlist("change"))
+        return "The ticked changes have been made."
+
+    if request.method == "POST":
+        return button_press(request, act, "jimothy:lobby")
+    context: dict[str, Any] = {"game": "jimothy"}
+    try:
+        context["changes"] = linking.changes_to_sync(governor=governor)
+    except NotAllowed as refusal:
+        raise PermissionDenied(str(refusal)) from refusal
+    except Refusal as refusal:
+        context["refusal"] = refusal
+    return render(request, "jimothy/sync.html", context)
+
+
+def _check_linked() -> None:
+    if not client.is_on():
+        raise Http404
+
+
+def _check_rate(request: HttpRequest) -> None:
+    """So that one visitor cannot spend the whole site's requests."""
+    if not ratelimit.consume(request, action="nationstates"):
+        raise Refusal("That was tried too often. Wait a minute.")

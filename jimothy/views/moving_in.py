@@ -1,0 +1,153 @@
+import re
+from typing import Any
+
+import ftfy
+from allauth.core import ratelimit
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from accounts.models import signed_in
+from board.fields import LinesField
+from board.referee import Refusal
+from board.views.forms import attempt, form_page, posted
+from jimothy.models import Nation
+from jimothy.moving_in import rosters, stat_blocks
+from jimothy.nationstates import client
+from jimothy.rules.stat_block import HIGHEST_LEVEL, StatBlock, fault, nearest_legal
+from jimothy.services import moving_in
+from jimothy.views.nations import own_nation
+
+DISPATCH_LINK = re.compile(r"\S*page=dispatch/id=([0-9]{1,12})\S*", re.IGNORECASE)
+
+
+def yes_or_no(label: str) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=label,
+        choices=[(True, "Yes"), (False, "No")],
+        coerce=lambda value: value == "True",
+        widget=forms.RadioSelect,
+    )
+
+
+class PasteForm(forms.Form):
+    source = LinesField(
+        label="Your old stat block",
+        max_length=stat_blocks.LONGEST,
+        widget=forms.Textarea({"rows": 10}),
+    )
+
+
+class BlockForm(forms.Form):
+    source = LinesField(max_length=stat_blocks.LONGEST, widget=forms.HiddenInput)
+    level = forms.IntegerField(min_value=0, max_value=HIGHEST_LEVEL)
+    max_hp = forms.IntegerField(label="Maximum HP", min_value=1, max_value=100_000)
+    modifier = forms.IntegerField(label="Damage modifier", min_value=0, max_value=100_000)
+    association = yes_or_no("In the Battle Association")
+    advanced = yes_or_no("On advanced combat")
+
+    @property
+    def block(self) -> StatBlock | None:
+        values = [self.cleaned_data.get(name) for name in ("level", "max_hp", "modifier")]
+        return None if None in values else StatBlock(*values)  # type: ignore[arg-type]
+
+
+@login_required
+def stat_block(request: HttpRequest, slug: str) -> HttpResponse:
+    """Paste, look at what was understood, and send it to the officers."""
+    nation = own_nation(request, slug)
+    context = {"title": f"Move {nation} in", "game": "jimothy", "linked": client.is_on()}
+    if "level" in request.POST:
+        data = request.POST.dict()
+        if "nearest" in data:
+            data |= dict(
+                zip(("level", "max_hp", "modifier"), data["nearest"].split(), strict=False)
+            )
+        return _check_block(request, nation, BlockForm(data), context, send="send" in data)
+    form = PasteForm(posted(request))
+    if form.is_valid():
+        with attempt(form):
+            source = _fetched(request, form.cleaned_data["source"])
+            understood = {k: v for k, v in vars(stat_blocks.read(source)).items() if v is not None}
+            block_form = BlockForm({"source": source, **understood})
+            for name in block_form.fields:
+                block_form.fields[name].error_messages["required"] = "We could not read this one."
+            return _check_block(request, nation, block_form, context, send=False)
+    return render(request, "jimothy/move_in.html", {"paste_form": form, **context})
+
+
+def _fetched(request: HttpRequest, source: str) -> str:
+    if not (link := DISPATCH_LINK.fullmatch(source)):
+        return source
+    if not client.is_on():
+        raise Refusal("This site is not linked to NationStates. Paste the dispatch's text instead.")
+    if not ratelimit.consume(request, action="nationstates"):
+        raise Refusal("That was tried too often. Wait a minute.")
+    return client.dispatch(link[1])[: stat_blocks.LONGEST]
+
+
+def _check_block(
+    request: HttpRequest, nation: Nation, form: BlockForm, context: dict[str, Any], send: bool
+) -> HttpResponse:
+    is_valid, block = form.is_valid(), form.block
+    if block and fault(block):
+        context |= {"fault": fault(block), "nearest": nearest_legal(block)}
+    elif block and is_valid and send:
+        with attempt(form):
+            rest = {name: form.cleaned_data[name] for name in ("source", "association", "advanced")}
+            moving_in.ask_to_import(player=signed_in(request), nation=nation, block=block, **rest)
+            messages.success(request, "An officer will look at it.")
+            return redirect(nation)
+    return render(request, "jimothy/move_in.html", {"form": form, **context})
+
+
+class RosterForm(forms.Form):
+    roster = LinesField(
+        label="Paste the rows", required=False, strip=False, widget=forms.Textarea({"rows": 10})
+    )
+    file = forms.FileField(label="Or upload them, saved as CSV", required=False)
+
+    def clean(self) -> None:
+        if upload := self.cleaned_data.get("file"):
+            content = upload.read(2 * rosters.LONGEST + 4)
+            if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+                raise forms.ValidationError("That is a workbook. Save its sheet as CSV first.")
+            self.cleaned_data["roster"] = ftfy.guess_bytes(content)[0]
+
+
+@login_required
+def roster(request: HttpRequest) -> HttpResponse:
+    governor = signed_in(request)
+    if not governor.is_governor:
+        raise PermissionDenied("Only the governor imports a roster.")
+    form = RosterForm(posted(request), request.FILES or None)
+    context: dict[str, Any] = {"unclaimed": Nation.objects.exclude(claim_token="")}
+    if form.is_valid():
+        text = form.cleaned_data["roster"]
+        read = rosters.read(text)
+        faults = moving_in.faults_in(read)
+        if "import" in request.POST and not faults:
+            with attempt(form):
+                moving_in.import_roster(governor=governor, roster=read)
+                messages.success(request, "They have moved in. Send each player their link.")
+                return redirect("jimothy:roster")
+        form.data = {"roster": text[: rosters.LONGEST]}  # an upload is handed back as text
+        context |= {"rows": read.rows, "faults": faults}
+    return render(request, "jimothy/roster.html", {"form": form, "game": "jimothy", **context})
+
+
+@login_required
+def claim(request: HttpRequest, token: str) -> HttpResponse:
+    nation = get_object_or_404(Nation, claim_token=token)
+    return form_page(
+        request,
+        forms.Form(posted(request)),
+        lambda _: moving_in.claim(player=signed_in(request), token=token),
+        title=f"Claim {nation}",
+        intro=f"The governor has moved it in at {nation.stat_block}. This link works once.",
+        button="It is mine",
+        game="jimothy",
+    )

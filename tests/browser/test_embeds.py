@@ -1,0 +1,33 @@
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def other_origin(tmp_path):
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://localhost:{server.server_port}/"
+        server.shutdown()
+
+
+def test_a_stat_block_framed_elsewhere_changes_after_a_war(new_tab, site, other_origin, tmp_path):
+    tusk = new_tab(permissions=["clipboard-read", "clipboard-write"]).sign_in("tusk")
+    tusk.go("/jimothy/nations/tusk_reach/").page.get_by_text("A frame, for any web page").click()
+    tusk.page.get_by_role("button", name="Copy").click()
+    (tmp_path / "index.html").write_text(tusk.page.evaluate("navigator.clipboard.readText()"))
+    reader = new_tab(viewport={"width": 336, "height": 600}).go(other_origin)
+    frame = reader.page.frame_locator("iframe")
+    expect(frame.locator(".figures dd")).to_have_text(["1", "20", "+0"])
+    assert frame.locator("html").evaluate("page => page.scrollWidth") <= 320
+
+    tusk.go("/").follow("Tusk Reach v. Saltmarch")
+    tusk.fill("Defense Forces", "20000")
+    tusk.play("Attack")
+
+    expect(frame.locator(".figures dd")).to_have_text(["2", "25", "+0"], timeout=40_000)
+    assert reader.page.context.cookies() == []
