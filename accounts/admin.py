@@ -1,4 +1,5 @@
 from allauth.account.admin import EmailAddress
+from allauth.mfa.admin import Authenticator
 from django.contrib import admin, messages
 from django.contrib.auth.admin import Group  # type: ignore[attr-defined]
 from django.core.exceptions import PermissionDenied
@@ -11,12 +12,14 @@ from accounts.admin_access import ModeratorsRead
 from accounts.models import User, signed_in
 
 # Imported from their admin modules, so that they are registered before this runs.
-admin.site.unregister([EmailAddress, Group])
+admin.site.unregister([Authenticator, EmailAddress, Group])
 
 
-@admin.register(User)
 class UserAdmin(ModeratorsRead):
+    """Registered by the board, which adds its punishments."""
+
     list_display = ["username", "role", "date_joined", "last_login"]
+    list_filter = ["is_staff", "is_active"]
     search_fields = ["username"]
     ordering = ["username"]
     actions = ["issue_reset_links", "appoint_officers", "dismiss_officers"]

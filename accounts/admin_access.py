@@ -1,16 +1,40 @@
 """Who may do what in the admin. Rights follow from the role, so there are none to hand out."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import admin
-from django.http import HttpRequest
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
 
 
 class ModeratorsRead(admin.ModelAdmin[Any]):
     """Moderators look; anything that changes is an action that calls a service."""
 
+    change_form_template = "admin/row.html"
+    list_per_page = 50
+    show_full_result_count = False
+
     def may_edit(self, request: HttpRequest) -> bool:
         return False
+
+    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
+        """Rows that wait for a moderator, by heading, for the front page."""
+        return {}
+
+    def buttons(self, request: HttpRequest, row: Any) -> Sequence[object]:
+        return ()
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        """A row's page offers all that can be done to it, so nobody needs the list's menu."""
+        if row := context["original"]:
+            context["tools"] = self.buttons(request, row)
+            context["row_actions"] = self.get_action_choices(request, [])
+        if not self.may_edit(request):
+            context |= {"title": row, "subtitle": None}
+        return super().render_change_form(request, context, *args, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         """A row's own page shows no more than its list, unless the class says so."""

@@ -4,11 +4,26 @@ from django.conf import settings
 from django.contrib.admin import AdminSite
 from django.contrib.admin.apps import AdminConfig
 from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import reverse
+
+QUEUE_LENGTH = 15
 
 
 class ModerationSite(AdminSite):
     site_header = site_title = f"{settings.SITE_NAME} moderation"
-    index_title = "Moderation"
+    index_title = "What waits for a moderator"
+    enable_nav_sidebar = False
+
+    def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        queues = []
+        for model, model_admin in self._registry.items():
+            route = f"admin:{model._meta.app_label}_{model._meta.model_name}_change"
+            for title, rows in model_admin.queues(request).items():
+                if count := rows.count():
+                    links = [(row, reverse(route, args=[row.pk])) for row in rows[:QUEUE_LENGTH]]
+                    queues.append({"title": title, "count": count, "rows": links})
+        return super().index(request, {"queues": queues})
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Django's own form would bypass allauth's rate limits."""

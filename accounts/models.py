@@ -12,6 +12,9 @@ NAME_VALIDATORS = [UnicodeUsernameValidator(), MaxLengthValidator(30)]
 class User(AbstractUser):
     """A player. The roles are Django's own flags, so `createsuperuser` makes a governor."""
 
+    # When the last of their punishments ends. Until then, pages look them up.
+    punished_until = models.DateTimeField(null=True, editable=False)
+
     class Meta:
         verbose_name = "player"
         constraints = [models.UniqueConstraint(Lower("username"), name="one_player_a_name")]

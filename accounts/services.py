@@ -20,3 +20,8 @@ def reset_link(*, moderator: User, player: User) -> str:
         raise PermissionDenied(f"You cannot issue a reset link for {player}, who is not below you.")
     key = {"uidb36": user_pk_to_url_str(player), "key": default_token_generator.make_token(player)}
     return settings.SITE_URL + reverse("account_reset_password_from_key", kwargs=key)
+
+
+def nobody() -> User:
+    """Holds nations that have no player. Its name is one that no sign-up can take."""
+    return User.objects.get_or_create(username="(nobody)", defaults={"is_active": False})[0]

@@ -3,13 +3,14 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from django.db import close_old_connections
 
 from board import games
-from board.models import Match
-from board.services import log
+from board.models import Match, Punishment
+from board.referee import Refusal
+from board.services import log, punishments
 from board.time import now
 
 SECONDS_BETWEEN_TICKS = 2
@@ -23,6 +24,9 @@ def tick() -> None:
             settle(match)
         except Exception:  # one bad row must not hold up the others
             logger.exception("Could not settle fight %s", match.pk)
+    for punishment in Punishment.objects.filter(is_over=False, ends_at__lt=now()):
+        with suppress(Refusal):  # another clock got there first
+            punishments.end(punishment)
 
 
 def settle(match: Match) -> None:

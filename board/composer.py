@@ -13,6 +13,7 @@ from board import games
 from board.models import Match, Post, Seat
 from board.referee import NotAllowed, Refusal, Slip
 from board.services.log import Submission, check_seen
+from board.services.posts import check_unlocked
 
 # A redraw keeps the very element that is being typed in.
 TYPED = {"class": "typed", "hx-preserve": True}
@@ -71,7 +72,9 @@ class Composer:
         self.match = match
         self.player = player
         self.data = data
-        self.choices: Sequence[Choice] = games.get(match.game).choices(match, player, data)
+        self.choices: Sequence[Choice] = ()
+        if not match.thread.locked:
+            self.choices = games.get(match.game).choices(match, player, data)
         self.main = [choice for choice in self.choices if not choice.drawer]
         self.plays_several = len({choice.seat for choice in self.choices} - {None}) > 1
 
@@ -108,13 +111,15 @@ class Composer:
             slip = choice.preview()
         except Refusal as refusal:
             return {"wanted": [str(refusal)]}
+        result = slip and (slip.headline, slip.verdict)
         return {
             "slip": slip,
-            "stamp": f"{_digest(choice.key, choice.cleaned_data)}:{_digest(slip)}",
+            "stamp": f"{_digest(choice.key, choice.cleaned_data)}:{_digest(result)}",
         }
 
     def play(self, text: str) -> Post:
         seen = self.data.get("seen", "")
+        check_unlocked(self.match.thread)
         if not self.choices and not self.match.seats.filter(player=self.player).exists():
             raise NotAllowed("You have no part in this fight.")
         number = int(seen) if seen.isdecimal() and len(seen) < 10 else -1

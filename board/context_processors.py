@@ -1,12 +1,20 @@
 from django.conf import settings
 from django.http import HttpRequest
 
-from accounts.models import User
+from accounts.models import User, signed_in
+from board import restrictions
 from board.models import Seat
 
 
 def site(request: HttpRequest) -> dict[str, object]:
-    return {"site_name": settings.SITE_NAME, "sends_mail": settings.SENDS_MAIL}
+    player = request.user if isinstance(getattr(request, "user", None), User) else None
+    return {
+        "site_name": settings.SITE_NAME,
+        "site_url": settings.SITE_URL,
+        "sends_mail": settings.SENDS_MAIL,
+        "linked": bool(settings.NATIONSTATES_CONTACT),
+        "punishments": restrictions.in_force(signed_in(request)) if player else [],
+    }
 
 
 def waiting_seats(request: HttpRequest) -> list[Seat]:

@@ -7,6 +7,7 @@ from django import forms
 from django.utils.text import normalize_newlines
 
 from board import markup, pictures
+from board.markup.dialect import Dialect
 from board.referee import Refusal
 
 
@@ -32,14 +33,16 @@ class LinesField(forms.CharField):
 class ProseField(LinesField):
     widget = forms.Textarea(attrs={"rows": 6})
 
-    def __init__(self, **kwargs: Any) -> None:
+    def __init__(self, dialect: Dialect = markup.POST, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.template_name = "forms/prose.html"
+        self.dialect = dialect
+        if dialect is markup.POST:
+            self.template_name = "forms/prose.html"  # with its toolbar and preview
 
     def validate(self, value: str) -> None:
         super().validate(value)
         try:
-            markup.render(value)
+            self.dialect.render(value)
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from django.http import QueryDict
 
 from accounts.models import User
-from board.models import Match
+from board.models import Match, Post, Punishment
 from board.records import Json
 
 if TYPE_CHECKING:
@@ -26,13 +26,22 @@ class Overrule(Protocol[M_contra]):
     def resume(self, match: M_contra) -> None:
         """The state has been put back to an earlier one. Carry on from it, with a full clock."""
 
-    def set_deadline(self, match: M_contra, deadline: datetime, *, extension: bool) -> None: ...
+    def set_deadline(self, match: M_contra, deadline: datetime, *, freeze: bool) -> None:
+        """`freeze` asks that the extra time not be usable for growing stronger."""
 
     def correct_health(self, match: M_contra, name: str, health: int) -> None: ...
 
     def forfeit(self, match: M_contra, name: str) -> None: ...
 
     def draw(self, match: M_contra) -> None: ...
+
+    def void(self, match: M_contra) -> None: ...
+
+    def pardon(self, punishment: Punishment) -> None:
+        """Give back what a punishment in this game took."""
+
+    def sheets(self, match: M_contra) -> dict[str, object]:
+        """Each fighter's lasting numbers in a line, for the preview of a ruling."""
 
 
 class Game(Protocol[M]):
@@ -57,6 +66,9 @@ class Game(Protocol[M]):
 
     def health(self, state: Json) -> dict[str, int]:
         """Each fighter's health, by name."""
+
+    def shared(self, post: Post) -> str:
+        """The turn as text for another site, if its outcome has a `share` label."""
 
     def settle(self, match: M) -> None:
         """The deadline has passed, and the match is locked."""

@@ -25,6 +25,11 @@ DEBUG = env.bool("BROADSIDE_DEBUG", False)
 SECRET_KEY = env.str("BROADSIDE_SECRET_KEY", "") or stored_secret_key(DATA_DIR / "secret-key")
 SITE_NAME: str = env.str("BROADSIDE_NAME", "Broadside")
 SITE_URL: str = env.str("BROADSIDE_URL", "http://127.0.0.1:8000").strip().rstrip("/")
+NATIONSTATES_CONTACT = " ".join(env.str("BROADSIDE_NATIONSTATES_CONTACT", "").split())
+NATIONSTATES_URL = env.str(
+    "BROADSIDE_NATIONSTATES_URL", "https://www.nationstates.net/cgi-bin/api.cgi"
+)
+NATIONSTATES_VERSION = env.str("BROADSIDE_NATIONSTATES_VERSION", "12")
 POSTS_PER_MINUTE = env.int("BROADSIDE_POSTS_PER_MINUTE", 30)
 
 INSTALLED_APPS = [
@@ -36,6 +41,7 @@ INSTALLED_APPS = [
     "accounts.admin_site.ModerationConfig",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
     "django_htmx",
     "template_partials",
     "django.contrib.auth",
@@ -58,7 +64,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
+    "board.middleware.suspension",
 ]
 ROOT_URLCONF = "broadside.urls"
 WSGI_APPLICATION = "broadside.wsgi.application"
@@ -143,6 +149,9 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+ACCOUNT_RATE_LIMITS = {"nationstates": "10/m/ip"}
+MFA_TOTP_ISSUER = SITE_NAME
+MFA_ALLOW_UNVERIFIED_EMAIL = True  # with no mail server, none can be verified
 
 # Mail
 
@@ -162,6 +171,7 @@ CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
         "base-uri": [NONE],
+        "img-src": [SELF, "data:"],  # the two-factor QR code
         "form-action": [SELF],
         "frame-ancestors": [NONE],
         "object-src": [NONE],

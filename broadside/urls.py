@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from broadside import founding, views
+from broadside import founding, oembed, views
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -13,5 +13,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("setup/", founding.found_site, name="founding"),
     path("setup/<slug:token>/", founding.found_site, name="founding"),
+    path("oembed", oembed.oembed, name="oembed"),
     path("healthz", views.healthz, name="healthz"),
 ]

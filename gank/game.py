@@ -6,6 +6,7 @@ from django.template.loader import render_to_string
 from accounts.models import User
 from board.composer import Choice
 from board.games import Overrule
+from board.models import Post
 from board.records import Json
 from board.services import cases
 from gank import choices
@@ -59,6 +60,9 @@ class Gank:
 
     def health(self, state: Json) -> dict[str, int]:
         return {fighter.name: fighter.integrity for fighter in FIGHT.load(state).fighters}
+
+    def shared(self, post: Post) -> str:
+        return ""  # no turn of Gank has a `share` label
 
     def settle(self, match: Encounter) -> None:
         if match.state:

@@ -11,6 +11,7 @@ urlpatterns = [
     path("gank/characters/<int:pk>/", sheets.sheet, name="sheet"),
     path("gank/characters/<int:pk>/alter/", life.alter, name="alter"),
     path("gank/characters/<int:pk>/edit/", life.edit, name="edit"),
+    path("gank/characters/<int:pk>/embed/", sheets.sheet_frame, name="frame"),
     path("gank/characters/<int:pk>/feat/", life.ask_for_feat, name="feat"),
     path("gank/characters/<int:pk>/rebuild/", builder.rebuild, name="rebuild"),
     path("gank/characters/<int:pk>/rest/", life.rest, name="rest"),

@@ -1,15 +1,17 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.forms import ModelForm, model_to_dict
 from django.http import HttpRequest
 
 from accounts.admin_access import GovernorEdits, ModeratorsRead
 from accounts.models import signed_in
-from board.admin_actions import for_each
-from jimothy.models import HouseRulesVersion, Nation, Region
-from jimothy.services import regions
+from board.admin.actions import for_each
+from board.admin.tools import ToolAdmin
+from jimothy import admin_tools  # noqa: F401 (defining a tool registers it)
+from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatBlockImport
+from jimothy.services import moving_in, regions
 
 
 @admin.register(Region)
@@ -18,6 +20,9 @@ class RegionAdmin(ModeratorsRead):
     list_filter = ["embassy"]
     search_fields = ["name"]
     actions = ["grant", "refuse", "close"]
+
+    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Region]]:
+        return {"Embassy requests": Region.objects.filter(embassy=Region.Embassy.REQUESTED)}
 
     @admin.action(description="Grant an embassy", permissions=["view"])
     def grant(self, request: HttpRequest, chosen: QuerySet[Region]) -> None:
@@ -40,12 +45,21 @@ class RegionAdmin(ModeratorsRead):
 
 
 @admin.register(Nation)
-class NationAdmin(ModeratorsRead):
+class NationAdmin(ToolAdmin):
     list_display = ["name", "owner", "region", "region_confirmed", "admitted", "level"]
     list_filter = ["region_confirmed", "admitted"]
     list_select_related = ["owner", "region"]
     search_fields = ["name", "owner__username", "region__name"]
     actions = ["confirm", "admit", "revoke"]
+
+    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Nation]]:
+        if HouseRulesVersion.in_force().open_to_all:
+            return {}
+        waiting = Nation.objects.filter(
+            region_confirmed=False, admitted=False, owner__is_staff=False
+        )
+        welcome = Q(region__is_home=True) | Q(region__embassy=Region.Embassy.OPEN)
+        return {"Nations to confirm in their region": waiting.filter(welcome)}
 
     @admin.action(description="Confirm that it is in its region", permissions=["view"])
     def confirm(self, request: HttpRequest, chosen: QuerySet[Nation]) -> None:
@@ -58,6 +72,46 @@ class NationAdmin(ModeratorsRead):
     @admin.action(description="End its admission", permissions=["view"])
     def revoke(self, request: HttpRequest, chosen: QuerySet[Nation]) -> None:
         for_each(self, request, chosen, "Admission ended", regions.admit, "nation", admitted=False)
+
+
+@admin.register(StatBlockImport)
+class ImportAdmin(ModeratorsRead):
+    list_display = ["nation", "level", "max_hp", "modifier", "association", "advanced", "status"]
+    fields = [
+        *("nation", "source", "level", "max_hp", "modifier", "association", "advanced", "status")
+    ]
+    list_filter = ["status"]
+    list_select_related = ["nation"]
+    search_fields = ["nation__name"]
+    actions = ["approve", "refuse"]
+
+    def queues(self, request: HttpRequest) -> dict[str, QuerySet[StatBlockImport]]:
+        asked = StatBlockImport.objects.filter(status=StatBlockImport.Status.ASKED)
+        return {"Stat-block imports": asked.select_related("nation")}
+
+    @admin.action(description="Approve the import", permissions=["view"])
+    def approve(self, request: HttpRequest, chosen: QuerySet[StatBlockImport]) -> None:
+        for_each(self, request, chosen, "Approved", moving_in.judge_import, "asked", approve=True)
+
+    @admin.action(description="Refuse the import", permissions=["view"])
+    def refuse(self, request: HttpRequest, chosen: QuerySet[StatBlockImport]) -> None:
+        for_each(self, request, chosen, "Refused", moving_in.judge_import, "asked", approve=False)
+
+
+@admin.register(Belligerent)
+class StakesAdmin(ToolAdmin):
+    list_display = ["name", "match", "terms", "debt"]
+    list_filter = ["debt"]
+    search_fields = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Belligerent]:
+        return Belligerent.objects.exclude(debt="").select_related("match__war", "match__thread")
+
+    def terms(self, debtor: Belligerent) -> str:
+        return debtor.match.war.stakes
+
+    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Belligerent]]:
+        return {"Unpaid stakes": Belligerent.objects.filter(debt=Belligerent.Debt.OWED)}
 
 
 @admin.register(HouseRulesVersion)

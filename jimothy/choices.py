@@ -12,6 +12,7 @@ from board.models import Match, Post
 from board.referee import Slip
 from board.services.log import Submission
 from board.time import now
+from jimothy import forces
 from jimothy.fields import DefenseForcesField
 from jimothy.forms import LONGEST_STAKES
 from jimothy.models import Belligerent, War
@@ -40,7 +41,7 @@ class Attack(WarChoice):
         state = self.war.position(self.seat.name)
         army = state.army(self.seat.name)
         enemies = state.enemies(army)
-        self.fields["defense_forces"].initial = self.seat.nation.defense_forces
+        self._offer_forces()
         self.offer("target", {enemy.name: f"{enemy.name}, {enemy.hp} HP" for enemy in enemies})
         special = moves.Attack(
             by=army.name, at=now(), defense_forces=Decimal(), special=True, target=enemies[0].name
@@ -51,9 +52,17 @@ class Attack(WarChoice):
             self.fields["special"].widget.attrs["disabled"] = True
             self.fields["special"].help_text = reason
 
+    def _offer_forces(self) -> None:
+        nation, attacking = self.seat.nation, "play" in self.data
+        # Not at every redraw while the player types, but when the composer opens on a new turn.
+        if attacking or self.data.get("seen") != str(self.war.entry_count):
+            forces.bring_up_to_date(nation, self.war, attacking=attacking)
+        self.fields["defense_forces"].initial = nation.defense_forces
+        if forces.are_fetched(nation):
+            del self.fields["defense_forces"]
+
     def preview(self) -> Slip:
-        move = moves.Attack(by=self.seat.name, at=now(), **self.cleaned_data)
-        return fighting.foresee(self.war, move)[1]
+        return fighting.foresee(self.war, fighting.attack_by(self.seat, **self.cleaned_data))[1]
 
     def play(self, submission: Submission) -> Post:
         return fighting.attack(submission, **self.cleaned_data)

@@ -2,28 +2,46 @@
 
 from dataclasses import dataclass
 
+from board import restrictions
 from board.referee import Refusal
 from jimothy.models import HouseRulesVersion, Nation, Region
+from jimothy.nationstates import client
 
 
 @dataclass(frozen=True)
 class Obstacle:
     reason: str
     may_ask_for_embassy: bool = False
+    may_verify: bool = False
+    is_queued: bool = False  # for the moderators
 
 
 def obstacle(nation: Nation, rules: HouseRulesVersion) -> Obstacle | None:
-    region = nation.region
     if not rules.pk:
         return Obstacle("The governor has not yet named this site's home region.")
+    if not nation.owner.is_active:
+        return Obstacle("Nobody plays it at present.")
+    if reason := restrictions.why_no_fight(nation.owner):
+        return Obstacle(reason)
+    if rules.require_verification and client.is_on() and not nation.verified:
+        return Obstacle("Only verified nations may play here.", may_verify=True)
+    return _outside_the_regions(nation, rules)
+
+
+def _outside_the_regions(nation: Nation, rules: HouseRulesVersion) -> Obstacle | None:
+    region = nation.region
     if rules.open_to_all or nation.admitted:
         return None
     if region.is_home or region.embassy == Region.Embassy.OPEN:
         if nation.region_confirmed or nation.owner.is_moderator:
             return None
-        return Obstacle(f"An officer has yet to confirm that {nation} is in {region}.")
+        return Obstacle(
+            f"An officer has yet to confirm that {nation} is in {region}.", is_queued=True
+        )
     if region.embassy == Region.Embassy.REQUESTED:
-        return Obstacle(f"{region} has asked for an embassy, and an officer has yet to answer.")
+        return Obstacle(
+            f"{region} has asked for an embassy, and an officer has yet to answer.", is_queued=True
+        )
     if region.embassy == Region.Embassy.REFUSED:
         return Obstacle(f"An officer refused {region} an embassy.", may_ask_for_embassy=True)
     return Obstacle(f"{region} has no embassy with the home region.", may_ask_for_embassy=True)

@@ -5,7 +5,8 @@ from django import forms
 from django.utils import timezone
 
 from accounts.models import User
-from board.fields import LineField, ProseField
+from board import markup
+from board.fields import LineField, PictureField, ProseField
 from jimothy.fields import DefenseForcesField, NationsField, NationStatesNameField
 from jimothy.models import Nation
 from jimothy.rules.damage import Blow
@@ -26,6 +27,24 @@ class NationDetailsForm(forms.Form):
 class FoundNationForm(NationDetailsForm):
     name = NationStatesNameField(help_text="As on NationStates, without its title.")
     field_order = ["name"]
+
+
+class EditNationForm(NationDetailsForm):
+    full_name = LineField(max_length=120, required=False, help_text="Such as The Duchy of Ice.")
+    flag = PictureField()
+    text = ProseField(
+        markup.DISPATCH,
+        label="Lore",
+        required=False,
+        help_text="BBCode. You can paste a NationStates dispatch.",
+    )
+
+    def __init__(self, *args: Any, linked: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in ("region", "defense_forces", "full_name"):
+            if linked:
+                self.fields[name].disabled = True
+                self.fields[name].help_text = "From NationStates."
 
 
 class EmbassyForm(forms.Form):

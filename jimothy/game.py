@@ -5,12 +5,14 @@ from django.template.loader import render_to_string
 
 from accounts.models import User
 from board.composer import Choice
+from board.games import Overrule
+from board.models import Post
 from board.records import Json
-from jimothy import choices
+from jimothy import choices, sharing
 from jimothy.models import War
 from jimothy.rules import legality, levels
 from jimothy.rules.record import RECORD, STATE
-from jimothy.services import deadlines
+from jimothy.services import deadlines, overruling
 
 
 class Jimothy:
@@ -19,6 +21,7 @@ class Jimothy:
     start_label = "Declare war"
     start_route = "jimothy:declare"
     health_name = "HP"
+    overrule: Overrule[War] = overruling
 
     def panel(self, match: War) -> str:
         state = match.position()
@@ -52,6 +55,9 @@ class Jimothy:
 
     def health(self, state: Json) -> dict[str, int]:
         return {army.name: army.hp for army in STATE.load(state).armies}
+
+    def shared(self, post: Post) -> str:
+        return sharing.for_the_message_board(post)
 
     def settle(self, match: War) -> None:
         deadlines.settle(match)

@@ -13,7 +13,7 @@ function showTimes() {
     const moment = new Date(time.dateTime);
     const seconds = (moment - Date.now()) / 1000;
     const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) > 3 * size) ?? ["minute", 60];
-    const span = Math.trunc(seconds / size);
+    const span = Math.abs(seconds) < 60 ? 0 : Math.round(seconds / size);
     time.firstElementChild.textContent = clock.format(moment);
     time.lastElementChild.textContent = `(${span ? distance.format(span, unit) : "now"})`;
   }
@@ -36,6 +36,14 @@ document.addEventListener("click", (event) => {
   if (!suggestion) return;
   event.preventDefault();
   document.getElementById(suggestion.dataset.fill).value = suggestion.textContent;
+});
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copy]");
+  if (!button) return;
+  const box = document.getElementById(button.dataset.copy);
+  box.select(); // all that can be done where the page is not served securely
+  await navigator.clipboard?.writeText(box.value);
+  if (navigator.clipboard) button.textContent = "Copied";
 });
 document.addEventListener("htmx:afterSettle", showTimes);
 setInterval(showTimes, 20_000);

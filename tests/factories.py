@@ -5,6 +5,7 @@ from decimal import Decimal
 import factory
 
 from accounts.models import User
+from board.models import Match
 from gank.building import Build
 from gank.models import Encounter
 from gank.services import characters, gathering
@@ -63,3 +64,16 @@ def open_encounter(character, *opponents, **terms):
 
 def fresh(row):
     return type(row).objects.get(pk=row.pk)
+
+
+def rule(moderator, row, tool, /, **fields):
+    """Use one of a moderator's tools as they would: open the row, preview, confirm."""
+    page = preview_ruling(moderator, row, tool, **fields)
+    assert not page.error, page.error
+    return page.submit("Confirm")
+
+
+def preview_ruling(moderator, row, tool, /, **fields):
+    row = row.thread if isinstance(row, Match) else row
+    page = moderator.get(f"/admin/{row._meta.app_label}/{row._meta.model_name}/{row.pk}/change/")
+    return page.follow(tool).submit("Preview", **{"reason": "For good cause."} | fields)

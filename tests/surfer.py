@@ -1,6 +1,6 @@
 """Drives the site as a browser with no JavaScript would: by its links, labels and buttons."""
 
-from urllib.parse import urldefrag, urljoin
+from urllib.parse import urldefrag, urlencode, urljoin
 
 import lxml.html
 from django.test import Client
@@ -55,7 +55,7 @@ class Page:
             data[pressed.get("name")] = pressed.get("value", "")
         url = urldefrag(urljoin(self.url, form.get("action", ""))).url
         if form.method == "GET":
-            return self.surfer.get(url.partition("?")[0], data)
+            return self.surfer.get(f"{url.partition('?')[0]}?{urlencode(data, doseq=True)}")
         return self.surfer.post(url, data)
 
     @property

@@ -1,5 +1,5 @@
 from board.models.log import Entry, Match, Seat
-from board.models.moderation import Case, Ruling
+from board.models.moderation import Case, Punishment, Ruling
 from board.models.pictures import Picture
 from board.models.threads import POSTS_PER_PAGE, Forum, Post, Thread
 
@@ -11,6 +11,7 @@ __all__ = [
     "Match",
     "Picture",
     "Post",
+    "Punishment",
     "Ruling",
     "Seat",
     "Thread",

@@ -31,6 +31,7 @@ class Match(models.Model):
     status = models.CharField(max_length=12, choices=Status, default=Status.PROPOSED)
     summary = models.TextField(blank=True)
     deadline = models.DateTimeField(null=True, db_index=True)
+    time_left = models.DurationField(null=True)  # in place of the deadline, while locked
     ended_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -20,6 +20,7 @@ class Ruling(models.Model):
     # Whom it concerns, and so who may appeal it.
     parties = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="rulings")
     subject = models.CharField(max_length=60, blank=True)  # see services.rulings.subject_of
+    reversal = models.JSONField(default=dict)  # what overturning it on appeal would put back
     at = models.DateTimeField(default=now)
 
     class Meta:
@@ -60,4 +61,40 @@ class Case(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()} by {self.player}"
+        about = f" in “{self.post.thread}”" if self.post else ""
+        return f"{self.get_kind_display()} by {self.player}{about}"
+
+
+class Punishment(models.Model):
+    class Kind(models.TextChoices):
+        WARNING = "warning"
+        MUTE = "mute"
+        BAN = "ban", "Ban from fighting"
+        LEVELS = "levels", "Level penalty"
+        SUSPENSION = "suspension"
+
+    EFFECTS: dict[str, str] = {
+        Kind.WARNING: "You have been warned. Nothing else changes.",
+        Kind.MUTE: "You are muted. You can make your moves, but only with no text.",
+        Kind.BAN: "You cannot start or join a fight. Those that have started go on.",
+        Kind.LEVELS: "The levels come back afterwards. Wars that have started are not affected.",
+        Kind.SUSPENSION: "You are suspended: you can only read and appeal. Clocks keep running.",
+    }
+
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="punishments")
+    kind = models.CharField(max_length=10, choices=Kind)
+    game = models.CharField(max_length=20, blank=True)  # that has something to give back
+    detail = models.CharField(max_length=100, blank=True)
+    reason = models.TextField()
+    ends_at = models.DateTimeField()
+    is_over = models.BooleanField("over", default=False, db_index=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()}: {self.detail or self.player}"
+
+    @property
+    def effect(self) -> str:
+        return self.EFFECTS[self.kind]

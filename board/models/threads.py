@@ -35,7 +35,7 @@ class ThreadQuerySet(models.QuerySet["Thread"]):
         return (
             self.select_related("author", "match")
             .defer("match__opening", "match__state")
-            .order_by("-last_post_at", "-pk")
+            .order_by("-pinned", "-last_post_at", "-pk")
         )
 
 
@@ -44,6 +44,8 @@ class Thread(models.Model):
     title = models.CharField(max_length=120)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="threads")
     last_post_at = models.DateTimeField(default=now)
+    locked = models.BooleanField(default=False)
+    pinned = models.BooleanField(default=False)
     post_count = models.PositiveIntegerField(default=0)
     # Rises with every change, so an open page can ask for what it has missed.
     version = models.PositiveIntegerField(default=0)
@@ -51,7 +53,7 @@ class Thread(models.Model):
     objects = ThreadQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["forum", "-last_post_at", "-id"])]
+        indexes = [models.Index(fields=["forum", "-pinned", "-last_post_at", "-id"])]
 
     def __str__(self) -> str:
         return self.title
@@ -104,6 +106,7 @@ class Post(models.Model):
     seat = models.ForeignKey("board.Seat", models.PROTECT, null=True, related_name="posts")
     text = models.TextField(blank=True)
     html = models.TextField(blank=True)
+    hidden = models.BooleanField(default=False)
     undone = models.BooleanField(default=False)  # its move, that is
     created_at = models.DateTimeField(default=now)
     version = models.PositiveIntegerField()  # of the thread, when this post last changed

@@ -73,9 +73,10 @@ def _open(kind: Case.Kind, player: User, text: str, **about: Post | Ruling) -> N
 
 
 def _say(thread: Thread, player: User, opening: str, text: str) -> Post:
-    """A muted player can still be heard by the moderators, but their words stay off the board."""
+    """When muted or locked out, a player still reaches the moderators, but not the board."""
     try:
-        posts.check_may_post(player)
+        posts.check_unlocked(thread)
+        posts.check_may_post(player, text)
     except Refusal:
         text = ""
     text = f"[b]{opening}[/b] {text}".strip()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, TypeVar, cast
 
 from django.db import transaction
@@ -42,8 +42,11 @@ def versus(sides: Iterable[Iterable[str]]) -> str:
     return Truncator(" v. ".join(listed(names) for names in sides)).chars(120)
 
 
-def open_match(model: type[M], *, game: str, player: User, title: str, **fields: Any) -> M:
-    posts.check_may_post(player)
+def open_match(
+    model: type[M], *, game: str, player: User, title: str, words: str, **fields: Any
+) -> M:
+    """`words` is all that the player wrote, which a muted player may not."""
+    posts.check_may_post(player, words)
     forum = Forum.objects.get(game=game)
     thread = Thread.objects.create(forum=forum, title=title, author=player)
     match = model(thread=thread, game=game, **fields)
@@ -64,10 +67,11 @@ def locked(model: type[M], match_id: int) -> Iterator[M]:
 def playing(model: type[M], submission: Submission) -> Iterator[M]:
     """The locked match, if this submission is neither stale, repeated nor late."""
     with locked(model, submission.match_id) as match:
+        posts.check_unlocked(match.thread)
         check_seen(match, submission.seen)
         if match.is_overdue:
             raise Refusal("Time ran out before this arrived, so it was not played.")
-        posts.check_may_post(submission.player)
+        posts.check_may_post(submission.player, submission.text)
         yield match
 
 
@@ -129,9 +133,18 @@ def stand(
     """Save how the fight now stands, with what it awaits from each seat."""
     match.status, match.summary, match.deadline = status, summary, deadline
     match.ended_at = None if match.is_open else match.ended_at or now()
+    if not match.is_open:
+        match.time_left = None
+    elif match.thread.locked:
+        stop_clock(match)
     match.save()
     for seat in match.seats.all():
         prompt = (prompts or {}).get(seat.pk, "")
         if seat.prompt != prompt:
             seat.prompt = prompt
             seat.save(update_fields=["prompt"])
+
+
+def stop_clock(match: Match) -> None:
+    if match.deadline:
+        match.deadline, match.time_left = None, max(match.deadline - now(), timedelta())

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 
 from accounts.models import User
-from board import markup
+from board import markup, restrictions
 from board.models import Forum, Post, Thread
 from board.referee import Refusal
 from board.time import now
@@ -26,7 +26,8 @@ def reply(*, player: User, thread_id: int, text: str) -> Post:
     thread = lock(thread_id)
     if not text:
         raise Refusal("Write something first.")
-    check_may_post(player)
+    check_unlocked(thread)
+    check_may_post(player, text)
     if player.posts.filter(created_at__gt=now() - MINUTE, thread=thread, text=text).exists():
         raise Refusal("You have just posted this, so it was not posted again.")
     return add_post(thread, kind=Post.Kind.TALK, author=player, text=text)
@@ -37,7 +38,14 @@ def lock(thread_id: int) -> Thread:
     return Thread.objects.select_for_update(no_key=True).get(pk=thread_id)
 
 
-def check_may_post(player: User) -> None:
+def check_unlocked(thread: Thread) -> None:
+    if thread.locked:
+        raise Refusal("A moderator has locked this thread.")
+
+
+def check_may_post(player: User, text: str) -> None:
+    if text:
+        restrictions.check_may_write(player)
     limit = settings.POSTS_PER_MINUTE
     if player.posts.filter(created_at__gt=now() - MINUTE).count() >= limit:
         raise Refusal(f"A player makes at most {limit} posts a minute. Wait a moment.")

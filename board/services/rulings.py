@@ -1,18 +1,20 @@
 """Every decision of a moderator is checked, and made public, here."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from django.db.models import Model
 
 from accounts.models import User
 from board.models import Post, Ruling, Thread
+from board.records import Json
 from board.referee import NotAllowed, Refusal
 from board.services import posts
 
 
-def subject_of(row: Model) -> str:
-    """What a ruling is about, such as "thread:12", so that rulings on one thing can be found."""
-    return f"{row._meta.model_name}:{row.pk}"
+def subject_of(row: Model, aspect: str = "") -> str:
+    """What a ruling is about, such as "thread:12:locked", to find others on the same thing."""
+    return f"{row._meta.model_name}:{row.pk}:{aspect}"
 
 
 def parties_to(thread: Thread) -> list[User]:
@@ -25,13 +27,22 @@ def issue(
     summary: str,
     reason: str,
     about: Model,
+    aspect: str = "",
     thread: Thread | None = None,
-    parties: Iterable[User] = (),
+    against: User | None = None,
+    since: datetime | None = None,
+    reversal: Json | None = None,
 ) -> Ruling:
-    """Call this in the transaction that carries the ruling out, holding any thread's lock."""
+    """Call this in the transaction that carries the ruling out, holding any thread's lock.
+
+    `since` is how far back it reaches. It cannot overturn what the governor ruled before that.
+    """
     fighters = parties_to(thread) if thread else []
-    parties = [*fighters, *parties]
-    check_may_rule(moderator, about, parties)
+    check_may_rule(moderator, fighters, against)
+    subject = subject_of(about, aspect)
+    final = Ruling.objects.filter(subject=subject, role="Governor")
+    if not moderator.is_governor and (final.filter(at__gte=since) if since else final).exists():
+        raise NotAllowed("The governor has ruled on this, and only the governor can rule again.")
     if not reason.strip():
         raise Refusal("A ruling needs a reason.")
     ruling = Ruling(
@@ -41,20 +52,25 @@ def issue(
         reason=reason,
         own_fight=moderator in fighters,
         thread=thread,
-        subject=subject_of(about),
+        subject=subject,
+        reversal=reversal or {},
     )
-    return publish(ruling, parties)
+    return publish(ruling, [*fighters, *filter(None, [against])])
 
 
-def check_may_rule(moderator: User, about: Model, parties: list[User]) -> None:
-    if not moderator.is_moderator:
-        raise NotAllowed("Only an officer or the governor may rule.")
+def check_moderator(player: User) -> None:
+    if not player.is_moderator:
+        raise NotAllowed("Only an officer or the governor may do this.")
+
+
+def check_may_rule(moderator: User, parties: list[User], against: User | None = None) -> None:
+    check_moderator(moderator)
     if moderator.is_governor:
         return
-    if moderator in parties:
+    if moderator in (*parties, against):
         raise NotAllowed("You have a part in this, so another moderator must rule on it.")
-    if Ruling.objects.filter(subject=subject_of(about), role="Governor").exists():
-        raise NotAllowed("The governor has ruled on this, and only the governor can rule again.")
+    if against and against.is_superuser:
+        raise NotAllowed("An officer cannot act on the governor.")
 
 
 def publish(ruling: Ruling, parties: Iterable[User]) -> Ruling:

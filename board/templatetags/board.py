@@ -37,7 +37,7 @@ def _distance(seconds: float) -> str:
     unit, size = next(
         ((unit, size) for unit, size in UNITS if abs(seconds) > 3 * size), ("minute", 60)
     )
-    span = counted(int(abs(seconds) // size), unit)
+    span = counted(round(abs(seconds) / size), unit)
     return f"in {span}" if seconds > 0 else f"{span} ago"
 
 

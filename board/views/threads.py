@@ -1,5 +1,7 @@
 """A thread's page. It takes its own posts, so that a refusal comes back with the text in place."""
 
+from functools import partial
+
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -83,6 +85,12 @@ def _composer(request: HttpRequest, match: Match | None) -> Composer | None:
     return None
 
 
+def _panel(match: Match) -> str:
+    """Drawn after the page's banners, since showing one can start a proposed fight's clock."""
+    is_proposed = match.status == Match.Status.PROPOSED
+    return games.get(match.game).panel(games.load(match) if is_proposed else match)
+
+
 def _post(request: HttpRequest, pk: int) -> Post:
     thread, form = _current(pk), PostForm(request.POST)
     if not isinstance(request.user, User):
@@ -106,7 +114,7 @@ def _page(request: HttpRequest, pk: int, refusal: str = "", status: int = 200) -
         "page": page,
         "posts": thread.posts.for_display().on_page(page.number),
         "match": match,
-        "panel": games.get(match.game).panel(match) if match else "",
+        "panel": partial(_panel, match) if match else "",
         "composer": composer,
         "form": PostForm(request.POST or None, in_character=in_character),
         "refusal": refusal,

@@ -3,9 +3,20 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.admin_access import ModeratorsRead
-from board.admin_actions import for_each
-from gank.models import Alteration, Feat
+from board.admin.actions import for_each
+from board.admin.tools import ToolAdmin
+from gank.admin import tools  # noqa: F401 (defining a tool registers it)
+from gank.models import Alteration, Character, Feat
+from gank.models.characters import NUMBERS
 from gank.services import feats, life
+
+
+@admin.register(Character)
+class CharacterAdmin(ToolAdmin):
+    list_display = ["name", "owner", "status", "ranking"]
+    fields = ["name", "owner", "status", *NUMBERS]
+    list_filter = ["status"]
+    search_fields = ["name", "owner__username"]
 
 
 @admin.register(Feat)
@@ -14,6 +25,10 @@ class FeatAdmin(ModeratorsRead):
     list_filter = ["status", "kind"]
     search_fields = ["character__name", "circumstance"]
     actions = ["approve", "refuse"]
+
+    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Feat]]:
+        asked = Feat.objects.filter(status=Feat.Status.ASKED)
+        return {"Feats to approve": asked.select_related("character")}
 
     @admin.action(description="Approve the feat", permissions=["view"])
     def approve(self, request: HttpRequest, chosen: QuerySet[Feat]) -> None:
@@ -30,6 +45,10 @@ class AlterationAdmin(ModeratorsRead):
     list_filter = ["status"]
     search_fields = ["character__name", "text"]
     actions = ["approve", "refuse"]
+
+    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Alteration]]:
+        asked = Alteration.objects.filter(status=Alteration.Status.ASKED)
+        return {"Alterations to approve": asked.select_related("character")}
 
     @admin.action(description="Approve the alteration", permissions=["view"])
     def approve(self, request: HttpRequest, chosen: QuerySet[Alteration]) -> None:

@@ -18,6 +18,9 @@ TIMEOUTS_TO_YIELD = 3
 def apply(fight: Fight, move: moves.Move) -> Played:
     """The fight after the move and what happened, or a Refusal."""
     check(fight, move)
+    if isinstance(move, moves.Void):
+        verdict = ("The fight is void",)
+        return ended(fight, None), Outcome(headline="It counts for nothing", verdict=verdict)
     fight, outcome = _play(_with_player_present(fight, move), move)
     if fight.over:
         verdict = f"Victory for {listed(fight.winners)}" if fight.winners else "The fight is drawn"
@@ -50,7 +53,7 @@ def _play(fight: Fight, move: moves.Move) -> Played:
             return _simple(fight, move.by)
         case moves.Pass():
             return _carried_on(fight, f"{move.by} passes", ends_turn=True)
-        case moves.Timeout():
+        case _:
             return _timeout(fight)
 
 

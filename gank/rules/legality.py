@@ -11,6 +11,8 @@ from gank.rules.fighter import Fighter
 
 def check(fight: Fight, move: moves.Move) -> None:
     """Raise a Refusal unless the move is legal."""
+    if isinstance(move, moves.Void):
+        return
     if fight.over:
         raise Refusal("The fight is over.")
     match move:

@@ -100,6 +100,13 @@ class Draw:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Void:
+    """The fight counts for nothing. It alone can follow the end."""
+
+    type: Literal["void"] = "void"
+
+
+@dataclass(frozen=True, kw_only=True)
 class Timeout:
     type: Literal["timeout"] = "timeout"
 
@@ -168,4 +175,6 @@ class Heal:
 AnyMoveAction = Attack | HarmlessClash | Listed | Escape | Unopposed
 Narration = SetPriority | EnterState | LeaveState | AddModifier | LiftModifier | Damage | Heal
 PlayerMove = AnyMoveAction | Simple | Pass | React | Allow | Yield | End | Draw
-Move = Annotated[PlayerMove | Narration | Timeout | Join | Remove, Field(discriminator="type")]
+Move = Annotated[
+    PlayerMove | Narration | Timeout | Join | Remove | Void, Field(discriminator="type")
+]

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from django.db import IntegrityError, transaction
 
 from accounts.models import User
+from board import restrictions
 from board.models import Picture, Seat
 from board.referee import NotAllowed, Refusal
 from gank import building
@@ -79,12 +80,18 @@ def edit(
 ) -> None:
     """`portrait` is a new picture, empty to remove the old one, or None to keep it."""
     with owned(player, character) as character:
+        if portrait or name != character.name or _new_words(character, info):
+            restrictions.check_may_write(player)
         _name(character, name)
         for field, value in info.items():
             setattr(character, field, value)
         if portrait is not None:
             character.picture = Picture.replacing(character.picture_id, portrait)
             Seat.objects.filter(combatant__character=character).update(picture=character.picture)
+
+
+def _new_words(character: Character, info: dict[str, str]) -> bool:
+    return any(v != getattr(character, k) for k, v in info.items() if k != "standing_answer")
 
 
 def retire(*, player: User, character: Character) -> None:

@@ -51,7 +51,7 @@ def only_one_against_a_draw(encounter: Encounter, seat: Combatant) -> bool:
 def foresee(encounter: Encounter, move: moves.Move) -> Played:
     """What the move would do, with the lines that the site adds to the rules' own."""
     fight, outcome = engine.apply(encounter.fight, move)
-    if fight.over:
+    if fight.over and not isinstance(move, moves.Void):
         verdict = (*outcome.verdict, *aftermath.consequences(encounter, fight))
         outcome = replace(outcome, verdict=verdict)
     return fight, outcome
@@ -86,7 +86,9 @@ def _write(
 ) -> Post:
     encounter.state = FIGHT.dump(fight)
     log.clear_draw_offers(encounter.combatants)
-    if fight.over:
+    if isinstance(move, moves.Void):
+        encounter.status = Match.Status.CALLED_OFF
+    elif fight.over:
         aftermath.record_result(encounter, fight)
     return log.append(encounter, outcome, by=by, move=MOVE.dump(move))
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from accounts.models import User
+from board import restrictions
 from board.models import Match, Post
 from board.records import MOST_FIGHTERS
 from board.referee import NotAllowed, Refusal, Slip, listed
@@ -37,6 +38,8 @@ def open_encounter(
     title: str = "",
     text: str = "",
 ) -> Post:
+    if reason := restrictions.why_no_fight(player):
+        raise NotAllowed(reason)
     if not (character or narrate):
         raise Refusal("Bring a character, or narrate.")
     if not (opponents or open_to_all or narrate):
@@ -48,6 +51,7 @@ def open_encounter(
         game="gank",
         player=player,
         title=title or (log.versus(names) if len(names) > 1 else f"An encounter by {player}"),
+        words=title + text,
         host=player,
         narrator=player if narrate else None,
         lasting=lasting,
@@ -155,6 +159,8 @@ def call_off(encounter: Encounter, headline: str, *, by: Submission | None = Non
 def why_unfit(character: Character, *, lasting: bool) -> str | None:
     if not character.is_active:
         return f"{character} is {character.status}, and plays no more."
+    if reason := restrictions.why_no_fight(character.owner):
+        return reason
     if not lasting:
         return None
     if seat := character.lasting_seat():

@@ -5,6 +5,7 @@ import math
 from accounts.models import User
 from board.models import Match
 from board.referee import NotAllowed, Refusal, counted
+from board.services.rulings import check_moderator
 from board.time import now
 from gank import building
 from gank.catalogue import Catalogue
@@ -110,8 +111,7 @@ def judge_alteration(*, moderator: User, alteration: Alteration, approve: bool) 
 
 
 def check_may_reward(moderator: User, character: Character) -> None:
-    if not moderator.is_moderator:
-        raise NotAllowed("Only an officer or the governor may do this.")
+    check_moderator(moderator)
     if character.owner_id == moderator.pk:
         raise NotAllowed(f"{character} is your own, so another moderator must decide.")
 

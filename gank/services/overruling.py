@@ -3,9 +3,11 @@
 from collections import Counter
 from datetime import datetime
 
-from board.models import Match
+from board.models import Match, Punishment
 from board.referee import Refusal
+from board.services import posts
 from gank.models import Character, Encounter, Feat, LedgerLine
+from gank.models.characters import NUMBERS
 from gank.rules import moves
 from gank.services import aftermath, fighting
 from gank.services.characters import write
@@ -33,9 +35,10 @@ def resume(match: Encounter) -> None:
     stand(match, restart_clock=True)
 
 
-def set_deadline(match: Encounter, deadline: datetime, *, extension: bool) -> None:
+def set_deadline(match: Encounter, deadline: datetime, *, freeze: bool) -> None:
     match.deadline = deadline
     stand(match)
+    posts.touch(match.thread)
 
 
 def correct_health(match: Encounter, name: str, health: int) -> None:
@@ -56,19 +59,38 @@ def draw(match: Encounter) -> None:
     fighting.play(match, moves.Draw())
 
 
+def void(match: Encounter) -> None:
+    reverse_result(match, reopening=False)
+    match.status = Match.Status.RUNNING
+    fighting.play(match, moves.Void())
+
+
+def pardon(punishment: Punishment) -> None:
+    """Gank has no punishment of its own, so there is nothing to give back."""
+
+
+def sheets(match: Encounter) -> dict[str, object]:
+    characters = (seat.character for seat in match.joined if seat.character and match.lasting)
+    return {f"Sheet of {character}": in_a_line(character) for character in characters}
+
+
+def in_a_line(character: Character) -> str:
+    numbers = (f"{label} {getattr(character, name)}" for name, label in NUMBERS.items())
+    to_place = character.feats.filter(status=Feat.Status.EARNED).count()
+    return f"{', '.join(numbers)}, points to place {to_place}"
+
+
 def reverse_result(match: Encounter, *, reopening: bool) -> None:
     """Take back what the ending gave. Reopening is refused if a character has moved on since."""
     aftermath.lock_characters(match)
     for seat in match.joined:
         seat.result = ""
         seat.save(update_fields=["result"])
-        if match.lasting and seat.character and match.status == Match.Status.OVER:
+        if match.lasting and seat.character and not match.is_open:
             moved_on = _moved_on(match, seat.character)
             if moved_on and reopening:
                 raise Refusal(f"{seat.name} {moved_on}, so it cannot go back in. {INSTEAD}")
             _unmark_sheet(match, seat.character, seat.name, heal=not moved_on)
-    if reopening and match.status == Match.Status.CALLED_OFF:
-        raise Refusal("A voided encounter cannot be reopened.")
 
 
 def _moved_on(encounter: Encounter, character: Character) -> str | None:

@@ -34,6 +34,8 @@ def stand(encounter: Encounter, *, restart_clock: bool = False) -> None:
             deadline = now() + timedelta(hours=hours) if hours else None
         summary = f"{to_act} to {'react' if waiting else 'act'}"
         log.stand(encounter, Match.Status.RUNNING, summary, deadline=deadline, prompts=prompts)
+    elif encounter.status == Match.Status.CALLED_OFF:
+        log.stand(encounter, Match.Status.CALLED_OFF, "Void")
     else:
         winners = encounter.fight.winners
         summary = f"Victory for {listed(winners)}" if winners else "Drawn"

@@ -1,14 +1,17 @@
 from dataclasses import replace
 from typing import Any
 
+from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from accounts.models import User
 from board import games
+from board.embeds import Embed, frame, framed
 from board.referee import figure
 from gank import sheets
 from gank.catalogue import Catalogue
@@ -36,6 +39,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     page = Paginator(character.ledger.all(), LINES_PER_PAGE).get_page(request.GET.get("page"))
     alteration = character.unwritten_alteration()
     context |= {
+        "embed": sheet_embed(character),
         "page": page,
         "ledger": [(line, _changes(line, catalogue)) for line in page],
         "seats": character.seats.select_related("match__thread").order_by("-pk")[:RECENT_FIGHTS],
@@ -47,6 +51,24 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         and life.may_write(request.user, alteration),
     }
     return render(request, "gank/sheet.html", context)
+
+
+def sheet_embed(character: Character) -> Embed:
+    portrait = character.picture_id and reverse("picture", args=[character.picture_id])
+    return Embed(
+        path=character.get_absolute_url(),
+        title=f"The sheet of {character}",
+        description=f"{character.species}, with Ranking Score {character.ranking}.",
+        width=680,
+        height=760,
+        image=f"{settings.SITE_URL}{portrait}" if portrait else "",
+    )
+
+
+@framed
+def sheet_frame(request: HttpRequest, pk: int) -> HttpResponse:
+    character = find_character(pk)
+    return frame("gank/_sheet.html", sheet_embed(character), boxes(character, Catalogue()))
 
 
 def boxes(character: Character, catalogue: Catalogue) -> dict[str, Any]:

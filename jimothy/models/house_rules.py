@@ -22,6 +22,9 @@ class HouseRulesVersion(models.Model):
     open_to_all = models.BooleanField(
         default=False, help_text="Any nation may play, with no embassy or confirmation."
     )
+    require_verification = models.BooleanField(
+        default=False, help_text="Only nations proved with NationStates may play, if it is linked."
+    )
     damage_divisor = models.IntegerField(
         default=DEFAULTS.damage_divisor,
         validators=between(1, 1_000_000),

@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 
+from board.models import Picture, Punishment
 from board.time import now
 from jimothy.rules.stat_block import LOWEST_MAX_HP, StatBlock
 
@@ -59,6 +60,19 @@ class Nation(models.Model):
     joined_association = models.BooleanField(default=False)
     suspended_until = models.DateTimeField("membership suspended until", null=True)
 
+    full_name = models.CharField(max_length=120, blank=True)
+    lore = models.TextField(blank=True)
+    lore_html = models.TextField(blank=True)
+    uploaded_flag = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
+    claim_token = models.CharField(max_length=30, blank=True, db_index=True)  # from a roster
+
+    # From NationStates.
+    verified = models.BooleanField(default=False)
+    dbid = models.CharField(max_length=20, blank=True)
+    fetched_at = models.DateTimeField(null=True)  # of the Defense Forces
+    flag_url = models.CharField(max_length=300, blank=True)
+    fetched_flag = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
+
     # These follow from the ledger and the finished wars, and are kept here for the ladder.
     level = models.PositiveIntegerField(default=NEW.level)
     max_hp = models.PositiveIntegerField("maximum HP", default=NEW.max_hp)
@@ -92,6 +106,10 @@ class Nation(models.Model):
         return reverse("jimothy:nation", args=[self.slug])
 
     @property
+    def picture_id(self) -> int | None:
+        return self.fetched_flag_id or self.uploaded_flag_id
+
+    @property
     def stat_block(self) -> StatBlock:
         return StatBlock(self.level, self.max_hp, self.modifier)
 
@@ -121,3 +139,8 @@ class LevelChange(models.Model):
 
     def __str__(self) -> str:
         return f"{self.nation}: {self.reason}"
+
+
+class LevelPenalty(Punishment):
+    nation = models.ForeignKey(Nation, models.PROTECT, related_name="+")
+    levels = models.PositiveIntegerField()

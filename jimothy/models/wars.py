@@ -19,6 +19,7 @@ class War(Match):
     compulsory = models.BooleanField(default=False)
     seen_at = models.DateTimeField(null=True)  # by the defender of a compulsory war
     seen_proof = models.CharField(max_length=500, blank=True)
+    extended_to = models.DateTimeField(null=True)  # a deadline before the start, set by a ruling
     stakes = models.TextField(blank=True)
     house_rules = models.ForeignKey(HouseRulesVersion, models.PROTECT, null=True)  # once started
 
@@ -62,6 +63,9 @@ class Belligerent(Seat):
     nation = models.ForeignKey(Nation, models.PROTECT, related_name="seats")
     agrees_stakes = models.BooleanField(default=False)
     debt = models.CharField("stakes", max_length=8, choices=Debt, blank=True)
+
+    class Meta:
+        verbose_name = verbose_name_plural = "stakes"  # all that the admin shows of it
 
     @property
     def frozen(self) -> rules.Nation:

@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import assert_never
 
 from board.referee import Slip, figure, listed
-from jimothy.rules.damage import Blow, damage
+from jimothy.rules.damage import Blow, damage, written
 from jimothy.rules.legality import STALEMATE_ROUNDS, check, target_of
 from jimothy.rules.levels import level_result
 from jimothy.rules.moves import (
     Attack,
     Clock,
+    Forfeit,
     Ignored,
     ImposedPeace,
     Move,
     Peace,
+    SetHp,
     Surrender,
     Timeout,
+    Void,
 )
 from jimothy.rules.state import Army, State
 
@@ -26,13 +28,15 @@ LEVEL_WORDS = {1: "gains a level", 0: "keeps its level", -1: "loses a level"}
 @dataclass(frozen=True, kw_only=True)
 class Outcome(Slip):
     damage: int | None = None
+    target: str | None = None
+    share: str | None = None  # the site fills in the label of a link that copies the turn
 
 
 def apply(state: State, move: Move) -> tuple[State, Outcome]:
     """The war after the move and what happened, or a Refusal."""
     check(state, move)
     state, outcome = _play(replace(state, moved_at=move.at), move)
-    if state.over:
+    if state.over and not isinstance(move, Void):
         outcome = replace(outcome, verdict=_verdict(state))
     return state, outcome
 
@@ -62,17 +66,42 @@ def _play(state: State, move: Move) -> tuple[State, Outcome]:
         case ImposedPeace():
             headline = f"{move.by} imposes peace after {STALEMATE_ROUNDS} rounds with no damage"
             return _end(state, None), Outcome(headline=headline)
-        case Clock():
-            headline = f"The turn of {state.turn} has a new deadline"
-            return replace(state, deadline=move.deadline), Outcome(headline=headline)
         case _:
-            assert_never(move)
+            return _rule(state, move)
+
+
+def _rule(state: State, move: Clock | SetHp | Forfeit | Void) -> tuple[State, Outcome]:
+    match move:
+        case Clock():
+            limits = [n for n in (state.forces_limit, move.defense_forces) if n is not None]
+            state = replace(state, deadline=move.deadline, forces_limit=min(limits, default=None))
+            headline = f"The turn of {state.turn} has a new deadline"
+            return state, Outcome(headline=headline, lines=_limit(state))
+        case SetHp():
+            army = state.army(move.target)
+            headline = f"{army.name} goes from {army.hp} to {move.hp} HP"
+            return state.with_army(replace(army, hp=move.hp)), Outcome(headline=headline)
+        case Forfeit():
+            return _put_out(state, move.by, move.at), Outcome(headline=f"{move.by} is out")
+        case Void():
+            verdict = ("The war is void", "It changes nobody's level.")
+            return _end(state, None), Outcome(headline="It counts for nothing", verdict=verdict)
+
+
+def _limit(state: State) -> tuple[str, ...]:
+    if state.forces_limit is None:
+        return ()
+    return (
+        f"With the extra time, Defense Forces count no higher than {written(state.forces_limit)}",
+    )
 
 
 def _attack(state: State, attack: Attack) -> tuple[State, Outcome]:
     attacker, target = state.army(attack.by), target_of(state, attack)
     blow = blow_of(attacker, attack.special)
-    dealt = damage(attack.defense_forces, blow, attacker.nation.modifier, state.house_rules)
+    forces, limit = attack.defense_forces, _limit(state)
+    forces = forces if state.forces_limit is None else min(forces, state.forces_limit)
+    dealt = damage(forces, blow, attacker.nation.modifier, state.house_rules)
     hp = target.hp - dealt.amount
     state = state.with_army(replace(target, hp=hp, out=hp <= 0)).with_army(
         replace(
@@ -88,11 +117,13 @@ def _attack(state: State, attack: Attack) -> tuple[State, Outcome]:
     return _hand_over(state, attack.at), Outcome(
         headline=f"{dealt.amount} damage to {target.name}",
         lines=(
+            *limit,
             *dealt.working,
             f"{target.name} has {target.hp} − {dealt.amount} = {figure(hp)} HP{fate}",
             f"{attacker.name} has {attacker.hp} HP",
         ),
         damage=dealt.amount,
+        target=target.name,
     )
 
 
@@ -110,7 +141,8 @@ def _hand_over(state: State, at: datetime) -> State:
         return _end(state, side)
     after = [army.name for army in state.armies].index(state.turn or "") + 1
     following = next(a for a in state.armies[after:] + state.armies[:after] if not a.out)
-    return replace(state, turn=following.name, deadline=at + state.house_rules.turn_limit)
+    deadline = at + state.house_rules.turn_limit
+    return replace(state, turn=following.name, deadline=deadline, forces_limit=None)
 
 
 def _last_side(state: State) -> int | None:

@@ -7,12 +7,15 @@ from board.referee import Refusal, counted
 from jimothy.rules.moves import (
     Attack,
     Clock,
+    Forfeit,
     Ignored,
     ImposedPeace,
     Move,
     Peace,
+    SetHp,
     Surrender,
     Timeout,
+    Void,
 )
 from jimothy.rules.state import Army, State
 
@@ -21,11 +24,17 @@ STALEMATE_ROUNDS = 3
 
 def check(state: State, move: Move) -> None:
     """Raise a Refusal unless the move is legal."""
+    if isinstance(move, Void):
+        return
     _check_timing(state, move)
     match move:
         case Attack():
             _check_attack(state, move)
-        case Surrender():
+        case SetHp():
+            most = _army_still_in(state, move.target).nation.max_hp
+            if not 0 < move.hp <= most:
+                raise Refusal(f"{move.target} can be set to from 1 to {most} HP.")
+        case Surrender() | Forfeit():
             _army_still_in(state, move.by)
         case ImposedPeace():
             _army_still_in(state, move.by)
@@ -47,7 +56,7 @@ def why_not(state: State, move: Move) -> str | None:
 
 
 def legal_moves(state: State, at: datetime, defense_forces: Decimal) -> list[Move]:
-    """All that can be played at this time, bar the site's own `clock` and `ignored`."""
+    """All that can be played at this time, bar rulings and the site's own `clock` and `ignored`."""
     moves: list[Move] = [Timeout(at=at), Peace(at=at)]
     for army in state.still_in:
         moves += [Surrender(by=army.name, at=at), ImposedPeace(by=army.name, at=at)]

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from board.records import Flag, Name
+from board.records import Flag, Name, Whole
 
 
 def _instant(value: object) -> datetime:
@@ -65,6 +65,30 @@ class Clock:
     type: Literal["clock"] = "clock"
     at: Time
     deadline: Time
+    defense_forces: DefenseForces | None = None  # the most that this turn's attack can count
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetHp:
+    type: Literal["set_hp"] = "set_hp"
+    target: Name
+    at: Time
+    hp: Whole
+
+
+@dataclass(frozen=True, kw_only=True)
+class Forfeit:
+    type: Literal["forfeit"] = "forfeit"
+    by: Name
+    at: Time
+
+
+@dataclass(frozen=True, kw_only=True)
+class Void:
+    """The war counts for nothing. It alone can follow the end."""
+
+    type: Literal["void"] = "void"
+    at: Time
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,6 +102,6 @@ class Ignored:
 
 
 Move = Annotated[
-    Attack | Surrender | Timeout | Peace | ImposedPeace | Clock | Ignored,
+    Attack | Surrender | Timeout | Peace | ImposedPeace | Clock | Ignored | SetHp | Forfeit | Void,
     Field(discriminator="type"),
 ]

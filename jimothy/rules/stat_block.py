@@ -3,11 +3,13 @@
 from dataclasses import dataclass
 
 from board.referee import Refusal
+from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 
 HP_STEP = 5
 MODIFIER_STEP = 2
 MODIFIER_LEVEL = 5
 LOWEST_MAX_HP = 5
+HIGHEST_LEVEL = 1000  # that anyone may type
 
 
 @dataclass(frozen=True)
@@ -43,3 +45,44 @@ def switched(block: StatBlock, change: int, *, to_modifier: bool) -> StatBlock:
     if after.max_hp < LOWEST_MAX_HP:
         raise Refusal(f"Maximum HP never goes below {LOWEST_MAX_HP}.")
     return after
+
+
+def levels_away(block: StatBlock, levels: int) -> StatBlock:
+    for _ in range(abs(levels)):
+        block = after_level_change(block, 1 if levels > 0 else -1)
+    return block
+
+
+def with_level(level: int, max_hp: int | None, modifier: int | None) -> StatBlock:
+    """Works out whichever figures are not given. With neither, it is all HP."""
+    all_hp = StatBlock().max_hp + HP_STEP * (level - StatBlock().level)
+    if modifier is None:
+        modifier = max(all_hp - (max_hp or all_hp), 0) // HP_STEP * MODIFIER_STEP
+    if max_hp is None:
+        max_hp = all_hp - modifier // MODIFIER_STEP * HP_STEP
+    return StatBlock(level, max_hp, modifier)
+
+
+def fault(block: StatBlock, *, advanced: bool = False) -> str | None:
+    """Why no career could have led to this stat block, if none could."""
+    if block.level < 0 or block.modifier < 0 or block.max_hp < LOWEST_MAX_HP:
+        return f"Level and modifier are never below 0, nor maximum HP below {LOWEST_MAX_HP}."
+    if block.modifier % MODIFIER_STEP:
+        return f"A damage modifier goes up in steps of {MODIFIER_STEP}."
+    if block != (legal := with_level(block.level, None, block.modifier)):
+        given = f"level {block.level} with +{block.modifier}"
+        return f"That does not add up: {given} has {legal.max_hp} HP."
+    if advanced and block.level < ADVANCED_COMBAT_LEVEL:
+        return f"Advanced combat needs level {ADVANCED_COMBAT_LEVEL}."
+    return None
+
+
+def nearest_legal(block: StatBlock) -> StatBlock:
+    """The level is what players remember best, so it stays. A tie keeps the modifier."""
+
+    def distance(other: StatBlock) -> tuple[int, int]:
+        in_modifier = abs(other.modifier - block.modifier) * HP_STEP
+        return abs(other.max_hp - block.max_hp) * MODIFIER_STEP + in_modifier, in_modifier
+
+    modifiers = range(0, (block.level + 3) * MODIFIER_STEP, MODIFIER_STEP)
+    return min((with_level(block.level, None, each) for each in modifiers), key=distance)

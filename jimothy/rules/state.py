@@ -24,8 +24,13 @@ class Nation:
     max_hp: Positive
     modifier: Count
     advanced: Flag
+    # For a war that was begun elsewhere.
+    hp: Positive | None = None
+    charge: Count | None = None
 
     def __post_init__(self) -> None:
+        if (self.hp or 0) > self.max_hp:
+            raise ValueError(f"{self.name} has more than its maximum HP")
         if self.advanced and self.level < ADVANCED_COMBAT_LEVEL:
             raise ValueError(
                 f"{self.name} is level {self.level}, "
@@ -60,6 +65,7 @@ class State:
     turn: str | None = None  # None once the war is over
     deadline: datetime | None = None
     moved_at: datetime | None = None  # None until the war starts
+    forces_limit: Decimal | None = None  # for this turn, since its clock was extended
     winning_side: int | None = None
 
     @property
@@ -104,7 +110,7 @@ def opening(
     """The first turn has a clock only if the war starts before its first attack."""
     return State(
         house_rules=house_rules,
-        armies=tuple(Army(nation=nation, hp=nation.max_hp) for nation in nations),
+        armies=tuple(Army(nation=n, hp=n.hp or n.max_hp, charge=n.charge or 0) for n in nations),
         turn=nations[0].name,
         deadline=started_at + house_rules.turn_limit if started_at else None,
         moved_at=started_at,

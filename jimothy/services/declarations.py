@@ -40,34 +40,52 @@ def declare(
     sides = [(nation, 1), *((ally, 1) for ally in allies)]
     sides += [(enemy, 2 + place * free_for_all) for place, enemy in enumerate(enemies)]
     with transaction.atomic():
-        sides = _locked(sides)
-        rules = HouseRulesVersion.in_force()
-        _check_sides(sides)
-        eligibility.check([each for each, _ in sides], rules)
-        war = log.open_match(
-            War,
-            game="jimothy",
-            player=player,
-            title=_title(sides),
-            first_to_strike=first_to_strike,
-            compulsory=not first_to_strike and _is_compulsory([each for each, _ in sides], rules),
-            stakes=stakes,
+        war = set_up(
+            player, sides, [nation], first_to_strike=first_to_strike, stakes=stakes, text=text
         )
-        for each, side in sides:
-            Belligerent.objects.create(
-                match=war,
-                nation=each,
-                player_id=each.owner_id,
-                name=each.name,
-                sheet_url=each.get_absolute_url(),
-                side=side,
-                accepted=each == nation,
-                agrees_stakes=bool(stakes) and each == nation,
-            )
         declarer = Submission(war.pk, player, war.belligerents[0].pk, 0, text)
         post = log.append(war, _declaration(war), by=declarer)
         stand(war)
         return post
+
+
+def set_up(
+    player: User,
+    sides: list[tuple[Nation, int]],
+    accepted: list[Nation],
+    *,
+    first_to_strike: bool = False,
+    stakes: str = "",
+    text: str = "",
+) -> War:
+    """A war's thread and seats, with nothing yet in its log."""
+    sides, rules = _locked(sides), HouseRulesVersion.in_force()
+    nations = [nation for nation, _ in sides]
+    check_sides(sides)
+    eligibility.check(nations, rules)
+    war = log.open_match(
+        War,
+        game="jimothy",
+        player=player,
+        title=_title(sides),
+        words=stakes + text,
+        first_to_strike=first_to_strike,
+        compulsory=len(accepted) == 1 and not first_to_strike and _is_compulsory(nations, rules),
+        stakes=stakes,
+    )
+    for nation, side in sides:
+        Belligerent.objects.create(
+            match=war,
+            nation=nation,
+            player_id=nation.owner_id,
+            name=nation.name,
+            sheet_url=nation.get_absolute_url(),
+            picture_id=nation.picture_id,
+            side=side,
+            accepted=nation in accepted,
+            agrees_stakes=bool(stakes) and nation in accepted,
+        )
+    return war
 
 
 def accept(submission: Submission, *, stakes: bool | None = None) -> Post:
@@ -116,11 +134,15 @@ def is_barred(war: War) -> bool:
 def mark_seen(war_id: int, proof: str) -> None:
     """Start the forfeit clock of a compulsory declaration, unless it already runs."""
     with log.locked(War, war_id) as war:
-        waiting = war.compulsory and war.status == Match.Status.PROPOSED and not war.is_overdue
-        if waiting and war.seen_at is None:
-            war.seen_at, war.seen_proof = now(), proof
+        if awaits_sight(war):
+            war.seen_at, war.seen_proof, war.extended_to = now(), proof, None
             stand(war)
             posts.touch(war.thread)
+
+
+def awaits_sight(war: War) -> bool:
+    is_pending = war.compulsory and war.status == Match.Status.PROPOSED and war.seen_at is None
+    return is_pending and not (war.is_overdue or war.thread.locked)
 
 
 def call_off(war: War, headline: str, *, by: Submission | None = None) -> Post:
@@ -165,7 +187,8 @@ def _locked(sides: list[tuple[Nation, int]]) -> list[tuple[Nation, int]]:
     return [(nations[nation.pk], side) for nation, side in sides]
 
 
-def _check_sides(sides: list[tuple[Nation, int]]) -> None:
+def check_sides(sides: list[tuple[Nation, int]], besides: int = 0) -> None:
+    """`besides` is a war between them that does not count as another."""
     for place, (nation, side) in enumerate(sides):
         for other, other_side in sides[:place]:
             if nation == other:
@@ -174,7 +197,7 @@ def _check_sides(sides: list[tuple[Nation, int]]) -> None:
                 continue
             if nation.owner_id == other.owner_id:
                 raise Refusal(f"{other} and {nation} have one owner, so they cannot be enemies.")
-            if _wars_between(nation, other).filter(status__in=Match.OPEN).exists():
+            if _wars_between(nation, other).filter(status__in=Match.OPEN).exclude(pk=besides):
                 raise Refusal(f"{other} and {nation} already have an open war with each other.")
 
 

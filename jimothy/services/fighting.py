@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 from decimal import Decimal
+from typing import Any
 
 from board.models import Match, Post
 from board.referee import Refusal, Slip
 from board.services import log
 from board.services.log import Submission
 from board.time import now
-from jimothy import eligibility
+from jimothy import eligibility, forces
 from jimothy.models import Belligerent, Nation, War
 from jimothy.rules import engine, legality, moves
-from jimothy.rules.damage import written
 from jimothy.rules.engine import Outcome
 from jimothy.rules.record import MOVE, RECORD, STATE, Record
 from jimothy.rules.state import State
@@ -24,18 +24,27 @@ STAKES_DROPPED = "Not everyone agreed to the stakes, so the war goes on without 
 def attack(
     submission: Submission,
     *,
-    defense_forces: Decimal,
+    defense_forces: Decimal | None = None,
     special: bool = False,
     target: str | None = None,
 ) -> Post:
     with log.playing(War, submission) as war:
         seat = submission.seat_among(war.belligerents)
-        move = moves.Attack(
-            by=seat.name, at=now(), defense_forces=defense_forces, special=special, target=target
-        )
+        move = attack_by(seat, defense_forces=defense_forces, special=special, target=target)
         post = play(war, move, by=submission)
-        Nation.objects.filter(pk=seat.nation_id).update(defense_forces=defense_forces)
+        if not forces.are_fetched(seat.nation):
+            own = Nation.objects.filter(pk=seat.nation_id)
+            own.update(defense_forces=move.defense_forces, fetched_at=None)
         return post
+
+
+def attack_by(seat: Belligerent, defense_forces: Decimal | None = None, **aim: Any) -> moves.Attack:
+    """A figure from NationStates cannot be replaced by a typed one."""
+    if forces.are_fetched(seat.nation):
+        defense_forces = seat.nation.defense_forces
+    if defense_forces is None:
+        raise Refusal("Give your Defense Forces.")
+    return moves.Attack(by=seat.name, at=now(), defense_forces=defense_forces, **aim)
 
 
 def surrender(submission: Submission) -> Post:
@@ -80,7 +89,9 @@ def foresee(war: War, move: moves.Move) -> tuple[State, Outcome]:
     state, outcome = engine.apply(before, move)
     lines = outcome.lines
     if isinstance(move, moves.Attack):
-        lines += (_source(before.army(move.by).defense_forces, move.defense_forces),)
+        nation, previous = war.belligerent(move.by).nation, before.army(move.by).defense_forces
+        lines += (forces.source(nation, previous, move.defense_forces),)
+        outcome = replace(outcome, share="Copy for the regional message board")
     if war.state is None and war.stakes and not war.stakes_agreed:
         lines += (STAKES_DROPPED,)
     verdict = outcome.verdict + tuple(ledger.new_stat_blocks(war, state))
@@ -101,7 +112,9 @@ def play(war: War, move: moves.Move, *, by: Submission | None = None) -> Post:
         start(war, war.opening_now(striker=getattr(move, "by", "")))
     war.state = STATE.dump(state)
     log.clear_draw_offers(war.belligerents)
-    if state.over:
+    if isinstance(move, moves.Void):
+        war.status = Match.Status.CALLED_OFF
+    elif state.over:
         ledger.record_result(war, state)
     post = log.append(war, outcome, by=by, move=MOVE.dump(move))
     stand(war)
@@ -119,10 +132,3 @@ def start(war: War, opening: Record) -> None:
     for each in war.belligerents:
         each.nation.open_choice = None
         each.nation.save(update_fields=["open_choice"])
-
-
-def _source(previous: Decimal | None, current: Decimal) -> str:
-    if previous is None or previous == current:
-        return "Defense Forces are self-reported"
-    jump = f"{'up' if current > previous else 'down'} {written(abs(current - previous))}"
-    return f"Defense Forces are self-reported, and {jump} from {written(previous)} last turn"

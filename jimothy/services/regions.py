@@ -4,6 +4,7 @@ from django.db import transaction
 
 from accounts.models import User
 from board.referee import NotAllowed, Refusal
+from board.services.rulings import check_moderator
 from jimothy import names
 from jimothy.models import HouseRulesVersion, Nation, Region
 
@@ -58,7 +59,7 @@ def request_embassy(*, player: User, nation: Nation, message: str) -> None:
 
 @transaction.atomic
 def answer_embassy(*, moderator: User, region: Region, answer: Region.Embassy) -> None:
-    _check_moderator(moderator)
+    check_moderator(moderator)
     region = Region.objects.select_for_update().get(pk=region.pk)
     if region.is_home or region.embassy not in ANSWERS[answer]:
         raise Refusal(f"That does not apply to {region}: {region.standing.lower()}.")
@@ -68,15 +69,10 @@ def answer_embassy(*, moderator: User, region: Region, answer: Region.Embassy) -
 
 def confirm_region(*, moderator: User, nation: Nation) -> None:
     """Confirms the region that the moderator saw, even if the nation has moved since."""
-    _check_moderator(moderator)
+    check_moderator(moderator)
     Nation.objects.filter(pk=nation.pk, region=nation.region_id).update(region_confirmed=True)
 
 
 def admit(*, moderator: User, nation: Nation, admitted: bool) -> None:
-    _check_moderator(moderator)
+    check_moderator(moderator)
     Nation.objects.filter(pk=nation.pk).update(admitted=admitted)
-
-
-def _check_moderator(player: User) -> None:
-    if not player.is_moderator:
-        raise NotAllowed("Only an officer or the governor may do this.")

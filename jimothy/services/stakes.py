@@ -1,6 +1,7 @@
 """Stakes: proposed, agreed word for word, owed and honoured."""
 
 from accounts.models import User
+from board import restrictions
 from board.models import Post, Seat
 from board.referee import NotAllowed, Refusal, Slip
 from board.services import log
@@ -14,6 +15,7 @@ def propose(submission: Submission, *, stakes: str) -> Post:
     """New words void every earlier agreement."""
     with log.playing(War, submission) as war:
         seat = declared_seat(war, submission)
+        restrictions.check_may_write(submission.player)
         if war.stakes_agreed:
             raise Refusal("Everyone has agreed to the stakes, so they bind and never change.")
         war.stakes = stakes

@@ -19,6 +19,8 @@ def stand(war: War) -> None:
         prompts = {war.belligerent(state.turn).pk: ATTACK}
         summary = f"{state.turn} to attack"
         log.stand(war, Match.Status.RUNNING, summary, deadline=state.deadline, prompts=prompts)
+    elif war.status == Match.Status.CALLED_OFF:
+        log.stand(war, Match.Status.CALLED_OFF, "Void")
     else:
         summary = f"Victory for {listed(state.winners)}" if state.winners else "Ended in peace"
         log.stand(war, Match.Status.OVER, summary)
@@ -41,7 +43,9 @@ def _stand_declared(war: War) -> None:
     else:
         summary = f"{war.belligerents[0].name} to attack"
         prompts = {war.belligerents[0].pk: ATTACK} | prompts
-    if war.seen_at:
+    if war.extended_to:
+        deadline = war.extended_to
+    elif war.seen_at:
         deadline = war.seen_at + war.rules_version.figures.turn_limit
     else:
         deadline = war.declared_at + DECLARATION_LIFE

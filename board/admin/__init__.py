@@ -1,0 +1,3 @@
+from board.admin import cases, players, threads
+
+__all__ = ["cases", "players", "threads"]

@@ -1,0 +1,106 @@
+from typing import Any, ClassVar
+
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from accounts.admin_access import ModeratorsRead
+from accounts.models import signed_in
+from board.admin.fight_tools import thread_facts
+from board.admin.threads import as_written
+from board.admin.tools import Tool, ToolAdmin
+from board.models import Case, Ruling
+from board.services import verdicts
+
+
+class Verdict(Tool):
+    model = Case
+    kind: ClassVar[str]
+    service: Any
+    finding: ClassVar[dict[str, bool]]
+
+    @classmethod
+    def applies(cls, row: Case) -> bool:
+        return row.is_open and row.kind == cls.kind
+
+    def facts(self) -> dict[str, object]:
+        thread_id = (self.row.post or self.row.appealed).thread_id
+        return thread_facts(thread_id) if thread_id else {}
+
+    def run(self, **data: Any) -> str:
+        type(self).service(moderator=self.moderator, case=self.row, **self.finding, **data)
+        return "admin:index"
+
+
+class HideReported(Verdict):
+    slug, label, finding = "hide", "Hide the post", {"hide": True}
+    kind, service = Case.Kind.REPORT, verdicts.settle_report
+
+
+class Dismiss(HideReported):
+    slug, label, finding = "dismiss", "Leave the post alone", {"hide": False}
+
+    def prepare(self) -> None:
+        self.fields["reason"].help_text = "Nothing is published."
+        self.fields["reason"].required = False
+
+
+class UpholdDispute(Verdict):
+    slug, label, finding = "undo", "Undo the turn", {"uphold": True}
+    kind, service = Case.Kind.DISPUTE, verdicts.settle_dispute
+
+
+class RejectDispute(UpholdDispute):
+    slug, label, finding = "stands", "Let the turn stand", {"uphold": False}
+
+
+class Overturn(Verdict):
+    slug, label, finding = "overturn", "Overturn the ruling", {"overturn": True}
+    kind, service, for_governor = Case.Kind.APPEAL, verdicts.settle_appeal, True
+    about = (
+        "A fight goes back to where it stood, a post is restored, a punishment is lifted. "
+        "Anything else you then put right with its own tool."
+    )
+
+
+class Confirm(Overturn):
+    slug, label, finding, about = "confirm", "Let the ruling stand", {"overturn": False}, ""
+
+
+@admin.register(Case)
+class CaseAdmin(ToolAdmin):
+    list_display = ["__str__", "text", "opened_at", "is_open"]
+    list_filter = ["is_open", "kind"]
+    search_fields = ["text", "player__username"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
+        """An officer is not shown who reported their own post."""
+        cases = super().get_queryset(request).select_related("player", "post__thread")
+        own = Q(kind=Case.Kind.REPORT, post__author=request.user)
+        return cases if signed_in(request).is_governor else cases.exclude(own)
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        about = ["appealed", "its_reason"] if obj and obj.appealed_id else ["post", "written"]
+        return ["player", "text", *about, "is_open"]
+
+    def written(self, case: Case) -> str:
+        return as_written(case.post) if case.post else ""
+
+    def its_reason(self, case: Case) -> str:
+        return f"{case.appealed.moderator}: {case.appealed.reason}" if case.appealed else ""
+
+    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Case]]:
+        kinds = (
+            Case.Kind if signed_in(request).is_governor else (Case.Kind.REPORT, Case.Kind.DISPUTE)
+        )
+        waiting = self.get_queryset(request).filter(is_open=True)
+        return {f"{kind.label}s": waiting.filter(kind=kind) for kind in kinds}
+
+
+@admin.register(Ruling)
+class RulingAdmin(ModeratorsRead):
+    list_display = ["summary", "moderator", "role", "at"]
+    fields = [*("summary", "reason", "moderator", "role", "thread", "at")]
+    list_filter = ["role"]
+    list_select_related = ["moderator"]
+    search_fields = ["summary", "reason", "moderator__username"]

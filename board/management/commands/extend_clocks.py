@@ -1,0 +1,23 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+from django.db import transaction
+
+from accounts.models import User
+from board.services import overruling
+
+
+class Command(BaseCommand):
+    help = "Extend every clock. Run it before `serve` after an outage, so that nobody forfeits."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("hours", type=int)
+        parser.add_argument("--reason", default="The site was down.")
+
+    def handle(self, *, hours: int, reason: str, **options: Any) -> None:
+        governor = User.objects.filter(is_superuser=True, is_active=True).first()
+        if governor is None or not 1 <= hours <= 720:
+            raise CommandError("This needs a site with a governor, and from 1 to 720 hours.")
+        with transaction.atomic():
+            overruling.extend_all(moderator=governor, hours=hours, reason=reason)

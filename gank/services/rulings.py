@@ -1,0 +1,84 @@
+"""A moderator's rulings on a character."""
+
+from collections.abc import Sequence
+
+from accounts.models import User
+from board.models import Match, Picture
+from board.referee import Refusal
+from board.services import rulings
+from board.time import now
+from gank.models import CatalogueEntry, Character, LedgerLine
+from gank.models.characters import NUMBERS
+from gank.services import feats, swag
+from gank.services.characters import locked, write
+
+SAFE_IN_A_FIGHT = ("mind", "body", "soul", "ranking")
+FOLLOWERS = {"natural_integrity": ("integrity",), "natural_skill_points": ("skill_points",)}
+
+
+def correct(
+    *, moderator: User, character: Character, number: str, change: int, reason: str
+) -> None:
+    """By a difference and not to a figure, so that nothing that happened meanwhile is lost."""
+    with locked(character) as character:
+        seat = character.lasting_seat()
+        if seat and seat.match.status == Match.Status.RUNNING and number not in SAFE_IN_A_FIGHT:
+            raise Refusal(f"{character} is in “{seat.match}”. Correct it there, or afterwards.")
+        numbers = {number: change} | dict.fromkeys(FOLLOWERS.get(number, ()), change)
+        after = {name: getattr(character, name) + numbers.get(name, 0) for name in NUMBERS}
+        if not change or not _is_possible(after):
+            raise Refusal(f"The {NUMBERS[number]} of {character} cannot change by {change}.")
+        _announce(
+            moderator, character, f"{NUMBERS[number]} of {character}: {change:+}", reason, number
+        )
+        write(character, LedgerLine(reason=f"Corrected by {moderator}: {reason}", numbers=numbers))
+
+
+def _is_possible(numbers: dict[str, int]) -> bool:
+    natural = numbers["natural_integrity"]
+    return (
+        all(value >= 0 for name, value in numbers.items() if name != "integrity")
+        and natural > 0
+        and abs(numbers["integrity"]) <= natural
+        and numbers["skill_points"] <= numbers["natural_skill_points"]
+    )
+
+
+def grant_feat(
+    *, moderator: User, character: Character, scores: Sequence[str], reason: str
+) -> None:
+    with locked(character) as character:
+        feats.grant(
+            moderator=moderator, character=character, circumstance=reason[:300], scores=scores
+        )
+        _announce(moderator, character, f"{character} earns a point", reason)
+
+
+def give_item(*, moderator: User, character: Character, item: CatalogueEntry, reason: str) -> None:
+    with locked(character) as character:
+        swag.grant(moderator=moderator, character=character, item=item)
+        _announce(moderator, character, f"{character} is given {item}", reason)
+
+
+def clear_portrait(*, moderator: User, character: Character, reason: str) -> None:
+    with locked(character) as character:
+        _announce(
+            moderator, character, f"The portrait and notes of {character} are removed", reason
+        )
+        character.picture, character.notes = Picture.replacing(character.picture_id, b""), ""
+
+
+def _announce(
+    moderator: User, character: Character, summary: str, reason: str, aspect: str = ""
+) -> None:
+    """With an aspect it could overturn the governor's ruling on the same, since the last fight."""
+    last_fight = character.ledger.filter(encounter__isnull=False).first()
+    rulings.issue(
+        moderator=moderator,
+        summary=summary,
+        reason=reason,
+        about=character,
+        aspect=aspect,
+        against=character.owner,
+        since=(last_fight.at if last_fight else None) if aspect else now(),
+    )

@@ -1,0 +1,126 @@
+"""The moderators' buttons for nations and wars."""
+
+from typing import Any
+
+from django import forms
+
+from accounts.models import User
+from board.admin.fight_tools import ThreadTool, thread_facts
+from board.admin.tools import Tool
+from board.fields import LineField
+from board.models import Thread
+from board.referee import Refusal
+from jimothy.fields import NationsField
+from jimothy.models import Belligerent, Nation, War
+from jimothy.rules.stat_block import HIGHEST_LEVEL, with_level
+from jimothy.services import declarations, moving_in, rulings
+
+
+class NationTool(Tool):
+    model = Nation
+
+    def facts(self) -> dict[str, object]:
+        nation = Nation.objects.select_for_update(no_key=True).get(pk=self.row.pk)
+        return {"Stat block": str(nation.stat_block), "Player": str(nation.owner)}
+
+
+class CorrectLevel(NationTool):
+    slug, label, about = "level", "Correct the level", "Maximum HP follows from these two."
+    level = forms.IntegerField(min_value=0, max_value=HIGHEST_LEVEL)
+    modifier = forms.IntegerField(label="Damage modifier", min_value=0, max_value=10_000)
+
+    def prepare(self) -> None:
+        self.initial = {"level": self.row.level, "modifier": self.row.modifier}
+
+    def run(self, **data: Any) -> None:
+        block = with_level(data.pop("level"), None, data.pop("modifier"))
+        rulings.correct_level(moderator=self.moderator, nation=self.row, block=block, **data)
+
+
+class Penalise(NationTool):
+    slug, label = "penalty", "Level penalty"
+    about = "The levels come back when it ends. Wars that have started are not affected."
+    levels = forms.IntegerField(min_value=1, max_value=100, initial=1)
+    days = forms.IntegerField(
+        label="Ends in how many days", min_value=1, max_value=3650, initial=30
+    )
+
+    def run(self, **data: Any) -> None:
+        rulings.penalise(moderator=self.moderator, nation=self.row, **data)
+
+
+class Transfer(NationTool):
+    slug, label, about = "transfer", "Transfer to another player", "Its wars go with it."
+    to = LineField(label="The player's name", max_length=150)
+
+    def run(self, **data: Any) -> None:
+        to = User.objects.filter(username__iexact=data["to"], is_active=True).first()
+        if to is None:
+            raise Refusal(f"No player is called {data['to']}.")
+        rulings.transfer(moderator=self.moderator, nation=self.row, to=to, reason=data["reason"])
+
+
+class ClearDispatch(NationTool):
+    slug, label = "clear", "Remove its flag and lore"
+
+    def run(self, **data: Any) -> None:
+        rulings.clear_dispatch(moderator=self.moderator, nation=self.row, **data)
+
+
+class OpenWar(Tool):
+    model, slug, label, on_the_list = Nation, "war", "Open a war already under way", True
+    about = "For a war begun before its nations moved in. The clock starts at once."
+
+    first = NationsField(label="One nation")
+    first_hp = forms.IntegerField(label="Its HP now", min_value=1, max_value=100_000)
+    first_charge = forms.IntegerField(
+        label="Its attacks towards a special", min_value=0, max_value=20, initial=0
+    )
+    second = NationsField(label="The other")
+    second_hp = forms.IntegerField(label="Its HP now", min_value=1, max_value=100_000)
+    second_charge = forms.IntegerField(
+        label="Its attacks towards a special", min_value=0, max_value=20, initial=0
+    )
+    turn = forms.ChoiceField(
+        label="To attack", choices={"first": "The first", "second": "The other"}
+    )
+
+    def run(self, **data: Any) -> str:
+        if len(data["first"] + data["second"]) != 2:
+            raise Refusal("Name one nation on each side.")
+        nations = {which: data[which][0] for which in ("first", "second")}
+        post = moving_in.open_war_under_way(
+            moderator=self.moderator,
+            sides=[(nations["first"], 1), (nations["second"], 2)],
+            hp={nation: data[f"{which}_hp"] for which, nation in nations.items()},
+            charge={nation: data[f"{which}_charge"] for which, nation in nations.items()},
+            turn=nations[data["turn"]],
+            reason=data["reason"],
+        )
+        return post.get_absolute_url()
+
+
+class RecordSeen(ThreadTool):
+    slug, label = "seen", "Record proof that the declaration was seen"
+    about = "Give the proof as the reason. The forfeit clock starts now."
+
+    @classmethod
+    def applies(cls, row: Thread) -> bool:
+        return any(map(declarations.awaits_sight, War.objects.filter(pk=row.pk)))
+
+    def run(self, **data: Any) -> None:
+        rulings.record_seen(moderator=self.moderator, match=self.row.match, **data)
+
+
+class MarkHonoured(Tool):
+    model, slug, label = Belligerent, "honoured", "Mark the stakes honoured"
+
+    @classmethod
+    def applies(cls, row: Belligerent) -> bool:
+        return row.debt == Belligerent.Debt.OWED
+
+    def facts(self) -> dict[str, object]:
+        return thread_facts(self.row.match_id)
+
+    def run(self, **data: Any) -> None:
+        rulings.mark_honoured(moderator=self.moderator, debtor=self.row, **data)

@@ -1,0 +1,94 @@
+"""A moderator's rulings on a nation, or on what only a war has."""
+
+from django.db import transaction
+
+from accounts.models import User
+from board.models import Match, Punishment
+from board.referee import Refusal, counted
+from board.services import log, punishments, rulings
+from board.services.overruling import ruling_on
+from jimothy.models import Belligerent, LevelPenalty, Nation, War
+from jimothy.rules.stat_block import StatBlock, fault, levels_away
+from jimothy.services import declarations, ledger, nations, stakes
+from jimothy.services.standing import stand
+
+
+def correct_level(*, moderator: User, nation: Nation, block: StatBlock, reason: str) -> None:
+    """Wars that have started keep the stat block that they froze."""
+    with nations.locked(nation) as nation:
+        if problem := fault(block):
+            raise Refusal(problem)
+        last_war = nation.ledger.filter(war__isnull=False).first()
+        rulings.issue(
+            moderator=moderator,
+            summary=f"{nation} is corrected to {block}",
+            reason=reason,
+            about=nation,
+            against=nation.owner,
+            since=last_war.at if last_war else None,
+        )
+        ledger.write(nation, block, f"Corrected by {moderator}: {reason}")
+        nation.open_choice = None
+
+
+def penalise(*, moderator: User, nation: Nation, levels: int, days: int, reason: str) -> None:
+    """The levels come back when the penalty ends or is lifted."""
+    with nations.locked(nation) as nation:
+        if levels > nation.level:
+            raise Refusal(f"{nation} has only {counted(nation.level, 'level')} to lose.")
+        penalty = LevelPenalty(
+            player=nation.owner,
+            kind=Punishment.Kind.LEVELS,
+            game="jimothy",
+            detail=f"{nation} loses {counted(levels, 'level')}",
+            nation=nation,
+            levels=levels,
+        )
+        punishments.punish(moderator=moderator, punishment=penalty, days=days, reason=reason)
+        ledger.write(nation, levels_away(nation.stat_block, -levels), f"Level penalty: {reason}")
+
+
+@transaction.atomic
+def transfer(*, moderator: User, nation: Nation, to: User, reason: str) -> None:
+    rulings.check_may_rule(moderator, [to])
+    rulings.issue(
+        moderator=moderator,
+        summary=f"{nation} passes from {nation.owner} to {to}",
+        reason=reason,
+        about=nation,
+        aspect="owner",
+        against=nation.owner,
+    )
+    nations.transfer(nation, to, f"Transferred to {to} by {moderator}")
+
+
+def clear_dispatch(*, moderator: User, nation: Nation, reason: str) -> None:
+    with nations.locked(nation) as nation:
+        summary = f"The flag, title and lore of {nation} are removed"
+        rulings.issue(
+            moderator=moderator,
+            summary=summary,
+            reason=reason,
+            about=nation,
+            aspect="lore",
+            against=nation.owner,
+        )
+        nation.full_name = nation.lore_html = ""  # the owner's own text stays, for them to mend
+        for field in ("uploaded_flag", "fetched_flag"):
+            nations.set_flag(nation, field, b"")
+
+
+def record_seen(*, moderator: User, match: Match, reason: str) -> None:
+    with ruling_on(match, moderator, "The defender has seen the declaration", reason) as war:
+        if not declarations.awaits_sight(war):
+            raise Refusal("This war has no unseen compulsory declaration.")
+        declarations.mark_seen(war.pk, reason[:500])
+
+
+def mark_honoured(*, moderator: User, debtor: Belligerent, reason: str) -> None:
+    with log.locked(War, debtor.match_id) as war:
+        summary = stakes.mark_honoured(war, debtor.name, moderator).headline
+        rulings.issue(
+            moderator=moderator, summary=summary, reason=reason, about=debtor, thread=war.thread
+        )
+        stand(war)

@@ -1,0 +1,82 @@
+import pytest
+
+from board.models import Case, Post, Ruling
+from jimothy.models import Nation
+from tests.factories import NationFactory, declare, fresh, preview_ruling, rule
+
+
+def last_post(surfer, fight, selector=".turn"):
+    return surfer.get(surfer.get(fight).select(f"{selector} .more")[-1].get("href"))
+
+
+def appeal(surfer, fight):
+    return last_post(surfer, fight, ".ruling").follow("Appeal").submit("Appeal", text="Unfair.")
+
+
+def test_a_report_is_private_and_hiding_leaves_the_move(won_war, outsider, officer, visitor):
+    last_post(outsider, won_war).follow("Report").submit("Report it", text="Rude.")
+    page = officer.get("/admin/").follow("Report by outsider").follow("Hide the post")
+    assert "Nothing waits on you" in page.submit("Preview", reason="Rude.").submit("Confirm")
+    page = visitor.get(won_war)
+    assert page.texts(".turn .prose") == ["Fire!", "Fire!"]
+    assert "Victory for Tusk Reach" in page.slips[-2]
+    assert "Fire!" not in last_post(visitor, won_war).html
+    assert "outsider" not in page.html + visitor.get("/rulings/").html
+    rule(officer, Post.objects.get(hidden=True), "Hide or restore")
+    assert len(visitor.get(won_war).select(".turn .prose")) == 3
+
+
+def test_a_dismissed_report_leaves_no_trace(won_war, outsider, officer):
+    last_post(outsider, won_war).follow("Report").submit("Report it", text="Dull.")
+    rule(officer, Case.objects.get(), "Leave the post alone", reason="")
+    assert (Case.objects.get().is_open, Ruling.objects.count()) == (False, 0)
+
+
+@pytest.mark.parametrize(("verdict", "level"), [("Overturn", 2), ("Let the ruling stand", 1)])
+def test_rule_29_an_appeal_goes_once_to_the_governor(
+    won_war, tusk, officer, governor, replayed, verdict, level
+):
+    rule(officer, won_war, "Undo")
+    appeal(tusk, won_war)
+    ruling, case = Ruling.objects.get(), Case.objects.get()
+    assert "only once" in tusk.get(f"/rulings/{ruling.pk}/appeal/")
+    assert "Appeal by" not in officer.get("/admin/")
+    assert officer.get(f"/admin/board/case/{case.pk}/do/overturn/").status == 403
+
+    rule(governor, case, verdict)
+
+    assert Nation.objects.get(name="Tusk Reach").level == level
+    assert replayed(won_war)["over"] == (level == 2)
+    assert "word is final" in tusk.get(f"/rulings/{Ruling.objects.first().pk}/appeal/")
+    assert "only the governor can rule again" in preview_ruling(officer, won_war, "Void").error
+
+
+def test_an_officer_may_rule_on_what_happens_after_the_governor_has(
+    war, tusk, grenadia, officer, governor
+):
+    tusk.play(war, "Attack")
+    rule(governor, war, "Correct HP", name="Grenadia", health=15)
+    assert "governor has ruled" in preview_ruling(officer, war, "Undo").error
+    grenadia.play(war, "Attack")
+    rule(officer, war, "Undo")
+    assert fresh(war).summary == "Grenadia to attack"
+
+
+def test_rule_29_only_the_governor_rules_on_their_own_war(officer, governor, visitor):
+    war = declare(NationFactory(owner=officer.user), NationFactory(owner=governor.user))
+    assert "a part in this" in preview_ruling(officer, war, "Void").error
+    rule(governor, war, "Void")
+    assert "Ruling by the Governor, who is in this fight" in visitor.get(war)
+
+
+def test_an_outsider_cannot_appeal(won_war, officer, outsider):
+    rule(officer, won_war, "Undo")
+    outsider.post(f"/rulings/{Ruling.objects.get().pk}/appeal/", {"text": "Boo."})
+    assert not Case.objects.exists()
+
+
+def test_a_thread_is_pinned_and_moved(war, encounter, officer, visitor):
+    rule(officer, war, "Move", forum=encounter.thread.forum_id)
+    rule(officer, war, "Pin")
+    rule(officer, encounter, "Extend the clock")
+    assert visitor.get("/forums/gank/").texts(".listing > li > a") == [str(war), str(encounter)]
