@@ -17,6 +17,7 @@ class ModerationSite(AdminSite):
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         queues = []
+        model_admin: Any  # each has `queues`; see admin_access
         for model, model_admin in self._registry.items():
             route = f"admin:{model._meta.app_label}_{model._meta.model_name}_change"
             for title, rows in model_admin.queues(request).items():

@@ -12,6 +12,10 @@ NAME_VALIDATORS = [UnicodeUsernameValidator(), MaxLengthValidator(30)]
 class User(AbstractUser):
     """A player. The roles are Django's own flags, so `createsuperuser` makes a governor."""
 
+    time_zone = models.CharField(max_length=60, blank=True)  # empty: the browser's own
+    no_email_for = models.JSONField(default=list)  # kinds of notice
+    discord_id = models.CharField(max_length=20, blank=True)
+    has_unread_notices = models.BooleanField(default=False)
     # When the last of their punishments ends. Until then, pages look them up.
     punished_until = models.DateTimeField(null=True, editable=False)
 

@@ -1,5 +1,7 @@
 from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
+from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
@@ -25,3 +27,16 @@ def reset_link(*, moderator: User, player: User) -> str:
 def nobody() -> User:
     """Holds nations that have no player. Its name is one that no sign-up can take."""
     return User.objects.get_or_create(username="(nobody)", defaults={"is_active": False})[0]
+
+
+def set_preferences(*, player: User, **preferences: object) -> None:
+    User.objects.filter(pk=player.pk).update(**preferences)
+
+
+def anonymise(player: User) -> None:
+    """The row stays, since other people's fights refer to it, but nothing of the person does."""
+    for model in (EmailAddress, Authenticator):
+        model.objects.filter(user=player).delete()
+    blank = User(pk=player.pk, username=f"(departed {player.pk})", is_active=False)
+    blank.set_unusable_password()
+    blank.save()

@@ -1,32 +1,31 @@
-"""Settles what is overdue, whether or not anyone looks. Two clocks at once do no harm."""
+"""Does what is due, whether or not anyone looks. Two clocks at once do no harm."""
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 
 from board import games
 from board.models import Match, Punishment
+from board.notices import events, outbox
 from board.referee import Refusal
-from board.services import log, punishments
+from board.services import log, orders, punishments
 from board.time import now
 
-SECONDS_BETWEEN_TICKS = 2
+SECONDS_BETWEEN_TICKS = 1
 
+T = TypeVar("T")
 logger = logging.getLogger(__name__)
 
 
 def tick() -> None:
-    for match in Match.objects.filter(deadline__lt=now()).only("game"):
-        try:
-            settle(match)
-        except Exception:  # one bad row must not hold up the others
-            logger.exception("Could not settle fight %s", match.pk)
-    for punishment in Punishment.objects.filter(is_over=False, ends_at__lt=now()):
-        with suppress(Refusal):  # another clock got there first
-            punishments.end(punishment)
+    _each(orders.due(), orders.carry_out)
+    _each(Match.objects.filter(deadline__lt=now()), settle)
+    _each(Match.objects.filter(remind_at__lte=now()), events.remind)
+    _each(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end)
 
 
 def settle(match: Match) -> None:
@@ -36,20 +35,36 @@ def settle(match: Match) -> None:
             game.settle(current)
 
 
+def _end(punishment: Punishment) -> None:
+    with suppress(Refusal):  # another clock got there first
+        punishments.end(punishment)
+
+
+def _each(rows: Iterable[T], step: Callable[[T], None]) -> None:
+    for row in rows:
+        try:
+            step(row)
+        except Exception:  # one bad row must not hold up the others
+            logger.exception("The clock could not deal with %r", row)
+
+
 @contextmanager
 def running() -> Iterator[None]:
+    """Sending has a thread of its own, so that a dead mail server delays no forfeit."""
     stopped = threading.Event()
-    threading.Thread(target=_keep_ticking, args=[stopped], name="clock", daemon=True).start()
+    for job in (tick, outbox.send_due):
+        threading.Thread(target=_repeat, args=[job, stopped], daemon=True).start()
     try:
         yield
     finally:
         stopped.set()
 
 
-def _keep_ticking(stopped: threading.Event) -> None:
+def _repeat(job: Callable[[], None], stopped: threading.Event) -> None:
     while not stopped.wait(SECONDS_BETWEEN_TICKS):
         try:
             close_old_connections()
-            tick()
+            job()
         except Exception:  # the database may be restarting
             logger.exception("The clock missed a tick")
+            connection.close()

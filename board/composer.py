@@ -10,6 +10,7 @@ from django.http import QueryDict
 
 from accounts.models import User
 from board import games
+from board.forms import whole_number
 from board.models import Match, Post, Seat
 from board.referee import NotAllowed, Refusal, Slip
 from board.services.log import Submission, check_seen
@@ -26,6 +27,7 @@ class Choice(forms.Form):
     label: str
     hint = ""
     drawer = ""  # rare and grave choices are folded away under this heading
+    preselect = True  # if not, it is never picked for the player, even when it comes first
     why_not: str | None = None  # if set, the choice is shown but cannot be picked
     errors_shown_elsewhere = True  # in place of the preview, which is redrawn while typing
 
@@ -59,7 +61,8 @@ class Choice(forms.Form):
         """Exactly what `play` would write under the post. Called only on a valid form."""
         return None
 
-    def play(self, submission: Submission) -> Post:
+    def play(self, submission: Submission) -> Post | str:
+        """Returns the new post, or else where to go next."""
         raise NotImplementedError
 
     @property
@@ -78,6 +81,11 @@ class Composer:
         self.main = [choice for choice in self.choices if not choice.drawer]
         self.plays_several = len({choice.seat for choice in self.choices} - {None}) > 1
 
+    @cached_property
+    def has_a_part(self) -> bool:
+        """A mere spectator's composer is never redrawn."""
+        return bool(self.choices) or self.match.seats.filter(player=self.player).exists()
+
     @property
     def drawers(self) -> dict[str, list[Choice]]:
         drawers: dict[str, list[Choice]] = {}
@@ -92,7 +100,8 @@ class Composer:
 
     @cached_property
     def selected(self) -> Choice | None:
-        return next((c for c in (self.asked_for, *self.main) if c and not c.why_not), None)
+        defaults = [choice for choice in self.main if choice.preselect]
+        return next((c for c in (self.asked_for, *defaults) if c and not c.why_not), None)
 
     @property
     def moved_on(self) -> bool:
@@ -117,12 +126,11 @@ class Composer:
             "stamp": f"{_digest(choice.key, choice.cleaned_data)}:{_digest(result)}",
         }
 
-    def play(self, text: str) -> Post:
-        seen = self.data.get("seen", "")
+    def play(self, text: str) -> Post | str:
         check_unlocked(self.match.thread)
-        if not self.choices and not self.match.seats.filter(player=self.player).exists():
+        if not self.has_a_part:
             raise NotAllowed("You have no part in this fight.")
-        number = int(seen) if seen.isdecimal() and len(seen) < 10 else -1
+        number = whole_number(self.data.get("seen"))
         check_seen(self.match, number)
         choice = self.asked_for
         if choice is None or choice.why_not:

@@ -1,5 +1,6 @@
 """Form fields that read text as people type it."""
 
+import re
 import unicodedata
 from typing import Any
 
@@ -10,12 +11,16 @@ from board import markup, pictures
 from board.markup.dialect import Dialect
 from board.referee import Refusal
 
+# Feeds and some databases cannot carry these, and nobody types them on purpose.
+CONTROLS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
 
 class LineField(forms.CharField):
     """One line, with stray spaces folded away."""
 
     def to_python(self, value: Any) -> str:
-        return " ".join(unicodedata.normalize("NFC", super().to_python(value) or "").split())
+        text = CONTROLS.sub(" ", super().to_python(value) or "")
+        return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 class LinesField(forms.CharField):
@@ -24,7 +29,7 @@ class LinesField(forms.CharField):
     widget = forms.Textarea(attrs={"rows": 3})
 
     def to_python(self, value: Any) -> str:
-        return normalize_newlines(super().to_python(value) or "")
+        return CONTROLS.sub("", normalize_newlines(super().to_python(value) or ""))
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {}  # with `maxlength`, a browser cuts a long paste without a word

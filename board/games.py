@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from django.http import QueryDict
 
 from accounts.models import User
-from board.models import Match, Post, Punishment
+from board.models import Match, Order, Post, Punishment
 from board.records import Json
 
 if TYPE_CHECKING:
     from board.composer import Choice
+    from board.inbox import Task
+    from board.services.log import Submission
 
 M = TypeVar("M", bound=Match)
 M_contra = TypeVar("M_contra", bound=Match, contravariant=True)
@@ -67,8 +69,24 @@ class Game(Protocol[M]):
     def health(self, state: Json) -> dict[str, int]:
         """Each fighter's health, by name."""
 
+    def still_in(self, match: M) -> set[str]:
+        """The names of those who fight on, in a fight that has started."""
+
     def shared(self, post: Post) -> str:
         """The turn as text for another site, if its outcome has a `share` label."""
+
+    def tasks(self, player: User) -> Sequence["Task"]:
+        """What waits on this player outside any fight."""
+
+    def before_order(self, order: Order) -> None:
+        """A chance to call another site, before the transaction that plays the order."""
+
+    def obey(self, order: Order, submission: "Submission") -> None: ...
+
+    def rematch(self, match: M, submission: "Submission") -> Post: ...
+
+    def leave(self, match: M, player: User) -> None:
+        """The player is deleting their account, and the locked fight must not wait for them."""
 
     def settle(self, match: M) -> None:
         """The deadline has passed, and the match is locked."""
@@ -83,6 +101,10 @@ def register(game: Game[Any]) -> None:
 
 def get(slug: str) -> Game[Any]:
     return _games[slug]
+
+
+def every() -> list[Game[Any]]:
+    return list(_games.values())
 
 
 def load(match: Match) -> Match:

@@ -1,14 +1,12 @@
-from collections.abc import Callable
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from accounts.middleware import Handler
 from accounts.models import User
 from board import restrictions
 from board.models import Punishment
 
-Handler = Callable[[HttpRequest], HttpResponse]
-OPEN_TO_THE_SUSPENDED = ("/accounts/", "/rulings/", "/preview/")
+OPEN_TO_THE_SUSPENDED = ("/accounts/", "/rulings/", "/preview/", "/unsubscribe/")
 
 
 def suspension(get_response: Handler) -> Handler:

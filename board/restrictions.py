@@ -20,6 +20,9 @@ def why_no_fight(player: User) -> str | None:
     return None
 
 
-def check_may_write(player: User) -> None:
+def check_may_write(player: User, words: object = True) -> None:
+    """A move with no words in it is not writing."""
+    if not words:
+        return
     for punishment in in_force(player, Punishment.Kind.MUTE, Punishment.Kind.SUSPENSION):
         raise NotAllowed(f"{punishment.effect} That ends on {punishment.ends_at:%d %b %Y}.")

@@ -65,6 +65,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "board.middleware.suspension",
+    "accounts.middleware.time_zone",
 ]
 ROOT_URLCONF = "broadside.urls"
 WSGI_APPLICATION = "broadside.wsgi.application"
@@ -157,6 +158,8 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True  # with no mail server, none can be verified
 
 SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
 vars().update(env.email_url_config(env.str("EMAIL_URL") if SENDS_MAIL else "dummymail://"))
+DELIVERY_BACKEND, EMAIL_BACKEND = vars()["EMAIL_BACKEND"], "board.notices.outbox.Backend"
+DISCORD_WEBHOOK = env.str("BROADSIDE_DISCORD_WEBHOOK", "").strip()
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("BROADSIDE_FROM_EMAIL", f"broadside@{urlsplit(SITE_URL).hostname}")
 ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_MAIL else "none"

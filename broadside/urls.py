@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from broadside import founding, oembed, views
+from broadside import founding, leaving, oembed, views
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -9,6 +9,8 @@ urlpatterns = [
     path("", include("jimothy.urls")),
     path("", include("gank.urls")),
     path("players/<int:pk>/", views.profile, name="profile"),
+    path("accounts/export/", leaving.export, name="export"),
+    path("accounts/delete/", leaving.delete, name="delete_account"),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
     path("setup/", founding.found_site, name="founding"),

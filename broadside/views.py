@@ -8,8 +8,8 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from board import games
-from board.context_processors import waiting_seats
 from board.models import Forum, Match
+from board.services import reading
 from broadside import founding
 
 RECENT_THREADS = 5
@@ -18,15 +18,13 @@ RECENT_FIGHTS = 10
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    context: dict[str, object] = {
-        "forums": [
-            (forum, forum.threads.listed()[:RECENT_THREADS]) for forum in Forum.objects.all()
-        ]
-    }
+    recent = {forum: list(forum.threads.listed()[:RECENT_THREADS]) for forum in Forum.objects.all()}
+    reading.with_news([thread for threads in recent.values() for thread in threads], request.user)
+    context: dict[str, object] = {"forums": recent.items()}
     if isinstance(request.user, User):
-        context["waiting"] = waiting_seats(request)
+        context["is_new"] = not request.user.seats.exists()
         context["needs_founding"] = request.user.is_governor and not founding.is_founded()
-    elif match := Match.objects.filter(status=Match.Status.RUNNING).order_by("-pk").first():
+    elif match := Match.objects.filter(status="running", practice=False).order_by("-pk").first():
         context["showpiece"] = match.thread
         context["panel"] = games.get(match.game).panel(games.load(match))
     return render(request, "broadside/home.html", context)

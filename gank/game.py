@@ -1,21 +1,26 @@
 """Gank as the board sees it."""
 
+from typing import Any
+
+from django.db.models import Value
 from django.http import QueryDict
 from django.template.loader import render_to_string
+from django.urls import reverse
 
 from accounts.models import User
 from board.composer import Choice
 from board.games import Overrule
-from board.models import Post
+from board.inbox import Task
+from board.models import Order, Post
 from board.records import Json
-from board.services import cases
+from board.services.log import Submission
+from board.time import now
 from gank import choices
-from gank.choices.disputes import SettleDispute
-from gank.models import Encounter
+from gank.models import Alteration, Character, Encounter, Feat
 from gank.rules import moves
 from gank.rules.options import deadlocked
-from gank.rules.record import FIGHT, RECORD
-from gank.services import fighting, gathering, overruling
+from gank.rules.record import FIGHT, MOVE, RECORD
+from gank.services import fighting, gathering, overruling, practice
 from gank.services.standing import INVITATION_LIFE
 
 
@@ -43,10 +48,7 @@ class Gank:
         return render_to_string("gank/_panel.html", context | {"no_record": not _has_sides(match)})
 
     def choices(self, match: Encounter, player: User, data: QueryDict) -> list[Choice]:
-        offered = choices.for_player(match, player, data)
-        if match.is_open and match.is_narrated_by(player):
-            offered += [SettleDispute(match, case, data) for case in cases.open_disputes(match.pk)]
-        return offered
+        return choices.for_player(match, player, data)
 
     def record(self, match: Encounter) -> Json | None:
         if match.opening:
@@ -61,8 +63,67 @@ class Gank:
     def health(self, state: Json) -> dict[str, int]:
         return {fighter.name: fighter.integrity for fighter in FIGHT.load(state).fighters}
 
+    def still_in(self, match: Encounter) -> set[str]:
+        return {fighter.name for fighter in match.fight.still_in}
+
     def shared(self, post: Post) -> str:
         return ""  # no turn of Gank has a `share` label
+
+    def tasks(self, player: User) -> list[Task]:
+        points = Feat.objects.filter(
+            character__owner=player, status=Feat.Status.EARNED, earned_at__lte=now()
+        )
+        scars = Alteration.objects.filter(
+            character__owner=player, status=Alteration.Status.UNWRITTEN
+        )
+        points_, scars_ = (
+            rows.filter(character__status=Character.Status.ACTIVE)
+            .order_by()
+            .values_list("character", "character__name", Value(prompt))
+            for rows, prompt in ((points, "Place a point"), (scars, "Write the alteration"))
+        )
+        return [
+            Task(
+                game=self.slug,
+                title=name,
+                who="On its sheet",
+                prompt=prompt,
+                url=reverse("gank:sheet", args=[pk]),
+            )
+            for pk, name, prompt in points_.union(scars_, all=True)
+        ]
+
+    def before_order(self, order: Order) -> None:
+        """Gank needs nothing from any other site."""
+
+    def obey(self, order: Order, submission: Submission) -> None:
+        move = MOVE.load(order.move)
+        assert isinstance(move, moves.PlayerMove)
+        fighting.act(submission, move)
+
+    def rematch(self, match: Encounter, submission: Submission) -> Post:
+        seat = submission.seat_among(match.joined)
+        terms: dict[str, Any] = {
+            "player": submission.player,
+            "character": seat.character,
+            "text": submission.text,
+        }
+        if match.practice:
+            return practice.begin(**terms)
+        others = [(s.character, s.side) for s in match.joined if s.character and s != seat]
+        return gathering.open_encounter(
+            opponents=[character for character, side in others if side != seat.side],
+            allies=[character for character, side in others if side == seat.side],
+            free_for_all=len({each.side for each in match.joined}) > 2,
+            narrate=match.is_narrated_by(submission.player),
+            lasting=match.lasting,
+            free_pairing=match.free_pairing,
+            turn_hours=match.turn_hours,
+            **terms,
+        )
+
+    def leave(self, match: Encounter, player: User) -> None:
+        gathering.leave(match, player)
 
     def settle(self, match: Encounter) -> None:
         if match.state:

@@ -13,6 +13,7 @@ urlpatterns = [
     path("gank/characters/<int:pk>/edit/", life.edit, name="edit"),
     path("gank/characters/<int:pk>/embed/", sheets.sheet_frame, name="frame"),
     path("gank/characters/<int:pk>/feat/", life.ask_for_feat, name="feat"),
+    path("gank/characters/<int:pk>/practise/", life.practise, name="practise"),
     path("gank/characters/<int:pk>/rebuild/", builder.rebuild, name="rebuild"),
     path("gank/characters/<int:pk>/rest/", life.rest, name="rest"),
     path("gank/characters/<int:pk>/retire/", life.retire, name="retire"),

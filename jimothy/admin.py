@@ -117,7 +117,7 @@ class StakesAdmin(ToolAdmin):
 @admin.register(HouseRulesVersion)
 class HouseRulesAdmin(GovernorEdits):
     list_display = ["__str__", "note", "open_to_all", "made_at"]
-    fields = [each.name for each in HouseRulesVersion._meta.fields if each.editable][1:]
+    fields = tuple(each.name for each in HouseRulesVersion._meta.fields[1:] if each.editable)
     search_fields = ["note"]
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:

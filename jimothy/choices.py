@@ -6,6 +6,7 @@ from decimal import Decimal
 from django import forms
 from django.http import QueryDict
 
+from board.choices import OTHER
 from board.composer import Choice
 from board.fields import LineField
 from board.models import Match, Post
@@ -19,7 +20,7 @@ from jimothy.models import Belligerent, War
 from jimothy.rules import legality, moves
 from jimothy.services import declarations, fighting, stakes
 
-OTHER = "Other moves"
+PRACTICE_FORCES = Decimal(7500)
 
 
 class WarChoice(Choice):
@@ -58,6 +59,8 @@ class Attack(WarChoice):
         if attacking or self.data.get("seen") != str(self.war.entry_count):
             forces.bring_up_to_date(nation, self.war, attacking=attacking)
         self.fields["defense_forces"].initial = nation.defense_forces
+        if self.war.practice and nation.defense_forces is None:
+            self.fields["defense_forces"].initial = PRACTICE_FORCES
         if forces.are_fetched(nation):
             del self.fields["defense_forces"]
 
@@ -85,7 +88,7 @@ class OfferPeace(WarChoice):
 
     def prepare(self) -> None:
         if any(each.offers_draw for each in self.war.belligerents):
-            self.label, self.drawer = "Agree to peace", ""
+            self.label, self.drawer, self.preselect = "Agree to peace", "", False
 
     def preview(self) -> Slip | None:
         if fighting.only_one_against_peace(self.war, self.seat):
@@ -104,7 +107,7 @@ class TakeBackPeace(WarChoice):
 
 
 class ImposePeace(WarChoice):
-    action, label = "impose", "Impose peace"
+    action, label, preselect = "impose", "Impose peace", False
     hint = "Nobody is dealing damage. The war ends with no winner."
 
     def prepare(self) -> None:

@@ -1,18 +1,23 @@
 """Jimothy as the board sees it."""
 
+from typing import Any
+
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
 from accounts.models import User
+from board import choices as common
 from board.composer import Choice
 from board.games import Overrule
-from board.models import Post
+from board.inbox import Task
+from board.models import Order, Post
 from board.records import Json
-from jimothy import choices, sharing
+from board.services.log import Submission
+from jimothy import choices, orders, sharing
 from jimothy.models import War
 from jimothy.rules import legality, levels
 from jimothy.rules.record import RECORD, STATE
-from jimothy.services import deadlines, overruling
+from jimothy.services import deadlines, declarations, overruling, practice
 
 
 class Jimothy:
@@ -41,11 +46,11 @@ class Jimothy:
 
     def choices(self, match: War, player: User, data: QueryDict) -> list[Choice]:
         seats = [each for each in match.belligerents if each.player_id == player.pk]
-        return [
-            offer(match, seat, data)
-            for seat in sorted(seats, key=lambda seat: not seat.prompt)
-            for offer in choices.for_seat(match, seat)
-        ]
+        offered: list[Choice] = []
+        for seat in sorted(seats, key=lambda seat: not seat.prompt):
+            kinds = [*choices.for_seat(match, seat), *orders.for_seat(match, seat)]
+            offered += [kind(match, seat, data) for kind in kinds]
+        return [*offered, *common.for_seats(match, match.belligerents, seats, data)]
 
     def record(self, match: War) -> Json:
         return match.record() if match.opening else RECORD.dump(match.opening_now())
@@ -56,8 +61,45 @@ class Jimothy:
     def health(self, state: Json) -> dict[str, int]:
         return {army.name: army.hp for army in STATE.load(state).armies}
 
+    def still_in(self, match: War) -> set[str]:
+        return {army.name for army in match.position().still_in}
+
     def shared(self, post: Post) -> str:
         return sharing.for_the_message_board(post)
+
+    def tasks(self, player: User) -> list[Task]:
+        return []  # all that can wait in Jimothy waits in a war
+
+    def before_order(self, order: Order) -> None:
+        orders.prepare(order)
+
+    def obey(self, order: Order, submission: Submission) -> None:
+        orders.obey(order, submission)
+
+    def rematch(self, match: War, submission: Submission) -> Post:
+        seat = submission.seat_among(match.belligerents)
+        terms: dict[str, Any] = {
+            "player": submission.player,
+            "nation": seat.nation,
+            "text": submission.text,
+        }
+        if match.practice:
+            return practice.begin(**terms)
+        others = [each for each in match.belligerents if each != seat]
+        return declarations.declare(
+            enemies=[each.nation for each in others if each.side != seat.side],
+            allies=[each.nation for each in others if each.side == seat.side],
+            free_for_all=len({each.side for each in match.belligerents}) > 2,
+            **terms,
+        )
+
+    def leave(self, match: War, player: User) -> None:
+        names = [each.name for each in match.belligerents if each.player_id == player.pk]
+        if names and match.state is None:
+            declarations.call_off(match, f"The player of {names[0]} has left the site")
+        for name in names:
+            if match.is_open and not match.position().army(name).out:
+                overruling.forfeit(match, name)
 
     def settle(self, match: War) -> None:
         deadlines.settle(match)

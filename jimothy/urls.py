@@ -14,6 +14,7 @@ urlpatterns = [
     path("jimothy/nations/<slug:slug>/suspend/", nations.suspend, name="suspend"),
     path("jimothy/nations/<slug:slug>/switch/", nations.switch, name="switch"),
     path("jimothy/nations/<slug:slug>/move-in/", moving_in.stat_block, name="move_in"),
+    path("jimothy/nations/<slug:slug>/practise/", wars.practise, name="practise"),
     path("jimothy/nations/<slug:slug>/refresh/", linking.refresh, name="refresh"),
     path("jimothy/nations/<slug:slug>/embed/", embeds.nation_frame, name="frame"),
     path("jimothy/nations/<slug:slug>/card.png", embeds.card_png, name="card"),

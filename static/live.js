@@ -82,6 +82,18 @@ async function poll() {
   if (reply?.ok && stream?.readyState !== EventSource.OPEN) connect();
 }
 
+// The server has counted the posts that it sent with the page, but not those that came since.
+let lastReported = posts?.lastElementChild?.id;
+function reportRead() {
+  const token = document.querySelector("[name=csrfmiddlewaretoken]")?.value;
+  const last = posts?.lastElementChild?.id;
+  if (!token || last === lastReported) return;
+  lastReported = last;
+  const read = { csrfmiddlewaretoken: token, number: last.replace("post-", "") };
+  navigator.sendBeacon(`${root.dataset.thread}read/`, new URLSearchParams(read));
+}
+
+document.addEventListener("visibilitychange", reportRead);
 document.addEventListener("visibilitychange", connect);
 addEventListener("pageshow", connect);
 addEventListener("pagehide", () => stream?.close());

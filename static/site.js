@@ -46,5 +46,9 @@ document.addEventListener("click", async ({ target }) => {
   if (navigator.clipboard) button.textContent = "Copied";
 });
 document.addEventListener("htmx:afterSettle", showTimes);
+document.addEventListener("htmx:afterSettle", () => {
+  const count = Number(document.getElementById("inbox-count")?.dataset.count);
+  document.title = (count ? `(${count}) ` : "") + document.title.replace(/^\(\d+\) /, "");
+});
 setInterval(showTimes, 20_000);
 showTimes();

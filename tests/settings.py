@@ -16,3 +16,4 @@ from broadside.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 POSTS_PER_MINUTE = 1000
+WHITENOISE_AUTOREFRESH = True  # or else each test client lists every static file first

@@ -53,7 +53,7 @@ class Page:
             data[name] = "on" if value is True else [] if value is False else value
         if pressed.get("name"):
             data[pressed.get("name")] = pressed.get("value", "")
-        url = urldefrag(urljoin(self.url, form.get("action", ""))).url
+        url = urldefrag(urljoin(self.url, pressed.get("formaction") or form.get("action", ""))).url
         if form.method == "GET":
             return self.surfer.get(f"{url.partition('?')[0]}?{urlencode(data, doseq=True)}")
         return self.surfer.post(url, data)

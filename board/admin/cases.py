@@ -79,7 +79,7 @@ class CaseAdmin(ToolAdmin):
         own = Q(kind=Case.Kind.REPORT, post__author=request.user)
         return cases if signed_in(request).is_governor else cases.exclude(own)
 
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         about = ["appealed", "its_reason"] if obj and obj.appealed_id else ["post", "written"]
         return ["player", "text", *about, "is_open"]
 

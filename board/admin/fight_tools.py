@@ -21,7 +21,7 @@ def thread_facts(thread_id: int) -> dict[str, object]:
     }
     if hasattr(thread, "match"):
         match, game = games.load(thread.match), games.get(thread.match.game)
-        hours = match.deadline and round((match.deadline - now()).total_seconds() / 3600)
+        hours = round((match.deadline - now()).total_seconds() / 3600) if match.deadline else None
         health = game.health(match.state) if match.state else {}
         facts |= {
             "_entries": match.entry_count,

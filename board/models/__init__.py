@@ -1,7 +1,9 @@
 from board.models.log import Entry, Match, Seat
 from board.models.moderation import Case, Punishment, Ruling
+from board.models.outbox import Outgoing
+from board.models.personal import Notice, Order, ReadMarker
 from board.models.pictures import Picture
-from board.models.threads import POSTS_PER_PAGE, Forum, Post, Thread
+from board.models.threads import POSTS_PER_PAGE, Forum, Post, Revision, Thread
 
 __all__ = [
     "POSTS_PER_PAGE",
@@ -9,9 +11,14 @@ __all__ = [
     "Entry",
     "Forum",
     "Match",
+    "Notice",
+    "Order",
+    "Outgoing",
     "Picture",
     "Post",
     "Punishment",
+    "ReadMarker",
+    "Revision",
     "Ruling",
     "Seat",
     "Thread",

@@ -23,16 +23,22 @@ class Match(models.Model):
 
     thread = models.OneToOneField(Thread, models.CASCADE, primary_key=True)
     game = models.CharField(max_length=20)
+    practice = models.BooleanField(default=False)
+    takeback = models.JSONField(null=True)  # the latest request; see services.courtesies
     opening = models.JSONField(null=True)  # the record with no moves, frozen at the start
     # The rest repeats the head of the log, for pages and lists.
     entry_count = models.PositiveIntegerField(default=0)
     last_move = models.PositiveIntegerField(default=0)  # the number of its entry
+    last_mover = models.BigIntegerField(null=True)  # the seat behind the last player's move
     state = models.JSONField(null=True)
     status = models.CharField(max_length=12, choices=Status, default=Status.PROPOSED)
     summary = models.TextField(blank=True)
     deadline = models.DateTimeField(null=True, db_index=True)
+    remind_at = models.DateTimeField(null=True, db_index=True)
     time_left = models.DurationField(null=True)  # in place of the deadline, while locked
     ended_at = models.DateTimeField(null=True)
+
+    mover_id: int | None = None  # the player whose own submission is being handled
 
     class Meta:
         verbose_name = "fight"
@@ -51,6 +57,13 @@ class Match(models.Model):
     @property
     def is_overdue(self) -> bool:
         return self.deadline is not None and self.deadline < now()
+
+    @property
+    def takeback_is_open(self) -> bool:
+        return bool(self.takeback and self.takeback["at_move"] == self.last_move)
+
+    def awaits_consent_of(self, player_id: int) -> bool:
+        return self.takeback_is_open and player_id not in (self.takeback or {})["agreed"]
 
     def moves(self) -> models.QuerySet["Entry"]:
         """Those that have not been undone."""

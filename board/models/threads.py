@@ -33,7 +33,8 @@ class Forum(models.Model):
 class ThreadQuerySet(models.QuerySet["Thread"]):
     def listed(self) -> Self:
         return (
-            self.select_related("author", "match")
+            self.exclude(match__practice=True)
+            .select_related("author", "match")
             .defer("match__opening", "match__state")
             .order_by("-pinned", "-last_post_at", "-pk")
         )
@@ -51,6 +52,7 @@ class Thread(models.Model):
     version = models.PositiveIntegerField(default=0)
 
     objects = ThreadQuerySet.as_manager()
+    news: dict[str, str] | None = None  # for one reader; see services.reading
 
     class Meta:
         indexes = [models.Index(fields=["forum", "-pinned", "-last_post_at", "-id"])]
@@ -108,6 +110,8 @@ class Post(models.Model):
     html = models.TextField(blank=True)
     hidden = models.BooleanField(default=False)
     undone = models.BooleanField(default=False)  # its move, that is
+    by_order = models.BooleanField(default=False)  # a standing one
+    edited_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=now)
     version = models.PositiveIntegerField()  # of the thread, when this post last changed
 
@@ -125,3 +129,23 @@ class Post(models.Model):
 
     def get_absolute_url(self) -> str:
         return self.thread.post_url(self.number)
+
+    @property
+    def quote_url(self) -> str:
+        query = f"?page={page_of(self.number)}&quote={self.number}"
+        return f"{self.thread.get_absolute_url()}{query}#composer"
+
+
+class Revision(models.Model):
+    """What a post said until it was edited."""
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="revisions")
+    text = models.TextField()
+    html = models.TextField()
+    replaced_at = models.DateTimeField(default=now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{self.post}, until {self.replaced_at}"

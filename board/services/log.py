@@ -10,11 +10,15 @@ from django.db import transaction
 from django.utils.text import Truncator
 
 from accounts.models import User
-from board.models import Entry, Forum, Match, Post, Seat, Thread
+from board import restrictions
+from board.models import Entry, Forum, Match, Order, Post, Seat, Thread
+from board.notices import events
 from board.records import Json
 from board.referee import NotAllowed, Refusal, Slip, listed
 from board.services import posts
 from board.time import now
+
+REMINDER_POINT = 0.8
 
 M = TypeVar("M", bound=Match)
 S = TypeVar("S", bound=Seat)
@@ -29,6 +33,7 @@ class Submission:
     seat_id: int | None
     seen: int  # the last entry that the player's form knew of
     text: str = ""
+    order: bool = False  # played by a standing order
 
     def seat_among(self, seats: Iterable[S]) -> S:
         for seat in seats:
@@ -71,7 +76,10 @@ def playing(model: type[M], submission: Submission) -> Iterator[M]:
         check_seen(match, submission.seen)
         if match.is_overdue:
             raise Refusal("Time ran out before this arrived, so it was not played.")
-        posts.check_may_post(submission.player, submission.text)
+        if submission.order:
+            restrictions.check_may_write(submission.player, submission.text)
+        else:
+            posts.check_may_post(submission.player, submission.text)
         yield match
 
 
@@ -98,6 +106,7 @@ def append(
         author=by.player if by else None,
         seat_id=by.seat_id if by else None,
         text=by.text if by else "",
+        by_order=bool(by and by.order),
     )
     match.entry_count += 1
     Entry.objects.create(
@@ -112,6 +121,11 @@ def append(
     )
     if move:
         match.last_move = match.entry_count
+    if by and by.player.is_active:
+        match.mover_id = None if by.order else by.player.pk
+        match.last_mover = by.seat_id if move else match.last_mover
+    if match.entry_count == 1:
+        events.opened(match, slip.headline)
     return post
 
 
@@ -131,6 +145,9 @@ def stand(
     prompts: Mapping[int, str] | None = None,
 ) -> None:
     """Save how the fight now stands, with what it awaits from each seat."""
+    has_ended = status not in Match.OPEN and match.ended_at is None
+    if deadline != match.deadline:
+        match.remind_at = now() + (deadline - now()) * REMINDER_POINT if deadline else None
     match.status, match.summary, match.deadline = status, summary, deadline
     match.ended_at = None if match.is_open else match.ended_at or now()
     if not match.is_open:
@@ -138,13 +155,19 @@ def stand(
     elif match.thread.locked:
         stop_clock(match)
     match.save()
-    for seat in match.seats.all():
+    for seat in match.seats.select_related("order"):
         prompt = (prompts or {}).get(seat.pk, "")
         if seat.prompt != prompt:
             seat.prompt = prompt
             seat.save(update_fields=["prompt"])
+            if prompt:
+                events.prompted(match, seat)
+    if has_ended:
+        Order.objects.filter(seat__match=match).delete()
+        events.ended(match)
 
 
 def stop_clock(match: Match) -> None:
     if match.deadline:
-        match.deadline, match.time_left = None, max(match.deadline - now(), timedelta())
+        match.time_left = max(match.deadline - now(), timedelta())
+        match.deadline = match.remind_at = None

@@ -1,16 +1,19 @@
 """Starting threads and posting in them."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
 
 from accounts.models import User
-from board import markup, restrictions
+from board import markup, restrictions, search
 from board.models import Forum, Post, Thread
-from board.referee import Refusal
+from board.notices import events
+from board.referee import NotAllowed, Refusal
 from board.time import now
 
+MOST_EDITS = 50
 MINUTE = timedelta(minutes=1)
 
 
@@ -44,8 +47,7 @@ def check_unlocked(thread: Thread) -> None:
 
 
 def check_may_post(player: User, text: str) -> None:
-    if text:
-        restrictions.check_may_write(player)
+    restrictions.check_may_write(player, text)
     limit = settings.POSTS_PER_MINUTE
     if player.posts.filter(created_at__gt=now() - MINUTE).count() >= limit:
         raise Refusal(f"A player makes at most {limit} posts a minute. Wait a moment.")
@@ -58,7 +60,7 @@ def touch(thread: Thread) -> None:
 
 
 def add_post(
-    thread: Thread, *, kind: Post.Kind, author: User | None, text: str, seat_id: int | None = None
+    thread: Thread, *, kind: Post.Kind, author: User | None, text: str, **details: Any
 ) -> Post:
     """The caller holds the thread's lock, and has checked who may post."""
     html = markup.render(text)
@@ -66,12 +68,55 @@ def add_post(
     thread.version += 1
     thread.last_post_at = now()
     thread.save(update_fields=["post_count", "version", "last_post_at"])
-    return thread.posts.create(
+    post = thread.posts.create(
         number=thread.post_count,
         version=thread.version,
         kind=kind,
         author=author,
-        seat_id=seat_id,
         text=text,
         html=html,
+        **details,
     )
+    if text or post.number == 1:
+        search.index(post)
+    events.posted(post)
+    return post
+
+
+def may_edit(player: User, post: Post) -> bool:
+    is_prose = post.kind in (Post.Kind.TALK, Post.Kind.TURN)
+    return post.author_id == player.pk and is_prose and not post.hidden
+
+
+@transaction.atomic
+def edit(*, player: User, post: Post, text: str) -> Post:
+    """The earlier text stays in public, and the move is not touched."""
+    thread = lock(post.thread_id)
+    post = thread.posts.get(pk=post.pk)
+    if not may_edit(player, post):
+        raise NotAllowed("You can edit only your own prose, while it is on show.")
+    check_unlocked(thread)
+    restrictions.check_may_write(player)
+    if not text and post.kind == Post.Kind.TALK:
+        raise Refusal("Write something first.")
+    if post.revisions.count() >= MOST_EDITS:
+        raise Refusal(f"A post can be edited at most {MOST_EDITS} times.")
+    if text != post.text:
+        post.revisions.create(text=post.text, html=post.html)
+        _rewrite(thread, post, text)
+    return post
+
+
+@transaction.atomic
+def erase(post: Post) -> None:
+    """For a player who is leaving. Its history goes too."""
+    post.revisions.all().delete()
+    _rewrite(lock(post.thread_id), post, "[i]Erased when its author left.[/i]")
+
+
+def _rewrite(thread: Thread, post: Post, text: str) -> None:
+    touch(thread)
+    post.text, post.html = text, markup.render(text)
+    post.edited_at, post.version = now(), thread.version
+    post.save(update_fields=["text", "html", "edited_at", "version"])
+    search.index(post)

@@ -1,12 +1,12 @@
 """Every decision of a moderator is checked, and made public, here."""
 
-from collections.abc import Iterable
 from datetime import datetime
 
 from django.db.models import Model
 
 from accounts.models import User
 from board.models import Post, Ruling, Thread
+from board.notices import events
 from board.records import Json
 from board.referee import NotAllowed, Refusal
 from board.services import posts
@@ -73,11 +73,12 @@ def check_may_rule(moderator: User, parties: list[User], against: User | None = 
         raise NotAllowed("An officer cannot act on the governor.")
 
 
-def publish(ruling: Ruling, parties: Iterable[User]) -> Ruling:
+def publish(ruling: Ruling, parties: list[User]) -> Ruling:
     if ruling.thread:
         ruling.post = posts.add_post(
             ruling.thread, kind=Post.Kind.RULING, author=ruling.moderator, text=""
         )
     ruling.save()
     ruling.parties.set(parties)
+    events.ruled(ruling, parties)
     return ruling

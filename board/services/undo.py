@@ -3,7 +3,7 @@
 from board import games
 from board.models import Entry, Match
 from board.referee import Refusal, Slip, counted
-from board.services import log
+from board.services import log, orders
 
 
 def return_to(match: Match, number: int) -> None:
@@ -30,7 +30,8 @@ def return_to(match: Match, number: int) -> None:
         changed = match.thread.posts.filter(entry__number__in=numbers)
         changed.update(undone=undone, version=post.version)
     log.clear_draw_offers(match.seats.all())
-    match.status = Match.Status.RUNNING
+    orders.drop_all(match, "A turn was undone.")
+    match.status, match.last_mover = Match.Status.RUNNING, None
     game.overrule.resume(match)
 
 

@@ -11,29 +11,12 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from accounts.models import signed_in
-from board import games
 from board.forms import CaseForm
 from board.models import Post, Ruling
 from board.services import cases
 from board.views.forms import form_page, posted
 
 RULINGS_PER_PAGE = 30
-
-
-@require_safe
-def post_options(request: HttpRequest, pk: int) -> HttpResponse:
-    """Kept off the post itself, which is drawn once for every reader."""
-    post = get_object_or_404(Post, pk=pk)
-    context: dict[str, object] = {"post": post, "posts": [post], "thread": post.thread}
-    if hasattr(post, "entry") and post.entry.outcome.get("share"):
-        context["shared"] = games.get(post.thread.match.game).shared(post)
-    if request.user.is_authenticated:
-        player = signed_in(request)
-        context["may_dispute"] = cases.may_dispute(player, post)
-        context["may_appeal"] = hasattr(post, "ruling") and not cases.why_no_appeal(
-            player, post.ruling
-        )
-    return render(request, "board/post.html", context)
 
 
 @login_required

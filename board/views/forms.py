@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 from django import forms
 from django.contrib import messages
@@ -38,8 +39,16 @@ def form_page(
     """`save` calls a service with the cleaned data, and returns where to go next."""
     if form.is_valid() and "preview" not in request.POST:
         with attempt(form):
-            return redirect(save(form.cleaned_data))
+            return saved(request, save(form.cleaned_data))
     return render(request, template, {"form": form, **context})
+
+
+def saved(request: HttpRequest, then: Any) -> HttpResponse:
+    """The cookie tells the browser that its draft for this page is safe to forget."""
+    response = redirect(then)
+    if "text" in request.POST:
+        response.set_cookie("saved", quote(request.path, safe=""), max_age=60, samesite="Lax")
+    return response
 
 
 def button_press(request: HttpRequest, act: Callable[[], str], then: Any) -> HttpResponse:
@@ -51,3 +60,12 @@ def button_press(request: HttpRequest, act: Callable[[], str], then: Any) -> Htt
     except Refusal as refusal:
         messages.error(request, str(refusal))
     return redirect(then)
+
+
+def go_to(request: HttpRequest, start: Callable[[], Any], otherwise: Any) -> HttpResponse:
+    """For a button that starts something, and leads to it."""
+    try:
+        return redirect(start())
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(otherwise)

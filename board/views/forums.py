@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import signed_in
 from board.forms import PostForm, ThreadForm
 from board.models import Forum
-from board.services import posts
+from board.services import posts, reading
 from board.views.forms import form_page, posted
 
 THREADS_PER_PAGE = 30
@@ -17,7 +17,8 @@ THREADS_PER_PAGE = 30
 def forum(request: HttpRequest, slug: str) -> HttpResponse:
     forum = get_object_or_404(Forum, slug=slug)
     page = Paginator(forum.threads.listed(), THREADS_PER_PAGE).get_page(request.GET.get("page"))
-    return render(request, "board/forum.html", {"forum": forum, "page": page})
+    context = {"forum": forum, "page": page, "threads": reading.with_news(page, request.user)}
+    return render(request, "board/forum.html", context)
 
 
 @login_required

@@ -4,18 +4,19 @@ from functools import partial
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.models import User
-from board import clock, games
+from board import clock, games, markup
 from board.composer import Composer
-from board.forms import PostForm
+from board.forms import PostForm, whole_number
 from board.live.update import render_update
 from board.models import POSTS_PER_PAGE, Match, Post, Thread
 from board.referee import NotAllowed, Refusal
-from board.services import posts
+from board.services import posts, reading
+from board.views.forms import saved
 
 
 @cache_control(private=True, no_cache=True)
@@ -24,7 +25,7 @@ def thread(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method != "POST" or "preview" in request.POST:
         return _page(request, pk)
     try:
-        return redirect(_post(request, pk))
+        return saved(request, _post(request, pk))
     except Refusal as refusal:
         status = 403 if isinstance(refusal, NotAllowed) else 409
         return _page(request, pk, refusal=str(refusal), status=status)
@@ -43,8 +44,7 @@ def composer(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def updates(request: HttpRequest, pk: int) -> HttpResponse:
     """What the stream would send, for a page that has to poll."""
-    thread, since = _current(pk), request.GET.get("since", "")
-    version = int(since) if since.isdecimal() and len(since) < 10 else 0
+    thread, version = _current(pk), whole_number(request.GET.get("since"))
     if version >= thread.version:
         return HttpResponse(status=204)
     return HttpResponse(render_update(thread, version))
@@ -91,7 +91,7 @@ def _panel(match: Match) -> str:
     return games.get(match.game).panel(games.load(match) if is_proposed else match)
 
 
-def _post(request: HttpRequest, pk: int) -> Post:
+def _post(request: HttpRequest, pk: int) -> Post | str:
     thread, form = _current(pk), PostForm(request.POST)
     if not isinstance(request.user, User):
         raise NotAllowed("You are not signed in, so nothing was posted.")
@@ -103,20 +103,34 @@ def _post(request: HttpRequest, pk: int) -> Post:
     return posts.reply(player=request.user, thread_id=pk, text=text)
 
 
+def _quotation(thread: Thread, number: str) -> str:
+    post = thread.posts.filter(number=whole_number(number), hidden=False).exclude(text="").first()
+    if post is None:
+        return ""
+    speaker = markup.without_brackets(str(post.seat or post.author)).replace('"', "'")
+    return f'[quote="{speaker}"]{post.text}[/quote]\n'
+
+
 def _page(request: HttpRequest, pk: int, refusal: str = "", status: int = 200) -> HttpResponse:
     thread = _current(pk)
     match = _match(thread)
     page = Paginator(range(thread.post_count), POSTS_PER_PAGE).get_page(request.GET.get("page"))
     composer = _composer(request, match)
     in_character = bool(composer and composer.choices)
+    marker = None
+    if isinstance(request.user, User):
+        marker = request.user.markers.filter(thread=thread).first()
+        reading.mark_read(request.user, thread, page.end_index(), marker)
+    initial = {"text": _quotation(thread, request.GET["quote"])} if "quote" in request.GET else {}
     context = {
         "thread": thread,
+        "following": marker and marker.following,
         "page": page,
         "posts": thread.posts.for_display().on_page(page.number),
         "match": match,
         "panel": partial(_panel, match) if match else "",
         "composer": composer,
-        "form": PostForm(request.POST or None, in_character=in_character),
+        "form": PostForm(request.POST or None, initial=initial, in_character=in_character),
         "refusal": refusal,
     }
     return render(request, "board/thread.html", context, status=status)

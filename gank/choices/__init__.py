@@ -3,22 +3,31 @@
 from django.http import QueryDict
 
 from accounts.models import User
+from board import choices as common
 from board.composer import Choice
-from gank.choices import fighter, gathering, narrator
+from board.services import cases
+from gank.choices import fighter, gathering, narrator, orders
+from gank.choices.disputes import SettleDispute
 from gank.models import Encounter
 
 
 def for_player(encounter: Encounter, player: User, data: QueryDict) -> list[Choice]:
-    if not encounter.is_open:
-        return []
     seats = [each for each in encounter.combatants if each.player_id == player.pk]
+    joined = [each for each in seats if each.accepted]
+    courtesies = list(common.for_seats(encounter, encounter.joined, joined, data))
+    if not encounter.is_open:
+        return courtesies
     choices: list[Choice] = []
     for seat in sorted(seats, key=lambda seat: not seat.prompt):
         if seat.accepted and encounter.state:
             choices += fighter.choices(encounter, seat, data)
+            choices += orders.choices(encounter, seat, data)
         else:
             choices += gathering.for_seat(encounter, seat, data)
     choices += gathering.for_player(encounter, player, data)
     if encounter.is_narrated_by(player):
         choices += narrator.choices(encounter, data)
-    return choices
+        choices += [
+            SettleDispute(encounter, case, data) for case in cases.open_disputes(encounter.pk)
+        ]
+    return [*choices, *courtesies]

@@ -5,8 +5,6 @@ from board.composer import Choice
 from board.referee import listed
 from gank.models import Combatant, Encounter
 
-OTHER = "Other moves"
-
 
 class EncounterChoice(Choice):
     def __init__(

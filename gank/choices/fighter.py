@@ -8,14 +8,16 @@ from django import forms
 from django.http import QueryDict
 from django.utils.text import slugify
 
+from board.choices import OTHER
 from board.composer import Choice
 from board.models import Post
 from board.referee import Slip, counted
 from board.services.log import Submission
-from gank.choices.base import OTHER, EncounterChoice
+from gank.choices.base import EncounterChoice
 from gank.models import Combatant, Encounter
 from gank.rules import clash, legality, moves
 from gank.rules.character import ABILITIES, Ability, ListedMove, Reaction, State
+from gank.rules.fight import Fight
 from gank.services import fighting
 
 
@@ -25,14 +27,14 @@ class FighterChoice(EncounterChoice):
     def __init__(
         self, encounter: Encounter, seat: Combatant, data: QueryDict, subject: Any = None
     ) -> None:
-        self.fight, self.me, self.subject = (
-            encounter.fight,
-            encounter.fight.fighter(seat.name),
-            subject,
-        )
+        self.fight, self.subject = self.position(encounter, seat), subject
+        self.me = self.fight.fighter(seat.name)
         variant = slugify(subject.name, allow_unicode=True) if subject else ""
         super().__init__(encounter, seat, data, variant)
         self.why_not = legality.why_not(self.fight, self.move(**self.defaults))
+
+    def position(self, encounter: Encounter, seat: Combatant) -> Fight:
+        return encounter.fight
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -44,7 +46,7 @@ class FighterChoice(EncounterChoice):
     def preview(self) -> Slip:
         return fighting.foresee(self.encounter, self.move(**self.cleaned_data))[1]
 
-    def play(self, submission: Submission) -> Post:
+    def play(self, submission: Submission) -> Post | str:
         return fighting.act(submission, self.move(**self.cleaned_data))
 
     def offer_targets(self) -> str:
@@ -211,7 +213,7 @@ class OfferDraw(EncounterChoice):
         if self.seat.offers_draw:
             self.label, self.hint = "Take back the offer of a draw", ""
         elif any(each.offers_draw for each in self.encounter.combatants):
-            self.label, self.drawer = "Agree to a draw", ""
+            self.label, self.drawer, self.preselect = "Agree to a draw", "", False
 
     def play(self, submission: Submission) -> Post:
         return fighting.offer_draw(submission, offered=not self.seat.offers_draw)

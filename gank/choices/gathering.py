@@ -6,11 +6,12 @@ from django import forms
 from django.http import QueryDict
 
 from accounts.models import User
+from board.choices import OTHER
 from board.composer import Choice
 from board.models import Post
 from board.records import MOST_FIGHTERS
 from board.services.log import Submission
-from gank.choices.base import OTHER, EncounterChoice
+from gank.choices.base import EncounterChoice
 from gank.forms.fields import CharacterField
 from gank.models import Character, Combatant, Encounter
 from gank.services import gathering

@@ -25,7 +25,9 @@ class Encounter(Match):
     @cached_property
     def combatants(self) -> list["Combatant"]:
         """Those who have joined, in that order, and then those who are invited."""
-        seats = Combatant.objects.filter(match=self, withdrawn=False).select_related("character")
+        seats = Combatant.objects.filter(match=self, withdrawn=False).select_related(
+            "character", "order"
+        )
         return list(seats.order_by(models.F("joined").asc(nulls_last=True), "pk"))
 
     @property

@@ -19,8 +19,8 @@ def apply(fight: Fight, move: moves.Move) -> Played:
     """The fight after the move and what happened, or a Refusal."""
     check(fight, move)
     if isinstance(move, moves.Void):
-        verdict = ("The fight is void",)
-        return ended(fight, None), Outcome(headline="It counts for nothing", verdict=verdict)
+        void = Outcome(headline="It counts for nothing", verdict=("The fight is void",))
+        return ended(fight, None), void
     fight, outcome = _play(_with_player_present(fight, move), move)
     if fight.over:
         verdict = f"Victory for {listed(fight.winners)}" if fight.winners else "The fight is drawn"

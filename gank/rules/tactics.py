@@ -1,4 +1,4 @@
-"""A plain opponent's judgement, for weighing builds against each other."""
+"""A plain opponent's judgement, for practice and for weighing builds against each other."""
 
 from dataclasses import replace
 

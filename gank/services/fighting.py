@@ -13,8 +13,15 @@ from gank.rules.fight import Fight
 from gank.rules.options import must_pass
 from gank.rules.outcome import Outcome, Played
 from gank.rules.record import FIGHT, MOVE
+from gank.rules.tactics import best_move
 from gank.services import aftermath
 from gank.services.standing import stand
+
+PRACTICE_LINES = {
+    "attack": "The Straw Sailor comes at you, shedding a little as he goes.",
+    "react": "He sags out of the way.",
+    "pass": "He stands there, rustling.",
+}
 
 
 def act(submission: Submission, move: moves.PlayerMove) -> Post:
@@ -45,7 +52,9 @@ def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
 
 def only_one_against_a_draw(encounter: Encounter, seat: Combatant) -> bool:
     seats = (encounter.combatant(fighter.name) for fighter in encounter.fight.still_in)
-    return all(each.offers_draw or each.player_id == seat.player_id for each in seats)
+    return encounter.practice or all(
+        each.offers_draw or each.player_id == seat.player_id for each in seats
+    )
 
 
 def foresee(encounter: Encounter, move: moves.Move) -> Played:
@@ -69,11 +78,23 @@ def play(encounter: Encounter, move: moves.Move, *, by: Submission | None = None
 
 
 def play_unasked(encounter: Encounter) -> None:
-    """Standing answers, and the passes of those who can do nothing else."""
-    while unasked := _unasked_move(encounter):
-        move, note = unasked
-        fight, outcome = foresee(encounter, move)
-        _write(encounter, move, fight, replace(outcome, lines=(*outcome.lines, note)), None)
+    """Standing answers, the passes of those who can do nothing else, and a practice opponent."""
+    while True:
+        if encounter.practice and encounter.fight.to_act == encounter.combatants[-1].name:
+            _answer_in_practice(encounter, encounter.combatants[-1])
+        elif unasked := _unasked_move(encounter):
+            move, note = unasked
+            fight, outcome = foresee(encounter, move)
+            _write(encounter, move, fight, replace(outcome, lines=(*outcome.lines, note)), None)
+        else:
+            return
+
+
+def _answer_in_practice(encounter: Encounter, straw: Combatant) -> None:
+    move = best_move(encounter.fight, depth=1)
+    words = PRACTICE_LINES.get(move.type, "")
+    by = Submission(encounter.pk, straw.player, straw.pk, encounter.entry_count, words)
+    _write(encounter, move, *foresee(encounter, move), by)
 
 
 def check_running(encounter: Encounter) -> None:

@@ -59,13 +59,13 @@ def open_encounter(
         free_pairing=free_pairing,
         turn_hours=turn_hours,
     )
-    seats = [_seat(encounter, each, 1) for each in ours]
-    seats += [_seat(encounter, each, 2 + n * free_for_all) for n, each in enumerate(opponents)]
+    seats = [seat_for(encounter, each, 1) for each in ours]
+    seats += [seat_for(encounter, each, 2 + n * free_for_all) for n, each in enumerate(opponents)]
     if character and character.owner_id != player.pk:
         raise NotAllowed(f"{character} is not your character.")
     for seat in seats:
         if seat.player_id == player.pk:
-            _take_seat(encounter, seat)
+            take_seat(encounter, seat)
     opener = Submission(encounter.pk, player, seats[0].pk if character else None, 0, text)
     post = log.append(encounter, _opening_slip(encounter, str(character or player)), by=opener)
     _begin_if_all_are_here(encounter)
@@ -76,7 +76,7 @@ def invite(submission: Submission, *, character: Character, side: int) -> Post:
     with log.playing(Encounter, submission) as encounter:
         if not may_invite(encounter, submission.player):
             raise NotAllowed("You cannot invite anyone to this encounter now.")
-        seat = _seat(encounter, character, side)
+        seat = seat_for(encounter, character, side)
         slip = Slip(headline=f"{seat.name} is invited to side {side}")
         post = log.append(encounter, slip, by=submission)
         stand(encounter)
@@ -96,7 +96,7 @@ def join(submission: Submission, *, character: Character, side: int) -> Post:
             raise NotAllowed("This encounter is not open to all.")
         if character.owner_id != submission.player.pk:
             raise NotAllowed(f"{character} is not your character.")
-        return come_in(encounter, _seat(encounter, character, side), submission)
+        return come_in(encounter, seat_for(encounter, character, side), submission)
 
 
 def accept(submission: Submission) -> Post:
@@ -108,7 +108,7 @@ def accept(submission: Submission) -> Post:
 
 
 def come_in(encounter: Encounter, seat: Combatant, submission: Submission) -> Post:
-    _take_seat(encounter, seat)
+    take_seat(encounter, seat)
     by = Submission(encounter.pk, submission.player, seat.pk, submission.seen, submission.text)
     if encounter.state:
         _leave_rest(encounter, [seat])
@@ -141,7 +141,7 @@ def begin(submission: Submission) -> Post:
         _check_host_before_start(encounter, submission.player)
         if not can_begin(encounter):
             raise Refusal("An encounter needs fighters on at least two sides.")
-        return _start(encounter, by=submission)
+        return start(encounter, by=submission)
 
 
 def cancel(submission: Submission) -> Post:
@@ -185,7 +185,7 @@ def add_seat(encounter: Encounter, seat: Combatant) -> Combatant:
     return seat
 
 
-def _seat(encounter: Encounter, character: Character, side: int) -> Combatant:
+def seat_for(encounter: Encounter, character: Character, side: int) -> Combatant:
     characters.check_active(character)
     seat = Combatant(
         character=character,
@@ -198,7 +198,7 @@ def _seat(encounter: Encounter, character: Character, side: int) -> Combatant:
     return add_seat(encounter, seat)
 
 
-def _take_seat(encounter: Encounter, seat: Combatant) -> None:
+def take_seat(encounter: Encounter, seat: Combatant) -> None:
     if seat.character:
         with characters.locked(seat.character) as seat.character:
             if reason := why_unfit(seat.character, lasting=encounter.lasting):
@@ -214,7 +214,7 @@ def _is_private(encounter: Encounter) -> bool:
 
 def _begin_if_all_are_here(encounter: Encounter) -> None:
     if _is_private(encounter) and encounter.joined == encounter.combatants and can_begin(encounter):
-        _start(encounter)
+        start(encounter)
     else:
         stand(encounter)
 
@@ -226,7 +226,7 @@ def _check_host_before_start(encounter: Encounter, player: User) -> None:
         raise Refusal("That can be done only before the encounter begins.")
 
 
-def _start(encounter: Encounter, by: Submission | None = None) -> Post:
+def start(encounter: Encounter, by: Submission | None = None) -> Post:
     aftermath.lock_characters(encounter)
     _leave_rest(encounter, encounter.joined)
     record = opening_of(encounter, encounter.joined)
@@ -264,3 +264,22 @@ def _opening_slip(encounter: Encounter, opener: str) -> Slip:
         lines.append(f"{encounter.narrator} narrates")
     kind = "a lasting encounter" if encounter.lasting else "a spar"
     return Slip(headline=f"{opener} opens {kind}", lines=tuple(lines))
+
+
+def leave(encounter: Encounter, player: User) -> None:
+    """The player is deleting their account."""
+    own = [each for each in encounter.combatants if each.player_id == player.pk]
+    for seat in own:
+        if not (seat.accepted and encounter.state):
+            seat.withdrawn = True
+            seat.save()
+            encounter.combatants.remove(seat)
+        elif encounter.is_open and not encounter.fight.fighter(seat.name).out:
+            fighting.play(encounter, moves.Remove(target=seat.name))
+    has_sides = len({each.side for each in encounter.combatants}) > 1
+    if encounter.state is None and (
+        encounter.host_id == player.pk or (_is_private(encounter) and not has_sides)
+    ):
+        call_off(encounter, "A player has left the site")
+    elif encounter.is_open:
+        stand(encounter)

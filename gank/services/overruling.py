@@ -36,8 +36,7 @@ def resume(match: Encounter) -> None:
 
 
 def set_deadline(match: Encounter, deadline: datetime, *, freeze: bool) -> None:
-    match.deadline = deadline
-    stand(match)
+    stand(match, deadline=deadline)
     posts.touch(match.thread)
 
 

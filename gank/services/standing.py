@@ -1,6 +1,6 @@
 """Says how an encounter stands: its status, its deadline and what it awaits from each seat."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from board.models import Match
 from board.referee import listed
@@ -8,10 +8,14 @@ from board.services import log
 from board.time import now
 from gank.models import Encounter
 
+TAKE_TURN = "Take your turn"
 INVITATION_LIFE = timedelta(days=14)
 
 
-def stand(encounter: Encounter, *, restart_clock: bool = False) -> None:
+def stand(
+    encounter: Encounter, *, restart_clock: bool = False, deadline: datetime | None = None
+) -> None:
+    deadline = deadline or encounter.deadline
     invited = [each for each in encounter.combatants if not each.accepted]
     prompts = {each.pk: "Answer the invitation" for each in invited}
     if encounter.state is None:
@@ -23,12 +27,11 @@ def stand(encounter: Encounter, *, restart_clock: bool = False) -> None:
         else:
             summary = f"Waiting for {encounter.host} to begin"
             prompts |= {hosts_seat.pk: "Begin the encounter"} if hosts_seat else {}
-        lapses = encounter.deadline or now() + INVITATION_LIFE
+        lapses = deadline or now() + INVITATION_LIFE
         log.stand(encounter, Match.Status.PROPOSED, summary, deadline=lapses, prompts=prompts)
     elif to_act := encounter.fight.to_act:
         waiting = encounter.fight.waiting
-        prompts[encounter.combatant(to_act).pk] = "React or allow" if waiting else "Take your turn"
-        deadline = encounter.deadline
+        prompts[encounter.combatant(to_act).pk] = "React or allow" if waiting else TAKE_TURN
         if restart_clock:
             hours = encounter.turn_hours
             deadline = now() + timedelta(hours=hours) if hours else None

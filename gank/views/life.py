@@ -12,10 +12,10 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
-from board.views.forms import button_press, form_page, posted
+from board.views.forms import button_press, form_page, go_to, posted
 from gank.forms import sheet as sheet_forms
 from gank.models import Character, Feat, Swag
-from gank.services import characters, feats, life, swag
+from gank.services import characters, feats, life, practice, swag
 
 
 def own_character(request: HttpRequest, pk: int) -> Character:
@@ -172,3 +172,10 @@ def handle_swag(request: HttpRequest, pk: int) -> HttpResponse:
     return form_page(
         request, form, give, "gank/swag.html", title=item.name, button="Give", game="gank"
     )
+
+
+@require_POST
+@login_required
+def practise(request: HttpRequest, pk: int) -> HttpResponse:
+    character, player = own_character(request, pk), signed_in(request)
+    return go_to(request, lambda: practice.begin(player=player, character=character), character)

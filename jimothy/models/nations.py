@@ -1,5 +1,3 @@
-from typing import Self
-
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
@@ -10,6 +8,7 @@ from board.time import now
 from jimothy.rules.stat_block import LOWEST_MAX_HP, StatBlock
 
 NEW = StatBlock()
+PRACTICE_SLUG = "(practice)"  # no real nation can have it
 
 
 class Region(models.Model):
@@ -43,8 +42,13 @@ class Region(models.Model):
         return "Home region" if self.is_home else self.get_embassy_display()
 
 
-class NationQuerySet(models.QuerySet["Nation"]):
-    def ladder(self) -> Self:
+class RealNations(models.Manager["Nation"]):
+    """All but the practice opponent."""
+
+    def get_queryset(self) -> models.QuerySet["Nation"]:
+        return super().get_queryset().exclude(slug=PRACTICE_SLUG)
+
+    def ladder(self) -> models.QuerySet["Nation"]:
         return self.order_by("-level", "-wins", "slug")
 
 
@@ -83,7 +87,8 @@ class Nation(models.Model):
     open_choice = models.ForeignKey("LevelChange", models.SET_NULL, null=True, related_name="+")
     chose_modifier = models.BooleanField(default=False)
 
-    objects = NationQuerySet.as_manager()
+    objects = RealNations()
+    with_practice = models.Manager["Nation"]()
 
     class Meta:
         ordering = ["slug"]

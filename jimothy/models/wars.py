@@ -26,7 +26,7 @@ class War(Match):
     @cached_property
     def belligerents(self) -> list["Belligerent"]:
         """The declarer first."""
-        return list(Belligerent.objects.filter(match=self).select_related("nation"))
+        return list(Belligerent.objects.filter(match=self).select_related("nation", "order"))
 
     @cached_property
     def rules_version(self) -> HouseRulesVersion:
@@ -66,6 +66,16 @@ class Belligerent(Seat):
 
     class Meta:
         verbose_name = verbose_name_plural = "stakes"  # all that the admin shows of it
+
+    @staticmethod
+    def describing(nation: Nation) -> dict[str, object]:
+        return {
+            "nation": nation,
+            "player_id": nation.owner_id,
+            "name": nation.name,
+            "sheet_url": nation.get_absolute_url(),
+            "picture_id": nation.picture_id,
+        }
 
     @property
     def frozen(self) -> rules.Nation:

@@ -29,6 +29,8 @@ def on_losing(state: State, army: Army) -> LevelResult:
 
 
 def level_result(state: State, army: Army) -> LevelResult:
+    if state.practice:
+        return LevelResult(0, "it was only practice")
     if state.winning_side is None:
         return LevelResult(0, "nobody has won")
     return on_winning(state, army) if army.side == state.winning_side else on_losing(state, army)

@@ -1,9 +1,9 @@
 """A war's record: its opening and its moves, from which anyone can work out the result."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from board.records import Codec, Json, check_roster, play_through
+from board.records import Codec, Flag, Json, check_roster, play_through
 from jimothy.rules.engine import apply
 from jimothy.rules.house_rules import HouseRules
 from jimothy.rules.levels import level_result
@@ -16,6 +16,7 @@ class Record:
     format: Literal[1] = 1
     game: Literal["jimothy"] = "jimothy"
     house_rules: HouseRules = HouseRules()  # noqa: RUF009 (frozen, so safe to share)
+    practice: Flag = False  # if so, no level changes
     started_at: Time | None = None
     nations: tuple[Nation, ...]
     moves: tuple[Move, ...]
@@ -25,7 +26,8 @@ class Record:
 
     @property
     def opening(self) -> State:
-        return opening(self.nations, self.house_rules, self.started_at)
+        state = opening(self.nations, self.house_rules, self.started_at)
+        return replace(state, practice=self.practice)
 
 
 RECORD: Codec[Record] = Codec(Record)

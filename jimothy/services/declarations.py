@@ -76,11 +76,7 @@ def set_up(
     for nation, side in sides:
         Belligerent.objects.create(
             match=war,
-            nation=nation,
-            player_id=nation.owner_id,
-            name=nation.name,
-            sheet_url=nation.get_absolute_url(),
-            picture_id=nation.picture_id,
+            **Belligerent.describing(nation),
             side=side,
             accepted=nation in accepted,
             agrees_stakes=bool(stakes) and nation in accepted,

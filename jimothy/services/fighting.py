@@ -18,6 +18,11 @@ from jimothy.rules.state import State
 from jimothy.services import ledger
 from jimothy.services.standing import stand
 
+PRACTICE_LINES = (
+    "The scarecrows advance, as far as the wind allows.",
+    "A volley of turnips darkens a small part of the sky.",
+    "The haystack division rolls downhill, more or less at you.",
+)
 STAKES_DROPPED = "Not everyone agreed to the stakes, so the war goes on without them"
 
 
@@ -32,10 +37,23 @@ def attack(
         seat = submission.seat_among(war.belligerents)
         move = attack_by(seat, defense_forces=defense_forces, special=special, target=target)
         post = play(war, move, by=submission)
-        if not forces.are_fetched(seat.nation):
+        if war.practice:
+            _answer_in_practice(war, submission.seen)
+        elif not forces.are_fetched(seat.nation):
             own = Nation.objects.filter(pk=seat.nation_id)
             own.update(defense_forces=move.defense_forces, fetched_at=None)
         return post
+
+
+def _answer_in_practice(war: War, turn: int) -> None:
+    straw = war.belligerents[1]
+    if war.position().turn == straw.name:
+        words = PRACTICE_LINES[turn % len(PRACTICE_LINES)]
+        play(
+            war,
+            attack_by(straw, straw.nation.defense_forces),
+            by=Submission(war.pk, straw.player, straw.pk, turn, words),
+        )
 
 
 def attack_by(seat: Belligerent, defense_forces: Decimal | None = None, **aim: Any) -> moves.Attack:
@@ -78,7 +96,7 @@ def offer_peace(submission: Submission, *, offered: bool = True) -> Post:
 
 def only_one_against_peace(war: War, seat: Belligerent) -> bool:
     others = (army.name for army in war.position().still_in if army.name != seat.name)
-    return all(war.belligerent(name).offers_draw for name in others)
+    return war.practice or all(war.belligerent(name).offers_draw for name in others)
 
 
 def foresee(war: War, move: moves.Move) -> tuple[State, Outcome]:
@@ -123,12 +141,14 @@ def play(war: War, move: moves.Move, *, by: Submission | None = None) -> Post:
 
 def start(war: War, opening: Record) -> None:
     """Freeze the stat blocks and the house rules. The caller has locked the nations."""
-    eligibility.check([each.nation for each in war.belligerents], war.rules_version)
     war.house_rules = war.rules_version
     war.opening, war.state = RECORD.dump(opening), STATE.dump(opening.opening)
     war.status = Match.Status.RUNNING
     if not war.stakes_agreed:
         war.stakes = ""
+    if war.practice:
+        return
+    eligibility.check([each.nation for each in war.belligerents], war.rules_version)
     for each in war.belligerents:
         each.nation.open_choice = None
         each.nation.save(update_fields=["open_choice"])

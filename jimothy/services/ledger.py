@@ -15,7 +15,7 @@ NOTHING_LEFT = "no level was left to lose"
 def lock_nations(war: War) -> None:
     """In one order, since two wars can start or end on the same nations at once."""
     ids = [each.nation_id for each in war.belligerents]
-    nations = Nation.objects.select_for_update(no_key=True).order_by("pk").in_bulk(ids)
+    nations = Nation.with_practice.select_for_update(no_key=True).order_by("pk").in_bulk(ids)
     for each in war.belligerents:
         each.nation = nations[each.nation_id]
 
@@ -36,6 +36,8 @@ def new_stat_blocks(war: War, state: State) -> list[str]:
 
 
 def record_result(war: War, state: State) -> None:
+    if war.practice:
+        return
     for each in war.belligerents:
         if state.winning_side is None:
             each.result = Seat.Result.DRAWN

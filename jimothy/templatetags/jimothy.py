@@ -1,7 +1,7 @@
 from django import template
 from django.http import HttpRequest
 
-from board.context_processors import waiting_seats
+from board import inbox
 from jimothy.models import War
 from jimothy.rules.damage import written
 from jimothy.services import declarations
@@ -14,7 +14,7 @@ register.filter(written)
 @register.inclusion_tag("jimothy/_banners.html")
 def declaration_banners(request: HttpRequest) -> dict[str, object]:
     """Showing the banner is the proof that it was seen, so the two happen in one place."""
-    seats = [seat for seat in waiting_seats(request) if seat.prompt == ACKNOWLEDGE]
+    seats = [seat for seat in inbox.waiting(request) if seat.prompt == ACKNOWLEDGE]
     wars = War.objects.filter(pk__in=[seat.match_id for seat in seats]).select_related("thread")
     if seats and _asked_for_by_a_person(request):
         for war in wars.filter(seen_at=None):

@@ -4,13 +4,15 @@ from django.db.models import F
 from django.db.models.functions import Abs
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
-from board.views.forms import form_page, posted
+from board.views.forms import form_page, go_to, posted
 from jimothy import eligibility
 from jimothy.forms import DeclarationForm
 from jimothy.models import HouseRulesVersion, Nation
-from jimothy.services import declarations
+from jimothy.services import declarations, practice
+from jimothy.views.nations import own_nation
 
 RIVALS_LISTED = 100
 
@@ -42,3 +44,10 @@ def declare(request: HttpRequest) -> HttpResponse:
         game="jimothy",
         rivals=[each for each in nearest[:RIVALS_LISTED] if not eligibility.obstacle(each, rules)],
     )
+
+
+@require_POST
+@login_required
+def practise(request: HttpRequest, slug: str) -> HttpResponse:
+    nation = own_nation(request, slug)
+    return go_to(request, lambda: practice.begin(player=signed_in(request), nation=nation), nation)

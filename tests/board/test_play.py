@@ -112,4 +112,4 @@ def test_one_bad_fight_does_not_stop_the_clock(war, encounter, time_machine, cap
     with mock.patch("jimothy.services.deadlines.settle", side_effect=ValueError):
         clock.tick()
     assert fresh(encounter).summary == "Sable to act"
-    assert f"Could not settle fight {war.pk}" in caplog.text
+    assert f"could not deal with <Match: {war}>" in caplog.text

@@ -67,7 +67,8 @@ def test_rule_15_the_page_shows_order_rotation_and_seconds(tusk, grenadia, encou
 
 
 def test_rule_16_only_the_fighter_on_turn_has_move_actions(grenadia, encounter):
-    assert grenadia.get(encounter).moves == ["Simple Action", "Offer a draw", "Yield"]
+    now = [move for move in grenadia.get(encounter).moves if not move.startswith("Next turn")]
+    assert now == ["Simple Action", "Offer a draw", "Yield", "Give your opponent 24 more hours"]
 
 
 def test_rule_17_one_extra_simple_action_a_rotation(grenadia, encounter):

@@ -90,7 +90,7 @@ def test_rule_19_a_nation_at_no_hp_is_out(war, tusk, grenadia):
     for fighter in (tusk, grenadia, tusk):
         fighter.play(war, "Attack")
     assert ending(grenadia, war) == "Victory for Tusk Reach"
-    assert grenadia.get(war).moves == []
+    assert grenadia.get(war).moves == ["Ask for a rematch"]
 
 
 def test_rule_20_exactly_72_hours_is_in_time(wait, war, tusk, grenadia):

@@ -118,4 +118,4 @@ def test_two_factor_codes_guard_the_admin(officer):
     surfer = Surfer()
     page = surfer.get("/admin/").submit("Sign In", login="officer", password=PASSWORD)
     assert page.url.startswith("/accounts/2fa/authenticate/"), page
-    assert surfer.get("/admin/").url.startswith("/accounts/login/")
+    assert surfer.get("/admin/").url.startswith("/accounts/2fa/authenticate/")

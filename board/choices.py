@@ -1,0 +1,82 @@
+"""Choices that the composer offers in either game."""
+
+from collections.abc import Iterator, Sequence
+
+from django.http import QueryDict
+
+from board import games
+from board.composer import Choice
+from board.models import Match, Post, Seat
+from board.services import courtesies, orders
+from board.services.log import Submission
+
+OTHER = "Other moves"
+ORDERS = "Standing orders"
+
+
+class CancelOrder(Choice):
+    action, label, preselect = "cancel_order", "Cancel your standing order", False
+    seat: Seat
+
+    def prepare(self) -> None:
+        self.hint = f"Only you can see it. {self.seat.order}"
+
+    def play(self, submission: Submission) -> str:
+        return orders.cancel(submission)
+
+
+class GiveTime(Choice):
+    action, drawer = "give_time", OTHER
+    label = f"Give your opponent {courtesies.GIFT_HOURS} more hours"
+
+    def play(self, submission: Submission) -> Post:
+        return courtesies.give_time(submission)
+
+
+class AskToTakeBack(Choice):
+    action, label, drawer = "take_back", "Ask to take back your last move", OTHER
+    hint = "Every other player must agree."
+
+    def play(self, submission: Submission) -> Post:
+        return courtesies.ask_to_take_back(submission)
+
+
+class AllowTakeBack(Choice):
+    action, label, preselect = "allow_back", "Allow the take-back", False
+
+    def play(self, submission: Submission) -> Post:
+        return courtesies.answer_take_back(submission, allow=True)
+
+
+class RefuseTakeBack(Choice):
+    action, label, preselect = "refuse_back", "Refuse the take-back", False
+
+    def play(self, submission: Submission) -> Post:
+        return courtesies.answer_take_back(submission, allow=False)
+
+
+class Rematch(Choice):
+    action, label, preselect = "rematch", "Ask for a rematch", False
+    hint = "The same fighters, in a new thread."
+    seat: Seat
+
+    def play(self, submission: Submission) -> Post:
+        match = games.load(self.seat.match)
+        return games.get(match.game).rematch(match, submission)
+
+
+def for_seats(
+    match: Match, seats: Sequence[Seat], own: Sequence[Seat], data: QueryDict
+) -> Iterator[Choice]:
+    """`seats` are all who have accepted, and `own` are the reader's among them."""
+    yield from (CancelOrder(seat, data) for seat in own if hasattr(seat, "order"))
+    if own and match.status == Match.Status.OVER:
+        yield Rematch(own[0], data)
+    if not own or match.status != Match.Status.RUNNING:
+        return
+    if match.awaits_consent_of(own[0].player_id):
+        yield from (AllowTakeBack(own[0], data), RefuseTakeBack(own[0], data))
+    if courtesies.opponent_on_the_clock(match, own[0], seats):
+        yield GiveTime(own[0], data)
+    if not match.takeback_is_open:
+        yield from (AskToTakeBack(seat, data) for seat in own if seat.pk == match.last_mover)

@@ -1,0 +1,59 @@
+"""What the board keeps for one player alone."""
+
+from django.conf import settings
+from django.db import models
+
+from board.models.log import Seat
+from board.models.threads import Thread
+from board.time import now
+
+
+class ReadMarker(models.Model):
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="markers")
+    thread = models.ForeignKey(Thread, models.CASCADE, related_name="markers")
+    last_read = models.PositiveIntegerField(default=0)
+    following = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("player", "thread", name="one_marker_a_thread")]
+
+    def __str__(self) -> str:
+        return f"{self.player} has read {self.thread} to {self.last_read}"
+
+
+class Notice(models.Model):
+    class Kind(models.TextChoices):
+        TURN = "turn", "Something waits on me"
+        REMINDER = "reminder", "My time is running out"
+        RESULT = "result", "A fight of mine ends"
+        RULING = "ruling", "A ruling concerns me"
+        MENTION = "mention", "Someone mentions me"
+        REPLY = "reply", "A thread that I follow has a new post"
+
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="notices")
+    kind = models.CharField(max_length=10, choices=Kind)
+    text = models.TextField()
+    path = models.CharField(max_length=100)
+    at = models.DateTimeField(default=now)
+    is_read = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Order(models.Model):
+    """A standing order. Only its player sees it."""
+
+    seat = models.OneToOneField(Seat, models.CASCADE, related_name="order")
+    trigger = models.CharField(max_length=60)  # the seat's prompt that it answers
+    summary = models.TextField()
+    move = models.JSONField()  # in its game's own terms
+    lines = models.JSONField()  # of flavour, used in turn
+    times = models.PositiveSmallIntegerField(default=1)
+    played = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.summary

@@ -1,0 +1,1 @@
+"""Telling players things: on the site, by email and on Discord."""

@@ -1,0 +1,71 @@
+"""Which happenings on the board are worth a notice, and to whom."""
+
+import re
+
+from django.db import transaction
+from django.db.models.functions import Lower
+
+from accounts.models import User
+from board.models import Match, Notice, Post, Ruling, Seat
+from board.notices import discord
+from board.notices.telling import tell
+
+MENTION = re.compile(r"(?<![\w@/])@([\w.+-]*\w)")
+MOST_MENTIONS = 10
+
+
+def prompted(match: Match, seat: Seat) -> None:
+    """Not for someone who has just moved and is looking, or whose standing order will answer."""
+    has_order = hasattr(seat, "order") and seat.order.trigger == seat.prompt
+    if not (match.practice or has_order or seat.player_id == match.mover_id):
+        _nudge(match, seat, Notice.Kind.TURN, f"{seat.prompt}: {seat.name}, in “{match}”")
+
+
+@transaction.atomic
+def remind(match: Match) -> None:
+    """Clearing the time first means that two clocks send one reminder."""
+    due = Match.objects.filter(pk=match.pk, remind_at=match.remind_at)
+    if due.update(remind_at=None) and not match.practice:
+        for seat in match.seats.exclude(prompt=""):
+            words = f"Time is running out. {seat.prompt}: {seat.name}, in “{match}”"
+            _nudge(match, seat, Notice.Kind.REMINDER, words)
+
+
+def _nudge(match: Match, seat: Seat, kind: Notice.Kind, words: str) -> None:
+    tell([seat.player], kind, words, match.thread.last_post_url, match.deadline)
+
+
+def opened(match: Match, headline: str) -> None:
+    if not match.practice:
+        discord.say(f"{match}. {headline}.", match.get_absolute_url())
+
+
+def ended(match: Match) -> None:
+    if match.practice:
+        return
+    words, path = f"“{match}” is over. {match.summary}.", match.thread.last_post_url
+    tell(User.objects.filter(seats__match=match), Notice.Kind.RESULT, words, path)
+    if match.opening:
+        discord.say(words, path)
+
+
+def ruled(ruling: Ruling, parties: list[User]) -> None:
+    where = f" in “{ruling.thread}”" if ruling.thread else ""
+    path = ruling.post.get_absolute_url() if ruling.post else "/rulings/"
+    others = [each for each in parties if each != ruling.moderator]
+    tell(others, Notice.Kind.RULING, f"A ruling{where}: {ruling}", path)
+
+
+def posted(post: Post) -> None:
+    """A follower hears of the first post that they have not read, and no more until they look."""
+    thread, author = post.thread, post.author_id or 0
+    names = [name.lower() for name in dict.fromkeys(MENTION.findall(post.text))][:MOST_MENTIONS]
+    players = User.objects.exclude(pk=author)
+    mentioned = list(players.alias(lower=Lower("username")).filter(lower__in=names))
+    path = post.get_absolute_url()
+    tell(mentioned, Notice.Kind.MENTION, f"{post.author} mentioned you in “{thread}”", path)
+    markers = thread.markers.filter(following=True, last_read=post.number - 1).exclude(
+        player=author
+    )
+    followers = {marker.player for marker in markers.select_related("player")} - set(mentioned)
+    tell(followers, Notice.Kind.REPLY, f"There is a new post in “{thread}”", path)

@@ -1,0 +1,50 @@
+"""Full-text search, on the database's own index: FTS5 on SQLite, a tsvector on PostgreSQL.
+
+The services keep the index, since SQLite drops a table's triggers whenever a migration alters it.
+"""
+
+import re
+
+from django.db import connection
+
+from board.markup.dialect import plain
+from board.models import Post
+
+MOST_WORDS = 10
+STORE = {
+    "sqlite": "INSERT OR REPLACE INTO board_search (rowid, words) VALUES (%s, %s)",
+    "postgresql": "INSERT INTO board_search VALUES (%s, to_tsvector('english', %s)) "
+    "ON CONFLICT (rowid) DO UPDATE SET words = excluded.words",
+}
+MATCHES = {
+    "sqlite": "board_search MATCH %s",
+    "postgresql": "words @@ plainto_tsquery('english', %s)",
+}
+
+
+def text_of(post: Post) -> str:
+    return plain(re.sub(r"<(?:br|/cite|/summary|/blockquote)>", " ", post.html))
+
+
+def index(post: Post) -> None:
+    title = post.thread.title if post.number == 1 else ""
+    with connection.cursor() as cursor:
+        cursor.execute(STORE[connection.vendor], [post.pk, f"{title} {text_of(post)}"])
+
+
+def find(query: str, *, skip: int, count: int) -> list[Post]:
+    """Posts with all of the words, newest first. Quoting each word keeps it from being syntax."""
+    words = " ".join(f'"{word}"' for word in re.findall(r"\w+", query)[:MOST_WORDS])
+    if not words:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT post.id FROM board_search JOIN board_post post ON post.id = board_search.rowid "
+            f"WHERE {MATCHES[connection.vendor]} AND NOT post.hidden "
+            "ORDER BY board_search.rowid DESC LIMIT %s OFFSET %s",
+            [words, count, skip],
+        )
+        found = [pk for (pk,) in cursor.fetchall()]
+    return list(
+        Post.objects.filter(pk__in=found).select_related("thread", "author").order_by("-pk")
+    )

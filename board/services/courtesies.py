@@ -1,0 +1,93 @@
+"""What the players of either game can do for each other."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from accounts.models import User
+from board import games
+from board.models import Entry, Match, Notice, Post, Seat
+from board.notices.telling import tell
+from board.referee import Refusal, Slip
+from board.services import log, overruling, undo
+from board.services.log import Submission
+from board.time import now
+
+GIFT_HOURS = 24
+FURTHEST_DEADLINE = timedelta(days=14)
+
+
+def give_time(submission: Submission) -> Post:
+    with _running(submission) as match:
+        giver = submission.seat_among(match.seats.filter(accepted=True))
+        waited_on = opponent_on_the_clock(match, giver, match.seats.filter(accepted=True))
+        if waited_on is None or match.deadline is None:
+            raise Refusal("Time can be given only to an opponent whose clock is running.")
+        if match.deadline - now() > FURTHEST_DEADLINE:
+            raise Refusal(f"The deadline is already over {FURTHEST_DEADLINE.days} days away.")
+        slip = Slip(headline=f"{giver} gives {waited_on} another {GIFT_HOURS} hours")
+        post = log.append(match, slip, by=submission)
+        overruling.add_time(match, GIFT_HOURS)
+        return post
+
+
+def opponent_on_the_clock(match: Match, giver: Seat, seats: Iterable[Seat]) -> Seat | None:
+    """Nobody, for a fighter who is out: they could only hold the others up."""
+    if match.deadline is None or giver.name not in games.get(match.game).still_in(match):
+        return None
+    return next((each for each in seats if each.prompt and each.side != giver.side), None)
+
+
+def ask_to_take_back(submission: Submission) -> Post:
+    """The request stands until the next move."""
+    with _running(submission) as match:
+        seat = submission.seat_among(match.seats.all())
+        last: Entry | None = match.moves().filter(player__is_active=True).last()
+        if last is None or last.post.seat_id != seat.pk:
+            raise Refusal(f"The last move was not made by {seat}.")
+        if match.thread.rulings.filter(at__gte=last.at).exists():
+            raise Refusal("There has been a ruling since, so that is for a moderator.")
+        match.takeback = {"entry": last.number, "at_move": match.last_move, "agreed": []}
+        headline = f"{seat} asks to take back № {last.post.number}"
+        post = log.append(match, Slip(headline=headline), by=submission)
+        others = _consent(match, submission.player)
+        tell(others, Notice.Kind.TURN, f"{headline}, in “{match}”", post.get_absolute_url())
+        return post
+
+
+def answer_take_back(submission: Submission, *, allow: bool) -> Post:
+    with _running(submission) as match:
+        seat = submission.seat_among(match.seats.filter(accepted=True))
+        if not match.awaits_consent_of(submission.player.pk):
+            raise Refusal("Nobody is asking you to take a move back.")
+        headline = f"{seat} {'allows' if allow else 'does not allow'} the take-back"
+        post = log.append(match, Slip(headline=headline), by=submission)
+        if allow:
+            _consent(match, submission.player)
+        else:
+            match.takeback = None
+            match.save()
+        return post
+
+
+def _consent(match: Match, player: User) -> list[User]:
+    """Note one player's consent, and undo once all have given it. Returns those who have not."""
+    assert match.takeback
+    match.takeback["agreed"].append(player.pk)
+    seated = User.objects.filter(seats__match=match, seats__accepted=True, is_active=True)
+    others = list(seated.exclude(pk__in=match.takeback["agreed"]))
+    if others:
+        match.save()
+    else:
+        entry, match.takeback = match.entries.get(number=match.takeback["entry"]), None
+        undo.undo_from(match, entry)
+    return others
+
+
+@contextmanager
+def _running(submission: Submission) -> Iterator[Match]:
+    game = games.get(Match.objects.get(pk=submission.match_id).game)
+    with log.playing(game.model, submission) as match:
+        if match.status != Match.Status.RUNNING:
+            raise Refusal("That can be done only while the fight is under way.")
+        yield match

@@ -1,0 +1,141 @@
+"""Taking one's data away, and taking oneself away."""
+
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django import forms
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_required
+from django.core import serializers
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts import services
+from accounts.models import User, signed_in
+from board import games
+from board.models import Match, Order, Picture, Post, Revision
+from board.referee import Refusal
+from board.services import log, posts
+from board.views.forms import form_page, posted
+from gank.models import Alteration, Character, Feat, LedgerLine, Swag
+from jimothy.models import LevelChange, StatBlockImport
+from jimothy.services import nations
+
+
+@never_cache
+@require_safe
+@login_required
+def export(request: HttpRequest) -> HttpResponse:
+    player = signed_in(request)
+    pictures = [
+        *player.characters.values_list("picture", flat=True),
+        *player.nations.values_list("uploaded_flag", flat=True),
+    ]
+    tables: dict[str, QuerySet[Any]] = {
+        "account": User.objects.filter(pk=player.pk),
+        "email_addresses": EmailAddress.objects.filter(user=player),
+        "threads": player.threads.all(),
+        "posts": player.posts.all(),
+        "earlier_versions": Revision.objects.filter(post__author=player),
+        "moves": player.entry_set.all(),
+        "seats": player.seats.all(),
+        "standing_orders": Order.objects.filter(seat__player=player),
+        "notices": player.notices.all(),
+        "read_markers": player.markers.all(),
+        "reports_disputes_and_appeals": player.cases.all(),
+        "punishments": player.punishments.all(),
+        "nations": player.nations.all(),
+        "level_changes": LevelChange.objects.filter(nation__owner=player),
+        "stat_block_imports": StatBlockImport.objects.filter(nation__owner=player),
+        "characters": player.characters.all(),
+        "character_ledgers": LedgerLine.objects.filter(character__owner=player),
+        "swag": Swag.objects.filter(character__owner=player),
+        "feats": Feat.objects.filter(character__owner=player),
+        "alterations": Alteration.objects.filter(character__owner=player),
+        "pictures": Picture.objects.filter(pk__in=filter(None, pictures)),
+    }
+    data = {
+        name: [{"id": row["pk"], **row["fields"]} for row in serializers.serialize("python", rows)]
+        for name, rows in tables.items()
+    }
+    del data["account"][0]["password"]
+    download = {"Content-Disposition": 'attachment; filename="broadside.json"'}
+    return JsonResponse(data, headers=download, json_dumps_params={"indent": 1})
+
+
+class LeavingForm(forms.Form):
+    name = forms.CharField(label="Type your name to confirm")
+    password = forms.CharField(widget=forms.PasswordInput, strip=False)
+    erase_talk = forms.BooleanField(label="Also erase my out-of-character posts", required=False)
+
+    def __init__(self, player: User, *args: Any) -> None:
+        super().__init__(*args)
+        self.player = player
+        if not player.has_usable_password():
+            del self.fields["password"]
+
+    def clean_name(self) -> None:
+        if self.cleaned_data["name"].casefold() != self.player.username.casefold():
+            raise forms.ValidationError("That is not your name here.")
+
+    def clean_password(self) -> None:
+        if not self.player.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")
+
+
+@login_required
+def delete(request: HttpRequest) -> HttpResponse:
+    player = signed_in(request)
+
+    def save(data: dict[str, Any]) -> str:
+        delete_account(player=player, erase_talk=data["erase_talk"])
+        logout(request)
+        messages.success(request, "Your account is deleted.")
+        return "home"
+
+    return form_page(
+        request,
+        LeavingForm(player, posted(request)),
+        save,
+        title="Delete your account",
+        intro="Your name, address, pictures and lore go, and you forfeit any running fight. "
+        "Your turns stay, unsigned, so that fights can still be read.",
+        button="Delete it for good",
+    )
+
+
+@transaction.atomic
+def delete_account(*, player: User, erase_talk: bool) -> None:
+    governors = User.objects.filter(is_superuser=True, is_active=True)
+    if player.is_governor and not governors.exclude(pk=player.pk).exists():
+        raise Refusal("A site needs a governor, and you are its only one.")
+    Order.objects.filter(seat__player=player).delete()
+    involved = Q(seats__player=player) | Q(thread__author=player)
+    for match in Match.objects.filter(involved, status__in=Match.OPEN).distinct().order_by("pk"):
+        game = games.get(match.game)
+        with log.locked(game.model, match.pk) as current:
+            game.leave(current, player)
+    if erase_talk:
+        for post in player.posts.filter(kind=Post.Kind.TALK):
+            posts.erase(post)
+    _clear_sheets(player)
+    for rows in (player.notices, player.markers):
+        rows.all().delete()
+    services.anonymise(player)
+
+
+def _clear_sheets(player: User) -> None:
+    for nation in player.nations.all():
+        with nations.locked(nation) as current:
+            current.lore = current.lore_html = ""
+            current.verified = current.joined_association = False
+            nations.set_flag(current, "uploaded_flag", b"")
+    Picture.objects.filter(
+        pk__in=list(player.characters.values_list("picture", flat=True))
+    ).delete()
+    player.characters.update(notes="", sex="", orientation="")
+    player.characters.filter(status=Character.Status.ACTIVE).update(status=Character.Status.RETIRED)
