@@ -59,7 +59,7 @@ class KeepAttacking(NextAttack):
 
 
 def for_seat(war: War, seat: Belligerent) -> list[type[WarChoice]]:
-    if war.status != War.Status.RUNNING or war.position().army(seat.name).out:
+    if not (war.is_open and war.all_accepted) or war.position().army(seat.name).out:
         return []
     return [KeepAttacking] if seat.prompt else [NextAttack, KeepAttacking]
 

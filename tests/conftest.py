@@ -1,8 +1,11 @@
 """A fixed cast. Each player is a Surfer, whose `.user` is the account."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from hypothesis import HealthCheck, settings
 
+from board import clock
 from jimothy.services import regions
 from tests.factories import NationFactory, declare, make_character, open_encounter, player
 from tests.surfer import Surfer
@@ -16,6 +19,18 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def wait(time_machine):
+    """Time stands still except here. Ask for it before any fixture that starts a clock."""
+    time_machine.move_to(datetime.now(UTC), tick=False)
+
+    def let_pass(**span):
+        time_machine.shift(timedelta(**span))
+        clock.tick()
+
+    return let_pass
 
 
 @pytest.fixture
@@ -59,6 +74,11 @@ def tusk_reach(tusk):
 @pytest.fixture
 def grenadia_nation(grenadia):
     return NationFactory(name="Grenadia", owner=grenadia.user)
+
+
+@pytest.fixture
+def saltmarch(outsider):
+    return NationFactory(name="Saltmarch", owner=outsider.user)
 
 
 @pytest.fixture

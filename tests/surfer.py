@@ -90,7 +90,7 @@ class Page:
         ]
         found = [e for label, e in labels if label == words]
         found = found or [e for label, e in labels if words in label]
-        assert found, f"No “{words}” among {[label for label, _ in labels]} in {self}"
+        assert found, f"No “{words}” among {[label for label, _ in labels]} at {self.url}"
         return found[0]
 
 

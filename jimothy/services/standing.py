@@ -3,7 +3,7 @@
 from board.models import Match
 from board.referee import listed
 from board.services import log
-from jimothy.models import War
+from jimothy.models import Belligerent, War
 from jimothy.models.wars import DECLARATION_LIFE
 
 ACKNOWLEDGE = "Acknowledge the war"
@@ -23,7 +23,9 @@ def stand(war: War) -> None:
         log.stand(war, Match.Status.CALLED_OFF, "Void")
     else:
         summary = f"Victory for {listed(state.winners)}" if state.winners else "Ended in peace"
-        log.stand(war, Match.Status.OVER, summary)
+        debtors = (each for each in war.belligerents if each.debt == Belligerent.Debt.OWED)
+        prompts = {each.pk: "Honour the stakes" for each in debtors}
+        log.stand(war, Match.Status.OVER, summary, prompts=prompts)
 
 
 def _stand_declared(war: War) -> None:

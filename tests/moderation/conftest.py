@@ -1,20 +1,7 @@
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
-from board import clock
 from broadside.replay import replay
 from tests.factories import fresh
-
-
-@pytest.fixture
-def wait(time_machine):
-    def wait(**span):
-        time_machine.move_to(timezone.now() + timedelta(**span))
-        clock.tick()
-
-    return wait
 
 
 @pytest.fixture

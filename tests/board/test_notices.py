@@ -1,0 +1,211 @@
+import re
+from datetime import UTC, datetime
+
+import pytest
+from allauth.account.models import EmailAddress
+from django.db import transaction
+from django.test import Client
+
+from board.models import Outgoing
+from board.notices import outbox
+from tests.factories import declare, fresh, rule
+from tests.peers import MailServer, Webhook
+
+TITLE = "“Tusk Reach v. Grenadia”"
+
+
+@pytest.fixture
+def smtp(settings, tusk, grenadia, outsider):
+    """Set up, but not yet listening."""
+    server = MailServer()
+    settings.SENDS_MAIL, settings.EMAIL_BACKEND = True, "board.notices.outbox.Backend"
+    settings.DELIVERY_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    for each in (tusk, grenadia, outsider):
+        EmailAddress.objects.create(user=each.user, email=f"{each.user}@example.com", verified=True)
+    return server
+
+
+@pytest.fixture
+def mail(smtp):
+    with smtp:
+        yield smtp
+
+
+@pytest.fixture
+def webhook(settings):
+    with Webhook() as webhook:
+        settings.DISCORD_WEBHOOK = webhook.url
+        yield webhook
+
+
+def notices(player):
+    return player.get("/").follow("Inbox").texts("#notices a")
+
+
+def preferences(player):
+    return player.get(player.user).follow("Preferences")
+
+
+def test_my_turn_and_the_result_reach_the_site_and_the_mail(war, mail, tusk, grenadia):
+    for player in (tusk, grenadia, tusk):
+        player.play(war, "Attack")
+    outbox.send_due()
+    expected = [f"Attack: Grenadia, in {TITLE}", f"{TITLE} is over. Victory for Tusk Reach."]
+    assert mail.subjects("grenadia") == [f"[Broadside] {words}" for words in expected]
+    assert notices(grenadia)[:2] == expected[::-1]
+    link = re.search(r"http://127.0.0.1:8000(/threads/\S+)", mail.received[0].get_content())[1]
+    assert "10 damage to Grenadia" in grenadia.get(link)
+
+
+def test_a_deadline_across_the_change_to_summer_time(
+    wait, time_machine, tusk_reach, grenadia_nation, mail, tusk, grenadia
+):
+    time_machine.move_to(datetime(2027, 3, 26, 12, tzinfo=UTC), tick=False)
+    for player in (tusk, grenadia):
+        player.client.force_login(player.user)
+    preferences(grenadia).submit("Save", time_zone="Europe/London")
+    war = declare(tusk_reach, grenadia_nation)
+    grenadia.play(war, "Accept the war")
+    tusk.play(war, "Attack")
+    for page in (grenadia.get(war), grenadia.get("/"), grenadia.get("/inbox/")):
+        assert "29 Mar 2027, 13:00 BST (in 72 hours)" in page
+    assert "29 Mar 2027, 12:00 UTC (in 72 hours)" in tusk.get(war)
+
+    def reminders():
+        outbox.send_due()
+        return [each for each in mail.received if "running out" in each["Subject"]]
+
+    wait(hours=57, minutes=35)
+    assert reminders() == []
+    wait(minutes=2)
+    wait(hours=14, minutes=23)
+    [reminder] = reminders()
+    assert "29 Mar 2027, 13:00 BST" in reminder.get_content()
+    assert fresh(war).is_open
+    wait(seconds=1)
+    assert fresh(war).summary == "Victory for Tusk Reach"
+
+
+def test_when_the_middle_nation_falls_all_name_the_same_next_player(
+    tusk_reach, grenadia_nation, saltmarch, mail, tusk, grenadia, outsider
+):
+    war = declare(tusk_reach, grenadia_nation, saltmarch, free_for_all=True)
+    for player in (grenadia, outsider):
+        player.play(war, "Accept the war")
+    Outgoing.objects.all().delete()
+    page = tusk.play(war, "Attack", defense_forces="20000", target="Grenadia")
+    outbox.send_due()
+    assert page.texts(".standing b") == ["Saltmarch to attack"]
+    waiting = [each.get("/inbox/").texts(".waiting .button") for each in (tusk, grenadia, outsider)]
+    assert waiting == [[], [], ["Attack"]]
+    assert [each["To"] for each in mail.received] == ["outsider@example.com"]
+
+
+def test_a_dead_mail_server_delays_no_move_and_loses_no_mail(wait, war, smtp, tusk):
+    tusk.play(war, "Attack")
+    outbox.send_due()
+    with smtp:
+        outbox.send_due()
+        assert smtp.received == []
+        for _ in range(2):
+            wait(minutes=1)
+            outbox.send_due()
+    assert smtp.subjects("grenadia") == [f"[Broadside] Attack: Grenadia, in {TITLE}"]
+
+
+def test_a_refused_message_holds_up_no_other_and_is_given_up(wait, thread, mail, outsider):
+    mail.refusal = lambda envelope: "tusk@example.com" in envelope.rcpt_tos and "451 Not now"
+    for name in ("tusk", "grenadia"):
+        outsider.get(thread).submit("Post", text=f"@{name}")
+    for _ in range(2):
+        outbox.send_due()
+    assert len(mail.subjects("grenadia")) == 1
+    for _ in range(outbox.MOST_TRIES):
+        wait(days=2)
+        outbox.send_due()
+    assert not Outgoing.objects.exists()
+
+
+def test_a_move_that_is_rolled_back_sends_nothing(war, mail, tusk):
+    with transaction.atomic():
+        tusk.play(war, "Attack")
+        transaction.set_rollback(True)
+    outbox.send_due()
+    assert mail.received == []
+
+
+def test_mail_goes_only_to_confirmed_addresses_that_want_it(war, mail, tusk, grenadia):
+    EmailAddress.objects.filter(user=tusk.user).update(verified=False)
+    preferences(grenadia).submit("Save", no_email_for=["result"])
+    for player in (tusk, grenadia, tusk):
+        player.play(war, "Attack")
+    outbox.send_due()
+    assert [(each["To"], "is over" in each["Subject"]) for each in mail.received] == [
+        ("grenadia@example.com", True)
+    ]
+
+
+def test_one_click_unsubscribes_but_a_link_checker_does_not(war, mail, tusk, grenadia, visitor):
+    tusk.play(war, "Attack")
+    outbox.send_due()
+    link = re.search(r"/unsubscribe/\S+/", mail.received[0].get_content())[0]
+    assert mail.received[0]["List-Unsubscribe"].strip() == f"<http://127.0.0.1:8000{link}>"
+    assert "Stop them" in visitor.get(link)
+    assert fresh(grenadia.user).no_email_for == []
+    assert visitor.post(link.replace(":", ":x")).status == 404
+    Client(enforce_csrf_checks=True).post(link, {"List-Unsubscribe": "One-Click"})
+    grenadia.play(war, "Surrender")
+    outbox.send_due()
+    assert len(mail.subjects("grenadia")) == 1
+
+
+def test_a_title_stays_text_in_a_mail(mail, tusk, grenadia):
+    page = tusk.get("/forums/talk/new/")
+    page.submit("Start", title="Tea & <cake>\r\nBcc: x@example.com", text="@GRENADIA, come.")
+    outbox.send_due()
+    [message] = mail.received
+    assert message["Bcc"] is None
+    assert "tusk mentioned you in “Tea & <cake>" in message.get_content()
+
+
+def test_a_ruling_is_told_to_the_players(war, officer, grenadia):
+    rule(officer, war, "Void")
+    assert any(each.startswith(f"A ruling in {TITLE}") for each in notices(grenadia))
+
+
+def test_discord_hears_of_declarations_results_and_opted_in_turns(
+    webhook, tusk, grenadia, tusk_reach, grenadia_nation
+):
+    assert "15 to 20 digits" in preferences(grenadia).submit("Save", discord_id="gren#1").error
+    preferences(grenadia).submit("Save", discord_id=" 123456789012345678 ")
+    war = declare(tusk_reach, grenadia_nation)
+    grenadia.play(war, "Accept the war")
+    tusk.play(war, "Attack", defense_forces="20000")
+    outbox.send_due()
+    declared, pinged, ended = webhook.received
+    assert "declares war" in declared["content"]
+    assert pinged["content"].startswith("<@123456789012345678> Answer the declaration")
+    assert pinged["allowed_mentions"] == {"parse": [], "users": ["123456789012345678"]}
+    assert "Victory for Tusk Reach" in ended["content"]
+
+
+def test_users_text_pings_nobody_on_discord(webhook, tusk, brine):
+    page = tusk.get("/gank/encounters/new/")
+    page.submit("Open the encounter", title="@everyone <@42> [a](b) **", open_to_all=True)
+    outbox.send_due()
+    [sent] = webhook.received
+    assert sent["allowed_mentions"] == {"parse": [], "users": []}
+    assert sent["content"].startswith("@\u200beveryone \\<@\u200b42\\> \\[a\\]\\(b\\) \\*\\*")
+
+
+def test_a_failing_webhook_is_tried_again_and_not_logged(wait, webhook, war, caplog):
+    webhook.status = 429
+    outbox.send_due()
+    webhook.status = 204
+    wait(minutes=1)
+    outbox.send_due()
+    assert len(webhook.received) == 2
+    assert not Outgoing.objects.exists()
+    assert "HTTPStatusError" in caplog.text
+    assert webhook.url not in caplog.text

@@ -1,0 +1,115 @@
+from board import clock
+from board.models import Order
+from board.services import orders
+from tests.factories import fresh, make_character, open_encounter, rule
+from tests.jimothy.steps import set_level
+
+NEXT, KEEP = "Write your next attack now", "Keep attacking for me"
+
+
+def latest_notice(player):
+    return player.get("/inbox/").texts("#notices a")[0]
+
+
+def test_a_turn_written_ahead_is_private_until_it_is_played(war, tusk, grenadia, visitor):
+    page = grenadia.play(war, NEXT, "The long guns speak.", defense_forces="4,000")
+    assert "Only you can see it. Attack Tusk Reach." in page
+    for other in (tusk, visitor):
+        assert "Only you" not in other.get(war)
+        assert "long guns" not in other.get(war)
+    tusk.play(war, "Attack")
+    clock.tick()
+    page = visitor.get(war)
+    assert "Standing order" in page.texts(".post header")[-1]
+    assert page.texts(".post .prose")[-1] == "The long guns speak."
+    assert "4 damage to Tusk Reach" in page.slips[-1]
+    assert not Order.objects.exists()
+
+
+def test_an_order_can_be_cancelled(war, tusk, grenadia):
+    grenadia.play(war, NEXT)
+    grenadia.play(war, "Cancel your standing order")
+    tusk.play(war, "Attack")
+    clock.tick()
+    assert fresh(war).summary == "Grenadia to attack"
+
+
+def test_lines_cycle_until_the_hp_falls_below_the_mark(war, tusk, grenadia):
+    grenadia.play(war, KEEP, "One.\r\n\r\n Two. ", defense_forces="1000", stop_below=10)
+    for _ in range(4):
+        tusk.play(war, "Attack", defense_forces="3000")
+        clock.tick()
+    assert grenadia.get(war).texts(".post .prose") == ["One.", "Two.", "One."]
+    assert fresh(war).summary == "Grenadia to attack"
+    assert "down to 8 HP" in latest_notice(grenadia)
+
+
+def test_the_special_is_used_when_it_is_ready(tusk_reach, tusk, grenadia, request):
+    set_level(tusk_reach, 3, advanced=True)
+    war = request.getfixturevalue("war")
+    tusk.play(war, KEEP, defense_forces="3000", special=True)
+    grenadia.play(war, KEEP, defense_forces="0")
+    for _ in range(8):
+        clock.tick()
+    specials = [move.get("special", False) for move in fresh(war).record()["moves"]][::2]
+    assert specials[:4] == [False, False, True, False]
+
+
+def test_two_harmless_orders_take_bounded_steps_and_stop(war, tusk, grenadia, monkeypatch):
+    monkeypatch.setattr(orders, "MOST_TIMES", 3)
+    for player in (grenadia, tusk):
+        player.play(war, KEEP, defense_forces="0")
+    played = []
+    for _ in range(8):
+        clock.tick()
+        played.append(fresh(war).moves().count())
+    assert played == [1, 2, 3, 4, 5, 6, 6, 6]
+    assert "played 3 times" in latest_notice(grenadia)
+
+
+def test_an_order_that_has_become_illegal_is_dropped_with_its_prose(
+    brine, sable, tusk, grenadia, outsider
+):
+    marrow = make_character(outsider, "Marrow", mind=8, body=11, soul=11)
+    fight = open_encounter(brine, sable, marrow, free_for_all=True)
+    for player in (grenadia, outsider):
+        player.play(fight, "Accept the invitation")
+    grenadia.play(fight, "Next turn: Attack", "At the old bones!", target="Marrow")
+    outsider.play(fight, "Yield")
+    tusk.play(fight, "Pass")
+    clock.tick()
+    assert fresh(fight).summary == "Sable to act"
+    assert "has stopped" in latest_notice(grenadia)
+    assert "At the old bones!" in latest_notice(grenadia)
+
+
+def test_an_order_plays_a_turn_of_gank(encounter, tusk, grenadia):
+    grenadia.play(encounter, "Next turn: Attack", "A curse, prepared.")
+    tusk.play(encounter, "Pass")
+    clock.tick()
+    page = tusk.get(encounter)
+    assert page.texts(".post .prose")[-1] == "A curse, prepared."
+    assert "2 damage" in page.slips[-1]
+
+
+def test_a_four_day_old_turn_is_undone_while_an_order_waits(wait, war, tusk, grenadia, officer):
+    tusk.play(war, "Attack")
+    wait(days=2)
+    grenadia.play(war, "Attack")
+    grenadia.play(war, NEXT)
+    wait(days=2)
+    rule(officer, war, "Undo", number=4)
+    wait(hours=71)
+    assert fresh(war).summary == "Grenadia to attack"
+    assert "has stopped. A turn was undone." in grenadia.get("/inbox/")
+    wait(hours=2)
+    assert fresh(war).summary == "Victory for Tusk Reach"
+
+
+def test_an_order_read_by_two_clocks_is_played_once(war, tusk, grenadia):
+    tusk.play(war, KEEP, defense_forces="0")
+    [order] = orders.due()
+    orders.carry_out(order)
+    grenadia.play(war, "Attack", defense_forces="0")
+    orders.carry_out(order)
+    assert fresh(war).moves().count() == 2

@@ -1,0 +1,54 @@
+from tests.factories import PASSWORD, NationFactory, declare, fresh
+from tests.surfer import Surfer
+
+
+def preferences(player):
+    return player.get(player.user).follow("Preferences")
+
+
+def leave(player, **fields):
+    fields = {"name": player.user.username.upper(), "password": PASSWORD} | fields
+    return preferences(player).follow("Delete my account").submit("Delete it", **fields)
+
+
+def test_the_export_holds_mine_and_nobody_elses(war, encounter, tusk, grenadia):
+    tusk.play(war, "Attack", "My own words.")
+    grenadia.play(encounter, "Next turn: Attack", "Their secret plan.")
+    page = preferences(tusk).follow("Download all my data")
+    data = page.response.json()
+    assert "My own words." in [post["text"] for post in data["posts"]]
+    assert [data[table][0]["name"] for table in ("nations", "characters")] == [
+        "Tusk Reach",
+        "Brine",
+    ]
+    assert "secret plan" not in page.html
+    assert "password" not in data["account"][0]
+
+
+def test_a_player_with_running_fights_and_a_declaration_leaves(
+    war, encounter, tusk_reach, brine, tusk, grenadia, governor
+):
+    declared = declare(tusk_reach, NationFactory())
+    tusk.play(war, "Attack", "A turn that stays.")
+    tusk.get(war).submit("Post out of character", text="Talk that goes.")
+    assert "Your account is deleted" in leave(tusk, erase_talk=True)
+
+    summaries = [fresh(each).summary for each in (war, encounter, declared)]
+    assert summaries[:2] == ["Victory for Grenadia", "Victory for Sable"]
+    assert "has left" in summaries[2]
+    pages = [war, encounter, declared, tusk_reach, brine, tusk.user, "/", "/gank/", "/jimothy/"]
+    for reader in (Surfer(), grenadia, governor):
+        for page in map(reader.get, pages):
+            assert (page.status, "tusk" in page.text.split()) == (200, False), page
+    assert "A turn that stays." in grenadia.get(war)
+    assert "Talk that goes." not in grenadia.get(war)
+    assert Surfer().get("/accounts/login/").submit("Sign In", login="tusk", password=PASSWORD).error
+
+
+def test_leaving_takes_the_password(tusk):
+    assert "not your password" in leave(tusk, password="a guess").error
+    assert fresh(tusk.user).is_active
+
+
+def test_the_only_governor_cannot_leave(governor):
+    assert "only one" in leave(governor).error

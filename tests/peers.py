@@ -1,0 +1,61 @@
+"""The other ends of what the site sends: a real mail server and a webhook, on loopback."""
+
+import email
+import email.policy
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+from aiosmtpd.controller import Controller
+
+from tests.server import free_port
+
+
+class MailServer:
+    def __init__(self):
+        self.port, self.received, self.refusal = free_port(), [], None
+        self.url = f"smtp://127.0.0.1:{self.port}"
+
+    def __enter__(self):
+        self._controller = Controller(self, hostname="127.0.0.1", port=self.port)
+        self._controller.start()
+        return self
+
+    def __exit__(self, *_):
+        self._controller.stop()
+
+    async def handle_DATA(self, server, session, envelope):
+        if self.refusal and (reply := self.refusal(envelope)):
+            return reply
+        self.received.append(email.message_from_bytes(envelope.content, policy=email.policy.SMTP))
+        return "250 OK"
+
+    def subjects(self, name):
+        theirs = [each for each in self.received if each["To"] == f"{name}@example.com"]
+        return [each["Subject"].strip() for each in theirs]
+
+
+class Webhook(HTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), WebhookHandler)
+        self.url, self.received, self.status = f"http://127.0.0.1:{self.server_port}/hook", [], 204
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+
+class WebhookHandler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.server.received.append(
+            json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        )
+        self.send_response(self.server.status)
+        self.end_headers()
+
+    def log_message(self, *_):
+        pass
