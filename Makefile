@@ -2,13 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test check
+.PHONY: run test check bench
 
 run: .venv/.installed
 	$(BIN)/broadside serve --demo $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 check: export BROADSIDE_DATA_DIR := $(CURDIR)/.data/check
 check: .venv/.installed-dev
@@ -18,6 +18,9 @@ check: .venv/.installed-dev
 	$(BIN)/lint-imports
 	$(BIN)/djlint templates --lint
 	$(BIN)/broadside makemigrations --check --dry-run
+
+bench: .venv/.installed-dev
+	$(BIN)/python -m benchmarks
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,88 @@
+"""`make bench`. It prints each figure beside its target, and fails if a target is missed."""
+
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import pages, sites, watchers
+from benchmarks.sites import Site
+
+
+class Row(NamedTuple):
+    what: str
+    figures: str
+    target: str = ""
+    met: bool = True
+
+
+def against_the_rivals(ours: Site, machina: Site, floor: Site) -> Iterator[Row]:
+    def row(what: str, figures: list[float], target: str, met: bool) -> Row:
+        return Row(what, "{:.1f}; machina {:.1f}, floor {:.1f}".format(*figures), target, met)
+
+    three = (ours, machina, floor)
+    times = pages.milliseconds([pages.reading(site, site.middle) for site in three], 40)
+    speeds, ratio = [1000 / each for each in times], times[1] / times[0]
+    yield row("thread page, pages/s", speeds, f"{ratio:.1f} × machina; at least 3", ratio >= 3)
+    counts = [site.queries(site.middle) for site in three]
+    yield row("queries for it", counts, "at most 10", counts[0] <= 10)
+    sizes = [pages.first_visit(site) for site in three]
+    yield row("first visit, kB", sizes, "at most 75", sizes[0] <= 75)
+    trials = [pages.playing(ours), pages.replying(machina), pages.replying(floor)]
+    times = pages.milliseconds(trials, 12)
+    ratio = times[1] / times[0]
+    yield row("post and see it, ms", times, f"{ratio:.1f} × as fast; at least 2", ratio >= 2)
+
+
+def with_watchers(ours: Site) -> Iterator[Row]:
+    usual, worst, megabytes = watchers.measure(ours)
+    what = f"a turn reaches {watchers.WATCHERS:,} watchers, s"
+    yield Row(what, f"{usual:.2f}; worst {worst:.2f}", "at most 1", worst <= 1)
+    yield Row("peak memory with them, MB", f"{megabytes:.0f}", "at most 250", megabytes <= 250)
+
+
+def at_scale(small: Site, large: Site) -> Iterator[Row]:
+    paths = {
+        "index": "/",
+        "last page": f"{small.facts['url']}?page=50",
+        "inbox": "/inbox/",
+        "ladder": "/jimothy/regions/jimothy/",
+        "search": f"/search/?q={small.facts['rare_word']}",
+    }
+    for name, path in paths.items():
+        before, after = pages.milliseconds([pages.reading(s, path) for s in (small, large)], 30)
+        few, many = small.queries(path), large.queries(path)
+        yield Row(
+            f"{name}, at ten times the size",
+            f"{before:.1f} → {after:.1f} ms; {few} → {many} queries",
+            f"{after / before:.2f} ×; at most 1.5",
+            after <= 1.5 * before and few == many,
+        )
+
+
+def measure(folder: Path) -> Iterator[Row]:
+    machina, floor = sites.rivals(folder)
+    small, large = sites.broadside(folder, 20_000, 500), sites.broadside(folder, 200_000, 5_000)
+    with small.server, large.server, machina.server, floor.server:
+        yield from at_scale(small, large)
+        yield from against_the_rivals(small, machina, floor)
+        yield from with_watchers(small)
+
+
+def main() -> int:
+    if not shutil.which("chromium"):
+        sys.exit("Install Chromium, which weighs the first visit.")
+    print("Setting up the sites takes a few minutes.", flush=True)
+    missed = 0
+    with tempfile.TemporaryDirectory() as folder:
+        for row in measure(Path(folder)):
+            missed += not row.met
+            verdict = "" if row.met else "MISSED"
+            print(f"{row.what:36}{row.figures:40}{row.target:32}{verdict}", flush=True)
+    return 1 if missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

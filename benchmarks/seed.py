@@ -1,0 +1,93 @@
+"""Fills Broadside for a benchmark, and prints what to ask it for, as JSON.
+
+Run as `python -m benchmarks.seed POSTS NATIONS`, in the environment of the site.
+"""
+
+from tests import seed  # sets Django up
+
+# isort: split
+import json
+import sys
+from decimal import Decimal
+from itertools import cycle
+
+from django.db import transaction
+
+from accounts.models import User
+from benchmarks.prose import prose
+from board import search
+from board.models import Entry, Forum, Match, Post, Seat, Thread
+from board.services import posts
+from jimothy.models import Nation
+from jimothy.services import fighting, regions
+
+FIGHT_POSTS = 1000
+THREAD_POSTS = 40
+RARE_WORD = "quoin"
+
+
+def long_fight(first: Nation, second: Nation) -> int:
+    """Played through the services, turn by turn."""
+    thread_id = seed.start_war(first, second)
+    done = Thread.objects.get(pk=thread_id).post_count
+    for number, nation in zip(range(done, FIGHT_POSTS), cycle([second, first])):
+        fighting.attack(seed.submission(thread_id, nation, prose(number)), defense_forces=Decimal())
+    return thread_id
+
+
+def crowd(count: int) -> list[User]:
+    home = regions.region_called("Jimothy")
+    players = User.objects.bulk_create(User(username=f"player{n}") for n in range(count))
+    Nation.objects.bulk_create(
+        Nation(
+            name=player.username,
+            slug=player.username,
+            owner=player,
+            region=home,
+            level=n % 12,
+            max_hp=15 + 5 * (n % 12),
+            wins=n % 17,
+        )
+        for n, player in enumerate(players)
+    )
+    return players
+
+
+def history(count: int, players: list[User]) -> None:
+    """Rows written directly, for speed. Every other thread has a finished war's seats and log."""
+    talk, wars = Forum.objects.get(slug="talk"), Forum.objects.get(game="jimothy")
+    sample = Entry.objects.latest("pk")
+    for n, author in zip(range(count // THREAD_POSTS), cycle(players)):
+        forum = wars if n % 2 else talk
+        thread = forum.threads.create(title=f"Thread {n}", author=author, post_count=THREAD_POSTS)
+        texts = enumerate((prose(n * THREAD_POSTS + i) for i in range(THREAD_POSTS)), 1)
+        written = Post.objects.bulk_create(
+            Post(thread=thread, number=i, version=0, author=author, text=text, html=text)
+            for i, text in texts
+        )
+        for post in written:
+            search.index(post)
+        if forum == wars:
+            match = Match.objects.create(thread=thread, game="jimothy", status=Match.Status.OVER)
+            Seat.objects.create(match=match, player=author, name=author.username, side=1)
+            turn = {"move": sample.move, "outcome": sample.outcome, "state": sample.state}
+            Entry.objects.bulk_create(
+                Entry(match=match, number=post.number, post=post, **turn) for post in written
+            )
+
+
+@transaction.atomic
+def fill(post_count: int, nation_count: int) -> dict[str, object]:
+    pair = seed.new_nation("north"), seed.new_nation("south")
+    thread_id = long_fight(*pair)
+    players = crowd(nation_count)
+    history(post_count - FIGHT_POSTS, players)
+    talk = Forum.objects.get(slug="talk")
+    for player in players[:5]:
+        posts.start_thread(player=player, forum=talk, title="Gunnery", text=f"Mind the {RARE_WORD}")
+    return seed.describe(thread_id, *pair) | {"rare_word": RARE_WORD}
+
+
+if __name__ == "__main__":
+    seed.found_site()
+    print(json.dumps(fill(*map(int, sys.argv[1:]))))

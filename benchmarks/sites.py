@@ -1,0 +1,100 @@
+"""The sites under measurement: each a real server on loopback, with a signed-in reader."""
+
+import gzip
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from tests.server import Server, environment
+
+CHECKOUT = Path(__file__).resolve().parent.parent
+CSRF = "t" * 32
+
+
+class Reader:
+    """One connection, kept open. It does as little as it can, so that the server is timed."""
+
+    def __init__(self, server: Server, session: str) -> None:
+        self.connection = HTTPConnection("127.0.0.1", server.port)
+        self.headers = {
+            "Cookie": f"sessionid={session}; csrftoken={CSRF}",
+            "Accept-Encoding": "gzip",
+            "Content-Type": "application/x-www-form-urlencoded",
+        }
+
+    def get(self, path: str) -> bytes:
+        self.connection.request("GET", path, headers=self.headers)
+        reply = self.connection.getresponse()
+        assert reply.status == 200, (path, reply.status)
+        return gzip.decompress(reply.read())
+
+    def post(self, path: str, form: dict[str, str]) -> str:
+        """Returns where the site sends the reader next."""
+        body = urlencode(form | {"csrfmiddlewaretoken": CSRF})
+        self.connection.request("POST", path, body, self.headers)
+        reply = self.connection.getresponse()
+        reply.read()
+        assert reply.status == 302, (path, reply.status)
+        return reply.headers["Location"].partition("#")[0]
+
+
+@dataclass
+class Site:
+    name: str
+    server: Server
+    python: Path
+    facts: dict[str, Any]  # what its seed printed
+    session: str
+    middle: str  # the page in the middle of its long thread
+
+    def reader(self, session: str = "") -> Reader:
+        return Reader(self.server, session or self.session)
+
+    def queries(self, path: str) -> int:
+        return run(self.python, self.server, "benchmarks.queries", self.session, path)
+
+
+def run(python: Path, server: Server, *module: object) -> Any:
+    server.data_dir.mkdir(exist_ok=True)
+    settings = environment(server.data_dir, **server.settings)
+    command = [python, "-m", *map(str, module)]
+    return json.loads(subprocess.check_output(command, env=settings, cwd=CHECKOUT))
+
+
+def broadside(folder: Path, posts: int, nations: int) -> Site:
+    server = Server(
+        folder / f"broadside-{posts}",
+        DJANGO_SETTINGS_MODULE="broadside.settings",
+        BROADSIDE_POSTS_PER_MINUTE="100000",
+    )
+    python = Path(sys.executable)
+    facts = run(python, server, "benchmarks.seed", posts, nations)
+    middle = f"{facts['url']}?page=25"
+    return Site("Broadside", server, python, facts, facts["sessions"]["north"], middle)
+
+
+def rivals(folder: Path) -> tuple[Site, Site]:
+    """django-machina and the floor, in a throwaway environment with our pins."""
+    python = folder / "venv/bin/python"
+    subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+    wanted = ["-c", "constraints.txt", "-r", "benchmarks/rivals/requirements.txt"]
+    pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    subprocess.run([*pip, *wanted], check=True, cwd=CHECKOUT)
+    sites = []
+    for name in ("machina", "floor"):
+        server = Server(
+            folder / name,
+            command=(python, "-m", "benchmarks.rivals.serve"),
+            DJANGO_SETTINGS_MODULE="benchmarks.rivals.settings",
+            RIVAL=name,
+        )
+        facts = run(python, server, "benchmarks.rivals.seed")
+        if name == "floor":
+            facts |= {"url": "/floor/", "reply": "/floor/"}
+        sites.append(Site(name, server, python, facts, facts["session"], f"{facts['url']}?page=25"))
+    return sites[0], sites[1]
