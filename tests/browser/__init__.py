@@ -1,0 +1,2 @@
+# Or else Chromium calls its makers.
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]

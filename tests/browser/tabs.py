@@ -65,3 +65,23 @@ class Tab:
         with self.page.expect_navigation():
             self.page.locator("#play").click()
         expect(self.page.locator(".notice.error")).to_have_count(0)
+
+
+def found(tab, name, forces):
+    tab.go("/").follow("Jimothy")
+    tab.follow("Found a nation")
+    tab.fill("Name", name)
+    tab.fill("Defense Forces", forces)
+    tab.press("Found the nation")
+
+
+def at_war(new_tab, first, second, forces=("10,200", "9000")):
+    ours, theirs = new_tab().sign_up(first.lower()), new_tab().sign_up(second.lower())
+    found(theirs, second, forces[1])
+    found(ours, first, forces[0])
+    ours.follow("Declare war")
+    ours.fill("Declare war on", second.upper())
+    ours.press("Declare war")
+    theirs.go("/").follow("Answer the declaration")
+    theirs.play("Accept the war")
+    return ours, theirs

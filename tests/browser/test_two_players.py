@@ -8,27 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from broadside.replay import replay
+from tests.browser.tabs import at_war
 from tests.server import BROADSIDE, Server
-
-
-def found(tab, name, forces):
-    tab.go("/").follow("Jimothy")
-    tab.follow("Found a nation")
-    tab.fill("Name", name)
-    tab.fill("Defense Forces", forces)
-    tab.press("Found the nation")
-
-
-def at_war(new_tab, first, second, forces=("10,200", "9000")):
-    ours, theirs = new_tab().sign_up(first.lower()), new_tab().sign_up(second.lower())
-    found(theirs, second, forces[1])
-    found(ours, first, forces[0])
-    ours.follow("Declare war")
-    ours.fill("Declare war on", second.upper())
-    ours.press("Declare war")
-    theirs.go("/").follow("Answer the declaration")
-    theirs.play("Accept the war")
-    return ours, theirs
 
 
 def by_stream_alone(tab):

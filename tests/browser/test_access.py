@@ -1,0 +1,103 @@
+"""The main journeys for everyone: on a small phone, by keyboard, and with no JavaScript."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from broadside.demo import PASSWORD
+
+PHONE = {"width": 360, "height": 740}
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+PUBLIC = """
+    / /accounts/signup/ /accounts/login/ /jimothy/ /gank/ /forums/jimothy/ /rules/jimothy/
+    /rules/gank/ /search/?q=the /rulings/ /jimothy/regions/jimothy/
+    /jimothy/nations/tusk_reach/embed/ /jimothy/regions/jimothy/embed/ /gank/characters/1/embed/
+"""
+OWN = """
+    / /inbox/ /accounts/preferences/ /jimothy/found/ /jimothy/declare/ /jimothy/nations/tusk_reach/
+    /gank/characters/new/ /gank/characters/1/ /gank/encounters/new/ /threads/1/
+"""
+
+
+def faults_of(tab, url):
+    tab.go(url)
+    violations = Axe().run(tab.page, options=WCAG).response["violations"]
+    faults = [(url, each["id"], node["html"]) for each in violations for node in each["nodes"]]
+    if tab.page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
+        faults.append((url, "scrolls sideways"))
+    return faults
+
+
+def fights_in(tab, forum):
+    links = tab.go(f"/forums/{forum}/").page.locator(".listing a[href^='/threads/']").all()
+    return {link.get_attribute("href").partition("#")[0] for link in links}
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
+    tab = new_tab(viewport=PHONE, color_scheme=theme)
+    faults = [fault for url in PUBLIC.split() for fault in faults_of(tab, url)]
+    for player, forum in (("tusk", "jimothy"), ("brine", "gank")):
+        tab.page.context.clear_cookies()
+        fights = fights_in(tab.sign_in(player), forum)
+        assert len(fights) > 3
+        urls = [*fights, *(OWN.split() if player == "tusk" else ["/gank/characters/1/"])]
+        faults += [fault for url in urls for fault in faults_of(tab, url)]
+    assert faults == []
+
+
+def test_sign_up_to_a_first_attack_with_no_javascript(new_tab):
+    tab = new_tab(viewport=PHONE, java_script_enabled=False).sign_up("plain")
+    tab.follow("Found a nation")
+    tab.fill("Name", "Plainland")
+    tab.press("Found the nation")
+    tab.press("Practise now")
+    tab.fill("Defense Forces", "9,400")
+    tab.fill("Tell the story", "By post.")
+    tab.press("Preview")
+    tab.sees("9 damage", "#outcome")
+    tab.press("Post the move")
+    tab.sees("By post.", "#posts")
+
+    tab.go("/gank/").follow("Make a character")
+    tab.follow("Bruiser")
+    tab.fill("Name", "Plain Jane")
+    tab.press("Take this build as it is")
+    tab.press("Practise now")
+    tab.fill("Tell the story", "By hand.")
+    tab.press("Post the move")
+    tab.sees("By hand.", "#posts")
+
+
+def tab_to(tab, selector):
+    """Presses Tab until the focus gets there, and sees that it shows."""
+    target = tab.page.locator(selector).last
+    for _ in range(80):
+        tab.page.keyboard.press("Tab")
+        if target.evaluate("element => element === document.activeElement"):
+            expect(target).not_to_have_css("outline-style", "none")
+            return tab.page.keyboard
+    raise AssertionError(f"The keyboard never reached {selector}")
+
+
+def enter(tab, selector):
+    keyboard = tab_to(tab, selector)
+    with tab.page.expect_navigation():
+        keyboard.press("Enter")
+
+
+def test_sign_up_to_a_first_attack_by_keyboard(new_tab):
+    tab = new_tab().go("/")
+    enter(tab, "a:text('Join and play')")
+    for field, value in (("username", "keys"), ("password1", PASSWORD), ("password2", PASSWORD)):
+        tab_to(tab, f"[name={field}]").type(value)
+    enter(tab, "button:has-text('Sign Up')")
+    enter(tab, "a:has-text('Found a nation')")
+    tab_to(tab, "[name=name]").type("Keyland")
+    enter(tab, "button:has-text('Found the nation')")
+    enter(tab, "button:has-text('Practise now')")
+    tab_to(tab, ".choice:first-of-type [name$=defense_forces] >> visible=true").type("12000")
+    tab.sees("12 damage", "#outcome")
+    tab_to(tab, "#id_text").type("Not a mouse was stirring.")
+    enter(tab, "#play")
+    tab.sees("Not a mouse was stirring.", "#posts")
