@@ -32,6 +32,14 @@ def index(post: Post) -> None:
         cursor.execute(STORE[connection.vendor], [post.pk, f"{title} {text_of(post)}"])
 
 
+def rebuild() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("DELETE FROM board_search")
+    for post in Post.objects.select_related("thread").iterator():
+        if post.text or post.number == 1:
+            index(post)
+
+
 def find(query: str, *, skip: int, count: int) -> list[Post]:
     """Posts with all of the words, newest first. Quoting each word keeps it from being syntax."""
     words = " ".join(f'"{word}"' for word in re.findall(r"\w+", query)[:MOST_WORDS])

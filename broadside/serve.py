@@ -7,7 +7,9 @@ import sys
 
 import django
 import uvicorn
+from django.conf import settings
 from django.core.management import call_command
+from django.db import OperationalError
 from platformdirs import user_data_path
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -27,7 +29,11 @@ def main(arguments: list[str]) -> int:
     from broadside import startup
 
     call_command("check", verbosity=0, stdout=sys.stderr)
-    startup.prepare(demo=options.demo)
+    try:
+        startup.prepare(demo=options.demo)
+    except OperationalError as error:
+        sys.exit(f"Cannot use the database: {error}")
+    _allow_many_connections()
     print(startup.greeting(demo=options.demo), flush=True)
     with clock.running():
         uvicorn.run(
@@ -37,6 +43,8 @@ def main(arguments: list[str]) -> int:
             workers=options.workers,
             log_level="warning",
             server_header=False,
+            forwarded_allow_ips=settings.PROXIES,
+            ws="none",
             timeout_graceful_shutdown=5,
         )
     return 0
@@ -65,3 +73,12 @@ def _check_address(host: str, port: int) -> None:
         socket.create_server((host, port), family=family).close()
     except OSError as error:
         sys.exit(f"Cannot listen on {host}:{port}: {error.strerror}. Try another --host or --port.")
+
+
+def _allow_many_connections() -> None:
+    """Each open stream is a file, and the usual allowance is 1,024."""
+    if sys.platform == "linux":
+        import resource
+
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

@@ -31,6 +31,8 @@ NATIONSTATES_URL = env.str(
 )
 NATIONSTATES_VERSION = env.str("BROADSIDE_NATIONSTATES_VERSION", "12")
 POSTS_PER_MINUTE = env.int("BROADSIDE_POSTS_PER_MINUTE", 30)
+SIGN_UPS_PER_HOUR = env.int("BROADSIDE_SIGN_UPS_PER_HOUR", 60)
+MOST_STREAMS = env.int("BROADSIDE_STREAMS", 5000)
 
 INSTALLED_APPS = [
     "broadside",
@@ -86,6 +88,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # Rate limits live in the cache, and every process must see the same counts.
 CACHES = {
@@ -150,7 +154,7 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-ACCOUNT_RATE_LIMITS = {"nationstates": "10/m/ip"}
+ACCOUNT_RATE_LIMITS = {"signup": f"{SIGN_UPS_PER_HOUR}/h/ip", "nationstates": "10/m/ip"}
 MFA_TOTP_ISSUER = SITE_NAME
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # with no mail server, none can be verified
 
@@ -169,7 +173,15 @@ ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_MAIL else "none"
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 CSRF_FAILURE_VIEW = "broadside.views.csrf_failure"
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
+IS_HTTPS = urlsplit(SITE_URL).scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
+SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+# Browsers' preload lists want a year, so the default commits nobody to one.
+SECURE_HSTS_SECONDS = env.int("BROADSIDE_HSTS_DAYS", 30) * 24 * 3600 if IS_HTTPS else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# Only these may say who the client is. `serve` speaks no TLS, so https means a proxy.
+PROXIES: str = env.str("BROADSIDE_PROXIES", "127.0.0.1,::1" if IS_HTTPS else "")
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],

@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from broadside import founding, leaving, oembed, views
 
+handler500 = views.server_error
 urlpatterns = [
     path("", views.home, name="home"),
     path("", include("board.urls")),

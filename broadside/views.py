@@ -1,8 +1,10 @@
 """Pages that span both games."""
 
+from django.conf import settings
 from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -56,3 +58,9 @@ def healthz(request: HttpRequest) -> HttpResponse:
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Signing in again in another tab outdates this tab's form. Hand the prose back."""
     return render(request, "403_csrf.html", {"text": request.POST.get("text", "")}, status=403)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Asks nothing of the database, which may be what has failed, and hands the prose back."""
+    context = {"site_name": settings.SITE_NAME, "text": request.POST.get("text", "")}
+    return HttpResponse(render_to_string("500.html", context), status=500)

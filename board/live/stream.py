@@ -7,6 +7,8 @@ from collections.abc import Awaitable, Callable
 from types import FrameType
 from typing import Any
 
+from django.conf import settings
+
 from board.live.watcher import Cursor, Watcher
 
 Message = dict[str, Any]
@@ -16,6 +18,7 @@ Application = Callable[[Message, Receive, Send], Awaitable[None]]
 
 PATH = re.compile(r"/threads/([0-9]{1,15})/stream/")
 SINCE = re.compile(rb"since=([0-9]{1,9})")
+MOST_FROM_ONE = 50
 SECONDS_BETWEEN_PINGS = 15
 PING = b"event: ping\ndata: .\n\n"  # tells the page that no proxy is holding the stream back
 HEADERS = [
@@ -32,14 +35,28 @@ class Streams:
         self.pages = pages
         self.watcher = Watcher()
         self._hang_ups: set[asyncio.Task[None]] = set()
+        self._clients: list[str] = []  # one for each open stream
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             await self._lifespan(receive, send)
         elif cursor := _cursor(scope):
-            await self._stream(cursor, receive, send)
+            await self._admit(scope["client"][0], cursor, receive, send)
         else:
             await self.pages(scope, receive, send)
+
+    async def _admit(self, client: str, cursor: Cursor, receive: Receive, send: Send) -> None:
+        """A page that is turned away polls instead."""
+        if len(self._clients) >= settings.MOST_STREAMS:
+            return await refuse(send, 503, f"At most {settings.MOST_STREAMS} streams are kept.")
+        # Behind a proxy that is not known as one, everybody comes from loopback.
+        if client not in ("127.0.0.1", "::1") and self._clients.count(client) >= MOST_FROM_ONE:
+            return await refuse(send, 429, f"One address has at most {MOST_FROM_ONE} streams.")
+        self._clients.append(client)
+        try:
+            return await self._stream(cursor, receive, send)
+        finally:
+            self._clients.remove(client)
 
     async def _stream(self, cursor: Cursor, receive: Receive, send: Send) -> None:
         await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
@@ -86,6 +103,12 @@ class Streams:
                 stop_server(number, frame)
 
         signal.signal(number, handle)
+
+
+async def refuse(send: Send, status: int, reason: str) -> None:
+    headers = [(b"content-type", b"text/plain; charset=utf-8")]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": reason.encode()})
 
 
 def _cursor(scope: Message) -> Cursor | None:

@@ -1,0 +1,132 @@
+"""A backup is one SQLite file, whichever database it came from, and restores into either."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management import CommandError, call_command
+from django.core.management.color import no_style
+from django.db import connection, connections, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+from django.db.utils import ConnectionHandler
+
+from accounts.models import User
+from board import search
+
+ROWS_AT_ONCE = 500
+
+
+def is_behind() -> bool:
+    """Whether migrations are waiting to be applied."""
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def has_players() -> bool:
+    if User._meta.db_table not in connection.introspection.table_names():
+        return False
+    return User.objects.exists()
+
+
+def write(path: Path) -> None:
+    """One moment of the site, while it is being played. The file appears whole or not at all."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, "draft")
+        if connection.vendor == "sqlite":
+            with connection.cursor() as cursor:
+                cursor.execute("VACUUM INTO %s", [str(draft)])
+        else:
+            _write_from_postgresql(draft)
+        with closing(sqlite3.connect(draft)) as file, file:
+            # Sign-ins and unsubscribe links are signed with it.
+            file.execute("CREATE TABLE backup AS SELECT ? AS secret_key", [settings.SECRET_KEY])
+        with closing(sqlite3.connect(draft)) as file:
+            file.execute("PRAGMA journal_mode=DELETE")  # or reading it leaves files beside it
+        draft.chmod(0o600)
+        draft.replace(path)
+
+
+def _write_from_postgresql(draft: Path) -> None:
+    if is_behind():
+        raise CommandError("This database is from an older release. Back it up with that one.")
+    with _migrated(draft) as backup, transaction.atomic(backup), transaction.atomic():
+        with connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        _copy_rows("default", backup)
+
+
+def restore(path: Path) -> None:
+    """Replaces everything, in one transaction. The backup itself is only read."""
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+        copy = Path(shutil.copyfile(path, Path(folder, "copy")))
+        secret_key = _inspect(copy)
+        with _migrated(copy) as backup:
+            call_command("migrate", interactive=False, verbosity=0)
+            with transaction.atomic():
+                _copy_rows(backup, "default")
+                search.rebuild()
+    key_file = settings.DATA_DIR / "secret-key"
+    key_file.touch(0o600)
+    key_file.write_text(secret_key)
+
+
+def _inspect(path: Path) -> str:
+    """Returns the backup's secret key, if this release can read the rest."""
+    try:
+        with closing(sqlite3.connect(path)) as file:
+            [(secret_key,)] = file.execute("SELECT secret_key FROM backup")
+            applied = set(file.execute("SELECT app, name FROM django_migrations"))
+            [(health,)] = file.execute("PRAGMA quick_check(1)")
+    except sqlite3.DatabaseError as error:
+        raise CommandError(f"That is not a whole Broadside backup ({error}).") from error
+    if health != "ok":
+        raise CommandError(f"That backup is damaged ({health}).")
+    if applied - set(MigrationLoader(None).disk_migrations):
+        raise CommandError("That backup is from a later release. Upgrade Broadside first.")
+    return str(secret_key)
+
+
+@contextmanager
+def _migrated(path: Path) -> Iterator[str]:
+    """Gives the file this release's tables, and an alias. Migrations know only one database."""
+    command = [sys.executable, "-m", "django", "migrate", "--verbosity=0"]
+    subprocess.run(command, env=os.environ | {"DATABASE_URL": f"sqlite:///{path}"}, check=True)
+    database = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
+    connections["backup"] = ConnectionHandler({"default": {}, "backup": database})["backup"]
+    with closing(connections["backup"]):
+        yield "backup"
+
+
+def _copy_rows(source: str, destination: str) -> None:
+    """Table by table, since dumpdata rounds times and takes minutes on a large site."""
+    target = connections[destination]
+    models, quoted = apps.get_models(include_auto_created=True), target.ops.quote_name
+    tables = [model._meta.db_table for model in models]
+    with target.cursor() as cursor:
+        for statement in target.ops.sql_flush(no_style(), [*tables, "cache"]):
+            cursor.execute(statement)
+        for model, table in zip(models, tables, strict=True):
+            fields = model._meta.local_concrete_fields
+            columns = ", ".join(quoted(str(field.column)) for field in fields)
+            blanks = ", ".join("%s" for _ in fields)
+            stored = model._base_manager.using(source).order_by()
+            rows = (
+                [field.get_db_prep_save(v, target) for field, v in zip(fields, row, strict=True)]
+                for row in stored.values_list(*(field.attname for field in fields)).iterator()
+            )
+            while batch := list(islice(rows, ROWS_AT_ONCE)):
+                cursor.executemany(
+                    f"INSERT INTO {quoted(table)} ({columns}) VALUES ({blanks})", batch
+                )
+        for statement in target.ops.sequence_reset_sql(no_style(), models):
+            cursor.execute(statement)

@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+
+from broadside import backups
+
+
+class Command(BaseCommand):
+    help = "Copy the whole site into one file. It is safe to run while serving."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--overwrite", action="store_true", help="replace an existing file")
+
+    def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
+        if file.exists() and not overwrite:
+            raise CommandError(f"{file} exists. Name a new file, or add --overwrite.")
+        if not backups.has_players():
+            raise CommandError(
+                f"There is no site to back up. Check BROADSIDE_DATA_DIR ({settings.DATA_DIR}) "
+                "and DATABASE_URL."
+            )
+        try:
+            backups.write(file.absolute())
+        except OSError as error:
+            raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
+        self.stdout.write(f"Backed up to {file}. It holds the site's secrets, so keep it private.")

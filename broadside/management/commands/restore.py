@@ -1,0 +1,30 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from broadside import backups
+
+
+class Command(BaseCommand):
+    help = "Load a backup into this site's database. Stop the server first."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--overwrite", action="store_true", help="replace an existing site")
+
+    def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
+        if backups.has_players() and not overwrite:
+            raise CommandError(
+                "This database holds a site, so nothing was changed. To replace it, stop the "
+                "server and add --overwrite."
+            )
+        try:
+            backups.restore(file)
+        except OSError as error:
+            raise CommandError(f"Cannot restore {file}: {error.strerror}.") from error
+        self.stdout.write(
+            "Restored. Deadlines have kept running since the backup: before you serve, give the "
+            "time back with `broadside extend_clocks HOURS`."
+        )

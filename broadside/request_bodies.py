@@ -1,0 +1,38 @@
+"""Reads a request's body before a page sees it, so that a slow sender holds no page thread."""
+
+from tempfile import SpooledTemporaryFile
+
+from board.live.stream import Application, Message, Receive, Send, refuse
+
+# Well over a picture's own limit, whose refusal can hand back what was typed beside it.
+LARGEST_MB = 16
+LARGEST = LARGEST_MB * 1024 * 1024
+CHUNK = 256 * 1024
+TOO_LARGE = (
+    f"A request is at most {LARGEST_MB} MB, and a picture at most 5 MB. "
+    "Go back in your browser to find what you typed."
+)
+
+
+def buffered(pages: Application) -> Application:
+    async def application(scope: Message, receive: Receive, send: Send) -> None:
+        if int(dict(scope["headers"]).get(b"content-length", 0)) > LARGEST:
+            return await refuse(send, 413, TOO_LARGE)
+        with SpooledTemporaryFile(CHUNK) as body:
+            message: Message = {"more_body": True}
+            while message.get("more_body"):
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    return None
+                body.write(message["body"])
+                if body.tell() > LARGEST:
+                    return await refuse(send, 413, TOO_LARGE)
+            body.seek(0)
+
+            async def replay() -> Message:
+                chunk = body.read(CHUNK)
+                return {"type": "http.request", "body": chunk, "more_body": len(chunk) == CHUNK}
+
+            return await pages(scope, replay, send)
+
+    return application

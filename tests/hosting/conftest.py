@@ -1,0 +1,31 @@
+"""Real servers on real databases. `make faults` runs the long version."""
+
+import os
+
+import pytest
+
+from tests import postgres
+from tests.hosting.sites import Site
+
+
+@pytest.fixture(scope="session")
+def cluster():
+    if postgres.PG_CTL is None:
+        missing = pytest.fail if os.environ.get("REQUIRE_SERVERS") else pytest.skip
+        missing("PostgreSQL is not installed")
+    with postgres.Cluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def new_site(request, tmp_path_factory):
+    def empty(database):
+        url = request.getfixturevalue("cluster").new_database() if database == "postgresql" else ""
+        return Site(tmp_path_factory.mktemp(database), url)
+
+    return empty
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def site(request, new_site):
+    return new_site(request.param)

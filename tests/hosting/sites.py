@@ -1,0 +1,136 @@
+"""A site in a folder of its own, and the people who use it over HTTP."""
+
+import json
+import subprocess
+import sys
+import threading
+from contextlib import contextmanager
+from itertools import count
+
+import httpx
+
+from broadside.replay import replay
+from tests.server import Server, broadside, environment
+from tests.surfer import Page
+
+CSRF = "t" * 32
+
+
+class Site:
+    def __init__(self, folder, database_url):
+        self.folder, self.wars = folder, []
+        self.settings = {"DATABASE_URL": database_url, "BROADSIDE_POSTS_PER_MINUTE": "100000"}
+
+    def seed(self, wars=1):
+        settings = environment(self.folder, **self.settings)
+        settings["DJANGO_SETTINGS_MODULE"] = "broadside.settings"
+        command = [sys.executable, "-m", "tests.seed", str(wars)]
+        self.wars = json.loads(subprocess.check_output(command, env=settings))
+        return self
+
+    def server(self, *flags, **settings):
+        return Server(self.folder, *flags, **self.settings | settings)
+
+    def run(self, *arguments):
+        return broadside(self.folder, *arguments, **self.settings)
+
+    def do(self, *arguments):
+        result = self.run(*arguments)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+
+class Remote:
+    """A Surfer, but for a real server. `address` is the loopback address that it calls from."""
+
+    def __init__(self, url, session="", address="127.0.0.1", headers=None):
+        self.client = httpx.Client(
+            base_url=url,
+            headers={"Cookie": f"sessionid={session}; csrftoken={CSRF}"} | (headers or {}),
+            transport=httpx.HTTPTransport(local_address=address, verify=False),
+            trust_env=False,
+            timeout=60,
+        )
+
+    def get(self, url):
+        return Page(self, self.client.get(url), url)
+
+    def post(self, url, data):
+        return Page(self, self.client.post(url, data=data | {"csrfmiddlewaretoken": CSRF}), url)
+
+    @contextmanager
+    def watching(self, war):
+        """The lines of the war's stream, from now on."""
+        version = self.get(war["url"]).select("[data-version]")[0].get("data-version")
+        with self.client.stream("GET", f"{war['url']}stream/?since={version}") as stream:
+            assert stream.status_code == 200
+            yield stream.iter_lines()
+
+
+def hears(lines, words):
+    """Pings keep a silent stream open, so they are counted to end a hang."""
+    pings = count()
+    for line in lines:
+        if words in line:
+            return True
+        if line == "event: ping" and next(pings) > 4:
+            break
+    return False
+
+
+def players(url, war):
+    """The one who attacks first, and the other."""
+    return [Remote(url, session) for session in reversed(war["sessions"].values())]
+
+
+class Crowd:
+    """Clients who attack whenever they can, several to each seat, and note what they were told."""
+
+    def __init__(self, url, wars, each_seat=1):
+        self.acknowledged, self.statuses = [], []  # (war's address, entry it followed, words)
+        self._stopped, self._numbers = threading.Event(), count()
+        self._threads = [
+            threading.Thread(target=self._play, args=[player, war["url"]])
+            for war in wars
+            for _ in range(each_seat)
+            for player in players(url, war)
+        ]
+
+    def __enter__(self):
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_):
+        self._stopped.set()
+        for thread in self._threads:
+            thread.join()
+
+    def _play(self, player, url):
+        while not self._stopped.wait(0.02):
+            try:
+                page = player.get(f"{url}?page=9999")
+                self.statuses.append(page.status)
+                if "Attack" in page.moves:
+                    words = f"Shot {next(self._numbers)}."
+                    self.statuses.append(status := page.play("Attack", words).status)
+                    if status == 302:
+                        seen = page.select("[name=seen]")[0].get("value")
+                        self.acknowledged.append((url, seen, words))
+            except httpx.TransportError:
+                self.statuses.append("cut off")
+
+
+def story(url, war):
+    """The prose of every turn, once the record is seen to replay to what the pages show."""
+    reader = Remote(url)
+    pages = [reader.get(war["url"])]
+    while pages[-1].select("[rel=next]"):
+        pages.append(pages[-1].follow("Next"))
+    result = replay(pages[0].follow("Record").response.json())
+    headlines = [each for page in pages for each in page.texts(".post .headline")]
+    assert result["damage"] == [int(h.split()[0]) for h in headlines if " damage to " in h]
+    assert pages[0].texts(".standing b") == [f"{result['turn']} to attack"]
+    for name, nation in result["nations"].items():
+        assert f"{name} {nation['hp']} /" in pages[0].texts(".fighters")[0]
+    return [each for page in pages for each in page.texts(".post .prose")]

@@ -1,0 +1,102 @@
+import re
+import sqlite3
+import stat
+from contextlib import closing
+
+import pytest
+
+from tests.hosting.sites import Crowd, Remote, players, story
+from tests.server import eventually
+
+
+def everything(site):
+    """dumpdata shares no code with a backup. Only the order of its rows may differ."""
+    return sorted(
+        line.rstrip(",") for line in site.do("dumpdata", "--all", "--format=jsonl").splitlines()
+    )
+
+
+def test_a_backup_under_load_restores_to_a_site_that_plays_on(site, new_site, tmp_path):
+    with site.seed(wars=2).server() as server:
+        with Crowd(server.url, site.wars) as crowd:
+            eventually(lambda: len(crowd.acknowledged) > 5)
+            before = {words for _, _, words in crowd.acknowledged}
+            site.do("backup", tmp_path / "backup")
+        stories = [story(server.url, war) for war in site.wars]
+    assert set(crowd.statuses) == {200, 302}
+    assert [(f.name, stat.S_IMODE(f.stat().st_mode)) for f in tmp_path.iterdir()] == [
+        ("backup", 0o600)
+    ]
+
+    copy = new_site("postgresql" if site.settings["DATABASE_URL"] else "sqlite")
+    copy.do("restore", tmp_path / "backup")
+    with copy.server() as server:
+        for war, whole in zip(site.wars, stories, strict=True):
+            kept = story(server.url, war)
+            assert kept == whole[: len(kept)]
+            before -= set(kept)
+            pages = [player.get(war["url"]) for player in players(server.url, war)]
+            assert [page.play("Attack").status for page in pages if "Attack" in page.moves] == [302]
+    assert before == set()
+
+
+def test_the_demo_moves_from_sqlite_to_postgresql_and_back(new_site, tmp_path):
+    first, second, third = map(new_site, ["sqlite", "postgresql", "sqlite"])
+    with first.server("--demo") as server:
+        hits = Remote(server.url).get("/search/?q=the+tide").texts("#results a")
+    for source, target in ((first, second), (second, third)):
+        source.do("backup", tmp_path / "backup", "--overwrite")
+        target.do("restore", tmp_path / "backup")
+    assert everything(first) == everything(second) == everything(third)
+    with second.server("--demo") as server:
+        assert Remote(server.url).get("/search/?q=the+tide").texts("#results a") == hits != []
+
+
+def test_restore_never_overwrites_unasked(site, tmp_path):
+    [war] = site.seed().wars
+    site.do("backup", tmp_path / "backup")
+    assert "exists" in site.run("backup", tmp_path / "backup").stderr
+    at_backup = everything(site)
+    with site.server() as server:
+        players(server.url, war)[0].get(war["url"]).play("Attack", "Since the backup.")
+    later = everything(site)
+    assert "add --overwrite" in site.run("restore", tmp_path / "backup").stderr
+    assert everything(site) == later != at_backup
+    site.do("restore", tmp_path / "backup", "--overwrite")
+    assert everything(site) == at_backup
+
+
+def test_a_bad_file_is_named_and_changes_nothing(new_site, tmp_path):
+    site, file = new_site("sqlite"), tmp_path / "backup"
+    assert "no site to back up" in site.run("backup", file).stderr
+    before = everything(site.seed())
+    assert "No such file" in site.run("backup", tmp_path / "no" / "folder").stderr
+
+    def refusal():
+        return site.run("restore", file, "--overwrite").stderr
+
+    assert "No such file" in refusal()
+    site.do("backup", file)
+    with closing(sqlite3.connect(file)) as backup, backup:
+        backup.execute("INSERT INTO django_migrations VALUES (999, 'board', '9999_future', '')")
+    assert "later release" in refusal()
+    file.write_bytes(file.read_bytes()[:300_000])
+    assert "not a whole Broadside backup" in refusal()
+    assert everything(site) == before
+
+
+def test_an_upgrade_backs_up_sqlite_first_and_that_backup_restores(new_site):
+    site = new_site("sqlite").seed()
+    site.do("migrate", "sessions", "zero")
+    for _ in range(2):
+        with site.server() as server:
+            pass
+    [file] = re.findall(
+        r"Backed up to (\S+)", "".join(f.read_text() for f in site.folder.glob("*.log"))
+    )
+    with closing(sqlite3.connect(file)) as backup, pytest.raises(sqlite3.OperationalError):
+        backup.execute("SELECT * FROM django_session")
+    copy = new_site("sqlite")
+    copy.do("restore", file)
+    with copy.server() as server:
+        assert story(server.url, site.wars[0]) == []

@@ -1,0 +1,91 @@
+"""The nginx.conf of the docs, with only its names and ports changed."""
+
+import os
+import shutil
+import socket
+import subprocess
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import pytest
+
+from board.live.stream import MOST_FROM_ONE
+from tests.hosting.sites import Remote, Site, hears
+from tests.server import eventually, free_port
+
+NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+SPOOLS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+CERTIFICATE = "openssl req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem"
+
+
+def configure(folder, port, server):
+    subprocess.run(f"{CERTIFICATE} -subj /CN=test".split(), cwd=folder, check=True)
+    text = (Path(__file__).parents[2] / "docs/nginx.conf").read_text()
+    for old, new in {
+        "listen 80": f"listen 127.0.0.1:{free_port()}",
+        "listen 443": f"listen 127.0.0.1:{port}",
+        "/etc/letsencrypt/live/broadside.example.org": str(folder),
+        "http://127.0.0.1:8000": server.url,
+    }.items():
+        assert old in text
+        text = text.replace(old, new)
+    spools = " ".join(f"{name}_temp_path {name};" for name in SPOOLS)
+    main = "daemon off; master_process off; pid pid; events {}"
+    (folder / "nginx.conf").write_text(f"{main} http {{ access_log off; {spools} {text} }}")
+
+
+def listens(port):
+    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+        return True
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    if NGINX is None:
+        (pytest.fail if os.environ.get("REQUIRE_SERVERS") else pytest.skip)("nginx is missing")
+    site, port = Site(tmp_path_factory.mktemp("nginx"), "").seed(), free_port()
+    site.url = f"https://127.0.0.1:{port}"
+    site.settings |= {"BROADSIDE_URL": site.url, "BROADSIDE_SIGN_UPS_PER_HOUR": "2"}
+    with site.server() as server:
+        configure(site.folder, port, server)
+        with subprocess.Popen([NGINX, "-p", site.folder, "-c", "nginx.conf", "-e", "log"]) as nginx:
+            try:
+                eventually(lambda: listens(port))
+                yield site
+            finally:
+                nginx.terminate()
+
+
+def caller(site, address, session="", **headers):
+    return Remote(site.url, session, address, {"Origin": site.url} | headers)
+
+
+def test_a_turn_is_posted_and_streamed_over_https(site):
+    [war] = site.wars
+    with caller(site, "127.0.0.2").watching(war) as stream:
+        page = caller(site, "127.0.0.3", war["sessions"]["south0"]).get(war["url"])
+        assert page.play("Attack", "Through the proxy.").status == 302
+        assert hears(stream, "Through the proxy.")
+    assert "max-age=2592000" in page.response.headers["Strict-Transport-Security"]
+    assert "Secure" in page.response.headers["Set-Cookie"]
+
+
+def test_rate_limits_see_the_real_client_whatever_it_claims(site):
+    def sign_up(address, claim):
+        claims = {"X-Forwarded-For": claim, "X-Real-IP": claim}
+        return caller(site, address, **claims).post("/accounts/signup/", {}).status
+
+    assert [sign_up("127.0.0.4", f"127.0.1.{n}") for n in range(3)] == [200, 200, 429]
+    assert sign_up("127.0.0.5", "127.0.0.4") == 200
+
+
+def test_one_address_cannot_take_all_the_streams(site):
+    [war], greedy = site.wars, caller(site, "127.0.0.6")
+    with ExitStack() as stack:
+        held = [stack.enter_context(greedy.watching(war)) for _ in range(MOST_FROM_ONE)]
+        assert f"at most {len(held)} streams" in greedy.get(f"{war['url']}stream/")
+        assert hears(stack.enter_context(caller(site, "127.0.0.7").watching(war)), "ping")
+
+
+def test_check_deploy_is_clean(site):
+    assert "no issues (0 silenced)" in site.do("check", "--deploy", "--fail-level=WARNING")

@@ -1,0 +1,81 @@
+import os
+import random
+import time
+from contextlib import ExitStack
+
+from tests.hosting.sites import Crowd, Remote, hears, players, story
+from tests.server import eventually
+
+MOVES, KILLS = (1000, 20) if os.environ.get("LONG_FAULTS") else (40, 3)
+
+
+def plays_on(crowd, moves):
+    wanted = len(crowd.acknowledged) + moves
+    eventually(lambda: len(crowd.acknowledged) >= wanted, seconds=60 + 3 * moves)
+
+
+def assert_nothing_is_lost(url, wars, crowd):
+    told = [words for war in wars for words in story(url, war)]
+    assert len(told) == len(set(told))
+    assert {words for _, _, words in crowd.acknowledged} <= set(told)
+    turns = [(war, seen) for war, seen, _ in crowd.acknowledged]
+    assert len(turns) == len(set(turns))
+    return told
+
+
+def test_twenty_clients_race_and_each_turn_is_played_once(site):
+    with site.seed(wars=2).server("--workers", "2") as server:
+        with Crowd(server.url, site.wars, each_seat=5) as crowd:
+            plays_on(crowd, MOVES)
+        told = assert_nothing_is_lost(server.url, site.wars, crowd)
+    print(f"{len(told)} moves played, {crowd.statuses.count(409)} lost the race")
+    assert len(told) == len(crowd.acknowledged)
+    assert set(crowd.statuses) == {200, 302, 409}
+
+
+def test_no_acknowledged_move_is_lost_to_sigkill(site):
+    server, dice = site.seed(wars=3).server(), random.Random(1)
+    with Crowd(server.url, site.wars) as crowd:
+        for _ in range(KILLS):
+            with server:
+                plays_on(crowd, 5)
+                time.sleep(dice.uniform(0, 0.2))
+                server.process.kill()
+    with server:
+        assert_nothing_is_lost(server.url, site.wars, crowd)
+    print(f"{len(crowd.acknowledged)} moves acknowledged around {KILLS} kills")
+    assert "cut off" in crowd.statuses
+    assert 500 not in crowd.statuses
+
+
+def test_pages_streams_and_the_clock_outlive_a_database_restart(new_site, cluster):
+    site = new_site("postgresql").seed()
+    [war] = site.wars
+    with site.server() as server, Remote(server.url).watching(war) as stream:
+        first, second = players(server.url, war)
+        page = second.get(war["url"])
+        assert page.play("Write your next attack now", "By the clock.").status == 302
+        page = first.get(war["url"])
+        cluster.crash()
+        try:
+            refused = page.play("Attack", "Into the dark.")
+            assert (refused.status, refused.texts("#kept")) == (500, ["Into the dark."])
+            assert first.get("/healthz").status == 503
+            eventually(lambda: "missed a tick" in server.output and "not look" in server.output)
+        finally:
+            cluster.start()
+        assert page.play("Attack", "Into the light.").status == 302
+        assert hears(stream, "Into the light.")
+        assert hears(stream, "By the clock.")
+
+
+def test_sigterm_ends_the_streams_and_stops_the_server(site):
+    with site.seed().server() as server, ExitStack() as stack:
+        watcher = Remote(server.url)
+        streams = [stack.enter_context(watcher.watching(site.wars[0])) for _ in range(20)]
+        server.process.terminate()
+        for stream in streams:
+            assert not hears(stream, "<article")  # one that is cut off raises
+        server.process.wait(60)
+    assert "timeout graceful shutdown exceeded" not in server.output
+    assert "Traceback" not in server.output

@@ -1,0 +1,70 @@
+"""Two separate `serve` processes on one PostgreSQL."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+
+import pytest
+
+from tests.hosting.sites import Remote, hears, players
+from tests.peers import MailServer
+from tests.server import eventually
+
+RUN_OUT = """
+from datetime import timedelta
+from board.time import backdated
+from jimothy.models import Nation
+from tests import seed
+with backdated(timedelta(hours=72, seconds=-2)):
+    print(seed.start_war(seed.new_nation("prompt"), seed.new_nation("tardy")))
+"""
+
+
+@pytest.fixture
+def site(new_site):
+    return new_site("postgresql")
+
+
+def test_a_turn_posted_on_one_appears_live_on_the_other(site):
+    [war] = site.seed().wars
+    with site.server() as one, site.server() as other, Remote(other.url).watching(war) as stream:
+        players(one.url, war)[0].get(war["url"]).play("Attack", "Heard across the water.")
+        assert hears(stream, "Heard across the water.")
+        assert "Heard across the water." in Remote(other.url).get(war["url"])
+
+
+def test_rate_limits_are_shared(site):
+    site.seed().settings |= {"BROADSIDE_SIGN_UPS_PER_HOUR": "2", "BROADSIDE_POSTS_PER_MINUTE": "3"}
+    [war] = site.wars
+    with site.server() as one, site.server() as other:
+        urls = [one.url, other.url, one.url, other.url]
+        sign_ups = [Remote(url).post("/accounts/signup/", {}).status for url in urls]
+        assert sign_ups == [200, 200, 429, 429]
+        posts = [
+            players(url, war)[0].post(war["url"], {"text": url * n})
+            for n, url in enumerate(urls, 1)
+        ]
+        assert "at most 3 posts a minute" in posts[-1].error
+
+
+def test_a_forfeit_and_its_email_happen_once(site):
+    with MailServer() as mail:
+        site.seed().settings["EMAIL_URL"] = mail.url
+        with site.server() as one, site.server() as other:
+            url = f"/threads/{site.do('shell', '-v0', '-c', RUN_OUT).strip()}/"
+
+            def results():
+                return [each for each in mail.subjects("tardy") if "is over" in each]
+
+            eventually(results)
+            time.sleep(2.5)  # both clocks tick again, twice
+            assert len(results()) == 1
+            assert len(Remote(one.url).get(url).select(".verdict")) == 1
+            sheet = Remote(other.url).get("/jimothy/nations/prompt/")
+            assert sheet.texts(".figures dd")[0] == "2"
+
+
+def test_two_that_start_at_once_set_up_the_database_once(site):
+    with ExitStack() as stack, ThreadPoolExecutor() as pool:
+        for server in pool.map(stack.enter_context, [site.server(), site.server()]):
+            assert len(Remote(server.url).get("/").select(".columns > section")) == 3

@@ -1,0 +1,61 @@
+"""A throwaway PostgreSQL cluster on loopback.
+
+`python -m tests.postgres COMMAND...` runs a command with TEST_DATABASE_URL pointing at one.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from itertools import count
+from pathlib import Path
+
+import psycopg
+
+from tests.server import free_port
+
+DEBIANS = os.pathsep.join(map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)))
+PG_CTL = shutil.which("pg_ctl") or shutil.which("pg_ctl", path=DEBIANS)
+OWNER = "postgres" if os.geteuid() == 0 else None  # it will not run as root
+
+
+class Cluster:
+    def __init__(self):
+        self.port, self._numbers = free_port(), count()
+        self.url = f"postgres://postgres@127.0.0.1:{self.port}"
+
+    def __enter__(self):
+        self.folder = tempfile.mkdtemp(prefix="broadside-postgres-")
+        if OWNER:
+            shutil.chown(self.folder, OWNER)
+        self._control("init", "-o", "--username=postgres --auth=trust -E UTF8 --locale=C.UTF-8")
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.crash()
+        shutil.rmtree(self.folder)
+
+    def start(self):
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -F"
+        self._control("start", "-o", options, "-l", f"{self.folder}/log")
+
+    def crash(self):
+        self._control("stop", "--mode=immediate")
+
+    def new_database(self):
+        name = f"site{next(self._numbers)}"
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{self.url}/{name}"
+
+    def _control(self, *arguments):
+        command = [PG_CTL, "--silent", "-D", f"{self.folder}/data", *arguments]
+        subprocess.run(command, user=OWNER, cwd=self.folder, check=True)
+
+
+if __name__ == "__main__":
+    with Cluster() as cluster:
+        settings = os.environ | {"TEST_DATABASE_URL": cluster.new_database()}
+        sys.exit(subprocess.call(sys.argv[1:], env=settings))

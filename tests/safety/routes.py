@@ -1,0 +1,90 @@
+"""Every route: who may read it, who may change something by it, and a form that would."""
+
+ALL = {"visitor", "outsider", "owner", "officer"}
+MEMBERS, VISITOR, OWNER, NOBODY = ALL - {"visitor"}, {"visitor"}, {"owner"}, set()
+
+TEXT = {"text": "Some words."}
+BUILD = {"name": "Newt", "species": "other-species", "body_type": "other-body-type"}
+BUILD |= {"mind": 10, "body": 10, "soul": 10, "integrity": 4}
+NEW_PASSWORD = dict.fromkeys(["password1", "password2"], "the second long walk")
+PASSWORD = "{password}"
+NATION, SHEET = "/jimothy/nations/tusk_reach", "/gank/characters/{character}"
+
+PUBLIC = f"""
+    / /healthz /search/ /rulings/ /rules/jimothy/ /rules/gank/ /jimothy/ /gank/ /players/{{owner}}/
+    /forums/talk/ /forums/talk/feed.atom /pictures/{{picture}}.webp /posts/{{post}}/
+    /threads/{{war}}/chart/ /threads/{{war}}/feed.atom /threads/{{war}}/steps/
+    /threads/{{war}}/record.json /threads/{{war}}/stream/ /threads/{{war}}/updates/
+    {NATION}/ {NATION}/embed/ {NATION}/card.png {NATION}/stat-block.txt {NATION}/stat-block.json
+    /jimothy/regions/jimothy/ /jimothy/regions/jimothy/embed/ {SHEET}/ {SHEET}/embed/
+    /oembed?url=http://127.0.0.1:8000{NATION}/
+    /accounts/inactive/ /accounts/confirm-email/ /accounts/confirm-email/wrong/
+    /accounts/password/reset/ /accounts/password/reset/done/ /accounts/password/reset/key/done/
+    /accounts/password/reset/key/1-wrong/
+"""
+FOR_MEMBERS = """
+    /inbox/ /accounts/export/ /accounts/logout/ /accounts/reauthenticate/ /accounts/2fa/
+"""
+# The governor's own; those of a link that is switched off; and steps that need an earlier one.
+SHUT = f"""
+    /jimothy/roster/ /setup/ /setup/wrong/ /jimothy/sync/ /jimothy/verify/ {NATION}/refresh/
+    /preview/ /threads/{{war}}/composer/ /threads/{{war}}/read/
+    /accounts/password/set/ /accounts/login/code/confirm/ /accounts/reauthenticate/code/
+    /accounts/reauthenticate/code/confirm/ /accounts/2fa/authenticate/ /accounts/2fa/reauthenticate/
+    /accounts/2fa/totp/activate/ /accounts/2fa/totp/deactivate/ /accounts/2fa/recovery-codes/
+    /accounts/2fa/recovery-codes/generate/ /accounts/2fa/recovery-codes/download/
+"""
+
+ROUTES = {
+    **dict.fromkeys(PUBLIC.split(), (ALL, NOBODY, TEXT)),
+    **dict.fromkeys(FOR_MEMBERS.split(), (MEMBERS, NOBODY, TEXT)),
+    **dict.fromkeys(SHUT.split(), (NOBODY, NOBODY, TEXT)),
+    "/accounts/signup/": (VISITOR, VISITOR, {"username": "newt"} | NEW_PASSWORD),
+    "/accounts/login/": (VISITOR, VISITOR, {"login": "tusk", "password": PASSWORD}),
+    "/accounts/email/": (MEMBERS, MEMBERS, {"email": "a@example.com", "action_add": ""}),
+    "/accounts/password/change/": (MEMBERS, MEMBERS, {"oldpassword": PASSWORD} | NEW_PASSWORD),
+    "/accounts/preferences/": (MEMBERS, MEMBERS, {"time_zone": "Europe/Oslo"}),
+    "/accounts/delete/": (MEMBERS, OWNER, {"name": "tusk", "password": PASSWORD}),
+    "/unsubscribe/{unsubscribe}/": (ALL, ALL, {}),
+    "/forums/talk/new/": (MEMBERS, MEMBERS, {"title": "New"} | TEXT),
+    "/threads/{war}/": (ALL, MEMBERS, TEXT),
+    "/threads/{war}/?page=1": (
+        ALL,
+        OWNER,
+        {"play": "1", "choice": "surrender_{seat}", "seen": "{seen}"},
+    ),
+    "/threads/{war}/follow/": (NOBODY, MEMBERS, {"follow": "1"}),
+    "/posts/{post}/edit/": (OWNER, OWNER, TEXT),
+    "/posts/{post}/report/": (MEMBERS, MEMBERS, TEXT),
+    "/posts/{post}/dispute/": (MEMBERS, OWNER, TEXT),
+    "/rulings/{ruling}/appeal/": (OWNER, OWNER, TEXT),
+    "/jimothy/found/": (MEMBERS, MEMBERS, {"name": "Newland", "region": "Jimothy"}),
+    "/jimothy/declare/": (OWNER, OWNER, {"nation": "{nation}", "enemies": "Unclaimed"}),
+    "/jimothy/claim/token/": (MEMBERS, MEMBERS, {}),
+    "/jimothy/stakes/{debtor}/honour/": (NOBODY, OWNER, {}),
+    f"{NATION}/edit/": (OWNER, OWNER, {"region": "Jimothy", "defense_forces": "1"} | TEXT),
+    f"{NATION}/suspend/": (OWNER, OWNER, {"until": "{next_week}"}),
+    f"{NATION}/switch/": (NOBODY, OWNER, {"to": "association:off"}),
+    f"{NATION}/practise/": (NOBODY, OWNER, {}),
+    "/jimothy/nations/far_isle/embassy/": (OWNER, OWNER, {}),
+    "/jimothy/nations/far_isle/move-in/": (
+        OWNER,
+        OWNER,
+        {"source": "x", "level": 2, "max_hp": 25, "modifier": 0, "send": ""}
+        | {"association": "False", "advanced": "False"},
+    ),
+    "/gank/characters/new/": (MEMBERS, MEMBERS, BUILD),
+    "/gank/encounters/new/": (MEMBERS, OWNER, {"character": "{character}", "open_to_all": "on"}),
+    "/gank/feats/{feat}/place/": (NOBODY, OWNER, {"score": "mind"}),
+    "/gank/swag/{swag}/": (OWNER, OWNER, {"do": "drop"}),
+    "/gank/characters/{altered}/alter/": (OWNER, OWNER, TEXT),
+    "/gank/characters/{tired}/rest/": (NOBODY, OWNER, {}),
+    f"{SHEET}/edit/": (OWNER, OWNER, {"name": "Newt", "standing_answer": "ask"}),
+    f"{SHEET}/feat/": (OWNER, OWNER, {"circumstance": "Swam the bay", "scores": "body"}),
+    f"{SHEET}/practise/": (NOBODY, OWNER, {}),
+    f"{SHEET}/rebuild/": (OWNER, OWNER, BUILD),
+    f"{SHEET}/retire/": (OWNER, OWNER, {}),
+    f"{SHEET}/spend/": (OWNER, OWNER, {"purchase": "+integrity", "score": "body"}),
+    f"{SHEET}/swag/": (OWNER, OWNER, {"name": "A hat"}),
+    f"{SHEET}/train/": (OWNER, OWNER, {"score": "mind"}),
+}

@@ -1,0 +1,145 @@
+"""Whatever is sent: an answer or a refusal, never a crash and never a script."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+
+import lxml.html
+import pytest
+from django.db import transaction
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from board import markup
+from board.referee import Refusal
+from broadside.replay import replay_file
+from jimothy.moving_in import rosters, stat_blocks
+from tests.gank.steps import act, opened
+from tests.safety.routes import ROUTES
+
+RECORDS = [
+    path.read_text()
+    for path in sorted(Path(__file__).parents[1].glob("records/*.json"))
+    if "expected" not in path.name
+]
+NUMBERS = ["0", "-1", "1e999", "NaN", "9" * 5000, "٣", "²", "1,2,3", "1.5", "0x10", " 7 ", "1_0"]
+NASTY = [*NUMBERS, "", "\x00", "\r\n", "<script>x</script>", '"><img onerror=x>', "{0}%s", "a:b"]
+MOMENTS = ["0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-12:00", "2027-01-01T00:00:00"]
+typed = st.sampled_from(NASTY) | st.text(max_size=8)
+values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | typed | st.sampled_from(MOMENTS),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(typed, inner, max_size=3),
+    max_leaves=4,
+)
+
+
+def thorough(times):
+    examples = times * settings().max_examples
+    shared = [HealthCheck.function_scoped_fixture, HealthCheck.too_slow]
+    return settings(max_examples=examples, suppress_health_check=shared)
+
+
+def soup(*pieces):
+    return st.lists(st.sampled_from(pieces) | typed, max_size=20).map("".join)
+
+
+def slots(node):
+    for key, child in node.items() if isinstance(node, dict) else enumerate(node):
+        yield node, key
+        if isinstance(child, dict | list):
+            yield from slots(child)
+
+
+@thorough(10)
+@given(st.sampled_from(RECORDS), st.data())
+def test_the_record_reader(tmp_path, text, data):
+    record = json.loads(text)
+    for _ in range(data.draw(st.integers(1, 3))):
+        places = list(slots(record))
+        (node, key), (other, its_key) = (data.draw(st.sampled_from(places)) for _ in range(2))
+        if data.draw(st.integers(0, 4)):
+            node[key] = data.draw(values | st.just(json.loads(json.dumps(other[its_key]))))
+        else:
+            del node[key]
+    (tmp_path / "record.json").write_text(json.dumps(record))
+    answer = replay_file(tmp_path / "record.json")
+    assert {"error", "refused", "over"} & set(json.loads(json.dumps(answer, allow_nan=False)))
+
+
+@thorough(5)
+@given(soup("Level", "HP", "Max HP", "Damage Modifier", ": ", "/", "+", "\n", "[td]", "[/tr]", "|"))
+def test_the_stat_block_reader(text):
+    reading = stat_blocks.read(text)
+    assert {type(value) for value in vars(reading).values()} <= {int, bool, type(None)}
+
+
+@thorough(5)
+@given(soup("Nation,Level,Max HP\n", "nation", "level", ",", ";", "\t", "\n", '"', "Tusk", "yes"))
+def test_the_roster_reader(text):
+    roster = rosters.read(text)
+    assert roster.rows or roster.faults
+
+
+def assert_harmless(html):
+    for element in lxml.html.fromstring(f"<div>{html}</div>".encode()).iter("*"):
+        assert element.tag != "script" or (element.get("src", "").startswith("/static/"))
+        assert not [name for name in element.attrib if name.startswith("on")]
+        assert not element.get("href", "").strip().lower().startswith("javascript:")
+
+
+TAGS = ["url", "quote", "spoiler", "nation", "img", "color", "box", "table", "list", "*", "b"]
+
+
+@thorough(5)
+@given(
+    st.sampled_from([markup.POST, markup.DISPATCH]),
+    soup(*(form % tag for tag in TAGS for form in ("[%s]", "[/%s]", "[%s=")), "]", "javascript:"),
+)
+def test_markup(dialect, text):
+    with suppress(Refusal):
+        assert_harmless(dialect.render(text))
+
+
+@pytest.fixture
+def narrated(tusk, grenadia, brine, sable):
+    """Its narrator, tusk, also has the turn, and so is offered nearly every kind of move."""
+    encounter = opened(tusk, character=brine.pk, opponents="Sable", narrate=True)
+    act(grenadia, encounter, "Accept the invitation")
+    act(tusk, encounter, "Begin the encounter")
+    return encounter
+
+
+@pytest.mark.parametrize("fight", ["war", "narrated"])
+@thorough(1)
+@given(st.data())
+def test_the_move_forms(request, tusk, fight, data):
+    page = tusk.get(request.getfixturevalue(fight))
+    form = dict(page.select("#composer")[0].form_values())
+    key = data.draw(st.sampled_from([each.get("value") for each in page.select("[name=choice]")]))
+    own = sorted({each.get("name") for each in page.select(f"[name^='{key}-']")})
+    changes = data.draw(
+        st.dictionaries(st.sampled_from([*own * 3, "text", "seen", "stamp"]), typed)
+    )
+    with transaction.atomic():
+        reply = tusk.post(page.url, form | {"choice": key, "play": "1"} | changes)
+        transaction.set_rollback(True)
+    assert reply.status in (200, 403, 409)
+    assert_harmless(reply.html)
+
+
+@pytest.mark.parametrize("value", NASTY, ids=range(len(NASTY)))
+def test_every_other_form_and_query(things, tusk, value):
+    query = dict.fromkeys(
+        ["page", "q", "quote", "since", "url", "as", "on", "build", "move"], value
+    )
+    for route, (readers, writers, form) in ROUTES.items():
+        url = route.format(**things)
+        if "/accounts/" in url:
+            continue  # allauth's own, and they would sign the player out
+        with transaction.atomic():
+            if "owner" in readers:
+                assert tusk.client.get(url.partition("?")[0], query).status_code < 500
+            for name in form if "owner" in writers else ():
+                sent = {key: str(each).format(**things) for key, each in form.items()}
+                assert_harmless(tusk.post(url, sent | {name: value}).html)
+            transaction.set_rollback(True)
