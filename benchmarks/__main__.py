@@ -4,6 +4,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,14 +19,29 @@ class Row(NamedTuple):
     met: bool = True
 
 
+def as_player(ours: Site) -> Site:
+    return replace(ours, session=ours.facts["sessions"]["north"])
+
+
 def against_the_rivals(ours: Site, machina: Site, floor: Site) -> Iterator[Row]:
     def row(what: str, figures: list[float], target: str, met: bool) -> Row:
         return Row(what, "{:.1f}; machina {:.1f}, floor {:.1f}".format(*figures), target, met)
 
+    def speed(what: str, trials: list[pages.Trial], each_round: int, least: int = 0) -> Row:
+        times = pages.milliseconds(trials, each_round)
+        ratio = times[1] / times[0]
+        target = f"{ratio:.1f} × machina" + (f"; at least {least}" if least else "")
+        return row(what, [1000 / each for each in times], target, ratio >= least)
+
     three = (ours, machina, floor)
-    times = pages.milliseconds([pages.reading(site, site.middle) for site in three], 40)
-    speeds, ratio = [1000 / each for each in times], times[1] / times[0]
-    yield row("thread page, pages/s", speeds, f"{ratio:.1f} × machina; at least 3", ratio >= 3)
+    middles = [pages.reading(site, site.middle) for site in three]
+    yield speed("thread page, pages/s", middles, 40, least=3)
+    player = as_player(ours)
+    yield speed("  for the player on turn", [pages.reading(player, ours.middle), *middles[1:]], 40)
+    unread = [
+        pages.reading(s, *(f"{s.facts['url']}?page={n}" for n in range(1, 49))) for s in three
+    ]
+    yield speed("  for a page not yet cached", unread, 8)
     counts = [site.queries(site.middle) for site in three]
     yield row("queries for it", counts, "at most 10", counts[0] <= 10)
     sizes = [pages.first_visit(site) for site in three]
@@ -66,7 +82,7 @@ def measure(folder: Path) -> Iterator[Row]:
     machina, floor = sites.rivals(folder)
     small, large = sites.broadside(folder, 20_000, 500), sites.broadside(folder, 200_000, 5_000)
     with small.server, large.server, machina.server, floor.server:
-        yield from at_scale(small, large)
+        yield from at_scale(as_player(small), as_player(large))
         yield from against_the_rivals(small, machina, floor)
         yield from with_watchers(small)
 

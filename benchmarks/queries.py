@@ -1,4 +1,4 @@
-"""Prints how many queries a Django site makes for a page that it has served before.
+"""Prints how many queries a Django site makes for a page read before, with nothing cached.
 
 Run as `python -m benchmarks.queries SESSION PATH`, in the environment of the site.
 """
@@ -6,6 +6,7 @@ Run as `python -m benchmarks.queries SESSION PATH`, in the environment of the si
 import sys
 
 import django
+from django.core.cache import caches
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -15,6 +16,8 @@ def count(session: str, path: str) -> int:
     client = Client(headers={"host": "127.0.0.1"})
     client.cookies["sessionid"] = session
     client.get(path)
+    for cache in caches.all(initialized_only=True):
+        cache.clear()
     with CaptureQueriesContext(connection) as queries:
         assert client.get(path).status_code == 200
     return len(queries)

@@ -85,7 +85,8 @@ def fill(post_count: int, nation_count: int) -> dict[str, object]:
     talk = Forum.objects.get(slug="talk")
     for player in players[:5]:
         posts.start_thread(player=player, forum=talk, title="Gunnery", text=f"Mind the {RARE_WORD}")
-    return seed.describe(thread_id, *pair) | {"rare_word": RARE_WORD}
+    reader = seed.session_of(players[0])
+    return seed.describe(thread_id, *pair) | {"rare_word": RARE_WORD, "reader": reader}
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ def broadside(folder: Path, posts: int, nations: int) -> Site:
     python = Path(sys.executable)
     facts = run(python, server, "benchmarks.seed", posts, nations)
     middle = f"{facts['url']}?page=25"
-    return Site("Broadside", server, python, facts, facts["sessions"]["north"], middle)
+    return Site("Broadside", server, python, facts, facts["reader"], middle)
 
 
 def rivals(folder: Path) -> tuple[Site, Site]:

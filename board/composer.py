@@ -84,7 +84,8 @@ class Composer:
     @cached_property
     def has_a_part(self) -> bool:
         """A mere spectator's composer is never redrawn."""
-        return bool(self.choices) or self.match.seats.filter(player=self.player).exists()
+        seats = games.get(self.match.game).seats(self.match)
+        return bool(self.choices) or any(seat.player_id == self.player.pk for seat in seats)
 
     @property
     def drawers(self) -> dict[str, list[Choice]]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from django.http import QueryDict
 
 from accounts.models import User
-from board.models import Match, Order, Post, Punishment
+from board.models import Match, Order, Post, Punishment, Seat
 from board.records import Json
 
 if TYPE_CHECKING:
@@ -56,6 +56,9 @@ class Game(Protocol[M]):
 
     def panel(self, match: M) -> str:
         """The sheets beside the posts. One rendering goes to every reader."""
+
+    def seats(self, match: M) -> Sequence[Seat]:
+        """As the match has already loaded them."""
 
     def choices(self, match: M, player: User, data: QueryDict) -> Sequence["Choice"]:
         """What the composer offers this player, best first."""

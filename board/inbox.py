@@ -1,13 +1,17 @@
 """Everything that waits on a player. It is read from the games, so reading never clears it."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
+from django.db.models import Q
 from django.http import HttpRequest
 
 from accounts.models import User
 from board import games
 from board.models import Seat
+from board.models.threads import post_url
+
+NO_DEADLINE = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,16 +35,30 @@ def waiting(request: HttpRequest) -> list[Task]:
 
 
 def _tasks(player: User) -> list[Task]:
-    in_fights = [
+    return [*_in_fights(player), *(task for game in games.every() for task in game.tasks(player))]
+
+
+def _in_fights(player: User) -> list[Task]:
+    """Every page asks, so it reads a few columns and builds no models."""
+    seats = Seat.objects.filter(~Q(prompt=""), player=player).values_list(
+        "name",
+        "prompt",
+        "match",
+        "match__game",
+        "match__deadline",
+        "match__thread__title",
+        "match__thread__post_count",
+    )
+    tasks = [
         Task(
-            game=seat.match.game,
-            title=seat.match.thread.title,
-            who=seat.name,
-            prompt=seat.prompt,
-            url=seat.match.thread.last_post_url,
-            deadline=seat.match.deadline,
-            match_id=seat.match_id,
+            game=game,
+            title=title,
+            who=name,
+            prompt=prompt,
+            url=post_url(match_id, post_count),
+            deadline=deadline,
+            match_id=match_id,
         )
-        for seat in Seat.objects.waiting_on(player)
+        for name, prompt, match_id, game, deadline, title, post_count in seats
     ]
-    return [*in_fights, *(task for game in games.every() for task in game.tasks(player))]
+    return sorted(tasks, key=lambda task: task.deadline or NO_DEADLINE)

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_safe
 from accounts import services
 from accounts.models import User, signed_in
 from board import games
-from board.models import Match, Order, Picture, Post, Revision
+from board.models import Match, Order, Picture, Post, Revision, Thread
 from board.referee import Refusal
 from board.services import log, posts
 from board.views.forms import form_page, posted
@@ -126,6 +126,7 @@ def delete_account(*, player: User, erase_talk: bool) -> None:
     for rows in (player.notices, player.markers):
         rows.all().delete()
     services.anonymise(player)
+    posts.redraw(Thread.objects.filter(pk__in=player.posts.values("thread")))
 
 
 def _clear_sheets(player: User) -> None:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.db.models import Value
 from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -16,7 +15,7 @@ from board.records import Json
 from board.services.log import Submission
 from board.time import now
 from gank import choices
-from gank.models import Alteration, Character, Encounter, Feat
+from gank.models import Alteration, Character, Combatant, Encounter, Feat
 from gank.rules import moves
 from gank.rules.options import deadlocked
 from gank.rules.record import FIGHT, MOVE, RECORD
@@ -47,6 +46,9 @@ class Gank:
             }
         return render_to_string("gank/_panel.html", context | {"no_record": not _has_sides(match)})
 
+    def seats(self, match: Encounter) -> list[Combatant]:
+        return match.combatants
+
     def choices(self, match: Encounter, player: User, data: QueryDict) -> list[Choice]:
         return choices.for_player(match, player, data)
 
@@ -70,27 +72,22 @@ class Gank:
         return ""  # no turn of Gank has a `share` label
 
     def tasks(self, player: User) -> list[Task]:
-        points = Feat.objects.filter(
-            character__owner=player, status=Feat.Status.EARNED, earned_at__lte=now()
-        )
-        scars = Alteration.objects.filter(
-            character__owner=player, status=Alteration.Status.UNWRITTEN
-        )
-        points_, scars_ = (
-            rows.filter(character__status=Character.Status.ACTIVE)
-            .order_by()
-            .values_list("character", "character__name", Value(prompt))
-            for rows, prompt in ((points, "Place a point"), (scars, "Write the alteration"))
+        mine = {"character__owner": player, "character__status": Character.Status.ACTIVE}
+        points = Feat.objects.filter(**mine, status=Feat.Status.EARNED, earned_at__lte=now())
+        scars = Alteration.objects.filter(**mine, status=Alteration.Status.UNWRITTEN)
+        first, second = (
+            rows.order_by().values_list("character", "character__name", "status")
+            for rows in (points, scars)
         )
         return [
             Task(
                 game=self.slug,
                 title=name,
                 who="On its sheet",
-                prompt=prompt,
+                prompt="Place a point" if status == Feat.Status.EARNED else "Write the alteration",
                 url=reverse("gank:sheet", args=[pk]),
             )
-            for pk, name, prompt in points_.union(scars_, all=True)
+            for pk, name, status in first.union(second, all=True)
         ]
 
     def before_order(self, order: Order) -> None:

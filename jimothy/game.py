@@ -14,7 +14,7 @@ from board.models import Order, Post
 from board.records import Json
 from board.services.log import Submission
 from jimothy import choices, orders, sharing
-from jimothy.models import War
+from jimothy.models import Belligerent, War
 from jimothy.rules import legality, levels
 from jimothy.rules.record import RECORD, STATE
 from jimothy.services import deadlines, declarations, overruling, practice
@@ -43,6 +43,9 @@ class Jimothy:
         stalemate = not state.over and legality.stalemate(state)
         context = {"match": match, "state": state, "rows": rows, "stalemate": stalemate}
         return render_to_string("jimothy/_panel.html", context)
+
+    def seats(self, match: War) -> list[Belligerent]:
+        return match.belligerents
 
     def choices(self, match: War, player: User, data: QueryDict) -> list[Choice]:
         seats = [each for each in match.belligerents if each.player_id == player.pk]

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.core.cache import caches
 from hypothesis import HealthCheck, settings
 
 from board import clock
@@ -19,6 +20,11 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_posts_from_other_tests():
+    caches["template_fragments"].clear()
 
 
 @pytest.fixture

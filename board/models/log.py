@@ -1,11 +1,10 @@
 """A fight, who sits in it, and its append-only log. A game extends Match and Seat."""
 
-from typing import Any, Self
+from typing import Any
 
 from django.conf import settings
 from django.db import models
 
-from accounts.models import User
 from board.models.pictures import Picture
 from board.models.threads import Post, Thread
 from board.records import FORMAT, Json
@@ -73,17 +72,6 @@ class Match(models.Model):
         return {**(self.opening or {}), "moves": list(self.moves().values_list("move", flat=True))}
 
 
-class SeatQuerySet(models.QuerySet[Any]):
-    def waiting_on(self, player: User) -> Self:
-        return (
-            self.filter(player=player)
-            .exclude(prompt="")
-            .select_related("match__thread")
-            .defer("match__opening", "match__state")
-            .order_by(models.F("match__deadline").asc(nulls_last=True), "pk")
-        )
-
-
 class Seat(models.Model):
     """One nation's or character's place in a fight."""
 
@@ -102,8 +90,6 @@ class Seat(models.Model):
     offers_draw = models.BooleanField(default=False)
     prompt = models.CharField(max_length=60, blank=True)  # what the fight awaits from it
     result = models.CharField(max_length=5, choices=Result, blank=True)
-
-    objects = SeatQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

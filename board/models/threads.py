@@ -1,3 +1,4 @@
+from functools import lru_cache
 from typing import Self
 
 from django.conf import settings
@@ -11,6 +12,17 @@ POSTS_PER_PAGE = 20
 
 def page_of(post_number: int) -> int:
     return max(post_number - 1, 0) // POSTS_PER_PAGE + 1
+
+
+@lru_cache
+def thread_url(thread_id: int) -> str:
+    """A page of posts asks for this forty times."""
+    return reverse("thread", args=[thread_id])
+
+
+def post_url(thread_id: int, number: int) -> str:
+    query = f"?page={page_of(number)}" if number > POSTS_PER_PAGE else ""
+    return f"{thread_url(thread_id)}{query}#post-{number}"
 
 
 class Forum(models.Model):
@@ -61,15 +73,14 @@ class Thread(models.Model):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("thread", args=[self.pk])
+        return thread_url(self.pk)
 
     @property
     def last_page(self) -> int:
         return page_of(self.post_count)
 
     def post_url(self, number: int) -> str:
-        page = page_of(number)
-        return f"{self.get_absolute_url()}{f'?page={page}' if page > 1 else ''}#post-{number}"
+        return post_url(self.pk, number)
 
     @property
     def last_post_url(self) -> str:

@@ -60,12 +60,15 @@ def posted(post: Post) -> None:
     """A follower hears of the first post that they have not read, and no more until they look."""
     thread, author = post.thread, post.author_id or 0
     names = [name.lower() for name in dict.fromkeys(MENTION.findall(post.text))][:MOST_MENTIONS]
-    players = User.objects.exclude(pk=author)
-    mentioned = list(players.alias(lower=Lower("username")).filter(lower__in=names))
+    mentioned = _named(names, but=author) if names else []
     path = post.get_absolute_url()
     tell(mentioned, Notice.Kind.MENTION, f"{post.author} mentioned you in “{thread}”", path)
-    markers = thread.markers.filter(following=True, last_read=post.number - 1).exclude(
-        player=author
-    )
-    followers = {marker.player for marker in markers.select_related("player")} - set(mentioned)
-    tell(followers, Notice.Kind.REPLY, f"There is a new post in “{thread}”", path)
+    up_to_date = thread.markers.filter(following=True, last_read=post.number - 1)
+    if ids := set(up_to_date.values_list("player", flat=True)) - {author}:
+        followers = set(User.objects.filter(pk__in=ids)) - set(mentioned)
+        tell(followers, Notice.Kind.REPLY, f"There is a new post in “{thread}”", path)
+
+
+def _named(names: list[str], *, but: int) -> list[User]:
+    players = User.objects.exclude(pk=but).alias(lower=Lower("username"))
+    return list(players.filter(lower__in=names))

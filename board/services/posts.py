@@ -5,10 +5,11 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F, QuerySet
 
 from accounts.models import User
 from board import markup, restrictions, search
-from board.models import Forum, Post, Thread
+from board.models import Forum, Post, Seat, Thread
 from board.notices import events
 from board.referee import NotAllowed, Refusal
 from board.time import now
@@ -57,6 +58,19 @@ def touch(thread: Thread) -> None:
     """Tell open pages of a change that made no post. The caller holds the lock."""
     thread.version += 1
     thread.save(update_fields=["version"])
+
+
+def redraw(threads: QuerySet[Thread]) -> None:
+    """For a change to how old posts look, which cached pages would not show.
+
+    It waits for the commit, since a thread is locked before a sheet and never after.
+    """
+    transaction.on_commit(lambda: threads.update(version=F("version") + 1))
+
+
+def show_picture(seats: QuerySet[Seat], picture_id: int | None) -> None:
+    seats.update(picture=picture_id)
+    redraw(Thread.objects.filter(pk__in=seats.values("match")))
 
 
 def add_post(

@@ -126,7 +126,7 @@ def _page(request: HttpRequest, pk: int, refusal: str = "", status: int = 200) -
         "thread": thread,
         "following": marker and marker.following,
         "page": page,
-        "posts": thread.posts.for_display().on_page(page.number),
+        "posts": lambda: thread.posts.for_display().on_page(page.number),
         "match": match,
         "panel": partial(_panel, match) if match else "",
         "composer": composer,

@@ -10,6 +10,7 @@ from accounts.models import User
 from board import restrictions
 from board.models import Picture, Seat
 from board.referee import NotAllowed, Refusal
+from board.services import posts
 from gank import building
 from gank.building import Build
 from gank.catalogue import Catalogue
@@ -87,7 +88,8 @@ def edit(
             setattr(character, field, value)
         if portrait is not None:
             character.picture = Picture.replacing(character.picture_id, portrait)
-            Seat.objects.filter(combatant__character=character).update(picture=character.picture)
+            seats = Seat.objects.filter(combatant__character=character)
+            posts.show_picture(seats, character.picture_id)
 
 
 def _new_words(character: Character, info: dict[str, str]) -> bool:

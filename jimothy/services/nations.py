@@ -11,6 +11,7 @@ from accounts.models import User
 from board import markup, restrictions
 from board.models import Match, Picture, Seat
 from board.referee import NotAllowed, Refusal
+from board.services import posts
 from jimothy import names
 from jimothy.models import Nation
 from jimothy.nationstates import client
@@ -76,7 +77,7 @@ def write_dispatch(
 def set_flag(nation: Nation, field: str, data: bytes) -> None:
     """The caller holds the nation's lock, and saves it."""
     setattr(nation, field, Picture.replacing(getattr(nation, f"{field}_id"), data))
-    Seat.objects.filter(belligerent__nation=nation).update(picture=nation.picture_id)
+    posts.show_picture(Seat.objects.filter(belligerent__nation=nation), nation.picture_id)
 
 
 def transfer(nation: Nation, to: User, reason: str) -> None:

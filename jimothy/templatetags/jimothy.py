@@ -15,8 +15,10 @@ register.filter(written)
 def declaration_banners(request: HttpRequest) -> dict[str, object]:
     """Showing the banner is the proof that it was seen, so the two happen in one place."""
     seats = [seat for seat in inbox.waiting(request) if seat.prompt == ACKNOWLEDGE]
+    if not seats:
+        return {}
     wars = War.objects.filter(pk__in=[seat.match_id for seat in seats]).select_related("thread")
-    if seats and _asked_for_by_a_person(request):
+    if _asked_for_by_a_person(request):
         for war in wars.filter(seen_at=None):
             declarations.mark_seen(war.pk, "The banner was on a page that its owner opened.")
     return {"wars": wars}

@@ -1,3 +1,4 @@
+import json
 import re
 import sqlite3
 import stat
@@ -10,10 +11,9 @@ from tests.server import eventually
 
 
 def everything(site):
-    """dumpdata shares no code with a backup. Only the order of its rows may differ."""
-    return sorted(
-        line.rstrip(",") for line in site.do("dumpdata", "--all", "--format=jsonl").splitlines()
-    )
+    """dumpdata shares no code with a backup. Only the order of rows and keys may differ."""
+    rows = site.do("dumpdata", "--all", "--format=jsonl").splitlines()
+    return sorted(json.dumps(json.loads(row), sort_keys=True) for row in rows)
 
 
 def test_a_backup_under_load_restores_to_a_site_that_plays_on(site, new_site, tmp_path):

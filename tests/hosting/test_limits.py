@@ -45,7 +45,7 @@ def test_too_much_text_is_refused_by_name(site):
 
 def test_too_large_a_picture_is_refused_with_the_lore_kept(site):
     player, url = players(site.running.url, site.wars[0])[0], "/jimothy/nations/south0/edit/"
-    form = dict(player.get(url).select("main form")[0].form_values()) | {"lore": "Old songs."}
+    form = dict(player.get(url).select("main form")[0].form_values()) | {"text": "Old songs."}
     reply = player.client.post(url, data=form, files={"flag": ("flag.png", b"x" * 9 * MB)})
     assert "at most 5 MB" in reply.text
     assert "Old songs." in reply.text
