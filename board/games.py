@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from django.http import QueryDict
 
 from accounts.models import User
-from board.models import Match, Order, Post, Punishment, Seat
+from board.models import Match, Order, Post, Punishment, Seat, Thread
 from board.records import Json
 
 if TYPE_CHECKING:
@@ -112,6 +112,10 @@ def every() -> list[Game[Any]]:
 
 def load(match: Match) -> Match:
     """The same match as its game's own model."""
-    loaded: Match = get(match.game).model.objects.get(pk=match.pk)
-    loaded.thread = match.thread
-    return loaded
+    return load_in(match.thread, match.game)
+
+
+def load_in(thread: Thread, slug: str) -> Match:
+    match: Match = get(slug).model.objects.get(pk=thread.pk)
+    match.thread = thread
+    return match

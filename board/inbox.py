@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from django.db.models import Q
 from django.http import HttpRequest
 
 from accounts.models import User
@@ -12,6 +11,20 @@ from board.models import Seat
 from board.models.threads import post_url
 
 NO_DEADLINE = datetime.max.replace(tzinfo=UTC)
+# Every page asks for these, so it reads a few columns and builds no models.
+WAITING_SEATS = (
+    Seat.objects.exclude(prompt="")
+    .order_by()
+    .values_list(
+        "name",
+        "prompt",
+        "match",
+        "match__game",
+        "match__deadline",
+        "match__thread__title",
+        "match__thread__post_count",
+    )
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,16 +52,7 @@ def _tasks(player: User) -> list[Task]:
 
 
 def _in_fights(player: User) -> list[Task]:
-    """Every page asks, so it reads a few columns and builds no models."""
-    seats = Seat.objects.filter(~Q(prompt=""), player=player).values_list(
-        "name",
-        "prompt",
-        "match",
-        "match__game",
-        "match__deadline",
-        "match__thread__title",
-        "match__thread__post_count",
-    )
+    seats = WAITING_SEATS.filter(player=player.pk)
     tasks = [
         Task(
             game=game,
@@ -61,4 +65,4 @@ def _in_fights(player: User) -> list[Task]:
         )
         for name, prompt, match_id, game, deadline, title, post_count in seats
     ]
-    return sorted(tasks, key=lambda task: task.deadline or NO_DEADLINE)
+    return sorted(tasks, key=lambda task: (task.deadline or NO_DEADLINE, task.match_id))

@@ -98,10 +98,9 @@ CACHES = {
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     },
-    # Pages of posts, keyed by their thread's version, so each process may keep its own.
-    "template_fragments": {
+    "drawn": {  # see board/drawing.py
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 100},
+        "OPTIONS": {"MAX_ENTRIES": 200},
     },
 }
 

@@ -11,10 +11,12 @@ class FingerprintedStorage(StaticFilesStorage):
     """Puts a file's hash in its address, so it can be cached long with no collectstatic step."""
 
     def url(self, name: str | None) -> str:
-        return super().url(name) + ("" if settings.DEBUG else _fingerprint(name or ""))
+        return super().url(name) if settings.DEBUG else _fingerprinted(name or "")
 
 
 @lru_cache
-def _fingerprint(name: str) -> str:
-    path = Path(finders.find(name) or "")
-    return f"?v={hashlib.sha256(path.read_bytes()).hexdigest()[:10]}" if path.is_file() else ""
+def _fingerprinted(name: str) -> str:
+    url, path = StaticFilesStorage().url(name), Path(finders.find(name) or "")
+    if not path.is_file():
+        return url
+    return f"{url}?v={hashlib.sha256(path.read_bytes()).hexdigest()[:10]}"

@@ -22,6 +22,14 @@ from gank.rules.record import FIGHT, MOVE, RECORD
 from gank.services import fighting, gathering, overruling, practice
 from gank.services.standing import INVITATION_LIFE
 
+# Every page asks for these, so all but the player is put together once.
+POINTS, SCARS = (
+    model.objects.filter(status=status, character__status=Character.Status.ACTIVE)
+    .order_by()
+    .values_list("character", "character__name", "status")
+    for model, status in ((Feat, Feat.Status.EARNED), (Alteration, Alteration.Status.UNWRITTEN))
+)
+
 
 class Gank:
     slug = "gank"
@@ -72,13 +80,7 @@ class Gank:
         return ""  # no turn of Gank has a `share` label
 
     def tasks(self, player: User) -> list[Task]:
-        mine = {"character__owner": player, "character__status": Character.Status.ACTIVE}
-        points = Feat.objects.filter(**mine, status=Feat.Status.EARNED, earned_at__lte=now())
-        scars = Alteration.objects.filter(**mine, status=Alteration.Status.UNWRITTEN)
-        first, second = (
-            rows.order_by().values_list("character", "character__name", "status")
-            for rows in (points, scars)
-        )
+        points = POINTS.filter(character__owner=player.pk, earned_at__lte=now())
         return [
             Task(
                 game=self.slug,
@@ -87,7 +89,7 @@ class Gank:
                 prompt="Place a point" if status == Feat.Status.EARNED else "Write the alteration",
                 url=reverse("gank:sheet", args=[pk]),
             )
-            for pk, name, status in first.union(second, all=True)
+            for pk, name, status in points.union(SCARS.filter(character__owner=player.pk), all=True)
         ]
 
     def before_order(self, order: Order) -> None:

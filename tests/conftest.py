@@ -24,7 +24,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _no_posts_from_other_tests():
-    caches["template_fragments"].clear()
+    caches["drawn"].clear()
 
 
 @pytest.fixture

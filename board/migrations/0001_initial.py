@@ -47,6 +47,7 @@ class Migration(migrations.Migration):
                 ("last_post_at", models.DateTimeField(default=board.time.now)),
                 ("post_count", models.PositiveIntegerField(default=0)),
                 ("version", models.PositiveIntegerField(default=0)),
+                ("edition", models.PositiveIntegerField(default=0)),
                 (
                     "author",
                     models.ForeignKey(

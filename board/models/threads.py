@@ -62,6 +62,7 @@ class Thread(models.Model):
     post_count = models.PositiveIntegerField(default=0)
     # Rises with every change, so an open page can ask for what it has missed.
     version = models.PositiveIntegerField(default=0)
+    edition = models.PositiveIntegerField(default=0)  # rises when a name or picture in it changes
 
     objects = ThreadQuerySet.as_manager()
     news: dict[str, str] | None = None  # for one reader; see services.reading
@@ -89,16 +90,22 @@ class Thread(models.Model):
 
 class PostQuerySet(models.QuerySet["Post"]):
     def for_display(self) -> Self:
-        return (
-            self.select_related("author", "entry", "seat", "ruling")
-            .defer("text", "entry__move", "entry__state")
-            .order_by("number")
-        )
+        """Only the columns that _posts.html shows. A new one there belongs here too."""
+        shown = {
+            "author": ("username", "is_active", "is_staff", "is_superuser"),
+            "seat": ("name", "side", "sheet_url", "picture"),
+            "entry": ("outcome",),
+            "ruling": ("role", "own_fight", "summary", "reason"),
+        }
+        own = ("thread", "number", "kind", "html", "hidden", "undone", "by_order")
+        related = (f"{name}__{field}" for name, fields in shown.items() for field in fields)
+        posts = self.select_related(*shown).only(*own, "created_at", "edited_at", *related)
+        return posts.order_by("number")
 
-    def on_page(self, page: int) -> Self:
+    def on_page(self, page: int, *, since: int) -> Self:
         """Posts keep their numbers, so a page is a range and costs the same anywhere."""
         last = page * POSTS_PER_PAGE
-        return self.filter(number__gt=last - POSTS_PER_PAGE, number__lte=last)
+        return self.filter(number__range=(last - POSTS_PER_PAGE + 1, last), version__gt=since)
 
 
 class Post(models.Model):

@@ -155,7 +155,7 @@ def stand(
     elif match.thread.locked:
         stop_clock(match)
     match.save()
-    for seat in match.seats.select_related("order"):
+    for seat in match.seats.select_related("order").order_by():
         prompt = (prompts or {}).get(seat.pk, "")
         if seat.prompt != prompt:
             seat.prompt = prompt

@@ -65,7 +65,7 @@ def redraw(threads: QuerySet[Thread]) -> None:
 
     It waits for the commit, since a thread is locked before a sheet and never after.
     """
-    transaction.on_commit(lambda: threads.update(version=F("version") + 1))
+    transaction.on_commit(lambda: threads.update(edition=F("edition") + 1))
 
 
 def show_picture(seats: QuerySet[Seat], picture_id: int | None) -> None:

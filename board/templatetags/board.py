@@ -3,6 +3,7 @@ from datetime import datetime
 
 from django import template
 from django.core.paginator import Page
+from django.forms.utils import flatatt
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
@@ -14,6 +15,7 @@ from board.time import now
 
 register = template.Library()
 register.filter(figure)
+register.filter(flatatt)
 
 UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600))
 

@@ -3,20 +3,23 @@
 from functools import partial
 
 from django.core.paginator import Paginator
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.models import User
-from board import clock, games, markup
+from board import clock, drawing, games, markup
 from board.composer import Composer
 from board.forms import PostForm, whole_number
 from board.live.update import render_update
-from board.models import POSTS_PER_PAGE, Match, Post, Thread
+from board.models import POSTS_PER_PAGE, Match, Post, ReadMarker, Thread
 from board.referee import NotAllowed, Refusal
 from board.services import posts, reading
 from board.views.forms import saved
+
+THREADS = Thread.objects.select_related("forum").annotate(game=F("match__game"))
 
 
 @cache_control(private=True, no_cache=True)
@@ -34,7 +37,7 @@ def thread(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def composer(request: HttpRequest, pk: int) -> HttpResponse:
     """The moves on offer and the preview, redrawn from what the form holds now."""
-    composer = _composer(request, _match(_current(pk)))
+    composer = _composer(request, _current(pk)[1])
     if composer is None:
         return HttpResponse(status=204)
     return render(request, "board/_composer.html#redrawn", {"composer": composer})
@@ -44,7 +47,7 @@ def composer(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def updates(request: HttpRequest, pk: int) -> HttpResponse:
     """What the stream would send, for a page that has to poll."""
-    thread, version = _current(pk), whole_number(request.GET.get("since"))
+    thread, version = _current(pk)[0], whole_number(request.GET.get("since"))
     if version >= thread.version:
         return HttpResponse(status=204)
     return HttpResponse(render_update(thread, version))
@@ -58,25 +61,24 @@ def no_stream(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def record(request: HttpRequest, pk: int) -> HttpResponse:
-    match = _match(_current(pk))
+    _, match = _current(pk)
     record = games.get(match.game).record(match) if match else None
     if record is None:
         raise Http404
     return JsonResponse(record, json_dumps_params={"indent": 1, "ensure_ascii": False})
 
 
-def _current(pk: int) -> Thread:
-    """The thread, with no deadline left standing that has passed."""
-    threads = Thread.objects.select_related("forum", "match")
-    thread = get_object_or_404(threads.defer("match__opening", "match__state"), pk=pk)
-    if hasattr(thread, "match") and thread.match.is_overdue:
-        clock.settle(thread.match)
-        return threads.get(pk=pk)
-    return thread
-
-
-def _match(thread: Thread) -> Match | None:
-    return games.load(thread.match) if hasattr(thread, "match") else None
+def _current(pk: int) -> tuple[Thread, Match | None]:
+    """The thread and its fight, with no deadline left standing that has passed."""
+    thread = get_object_or_404(THREADS, pk=pk)
+    if thread.game is None:
+        return thread, None
+    match = games.load_in(thread, thread.game)
+    if match.is_overdue:
+        clock.settle(match)
+        thread = THREADS.get(pk=pk)
+        return thread, games.load_in(thread, match.game)
+    return thread, match
 
 
 def _composer(request: HttpRequest, match: Match | None) -> Composer | None:
@@ -87,18 +89,20 @@ def _composer(request: HttpRequest, match: Match | None) -> Composer | None:
 
 def _panel(match: Match) -> str:
     """Drawn after the page's banners, since showing one can start a proposed fight's clock."""
-    is_proposed = match.status == Match.Status.PROPOSED
-    return games.get(match.game).panel(games.load(match) if is_proposed else match)
+    game = games.get(match.game)
+    if match.status == Match.Status.PROPOSED:
+        return game.panel(games.load(match))
+    return drawing.panel(match.thread, lambda: game.panel(match))
 
 
 def _post(request: HttpRequest, pk: int) -> Post | str:
-    thread, form = _current(pk), PostForm(request.POST)
+    (_, match), form = _current(pk), PostForm(request.POST)
     if not isinstance(request.user, User):
         raise NotAllowed("You are not signed in, so nothing was posted.")
     if not form.is_valid():
         raise Refusal("Nothing was posted.")
     text = form.cleaned_data["text"]
-    if "play" in request.POST and (composer := _composer(request, _match(thread))):
+    if "play" in request.POST and (composer := _composer(request, match)):
         return composer.play(text)
     return posts.reply(player=request.user, thread_id=pk, text=text)
 
@@ -112,21 +116,20 @@ def _quotation(thread: Thread, number: str) -> str:
 
 
 def _page(request: HttpRequest, pk: int, refusal: str = "", status: int = 200) -> HttpResponse:
-    thread = _current(pk)
-    match = _match(thread)
+    thread, match = _current(pk)
     page = Paginator(range(thread.post_count), POSTS_PER_PAGE).get_page(request.GET.get("page"))
     composer = _composer(request, match)
     in_character = bool(composer and composer.choices)
     marker = None
     if isinstance(request.user, User):
-        marker = request.user.markers.filter(thread=thread).first()
+        marker = next(iter(ReadMarker.objects.filter(player=request.user.pk, thread=pk)), None)
         reading.mark_read(request.user, thread, page.end_index(), marker)
     initial = {"text": _quotation(thread, request.GET["quote"])} if "quote" in request.GET else {}
     context = {
         "thread": thread,
         "following": marker and marker.following,
         "page": page,
-        "posts": lambda: thread.posts.for_display().on_page(page.number),
+        "posts": drawing.posts(thread, page.number),
         "match": match,
         "panel": partial(_panel, match) if match else "",
         "composer": composer,

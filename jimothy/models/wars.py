@@ -1,5 +1,6 @@
 from datetime import datetime, timedelta
 from functools import cached_property
+from operator import attrgetter
 
 from django.db import models
 
@@ -26,7 +27,8 @@ class War(Match):
     @cached_property
     def belligerents(self) -> list["Belligerent"]:
         """The declarer first."""
-        return list(Belligerent.objects.filter(match=self).select_related("nation", "order"))
+        seats = Belligerent.objects.filter(match=self.pk).select_related("nation", "order")
+        return sorted(seats.order_by(), key=attrgetter("pk"))  # ORDER BY is slow to compile
 
     @cached_property
     def rules_version(self) -> HouseRulesVersion:

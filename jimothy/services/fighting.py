@@ -39,7 +39,7 @@ def attack(
         post = play(war, move, by=submission)
         if war.practice:
             _answer_in_practice(war, submission.seen)
-        elif not forces.are_fetched(seat.nation):
+        elif move.defense_forces != seat.nation.defense_forces:
             own = Nation.objects.filter(pk=seat.nation_id)
             own.update(defense_forces=move.defense_forces, fetched_at=None)
         return post
@@ -122,8 +122,10 @@ def play(war: War, move: moves.Move, *, by: Submission | None = None) -> Post:
     """Every move of a war, and so every ending, comes through here."""
     if not war.is_open:
         raise Refusal("The war is over.")
-    ledger.lock_nations(war)
     state, outcome = foresee(war, move)
+    if war.state is None or state.over:  # only a start or an end touches the stat blocks
+        ledger.lock_nations(war)
+        state, outcome = foresee(war, move)
     if war.state is None:
         if not (war.all_accepted or isinstance(move, moves.Ignored)):
             raise Refusal("Not every nation has accepted the war yet.")

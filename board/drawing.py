@@ -1,0 +1,37 @@
+"""The parts of a thread's page that are the same for every reader, kept once they are drawn.
+
+Each process keeps its own. Nothing is ever invalidated: what is kept is checked against the
+thread's row, which every request reads afresh.
+"""
+
+from collections.abc import Callable
+
+from django.core.cache import caches
+from django.template.loader import get_template
+from django.utils.safestring import mark_safe
+from django.utils.timezone import get_current_timezone_name
+
+from board.models import Thread
+from board.time import now
+
+
+def posts(thread: Thread, page: int) -> str:
+    """Draws only the posts that have changed since this page was last read."""
+    key = _key(thread, f"page{page}")
+    version, drawn = caches["drawn"].get(key, (-1, {}))
+    if version < thread.version:
+        template = get_template("board/_posts.html")
+        for post in thread.posts.for_display().on_page(page, since=version).order_by():
+            drawn[post.number] = template.render({"thread": thread, "posts": [post]})
+        caches["drawn"].set(key, (thread.version, drawn))
+    return mark_safe("".join(drawn[number] for number in sorted(drawn)))
+
+
+def panel(thread: Thread, draw: Callable[[], str]) -> str:
+    """For a fight that has started, whose sheets are frozen and change only through its log."""
+    return mark_safe(caches["drawn"].get_or_set(_key(thread, f"panel{thread.version}"), draw))
+
+
+def _key(thread: Thread, part: str) -> str:
+    """The minute is there to keep "5 minutes ago" true."""
+    return f"{thread.pk}:{thread.edition}:{part}:{get_current_timezone_name()}:{now():%j%H%M}"
