@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run test check bench
+.PHONY: run test check bench faults
 
 run: .venv/.installed
 	$(BIN)/broadside serve --demo $(ARGS)
@@ -21,6 +21,9 @@ check: .venv/.installed-dev
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks
+
+faults: .venv/.installed-dev
+	LONG_FAULTS=1 REQUIRE_SERVERS=1 $(BIN)/pytest --capture=no tests/hosting/test_faults.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

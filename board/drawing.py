@@ -11,8 +11,10 @@ from django.template.loader import get_template
 from django.utils.safestring import mark_safe
 from django.utils.timezone import get_current_timezone_name
 
-from board.models import Thread
+from board.models import Post, Thread
 from board.time import now
+
+POSTS = Post.objects.for_display().order_by()
 
 
 def posts(thread: Thread, page: int) -> str:
@@ -21,7 +23,8 @@ def posts(thread: Thread, page: int) -> str:
     version, drawn = caches["drawn"].get(key, (-1, {}))
     if version < thread.version:
         template = get_template("board/_posts.html")
-        for post in thread.posts.for_display().on_page(page, since=version).order_by():
+        for post in POSTS.on_page(thread, page, since=version):
+            post.thread = thread
             drawn[post.number] = template.render({"thread": thread, "posts": [post]})
         caches["drawn"].set(key, (thread.version, drawn))
     return mark_safe("".join(drawn[number] for number in sorted(drawn)))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Q
 from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -23,11 +24,15 @@ from gank.services import fighting, gathering, overruling, practice
 from gank.services.standing import INVITATION_LIFE
 
 # Every page asks for these, so all but the player is put together once.
-POINTS, SCARS = (
-    model.objects.filter(status=status, character__status=Character.Status.ACTIVE)
+OF_THE_LIVING = Q(character__status=Character.Status.ACTIVE)
+COLUMNS = ("character", "character__name", "status")
+POINTS = (
+    Feat.objects.filter(OF_THE_LIVING, status=Feat.Status.EARNED).order_by().values_list(*COLUMNS)
+)
+SCARS = (
+    Alteration.objects.filter(OF_THE_LIVING, status=Alteration.Status.UNWRITTEN)
     .order_by()
-    .values_list("character", "character__name", "status")
-    for model, status in ((Feat, Feat.Status.EARNED), (Alteration, Alteration.Status.UNWRITTEN))
+    .values_list(*COLUMNS)
 )
 
 

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models.functions import Lower
 
 from accounts.models import User
-from board.models import Match, Notice, Post, Ruling, Seat
+from board.models import Match, Notice, Post, ReadMarker, Ruling, Seat
 from board.notices import discord
 from board.notices.telling import tell
 
@@ -63,7 +63,9 @@ def posted(post: Post) -> None:
     mentioned = _named(names, but=author) if names else []
     path = post.get_absolute_url()
     tell(mentioned, Notice.Kind.MENTION, f"{post.author} mentioned you in “{thread}”", path)
-    up_to_date = thread.markers.filter(following=True, last_read=post.number - 1)
+    up_to_date = ReadMarker.objects.filter(
+        thread=thread.pk, following=True, last_read=post.number - 1
+    )
     if ids := set(up_to_date.values_list("player", flat=True)) - {author}:
         followers = set(User.objects.filter(pk__in=ids)) - set(mentioned)
         tell(followers, Notice.Kind.REPLY, f"There is a new post in “{thread}”", path)

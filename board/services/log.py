@@ -19,6 +19,11 @@ from board.services import posts
 from board.time import now
 
 REMINDER_POINT = 0.8
+SEATS = (
+    Seat.objects.select_related("order")
+    .only("name", "player", "prompt", "order__trigger")
+    .order_by()
+)
 
 M = TypeVar("M", bound=Match)
 S = TypeVar("S", bound=Seat)
@@ -155,7 +160,7 @@ def stand(
     elif match.thread.locked:
         stop_clock(match)
     match.save()
-    for seat in match.seats.select_related("order").order_by():
+    for seat in SEATS.filter(match=match.pk):
         prompt = (prompts or {}).get(seat.pk, "")
         if seat.prompt != prompt:
             seat.prompt = prompt

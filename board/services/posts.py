@@ -50,7 +50,7 @@ def check_unlocked(thread: Thread) -> None:
 def check_may_post(player: User, text: str) -> None:
     restrictions.check_may_write(player, text)
     limit = settings.POSTS_PER_MINUTE
-    if player.posts.filter(created_at__gt=now() - MINUTE).count() >= limit:
+    if Post.objects.filter(author=player.pk, created_at__gt=now() - MINUTE).count() >= limit:
         raise Refusal(f"A player makes at most {limit} posts a minute. Wait a moment.")
 
 

@@ -71,13 +71,13 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
 def _current(pk: int) -> tuple[Thread, Match | None]:
     """The thread and its fight, with no deadline left standing that has passed."""
     thread = get_object_or_404(THREADS, pk=pk)
-    if thread.game is None:
+    if (game := vars(thread)["game"]) is None:
         return thread, None
-    match = games.load_in(thread, thread.game)
+    match = games.load_in(thread, game)
     if match.is_overdue:
         clock.settle(match)
         thread = THREADS.get(pk=pk)
-        return thread, games.load_in(thread, match.game)
+        return thread, games.load_in(thread, game)
     return thread, match
 
 

@@ -27,8 +27,8 @@ class War(Match):
     @cached_property
     def belligerents(self) -> list["Belligerent"]:
         """The declarer first."""
-        seats = Belligerent.objects.filter(match=self.pk).select_related("nation", "order")
-        return sorted(seats.order_by(), key=attrgetter("pk"))  # ORDER BY is slow to compile
+        seats = _WITH_NATIONS.filter(match=self.pk)
+        return sorted(seats, key=attrgetter("pk"))
 
     @cached_property
     def rules_version(self) -> HouseRulesVersion:
@@ -54,7 +54,11 @@ class War(Match):
         )
 
     def position(self, striker: str = "") -> rules.State:
-        return STATE.load(self.state) if self.state else self.opening_now(striker).opening
+        if not self.state:
+            return self.opening_now(striker).opening
+        if vars(self).get("_loaded", (None,))[0] is not self.state:
+            self._loaded = (self.state, STATE.load(self.state))
+        return self._loaded[1]
 
 
 class Belligerent(Seat):
@@ -89,3 +93,7 @@ class Belligerent(Seat):
             modifier=self.nation.modifier,
             advanced=self.nation.advanced,
         )
+
+
+# With no ORDER BY, which Django is slow to compile for so many columns.
+_WITH_NATIONS = Belligerent.objects.select_related("nation", "order").order_by()
