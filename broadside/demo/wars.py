@@ -20,6 +20,10 @@ NATIONS = [
     ("officer", "Quillhaven", "Jimothy", "5600"),
     ("governor", "Old Harbour", "Jimothy", "6100"),
 ]
+LORE = """[b]Tusk Reach[/b] is nine fishing towns and the ice between them. Its parliament meets \
+on whichever floe is largest that year.
+
+[quote=The harbour charter]No herring shall leave these waters without a receipt.[/quote]"""
 
 
 def fill(players: dict[str, User]) -> None:
@@ -27,6 +31,13 @@ def fill(players: dict[str, User]) -> None:
         nations.found(
             player=players[owner], name=name, region=region, defense_forces=Decimal(forces)
         )
+    nations.write_dispatch(
+        player=players["tusk"],
+        nation=_nation("Tusk Reach"),
+        full_name="The Frozen Commonwealth of Tusk Reach",
+        lore=LORE,
+        flag=None,
+    )
     for name in ("Saltmarch", "Little Pottering"):
         nation = _nation(name)
         regions.request_embassy(player=nation.owner, nation=nation, message="We bring biscuits.")
