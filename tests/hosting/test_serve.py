@@ -6,7 +6,19 @@ import stat
 
 import httpx
 
+from tests.hosting.sites import Remote
 from tests.server import Server, broadside, free_port
+
+A_TIE_AND_AN_EDIT = """
+from gank.services.gathering import accept
+from tests import factories, seed
+cast = [factories.make_character(factories.player(name), name) for name in ("Mid", "Zed", "Abe")]
+encounter = factories.open_encounter(*cast, free_for_all=True)
+for character in cast[1:]:
+    accept(seed.submission(encounter.pk, character))
+CatalogueEntry.objects.filter(name="Pangolin").update(description="Edited by a moderator.")
+print(encounter.get_absolute_url())
+"""
 
 
 def get(url):
@@ -46,3 +58,13 @@ def test_a_taken_port_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"listen on 127.0.0.1:{port}" in broadside(tmp_path, "serve", "--port", port).stderr
+
+
+def test_a_restart_keeps_a_tied_order_and_an_edited_catalogue(new_site):
+    site = new_site("sqlite").seed(wars=0)
+    url = site.do("shell", "-v0", "-c", A_TIE_AND_AN_EDIT).strip()
+    for seed in "12":
+        with site.server(PYTHONHASHSEED=seed) as server:
+            reader = Remote(server.url)
+            assert reader.get(url).texts(".fighters a") == ["Mid", "Zed", "Abe"]
+            assert "Edited by a moderator." in reader.get("/rules/gank/")
