@@ -27,27 +27,27 @@ def against_the_rivals(ours: Site, machina: Site, floor: Site) -> Iterator[Row]:
     def row(what: str, figures: list[float], target: str, met: bool) -> Row:
         return Row(what, "{:.1f}; machina {:.1f}, floor {:.1f}".format(*figures), target, met)
 
-    def speed(what: str, trials: list[pages.Trial], each_round: int, least: int = 0) -> Row:
-        times = pages.milliseconds(trials, each_round)
+    def speed(what: str, trials: list[pages.Trial], samples: int, least: int = 0) -> Row:
+        times = pages.milliseconds(trials, samples)
         ratio = times[1] / times[0]
         target = f"{ratio:.1f} × machina" + (f"; at least {least}" if least else "")
         return row(what, [1000 / each for each in times], target, ratio >= least)
 
     three = (ours, machina, floor)
     middles = [pages.reading(site, site.middle) for site in three]
-    yield speed("thread page, pages/s", middles, 40, least=3)
+    yield speed("thread page, pages/s", middles, 200, least=3)
     player = as_player(ours)
-    yield speed("  for the player on turn", [pages.reading(player, ours.middle), *middles[1:]], 40)
+    yield speed("  for the player on turn", [pages.reading(player, ours.middle), *middles[1:]], 200)
     unread = [
         pages.reading(s, *(f"{s.facts['url']}?page={n}" for n in range(1, 49))) for s in three
     ]
-    yield speed("  for a page not yet cached", unread, 8)
+    yield speed("  for a page not yet cached", unread, 40)
     counts = [site.queries(site.middle) for site in three]
     yield row("queries for it", counts, "at most 10", counts[0] <= 10)
     sizes = [pages.first_visit(site) for site in three]
     yield row("first visit, kB", sizes, "at most 75", sizes[0] <= 75)
     trials = [pages.playing(ours), pages.replying(machina), pages.replying(floor)]
-    times = pages.milliseconds(trials, 12)
+    times = pages.milliseconds(trials, 120)
     ratio = times[1] / times[0]
     yield row("post and see it, ms", times, f"{ratio:.1f} × as fast; at least 2", ratio >= 2)
 
@@ -68,7 +68,7 @@ def at_scale(small: Site, large: Site) -> Iterator[Row]:
         "search": f"/search/?q={small.facts['rare_word']}",
     }
     for name, path in paths.items():
-        before, after = pages.milliseconds([pages.reading(s, path) for s in (small, large)], 30)
+        before, after = pages.milliseconds([pages.reading(s, path) for s in (small, large)], 160)
         few, many = small.queries(path), large.queries(path)
         yield Row(
             f"{name}, at ten times the size",

@@ -13,7 +13,8 @@ from benchmarks.prose import prose
 from benchmarks.sites import Reader, Site
 from tests.browser import QUIET
 
-ROUNDS = 5
+WARM_UP = 8
+IN_A_ROW = 4
 
 Trial = Iterator[float]  # each step does the thing once more, and yields the seconds it took
 
@@ -24,13 +25,13 @@ def timed(action: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def milliseconds(trials: Sequence[Trial], each_round: int) -> list[float]:
+def milliseconds(trials: Sequence[Trial], samples: int) -> list[float]:
     """The median of each. They take turns, so that a busy moment slows all of them alike."""
     seconds: list[list[float]] = [[] for _ in trials]
-    for _ in range(ROUNDS + 1):
+    for _ in range((WARM_UP + samples) // IN_A_ROW):
         for trial, results in zip(trials, seconds, strict=True):
-            results += [next(trial) for _ in range(each_round)]
-    return [1000 * median(results[each_round:]) for results in seconds]  # less the warm-up
+            results += [next(trial) for _ in range(IN_A_ROW)]
+    return [1000 * median(results[WARM_UP:]) for results in seconds]
 
 
 def reading(site: Site, *paths: str) -> Trial:
