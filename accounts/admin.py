@@ -24,6 +24,10 @@ class UserAdmin(ModeratorsRead):
     ordering = ["username"]
     actions = ["issue_reset_links", "appoint_officers", "dismiss_officers"]
 
+    def action_applies(self, action: str, row: User) -> bool:
+        role = {"appoint_officers": "Player", "dismiss_officers": "Officer"}.get(action)
+        return role in (None, row.role)
+
     @admin.action(description="Issue a password reset link", permissions=["view"])
     def issue_reset_links(
         self, request: HttpRequest, players: QuerySet[User]

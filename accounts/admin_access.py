@@ -25,13 +25,17 @@ class ModeratorsRead(admin.ModelAdmin[Any]):
     def buttons(self, request: HttpRequest, row: Any) -> Sequence[object]:
         return ()
 
+    def action_applies(self, action: str, row: Any) -> bool:
+        return True
+
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         """A row's page offers all that can be done to it, so nobody needs the list's menu."""
         if row := context["original"]:
             context["tools"] = self.buttons(request, row)
-            context["row_actions"] = self.get_action_choices(request, [])
+            actions = self.get_action_choices(request, [])
+            context["row_actions"] = [each for each in actions if self.action_applies(each[0], row)]
         if not self.may_edit(request):
             context |= {"title": row, "subtitle": None}
         return super().render_change_form(request, context, *args, **kwargs)

@@ -14,6 +14,10 @@ def in_force(player: User, *kinds: str) -> list[Punishment]:
     return list(current.filter(kind__in=kinds) if kinds else current)
 
 
+def is_suspended(player: User) -> bool:
+    return bool(in_force(player, Punishment.Kind.SUSPENSION))
+
+
 def why_no_fight(player: User) -> str | None:
     if in_force(player, Punishment.Kind.BAN, Punishment.Kind.SUSPENSION):
         return f"{player} is banned from starting fights."

@@ -21,6 +21,10 @@ class RegionAdmin(ModeratorsRead):
     search_fields = ["name"]
     actions = ["grant", "refuse", "close"]
 
+    def action_applies(self, action: str, row: Region) -> bool:
+        answers = (Region.Embassy.OPEN, Region.Embassy.REFUSED, Region.Embassy.CLOSED)
+        return regions.may_answer(row, answers[self.actions.index(action)])
+
     def queues(self, request: HttpRequest) -> dict[str, QuerySet[Region]]:
         return {"Embassy requests": Region.objects.filter(embassy=Region.Embassy.REQUESTED)}
 
@@ -51,6 +55,10 @@ class NationAdmin(ToolAdmin):
     list_select_related = ["owner", "region"]
     search_fields = ["name", "owner__username", "region__name"]
     actions = ["confirm", "admit", "revoke"]
+
+    def action_applies(self, action: str, row: Nation) -> bool:
+        done = {"confirm": row.region_confirmed, "admit": row.admitted, "revoke": not row.admitted}
+        return not done[action]
 
     def queues(self, request: HttpRequest) -> dict[str, QuerySet[Nation]]:
         if HouseRulesVersion.in_force().open_to_all:
@@ -84,6 +92,9 @@ class ImportAdmin(ModeratorsRead):
     list_select_related = ["nation"]
     search_fields = ["nation__name"]
     actions = ["approve", "refuse"]
+
+    def action_applies(self, action: str, row: StatBlockImport) -> bool:
+        return row.status == StatBlockImport.Status.ASKED
 
     def queues(self, request: HttpRequest) -> dict[str, QuerySet[StatBlockImport]]:
         asked = StatBlockImport.objects.filter(status=StatBlockImport.Status.ASKED)

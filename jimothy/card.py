@@ -46,7 +46,8 @@ def draw(nation: Nation) -> bytes:
     origin = f"Of {nation.region}" + (" · verified" if nation.verified else "")
     _write(pen, (left, 56), origin, 21, room, RED)
     _write(pen, (left, 97), nation.name, 54, room, INK)
-    for row, line in enumerate(textwrap.wrap(nation.full_name, 62)[:2]):
+    title = nation.full_name if _has_every_letter(nation.full_name) else ""
+    for row, line in enumerate(textwrap.wrap(title, 62)[:2]):
         _write(pen, (left, 142 + 21 * row), line, 19, room, FADED)
     _figures(pen, nation)
     buffer = BytesIO()
@@ -103,6 +104,11 @@ def _write(
     while size > 6 and _font(size).getlength(text) > room:
         size -= 1
     pen.text(at, text, colour, _font(size), anchor)
+
+
+def _has_every_letter(text: str) -> bool:
+    """The font is Latin only, and draws any other letter as a gap."""
+    return all(_font(19).getmask(letter).getbbox() for letter in set(text) if letter.isalpha())
 
 
 @remembered

@@ -12,6 +12,8 @@ from board.games import Overrule
 from board.inbox import Task
 from board.models import Order, Post
 from board.records import Json
+from board.referee import Slip
+from board.services import log
 from board.services.log import Submission
 from jimothy import choices, orders, sharing
 from jimothy.models import Belligerent, War
@@ -102,6 +104,7 @@ class Jimothy:
             declarations.call_off(match, f"The player of {names[0]} has left the site")
         for name in names:
             if match.is_open and not match.position().army(name).out:
+                log.append(match, Slip(headline=f"The player of {name} has left the site"))
                 overruling.forfeit(match, name)
 
     def settle(self, match: War) -> None:

@@ -3,6 +3,7 @@ from typing import Any, ClassVar
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.template.loader import render_to_string
 
 from accounts.admin_access import ModeratorsRead
 from accounts.models import signed_in
@@ -57,14 +58,19 @@ class RejectDispute(UpholdDispute):
 class Overturn(Verdict):
     slug, label, finding = "overturn", "Overturn the ruling", {"overturn": True}
     kind, service, for_governor = Case.Kind.APPEAL, verdicts.settle_appeal, True
-    about = (
-        "A fight goes back to where it stood, a post is restored, a punishment is lifted. "
-        "Anything else you then put right with its own tool."
-    )
+
+    def prepare(self) -> None:
+        self.about = "What the ruling did is put back, as the preview shows."
+        if not self.row.appealed.reversal:
+            self.about = (
+                "This only says so in public: a ruling of this kind is not put back for you. "
+                "Afterwards, make a ruling of your own that puts it right."
+            )
 
 
-class Confirm(Overturn):
-    slug, label, finding, about = "confirm", "Let the ruling stand", {"overturn": False}, ""
+class Confirm(Verdict):
+    slug, label, finding = "confirm", "Let the ruling stand", {"overturn": False}
+    kind, service, for_governor = Case.Kind.APPEAL, verdicts.settle_appeal, True
 
 
 @admin.register(Case)
@@ -87,7 +93,7 @@ class CaseAdmin(ToolAdmin):
         return as_written(case.post) if case.post else ""
 
     def its_reason(self, case: Case) -> str:
-        return f"{case.appealed.moderator}: {case.appealed.reason}" if case.appealed else ""
+        return render_to_string("admin/_ruling.html", {"ruling": case.appealed})
 
     def queues(self, request: HttpRequest) -> dict[str, QuerySet[Case]]:
         kinds = (

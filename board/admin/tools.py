@@ -29,7 +29,7 @@ class Tool(forms.Form):
     model: ClassVar[type[Model]]
     slug: ClassVar[str]
     label: ClassVar[str]
-    about: ClassVar[str] = ""
+    about = ""
     for_governor: ClassVar[bool] = False
     on_the_list: ClassVar[bool] = False  # it is about no one row
     do_not_call_in_templates = True

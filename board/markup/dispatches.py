@@ -22,9 +22,11 @@ AROUND_STRUCTURE = re.compile(
     r"(?<!\s)\s*(\[/?(?:table|t[rdh]|list|\*|hr)(?:=[^\]\n]*)?])\s*", re.I
 )
 BARE_NAME = re.compile(r"\[(nation|region)=([\w -]+)](?![^\[\n]*\[/\1])", re.IGNORECASE)
+RELATIVE_LINK = re.compile(r'(\[url="?)/?(?=(?:page|nation|region)=)', re.IGNORECASE)
 
 
 def _prepare(text: str) -> str:
+    text = RELATIVE_LINK.sub(r"\1https://www.nationstates.net/", text)
     text = BARE_NAME.sub(r"[\1]\2[/\1]", DROPPED.sub("", normalize_newlines(text)))
     return AROUND_STRUCTURE.sub(r"\1", text)
 

@@ -33,50 +33,55 @@ def mark_hidden(thread: Thread, post_id: int, hidden: bool) -> None:
         raise Refusal(f"That post is already {'hidden' if hidden else 'on show'}.")
 
 
-@transaction.atomic
 def set_locked(*, moderator: User, thread: Thread, locked: bool, reason: str) -> None:
-    """Locking stops a fight's clock, and unlocking gives back the time that it had left."""
-    thread = _change(
-        moderator, thread, "locked", locked, "locked" if locked else "unlocked", reason
+    _change(moderator, thread, "locked", locked, "locked" if locked else "unlocked", reason)
+
+
+def set_pinned(*, moderator: User, thread: Thread, pinned: bool, reason: str) -> None:
+    _change(moderator, thread, "pinned", pinned, "pinned" if pinned else "unpinned", reason)
+
+
+def move(*, moderator: User, thread: Thread, forum: Forum, reason: str) -> None:
+    _change(moderator, thread, "forum_id", forum.pk, f"moved to {forum}", reason)
+
+
+@transaction.atomic
+def _change(
+    moderator: User, thread: Thread, field: str, value: object, done: str, reason: str
+) -> None:
+    thread = posts.lock(thread.pk)
+    if getattr(thread, field) == value:
+        raise Refusal(f"The thread is already {done}.")
+    rulings.issue(
+        moderator=moderator,
+        summary=f"The thread is {done}",
+        reason=reason,
+        about=thread,
+        aspect=field,
+        thread=thread,
+        reversal={"thread": field, "was": getattr(thread, field)},
     )
+    put(thread, field, value)
+
+
+def put(thread: Thread, field: str, value: object) -> None:
+    """The caller holds the thread's lock."""
+    setattr(thread, field, value)
+    thread.save(update_fields=[field])
+    if field == "locked":
+        _stop_or_start_clock(thread)
+
+
+def _stop_or_start_clock(thread: Thread) -> None:
+    """Locking stops a fight's clock, and unlocking gives back the time that it had left."""
     match = Match.objects.filter(pk=thread.pk, status__in=Match.OPEN).first()
     if match is None:
         return
     game = games.get(match.game)
     with log.locked(game.model, match.pk) as current:
-        if locked:
+        if thread.locked:
             log.stop_clock(current)
             current.save()
         elif current.time_left is not None:
             deadline, current.time_left = now() + current.time_left, None
             game.overrule.set_deadline(current, deadline, freeze=False)
-
-
-@transaction.atomic
-def set_pinned(*, moderator: User, thread: Thread, pinned: bool, reason: str) -> None:
-    _change(moderator, thread, "pinned", pinned, "pinned" if pinned else "unpinned", reason)
-
-
-@transaction.atomic
-def move(*, moderator: User, thread: Thread, forum: Forum, reason: str) -> None:
-    _change(moderator, thread, "forum", forum, f"moved to {forum}", reason)
-
-
-def _change(
-    moderator: User, thread: Thread, field: str, value: object, done: str, reason: str
-) -> Thread:
-    thread = posts.lock(thread.pk)
-    if getattr(thread, field) == value:
-        raise Refusal(f"The thread is already {done}.")
-    summary = f"The thread is {done}"
-    rulings.issue(
-        moderator=moderator,
-        summary=summary,
-        reason=reason,
-        about=thread,
-        aspect=field,
-        thread=thread,
-    )
-    setattr(thread, field, value)
-    thread.save(update_fields=[field])
-    return thread

@@ -61,7 +61,7 @@ def carry_out(order: Order) -> None:
             match.pk, seat.player, seat.pk, current.entry_count, text, order=True
         )
         try:
-            if restrictions.in_force(seat.player, "suspension"):
+            if restrictions.is_suspended(seat.player):
                 raise Refusal("You are suspended.")
             game.obey(order, submission)
         except Refusal as refusal:

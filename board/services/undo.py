@@ -3,7 +3,7 @@
 from board import games
 from board.models import Entry, Match
 from board.referee import Refusal, Slip, counted
-from board.services import log, orders
+from board.services import cases, log, orders
 
 
 def return_to(match: Match, number: int) -> None:
@@ -29,6 +29,7 @@ def return_to(match: Match, number: int) -> None:
     for numbers, undone in ((before - standing, True), (standing - before, False)):
         changed = match.thread.posts.filter(entry__number__in=numbers)
         changed.update(undone=undone, version=post.version)
+    cases.open_disputes(match.pk).filter(post__undone=True).update(is_open=False)
     log.clear_draw_offers(match.seats.all())
     orders.drop_all(match, "A turn was undone.")
     match.status, match.last_mover = Match.Status.RUNNING, None

@@ -1,5 +1,7 @@
 """How a moderator settles a report, a dispute or an appeal."""
 
+from contextlib import AbstractContextManager
+
 from django.db import transaction
 
 from accounts.models import User
@@ -22,21 +24,20 @@ def settle_report(*, moderator: User, case: Case, hide: bool, reason: str) -> No
 @transaction.atomic
 def settle_dispute(*, moderator: User, case: Case, uphold: bool, reason: str) -> None:
     assert case.post
-    match = Match.objects.get(pk=case.post.thread_id)
+    thread, number = posts.lock(case.post.thread_id), case.post.entry.number
+    cases.close(case)
     if uphold:
-        number = case.post.entry.number
-        overruling.undo_turn(moderator=moderator, match=match, number=number, reason=reason)
+        overruling.undo_turn(moderator=moderator, match=thread.match, number=number, reason=reason)
     else:
-        thread, summary = posts.lock(match.pk), f"Turn № {case.post.number} stands"
         rulings.issue(
             moderator=moderator,
-            summary=summary,
+            summary=f"Turn № {case.post.number} stands",
             reason=reason,
             about=thread,
             thread=thread,
             since=case.opened_at,
+            reversal={"undo": number},
         )
-    cases.close(case)
 
 
 @transaction.atomic
@@ -67,12 +68,22 @@ def _reverse(ruling: Ruling) -> None:
     """Rulings with no reversal of their own are put right with the ordinary tools."""
     match ruling.reversal:
         case {"move": number}:
-            game = games.get(Match.objects.get(pk=ruling.thread_id).game)
-            with log.locked(game.model, ruling.thread_id or 0) as fight:
+            with _fight_of(ruling) as fight:
                 if number != fight.last_move:
                     undo.return_to(fight, number)
+        case {"undo": number}:
+            with _fight_of(ruling) as fight:
+                if entry := fight.moves().filter(number=number).first():
+                    undo.undo_from(fight, entry)
+        case {"thread": field, "was": value}:
+            housekeeping.put(posts.lock(ruling.thread_id or 0), field, value)
         case {"post": post_id}:
             housekeeping.mark_hidden(posts.lock(ruling.thread_id or 0), post_id, hidden=False)
         case {"punishment": pk}:
             for punishment in Punishment.objects.filter(pk=pk, is_over=False):
                 punishments.end(punishment)
+
+
+def _fight_of(ruling: Ruling) -> AbstractContextManager[Match]:
+    match = Match.objects.get(pk=ruling.thread_id)
+    return log.locked(games.get(match.game).model, match.pk)

@@ -10,7 +10,7 @@ from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.models import User
-from board import clock, drawing, games, markup
+from board import clock, drawing, games, markup, restrictions
 from board.composer import Composer
 from board.forms import PostForm, whole_number
 from board.live.update import render_update
@@ -135,5 +135,6 @@ def _page(request: HttpRequest, pk: int, refusal: str = "", status: int = 200) -
         "composer": composer,
         "form": PostForm(request.POST or None, initial=initial, in_character=in_character),
         "refusal": refusal,
+        "suspended": isinstance(request.user, User) and restrictions.is_suspended(request.user),
     }
     return render(request, "board/thread.html", context, status=status)

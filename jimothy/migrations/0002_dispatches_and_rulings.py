@@ -100,7 +100,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="war",
-            name="extended_to",
+            name="answer_by",
             field=models.DateTimeField(null=True),
         ),
         migrations.CreateModel(

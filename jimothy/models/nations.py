@@ -145,6 +145,12 @@ class LevelChange(models.Model):
     def __str__(self) -> str:
         return f"{self.nation}: {self.reason}"
 
+    @property
+    def changes(self) -> list[str]:
+        levels = "level" if abs(self.levels) == 1 else "levels"
+        amounts = {levels: self.levels, "HP": self.hp, "modifier": self.modifier}
+        return [f"{by:+} {what}".replace("-", "−") for what, by in amounts.items() if by]
+
 
 class LevelPenalty(Punishment):
     nation = models.ForeignKey(Nation, models.PROTECT, related_name="+")

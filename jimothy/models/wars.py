@@ -20,7 +20,7 @@ class War(Match):
     compulsory = models.BooleanField(default=False)
     seen_at = models.DateTimeField(null=True)  # by the defender of a compulsory war
     seen_proof = models.CharField(max_length=500, blank=True)
-    extended_to = models.DateTimeField(null=True)  # a deadline before the start, set by a ruling
+    answer_by = models.DateTimeField(null=True)  # once it is seen, or a ruling gives more time
     stakes = models.TextField(blank=True)
     house_rules = models.ForeignKey(HouseRulesVersion, models.PROTECT, null=True)  # once started
 

@@ -12,7 +12,12 @@ from jimothy.rules.stat_block import HIGHEST_LEVEL, StatBlock, fault, with_level
 
 MOST_ROWS = 2000
 LONGEST = 500_000
-COLUMNS = {"name": r"(?:nation ?)?name|nations?", **LABELS, "region": r"region"}
+COLUMNS = LABELS | {
+    "name": r"(?:nation ?)?name|nations?",
+    "level": rf"(?:current )?(?:{LABELS['level']})",
+    "region": r"region",
+}
+BLANK = ("", "-", "–", "—")
 ORDER = ("name", "level", "max_hp", "modifier", "association", "advanced", "region")
 
 
@@ -30,6 +35,7 @@ class Row:
 class Roster:
     rows: list[Row] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)  # headings that mean nothing to us
 
 
 def read(text: str) -> Roster:
@@ -51,7 +57,9 @@ def read(text: str) -> Roster:
     filled = [(n, row) for n, row in enumerate(cells, start=1) if n > start and any(row)]
     if not 0 < len(filled) <= MOST_ROWS:
         return Roster(faults=[f"A roster has from 1 to {MOST_ROWS:,} nations."])
-    roster, first_seen = Roster(), dict[str, int]()
+    headings = zip(cells[start - 1], columns, strict=True) if start else ()
+    roster = Roster(unread=[heading for heading, column in headings if heading and not column])
+    first_seen: dict[str, int] = {}
     for number, values in filled:
         try:
             row = _row(number, dict(zip(columns, values, strict=False)))
@@ -68,7 +76,7 @@ def _headings(table: list[list[str]]) -> tuple[int, tuple[str, ...]]:
     for number, row in enumerate(table[:20], start=1):
         columns = tuple(
             next((key for key, label in COLUMNS.items() if re.fullmatch(label, heading)), "")
-            for heading in (cell.lower().strip(":? ") for cell in row)
+            for heading in (cell.lower().strip(":?. ") for cell in row)
         )
         if "name" in columns and "level" in columns:
             return number, columns
@@ -91,7 +99,7 @@ def _row(number: int, cells: dict[str, str]) -> Row:
 
 
 def _whole(cells: dict[str, str], column: str, most: int = LARGEST_NUMBER) -> int | None:
-    if not (value := cells.get(column)):
+    if (value := cells.get(column, "")) in BLANK:
         return None
     found = re.fullmatch(r"\+?([0-9]{1,7})(?:[.,]00?)?", value)
     if not found or int(found[1]) > most:
@@ -100,7 +108,9 @@ def _whole(cells: dict[str, str], column: str, most: int = LARGEST_NUMBER) -> in
 
 
 def _flag(cells: dict[str, str], column: str) -> bool:
-    answer = yes_or_no(cells.get(column) or "no")
+    if cells.get(column, "") in BLANK:
+        return False
+    answer = yes_or_no(cells[column])
     if answer is None:
         raise ValueError(f"“{cells[column]}” under {column} is neither yes nor no.")
     return answer

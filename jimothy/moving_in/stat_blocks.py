@@ -11,14 +11,17 @@ T = TypeVar("T")
 LABELS = {
     "level": r"level|lvl|lv",
     "modifier": r"(?:(?:damage|dmg) ?)?(?:modifier|mod|bonus)",
-    "max_hp": r"(?:max(?:imum)?\.? ?)?(?:hp|hit ?points?|health)(?: \(?max(?:imum)?\)?)?",
-    "association": r"(?:battle )?association(?: member(?:ship)?| status)?|battle assoc\.?|ba",
+    "max_hp": r"(?:max(?:imum)?\.? ?|total )?(?:hp|hit ?points?|health)(?: \(?max(?:imum)?\)?)?",
+    "association": r"(?:(?:battle )?association|battle assoc\.?|ba)(?: member(?:ship)?| status)?",
     "advanced": r"(?:advanced|adv\.?) combat(?: user| status)?|advanced",
 }
 YES = r"yes|y|true|on|member|joined|enabled|active|in use|used|✓|✔|✅|1"
 NO = r"no|n|false|off|not|non|none|nope|n/a|disabled|inactive|suspended|left|✗|✘|❌|0"
 GAP = r"[ :=?.–—]*(?:- )?(?:is |of )?"
 WHOLE = r"([0-9]{1,4})(?![0-9]|[.,][0-9]| ?[-–] ?[0-9])"
+NUMBER_FIRST = rf"\+?([0-9]{{1,4}}) ?({LABELS['level']}|{LABELS['modifier']}|{LABELS['max_hp']})\b"
+ALL_NUMBER_FIRST = re.compile(rf"^(?:{NUMBER_FIRST} ?){{2,3}}$", re.MULTILINE)
+NEGATION = r"(?:\b(?:not|no|non|never|left|former|stopped|quit)|n['’]t)\b(?:[a-z ]|-(?! ))*$"
 NOT_THE_MAXIMUM = re.compile(r"current (?:hp|hit ?points?|health)[ :=]*[0-9]+(?![0-9]| ?/)")
 
 
@@ -33,6 +36,8 @@ class Reading:
 
 def read(text: str) -> Reading:
     text = NOT_THE_MAXIMUM.sub(";", _flattened(text[:LONGEST]))
+    # In "35 HP 0 modifier", the 0 is not the HP.
+    text = ALL_NUMBER_FIRST.sub(lambda line: re.sub(NUMBER_FIRST, r"\2 \1;", line[0]), text)
     numbers: dict[str, set[int]] = {}
     # A number that follows its label is taken out first, so the next label cannot claim it.
     for name, before in (("level", ""), ("modifier", r"\+?"), ("max_hp", r"(?:[0-9]+ ?/ ?)?")):
@@ -64,13 +69,13 @@ def yes_or_no(word: str) -> bool | None:
 
 def _flag(label: str, text: str) -> bool | None:
     answers = set()
-    for clause in re.split(r"[\n;,]|\.\s|\band\b|\bbut\b", text):
+    for clause in re.split(r"[\n;,]|\.\s|\band\b|\bbut\b| [-–—] (?=uses?\b)", text):
         if not (found := re.search(rf"\b(?:{label})\b", clause)):
             continue
         before, after = clause[: found.start()], clause[found.end() :]
         if answer := re.match(rf"{GAP}(?:({NO})|{YES})(?![\w/])", after):
             answers.add(not answer[1])
-        elif re.search(r"(?:\b(?:not|no|non|never|left|former)|n['’]t)\b[a-z -]*$", before):
+        elif re.search(NEGATION, before):
             answers.add(False)
         elif after.strip(" .!") == "" and (
             found[0].endswith("member")

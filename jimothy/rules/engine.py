@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from board.referee import Slip, figure, listed
+from board.referee import Slip, counted, figure, listed
 from jimothy.rules.damage import Blow, damage, written
 from jimothy.rules.legality import STALEMATE_ROUNDS, check, target_of
 from jimothy.rules.levels import level_result
@@ -48,7 +48,7 @@ def blow_of(army: Army, special: bool) -> Blow:
 
 
 def _play(state: State, move: Move) -> tuple[State, Outcome]:
-    hours = state.house_rules.turn_hours
+    hours = counted(state.house_rules.turn_hours, "hour")
     match move:
         case Attack():
             return _attack(state, move)
@@ -59,10 +59,10 @@ def _play(state: State, move: Move) -> tuple[State, Outcome]:
             headline = f"{state.turn} forfeits: its time ran out"
             return _put_out(state, state.turn, move.at), Outcome(headline=headline)
         case Ignored():
-            headline = f"{move.by} forfeits: it ignored the declaration for {hours} hours"
+            headline = f"{move.by} forfeits: it ignored the declaration for {hours}"
             return _put_out(state, move.by, move.at), Outcome(headline=headline)
         case Peace():
-            return _end(state, None), Outcome(headline="Every nation still in agrees to peace")
+            return _end(state, None), Outcome(headline="Peace is made")
         case ImposedPeace():
             headline = f"{move.by} imposes peace after {STALEMATE_ROUNDS} rounds with no damage"
             return _end(state, None), Outcome(headline=headline)
@@ -82,7 +82,7 @@ def _rule(state: State, move: Clock | SetHp | Forfeit | Void) -> tuple[State, Ou
             headline = f"{army.name} goes from {army.hp} to {move.hp} HP"
             return state.with_army(replace(army, hp=move.hp)), Outcome(headline=headline)
         case Forfeit():
-            return _put_out(state, move.by, move.at), Outcome(headline=f"{move.by} is out")
+            return _put_out(state, move.by, move.at), Outcome(headline=f"{move.by} forfeits")
         case Void():
             verdict = ("The war is void", "It changes nobody's level.")
             return _end(state, None), Outcome(headline="It counts for nothing", verdict=verdict)

@@ -17,7 +17,7 @@ def settle(war: War) -> None:
     else:
         ignored = moves.Ignored(by=war.belligerents[1].name, at=now(), seen_at=war.seen_at)
         if legality.why_not(war.position(), ignored):
-            war.extended_to = None
+            war.answer_by = war.seen_at + war.rules_version.figures.turn_limit
             stand(war)  # the governor has lengthened the turn since
         else:
             fighting.play(war, ignored)

@@ -36,6 +36,11 @@ def declare(
     if nation.owner_id != player.pk:
         raise NotAllowed(f"{nation} is not your nation.")
     if len(enemies) == 1 and not allies and (seat := _declared_on(nation, by=enemies[0])):
+        if stakes or first_to_strike:
+            raise Refusal(
+                f"{enemies[0]} has already declared war on {nation}, so declaring back only "
+                "accepts. Leave out your terms. You can propose stakes in that war's thread."
+            )
         return accept(Submission(seat.match_id, player, seat.pk, seat.match.entry_count, text))
     sides = [(nation, 1), *((ally, 1) for ally in allies)]
     sides += [(enemy, 2 + place * free_for_all) for place, enemy in enumerate(enemies)]
@@ -61,8 +66,8 @@ def set_up(
     """A war's thread and seats, with nothing yet in its log."""
     sides, rules = _locked(sides), HouseRulesVersion.in_force()
     nations = [nation for nation, _ in sides]
-    check_sides(sides)
     eligibility.check(nations, rules)
+    check_sides(sides)
     war = log.open_match(
         War,
         game="jimothy",
@@ -131,7 +136,8 @@ def mark_seen(war_id: int, proof: str) -> None:
     """Start the forfeit clock of a compulsory declaration, unless it already runs."""
     with log.locked(War, war_id) as war:
         if awaits_sight(war):
-            war.seen_at, war.seen_proof, war.extended_to = now(), proof, None
+            war.seen_at, war.seen_proof = now(), proof
+            war.answer_by = war.seen_at + war.rules_version.figures.turn_limit
             stand(war)
             posts.touch(war.thread)
 
@@ -170,8 +176,9 @@ def answer_stakes(war: War, seat: Belligerent, *, agree: bool) -> list[str]:
 
 def _declared_on(nation: Nation, *, by: Nation) -> Belligerent | None:
     for war in _wars_between(nation, by).filter(status=Match.Status.PROPOSED):
-        if war.belligerents[0].nation == by and not war.belligerent(nation.name).accepted:
-            return war.belligerent(nation.name)
+        declarer, defender, *others = war.belligerents
+        if declarer.nation == by and not (others or defender.accepted):
+            return defender
     return None
 
 

@@ -23,7 +23,7 @@ PRACTICE_LINES = (
     "A volley of turnips darkens a small part of the sky.",
     "The haystack division rolls downhill, more or less at you.",
 )
-STAKES_DROPPED = "Not everyone agreed to the stakes, so the war goes on without them"
+STAKES_DROPPED = "Not everyone agreed to the stakes, so there are none"
 
 
 def attack(

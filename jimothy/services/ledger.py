@@ -45,7 +45,7 @@ def record_result(war: War, state: State) -> None:
             each.result = Seat.Result.WON if each.name in state.winners else Seat.Result.LOST
             _change_level(war, state, each)
         if each.result == Seat.Result.LOST and war.stakes_agreed:
-            each.debt = Belligerent.Debt.OWED
+            each.debt = each.debt or Belligerent.Debt.OWED
         each.save()
         recount(each.nation)
 

@@ -57,6 +57,7 @@ def judge_import(*, moderator: User, asked: StatBlockImport, approve: bool) -> N
                 raise Refusal(reason)
             ledger.write(nation, asked.stat_block, f"Moved in, approved by {moderator}")
             nation.joined_association, nation.advanced = asked.association, asked.advanced
+        regions.tell_owner(nation, f"An officer has {status} the old stat block of {nation}.")
 
 
 def faults_in(roster: Roster) -> list[str]:

@@ -9,9 +9,9 @@ from django.db import transaction
 
 from accounts.models import User
 from board import markup, restrictions
-from board.models import Match, Picture, Seat
+from board.models import Match, Order, Picture, Seat
 from board.referee import NotAllowed, Refusal
-from board.services import posts
+from board.services import orders, posts
 from jimothy import names
 from jimothy.models import Nation
 from jimothy.nationstates import client
@@ -86,7 +86,10 @@ def transfer(nation: Nation, to: User, reason: str) -> None:
         for seat in current.seats.filter(match__status__in=Match.OPEN):
             if to.is_active and seat.match.seats.filter(player=to).exclude(side=seat.side).exists():
                 raise Refusal(f"{to} is on the other side of “{seat.match}”, which must end first.")
-        Seat.objects.filter(belligerent__nation=current).update(player=to)
+        seats = Seat.objects.filter(belligerent__nation=current)
+        for order in Order.objects.filter(seat__in=seats):
+            orders.drop(order, f"{current} has changed hands.")
+        seats.update(player=to)
         current.owner, current.claim_token, current.verified = to, "", False
         current.ledger.create(levels=0, hp=0, modifier=0, level_after=current.level, reason=reason)
 

@@ -8,7 +8,7 @@ from board.records import RefusedMove
 from board.referee import Refusal
 from board.services import log, posts
 from board.time import now
-from jimothy.models import LevelPenalty, Nation, War
+from jimothy.models import Belligerent, LevelPenalty, Nation, War
 from jimothy.rules import moves
 from jimothy.rules.record import RECORD, STATE, replay
 from jimothy.rules.stat_block import StatBlock, fault, levels_away
@@ -48,7 +48,7 @@ def set_deadline(match: War, deadline: datetime, *, freeze: bool) -> None:
         limit = on_turn.defense_forces if freeze else None
         fighting.play(match, moves.Clock(at=now(), deadline=deadline, defense_forces=limit))
     else:
-        match.extended_to = deadline
+        match.answer_by = deadline
         stand(match)
         posts.touch(match.thread)
 
@@ -89,7 +89,9 @@ def reverse_result(match: War, *, reopening: bool) -> None:
             raise Refusal(f"{refusal} So this one cannot be reopened. {INSTEAD}") from refusal
     for each in match.belligerents:
         _take_back_levels(match, each.nation, match.position().army(each.name).nation.advanced)
-        each.result = each.debt = ""
+        each.result = ""
+        if each.debt == Belligerent.Debt.OWED:  # what has been paid stays paid
+            each.debt = ""
         each.save()
         ledger.recount(each.nation)
     log.clear_draw_offers(match.belligerents)

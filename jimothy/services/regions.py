@@ -3,6 +3,8 @@
 from django.db import transaction
 
 from accounts.models import User
+from board.models import Notice
+from board.notices.telling import tell
 from board.referee import NotAllowed, Refusal
 from board.services.rulings import check_moderator
 from jimothy import names
@@ -57,22 +59,36 @@ def request_embassy(*, player: User, nation: Nation, message: str) -> None:
     region.save()
 
 
+def may_answer(region: Region, answer: Region.Embassy) -> bool:
+    return not region.is_home and region.embassy in ANSWERS[answer]
+
+
 @transaction.atomic
 def answer_embassy(*, moderator: User, region: Region, answer: Region.Embassy) -> None:
     check_moderator(moderator)
     region = Region.objects.select_for_update().get(pk=region.pk)
-    if region.is_home or region.embassy not in ANSWERS[answer]:
+    if not may_answer(region, answer):
         raise Refusal(f"That does not apply to {region}: {region.standing.lower()}.")
     region.embassy = answer
     region.save()
+    owners = User.objects.filter(nations__region=region)
+    tell(owners, Notice.Kind.RULING, f"{region}: {region.standing}.", region.get_absolute_url())
 
 
 def confirm_region(*, moderator: User, nation: Nation) -> None:
     """Confirms the region that the moderator saw, even if the nation has moved since."""
     check_moderator(moderator)
-    Nation.objects.filter(pk=nation.pk, region=nation.region_id).update(region_confirmed=True)
+    waiting = Nation.objects.filter(pk=nation.pk, region=nation.region_id, region_confirmed=False)
+    if waiting.update(region_confirmed=True):
+        tell_owner(nation, f"An officer has confirmed that {nation} is in {nation.region}.")
 
 
 def admit(*, moderator: User, nation: Nation, admitted: bool) -> None:
     check_moderator(moderator)
-    Nation.objects.filter(pk=nation.pk).update(admitted=admitted)
+    if Nation.objects.filter(pk=nation.pk, admitted=not admitted).update(admitted=admitted):
+        standing = "now" if admitted else "no longer"
+        tell_owner(nation, f"{nation} is {standing} admitted whatever its region.")
+
+
+def tell_owner(nation: Nation, news: str) -> None:
+    tell([nation.owner], Notice.Kind.RULING, news, nation.get_absolute_url())

@@ -3,7 +3,8 @@
 from django.db import transaction
 
 from accounts.models import User
-from board.models import Match, Punishment
+from board.models import Match, Notice, Punishment
+from board.notices.telling import tell
 from board.referee import Refusal, counted
 from board.services import log, punishments, rulings
 from board.services.overruling import ruling_on
@@ -60,6 +61,7 @@ def transfer(*, moderator: User, nation: Nation, to: User, reason: str) -> None:
         against=nation.owner,
     )
     nations.transfer(nation, to, f"Transferred to {to} by {moderator}")
+    tell([to], Notice.Kind.RULING, f"{nation} is now yours.", nation.get_absolute_url())
 
 
 def clear_dispatch(*, moderator: User, nation: Nation, reason: str) -> None:

@@ -45,10 +45,5 @@ def _stand_declared(war: War) -> None:
     else:
         summary = f"{war.belligerents[0].name} to attack"
         prompts = {war.belligerents[0].pk: ATTACK} | prompts
-    if war.extended_to:
-        deadline = war.extended_to
-    elif war.seen_at:
-        deadline = war.seen_at + war.rules_version.figures.turn_limit
-    else:
-        deadline = war.declared_at + DECLARATION_LIFE
+    deadline = war.answer_by or war.declared_at + DECLARATION_LIFE
     log.stand(war, Match.Status.PROPOSED, summary, deadline=deadline, prompts=prompts)

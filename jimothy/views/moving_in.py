@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from accounts.models import signed_in
 from board.fields import LinesField
@@ -135,13 +135,15 @@ def roster(request: HttpRequest) -> HttpResponse:
                 messages.success(request, "They have moved in. Send each player their link.")
                 return redirect("jimothy:roster")
         form.data = {"roster": text[: rosters.LONGEST]}  # an upload is handed back as text
-        context |= {"rows": read.rows, "faults": faults}
+        context |= {"rows": read.rows, "faults": faults, "unread": read.unread}
     return render(request, "jimothy/roster.html", {"form": form, "game": "jimothy", **context})
 
 
 @login_required
 def claim(request: HttpRequest, token: str) -> HttpResponse:
-    nation = get_object_or_404(Nation, claim_token=token)
+    nation = Nation.objects.filter(claim_token=token).first()
+    if nation is None:
+        raise PermissionDenied("That link has been used, or was not copied whole.")
     return form_page(
         request,
         forms.Form(posted(request)),

@@ -7,12 +7,14 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User, signed_in
 from board.charts import line_chart
+from board.models import Seat
 from board.referee import Refusal
 from board.views.forms import button_press, form_page, posted
 from jimothy import eligibility, names, sharing
@@ -43,7 +45,7 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
         "page": Paginator(seats, WARS_PER_PAGE).get_page(request.GET.get("page")),
         "ledger": lines,
         "chart": line_chart({"Level": dict(enumerate(levels))}, "Level", "change"),
-        "debts": _debts(nation),
+        "debts": _debts(nation, request.user.pk),
         "embed": nation_embed(nation),
         "share": {
             "bbcode": sharing.dispatch(nation),
@@ -63,11 +65,13 @@ def unknown(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
     return render(request, "jimothy/unknown.html", context, status=404)
 
 
-def _debts(nation: Nation) -> list[Belligerent]:
+def _debts(nation: Nation, reader_id: int | None) -> list[Belligerent]:
     """Stakes that it owes or is owed, honoured or not."""
     won = nation.seats.filter(result=Belligerent.Result.WON).values("match")
     debts = Belligerent.objects.filter(nation=nation) | Belligerent.objects.filter(match__in=won)
-    return list(debts.exclude(debt="").select_related("match__war", "match__thread"))
+    wins = Seat.objects.filter(match=OuterRef("match"), player=reader_id, result=Seat.Result.WON)
+    debts = debts.exclude(debt="").annotate(reader_won=Exists(wins))
+    return list(debts.select_related("match__war", "match__thread"))
 
 
 def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:

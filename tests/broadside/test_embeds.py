@@ -142,3 +142,18 @@ def test_an_attack_is_copied_for_the_regional_message_board(war, tusk):
     assert flavour == "Go (img)x(/img) see (https://a.test) [b]on[/b]"
     assert sums == "[b]10 damage[/b] to [nation]Grenadia[/nation] by attack. [b]Current HP: 20[/b]"
     assert link.endswith("#post-3")
+
+
+def test_a_relative_link_in_lore_leads_to_nationstates(tusk, tusk_reach):
+    page = tusk.get(NATION).follow("Edit").submit("Save", text="[url=/page=dispatch/id=1]Map[/url]")
+    assert (
+        page.select(".lore a")[0].get("href") == "https://www.nationstates.net/page=dispatch/id=1"
+    )
+
+
+def test_a_card_leaves_out_a_title_that_its_font_cannot_spell(tusk_reach):
+    def drawn(title):
+        tusk_reach.full_name = title
+        return card.draw(tusk_reach)
+
+    assert drawn("Realm of Ελλάς") == drawn("") != drawn("Île of Łódź")

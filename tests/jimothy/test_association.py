@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from tests.factories import fresh
+from tests.factories import fresh, rule
 from tests.jimothy.steps import (
     attacks,
     changes_rules,
@@ -143,3 +143,21 @@ def test_rule_20_the_first_turn_has_a_clock_once_acknowledged(summons, tusk, gre
 def test_rule_23_a_member_may_decline_a_war_of_three(tusk, grenadia, outsider, saltmarch):
     outsider.get(saltmarch).submit("Join the Association")
     assert "Decline" in grenadia.get(declares(tusk, "Grenadia, Saltmarch")).moves
+
+
+def test_rule_13_the_banner_says_when_a_lock_has_stopped_the_clock(summons, grenadia, officer):
+    grenadia.get("/")
+    rule(officer, summons, "Lock")
+    assert "Its clock is stopped" in grenadia.get("/").texts(".banner")[0]
+
+
+def test_rule_13_new_house_rules_never_shorten_a_running_clock(
+    summons, tusk, grenadia, governor, wait
+):
+    grenadia.get("/")
+    changes_rules(governor, turn_hours=1)
+    tusk.play(summons, "Propose stakes", stakes="A cake.")
+    wait(hours=71)
+    assert fresh(summons).is_open
+    wait(hours=2)
+    assert fresh(summons).summary == "Victory for Tusk Reach"

@@ -45,6 +45,19 @@ def test_rule_16_declaring_back_only_accepts(tusk, grenadia):
     assert standing(tusk, war) == "Tusk Reach to attack"
 
 
+def test_declaring_back_with_terms_keeps_them_and_accepts_nothing(tusk, grenadia):
+    war = declares(tusk, "Grenadia")
+    page = try_declaring(grenadia, "Tusk Reach", stakes="A cake.")
+    assert "declaring back only accepts" in page.error
+    assert "A cake." in page.html
+    assert "Accept the war" in grenadia.get(war).moves
+
+
+def test_declaring_back_does_not_accept_a_war_of_three(tusk, grenadia, saltmarch):
+    declares(tusk, "Grenadia, Saltmarch")
+    assert "already have an open war" in try_declaring(grenadia, "Tusk Reach").error
+
+
 def test_rule_17_anyone_may_withdraw_until_the_first_attack(war, tusk, grenadia):
     assert "Withdraw" in grenadia.get(war).moves
     assert "Withdraw" not in attacks(tusk, war, 1000).moves + grenadia.get(war).moves

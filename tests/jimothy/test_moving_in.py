@@ -39,6 +39,9 @@ FULL = (6, 40, 2, True, False)
             "Not a member of the Battle Association. Uses advanced combat.",
             (*[None] * 3, False, True),
         ),
+        ("Not in the Battle Association - uses advanced combat", (*[None] * 3, False, True)),
+        ("I stopped using advanced combat", (*[None] * 4, False)),
+        ("Level: 4\n35 HP 0 modifier", (4, 35, 0, None, None)),
         ("Level 3 last week, now level 4. HP: lots", (None,) * 5),
         ("Level: -2\nHP: 1,035\nModifier: 2.5\nBattle Association: maybe", (None,) * 5),
     ],
@@ -92,8 +95,9 @@ def test_a_block_is_read_mended_completed_and_approved(tusk, tusk_reach, officer
     queue = officer.get("/admin/jimothy/statblockimport/")
     queue.submit("Go", action="approve", _selected_action=StatBlockImport.objects.get().pk)
 
-    page = tusk.get(tusk_reach)
+    page = tusk.get("/inbox/").follow("An officer has approved the old stat block")
     assert page.texts(".figures dd") == ["4", "35", "+0"]
+    assert "Level 4 (+3 levels, +15 HP)" in page
     assert "Moved in, approved by officer" in page
     assert (fresh(tusk_reach).advanced, fresh(tusk_reach).in_association) == (True, True)
 
@@ -105,6 +109,7 @@ def test_a_block_is_read_mended_completed_and_approved(tusk, tusk_reach, officer
         b"Icemark\t4\r\n07\t6\t\t2\r\n",
         "Our roster;;\r\n\r\nLevel;Nation;Notes;Mod\r\n"
         "4,0;Icemark ;café, bar;\r\n6;07;;+2\r\n;;;".encode("cp1252"),
+        b"Nation,Current Level,Total HP,Damage Mod.\nIcemark,4,35,-\n07,6,40,+2",
         '"Name","Lvl","HP"\n"Icemark","4",""\n"07","6","40"\n'.encode("utf-8-sig"),
         "name\tlevel\thp\nIcemark\t4\t35\n07\t6\t40\n".encode("utf-16"),
     ],
@@ -116,6 +121,13 @@ def test_a_roster_as_a_spreadsheet_saves_it(governor, saved):
     page.submit("Import them")
     blocks = {nation.slug: nation.stat_block for nation in Nation.objects.all()}
     assert blocks == {"icemark": StatBlock(4, 35, 0), "07": StatBlock(6, 40, 2)}
+
+
+def test_a_column_that_is_left_out_is_named(governor):
+    rows = "Nation,Level,Toughness,BA Member\nIcemark,6,40,yes"
+    page = governor.get("/jimothy/roster/").submit("Preview", roster=rows)
+    assert "not known here: Toughness." in page.texts("#unread")[0]
+    assert page.texts("#rows td")[1] == "level 6 with 45 HP, in the Association"
 
 
 def test_bad_rows_are_named_and_nothing_is_imported(governor, tusk_reach):
@@ -134,7 +146,7 @@ def test_a_claim_link_works_once(governor, officer, tusk, grenadia):
     link = page.texts("#claims code")[0]
     assert "Nobody plays it" in tusk.get("/jimothy/nations/icemark/")
     assert "Played by tusk" in tusk.get(link).submit("It is mine")
-    assert grenadia.get(link).status == 404
+    assert "That link has been used" in grenadia.get(link)
 
 
 def test_an_officer_opens_a_war_already_under_way(officer, tusk_reach, grenadia_nation, grenadia):

@@ -58,7 +58,13 @@ def test_rule_3_a_home_nation_waits_for_an_officer(closed_site, grenadia, office
     nation = founds(grenadia, "Grenadia")
     assert "An officer has yet to confirm" in grenadia.get(DECLARE)
     admin_action(officer, "confirm", nation)
+    assert "An officer has confirmed that Grenadia is in Jimothy" in grenadia.get("/inbox/")
     assert declares(grenadia, "Tusk Reach").is_open
+
+
+def test_an_embassys_answer_reaches_those_who_wait_for_it(abroad, grenadia, officer):
+    admin_action(officer, "refuse", abroad.region)
+    assert grenadia.get("/inbox/").texts("#notices a") == ["The Far Fens: Embassy refused."]
 
 
 def test_rule_3_a_moderators_nation_needs_no_confirmation(closed_site, officer):

@@ -40,7 +40,7 @@ def test_rule_15_nobody_agrees_to_words_they_have_not_seen(proposal, tusk, grena
 
 def test_rule_15_unanswered_stakes_fall_at_the_first_attack(war, tusk, tusk_reach):
     tusk.play(war, "Propose stakes", stakes=FLAG)
-    assert "goes on without them" in attacks(tusk, war, 20_000).slips[-1]
+    assert "agreed to the stakes, so there are none" in attacks(tusk, war, 20_000).slips[-1]
     assert debts(tusk, tusk_reach) == []
 
 

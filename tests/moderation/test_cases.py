@@ -80,3 +80,50 @@ def test_a_thread_is_pinned_and_moved(war, encounter, officer, visitor):
     rule(officer, war, "Pin")
     rule(officer, encounter, "Extend the clock")
     assert visitor.get("/forums/gank/").texts(".listing > li > a") == [str(war), str(encounter)]
+
+
+def dispute(surfer, fight, place):
+    link = surfer.get(fight).select(".turn .more")[place].get("href")
+    surfer.get(link).follow("Dispute").submit("Dispute", text="Too big.")
+    return Case.objects.latest("pk")
+
+
+def test_overturning_a_turn_that_was_let_stand_undoes_it(won_war, grenadia, officer, governor):
+    rule(officer, dispute(grenadia, won_war, -1), "Let the turn stand")
+    appeal(grenadia, won_war)
+    rule(governor, Case.objects.get(is_open=True), "Overturn")
+    assert fresh(won_war).summary == "Tusk Reach to attack"
+
+
+def test_overturning_a_lock_starts_the_clock_again(war, tusk, officer, governor):
+    tusk.play(war, "Attack")
+    rule(officer, war, "Lock")
+    appeal(tusk, war)
+    page = governor.get("/admin/").follow("Appeal by tusk")
+    assert "The thread is locked" in page.follow("Read it in its thread")
+    rule(governor, Case.objects.get(), "Overturn")
+    assert fresh(war).deadline
+    assert not fresh(war).thread.locked
+
+
+def test_the_governor_is_told_when_overturning_puts_nothing_back(
+    tusk, tusk_reach, officer, governor
+):
+    rule(officer, tusk_reach, "Correct the level", level=3)
+    tusk.get("/rulings/").follow("Appeal").submit("Appeal", text="Unfair.")
+    assert "is not put back for you" in preview_ruling(governor, Case.objects.get(), "Overturn")
+
+
+def test_an_undo_closes_the_disputes_of_the_turns_that_it_takes(won_war, tusk, grenadia, officer):
+    dispute(grenadia, won_war, -1)
+    rule(officer, dispute(tusk, won_war, -2), "Undo the turn")
+    assert "Nothing waits on you" in officer.get("/admin/")
+
+
+def test_a_row_offers_only_the_buttons_that_apply(governor, officer, tusk, tusk_reach):
+    def buttons(path, row):
+        return governor.get(f"/admin/{path}/{row.pk}/change/").texts(".tools button")
+
+    assert buttons("jimothy/region", tusk_reach.region) == []
+    assert buttons("accounts/user", tusk.user)[1:] == ["Appoint as officer"]
+    assert buttons("accounts/user", officer.user)[1:] == ["Dismiss as officer"]

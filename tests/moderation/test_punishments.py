@@ -39,8 +39,10 @@ def test_a_banned_player_finishes_fights_but_starts_none(war, brine, officer, tu
 
 
 def test_a_suspended_player_can_only_read_and_appeal(war, officer, governor, tusk):
+    writing = tusk.get(war)
     punish(officer, tusk, "suspension")
-    page = tusk.get(war).play("Attack", "My best work.")
+    assert tusk.get(war).moves == []
+    page = writing.play("Attack", "My best work.")
     assert (page.status, page.select("textarea")[0].value) == (403, "My best work.")
     tusk.get("/").follow("See the ruling").follow("Appeal").submit("Appeal", text="Sorry.")
     rule(governor, Case.objects.get(), "Overturn")

@@ -4,7 +4,7 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from board.models import Ruling
+from board.models import Order, Ruling
 from jimothy.models import Belligerent, Nation
 from tests.factories import NationFactory, declare, fresh, preview_ruling, rule
 
@@ -169,3 +169,25 @@ def test_a_nation_is_transferred_but_not_to_its_enemy(war, tusk_reach, officer, 
     assert "a part in this" in preview_ruling(officer, tusk_reach, "Transfer", to="officer").error
     rule(officer, tusk_reach, "Transfer", to=" OUTSIDER ")
     assert "Attack" in outsider.get(war).moves
+
+
+def test_a_transfer_returns_the_old_owners_order_and_tells_the_new(
+    war, grenadia_nation, grenadia, officer, outsider
+):
+    grenadia.play(war, "Write your next attack now", "My own words.")
+    rule(officer, grenadia_nation, "Transfer", to="outsider")
+    assert not Order.objects.exists()
+    assert "My own words." in grenadia.get("/inbox/")
+    assert "Grenadia is now yours" in outsider.get("/inbox/")
+
+
+def test_honoured_stakes_are_not_owed_again_after_an_undo(
+    tusk_reach, grenadia_nation, tusk, grenadia, officer
+):
+    war = declare(tusk_reach, grenadia_nation, stakes="A cake.")
+    grenadia.play(war, "Accept the war and its stakes")
+    page = tusk.play(war, "Attack", defense_forces="20000")
+    assert "Mark as honoured" not in grenadia.get(grenadia_nation)
+    page.follow("Owed by Grenadia").submit("Mark as honoured")
+    rule(officer, war, "Undo")
+    assert "Honoured by Grenadia" in tusk.play(war, "Attack", defense_forces="20000")
