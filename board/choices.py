@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from django.http import QueryDict
+from django.utils.text import Truncator
 
-from board import games
 from board.composer import Choice
 from board.models import Match, Post, Seat
 from board.services import courtesies, orders
@@ -20,6 +20,8 @@ class CancelOrder(Choice):
 
     def prepare(self) -> None:
         self.hint = f"Only you can see it. {self.seat.order}"
+        if prose := Truncator(" ".join(self.seat.order.lines)).chars(200):
+            self.hint += f" Its text comes back in your inbox: “{prose}”"
 
     def play(self, submission: Submission) -> str:
         return orders.cancel(submission)
@@ -35,7 +37,7 @@ class GiveTime(Choice):
 
 class AskToTakeBack(Choice):
     action, label, drawer = "take_back", "Ask to take back your last move", OTHER
-    hint = "Every other player must agree."
+    hint = "Every other player who is still in must agree."
 
     def play(self, submission: Submission) -> Post:
         return courtesies.ask_to_take_back(submission)
@@ -58,11 +60,13 @@ class RefuseTakeBack(Choice):
 class Rematch(Choice):
     action, label, preselect = "rematch", "Ask for a rematch", False
     hint = "The same fighters, in a new thread."
-    seat: Seat
+
+    def __init__(self, match: Match, seat: Seat, data: QueryDict) -> None:
+        super().__init__(seat, data)
+        self.why_not = courtesies.why_no_rematch(match)
 
     def play(self, submission: Submission) -> Post:
-        match = games.load(self.seat.match)
-        return games.get(match.game).rematch(match, submission)
+        return courtesies.rematch(submission)
 
 
 def for_seats(
@@ -71,7 +75,7 @@ def for_seats(
     """`seats` are all who have accepted, and `own` are the reader's among them."""
     yield from (CancelOrder(seat, data) for seat in own if hasattr(seat, "order"))
     if own and match.status == Match.Status.OVER:
-        yield Rematch(own[0], data)
+        yield Rematch(match, own[0], data)
     if not own or match.status != Match.Status.RUNNING:
         return
     if match.awaits_consent_of(own[0].player_id):

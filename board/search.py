@@ -22,14 +22,18 @@ MATCHES = {
 }
 
 
-def text_of(post: Post) -> str:
-    return plain(re.sub(r"<(?:br|/cite|/summary|/blockquote)>", " ", post.html))
+def excerpt(post: Post) -> str:
+    return _words(re.sub("<details>.*</details>", " (spoiler) ", post.html, flags=re.DOTALL))
+
+
+def _words(html: str) -> str:
+    return plain(re.sub(r"<(?:br|/cite|/summary|/blockquote)>", " ", html))
 
 
 def index(post: Post) -> None:
     title = post.thread.title if post.number == 1 else ""
     with connection.cursor() as cursor:
-        cursor.execute(STORE[connection.vendor], [post.pk, f"{title} {text_of(post)}"])
+        cursor.execute(STORE[connection.vendor], [post.pk, f"{title} {_words(post.html)}"])
 
 
 def rebuild() -> None:

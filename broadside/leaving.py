@@ -103,7 +103,8 @@ def delete(request: HttpRequest) -> HttpResponse:
         save,
         title="Delete your account",
         intro="Your name, address, pictures and lore go, and you forfeit any running fight. "
-        "Your turns stay, unsigned, so that fights can still be read.",
+        "Your turns stay, unsigned, so that fights can still be read. "
+        "So does your name where a title, the referee or another player used it.",
         button="Delete it for good",
     )
 
@@ -118,6 +119,7 @@ def delete_account(*, player: User, erase_talk: bool) -> None:
     for match in Match.objects.filter(involved, status__in=Match.OPEN).distinct().order_by("pk"):
         game = games.get(match.game)
         with log.locked(game.model, match.pk) as current:
+            current.last_mover = None  # or a take-back would bring their fighter back too
             game.leave(current, player)
     if erase_talk:
         for post in player.posts.filter(kind=Post.Kind.TALK):

@@ -13,6 +13,7 @@ from board.games import Overrule
 from board.inbox import Task
 from board.models import Order, Post
 from board.records import Json
+from board.services import courtesies
 from board.services.log import Submission
 from board.time import now
 from gank import choices
@@ -105,6 +106,14 @@ class Gank:
         assert isinstance(move, moves.PlayerMove)
         fighting.act(submission, move)
 
+    def why_no_rematch(self, match: Encounter) -> str | None:
+        for seat in () if match.practice else match.joined:
+            if seat.character is None:
+                return "Creatures last for one encounter. A narrator can open another."
+            if not seat.character.is_active:
+                return f"{seat.name} is {seat.character.status}, and plays no more."
+        return None
+
     def rematch(self, match: Encounter, submission: Submission) -> Post:
         seat = submission.seat_among(match.joined)
         terms: dict[str, Any] = {
@@ -118,7 +127,7 @@ class Gank:
         return gathering.open_encounter(
             opponents=[character for character, side in others if side != seat.side],
             allies=[character for character, side in others if side == seat.side],
-            free_for_all=len({each.side for each in match.joined}) > 2,
+            enemy_sides=courtesies.enemy_sides(seat, match.joined),
             narrate=match.is_narrated_by(submission.player),
             lasting=match.lasting,
             free_pairing=match.free_pairing,

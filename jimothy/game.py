@@ -13,7 +13,7 @@ from board.inbox import Task
 from board.models import Order, Post
 from board.records import Json
 from board.referee import Slip
-from board.services import log
+from board.services import courtesies, log
 from board.services.log import Submission
 from jimothy import choices, orders, sharing
 from jimothy.models import Belligerent, War
@@ -81,6 +81,9 @@ class Jimothy:
     def obey(self, order: Order, submission: Submission) -> None:
         orders.obey(order, submission)
 
+    def why_no_rematch(self, match: War) -> str | None:
+        return None  # whatever bars a nation today may pass, and declaring says what it is
+
     def rematch(self, match: War, submission: Submission) -> Post:
         seat = submission.seat_among(match.belligerents)
         terms: dict[str, Any] = {
@@ -94,7 +97,7 @@ class Jimothy:
         return declarations.declare(
             enemies=[each.nation for each in others if each.side != seat.side],
             allies=[each.nation for each in others if each.side == seat.side],
-            free_for_all=len({each.side for each in match.belligerents}) > 2,
+            enemy_sides=courtesies.enemy_sides(seat, others),
             **terms,
         )
 

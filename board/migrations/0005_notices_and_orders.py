@@ -46,6 +46,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="match",
+            name="rematch",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="board.match",
+            ),
+        ),
+        migrations.AddField(
+            model_name="match",
             name="remind_at",
             field=models.DateTimeField(db_index=True, null=True),
         ),

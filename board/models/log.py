@@ -24,6 +24,7 @@ class Match(models.Model):
     game = models.CharField(max_length=20)
     practice = models.BooleanField(default=False)
     takeback = models.JSONField(null=True)  # the latest request; see services.courtesies
+    rematch = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     opening = models.JSONField(null=True)  # the record with no moves, frozen at the start
     # The rest repeats the head of the log, for pages and lists.
     entry_count = models.PositiveIntegerField(default=0)

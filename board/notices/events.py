@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models.functions import Lower
 
 from accounts.models import User
-from board.models import Match, Notice, Post, ReadMarker, Ruling, Seat
+from board.models import Match, Notice, Order, Post, ReadMarker, Ruling, Seat
 from board.notices import discord
-from board.notices.telling import tell
+from board.notices.telling import note, tell
 
 MENTION = re.compile(r"(?<![\w@/])@([\w.+-]*\w)")
 MOST_MENTIONS = 10
@@ -33,6 +33,39 @@ def remind(match: Match) -> None:
 
 def _nudge(match: Match, seat: Seat, kind: Notice.Kind, words: str) -> None:
     tell([seat.player], kind, words, match.thread.last_post_url, match.deadline)
+
+
+def offered(match: Match, post: Post, headline: str) -> None:
+    """An offer of peace, or of a draw, puts nobody on the clock, so it would go unseen."""
+    others = User.objects.filter(seats__match=match, seats__accepted=True, seats__offers_draw=False)
+    words = f"{headline}, in “{match}”"
+    tell(others.exclude(pk=post.author_id or 0), Notice.Kind.TURN, words, post.get_absolute_url())
+
+
+def disputed(turn: Post, complaint: Post) -> None:
+    """The thread's author may be its narrator, who has no seat and can settle it."""
+    thread, by = turn.thread, complaint.author
+    concerned = (thread.author, *User.objects.filter(seats__match=thread.pk))
+    words, path = f"{by} disputes № {turn.number}, in “{thread}”", complaint.get_absolute_url()
+    tell((each for each in concerned if each != by), Notice.Kind.RULING, words, path)
+
+
+def order_dropped(order: Order, why: str) -> None:
+    _nudge(order.seat.match, order.seat, Notice.Kind.TURN, _stopped(order, why, order.lines))
+
+
+def order_withdrawn(order: Order, why: str, *typed: str) -> None:
+    """Nothing waits on the player, so it is not worth an email."""
+    if any(unposted := [*order.lines[order.played :], *typed]):
+        path = order.seat.match.thread.last_post_url
+        note(order.seat.player, Notice.Kind.TURN, _stopped(order, why, unposted), path)
+
+
+def _stopped(order: Order, why: str, lines: list[str]) -> str:
+    """The notice carries the prose, which would otherwise be lost."""
+    prose = "\n".join(filter(None, lines))
+    words = f"Your standing order in “{order.seat.match}” has stopped. {why}"
+    return f"{words}\n\nYou had written:\n{prose}" if prose else words
 
 
 def opened(match: Match, headline: str) -> None:

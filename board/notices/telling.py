@@ -26,13 +26,18 @@ def tell(
     deadline: datetime | None = None,
 ) -> None:
     for player in {each for each in players if each.is_active}:
-        Notice.objects.create(player=player, kind=kind, text=text, path=path)
-        if not player.has_unread_notices:
-            User.objects.filter(pk=player.pk).update(has_unread_notices=True)
+        note(player, kind, text, path)
         if settings.SENDS_MAIL and kind not in player.no_email_for:
             _email(player, text, path, deadline)
         if player.discord_id and kind == Notice.Kind.TURN:
             discord.say(text, path, ping=player.discord_id)
+
+
+def note(player: User, kind: Notice.Kind, text: str, path: str) -> None:
+    """On the site alone."""
+    Notice.objects.create(player=player, kind=kind, text=text, path=path)
+    if not player.has_unread_notices:
+        User.objects.filter(pk=player.pk).update(has_unread_notices=True)
 
 
 def _email(player: User, text: str, path: str, deadline: datetime | None) -> None:

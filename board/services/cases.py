@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from board.models import Case, Post, Ruling, Thread
+from board.notices import events
 from board.referee import NotAllowed, Refusal
 from board.services import posts
 
@@ -22,9 +23,10 @@ def dispute(*, player: User, post: Post, text: str) -> Post:
     if not may_dispute(player, post):
         raise NotAllowed("Only a player in the fight can dispute a move, and only one that stands.")
     _open(Case.Kind.DISPUTE, player, text, post=post)
-    return _say(
-        thread, player, f"I dispute [url={post.get_absolute_url()}]№ {post.number}[/url].", text
-    )
+    link = f"[url={post.get_absolute_url()}]№ {post.number}[/url]"
+    complaint = _say(thread, player, f"I dispute {link}.", text)
+    events.disputed(post, complaint)
+    return complaint
 
 
 def may_dispute(player: User, post: Post) -> bool:

@@ -9,7 +9,7 @@ from board import games
 from board.models import Entry, Match, Notice, Post, Seat
 from board.notices.telling import tell
 from board.referee import Refusal, Slip
-from board.services import log, overruling, undo
+from board.services import log, overruling, posts, undo
 from board.services.log import Submission
 from board.time import now
 
@@ -43,7 +43,7 @@ def ask_to_take_back(submission: Submission) -> Post:
     with _running(submission) as match:
         seat = submission.seat_among(match.seats.all())
         last: Entry | None = match.moves().filter(player__is_active=True).last()
-        if last is None or last.post.seat_id != seat.pk:
+        if last is None or not seat.pk == last.post.seat_id == match.last_mover:
             raise Refusal(f"The last move was not made by {seat}.")
         if match.thread.rulings.filter(at__gte=last.at).exists():
             raise Refusal("There has been a ruling since, so that is for a moderator.")
@@ -74,7 +74,10 @@ def _consent(match: Match, player: User) -> list[User]:
     """Note one player's consent, and undo once all have given it. Returns those who have not."""
     assert match.takeback
     match.takeback["agreed"].append(player.pk)
-    seated = User.objects.filter(seats__match=match, seats__accepted=True, is_active=True)
+    still_in = games.get(match.game).still_in(match)
+    seated = User.objects.filter(
+        seats__match=match, seats__accepted=True, seats__name__in=still_in, is_active=True
+    )
     others = list(seated.exclude(pk__in=match.takeback["agreed"]))
     if others:
         match.save()
@@ -82,6 +85,30 @@ def _consent(match: Match, player: User) -> list[User]:
         entry, match.takeback = match.entries.get(number=match.takeback["entry"]), None
         undo.undo_from(match, entry)
     return others
+
+
+def rematch(submission: Submission) -> Post:
+    game = games.get(Match.objects.get(pk=submission.match_id).game)
+    with log.locked(game.model, submission.match_id) as match:
+        if reason := why_no_rematch(match):
+            raise Refusal(reason)
+        post = game.rematch(match, submission)
+        match.rematch_id = post.thread_id
+        match.save()
+        posts.touch(match.thread)
+        return post
+
+
+def why_no_rematch(match: Match) -> str | None:
+    if match.rematch and match.rematch.is_open:
+        return "There is one already. The link to it is beside the sheets."
+    return games.get(match.game).why_no_rematch(match)
+
+
+def enemy_sides(seat: Seat, others: Iterable[Seat]) -> list[int]:
+    """Each enemy's side in a rematch, where the side of whoever asks for it is 1."""
+    sides = [each.side for each in others if each.side != seat.side]
+    return [2 + list(dict.fromkeys(sides)).index(side) for side in sides]
 
 
 @contextmanager

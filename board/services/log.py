@@ -168,7 +168,9 @@ def stand(
             if prompt:
                 events.prompted(match, seat)
     if has_ended:
-        Order.objects.filter(seat__match=match).delete()
+        for order in Order.objects.filter(seat__match=match):
+            events.order_withdrawn(order, "The fight is over.")
+            order.delete()
         events.ended(match)
 
 

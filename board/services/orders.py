@@ -3,8 +3,8 @@
 from django.db.models import F, QuerySet
 
 from board import games, markup, restrictions
-from board.models import Match, Notice, Order, Seat
-from board.notices.telling import tell
+from board.models import Match, Order, Seat
+from board.notices import events
 from board.records import Json
 from board.referee import Refusal
 from board.services import log
@@ -25,7 +25,7 @@ def place(
         lines = [line.strip() for line in text.split("\n") if line.strip()] if repeat else [text]
         for line in lines:
             markup.render(line)  # to refuse it now, and not when its turn comes
-        Order.objects.filter(seat=seat).delete()
+        _withdraw(seat, "You replaced it.")
         Order.objects.create(
             seat=seat,
             trigger=trigger,
@@ -39,8 +39,14 @@ def place(
 
 def cancel(submission: Submission) -> str:
     with log.locked(Match, submission.match_id) as match:
-        Order.objects.filter(seat=submission.seat_among(match.seats.all())).delete()
+        _withdraw(submission.seat_among(match.seats.all()), "You cancelled it.", submission.text)
         return match.thread.last_post_url
+
+
+def _withdraw(seat: Seat, why: str, *typed: str) -> None:
+    for order in Order.objects.filter(seat=seat):
+        events.order_withdrawn(order, why, *typed)
+        order.delete()
 
 
 def due() -> QuerySet[Order]:
@@ -60,6 +66,8 @@ def carry_out(order: Order) -> None:
         submission = Submission(
             match.pk, seat.player, seat.pk, current.entry_count, text, order=True
         )
+        # Counted first, since the move may end the fight, which hands back unplayed lines.
+        Order.objects.filter(pk=order.pk).update(played=F("played") + 1)
         try:
             if restrictions.is_suspended(seat.player):
                 raise Refusal("You are suspended.")
@@ -67,21 +75,18 @@ def carry_out(order: Order) -> None:
         except Refusal as refusal:
             drop(order, str(refusal))
             return
-        Order.objects.filter(pk=order.pk).update(played=F("played") + 1)
         if order.times == 1:
             order.delete()
+            # A second Move Action leaves the turn where it was.
+            for waiting in Seat.objects.filter(pk=seat.pk, prompt=order.trigger):
+                events.prompted(waiting.match, waiting)
         elif order.played + 1 >= order.times:
             drop(order, f"It has been played {order.times} times.")
 
 
 def drop(order: Order, why: str) -> None:
-    """The notice carries the prose, which would otherwise be lost."""
-    if not Order.objects.filter(pk=order.pk).delete()[0]:
-        return
-    match, prose = order.seat.match, "\n".join(order.lines)
-    words = f"Your standing order in “{match}” has stopped. {why}"
-    words += f"\n\nYou had written:\n{prose}" if prose else ""
-    tell([order.seat.player], Notice.Kind.TURN, words, match.thread.last_post_url, match.deadline)
+    if Order.objects.filter(pk=order.pk).delete()[0]:
+        events.order_dropped(order, why)
 
 
 def drop_all(match: Match, why: str) -> None:

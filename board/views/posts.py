@@ -55,7 +55,7 @@ def find(request: HttpRequest) -> HttpResponse:
     found = search.find(query, skip=(page - 1) * RESULTS_PER_PAGE, count=RESULTS_PER_PAGE + 1)
     context = {
         "query": query,
-        "results": [(post, search.text_of(post)) for post in found[:RESULTS_PER_PAGE]],
+        "results": [(post, search.excerpt(post)) for post in found[:RESULTS_PER_PAGE]],
         "next_page": len(found) > RESULTS_PER_PAGE and page < DEEPEST_PAGE and page + 1,
     }
     return render(request, "board/search.html", context)

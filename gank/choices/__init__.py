@@ -7,7 +7,7 @@ from board import choices as common
 from board.composer import Choice
 from board.services import cases
 from gank.choices import fighter, gathering, narrator, orders
-from gank.choices.disputes import SettleDispute
+from gank.choices.disputes import SettleDispute, UndoLastTurn
 from gank.models import Encounter
 
 
@@ -27,6 +27,8 @@ def for_player(encounter: Encounter, player: User, data: QueryDict) -> list[Choi
     choices += gathering.for_player(encounter, player, data)
     if encounter.is_narrated_by(player):
         choices += narrator.choices(encounter, data)
+        if encounter.last_move:
+            choices.append(UndoLastTurn(encounter, None, data))
         choices += [
             SettleDispute(encounter, case, data) for case in cases.open_disputes(encounter.pk)
         ]

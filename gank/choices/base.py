@@ -13,11 +13,11 @@ class EncounterChoice(Choice):
         self.encounter = encounter
         super().__init__(seat, data, variant)
 
-    def offer_sides(self) -> None:
+    def offer_sides(self, default: int | None = None) -> None:
         sides: dict[int, list[str]] = {}
         for each in self.encounter.combatants:
             sides.setdefault(each.side, []).append(each.name)
         new = str(max(sides, default=0) + 1)
         options = {str(side): f"With {listed(names)}" for side, names in sorted(sides.items())}
         self.fields["side"] = forms.TypedChoiceField(coerce=int)
-        self.offer("side", options | {new: "A new side"}, default=new)
+        self.offer("side", options | {new: "A new side"}, default=str(default or new))

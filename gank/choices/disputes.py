@@ -5,6 +5,7 @@ from board.fields import LineField
 from board.models import Case, Post
 from board.services.log import Submission
 from gank.choices.base import EncounterChoice
+from gank.choices.narrator import NARRATOR
 from gank.models import Encounter
 from gank.services import disputes
 
@@ -24,3 +25,13 @@ class SettleDispute(EncounterChoice):
 
     def play(self, submission: Submission) -> Post:
         return disputes.settle(submission, dispute=self.dispute, **self.cleaned_data)
+
+
+class UndoLastTurn(EncounterChoice):
+    action, label, drawer = "undo", "Undo the last turn", NARRATOR
+    hint = "Anyone's, your own included. It is a ruling, which players can appeal."
+
+    reason = LineField(max_length=500)
+
+    def play(self, submission: Submission) -> Post:
+        return disputes.undo_last_turn(submission, **self.cleaned_data)

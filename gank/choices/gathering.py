@@ -67,9 +67,8 @@ class Join(EncounterChoice):
         elif len(self.own) == 1:
             self.label = f"Join as {next(iter(self.own.values()))}"
         if all(unfit.values()):
-            self.why_not = next(
-                iter(unfit.values()), "You need a character to bring. Make one first."
-            )
+            which = "another" if self.is_seated else "a"
+            self.why_not = next(iter(unfit.values()), f"Make {which} character first.")
 
     def play(self, submission: Submission) -> Post:
         character = self.own[self.cleaned_data["character"]]

@@ -36,7 +36,8 @@ class AddCreature(EncounterChoice):
     mind = forms.IntegerField(min_value=1, max_value=creatures.SHARPEST_MIND, initial=2)
 
     def prepare(self) -> None:
-        self.offer_sides()
+        pack = [each.side for each in self.encounter.combatants if each.creature]
+        self.offer_sides(pack[-1] if pack else None)
 
     @property
     def creature(self) -> Character:

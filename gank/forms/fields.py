@@ -21,15 +21,20 @@ class CharacterField(LineField):
 
 
 class CharactersField(LineField):
-    """Names with commas between them. A name with a comma in it works on its own."""
+    """Names with commas between them. Where a name has commas too, the longest one wins."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(required=False, max_length=800, **kwargs)
 
     def clean(self, value: Any) -> list[Character]:
-        text = super().clean(value)
-        whole = list(Character.objects.filter(name_key=name_key(text)))
-        return whole or [character_called(name) for name in text.split(",") if name.strip()]
+        parts, found = [part for part in super().clean(value).split(",") if part.strip()], []
+        while parts:
+            counts = {name_key(",".join(parts[:n])): n for n in range(1, len(parts[:20]) + 1)}
+            known = Character.objects.filter(name_key__in=counts).values_list("name_key", flat=True)
+            count = max((counts[key] for key in known), default=1)
+            found.append(character_called(",".join(parts[:count])))
+            del parts[:count]
+        return found
 
 
 class ScoreField(forms.ChoiceField):

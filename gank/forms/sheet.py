@@ -34,7 +34,7 @@ class InfoForm(forms.Form):
 
 
 class SpendForm(forms.Form):
-    purchase = forms.ChoiceField(label="Buy")
+    purchase = forms.ChoiceField(label="Buy", widget=forms.RadioSelect)
     score = forms.ChoiceField(
         label="Pay from", help_text="The score falls by the price. Ranking Score does not."
     )
@@ -43,14 +43,15 @@ class SpendForm(forms.Form):
         super().__init__(*args)
         catalogue = Catalogue()
         fields: Any = self.fields
-        fields["purchase"].choices = [
+        purchases = [
             (life.INTEGRITY, f"1 Natural Integrity ({building.INTEGRITY_PRICE} points)"),
             (life.SKILL_POINT, f"1 Skill Point ({building.SKILL_POINT_PRICE} points)"),
-            *(
-                (entry.slug, f"{entry} ({catalogue.price_of(entry)})")
-                for entry in catalogue.for_sale(at_creation=False)
-            ),
         ]
+        for entry in catalogue.for_sale(at_creation=False):
+            held = ", already held" if character.ranks.get(entry.slug) else ""
+            label = f"{entry} ({catalogue.price_of(entry)}{held}). {entry.description}"
+            purchases.append((entry.slug, label))
+        fields["purchase"].choices = purchases
         fields["score"].choices = [
             (score, f"{label}, now {getattr(character, score)}") for score, label in Ability.choices
         ]

@@ -1,3 +1,5 @@
+import re
+import unicodedata
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
@@ -26,7 +28,9 @@ NUMBERS = {
 
 
 def name_key(name: str) -> str:
-    return " ".join(name.casefold().split())
+    """The same for any letter case, spacing, accents, or a phone's curly apostrophe."""
+    bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.casefold()))
+    return " ".join(bare.replace("’", "'").split())
 
 
 class Character(models.Model):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from board.models import Match, Post
+from board.notices import events
 from board.referee import NotAllowed, Refusal, Slip
 from board.services import log
 from board.services.log import Submission
@@ -46,15 +47,17 @@ def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
         seat.save()
         headline = f"{seat.name} {'offers' if offered else 'takes back its offer of'} a draw"
         post = log.append(encounter, Slip(headline=headline), by=submission)
+        if offered:
+            events.offered(encounter, post, headline)
         stand(encounter)
         return post
 
 
 def only_one_against_a_draw(encounter: Encounter, seat: Combatant) -> bool:
+    """A player speaks for all of their fighters."""
+    agreed = {each.player_id for each in encounter.combatants if each.offers_draw or each == seat}
     seats = (encounter.combatant(fighter.name) for fighter in encounter.fight.still_in)
-    return encounter.practice or all(
-        each.offers_draw or each.player_id == seat.player_id for each in seats
-    )
+    return encounter.practice or all(each.player_id in agreed for each in seats)
 
 
 def foresee(encounter: Encounter, move: moves.Move) -> Played:

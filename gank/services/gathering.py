@@ -30,6 +30,7 @@ def open_encounter(
     opponents: Sequence[Character] = (),
     allies: Sequence[Character] = (),
     free_for_all: bool = False,
+    enemy_sides: Sequence[int] = (),
     narrate: bool = False,
     lasting: bool = False,
     open_to_all: bool = False,
@@ -60,7 +61,8 @@ def open_encounter(
         turn_hours=turn_hours,
     )
     seats = [seat_for(encounter, each, 1) for each in ours]
-    seats += [seat_for(encounter, each, 2 + n * free_for_all) for n, each in enumerate(opponents)]
+    enemy_sides = enemy_sides or [2 + place * free_for_all for place in range(len(opponents))]
+    seats += [seat_for(encounter, *each) for each in zip(opponents, enemy_sides, strict=True)]
     if character and character.owner_id != player.pk:
         raise NotAllowed(f"{character} is not your character.")
     for seat in seats:

@@ -2,13 +2,15 @@
 
 from datetime import datetime, timedelta
 
-from board.models import Match
+from board.models import Match, Notice
+from board.notices.telling import tell
 from board.referee import listed
 from board.services import log
 from board.time import now
 from gank.models import Encounter
 
 TAKE_TURN = "Take your turn"
+BEGIN = "Begin the encounter"
 INVITATION_LIFE = timedelta(days=14)
 
 
@@ -26,7 +28,11 @@ def stand(
             summary = "Waiting for an opponent"
         else:
             summary = f"Waiting for {encounter.host} to begin"
-            prompts |= {hosts_seat.pk: "Begin the encounter"} if hosts_seat else {}
+            if hosts_seat:
+                prompts[hosts_seat.pk] = BEGIN
+            elif summary != encounter.summary and encounter.mover_id != encounter.host_id:
+                path = encounter.thread.last_post_url
+                tell([encounter.host], Notice.Kind.TURN, f"{BEGIN}: “{encounter}”", path)
         lapses = deadline or now() + INVITATION_LIFE
         log.stand(encounter, Match.Status.PROPOSED, summary, deadline=lapses, prompts=prompts)
     elif to_act := encounter.fight.to_act:

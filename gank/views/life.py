@@ -58,7 +58,7 @@ def retire(request: HttpRequest, pk: int) -> HttpResponse:
         forms.Form(posted(request)),
         characters.retire,
         title=f"Retire {character}?",
-        intro="The sheet and its history stay, but the character never plays again.",
+        intro="The sheet and its history stay, but the character joins no new fight.",
         button="Retire for good",
     )
 

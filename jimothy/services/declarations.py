@@ -28,6 +28,7 @@ def declare(
     enemies: Sequence[Nation],
     allies: Sequence[Nation] = (),
     free_for_all: bool = False,
+    enemy_sides: Sequence[int] = (),
     first_to_strike: bool = False,
     stakes: str = "",
     text: str = "",
@@ -43,7 +44,8 @@ def declare(
             )
         return accept(Submission(seat.match_id, player, seat.pk, seat.match.entry_count, text))
     sides = [(nation, 1), *((ally, 1) for ally in allies)]
-    sides += [(enemy, 2 + place * free_for_all) for place, enemy in enumerate(enemies)]
+    enemy_sides = enemy_sides or [2 + place * free_for_all for place in range(len(enemies))]
+    sides += zip(enemies, enemy_sides, strict=True)
     with transaction.atomic():
         war = set_up(
             player, sides, [nation], first_to_strike=first_to_strike, stakes=stakes, text=text

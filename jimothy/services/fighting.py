@@ -5,6 +5,7 @@ from decimal import Decimal
 from typing import Any
 
 from board.models import Match, Post
+from board.notices import events
 from board.referee import Refusal, Slip
 from board.services import log
 from board.services.log import Submission
@@ -90,6 +91,8 @@ def offer_peace(submission: Submission, *, offered: bool = True) -> Post:
         seat.save()
         headline = f"{seat.name} {'offers' if offered else 'takes back its offer of'} peace"
         post = log.append(war, Slip(headline=headline), by=submission)
+        if offered:
+            events.offered(war, post, headline)
         stand(war)
         return post
 

@@ -60,3 +60,17 @@ def test_a_rematch_is_a_new_fight_that_the_other_must_accept(fight, tusk, grenad
     page = grenadia.play(fight, "Ask for a rematch", "Again!")
     assert not page.url.startswith(fight.get_absolute_url())
     assert tusk.get("/inbox/").follow("Answer the").texts(".prose") == ["Again!"]
+
+
+def test_a_rematch_is_asked_for_once_and_linked(fight, tusk, grenadia):
+    grenadia.play(fight, "Surrender" if fight.game == "jimothy" else "Yield")
+    too_slow = tusk.get(fight)
+    grenadia.play(fight, "Ask for a rematch", "Again!")
+    assert "There is one already" in too_slow.play("Ask for a rematch").error
+    assert tusk.get(fight).follow("Rematch").texts(".prose") == ["Again!"]
+
+
+def test_an_offer_to_stop_is_told_to_the_other_player(fight, tusk, grenadia):
+    tusk.play(fight, "Offer peace" if fight.game == "jimothy" else "Offer a draw")
+    assert " offers " in grenadia.get("/inbox/").texts("#notices a")[0]
+    assert " offers " not in tusk.get("/inbox/")

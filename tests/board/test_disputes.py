@@ -34,3 +34,7 @@ def test_a_bystander_cannot_dispute(disputed, outsider):
     post = disputed.moves().last().post_id
     assert "Dispute this turn" not in outsider.get(f"/posts/{post}/")
     assert "Only a player in" in outsider.post(f"/posts/{post}/dispute/", {"text": "Boo."}).error
+
+
+def test_the_narrator_is_told_of_a_dispute(disputed, tusk):
+    assert "grenadia disputes № 4" in tusk.get("/inbox/").texts("#notices a")[0]

@@ -1,3 +1,5 @@
+import pytest
+
 from board import clock
 from board.models import Order
 from board.services import orders
@@ -113,3 +115,39 @@ def test_an_order_read_by_two_clocks_is_played_once(war, tusk, grenadia):
     grenadia.play(war, "Attack", defense_forces="0")
     orders.carry_out(order)
     assert fresh(war).moves().count() == 2
+
+
+@pytest.mark.parametrize("move", ["Cancel your standing order", KEEP, "Surrender"])
+def test_an_order_that_is_never_played_gives_its_text_back(war, tusk, grenadia, move):
+    for each in (tusk, grenadia):
+        each.play(war, "Attack", defense_forces="1000")
+    assert "“The long guns speak.”" in grenadia.play(war, NEXT, "The long guns speak.")
+    grenadia.play(war, move)
+    assert "You had written:The long guns speak." in grenadia.get("/inbox/")
+
+
+def test_text_typed_while_cancelling_is_not_lost(war, grenadia):
+    grenadia.play(war, NEXT)
+    grenadia.play(war, "Cancel your standing order", "Half a thought.")
+    assert latest_notice(grenadia).endswith("Half a thought.")
+
+
+def test_an_order_that_wins_the_war_gives_nothing_back(war, tusk, grenadia):
+    grenadia.play(war, NEXT, "The end.", defense_forces="30000")
+    tusk.play(war, "Attack")
+    clock.tick()
+    assert fresh(war).summary == "Victory for Grenadia"
+    assert "has stopped" not in grenadia.get("/inbox/")
+
+
+def test_a_player_is_told_of_a_second_move_action_after_their_order(brine, tusk, grenadia):
+    grenadia.get("/gank/characters/new/").follow("Prowler").submit("Make", name="Purr")
+    fight = open_encounter(brine, grenadia.user.characters.get())
+    grenadia.play(fight, "Accept the invitation")
+    grenadia.play(fight, "Pass")
+    grenadia.play(fight, "Next turn: Attack")
+    tusk.play(fight, "Pass")
+    assert "Take your turn: Purr" not in grenadia.get("/inbox/")
+    clock.tick()
+    assert "second Move Action" in grenadia.get(fight).slips[-1]
+    assert latest_notice(grenadia).startswith("Take your turn: Purr")

@@ -136,3 +136,8 @@ def test_a_finished_encounter_is_stepped_through(encounter, tusk, grenadia, visi
     page = grenadia.play(encounter, "Yield").follow("Turn by turn")
     assert "Integrity 5 / 7" not in page.texts("#panel")[0]
     assert "Integrity 5 / 7" in page.follow("Next move").texts("#panel")[0]
+
+
+def test_search_finds_a_spoiler_but_does_not_print_it(thread, tusk, visitor):
+    tusk.get(thread).submit("Post", text="Who? [spoiler]The butler.[/spoiler]")
+    assert visitor.get("/search/?q=butler").texts("#results li")[0].endswith("Who? (spoiler)")

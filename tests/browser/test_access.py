@@ -46,6 +46,15 @@ def test_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
     assert faults == []
 
 
+def test_a_phone_unfolds_the_whole_sheets(new_tab):
+    tab = new_tab(viewport=PHONE).sign_in("brine").go("/gank/characters/1/")
+    tab.press("Practise now")
+    figures = tab.page.locator("#panel").get_by_text("Skill Points").first
+    expect(figures).to_be_hidden()
+    tab.page.get_by_label("Show the whole sheets").check()
+    expect(figures).to_be_visible()
+
+
 def test_sign_up_to_a_first_attack_with_no_javascript(new_tab):
     tab = new_tab(viewport=PHONE, java_script_enabled=False).sign_up("plain")
     tab.follow("Found a nation")

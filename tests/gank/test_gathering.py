@@ -5,7 +5,7 @@ from gank.models import (
     Character,
     Encounter,
 )
-from tests.factories import fresh, make_character
+from tests.factories import fresh, make_character, open_encounter
 from tests.gank.steps import act, awaited, opened, order, row, win
 
 
@@ -139,3 +139,38 @@ def test_a_fighter_cannot_move_for_another_or_narrate(grenadia, narrated):
         data = {"play": "1", "choice": choice, "seen": seen}
         assert grenadia.post(narrated.get_absolute_url(), data).status == 409
     assert fresh(narrated).entry_count == seen
+
+
+def test_names_are_found_as_people_type_them(tusk, grenadia, brine):
+    names = ["Bob, the Bold", "O'Hara", "Île Noire"]
+    for name in names:
+        make_character(grenadia, name)
+    encounter = opened(tusk, opponents="bob, the bold, O’Hara,ile noire,")
+    assert [each.name for each in encounter.combatants[1:]] == names
+
+
+@pytest.fixture
+def three_sides(tusk, grenadia, outsider, brine, sable, marrow):
+    """Brine and Spare (both tusk's), against Sable, against Marrow."""
+    spare = make_character(tusk, "Spare")
+    encounter = open_encounter(brine, sable, marrow, allies=[spare], free_for_all=True)
+    for each in (grenadia, outsider):
+        act(each, encounter, "Accept the invitation")
+    return encounter
+
+
+def test_a_player_agrees_to_a_draw_once_for_all_their_fighters(
+    three_sides, tusk, grenadia, outsider
+):
+    act(tusk, three_sides, "Offer a draw")
+    for each in (grenadia, outsider):
+        act(each, three_sides, "Agree to a draw")
+    assert fresh(three_sides).summary == "Drawn"
+
+
+def test_a_rematch_keeps_the_teams(three_sides, grenadia, outsider):
+    for each in (grenadia, outsider):
+        act(each, three_sides, "Yield")
+    outsider.play(three_sides, "Ask for a rematch")
+    sides = dict(fresh(three_sides).rematch.seats.values_list("name", "side"))
+    assert sides == {"Marrow": 1, "Brine": 2, "Spare": 2, "Sable": 3}

@@ -3,6 +3,7 @@ from datetime import timedelta
 import pytest
 
 from board.time import now
+from broadside.leaving import delete_account
 from gank.models import (
     CatalogueEntry,
     StateKind,
@@ -135,3 +136,35 @@ def test_rule_14_sheet_and_clash_agree_on_when_a_state_ends(
         assert "Cowed" in each.get(character)
         assert "− 5 Cowed" in act(each, narrated, "Attack", scores="body:body").slips[-1]
         assert "Cowed" not in each.get(character)
+
+
+def test_a_narrator_with_no_fighter_is_told_when_to_begin(narrator, narrated):
+    assert narrator.get("/inbox/").text.count("Begin the encounter: ") == 1
+
+
+def test_a_narrator_undoes_a_slip_of_their_own(narrator, narrated):
+    page = act(narrator, narrated, "Deal damage", target="Sable", amount=20)
+    assert "Absolution" in row(page, "Sable")
+    assert "7 / 7" in row(act(narrator, narrated, "Undo the last turn", reason="A typo."), "Sable")
+
+
+def test_creatures_keep_together_and_get_no_rematch(narrator, tusk, brine):
+    encounter = opened(narrator, allies="Brine")
+    act(tusk, encounter, "Accept the invitation")
+    for name in ("Wolf", "Cub"):
+        act(narrator, encounter, "Add a creature", name=name)
+    assert "Side 2" in row(act(narrator, encounter, "Begin the encounter"), "Cub")
+    assert act(tusk, encounter, "Yield").moves == []
+
+
+def test_a_take_back_does_not_wait_for_those_who_are_out(narrated, tusk, grenadia, outsider):
+    act(outsider, narrated, "Yield")
+    act(tusk, narrated, "Attack")
+    act(tusk, narrated, "Ask to take back")
+    assert awaited(act(grenadia, narrated, "Allow the take-back")) == ["Brine"]
+
+
+def test_a_take_back_cannot_bring_back_a_player_who_has_left(narrated, tusk, outsider):
+    assert "Ask to take back your last move" in act(tusk, narrated, "Attack").moves
+    delete_account(player=outsider.user, erase_talk=False)
+    assert "Ask to take back your last move" not in tusk.get(narrated).moves
