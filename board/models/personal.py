@@ -43,6 +43,15 @@ class Notice(models.Model):
     def __str__(self) -> str:
         return self.text
 
+    @property
+    def headline(self) -> str:
+        return self.text.partition("\n\n")[0]
+
+    @property
+    def rest(self) -> str:
+        """Prose that is being given back. It stays out of the link, so that it can be copied."""
+        return self.text.partition("\n\n")[2]
+
 
 class Order(models.Model):
     """A standing order. Only its player sees it."""

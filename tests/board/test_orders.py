@@ -10,7 +10,7 @@ NEXT, KEEP = "Write your next attack now", "Keep attacking for me"
 
 
 def latest_notice(player):
-    return player.get("/inbox/").texts("#notices a")[0]
+    return player.get("/inbox/").texts("#notices li")[0]
 
 
 def test_a_turn_written_ahead_is_private_until_it_is_played(war, tusk, grenadia, visitor):
@@ -129,7 +129,7 @@ def test_an_order_that_is_never_played_gives_its_text_back(war, tusk, grenadia, 
 def test_text_typed_while_cancelling_is_not_lost(war, grenadia):
     grenadia.play(war, NEXT)
     grenadia.play(war, "Cancel your standing order", "Half a thought.")
-    assert latest_notice(grenadia).endswith("Half a thought.")
+    assert grenadia.get("/inbox/").texts("#notices .prose") == ["You had written:Half a thought."]
 
 
 def test_an_order_that_wins_the_war_gives_nothing_back(war, tusk, grenadia):
