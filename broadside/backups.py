@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
+from urllib.parse import quote
 
 from django.apps import apps
 from django.conf import settings
@@ -71,6 +72,8 @@ def restore(path: Path) -> None:
         copy = Path(shutil.copyfile(path, Path(folder, "copy")))
         secret_key = _inspect(copy)
         with _migrated(copy) as backup:
+            if connection.vendor == "sqlite":
+                _set_aside_if_damaged(Path(connection.settings_dict["NAME"]))
             call_command("migrate", interactive=False, verbosity=0)
             with transaction.atomic():
                 _copy_rows(backup, "default")
@@ -86,21 +89,42 @@ def _inspect(path: Path) -> str:
         with closing(sqlite3.connect(path)) as file:
             [(secret_key,)] = file.execute("SELECT secret_key FROM backup")
             applied = set(file.execute("SELECT app, name FROM django_migrations"))
-            [(health,)] = file.execute("PRAGMA quick_check(1)")
     except sqlite3.DatabaseError as error:
         raise CommandError(f"That is not a whole Broadside backup ({error}).") from error
-    if health != "ok":
-        raise CommandError(f"That backup is damaged ({health}).")
+    if damage := _damage(path):
+        raise CommandError(f"That backup is damaged ({damage}).")
     if applied - set(MigrationLoader(None).disk_migrations):
         raise CommandError("That backup is from a later release. Upgrade Broadside first.")
     return str(secret_key)
 
 
+def _damage(path: Path) -> str | None:
+    try:
+        with closing(sqlite3.connect(path)) as file:
+            [(health,)] = file.execute("PRAGMA quick_check(1)")
+    except sqlite3.OperationalError:
+        return None  # busy or forbidden, which is no reason to give up on it
+    except sqlite3.DatabaseError as error:
+        return str(error)
+    return None if health == "ok" else health
+
+
+def _set_aside_if_damaged(path: Path) -> None:
+    """Kept, since it may hold turns that the backup lacks."""
+    if _damage(path):
+        connection.close()
+        for ending in ("", "-wal", "-shm"):
+            if (file := Path(f"{path}{ending}")).exists():
+                file.replace(f"{path}.damaged{ending}")
+
+
 @contextmanager
 def _migrated(path: Path) -> Iterator[str]:
     """Gives the file this release's tables, and an alias. Migrations know only one database."""
-    command = [sys.executable, "-m", "django", "migrate", "--verbosity=0"]
-    subprocess.run(command, env=os.environ | {"DATABASE_URL": f"sqlite:///{path}"}, check=True)
+    # With no -P, a checkout in the working folder would lend its own migrations.
+    command = [sys.executable, "-P", "-m", "django", "migrate", "--verbosity=0"]
+    url = f"sqlite:///{quote(str(path))}"
+    subprocess.run(command, env=os.environ | {"DATABASE_URL": url}, check=True)
     database = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
     connections["backup"] = ConnectionHandler({"default": {}, "backup": database})["backup"]
     with closing(connections["backup"]):

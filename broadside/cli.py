@@ -5,6 +5,7 @@ import sys
 from importlib import import_module
 
 from django.core.management import execute_from_command_line
+from django.db import DatabaseError
 
 # These run before the settings load: `replay` needs none, and `serve` chooses some.
 OWN_COMMANDS = {
@@ -15,9 +16,23 @@ OWN_COMMANDS = {
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "broadside.settings")
-    command, *arguments = sys.argv[1:] or ["help"]
+    try:
+        _run(*sys.argv[1:])
+    except DatabaseError as error:
+        if "--traceback" in sys.argv:
+            raise
+        sys.exit(
+            f"Cannot use the database: {str(error).strip()}\n"
+            "Check DATABASE_URL and BROADSIDE_DATA_DIR. `broadside serve` sets up a new database, "
+            "and `broadside restore FILE --overwrite` replaces a damaged one."
+        )
+
+
+def _run(command: str = "help", *arguments: str) -> None:
+    if command == "help" and arguments and arguments[0] in OWN_COMMANDS:
+        command, arguments = arguments[0], ("--help",)
     if command in OWN_COMMANDS:
-        sys.exit(import_module(f"broadside.{command}").main(arguments))
+        sys.exit(import_module(f"broadside.{command}").main(list(arguments)))
     if command in ("help", "--help", "-h") and not arguments:
         for name, purpose in OWN_COMMANDS.items():
             print(f"broadside {name:8}{purpose}")

@@ -1,4 +1,5 @@
 import secrets
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -11,4 +12,4 @@ def stored_secret_key(path: Path) -> str:
             draft.write(secrets.token_urlsafe(50))
             draft.flush()
             path.hardlink_to(draft.name)
-    return path.read_text().strip()
+    return path.read_text().strip() or sys.exit(f"{path} is empty. Delete it to get a new key.")

@@ -9,8 +9,9 @@ import django
 import uvicorn
 from django.conf import settings
 from django.core.management import call_command
-from django.db import OperationalError
 from platformdirs import user_data_path
+
+from broadside import environment
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -20,19 +21,17 @@ def main(arguments: list[str]) -> int:
     options = _parse(arguments)
     _check_address(options.host, options.port)
     host = "localhost" if options.host in (*EVERY_ADDRESS, "::1") else options.host
-    os.environ.setdefault("BROADSIDE_URL", f"http://{host}:{options.port}")
+    defaults = {"BROADSIDE_URL": f"http://{host}:{options.port}"}
     if options.demo:
-        os.environ.setdefault("BROADSIDE_DATA_DIR", str(user_data_path("broadside-demo")))
+        defaults["BROADSIDE_DATA_DIR"] = str(user_data_path("broadside-demo"))
+    os.environ.update({name: environment.text(name, value) for name, value in defaults.items()})
     django.setup()
 
     from board import clock
     from broadside import startup
 
     call_command("check", verbosity=0, stdout=sys.stderr)
-    try:
-        startup.prepare(demo=options.demo)
-    except OperationalError as error:
-        sys.exit(f"Cannot use the database: {error}")
+    startup.prepare(demo=options.demo)
     _allow_many_connections()
     print(startup.greeting(demo=options.demo), flush=True)
     with clock.running():

@@ -1,38 +1,35 @@
 """Every setting comes from the environment, and none is required. See docs/hosting.md."""
 
 from pathlib import Path
-from typing import Any
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 from csp.constants import NONE, SELF
 from platformdirs import user_data_path
 
+from broadside import environment as env
 from broadside.secret_key import stored_secret_key
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[User] run
-env = environ.Env()
 
 # A wheel carries templates and static files inside the package; a checkout, beside it.
 PACKAGE_DIR = Path(__file__).resolve().parent
 ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
-DATA_DIR = Path(env.str("BROADSIDE_DATA_DIR", "") or user_data_path("broadside")).expanduser()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+DATA_DIR = env.folder("BROADSIDE_DATA_DIR", user_data_path("broadside"))
 
-DEBUG = env.bool("BROADSIDE_DEBUG", False)
-SECRET_KEY = env.str("BROADSIDE_SECRET_KEY", "") or stored_secret_key(DATA_DIR / "secret-key")
-SITE_NAME: str = env.str("BROADSIDE_NAME", "Broadside")
-SITE_URL: str = env.str("BROADSIDE_URL", "http://127.0.0.1:8000").strip().rstrip("/")
-NATIONSTATES_CONTACT = " ".join(env.str("BROADSIDE_NATIONSTATES_CONTACT", "").split())
-NATIONSTATES_URL = env.str(
+DEBUG = env.flag("BROADSIDE_DEBUG")
+SECRET_KEY = env.text("BROADSIDE_SECRET_KEY") or stored_secret_key(DATA_DIR / "secret-key")
+SITE_NAME = env.text("BROADSIDE_NAME", "Broadside")
+SITE_URL = env.site_url("BROADSIDE_URL", "http://127.0.0.1:8000")
+NATIONSTATES_CONTACT = " ".join(env.text("BROADSIDE_NATIONSTATES_CONTACT").split())
+NATIONSTATES_URL = env.text(
     "BROADSIDE_NATIONSTATES_URL", "https://www.nationstates.net/cgi-bin/api.cgi"
 )
-NATIONSTATES_VERSION = env.str("BROADSIDE_NATIONSTATES_VERSION", "12")
-POSTS_PER_MINUTE = env.int("BROADSIDE_POSTS_PER_MINUTE", 30)
-SIGN_UPS_PER_HOUR = env.int("BROADSIDE_SIGN_UPS_PER_HOUR", 60)
-MOST_STREAMS = env.int("BROADSIDE_STREAMS", 5000)
+NATIONSTATES_VERSION = env.text("BROADSIDE_NATIONSTATES_VERSION", "12")
+POSTS_PER_MINUTE = env.number("BROADSIDE_POSTS_PER_MINUTE", 30)
+SIGN_UPS_PER_HOUR = env.number("BROADSIDE_SIGN_UPS_PER_HOUR", 60)
+MOST_STREAMS = env.number("BROADSIDE_STREAMS", 5000)
 
 INSTALLED_APPS = [
     "broadside",
@@ -75,11 +72,7 @@ TEST_RUNNER = "broadside.test_runner.PytestRunner"
 
 # Database
 
-DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db_url_config(env.str("DATABASE_URL"))
-    if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "broadside.sqlite3"}
-}
+DATABASES = {"default": env.database("DATABASE_URL", DATA_DIR / "broadside.sqlite3")}
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A deferred transaction that later wants to write fails at once instead of waiting its turn.
@@ -164,12 +157,14 @@ MFA_ALLOW_UNVERIFIED_EMAIL = True  # with no mail server, none can be verified
 
 # Mail
 
-SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
-vars().update(env.email_url_config(env.str("EMAIL_URL") if SENDS_MAIL else "dummymail://"))
-DELIVERY_BACKEND, EMAIL_BACKEND = vars()["EMAIL_BACKEND"], "board.notices.outbox.Backend"
-DISCORD_WEBHOOK = env.str("BROADSIDE_DISCORD_WEBHOOK", "").strip()
+_mail = env.mail("EMAIL_URL")
+vars().update(_mail)
+SENDS_MAIL = bool(_mail)
+DELIVERY_BACKEND = _mail.get("EMAIL_BACKEND", "django.core.mail.backends.dummy.EmailBackend")
+EMAIL_BACKEND = "board.notices.outbox.Backend"
+DISCORD_WEBHOOK = env.url("BROADSIDE_DISCORD_WEBHOOK", "https://discord.com/api/webhooks/…")
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("BROADSIDE_FROM_EMAIL", f"broadside@{urlsplit(SITE_URL).hostname}")
+DEFAULT_FROM_EMAIL = env.text("BROADSIDE_FROM_EMAIL", f"broadside@{urlsplit(SITE_URL).hostname}")
 ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_MAIL else "none"
 
 # Safety
@@ -182,10 +177,10 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
 SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]
 # Browsers' preload lists want a year, so the default commits nobody to one.
-SECURE_HSTS_SECONDS = env.int("BROADSIDE_HSTS_DAYS", 30) * 24 * 3600 if IS_HTTPS else 0
+SECURE_HSTS_SECONDS = env.number("BROADSIDE_HSTS_DAYS", 30) * 24 * 3600 if IS_HTTPS else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # Only these may say who the client is. `serve` speaks no TLS, so https means a proxy.
-PROXIES: str = env.str("BROADSIDE_PROXIES", "127.0.0.1,::1" if IS_HTTPS else "")
+PROXIES = env.text("BROADSIDE_PROXIES", "127.0.0.1,::1" if IS_HTTPS else "")
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
@@ -202,5 +197,8 @@ LOGGING = {
     "disable_existing_loggers": False,
     "handlers": {"stderr": {"class": "logging.StreamHandler"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}},
+    "loggers": {
+        "django": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # the 400 page explains it
+    },
 }

@@ -48,9 +48,10 @@ def send_due() -> None:
                 continue
             try:
                 send(item.payload)
-            except (OSError, ValueError, httpx.HTTPError) as error:
-                # By type alone: an httpx error's text would give away the webhook's address.
-                logger.warning("Could not send %s: %s", item, type(error).__name__)
+            except (OSError, ValueError, httpx.HTTPError, httpx.InvalidURL) as error:
+                # An httpx error's text would give away the webhook's address.
+                detail = error if send is _email else ""
+                logger.warning("Could not send %s: %s %s", item, type(error).__name__, detail)
                 if item.tries + 1 < MOST_TRIES:
                     break  # the rest would most likely wait out the same fault
             item.delete()

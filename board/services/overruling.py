@@ -88,20 +88,22 @@ def extend(*, moderator: User, match: Match, hours: int, reason: str) -> None:
         add_time(current, hours)
 
 
-def extend_all(*, moderator: User, hours: int, reason: str) -> None:
-    """After an outage. It favours nobody, so an officer's own fights are included."""
+def extend_all(*, moderator: User, hours: int, reason: str) -> int:
+    """Returns how many. It favours nobody, so an officer's own fights are included."""
     summary = f"Every clock is extended by {counted(hours, 'hour')}"
     rulings.check_moderator(moderator)
     rulings.publish(
         Ruling(moderator=moderator, role=moderator.role, summary=summary, reason=reason), []
     )
-    for match in Match.objects.filter(deadline__isnull=False).only("game").order_by("pk"):
+    matches = Match.objects.filter(deadline__isnull=False).only("game").order_by("pk")
+    for match in matches:
         with log.locked(games.get(match.game).model, match.pk) as current:
             if current.deadline:
                 log.append(
                     current, Slip(headline=summary, lines=(f"Ruled by {moderator}: {reason}",))
                 )
                 add_time(current, hours, freeze=False)
+    return len(matches)
 
 
 def add_time(match: Match, hours: int, *, freeze: bool = True) -> None:

@@ -100,3 +100,25 @@ def test_an_upgrade_backs_up_sqlite_first_and_that_backup_restores(new_site):
     copy.do("restore", file)
     with copy.server() as server:
         assert story(server.url, site.wars[0]) == []
+
+
+def test_a_damaged_database_is_set_aside_by_a_restore(new_site, tmp_path):
+    site, file = new_site("sqlite").seed(), tmp_path / "backup"
+    database = site.folder / "broadside.sqlite3"
+    assert "the site's own database" in site.run("backup", database, "--overwrite").stderr
+    site.do("backup", file)
+    before = everything(site)
+    database.write_bytes(b"Not a database. " * 1000)
+    assert "replaces a damaged one" in site.run("restore", file).stderr
+    site.do("restore", file, "--overwrite")
+    assert everything(site) == before
+    assert database.with_suffix(".sqlite3.damaged").read_bytes().startswith(b"Not a database.")
+
+
+def test_a_backup_works_from_any_folder_and_into_any(new_site, tmp_path, monkeypatch):
+    site, folder = new_site("postgresql").seed(), tmp_path / "a#b %20c"
+    (folder / "broadside").mkdir(parents=True)
+    (folder / "broadside/__init__.py").write_text("raise SystemExit('Another checkout')")
+    monkeypatch.chdir(folder)
+    assert "Backed up the PostgreSQL database" in site.do("backup", "backup")
+    assert [each.name for each in tmp_path.iterdir()] == [folder.name]

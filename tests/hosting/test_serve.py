@@ -5,6 +5,7 @@ import socket
 import stat
 
 import httpx
+import pytest
 
 from tests.hosting.sites import Remote
 from tests.server import Server, broadside, free_port
@@ -68,3 +69,44 @@ def test_a_restart_keeps_a_tied_order_and_an_edited_catalogue(new_site):
             reader = Remote(server.url)
             assert reader.get(url).texts(".fighters a") == ["Mid", "Zed", "Abe"]
             assert "Edited by a moderator." in reader.get("/rules/gank/")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "complaint"),
+    [
+        ("DATABASE_URL", "garbage", "must look like postgres://"),
+        ("DATABASE_URL", "postgres://me:sec/ret@127.0.0.1/site", "Percent-encode"),
+        ("DATABASE_URL", "sqlite://", "the name of a database"),
+        ("EMAIL_URL", "127.0.0.1:25", "must look like smtp"),
+        ("BROADSIDE_URL", "broadside.example.org", "must look like https://"),
+        ("BROADSIDE_URL", "https://example.org/forum", "cannot live under a path"),
+        ("BROADSIDE_DISCORD_WEBHOOK", "http://127.0.0.1:1:/secret", "must look like https://"),
+        ("BROADSIDE_STREAMS", "lots", "must be a whole number"),
+        ("BROADSIDE_DATA_DIR", __file__, "File exists"),
+    ],
+)
+def test_a_wrong_setting_is_named_in_one_line(tmp_path, name, value, complaint):
+    [line] = broadside(tmp_path, "check", **{name: value}).stderr.splitlines()
+    assert name in line
+    assert complaint in line
+    assert "sec" not in line
+
+
+def test_settings_are_read_as_people_type_them(tmp_path):
+    typed = {
+        "BROADSIDE_STREAMS": " 7,000 ",
+        "BROADSIDE_POSTS_PER_MINUTE": "",
+        "BROADSIDE_URL": "HTTPS://Example.org/ ",
+    }
+    read = broadside(tmp_path, "diffsettings", **typed).stdout
+    for line in ("MOST_STREAMS = 7000", "PER_MINUTE = 30", "SITE_URL = 'https://example.org'"):
+        assert line in read
+
+
+def test_a_command_on_an_empty_folder_says_what_to_do(tmp_path):
+    complaint = broadside(tmp_path, "extend_clocks", 1).stderr
+    assert complaint.startswith("Cannot use the database")
+
+
+def test_help_knows_our_own_commands(tmp_path):
+    assert "--workers" in broadside(tmp_path, "help", "serve").stdout

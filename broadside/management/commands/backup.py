@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
+from django.db import connection
 
 from broadside import backups
 
@@ -16,6 +17,9 @@ class Command(BaseCommand):
         parser.add_argument("--overwrite", action="store_true", help="replace an existing file")
 
     def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
+        source = connection.settings_dict["NAME"]
+        if connection.vendor == "sqlite" and file.resolve() == Path(source).resolve():
+            raise CommandError(f"{file} is the site's own database. Name another file.")
         if file.exists() and not overwrite:
             raise CommandError(f"{file} exists. Name a new file, or add --overwrite.")
         if not backups.has_players():
@@ -27,4 +31,7 @@ class Command(BaseCommand):
             backups.write(file.absolute())
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
-        self.stdout.write(f"Backed up to {file}. It holds the site's secrets, so keep it private.")
+        self.stdout.write(
+            f"Backed up the {connection.display_name} database {source} to {file}. "
+            "It holds the site's secrets, so keep it private."
+        )

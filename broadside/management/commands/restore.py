@@ -15,7 +15,7 @@ class Command(BaseCommand):
         parser.add_argument("--overwrite", action="store_true", help="replace an existing site")
 
     def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
-        if backups.has_players() and not overwrite:
+        if not overwrite and backups.has_players():
             raise CommandError(
                 "This database holds a site, so nothing was changed. To replace it, stop the "
                 "server and add --overwrite."

@@ -1,0 +1,85 @@
+"""Reads settings as operators type them. A wrong one stops the command with one sentence."""
+
+import os
+import re
+import sys
+from collections.abc import Collection
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from environ import Env
+
+WEB = ("http", "https")
+NEED_NO_HOST = ("sqlite", "postgres", "postgresql", "consolemail", "dummymail", "filemail")
+
+
+def text(name: str, default: str = "") -> str:
+    """An empty value counts as none, since that is how people switch one off."""
+    return os.environ.get(name, "").strip() or default
+
+
+def flag(name: str) -> bool:
+    return text(name).lower() in Env.BOOLEAN_TRUE_STRINGS
+
+
+def number(name: str, default: int) -> int:
+    value = text(name, str(default))
+    if not re.fullmatch(r"[0-9]{1,9}|[0-9]{1,3}(,[0-9]{3}){1,2}", value):
+        sys.exit(f"{name} must be a whole number, and “{value}” is not.")
+    return int(value.replace(",", ""))
+
+
+def folder(name: str, default: Path) -> Path:
+    path = Path(text(name) or default).expanduser()
+    try:
+        path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        sys.exit(f"Cannot use {path} as {name}: {error.strerror}.")
+    if not os.access(path, os.W_OK):
+        sys.exit(f"Cannot use {path} as {name}: this user may not write to it.")
+    return path
+
+
+def url(name: str, example: str, schemes: Collection[str] = WEB, default: str = "") -> str:
+    """The message never repeats the value, which may hold a password."""
+    value = text(name, default)
+    if value and not _is_url(value, schemes):
+        hint = " Percent-encode any / ? # or @ in the password." if "@" in example else ""
+        sys.exit(f"{name} must look like {example}.{hint}")
+    return value
+
+
+def site_url(name: str, default: str) -> str:
+    parts = urlsplit(url(name, "https://broadside.example.org", default=default).lower())
+    if parts.path.strip("/") or parts.query or parts.fragment:
+        sys.exit(f"{name} must end with its host or port. The site cannot live under a path.")
+    return f"{parts.scheme}://{parts.netloc}"
+
+
+def database(name: str, sqlite_file: Path) -> dict[str, Any]:
+    value = url(name, "postgres://user:password@host/name", ("postgres", "postgresql", "sqlite"))
+    if not value:
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": sqlite_file}
+    config: dict[str, Any] = Env.db_url_config(value)
+    if config["NAME"] in ("", ":memory:"):
+        sys.exit(f"{name} must end with the name of a database.")
+    if "postgresql" in config["ENGINE"] and not find_spec("psycopg"):
+        sys.exit(f"{name} needs Broadside installed with its extra: pip install '.[postgres]'")
+    return config
+
+
+def mail(name: str) -> dict[str, Any]:
+    """Django's EMAIL_* settings, or none."""
+    value = url(name, "smtp+tls://user:password@host:587", Env.EMAIL_SCHEMES)
+    return dict(Env.email_url_config(value)) if value else {}
+
+
+def _is_url(value: str, schemes: Collection[str]) -> bool:
+    try:
+        parts = urlsplit(value)
+        has_address = bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        return False
+    return parts.scheme in schemes and (has_address or parts.scheme in NEED_NO_HOST)
