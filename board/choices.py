@@ -19,8 +19,9 @@ class CancelOrder(Choice):
     seat: Seat
 
     def prepare(self) -> None:
-        self.hint = f"Only you can see it. {self.seat.order}"
-        if prose := Truncator(" ".join(self.seat.order.lines)).chars(200):
+        order = self.seat.order
+        self.hint = f"Only you can see it. {order}"
+        if prose := Truncator(" ".join(order.lines[order.played :])).chars(200):
             self.hint += f" Its text comes back in your inbox: “{prose}”"
 
     def play(self, submission: Submission) -> str:
@@ -78,7 +79,7 @@ def for_seats(
         yield Rematch(match, own[0], data)
     if not own or match.status != Match.Status.RUNNING:
         return
-    if match.awaits_consent_of(own[0].player_id):
+    if courtesies.is_asked_to_consent(match, own):
         yield from (AllowTakeBack(own[0], data), RefuseTakeBack(own[0], data))
     if courtesies.opponent_on_the_clock(match, own[0], seats):
         yield GiveTime(own[0], data)

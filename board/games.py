@@ -91,7 +91,7 @@ class Game(Protocol[M]):
     def rematch(self, match: M, submission: "Submission") -> Post: ...
 
     def leave(self, match: M, player: User) -> None:
-        """The player is deleting their account, and the locked fight must not wait for them."""
+        """The player's account is deleted, and the locked fight must not wait for them."""
 
     def settle(self, match: M) -> None:
         """The deadline has passed, and the match is locked."""

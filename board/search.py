@@ -11,6 +11,7 @@ from board.markup.dialect import plain
 from board.models import Post
 
 MOST_WORDS = 10
+INNERMOST_SPOILER = re.compile("<details>(?:(?!<details>).)*?</details>", re.DOTALL)
 STORE = {
     "sqlite": "INSERT OR REPLACE INTO board_search (rowid, words) VALUES (%s, %s)",
     "postgresql": "INSERT INTO board_search VALUES (%s, to_tsvector('english', %s)) "
@@ -23,7 +24,10 @@ MATCHES = {
 
 
 def excerpt(post: Post) -> str:
-    return _words(re.sub("<details>.*</details>", " (spoiler) ", post.html, flags=re.DOTALL))
+    html = post.html
+    while INNERMOST_SPOILER.search(html):
+        html = INNERMOST_SPOILER.sub(" (spoiler) ", html)
+    return _words(html)
 
 
 def _words(html: str) -> str:

@@ -119,7 +119,6 @@ def delete_account(*, player: User, erase_talk: bool) -> None:
     for match in Match.objects.filter(involved, status__in=Match.OPEN).distinct().order_by("pk"):
         game = games.get(match.game)
         with log.locked(game.model, match.pk) as current:
-            current.last_mover = None  # or a take-back would bring their fighter back too
             game.leave(current, player)
     if erase_talk:
         for post in player.posts.filter(kind=Post.Kind.TALK):

@@ -69,6 +69,11 @@ class Match(models.Model):
         """Those that have not been undone."""
         return self.entries.filter(move__isnull=False, post__undone=False).order_by("number")
 
+    def last_turn_up_to(self, number: int) -> "Entry | None":
+        """A move of the referee's may carry out a ruling made since the player's turn before it."""
+        turns = self.entries.filter(number__lte=number, player__isnull=False)
+        return turns.order_by("number").last()
+
     def record(self) -> Json:
         return {**(self.opening or {}), "moves": list(self.moves().values_list("move", flat=True))}
 

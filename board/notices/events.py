@@ -51,7 +51,9 @@ def disputed(turn: Post, complaint: Post) -> None:
 
 
 def order_dropped(order: Order, why: str) -> None:
-    _nudge(order.seat.match, order.seat, Notice.Kind.TURN, _stopped(order, why, order.lines))
+    match, words = order.seat.match, _stopped(order, why, order.lines)
+    path, ping = match.thread.last_post_url, f"There is news for you in “{match}”"
+    tell([order.seat.player], Notice.Kind.TURN, words, path, match.deadline, in_public=ping)
 
 
 def order_withdrawn(order: Order, why: str, *typed: str) -> None:

@@ -24,13 +24,16 @@ def tell(
     text: str,
     path: str,
     deadline: datetime | None = None,
+    *,
+    in_public: str = "",
 ) -> None:
+    """`in_public` stands in for private text on Discord, where everyone reads a ping."""
     for player in {each for each in players if each.is_active}:
         note(player, kind, text, path)
         if settings.SENDS_MAIL and kind not in player.no_email_for:
             _email(player, text, path, deadline)
         if player.discord_id and kind == Notice.Kind.TURN:
-            discord.say(text, path, ping=player.discord_id)
+            discord.say(in_public or text, path, ping=player.discord_id)
 
 
 def note(player: User, kind: Notice.Kind, text: str, path: str) -> None:

@@ -58,7 +58,7 @@ def ask_to_take_back(submission: Submission) -> Post:
 def answer_take_back(submission: Submission, *, allow: bool) -> Post:
     with _running(submission) as match:
         seat = submission.seat_among(match.seats.filter(accepted=True))
-        if not match.awaits_consent_of(submission.player.pk):
+        if not is_asked_to_consent(match, match.seats.filter(player=submission.player)):
             raise Refusal("Nobody is asking you to take a move back.")
         headline = f"{seat} {'allows' if allow else 'does not allow'} the take-back"
         post = log.append(match, Slip(headline=headline), by=submission)
@@ -68,6 +68,12 @@ def answer_take_back(submission: Submission, *, allow: bool) -> Post:
             match.takeback = None
             match.save()
         return post
+
+
+def is_asked_to_consent(match: Match, own: Iterable[Seat]) -> bool:
+    """Those who are out have no say: they could only hold the others up."""
+    asked = {seat.name for seat in own if match.awaits_consent_of(seat.player_id)}
+    return bool(asked and asked & games.get(match.game).still_in(match))
 
 
 def _consent(match: Match, player: User) -> list[User]:

@@ -19,7 +19,7 @@ def ruling_on(
 ) -> Iterator[Any]:
     """The locked match, with the ruling posted. It reaches back to the last turn unless told."""
     with log.locked(games.get(match.game).model, match.pk) as current:
-        last_turn = current.entries.filter(player__isnull=False).order_by("number").last()
+        last_turn = current.last_turn_up_to(current.entry_count)
         rulings.issue(
             moderator=moderator,
             summary=summary,
@@ -35,8 +35,7 @@ def ruling_on(
 def undo_turn(*, moderator: User, match: Match, number: int, reason: str) -> None:
     entry = match.entries.get(number=number)
     summary = f"Turn № {entry.post.number} is undone, with all after it"
-    # A move of the referee's may carry out a ruling made since the turn before it.
-    turn = match.entries.filter(number__lte=number, player__isnull=False).order_by("number").last()
+    turn = match.last_turn_up_to(number)
     with ruling_on(match, moderator, summary, reason, back_to=turn.at if turn else None) as current:
         undo.undo_from(current, entry)
 

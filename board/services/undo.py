@@ -1,5 +1,6 @@
 """Undoing never removes anything. It appends an entry that returns to an earlier state."""
 
+from accounts.models import User
 from board import games
 from board.models import Entry, Match
 from board.referee import Refusal, Slip, counted
@@ -34,6 +35,9 @@ def return_to(match: Match, number: int) -> None:
     orders.drop_all(match, "A turn was undone.")
     match.status, match.last_mover = Match.Status.RUNNING, None
     game.overrule.resume(match)
+    if not match.practice:  # whose opponent is nobody's
+        for departed in User.objects.filter(seats__match=match.pk, is_active=False).distinct():
+            game.leave(match, departed)
 
 
 def undo_from(match: Match, entry: Entry) -> None:

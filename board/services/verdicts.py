@@ -76,7 +76,9 @@ def _reverse(ruling: Ruling) -> None:
                 if entry := fight.moves().filter(number=number).first():
                     undo.undo_from(fight, entry)
         case {"thread": field, "was": value}:
-            housekeeping.put(posts.lock(ruling.thread_id or 0), field, value)
+            later = Ruling.objects.filter(subject=ruling.subject, pk__gt=ruling.pk)
+            if not later.filter(reversal__has_key="thread").exists():  # one that was not appealed
+                housekeeping.put(posts.lock(ruling.thread_id or 0), field, value)
         case {"post": post_id}:
             housekeeping.mark_hidden(posts.lock(ruling.thread_id or 0), post_id, hidden=False)
         case {"punishment": pk}:

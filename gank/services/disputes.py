@@ -15,7 +15,8 @@ def settle(submission: Submission, *, dispute: Case, uphold: bool, reason: str) 
     with narrated(submission) as encounter:
         if dispute.post is None or dispute.post.thread_id != encounter.pk:
             raise Refusal("That dispute is not about this encounter.")
-        _check_no_moderator_since(encounter, dispute.opened_at)
+        turn = encounter.last_turn_up_to(dispute.post.entry.number) if uphold else None
+        _check_no_moderator_since(encounter, turn.at if turn else dispute.opened_at)
         cases.close(dispute)
         return _rule(encounter, submission, dispute.post.entry, reason, stands=not uphold)
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from board.models import Match, Punishment
 from board.referee import Refusal
 from board.services import posts
-from gank.models import Character, Encounter, Feat, LedgerLine
+from gank.models import Character, Combatant, Encounter, Feat, LedgerLine
 from gank.models.characters import NUMBERS
 from gank.rules import moves
 from gank.services import aftermath, fighting
@@ -20,8 +20,11 @@ INSTEAD = "Void the encounter or correct the sheet instead."
 def resume(match: Encounter) -> None:
     """The state has been put back. Anyone whose arrival was undone is invited again."""
     present = {fighter.name for fighter in match.fight.fighters}
-    if absent := present - {seat.name for seat in match.combatants}:
-        raise Refusal(f"{absent.pop()} has since left the encounter.")
+    for name in present - {seat.name for seat in match.combatants}:
+        creature = Combatant.objects.filter(match=match, name=name, character=None).last()
+        if creature is None:
+            raise Refusal(f"{name} has since left the encounter.")
+        match.combatants.append(creature)
     for seat in match.combatants:
         if seat.accepted != (seat.name in present):
             if not seat.accepted and match.lasting and seat.character:
@@ -32,6 +35,8 @@ def resume(match: Encounter) -> None:
     del match.combatants
     if match.fight.over:
         aftermath.record_result(match, match.fight)
+    elif match.practice:
+        fighting.play_unasked(match)
     stand(match, restart_clock=True)
 
 

@@ -39,14 +39,14 @@ def attack(
         move = attack_by(seat, defense_forces=defense_forces, special=special, target=target)
         post = play(war, move, by=submission)
         if war.practice:
-            _answer_in_practice(war, submission.seen)
+            answer_in_practice(war, submission.seen)
         elif move.defense_forces != seat.nation.defense_forces:
             own = Nation.objects.filter(pk=seat.nation_id)
             own.update(defense_forces=move.defense_forces, fetched_at=None)
         return post
 
 
-def _answer_in_practice(war: War, turn: int) -> None:
+def answer_in_practice(war: War, turn: int) -> None:
     straw = war.belligerents[1]
     if war.position().turn == straw.name:
         words = PRACTICE_LINES[turn % len(PRACTICE_LINES)]

@@ -40,6 +40,8 @@ def resume(match: War) -> None:
         stand(match)
     else:
         fighting.play(match, moves.Clock(at=now(), deadline=now() + state.house_rules.turn_limit))
+        if match.practice:
+            fighting.answer_in_practice(match, match.entry_count)
 
 
 def set_deadline(match: War, deadline: datetime, *, freeze: bool) -> None:

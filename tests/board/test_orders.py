@@ -1,7 +1,8 @@
 import pytest
 
+from accounts.models import User
 from board import clock
-from board.models import Order
+from board.models import Order, Outgoing
 from board.services import orders
 from tests.factories import fresh, make_character, open_encounter, rule
 from tests.jimothy.steps import set_level
@@ -151,3 +152,15 @@ def test_a_player_is_told_of_a_second_move_action_after_their_order(brine, tusk,
     clock.tick()
     assert "second Move Action" in grenadia.get(fight).slips[-1]
     assert latest_notice(grenadia).startswith("Take your turn: Purr")
+
+
+def test_a_dropped_order_stays_private_on_discord(war, tusk, grenadia, officer, settings):
+    settings.DISCORD_WEBHOOK = "http://127.0.0.1:1/never-called"
+    User.objects.filter(pk=grenadia.user.pk).update(discord_id="1234567890123456789")
+    tusk.play(war, "Attack")
+    grenadia.play(war, KEEP, "The secret plan.")
+    rule(officer, war, "Undo")
+    pings = str(list(Outgoing.objects.values_list("payload", flat=True)))
+    assert "There is news for you" in pings
+    assert "secret plan" not in pings
+    assert "standing order" not in pings

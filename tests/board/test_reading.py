@@ -139,5 +139,8 @@ def test_a_finished_encounter_is_stepped_through(encounter, tusk, grenadia, visi
 
 
 def test_search_finds_a_spoiler_but_does_not_print_it(thread, tusk, visitor):
-    tusk.get(thread).submit("Post", text="Who? [spoiler]The butler.[/spoiler]")
-    assert visitor.get("/search/?q=butler").texts("#results li")[0].endswith("Who? (spoiler)")
+    tusk.get(thread).submit(
+        "Post", text="Who? [spoiler]The butler.[/spoiler] Or? [spoiler]No.[/spoiler]"
+    )
+    [result] = visitor.get("/search/?q=butler").texts("#results li")
+    assert result.endswith("Who? (spoiler) Or? (spoiler)")

@@ -2,13 +2,14 @@ from datetime import timedelta
 
 import pytest
 
+from board.models import Case
 from board.time import now
 from broadside.leaving import delete_account
 from gank.models import (
     CatalogueEntry,
     StateKind,
 )
-from tests.factories import fresh
+from tests.factories import fresh, rule
 from tests.gank.steps import act, awaited, opened, order, result, row
 
 
@@ -161,10 +162,30 @@ def test_a_take_back_does_not_wait_for_those_who_are_out(narrated, tusk, grenadi
     act(outsider, narrated, "Yield")
     act(tusk, narrated, "Attack")
     act(tusk, narrated, "Ask to take back")
+    assert "Refuse the take-back" not in outsider.get(narrated).moves
     assert awaited(act(grenadia, narrated, "Allow the take-back")) == ["Brine"]
 
 
-def test_a_take_back_cannot_bring_back_a_player_who_has_left(narrated, tusk, outsider):
-    assert "Ask to take back your last move" in act(tusk, narrated, "Attack").moves
+def test_a_take_back_cannot_bring_back_a_player_who_has_left(narrated, tusk, grenadia, outsider):
+    act(tusk, narrated, "Attack")
     delete_account(player=outsider.user, erase_talk=False)
-    assert "Ask to take back your last move" not in tusk.get(narrated).moves
+    act(tusk, narrated, "Ask to take back")
+    page = act(grenadia, narrated, "Allow the take-back")
+    assert awaited(page) == ["Brine"]
+    assert "removed" in row(page, "Marrow")
+
+
+def test_a_narrator_cannot_undo_a_moderators_ruling(narrated, narrator, grenadia, governor):
+    rule(governor, narrated, "Correct HP", name="Sable", health=2)
+    page = grenadia.get(f"/posts/{narrated.moves().last().post_id}/").follow("Dispute")
+    page.submit("Dispute it", text="Unfair.")
+    page = narrator.get(narrated).play("Settle the dispute", uphold=True, reason="It is.")
+    assert "A moderator has stepped in" in page.error
+
+
+def test_an_appeal_brings_back_a_creature_that_was_undone(narrated, narrator, tusk, governor):
+    act(narrator, narrated, "Add a creature", name="Rat")
+    act(narrator, narrated, "Undo the last turn", reason="No rats.")
+    tusk.get("/rulings/").follow("Appeal").submit("Appeal", text="Rats!")
+    rule(governor, Case.objects.get(), "Overturn")
+    assert "Rat" in order(act(tusk, narrated, "Pass"))

@@ -1,6 +1,6 @@
 import pytest
 
-from board.models import Case, Post, Ruling
+from board.models import Case, Match, Post, Ruling
 from jimothy.models import Nation
 from tests.factories import NationFactory, declare, fresh, preview_ruling, rule
 
@@ -127,3 +127,21 @@ def test_a_row_offers_only_the_buttons_that_apply(governor, officer, tusk, tusk_
     assert buttons("jimothy/region", tusk_reach.region) == []
     assert buttons("accounts/user", tusk.user)[1:] == ["Appoint as officer"]
     assert buttons("accounts/user", officer.user)[1:] == ["Dismiss as officer"]
+
+
+def test_overturning_an_old_lock_leaves_a_later_one(war, tusk, officer, governor):
+    rule(officer, war, "Lock")
+    appeal(tusk, war)
+    for moderator in (officer, governor):
+        rule(moderator, war, "Lock or unlock")
+    rule(governor, Case.objects.get(), "Overturn")
+    assert fresh(war).thread.locked
+
+
+@pytest.mark.parametrize("fighter", ["tusk_reach", "brine"])
+def test_the_practice_opponent_answers_again_after_an_undo(request, tusk, officer, fighter):
+    tusk.get(request.getfixturevalue(fighter)).submit("Practise now")
+    fight = Match.objects.get()
+    tusk.play(fight, "Attack")
+    rule(officer, fight, "Undo")
+    assert "Attack" in tusk.get(fight).moves

@@ -5,6 +5,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from board.models import Order, Ruling
+from broadside.leaving import delete_account
 from jimothy.models import Belligerent, Nation
 from tests.factories import NationFactory, declare, fresh, preview_ruling, rule
 
@@ -191,3 +192,11 @@ def test_honoured_stakes_are_not_owed_again_after_an_undo(
     page.follow("Owed by Grenadia").submit("Mark as honoured")
     rule(officer, war, "Undo")
     assert "Honoured by Grenadia" in tusk.play(war, "Attack", defense_forces="20000")
+
+
+def test_an_undo_never_waits_on_a_player_who_has_left(war, tusk, grenadia, officer, replayed):
+    tusk.play(war, "Attack")
+    delete_account(player=grenadia.user, erase_talk=False)
+    rule(officer, war, "Undo")
+    assert replayed(war)["winners"] == ["Tusk Reach"]
+    assert levels() == {"Tusk Reach": 2, "Grenadia": 0}
