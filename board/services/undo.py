@@ -35,9 +35,10 @@ def return_to(match: Match, number: int) -> None:
     orders.drop_all(match, "A turn was undone.")
     match.status, match.last_mover = Match.Status.RUNNING, None
     game.overrule.resume(match)
-    if not match.practice:  # whose opponent is nobody's
-        for departed in User.objects.filter(seats__match=match.pk, is_active=False).distinct():
-            game.leave(match, departed)
+    departed = User.objects.filter(seats__match=match.pk, is_active=False).distinct()
+    # The practice opponent's account is inactive too, and stays.
+    for player in departed.filter(pk=match.thread.author_id) if match.practice else departed:
+        game.leave(match, player)
 
 
 def undo_from(match: Match, entry: Entry) -> None:

@@ -139,8 +139,7 @@ def test_a_finished_encounter_is_stepped_through(encounter, tusk, grenadia, visi
 
 
 def test_search_finds_a_spoiler_but_does_not_print_it(thread, tusk, visitor):
-    tusk.get(thread).submit(
-        "Post", text="Who? [spoiler]The butler.[/spoiler] Or? [spoiler]No.[/spoiler]"
-    )
+    text = "Who? [spoiler]A [spoiler]tall[/spoiler] butler.[/spoiler] Or? [spoiler]No.[/spoiler]"
+    tusk.get(thread).submit("Post", text=text)
     [result] = visitor.get("/search/?q=butler").texts("#results li")
     assert result.endswith("Who? (spoiler) Or? (spoiler)")
