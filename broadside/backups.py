@@ -89,9 +89,10 @@ def _inspect(path: Path) -> str:
         with closing(sqlite3.connect(path)) as file:
             [(secret_key,)] = file.execute("SELECT secret_key FROM backup")
             applied = set(file.execute("SELECT app, name FROM django_migrations"))
+        damage = _damage(path)
     except sqlite3.DatabaseError as error:
         raise CommandError(f"That is not a whole Broadside backup ({error}).") from error
-    if damage := _damage(path):
+    if damage:
         raise CommandError(f"That backup is damaged ({damage}).")
     if applied - set(MigrationLoader(None).disk_migrations):
         raise CommandError("That backup is from a later release. Upgrade Broadside first.")
@@ -103,7 +104,7 @@ def _damage(path: Path) -> str | None:
         with closing(sqlite3.connect(path)) as file:
             [(health,)] = file.execute("PRAGMA quick_check(1)")
     except sqlite3.OperationalError:
-        return None  # busy or forbidden, which is no reason to give up on it
+        raise  # busy or forbidden, which says nothing of damage
     except sqlite3.DatabaseError as error:
         return str(error)
     return None if health == "ok" else health
@@ -111,7 +112,11 @@ def _damage(path: Path) -> str | None:
 
 def _set_aside_if_damaged(path: Path) -> None:
     """Kept, since it may hold turns that the backup lacks."""
-    if _damage(path):
+    try:
+        damage = _damage(path)
+    except sqlite3.OperationalError:
+        return  # migrating will say what is wrong
+    if damage:
         connection.close()
         for ending in ("", "-wal", "-shm"):
             if (file := Path(f"{path}{ending}")).exists():
