@@ -121,3 +121,8 @@ def load_in(thread: Thread, slug: str) -> Match:
     match: Match = get(slug).model.objects.get(pk=thread.pk)
     match.thread = thread
     return match
+
+
+def model_of(match_id: int) -> type[Match]:
+    model: type[Match] = get(Match.objects.get(pk=match_id).game).model
+    return model

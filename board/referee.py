@@ -34,3 +34,7 @@ def counted(number: int, noun: str) -> str:
 def figure(number: int) -> str:
     """A whole number with a printer's minus sign."""
     return str(number).replace("-", "−")
+
+
+def signed(number: int) -> str:
+    return f"+{number}" if number > 0 else figure(number)

@@ -22,8 +22,9 @@ class RegionAdmin(ModeratorsRead):
     actions = ["grant", "refuse", "close"]
 
     def action_applies(self, action: str, row: Region) -> bool:
-        answers = (Region.Embassy.OPEN, Region.Embassy.REFUSED, Region.Embassy.CLOSED)
-        return regions.may_answer(row, answers[self.actions.index(action)])
+        embassy = Region.Embassy
+        answers = {"grant": embassy.OPEN, "refuse": embassy.REFUSED, "close": embassy.CLOSED}
+        return regions.may_answer(row, answers[action])
 
     def queues(self, request: HttpRequest) -> dict[str, QuerySet[Region]]:
         return {"Embassy requests": Region.objects.filter(embassy=Region.Embassy.REQUESTED)}

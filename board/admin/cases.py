@@ -55,9 +55,12 @@ class RejectDispute(UpholdDispute):
     slug, label, finding = "stands", "Let the turn stand", {"uphold": False}
 
 
-class Overturn(Verdict):
-    slug, label, finding = "overturn", "Overturn the ruling", {"overturn": True}
+class AppealVerdict(Verdict):
     kind, service, for_governor = Case.Kind.APPEAL, verdicts.settle_appeal, True
+
+
+class Overturn(AppealVerdict):
+    slug, label, finding = "overturn", "Overturn the ruling", {"overturn": True}
 
     def prepare(self) -> None:
         self.about = "What the ruling did is put back, as the preview shows."
@@ -68,9 +71,8 @@ class Overturn(Verdict):
             )
 
 
-class Confirm(Verdict):
+class Confirm(AppealVerdict):
     slug, label, finding = "confirm", "Let the ruling stand", {"overturn": False}
-    kind, service, for_governor = Case.Kind.APPEAL, verdicts.settle_appeal, True
 
 
 @admin.register(Case)

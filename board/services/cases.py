@@ -23,8 +23,7 @@ def dispute(*, player: User, post: Post, text: str) -> Post:
     if not may_dispute(player, post):
         raise NotAllowed("Only a player in the fight can dispute a move, and only one that stands.")
     _open(Case.Kind.DISPUTE, player, text, post=post)
-    link = f"[url={post.get_absolute_url()}]№ {post.number}[/url]"
-    complaint = _say(thread, player, f"I dispute {link}.", text)
+    complaint = _say(thread, player, f"I dispute {_link(post)}.", text)
     events.disputed(post, complaint)
     return complaint
 
@@ -40,8 +39,8 @@ def appeal(*, player: User, ruling: Ruling, text: str) -> None:
         raise NotAllowed(reason)
     _open(Case.Kind.APPEAL, player, text, appealed=ruling)
     if ruling.post:
-        link = f"[url={ruling.post.get_absolute_url()}]№ {ruling.post.number}[/url]"
-        _say(posts.lock(ruling.post.thread_id), player, f"I appeal {link} to the governor.", text)
+        opening = f"I appeal {_link(ruling.post)} to the governor."
+        _say(posts.lock(ruling.post.thread_id), player, opening, text)
 
 
 def why_no_appeal(player: User, ruling: Ruling) -> str | None:
@@ -72,6 +71,10 @@ def _open(kind: Case.Kind, player: User, text: str, **about: Post | Ruling) -> N
         1
     ]:
         raise Refusal(f"You have already made this {kind}.")
+
+
+def _link(post: Post) -> str:
+    return f"[url={post.get_absolute_url()}]№ {post.number}[/url]"
 
 
 def _say(thread: Thread, player: User, opening: str, text: str) -> Post:

@@ -94,11 +94,10 @@ def _consent(match: Match, player: User) -> list[User]:
 
 
 def rematch(submission: Submission) -> Post:
-    game = games.get(Match.objects.get(pk=submission.match_id).game)
-    with log.locked(game.model, submission.match_id) as match:
+    with log.locked(games.model_of(submission.match_id), submission.match_id) as match:
         if reason := why_no_rematch(match):
             raise Refusal(reason)
-        post = game.rematch(match, submission)
+        post = games.get(match.game).rematch(match, submission)
         match.rematch_id = post.thread_id
         match.save()
         posts.touch(match.thread)
@@ -119,8 +118,7 @@ def enemy_sides(seat: Seat, others: Iterable[Seat]) -> list[int]:
 
 @contextmanager
 def _running(submission: Submission) -> Iterator[Match]:
-    game = games.get(Match.objects.get(pk=submission.match_id).game)
-    with log.playing(game.model, submission) as match:
+    with log.playing(games.model_of(submission.match_id), submission) as match:
         if match.status != Match.Status.RUNNING:
             raise Refusal("That can be done only while the fight is under way.")
         yield match

@@ -168,10 +168,14 @@ def stand(
             if prompt:
                 events.prompted(match, seat)
     if has_ended:
-        for order in Order.objects.filter(seat__match=match):
-            events.order_withdrawn(order, "The fight is over.")
-            order.delete()
+        withdraw_orders(match.seats.all(), "The fight is over.")
         events.ended(match)
+
+
+def withdraw_orders(seats: Iterable[Seat], why: str, *typed: str) -> None:
+    for order in Order.objects.filter(seat__in=seats):
+        events.order_withdrawn(order, why, *typed)
+        order.delete()
 
 
 def stop_clock(match: Match) -> None:

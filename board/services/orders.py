@@ -25,7 +25,7 @@ def place(
         lines = [line.strip() for line in text.split("\n") if line.strip()] if repeat else [text]
         for line in lines:
             markup.render(line)  # to refuse it now, and not when its turn comes
-        _withdraw(seat, "You replaced it.")
+        log.withdraw_orders([seat], "You replaced it.")
         Order.objects.create(
             seat=seat,
             trigger=trigger,
@@ -39,14 +39,9 @@ def place(
 
 def cancel(submission: Submission) -> str:
     with log.locked(Match, submission.match_id) as match:
-        _withdraw(submission.seat_among(match.seats.all()), "You cancelled it.", submission.text)
+        seat = submission.seat_among(match.seats.all())
+        log.withdraw_orders([seat], "You cancelled it.", submission.text)
         return match.thread.last_post_url
-
-
-def _withdraw(seat: Seat, why: str, *typed: str) -> None:
-    for order in Order.objects.filter(seat=seat):
-        events.order_withdrawn(order, why, *typed)
-        order.delete()
 
 
 def due() -> QuerySet[Order]:
@@ -89,6 +84,6 @@ def drop(order: Order, why: str) -> None:
         events.order_dropped(order, why)
 
 
-def drop_all(match: Match, why: str) -> None:
-    for order in Order.objects.filter(seat__match=match):
+def drop_all(seats: QuerySet[Seat], why: str) -> None:
+    for order in Order.objects.filter(seat__in=seats):
         drop(order, why)

@@ -32,7 +32,7 @@ def return_to(match: Match, number: int) -> None:
         changed.update(undone=undone, version=post.version)
     cases.open_disputes(match.pk).filter(post__undone=True).update(is_open=False)
     log.clear_draw_offers(match.seats.all())
-    orders.drop_all(match, "A turn was undone.")
+    orders.drop_all(match.seats.all(), "A turn was undone.")
     match.status, match.last_mover = Match.Status.RUNNING, None
     game.overrule.resume(match)
     departed = User.objects.filter(seats__match=match.pk, is_active=False).distinct()

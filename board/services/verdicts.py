@@ -1,12 +1,10 @@
 """How a moderator settles a report, a dispute or an appeal."""
 
-from contextlib import AbstractContextManager
-
 from django.db import transaction
 
 from accounts.models import User
 from board import games
-from board.models import Case, Match, Punishment, Ruling
+from board.models import Case, Punishment, Ruling
 from board.referee import NotAllowed
 from board.services import cases, housekeeping, log, overruling, posts, punishments, rulings, undo
 
@@ -66,26 +64,22 @@ def settle_appeal(*, moderator: User, case: Case, overturn: bool, reason: str) -
 
 def _reverse(ruling: Ruling) -> None:
     """Rulings with no reversal of their own are put right with the ordinary tools."""
+    pk = ruling.thread_id or 0
     match ruling.reversal:
         case {"move": number}:
-            with _fight_of(ruling) as fight:
+            with log.locked(games.model_of(pk), pk) as fight:
                 if number != fight.last_move:
                     undo.return_to(fight, number)
         case {"undo": number}:
-            with _fight_of(ruling) as fight:
+            with log.locked(games.model_of(pk), pk) as fight:
                 if entry := fight.moves().filter(number=number).first():
                     undo.undo_from(fight, entry)
         case {"thread": field, "was": value}:
             later = Ruling.objects.filter(subject=ruling.subject, pk__gt=ruling.pk)
             if not later.filter(reversal__has_key="thread").exists():  # one that was not appealed
-                housekeeping.put(posts.lock(ruling.thread_id or 0), field, value)
+                housekeeping.put(posts.lock(pk), field, value)
         case {"post": post_id}:
-            housekeeping.mark_hidden(posts.lock(ruling.thread_id or 0), post_id, hidden=False)
-        case {"punishment": pk}:
-            for punishment in Punishment.objects.filter(pk=pk, is_over=False):
+            housekeeping.mark_hidden(posts.lock(pk), post_id, hidden=False)
+        case {"punishment": punishment_id}:
+            for punishment in Punishment.objects.filter(pk=punishment_id, is_over=False):
                 punishments.end(punishment)
-
-
-def _fight_of(ruling: Ruling) -> AbstractContextManager[Match]:
-    match = Match.objects.get(pk=ruling.thread_id)
-    return log.locked(games.get(match.game).model, match.pk)

@@ -10,11 +10,12 @@ from django.utils.safestring import mark_safe
 from django.utils.text import normalize_newlines
 
 from board import games, markup
-from board.referee import counted, figure
+from board.referee import counted, figure, signed
 from board.time import now
 
 register = template.Library()
 register.filter(figure)
+register.filter(signed)
 register.filter(flatatt)
 
 UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600))
@@ -62,8 +63,3 @@ def bbcode(text: str) -> str:
 @register.filter
 def page_links(page: "Page[object]") -> Iterable[int | str]:
     return page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
-
-
-@register.filter
-def signed(number: int) -> str:
-    return f"+{number}" if number > 0 else figure(number)

@@ -4,6 +4,7 @@ from django.db.models import F, Q
 from django.urls import reverse
 
 from board.models import Picture, Punishment
+from board.referee import signed
 from board.time import now
 from jimothy.rules.stat_block import LOWEST_MAX_HP, StatBlock
 
@@ -149,7 +150,7 @@ class LevelChange(models.Model):
     def changes(self) -> list[str]:
         levels = "level" if abs(self.levels) == 1 else "levels"
         amounts = {levels: self.levels, "HP": self.hp, "modifier": self.modifier}
-        return [f"{by:+} {what}".replace("-", "−") for what, by in amounts.items() if by]
+        return [f"{signed(by)} {what}" for what, by in amounts.items() if by]
 
 
 class LevelPenalty(Punishment):

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from accounts.models import User
 from board import markup, restrictions
-from board.models import Match, Order, Picture, Seat
+from board.models import Match, Picture, Seat
 from board.referee import NotAllowed, Refusal
 from board.services import orders, posts
 from jimothy import names
@@ -87,8 +87,7 @@ def transfer(nation: Nation, to: User, reason: str) -> None:
             if to.is_active and seat.match.seats.filter(player=to).exclude(side=seat.side).exists():
                 raise Refusal(f"{to} is on the other side of “{seat.match}”, which must end first.")
         seats = Seat.objects.filter(belligerent__nation=current)
-        for order in Order.objects.filter(seat__in=seats):
-            orders.drop(order, f"{current} has changed hands.")
+        orders.drop_all(seats, f"{current} has changed hands.")
         seats.update(player=to)
         current.owner, current.claim_token, current.verified = to, "", False
         current.ledger.create(levels=0, hp=0, modifier=0, level_after=current.level, reason=reason)
