@@ -1,9 +1,43 @@
+"""Where our accounts differ from allauth's."""
+
+import unicodedata
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
+from django.contrib.auth.backends import ModelBackend
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest
+
+from accounts import names
+from accounts.models import User, player_called
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         super().send_mail(template_prefix, email, context | {"site_name": settings.SITE_NAME})
+
+    def clean_username(
+        self, username: str, shallow: bool = False, *, may_be_official: bool = False
+    ) -> str:
+        name: str = super().clean_username(unicodedata.normalize("NFKC", username), shallow=True)
+        taken = () if shallow else User.objects.values_list("username", flat=True)
+        if reason := names.why_not(name, taken, may_be_official=may_be_official):
+            raise ValidationError(reason)
+        return name
+
+
+class AccentedNameBackend(ModelBackend):
+    """allauth leaves letter case to the database, and no two databases agree beyond ASCII."""
+
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **others: Any,
+    ) -> User | None:
+        player = player_called(username) if username and not username.isascii() else None
+        if player and password and player.check_password(password) and player.is_active:
+            return player
+        return None

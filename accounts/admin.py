@@ -5,7 +5,9 @@ from django.contrib.auth.admin import Group  # type: ignore[attr-defined]
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 
 from accounts import services
 from accounts.admin_access import ModeratorsRead
@@ -16,13 +18,14 @@ admin.site.unregister([Authenticator, EmailAddress, Group])
 
 
 class UserAdmin(ModeratorsRead):
-    """Registered by the board, which adds its punishments."""
+    """Registered by the board, which adds its punishments and notices."""
 
     list_display = ["username", "role", "date_joined", "last_login"]
     list_filter = ["is_staff", "is_active"]
     search_fields = ["username"]
     ordering = ["username"]
     actions = ["issue_reset_links", "appoint_officers", "dismiss_officers"]
+    set_officer = staticmethod(services.set_officer)
 
     def action_applies(self, action: str, row: User) -> bool:
         role = {"appoint_officers": "Player", "dismiss_officers": "Officer"}.get(action)
@@ -34,14 +37,24 @@ class UserAdmin(ModeratorsRead):
     ) -> HttpResponse | None:
         try:
             links = {
-                player: services.reset_link(moderator=signed_in(request), player=player)
+                player.username: services.reset_link(moderator=signed_in(request), player=player)
                 for player in players
             }
         except PermissionDenied as refusal:
             messages.error(request, str(refusal))
             return None
-        for player in links:
+        for player in players:
             self.log_change(request, player, "Issued a password reset link.")
+        request.session["reset_links"] = links
+        return redirect("admin:reset_links")
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.reset_links)
+        return [path("reset-links/", view, name="reset_links"), *super().get_urls()]
+
+    def reset_links(self, request: HttpRequest) -> HttpResponse:
+        """Those that were last issued. A page of its own, so that reloading issues no more."""
+        links = request.session.get("reset_links", {})
         context = self.admin_site.each_context(request) | {"title": "Reset links", "links": links}
         return TemplateResponse(request, "accounts/reset_links.html", context)
 
@@ -58,9 +71,7 @@ class UserAdmin(ModeratorsRead):
     ) -> None:
         for player in players:
             try:
-                services.set_officer(
-                    governor=signed_in(request), player=player, is_officer=is_officer
-                )
+                self.set_officer(governor=signed_in(request), player=player, is_officer=is_officer)
             except PermissionDenied as refusal:
                 messages.error(request, str(refusal))
             else:

@@ -1,17 +1,35 @@
+import unicodedata
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
-from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
-from django.db.models.functions import Lower
 from django.http import HttpRequest
 from django.urls import reverse
 
-NAME_VALIDATORS = [UnicodeUsernameValidator(), MaxLengthValidator(30)]
+from accounts import names
+
+
+def is_name_letter(letter: str) -> bool:
+    """Django's own rule leaves out marks, which Hindi, Thai and many others are spelt with."""
+    return letter in "@.+-_" or unicodedata.category(letter)[0] in "LMN"
+
+
+def validate_name(name: str) -> None:
+    if not all(map(is_name_letter, name)):
+        raise ValidationError("A name has only letters, digits and @ . + - _, and no spaces.")
+
+
+NAME_VALIDATORS = [validate_name, MaxLengthValidator(30)]
 
 
 class User(AbstractUser):
     """A player. The roles are Django's own flags, so `createsuperuser` makes a governor."""
 
+    username = models.CharField(max_length=150, unique=True, validators=[validate_name])
+    # None for the later of two early accounts whose names differ only in case.
+    folded_name = models.TextField(unique=True, null=True, editable=False)  # noqa: DJ001
     time_zone = models.CharField(max_length=60, blank=True)  # empty: the browser's own
     no_email_for = models.JSONField(default=list)  # kinds of notice
     discord_id = models.CharField(max_length=20, blank=True)
@@ -21,7 +39,11 @@ class User(AbstractUser):
 
     class Meta:
         verbose_name = "player"
-        constraints = [models.UniqueConstraint(Lower("username"), name="one_player_a_name")]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding:
+            self.folded_name = names.folded(self.username)
+        super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("profile", args=[self.pk])
@@ -43,6 +65,13 @@ class User(AbstractUser):
         return (self.is_governor and not other.is_superuser) or (
             self.is_moderator and not (other.is_staff or other.is_superuser)
         )
+
+
+def player_called(name: str) -> User | None:
+    """In any letter case, unless somebody has that very spelling."""
+    name = unicodedata.normalize("NFC", name)
+    exactly = User.objects.filter(username=name).first()
+    return exactly or User.objects.filter(folded_name=names.folded(name)).first()
 
 
 def signed_in(request: HttpRequest) -> User:

@@ -8,14 +8,15 @@ from typing import TypeVar
 
 from django.db import close_old_connections, connection
 
-from board import games
-from board.models import Match, Punishment
+from board import games, once
+from board.models import Match, Punishment, Receipt
 from board.notices import events, outbox
 from board.referee import Refusal
 from board.services import log, orders, punishments
 from board.time import now
 
 SECONDS_BETWEEN_TICKS = 1
+RECEIPTS_A_TICK = 20
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -26,6 +27,7 @@ def tick() -> None:
     _each(Match.objects.filter(deadline__lt=now()), settle)
     _each(Match.objects.filter(remind_at__lte=now()), events.remind)
     _each(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end)
+    _each(once.outdated()[:RECEIPTS_A_TICK], Receipt.delete)
 
 
 def settle(match: Match) -> None:
@@ -40,7 +42,7 @@ def _end(punishment: Punishment) -> None:
         punishments.end(punishment)
 
 
-def _each(rows: Iterable[T], step: Callable[[T], None]) -> None:
+def _each(rows: Iterable[T], step: Callable[[T], object]) -> None:
     for row in rows:
         try:
             step(row)

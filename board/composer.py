@@ -28,6 +28,7 @@ class Choice(forms.Form):
     hint = ""
     drawer = ""  # rare and grave choices are folded away under this heading
     preselect = True  # if not, it is never picked for the player, even when it comes first
+    goes_stale = True  # if not, it means the same however the fight has moved on
     why_not: str | None = None  # if set, the choice is shown but cannot be picked
     errors_shown_elsewhere = True  # in place of the preview, which is redrawn while typing
 
@@ -107,7 +108,14 @@ class Composer:
     @property
     def moved_on(self) -> bool:
         """Whether the fight has changed under a move that the player had picked."""
-        return "choice" in self.data and self.data.get("seen") != str(self.match.entry_count)
+        if "choice" not in self.data or (self.asked_for and not self.asked_for.goes_stale):
+            return False
+        return self.data.get("seen") != str(self.match.entry_count)
+
+    @property
+    def cancellations(self) -> list[Choice]:
+        """One for each standing order of the player's."""
+        return [c for c in self.choices if c.action == "cancel_order" and not c.why_not]
 
     @cached_property
     def preview(self) -> dict[str, Any]:
@@ -131,16 +139,17 @@ class Composer:
         check_unlocked(self.match.thread)
         if not self.has_a_part:
             raise NotAllowed("You have no part in this fight.")
-        number = whole_number(self.data.get("seen"))
-        check_seen(self.match, number)
         choice = self.asked_for
+        number = None if choice and not choice.goes_stale else whole_number(self.data.get("seen"))
+        check_seen(self.match, number)
         if choice is None or choice.why_not:
             raise Refusal(
                 choice.why_not if choice else "Pick one of the moves that are open to you."
             )
         if "wanted" in self.preview:
             raise Refusal(" ".join(self.preview["wanted"]))
-        self._check_preview_stands()
+        if choice.goes_stale:
+            self._check_preview_stands()
         seat_id = choice.seat.pk if choice.seat else None
         return choice.play(Submission(self.match.pk, self.player, seat_id, number, text))
 

@@ -11,10 +11,19 @@ from django.template.loader import get_template
 from django.utils.safestring import mark_safe
 from django.utils.timezone import get_current_timezone_name
 
-from board.models import Post, Thread
+from board.models import POSTS_PER_PAGE, Post, Thread
+from board.prepared import Blank, Prepared
 from board.time import now
 
-POSTS = Post.objects.for_display().order_by()
+# Posts keep their numbers, so a page is a range and costs the same anywhere.
+CHANGED_ON_PAGE = Prepared(
+    lambda: Post.objects.for_display().filter(
+        thread=Blank("thread"),
+        number__gt=Blank("after"),
+        number__lte=Blank("last"),
+        version__gt=Blank("since"),
+    )
+)
 
 
 def posts(thread: Thread, page: int) -> str:
@@ -23,7 +32,10 @@ def posts(thread: Thread, page: int) -> str:
     version, drawn = caches["drawn"].get(key, (-1, {}))
     if version < thread.version:
         template = get_template("board/_posts.html")
-        for post in POSTS.on_page(thread, page, since=version):
+        last = page * POSTS_PER_PAGE
+        for post in CHANGED_ON_PAGE(
+            thread=thread.pk, after=last - POSTS_PER_PAGE, last=last, since=version
+        ):
             post.thread = thread
             drawn[post.number] = template.render({"thread": thread, "posts": [post]})
         caches["drawn"].set(key, (thread.version, drawn))

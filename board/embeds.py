@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from csp.decorators import csp_replace
 from django.conf import settings
@@ -48,7 +48,8 @@ def never_stale(view: View) -> View:
 
 def framed(view: View) -> View:
     anywhere: Any = csp_replace({"frame-ancestors": None})
-    return never_stale(xframe_options_exempt(anywhere(view)))
+    # Outermost, so that a 304 gets them too: a cache adopts its headers.
+    return cast(View, xframe_options_exempt(anywhere(never_stale(view))))
 
 
 def frame(template: str, embed: Embed, context: dict[str, Any]) -> HttpResponse:

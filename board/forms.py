@@ -10,6 +10,8 @@ from accounts.models import User
 from board.fields import LineField, LinesField, ProseField
 from board.models import Notice
 
+NOT_PLACES = {"localtime", "Factory"}  # files among the system's zones, which no browser knows
+
 
 def whole_number(text: str | None) -> int:
     """For numbers that our own pages send. Anything else is 0."""
@@ -44,7 +46,7 @@ class PreferencesForm(forms.Form):
         required=False,
         choices=lambda: [
             ("", "My browser's own"),
-            *((z, z) for z in sorted(available_timezones())),
+            *((zone, zone) for zone in sorted(available_timezones() - NOT_PLACES)),
         ],
     )
     no_email_for = forms.MultipleChoiceField(

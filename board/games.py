@@ -1,19 +1,22 @@
 """All that the board knows of a game. Each registers itself in its AppConfig.ready()."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from django.http import QueryDict
 
 from accounts.models import User
 from board.models import Match, Order, Post, Punishment, Seat, Thread
+from board.prepared import Blank, Prepared
 from board.records import Json
 
 if TYPE_CHECKING:
     from board.composer import Choice
     from board.inbox import Task
     from board.services.log import Submission
+    from board.services.prompts import Ask
 
 M = TypeVar("M", bound=Match)
 M_contra = TypeVar("M_contra", bound=Match, contravariant=True)
@@ -29,7 +32,7 @@ class Overrule(Protocol[M_contra]):
         """The state has been put back to an earlier one. Carry on from it, with a full clock."""
 
     def set_deadline(self, match: M_contra, deadline: datetime, *, freeze: bool) -> None:
-        """`freeze` asks that the extra time not be usable for growing stronger."""
+        """`freeze` asks that time past the old deadline not be usable for growing stronger."""
 
     def correct_health(self, match: M_contra, name: str, health: int) -> None: ...
 
@@ -52,6 +55,7 @@ class Game(Protocol[M]):
     start_label: str
     start_route: str
     health_name: str
+    prompts: Mapping[str, str]  # the wording of each code, "draw" among them
     overrule: Overrule[M]
 
     def panel(self, match: M) -> str:
@@ -80,6 +84,18 @@ class Game(Protocol[M]):
 
     def tasks(self, player: User) -> Sequence["Task"]:
         """What waits on this player outside any fight."""
+
+    def asks(self, match: M) -> Iterable["Ask"]:
+        """What the fight asks of players besides their seats' moves, offers and take-backs."""
+
+    def yet_to_agree(self, seats: Sequence[Seat]) -> Sequence[Seat]:
+        """Those of these seats, which are all still in, that stand in the way of a draw."""
+
+    def vet(self, tasks: Sequence["Task"]) -> Iterable["Task"]:
+        """These are in proposed fights. Mend any that something outside the fight now bars."""
+
+    def describe_order(self, match: M, seat: Seat) -> str:
+        """What the seat's standing order will do."""
 
     def before_order(self, order: Order) -> None:
         """A chance to call another site, before the transaction that plays the order."""
@@ -118,11 +134,27 @@ def load(match: Match) -> Match:
 
 
 def load_in(thread: Thread, slug: str) -> Match:
-    match: Match = get(slug).model.objects.get(pk=thread.pk)
-    match.thread = thread
+    match: Match = match_of(thread, get(slug).model)
     return match
+
+
+def match_of(thread: Thread, model: type[M]) -> M:
+    for match in _by_thread(model)(thread=thread.pk):
+        match.thread = thread
+        return cast(M, match)
+    raise model.DoesNotExist
+
+
+@cache
+def _by_thread(model: type[Match]) -> Prepared[Match]:
+    return Prepared(lambda: model._default_manager.filter(pk=Blank("thread")))
 
 
 def model_of(match_id: int) -> type[Match]:
     model: type[Match] = get(Match.objects.get(pk=match_id).game).model
     return model
+
+
+def wording(slug: str, code: str) -> str:
+    """What a prompt says to its player."""
+    return {"take_back": "Answer the take-back", **get(slug).prompts}.get(code, code)

@@ -1,28 +1,28 @@
-"""Everything that waits on a player. It is read from the games, so reading never clears it."""
+"""Everything that waits on a player: the one source for the inbox, counts, banners and reminders.
+
+It is read from the games, so reading never clears it.
+"""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.urls import reverse
 
 from accounts.models import User
-from board import games
-from board.models import Seat
+from board import games, restrictions
+from board.models import Case, Match, Prompt
 from board.models.threads import post_url
+from board.prepared import Blank, Prepared
+from board.time import now
 
 NO_DEADLINE = datetime.max.replace(tzinfo=UTC)
-# Every page asks for these, so it reads a few columns and builds no models.
-WAITING_SEATS = (
-    Seat.objects.exclude(prompt="")
-    .order_by()
-    .values_list(
-        "name",
-        "prompt",
-        "match",
-        "match__game",
-        "match__deadline",
-        "match__thread__title",
-        "match__thread__post_count",
+READ_ALREADY = "broadside.waiting"
+PROMPTS = Prepared(
+    lambda: Prompt.objects.filter(player=Blank("player"), match__thread__locked=False).values_list(
+        *("code", "timed", "seat__name", "match", "match__game", "match__status"),
+        *("match__deadline", "match__thread__title", "match__thread__post_count"),
     )
 )
 
@@ -36,33 +36,78 @@ class Task:
     url: str
     deadline: datetime | None = None
     match_id: int | None = None
+    code: str = ""
 
 
 def waiting(request: HttpRequest) -> list[Task]:
-    """Soonest deadline first. Several parts of a page want this, so it is read once a request."""
-    if "waiting" not in vars(request):
+    """Several parts of a page want this, so it is read once a request."""
+    if READ_ALREADY not in request.META:
         player = getattr(request, "user", None)
-        vars(request)["waiting"] = _tasks(player) if isinstance(player, User) else []
-    tasks: list[Task] = vars(request)["waiting"]
+        request.META[READ_ALREADY] = waiting_on(player) if isinstance(player, User) else []
+    tasks: list[Task] = request.META[READ_ALREADY]
     return tasks
 
 
-def _tasks(player: User) -> list[Task]:
-    return [*_in_fights(player), *(task for game in games.every() for task in game.tasks(player))]
+def read_again(request: HttpRequest) -> None:
+    """For a request that has just changed what waits."""
+    request.META.pop(READ_ALREADY, None)
+
+
+def waiting_on(player: User) -> list[Task]:
+    """Soonest deadline first. Nothing waits on a suspended player, who can answer none of it."""
+    if restrictions.is_suspended(player):
+        return []
+    tasks = [*_in_fights(player), *(task for game in games.every() for task in game.tasks(player))]
+    tasks += _cases(player) if player.is_moderator else []
+    return sorted(tasks, key=lambda task: task.deadline or NO_DEADLINE)
 
 
 def _in_fights(player: User) -> list[Task]:
-    seats = WAITING_SEATS.filter(player=player.pk)
-    tasks = [
-        Task(
+    tasks: list[Task] = []
+    proposed: dict[str, list[Task]] = {}
+    for row in PROMPTS(player=player.pk):
+        code, timed, name, match_id, game, status, deadline, title, post_count = row
+        if deadline and deadline < now():
+            continue  # the clock is about to settle it
+        task = Task(
             game=game,
             title=title,
-            who=name,
-            prompt=prompt,
+            who=name or "As narrator",
+            prompt=games.wording(game, code),
             url=post_url(match_id, post_count),
-            deadline=deadline,
+            deadline=deadline if timed else None,
             match_id=match_id,
+            code=code,
         )
-        for name, prompt, match_id, game, deadline, title, post_count in seats
+        (proposed.setdefault(game, []) if status == Match.Status.PROPOSED else tasks).append(task)
+    tasks += (task for game, some in proposed.items() for task in games.get(game).vet(some))
+    return sorted(tasks, key=lambda task: (task.match_id, task.code))
+
+
+def cases_for(moderator: User) -> QuerySet[Case]:
+    """The open reports, disputes and appeals that this moderator may settle."""
+    cases = Case.objects.filter(is_open=True)
+    if moderator.is_governor:
+        return cases
+    is_above_or_own = Q(post__author__is_superuser=True) | Q(post__author=moderator)
+    return (
+        cases.exclude(kind=Case.Kind.APPEAL)
+        .exclude(Q(kind=Case.Kind.REPORT) & is_above_or_own)
+        .exclude(post__thread__in=moderator.seats.values("match"))
+    )
+
+
+def _cases(moderator: User) -> list[Task]:
+    rows = cases_for(moderator).values_list(
+        "pk", "kind", "post__thread__title", "appealed__summary"
+    )
+    return [
+        Task(
+            game="",
+            title=title or ruling,
+            who=f"As {moderator.role.lower()}",
+            prompt=f"Settle the {kind}",
+            url=reverse("admin:board_case_change", args=[pk]),
+        )
+        for pk, kind, title, ruling in rows
     ]
-    return sorted(tasks, key=lambda task: (task.deadline or NO_DEADLINE, task.match_id))

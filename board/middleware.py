@@ -1,9 +1,9 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
 from accounts.middleware import Handler
 from accounts.models import User
 from board import restrictions
+from board.handing_back import hand_back
 from board.models import Punishment
 
 OPEN_TO_THE_SUSPENDED = ("/accounts/", "/rulings/", "/preview/", "/unsubscribe/")
@@ -19,8 +19,7 @@ def suspension(get_response: Handler) -> Handler:
             and isinstance(request.user, User)
             and (found := restrictions.in_force(request.user, Punishment.Kind.SUSPENSION))
         ):
-            context = {"exception": found[0].effect, "text": request.POST.get("text")}
-            return render(request, "403.html", context, status=403)
+            return hand_back(request, "403.html", 403, exception=found[0].effect)
         return get_response(request)
 
     return middleware

@@ -5,6 +5,7 @@ from board.views import cases, forums, history, personal, pictures, posts, threa
 
 urlpatterns = [
     path("accounts/preferences/", personal.preferences, name="preferences"),
+    path("drafts/<slug:token>.json", personal.draft, name="draft"),
     path("inbox/", personal.inbox, name="inbox"),
     path("search/", posts.find, name="search"),
     path("unsubscribe/<str:token>/", personal.unsubscribe, name="unsubscribe"),

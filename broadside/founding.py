@@ -27,7 +27,8 @@ class GovernorForm(UserCreationForm[User]):
         fields = ["username"]
 
     def clean_username(self) -> str:
-        return str(get_adapter().clean_username(self.cleaned_data["username"]))
+        name = self.cleaned_data["username"]
+        return str(get_adapter().clean_username(name, may_be_official=True))
 
 
 class HomeRegionForm(forms.Form):
@@ -73,7 +74,7 @@ def found_site(request: HttpRequest, token: str = "") -> HttpResponse:
                 name=region_form.cleaned_data["region"],
                 open_to_all=region_form.cleaned_data["open_to_all"],
             )
-            login(request, governor)
+            login(request, governor, settings.AUTHENTICATION_BACKENDS[0])
             messages.success(request, "The site is open, and you are its governor.")
             return redirect("home")
     context = {"governor_form": governor_form, "region_form": region_form}

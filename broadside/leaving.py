@@ -97,7 +97,7 @@ def delete(request: HttpRequest) -> HttpResponse:
         messages.success(request, "Your account is deleted.")
         return "home"
 
-    return form_page(
+    response = form_page(
         request,
         LeavingForm(player, posted(request)),
         save,
@@ -107,6 +107,9 @@ def delete(request: HttpRequest) -> HttpResponse:
         "So does your name where a title, the referee or another player used it.",
         button="Delete it for good",
     )
+    if not request.user.is_authenticated:
+        response.set_cookie("departed", str(player.pk), samesite="Lax")  # drafts.js forgets theirs
+    return response
 
 
 @transaction.atomic

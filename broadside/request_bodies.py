@@ -2,6 +2,9 @@
 
 from tempfile import SpooledTemporaryFile
 
+from django.conf import settings
+from django.template.loader import render_to_string
+
 from board.live.stream import Application, Message, Receive, Send, refuse
 
 # Well over a picture's own limit, whose refusal can hand back what was typed beside it.
@@ -17,7 +20,7 @@ TOO_LARGE = (
 def buffered(pages: Application) -> Application:
     async def application(scope: Message, receive: Receive, send: Send) -> None:
         if int(dict(scope["headers"]).get(b"content-length", 0)) > LARGEST:
-            return await refuse(send, 413, TOO_LARGE)
+            return await _too_large(send)
         with SpooledTemporaryFile(CHUNK) as body:
             message: Message = {"more_body": True}
             while message.get("more_body"):
@@ -26,7 +29,7 @@ def buffered(pages: Application) -> Application:
                     return None
                 body.write(message["body"])
                 if body.tell() > LARGEST:
-                    return await refuse(send, 413, TOO_LARGE)
+                    return await _too_large(send)
             body.seek(0)
 
             async def replay() -> Message:
@@ -36,3 +39,8 @@ def buffered(pages: Application) -> Application:
             return await pages(scope, replay, send)
 
     return application
+
+
+async def _too_large(send: Send) -> None:
+    page = render_to_string("413.html", {"site_name": settings.SITE_NAME, "limits": TOO_LARGE})
+    await refuse(send, 413, page, "text/html")

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from board import games
+from board.handing_back import hand_back, prose_in
 from board.models import Forum, Match
 from board.services import reading
 from broadside import founding
@@ -57,10 +58,10 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Signing in again in another tab outdates this tab's form. Hand the prose back."""
-    return render(request, "403_csrf.html", {"text": request.POST.get("text", "")}, status=403)
+    return hand_back(request, "403_csrf.html", 403)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Asks nothing of the database, which may be what has failed, and hands the prose back."""
-    context = {"site_name": settings.SITE_NAME, "text": request.POST.get("text", "")}
+    context = {"site_name": settings.SITE_NAME, "text": prose_in(request)}
     return HttpResponse(render_to_string("500.html", context), status=500)

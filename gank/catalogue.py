@@ -78,18 +78,21 @@ class Catalogue:
 
     def _effect(self, effect: Effect) -> str:
         other = self.by_id[effect.attribute_id] if effect.attribute_id else None
-        each = (f" for each rank of {other}" if other else " a rank") if effect.per_rank else ""
+        each = (
+            (f" for each rank of {other}" if other else " for each rank") if effect.per_rank else ""
+        )
         amount, score = effect.amount, effect.get_ability_display()
         match effect.kind:
             case Effect.Kind.GRANT if other:
                 return f"{amount} {other}" if other.most_ranks > 1 else other.name
             case Effect.Kind.MODIFIER:
-                return f"{modifier('', effect).effect}{each}"
+                words, *picked = modifier("", effect).effect.split(", ")
+                return ", ".join([f"{words}{each}", *picked])
             case Effect.Kind.MOVE if effect.move_id:
                 move = self.listed_move(effect.move_id)
                 return f"the move {move.name} ({move.effect})"
         cost = f", for {counted(effect.skill_cost, 'Skill Point')}" if effect.skill_cost else ""
-        words: dict[str, str] = {
+        wording: dict[str, str] = {
             Effect.Kind.POINTS: f"{counted(amount, 'point')} in {score}",
             Effect.Kind.FREE_POINTS: f"{amount} more points to place",
             Effect.Kind.SKILL_POINTS: counted(amount, "Skill Point"),
@@ -97,4 +100,4 @@ class Catalogue:
             Effect.Kind.REACTION: f"a Reaction that adds {amount} to {score}{each}{cost}",
             Effect.Kind.SECOND_MOVE: "two different Move Actions a turn, at most one an attack",
         }
-        return words[effect.kind]
+        return wording[effect.kind]

@@ -1,8 +1,9 @@
 """Gank as the board sees it."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import DateTimeField, Q
 from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -11,29 +12,36 @@ from accounts.models import User
 from board.composer import Choice
 from board.games import Overrule
 from board.inbox import Task
-from board.models import Order, Post
+from board.models import Order, Post, Seat
+from board.prepared import Blank, Prepared
 from board.records import Json
 from board.services import courtesies
 from board.services.log import Submission
+from board.services.prompts import Ask
 from board.time import now
 from gank import choices
 from gank.models import Alteration, Character, Combatant, Encounter, Feat
 from gank.rules import moves
 from gank.rules.options import deadlocked
 from gank.rules.record import FIGHT, MOVE, RECORD
-from gank.services import fighting, gathering, overruling, practice
+from gank.services import fighting, gathering, overruling, practice, standing
 from gank.services.standing import INVITATION_LIFE
 
-# Every page asks for these, so all but the player is put together once.
 OF_THE_LIVING = Q(character__status=Character.Status.ACTIVE)
+OWN = Q(character__owner=Blank("player"))
 COLUMNS = ("character", "character__name", "status")
-POINTS = (
-    Feat.objects.filter(OF_THE_LIVING, status=Feat.Status.EARNED).order_by().values_list(*COLUMNS)
+POINTS = Feat.objects.filter(
+    OWN, OF_THE_LIVING, status=Feat.Status.EARNED, earned_at__lte=Blank("now", DateTimeField())
 )
-SCARS = (
-    Alteration.objects.filter(OF_THE_LIVING, status=Alteration.Status.UNWRITTEN)
-    .order_by()
-    .values_list(*COLUMNS)
+SCARS = Alteration.objects.filter(
+    OWN | Q(encounter__narrator=Blank("player")), OF_THE_LIVING, status=Alteration.Status.UNWRITTEN
+)
+ON_SHEETS = Prepared(
+    lambda: (
+        POINTS.order_by()
+        .values_list(*COLUMNS)
+        .union(SCARS.order_by().values_list(*COLUMNS), all=True)
+    )
 )
 
 
@@ -43,6 +51,7 @@ class Gank:
     start_label = "Open an encounter"
     start_route = "gank:open"
     health_name = "Integrity"
+    prompts: Mapping[str, str] = standing.PROMPTS
     overrule: Overrule[Encounter] = overruling
 
     def panel(self, match: Encounter) -> str:
@@ -86,7 +95,6 @@ class Gank:
         return ""  # no turn of Gank has a `share` label
 
     def tasks(self, player: User) -> list[Task]:
-        points = POINTS.filter(character__owner=player.pk, earned_at__lte=now())
         return [
             Task(
                 game=self.slug,
@@ -95,8 +103,22 @@ class Gank:
                 prompt="Place a point" if status == Feat.Status.EARNED else "Write the alteration",
                 url=reverse("gank:sheet", args=[pk]),
             )
-            for pk, name, status in points.union(SCARS.filter(character__owner=player.pk), all=True)
+            for pk, name, status in ON_SHEETS(player=player.pk, now=now())
         ]
+
+    def asks(self, match: Encounter) -> Iterable[Ask]:
+        return standing.asks_of_the_host(match)
+
+    def yet_to_agree(self, seats: Sequence[Seat]) -> list[Seat]:
+        """A player speaks for all of their fighters."""
+        agreed = {seat.player_id for seat in seats if seat.offers_draw}
+        return [seat for seat in seats if seat.player_id not in agreed]
+
+    def vet(self, tasks: Sequence[Task]) -> Iterable[Task]:
+        return tasks  # an invitation that cannot be accepted can still be declined
+
+    def describe_order(self, match: Encounter, seat: Seat) -> str:
+        return seat.order.summary
 
     def before_order(self, order: Order) -> None:
         """Gank needs nothing from any other site."""

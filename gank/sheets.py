@@ -7,6 +7,7 @@ from board.records import Codec
 from gank.catalogue import Catalogue
 from gank.models import Alteration, CatalogueEntry, Character, Combatant, Effect
 from gank.models.catalogue import modifier
+from gank.models.characters import NUMBERS
 from gank.rules import character as rules
 
 CHARACTER: Codec[rules.Character] = Codec(rules.Character)
@@ -83,3 +84,24 @@ def entering(seat: Combatant, catalogue: Catalogue, *, lasting: bool) -> rules.C
         skill_points=character.skill_points,
         states=states_of(character),
     )
+
+
+def facts(character_id: int) -> dict[str, object]:
+    """All that an owner's act could change, read afresh, to show them before it does."""
+    character = Character.objects.get(pk=character_id)
+    held = Catalogue().held(character.ranks)
+    written = character.alterations.exclude(status=Alteration.Status.UNWRITTEN)
+    return {
+        **{label: getattr(character, name) for name, label in NUMBERS.items()},
+        **{entry.name: ranks if entry.most_ranks > 1 else "held" for entry, ranks in held.items()},
+        "Swag": ", ".join(each.name for each in character.swag.all()) or "none",
+        "Alterations": "; ".join(_scar(each) for each in written) or "none",
+        "The build": "final" if character.build_is_final else "can be redone",
+        "The character": character.get_status_display(),
+    }
+
+
+def _scar(alteration: Alteration) -> str:
+    effect = f" ({modifier('', alteration).effect})" if alteration.amount else ""
+    waits = ", if a moderator agrees" if alteration.status == Alteration.Status.ASKED else ""
+    return f"{alteration.text}{effect}{waits}"

@@ -4,13 +4,13 @@ from typing import Any
 
 from django import forms
 
-from accounts.models import User
-from board.admin.fight_tools import ThreadTool, thread_facts
+from accounts.models import player_called
+from board.admin.fight_tools import Extend, ThreadTool, thread_facts
 from board.admin.tools import Tool
 from board.fields import LineField
-from board.models import Thread
+from board.models import Match, Thread
 from board.referee import Refusal
-from jimothy.fields import NationsField
+from jimothy.fields import DefenseForcesField, NationsField
 from jimothy.models import Belligerent, Nation, War
 from jimothy.rules.stat_block import HIGHEST_LEVEL, with_level
 from jimothy.services import declarations, moving_in, rulings
@@ -54,8 +54,8 @@ class Transfer(NationTool):
     to = LineField(label="The player's name", max_length=150)
 
     def run(self, **data: Any) -> None:
-        to = User.objects.filter(username__iexact=data["to"], is_active=True).first()
-        if to is None:
+        to = player_called(data["to"])
+        if to is None or not to.is_active:
             raise Refusal(f"No player is called {data['to']}.")
         rulings.transfer(moderator=self.moderator, nation=self.row, to=to, reason=data["reason"])
 
@@ -110,6 +110,22 @@ class RecordSeen(ThreadTool):
 
     def run(self, **data: Any) -> None:
         rulings.record_seen(moderator=self.moderator, match=self.row.match, **data)
+
+
+class ExtendWithLimit(Extend):
+    slug, label = "limit", "Give time, but cap Defense Forces"
+    about = "So that the wait cannot be used to build up. An attack in the old time is not capped."
+    service: Any = rulings.extend_with_limit
+    limit = DefenseForcesField(help_text="The most that a late attack may count.")
+
+    @classmethod
+    def applies(cls, row: Thread) -> bool:
+        wars = War.objects.filter(pk=row.pk, status=Match.Status.RUNNING, deadline__isnull=False)
+        return wars.exists()
+
+    def prepare(self) -> None:
+        war = War.objects.get(pk=self.row.pk)
+        self.initial["limit"] = war.belligerent(war.position().turn or "").nation.defense_forces
 
 
 class MarkHonoured(Tool):

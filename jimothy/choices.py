@@ -18,7 +18,8 @@ from jimothy.fields import DefenseForcesField
 from jimothy.forms import LONGEST_STAKES
 from jimothy.models import Belligerent, War
 from jimothy.rules import legality, moves
-from jimothy.services import declarations, fighting, stakes
+from jimothy.services import declarations, fighting, ledger, stakes
+from jimothy.services.standing import HONOUR
 
 PRACTICE_FORCES = Decimal(7500)
 
@@ -26,9 +27,9 @@ PRACTICE_FORCES = Decimal(7500)
 class WarChoice(Choice):
     seat: Belligerent
 
-    def __init__(self, war: War, seat: Belligerent, data: QueryDict) -> None:
+    def __init__(self, war: War, seat: Belligerent, data: QueryDict, variant: str = "") -> None:
         self.war = war
-        super().__init__(seat, data)
+        super().__init__(seat, data, variant)
 
 
 class Attack(WarChoice):
@@ -42,6 +43,8 @@ class Attack(WarChoice):
         state = self.war.position(self.seat.name)
         army = state.army(self.seat.name)
         enemies = state.enemies(army)
+        if self.war.state is None:
+            self.why_not = declarations.why_barred(self.war)
         self._offer_forces()
         self.offer("target", {enemy.name: f"{enemy.name}, {enemy.hp} HP" for enemy in enemies})
         special = moves.Attack(
@@ -101,6 +104,7 @@ class OfferPeace(WarChoice):
 
 class TakeBackPeace(WarChoice):
     action, label, drawer = "no_peace", "Take back the offer of peace", OTHER
+    goes_stale = False
 
     def play(self, submission: Submission) -> Post:
         return fighting.offer_peace(submission, offered=False)
@@ -127,10 +131,13 @@ class Accept(WarChoice):
 
     def prepare(self) -> None:
         self.label = "Acknowledge the war" if self.war.compulsory else "Accept the war"
+        self.why_not = declarations.why_no_acceptance(self.war, self.seat)
         self.agrees = True if self.war.stakes and not self.seat.agrees_stakes else None
         if self.agrees:
             self.label += " and its stakes"
             self.hint = f"“{self.war.stakes}”"
+        if ledger.undecided(self.seat.nation):
+            self.hint += " Choose HP or modifier on your nation's page first: a war closes that."
 
     def play(self, submission: Submission) -> Post:
         return declarations.accept(submission, stakes=self.agrees)
@@ -139,6 +146,9 @@ class Accept(WarChoice):
 class AcceptWithoutStakes(WarChoice):
     action, label = "accept_plain", "Fight, but refuse the stakes"
 
+    def prepare(self) -> None:
+        self.why_not = declarations.why_no_acceptance(self.war, self.seat)
+
     def play(self, submission: Submission) -> Post:
         return declarations.accept(submission, stakes=False)
 
@@ -146,6 +156,7 @@ class AcceptWithoutStakes(WarChoice):
 class BackOut(WarChoice):
     action = "decline"
     hint = "There is no war, and it costs nothing."
+    goes_stale = False
 
     def prepare(self) -> None:
         self.label, self.drawer = ("Withdraw", OTHER) if self.seat.accepted else ("Decline", "")
@@ -180,6 +191,47 @@ class ProposeStakes(WarChoice):
 
     def play(self, submission: Submission) -> Post:
         return stakes.propose(submission, **self.cleaned_data)
+
+
+class ClaimHonoured(WarChoice):
+    action, label, goes_stale = "claim", "Say that you have honoured the stakes", False
+
+    def prepare(self) -> None:
+        self.hint = f"“{self.war.stakes}” Tell how, or link to it. A winner is asked to confirm."
+
+    def play(self, submission: Submission) -> Post:
+        return stakes.claim_honoured(submission)
+
+
+class MarkHonoured(WarChoice):
+    action, preselect, goes_stale = "honoured", False, False
+    honoured = True
+
+    def __init__(self, war: War, seat: Belligerent, data: QueryDict, debtor: Belligerent) -> None:
+        super().__init__(war, seat, data, str(debtor.pk))
+        self.debtor = debtor
+        if self.honoured:
+            self.label = f"Confirm that {debtor} has honoured the stakes"
+            self.hint = f"“{war.stakes}” That closes the debt for good."
+        else:
+            self.label = f"Say that {debtor} has not honoured them yet"
+            self.hint = "You are asked again when it says that it has."
+
+    def play(self, submission: Submission) -> Post:
+        return stakes.answer_debt(submission, self.debtor.name, honoured=self.honoured)
+
+
+class NotYetHonoured(MarkHonoured):
+    action, honoured = "not_yet", False
+
+
+def about_debts(war: War, seat: Belligerent, data: QueryDict) -> Iterator[WarChoice]:
+    if seat.prompt == HONOUR:
+        yield ClaimHonoured(war, seat, data)
+    for debtor in war.debtors if seat.result == seat.Result.WON else ():
+        yield MarkHonoured(war, seat, data, debtor)
+        if debtor.debt_awaits != debtor.Awaits.DEBTOR:
+            yield NotYetHonoured(war, seat, data, debtor)
 
 
 def for_seat(war: War, seat: Belligerent) -> Iterator[type[WarChoice]]:

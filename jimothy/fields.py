@@ -42,6 +42,7 @@ class NationsField(LineField):
 
 class DefenseForcesField(LineField):
     widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off"})
+    is_drafted = False  # a figure from an earlier turn must not come back in a later one
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(label="Defense Forces", max_length=30, **kwargs)

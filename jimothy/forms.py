@@ -29,6 +29,10 @@ class FoundNationForm(NationDetailsForm):
     field_order = ["name"]
 
 
+class RenameForm(forms.Form):
+    name = NationStatesNameField(help_text="As on NationStates, without its title.")
+
+
 class EditNationForm(NationDetailsForm):
     full_name = LineField(max_length=120, required=False, help_text="Such as The Duchy of Ice.")
     flag = PictureField()

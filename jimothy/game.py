@@ -1,5 +1,6 @@
 """Jimothy as the board sees it."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.http import QueryDict
@@ -10,16 +11,17 @@ from board import choices as common
 from board.composer import Choice
 from board.games import Overrule
 from board.inbox import Task
-from board.models import Order, Post
+from board.models import Match, Order, Post, Seat
 from board.records import Json
 from board.referee import Slip
 from board.services import courtesies, log
 from board.services.log import Submission
-from jimothy import choices, orders, sharing
+from board.services.prompts import Ask
+from jimothy import choices, orders, sharing, waiting
 from jimothy.models import Belligerent, War
 from jimothy.rules import legality, levels
 from jimothy.rules.record import RECORD, STATE
-from jimothy.services import deadlines, declarations, overruling, practice
+from jimothy.services import deadlines, declarations, overruling, practice, standing
 
 
 class Jimothy:
@@ -28,6 +30,7 @@ class Jimothy:
     start_label = "Declare war"
     start_route = "jimothy:declare"
     health_name = "HP"
+    prompts: Mapping[str, str] = standing.PROMPTS
     overrule: Overrule[War] = overruling
 
     def panel(self, match: War) -> str:
@@ -44,6 +47,8 @@ class Jimothy:
         ]
         stalemate = not state.over and legality.stalemate(state)
         context = {"match": match, "state": state, "rows": rows, "stalemate": stalemate}
+        if match.status == Match.Status.PROPOSED:
+            context["barred"] = declarations.why_barred(match)
         return render_to_string("jimothy/_panel.html", context)
 
     def seats(self, match: War) -> list[Belligerent]:
@@ -55,6 +60,7 @@ class Jimothy:
         for seat in sorted(seats, key=lambda seat: not seat.prompt):
             kinds = [*choices.for_seat(match, seat), *orders.for_seat(match, seat)]
             offered += [kind(match, seat, data) for kind in kinds]
+            offered += choices.about_debts(match, seat, data)
         return [*offered, *common.for_seats(match, match.belligerents, seats, data)]
 
     def record(self, match: War) -> Json:
@@ -73,7 +79,19 @@ class Jimothy:
         return sharing.for_the_message_board(post)
 
     def tasks(self, player: User) -> list[Task]:
-        return []  # all that can wait in Jimothy waits in a war
+        return waiting.level_choices(player)
+
+    def asks(self, match: War) -> list[Ask]:
+        return []  # a war asks nothing of anyone without a seat
+
+    def yet_to_agree(self, seats: Sequence[Seat]) -> list[Seat]:
+        return [seat for seat in seats if not seat.offers_draw]
+
+    def vet(self, tasks: Sequence[Task]) -> Iterable[Task]:
+        return waiting.vet(tasks)
+
+    def describe_order(self, match: War, seat: Seat) -> str:
+        return orders.describe(match, match.belligerent(seat.name))
 
     def before_order(self, order: Order) -> None:
         orders.prepare(order)
@@ -82,7 +100,9 @@ class Jimothy:
         orders.obey(order, submission)
 
     def why_no_rematch(self, match: War) -> str | None:
-        return None  # whatever bars a nation today may pass, and declaring says what it is
+        """Whatever else bars a nation today may pass, and declaring says what it is."""
+        own = match.belligerents[0]
+        return None if own.sheet_url else f"{own.name} has been removed."
 
     def rematch(self, match: War, submission: Submission) -> Post:
         seat = submission.seat_among(match.belligerents)
@@ -98,6 +118,7 @@ class Jimothy:
             enemies=[each.nation for each in others if each.side != seat.side],
             allies=[each.nation for each in others if each.side == seat.side],
             enemy_sides=courtesies.enemy_sides(seat, others),
+            as_a_request=True,
             **terms,
         )
 

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from django import forms
+from django.db import transaction
 
 from board.choices import ORDERS
 from board.models import Order
@@ -14,6 +15,7 @@ from jimothy import forces
 from jimothy.choices import WarChoice
 from jimothy.fields import DefenseForcesField
 from jimothy.models import Belligerent, War
+from jimothy.rules.damage import written
 from jimothy.services import fighting
 from jimothy.services.standing import ATTACK
 
@@ -21,9 +23,9 @@ from jimothy.services.standing import ATTACK
 class NextAttack(WarChoice):
     action, label, drawer = "order", "Write your next attack now", ORDERS
     hint = "It is played, with your text, as soon as your turn comes."
-    repeat = False
+    repeat, goes_stale = False, False
 
-    defense_forces = DefenseForcesField()
+    defense_forces = DefenseForcesField(help_text="If you give a newer figure, that is used.")
     target = forms.ChoiceField()
     special = forms.BooleanField(label="Use the special attack when it is ready", required=False)
 
@@ -37,14 +39,20 @@ class NextAttack(WarChoice):
         if not army.nation.advanced:
             del self.fields["special"]
 
+    @transaction.atomic
     def play(self, submission: Submission) -> str:
         move: dict[str, Any] = dict(self.cleaned_data)
-        move["defense_forces"] = str(move.get("defense_forces", self.seat.nation.defense_forces))
+        figure = move.pop("defense_forces", None)
+        if self.war.practice and figure is not None:  # practice leaves the nation's own alone
+            move["defense_forces"] = str(figure)
         summary = f"{'Keep attacking' if self.repeat else 'Attack'} {move['target']}"
         summary += f", and stop below {move['stop_below']} HP." if move.get("stop_below") else "."
-        return orders.place(
+        then = orders.place(
             submission, trigger=ATTACK, summary=summary, move=move, repeat=self.repeat
         )
+        if figure is not None and not self.war.practice:
+            fighting.report_forces(self.seat.nation, figure)
+        return then
 
 
 class KeepAttacking(NextAttack):
@@ -69,15 +77,33 @@ def prepare(order: Order) -> None:
     forces.bring_up_to_date(seat.nation, War.objects.get(pk=seat.match_id), attacking=True)
 
 
+def describe(war: War, seat: Belligerent) -> str:
+    figure = _forces_for(seat.order, war, seat)
+    at = written(figure) if figure is not None else "not yet given"
+    return f"{seat.order} Defense Forces: {'fetched' if forces.are_fetched(seat.nation) else at}."
+
+
+def _forces_for(order: Order, war: War, seat: Belligerent) -> Decimal | None:
+    """The nation's own, as they are now.
+
+    An order holds a figure in practice, or if the first release stored it. That release gave the
+    figure to the nation only when the order was first played.
+    """
+    if "defense_forces" in order.move and (war.practice or not order.played):
+        return Decimal(order.move["defense_forces"])
+    return seat.nation.defense_forces
+
+
 def obey(order: Order, submission: Submission) -> None:
-    state = War.objects.get(pk=submission.match_id).position(order.seat.name)
+    war = War.objects.get(pk=submission.match_id)
+    state = war.position(order.seat.name)
     army = state.army(order.seat.name)
     if army.hp < (order.move.get("stop_below") or 0):
         raise Refusal(f"{army.name} is down to {army.hp} HP, so it is your turn to decide.")
     is_charged = army.nation.advanced and army.charge >= state.house_rules.special_wait
     fighting.attack(
         submission,
-        defense_forces=Decimal(order.move["defense_forces"]),
+        defense_forces=_forces_for(order, war, war.belligerent(army.name)),
         special=bool(order.move.get("special") and is_charged),
         target=order.move["target"],
     )

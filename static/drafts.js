@@ -1,23 +1,234 @@
-// Keeps what is being written in this browser, until the server says that it has it.
+// Keeps what is typed into a form in this browser, until the server says that it has it.
+//
+// A draft is what differs from the form as it was served, and is stored under a token that is new
+// at each edit. So tabs never write over each other, and the server, which is sent the token, takes
+// one version once, from whichever tab or page it comes.
 
-const draftKey = (path) => `draft:${document.documentElement.dataset.player}:${path}`;
-const savedPath = document.cookie.match(/(?:^|; )saved=([^;]+)/)?.[1];
-if (savedPath) {
-  localStorage.removeItem(draftKey(decodeURIComponent(savedPath)));
-  document.cookie = "saved=; max-age=0; path=/";
-}
+(() => {
+  const { player: signedIn, handedBack } = document.currentScript.dataset;
+  const isHandedBack = handedBack !== undefined; // the form already holds what was sent
+  const player = signedIn || sessionStorage.player; // a sign-in can run out in mid-sentence
+  const mine = `draft:${player}:`;
+  const here = `${mine}${location.pathname}:`;
+  const RECENTLY_MS = 10 * 60_000;
 
-const draftBox = document.querySelector("textarea[name=text]");
-if (draftBox) {
-  const key = draftKey(location.pathname);
-  const draft = localStorage.getItem(key);
-  const isQuoting = new URLSearchParams(location.search).has("quote");
-  const wasHandedBack = document.querySelector(".notice.error[role=alert], .errorlist");
-  if (draft && !wasHandedBack) {
-    const quotation = isQuoting && !draft.includes(draftBox.value.trim()) ? `\n${draftBox.value}` : "";
-    draftBox.value = draft + quotation;
+  // The store
+
+  const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const keysFrom = (prefix) => Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  const tokenOf = (draft) => draft.key.split(":").pop();
+  const textOf = (draft) => Object.values(draft.values).flat().join(" ");
+  const load = (prefix) => keysFrom(prefix).map((key) => JSON.parse(localStorage[key])).sort((a, b) => b.at - a.at);
+  const remove = (draft) => draft && localStorage.removeItem(draft.key);
+  const save = (draft) => localStorage.setItem(draft.key, JSON.stringify(draft));
+
+  const departed = document.cookie.match(/(?:^|; )departed=(\d+)/)?.[1];
+  if (departed) {
+    keysFrom(`draft:${departed}:`).forEach((key) => localStorage.removeItem(key));
+    document.cookie = "departed=; max-age=0; path=/";
   }
-  const keep = () => (draftBox.value ? localStorage.setItem(key, draftBox.value) : localStorage.removeItem(key));
-  draftBox.addEventListener("input", keep);
-  if (isQuoting) keep();
-}
+  if (!player) return;
+  if (signedIn) localStorage.player = sessionStorage.player = signedIn;
+
+  // The first release kept bare text, under the page's path alone.
+  for (const old of keysFrom(mine).filter((key) => key.endsWith("/"))) {
+    const text = localStorage[old];
+    localStorage.removeItem(old);
+    save({ key: `${old}:${newToken()}`, values: { text: [text] }, at: Date.now() });
+  }
+
+  async function wasPosted(draft) {
+    const reply = await fetch(`/drafts/${tokenOf(draft)}.json`).catch(() => null);
+    return Boolean(reply?.ok && (await reply.json()).posted);
+  }
+
+  async function forgetPosted() {
+    const inDoubt = load(mine).filter(({ key, sent }) => sent && (key.startsWith(here) || Date.now() - sent < RECENTLY_MS));
+    const answers = await Promise.all(inDoubt.map(wasPosted));
+    const posted = inDoubt.filter((_, place) => answers[place]);
+    posted.forEach(remove);
+    return posted;
+  }
+
+  // Signing in again, in any tab, outdates the CSRF token that this page was served with.
+  function csrfToken() {
+    return localStorage.player === player && document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
+  }
+  document.addEventListener("submit", ({ target }) => {
+    const field = target.elements.csrfmiddlewaretoken;
+    if (field && csrfToken()) field.value = csrfToken();
+  });
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (detail.verb === "post" && csrfToken()) detail.parameters.csrfmiddlewaretoken = csrfToken();
+  });
+
+  // The form
+
+  const form = [...document.querySelectorAll("form[method=post]:has([data-draft])")].pop();
+  if (!form) return void forgetPosted();
+  form.autocomplete = "off"; // or Back would fill it in too, with what has been posted
+
+  // A move belongs to one position, so of the composer's moves only the prose is kept.
+  const isKept = (control) => control.matches("[data-draft], :not(#moves *, button, fieldset, [type=hidden], [type=file], [type=submit])");
+  const controls = () => [...form.elements].filter((control) => control.name && isKept(control));
+  const isTicked = (control) => control.matches("[type=checkbox], [type=radio]");
+
+  function valuesOf(control, asServed) {
+    if (isTicked(control)) return (asServed ? control.defaultChecked : control.checked) ? [control.value] : [];
+    if (!control.options) return [asServed ? control.defaultValue : control.value];
+    const picked = [...control.options].filter((option) => (asServed ? option.defaultSelected : option.selected));
+    return (picked.length || control.multiple ? picked : [...control.options].slice(0, 1)).map((option) => option.value);
+  }
+
+  function read(asServed, among = controls()) {
+    const values = {};
+    for (const control of among) (values[control.name] ??= []).push(...valuesOf(control, asServed));
+    return values;
+  }
+
+  function fill(values) {
+    const wanted = { ...read(true), ...values };
+    for (const control of controls()) {
+      const value = wanted[control.name];
+      if (isTicked(control)) control.checked = value.includes(control.value);
+      else if (control.options) [...control.options].forEach((option) => (option.selected = value.includes(option.value)));
+      else control.value = value[0];
+      if (control.name in values) control.closest("details")?.setAttribute("open", "");
+    }
+    // For whatever counts or previews the form.
+    controls().forEach((control) => control.dispatchEvent(new CustomEvent("input", { bubbles: true, detail: "filled" })));
+  }
+
+  const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+  const served = () => JSON.stringify(read(true, controls().filter((control) => !control.closest("#moves"))));
+
+  let draft; // what the form holds now
+  let borrowed; // a draft from another tab or visit, which this one began from
+
+  function hold(version) {
+    draft = version;
+    sessionStorage[here] = version?.key;
+  }
+
+  // Most of it is still there, so the new version makes the old one needless.
+  function carriesOn(old, text) {
+    const samples = Array.from({ length: 20 }, (_, n) => old.substr((n * old.length) / 20, 8));
+    return samples.filter((sample) => text.includes(sample)).length >= 12;
+  }
+
+  function keep() {
+    const [now, before] = [read(false), read(true)];
+    const isChanged = (name) => !same(now[name], before[name]) || (isHandedBack && name in (draft?.values ?? {}));
+    const values = Object.fromEntries(Object.entries(now).filter(([name]) => isChanged(name)));
+    if (same(values, draft?.values ?? {})) return;
+    const next = { key: here + newToken(), values, at: Date.now(), base: isHandedBack ? draft?.base : served() };
+    const isEmpty = isHandedBack ? !textOf(next).trim() : same(values, {});
+    try {
+      if (!isEmpty) save(next);
+    } catch {
+      return say("This browser has no room to keep a draft, so do not leave this page.");
+    }
+    if (draft !== borrowed) remove(draft);
+    hold(isEmpty ? undefined : next);
+    if (borrowed && carriesOn(textOf(borrowed), textOf(next))) {
+      borrowed.isSetAside ||= borrowed.key in localStorage;
+      remove(borrowed);
+    } else if (borrowed?.isSetAside) {
+      save({ ...borrowed, isSetAside: undefined });
+    }
+  }
+
+  // What the writer is told
+
+  const notes = Object.assign(document.createElement("div"), { className: "drafts", role: "status" });
+  const prose = form.querySelector("#moves ~ .field") ?? form.querySelector(".field, fieldset");
+  prose.before(notes);
+
+  function note(words, actions = {}) {
+    const line = Object.assign(document.createElement("p"), { className: "notice", textContent: `${words} ` });
+    for (const [textContent, onclick] of Object.entries(actions)) {
+      line.append(Object.assign(document.createElement("button"), { type: "button", className: "small button", textContent, onclick }), " ");
+    }
+    return line;
+  }
+
+  const when = (version) => new Date(version.at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+
+  function say(words, actions) {
+    const others = signedIn ? load(here).filter(({ key }) => key !== draft?.key) : [];
+    const offers = others.map((other) => {
+      const start = textOf(other).slice(0, 80) + (textOf(other).length > 80 ? "…" : "");
+      return note(`You have an unsent draft from ${when(other)}: “${start}”`, { "Use it": () => restore(other), "Discard it": () => discard(other) });
+    });
+    notes.replaceChildren(...(words ? [note(words, actions)] : []), ...offers);
+  }
+
+  function restore(version) {
+    borrowed = version.key === sessionStorage[here] ? undefined : version;
+    hold(version);
+    fill(version.values);
+    say(`This is your unsent draft from ${when(version)}.`, { "Discard it": () => discard(draft) });
+  }
+
+  function empty() {
+    hold((borrowed = undefined));
+    fill({});
+    if (isHandedBack) controls().filter((control) => control.matches("textarea")).forEach((box) => (box.value = ""));
+  }
+
+  function discard(version) {
+    remove(version);
+    if (version === draft) empty();
+    say(version && "The draft is discarded.", { Undo: () => (save(version), restore(version)) });
+  }
+
+  // A quotation is added once, and is then part of the draft like anything typed.
+  function takeQuotation() {
+    const address = new URL(location);
+    if (isHandedBack || !address.searchParams.has("quote")) return "";
+    address.searchParams.delete("quote");
+    history.replaceState(history.state, "", address);
+    const quotation = form.elements.text.defaultValue;
+    form.elements.text.defaultValue = "";
+    return quotation;
+  }
+
+  async function begin() {
+    const quotation = takeQuotation();
+    if (isHandedBack) hold(load(here).find(({ key }) => key === sessionStorage[here]));
+    keep(); // whatever was typed while this script was on its way
+    const hasJustPosted = (await forgetPosted()).some(({ key }) => key === sessionStorage[here]);
+    if (isHandedBack) return;
+    const before = read(true);
+    load(here).filter(({ values }) => Object.keys(values).every((name) => same(values[name], before[name]))).forEach(remove);
+    // One written before the saved text last changed is only offered.
+    const fitting = load(here).filter(({ base }) => (base ? base === served() : !form.elements.text?.defaultValue));
+    const best = fitting.find(({ key }) => key === sessionStorage[here]) ?? fitting[0];
+    if (best && !draft && !hasJustPosted) restore(best);
+    else say();
+    if (quotation) {
+      form.elements.text.value = [form.elements.text.value, quotation].filter(Boolean).join("\n");
+      keep();
+    }
+  }
+
+  async function emptyIfPosted() {
+    const held = draft;
+    if (!held || !(await wasPosted(held))) return;
+    remove(held);
+    if (held !== draft) return;
+    empty();
+    say("That draft has been posted.");
+  }
+
+  form.addEventListener("input", ({ detail }) => detail === "filled" || keep());
+  document.addEventListener("submit", ({ target }) => {
+    target.elements.draft?.remove();
+    if (!draft || !target.querySelector("[data-draft]")) return;
+    target.append(Object.assign(document.createElement("input"), { type: "hidden", name: "draft", value: tokenOf(draft) }));
+    save(Object.assign(draft, { sent: Date.now() }));
+  });
+  document.addEventListener("DOMContentLoaded", begin);
+  addEventListener("pageshow", ({ persisted }) => persisted && emptyIfPosted());
+  addEventListener("storage", ({ key, newValue }) => key === draft?.key && !newValue && emptyIfPosted());
+})();

@@ -9,23 +9,27 @@ let version = Number(root.dataset.version);
 let stream;
 let heardAt = 0;
 
+const numberOf = (post) => Number(post?.id.replace("post-", "") ?? 0);
+
 function apply(html) {
   const update = new DOMParser().parseFromString(html, "text/html").querySelector("[data-version]");
   if (!update || Number(update.dataset.version) <= version) return;
   version = Number(update.dataset.version);
-  if (posts) holdingStill(() => show(update));
-  htmx.trigger(document.body, "thread:changed");
+  whenNotPressed(() => {
+    if (posts) holdingStill(() => show(update));
+    htmx.trigger(document.body, "thread:changed");
+  });
 }
 
 function show(update) {
   const news = [];
   let added = "";
-  const lastShown = Number(posts.lastElementChild?.id.replace("post-", "") ?? 0);
+  const lastShown = numberOf(posts.lastElementChild);
   for (const post of update.querySelectorAll("article")) {
     if (document.getElementById(post.id)) {
       post.setAttribute("hx-swap-oob", "true");
       added += post.outerHTML;
-    } else if ("lastPage" in posts.dataset && Number(post.id.replace("post-", "")) > lastShown) {
+    } else if ("lastPage" in posts.dataset && numberOf(post) > lastShown) {
       added += post.outerHTML;
       news.push(post.querySelector(".headline")?.textContent ?? "A new post");
     }
@@ -36,26 +40,10 @@ function show(update) {
   }
   const panel = update.querySelector("#panel")?.outerHTML ?? "";
   htmx.swap(posts, added + panel, { swapStyle: "beforeend", settleDelay: 0 });
+  document.querySelector("#missed a").search = `after=${numberOf(posts.lastElementChild)}`;
   news.push(update.querySelector("[data-announce]")?.textContent);
   document.getElementById("announcer").textContent = news.filter(Boolean).join(". ");
 }
-
-// New posts and moves land above the text box. Whatever is being typed in must not jump.
-let typing;
-function noteTyping() {
-  const field = document.activeElement;
-  typing = field.matches("textarea, .typed") && { field, top: field.getBoundingClientRect().top };
-}
-function restoreTyping() {
-  if (typing && typing.field.isConnected) scrollBy(0, typing.field.getBoundingClientRect().top - typing.top);
-}
-function holdingStill(change) {
-  noteTyping();
-  change();
-  restoreTyping();
-}
-document.addEventListener("htmx:beforeSwap", noteTyping);
-document.addEventListener("htmx:afterSettle", restoreTyping);
 
 // A browser allows six connections to a site, so a hidden tab gives its own back.
 function connect() {
@@ -89,10 +77,11 @@ function reportRead() {
   const last = posts?.lastElementChild?.id;
   if (!token || last === lastReported) return;
   lastReported = last;
-  const read = { csrfmiddlewaretoken: token, number: last.replace("post-", "") };
+  const read = { csrfmiddlewaretoken: token, first: numberOf(posts.firstElementChild), number: numberOf(posts.lastElementChild) };
   navigator.sendBeacon(`${root.dataset.thread}read/`, new URLSearchParams(read));
 }
 
+document.addEventListener("submit", reportRead);
 document.addEventListener("visibilitychange", reportRead);
 document.addEventListener("visibilitychange", connect);
 addEventListener("pageshow", connect);

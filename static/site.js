@@ -1,18 +1,22 @@
 // Conveniences only: every page works without them.
 
-const UNITS = [["year", 365 * 86400], ["month", 30 * 86400], ["day", 86400], ["hour", 3600]];
+// Each unit, its seconds, and how many of it before it is used.
+const UNITS = [["year", 365 * 86400, 2], ["month", 30 * 86400, 2], ["day", 86400, 3], ["hour", 3600, 1]];
 const distance = new Intl.RelativeTimeFormat("en");
-const clock = new Intl.DateTimeFormat("en-GB", {
-  day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit",
-  timeZoneName: "short", timeZone: document.documentElement.dataset.zone || undefined,
-});
+const CLOCK = { day: "numeric", month: "short", year: "numeric", hour: "2-digit", minute: "2-digit", timeZoneName: "short" };
+let clock = new Intl.DateTimeFormat("en-GB", CLOCK);
+try {
+  clock = new Intl.DateTimeFormat("en-GB", { ...CLOCK, timeZone: document.documentElement.dataset.zone });
+} catch {
+  // No zone is chosen, or this browser does not know it, so its own is used.
+}
 
 // The twin of the `when` filter, which cannot know the browser's zone or keep counting.
 function showTimes() {
   for (const time of document.querySelectorAll("time:has(small)")) {
     const moment = new Date(time.dateTime);
     const seconds = (moment - Date.now()) / 1000;
-    const [unit, size] = UNITS.find(([, size]) => Math.abs(seconds) > 3 * size) ?? ["minute", 60];
+    const [unit, size] = UNITS.find(([, size, least]) => Math.abs(seconds) > least * size) ?? ["minute", 60];
     const span = Math.abs(seconds) < 60 ? 0 : Math.round(seconds / size);
     time.firstElementChild.textContent = clock.format(moment);
     time.lastElementChild.textContent = `(${span ? distance.format(span, unit) : "now"})`;
@@ -35,7 +39,16 @@ document.addEventListener("click", (event) => {
   const suggestion = event.target.closest("[data-fill]");
   if (!suggestion) return;
   event.preventDefault();
-  document.getElementById(suggestion.dataset.fill).value = suggestion.textContent;
+  const box = document.getElementById(suggestion.dataset.fill);
+  const named = box.value.split(",").map((name) => name.trim()).filter(Boolean);
+  const isNamed = named.some((name) => name.toLowerCase() === suggestion.textContent.toLowerCase());
+  if (!isNamed) box.value = [...named, suggestion.textContent].join(", ");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+});
+document.addEventListener("click", ({ target }) => {
+  const link = target.closest("[data-takes]");
+  const field = link && document.getElementById(link.dataset.takes);
+  if (field?.value) link.search = new URLSearchParams({ ...Object.fromEntries(new URLSearchParams(link.search)), [field.name]: field.value });
 });
 document.addEventListener("click", async ({ target }) => {
   const button = target.closest("[data-copy]");
@@ -45,6 +58,34 @@ document.addEventListener("click", async ({ target }) => {
   await navigator.clipboard?.writeText(box.value);
   if (navigator.clipboard) button.textContent = "Copied";
 });
+
+// A browser cannot point at a faulty field that is folded away, and would only do nothing.
+document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+document.addEventListener("change", ({ target }) => {
+  const most = Number(target.dataset.mostBytes);
+  if (!most) return;
+  target.setCustomValidity(target.files[0]?.size > most ? `A picture is at most ${most / 2 ** 20} MB.` : "");
+  target.reportValidity();
+});
+
+const OFFLINE = "The site cannot be reached just now. What you wrote is kept: try again when you are back online.";
+const REFUSED = "Your sign-in has run out or changed. What you wrote is kept: reload this page to go on.";
+
+function showTrouble(after, words) {
+  document.getElementById("trouble")?.remove();
+  if (words) after.after(Object.assign(document.createElement("p"), { id: "trouble", className: "notice error", role: "alert", textContent: words }));
+}
+document.addEventListener("htmx:afterRequest", ({ detail: { successful, requestConfig, target, xhr } }) => {
+  if (requestConfig.verb !== "post") return;
+  showTrouble(target, !successful && (xhr.status === 403 ? REFUSED : OFFLINE));
+});
+document.addEventListener("submit", (event) => {
+  if (navigator.onLine || event.target.dataset.warned) return;
+  event.target.dataset.warned = "once"; // a site on this very machine needs no network
+  event.preventDefault();
+  showTrouble(event.submitter?.parentElement ?? event.target, OFFLINE);
+});
+
 document.addEventListener("htmx:afterSettle", showTimes);
 document.addEventListener("htmx:afterSettle", () => {
   const count = Number(document.getElementById("inbox-count")?.dataset.count);

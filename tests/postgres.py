@@ -16,8 +16,14 @@ import psycopg
 from tests.server import free_port
 
 DEBIANS = os.pathsep.join(map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)))
-PG_CTL = shutil.which("pg_ctl") or shutil.which("pg_ctl", path=DEBIANS)
 OWNER = "postgres" if os.geteuid() == 0 else None  # it will not run as root
+
+
+def program(name):
+    return shutil.which(name) or shutil.which(name, path=DEBIANS)
+
+
+PG_CTL = program("pg_ctl")
 
 
 class Cluster:
@@ -44,10 +50,12 @@ class Cluster:
     def crash(self):
         self._control("stop", "--mode=immediate")
 
-    def new_database(self):
+    def new_database(self, *, ascii_case=False):
+        """With `ascii_case`, É has no lower case, as on SQLite."""
         name = f"site{next(self._numbers)}"
+        locale = "TEMPLATE template0 LOCALE 'C'" if ascii_case else ""
         with psycopg.connect(self.url, autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} {locale}")
         return f"{self.url}/{name}"
 
     def _control(self, *arguments):

@@ -58,6 +58,17 @@ class Page:
             return self.surfer.get(f"{url.partition('?')[0]}?{urlencode(data, doseq=True)}")
         return self.surfer.post(url, data)
 
+    def confirm(self, button, /, **fields):
+        """Press a button that asks first, and say yes. A refusal comes back as it is."""
+        page = self.submit(button, **fields)
+        return page if page.error else page.submit("Confirm")
+
+    def without_token(self):
+        """As a program written for the first release sends its forms."""
+        for token in self.select("[name=once]"):
+            token.drop_tree()
+        return self
+
     @property
     def moves(self):
         """The labels of the moves that the composer lets the player pick."""

@@ -97,7 +97,6 @@ class Void(FightTool):
 
 class Extend(FightTool):
     slug, label, service = "extend", "Extend the clock", overruling.extend
-    about = "In a war, the nation's Defense Forces count no higher than now for that attack."
     hours = forms.IntegerField(min_value=1, max_value=720, initial=24)
 
     @classmethod

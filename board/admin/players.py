@@ -7,7 +7,7 @@ from accounts.admin import UserAdmin
 from accounts.models import User
 from board.admin.tools import Tool, ToolAdmin
 from board.models import Punishment
-from board.services import punishments
+from board.services import officers, punishments
 
 
 class Punish(Tool):
@@ -43,7 +43,7 @@ class Lift(Tool):
 
 @admin.register(User)
 class PlayerAdmin(ToolAdmin, UserAdmin):
-    pass
+    set_officer = staticmethod(officers.set_officer)
 
 
 @admin.register(Punishment)

@@ -1,6 +1,5 @@
 """A moderator's tools: forms that call a service, and show its effect before it is final."""
 
-import hashlib
 from collections import defaultdict
 from typing import Any, ClassVar
 
@@ -18,6 +17,7 @@ from accounts.admin_access import ModeratorsRead
 from accounts.models import User, signed_in
 from board.fields import LinesField
 from board.models import Ruling
+from board.rehearsal import rehearse
 from board.views.forms import attempt, posted
 
 _tools: defaultdict[type[Model], list[type["Tool"]]] = defaultdict(list)
@@ -113,15 +113,8 @@ class ToolAdmin(ModeratorsRead):
 
 
 def _try(form: Tool) -> tuple[dict[str, Any], Any]:
-    """The preview is the real thing rolled back, so the two cannot differ."""
-    before, newest = form.facts(), Ruling.objects.values_list("pk", flat=True).first() or 0
-    then = form.run(**form.cleaned_data)
-    after = form.facts()
-    effects = [
-        (name, before.get(name, "–"), value)
-        for name, value in after.items()
-        if value != before.get(name) and not name.startswith("_")
-    ]
+    newest = Ruling.objects.values_list("pk", flat=True).first() or 0
+    tried = rehearse(lambda: form.run(**form.cleaned_data), form.facts, form.cleaned_data)
     made = Ruling.objects.filter(pk__gt=newest, moderator=form.moderator)
-    stamp = hashlib.sha256(repr((form.cleaned_data, before, effects)).encode()).hexdigest()
-    return {"effects": effects, "rulings": [each.summary for each in made], "stamp": stamp}, then
+    rulings = [each.summary for each in made]
+    return {"effects": tried.effects, "rulings": rulings, "stamp": tried.stamp}, tried.result

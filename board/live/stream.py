@@ -105,8 +105,8 @@ class Streams:
         signal.signal(number, handle)
 
 
-async def refuse(send: Send, status: int, reason: str) -> None:
-    headers = [(b"content-type", b"text/plain; charset=utf-8")]
+async def refuse(send: Send, status: int, reason: str, kind: str = "text/plain") -> None:
+    headers = [(b"content-type", f"{kind}; charset=utf-8".encode())]
     await send({"type": "http.response.start", "status": status, "headers": headers})
     await send({"type": "http.response.body", "body": reason.encode()})
 

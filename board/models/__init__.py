@@ -1,8 +1,9 @@
-from board.models.log import Entry, Match, Seat
+from board.models.log import Entry, Match, Prompt, Seat
 from board.models.moderation import Case, Punishment, Ruling
 from board.models.outbox import Outgoing
 from board.models.personal import Notice, Order, ReadMarker
 from board.models.pictures import Picture
+from board.models.receipts import Receipt
 from board.models.threads import POSTS_PER_PAGE, Forum, Post, Revision, Thread
 
 __all__ = [
@@ -16,8 +17,10 @@ __all__ = [
     "Outgoing",
     "Picture",
     "Post",
+    "Prompt",
     "Punishment",
     "ReadMarker",
+    "Receipt",
     "Revision",
     "Ruling",
     "Seat",

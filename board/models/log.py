@@ -94,17 +94,27 @@ class Seat(models.Model):
     side = models.PositiveSmallIntegerField()
     accepted = models.BooleanField(default=False)
     offers_draw = models.BooleanField(default=False)
-    prompt = models.CharField(max_length=60, blank=True)  # what the fight awaits from it
+    prompt = models.CharField(max_length=60, blank=True)  # the code of the move that it owes
     result = models.CharField(max_length=5, choices=Result, blank=True)
 
     class Meta:
         ordering = ["pk"]
-        indexes = [
-            models.Index(fields=["player"], condition=~models.Q(prompt=""), name="waiting_seats")
-        ]
 
     def __str__(self) -> str:
         return self.name
+
+
+class Prompt(models.Model):
+    """Something that a fight asks of a player. `services.prompts` keeps these true."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="prompts")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="prompts")
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")  # none: a narrator
+    code = models.CharField(max_length=60)
+    timed = models.BooleanField()  # it ends with the fight's deadline
+
+    def __str__(self) -> str:
+        return f"{self.player}: {self.code}"
 
 
 class Entry(models.Model):

@@ -13,6 +13,7 @@ class ReadMarker(models.Model):
     thread = models.ForeignKey(Thread, models.CASCADE, related_name="markers")
     last_read = models.PositiveIntegerField(default=0)
     following = models.BooleanField(default=False)
+    was_told = models.BooleanField(default=False)  # of a new post, and has not looked since
 
     class Meta:
         constraints = [models.UniqueConstraint("player", "thread", name="one_marker_a_thread")]
@@ -26,6 +27,7 @@ class Notice(models.Model):
         TURN = "turn", "Something waits on me"
         REMINDER = "reminder", "My time is running out"
         RESULT = "result", "A fight of mine ends"
+        NEWS = "news", "Something else happens to my nation or character"
         RULING = "ruling", "A ruling concerns me"
         MENTION = "mention", "Someone mentions me"
         REPLY = "reply", "A thread that I follow has a new post"
@@ -57,7 +59,7 @@ class Order(models.Model):
     """A standing order. Only its player sees it."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, related_name="order")
-    trigger = models.CharField(max_length=60)  # the seat's prompt that it answers
+    trigger = models.CharField(max_length=60)  # the code of the prompt that it answers
     summary = models.TextField()
     move = models.JSONField()  # in its game's own terms
     lines = models.JSONField()  # of flavour, used in turn

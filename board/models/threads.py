@@ -102,12 +102,6 @@ class PostQuerySet(models.QuerySet["Post"]):
         posts = self.select_related(*shown).only(*own, "created_at", "edited_at", *related)
         return posts.order_by("number")
 
-    def on_page(self, thread: Thread, page: int, *, since: int) -> Self:
-        """Posts keep their numbers, so a page is a range and costs the same anywhere."""
-        last = page * POSTS_PER_PAGE
-        numbers = (last - POSTS_PER_PAGE + 1, last)
-        return self.filter(thread=thread.pk, number__range=numbers, version__gt=since)
-
 
 class Post(models.Model):
     """Prose. The move that it may accompany is an Entry."""

@@ -7,7 +7,7 @@ from accounts.models import User
 from board.models import Case, Post, Ruling, Thread
 from board.notices import events
 from board.referee import NotAllowed, Refusal
-from board.services import posts
+from board.services import posts, prompts
 
 MOST_OPEN = 10
 
@@ -25,6 +25,7 @@ def dispute(*, player: User, post: Post, text: str) -> Post:
     _open(Case.Kind.DISPUTE, player, text, post=post)
     complaint = _say(thread, player, f"I dispute {_link(post)}.", text)
     events.disputed(post, complaint)
+    prompts.update_in(thread.pk)
     return complaint
 
 
@@ -62,15 +63,17 @@ def close(case: Case) -> None:
     """Whoever closes it first has settled it."""
     if not Case.objects.filter(pk=case.pk, is_open=True).update(is_open=False):
         raise Refusal("That has already been settled.")
+    if case.kind == Case.Kind.DISPUTE and case.post:
+        prompts.update_in(case.post.thread_id)
 
 
 def _open(kind: Case.Kind, player: User, text: str, **about: Post | Ruling) -> None:
     if player.cases.filter(is_open=True).count() >= MOST_OPEN:
         raise Refusal(f"At most {MOST_OPEN} of your reports, disputes and appeals can be open.")
-    if not Case.objects.get_or_create(kind=kind, player=player, **about, defaults={"text": text})[
-        1
-    ]:
+    case, is_new = player.cases.get_or_create(kind=kind, **about, defaults={"text": text})
+    if not is_new:
         raise Refusal(f"You have already made this {kind}.")
+    events.brought(case)
 
 
 def _link(post: Post) -> str:

@@ -6,10 +6,10 @@ from datetime import timedelta
 
 from accounts.models import User
 from board import games
-from board.models import Entry, Match, Notice, Post, Seat
-from board.notices.telling import tell
+from board.models import Entry, Match, Post, Seat
+from board.notices import events
 from board.referee import Refusal, Slip
-from board.services import log, overruling, posts, undo
+from board.services import log, overruling, posts, prompts, undo
 from board.services.log import Submission
 from board.time import now
 
@@ -26,7 +26,7 @@ def give_time(submission: Submission) -> Post:
         if match.deadline - now() > FURTHEST_DEADLINE:
             raise Refusal(f"The deadline is already over {FURTHEST_DEADLINE.days} days away.")
         slip = Slip(headline=f"{giver} gives {waited_on} another {GIFT_HOURS} hours")
-        post = log.append(match, slip, by=submission)
+        post = log.append(match, slip, by=submission, affects=[waited_on])
         overruling.add_time(match, GIFT_HOURS)
         return post
 
@@ -50,8 +50,8 @@ def ask_to_take_back(submission: Submission) -> Post:
         match.takeback = {"entry": last.number, "at_move": match.last_move, "agreed": []}
         headline = f"{seat} asks to take back № {last.post.number}"
         post = log.append(match, Slip(headline=headline), by=submission)
-        others = _consent(match, submission.player)
-        tell(others, Notice.Kind.TURN, f"{headline}, in “{match}”", post.get_absolute_url())
+        _consent(match, submission.player)
+        events.offered(match, post, headline, prompts.TAKE_BACK)
         return post
 
 
@@ -61,12 +61,29 @@ def answer_take_back(submission: Submission, *, allow: bool) -> Post:
         if not is_asked_to_consent(match, match.seats.filter(player=submission.player)):
             raise Refusal("Nobody is asking you to take a move back.")
         headline = f"{seat} {'allows' if allow else 'does not allow'} the take-back"
-        post = log.append(match, Slip(headline=headline), by=submission)
+        asker = match.seats.filter(pk=match.last_mover or 0)
+        post = log.append(match, Slip(headline=headline), by=submission, affects=asker)
         if allow:
             _consent(match, submission.player)
         else:
             match.takeback = None
             match.save()
+            prompts.update(match)
+        return post
+
+
+def refuse_draw(submission: Submission) -> Post:
+    """One refusal ends the offer for everyone."""
+    with _running(submission) as match:
+        seat = submission.seat_among(match.seats.filter(accepted=True))
+        if not match.prompts.filter(player=submission.player, code=prompts.DRAW).exists():
+            raise Refusal("No offer is waiting for your answer.")
+        offering = list(match.seats.filter(offers_draw=True))
+        slip = Slip(headline=f"{seat} refuses the offer, and fights on")
+        post = log.append(match, slip, by=submission, affects=offering)
+        log.clear_draw_offers(offering)
+        match.save()
+        prompts.update(match)
         return post
 
 
@@ -76,21 +93,20 @@ def is_asked_to_consent(match: Match, own: Iterable[Seat]) -> bool:
     return bool(asked and asked & games.get(match.game).still_in(match))
 
 
-def _consent(match: Match, player: User) -> list[User]:
-    """Note one player's consent, and undo once all have given it. Returns those who have not."""
+def _consent(match: Match, player: User) -> None:
+    """Note one player's consent, and undo once all have given it."""
     assert match.takeback
     match.takeback["agreed"].append(player.pk)
     still_in = games.get(match.game).still_in(match)
     seated = User.objects.filter(
         seats__match=match, seats__accepted=True, seats__name__in=still_in, is_active=True
     )
-    others = list(seated.exclude(pk__in=match.takeback["agreed"]))
-    if others:
+    if seated.exclude(pk__in=match.takeback["agreed"]).exists():
         match.save()
+        prompts.update(match)
     else:
         entry, match.takeback = match.entries.get(number=match.takeback["entry"]), None
         undo.undo_from(match, entry)
-    return others
 
 
 def rematch(submission: Submission) -> Post:

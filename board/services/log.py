@@ -4,26 +4,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from django.db import transaction
 from django.utils.text import Truncator
 
 from accounts.models import User
-from board import restrictions
+from board import games, restrictions
 from board.models import Entry, Forum, Match, Order, Post, Seat, Thread
 from board.notices import events
 from board.records import Json
 from board.referee import NotAllowed, Refusal, Slip, listed
 from board.services import posts
+from board.services import prompts as prompting
 from board.time import now
 
 REMINDER_POINT = 0.8
-SEATS = (
-    Seat.objects.select_related("order")
-    .only("name", "player", "prompt", "order__trigger")
-    .order_by()
-)
 
 M = TypeVar("M", bound=Match)
 S = TypeVar("S", bound=Seat)
@@ -36,7 +32,7 @@ class Submission:
     match_id: int
     player: User
     seat_id: int | None
-    seen: int  # the last entry that the player's form knew of
+    seen: int | None  # the last entry that the player's form knew of, if that matters
     text: str = ""
     order: bool = False  # played by a standing order
 
@@ -67,10 +63,7 @@ def open_match(
 @contextmanager
 def locked(model: type[M], match_id: int) -> Iterator[M]:
     with transaction.atomic():
-        thread = posts.lock(match_id)
-        match = cast(M, model._default_manager.get(pk=match_id))
-        match.thread = thread
-        yield match
+        yield games.match_of(posts.lock(match_id), model)
 
 
 @contextmanager
@@ -88,8 +81,8 @@ def playing(model: type[M], submission: Submission) -> Iterator[M]:
         yield match
 
 
-def check_seen(match: Match, seen: int) -> None:
-    if seen != match.entry_count:
+def check_seen(match: Match, seen: int | None) -> None:
+    if seen not in (None, match.entry_count):
         latest = match.entries.get(number=match.entry_count).outcome["headline"]
         raise Refusal(f"The fight has moved on ({latest}), so nothing was played.")
 
@@ -100,10 +93,12 @@ def append(
     *,
     by: Submission | None = None,
     move: Json | None = None,
+    affects: Iterable[Seat] = (),
 ) -> Post:
     """Write an entry and its post, with `match.state` as the state after it.
 
     With nobody named, the referee is speaking. The caller holds the lock, and ends with `stand`.
+    The players of the seats that it `affects` are told of it.
     """
     post = posts.add_post(
         match.thread,
@@ -131,6 +126,7 @@ def append(
         match.last_mover = by.seat_id if move else match.last_mover
     if match.entry_count == 1:
         events.opened(match, slip.headline)
+    events.affected(match, post, slip.headline, [seat.player_id for seat in affects])
     return post
 
 
@@ -149,7 +145,7 @@ def stand(
     deadline: datetime | None = None,
     prompts: Mapping[int, str] | None = None,
 ) -> None:
-    """Save how the fight now stands, with what it awaits from each seat."""
+    """Save how the fight now stands, with the code of the move that each seat owes."""
     has_ended = status not in Match.OPEN and match.ended_at is None
     if deadline != match.deadline:
         match.remind_at = now() + (deadline - now()) * REMINDER_POINT if deadline else None
@@ -160,13 +156,13 @@ def stand(
     elif match.thread.locked:
         stop_clock(match)
     match.save()
-    for seat in SEATS.filter(match=match.pk):
+    seats = prompting.SEATS(match=match.pk)
+    for seat in seats:
         prompt = (prompts or {}).get(seat.pk, "")
         if seat.prompt != prompt:
             seat.prompt = prompt
             seat.save(update_fields=["prompt"])
-            if prompt:
-                events.prompted(match, seat)
+    prompting.update(match, seats)
     if has_ended:
         withdraw_orders(match.seats.all(), "The fight is over.")
         events.ended(match)

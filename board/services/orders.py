@@ -7,7 +7,7 @@ from board.models import Match, Order, Seat
 from board.notices import events
 from board.records import Json
 from board.referee import Refusal
-from board.services import log
+from board.services import log, posts
 from board.services.log import Submission
 
 MOST_TIMES = 60
@@ -82,6 +82,7 @@ def carry_out(order: Order) -> None:
 def drop(order: Order, why: str) -> None:
     if Order.objects.filter(pk=order.pk).delete()[0]:
         events.order_dropped(order, why)
+        posts.touch_soon(order.seat.match_id)  # so that its player's page stops offering to cancel
 
 
 def drop_all(seats: QuerySet[Seat], why: str) -> None:

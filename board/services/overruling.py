@@ -71,7 +71,16 @@ def void(*, moderator: User, match: Match, reason: str) -> None:
 
 
 def extend(*, moderator: User, match: Match, hours: int, reason: str) -> None:
-    summary = f"The clock is extended by {counted(hours, 'hour')}"
+    with extending(match, moderator, hours, reason) as current:
+        add_time(current, hours)
+
+
+@contextmanager
+def extending(
+    match: Match, moderator: User, hours: int, reason: str, proviso: str = ""
+) -> Iterator[Any]:
+    """The locked match, with the ruling posted that gives it more time."""
+    summary = f"The clock is extended by {counted(hours, 'hour')}{proviso}"
     with log.locked(games.get(match.game).model, match.pk) as current:
         thread = current.thread
         # More time overturns nothing, so it reaches no further back than now.
@@ -84,7 +93,7 @@ def extend(*, moderator: User, match: Match, hours: int, reason: str) -> None:
             thread=thread,
             since=now(),
         )
-        add_time(current, hours)
+        yield current
 
 
 def extend_all(*, moderator: User, hours: int, reason: str) -> int:
@@ -98,19 +107,21 @@ def extend_all(*, moderator: User, hours: int, reason: str) -> int:
     for match in matches:
         with log.locked(games.get(match.game).model, match.pk) as current:
             if current.deadline:
-                log.append(
-                    current, Slip(headline=summary, lines=(f"Ruled by {moderator}: {reason}",))
-                )
-                add_time(current, hours, freeze=False)
+                slip = Slip(headline=summary, lines=(f"Ruled by {moderator}: {reason}",))
+                log.append(current, slip, affects=current.seats.exclude(prompt=""))
+                add_time(current, hours)
     return len(matches)
 
 
-def add_time(match: Match, hours: int, *, freeze: bool = True) -> None:
+def add_time(match: Match, hours: int, *, freeze: bool = False) -> None:
     """`freeze` stops the extra time being used to grow stronger."""
+    games.get(match.game).overrule.set_deadline(match, later_by(match, hours), freeze=freeze)
+
+
+def later_by(match: Match, hours: int) -> datetime:
     if match.deadline is None:
         raise Refusal("No clock is running.")
-    deadline = max(match.deadline, now()) + timedelta(hours=hours)
-    games.get(match.game).overrule.set_deadline(match, deadline, freeze=freeze)
+    return max(match.deadline, now()) + timedelta(hours=hours)
 
 
 def _running(match: Match) -> Match:

@@ -5,17 +5,24 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import DateTimeField, F, QuerySet
 
 from accounts.models import User
 from board import markup, restrictions, search
 from board.models import Forum, Post, Seat, Thread
 from board.notices import events
+from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal
 from board.time import now
 
 MOST_EDITS = 50
 MINUTE = timedelta(minutes=1)
+LOCKED = Prepared(lambda: Thread.objects.select_for_update(no_key=True).filter(pk=Blank("thread")))
+POSTED_SINCE = Prepared(
+    lambda: Post.objects.filter(
+        author=Blank("player"), created_at__gt=Blank("since", DateTimeField())
+    ).values_list("pk")
+)
 
 
 @transaction.atomic
@@ -39,7 +46,9 @@ def reply(*, player: User, thread_id: int, text: str) -> Post:
 
 def lock(thread_id: int) -> Thread:
     """Posts and log entries are both numbered under this one lock."""
-    return Thread.objects.select_for_update(no_key=True).get(pk=thread_id)
+    for thread in LOCKED(thread=thread_id):
+        return thread
+    raise Thread.DoesNotExist
 
 
 def check_unlocked(thread: Thread) -> None:
@@ -50,7 +59,7 @@ def check_unlocked(thread: Thread) -> None:
 def check_may_post(player: User, text: str) -> None:
     restrictions.check_may_write(player, text)
     limit = settings.POSTS_PER_MINUTE
-    if Post.objects.filter(author=player.pk, created_at__gt=now() - MINUTE).count() >= limit:
+    if len(POSTED_SINCE(player=player.pk, since=now() - MINUTE)) >= limit:
         raise Refusal(f"A player makes at most {limit} posts a minute. Wait a moment.")
 
 
@@ -58,6 +67,12 @@ def touch(thread: Thread) -> None:
     """Tell open pages of a change that made no post. The caller holds the lock."""
     thread.version += 1
     thread.save(update_fields=["version"])
+
+
+def touch_soon(thread_id: int) -> None:
+    """As `touch`, for a caller who may not hold the lock."""
+    thread = Thread.objects.filter(pk=thread_id)
+    transaction.on_commit(lambda: thread.update(version=F("version") + 1))
 
 
 def redraw(threads: QuerySet[Thread]) -> None:

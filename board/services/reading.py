@@ -4,31 +4,44 @@ from collections.abc import Iterable
 from functools import reduce
 from operator import or_
 
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Exists, Min, Q
 
 from accounts.models import User
-from board.models import Post, ReadMarker, Thread
+from board.models import Notice, Post, ReadMarker, Thread
 
 
-def mark_read(player: User, thread: Thread, number: int, marker: ReadMarker | None) -> None:
-    """Writes only when there is news, so that rereading costs nothing."""
+def mark_read(
+    player: User, thread: Thread, number: int, marker: ReadMarker | None, *, first: int = 1
+) -> range:
+    """The posts from `first` to `number` were shown. Returns any before them that never were.
+
+    The marker cannot pass those. It is written only when there is news, so rereading is free.
+    """
     number = min(number, thread.post_count)
     if marker is None:
         new = ReadMarker(player=player, thread=thread, last_read=number)
         ReadMarker.objects.bulk_create([new], ignore_conflicts=True)
-    elif number > marker.last_read:
-        ReadMarker.objects.filter(pk=marker.pk, last_read__lt=number).update(last_read=number)
+        return range(0)
+    skipped = range(marker.last_read + 1, first)
+    last_read = marker.last_read if skipped else max(number, marker.last_read)
+    if last_read > marker.last_read or marker.was_told:
+        unchanged = ReadMarker.objects.filter(pk=marker.pk, last_read__lte=last_read)
+        unchanged.update(last_read=last_read, was_told=False)
+    return skipped
 
 
-def mark_notices_read(player: User) -> None:
-    User.objects.filter(pk=player.pk).update(has_unread_notices=False)
-    player.has_unread_notices = False
-    player.notices.filter(is_read=False).update(is_read=True)
+def mark_notices_read(player: User, shown: Iterable[Notice] | None = None) -> None:
+    unread = player.notices.filter(is_read=False)
+    these = unread if shown is None else unread.filter(pk__in=[each.pk for each in shown])
+    these.update(is_read=True)
+    User.objects.filter(pk=player.pk).update(has_unread_notices=Exists(unread))
+    player.refresh_from_db(fields=["has_unread_notices"])
 
 
 def follow(*, player: User, thread: Thread, following: bool) -> None:
-    now_read = {"following": following, "last_read": thread.post_count}
-    player.markers.update_or_create(thread=thread, defaults=now_read)
+    player.markers.update_or_create(
+        thread=thread, defaults={"following": following, "was_told": False}
+    )
 
 
 def with_news(threads: Iterable[Thread], player: object) -> list[Thread]:

@@ -9,7 +9,7 @@ from board.models import Post, Ruling, Thread
 from board.notices import events
 from board.records import Json
 from board.referee import NotAllowed, Refusal
-from board.services import posts
+from board.services import posts, prompts
 
 
 def subject_of(row: Model, aspect: str = "") -> str:
@@ -81,4 +81,6 @@ def publish(ruling: Ruling, parties: list[User]) -> Ruling:
     ruling.save()
     ruling.parties.set(parties)
     events.ruled(ruling, parties)
+    if ruling.thread:
+        prompts.update_in(ruling.thread.pk)  # a moderator's ruling takes disputes from the narrator
     return ruling

@@ -27,6 +27,7 @@ def return_to(match: Match, number: int) -> None:
     match.last_move = number
     match.state = moves.get(number=number).state if number else game.opening_state(match)
     post = log.append(match, _slip(len(before - standing), len(standing - before)))
+    match.takeback = None
     for numbers, undone in ((before - standing, True), (standing - before, False)):
         changed = match.thread.posts.filter(entry__number__in=numbers)
         changed.update(undone=undone, version=post.version)

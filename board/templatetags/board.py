@@ -1,15 +1,19 @@
+import secrets
 from collections.abc import Iterable
 from datetime import datetime
 
 from django import template
 from django.core.paginator import Page
 from django.forms.utils import flatatt
+from django.http import HttpRequest
+from django.template.defaulttags import CsrfTokenNode
 from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.http import urlencode
 from django.utils.safestring import mark_safe
 from django.utils.text import normalize_newlines
 
-from board import games, markup
+from board import games, markup, once
 from board.referee import counted, figure, signed
 from board.time import now
 
@@ -18,7 +22,22 @@ register.filter(figure)
 register.filter(signed)
 register.filter(flatatt)
 
-UNITS = (("year", 365 * 86400), ("month", 30 * 86400), ("day", 86400), ("hour", 3600))
+# Each unit, its seconds, and how many of it before it is used. Turns are counted in hours.
+UNITS = (
+    ("year", 365 * 86400, 2),
+    ("month", 30 * 86400, 2),
+    ("day", 86400, 3),
+    ("hour", 3600, 1),
+    ("minute", 60, 0),
+)
+
+
+@register.simple_tag(takes_context=True)
+def csrf_token(context: template.Context) -> str:
+    """Stands in for Django's tag, so that every form gets a one-time token, the admin's too."""
+    token = secrets.token_urlsafe(16)
+    field = format_html('<input type="hidden" name="{}" value="{}">', once.TOKEN, token)
+    return CsrfTokenNode().render(context) + field  # both are safe, so the sum is
 
 
 @register.filter
@@ -34,12 +53,9 @@ def when(moment: datetime) -> str:
 
 
 def _distance(seconds: float) -> str:
-    """Hours up to three days, since a turn is counted in them."""
     if abs(seconds) < 60:
         return "now"
-    unit, size = next(
-        ((unit, size) for unit, size in UNITS if abs(seconds) > 3 * size), ("minute", 60)
-    )
+    unit, size = next((unit, size) for unit, size, least in UNITS if abs(seconds) > least * size)
     span = counted(round(abs(seconds) / size), unit)
     return f"in {span}" if seconds > 0 else f"{span} ago"
 
@@ -63,3 +79,13 @@ def bbcode(text: str) -> str:
 @register.filter
 def page_links(page: "Page[object]") -> Iterable[int | str]:
     return page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
+
+
+@register.filter
+def and_back(request: HttpRequest | str) -> str:
+    """The query that brings a visitor back after signing in: here, or where they were going."""
+    if not isinstance(request, HttpRequest):  # the 500 page is drawn without one
+        return ""
+    here = "" if request.path.startswith("/accounts/") else request.get_full_path()
+    then = here or request.GET.get("next")
+    return f"?{urlencode({'next': then})}" if then else ""

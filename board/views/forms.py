@@ -3,15 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
-from urllib.parse import quote
 
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect, render, resolve_url
 
 from board.referee import NotAllowed, Refusal
+from board.views.confirming import Question, ask_first
 
 F = TypeVar("F", bound=forms.BaseForm)
 
@@ -34,32 +34,47 @@ def form_page(
     form: F,
     save: Callable[[dict[str, Any]], Any],
     template: str = "form_page.html",
+    question: Question | None = None,
     **context: Any,
 ) -> HttpResponse:
     """`save` calls a service with the cleaned data, and returns where to go next."""
     if form.is_valid() and "preview" not in request.POST:
         with attempt(form):
-            return saved(request, save(form.cleaned_data))
+            if question:
+                return ask_first(request, question, lambda: save(form.cleaned_data))
+            return redirect(save(form.cleaned_data))
     return render(request, template, {"form": form, **context})
-
-
-def saved(request: HttpRequest, then: Any) -> HttpResponse:
-    """The cookie tells the browser that its draft for this page is safe to forget."""
-    response = redirect(then)
-    if "text" in request.POST:
-        response.set_cookie("saved", quote(request.path, safe=""), max_age=60, samesite="Lax")
-    return response
 
 
 def button_press(request: HttpRequest, act: Callable[[], str], then: Any) -> HttpResponse:
     """For a form with nothing typed in it. `act` calls a service and says what was done."""
-    try:
+    with _refusal_as_a_message(request):
         messages.success(request, act())
+    return redirect(then)
+
+
+def grave_press(
+    request: HttpRequest, question: Question, act: Callable[[], object], then: Any
+) -> HttpResponse:
+    """As `button_press`, for what cannot be undone."""
+
+    def act_and_return() -> Any:
+        act()
+        return then
+
+    with _refusal_as_a_message(request):
+        return ask_first(request, question, act_and_return, back=resolve_url(then))
+    return redirect(then)
+
+
+@contextmanager
+def _refusal_as_a_message(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
     except NotAllowed as refusal:
         raise PermissionDenied(str(refusal)) from refusal
     except Refusal as refusal:
         messages.error(request, str(refusal))
-    return redirect(then)
 
 
 def go_to(request: HttpRequest, start: Callable[[], Any], otherwise: Any) -> HttpResponse:

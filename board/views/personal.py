@@ -4,15 +4,17 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.core.signing import BadSignature
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts import services
 from accounts.models import User, signed_in
+from board import once
 from board.forms import PreferencesForm, whole_number
 from board.models import Notice, Thread
 from board.notices.telling import UNSUBSCRIBE
@@ -34,11 +36,12 @@ def inbox(request: HttpRequest) -> HttpResponse:
 @login_required
 def _inbox(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
-    notices = list(player.notices.all()[:NOTICES_SHOWN])
+    page = Paginator(player.notices.all(), NOTICES_SHOWN).get_page(request.GET.get("page"))
+    notices = list(page)
     if player.has_unread_notices:
-        reading.mark_notices_read(player)
+        reading.mark_notices_read(player, notices)
     followed = Thread.objects.listed().filter(markers__player=player, markers__following=True)
-    context = {"notices": notices, "threads": reading.with_news(followed[:FOLLOWED_SHOWN], player)}
+    context = {"page": page, "threads": reading.with_news(followed[:FOLLOWED_SHOWN], player)}
     return render(request, "board/inbox.html", context)
 
 
@@ -65,7 +68,10 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
         raise Http404 from error
     if request.method == "POST":
         services.set_preferences(player=player, no_email_for=Notice.Kind.values)
-    return render(request, "board/unsubscribe.html", {"done": request.method == "POST"})
+        if once.TOKEN in request.POST:  # a person's. A mail program must get no redirect
+            return redirect(f"{request.path}?done")
+    done = request.method == "POST" or "done" in request.GET
+    return render(request, "board/unsubscribe.html", {"done": done})
 
 
 @require_POST
@@ -77,14 +83,28 @@ def follow(request: HttpRequest, pk: int) -> HttpResponse:
         reading.follow(player=signed_in(request), thread=thread, following=following)
         return "You follow this thread." if following else "You no longer follow this thread."
 
-    return button_press(request, act, thread.last_post_url)
+    return button_press(request, act, _page_it_came_from(request, thread))
 
 
 @require_POST
 @login_required
 def read(request: HttpRequest, pk: int) -> HttpResponse:
-    """An open page says which of the posts that arrived live it has shown."""
+    """An open page says which posts it has shown by now, or its reader skips the rest."""
     thread, player = get_object_or_404(Thread, pk=pk), signed_in(request)
     marker = player.markers.filter(thread=thread).first()
-    reading.mark_read(player, thread, whole_number(request.POST.get("number")), marker)
+    first, last = (whole_number(request.POST.get(name)) for name in ("first", "number"))
+    reading.mark_read(player, thread, last, marker, first=first)
+    if "page" in request.POST:
+        return redirect(_page_it_came_from(request, thread))
     return HttpResponse(status=204)
+
+
+def _page_it_came_from(request: HttpRequest, thread: Thread) -> str:
+    return f"{thread.get_absolute_url()}?page={whole_number(request.POST.get('page')) or 1}"
+
+
+@never_cache
+@require_safe
+def draft(request: HttpRequest, token: str) -> HttpResponse:
+    """A browser keeps a draft until it hears here that the draft was posted."""
+    return JsonResponse({"posted": once.was_posted(token)})

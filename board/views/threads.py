@@ -5,30 +5,40 @@ from functools import partial
 from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.models import User
-from board import clock, drawing, games, markup, restrictions
+from board import clock, drawing, games, inbox, markup, restrictions
 from board.composer import Composer
 from board.forms import PostForm, whole_number
 from board.live.update import render_update
 from board.models import POSTS_PER_PAGE, Match, Post, ReadMarker, Thread
+from board.models.threads import post_url
+from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal
 from board.services import posts, reading
-from board.views.forms import saved
 
-THREADS = Thread.objects.select_related("forum").annotate(game=F("match__game"))
+THREAD = Prepared(
+    lambda: (
+        Thread.objects.filter(pk=Blank("pk"))
+        .select_related("forum")
+        .annotate(game=F("match__game"))
+    )
+)
+MARKER = Prepared(lambda: ReadMarker.objects.filter(player=Blank("player"), thread=Blank("thread")))
 
 
 @cache_control(private=True, no_cache=True)
 @require_http_methods(["GET", "HEAD", "POST"])
 def thread(request: HttpRequest, pk: int) -> HttpResponse:
+    if request.method != "POST" and (after := whole_number(request.GET.get("after"))):
+        return redirect(post_url(pk, after + 1))  # a link to the open page itself loads nothing
     if request.method != "POST" or "preview" in request.POST:
         return _page(request, pk)
     try:
-        return saved(request, _post(request, pk))
+        return redirect(_post(request, pk))
     except Refusal as refusal:
         status = 403 if isinstance(refusal, NotAllowed) else 409
         return _page(request, pk, refusal=str(refusal), status=status)
@@ -39,7 +49,7 @@ def composer(request: HttpRequest, pk: int) -> HttpResponse:
     """The moves on offer and the preview, redrawn from what the form holds now."""
     composer = _composer(request, _current(pk)[1])
     if composer is None:
-        return HttpResponse(status=204)
+        return HttpResponse(status=204 if request.user.is_authenticated else 403)
     return render(request, "board/_composer.html#redrawn", {"composer": composer})
 
 
@@ -68,15 +78,19 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
     return JsonResponse(record, json_dumps_params={"indent": 1, "ensure_ascii": False})
 
 
-def _current(pk: int) -> tuple[Thread, Match | None]:
+def _current(pk: int, request: HttpRequest | None = None) -> tuple[Thread, Match | None]:
     """The thread and its fight, with no deadline left standing that has passed."""
-    thread = get_object_or_404(THREADS, pk=pk)
+    thread = next(iter(THREAD(pk=pk)), None)
+    if thread is None:
+        raise Http404
     if (game := vars(thread)["game"]) is None:
         return thread, None
     match = games.load_in(thread, game)
     if match.is_overdue:
         clock.settle(match)
-        thread = THREADS.get(pk=pk)
+        if request:
+            inbox.read_again(request)
+        [thread] = THREAD(pk=pk)
         return thread, games.load_in(thread, game)
     return thread, match
 
@@ -116,19 +130,21 @@ def _quotation(thread: Thread, number: str) -> str:
 
 
 def _page(request: HttpRequest, pk: int, refusal: str = "", status: int = 200) -> HttpResponse:
-    thread, match = _current(pk)
+    thread, match = _current(pk, request)
     page = Paginator(range(thread.post_count), POSTS_PER_PAGE).get_page(request.GET.get("page"))
     composer = _composer(request, match)
     in_character = bool(composer and composer.choices)
-    marker = None
+    marker, skipped = None, range(0)
     if isinstance(request.user, User):
-        marker = next(iter(ReadMarker.objects.filter(player=request.user.pk, thread=pk)), None)
-        reading.mark_read(request.user, thread, page.end_index(), marker)
+        marker = next(iter(MARKER(player=request.user.pk, thread=pk)), None)
+        first, last = page.start_index(), page.end_index()
+        skipped = reading.mark_read(request.user, thread, last, marker, first=first)
     initial = {"text": _quotation(thread, request.GET["quote"])} if "quote" in request.GET else {}
     context = {
         "thread": thread,
         "following": marker and marker.following,
         "page": page,
+        "skipped": skipped,
         "posts": drawing.posts(thread, page.number),
         "match": match,
         "panel": partial(_panel, match) if match else "",

@@ -5,9 +5,8 @@ from django.http import QueryDict
 from accounts.models import User
 from board import choices as common
 from board.composer import Choice
-from board.services import cases
-from gank.choices import fighter, gathering, narrator, orders
-from gank.choices.disputes import SettleDispute, UndoLastTurn
+from board.models import Match
+from gank.choices import disputes, fighter, gathering, narrator, orders
 from gank.models import Encounter
 
 
@@ -15,8 +14,11 @@ def for_player(encounter: Encounter, player: User, data: QueryDict) -> list[Choi
     seats = [each for each in encounter.combatants if each.player_id == player.pk]
     joined = [each for each in seats if each.accepted]
     courtesies = list(common.for_seats(encounter, encounter.joined, joined, data))
+    narrating: list[Choice] = []
+    if encounter.is_narrated_by(player) and encounter.status != Match.Status.CALLED_OFF:
+        narrating = [*narrator.choices(encounter, data), *disputes.choices(encounter, data)]
     if not encounter.is_open:
-        return courtesies
+        return [*narrating, *courtesies]
     choices: list[Choice] = []
     for seat in sorted(seats, key=lambda seat: not seat.prompt):
         if seat.accepted and encounter.state:
@@ -25,11 +27,4 @@ def for_player(encounter: Encounter, player: User, data: QueryDict) -> list[Choi
         else:
             choices += gathering.for_seat(encounter, seat, data)
     choices += gathering.for_player(encounter, player, data)
-    if encounter.is_narrated_by(player):
-        choices += narrator.choices(encounter, data)
-        if encounter.last_move:
-            choices.append(UndoLastTurn(encounter, None, data))
-        choices += [
-            SettleDispute(encounter, case, data) for case in cases.open_disputes(encounter.pk)
-        ]
-    return [*choices, *courtesies]
+    return [*choices, *narrating, *courtesies]

@@ -1,17 +1,27 @@
+"""A narrator's rulings."""
+
+from collections.abc import Iterator, Mapping
+
 from django import forms
 from django.http import QueryDict
 
+from board import games
+from board.composer import Choice
 from board.fields import LineField
-from board.models import Case, Post
+from board.models import Case, Entry, Post
+from board.referee import Slip, figure
 from board.services.log import Submission
 from gank.choices.base import EncounterChoice
 from gank.choices.narrator import NARRATOR
-from gank.models import Encounter
-from gank.services import disputes
+from gank.models import Encounter, Feat, Swag
+from gank.services import disputes, narrating
+from gank.services.standing import narrators_disputes
+
+APPEALABLE = "It is a ruling, which players can appeal."
 
 
 class SettleDispute(EncounterChoice):
-    action, drawer = "dispute", "Disputes to settle"
+    action, preselect = "dispute", False
 
     uphold = forms.BooleanField(label="Undo that turn, and all after it", required=False)
     reason = LineField(max_length=500)
@@ -29,9 +39,62 @@ class SettleDispute(EncounterChoice):
 
 class UndoLastTurn(EncounterChoice):
     action, label, drawer = "undo", "Undo the last turn", NARRATOR
-    hint = "Anyone's, your own included. It is a ruling, which players can appeal."
 
     reason = LineField(max_length=500)
 
+    def __init__(self, encounter: Encounter, entry: Entry, data: QueryDict) -> None:
+        super().__init__(encounter, None, data)
+        self.entry = entry
+        self.hint = f"That is № {entry.post.number}: {entry.outcome['headline']}. {APPEALABLE}"
+        self.why_not = disputes.why_no_undo(encounter, entry)
+
+    def preview(self) -> Slip:
+        encounter, entry = self.encounter, self.entry
+        if entry.move is None:
+            return Slip(headline=f"The gift in № {entry.post.number} is taken back")
+        game = games.get(encounter.game)
+        earlier = encounter.entries.filter(number=entry.follows).values_list("state", flat=True)
+        then = game.health(earlier.first() or game.opening_state(encounter))
+        lines = [
+            f"{name} goes from Integrity {figure(integrity)} back to {figure(then[name])}"
+            for name, integrity in game.health(encounter.state).items()
+            if then.get(name, integrity) != integrity
+        ]
+        lines += [] if encounter.is_open else ["The result is taken back, and the fight goes on"]
+        return Slip(headline=f"Turn № {entry.post.number} is undone", lines=tuple(lines))
+
     def play(self, submission: Submission) -> Post:
         return disputes.undo_last_turn(submission, **self.cleaned_data)
+
+
+class TakeBackGift(EncounterChoice):
+    action, label, drawer, hint = "ungive", "Take back a gift", NARRATOR, APPEALABLE
+    goes_stale = False
+
+    number = forms.TypedChoiceField(label="Which", coerce=int)
+    reason = LineField(max_length=500)
+
+    def __init__(
+        self, encounter: Encounter, gifts: Mapping[int, Swag | Feat], data: QueryDict
+    ) -> None:
+        self.gifts = {
+            number: f"{it.character}: {it if isinstance(it, Swag) else 'a point'} (№ {number})"
+            for number, it in reversed(list(gifts.items()))
+        }
+        super().__init__(encounter, None, data)
+
+    def prepare(self) -> None:
+        self.offer("number", {str(number): words for number, words in self.gifts.items()})
+        if len(self.gifts) == 1:
+            self.hint = f"{next(iter(self.gifts.values()))}. {APPEALABLE}"
+
+    def play(self, submission: Submission) -> Post:
+        return disputes.take_back_gift(submission, **self.cleaned_data)
+
+
+def choices(encounter: Encounter, data: QueryDict) -> Iterator[Choice]:
+    if entry := disputes.last_to_undo(encounter):
+        yield UndoLastTurn(encounter, entry, data)
+    if gifts := narrating.gifts(encounter):
+        yield TakeBackGift(encounter, gifts, data)
+    yield from (SettleDispute(encounter, case, data) for case in narrators_disputes(encounter))

@@ -212,7 +212,10 @@ class OfferDraw(EncounterChoice):
     def prepare(self) -> None:
         if self.seat.offers_draw:
             self.label, self.hint = "Take back the offer of a draw", ""
-        elif any(each.offers_draw for each in self.encounter.combatants):
+        elif any(
+            each.offers_draw and each.player_id != self.seat.player_id
+            for each in self.encounter.combatants
+        ):
             self.label, self.drawer, self.preselect = "Agree to a draw", "", False
 
     def play(self, submission: Submission) -> Post:

@@ -34,7 +34,7 @@ class Accept(EncounterChoice):
 
 
 class BackOut(EncounterChoice):
-    action = "decline"
+    action, goes_stale = "decline", False
     seat: Combatant
 
     def prepare(self) -> None:
@@ -64,11 +64,17 @@ class Join(EncounterChoice):
         self.hint = LASTING if lasting else ""
         if self.is_seated:
             self.label, self.drawer = "Bring in another character", OTHER
-        elif len(self.own) == 1:
-            self.label = f"Join as {next(iter(self.own.values()))}"
+        fit = [self.own[pk].name for pk in unfit if not unfit[pk]]
+        if len(fit) == 1:
+            self.label = f"Bring in {fit[0]} too" if self.is_seated else f"Join as {fit[0]}"
         if all(unfit.values()):
             which = "another" if self.is_seated else "a"
             self.why_not = next(iter(unfit.values()), f"Make {which} character first.")
+
+    @property
+    def button(self) -> str:
+        picked = self.own.get(self.is_valid() and self.cleaned_data["character"])
+        return f"Join as {picked}" if picked else self.label
 
     def play(self, submission: Submission) -> Post:
         character = self.own[self.cleaned_data["character"]]
@@ -100,6 +106,7 @@ class Begin(EncounterChoice):
 
 class Cancel(EncounterChoice):
     action, label, drawer = "cancel", "Call it off", OTHER
+    hint, goes_stale = "There is no fight, and it cannot be reopened.", False
 
     def play(self, submission: Submission) -> Post:
         return gathering.cancel(submission)

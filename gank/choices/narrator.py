@@ -145,7 +145,7 @@ class Draw(Narration):
 
 
 class Reward(EncounterChoice):
-    drawer = NARRATOR
+    drawer, goes_stale = NARRATOR, False
 
     name = forms.ChoiceField(label="To")
 
@@ -179,6 +179,11 @@ class GrantFeat(Reward):
 
 
 def choices(encounter: Encounter, data: QueryDict) -> Iterator[Choice]:
+    if not encounter.is_open:
+        yield from (
+            kind(encounter, None, data) for kind in (GiveSwag, GrantFeat) if encounter.lasting
+        )
+        return
     yield AddCreature(encounter, None, data)
     if encounter.state is None:
         return

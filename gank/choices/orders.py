@@ -18,7 +18,7 @@ from gank.services.standing import TAKE_TURN
 
 
 class Ahead(FighterChoice):
-    drawer = ORDERS
+    drawer, goes_stale = ORDERS, False
 
     def position(self, encounter: Encounter, seat: Combatant) -> Fight:
         return replace(encounter.fight, turn=seat.name, waiting=None, made=())

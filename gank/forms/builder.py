@@ -12,6 +12,7 @@ from gank.models import CatalogueEntry, Character
 from gank.rules.character import ABILITIES
 
 Kind = CatalogueEntry.Kind
+MOST_COUNTED = 1000
 
 
 def points(label: str, most: int, help_text: str = "") -> forms.IntegerField:
@@ -48,7 +49,8 @@ class BuilderForm(forms.Form):
         self._list("item", [each for each in catalogue.of_kind(Kind.ITEM) if each.starting_pick])
         self.for_sale = catalogue.for_sale(at_creation=True)
         for entry in self.for_sale:
-            label = f"{entry} ({catalogue.price_of(entry)})"
+            limit = f", up to {entry.most_ranks}" if entry.most_ranks > 1 else ""
+            label = f"{entry} ({catalogue.price_of(entry)}{limit})"
             about = f"{entry.description} {_sentence(catalogue.gives(entry))}"
             self.fields[f"buy-{entry.slug}"] = (
                 points(label, entry.most_ranks, about)
@@ -70,11 +72,17 @@ class BuilderForm(forms.Form):
         return groups
 
     def _value(self, name: str) -> Any:
-        """What the field holds if that is valid, so that a half-filled form can be counted."""
+        """What the field holds if that can be read, so that a half-filled form can be counted.
+
+        A number over its limit counts as typed, and the reckoning then names the fault.
+        """
+        field = self.fields[name]
         try:
-            return self.fields[name].clean(self[name].value())
+            if isinstance(field, forms.IntegerField):
+                return min(max(field.to_python(self[name].value()) or 0, 0), MOST_COUNTED)
+            return field.clean(self[name].value())
         except forms.ValidationError:
-            return self.fields[name].initial
+            return field.initial
 
     @cached_property
     def build(self) -> Build:

@@ -73,8 +73,10 @@ class EncounterForm(forms.Form):
 
 class CalculatorForm(forms.Form):
     score = forms.IntegerField(label="Actor's score", min_value=0, max_value=1000)
-    bonus = forms.IntegerField(label="Its modifiers", min_value=-1000, max_value=1000)
+    bonus = forms.IntegerField(
+        label="Its modifiers", min_value=-1000, max_value=1000, required=False
+    )
     against = forms.IntegerField(label="Target's score", min_value=0, max_value=1000)
     defence = forms.IntegerField(
-        label="Its modifiers and Reaction", min_value=-1000, max_value=1000
+        label="Its modifiers and Reaction", min_value=-1000, max_value=1000, required=False
     )

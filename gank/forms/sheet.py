@@ -48,9 +48,12 @@ class SpendForm(forms.Form):
             (life.SKILL_POINT, f"1 Skill Point ({building.SKILL_POINT_PRICE} points)"),
         ]
         for entry in catalogue.for_sale(at_creation=False):
-            held = ", already held" if character.ranks.get(entry.slug) else ""
-            label = f"{entry} ({catalogue.price_of(entry)}{held}). {entry.description}"
-            purchases.append((entry.slug, label))
+            ranks = character.ranks.get(entry.slug, 0)
+            if ranks < entry.most_ranks:
+                held = f", {ranks} of {entry.most_ranks} held" if ranks else ""
+                gives = f" Gives {gives}." if (gives := catalogue.gives(entry)) else ""
+                label = f"{entry} ({catalogue.price_of(entry)}{held}). {entry.description}{gives}"
+                purchases.append((entry.slug, label))
         fields["purchase"].choices = purchases
         fields["score"].choices = [
             (score, f"{label}, now {getattr(character, score)}") for score, label in Ability.choices

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from board.models import Match, Picture
+from board.models import Match, Picture, Post
 from board.time import now
 from gank.models.catalogue import Ability, CatalogueEntry, When, amount_field
 
@@ -123,6 +123,7 @@ class Swag(models.Model):
     name = models.CharField(max_length=60)
     equipped = models.BooleanField(default=False)
     is_starting_pick = models.BooleanField(default=False)
+    given_in = models.ForeignKey(Post, models.PROTECT, null=True, related_name="+")  # by a narrator
 
     class Meta:
         ordering = ["pk"]
@@ -152,6 +153,7 @@ class Feat(models.Model):
     scores = models.JSONField()  # those that it used
     encounter = models.ForeignKey("Encounter", models.PROTECT, null=True, related_name="feats")
     opponents = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
+    given_in = models.ForeignKey(Post, models.PROTECT, null=True, related_name="+")  # by a narrator
     earned_at = models.DateTimeField(default=now)  # in the future while a course lasts
 
     class Meta:

@@ -5,6 +5,7 @@ from django.db import models
 
 from accounts.models import User
 from board.models import Match, Seat
+from board.prepared import Blank, Prepared
 from gank.models.characters import Character
 from gank.rules.fight import Fight
 from gank.rules.record import FIGHT
@@ -25,10 +26,7 @@ class Encounter(Match):
     @cached_property
     def combatants(self) -> list["Combatant"]:
         """Those who have joined, in that order, and then those who are invited."""
-        seats = Combatant.objects.filter(match=self, withdrawn=False).select_related(
-            "character", "order"
-        )
-        return list(seats.order_by(models.F("joined").asc(nulls_last=True), "pk"))
+        return _WITH_CHARACTERS(encounter=self.pk)
 
     @property
     def joined(self) -> list["Combatant"]:
@@ -54,3 +52,12 @@ class Combatant(Seat):
     creature = models.JSONField(null=True)
     joined = models.PositiveIntegerField(null=True)  # the log's length when it accepted
     withdrawn = models.BooleanField(default=False)
+
+
+_WITH_CHARACTERS = Prepared(
+    lambda: (
+        Combatant.objects.filter(match=Blank("encounter"), withdrawn=False)
+        .select_related("character", "order")
+        .order_by(models.F("joined").asc(nulls_last=True), "pk")
+    )
+)

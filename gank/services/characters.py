@@ -6,9 +6,11 @@ from dataclasses import asdict
 
 from django.db import IntegrityError, transaction
 
+from accounts import names
 from accounts.models import User
 from board import restrictions
-from board.models import Picture, Seat
+from board.models import Notice, Picture, Seat
+from board.notices.telling import tell
 from board.referee import NotAllowed, Refusal
 from board.services import posts
 from gank import building
@@ -39,6 +41,10 @@ def owned(player: User, character: Character) -> Iterator[Character]:
 def check_active(character: Character) -> None:
     if not character.is_active:
         raise Refusal(f"{character} is {character.status}, and plays no more.")
+
+
+def tell_owner(character: Character, news: str) -> None:
+    tell([character.owner], Notice.Kind.NEWS, news, character.get_absolute_url())
 
 
 def write(character: Character, *lines: LedgerLine) -> None:
@@ -76,6 +82,13 @@ def rebuild(
         _build(character, build, own_names)
 
 
+def has_bought_more(character: Character) -> bool:
+    """Whether the sheet holds anything that its build did not give it, which a rebuild undoes."""
+    lines = building.reckon(Build(**character.build), Catalogue()).lines
+    built = building.added_up(Character(), lines)
+    return any(getattr(built, name) != getattr(character, name) for name in (*NUMBERS, "ranks"))
+
+
 def edit(
     *, player: User, character: Character, name: str, portrait: bytes | None, **info: str
 ) -> None:
@@ -104,6 +117,10 @@ def retire(*, player: User, character: Character) -> None:
 
 
 def _name(character: Character, name: str) -> None:
+    if name != character.name:
+        taken = Character.objects.exclude(pk=character.pk).values_list("name", flat=True)
+        if reason := names.why_not(name, taken):
+            raise Refusal(reason)
     character.name, character.name_key = name, name_key(name)
     try:
         with transaction.atomic():

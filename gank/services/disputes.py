@@ -2,54 +2,104 @@
 
 from datetime import datetime
 
+from django.db.models import Q
+
 from board.models import Case, Entry, Post, Ruling
+from board.records import Json
 from board.referee import Refusal
 from board.services import cases, rulings, undo
 from board.services.log import Submission
-from gank.models import Encounter
-from gank.services.narrating import narrated
+from gank.models import Encounter, Swag
+from gank.services import aftermath, overruling
+from gank.services.narrating import gifts, narrated
+from gank.services.standing import moderator_ruled_since
+
+STEPPED_IN = "A moderator has stepped in, so this is theirs to settle."
 
 
 def settle(submission: Submission, *, dispute: Case, uphold: bool, reason: str) -> Post:
     """Upholding undoes the turn and all after it."""
-    with narrated(submission) as encounter:
+    with narrated(submission, even_when_over=True) as encounter:
         if dispute.post is None or dispute.post.thread_id != encounter.pk:
             raise Refusal("That dispute is not about this encounter.")
         turn = encounter.last_turn_up_to(dispute.post.entry.number) if uphold else None
         _check_no_moderator_since(encounter, turn.at if turn else dispute.opened_at)
         cases.close(dispute)
-        return _rule(encounter, submission, dispute.post.entry, reason, stands=not uphold)
+        return _rule_on_turn(encounter, submission, dispute.post.entry, reason, stands=not uphold)
+
+
+def last_to_undo(encounter: Encounter) -> Entry | None:
+    """The latest gift or turn. What the referee played by itself goes with the turn before it."""
+    is_a_turn = Q(player__isnull=False) | Q(move__type="timeout")
+    turn = encounter.moves().filter(is_a_turn).select_related("post").last()
+    number = max(gifts(encounter), default=0)
+    if number > (turn.post.number if turn else 0):
+        return encounter.entries.get(post__number=number)
+    return turn
+
+
+def why_no_undo(encounter: Encounter, entry: Entry) -> str | None:
+    if moderator_ruled_since(encounter, entry.at):
+        return STEPPED_IN
+    return overruling.why_no_reopening(encounter) if entry.move else None
 
 
 def undo_last_turn(submission: Submission, *, reason: str) -> Post:
-    with narrated(submission) as encounter:
-        turn = encounter.moves().filter(player__isnull=False).last()
-        if turn is None:
+    with narrated(submission, even_when_over=True) as encounter:
+        entry = last_to_undo(encounter)
+        if entry is None:
             raise Refusal("Nobody has moved yet.")
-        _check_no_moderator_since(encounter, turn.at)
-        return _rule(encounter, submission, turn, reason, stands=False)
+        if why_not := why_no_undo(encounter, entry):
+            raise Refusal(why_not)
+        if entry.move is None:
+            return take_back_gift(submission, number=entry.post.number, reason=reason)
+        return _rule_on_turn(encounter, submission, entry, reason, stands=False)
+
+
+def take_back_gift(submission: Submission, *, number: int, reason: str) -> Post:
+    """`number` is that of the post that gave it."""
+    with narrated(submission, even_when_over=True) as encounter:
+        aftermath.lock_characters(encounter)
+        gift = gifts(encounter).get(number)
+        if gift is None:
+            raise Refusal("That gift has been used, dropped or passed on, so it is out of reach.")
+        post = _rule(encounter, submission, f"The gift in № {number} is taken back", reason, {})
+        encounter.thread.posts.filter(number=number).update(undone=True, version=post.version)
+        if isinstance(gift, Swag):
+            gift.character.ledger.create(reason=f"{gift} was taken back by {submission.player}")
+        gift.delete()
+        return post
 
 
 def _check_no_moderator_since(encounter: Encounter, since: datetime) -> None:
-    if encounter.thread.rulings.filter(at__gt=since).exclude(role="Narrator"):
-        raise Refusal("A moderator has stepped in, so this is theirs to settle.")
+    if moderator_ruled_since(encounter, since):
+        raise Refusal(STEPPED_IN)
+
+
+def _rule_on_turn(
+    encounter: Encounter, submission: Submission, turn: Entry, reason: str, *, stands: bool
+) -> Post:
+    summary = f"Turn № {turn.post.number} {'stands' if stands else 'is undone'}"
+    reversal = {"undo": turn.number} if stands else {"move": encounter.last_move}
+    post = _rule(encounter, submission, summary, reason, reversal)
+    if not stands:
+        undo.undo_from(encounter, turn)
+    return post
 
 
 def _rule(
-    encounter: Encounter, submission: Submission, turn: Entry, reason: str, *, stands: bool
+    encounter: Encounter, submission: Submission, summary: str, reason: str, reversal: Json
 ) -> Post:
     ruling = Ruling(
         moderator=submission.player,
         role="Narrator",
-        summary=f"Turn № {turn.post.number} {'stands' if stands else 'is undone'}",
+        summary=summary,
         reason=f"{reason}\n{submission.text}".strip(),
         own_fight=any(s.character_id and s.player == submission.player for s in encounter.joined),
         thread=encounter.thread,
         subject=rulings.subject_of(encounter.thread),
-        reversal={"undo": turn.number} if stands else {"move": encounter.last_move},
+        reversal=reversal,
     )
     rulings.publish(ruling, rulings.parties_to(encounter.thread))
-    if not stands:
-        undo.undo_from(encounter, turn)
     assert ruling.post
     return ruling.post

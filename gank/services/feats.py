@@ -7,7 +7,7 @@ from accounts.models import User
 from board.referee import Refusal
 from board.time import now
 from gank.models import Character, Encounter, Feat, LedgerLine
-from gank.services.characters import check_active, locked, owned, write
+from gank.services.characters import check_active, locked, owned, tell_owner, write
 from gank.services.life import check_may_reward
 
 COURSE = timedelta(days=7)
@@ -88,6 +88,8 @@ def judge(*, moderator: User, feat: Feat, approve: bool) -> None:
         asked = character.feats.filter(pk=feat.pk, status=Feat.Status.ASKED)
         if not asked.update(status=status, earned_at=now()):
             raise Refusal(f"That feat of {character} is not waiting for approval.")
+        verdict = "earns a point" if approve else "earns no point, a moderator has decided"
+        tell_owner(character, f"{character} {verdict}: “{feat.circumstance}”")
 
 
 def train(*, player: User, character: Character, score: str) -> None:

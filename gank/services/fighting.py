@@ -47,9 +47,9 @@ def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
         seat.save()
         headline = f"{seat.name} {'offers' if offered else 'takes back its offer of'} a draw"
         post = log.append(encounter, Slip(headline=headline), by=submission)
+        stand(encounter)
         if offered:
             events.offered(encounter, post, headline)
-        stand(encounter)
         return post
 
 
@@ -108,13 +108,26 @@ def check_running(encounter: Encounter) -> None:
 def _write(
     encounter: Encounter, move: moves.Move, fight: Fight, outcome: Outcome, by: Submission | None
 ) -> Post:
+    affected = [encounter.combatant(name) for name in _affected(encounter.fight, move, fight)]
     encounter.state = FIGHT.dump(fight)
     log.clear_draw_offers(encounter.combatants)
     if isinstance(move, moves.Void):
         encounter.status = Match.Status.CALLED_OFF
     elif fight.over:
         aftermath.record_result(encounter, fight)
-    return log.append(encounter, outcome, by=by, move=MOVE.dump(move))
+    return log.append(encounter, outcome, by=by, move=MOVE.dump(move), affects=affected)
+
+
+def _affected(before: Fight, move: moves.Move, after: Fight) -> set[str]:
+    """Those to whom something happens that no turn of theirs will tell them of."""
+    if after.over:
+        return set()
+    names = {each.name for each in before.still_in if after.fighter(each.name).out}
+    if isinstance(move, moves.Narration | moves.Remove):
+        names.add(move.target)
+    elif isinstance(move, moves.Timeout) and before.to_act:
+        names.add(before.to_act)
+    return names
 
 
 def _unasked_move(encounter: Encounter) -> tuple[moves.Move, str] | None:

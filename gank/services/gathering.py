@@ -7,6 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from board import restrictions
 from board.models import Match, Post
+from board.notices import events
 from board.records import MOST_FIGHTERS
 from board.referee import NotAllowed, Refusal, Slip, listed
 from board.services import log
@@ -127,15 +128,22 @@ def back_out(submission: Submission) -> Post:
         seat = submission.seat_among(encounter.combatants)
         if not encounter.is_open or (seat.accepted and encounter.state):
             raise Refusal("It is too late to back out.")
-        seat.withdrawn = True
-        seat.save()
-        encounter.combatants.remove(seat)
         headline = f"{seat.name} {'leaves' if seat.accepted else 'declines'}"
-        if _is_private(encounter) and len({each.side for each in encounter.combatants}) < 2:
-            return call_off(encounter, headline, by=submission)
-        post = log.append(encounter, Slip(headline=headline), by=submission)
-        stand(encounter)  # the sides are not what was agreed to, so the host must begin
-        return post
+        return withdraw(encounter, seat, headline, by=submission)
+
+
+def withdraw(
+    encounter: Encounter, seat: Combatant, headline: str, *, by: Submission | None = None
+) -> Post:
+    seat.withdrawn = True
+    seat.save()
+    encounter.combatants.remove(seat)
+    if _is_private(encounter) and len({each.side for each in encounter.combatants}) < 2:
+        return call_off(encounter, headline, by=by)
+    post = log.append(encounter, Slip(headline=headline), by=by)
+    events.affected(encounter, post, headline, [encounter.host_id])
+    stand(encounter)  # the sides are not what was agreed to, so the host must begin
+    return post
 
 
 def begin(submission: Submission) -> Post:

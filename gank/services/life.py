@@ -11,7 +11,7 @@ from gank import building
 from gank.catalogue import Catalogue
 from gank.models import Alteration, Character, LedgerLine
 from gank.models.characters import TIME_BETWEEN_RESTS
-from gank.services.characters import locked, owned, write
+from gank.services.characters import locked, owned, tell_owner, write
 
 INTEGRITY, SKILL_POINT = "+integrity", "+skill-point"  # no slug can be spelt like these
 
@@ -93,6 +93,8 @@ def alter(
             alteration.save()
         else:
             _take_effect(character, alteration)
+        if player.pk != character.owner_id:
+            tell_owner(character, f"{player} has written the alteration of {character}: “{text}”")
         return alteration
 
 
@@ -108,6 +110,8 @@ def judge_alteration(*, moderator: User, alteration: Alteration, approve: bool) 
         else:
             current.status = Alteration.Status.UNWRITTEN
             current.save()
+        verdict = "approved" if approve else "sent back to be written again"
+        tell_owner(character, f"The alteration of {character} has been {verdict}.")
 
 
 def check_may_reward(moderator: User, character: Character) -> None:

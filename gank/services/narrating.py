@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from board.models import Post
+from accounts import names
+from board.models import Match, Post
 from board.referee import NotAllowed, Refusal, Slip, listed
 from board.services import log
 from board.services.log import Submission
-from gank.models import CatalogueEntry, Character, Combatant, Encounter
+from gank.models import CatalogueEntry, Character, Combatant, Encounter, Feat, Swag
 from gank.rules import character as rules
 from gank.rules import moves
 from gank.services import characters, feats, fighting, gathering, swag
@@ -16,11 +17,11 @@ from gank.sheets import CHARACTER
 
 
 @contextmanager
-def narrated(submission: Submission) -> Iterator[Encounter]:
+def narrated(submission: Submission, *, even_when_over: bool = False) -> Iterator[Encounter]:
     with log.playing(Encounter, submission) as encounter:
         if not encounter.is_narrated_by(submission.player):
             raise NotAllowed("Only the encounter's narrator may do this.")
-        if not encounter.is_open:
+        if not (encounter.is_open or (even_when_over and encounter.status == Match.Status.OVER)):
             raise Refusal("The encounter is over.")
         yield encounter
 
@@ -38,40 +39,62 @@ def add_creature(submission: Submission, creature: rules.Character) -> Post:
             side=creature.side,
             creature=CHARACTER.dump(creature),
         )
-        return gathering.come_in(encounter, gathering.add_seat(encounter, seat), submission)
+        others = [each.name for each in encounter.combatants]
+        gathering.add_seat(encounter, seat)
+        if reason := names.why_not(creature.name, others):
+            raise Refusal(reason)
+        return gathering.come_in(encounter, seat, submission)
 
 
 def give_swag(submission: Submission, *, name: str, item: CatalogueEntry) -> Post:
-    with narrated(submission) as encounter, _rewarded(encounter, name) as character:
-        swag.hand_over(character, item, submission.player)
-        lines = ("It can be equipped once this encounter is over",)
-        return _announce(encounter, Slip(headline=f"{name} gets {item}", lines=lines), submission)
+    with _rewarding(submission, name) as (encounter, character):
+        gift = swag.hand_over(character, item, submission.player)
+        lines = ("It can be equipped once this encounter is over",) if encounter.is_open else ()
+        slip = Slip(headline=f"{name} gets {item}", lines=lines)
+        return _announce(encounter, name, gift, slip, submission)
 
 
 def grant_feat(
     submission: Submission, *, name: str, circumstance: str, scores: Sequence[str]
 ) -> Post:
-    with narrated(submission) as encounter, _rewarded(encounter, name) as character:
-        feats.add_deed(character, circumstance, scores, encounter=encounter)
+    with _rewarding(submission, name) as (encounter, character):
+        gift = feats.add_deed(character, circumstance, scores, encounter=encounter)
         lines = (f"“{circumstance}”", f"It used {listed(score.title() for score in scores)}")
-        return _announce(encounter, Slip(headline=f"{name} earns a point", lines=lines), submission)
+        slip = Slip(headline=f"{name} earns a point", lines=lines)
+        return _announce(encounter, name, gift, slip, submission)
+
+
+def gifts(encounter: Encounter) -> dict[int, Swag | Feat]:
+    """Those that can still be taken back, by the number of the post that gave them."""
+    items = Swag.objects.filter(given_in__thread=encounter.pk)
+    points = Feat.objects.filter(given_in__thread=encounter.pk, status=Feat.Status.EARNED)
+    found: list[Swag | Feat] = [
+        *items.select_related("given_in", "character"),
+        *points.select_related("given_in", "character"),
+    ]
+    return dict(sorted((gift.given_in.number, gift) for gift in found if gift.given_in))
 
 
 @contextmanager
-def _rewarded(encounter: Encounter, name: str) -> Iterator[Character]:
-    fighting.check_running(encounter)
-    seat = next((each for each in encounter.joined if each.name == name), None)
-    if not encounter.lasting:
-        raise Refusal("Nothing from a spar reaches a sheet.")
-    if seat is None or seat.character is None:
-        raise Refusal(f"No character called {name} is in this encounter.")
-    if seat.character.owner_id == encounter.narrator_id:
-        raise NotAllowed("A narrator never rewards their own character.")
-    with characters.locked(seat.character) as character:
-        yield character
+def _rewarding(submission: Submission, name: str) -> Iterator[tuple[Encounter, Character]]:
+    with narrated(submission, even_when_over=True) as encounter:
+        seat = next((each for each in encounter.joined if each.name == name), None)
+        if encounter.state is None:
+            raise Refusal("The encounter has not begun.")
+        if not encounter.lasting:
+            raise Refusal("Nothing from a spar reaches a sheet.")
+        if seat is None or seat.character is None:
+            raise Refusal(f"No character called {name} is in this encounter.")
+        if seat.character.owner_id == encounter.narrator_id:
+            raise NotAllowed("A narrator never rewards their own character.")
+        with characters.locked(seat.character) as character:
+            yield encounter, character
 
 
-def _announce(encounter: Encounter, slip: Slip, submission: Submission) -> Post:
-    post = log.append(encounter, slip, by=submission)
+def _announce(
+    encounter: Encounter, name: str, gift: Swag | Feat, slip: Slip, submission: Submission
+) -> Post:
+    gift.given_in = log.append(encounter, slip, by=submission, affects=[encounter.combatant(name)])
+    gift.save(update_fields=["given_in"])
     stand(encounter)
-    return post
+    return gift.given_in

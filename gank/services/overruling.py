@@ -87,14 +87,21 @@ def in_a_line(character: Character) -> str:
 def reverse_result(match: Encounter, *, reopening: bool) -> None:
     """Take back what the ending gave. Reopening is refused if a character has moved on since."""
     aftermath.lock_characters(match)
+    if reopening and (reason := why_no_reopening(match)):
+        raise Refusal(f"{reason} {INSTEAD}")
     for seat in match.joined:
         seat.result = ""
         seat.save(update_fields=["result"])
         if match.lasting and seat.character and not match.is_open:
             moved_on = _moved_on(match, seat.character)
-            if moved_on and reopening:
-                raise Refusal(f"{seat.name} {moved_on}, so it cannot go back in. {INSTEAD}")
             _unmark_sheet(match, seat.character, seat.name, heal=not moved_on)
+
+
+def why_no_reopening(encounter: Encounter) -> str | None:
+    for seat in encounter.joined if encounter.lasting and not encounter.is_open else ():
+        if seat.character and (moved_on := _moved_on(encounter, seat.character)):
+            return f"{seat.name} {moved_on}, so it cannot go back in."
+    return None
 
 
 def _moved_on(encounter: Encounter, character: Character) -> str | None:

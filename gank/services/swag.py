@@ -4,7 +4,7 @@ from accounts.models import User
 from board.models import Match
 from board.referee import Refusal
 from gank.models import CatalogueEntry, Character, LedgerLine, Swag
-from gank.services.characters import check_active, locked, owned, write
+from gank.services.characters import check_active, locked, owned, tell_owner, write
 from gank.services.life import check_may_reward
 
 MOST_SWAG = 40
@@ -23,11 +23,11 @@ def grant(*, moderator: User, character: Character, item: CatalogueEntry) -> Non
         hand_over(character, item, moderator)
 
 
-def hand_over(character: Character, item: CatalogueEntry, giver: User) -> None:
+def hand_over(character: Character, item: CatalogueEntry, giver: User) -> Swag:
     """The caller holds the lock, and has checked the giver's right."""
     _check_room(character)
-    character.swag.create(entry=item, name=item.name)
     write(character, LedgerLine(reason=f"Given {item} by {giver}"))
+    return character.swag.create(entry=item, name=item.name)
 
 
 def equip(*, player: User, swag: Swag, equipped: bool) -> None:
@@ -56,9 +56,12 @@ def give(*, player: User, swag: Swag, to: Character) -> None:
             raise Refusal("A starting pick stays with its character while the build can be redone.")
         _check_room(to)
         swag.character, swag.equipped, swag.is_starting_pick = to, False, False
+        swag.given_in = None  # it is no longer the narrator's to take back
         swag.save()
         write(character, LedgerLine(reason=f"Gave {swag} to {to}"))
         to.ledger.create(reason=f"Given {swag} by {character}")
+        if to.owner_id != player.pk:
+            tell_owner(to, f"{character} has given {swag} to {to}.")
 
 
 def _movable(character: Character, swag: Swag) -> Swag:

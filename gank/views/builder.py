@@ -6,17 +6,18 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.models import signed_in
+from board.views.confirming import Question
 from board.views.forms import form_page, posted
 from gank import building
 from gank.forms.builder import BuilderForm
 from gank.models import Character
 from gank.services import characters
-from gank.views.life import own_character
+from gank.views.life import about, own_character
 
 
 @login_required
 def create(request: HttpRequest) -> HttpResponse:
-    form = BuilderForm(posted(request), _ready_made(request))
+    form = BuilderForm(posted(request), _ready_made(request), name=request.GET.get("name", ""))
     return _builder(
         request,
         form,
@@ -32,7 +33,7 @@ def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
     form = BuilderForm(
         posted(request),
         _ready_made(request) or building.Build(**character.build),
-        name=character.name,
+        name=request.GET.get("name", character.name),
         species_name=character.species,
         body_type_name=character.body_type,
     )
@@ -41,7 +42,13 @@ def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
         characters.rebuild(player=signed_in(request), character=character, **form.choices_made)
         return character
 
-    return _builder(request, form, save, title=f"Rebuild {character}", button="Save the build")
+    question = None
+    if characters.has_bought_more(character):
+        warning = "A new build also undoes all that has been bought since the last one."
+        question = about(character, f"Rebuild {character}?", warning)
+    return _builder(
+        request, form, save, question, title=f"Rebuild {character}", button="Save the build"
+    )
 
 
 def _ready_made(request: HttpRequest) -> building.Build | None:
@@ -50,9 +57,13 @@ def _ready_made(request: HttpRequest) -> building.Build | None:
 
 
 def _builder(
-    request: HttpRequest, form: BuilderForm, save: Callable[[Any], Character], **words: str
+    request: HttpRequest,
+    form: BuilderForm,
+    save: Callable[[Any], Character],
+    question: Question | None = None,
+    **words: str,
 ) -> HttpResponse:
     if "HX-Request" in request.headers:
         return render(request, "gank/builder.html#counted", {"form": form})
     context = {"ready_made": building.ready_made(), "game": "gank", **words}
-    return form_page(request, form, save, "gank/builder.html", **context)
+    return form_page(request, form, save, "gank/builder.html", question, **context)

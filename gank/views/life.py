@@ -1,6 +1,7 @@
 """What an owner does from a character's sheet."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -12,10 +13,12 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
-from board.views.forms import button_press, form_page, go_to, posted
+from board.views.confirming import Question
+from board.views.forms import button_press, form_page, go_to, grave_press, posted
+from gank import sheets
 from gank.forms import sheet as sheet_forms
 from gank.models import Character, Feat, Swag
-from gank.services import characters, feats, life, practice, swag
+from gank.services import characters, farewells, feats, life, practice, swag
 
 
 def own_character(request: HttpRequest, pk: int) -> Character:
@@ -25,18 +28,25 @@ def own_character(request: HttpRequest, pk: int) -> Character:
     return character
 
 
+def about(
+    character: Character, words: str, warning: str = Question.warning, done: str = ""
+) -> Question:
+    return Question(words, partial(sheets.facts, character.pk), "gank", warning, done)
+
+
 def _page(
     request: HttpRequest,
     character: Character,
     form: forms.Form,
     service: Callable[..., object],
+    question: Question | None = None,
     **words: str,
 ) -> HttpResponse:
     def save(data: dict[str, Any]) -> Character:
         service(player=signed_in(request), character=character, **data)
         return character
 
-    return form_page(request, form, save, "form_page.html", game="gank", **words)
+    return form_page(request, form, save, "form_page.html", question, game="gank", **words)
 
 
 @login_required
@@ -56,9 +66,10 @@ def retire(request: HttpRequest, pk: int) -> HttpResponse:
         request,
         character,
         forms.Form(posted(request)),
-        characters.retire,
+        farewells.retire,
         title=f"Retire {character}?",
-        intro="The sheet and its history stay, but the character joins no new fight.",
+        intro="The sheet and its history stay, but the character joins no new fight. "
+        "Its invitations are declined.",
         button="Retire for good",
     )
 
@@ -67,7 +78,10 @@ def retire(request: HttpRequest, pk: int) -> HttpResponse:
 def spend(request: HttpRequest, pk: int) -> HttpResponse:
     character = own_character(request, pk)
     form = sheet_forms.SpendForm(character, posted(request))
-    return _page(request, character, form, life.spend, title="Spend points", button="Buy it")
+    question = about(character, "Buy it?", "Points that are spent do not come back.", "Bought.")
+    return _page(
+        request, character, form, life.spend, question, title="Spend points", button="Buy it"
+    )
 
 
 @login_required
@@ -110,7 +124,8 @@ def alter(request: HttpRequest, pk: int) -> HttpResponse:
         sheet_forms.AlterationForm(
             posted(request), initial=model_to_dict(alteration) if alteration else None
         ),
-        life.alter,
+        farewells.alter,
+        about(character, "Write this alteration?", "Once it takes effect, it is for good."),
         title=f"The alteration of {character}",
         intro="Whatever brought a character to Absolution leaves it changed for good.",
         button="Write it",
@@ -142,11 +157,10 @@ def rest(request: HttpRequest, pk: int) -> HttpResponse:
 def place_point(request: HttpRequest, pk: int) -> HttpResponse:
     feat, score = get_object_or_404(Feat, pk=pk), request.POST.get("score", "")
 
-    def act() -> str:
-        feats.place(player=signed_in(request), feat=feat, score=score)
-        return f"{score.title()} and Ranking Score each rise by 1."
-
-    return button_press(request, act, feat.character)
+    done = f"{score.title()} and Ranking Score each rise by 1."
+    question = about(feat.character, f"Put the point in {score.title()}?", done=done)
+    act = partial(feats.place, player=signed_in(request), feat=feat, score=score)
+    return grave_press(request, question, act, feat.character)
 
 
 @login_required
@@ -156,9 +170,6 @@ def handle_swag(request: HttpRequest, pk: int) -> HttpResponse:
     deed = request.POST.get("do")
 
     def act() -> str:
-        if deed == "drop":
-            swag.drop(player=player, swag=item)
-            return f"{item} is gone."
         swag.equip(player=player, swag=item, equipped=deed == "equip")
         return f"{item} is {'equipped' if deed == 'equip' else 'put away'}."
 
@@ -166,11 +177,19 @@ def handle_swag(request: HttpRequest, pk: int) -> HttpResponse:
         swag.give(player=player, swag=item, **data)
         return character
 
-    if deed in ("drop", "equip", "stow"):
+    if deed == "drop":
+        question = about(character, f"Drop {item}?", done=f"{item} is gone.")
+        return grave_press(
+            request, question, partial(swag.drop, player=player, swag=item), character
+        )
+    if deed in ("equip", "stow"):
         return button_press(request, act, character)
     form = sheet_forms.GiftForm(posted(request))
+    to = form.cleaned_data["to"] if form.is_valid() else None
+    warning = "Only its new owner can give it back."
+    question = about(character, f"Give {item} to {to}?", warning, f"{to} now has {item}.")
     return form_page(
-        request, form, give, "gank/swag.html", title=item.name, button="Give", game="gank"
+        request, form, give, "gank/swag.html", question, title=item.name, button="Give", game="gank"
     )
 
 

@@ -85,13 +85,13 @@ def rules(request: HttpRequest) -> HttpResponse:
     return render(request, "gank/rules.html", context)
 
 
-def _calculated(score: int, bonus: int, against: int, defence: int) -> Clash:
+def _calculated(score: int, bonus: int | None, against: int, defence: int | None) -> Clash:
     return Clash(
         actor="Actor",
         target="Target",
         with_="body",
         against="body",
-        offence=Sum(Term("Score", score)).plus("modifiers", bonus),
-        defence=Sum(Term("score", against)).plus("modifiers", defence),
+        offence=Sum(Term("Score", score)).plus("modifiers", bonus or 0),
+        defence=Sum(Term("score", against)).plus("modifiers", defence or 0),
         deals_damage=True,
     )

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
-from django.views.decorators.vary import vary_on_headers
 
 from accounts.models import User
 from board import games
@@ -30,12 +29,9 @@ def find_character(pk: int) -> Character:
 
 
 @require_safe
-@vary_on_headers("HX-Request")
 def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     character, catalogue = find_character(pk), Catalogue()
     context = boxes(character, catalogue) | {"is_owner": request.user == character.owner}
-    if "HX-Request" in request.headers:
-        return render(request, "gank/_sheet.html", context)
     page = Paginator(character.ledger.all(), LINES_PER_PAGE).get_page(request.GET.get("page"))
     alteration = character.unwritten_alteration()
     context |= {

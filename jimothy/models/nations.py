@@ -87,6 +87,7 @@ class Nation(models.Model):
     # The change of level that the owner may still move between HP and the modifier.
     open_choice = models.ForeignKey("LevelChange", models.SET_NULL, null=True, related_name="+")
     chose_modifier = models.BooleanField(default=False)
+    has_chosen = models.BooleanField(default=False)  # either way, so it no longer waits on them
 
     objects = RealNations()
     with_practice = models.Manager["Nation"]()

@@ -1,10 +1,10 @@
 from datetime import datetime, timedelta
 from functools import cached_property
-from operator import attrgetter
 
 from django.db import models
 
 from board.models import Match, Seat
+from board.prepared import Blank, Prepared
 from board.time import now
 from jimothy.models.house_rules import HouseRulesVersion
 from jimothy.models.nations import Nation
@@ -27,8 +27,7 @@ class War(Match):
     @cached_property
     def belligerents(self) -> list["Belligerent"]:
         """The declarer first."""
-        seats = _WITH_NATIONS.filter(match=self.pk)
-        return sorted(seats, key=attrgetter("pk"))
+        return _WITH_NATIONS(war=self.pk)
 
     @cached_property
     def rules_version(self) -> HouseRulesVersion:
@@ -41,6 +40,10 @@ class War(Match):
     @property
     def stakes_agreed(self) -> bool:
         return bool(self.stakes) and all(each.agrees_stakes for each in self.belligerents)
+
+    @property
+    def debtors(self) -> list["Belligerent"]:
+        return [each for each in self.belligerents if each.debt == Belligerent.Debt.OWED]
 
     def belligerent(self, name: str) -> "Belligerent":
         return next(each for each in self.belligerents if each.name == name)
@@ -66,9 +69,16 @@ class Belligerent(Seat):
         OWED = "owed"
         HONOURED = "honoured"
 
+    class Awaits(models.TextChoices):
+        """Whose word a debt waits for. At first it waits for both."""
+
+        DEBTOR = "debtor"
+        WINNER = "winner"
+
     nation = models.ForeignKey(Nation, models.PROTECT, related_name="seats")
     agrees_stakes = models.BooleanField(default=False)
     debt = models.CharField("stakes", max_length=8, choices=Debt, blank=True)
+    debt_awaits = models.CharField(max_length=6, choices=Awaits, blank=True)
 
     class Meta:
         verbose_name = verbose_name_plural = "stakes"  # all that the admin shows of it
@@ -95,5 +105,10 @@ class Belligerent(Seat):
         )
 
 
-# With no ORDER BY, which Django is slow to compile for so many columns.
-_WITH_NATIONS = Belligerent.objects.select_related("nation", "order").order_by()
+_WITH_NATIONS = Prepared(
+    lambda: (
+        Belligerent.objects.filter(match=Blank("war"))
+        .select_related("nation", "order")
+        .order_by("pk")
+    )
+)

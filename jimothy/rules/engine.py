@@ -73,8 +73,7 @@ def _play(state: State, move: Move) -> tuple[State, Outcome]:
 def _rule(state: State, move: Clock | SetHp | Forfeit | Void) -> tuple[State, Outcome]:
     match move:
         case Clock():
-            limits = [n for n in (state.forces_limit, move.defense_forces) if n is not None]
-            state = replace(state, deadline=move.deadline, forces_limit=min(limits, default=None))
+            state = replace(_limited(state, move), deadline=move.deadline)
             headline = f"The turn of {state.turn} has a new deadline"
             return state, Outcome(headline=headline, lines=_limit(state))
         case SetHp():
@@ -88,17 +87,27 @@ def _rule(state: State, move: Clock | SetHp | Forfeit | Void) -> tuple[State, Ou
             return _end(state, None), Outcome(headline="It counts for nothing", verdict=verdict)
 
 
+def _limited(state: State, clock: Clock) -> State:
+    """A limit from a given time replaces any other. Of those with none, the lowest holds."""
+    if clock.defense_forces is None:
+        return state
+    earlier = None if clock.limit_after else state.forces_limit
+    limit = clock.defense_forces if earlier is None else min(earlier, clock.defense_forces)
+    return replace(state, forces_limit=limit, limit_after=clock.limit_after)
+
+
 def _limit(state: State) -> tuple[str, ...]:
     if state.forces_limit is None:
         return ()
-    return (
-        f"With the extra time, Defense Forces count no higher than {written(state.forces_limit)}",
-    )
+    when = "After the old deadline" if state.limit_after else "With the extra time"
+    return (f"{when}, Defense Forces count no higher than {written(state.forces_limit)}",)
 
 
 def _attack(state: State, attack: Attack) -> tuple[State, Outcome]:
     attacker, target = state.army(attack.by), target_of(state, attack)
     blow = blow_of(attacker, attack.special)
+    if state.limit_after and attack.at <= state.limit_after:
+        state = replace(state, forces_limit=None)
     forces, limit = attack.defense_forces, _limit(state)
     forces = forces if state.forces_limit is None else min(forces, state.forces_limit)
     dealt = damage(forces, blow, attacker.nation.modifier, state.house_rules)
@@ -142,7 +151,9 @@ def _hand_over(state: State, at: datetime) -> State:
     after = [army.name for army in state.armies].index(state.turn or "") + 1
     following = next(a for a in state.armies[after:] + state.armies[:after] if not a.out)
     deadline = at + state.house_rules.turn_limit
-    return replace(state, turn=following.name, deadline=deadline, forces_limit=None)
+    return replace(
+        state, turn=following.name, deadline=deadline, forces_limit=None, limit_after=None
+    )
 
 
 def _last_side(state: State) -> int | None:

@@ -66,6 +66,7 @@ class Clock:
     at: Time
     deadline: Time
     defense_forces: DefenseForces | None = None  # the most that this turn's attack can count
+    limit_after: Time | None = None  # if given, an attack up to this time is not limited
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -66,6 +66,7 @@ class State:
     deadline: datetime | None = None
     moved_at: datetime | None = None  # None until the war starts
     forces_limit: Decimal | None = None  # for this turn, since its clock was extended
+    limit_after: datetime | None = None  # when that limit begins, if not at once
     practice: bool = False
     winning_side: int | None = None
 

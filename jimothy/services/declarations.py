@@ -32,11 +32,13 @@ def declare(
     first_to_strike: bool = False,
     stakes: str = "",
     text: str = "",
+    as_a_request: bool = False,
 ) -> Post:
-    """Declaring back on a declarer only accepts."""
+    """Declaring back on a declarer only accepts. A request binds not even a member."""
     if nation.owner_id != player.pk:
         raise NotAllowed(f"{nation} is not your nation.")
-    if len(enemies) == 1 and not allies and (seat := _declared_on(nation, by=enemies[0])):
+    is_a_plain_duel = len(enemies) == 1 and not (allies or as_a_request)
+    if is_a_plain_duel and (seat := _declared_on(nation, by=enemies[0])):
         if stakes or first_to_strike:
             raise Refusal(
                 f"{enemies[0]} has already declared war on {nation}, so declaring back only "
@@ -50,6 +52,7 @@ def declare(
         war = set_up(
             player, sides, [nation], first_to_strike=first_to_strike, stakes=stakes, text=text
         )
+        war.compulsory &= not as_a_request
         declarer = Submission(war.pk, player, war.belligerents[0].pk, 0, text)
         post = log.append(war, _declaration(war), by=declarer)
         stand(war)
@@ -97,7 +100,8 @@ def accept(submission: Submission, *, stakes: bool | None = None) -> Post:
         seat = declared_seat(war, submission)
         if seat.accepted:
             raise Refusal(f"{seat.name} has already accepted.")
-        eligibility.check([seat.nation], war.rules_version)
+        if reason := why_no_acceptance(war, seat):
+            raise Refusal(reason)
         lines = [] if stakes is None or not war.stakes else answer_stakes(war, seat, agree=stakes)
         seat.accepted = True
         seat.save()
@@ -105,11 +109,18 @@ def accept(submission: Submission, *, stakes: bool | None = None) -> Post:
             lines += [fighting.STAKES_DROPPED] if war.stakes and not war.stakes_agreed else []
             lines.append("The war has started, and the clock runs for the first attack")
             ledger.lock_nations(war)
+            lines += ledger.closing_choices(war)
             fighting.start(war, war.opening_now(started_at=now()))
         headline = f"{seat.name} {'acknowledges' if war.compulsory else 'accepts'} the war"
         post = log.append(war, Slip(headline=headline, lines=tuple(lines)), by=submission)
         stand(war)
         return post
+
+
+def why_no_acceptance(war: War, seat: Belligerent) -> str | None:
+    """Acknowledging starts the war, so then both nations must be free to play."""
+    concerned = war.belligerents if war.compulsory else [seat]
+    return eligibility.why_no_war([each.nation for each in concerned], war.rules_version)
 
 
 def back_out(submission: Submission) -> Post:
@@ -130,8 +141,11 @@ def why_bound(war: War, seat: Belligerent) -> str | None:
 
 def is_barred(war: War) -> bool:
     """A nation has lost its right to play since the declaration."""
-    nations = [each.nation for each in war.belligerents]
-    return eligibility.why_no_war(nations, war.rules_version) is not None
+    return why_barred(war) is not None
+
+
+def why_barred(war: War) -> str | None:
+    return eligibility.why_no_war([each.nation for each in war.belligerents], war.rules_version)
 
 
 def mark_seen(war_id: int, proof: str) -> None:

@@ -39,11 +39,16 @@ def attack(
         move = attack_by(seat, defense_forces=defense_forces, special=special, target=target)
         post = play(war, move, by=submission)
         if war.practice:
-            answer_in_practice(war, submission.seen)
-        elif move.defense_forces != seat.nation.defense_forces:
-            own = Nation.objects.filter(pk=seat.nation_id)
-            own.update(defense_forces=move.defense_forces, fetched_at=None)
+            answer_in_practice(war, war.entry_count - 1)
+        else:
+            report_forces(seat.nation, move.defense_forces)
         return post
+
+
+def report_forces(nation: Nation, figure: Decimal) -> None:
+    """The figure that a player last gave anywhere is the one that their standing orders use."""
+    if figure != nation.defense_forces:
+        Nation.objects.filter(pk=nation.pk).update(defense_forces=figure, fetched_at=None)
 
 
 def answer_in_practice(war: War, turn: int) -> None:
@@ -91,9 +96,9 @@ def offer_peace(submission: Submission, *, offered: bool = True) -> Post:
         seat.save()
         headline = f"{seat.name} {'offers' if offered else 'takes back its offer of'} peace"
         post = log.append(war, Slip(headline=headline), by=submission)
+        stand(war)
         if offered:
             events.offered(war, post, headline)
-        stand(war)
         return post
 
 
@@ -115,6 +120,8 @@ def foresee(war: War, move: moves.Move) -> tuple[State, Outcome]:
         outcome = replace(outcome, share="Copy for the regional message board")
     if war.state is None and war.stakes and not war.stakes_agreed:
         lines += (STAKES_DROPPED,)
+    if war.state is None:
+        lines += tuple(ledger.closing_choices(war))
     verdict = outcome.verdict + tuple(ledger.new_stat_blocks(war, state))
     if state.winners and war.stakes_agreed:
         verdict += ("The stakes are now owed.",)
@@ -133,13 +140,19 @@ def play(war: War, move: moves.Move, *, by: Submission | None = None) -> Post:
         if not (war.all_accepted or isinstance(move, moves.Ignored)):
             raise Refusal("Not every nation has accepted the war yet.")
         start(war, war.opening_now(striker=getattr(move, "by", "")))
+    fallen = [a.name for a in war.position().still_in if state.army(a.name).out and not state.over]
     war.state = STATE.dump(state)
-    log.clear_draw_offers(war.belligerents)
+    if not isinstance(move, moves.Clock):
+        log.clear_draw_offers(war.belligerents)
+    elif war.takeback and war.takeback_is_open:  # more time answers no request
+        war.takeback["at_move"] = war.entry_count + 1
     if isinstance(move, moves.Void):
         war.status = Match.Status.CALLED_OFF
     elif state.over:
         ledger.record_result(war, state)
-    post = log.append(war, outcome, by=by, move=MOVE.dump(move))
+    post = log.append(
+        war, outcome, by=by, move=MOVE.dump(move), affects=map(war.belligerent, fallen)
+    )
     stand(war)
     return post
 
@@ -155,5 +168,4 @@ def start(war: War, opening: Record) -> None:
         return
     eligibility.check([each.nation for each in war.belligerents], war.rules_version)
     for each in war.belligerents:
-        each.nation.open_choice = None
-        each.nation.save(update_fields=["open_choice"])
+        ledger.close_choice(each.nation, war)

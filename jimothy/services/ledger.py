@@ -1,7 +1,10 @@
 """Every change to a stat block, each with its line in the nation's ledger."""
 
+from contextlib import suppress
+
 from accounts.models import User
-from board.models import Seat
+from board.models import Notice, Seat
+from board.notices.telling import tell
 from board.referee import Refusal
 from jimothy.models import Belligerent, LevelChange, Nation, War
 from jimothy.rules.levels import level_result
@@ -32,7 +35,38 @@ def new_stat_blocks(war: War, state: State) -> list[str]:
                 if stays
                 else f"{each.name} is now {after}."
             )
+            if not stays and (other := switchable(after, change, each.nation.modifier)):
+                lines.append(f"Until its next war starts, it may choose to be {other} instead.")
     return lines
+
+
+def switchable(block: StatBlock, change: int, modifier_before: int) -> StatBlock | None:
+    with suppress(Refusal):
+        return switched(block, change, to_modifier=block.modifier == modifier_before)
+    return None
+
+
+def undecided(nation: Nation) -> StatBlock | None:
+    """The other stat block, while its owner has yet to say which they want."""
+    if nation.open_choice_id and not nation.has_chosen:
+        with suppress(Refusal):
+            return other_choice(nation)
+    return None
+
+
+def closing_choices(war: War) -> list[str]:
+    nations = (each.nation for each in war.belligerents if undecided(each.nation))
+    return [
+        f"The start of the war closes {nation}’s choice of HP or modifier" for nation in nations
+    ]
+
+
+def close_choice(nation: Nation, war: War) -> None:
+    if undecided(nation):
+        words = f"“{war}” has started, so {nation} stays at {nation.stat_block}."
+        tell([nation.owner], Notice.Kind.NEWS, words, nation.get_absolute_url())
+    nation.open_choice = None
+    nation.save(update_fields=["open_choice"])
 
 
 def record_result(war: War, state: State) -> None:
@@ -63,6 +97,7 @@ def _change_level(war: War, state: State, seat: Belligerent) -> None:
     line = write(seat.nation, after, f"{seat.get_result_display()}: {why}", war)
     if line.levels:
         seat.nation.open_choice, seat.nation.chose_modifier = line, bool(line.modifier)
+        seat.nation.has_chosen = False
 
 
 def write(nation: Nation, after: StatBlock, reason: str, war: War | None = None) -> LevelChange:
@@ -93,6 +128,7 @@ def other_choice(nation: Nation) -> StatBlock:
 def choose(*, player: User, nation: Nation, modifier: bool) -> None:
     """Take the latest change of level in the damage modifier, or in HP."""
     with owned(player, nation) as nation:
+        nation.has_chosen = True
         if modifier != nation.chose_modifier:
             after = other_choice(nation)
             assert nation.open_choice

@@ -3,14 +3,15 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
+from itertools import count
 
-from allauth.account.adapter import get_adapter
 from django.db import transaction
 
 from accounts.models import User
-from accounts.services import set_officer
+from accounts.names import why_not
 from board import pictures
 from board.referee import NotAllowed, Refusal
+from board.services.officers import set_officer
 from board.time import now
 from jimothy import names
 from jimothy.models import Nation, Region
@@ -77,7 +78,10 @@ def _fetch_flag(nation: Nation, url: str) -> None:
 
 
 def _new_account(slug: str) -> User:
-    user = User(username=get_adapter().generate_unique_username([slug[:24], "nation"]))
+    """Named after the nation, with a number if that would pass for somebody else."""
+    taken = list(User.objects.values_list("username", flat=True))
+    candidates = (f"{slug[:24]}{number if number > 1 else ''}" for number in count(1))
+    user = User(username=next(name for name in candidates if not why_not(name, taken)))
     user.set_unusable_password()
     user.save()
     return user

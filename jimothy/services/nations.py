@@ -6,21 +6,28 @@ from datetime import datetime
 from decimal import Decimal
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from accounts.models import User
+from accounts.names import why_not
+from accounts.services import nobody
 from board import markup, restrictions
-from board.models import Match, Picture, Seat
-from board.referee import NotAllowed, Refusal
-from board.services import orders, posts
+from board.models import Match, Picture, Prompt, Seat, Thread
+from board.referee import NotAllowed, Refusal, Slip
+from board.services import log, orders, posts
 from jimothy import names
-from jimothy.models import Nation
+from jimothy.models import LevelPenalty, Nation, Region, War
+from jimothy.models.nations import PRACTICE_SLUG
 from jimothy.nationstates import client
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 from jimothy.services import regions
 
+STRAW_KINGDOM = "The Straw Kingdom"
+
 
 @transaction.atomic
 def found(*, player: User, name: str, region: str, defense_forces: Decimal | None) -> Nation:
+    _check_name(name, Nation.objects.exclude(slug=names.to_id(name)))
     nation, is_new = Nation.objects.get_or_create(
         slug=names.to_id(name),
         defaults={
@@ -33,6 +40,11 @@ def found(*, player: User, name: str, region: str, defense_forces: Decimal | Non
     if not is_new:
         raise Refusal(f"A nation called {nation} already plays here.")
     return nation
+
+
+def _check_name(name: str, others: QuerySet[Nation]) -> None:
+    if reason := why_not(name, others.values_list("name", flat=True)):
+        raise Refusal(f"{reason} If it is yours on NationStates, the governor can move it in.")
 
 
 @contextmanager
@@ -59,6 +71,63 @@ def update(*, player: User, nation: Nation, region: str, defense_forces: Decimal
         nation.defense_forces, nation.fetched_at = defense_forces, None
         if names.to_id(region) != nation.region.slug:
             nation.region, nation.region_confirmed = regions.region_called(region), False
+
+
+def why_fixed(nation: Nation) -> str | None:
+    """Why it can no longer be renamed or removed. Only real wars that began count."""
+    wars = nation.seats.filter(match__practice=False)
+    if nation.verified:
+        return f"{nation} is verified, so its name is the one on NationStates."
+    if wars.filter(match__opening__isnull=False).exists():
+        return f"{nation} has been to war, and the records know it by this name."
+    if seat := wars.filter(match__status__in=Match.OPEN).first():
+        return f"{nation} must first withdraw from “{seat.match}”."
+    return None
+
+
+def rename(*, player: User, nation: Nation, name: str) -> Nation:
+    """What an officer vouched for was the old name, so they are asked again."""
+    with owned(player, nation) as nation:
+        restrictions.check_may_write(player)
+        if reason := why_fixed(nation):
+            raise Refusal(reason)
+        _check_name(name, Nation.objects.exclude(pk=nation.pk))
+        if names.to_id(name) != nation.slug:
+            nation.region_confirmed = nation.admitted = False
+        nation.name, nation.slug = name, names.to_id(name)
+        _link_seats(nation, nation.get_absolute_url())
+        return nation
+
+
+@transaction.atomic
+def remove(*, player: User, nation: Nation) -> None:
+    """Its practice and its declarations can still be read, with a stand-in in its seats."""
+    for seat in nation.seats.filter(match__practice=True, match__status__in=Match.OPEN):
+        with log.locked(War, seat.match_id) as war:
+            log.append(war, Slip(headline=f"{nation} is no more"))
+            log.stand(war, Match.Status.CALLED_OFF, f"{nation} is no more")
+    with owned(player, nation) as nation:
+        if reason := why_fixed(nation):
+            raise Refusal(reason)
+        if LevelPenalty.objects.filter(nation=nation).exists():
+            raise Refusal(f"{nation} has had a level penalty, which stays on record.")
+        for field in ("uploaded_flag", "fetched_flag"):
+            set_flag(nation, field, b"")
+        _link_seats(nation, "")
+        nation.seats.update(nation=straw_kingdom(nation.region))
+    nation.delete()
+
+
+def straw_kingdom(region: Region) -> Nation:
+    """The practice opponent, which is on no ladder."""
+    straw = {"name": STRAW_KINGDOM, "owner": nobody(), "region": region, "defense_forces": 4000}
+    return Nation.with_practice.get_or_create(slug=PRACTICE_SLUG, defaults=straw)[0]
+
+
+def _link_seats(nation: Nation, url: str) -> None:
+    seats = Seat.objects.filter(belligerent__nation=nation)
+    posts.redraw(Thread.objects.filter(pk__in=list(seats.values_list("match", flat=True))))
+    seats.update(sheet_url=url)
 
 
 def write_dispatch(
@@ -89,6 +158,7 @@ def transfer(nation: Nation, to: User, reason: str) -> None:
         seats = Seat.objects.filter(belligerent__nation=current)
         orders.drop_all(seats, f"{current} has changed hands.")
         seats.update(player=to)
+        Prompt.objects.filter(seat__in=seats).update(player=to)
         current.owner, current.claim_token, current.verified = to, "", False
         current.ledger.create(levels=0, hp=0, modifier=0, level_after=current.level, reason=reason)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import datetime
+from decimal import Decimal
 
 from board.models import Match, Punishment
 from board.records import RefusedMove
@@ -47,12 +48,18 @@ def resume(match: War) -> None:
 def set_deadline(match: War, deadline: datetime, *, freeze: bool) -> None:
     if match.state:
         on_turn = match.belligerent(match.position().turn or "").nation
-        limit = on_turn.defense_forces if freeze else None
-        fighting.play(match, moves.Clock(at=now(), deadline=deadline, defense_forces=limit))
+        extend_with_limit(match, deadline, on_turn.defense_forces if freeze else None)
     else:
         match.answer_by = deadline
         stand(match)
         posts.touch(match.thread)
+
+
+def extend_with_limit(war: War, deadline: datetime, limit: Decimal | None) -> None:
+    """An attack after the old deadline counts Defense Forces no higher than the limit."""
+    after = None if limit is None else war.position().deadline
+    clock = moves.Clock(at=now(), deadline=deadline, defense_forces=limit, limit_after=after)
+    fighting.play(war, clock)
 
 
 def correct_health(match: War, name: str, health: int) -> None:
@@ -93,7 +100,7 @@ def reverse_result(match: War, *, reopening: bool) -> None:
         _take_back_levels(match, each.nation, match.position().army(each.name).nation.advanced)
         each.result = ""
         if each.debt == Belligerent.Debt.OWED:  # what has been paid stays paid
-            each.debt = ""
+            each.debt = each.debt_awaits = ""
         each.save()
         ledger.recount(each.nation)
     log.clear_draw_offers(match.belligerents)

@@ -1,22 +1,19 @@
 """A war against the referee, which answers at once and changes no stat block."""
 
 from dataclasses import replace
-from decimal import Decimal
 
 from django.db import transaction
 
 from accounts.models import User
-from accounts.services import nobody
 from board.models import Match, Post
 from board.referee import NotAllowed, Slip
 from board.services import log
 from board.services.log import Submission
 from jimothy.models import Belligerent, Nation, War
-from jimothy.models.nations import PRACTICE_SLUG
-from jimothy.services import fighting
+from jimothy.services import fighting, nations
 from jimothy.services.standing import stand
 
-NAME = "The Straw Kingdom"
+NAME = nations.STRAW_KINGDOM
 
 
 @transaction.atomic
@@ -26,13 +23,7 @@ def begin(*, player: User, nation: Nation, text: str = "") -> Post:
         raise NotAllowed(f"{nation} is not your nation.")
     if seat := nation.seats.filter(match__practice=True, match__status__in=Match.OPEN).first():
         return Post.objects.filter(thread=seat.match_id).latest("number")
-    straw = {
-        "name": NAME,
-        "owner": nobody(),
-        "region": nation.region,
-        "defense_forces": Decimal(4000),
-    }
-    opponent = Nation.with_practice.get_or_create(slug=PRACTICE_SLUG, defaults=straw)[0]
+    opponent = nations.straw_kingdom(nation.region)
     title = f"{nation} at practice"
     war = log.open_match(War, game="jimothy", player=player, title=title, words=text, practice=True)
     own = Belligerent.objects.create(

@@ -1,5 +1,7 @@
 """A moderator's rulings on a nation, or on what only a war has."""
 
+from decimal import Decimal
+
 from django.db import transaction
 
 from accounts.models import User
@@ -7,10 +9,11 @@ from board.models import Match, Notice, Punishment
 from board.notices.telling import tell
 from board.referee import Refusal, counted
 from board.services import log, punishments, rulings
-from board.services.overruling import ruling_on
+from board.services.overruling import extending, later_by, ruling_on
 from jimothy.models import Belligerent, LevelPenalty, Nation, War
+from jimothy.rules.damage import written
 from jimothy.rules.stat_block import StatBlock, fault, levels_away
-from jimothy.services import declarations, ledger, nations, stakes
+from jimothy.services import declarations, ledger, nations, overruling, stakes
 from jimothy.services.standing import stand
 
 
@@ -85,6 +88,14 @@ def record_seen(*, moderator: User, match: Match, reason: str) -> None:
         if not declarations.awaits_sight(war):
             raise Refusal("This war has no unseen compulsory declaration.")
         declarations.mark_seen(war.pk, reason[:500])
+
+
+def extend_with_limit(
+    *, moderator: User, match: Match, hours: int, limit: Decimal, reason: str
+) -> None:
+    proviso = f". After the old deadline, Defense Forces count no higher than {written(limit)}"
+    with extending(match, moderator, hours, reason, proviso) as war:
+        overruling.extend_with_limit(war, later_by(war, hours), limit)
 
 
 def mark_honoured(*, moderator: User, debtor: Belligerent, reason: str) -> None:

@@ -8,7 +8,7 @@ from board.services import log
 from board.services.log import Submission
 from jimothy.models import Belligerent, War
 from jimothy.services.declarations import answer_stakes, declared_seat
-from jimothy.services.standing import stand
+from jimothy.services.standing import CONFIRM, stand
 
 
 def propose(submission: Submission, *, stakes: str) -> Post:
@@ -34,17 +34,45 @@ def answer(submission: Submission, *, agree: bool) -> Post:
         if not war.stakes:
             raise Refusal("No stakes have been proposed.")
         headline, *lines = answer_stakes(war, seat, agree=agree)
-        post = log.append(war, Slip(headline=headline, lines=tuple(lines)), by=submission)
+        slip = Slip(headline=headline, lines=tuple(lines))
+        post = log.append(war, slip, by=submission, affects=war.belligerents)
         stand(war)
         return post
 
 
 def honour(*, player: User, debtor: Belligerent) -> None:
-    with log.locked(War, debtor.match_id) as war:
-        if not war.seats.filter(player=player, result=Seat.Result.WON).exists():
-            raise NotAllowed("Only a winner of the war can say that its stakes were honoured.")
-        log.append(war, mark_honoured(war, debtor.name, player))
+    answer_debt(Submission(debtor.match_id, player, None, None), debtor.name, honoured=True)
+
+
+def claim_honoured(submission: Submission) -> Post:
+    """The debtor's word, which a winner is then asked to confirm."""
+    with log.playing(War, submission) as war:
+        debtor = submission.seat_among(war.belligerents)
+        if debtor not in war.debtors:
+            raise Refusal(f"{debtor} owes no stakes for this war.")
+        debtor.debt_awaits = Belligerent.Awaits.WINNER
+        debtor.save()
+        slip = Slip(headline=f"{debtor} says that it has honoured the stakes")
+        asked_already = [each for each in war.belligerents if each.prompt == CONFIRM]
+        post = log.append(war, slip, by=submission, affects=asked_already)
         stand(war)
+        return post
+
+
+def answer_debt(submission: Submission, name: str, *, honoured: bool) -> Post:
+    with log.playing(War, submission) as war:
+        if not war.seats.filter(player=submission.player, result=Seat.Result.WON).exists():
+            raise NotAllowed("Only a winner of the war can say that its stakes were honoured.")
+        debtor = war.belligerent(name)
+        if honoured:
+            slip = mark_honoured(war, name, submission.player)
+        else:
+            slip = Slip(headline=f"{name} has yet to honour the stakes")
+            debtor.debt_awaits = Belligerent.Awaits.DEBTOR
+            debtor.save(update_fields=["debt_awaits"])
+        post = log.append(war, slip, by=submission, affects=[debtor])
+        stand(war)
+        return post
 
 
 def mark_honoured(war: War, name: str, witness: User) -> Slip:

@@ -3,11 +3,21 @@
 from board.models import Match
 from board.referee import listed
 from board.services import log
-from jimothy.models import Belligerent, War
+from board.services.prompts import DRAW
+from jimothy.models import War
 from jimothy.models.wars import DECLARATION_LIFE
 
-ACKNOWLEDGE = "Acknowledge the war"
-ATTACK = "Attack"
+ATTACK, ACKNOWLEDGE, ANSWER = "attack", "acknowledge", "declaration"
+STAKES, HONOUR, CONFIRM = "stakes", "honour", "confirm"
+PROMPTS = {
+    ATTACK: "Attack",
+    ACKNOWLEDGE: "Acknowledge the war",
+    ANSWER: "Answer the declaration",
+    STAKES: "Answer the stakes",
+    HONOUR: "Honour the stakes",
+    CONFIRM: "Say if the stakes are honoured",
+    DRAW: "Answer the offer of peace",
+}
 
 
 def stand(war: War) -> None:
@@ -23,21 +33,25 @@ def stand(war: War) -> None:
         log.stand(war, Match.Status.CALLED_OFF, "Void")
     else:
         summary = f"Victory for {listed(state.winners)}" if state.winners else "Ended in peace"
-        debtors = (each for each in war.belligerents if each.debt == Belligerent.Debt.OWED)
-        prompts = {each.pk: "Honour the stakes" for each in debtors}
-        log.stand(war, Match.Status.OVER, summary, prompts=prompts)
+        log.stand(war, Match.Status.OVER, summary, prompts=_about_debts(war))
+
+
+def _about_debts(war: War) -> dict[int, str]:
+    prompts = {each.pk: HONOUR for each in war.debtors if each.debt_awaits != each.Awaits.WINNER}
+    if any(each.debt_awaits != each.Awaits.DEBTOR for each in war.debtors):
+        winners = (each for each in war.belligerents if each.result == each.Result.WON)
+        prompts |= {each.pk: CONFIRM for each in winners}
+    return prompts
 
 
 def _stand_declared(war: War) -> None:
     prompts = {
-        each.pk: "Answer the stakes"
-        for each in war.belligerents
-        if war.stakes and not each.agrees_stakes
+        each.pk: STAKES for each in war.belligerents if war.stakes and not each.agrees_stakes
     }
     if silent := [each for each in war.belligerents if not each.accepted]:
         verb = "acknowledge" if war.compulsory else "answer"
         summary = f"Waiting for {listed(each.name for each in silent)} to {verb}"
-        prompt = ACKNOWLEDGE if war.compulsory else "Answer the declaration"
+        prompt = ACKNOWLEDGE if war.compulsory else ANSWER
         prompts |= {each.pk: prompt for each in silent}
     elif war.first_to_strike:
         summary = "The first to strike goes first"

@@ -13,7 +13,6 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.models import User, signed_in
-from board.fields import LineField
 from board.referee import NotAllowed, Refusal
 from board.views.forms import attempt, button_press, posted
 from jimothy import names
@@ -28,7 +27,7 @@ class NameForm(forms.Form):
 
 
 class CodeForm(forms.Form):
-    code = LineField(label="The code", max_length=200)
+    code = forms.CharField(label="The code", max_length=200)
 
 
 def verify(request: HttpRequest) -> HttpResponse:

@@ -1,7 +1,9 @@
 import json
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -16,9 +18,10 @@ from accounts.models import User, signed_in
 from board.charts import line_chart
 from board.models import Seat
 from board.referee import Refusal
-from board.views.forms import button_press, form_page, posted
+from board.views.confirming import Question
+from board.views.forms import button_press, form_page, grave_press, posted
 from jimothy import eligibility, names, sharing
-from jimothy.forms import EditNationForm, EmbassyForm, FoundNationForm, SuspensionForm
+from jimothy.forms import EditNationForm, EmbassyForm, FoundNationForm, RenameForm, SuspensionForm
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region
 from jimothy.models.nations import NEW
 from jimothy.nationstates import client
@@ -78,6 +81,7 @@ def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
     options: dict[str, Any] = {
         "is_owner": True,
         "may_move_in": not moving_in.why_no_import(nation),
+        "may_rename": not nations.why_fixed(nation),
         "import": nation.imports.first(),
         "advanced_level": ADVANCED_COMBAT_LEVEL,
         "moderators": User.objects.filter(is_staff=True, is_active=True),
@@ -137,6 +141,40 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     }
     form = EditNationForm(posted(request), request.FILES or None, initial=initial, linked=linked)
     return form_page(request, form, save, title=f"Edit {nation}", button="Save", game="jimothy")
+
+
+@login_required
+def rename(request: HttpRequest, slug: str) -> HttpResponse:
+    nation = own_nation(request, slug)
+    return form_page(
+        request,
+        RenameForm(posted(request), initial={"name": nation.name}),
+        lambda data: nations.rename(player=signed_in(request), nation=nation, **data),
+        title=f"Rename {nation}",
+        intro="Its page and embeds move to the new name, and an officer must vouch for it afresh.",
+        button="Rename it",
+        game="jimothy",
+    )
+
+
+@login_required
+def remove(request: HttpRequest, slug: str) -> HttpResponse:
+    nation, player = own_nation(request, slug), signed_in(request)
+
+    def save(_: object) -> User:
+        nations.remove(player=player, nation=nation)
+        messages.success(request, f"{nation} is removed.")
+        return player
+
+    return form_page(
+        request,
+        forms.Form(posted(request)),
+        save,
+        title=f"Remove {nation}?",
+        intro=f"It is {nation.stat_block}. That goes for good, with its flag and lore.",
+        button="Remove it for good",
+        game="jimothy",
+    )
 
 
 @login_required
@@ -204,8 +242,11 @@ def switch(request: HttpRequest, slug: str) -> HttpResponse:
 def honour(request: HttpRequest, pk: int) -> HttpResponse:
     debtor = get_object_or_404(Belligerent, pk=pk)
 
-    def act() -> str:
-        stakes.honour(player=signed_in(request), debtor=debtor)
-        return f"{debtor} has honoured the stakes."
-
-    return button_press(request, act, debtor.nation)
+    question = Question(
+        f"Has {debtor} honoured the stakes?",
+        lambda: {"The stakes": Belligerent.objects.get(pk=pk).get_debt_display()},
+        game="jimothy",
+        done=f"{debtor} has honoured the stakes.",
+    )
+    act = partial(stakes.honour, player=signed_in(request), debtor=debtor)
+    return grave_press(request, question, act, debtor.nation)

@@ -11,7 +11,7 @@ from board.views.forms import form_page, go_to, posted
 from jimothy import eligibility
 from jimothy.forms import DeclarationForm
 from jimothy.models import HouseRulesVersion, Nation
-from jimothy.services import declarations, practice
+from jimothy.services import declarations, ledger, practice
 from jimothy.views.nations import own_nation
 
 RIVALS_LISTED = 100
@@ -22,16 +22,17 @@ def declare(request: HttpRequest) -> HttpResponse:
     player, rules = signed_in(request), HouseRulesVersion.in_force()
     own = list(player.nations.select_related("region", "owner"))
     ready = [nation for nation in own if not eligibility.obstacle(nation, rules)]
-    if not own:
+    if not own and request.method != "POST":
         messages.info(request, "First you need a nation.")
         return redirect("jimothy:found")
     if not ready and request.method != "POST":
         return redirect(own[0])  # which says why, and what to do
-    chosen = next((each for each in own if each.slug == request.GET.get("as")), (ready or own)[0])
+    asked_for = [each for each in own if each.slug == request.GET.get("as")]
+    chosen = next(iter(asked_for or ready or own), None)
     nearest = (
         Nation.objects.exclude(owner=player)
         .select_related("region", "owner")
-        .order_by(Abs(F("level") - chosen.level), "-pk")
+        .order_by(Abs(F("level") - (chosen.level if chosen else 0)), "-pk")
     )
     initial = {"nation": chosen, "enemies": request.GET.get("on")}
     return form_page(
@@ -42,6 +43,7 @@ def declare(request: HttpRequest) -> HttpResponse:
         title="Declare war",
         button="Declare war",
         game="jimothy",
+        undecided=[each for each in own if ledger.undecided(each)],
         rivals=[each for each in nearest[:RIVALS_LISTED] if not eligibility.obstacle(each, rules)],
     )
 

@@ -1,6 +1,8 @@
 import re
+import time
 
 import pytest
+from allauth.mfa.totp.internal import auth as totp
 
 from accounts.models import User
 from tests.factories import PASSWORD, UserFactory, fresh
@@ -55,7 +57,7 @@ def test_a_player_changes_password_and_signs_out(tusk):
 
 def test_a_password_is_reset_by_email(visitor, settings, mailoutbox):
     settings.SENDS_MAIL = True
-    UserFactory(username="pat", email="pat@example.test")
+    UserFactory(username="pat").emailaddress_set.create(email="pat@example.test", verified=True)
     visitor.get("/accounts/password/reset/").submit("Send the link", email="pat@example.test")
     link = re.search(r"/accounts/password/reset/key/\S+", mailoutbox[0].body)[0]
     visitor.get(link).submit("Change Password", password1=NEW, password2=NEW)
@@ -67,7 +69,7 @@ def test_with_no_mail_a_moderator_issues_the_link(visitor, officer, tusk):
     link = act_on(officer, "issue_reset_links", tusk).texts("dd code")[0]
     visitor.get(link).submit("Change Password", password1=NEW, password2=NEW)
     assert "Waiting on you" in sign_in("tusk", NEW)
-    assert "Bad Token" in Surfer().get(link)
+    assert "That link no longer works" in Surfer().get(link)
 
 
 @pytest.mark.parametrize("target", ["governor", "officer"])
@@ -92,3 +94,40 @@ def test_an_officer_appoints_nobody(officer, tusk):
 
 def test_the_admin_signs_in_through_allauth(visitor):
     assert visitor.get("/admin/").url.startswith("/accounts/login/")
+
+
+def test_an_unconfirmed_address_gets_no_reset_link(visitor, settings, mailoutbox):
+    settings.SENDS_MAIL = True
+    sign_up("squatter", email="pat@example.test")
+    mailoutbox.clear()
+    form = visitor.get("/accounts/password/reset/")
+    page = form.submit("Send the link", email="pat@example.test")
+    assert (mailoutbox, "contact us" in page) == ([], False)
+
+
+def test_an_address_keeps_others_out_only_once_it_is_confirmed(db):
+    sign_up("squatter", email="pat@example.test")
+    assert "Waiting on you" in sign_up("pat", email="Pat@example.test")
+    assert User.objects.get(username="pat").emailaddress_set.update(verified=True) == 1
+    assert "An account has this address" in sign_up("third", email="pat@example.test").error
+
+
+def test_the_email_page_keeps_to_the_content_security_policy(db):
+    page = sign_up("pat", email="pat@example.test").surfer.get("/accounts/email/")
+    assert "pat@example.test is not confirmed" in page
+    assert not page.select("[style]")
+    assert "new@example.test" in page.submit("Use this address", email="new@example.test")
+
+
+@pytest.mark.parametrize(("age", "is_taken"), [(0, True), (30, True), (90, False)])
+def test_a_two_factor_code_is_good_for_the_next_half_minute(wait, tusk, age, is_taken):
+    secret = totp.generate_totp_secret()
+    totp.TOTP.activate(tusk.user, secret)
+    code = totp.format_hotp_value(totp.hotp_value(secret, int(time.time() - age) // 30))
+    assert ("Waiting on you" in sign_in("tusk").submit("Sign In", code=code)) == is_taken
+
+
+def test_every_time_zone_on_offer_is_a_place(tusk):
+    zones = tusk.get("/accounts/preferences/").texts("[name=time_zone] option")
+    assert "Europe/Oslo" in zones
+    assert not {"localtime", "Factory"} & set(zones)

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 
 from broadside.replay import replay
-from tests.factories import fresh
+from jimothy.models import Nation
+from tests.factories import declare, fresh
 
 GIVE, ASK = "Give your opponent 24 more hours", "Ask to take back your last move"
 
@@ -28,12 +29,13 @@ def test_time_is_given_to_an_opponent_and_never_to_oneself(fight, tusk, grenadia
     assert not replay(fresh(fight).record())["over"]
 
 
-def test_rule_20_extra_time_cannot_be_used_to_grow(war, tusk, grenadia):
+def test_rule_20_a_gift_of_time_caps_nothing(wait, war, tusk, grenadia):
     for player in (tusk, grenadia):
         player.play(war, "Attack", defense_forces="2000")
     grenadia.play(war, GIVE)
+    wait(hours=95)
     page = tusk.play(war, "Attack", defense_forces="9000")
-    assert "2 damage to Grenadia" in page.slips[-1]
+    assert "9 damage to Grenadia" in page.slips[-1]
 
 
 def test_a_move_is_taken_back_by_consent(fight, tusk, grenadia):
@@ -74,3 +76,49 @@ def test_an_offer_to_stop_is_told_to_the_other_player(fight, tusk, grenadia):
     tusk.play(fight, "Offer peace" if fight.game == "jimothy" else "Offer a draw")
     assert " offers " in grenadia.get("/inbox/").texts("#notices a")[0]
     assert " offers " not in tusk.get("/inbox/")
+
+
+def offer(player, fight):
+    return player.play(fight, "Offer peace" if fight.game == "jimothy" else "Offer a draw")
+
+
+def test_a_gift_of_time_is_told_and_answers_nothing(fight, tusk, grenadia):
+    offer(grenadia, fight)
+    grenadia.play(fight, ASK)
+    grenadia.play(fight, GIVE)
+    assert "another 24 hours" in tusk.get("/inbox/").texts("#notices a")[0]
+    assert {"Refuse the offer", "Allow the take-back"} <= set(tusk.get(fight).moves)
+    assert tusk.play(fight, "Allow the take-back").select(".undone")
+
+
+def test_a_refused_offer_or_take_back_is_told_and_waits_no_more(fight, tusk, grenadia):
+    offer(grenadia, fight)
+    grenadia.play(fight, ASK)
+    assert len(tusk.get("/inbox/").select(".waiting .button")) == 3
+    for answer, news in (("Refuse the offer", "refuses"), ("Refuse the take-back", "not allow")):
+        tusk.play(fight, answer)
+        assert news in grenadia.get("/inbox/").texts("#notices a")[0]
+    assert len(tusk.get("/inbox/").select(".waiting .button")) == 1
+
+
+def test_a_nation_that_is_out_hears_of_no_offer(tusk_reach, grenadia_nation, saltmarch, request):
+    tusk, grenadia, outsider = map(request.getfixturevalue, ("tusk", "grenadia", "outsider"))
+    war = declare(tusk_reach, grenadia_nation, saltmarch, free_for_all=True)
+    for player in (grenadia, outsider):
+        player.play(war, "Accept the war")
+    tusk.play(war, "Attack", defense_forces="20000", target="Grenadia")
+    offer(tusk, war)
+    assert [" offers " in each.get("/inbox/") for each in (grenadia, outsider)] == [False, True]
+
+
+def test_a_rematch_between_members_can_be_declined(war, tusk, grenadia):
+    tusk.play(war, "Attack", defense_forces="20000")
+    Nation.objects.update(joined_association=True)
+    grenadia.play(war, "Ask for a rematch")
+    assert "declines" in tusk.get("/inbox/").follow("Answer the declaration").play("Decline")
+
+
+def test_asking_for_a_rematch_never_accepts_another_war(war, tusk, grenadia, request):
+    tusk.play(war, "Attack", defense_forces="20000")
+    declare(*map(request.getfixturevalue, ("tusk_reach", "grenadia_nation")))
+    assert "already have an open war" in grenadia.get(war).play("Ask for a rematch").error

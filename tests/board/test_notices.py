@@ -99,7 +99,10 @@ def test_when_the_middle_nation_falls_all_name_the_same_next_player(
     assert page.texts(".standing b") == ["Saltmarch to attack"]
     waiting = [each.get("/inbox/").texts(".waiting .button") for each in (tusk, grenadia, outsider)]
     assert waiting == [[], [], ["Attack"]]
-    assert [each["To"] for each in mail.received] == ["outsider@example.com"]
+    assert {each["To"]: each["Subject"].split(",")[0].strip() for each in mail.received} == {
+        "grenadia@example.com": "[Broadside] 20 damage to Grenadia",
+        "outsider@example.com": "[Broadside] Attack: Saltmarch",
+    }
 
 
 def test_a_dead_mail_server_delays_no_move_and_loses_no_mail(wait, war, smtp, tusk):

@@ -164,3 +164,35 @@ def test_a_dropped_order_stays_private_on_discord(war, tusk, grenadia, officer, 
     assert "There is news for you" in pings
     assert "secret plan" not in pings
     assert "standing order" not in pings
+
+
+def test_an_order_is_placed_and_cancelled_however_the_war_has_moved_on(war, tusk, grenadia):
+    tusk.play(war, KEEP, defense_forces="0")
+    placing = grenadia.get(war)
+    clock.tick()
+    cancelling = placing.play(KEEP, defense_forces="0")
+    clock.tick()
+    assert cancelling.submit("Cancel the order").status == 200
+    assert Order.objects.get().seat.name == "Tusk Reach"
+
+
+def test_an_order_shows_and_follows_the_newest_defense_forces(war, tusk, grenadia, grenadia_nation):
+    assert "Defense Forces: 4,000." in grenadia.play(war, KEEP, defense_forces="4000")
+    grenadia.get(grenadia_nation).follow("Edit").submit("Save", defense_forces="6,000")
+    assert "Defense Forces: 6,000." in grenadia.get(war)
+    tusk.play(war, "Attack", defense_forces="0")
+    clock.tick()
+    assert "6 damage" in tusk.get(war).slips[-1]
+    assert fresh(grenadia_nation).defense_forces == 6000
+
+
+def test_an_open_page_learns_that_its_order_has_stopped(
+    war, tusk, grenadia, django_capture_on_commit_callbacks
+):
+    page = grenadia.play(war, KEEP, stop_below=15)
+    tusk.play(war, "Attack")
+    version = fresh(war.thread).version
+    with django_capture_on_commit_callbacks(execute=True):
+        clock.tick()
+    assert fresh(war.thread).version > version
+    assert "already stopped" in page.submit("Cancel the order").error

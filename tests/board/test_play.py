@@ -38,7 +38,7 @@ def test_only_the_fighter_on_turn_is_offered_an_attack(fight, tusk, grenadia, ou
 
 
 def test_a_repeated_move_changes_nothing(fight, tusk):
-    page = tusk.get(fight)
+    page = tusk.get(fight).without_token()
     page.play("Attack", "Once.")
     before = fresh(fight).entry_count
     again = page.play("Attack", "Once.")

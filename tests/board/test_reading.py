@@ -143,3 +143,36 @@ def test_search_finds_a_spoiler_but_does_not_print_it(thread, tusk, visitor):
     tusk.get(thread).submit("Post", text=text)
     [result] = visitor.get("/search/?q=butler").texts("#results li")
     assert result.endswith("Who? (spoiler) Or? (spoiler)")
+
+
+def test_quoting_a_mention_tells_nobody_again(thread, tusk, grenadia, outsider):
+    tusk.get(thread).submit("Post", text="Well met, @outsider.")
+    grenadia.get(f"{thread.get_absolute_url()}?quote=2").submit("Post")
+    assert outsider.get("/inbox/").texts("#notices a") == ["tusk mentioned you in “Hello”"]
+
+
+def test_neither_following_nor_replying_reads_what_was_never_shown(thread, tusk, grenadia):
+    for number in range(2, 46):
+        say(tusk, thread, f"Filler {number}")
+    page = grenadia.get(thread).submit("Follow")
+    assert (news(grenadia), page.select("#post-1") != []) == (["25 new"], True)
+    landed = page.submit("Post", text="Late to this.")
+    assert news(grenadia) == ["26 new"]
+    assert landed.follow("Read the 20 earlier posts").select("#post-21")
+    assert news(grenadia) == ["6 new"]
+
+
+def test_skipped_posts_can_be_marked_as_read(thread, tusk, grenadia):
+    grenadia.get(thread)
+    for number in range(2, 46):
+        say(tusk, thread, f"Filler {number}")
+    page = grenadia.get(f"{thread.get_absolute_url()}?page=3").submit("Mark as read")
+    assert (news(grenadia), page.select("#skipped")) == ([], [])
+
+
+def test_a_follower_who_is_behind_still_hears_of_the_next_post(thread, tusk, grenadia):
+    for number in range(2, 26):
+        say(tusk, thread, f"Filler {number}")
+    grenadia.get(thread).submit("Follow")
+    say(tusk, thread, "News.")
+    assert grenadia.get("/inbox/").texts("#notices a") == ["There is a new post in “Hello”"]

@@ -51,8 +51,8 @@ def test_posting_too_fast_is_refused_with_the_text_kept(thread, tusk, settings):
     assert "One more." in page.select("textarea")[0].value
 
 
-def test_a_double_click_posts_once(thread, tusk):
-    page = tusk.get(thread)
+def test_a_double_click_posts_once_even_with_no_token(thread, tusk):
+    page = tusk.get(thread).without_token()
     page.submit("Post", text="Hear, hear.")
     assert "just posted this" in page.submit("Post", text="Hear, hear.").error
     assert fresh(thread).post_count == 2

@@ -157,3 +157,15 @@ def test_a_card_leaves_out_a_title_that_its_font_cannot_spell(tusk_reach):
         return card.draw(tusk_reach)
 
     assert drawn("Realm of Ελλάς") == drawn("") != drawn("Île of Łódź")
+
+
+def test_a_frame_that_has_not_changed_may_still_be_framed(client, tusk_reach, brine):
+    for page in (NATION, "/jimothy/regions/jimothy/", brine.get_absolute_url()):
+        etag = client.get(f"{page}embed/")["ETag"]
+        again = client.get(f"{page}embed/", headers={"If-None-Match": etag})
+        assert (again.status_code, again.get("X-Frame-Options")) == (304, None)
+        assert "frame-ancestors" not in again.get("Content-Security-Policy", "")
+
+
+def test_the_share_panel_says_that_pasted_text_does_not_follow(visitor, tusk_reach):
+    assert "In pasted BBCode only the picture does" in visitor.get(tusk_reach)

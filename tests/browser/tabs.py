@@ -1,6 +1,10 @@
+import time
+
 from playwright.sync_api import expect
 
 from broadside.demo import PASSWORD
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
 class Tab:
@@ -19,6 +23,32 @@ class Tab:
     def go(self, url):
         self.page.goto(url)
         return self
+
+    def another(self):
+        """A second tab of the same browser."""
+        tab = Tab(self.page.context.new_page())
+        tab.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        return tab
+
+    def slow_down(self, latency=500):
+        network = self.page.context.new_cdp_session(self.page)
+        unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        network.send("Network.emulateNetworkConditions", unlimited | {"latency": latency})
+        return self
+
+    def tap_twice(self, name):
+        """The second tap comes while the first is still on its way. Returns how many were sent."""
+        button, sent = self.page.get_by_role("button", name=name).last, []
+        self.page.on(
+            "request", lambda each: sent.append(each.is_navigation_request() and each.method)
+        )
+        button.scroll_into_view_if_needed()
+        box = button.bounding_box()
+        with self.page.expect_event("load"):
+            for _ in range(2):  # the button's own `tap` would wait for the first one's page
+                self.page.touchscreen.tap(box["x"] + 9, box["y"] + 9)
+                time.sleep(0.15)
+        return sent.count("POST")
 
     def follow(self, name):
         with self.page.expect_navigation():

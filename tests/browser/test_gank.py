@@ -50,11 +50,13 @@ def test_a_character_is_built_wins_earns_rests_and_spends(new_tab):
     moss.sees("Victory for Ash")
 
     ash.go(sheet).press("Put it in Body")
+    ash.press("Confirm")
     ash.press("Rest")
     ash.follow("Spend points")
     ash.page.get_by_label("1 Natural Integrity").check()
     ash.page.get_by_label("Pay from").select_option("body")
     ash.press("Buy it")
+    ash.press("Confirm")
     expect_stats(ash, "Integrity 8 of 8. Mind 12, Body 14")
 
 

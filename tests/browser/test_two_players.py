@@ -96,7 +96,7 @@ def test_a_finishing_blow_sent_twice_lands_once(new_tab, site):
         return httpx.post(giant.page.url, data=form, cookies=cookies, trust_env=False).status_code
 
     with ThreadPoolExecutor() as tabs:
-        assert sorted(tabs.map(send, [0, 0, 0.03])) == [302, 409, 409]
+        assert sorted(tabs.map(send, [0, 0, 0.03])) == [302, 302, 302]
     giant.page.reload()
     expect(giant.page.locator(".post .verdict")).to_have_count(1)
     giant.go("/jimothy/nations/giantland/")

@@ -6,7 +6,7 @@ from tests.gank.steps import act, assert_ledger_adds_up, moderate, stats, win
 
 def spend(player, character, purchase, score="body"):
     page = player.get(f"{character.get_absolute_url()}spend/")
-    return page.submit("Buy it", purchase=purchase, score=score)
+    return page.confirm("Buy it", purchase=purchase, score=score)
 
 
 def claim(player, character, deed="Ate the moon"):
@@ -34,7 +34,7 @@ def test_rule_3_points_are_spent_only_at_rest(tusk, brine, encounter):
 def test_rule_4_natural_attributes_are_not_for_sale_later(tusk, brine):
     assert "valid choice" in spend(tusk, brine, "wings").error
     assert "Swimming" in spend(tusk, brine, "swimming")
-    assert "at most 1 rank" in spend(tusk, brine, "swimming").error
+    assert "Swimming" not in tusk.get(brine).follow("Spend points")
 
 
 def test_rule_4_agility_brings_dodge_and_pays_for_evasion(tusk, brine):
@@ -52,7 +52,7 @@ def test_rule_5_a_victory_earns_a_point_in_a_score_that_was_used(
     win(encounter, tusk, grenadia)
     place = f"/gank/feats/{brine.feats.get().pk}/place/"
     assert "that the feat used" in tusk.post(place, {"score": "soul"}).error
-    assert "Body 19" in stats(tusk.get(brine).submit("Put it in Body"))
+    assert "Body 19" in stats(tusk.get(brine).confirm("Put it in Body"))
     assert "not there" in tusk.post(place, {"score": "body"}).error
     tusk.get(brine).submit("Rest")
     spend(tusk, brine, "+integrity")
@@ -90,7 +90,7 @@ def test_rule_5_training_takes_a_week_one_course_at_a_time(wait, tusk, brine):
     assert "already training" in train().error
     assert tusk.post(f"/gank/feats/{brine.feats.get().pk}/place/", {"score": "soul"}).error
     wait(hours=1)
-    page = tusk.get(brine).submit("Put it in Soul")
+    page = tusk.get(brine).confirm("Put it in Soul")
     assert ("Soul 1." in stats(page), "Redo the build" in page) == (True, False)
     assert not train().error
 
@@ -99,7 +99,7 @@ def test_rule_5_a_moderator_approves_one_feat_for_one_circumstance(tusk, officer
     assert "yet to decide" in claim(tusk, brine)
     assert "already has a feat" in claim(tusk, brine, "ate the MOON").error
     moderate(officer, brine.feats.get(), "approve")
-    assert "Mind 13" in stats(tusk.get(brine).submit("Put it in Mind"))
+    assert "Mind 13" in stats(tusk.get(brine).confirm("Put it in Mind"))
 
 
 def test_rule_5_no_moderator_approves_their_own_feat(officer):
@@ -135,7 +135,7 @@ def absolved(narrator, narrated, sable):
 
 def alter(player, character, **fields):
     page = player.get(character).follow("Write the alteration")
-    return page.submit("Write it", text="One ear short", **fields)
+    return page.confirm("Write it", text="One ear short", **fields)
 
 
 def test_rule_12_absolution_waits_for_its_alteration(grenadia, absolved):

@@ -69,7 +69,7 @@ def test_rule_5_a_narrator_hands_out_swag_and_one_feat(narrator, tusk, brine, na
         "already has"
         in page.play("Grant a feat", name="Brine", circumstance="Hummed", scores=["soul"]).error
     )
-    assert "Equip Boarding Axe" in tusk.get(brine).submit("Put it in Soul")
+    assert "Equip Boarding Axe" in tusk.get(brine).confirm("Put it in Soul")
 
 
 def test_rule_5_a_narrator_never_rewards_their_own(tusk, grenadia, brine, sable):

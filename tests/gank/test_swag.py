@@ -35,16 +35,16 @@ def test_three_different_items_can_be_equipped(tusk, officer, brine):
 def test_swag_is_given_and_dropped(tusk, grenadia, officer, brine, sable):
     grant(officer, brine, "cutlass")
     page = tusk.get(brine).follow("Give or drop")
-    assert "No character is called" in page.submit("Give", to="Nobody").error
-    assert "Empty pockets" in page.submit("Give", to="sable")
+    assert "No character is called" in page.confirm("Give", to="Nobody").error
+    assert "Empty pockets" in page.confirm("Give", to="sable")
     page = grenadia.get(sable)
     assert "Given Cutlass by Brine" in page
-    assert "Empty pockets" in page.follow("Give or drop").submit("Drop it")
+    assert "Empty pockets" in page.follow("Give or drop").confirm("Drop it")
 
 
 def test_rebuilding_cannot_mint_starting_picks(tusk, sable):
     page = tusk.get(make_character(tusk, "Mint", item="cutlass")).follow("Give or drop")
-    assert "starting pick stays" in page.submit("Give", to="Sable").error
+    assert "starting pick stays" in page.confirm("Give", to="Sable").error
 
 
 def test_items_stay_put_in_a_lasting_encounter(tusk, officer, brine, encounter):

@@ -37,6 +37,7 @@ def test_a_huge_request_of_unstated_length_is_refused(site):
         "/preview/", content=(b"x" * MB for _ in range(17))
     )
     assert (reply.status_code, "at most 16 MB" in reply.text) == (413, True)
+    assert "<h1>That is too large</h1>" in reply.text
 
 
 def test_too_much_text_is_refused_by_name(site):

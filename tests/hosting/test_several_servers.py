@@ -68,3 +68,16 @@ def test_two_that_start_at_once_set_up_the_database_once(site):
     with ExitStack() as stack, ThreadPoolExecutor() as pool:
         for server in pool.map(stack.enter_context, [site.server(), site.server()]):
             assert len(Remote(server.url).get("/").select(".columns > section")) == 3
+
+
+def test_one_form_sent_to_several_processes_at_once_acts_once(site):
+    site.seed()
+    session = next(iter(site.wars[0]["sessions"].values()))
+    with site.server() as one, site.server() as other, ThreadPoolExecutor(8) as senders:
+        callers = [Remote(server.url, session) for server in (one, other) * 4]
+        for number in range(5):
+            form = {"once": f"token{number}", "title": f"Thread {number}", "text": "Once."}
+            sent = [senders.submit(each.post, "/forums/talk/new/", form) for each in callers]
+            landings = {each.result().response.headers.get("location") for each in sent}
+            assert landings == {f"/threads/{number + 2}/#post-1"}
+        assert len(callers[0].get("/forums/talk/").select(".listing li")) == 5

@@ -145,10 +145,12 @@ def test_rule_23_a_member_may_decline_a_war_of_three(tusk, grenadia, outsider, s
     assert "Decline" in grenadia.get(declares(tusk, "Grenadia, Saltmarch")).moves
 
 
-def test_rule_13_the_banner_says_when_a_lock_has_stopped_the_clock(summons, grenadia, officer):
+def test_rule_13_the_banner_is_down_while_a_lock_has_stopped_the_clock(summons, grenadia, officer):
     grenadia.get("/")
     rule(officer, summons, "Lock")
-    assert "Its clock is stopped" in grenadia.get("/").texts(".banner")[0]
+    assert not grenadia.get("/").select(".banner")
+    rule(officer, summons, "Lock")
+    assert "Acknowledge it by" in grenadia.get("/").texts(".banner")[0]
 
 
 def test_rule_13_new_house_rules_never_shorten_a_running_clock(

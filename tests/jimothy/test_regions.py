@@ -115,7 +115,8 @@ def test_rule_3_losing_an_embassy_stops_new_wars_only(abroad, officer, tusk, gre
 def test_rule_3_a_barred_war_says_so_before_the_first_attack(war, governor, tusk):
     changes_rules(governor, open_to_all=False)
     page = tusk.get(war)
-    assert BARRED in page.preview
+    assert BARRED in page.texts("#panel .notice")[0]
+    assert ("Attack" in page.moves, tusk.get("/inbox/").select(".waiting .button")) == (False, [])
     assert BARRED in page.play("Attack").error
 
 

@@ -53,7 +53,7 @@ def test_rule_15_stakes_are_owed_then_honoured_on_both_pages(
     honour_url, tusk, tusk_reach, grenadia_nation, visitor
 ):
     assert debts(visitor, tusk_reach) == debts(visitor, grenadia_nation) == ["Owed"]
-    tusk.get(tusk_reach).submit("Mark as honoured")
+    tusk.get(tusk_reach).confirm("Mark as honoured")
     assert debts(visitor, tusk_reach) == debts(visitor, grenadia_nation) == ["Honoured"]
     assert "owes no stakes" in tusk.post(honour_url).error
 

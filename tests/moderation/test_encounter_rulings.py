@@ -12,7 +12,7 @@ def numbers(character):
 def test_undoing_a_victory_takes_back_the_point_and_the_wounds(
     won_encounter, brine, tusk, officer, replayed
 ):
-    tusk.get(brine).submit("Put it in Body")
+    tusk.get(brine).confirm("Put it in Body")
     assert numbers(brine) == (19, 1, 5)
     rule(officer, won_encounter, "Undo")
     assert (numbers(brine), fresh(brine).feats.count()) == ((18, 0, 7), 0)
@@ -35,7 +35,7 @@ def test_it_is_not_reopened_once_a_character_has_moved_on(
 
 
 def test_voiding_takes_the_point_back_even_then(won_encounter, brine, tusk, officer, replayed):
-    tusk.get(brine).submit("Put it in Body").submit("Rest")
+    tusk.get(brine).confirm("Put it in Body").submit("Rest")
     rule(officer, won_encounter, "Void")
     assert (numbers(brine), fresh(won_encounter).summary) == ((18, 0, 7), "Void")
     assert (replayed(won_encounter)["over"], replayed(won_encounter)["winners"]) == (True, [])
@@ -75,6 +75,6 @@ def test_a_moderator_rewards_others_but_never_their_own(sable, grenadia, governo
     item = CatalogueEntry.objects.get(slug="spyglass").pk
     rule(governor, sable, "Give an item", item=item)
     rule(governor, sable, "Grant a feat", scores="soul", reason="Calmed the storm")
-    assert "Spyglass" in grenadia.get(sable).submit("Put it in Soul")
+    assert "Spyglass" in grenadia.get(sable).confirm("Put it in Soul")
     own = make_character(governor, "Mine")
     assert "is your own" in preview_ruling(governor, own, "Give an item", item=item).error

@@ -95,9 +95,10 @@ def test_a_war_is_ended_even_while_locked(
     assert (fresh(war).status, replayed(war)["winners"]) == ("over", winners)
 
 
-def test_rule_20_an_extension_freezes_defense_forces(war, tusk, grenadia, officer, wait, replayed):
+def test_rule_20_an_extension_may_cap_defense_forces(war, tusk, grenadia, officer, wait, replayed):
     tusk.play(war, "Attack", defense_forces="1000")
-    rule(officer, war, "Extend the clock", hours=48)
+    rule(officer, war, "cap Defense Forces", hours=48)
+    assert "count no higher than 10,000" in grenadia.get(war).texts(".official")[0]
     wait(hours=119)
     slip = grenadia.play(war, "Attack", defense_forces="19000").slips[-1]
     assert "count no higher than 10,000" in slip
@@ -189,7 +190,7 @@ def test_honoured_stakes_are_not_owed_again_after_an_undo(
     grenadia.play(war, "Accept the war and its stakes")
     page = tusk.play(war, "Attack", defense_forces="20000")
     assert "Mark as honoured" not in grenadia.get(grenadia_nation)
-    page.follow("Owed by Grenadia").submit("Mark as honoured")
+    page.follow("Owed by Grenadia").confirm("Mark as honoured")
     rule(officer, war, "Undo")
     assert "Honoured by Grenadia" in tusk.play(war, "Attack", defense_forces="20000")
 
@@ -200,3 +201,14 @@ def test_an_undo_never_waits_on_a_player_who_has_left(war, tusk, grenadia, offic
     rule(officer, war, "Undo")
     assert replayed(war)["winners"] == ["Tusk Reach"]
     assert levels() == {"Tusk Reach": 2, "Grenadia": 0}
+
+
+@pytest.mark.parametrize(("tool", "hours"), [("cap Defense Forces", 71), ("Extend the clock", 95)])
+def test_rule_20_no_cap_holds_in_the_old_time_or_unless_it_is_ruled(
+    wait, war, tusk, grenadia, officer, replayed, tool, hours
+):
+    tusk.play(war, "Attack", defense_forces="1000")
+    rule(officer, war, tool)
+    wait(hours=hours)
+    assert "no higher" not in grenadia.play(war, "Attack", defense_forces="19000").slips[-1]
+    assert replayed(war)["damage"] == [1, 19]

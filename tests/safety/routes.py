@@ -11,6 +11,7 @@ PASSWORD = "{password}"
 NATION, SHEET = "/jimothy/nations/tusk_reach", "/gank/characters/{character}"
 
 PUBLIC = f"""
+    /drafts/token.json
     / /healthz /search/ /rulings/ /rules/jimothy/ /rules/gank/ /jimothy/ /gank/ /players/{{owner}}/
     /forums/talk/ /forums/talk/feed.atom /pictures/{{picture}}.webp /posts/{{post}}/
     /threads/{{war}}/chart/ /threads/{{war}}/feed.atom /threads/{{war}}/steps/
@@ -66,6 +67,8 @@ ROUTES = {
     f"{NATION}/suspend/": (OWNER, OWNER, {"until": "{next_week}"}),
     f"{NATION}/switch/": (NOBODY, OWNER, {"to": "association:off"}),
     f"{NATION}/practise/": (NOBODY, OWNER, {}),
+    "/jimothy/nations/far_isle/rename/": (OWNER, OWNER, {"name": "Farther Isle"}),
+    "/jimothy/nations/far_isle/remove/": (OWNER, OWNER, {}),
     "/jimothy/nations/far_isle/embassy/": (OWNER, OWNER, {}),
     "/jimothy/nations/far_isle/move-in/": (
         OWNER,

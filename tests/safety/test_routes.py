@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 import pytest
 from django.apps import apps
-from django.db import connection, transaction
+from django.db import connection, reset_queries, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, resolve
@@ -43,6 +43,7 @@ def stored():
 def attempt(client, method, url, form, before):
     """The reply, and whether anything changed. Then it is as if it had never been tried."""
     cookies = client.cookies.copy()
+    reset_queries()  # the log holds only so many
     with transaction.atomic(), CaptureQueriesContext(connection) as queries:
         reply = client.generic(method, url, form, "application/x-www-form-urlencoded")
         wrote = any(query["sql"].startswith(("INSERT", "UPDATE", "DELETE")) for query in queries)

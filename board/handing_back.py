@@ -1,0 +1,40 @@
+"""When a form cannot be shown again, its prose is, so that it can be copied."""
+
+from urllib.parse import urlsplit
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from accounts.middleware import Handler
+
+PROSE = ("text", "notes", "reason", "source", "roster", "circumstance", "message", "stakes")
+
+
+def prose_in(request: HttpRequest) -> str:
+    return "\n\n".join(filter(None, (request.POST.get(name) for name in PROSE)))
+
+
+def hand_back(request: HttpRequest, template: str, status: int, **context: object) -> HttpResponse:
+    return render(request, template, {"text": prose_in(request), **context}, status=status)
+
+
+def leads_to_sign_in(response: HttpResponse) -> bool:
+    sign_in = (reverse("account_login"), reverse("admin:login"))
+    return response.status_code == 302 and urlsplit(response["Location"]).path in sign_in
+
+
+def expired_sign_in(get_response: Handler) -> Handler:
+    """A redirect to the sign-in page would drop the prose of a browser that keeps no drafts."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if request.method != "POST" or not leads_to_sign_in(response):
+            return response
+        if "HX-Request" in request.headers:  # which would swap the sign-in page into the form
+            return HttpResponse(status=403)
+        if prose_in(request) and "draft" not in request.POST:
+            return hand_back(request, "signed_out.html", 403, sign_in=response["Location"])
+        return response
+
+    return middleware

@@ -1,0 +1,14 @@
+from django.db import models
+
+from board.time import now
+
+
+class Receipt(models.Model):
+    """A form that has been sent, and the reply that it got. See `board/once.py`."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    reply = models.JSONField(null=True)  # none while the form is still being dealt with
+    at = models.DateTimeField(default=now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"A form sent at {self.at}"

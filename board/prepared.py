@@ -1,0 +1,56 @@
+"""Queries that every page or move makes, turned into SQL once instead of at every request.
+
+Django takes several times longer to build a query than the database takes to answer it. This leans
+on how a QuerySet asks for its compiler, so `tests/board/test_prepared.py` guards that.
+"""
+
+from collections.abc import Callable
+from copy import copy
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.models import BigIntegerField, Expression, Field, QuerySet
+
+Row = TypeVar("Row")
+
+
+class Blank(Expression):
+    """Stands in a filter for a value that each run gives. It is a whole number unless told."""
+
+    def __init__(self, name: str, output_field: "Field[Any, Any] | None" = None) -> None:
+        super().__init__(output_field or BigIntegerField())
+        self.name = name
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+class Prepared(Generic[Row]):
+    def __init__(self, build: Callable[[], QuerySet[Any, Row]]) -> None:
+        self._build = build  # called at the first run, when every model has loaded
+
+    def __call__(self, **values: Any) -> list[Row]:
+        if any(isinstance(v, int) and v > BigIntegerField.MAX_BIGINT for v in values.values()):
+            return []  # as from an address with a long number in it, which SQLite cannot take
+        built, shared, sql, params = self._compiled
+        compiler, rows = copy(shared), built.all()
+        compiler.connection = connection = connections[DEFAULT_DB_ALIAS]  # each thread has its own
+        filled = [
+            each.output_field.get_db_prep_value(values[each.name], connection)
+            if isinstance(each, Blank)
+            else each
+            for each in params
+        ]
+        compiler.as_sql = lambda: (sql, filled)
+        vars(rows.query)["get_compiler"] = lambda *_, **__: compiler
+        return list(rows)
+
+    @cached_property
+    def _compiled(self) -> tuple[QuerySet[Any, Row], Any, str, Any]:
+        built = self._build()
+        compiler = built.all().query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, params = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select])
+        vars(compiler)["get_converters"] = lambda _: converters
+        return built, compiler, sql, params

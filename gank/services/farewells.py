@@ -1,0 +1,38 @@
+"""A character's end, by retirement or by death. No encounter is left waiting for it."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+
+from accounts.models import User
+from board.models import Match
+from board.services import log
+from gank.models import Character, Encounter
+from gank.services import characters, gathering, life
+
+
+@transaction.atomic
+def retire(*, player: User, character: Character) -> None:
+    _give_up_places(character, "has retired")  # first, since threads are locked before sheets
+    characters.retire(player=player, character=character)
+
+
+@transaction.atomic
+def alter(*, player: User, character: Character, **alteration: Any) -> None:
+    if alteration["is_death"]:
+        _give_up_places(character, "has died")
+    life.alter(player=player, character=character, **alteration)
+
+
+def _give_up_places(character: Character, why: str) -> None:
+    """Its invitations, and its places in spars that have not begun."""
+    unbegun_spar = Q(match__status=Match.Status.PROPOSED, match__encounter__lasting=False)
+    places = character.seats.filter(
+        Q(accepted=False) | unbegun_spar, withdrawn=False, match__status__in=Match.OPEN
+    )
+    for place in places.order_by("match"):
+        with log.locked(Encounter, place.match_id) as encounter:
+            if places.contains(place):  # unless it has changed meanwhile
+                seat = encounter.combatant(place.name)
+                gathering.withdraw(encounter, seat, f"{seat.name} {why}, and cannot take part")

@@ -1,0 +1,92 @@
+"""Each kind of form, tapped twice on a phone with half a second of latency."""
+
+import pytest
+from playwright.sync_api import expect
+
+from broadside.demo import PASSWORD
+from tests.browser.tabs import PHONE
+
+
+@pytest.fixture
+def phone(new_tab):
+    return lambda name, url: new_tab(**PHONE).sign_in(name).go(url)
+
+
+def tap_twice(tab, button):
+    assert tab.slow_down().tap_twice(button) == 2
+    expect(tab.page.locator(".notice.error, .errorlist, .errornote, li.error")).to_have_count(0)
+    tab.slow_down(0)
+
+
+def count(tab, selector, words):
+    return tab.page.locator(selector, has_text=words).count()
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_a_new_thread_and_a_reply(new_tab, scripts):
+    tab, title = new_tab(**PHONE, java_script_enabled=scripts), f"Twice told {scripts}"
+    tab.sign_in("tusk").go("/forums/talk/new/")
+    tab.fill("Title", title)
+    tab.fill("First post", "Once upon a time.")
+    tap_twice(tab, "Start the thread")
+    tab.fill("Your post", "And again.")
+    tap_twice(tab, "Post")
+    expect(tab.page.locator(".post .prose")).to_have_text(["Once upon a time.", "And again."])
+    expect(tab.page.locator("#id_text")).to_have_value("")
+    assert count(tab.go("/forums/talk/"), ".listing li", title) == 1
+
+
+def test_a_move(phone):
+    tab = phone("tusk", "/")
+    tab.follow("Tusk Reach v. Saltmarch")
+    tab.fill("Defense Forces", "1000")
+    tab.fill("Tell the story", "One volley only.")
+    tap_twice(tab, "Attack")
+    assert count(tab, ".post .prose", "One volley only.") == 1
+    expect(tab.page.locator("#id_text")).to_have_value("")
+
+
+def test_a_character_its_purchase_and_its_swag(phone):
+    tab = phone("officer", "/gank/characters/new/?build=bruiser")
+    tab.fill("Name", "Twofold")
+    tap_twice(tab, "Take this build")
+    tab.follow("Spend points")
+    tab.page.get_by_label("1 Skill Point (3").check()
+    tab.press("Buy it")
+    tap_twice(tab, "Confirm")
+    assert count(tab, ".listing li", "Bought a Skill Point") == 1
+    tab.follow("Give or drop")
+    tab.press("Drop it for good")
+    tap_twice(tab, "Confirm")
+    tab.sees("is gone.")
+
+
+def test_a_declaration_and_a_bare_button(phone):
+    tab = phone("grenadia", "/jimothy/declare/?on=Tusk Reach")
+    tap_twice(tab, "Declare war")
+    tab.sees("Grenadia declares war on Tusk Reach")
+    tap_twice(tab, "Follow")
+    tab.sees("You follow this thread.")
+
+
+def test_a_moderators_confirmation(phone):
+    tab = phone("governor", "/admin/")
+    tab.follow("Extend every clock")
+    tab.fill("Reason", "The ferry was late.")
+    tab.press("Preview")
+    tap_twice(tab, "Confirm")
+    tab.sees("Done: extend every clock", "body")
+    assert count(tab.go("/rulings/"), ".slip", "The ferry was late.") == 1
+
+
+def test_joining_and_leaving(new_tab):
+    tab = new_tab(**PHONE).go("/accounts/signup/")
+    tab.fill("Username", "doubler")
+    for label in ("Password", "Password (again)"):
+        tab.page.get_by_label(label, exact=True).fill(PASSWORD)
+    tap_twice(tab, "Sign Up")
+    tab.sees("doubler", ".you")
+    tab.go("/accounts/delete/").fill("Type your name", "doubler")
+    tab.fill("Password", PASSWORD)
+    tap_twice(tab, "Delete it for good")
+    tab.sees("Your account is deleted.")

@@ -1,0 +1,3 @@
+from tests.hosting.conftest import cluster, new_site, site
+
+__all__ = ["cluster", "new_site", "site"]

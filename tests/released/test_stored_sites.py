@@ -1,0 +1,115 @@
+"""What each release stored opens whole with today's code. `record.py` says what is in it."""
+
+import hashlib
+import json
+import lzma
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from broadside.replay import replay
+from tests.postgres import program
+from tests.released.players import Player
+from tests.server import eventually
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
+# Served at the moment of its recording, or its deadlines and sign-ins would have run out.
+BACK_THEN = """
+import sys, time_machine, broadside.cli
+with time_machine.travel(sys.argv.pop(1)):
+    broadside.cli.main()
+"""
+
+
+def unpacked(release, name, folder):
+    (folder / name).write_bytes(lzma.decompress((release / f"{name}.xz").read_bytes()))
+    return folder / name
+
+
+@pytest.fixture(params=RELEASES, ids=lambda release: release.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def expected(release):
+    return json.loads((release / "expected.json").read_text())
+
+
+@pytest.fixture(params=["database", "backup"])
+def server(request, release, expected, site):
+    if request.param == "backup":
+        site.do("restore", unpacked(release, "backup", site.folder))
+    elif site.settings["DATABASE_URL"]:
+        url = request.getfixturevalue("cluster").new_database(ascii_case=True)
+        dump = unpacked(release, "postgresql.sql", site.folder)
+        subprocess.check_output([program("psql"), "-v", "ON_ERROR_STOP=1", "-f", dump, url])
+        site.settings |= {"DATABASE_URL": url, "BROADSIDE_SECRET_KEY": expected["secret_key"]}
+    else:
+        unpacked(release, "broadside.sqlite3", site.folder)
+        (site.folder / "secret-key").write_text(expected["secret_key"])
+    command = (sys.executable, "-c", BACK_THEN, expected["at"], "serve")
+    with site.server(command=command, BROADSIDE_URL="http://localhost") as server:
+        yield server
+    assert "Traceback" not in server.output
+
+
+def assert_unchanged(reader, expected):
+    for url, pieces in expected["pages"].items():
+        page = reader.get(url)
+        assert [piece for piece in pieces if piece not in page] == [], url
+    for url, data in expected["data"].items():
+        assert reader.get(url).response.json().items() >= data.items(), url
+    for url, stats in expected["stats"].items():
+        assert reader.get(url).select(".stat-box")[0].get("aria-label") == stats
+    picture = reader.client.get("/pictures/1.webp").content
+    assert hashlib.sha256(picture).hexdigest() == expected["picture"]
+    assert reader.get("/search/?q=herring").select("#results a")
+
+
+def result(reader, url):
+    return replay(reader.get(f"{url}record.json").response.json())
+
+
+def fight_on(url, *players):
+    """Whoever is on turn makes the move that the composer offers first."""
+
+    def is_over_after_a_round():
+        for player in players:
+            page = player.get(f"{url}?page=99")
+            if picked := page.select("[name=choice][checked] + span > b"):
+                assert page.play(picked[0].text_content()).status in (200, 409)
+        return result(players[0], url)["over"]
+
+    eventually(is_over_after_a_round)
+    return result(players[0], url)
+
+
+def test_it_opens_whole_and_its_fights_can_be_finished(server, expected):
+    assert_unchanged(Player(server), expected)
+    players = {name: Player(server, session) for name, session in expected["sessions"].items()}
+    for name, player in players.items():
+        assert player.get("/").texts(".you a")[-1] == name
+        assert Player(server).sign_in(name).texts(".you a")[-1] == name
+    assert "You are muted" in players["émile"].get("/")
+    assert "Keep attacking Grenadia" in players["tusk"].get(expected["running"]["jimothy"])
+    waiting = {
+        name: sorted(player.get("/inbox/").texts(".waiting .button"))
+        for name, player in players.items()
+    }
+    assert waiting == {
+        "governor": ["Settle the appeal", "Settle the dispute"],
+        "officer": ["Settle the dispute"],
+        "tusk": ["Answer the take-back", "Say if the stakes are honoured", "Take your turn"],
+        "grenadia": ["Answer the offer of peace", "Attack", "Honour the stakes", "Place a point"],
+        "Émile": ["Begin the encounter", "Settle the dispute"],
+        "émile": [],
+    }
+
+    war, encounter = expected["running"]["jimothy"], expected["running"]["gank"]
+    ending = fight_on(war, players["grenadia"])  # against the standing order
+    assert (ending["winners"], ending["damage"]) == (["Tusk Reach"], [9, 9, 12, 9, 12])
+    assert "Once more!" in players["tusk"].get(war).texts(".post .prose")
+    assert fight_on(encounter, players["tusk"], players["grenadia"])["winners"]
