@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from confusable_homoglyphs.confusables import confusables_data
 from django.conf import settings
@@ -31,27 +31,27 @@ def why_not(name: str, taken: Iterable[str] = (), *, may_be_official: bool = Fal
     """Why a new name cannot stand beside the taken ones, if it cannot."""
     if not is_visible(name):
         return "That name has nothing in it that can be seen."
-    looks = _looks(name)
     for title in () if may_be_official else (*OFFICIAL, settings.SITE_NAME):
-        if _alike(looks, title) or _alike(looks, f"The {title}"):
+        if _alike(name, title) or _alike(name, f"The {title}"):
             return f"That name could be taken for the site’s own “{title}”. Pick another."
     for other in taken:
         if folded(other) == folded(name):
             return f"The name {other} already exists. Pick another."
-        if _alike(looks, other):
+        if _alike(name, other):
             return f"That name looks too much like {other}, which is taken. Pick another."
     return None
 
 
-def _alike(looks: tuple[str, str], other: str) -> bool:
-    return any(ours == theirs for ours, theirs in zip(looks, _looks(other), strict=True))
+def _alike(name: str, other: str) -> bool:
+    """Case is set aside both before and after shape, so both "ian" and "lan" pass for "Ian"."""
+    return (
+        _shape(folded(name)) == _shape(folded(other))
+        or _shape(_shape(name).casefold()) == _shape(_shape(other).casefold())
+        or _shape(name) == _shape(other.upper())
+    )
 
 
-def _looks(name: str) -> tuple[str, str]:
-    """Shape first catches "lan" for "Ian". Case first catches "ian". Neither joins i to l."""
-    return _shape(_shape(name).casefold()), _shape(folded(name))
-
-
+@lru_cache(maxsize=64)  # the new name is held against each taken one
 def _shape(text: str) -> str:
     return " ".join("".join(map(_prototype, unicodedata.normalize("NFKD", text))).split())
 

@@ -13,11 +13,12 @@ from board.services.log import Submission
 
 OTHER = "Other moves"
 ORDERS = "Standing orders"
+REPLACES = " It replaces the order that you have now."
 
 
 class CancelOrder(Choice):
     action, label, drawer = "cancel_order", "Cancel your standing order", ORDERS
-    goes_stale = False
+    goes_stale, done = False, "Your standing order is cancelled."
 
     def __init__(self, match: Match, seat: Seat, data: QueryDict) -> None:
         super().__init__(seat, data)

@@ -9,7 +9,7 @@ from django import forms
 from django.http import QueryDict
 
 from accounts.models import User
-from board import games
+from board import games, once
 from board.forms import whole_number
 from board.models import Match, Post, Seat
 from board.referee import NotAllowed, Refusal, Slip
@@ -26,6 +26,7 @@ class Choice(forms.Form):
     action: ClassVar[str]
     label: str
     hint = ""
+    done = ""  # said afterwards, for a choice that makes no post
     drawer = ""  # rare and grave choices are folded away under this heading
     preselect = True  # if not, it is never picked for the player, even when it comes first
     goes_stale = True  # if not, it means the same however the fight has moved on
@@ -140,7 +141,10 @@ class Composer:
         if not self.has_a_part:
             raise NotAllowed("You have no part in this fight.")
         choice = self.asked_for
-        number = None if choice and not choice.goes_stale else whole_number(self.data.get("seen"))
+        # With no one-time token, `seen` is all that keeps a form from acting twice.
+        is_safe = once.TOKEN in self.data or choice in self.cancellations
+        is_timeless = choice and not choice.goes_stale and is_safe
+        number = None if is_timeless else whole_number(self.data.get("seen"))
         check_seen(self.match, number)
         if choice is None or choice.why_not:
             raise Refusal(

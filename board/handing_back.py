@@ -1,7 +1,5 @@
 """When a form cannot be shown again, its prose is, so that it can be copied."""
 
-from urllib.parse import urlsplit
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -20,8 +18,9 @@ def hand_back(request: HttpRequest, template: str, status: int, **context: objec
 
 
 def leads_to_sign_in(response: HttpResponse) -> bool:
-    sign_in = (reverse("account_login"), reverse("admin:login"))
-    return response.status_code == 302 and urlsplit(response["Location"]).path in sign_in
+    """Whether the request was turned away until its sender has signed in."""
+    path, _, query = response.get("Location", "").partition("?")
+    return query.startswith("next=") and path in (reverse("account_login"), reverse("admin:login"))
 
 
 def expired_sign_in(get_response: Handler) -> Handler:

@@ -6,13 +6,14 @@ It is read from the games, so reading never clears it.
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Concat
 from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.models import User
 from board import games, restrictions
-from board.models import Case, Match, Prompt
+from board.models import Case, Match, Prompt, Ruling
 from board.models.threads import post_url
 from board.prepared import Blank, Prepared
 from board.time import now
@@ -20,9 +21,13 @@ from board.time import now
 NO_DEADLINE = datetime.max.replace(tzinfo=UTC)
 READ_ALREADY = "broadside.waiting"
 PROMPTS = Prepared(
-    lambda: Prompt.objects.filter(player=Blank("player"), match__thread__locked=False).values_list(
-        *("code", "timed", "seat__name", "match", "match__game", "match__status"),
-        *("match__deadline", "match__thread__title", "match__thread__post_count"),
+    lambda: (
+        Prompt.objects.filter(player=Blank("player"), match__thread__locked=False)
+        .exclude(seat__order__trigger=F("code"), seat__order__isnull=False)
+        .values_list(
+            *("code", "timed", "seat__name", "match", "match__game", "match__status"),
+            *("match__deadline", "match__thread__title", "match__thread__post_count"),
+        )
     )
 )
 
@@ -90,8 +95,16 @@ def cases_for(moderator: User) -> QuerySet[Case]:
     if moderator.is_governor:
         return cases
     is_above_or_own = Q(post__author__is_superuser=True) | Q(post__author=moderator)
+    governors_word = Ruling.objects.filter(
+        subject=Concat(
+            Value("thread:"), OuterRef("post__thread"), Value(":"), output_field=TextField()
+        ),
+        role="Governor",
+        at__gte=OuterRef("opened_at"),
+    )
     return (
         cases.exclude(kind=Case.Kind.APPEAL)
+        .exclude(Exists(governors_word), kind=Case.Kind.DISPUTE)
         .exclude(Q(kind=Case.Kind.REPORT) & is_above_or_own)
         .exclude(post__thread__in=moderator.seats.values("match"))
     )

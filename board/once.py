@@ -11,6 +11,7 @@ from http.cookies import SimpleCookie
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.messages.storage.base import Message
 from django.contrib.messages.storage.cookie import CookieStorage
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
@@ -44,9 +45,10 @@ class OnceOnly:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self.get_response(request)
-        if key := request.META.get(CLAIMED):
+        if CLAIMED in request.META:
+            key, old_messages = request.META[CLAIMED]
             receipt = Receipt.objects.filter(key=key)
-            if _went_through(request, response):
+            if _went_through(response, list(messages.get_messages(request))[old_messages:]):
                 receipt.update(reply=_reply_to_keep(request, response))
             else:
                 receipt.delete()
@@ -56,11 +58,12 @@ class OnceOnly:
 
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
         """Runs before the CSRF check, which a repeated sign-in would fail."""
-        key = _key(request)
-        while key and not _claim(key):
+        if (key := _key(request)) is None:
+            return None
+        while not _claim(key):
             if receipt := _when_answered(key):
                 return _repeat(request, receipt) if receipt.reply else _doubt(request, receipt)
-        request.META[CLAIMED] = key
+        request.META[CLAIMED] = key, len(messages.get_messages(request))
         return None
 
 
@@ -109,11 +112,11 @@ def _when_answered(key: str) -> Receipt | None:
     return receipt
 
 
-def _went_through(request: HttpRequest, response: HttpResponse) -> bool:
+def _went_through(response: HttpResponse, said: list[Message]) -> bool:
     """Every form that writes ends in a redirect. A refused one can be sent again."""
     if response.status_code != 302 or leads_to_sign_in(response):
         return False
-    return all(message.level < messages.ERROR for message in messages.get_messages(request))
+    return all(message.level < messages.ERROR for message in said)
 
 
 def _browser(request: HttpRequest) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from board.choices import ORDERS
+from board.choices import ORDERS, REPLACES
 from board.models import Order
 from board.referee import Refusal
 from board.services import orders
@@ -30,6 +30,7 @@ class NextAttack(WarChoice):
     special = forms.BooleanField(label="Use the special attack when it is ready", required=False)
 
     def prepare(self) -> None:
+        self.hint += REPLACES if hasattr(self.seat, "order") else ""
         state = self.war.position()
         army = state.army(self.seat.name)
         self.offer("target", {enemy.name: enemy.name for enemy in state.enemies(army)})

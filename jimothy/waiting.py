@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse
 
-from accounts.middleware import SAME_FOR_EVERYONE, Handler
+from accounts.middleware import Handler
 from accounts.models import User
 from board import inbox
 from board.inbox import Task
@@ -15,7 +15,7 @@ from jimothy.models import Belligerent, HouseRulesVersion, Nation, War
 from jimothy.services import declarations, ledger
 from jimothy.services.standing import ACKNOWLEDGE, ANSWER, ATTACK, PROMPTS
 
-NOT_PAGES = (*SAME_FOR_EVERYONE, "/export/", "/download/", "/updates/", "/stream/")
+BANNER = b'<section class="banner jimothy"'
 CHOICE = ("chose_modifier", "has_chosen", "open_choice__levels")
 UNDECIDED = Prepared(
     lambda: (
@@ -61,30 +61,34 @@ def vet(tasks: Sequence[Task]) -> Iterator[Task]:
 
 
 def sighting(get_response: Handler) -> Handler:
-    """Every page shows an Association declaration as a banner, which is the proof that it was seen.
+    """A page with the banner of an Association declaration is the proof that it was seen.
 
-    The clock starts before the page is drawn, so that all of the page gives one deadline.
+    That starts the forfeit clock, so the first such page is drawn again, with the new deadline.
     """
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if _is_a_page_that_a_person_asked_for(request):
-            declared = [
-                task.match_id for task in inbox.waiting(request) if task.code == ACKNOWLEDGE
-            ]
-            for war in War.objects.filter(pk__in=declared, seen_at=None) if declared else ():
-                declarations.mark_seen(war.pk, "The banner was on a page that its owner opened.")
+        response = get_response(request)
+        if _asked_for_by_a_person(request) and BANNER in getattr(response, "content", b""):
+            declared = [t.match_id for t in inbox.waiting(request) if t.code == ACKNOWLEDGE]
+            if unseen := War.objects.filter(pk__in=declared, seen_at=None):
+                for war in unseen:
+                    declarations.mark_seen(
+                        war.pk, "The banner was on a page that its owner opened."
+                    )
                 inbox.read_again(request)
-        return get_response(request)
+                return get_response(request)
+        return response
 
     return middleware
 
 
-def _is_a_page_that_a_person_asked_for(request: HttpRequest) -> bool:
+def _asked_for_by_a_person(request: HttpRequest) -> bool:
     """Browsers label what they fetch unasked: refreshes, pictures, frames and prefetches."""
     headers = request.headers
     return (
         request.method == "GET"
-        and not request.path.endswith(NOT_PAGES)
+        and request.resolver_match is not None  # or its 404 page may yet become a redirect
+        and not headers.get("Accept", "").startswith("image/")  # its only label over plain HTTP
         and headers.get("Sec-Fetch-Dest", "document") == "document"
         and not any(name in headers for name in ("HX-Request", "Sec-Purpose", "Purpose"))
     )

@@ -68,7 +68,7 @@
   if (!form) return void forgetPosted();
   form.autocomplete = "off"; // or Back would fill it in too, with what has been posted
 
-  // A move belongs to one position, so of the composer's moves only the prose is kept.
+  // The composer's moves are redrawn, and belong to one position, so all but their prose is kept apart.
   const isKept = (control) => control.matches("[data-draft], :not(#moves *, button, fieldset, [type=hidden], [type=file], [type=submit])");
   const controls = () => [...form.elements].filter((control) => control.name && isKept(control));
   const isTicked = (control) => control.matches("[type=checkbox], [type=radio]");
@@ -86,17 +86,37 @@
     return values;
   }
 
+  function set(control, value) {
+    if (isTicked(control)) control.checked = value.includes(control.value);
+    else if (control.options) [...control.options].forEach((option) => (option.selected = value.includes(option.value)));
+    else control.value = value[0];
+  }
+
   function fill(values) {
     const wanted = { ...read(true), ...values };
     for (const control of controls()) {
-      const value = wanted[control.name];
-      if (isTicked(control)) control.checked = value.includes(control.value);
-      else if (control.options) [...control.options].forEach((option) => (option.selected = value.includes(option.value)));
-      else control.value = value[0];
+      set(control, wanted[control.name]);
       if (control.name in values) control.closest("details")?.setAttribute("open", "");
     }
     // For whatever counts or previews the form.
     controls().forEach((control) => control.dispatchEvent(new CustomEvent("input", { bubbles: true, detail: "filled" })));
+  }
+
+  const moveControls = () => [...form.querySelectorAll(".pick, .typed:not([type=hidden])")];
+  const pickedMove = () => (form.elements.seen ? { seen: form.elements.seen.value, values: read(false, moveControls()) } : draft?.move);
+
+  // Prose must not come back under another move. Returns what the writer should be told.
+  function pickAgain(move) {
+    if (!move?.values.choice?.length || !form.elements.seen) return "";
+    const isCurrent = move.seen === form.elements.seen.value;
+    for (const control of moveControls()) {
+      if (control.name === "choice" || (isCurrent && move.values[control.name])) set(control, move.values[control.name]);
+    }
+    const choice = form.querySelector("[name=choice]:checked:enabled");
+    choice?.closest("details")?.setAttribute("open", "");
+    choice?.dispatchEvent(new Event("change", { bubbles: true }));
+    if (!choice) document.getElementById("outcome")?.replaceChildren();
+    return isCurrent && choice ? "" : " The fight has moved on since, so look at your move again.";
   }
 
   const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
@@ -119,9 +139,11 @@
   function keep() {
     const [now, before] = [read(false), read(true)];
     const isChanged = (name) => !same(now[name], before[name]) || (isHandedBack && name in (draft?.values ?? {}));
-    const values = Object.fromEntries(Object.entries(now).filter(([name]) => isChanged(name)));
-    if (same(values, draft?.values ?? {})) return;
-    const next = { key: here + newToken(), values, at: Date.now(), base: isHandedBack ? draft?.base : served() };
+    const changed = Object.fromEntries(Object.entries(now).filter(([name]) => isChanged(name)));
+    const values = isHandedBack ? { ...draft?.values, ...changed } : changed; // a refusal may show fewer fields
+    const move = pickedMove();
+    if (same(values, draft?.values ?? {}) && (!draft || same(move, draft.move))) return;
+    const next = { key: here + newToken(), values, move, at: Date.now(), base: isHandedBack ? draft?.base : served() };
     const isEmpty = isHandedBack ? !textOf(next).trim() : same(values, {});
     try {
       if (!isEmpty) save(next);
@@ -145,7 +167,8 @@
   prose.before(notes);
 
   function note(words, actions = {}) {
-    const line = Object.assign(document.createElement("p"), { className: "notice", textContent: `${words} ` });
+    const line = Object.assign(document.createElement("p"), { className: "notice" });
+    line.append(Object.assign(document.createElement("span"), { textContent: words }));
     for (const [textContent, onclick] of Object.entries(actions)) {
       line.append(Object.assign(document.createElement("button"), { type: "button", className: "small button", textContent, onclick }), " ");
     }
@@ -167,7 +190,7 @@
     borrowed = version.key === sessionStorage[here] ? undefined : version;
     hold(version);
     fill(version.values);
-    say(`This is your unsent draft from ${when(version)}.`, { "Discard it": () => discard(draft) });
+    say(`This is your unsent draft from ${when(version)}.${pickAgain(version.move)}`, { "Discard it": () => discard(draft) });
   }
 
   function empty() {
@@ -214,11 +237,20 @@
 
   async function emptyIfPosted() {
     const held = draft;
-    if (!held || !(await wasPosted(held))) return;
+    if (!held || !(await wasPosted(held))) return false;
     remove(held);
-    if (held !== draft) return;
-    empty();
-    say("That draft has been posted.");
+    if (held === draft) {
+      empty();
+      say("That draft has been posted.");
+    }
+    return true;
+  }
+
+  // Another tab has removed this one's draft: it posted it, wrote on from it, or discarded it.
+  async function whenTakenAway() {
+    const isCarriedOn = load(here).some((other) => carriesOn(textOf(draft), textOf(other)));
+    if (isCarriedOn) return say("Another tab has a newer version of this draft.");
+    if (!(await emptyIfPosted()) && draft && draft !== borrowed) save(draft);
   }
 
   form.addEventListener("input", ({ detail }) => detail === "filled" || keep());
@@ -230,5 +262,5 @@
   });
   document.addEventListener("DOMContentLoaded", begin);
   addEventListener("pageshow", ({ persisted }) => persisted && emptyIfPosted());
-  addEventListener("storage", ({ key, newValue }) => key === draft?.key && !newValue && emptyIfPosted());
+  addEventListener("storage", ({ key, newValue }) => key === draft?.key && !newValue && whenTakenAway());
 })();

@@ -59,6 +59,11 @@ document.addEventListener("click", async ({ target }) => {
   if (navigator.clipboard) button.textContent = "Copied";
 });
 
+// A switch that is reached by Back and pressed again is meant again, so its token is renewed.
+addEventListener("pageshow", () => {
+  for (const token of document.querySelectorAll("form[data-switch] [name=once]")) token.value += Date.now();
+});
+
 // A browser cannot point at a faulty field that is folded away, and would only do nothing.
 document.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 document.addEventListener("change", ({ target }) => {

@@ -52,14 +52,23 @@ let putBack;
 let changes = 0;
 let asked;
 const picks = () => [...document.querySelectorAll(".pick")].map((pick) => pick.checked ?? pick.value).join();
+const typed = () => [...document.querySelectorAll(".typed")].map((field) => field.value).join();
 const redraw = () => htmx.trigger(document.body, "thread:changed");
+
+// Once the form is sent it stays as it is, or a second tap would send it as a different one.
+let isSent = false;
+document.addEventListener("submit", ({ defaultPrevented }) => (isSent = !defaultPrevented));
+for (const type of ["input", "pageshow"]) addEventListener(type, () => isSent && ((isSent = false), redraw()));
 
 document.body.addEventListener("thread:changed", () => changes++);
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-  if (detail.target.id === "moves") asked = { changes, picks: picks() };
+  if (detail.target.id === "moves") asked = { changes, picks: picks(), typed: typed() };
+  // A preview whose place has been redrawn meanwhile has nowhere to go, and its events go unheard.
+  detail.target.addEventListener("htmx:beforeSwap", (event) => (event.detail.shouldSwap &&= event.target.isConnected), { once: true });
 });
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const isOvertaken = detail.target.id === "moves" ? isPressed || picks() !== asked.picks : !detail.target.isConnected;
+  if (isSent) return void (detail.shouldSwap = false);
+  const isOvertaken = detail.target.id === "moves" && (isPressed || picks() !== asked.picks);
   if (detail.shouldSwap && isOvertaken) {
     detail.shouldSwap = false;
     return whenNotPressed(redraw);
@@ -68,7 +77,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 });
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   putBack?.();
-  if (target.id === "moves" && changes !== asked.changes) redraw();
+  if (target.id === "moves" && (changes !== asked.changes || typed() !== asked.typed)) redraw();
 });
 document.addEventListener("htmx:afterRequest", () => setTimeout(() => (putBack = undefined)));
 

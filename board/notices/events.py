@@ -24,6 +24,12 @@ def asked(prompt: Prompt) -> None:
     """Not for someone who has just moved and is looking, or whose standing order will answer."""
     match, seat = prompt.match, prompt.seat
     has_order = seat and hasattr(seat, "order") and seat.order.trigger == prompt.code
+    if match.status == Match.Status.PROPOSED:
+        task = inbox.Task(
+            game="", title="", who="", prompt="", url="", match_id=match.pk, code=prompt.code
+        )
+        if not list(games.get(match.game).vet([task])):
+            return
     if not (match.practice or has_order or prompt.player_id == match.mover_id):
         where = f"{seat}, in “{match}”" if seat else f"“{match}”"
         words = f"{games.wording(match.game, prompt.code)}: {where}"
@@ -84,7 +90,7 @@ def brought(case: Case) -> None:
     about = f"“{case.post.thread}”" if case.post else case.appealed
     path = reverse("admin:board_case_change", args=[case.pk])
     words = f"Settle the {case.kind}: {about}"
-    tell(judges, Notice.Kind.TURN, words, path, in_public="Something waits on a moderator")
+    tell(judges, Notice.Kind.TURN, words, path, in_public=None)
 
 
 def order_dropped(order: Order, why: str) -> None:

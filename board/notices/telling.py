@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from operator import attrgetter
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
@@ -25,14 +26,17 @@ def tell(
     path: str,
     deadline: datetime | None = None,
     *,
-    in_public: str = "",
+    in_public: str | None = "",
 ) -> None:
-    """`in_public` stands in for private text on Discord, where everyone reads a ping."""
-    for player in {each for each in players if each.is_active}:
+    """`in_public` stands in for private text on Discord, where everyone reads a ping.
+
+    With None, nobody is pinged. Players go in one order, since each one's row may be locked.
+    """
+    for player in sorted({each for each in players if each.is_active}, key=attrgetter("pk")):
         note(player, kind, text, path)
         if settings.SENDS_MAIL and kind not in player.no_email_for:
             _email(player, text, path, deadline)
-        if player.discord_id and kind == Notice.Kind.TURN:
+        if player.discord_id and kind == Notice.Kind.TURN and in_public is not None:
             discord.say(in_public or text, path, ping=player.discord_id)
 
 

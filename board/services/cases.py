@@ -38,10 +38,11 @@ def may_dispute(player: User, post: Post) -> bool:
 def appeal(*, player: User, ruling: Ruling, text: str) -> None:
     if reason := why_no_appeal(player, ruling):
         raise NotAllowed(reason)
+    thread = posts.lock(ruling.thread_id) if ruling.thread_id else None  # before any player's row
     _open(Case.Kind.APPEAL, player, text, appealed=ruling)
-    if ruling.post:
+    if thread and ruling.post:
         opening = f"I appeal {_link(ruling.post)} to the governor."
-        _say(posts.lock(ruling.post.thread_id), player, opening, text)
+        _say(thread, player, opening, text)
 
 
 def why_no_appeal(player: User, ruling: Ruling) -> str | None:

@@ -41,6 +41,7 @@ def cancel(submission: Submission) -> str:
     with log.locked(Match, submission.match_id) as match:
         seat = submission.seat_among(match.seats.all())
         log.withdraw_orders([seat], "You cancelled it.", submission.text)
+        posts.touch(match.thread)  # for its player's other tabs
         return match.thread.last_post_url
 
 

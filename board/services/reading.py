@@ -18,11 +18,11 @@ def mark_read(
     The marker cannot pass those. It is written only when there is news, so rereading is free.
     """
     number = min(number, thread.post_count)
+    skipped = range(marker.last_read + 1 if marker else 1, first)
     if marker is None:
-        new = ReadMarker(player=player, thread=thread, last_read=number)
+        new = ReadMarker(player=player, thread=thread, last_read=0 if skipped else number)
         ReadMarker.objects.bulk_create([new], ignore_conflicts=True)
-        return range(0)
-    skipped = range(marker.last_read + 1, first)
+        return skipped
     last_read = marker.last_read if skipped else max(number, marker.last_read)
     if last_read > marker.last_read or marker.was_told:
         unchanged = ReadMarker.objects.filter(pk=marker.pk, last_read__lte=last_read)

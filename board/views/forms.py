@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from typing import Any, TypeVar
 
 from django import forms
@@ -10,6 +11,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render, resolve_url
 
+from board.fields import LinesField
 from board.referee import NotAllowed, Refusal
 from board.views.confirming import Question, ask_first
 
@@ -38,12 +40,24 @@ def form_page(
     **context: Any,
 ) -> HttpResponse:
     """`save` calls a service with the cleaned data, and returns where to go next."""
+    saved = _saved_prose(form)
+    context["based_on"] = based_on = sha256(saved.encode()).hexdigest()[:12]
     if form.is_valid() and "preview" not in request.POST:
         with attempt(form):
+            if request.POST.get("based_on", based_on) != based_on:
+                raise Refusal(
+                    f"This has been changed elsewhere, and now reads “{saved}”. "
+                    "Send yours again to replace that."
+                )
             if question:
                 return ask_first(request, question, lambda: save(form.cleaned_data))
             return redirect(save(form.cleaned_data))
     return render(request, template, {"form": form, **context})
+
+
+def _saved_prose(form: forms.BaseForm) -> str:
+    """What an edit starts from, which another tab or device may change meanwhile."""
+    return "\n".join(each.initial or "" for each in form if isinstance(each.field, LinesField))
 
 
 def button_press(request: HttpRequest, act: Callable[[], str], then: Any) -> HttpResponse:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -117,7 +118,9 @@ def _post(request: HttpRequest, pk: int) -> Post | str:
         raise Refusal("Nothing was posted.")
     text = form.cleaned_data["text"]
     if "play" in request.POST and (composer := _composer(request, match)):
-        return composer.play(text)
+        then = composer.play(text)
+        messages.success(request, composer.selected.done if composer.selected else "", "floating")
+        return then
     return posts.reply(player=request.user, thread_id=pk, text=text)
 
 

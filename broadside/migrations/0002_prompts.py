@@ -97,6 +97,11 @@ def of_those_still_in(match: Any, seats: list[Any]) -> Iterator[Ask]:
             yield player, "take_back", own[0].pk, True
 
 
+def note_choices_made(apps: Any, schema_editor: Any) -> None:
+    nations = apps.get_model("jimothy", "Nation")._default_manager
+    nations.filter(chose_modifier=True, open_choice__modifier=0).update(has_chosen=True)
+
+
 def keep_notices_as_chosen(apps: Any, schema_editor: Any) -> None:
     markers = apps.get_model("board", "ReadMarker").objects
     markers.filter(following=True, last_read__lt=F("thread__post_count")).update(was_told=True)
@@ -116,4 +121,7 @@ class Migration(migrations.Migration):
         ("jimothy", "0003_debts_and_choices"),
     ]
 
-    operations = [migrations.RunPython(store_prompts), migrations.RunPython(keep_notices_as_chosen)]
+    operations = [
+        migrations.RunPython(step)
+        for step in (store_prompts, note_choices_made, keep_notices_as_chosen)
+    ]

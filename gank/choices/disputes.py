@@ -15,7 +15,7 @@ from gank.choices.base import EncounterChoice
 from gank.choices.narrator import NARRATOR
 from gank.models import Encounter, Feat, Swag
 from gank.services import disputes, narrating
-from gank.services.standing import narrators_disputes
+from gank.services.standing import moderator_ruled_since, narrators_disputes
 
 APPEALABLE = "It is a ruling, which players can appeal."
 
@@ -61,6 +61,8 @@ class UndoLastTurn(EncounterChoice):
             if then.get(name, integrity) != integrity
         ]
         lines += [] if encounter.is_open else ["The result is taken back, and the fight goes on"]
+        if encounter.feats.filter(given_in__number__gt=entry.post.number):
+            lines.append("A point that you granted since has been placed, and stays")
         return Slip(headline=f"Turn № {entry.post.number} is undone", lines=tuple(lines))
 
     def play(self, submission: Submission) -> Post:
@@ -95,6 +97,11 @@ class TakeBackGift(EncounterChoice):
 def choices(encounter: Encounter, data: QueryDict) -> Iterator[Choice]:
     if entry := disputes.last_to_undo(encounter):
         yield UndoLastTurn(encounter, entry, data)
-    if gifts := narrating.gifts(encounter):
+    gifts = {
+        number: gift
+        for number, gift in narrating.gifts(encounter).items()
+        if gift.given_in and not moderator_ruled_since(encounter, gift.given_in.created_at)
+    }
+    if gifts:
         yield TakeBackGift(encounter, gifts, data)
     yield from (SettleDispute(encounter, case, data) for case in narrators_disputes(encounter))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from django.http import QueryDict
 
-from board.choices import ORDERS
+from board.choices import ORDERS, REPLACES
 from board.composer import Choice
 from board.referee import Slip
 from board.services import orders
@@ -26,6 +26,7 @@ class Ahead(FighterChoice):
     def prepare(self) -> None:
         super().prepare()
         self.label = f"Next turn: {self.label}"
+        self.hint += REPLACES if hasattr(self.seat, "order") else ""
 
     def preview(self) -> Slip:
         headline = engine.apply(self.fight, self.move(**self.cleaned_data))[1].headline

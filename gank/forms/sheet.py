@@ -55,6 +55,8 @@ class SpendForm(forms.Form):
                 label = f"{entry} ({catalogue.price_of(entry)}{held}). {entry.description}{gives}"
                 purchases.append((entry.slug, label))
         fields["purchase"].choices = purchases
+        self.names = {life.INTEGRITY: "1 Natural Integrity", life.SKILL_POINT: "1 Skill Point"}
+        self.names |= {slug: entry.name for slug, entry in catalogue.entries.items()}
         fields["score"].choices = [
             (score, f"{label}, now {getattr(character, score)}") for score, label in Ability.choices
         ]

@@ -9,7 +9,7 @@ from board.records import Json
 from board.referee import Refusal
 from board.services import cases, rulings, undo
 from board.services.log import Submission
-from gank.models import Encounter, Swag
+from gank.models import Alteration, Encounter, Feat, Swag
 from gank.services import aftermath, overruling
 from gank.services.narrating import gifts, narrated
 from gank.services.standing import moderator_ruled_since
@@ -24,6 +24,8 @@ def settle(submission: Submission, *, dispute: Case, uphold: bool, reason: str) 
             raise Refusal("That dispute is not about this encounter.")
         turn = encounter.last_turn_up_to(dispute.post.entry.number) if uphold else None
         _check_no_moderator_since(encounter, turn.at if turn else dispute.opened_at)
+        if uphold and (why_not := why_no_undo(encounter, dispute.post.entry)):
+            raise Refusal(why_not)
         cases.close(dispute)
         return _rule_on_turn(encounter, submission, dispute.post.entry, reason, stands=not uphold)
 
@@ -41,7 +43,12 @@ def last_to_undo(encounter: Encounter) -> Entry | None:
 def why_no_undo(encounter: Encounter, entry: Entry) -> str | None:
     if moderator_ruled_since(encounter, entry.at):
         return STEPPED_IN
-    return overruling.why_no_reopening(encounter) if entry.move else None
+    if entry.move is None or encounter.is_open:
+        return None
+    is_written = encounter.alterations.exclude(status=Alteration.Status.UNWRITTEN).exists()
+    if is_written or encounter.feats.filter(kind=Feat.Kind.VICTORY, status=Feat.Status.PLACED):
+        return "A point has been placed or an alteration written since, so this is for a moderator."
+    return overruling.why_no_reopening(encounter)
 
 
 def undo_last_turn(submission: Submission, *, reason: str) -> Post:
@@ -63,6 +70,7 @@ def take_back_gift(submission: Submission, *, number: int, reason: str) -> Post:
         gift = gifts(encounter).get(number)
         if gift is None:
             raise Refusal("That gift has been used, dropped or passed on, so it is out of reach.")
+        _check_no_moderator_since(encounter, encounter.entries.get(post__number=number).at)
         post = _rule(encounter, submission, f"The gift in № {number} is taken back", reason, {})
         encounter.thread.posts.filter(number=number).update(undone=True, version=post.version)
         if isinstance(gift, Swag):

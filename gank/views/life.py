@@ -78,7 +78,9 @@ def retire(request: HttpRequest, pk: int) -> HttpResponse:
 def spend(request: HttpRequest, pk: int) -> HttpResponse:
     character = own_character(request, pk)
     form = sheet_forms.SpendForm(character, posted(request))
-    question = about(character, "Buy it?", "Points that are spent do not come back.", "Bought.")
+    wanted = form.names.get(request.POST.get("purchase", ""))
+    warning = "Points that are spent do not come back."
+    question = about(character, f"Buy {wanted}?", warning, f"{character} has bought {wanted}.")
     return _page(
         request, character, form, life.spend, question, title="Spend points", button="Buy it"
     )

@@ -17,7 +17,7 @@ from board.referee import NotAllowed, Refusal, Slip
 from board.services import log, orders, posts
 from jimothy import names
 from jimothy.models import LevelPenalty, Nation, Region, War
-from jimothy.models.nations import PRACTICE_SLUG
+from jimothy.models.nations import NEW, PRACTICE_SLUG
 from jimothy.nationstates import client
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 from jimothy.services import regions
@@ -91,6 +91,10 @@ def rename(*, player: User, nation: Nation, name: str) -> Nation:
         restrictions.check_may_write(player)
         if reason := why_fixed(nation):
             raise Refusal(reason)
+        if nation.stat_block != NEW and names.to_id(name) != nation.slug:
+            raise Refusal(
+                f"Its level was granted to {nation}. Remove it, and move the right one in."
+            )
         _check_name(name, Nation.objects.exclude(pk=nation.pk))
         if names.to_id(name) != nation.slug:
             nation.region_confirmed = nation.admitted = False

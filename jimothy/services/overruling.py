@@ -46,13 +46,26 @@ def resume(match: War) -> None:
 
 
 def set_deadline(match: War, deadline: datetime, *, freeze: bool) -> None:
-    if match.state:
+    if match.state and match.deadline is None:
+        fighting.play(match, _after_a_pause(match, deadline))
+    elif match.state:
         on_turn = match.belligerent(match.position().turn or "").nation
         extend_with_limit(match, deadline, on_turn.defense_forces if freeze else None)
     else:
         match.answer_by = deadline
         stand(match)
         posts.touch(match.thread)
+
+
+def _after_a_pause(war: War, deadline: datetime) -> moves.Clock:
+    """While the thread was locked, the time before a limit stood still too."""
+    state = war.position()
+    if not (state.limit_after and state.deadline):
+        return moves.Clock(at=now(), deadline=deadline)
+    after = state.limit_after + (deadline - state.deadline)
+    return moves.Clock(
+        at=now(), deadline=deadline, defense_forces=state.forces_limit, limit_after=after
+    )
 
 
 def extend_with_limit(war: War, deadline: datetime, limit: Decimal | None) -> None:
@@ -83,7 +96,7 @@ def void(match: War) -> None:
 def _play(war: War, move: moves.Move) -> None:
     """The rules do not know that a locked thread's clock stands still, so they are told first."""
     if war.time_left is not None:
-        fighting.play(war, moves.Clock(at=now(), deadline=now() + war.time_left))
+        fighting.play(war, _after_a_pause(war, now() + war.time_left))
     fighting.play(war, replace(move, at=now()))
 
 

@@ -8,7 +8,7 @@ from board.services import log
 from board.services.log import Submission
 from jimothy.models import Belligerent, War
 from jimothy.services.declarations import answer_stakes, declared_seat
-from jimothy.services.standing import CONFIRM, stand
+from jimothy.services.standing import CONFIRM, STAKES, stand
 
 
 def propose(submission: Submission, *, stakes: str) -> Post:
@@ -23,7 +23,10 @@ def propose(submission: Submission, *, stakes: str) -> Post:
             each.agrees_stakes = each == seat
             each.save()
         slip = Slip(headline=f"{seat.name} proposes stakes", lines=(f"“{stakes}”",))
-        post = log.append(war, slip, by=submission)
+        asked_already = [
+            each for each in war.belligerents if each.prompt == STAKES or not each.accepted
+        ]
+        post = log.append(war, slip, by=submission, affects=asked_already)
         stand(war)
         return post
 
@@ -70,7 +73,9 @@ def answer_debt(submission: Submission, name: str, *, honoured: bool) -> Post:
             slip = Slip(headline=f"{name} has yet to honour the stakes")
             debtor.debt_awaits = Belligerent.Awaits.DEBTOR
             debtor.save(update_fields=["debt_awaits"])
-        post = log.append(war, slip, by=submission, affects=[debtor])
+        post = log.append(
+            war, slip, by=submission, affects=[debtor] if honoured or debtor.prompt else []
+        )
         stand(war)
         return post
 

@@ -14,6 +14,7 @@ HONEST = ["Иван", "海の国", "अर्जुन", "สมชาย", "م�
         (f"g{CYRILLIC_O}vernor", "site’s own “Governor”"),
         ("Referee", "site’s own “Referee”"),
         ("_the.REFEREE_", "site’s own “Referee”"),
+        ("AD\u041cIN", "site’s own “Admin”"),
         ("0fficer", "site’s own “Officer”"),
         ("broadside", "site’s own “Broadside”"),
         ("émile", "Émile already exists"),

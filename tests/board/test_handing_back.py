@@ -29,3 +29,11 @@ def test_prose_that_meets_an_expired_sign_in_is_shown_to_be_copied(tusk):
 
 def test_a_live_count_is_never_answered_with_the_sign_in_page(visitor):
     assert visitor.post("/gank/characters/new/", **{"HX-Request": "true"}).status == 403
+
+
+def test_an_edit_does_not_silently_replace_a_newer_one(tusk, tusk_reach):
+    first, second = (tusk.get(tusk_reach).follow("Edit") for _ in range(2))
+    first.submit("Save", text="From the laptop.")
+    refused = second.submit("Save", text="From the phone.")
+    assert "now reads “From the laptop.”" in refused.error
+    assert refused.submit("Save").texts(".lore") == ["From the phone."]

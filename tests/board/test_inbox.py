@@ -175,3 +175,40 @@ def test_an_officer_is_told_of_the_appointment(governor, tusk):
 def test_a_turn_goes_with_a_nation_that_changes_hands(war, officer, tusk, outsider, tusk_reach):
     rule(officer, tusk_reach, "Transfer", to="OUTSIDER")
     assert (waiting(tusk), waiting(outsider)) == ([], ["Attack"])
+
+
+def test_a_barred_nation_is_not_told_to_attack(
+    tusk, grenadia, tusk_reach, grenadia_nation, officer
+):
+    war = declare(tusk_reach, grenadia_nation)
+    rule(officer, tusk.user, "Warn", kind="ban")
+    grenadia.play(war, "Accept the war")
+    assert (waiting(tusk), [each for each in notices(tusk) if "Attack" in each]) == ([], [])
+
+
+def test_a_dispute_waits_on_no_officer_once_the_governor_has_ruled(war, tusk, officer, governor):
+    turn = tusk.get(tusk.play(war, "Attack").select(".more")[-1].get("href"))
+    turn.follow("Dispute").submit("Dispute it", text="Too strong.")
+    assert waiting(officer) == ["Settle the dispute"]
+    rule(governor, war, "Correct HP", name="Grenadia", health=12)
+    assert (waiting(officer), waiting(governor)) == ([], ["Settle the dispute"])
+
+
+@pytest.mark.parametrize(
+    ("url", "accept"), [("/inbox", "*/*"), ("/preview/", "*/*"), ("/favicon.ico", "image/*,*/*")]
+)
+def test_no_clock_starts_where_no_banner_is_seen(
+    grenadia, tusk_reach, grenadia_nation, url, accept
+):
+    Nation.objects.update(joined_association=True)
+    war = declare(tusk_reach, grenadia_nation)
+    grenadia.client.get(url, headers={"Accept": accept})
+    assert fresh(war).seen_at is None
+
+
+def test_new_stakes_are_told_to_a_nation_that_has_yet_to_answer(tusk, grenadia, request):
+    war = declare(
+        *map(request.getfixturevalue, ("tusk_reach", "grenadia_nation")), stakes="A song."
+    )
+    tusk.play(war, "Propose stakes", stakes="An opera.")
+    assert "proposes stakes" in notices(grenadia)[0]

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
+from allauth.account.models import EmailConfirmationHMAC
 from django.contrib import admin
 
 from accounts.models import User
@@ -168,3 +169,21 @@ def test_a_program_that_sends_no_token_is_neither_refused_nor_asked(tusk, brine)
     for _ in range(2):
         tusk.post(f"{brine.get_absolute_url()}spend/", {"purchase": "+integrity", "score": "body"})
     assert (fresh(brine).body, Receipt.objects.count()) == (8, 0)
+
+
+def test_an_error_left_over_from_another_form_does_not_spoil_the_receipt(tusk, brine):
+    page, token = tusk.get("/forums/talk/new/"), tusk.client.cookies["csrftoken"].value
+    tusk.client.post(f"{brine.get_absolute_url()}rest/", {"csrfmiddlewaretoken": token})
+    for _ in range(2):
+        page.submit("Start", title="Ahoy", text="Once.")
+    assert Thread.objects.count() == 1
+
+
+def test_with_no_token_a_gift_of_time_is_still_guarded_by_what_was_seen(war, tusk, grenadia):
+    page = tusk.play(war, "Attack").without_token()
+    assert [page.play("Give your opponent").status for _ in range(2)] == [200, 409]
+
+
+def test_an_address_is_confirmed_once_by_someone_who_is_not_signed_in(tusk, visitor):
+    address = tusk.user.emailaddress_set.create(email="tusk@example.test")
+    twice(visitor.get(f"/accounts/confirm-email/{EmailConfirmationHMAC(address).key}/"), "Confirm")

@@ -172,7 +172,7 @@ def test_an_order_is_placed_and_cancelled_however_the_war_has_moved_on(war, tusk
     clock.tick()
     cancelling = placing.play(KEEP, defense_forces="0")
     clock.tick()
-    assert cancelling.submit("Cancel the order").status == 200
+    assert "order is cancelled" in cancelling.submit("Cancel the order")
     assert Order.objects.get().seat.name == "Tusk Reach"
 
 

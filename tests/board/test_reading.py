@@ -176,3 +176,10 @@ def test_a_follower_who_is_behind_still_hears_of_the_next_post(thread, tusk, gre
     grenadia.get(thread).submit("Follow")
     say(tusk, thread, "News.")
     assert grenadia.get("/inbox/").texts("#notices a") == ["There is a new post in “Hello”"]
+
+
+def test_a_first_visit_to_the_last_page_leaves_the_others_unread(thread, tusk, grenadia):
+    for number in range(2, 25):
+        say(tusk, thread, f"Filler {number}")
+    assert "Read the 20 earlier posts" in grenadia.get("/forums/talk/").follow("24 posts")
+    assert news(grenadia) == ["24 new"]

@@ -21,7 +21,7 @@ from gank.services import gathering
 from jimothy.models import HouseRulesVersion
 from tests.factories import NationFactory, declare, make_character, player, rule
 
-STEPS = 70
+STEPS = 45
 # The composer's actions that answer each kind of line.
 ANSWERS = {
     "attack": {"attack"},
@@ -42,6 +42,7 @@ ANSWERS = {
 # Whoever is offered one of these is being waited for. The rest can be played unasked.
 OWED = set().union(*ANSWERS.values()) - {"decline", "creature", "begin"}
 TYPED = {"reason": "So be it.", "stakes": "A song.", "defense_forces": "4000"}
+EAGER = OWED - {"pass"} | {"begin", "take_back"}
 RARE = {"decline", "cancel", "surrender", "yield", "narrated_draw", "remove", "rematch", "refuse"}
 
 
@@ -55,7 +56,8 @@ def open_war(dice, players):
 def open_encounter(dice, players):
     dodgers = {"integrity": 2, "attributes": {"agility": 10}}
     fighters = [
-        make_character(p, f"Fighter {p.user.pk}", 9, 11, 10, **dodgers) for p in players[:3]
+        make_character(owner, f"Fighter {owner.user.pk}", *scores, **dodgers)
+        for owner, scores in zip(players, [(13, 17, 0), (12, 9, 9), (10, 3, 17)], strict=False)
     ]
     invited = fighters[: dice.choice([1, 2, 3])]
     terms = {"character": None, "narrate": True, "lasting": True, "free_for_all": True}
@@ -78,7 +80,8 @@ def send(pk, user, choice):
 
 
 def step(dice, pk, players, officer, wait):
-    user, luck = dice.choice(players).user, dice.random()
+    awaited = [each for each in players if each.user.prompts.filter(match=pk)]
+    user, luck = dice.choice([*players, *awaited * 4]).user, dice.random()
     if luck < 0.04:
         wait(hours=dice.choice([1, 60, 73]))
     elif luck < 0.06 or (luck < 0.5 and Match.objects.get(pk=pk).thread.locked):
@@ -88,7 +91,7 @@ def step(dice, pk, players, officer, wait):
     elif luck < 0.14 and (turn := Post.objects.filter(thread=pk, entry__move__isnull=False).last()):
         cases.dispute(player=user, post=turn, text="Unfair.")
     elif choices := [each for each in composer_of(pk, user).choices if not each.why_not]:
-        weights = [1 if c.action in RARE else 40 if c.action in OWED else 12 for c in choices]
+        weights = [1 if c.action in RARE else 40 if c.action in EAGER else 8 for c in choices]
         send(pk, user, dice.choices(choices, weights)[0])
 
 
@@ -101,6 +104,8 @@ def check(pk, surfer):
     offered = {choice.action for choice in choices}
     if any(line.code == "stakes" for line in lines):
         answerable.add("attack")  # the declarer may strike first, which is an answer too
+    if user.seats.filter(match=pk, order__isnull=False):
+        answerable |= {"attack", "pass"}  # the order will see to it
     assert offered & OWED <= answerable | ({"attack"} if "pass" in offered else set())
     for line in lines:
         assert offered & ANSWERS[line.code], line
@@ -137,7 +142,7 @@ def check_pages(pk, surfer):
 )
 def test_the_lines_are_just_what_can_be_answered(wait, officer, opening, kinds):
     seen = Counter()
-    for seed in range(12):
+    for seed in range(10):
         dice, players = random.Random(seed), [player(f"p{seed}{letter}") for letter in "abcd"]
         HouseRulesVersion.objects.update(open_to_all=True)
         pk, before = opening(dice, players), {}

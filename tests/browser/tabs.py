@@ -36,7 +36,7 @@ class Tab:
         network.send("Network.emulateNetworkConditions", unlimited | {"latency": latency})
         return self
 
-    def tap_twice(self, name):
+    def tap_twice(self, name, gap=0.15):
         """The second tap comes while the first is still on its way. Returns how many were sent."""
         button, sent = self.page.get_by_role("button", name=name).last, []
         self.page.on(
@@ -47,7 +47,7 @@ class Tab:
         with self.page.expect_event("load"):
             for _ in range(2):  # the button's own `tap` would wait for the first one's page
                 self.page.touchscreen.tap(box["x"] + 9, box["y"] + 9)
-                time.sleep(0.15)
+                time.sleep(gap)
         return sent.count("POST")
 
     def follow(self, name):

@@ -90,3 +90,21 @@ def test_joining_and_leaving(new_tab):
     tab.fill("Password", PASSWORD)
     tap_twice(tab, "Delete it for good")
     tab.sees("Your account is deleted.")
+
+
+def test_a_second_tap_after_the_live_page_has_heard_of_the_first(phone):
+    tab = phone("sable", "/jimothy/")
+    tab.follow("Old Harbour and Quillhaven v. Nightfold")
+    tab.pick("Give your opponent 24 more hours")
+    assert tab.slow_down(1500).tap_twice("Give your opponent", gap=2.5) == 2
+    assert count(tab, ".headline", "another 24 hours") == 1
+
+
+def test_a_switch_pressed_again_after_back_is_meant_again(phone):
+    tab = phone("brine", "/threads/1/")
+    tab.press("Follow")
+    tab.press("Stop following")
+    while "page" in tab.page.url:
+        tab.page.go_back()
+    tab.press("Follow")
+    expect(tab.page.get_by_role("button", name="Stop following")).to_be_visible()

@@ -214,3 +214,27 @@ def test_deleting_an_account_takes_its_drafts(writer):
     writer.fill("Password", PASSWORD)
     writer.press("Delete it for good")
     assert WORDS not in writer.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+
+
+def test_a_draft_comes_back_under_its_own_move_even_after_a_sign_in_ran_out(new_tab):
+    tab = new_tab(**PHONE).sign_in("grenadia").go("/")
+    tab.follow("Nightfold v. Grenadia")
+    url = tab.page.url
+    tab.pick("Propose stakes")
+    tab.page.locator(".typed:visible").fill("A sonnet.")
+    box(tab).fill(WORDS)
+    tab.page.context.clear_cookies(name="sessionid")
+    tab.press("Propose stakes")
+    tab.sign_in("grenadia").go(url).sees("Propose stakes", "#play")
+    expect(tab.page.locator(".typed:visible")).to_have_value("A sonnet.")
+    expect(box(tab)).to_have_value(WORDS)
+    tab.faults[:] = [each for each in tab.faults if "Status Error Code 403" not in each]
+
+
+def test_discarding_in_one_tab_leaves_the_draft_in_the_tab_that_wrote_it(writer):
+    box(writer).fill(WORDS)
+    other = writer.another().go(writer.thread)
+    other.page.get_by_role("button", name="Discard it").click()
+    other.page.wait_for_function("Object.keys(localStorage).some((key) => key.includes('draft'))")
+    writer.page.reload()
+    expect(box(writer)).to_have_value(WORDS)

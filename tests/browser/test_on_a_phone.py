@@ -109,3 +109,13 @@ def test_the_two_factor_code_is_dark_on_light_in_the_dark_theme(new_phone):
     tab.fill("Password", PASSWORD)
     tab.press("Confirm")
     expect(tab.page.locator("main img")).to_have_css("background-color", "rgb(255, 255, 255)")
+
+
+def test_the_preview_catches_up_with_a_figure_typed_during_a_redraw(new_phone):
+    tab = new_phone().sign_in("tusk").go("/")
+    tab.follow("Tusk Reach v. Saltmarch")
+    tab.pick("Surrender")
+    tab.sees("surrenders", "#outcome")
+    tab.slow_down().pick("Attack")
+    tab.fill("Defense Forces", "3000")
+    tab.sees("3 damage to Saltmarch", "#outcome")

@@ -3,7 +3,7 @@
 import pytest
 
 from gank.models import CatalogueEntry, Character
-from tests.factories import fresh, open_encounter
+from tests.factories import fresh, open_encounter, rule
 from tests.gank.steps import act, assert_ledger_adds_up, row
 
 UNDO, WHY = "Undo the last turn", {"reason": "A slip of the thumb."}
@@ -139,3 +139,14 @@ def test_a_player_with_no_character_can_open_an_encounter_from_the_lobby(tusk):
 def test_the_calculator_takes_an_empty_box_for_no_modifiers(visitor):
     page = visitor.get("/rules/gank/").submit("Work it out", bonus="", defence="")
     assert page.texts("#answer .headline") == ["Score 14 against score 8: over by 6, 1 damage"]
+
+
+def test_a_narrator_cannot_undo_what_an_owner_has_since_confirmed(narrator, won, tusk, brine):
+    tusk.get(brine).confirm("Put it in Body")
+    assert "so this is for a moderator" in narrator.get(won).play(UNDO).error
+
+
+def test_a_gift_is_out_of_reach_once_a_moderator_has_ruled(narrator, narrated, officer):
+    page = give_axe(narrator, narrated)
+    rule(officer, narrated, "Pin")
+    assert page.play("Take back a gift", **WHY).status == 409

@@ -3,9 +3,12 @@
 import json
 import subprocess
 import sys
+import tempfile
 import threading
 from contextlib import contextmanager
+from functools import cache
 from itertools import count
+from pathlib import Path
 
 import httpx
 
@@ -16,12 +19,22 @@ from tests.surfer import Page
 CSRF = "t" * 32
 
 
+@cache
+def _migrated_sqlite():
+    """Migrating takes most of the time that seeding a site does."""
+    with tempfile.TemporaryDirectory() as folder:
+        broadside(folder, "migrate").check_returncode()
+        return Path(folder, "broadside.sqlite3").read_bytes()
+
+
 class Site:
     def __init__(self, folder, database_url):
         self.folder, self.wars = folder, []
         self.settings = {"DATABASE_URL": database_url, "BROADSIDE_POSTS_PER_MINUTE": "100000"}
 
     def seed(self, wars=1):
+        if not self.settings["DATABASE_URL"]:
+            (self.folder / "broadside.sqlite3").write_bytes(_migrated_sqlite())
         settings = environment(self.folder, **self.settings)
         settings["DJANGO_SETTINGS_MODULE"] = "broadside.settings"
         command = [sys.executable, "-m", "tests.seed", str(wars)]

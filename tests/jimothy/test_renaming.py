@@ -4,6 +4,7 @@ import pytest
 
 from jimothy.models import Nation
 from tests.factories import declare, fresh
+from tests.jimothy.steps import set_level
 
 
 def test_it_is_renamed_and_its_practice_follows(
@@ -46,3 +47,9 @@ def test_a_withdrawn_declaration_is_no_war(tusk, tusk_reach, grenadia_nation):
     tusk.play(war, "Withdraw")
     tusk.get(tusk_reach).follow("Remove").submit("Remove it for good")
     assert "Tusk Reach withdraws" in tusk.get(war)
+
+
+def test_a_granted_level_does_not_pass_to_another_name(tusk, tusk_reach):
+    set_level(tusk_reach, 30)
+    form = tusk.get(tusk_reach).follow("Rename")
+    assert "level was granted" in form.submit("Rename it", name="Someone Else").error

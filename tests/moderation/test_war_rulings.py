@@ -212,3 +212,14 @@ def test_rule_20_no_cap_holds_in_the_old_time_or_unless_it_is_ruled(
     wait(hours=hours)
     assert "no higher" not in grenadia.play(war, "Attack", defense_forces="19000").slips[-1]
     assert replayed(war)["damage"] == [1, 19]
+
+
+def test_rule_20_a_lock_does_not_use_up_the_time_before_a_cap(wait, war, tusk, grenadia, officer):
+    tusk.play(war, "Attack", defense_forces="1000")
+    for tool in ("cap Defense Forces", "Lock"):
+        rule(officer, war, tool)
+    wait(hours=100)
+    rule(officer, war, "Lock")
+    assert "19 damage" in grenadia.get(war).preview_of("Attack", defense_forces="19000")
+    wait(hours=73)
+    assert "10 damage" in grenadia.get(war).preview_of("Attack", defense_forces="19000")
