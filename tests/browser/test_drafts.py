@@ -1,5 +1,6 @@
 import re
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -111,7 +112,8 @@ def test_a_draft_posted_from_one_tab_is_gone_from_the_other(writer):
 
 def test_a_draft_whose_reply_was_lost_is_not_offered_again(writer):
     def lose_the_reply(route):
-        route.fetch(max_redirects=0)
+        headers = route.request.all_headers()
+        httpx.post(writer.thread, content=route.request.post_data, headers=headers, trust_env=False)
         route.abort()
 
     box(writer).fill(WORDS)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from gank.models import CatalogueEntry, Character
-from tests.factories import fresh, open_encounter, rule
+from gank.models import CatalogueEntry
+from tests.factories import fresh, make_character, open_encounter, rule
 from tests.gank.steps import act, assert_ledger_adds_up, row
 
 UNDO, WHY = "Undo the last turn", {"reason": "A slip of the thumb."}
@@ -128,8 +128,8 @@ def test_that_undo_says_why_not_once_a_character_has_rested(narrator, won, tusk,
 
 def test_joining_names_the_character(tusk, grenadia, brine, sable):
     encounter = open_encounter(brine, open_to_all=True)
-    Character.objects.create(owner=grenadia.user, name="Old", name_key="old", status="retired")
-    assert "Join as Sable" in grenadia.get(encounter).moves
+    make_character(grenadia, "Second")
+    assert grenadia.get(encounter).texts("#play .with-script") == ["Join as Sable"]
 
 
 def test_a_player_with_no_character_can_open_an_encounter_from_the_lobby(tusk):
