@@ -28,8 +28,8 @@ class UserAdmin(ModeratorsRead):
     set_officer = staticmethod(services.set_officer)
 
     def action_applies(self, action: str, row: User) -> bool:
-        role = {"appoint_officers": "Player", "dismiss_officers": "Officer"}.get(action)
-        return role in (None, row.role)
+        applies = {"appoint_officers": not row.is_staff, "dismiss_officers": row.is_staff}
+        return action not in applies or (applies[action] and not row.is_superuser)
 
     @admin.action(description="Issue a password reset link", permissions=["view"])
     def issue_reset_links(

@@ -28,7 +28,7 @@ class ModerationSite(AdminSite):
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Django's own form would bypass allauth's rate limits."""
-        from allauth.account.decorators import secure_admin_login  # it loads models
+        from allauth.account.decorators import secure_admin_login  # noqa: PLC0415 (loads models)
 
         response: HttpResponse = secure_admin_login(super().login)(request, extra_context)
         return response

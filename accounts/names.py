@@ -12,7 +12,7 @@ OFFICIAL = (
     *("Straw Sailor", "Straw Kingdom"),
 )
 INKLESS = ("Cc", "Cf", "M", "Z")  # controls, joiners, marks with no letter under them, and spaces
-# Unicode files these as letters or symbols, but they draw nothing.
+# Unicode files these as letters or symbols, but they show nothing.
 BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 # Variation selectors and the grapheme joiner: marks that leave their letter as it was.
 SILENT_MARKS = ("VARIATION SELECTOR", "GRAPHEME JOINER", "INHERENT A")
@@ -58,7 +58,7 @@ def _shape(text: str) -> str:
 
 @cache
 def _prototype(letter: str) -> str:
-    """The one that stands for all the letters drawn like this one, after Unicode's list."""
+    """The one that stands for all the letters that look like this one, after Unicode's list."""
     if letter.isspace() or letter in "._-":
         return " "
     is_silent = any(mark in unicodedata.name(letter, "") for mark in SILENT_MARKS)

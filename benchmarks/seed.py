@@ -3,7 +3,13 @@
 Run as `python -m benchmarks.seed POSTS NATIONS`, in the environment of the site.
 """
 
-from tests import seed  # sets Django up
+from accounts.models import User
+from benchmarks.prose import prose
+from board.models import Entry, Forum, Match, Post, Seat, Thread
+from board.threads import posting, search
+from jimothy.models import Nation
+from jimothy.services import fighting, regions
+from tests import seed
 
 # isort: split
 import json
@@ -12,14 +18,6 @@ from decimal import Decimal
 from itertools import cycle
 
 from django.db import transaction
-
-from accounts.models import User
-from benchmarks.prose import prose
-from board import search
-from board.models import Entry, Forum, Match, Post, Seat, Thread
-from board.services import posts
-from jimothy.models import Nation
-from jimothy.services import fighting, regions
 
 FIGHT_POSTS = 1000
 THREAD_POSTS = 40
@@ -84,7 +82,9 @@ def fill(post_count: int, nation_count: int) -> dict[str, object]:
     history(post_count - FIGHT_POSTS, players)
     talk = Forum.objects.get(slug="talk")
     for player in players[:5]:
-        posts.start_thread(player=player, forum=talk, title="Gunnery", text=f"Mind the {RARE_WORD}")
+        posting.start_thread(
+            player=player, forum=talk, title="Gunnery", text=f"Mind the {RARE_WORD}"
+        )
     reader = seed.session_of(players[0])
     return seed.describe(thread_id, *pair) | {"rare_word": RARE_WORD, "reader": reader}
 

@@ -35,6 +35,7 @@ class Prepared(Generic[Row]):
             return []  # as from an address with a long number in it, which SQLite cannot take
         built, shared, sql, params = self._compiled
         compiler, rows = copy(shared), built.all()
+        query: Any = rows.query
         compiler.connection = connection = connections[DEFAULT_DB_ALIAS]  # each thread has its own
         filled = [
             each.output_field.get_db_prep_value(values[each.name], connection)
@@ -43,14 +44,14 @@ class Prepared(Generic[Row]):
             for each in params
         ]
         compiler.as_sql = lambda: (sql, filled)
-        vars(rows.query)["get_compiler"] = lambda *_, **__: compiler
+        query.get_compiler = lambda *_, **__: compiler
         return list(rows)
 
     @cached_property
     def _compiled(self) -> tuple[QuerySet[Any, Row], Any, str, Any]:
         built = self._build()
-        compiler = built.all().query.get_compiler(DEFAULT_DB_ALIAS)
+        compiler: Any = built.all().query.get_compiler(DEFAULT_DB_ALIAS)
         sql, params = compiler.as_sql()
         converters = compiler.get_converters([column for column, *_ in compiler.select])
-        vars(compiler)["get_converters"] = lambda _: converters
+        compiler.get_converters = lambda _: converters
         return built, compiler, sql, params

@@ -1,6 +1,6 @@
 """What the two games' records share: limits, JSON conversion and replay. Loads no Django."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
 from pydantic import Field, TypeAdapter, ValidationError
@@ -37,16 +37,22 @@ class RefusedMove(Exception):
 
 
 class Codec(Generic[T]):
-    """Turns one of the rules' dataclasses into JSON data, and back."""
+    """Turns one of the rules' dataclasses into JSON data, and back.
 
-    def __init__(self, shape: Any) -> None:
+    When a stored shape changes, add an upgrade: the first turns format 1 into format 2, and so on.
+    """
+
+    def __init__(self, shape: Any, upgrades: Sequence[Callable[[Any], Json]] = ()) -> None:
         self._adapter: TypeAdapter[T] = TypeAdapter(shape)
+        self._upgrades, self.format = upgrades, 1 + len(upgrades)
 
     def dump(self, value: T) -> Json:
         data: Json = self._adapter.dump_python(value, mode="json", by_alias=True, exclude_none=True)
         return data
 
-    def load(self, data: object) -> T:
+    def load(self, data: object, stored_format: int | None = None) -> T:
+        for upgrade in self._upgrades[(stored_format or self.format) - 1 :]:
+            data = upgrade(data)
         try:
             return self._adapter.validate_python(data)
         except ValidationError as error:

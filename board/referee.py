@@ -1,6 +1,6 @@
 """What a game's rules say to a player. The rules import this, so it loads no Django."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 
@@ -10,6 +10,14 @@ class Refusal(Exception):
 
 class NotAllowed(Refusal):
     """It could be done, but not by this player."""
+
+
+def why_refused(check: Callable[..., None], *arguments: object) -> str | None:
+    try:
+        check(*arguments)
+    except Refusal as refusal:
+        return str(refusal)
+    return None
 
 
 @dataclass(frozen=True, kw_only=True)

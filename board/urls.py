@@ -1,33 +1,38 @@
 from django.urls import path
 
-from board import feeds
-from board.views import cases, forums, history, personal, pictures, posts, threads
+from board.fights.views import history, thread
+from board.inbox import views as inbox
+from board.live import views as live
+from board.moderation import views as moderation
+from board.threads import feeds
+from board.threads.views import forums, posts, reading
+from board.web import views as web
 
 urlpatterns = [
-    path("accounts/preferences/", personal.preferences, name="preferences"),
-    path("drafts/<slug:token>.json", personal.draft, name="draft"),
-    path("inbox/", personal.inbox, name="inbox"),
+    path("accounts/preferences/", inbox.preferences, name="preferences"),
+    path("drafts/<slug:token>.json", web.draft, name="draft"),
+    path("inbox/", inbox.inbox, name="inbox"),
     path("search/", posts.find, name="search"),
-    path("unsubscribe/<str:token>/", personal.unsubscribe, name="unsubscribe"),
+    path("unsubscribe/<str:token>/", inbox.unsubscribe, name="unsubscribe"),
     path("forums/<slug:slug>/feed.atom", feeds.ForumFeed(), name="forum_feed"),
     path("forums/<slug:slug>/", forums.forum, name="forum"),
     path("forums/<slug:slug>/new/", forums.start_thread, name="start_thread"),
-    path("pictures/<int:pk>.webp", pictures.picture, name="picture"),
+    path("pictures/<int:pk>.webp", web.picture, name="picture"),
     path("posts/<int:pk>/", posts.options, name="post"),
     path("posts/<int:pk>/edit/", posts.edit, name="edit_post"),
-    path("posts/<int:pk>/dispute/", cases.dispute, name="dispute"),
-    path("posts/<int:pk>/report/", cases.report, name="report"),
+    path("posts/<int:pk>/dispute/", moderation.dispute, name="dispute"),
+    path("posts/<int:pk>/report/", moderation.report, name="report"),
     path("preview/", forums.preview, name="preview"),
-    path("rulings/", cases.rulings, name="rulings"),
-    path("rulings/<int:pk>/appeal/", cases.appeal, name="appeal"),
-    path("threads/<int:pk>/", threads.thread, name="thread"),
+    path("rulings/", moderation.rulings, name="rulings"),
+    path("rulings/<int:pk>/appeal/", moderation.appeal, name="appeal"),
+    path("threads/<int:pk>/", thread.FightPage.as_view(), name="thread"),
     path("threads/<int:pk>/chart/", history.chart, name="chart"),
-    path("threads/<int:pk>/composer/", threads.composer, name="composer"),
+    path("threads/<int:pk>/composer/", thread.composer, name="composer"),
     path("threads/<int:pk>/feed.atom", feeds.ThreadFeed(), name="thread_feed"),
-    path("threads/<int:pk>/follow/", personal.follow, name="follow"),
-    path("threads/<int:pk>/read/", personal.read, name="read"),
+    path("threads/<int:pk>/follow/", reading.follow, name="follow"),
+    path("threads/<int:pk>/read/", reading.read, name="read"),
     path("threads/<int:pk>/steps/", history.step, name="steps"),
-    path("threads/<int:pk>/record.json", threads.record, name="record"),
-    path("threads/<int:pk>/stream/", threads.no_stream, name="stream"),
-    path("threads/<int:pk>/updates/", threads.updates, name="updates"),
+    path("threads/<int:pk>/record.json", history.record, name="record"),
+    path("threads/<int:pk>/stream/", live.no_stream, name="stream"),
+    path("threads/<int:pk>/updates/", live.updates, name="updates"),
 ]

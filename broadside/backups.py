@@ -22,7 +22,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.utils import ConnectionHandler
 
 from accounts.models import User
-from board import search
+from board.threads import search
 
 ROWS_AT_ONCE = 500
 

@@ -15,8 +15,8 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from accounts.models import User
-from board.views.forms import attempt
-from jimothy.fields import NationStatesNameField
+from board.web.form_pages import attempt
+from jimothy.forms.fields import NationStatesNameField
 from jimothy.models import Region
 from jimothy.services import regions
 

@@ -16,11 +16,12 @@ from django.views.decorators.http import require_safe
 
 from accounts import services
 from accounts.models import User, signed_in
-from board import games
+from board.fights import lifecycle, log
+from board.fights.sheets import locked
 from board.models import Match, Order, Picture, Post, Revision, Thread
 from board.referee import Refusal
-from board.services import log, posts
-from board.views.forms import form_page, posted
+from board.threads import posting
+from board.web.form_pages import form_page, posted
 from gank.models import Alteration, Character, Feat, LedgerLine, Swag
 from jimothy.models import LevelChange, StatBlockImport
 from jimothy.services import nations
@@ -120,22 +121,21 @@ def delete_account(*, player: User, erase_talk: bool) -> None:
     Order.objects.filter(seat__player=player).delete()
     involved = Q(seats__player=player) | Q(thread__author=player)
     for match in Match.objects.filter(involved, status__in=Match.OPEN).distinct().order_by("pk"):
-        game = games.get(match.game)
-        with log.locked(game.model, match.pk) as current:
-            game.leave(current, player)
+        with log.changing(Match, match.pk) as current:
+            lifecycle.leave(current, player)
     if erase_talk:
         for post in player.posts.filter(kind=Post.Kind.TALK):
-            posts.erase(post)
+            posting.erase(post)
     _clear_sheets(player)
     for rows in (player.notices, player.markers):
         rows.all().delete()
     services.anonymise(player)
-    posts.redraw(Thread.objects.filter(pk__in=player.posts.values("thread")))
+    posting.raise_edition(Thread.objects.filter(pk__in=player.posts.values("thread")))
 
 
 def _clear_sheets(player: User) -> None:
     for nation in player.nations.all():
-        with nations.locked(nation) as current:
+        with locked(nation) as current:
             current.lore = current.lore_html = ""
             current.verified = current.joined_association = False
             nations.set_flag(current, "uploaded_flag", b"")

@@ -6,9 +6,9 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.urls import resolve
 
-from board.embeds import ANY_ORIGIN, Embed, never_stale
+from board.web.embeds import ANY_ORIGIN, Embed, never_stale
 from gank.views import sheets
-from jimothy import card
+from jimothy.services import card
 from jimothy.views import embeds
 
 EMBEDS: dict[str, Callable[..., Embed]] = {

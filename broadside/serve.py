@@ -27,14 +27,14 @@ def main(arguments: list[str]) -> int:
     os.environ.update({name: environment.text(name, value) for name, value in defaults.items()})
     django.setup()
 
-    from board import clock
+    from board import ticker
     from broadside import startup
 
     call_command("check", verbosity=0, stdout=sys.stderr)
     startup.prepare(demo=options.demo)
     _allow_many_connections()
     print(startup.greeting(demo=options.demo), flush=True)
-    with clock.running():
+    with ticker.running():
         uvicorn.run(
             "broadside.asgi:application",
             host=options.host,

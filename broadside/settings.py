@@ -57,17 +57,17 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "board.once.OnceOnly",
+    "board.web.once.OnceOnly",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "board.middleware.suspension",
-    "board.handing_back.expired_sign_in",
+    "board.moderation.suspension.suspension",
+    "board.web.handing_back.expired_sign_in",
     "accounts.middleware.time_zone",
-    "jimothy.waiting.sighting",
+    "jimothy.views.sighting.sighting",
 ]
 ROOT_URLCONF = "broadside.urls"
 WSGI_APPLICATION = "broadside.wsgi.application"
@@ -94,7 +94,7 @@ CACHES = {
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     },
-    "drawn": {  # see board/drawing.py
+    "pages": {  # see board/threads/page_cache.py
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
         "OPTIONS": {"MAX_ENTRIES": 200},
     },
@@ -122,7 +122,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "board.forms.Renderer"
+FORM_RENDERER = "board.web.form_pages.Renderer"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATIC_ROOT.mkdir(exist_ok=True)

@@ -9,10 +9,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from board import games
-from board.handing_back import hand_back, prose_in
+from board import access
+from board.fights import games
 from board.models import Forum, Match
-from board.services import reading
+from board.threads import reading
+from board.web.handing_back import hand_back, prose_in
 from broadside import founding
 
 RECENT_THREADS = 5
@@ -21,26 +22,29 @@ RECENT_FIGHTS = 10
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    recent = {forum: list(forum.threads.listed()[:RECENT_THREADS]) for forum in Forum.objects.all()}
+    forums = access.readable(request.user, Forum.objects.all())
+    fights = access.readable(request.user, Match.objects.order_by("-pk"))
+    recent = {forum: list(forum.threads.listed()[:RECENT_THREADS]) for forum in forums}
     reading.with_news([thread for threads in recent.values() for thread in threads], request.user)
     context: dict[str, object] = {"forums": recent.items()}
     if isinstance(request.user, User):
         context["is_new"] = not request.user.seats.exists()
         context["needs_founding"] = request.user.is_governor and not founding.is_founded()
-    elif match := Match.objects.filter(status="running", practice=False).order_by("-pk").first():
+    elif match := fights.filter(status=Match.Status.RUNNING, practice=False).first():
         context["showpiece"] = match.thread
-        context["panel"] = games.get(match.game).panel(games.load(match))
+        context["panel"] = games.of(match).panel(games.load(match))
     return render(request, "broadside/home.html", context)
 
 
 @require_safe
 def profile(request: HttpRequest, pk: int) -> HttpResponse:
     player = get_object_or_404(User, pk=pk)
+    seats = access.readable(request.user, player.seats.select_related("match__thread"))
     context = {
         "player": player,
         "nations": player.nations.select_related("region"),
         "characters": player.characters.all(),
-        "seats": player.seats.select_related("match__thread").order_by("-pk")[:RECENT_FIGHTS],
+        "seats": seats.order_by("-pk")[:RECENT_FIGHTS],
     }
     return render(request, "broadside/profile.html", context)
 

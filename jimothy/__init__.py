@@ -1,0 +1,1 @@
+import board.old_names  # so that earlier releases' names work from the first import

@@ -1,37 +1,74 @@
 """Jimothy as the board sees it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
-from django.http import QueryDict
 from django.template.loader import render_to_string
+from django.urls import reverse
 
-from accounts.models import User
-from board import choices as common
-from board.composer import Choice
-from board.games import Overrule
-from board.inbox import Task
-from board.models import Match, Order, Post, Seat
+from board import markup
+from board.fights import games
+from board.fights.choice import Submission
+from board.fights.games import Ending, Game
+from board.models import Match, Post, Seat
+from board.moderation import on_players
 from board.records import Json
-from board.referee import Slip
-from board.services import courtesies, log
-from board.services.log import Submission
-from board.services.prompts import Ask
-from jimothy import choices, orders, sharing, waiting
+from board.time import now
+from jimothy import choices
 from jimothy.models import Belligerent, War
-from jimothy.rules import legality, levels
-from jimothy.rules.record import RECORD, STATE
-from jimothy.services import deadlines, declarations, overruling, practice, standing
+from jimothy.nationstates import names
+from jimothy.rules import legality, levels, moves
+from jimothy.rules.record import RECORD
+from jimothy.rules.state import WarState
+from jimothy.services import (
+    deadlines,
+    fighting,
+    forces,
+    ledger,
+    on_nations,
+    orders,
+    practice,
+    progress,
+    proposing,
+    rewards,
+    sharing,
+    waiting,
+)
+
+ENDINGS: dict[Ending, Callable[..., moves.Move]] = {
+    Ending.DRAW: moves.Peace,
+    Ending.VOID: moves.Void,
+    Ending.TIME_OUT: moves.Timeout,
+}
 
 
-class Jimothy:
+class Jimothy(Game[War]):
     slug = "jimothy"
     model = War
     start_label = "Declare war"
     start_route = "jimothy:declare"
     health_name = "HP"
-    prompts: Mapping[str, str] = standing.PROMPTS
-    overrule: Overrule[War] = overruling
+    prompts = progress.PROMPTS
+    draw_name = "peace"
+    when_called_off = "There is no war, and no level changes"
+
+    choices = staticmethod(choices.for_player)
+    step = staticmethod(fighting.step)
+    unasked = staticmethod(fighting.unasked)
+    on_start = staticmethod(fighting.on_start)
+    progress = staticmethod(progress.progress)
+    tasks = staticmethod(waiting.level_choices)
+    vet = staticmethod(waiting.vet)
+    lapse = staticmethod(proposing.lapse)
+    set_deadline = staticmethod(deadlines.set_deadline)
+    resume = staticmethod(deadlines.resume)
+    lock_sheets = staticmethod(ledger.lock_sheets)
+    reward = staticmethod(rewards.reward)
+    take_back_rewards = staticmethod(rewards.take_back)
+    describe_order = staticmethod(orders.describe)
+    obey = staticmethod(orders.obey)
+    shared = staticmethod(sharing.for_the_message_board)
 
     def panel(self, match: War) -> str:
         state = match.position()
@@ -48,88 +85,73 @@ class Jimothy:
         stalemate = not state.over and legality.stalemate(state)
         context = {"match": match, "state": state, "rows": rows, "stalemate": stalemate}
         if match.status == Match.Status.PROPOSED:
-            context["barred"] = declarations.why_barred(match)
+            context["barred"] = proposing.why_barred(match)
         return render_to_string("jimothy/_panel.html", context)
 
     def seats(self, match: War) -> list[Belligerent]:
         return match.belligerents
 
-    def choices(self, match: War, player: User, data: QueryDict) -> list[Choice]:
-        seats = [each for each in match.belligerents if each.player_id == player.pk]
-        offered: list[Choice] = []
-        for seat in sorted(seats, key=lambda seat: not seat.prompt):
-            kinds = [*choices.for_seat(match, seat), *orders.for_seat(match, seat)]
-            offered += [kind(match, seat, data) for kind in kinds]
-            offered += choices.about_debts(match, seat, data)
-        return [*offered, *common.for_seats(match, match.belligerents, seats, data)]
-
     def record(self, match: War) -> Json:
         return match.record() if match.opening else RECORD.dump(match.opening_now())
 
-    def opening_state(self, match: War) -> Json:
-        return STATE.dump(RECORD.load(match.opening).opening)
+    def opening_state(self, match: War) -> WarState:
+        return RECORD.load(match.opening).opening
 
-    def health(self, state: Json) -> dict[str, int]:
-        return {army.name: army.hp for army in STATE.load(state).armies}
+    def ending(self, ending: Ending, name: str = "") -> moves.Move:
+        if ending is Ending.FORFEIT:
+            return moves.Forfeit(at=now(), by=name)
+        return ENDINGS[ending](at=now())
+
+    def health(self, state: WarState) -> dict[str, int]:
+        return {army.name: army.hp for army in state.armies}
+
+    def health_correction(self, match: War, name: str, health: int) -> moves.Move:
+        return moves.SetHp(at=now(), target=name, hp=health)
 
     def still_in(self, match: War) -> set[str]:
         return {army.name for army in match.position().still_in}
 
-    def shared(self, post: Post) -> str:
-        return sharing.for_the_message_board(post)
+    def results(self, match: War) -> dict[str, Seat.Result] | None:
+        """Practice has none, since a nation's wins and losses are counted from its seats."""
+        state, names = match.position(), (each.name for each in match.belligerents)
+        return Seat.results(() if match.practice else names, state.winners) if state.over else None
 
-    def tasks(self, player: User) -> list[Task]:
-        return waiting.level_choices(player)
+    def sheets(self, match: War) -> dict[str, object]:
+        return {each.name: str(each.nation.stat_block) for each in match.belligerents}
 
-    def asks(self, match: War) -> list[Ask]:
-        return []  # a war asks nothing of anyone without a seat
-
-    def yet_to_agree(self, seats: Sequence[Seat]) -> list[Seat]:
-        return [seat for seat in seats if not seat.offers_draw]
-
-    def vet(self, tasks: Sequence[Task]) -> Iterable[Task]:
-        return waiting.vet(tasks)
-
-    def describe_order(self, match: War, seat: Seat) -> str:
-        return orders.describe(match, match.belligerent(seat.name))
-
-    def before_order(self, order: Order) -> None:
-        orders.prepare(order)
-
-    def obey(self, order: Order, submission: Submission) -> None:
-        orders.obey(order, submission)
+    def look_up(self, match: War, name: str, *, moving: bool) -> None:
+        if fighting.is_on_turn(match, name):
+            forces.bring_up_to_date(match.belligerent(name).nation, match, attacking=moving)
 
     def why_no_rematch(self, match: War) -> str | None:
         """Whatever else bars a nation today may pass, and declaring says what it is."""
         own = match.belligerents[0]
         return None if own.sheet_url else f"{own.name} has been removed."
 
-    def rematch(self, match: War, submission: Submission) -> Post:
-        seat = submission.seat_among(match.belligerents)
+    def rematch(self, match: War, submission: Submission, sides: Mapping[str, int]) -> Post:
+        own = submission.seat_among(match.belligerents).nation
         terms: dict[str, Any] = {
             "player": submission.player,
-            "nation": seat.nation,
+            "nation": own,
             "text": submission.text,
         }
         if match.practice:
             return practice.begin(**terms)
-        others = [each for each in match.belligerents if each != seat]
-        return declarations.declare(
-            enemies=[each.nation for each in others if each.side != seat.side],
-            allies=[each.nation for each in others if each.side == seat.side],
-            enemy_sides=courtesies.enemy_sides(seat, others),
+        others = {match.belligerent(name).nation: side for name, side in sides.items()}
+        return proposing.declare(
+            enemies=[nation for nation, side in others.items() if side > 1],
+            allies=[nation for nation, side in others.items() if side == 1],
+            enemy_sides=[side for side in others.values() if side > 1],
             as_a_request=True,
             **terms,
         )
 
-    def leave(self, match: War, player: User) -> None:
-        names = [each.name for each in match.belligerents if each.player_id == player.pk]
-        if names and match.state is None:
-            declarations.call_off(match, f"The player of {names[0]} has left the site")
-        for name in names:
-            if match.is_open and not match.position().army(name).out:
-                log.append(match, Slip(headline=f"The player of {name} has left the site"))
-                overruling.forfeit(match, name)
 
-    def settle(self, match: War) -> None:
-        deadlines.settle(match)
+def _page(route: str, name: str) -> str | None:
+    return reverse(route, args=[names.to_id(name)]) if names.is_valid(name) else None
+
+
+games.register(Jimothy())
+on_players.ended.connect(on_nations.end_penalty)
+markup.add_link_tag("nation", partial(_page, "jimothy:nation"))
+markup.add_link_tag("region", partial(_page, "jimothy:region"))

@@ -68,7 +68,7 @@
   if (!form) return void forgetPosted();
   form.autocomplete = "off"; // or Back would fill it in too, with what has been posted
 
-  // The composer's moves are redrawn, and belong to one position, so all but their prose is kept apart.
+  // The composer's moves are refreshed, and belong to one position, so all but their prose is kept apart.
   const isKept = (control) => control.matches("[data-draft], :not(#moves *, button, fieldset, [type=hidden], [type=file], [type=submit])");
   const controls = () => [...form.elements].filter((control) => control.name && isKept(control));
   const isTicked = (control) => control.matches("[type=checkbox], [type=radio]");

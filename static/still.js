@@ -36,8 +36,8 @@ function notePlace() {
   const open = [...document.querySelectorAll("#moves details[open]")].map((drawer) => drawer.id);
   return () => {
     open.forEach((id) => document.getElementById(id)?.setAttribute("open", ""));
-    const redrawn = anchor && document.getElementById(anchor.id);
-    if (redrawn?.offsetParent) scrollBy(0, redrawn.getBoundingClientRect().top - top);
+    const refreshed = anchor && document.getElementById(anchor.id);
+    if (refreshed?.offsetParent) scrollBy(0, refreshed.getBoundingClientRect().top - top);
   };
 }
 
@@ -47,23 +47,23 @@ function holdingStill(change) {
   putBack();
 }
 
-// The composer's moves are redrawn by the server, whose answer can be overtaken on a slow link.
+// The composer's moves are refreshed by the server, whose answer can be overtaken on a slow link.
 let putBack;
 let changes = 0;
 let asked;
 const picks = () => [...document.querySelectorAll(".pick")].map((pick) => pick.checked ?? pick.value).join();
 const typed = () => [...document.querySelectorAll(".typed")].map((field) => field.value).join();
-const redraw = () => htmx.trigger(document.body, "thread:changed");
+const refresh = () => htmx.trigger(document.body, "thread:changed");
 
 // Once the form is sent it stays as it is, or a second tap would send it as a different one.
 let isSent = false;
 document.addEventListener("submit", ({ defaultPrevented }) => (isSent = !defaultPrevented));
-for (const type of ["input", "pageshow"]) addEventListener(type, () => isSent && ((isSent = false), redraw()));
+for (const type of ["input", "pageshow"]) addEventListener(type, () => isSent && ((isSent = false), refresh()));
 
 document.body.addEventListener("thread:changed", () => changes++);
 document.addEventListener("htmx:beforeRequest", ({ detail }) => {
   if (detail.target.id === "moves") asked = { changes, picks: picks(), typed: typed() };
-  // A preview whose place has been redrawn meanwhile has nowhere to go, and its events go unheard.
+  // A preview whose place has been refreshed meanwhile has nowhere to go, and its events go unheard.
   detail.target.addEventListener("htmx:beforeSwap", (event) => (event.detail.shouldSwap &&= event.target.isConnected), { once: true });
 });
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
@@ -71,13 +71,13 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const isOvertaken = detail.target.id === "moves" && (isPressed || picks() !== asked.picks);
   if (detail.shouldSwap && isOvertaken) {
     detail.shouldSwap = false;
-    return whenNotPressed(redraw);
+    return whenNotPressed(refresh);
   }
   putBack = notePlace();
 });
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   putBack?.();
-  if (target.id === "moves" && (changes !== asked.changes || typed() !== asked.typed)) redraw();
+  if (target.id === "moves" && (changes !== asked.changes || typed() !== asked.typed)) refresh();
 });
 document.addEventListener("htmx:afterRequest", () => setTimeout(() => (putBack = undefined)));
 

@@ -6,7 +6,7 @@ import pytest
 from django.core.cache import caches
 from hypothesis import HealthCheck, settings
 
-from board import clock
+from board import ticker
 from jimothy.services import regions
 from tests.factories import NationFactory, declare, make_character, open_encounter, player
 from tests.surfer import Surfer
@@ -24,7 +24,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _no_posts_from_other_tests():
-    caches["drawn"].clear()
+    caches["pages"].clear()
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def wait(time_machine):
 
     def let_pass(**span):
         time_machine.shift(timedelta(**span))
-        clock.tick()
+        ticker.tick()
 
     return let_pass
 

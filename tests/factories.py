@@ -6,12 +6,13 @@ import factory
 
 from accounts.models import User
 from board.models import Match
-from gank.building import Build
 from gank.models import Encounter
-from gank.services import characters, gathering
-from jimothy import names
+from gank.rules.building import Build
+from gank.services import characters
+from gank.services import proposing as gank_proposing
 from jimothy.models import Nation, War
-from jimothy.services import declarations, regions
+from jimothy.nationstates import names
+from jimothy.services import proposing, regions
 from tests.surfer import Surfer
 
 PASSWORD = "a long walk off a short pier"
@@ -51,12 +52,12 @@ def make_character(owner, name, mind=10, body=10, soul=10, **choices):
 
 
 def declare(nation, *enemies, **terms):
-    post = declarations.declare(player=nation.owner, nation=nation, enemies=enemies, **terms)
+    post = proposing.declare(player=nation.owner, nation=nation, enemies=enemies, **terms)
     return War.objects.get(pk=post.thread_id)
 
 
 def open_encounter(character, *opponents, **terms):
-    post = gathering.open_encounter(
+    post = gank_proposing.open_encounter(
         player=character.owner, character=character, opponents=opponents, **terms
     )
     return Encounter.objects.get(pk=post.thread_id)

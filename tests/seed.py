@@ -16,9 +16,9 @@ from django.core.management import call_command
 from django.test import Client
 
 from accounts.models import User
+from board.fights.choice import Submission
 from board.models import Match
-from board.services.log import Submission
-from jimothy.services import declarations, fighting, nations, regions
+from jimothy.services import fighting, nations, proposing, regions
 
 
 def found_site():
@@ -42,8 +42,8 @@ def submission(thread_id, nation, text=""):
 
 def start_war(first, second):
     """Leaves `second` to attack."""
-    thread_id = declarations.declare(player=first.owner, nation=first, enemies=[second]).thread_id
-    declarations.accept(submission(thread_id, second))
+    thread_id = proposing.declare(player=first.owner, nation=first, enemies=[second]).thread_id
+    proposing.accept(submission(thread_id, second))
     fighting.attack(submission(thread_id, first), defense_forces=Decimal(0))
     return thread_id
 

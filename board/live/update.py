@@ -1,15 +1,15 @@
-"""What an open thread page has missed. It is public, so one rendering serves every reader."""
+"""What an open thread page has missed. One rendering serves every reader."""
 
 from django.template.loader import render_to_string
 
-from board import games
+from board.fights import games
 from board.models import POSTS_PER_PAGE, Thread
 
 
 def panel_of(thread: Thread) -> str:
     if not hasattr(thread, "match"):
         return ""
-    return games.get(thread.match.game).panel(games.load(thread.match))
+    return games.of(thread.match).panel(games.load(thread.match))
 
 
 def render_update(thread: Thread, since: int) -> str:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.db import close_old_connections
 
+from board import access
 from board.live.update import render_update
 from board.models import Thread
 
@@ -70,7 +71,8 @@ class Watcher:
 def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
     """Compares each thread's own version: a site-wide cursor would miss slow commits."""
     close_old_connections()
-    watched = Thread.objects.filter(pk__in={cursor.thread_id for cursor in cursors})
+    public = access.readable(None, Thread.objects.all())
+    watched = public.filter(pk__in={cursor.thread_id for cursor in cursors})
     versions = dict(watched.values_list("pk", "version"))
     events = {}
     for cursor in cursors:

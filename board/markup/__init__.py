@@ -7,16 +7,6 @@ from board.markup.dispatches import DISPATCH
 from board.markup.outgoing import for_message_board, without_brackets
 from board.markup.posts import POST
 
-__all__ = [
-    "DISPATCH",
-    "LONGEST_POST",
-    "POST",
-    "add_link_tag",
-    "for_message_board",
-    "render",
-    "without_brackets",
-]
-
 render = POST.render
 
 

@@ -88,4 +88,21 @@ class Migration(migrations.Migration):
                 to="board.seat",
             ),
         ),
+        migrations.AddField(
+            model_name="match",
+            name="format",
+            field=models.PositiveSmallIntegerField(default=1),
+        ),
+        migrations.AlterField(
+            model_name="ruling",
+            name="role",
+            field=models.CharField(
+                choices=[
+                    ("governor", "Governor"),
+                    ("officer", "Officer"),
+                    ("narrator", "Narrator"),
+                ],
+                max_length=10,
+            ),
+        ),
     ]

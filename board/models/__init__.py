@@ -5,24 +5,3 @@ from board.models.personal import Notice, Order, ReadMarker
 from board.models.pictures import Picture
 from board.models.receipts import Receipt
 from board.models.threads import POSTS_PER_PAGE, Forum, Post, Revision, Thread
-
-__all__ = [
-    "POSTS_PER_PAGE",
-    "Case",
-    "Entry",
-    "Forum",
-    "Match",
-    "Notice",
-    "Order",
-    "Outgoing",
-    "Picture",
-    "Post",
-    "Prompt",
-    "Punishment",
-    "ReadMarker",
-    "Receipt",
-    "Revision",
-    "Ruling",
-    "Seat",
-    "Thread",
-]

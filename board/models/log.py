@@ -1,14 +1,18 @@
 """A fight, who sits in it, and its append-only log. A game extends Match and Seat."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from datetime import timedelta
+from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import models
 
 from board.models.pictures import Picture
 from board.models.threads import Post, Thread
-from board.records import FORMAT, Json
+from board.records import FORMAT, Codec, Json
 from board.time import now
+
+PROPOSAL_LIFE = timedelta(days=14)  # the time that a fight has to start in
 
 
 class Match(models.Model):
@@ -23,14 +27,15 @@ class Match(models.Model):
     thread = models.OneToOneField(Thread, models.CASCADE, primary_key=True)
     game = models.CharField(max_length=20)
     practice = models.BooleanField(default=False)
-    takeback = models.JSONField(null=True)  # the latest request; see services.courtesies
+    takeback = models.JSONField(null=True)  # the latest request; see fights.courtesies
     rematch = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     opening = models.JSONField(null=True)  # the record with no moves, frozen at the start
-    # The rest repeats the head of the log, for pages and lists.
+    # The rest repeats the latest entry of the log, so that pages and lists need not read it.
     entry_count = models.PositiveIntegerField(default=0)
     last_move = models.PositiveIntegerField(default=0)  # the number of its entry
     last_mover = models.BigIntegerField(null=True)  # the seat behind the last player's move
     state = models.JSONField(null=True)
+    format = models.PositiveSmallIntegerField(default=FORMAT)  # of the state
     status = models.CharField(max_length=12, choices=Status, default=Status.PROPOSED)
     summary = models.TextField(blank=True)
     deadline = models.DateTimeField(null=True, db_index=True)
@@ -38,7 +43,8 @@ class Match(models.Model):
     time_left = models.DurationField(null=True)  # in place of the deadline, while locked
     ended_at = models.DateTimeField(null=True)
 
-    mover_id: int | None = None  # the player whose own submission is being handled
+    codec: ClassVar[Codec[Any]]  # each game's model names the one for its states
+    _last_read: tuple[Json | None, Any] = (None, None)
 
     class Meta:
         verbose_name = "fight"
@@ -61,6 +67,19 @@ class Match(models.Model):
     @property
     def takeback_is_open(self) -> bool:
         return bool(self.takeback and self.takeback["at_move"] == self.last_move)
+
+    def read_state(self) -> Any:
+        """The state as the game's rules take it."""
+        if self._last_read[0] is not self.state:
+            self._last_read = self.state, self.codec.load(self.state, self.format)
+        return self._last_read[1]
+
+    def state_after(self, entry: "Entry") -> Any:
+        return self.codec.load(entry.state, entry.format)
+
+    def set_state(self, state: object) -> None:
+        self.state, self.format = self.codec.dump(state), self.codec.format
+        self._last_read = self.state, state
 
     def awaits_consent_of(self, player_id: int) -> bool:
         return self.takeback_is_open and player_id not in (self.takeback or {})["agreed"]
@@ -103,9 +122,14 @@ class Seat(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def results(cls, names: Iterable[str], winners: Sequence[str]) -> dict[str, Result]:
+        otherwise = cls.Result.LOST if winners else cls.Result.DRAWN
+        return {name: cls.Result.WON if name in winners else otherwise for name in names}
+
 
 class Prompt(models.Model):
-    """Something that a fight asks of a player. `services.prompts` keeps these true."""
+    """Something that a fight asks of a player. `fights.prompts` keeps these true."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="prompts")
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="prompts")
@@ -126,7 +150,7 @@ class Entry(models.Model):
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     at = models.DateTimeField(default=now)
     move = models.JSONField(null=True)  # none for what the record leaves out, such as an offer
-    # The move that stood last before this one, or 0. After an undo the log is a tree.
+    # The number of the move that this one was played after, or 0. After an undo the log is a tree.
     follows = models.PositiveIntegerField(default=0)
     outcome = models.JSONField()
     state = models.JSONField(null=True)  # none before the fight starts

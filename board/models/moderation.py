@@ -10,8 +10,13 @@ from board.time import now
 class Ruling(models.Model):
     """A line of the public log."""
 
+    class Role(models.TextChoices):
+        GOVERNOR = "governor"
+        OFFICER = "officer"
+        NARRATOR = "narrator"
+
     moderator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    role = models.CharField(max_length=10)  # as it was then: Governor, Officer or Narrator
+    role = models.CharField(max_length=10, choices=Role)  # as it was at the time
     summary = models.TextField()
     reason = models.TextField()
     own_fight = models.BooleanField(default=False)
@@ -19,7 +24,7 @@ class Ruling(models.Model):
     post = models.OneToOneField(Post, models.PROTECT, null=True)
     # Whom it concerns, and so who may appeal it.
     parties = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="rulings")
-    subject = models.CharField(max_length=60, blank=True)  # see services.rulings.subject_of
+    subject = models.CharField(max_length=60, blank=True)  # see moderation.rulings.subject_of
     reversal = models.JSONField(default=dict)  # what overturning it on appeal would put back
     at = models.DateTimeField(default=now)
 
@@ -32,7 +37,7 @@ class Ruling(models.Model):
 
     @property
     def is_final(self) -> bool:
-        return self.role == "Governor"
+        return self.role == self.Role.GOVERNOR
 
 
 class Case(models.Model):
@@ -64,6 +69,11 @@ class Case(models.Model):
         about = f" in “{self.post.thread}”" if self.post else ""
         return f"{self.get_kind_display()} by {self.player}{about}"
 
+    @classmethod
+    def open_disputes(cls, thread_id: int) -> models.QuerySet["Case"]:
+        disputes = cls.objects.filter(kind=cls.Kind.DISPUTE, is_open=True, post__thread=thread_id)
+        return disputes.select_related("player", "post__entry")
+
 
 class Punishment(models.Model):
     class Kind(models.TextChoices):
@@ -83,7 +93,7 @@ class Punishment(models.Model):
 
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="punishments")
     kind = models.CharField(max_length=10, choices=Kind)
-    game = models.CharField(max_length=20, blank=True)  # that has something to give back
+    game = models.CharField(max_length=20, blank=True)  # if a game has something to give back
     detail = models.CharField(max_length=100, blank=True)
     reason = models.TextField()
     ends_at = models.DateTimeField()

@@ -4,7 +4,7 @@ from board.time import now
 
 
 class Receipt(models.Model):
-    """A form that has been sent, and the reply that it got. See `board/once.py`."""
+    """A form that has been sent, and the reply that it got. See `board/web/once.py`."""
 
     key = models.CharField(max_length=64, primary_key=True)
     reply = models.JSONField(null=True)  # none while the form is still being dealt with

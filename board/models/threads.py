@@ -65,7 +65,8 @@ class Thread(models.Model):
     edition = models.PositiveIntegerField(default=0)  # rises when a name or picture in it changes
 
     objects = ThreadQuerySet.as_manager()
-    news: dict[str, str] | None = None  # for one reader; see services.reading
+    news: dict[str, str] | None = None  # for one reader; see threads.reading
+    fight_game: str | None = None  # set by the query for its page
 
     class Meta:
         indexes = [models.Index(fields=["forum", "-pinned", "-last_post_at", "-id"])]
@@ -122,8 +123,8 @@ class Post(models.Model):
     text = models.TextField(blank=True)
     html = models.TextField(blank=True)
     hidden = models.BooleanField(default=False)
-    undone = models.BooleanField(default=False)  # its move, that is
-    by_order = models.BooleanField(default=False)  # a standing one
+    undone = models.BooleanField(default=False)  # its move has been undone
+    by_order = models.BooleanField(default=False)  # a standing order played it
     edited_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=now)
     version = models.PositiveIntegerField()  # of the thread, when this post last changed

@@ -13,9 +13,12 @@ from django.utils.http import urlencode
 from django.utils.safestring import mark_safe
 from django.utils.text import normalize_newlines
 
-from board import games, markup, once
+from board import markup
+from board.fights import games
+from board.models import Post
 from board.referee import counted, figure, signed
 from board.time import now
+from board.web import once
 
 register = template.Library()
 register.filter(figure)
@@ -71,6 +74,11 @@ def game(slug: str) -> object:
 
 
 @register.filter
+def shared(post: Post) -> str:
+    return games.of(post.thread.match).shared(post)
+
+
+@register.filter
 def bbcode(text: str) -> str:
     """For previews only: what is saved is rendered once, when it is saved."""
     return mark_safe(markup.render(normalize_newlines(text).strip()))
@@ -84,7 +92,7 @@ def page_links(page: "Page[object]") -> Iterable[int | str]:
 @register.filter
 def and_back(request: HttpRequest | str) -> str:
     """The query that brings a visitor back after signing in: here, or where they were going."""
-    if not isinstance(request, HttpRequest):  # the 500 page is drawn without one
+    if not isinstance(request, HttpRequest):  # the 500 page is rendered without one
         return ""
     here = "" if request.path.startswith("/accounts/") else request.get_full_path()
     then = here or request.GET.get("next")

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from accounts.models import User
 from board.models import Forum
-from board.services import posts
+from board.threads import posting
 from board.time import backdated, now
 from broadside.demo import encounters, wars
 from broadside.models import DemoMark
@@ -39,7 +39,7 @@ def fill() -> None:
         }
         regions.found_home_region(governor=players["governor"], name="Jimothy", open_to_all=True)
         talk = Forum.objects.get(slug="talk")
-        posts.start_thread(
+        posting.start_thread(
             player=players["governor"], forum=talk, title="Welcome to the demo", text=WELCOME
         )
     wars.fill(players)

@@ -6,11 +6,11 @@ from typing import Any
 from accounts.models import User
 from board.time import backdated
 from broadside.demo.stage import Stage
-from gank.building import ready_made_build
 from gank.models import Character
 from gank.rules import creatures, moves
 from gank.rules.character import Ability
-from gank.services import characters, feats, fighting, gathering, life, narrating
+from gank.services import characters, feats, fighting, life, narrating, proposing
+from gank.services.characters import ready_made_build
 
 CHARACTERS = [
     ("brine", "Brine", "bruiser", {"colours": "Brown, with a grey muzzle", "age": "41"}),
@@ -49,7 +49,7 @@ def _finished() -> None:
         lasting=True,
         text="Two boats, one mooring, and a storm an hour off.",
     )
-    fight.do("Brine", gathering.accept, "Brine rolls up what he has instead of sleeves.")
+    fight.do("Brine", proposing.accept, "Brine rolls up what he has instead of sleeves.")
     _attack(
         fight, "Brine", "Marrow", "body", "He picks up an oar, and then thinks better of aiming."
     )
@@ -67,7 +67,7 @@ def _finished() -> None:
 def _narrated(narrator: User) -> None:
     fight = Stage(
         2,
-        gathering.open_encounter,
+        proposing.open_encounter,
         player=narrator,
         character=None,
         narrate=True,
@@ -75,10 +75,10 @@ def _narrated(narrator: User) -> None:
         title="Something in the hold",
         text="The cargo was listed as turnips. Turnips do not growl.",
     )
-    fight.do("Pip Tarrow", gathering.accept, "Pip would like it noted that he was pushed.")
+    fight.do("Pip Tarrow", proposing.accept, "Pip would like it noted that he was pushed.")
     boar = creatures.creature("The Stowaway Boar", side=2, size="wolf", pounds=260, mind=2)
     fight.do(narrator, narrating.add_creature, "Two small eyes open.", creature=boar)
-    fight.do(narrator, gathering.begin, "The hatch swings shut behind him.")
+    fight.do(narrator, proposing.begin, "The hatch swings shut behind him.")
     _attack(fight, "Pip Tarrow", boar.name, "mind", "“Look behind you, a truffle!”")
 
 
@@ -90,7 +90,7 @@ def _under_way(players: dict[str, User]) -> None:
         opponents=[_character("Sable")],
         text="There are crumbs on the galley floor, and they lead to a hammock.",
     )
-    fight.do("Sable", gathering.accept, "“What pie?” says Sable, with her mouth full.")
+    fight.do("Sable", proposing.accept, "“What pie?” says Sable, with her mouth full.")
     _attack(fight, "Sable", "Brine", "mind", "She asks whether he is sure that he did not eat it.")
     hide = moves.Listed(by="Sable", move="Take Cover")
     fight.do(
@@ -110,7 +110,7 @@ def _character(name: str) -> Character:
 def _open(days_ago: float, name: str, title: str, **terms: Any) -> Stage:
     host = _character(name)
     return Stage(
-        days_ago, gathering.open_encounter, player=host.owner, character=host, title=title, **terms
+        days_ago, proposing.open_encounter, player=host.owner, character=host, title=title, **terms
     )
 
 

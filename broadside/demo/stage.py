@@ -5,9 +5,9 @@ from datetime import timedelta
 from typing import Any
 
 from accounts.models import User
+from board.fights.choice import Submission
 from board.models import Match, Post
-from board.services import posts
-from board.services.log import Submission
+from board.threads import posting
 from board.time import backdated
 
 BETWEEN_POSTS = timedelta(hours=2, minutes=13)
@@ -34,7 +34,7 @@ class Stage:
         self.then(service, submission=submission, **arguments)
 
     def say(self, player: User, text: str) -> None:
-        self.then(posts.reply, player=player, thread_id=self.thread_id, text=text)
+        self.then(posting.reply, player=player, thread_id=self.thread_id, text=text)
 
     def then(self, service: Callable[..., object], /, **arguments: Any) -> None:
         self.ago = max(self.ago - BETWEEN_POSTS, timedelta())

@@ -5,11 +5,12 @@ from decimal import Decimal
 from typing import Any
 
 from accounts.models import User
-from board import clock
+from board import ticker
+from board.fights import lifecycle
 from board.time import backdated
 from broadside.demo.stage import Stage
 from jimothy.models import Nation
-from jimothy.services import declarations, fighting, nations, regions
+from jimothy.services import fighting, nations, proposing, regions
 
 NATIONS = [
     ("tusk", "Tusk Reach", "Jimothy", "10200"),
@@ -51,44 +52,44 @@ def fill(players: dict[str, User]) -> None:
 
 def _finished() -> None:
     war = _declare(40, "Nightfold", "Quillhaven", "Your library has had our atlas for nine years.")
-    war.do("Quillhaven", declarations.accept, "We had not finished it.")
+    war.do("Quillhaven", proposing.accept, "We had not finished it.")
     _attack(war, "Nightfold", "The owl cavalry comes in low over the reading rooms.")
     _attack(war, "Quillhaven", "Every catapult we own is loaded with overdue notices.")
     _attack(war, "Nightfold", "We put out the lamps, one street at a time.")
 
     stakes = "The loser flies the winner's flag for a week."
     war = _declare(33, "Nightfold", "Old Harbour", "The tide tables are an insult.", stakes=stakes)
-    war.do("Old Harbour", declarations.accept, "Our flagpole is quite safe.", stakes=True)
+    war.do("Old Harbour", proposing.accept, "Our flagpole is quite safe.", stakes=True)
     _attack(war, "Nightfold", "Fog rolls in, and our boats roll in with it.")
     war.do("Old Harbour", fighting.surrender, "Nobody here can find the cannon in this.")
 
     war = _declare(26, "Quillhaven", "Saltmarch", "Salt is ruining our paper.")
-    war.do("Saltmarch", declarations.accept, "Then keep it indoors.")
+    war.do("Saltmarch", proposing.accept, "Then keep it indoors.")
     _attack(war, "Quillhaven", "A strongly worded pamphlet, ten thousand times over.")
-    war.do("Saltmarch", fighting.offer_peace, "It is rather well argued. Tea?")
-    war.do("Quillhaven", fighting.offer_peace, "Tea.")
+    war.do("Saltmarch", lifecycle.offer_draw, "It is rather well argued. Tea?")
+    war.do("Quillhaven", lifecycle.offer_draw, "Tea.")
 
     war = _declare(20, "Saltmarch", "Little Pottering", "We should like your duck pond.")
-    war.do("Little Pottering", declarations.accept, "We shall look for the key to the armoury.")
+    war.do("Little Pottering", proposing.accept, "We shall look for the key to the armoury.")
     _attack(war, "Saltmarch", "Our marines wade in up to the knee.")
     with backdated(timedelta(days=16)):
-        clock.tick()
+        ticker.tick()
 
 
 def _came_to_nothing() -> None:
     war = _declare(12, "Old Harbour", "Grenadia", "A friendly exchange of cannonballs?")
-    war.do("Grenadia", declarations.back_out, "Not during the harvest.")
+    war.do("Grenadia", proposing.back_out, "Not during the harvest.")
     _declare(15, "Old Harbour", "Little Pottering", "Is anybody home?")
     with backdated(timedelta(days=0.99)):
-        clock.tick()
+        ticker.tick()
 
 
 def _under_way(players: dict[str, User]) -> None:
     nations.set_advanced(player=players["sable"], nation=_nation("Nightfold"), advanced=True)
     allies = [_nation("Quillhaven")]
     war = _declare(2, "Old Harbour", "Nightfold", "This time we bring a friend.", allies=allies)
-    war.do("Quillhaven", declarations.accept, "We have a score to settle.")
-    war.do("Nightfold", declarations.accept, "Bring two.")
+    war.do("Quillhaven", proposing.accept, "We have a score to settle.")
+    war.do("Nightfold", proposing.accept, "Bring two.")
     _attack(war, "Old Harbour", "We found the cannon.")
     _attack(war, "Nightfold", "Scouts only. The real blow is still to come.", target="Quillhaven")
 
@@ -98,7 +99,7 @@ def _under_way(players: dict[str, User]) -> None:
         "Saltmarch",
         "Your trawlers have been in our herring again. The ice fleet sails at dawn.",
     )
-    war.do("Saltmarch", declarations.accept, "The herring came to us. Do your worst.")
+    war.do("Saltmarch", proposing.accept, "The herring came to us. Do your worst.")
     _attack(
         war,
         "Tusk Reach",
@@ -119,7 +120,7 @@ def _declared() -> None:
         nations.set_membership(player=_nation(name).owner, nation=_nation(name), joined=True)
     _declare(0.6, "Old Harbour", "Saltmarch", "By the charter of the Association: to arms!")
     war = _declare(0.5, "Quillhaven", "Grenadia", "Pistols at noon?", first_to_strike=True)
-    war.do("Grenadia", declarations.accept, "Whoever wakes first.")
+    war.do("Grenadia", proposing.accept, "Whoever wakes first.")
     stakes = "The loser names a street after the winner."
     _declare(0.2, "Nightfold", "Grenadia", "Your fireworks keep our owls awake.", stakes=stakes)
 
@@ -132,7 +133,7 @@ def _declare(days_ago: float, name: str, enemy: str, text: str, **terms: Any) ->
     nation = _nation(name)
     return Stage(
         days_ago,
-        declarations.declare,
+        proposing.declare,
         player=nation.owner,
         nation=nation,
         enemies=[_nation(enemy)],

@@ -1,10 +1,11 @@
-"""Stores what each fight asks of its players, as the code of this release would work it out."""
+"""Stores codes in place of wording, and what each fight asks of its players."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from django.db import migrations
 from django.db.models import F
+from django.db.models.functions import Lower
 
 CODES = {
     "Attack": "attack",
@@ -20,6 +21,15 @@ CODES = {
 OPEN = ("proposed", "running")
 
 Ask = tuple[int, str, int | None, bool]
+
+
+def store_codes(apps: Any, schema_editor: Any) -> None:
+    apps.get_model("board", "Ruling").objects.update(role=Lower("role"))
+    for feat in apps.get_model("gank", "Feat").objects.filter(status="placed"):
+        lines = feat.character.ledger.filter(reason=feat.circumstance, encounter=feat.encounter_id)
+        scores = (name for line in lines for name in line.numbers if name in feat.scores)
+        feat.placed_in = next(scores, "")
+        feat.save()
 
 
 def store_prompts(apps: Any, schema_editor: Any) -> None:
@@ -70,7 +80,7 @@ def of_the_host(encounter: Any, seats: list[Any], disputes: Any) -> Iterator[Ask
             yield host, "begin", own, True
         elif not encounter.open_to_all:
             yield host, "cast", own, True
-    moderators = encounter.thread.rulings.exclude(role="Narrator")
+    moderators = encounter.thread.rulings.exclude(role="narrator")
     for dispute in disputes if encounter.narrator_id and encounter.status != "called_off" else ():
         if not moderators.filter(at__gt=dispute.opened_at).exists():
             yield encounter.narrator_id, "dispute", None, False
@@ -123,5 +133,5 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.RunPython(step)
-        for step in (store_prompts, note_choices_made, keep_notices_as_chosen)
+        for step in (store_codes, store_prompts, note_choices_made, keep_notices_as_chosen)
     ]

@@ -1,3 +1,1 @@
-from gank.admin import catalogue, characters
-
-__all__ = ["catalogue", "characters"]
+from gank.admin import catalogue, characters, tools

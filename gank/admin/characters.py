@@ -3,9 +3,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.admin_access import ModeratorsRead
-from board.admin.actions import for_each
-from board.admin.tools import ToolAdmin
-from gank.admin import tools  # noqa: F401 (defining a tool registers it)
+from board.moderation.admin.actions import row_action
+from board.moderation.admin.tools import ToolAdmin
 from gank.models import Alteration, Character, Feat
 from gank.models.characters import NUMBERS
 from gank.services import feats, life
@@ -30,13 +29,8 @@ class FeatAdmin(ModeratorsRead):
         asked = Feat.objects.filter(status=Feat.Status.ASKED)
         return {"Feats to approve": asked.select_related("character")}
 
-    @admin.action(description="Approve the feat", permissions=["view"])
-    def approve(self, request: HttpRequest, chosen: QuerySet[Feat]) -> None:
-        for_each(self, request, chosen, "Approved", feats.judge, "feat", approve=True)
-
-    @admin.action(description="Refuse the feat", permissions=["view"])
-    def refuse(self, request: HttpRequest, chosen: QuerySet[Feat]) -> None:
-        for_each(self, request, chosen, "Refused", feats.judge, "feat", approve=False)
+    approve = row_action("Approve the feat", "Approved", feats.judge, "feat", approve=True)
+    refuse = row_action("Refuse the feat", "Refused", feats.judge, "feat", approve=False)
 
 
 @admin.register(Alteration)
@@ -50,14 +44,13 @@ class AlterationAdmin(ModeratorsRead):
         asked = Alteration.objects.filter(status=Alteration.Status.ASKED)
         return {"Alterations to approve": asked.select_related("character")}
 
-    @admin.action(description="Approve the alteration", permissions=["view"])
-    def approve(self, request: HttpRequest, chosen: QuerySet[Alteration]) -> None:
-        for_each(
-            self, request, chosen, "Approved", life.judge_alteration, "alteration", approve=True
-        )
-
-    @admin.action(description="Send it back to be rewritten", permissions=["view"])
-    def refuse(self, request: HttpRequest, chosen: QuerySet[Alteration]) -> None:
-        for_each(
-            self, request, chosen, "Sent back", life.judge_alteration, "alteration", approve=False
-        )
+    approve = row_action(
+        "Approve the alteration", "Approved", life.judge_alteration, "alteration", approve=True
+    )
+    refuse = row_action(
+        "Send it back to be rewritten",
+        "Sent back",
+        life.judge_alteration,
+        "alteration",
+        approve=False,
+    )

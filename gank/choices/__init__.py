@@ -3,28 +3,28 @@
 from django.http import QueryDict
 
 from accounts.models import User
-from board import choices as common
-from board.composer import Choice
+from board.fights import common_choices
+from board.fights.choice import Choice
 from board.models import Match
-from gank.choices import disputes, fighter, gathering, narrator, orders
+from gank.choices import disputes, fighting, narrating, orders, proposing
 from gank.models import Encounter
 
 
 def for_player(encounter: Encounter, player: User, data: QueryDict) -> list[Choice]:
     seats = [each for each in encounter.combatants if each.player_id == player.pk]
     joined = [each for each in seats if each.accepted]
-    courtesies = list(common.for_seats(encounter, encounter.joined, joined, data))
-    narrating: list[Choice] = []
+    courtesies = list(common_choices.for_seats(encounter, encounter.joined, joined, data))
+    as_narrator: list[Choice] = []
     if encounter.is_narrated_by(player) and encounter.status != Match.Status.CALLED_OFF:
-        narrating = [*narrator.choices(encounter, data), *disputes.choices(encounter, data)]
+        as_narrator = [*narrating.choices(encounter, data), *disputes.choices(encounter, data)]
     if not encounter.is_open:
-        return [*narrating, *courtesies]
+        return [*as_narrator, *courtesies]
     choices: list[Choice] = []
     for seat in sorted(seats, key=lambda seat: not seat.prompt):
         if seat.accepted and encounter.state:
-            choices += fighter.choices(encounter, seat, data)
+            choices += fighting.choices(encounter, seat, data)
             choices += orders.choices(encounter, seat, data)
         else:
-            choices += gathering.for_seat(encounter, seat, data)
-    choices += gathering.for_player(encounter, player, data)
-    return [*choices, *narrating, *courtesies]
+            choices += proposing.for_seat(encounter, seat, data)
+    choices += proposing.for_player(encounter, player, data)
+    return [*choices, *as_narrator, *courtesies]

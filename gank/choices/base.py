@@ -1,7 +1,7 @@
 from django import forms
 from django.http import QueryDict
 
-from board.composer import Choice
+from board.fights.choice import Choice
 from board.referee import listed
 from gank.models import Combatant, Encounter
 

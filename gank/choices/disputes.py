@@ -5,17 +5,16 @@ from collections.abc import Iterator, Mapping
 from django import forms
 from django.http import QueryDict
 
-from board import games
-from board.composer import Choice
-from board.fields import LineField
+from board.fights import games
+from board.fights.choice import Choice, Submission
 from board.models import Case, Entry, Post
 from board.referee import Slip, figure
-from board.services.log import Submission
+from board.web.fields import LineField
 from gank.choices.base import EncounterChoice
-from gank.choices.narrator import NARRATOR
+from gank.choices.narrating import NARRATOR
 from gank.models import Encounter, Feat, Swag
 from gank.services import disputes, narrating
-from gank.services.standing import moderator_ruled_since, narrators_disputes
+from gank.services.progress import moderator_ruled_since, narrators_disputes
 
 APPEALABLE = "It is a ruling, which players can appeal."
 
@@ -53,11 +52,13 @@ class UndoLastTurn(EncounterChoice):
         if entry.move is None:
             return Slip(headline=f"The gift in № {entry.post.number} is taken back")
         game = games.get(encounter.game)
-        earlier = encounter.entries.filter(number=entry.follows).values_list("state", flat=True)
-        then = game.health(earlier.first() or game.opening_state(encounter))
+        earlier = encounter.entries.filter(number=entry.follows).first()
+        then = game.health(
+            encounter.state_after(earlier) if earlier else game.opening_state(encounter)
+        )
         lines = [
             f"{name} goes from Integrity {figure(integrity)} back to {figure(then[name])}"
-            for name, integrity in game.health(encounter.state).items()
+            for name, integrity in game.health(encounter.fight).items()
             if then.get(name, integrity) != integrity
         ]
         lines += [] if encounter.is_open else ["The result is taken back, and the fight goes on"]

@@ -4,17 +4,16 @@ from dataclasses import replace
 
 from django.http import QueryDict
 
-from board.choices import ORDERS, REPLACES
-from board.composer import Choice
+from board.fights import standing_orders
+from board.fights.choice import Choice, Submission
+from board.fights.common_choices import ORDERS, REPLACES
 from board.referee import Slip
-from board.services import orders
-from board.services.log import Submission
-from gank.choices.fighter import Attack, FighterChoice, Pass, UseListed
+from gank.choices.fighting import Attack, FighterChoice, Pass, UseListed
 from gank.models import Combatant, Encounter
 from gank.rules import engine
 from gank.rules.fight import Fight
 from gank.rules.record import MOVE
-from gank.services.standing import TAKE_TURN
+from gank.services.progress import TAKE_TURN
 
 
 class Ahead(FighterChoice):
@@ -37,7 +36,7 @@ class Ahead(FighterChoice):
     def play(self, submission: Submission) -> str:
         move = MOVE.dump(self.move(**self.cleaned_data))
         summary = self.label + (f", at {move['target']}." if "target" in move else ".")
-        return orders.place(submission, trigger=TAKE_TURN, summary=summary, move=move)
+        return standing_orders.place(submission, trigger=TAKE_TURN, summary=summary, move=move)
 
 
 class AttackAhead(Ahead, Attack):

@@ -1,15 +1,17 @@
+from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
-from board.fields import LineField
-from gank import building, sheets
-from gank.building import Build
-from gank.catalogue import Catalogue
+from board.web.fields import LineField
 from gank.models import CatalogueEntry, Character
+from gank.rules import building
+from gank.rules.building import Build
 from gank.rules.character import ABILITIES
+from gank.services import sheets
+from gank.services.catalogue import Catalogue
 
 Kind = CatalogueEntry.Kind
 MOST_COUNTED = 1000
@@ -105,8 +107,8 @@ class BuilderForm(forms.Form):
 
     @cached_property
     def tally(self) -> dict[str, Any]:
-        reckoning = building.reckon(self.build, self.catalogue)
-        character = building.added_up(Character(name="New"), reckoning.lines)
+        reckoning = building.reckon(self.build, self.catalogue.offers)
+        character = Character(name="New").add(reckoning.lines)
         character.ranks = {slug: n for slug, n in character.ranks.items() if n > 0}
         items = [self.catalogue.entries[self.build.item]] if self.build.item else []
         return {
@@ -117,7 +119,7 @@ class BuilderForm(forms.Form):
 
 def _as_fields(build: Build) -> dict[str, Any]:
     bought = {f"buy-{slug}": ranks for slug, ranks in build.attributes.items()}
-    return vars(build) | build.scores | bought
+    return asdict(build) | build.scores | bought
 
 
 def _sentence(text: str) -> str:

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from accounts.models import User
-from board.fields import LineField, ProseField
+from board.web.fields import LineField, ProseField
 from gank.forms.fields import CharactersField
 from gank.models import Character
 from gank.models.encounters import TURN_HOURS

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from board.fields import LineField
+from board.web.fields import LineField
 from gank.models import Character
 from gank.models.catalogue import Ability
 from gank.models.characters import name_key

@@ -4,13 +4,13 @@ from typing import Any
 
 from django import forms
 
-from board.fields import LineField, LinesField, PictureField
-from gank import building
-from gank.catalogue import Catalogue
+from board.web.fields import LineField, LinesField, PictureField
 from gank.forms.fields import CharacterField, ScoreField, ScoresField
 from gank.models import Character
 from gank.models.catalogue import Ability
+from gank.rules import building
 from gank.services import life
+from gank.services.catalogue import Catalogue
 
 LARGEST_ALTERATION = 10
 

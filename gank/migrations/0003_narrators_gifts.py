@@ -31,4 +31,13 @@ class Migration(migrations.Migration):
                 to="board.post",
             ),
         ),
+        migrations.AddField(
+            model_name="feat",
+            name="placed_in",
+            field=models.CharField(
+                blank=True,
+                choices=[("mind", "Mind"), ("body", "Body"), ("soul", "Soul")],
+                max_length=4,
+            ),
+        ),
     ]

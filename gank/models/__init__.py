@@ -1,18 +1,3 @@
 from gank.models.catalogue import CatalogueEntry, Effect, MoveKind, StateKind, StateModifier
 from gank.models.characters import Alteration, Character, Feat, LedgerLine, Swag
 from gank.models.encounters import Combatant, Encounter
-
-__all__ = [
-    "Alteration",
-    "CatalogueEntry",
-    "Character",
-    "Combatant",
-    "Effect",
-    "Encounter",
-    "Feat",
-    "LedgerLine",
-    "MoveKind",
-    "StateKind",
-    "StateModifier",
-    "Swag",
-]

@@ -1,18 +1,18 @@
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import timedelta
-from typing import TYPE_CHECKING
+from typing import Self
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from board.models import Match, Picture, Post
+from board.models import Match, Picture, Post, Seat
 from board.time import now
 from gank.models.catalogue import Ability, CatalogueEntry, When, amount_field
-
-if TYPE_CHECKING:
-    from gank.models.encounters import Combatant
+from gank.rules import building
+from gank.rules.building import Change
 
 TIME_BETWEEN_RESTS = timedelta(hours=20)
 NUMBERS = {
@@ -91,10 +91,18 @@ class Character(models.Model):
     def is_active(self) -> bool:
         return self.status == self.Status.ACTIVE
 
-    def lasting_seat(self) -> "Combatant | None":
+    def lasting_seat(self) -> Seat | None:
         """Its place in the one lasting encounter that it has joined, started or not."""
         seats = self.seats.filter(accepted=True, withdrawn=False, match__encounter__lasting=True)
         return seats.filter(match__status__in=Match.OPEN).select_related("match__thread").first()
+
+    def add(self, lines: Iterable["LedgerLine | Change"]) -> Self:
+        """Only in memory. `characters.write_to_ledger` also keeps the lines."""
+        for line in lines:
+            for name, change in line.numbers.items():
+                setattr(self, name, getattr(self, name) + change)
+            self.ranks = building.ranks_after(self.ranks, [line.ranks])
+        return self
 
     def unwritten_alteration(self) -> "Alteration | None":
         return self.alterations.exclude(status=Alteration.Status.DONE).first()
@@ -151,6 +159,7 @@ class Feat(models.Model):
     status = models.CharField(max_length=7, choices=Status, default=Status.EARNED)
     circumstance = models.CharField(max_length=300)
     scores = models.JSONField()  # those that it used
+    placed_in = models.CharField(max_length=4, choices=Ability, blank=True)
     encounter = models.ForeignKey("Encounter", models.PROTECT, null=True, related_name="feats")
     opponents = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
     given_in = models.ForeignKey(Post, models.PROTECT, null=True, related_name="+")  # by a narrator

@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import cast
 
 from django.conf import settings
 from django.db import models
@@ -23,6 +24,8 @@ class Encounter(Match):
     free_pairing = models.BooleanField(default=False)
     turn_hours = models.PositiveSmallIntegerField(null=True, default=TURN_HOURS)
 
+    codec = FIGHT
+
     @cached_property
     def combatants(self) -> list["Combatant"]:
         """Those who have joined, in that order, and then those who are invited."""
@@ -34,9 +37,7 @@ class Encounter(Match):
 
     @property
     def fight(self) -> Fight:
-        if vars(self).get("_loaded", (None,))[0] is not self.state:
-            self._loaded = (self.state, FIGHT.load(self.state))
-        return self._loaded[1]
+        return cast(Fight, self.read_state())
 
     def combatant(self, name: str) -> "Combatant":
         return next(each for each in self.combatants if each.name == name)

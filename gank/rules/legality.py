@@ -1,7 +1,7 @@
 """Which moves a fight allows, and why not."""
 
 from board.records import MOST_FIGHTERS
-from board.referee import Refusal, counted
+from board.referee import Refusal, counted, why_refused
 from gank.rules import moves
 from gank.rules.character import Allows, ListedMove, Reaction
 from gank.rules.clash import available_reactions
@@ -33,11 +33,7 @@ def check(fight: Fight, move: moves.Move) -> None:
 
 
 def why_not(fight: Fight, move: moves.Move) -> str | None:
-    try:
-        check(fight, move)
-    except Refusal as refusal:
-        return str(refusal)
-    return None
+    return why_refused(check, fight, move)
 
 
 def listed_move(fighter: Fighter, name: str) -> ListedMove:

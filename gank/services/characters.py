@@ -1,39 +1,34 @@
 """Making a character, and what its owner may change at will."""
 
+import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 from django.db import IntegrityError, transaction
 
 from accounts import names
 from accounts.models import User
-from board import restrictions
+from board import access
+from board.fights import sheets
 from board.models import Notice, Picture, Seat
-from board.notices.telling import tell
-from board.referee import NotAllowed, Refusal
-from board.services import posts
-from gank import building
-from gank.building import Build
-from gank.catalogue import Catalogue
+from board.notices.notifying import notify
+from board.referee import Refusal
+from board.threads import posting
 from gank.models import CatalogueEntry, Character, LedgerLine
 from gank.models.characters import NUMBERS, name_key
-
-
-@contextmanager
-def locked(character: Character) -> Iterator[Character]:
-    """The character as it is now, and saved afterwards."""
-    with transaction.atomic():
-        character = Character.objects.select_for_update(no_key=True).get(pk=character.pk)
-        yield character
-        character.save()
+from gank.rules import building
+from gank.rules.building import Build, Change
+from gank.services.catalogue import Catalogue
 
 
 @contextmanager
 def owned(player: User, character: Character) -> Iterator[Character]:
-    with locked(character) as character:
-        if character.owner_id != player.pk:
-            raise NotAllowed(f"{character} is not your character.")
+    with sheets.locked(character) as character:
+        sheets.check_owner(player, character)
         check_active(character)
         yield character
 
@@ -43,14 +38,15 @@ def check_active(character: Character) -> None:
         raise Refusal(f"{character} is {character.status}, and plays no more.")
 
 
-def tell_owner(character: Character, news: str) -> None:
-    tell([character.owner], Notice.Kind.NEWS, news, character.get_absolute_url())
+def notify_owner(character: Character, news: str) -> None:
+    notify([character.owner], Notice.Kind.NEWS, news, character.get_absolute_url())
 
 
-def write(character: Character, *lines: LedgerLine) -> None:
+def write_to_ledger(character: Character, *changes: LedgerLine | Change) -> None:
     """The only way that a number on a sheet changes. The caller holds the lock, and saves."""
-    building.added_up(character, lines)
-    for line in lines:
+    character.add(changes)
+    for each in changes:
+        line = LedgerLine(**asdict(each)) if isinstance(each, Change) else each
         line.character = character
         line.numbers = {name: change for name, change in line.numbers.items() if change}
         line.save()
@@ -77,15 +73,14 @@ def rebuild(
             numbers={number: -getattr(character, number) for number in NUMBERS},
             ranks={slug: -count for slug, count in character.ranks.items()},
         )
-        write(character, undone)
+        write_to_ledger(character, undone)
         character.swag.filter(is_starting_pick=True).delete()
         _build(character, build, own_names)
 
 
 def has_bought_more(character: Character) -> bool:
     """Whether the sheet holds anything that its build did not give it, which a rebuild undoes."""
-    lines = building.reckon(Build(**character.build), Catalogue()).lines
-    built = building.added_up(Character(), lines)
+    built = Character().add(building.reckon(Build(**character.build), Catalogue().offers).lines)
     return any(getattr(built, name) != getattr(character, name) for name in (*NUMBERS, "ranks"))
 
 
@@ -95,25 +90,18 @@ def edit(
     """`portrait` is a new picture, empty to remove the old one, or None to keep it."""
     with owned(player, character) as character:
         if portrait or name != character.name or _new_words(character, info):
-            restrictions.check_may_write(player)
+            access.check_may_write(player)
         _name(character, name)
         for field, value in info.items():
             setattr(character, field, value)
         if portrait is not None:
             character.picture = Picture.replacing(character.picture_id, portrait)
             seats = Seat.objects.filter(combatant__character=character)
-            posts.show_picture(seats, character.picture_id)
+            posting.show_picture(seats, character.picture_id)
 
 
 def _new_words(character: Character, info: dict[str, str]) -> bool:
     return any(v != getattr(character, k) for k, v in info.items() if k != "standing_answer")
-
-
-def retire(*, player: User, character: Character) -> None:
-    with owned(player, character) as character:
-        if seat := character.lasting_seat():
-            raise Refusal(f"{character} must first finish or leave “{seat.match}”.")
-        character.status = Character.Status.RETIRED
 
 
 def _name(character: Character, name: str) -> None:
@@ -131,10 +119,10 @@ def _name(character: Character, name: str) -> None:
 
 def _build(character: Character, build: Build, own_names: dict[str, str]) -> None:
     catalogue = Catalogue()
-    reckoning = building.reckon(build, catalogue)
+    reckoning = building.reckon(build, catalogue.offers)
     if reckoning.faults:
         raise Refusal(" ".join(reckoning.faults))
-    write(character, *reckoning.lines)
+    write_to_ledger(character, *reckoning.lines)
     character.build = asdict(build)
     for field, slug in (("species", build.species), ("body_type", build.body_type)):
         entry: CatalogueEntry = catalogue.entries[slug]
@@ -142,3 +130,12 @@ def _build(character: Character, build: Build, own_names: dict[str, str]) -> Non
     if build.item:
         item = catalogue.entries[build.item]
         character.swag.create(entry=item, name=item.name, equipped=True, is_starting_pick=True)
+
+
+@cache
+def ready_made() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((Path(__file__).parents[1] / "data/ready_made.toml").read_text("utf-8"))
+
+
+def ready_made_build(slug: str) -> Build:
+    return Build(**{k: v for k, v in ready_made()[slug].items() if k not in ("title", "pitch")})

@@ -4,15 +4,16 @@ from datetime import datetime
 
 from django.db.models import Q
 
+from board.fights import undo
+from board.fights.choice import Submission
 from board.models import Case, Entry, Post, Ruling
+from board.moderation import cases, rulings
 from board.records import Json
 from board.referee import Refusal
-from board.services import cases, rulings, undo
-from board.services.log import Submission
 from gank.models import Alteration, Encounter, Feat, Swag
-from gank.services import aftermath, overruling
+from gank.services import rewards
 from gank.services.narrating import gifts, narrated
-from gank.services.standing import moderator_ruled_since
+from gank.services.progress import moderator_ruled_since
 
 STEPPED_IN = "A moderator has stepped in, so this is theirs to settle."
 
@@ -48,7 +49,7 @@ def why_no_undo(encounter: Encounter, entry: Entry) -> str | None:
     is_written = encounter.alterations.exclude(status=Alteration.Status.UNWRITTEN).exists()
     if is_written or encounter.feats.filter(kind=Feat.Kind.VICTORY, status=Feat.Status.PLACED):
         return "A point has been placed or an alteration written since, so this is for a moderator."
-    return overruling.why_no_reopening(encounter)
+    return rewards.why_no_reopening(encounter)
 
 
 def undo_last_turn(submission: Submission, *, reason: str) -> Post:
@@ -59,24 +60,28 @@ def undo_last_turn(submission: Submission, *, reason: str) -> Post:
         if why_not := why_no_undo(encounter, entry):
             raise Refusal(why_not)
         if entry.move is None:
-            return take_back_gift(submission, number=entry.post.number, reason=reason)
+            return _take_back(encounter, submission, entry.post.number, reason)
         return _rule_on_turn(encounter, submission, entry, reason, stands=False)
 
 
 def take_back_gift(submission: Submission, *, number: int, reason: str) -> Post:
     """`number` is that of the post that gave it."""
     with narrated(submission, even_when_over=True) as encounter:
-        aftermath.lock_characters(encounter)
-        gift = gifts(encounter).get(number)
-        if gift is None:
-            raise Refusal("That gift has been used, dropped or passed on, so it is out of reach.")
-        _check_no_moderator_since(encounter, encounter.entries.get(post__number=number).at)
-        post = _rule(encounter, submission, f"The gift in № {number} is taken back", reason, {})
-        encounter.thread.posts.filter(number=number).update(undone=True, version=post.version)
-        if isinstance(gift, Swag):
-            gift.character.ledger.create(reason=f"{gift} was taken back by {submission.player}")
-        gift.delete()
-        return post
+        return _take_back(encounter, submission, number, reason)
+
+
+def _take_back(encounter: Encounter, submission: Submission, number: int, reason: str) -> Post:
+    rewards.lock_sheets(encounter)
+    gift = gifts(encounter).get(number)
+    if gift is None:
+        raise Refusal("That gift has been used, dropped or passed on, so it is out of reach.")
+    _check_no_moderator_since(encounter, encounter.entries.get(post__number=number).at)
+    post = _rule(encounter, submission, f"The gift in № {number} is taken back", reason, {})
+    encounter.thread.posts.filter(number=number).update(undone=True, version=post.version)
+    if isinstance(gift, Swag):
+        gift.character.ledger.create(reason=f"{gift} was taken back by {submission.player}")
+    gift.delete()
+    return post
 
 
 def _check_no_moderator_since(encounter: Encounter, since: datetime) -> None:
@@ -100,7 +105,7 @@ def _rule(
 ) -> Post:
     ruling = Ruling(
         moderator=submission.player,
-        role="Narrator",
+        role=Ruling.Role.NARRATOR,
         summary=summary,
         reason=f"{reason}\n{submission.text}".strip(),
         own_fight=any(s.character_id and s.player == submission.player for s in encounter.joined),

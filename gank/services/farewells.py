@@ -6,16 +6,20 @@ from django.db import transaction
 from django.db.models import Q
 
 from accounts.models import User
+from board.fights import log
 from board.models import Match
-from board.services import log
+from board.referee import Refusal
 from gank.models import Character, Encounter
-from gank.services import characters, gathering, life
+from gank.services import characters, life, proposing
 
 
 @transaction.atomic
 def retire(*, player: User, character: Character) -> None:
     _give_up_places(character, "has retired")  # first, since threads are locked before sheets
-    characters.retire(player=player, character=character)
+    with characters.owned(player, character) as character:
+        if seat := character.lasting_seat():
+            raise Refusal(f"{character} must first finish or leave “{seat.match}”.")
+        character.status = Character.Status.RETIRED
 
 
 @transaction.atomic
@@ -32,7 +36,7 @@ def _give_up_places(character: Character, why: str) -> None:
         Q(accepted=False) | unbegun_spar, withdrawn=False, match__status__in=Match.OPEN
     )
     for place in places.order_by("match"):
-        with log.locked(Encounter, place.match_id) as encounter:
+        with log.changing(Encounter, place.match_id) as encounter:
             if places.contains(place):  # unless it has changed meanwhile
                 seat = encounter.combatant(place.name)
-                gathering.withdraw(encounter, seat, f"{seat.name} {why}, and cannot take part")
+                proposing.withdraw(encounter, seat, f"{seat.name} {why}, and cannot take part")

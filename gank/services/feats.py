@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from accounts.models import User
+from board.fights.sheets import locked
 from board.referee import Refusal
 from board.time import now
 from gank.models import Character, Encounter, Feat, LedgerLine
-from gank.services.characters import check_active, locked, owned, tell_owner, write
+from gank.services.characters import check_active, notify_owner, owned, write_to_ledger
 from gank.services.life import check_may_reward
 
 COURSE = timedelta(days=7)
@@ -73,14 +74,6 @@ def ask(*, player: User, character: Character, circumstance: str, scores: Sequen
         add_deed(character, circumstance, scores, status=Feat.Status.ASKED)
 
 
-def grant(
-    *, moderator: User, character: Character, circumstance: str, scores: Sequence[str]
-) -> None:
-    with locked(character) as character:
-        check_may_reward(moderator, character)
-        add_deed(character, circumstance, scores)
-
-
 def judge(*, moderator: User, feat: Feat, approve: bool) -> None:
     with locked(feat.character) as character:
         check_may_reward(moderator, character)
@@ -88,8 +81,8 @@ def judge(*, moderator: User, feat: Feat, approve: bool) -> None:
         asked = character.feats.filter(pk=feat.pk, status=Feat.Status.ASKED)
         if not asked.update(status=status, earned_at=now()):
             raise Refusal(f"That feat of {character} is not waiting for approval.")
-        verdict = "earns a point" if approve else "earns no point, a moderator has decided"
-        tell_owner(character, f"{character} {verdict}: “{feat.circumstance}”")
+        decision = "earns a point" if approve else "earns no point, a moderator has decided"
+        notify_owner(character, f"{character} {decision}: “{feat.circumstance}”")
 
 
 def train(*, player: User, character: Character, score: str) -> None:
@@ -112,10 +105,10 @@ def place(*, player: User, feat: Feat, score: str) -> None:
             raise Refusal("That point is not there to be placed.")
         if score not in current.scores:
             raise Refusal("The point must go into a score that the feat used.")
-        current.status = Feat.Status.PLACED
+        current.status, current.placed_in = Feat.Status.PLACED, score
         current.save()
         numbers = {score: 1, "ranking": 1}
-        write(
+        write_to_ledger(
             character,
             LedgerLine(reason=feat.circumstance, numbers=numbers, encounter=feat.encounter),
         )

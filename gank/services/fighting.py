@@ -1,22 +1,23 @@
-"""An encounter from its first turn to its end."""
+"""An encounter from its first turn to its last."""
 
 from dataclasses import replace
+from datetime import datetime, timedelta
 
-from board.models import Match, Post
-from board.notices import events
-from board.referee import NotAllowed, Refusal, Slip
-from board.services import log
-from board.services.log import Submission
+from board.fights import lifecycle, log
+from board.fights.choice import Submission
+from board.fights.games import Step, Unasked
+from board.models import Post
+from board.referee import NotAllowed, Refusal
+from board.time import now
 from gank.models import Character, Combatant, Encounter
 from gank.rules import engine, moves
 from gank.rules.clash import best_reaction
 from gank.rules.fight import Fight
 from gank.rules.options import must_pass
-from gank.rules.outcome import Outcome, Played
-from gank.rules.record import FIGHT, MOVE
+from gank.rules.outcome import Played
+from gank.rules.record import MOVE
 from gank.rules.tactics import best_move
-from gank.services import aftermath
-from gank.services.standing import stand
+from gank.services import rewards
 
 PRACTICE_LINES = {
     "attack": "The Straw Sailor comes at you, shedding a little as he goes.",
@@ -31,97 +32,44 @@ def act(submission: Submission, move: moves.PlayerMove) -> Post:
             raise NotAllowed("You can move only for a fighter of your own in this fight.")
         if isinstance(move, moves.HarmlessClash) and move.inflicts:
             raise NotAllowed("Only a listed move or the narrator puts someone in a state.")
-        return play(encounter, move, by=submission)
-
-
-def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
-    """An offer stands until the next move. The last fighter to agree ends the fight."""
-    with log.playing(Encounter, submission) as encounter:
-        seat = submission.seat_among(encounter.joined)
-        check_running(encounter)
-        if encounter.fight.fighter(seat.name) not in encounter.fight.still_in:
-            raise Refusal(f"{seat.name} is not in the fight.")
-        if offered and only_one_against_a_draw(encounter, seat):
-            return play(encounter, moves.Draw(), by=submission)
-        seat.offers_draw = offered
-        seat.save()
-        headline = f"{seat.name} {'offers' if offered else 'takes back its offer of'} a draw"
-        post = log.append(encounter, Slip(headline=headline), by=submission)
-        stand(encounter)
-        if offered:
-            events.offered(encounter, post, headline)
-        return post
-
-
-def only_one_against_a_draw(encounter: Encounter, seat: Combatant) -> bool:
-    """A player speaks for all of their fighters."""
-    agreed = {each.player_id for each in encounter.combatants if each.offers_draw or each == seat}
-    seats = (encounter.combatant(fighter.name) for fighter in encounter.fight.still_in)
-    return encounter.practice or all(each.player_id in agreed for each in seats)
+        return lifecycle.play(encounter, move, by=submission)
 
 
 def foresee(encounter: Encounter, move: moves.Move) -> Played:
     """What the move would do, with the lines that the site adds to the rules' own."""
     fight, outcome = engine.apply(encounter.fight, move)
     if fight.over and not isinstance(move, moves.Void):
-        verdict = (*outcome.verdict, *aftermath.consequences(encounter, fight))
+        verdict = (*outcome.verdict, *rewards.consequences(encounter, fight))
         outcome = replace(outcome, verdict=verdict)
     return fight, outcome
 
 
-def play(encounter: Encounter, move: moves.Move, *, by: Submission | None = None) -> Post:
-    """Every move of an encounter, and so every ending, comes through here."""
-    check_running(encounter)
-    before = _awaited(encounter.fight)
-    fight, outcome = foresee(encounter, move)
-    post = _write(encounter, move, fight, outcome, by)
-    play_unasked(encounter)
-    stand(encounter, restart_clock=_awaited(encounter.fight) != before)
-    return post
+def step(encounter: Encounter, move: moves.Move) -> Step:
+    if encounter.state is None:
+        raise Refusal("The encounter has not begun.")
+    before, (after, outcome) = encounter.fight, foresee(encounter, move)
+    is_new_turn = _awaited(after) != _awaited(before)
+    return Step(
+        move=MOVE.dump(move),
+        state=after,
+        slip=outcome,
+        is_last=after.over,
+        deadline=full_clock(encounter) if is_new_turn else encounter.deadline,
+        affects=() if after.over else _affected(before, move, after),
+    )
 
 
-def play_unasked(encounter: Encounter) -> None:
-    """Standing answers, the passes of those who can do nothing else, and a practice opponent."""
-    while True:
-        if encounter.practice and encounter.fight.to_act == encounter.combatants[-1].name:
-            _answer_in_practice(encounter, encounter.combatants[-1])
-        elif unasked := _unasked_move(encounter):
-            move, note = unasked
-            fight, outcome = foresee(encounter, move)
-            _write(encounter, move, fight, replace(outcome, lines=(*outcome.lines, note)), None)
-        else:
-            return
+def full_clock(encounter: Encounter) -> datetime | None:
+    return now() + timedelta(hours=encounter.turn_hours) if encounter.turn_hours else None
 
 
-def _answer_in_practice(encounter: Encounter, straw: Combatant) -> None:
-    move = best_move(encounter.fight, depth=1)
-    words = PRACTICE_LINES.get(move.type, "")
-    by = Submission(encounter.pk, straw.player, straw.pk, encounter.entry_count, words)
-    _write(encounter, move, *foresee(encounter, move), by)
-
-
-def check_running(encounter: Encounter) -> None:
-    if encounter.status != Match.Status.RUNNING:
-        raise Refusal("The encounter has not begun." if encounter.is_open else "The fight is over.")
-
-
-def _write(
-    encounter: Encounter, move: moves.Move, fight: Fight, outcome: Outcome, by: Submission | None
-) -> Post:
-    affected = [encounter.combatant(name) for name in _affected(encounter.fight, move, fight)]
-    encounter.state = FIGHT.dump(fight)
-    log.clear_draw_offers(encounter.combatants)
-    if isinstance(move, moves.Void):
-        encounter.status = Match.Status.CALLED_OFF
-    elif fight.over:
-        aftermath.record_result(encounter, fight)
-    return log.append(encounter, outcome, by=by, move=MOVE.dump(move), affects=affected)
+def _awaited(fight: Fight) -> object:
+    """When this changes, somebody has something new to answer."""
+    return fight.seconds, fight.waiting_for, fight.made
 
 
 def _affected(before: Fight, move: moves.Move, after: Fight) -> set[str]:
     """Those to whom something happens that no turn of theirs will tell them of."""
-    if after.over:
-        return set()
     names = {each.name for each in before.still_in if after.fighter(each.name).out}
     if isinstance(move, moves.Narration | moves.Remove):
         names.add(move.target)
@@ -130,22 +78,50 @@ def _affected(before: Fight, move: moves.Move, after: Fight) -> set[str]:
     return names
 
 
-def _unasked_move(encounter: Encounter) -> tuple[moves.Move, str] | None:
-    fight = encounter.fight
+def unasked(encounter: Encounter) -> Unasked | None:
+    """A practice opponent's move, a standing answer, or the pass of one who can do nothing else."""
+    fight, straw = encounter.fight, encounter.combatants[-1]
+    if encounter.practice and fight.to_act == straw.name:
+        move = best_move(fight, depth=1)
+        words = PRACTICE_LINES.get(move.type, "")
+        return Unasked(move, by=Submission(encounter.pk, straw.player, straw.pk, None, words))
     if fight.waiting:
         name = fight.waiting.target
-        character = encounter.combatant(name).character
+        character, note = encounter.combatant(name).character, f"By the standing answer of {name}"
         if character is None or character.standing_answer == Character.Answer.ASK:
             return None
         reaction = best_reaction(fight.fighter(name), fight.waiting)
         if reaction and character.standing_answer == Character.Answer.BEST:
-            return moves.React(by=name, reaction=reaction.name), f"By the standing answer of {name}"
-        return moves.Allow(by=name), f"By the standing answer of {name}"
+            return Unasked(moves.React(by=name, reaction=reaction.name), note)
+        return Unasked(moves.Allow(by=name), note)
     if fight.turn and must_pass(fight):
-        return moves.Pass(by=fight.turn), f"{fight.turn} is allowed no actions"
+        return Unasked(moves.Pass(by=fight.turn), f"{fight.turn} is allowed no actions")
     return None
 
 
-def _awaited(fight: Fight) -> object:
-    """When this changes, somebody has something new to answer, and gets a full clock."""
-    return fight.seconds, fight.waiting_for, fight.made
+def health_correction(encounter: Encounter, name: str, health: int) -> moves.Move:
+    fighter = encounter.fight.fighter(name)
+    natural, change = fighter.character.natural_integrity, health - fighter.integrity
+    if not change or abs(health) > natural:
+        raise Refusal(f"{name} can be set to a new Integrity from {-natural} to {natural}.")
+    kind = moves.Heal if change > 0 else moves.Damage
+    return kind(target=name, amount=abs(change))
+
+
+def resume(encounter: Encounter) -> None:
+    """Anyone whose arrival was undone is invited again."""
+    present = {fighter.name for fighter in encounter.fight.fighters}
+    for name in present - {seat.name for seat in encounter.combatants}:
+        creature = Combatant.objects.filter(match=encounter, name=name, character=None).last()
+        if creature is None:
+            raise Refusal(f"{name} has since left the encounter.")
+        encounter.combatants.append(creature)
+    for seat in encounter.combatants:
+        if seat.accepted != (seat.name in present):
+            if not seat.accepted and encounter.lasting and seat.character:
+                raise Refusal(f"{seat.name} must first accept the invitation again.")
+            seat.accepted = seat.name in present
+            seat.withdrawn = seat.character is None and not seat.accepted
+            seat.save()
+    del encounter.combatants
+    encounter.deadline = full_clock(encounter)

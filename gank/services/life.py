@@ -3,15 +3,16 @@
 import math
 
 from accounts.models import User
+from board.fights.sheets import locked
 from board.models import Match
+from board.moderation.rulings import check_moderator
 from board.referee import NotAllowed, Refusal, counted
-from board.services.rulings import check_moderator
 from board.time import now
-from gank import building
-from gank.catalogue import Catalogue
 from gank.models import Alteration, Character, LedgerLine
 from gank.models.characters import TIME_BETWEEN_RESTS
-from gank.services.characters import locked, owned, tell_owner, write
+from gank.rules import building
+from gank.services.catalogue import Catalogue
+from gank.services.characters import notify_owner, owned, write_to_ledger
 
 INTEGRITY, SKILL_POINT = "+integrity", "+skill-point"  # no slug can be spelt like these
 
@@ -38,7 +39,7 @@ def rest(*, player: User, character: Character) -> None:
             "integrity": character.natural_integrity - character.integrity,
             "skill_points": character.natural_skill_points - character.skill_points,
         }
-        write(character, LedgerLine(reason="Rested", numbers=restored))
+        write_to_ledger(character, LedgerLine(reason="Rested", numbers=restored))
         character.at_rest, character.rested_at, character.states = True, now(), []
 
 
@@ -52,22 +53,25 @@ def spend(*, player: User, character: Character, purchase: str, score: str) -> N
             has = f"{score.title()} has {getattr(character, score)}"
             raise Refusal(f"That costs {counted(price, 'point')} from one score, and {has}.")
         line.numbers[score] = line.numbers.get(score, 0) - price
-        write(character, line)
+        write_to_ledger(character, line)
 
 
-def _priced(character: Character, purchase: str, catalogue: Catalogue) -> tuple[LedgerLine, int]:
+def _priced(
+    character: Character, purchase: str, catalogue: Catalogue
+) -> tuple[building.Change, int]:
     if purchase == INTEGRITY:
-        return building.integrity_line("Bought Integrity", 1), building.INTEGRITY_PRICE
+        return building.more_integrity("Bought Integrity", 1), building.INTEGRITY_PRICE
     if purchase == SKILL_POINT:
-        return building.skill_line("Bought a Skill Point", 1), building.SKILL_POINT_PRICE
+        return building.more_skill_points("Bought a Skill Point", 1), building.SKILL_POINT_PRICE
     entry = catalogue.entries.get(purchase)
     if entry is None or entry not in catalogue.for_sale(at_creation=False):
         raise Refusal("That is not for sale.")
-    line = building.entry_line(f"Bought {entry}", entry, 1, catalogue)
-    after = building.added_up(Character(ranks=character.ranks), [line])
-    if faults := building.rank_faults([entry], after.ranks, catalogue):
+    offer = catalogue.offers[purchase]
+    line = building.gaining(f"Bought {entry}", offer, 1, catalogue.offers)
+    after = building.ranks_after(character.ranks, [line.ranks])
+    if faults := building.rank_faults([offer], after, catalogue.offers):
         raise Refusal(" ".join(faults))
-    return line, building.points_for(entry)
+    return line, offer.points
 
 
 def may_write(player: User, alteration: Alteration) -> bool:
@@ -94,7 +98,7 @@ def alter(
         else:
             _take_effect(character, alteration)
         if player.pk != character.owner_id:
-            tell_owner(character, f"{player} has written the alteration of {character}: “{text}”")
+            notify_owner(character, f"{player} has written the alteration of {character}: “{text}”")
         return alteration
 
 
@@ -110,8 +114,8 @@ def judge_alteration(*, moderator: User, alteration: Alteration, approve: bool) 
         else:
             current.status = Alteration.Status.UNWRITTEN
             current.save()
-        verdict = "approved" if approve else "sent back to be written again"
-        tell_owner(character, f"The alteration of {character} has been {verdict}.")
+        decision = "approved" if approve else "sent back to be written again"
+        notify_owner(character, f"The alteration of {character} has been {decision}.")
 
 
 def check_may_reward(moderator: User, character: Character) -> None:
@@ -124,6 +128,6 @@ def _take_effect(character: Character, alteration: Alteration) -> None:
     alteration.status = Alteration.Status.DONE
     alteration.save()
     reason = f"{'Died' if alteration.is_death else 'Altered'}: {alteration.text}"
-    write(character, LedgerLine(reason=reason, encounter=alteration.encounter))
+    write_to_ledger(character, LedgerLine(reason=reason, encounter=alteration.encounter))
     if alteration.is_death:
         character.status = Character.Status.DEAD

@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from accounts import names
+from board.fights import lifecycle, log
+from board.fights.choice import Submission
+from board.fights.sheets import locked
 from board.models import Match, Post
 from board.referee import NotAllowed, Refusal, Slip, listed
-from board.services import log
-from board.services.log import Submission
 from gank.models import CatalogueEntry, Character, Combatant, Encounter, Feat, Swag
 from gank.rules import character as rules
 from gank.rules import moves
-from gank.services import characters, feats, fighting, gathering, swag
-from gank.services.standing import stand
-from gank.sheets import CHARACTER
+from gank.services import feats, proposing, swag
+from gank.services.sheets import CHARACTER
 
 
 @contextmanager
@@ -28,7 +28,7 @@ def narrated(submission: Submission, *, even_when_over: bool = False) -> Iterato
 
 def narrate(submission: Submission, move: moves.Narration | moves.Remove | moves.Draw) -> Post:
     with narrated(submission) as encounter:
-        return fighting.play(encounter, move, by=submission)
+        return lifecycle.play(encounter, move, by=submission)
 
 
 def add_creature(submission: Submission, creature: rules.Character) -> Post:
@@ -40,10 +40,10 @@ def add_creature(submission: Submission, creature: rules.Character) -> Post:
             creature=CHARACTER.dump(creature),
         )
         others = [each.name for each in encounter.combatants]
-        gathering.add_seat(encounter, seat)
+        proposing.add_seat(encounter, seat)
         if reason := names.why_not(creature.name, others):
             raise Refusal(reason)
-        return gathering.come_in(encounter, seat, submission)
+        return proposing.come_in(encounter, seat, submission)
 
 
 def give_swag(submission: Submission, *, name: str, item: CatalogueEntry) -> Post:
@@ -87,7 +87,7 @@ def _rewarding(submission: Submission, name: str) -> Iterator[tuple[Encounter, C
             raise Refusal(f"No character called {name} is in this encounter.")
         if seat.character.owner_id == encounter.narrator_id:
             raise NotAllowed("A narrator never rewards their own character.")
-        with characters.locked(seat.character) as character:
+        with locked(seat.character) as character:
             yield encounter, character
 
 
@@ -96,5 +96,4 @@ def _announce(
 ) -> Post:
     gift.given_in = log.append(encounter, slip, by=submission, affects=[encounter.combatant(name)])
     gift.save(update_fields=["given_in"])
-    stand(encounter)
     return gift.given_in

@@ -4,8 +4,7 @@ from accounts.models import User
 from board.models import Match
 from board.referee import Refusal
 from gank.models import CatalogueEntry, Character, LedgerLine, Swag
-from gank.services.characters import check_active, locked, owned, tell_owner, write
-from gank.services.life import check_may_reward
+from gank.services.characters import check_active, notify_owner, owned, write_to_ledger
 
 MOST_SWAG = 40
 MOST_EQUIPPED = 3
@@ -17,16 +16,10 @@ def add(*, player: User, character: Character, name: str) -> None:
         character.swag.create(name=name)
 
 
-def grant(*, moderator: User, character: Character, item: CatalogueEntry) -> None:
-    with locked(character) as character:
-        check_may_reward(moderator, character)
-        hand_over(character, item, moderator)
-
-
 def hand_over(character: Character, item: CatalogueEntry, giver: User) -> Swag:
     """The caller holds the lock, and has checked the giver's right."""
     _check_room(character)
-    write(character, LedgerLine(reason=f"Given {item} by {giver}"))
+    write_to_ledger(character, LedgerLine(reason=f"Given {item} by {giver}"))
     return character.swag.create(entry=item, name=item.name)
 
 
@@ -58,10 +51,10 @@ def give(*, player: User, swag: Swag, to: Character) -> None:
         swag.character, swag.equipped, swag.is_starting_pick = to, False, False
         swag.given_in = None  # it is no longer the narrator's to take back
         swag.save()
-        write(character, LedgerLine(reason=f"Gave {swag} to {to}"))
+        write_to_ledger(character, LedgerLine(reason=f"Gave {swag} to {to}"))
         to.ledger.create(reason=f"Given {swag} by {character}")
         if to.owner_id != player.pk:
-            tell_owner(to, f"{character} has given {swag} to {to}.")
+            notify_owner(to, f"{character} has given {swag} to {to}.")
 
 
 def _movable(character: Character, swag: Swag) -> Swag:

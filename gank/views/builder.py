@@ -6,11 +6,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.models import signed_in
-from board.views.confirming import Question
-from board.views.forms import form_page, posted
-from gank import building
+from board.web.confirming import Question
+from board.web.form_pages import form_page, posted
 from gank.forms.builder import BuilderForm
 from gank.models import Character
+from gank.rules import building
 from gank.services import characters
 from gank.views.life import about, own_character
 
@@ -53,7 +53,7 @@ def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _ready_made(request: HttpRequest) -> building.Build | None:
     slug = request.GET.get("build", "")
-    return building.ready_made_build(slug) if slug in building.ready_made() else None
+    return characters.ready_made_build(slug) if slug in characters.ready_made() else None
 
 
 def _builder(
@@ -65,5 +65,5 @@ def _builder(
 ) -> HttpResponse:
     if "HX-Request" in request.headers:
         return render(request, "gank/builder.html#counted", {"form": form})
-    context = {"ready_made": building.ready_made(), "game": "gank", **words}
+    context: dict[str, Any] = {"ready_made": characters.ready_made(), "game": "gank", **words}
     return form_page(request, form, save, "gank/builder.html", question, **context)

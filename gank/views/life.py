@@ -1,6 +1,5 @@
 """What an owner does from a character's sheet."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -13,12 +12,11 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
-from board.views.confirming import Question
-from board.views.forms import button_press, form_page, go_to, grave_press, posted
-from gank import sheets
+from board.web.confirming import Question
+from board.web.form_pages import button_press, form_page, go_to, grave_press, posted, sheet_page
 from gank.forms import sheet as sheet_forms
 from gank.models import Character, Feat, Swag
-from gank.services import characters, farewells, feats, life, practice, swag
+from gank.services import characters, farewells, feats, life, practice, sheets, swag
 
 
 def own_character(request: HttpRequest, pk: int) -> Character:
@@ -34,44 +32,23 @@ def about(
     return Question(words, partial(sheets.facts, character.pk), "gank", warning, done)
 
 
-def _page(
-    request: HttpRequest,
-    character: Character,
-    form: forms.Form,
-    service: Callable[..., object],
-    question: Question | None = None,
-    **words: str,
-) -> HttpResponse:
-    def save(data: dict[str, Any]) -> Character:
-        service(player=signed_in(request), character=character, **data)
-        return character
-
-    return form_page(request, form, save, "form_page.html", question, game="gank", **words)
-
-
 @login_required
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     character = own_character(request, pk)
     initial = model_to_dict(character) | {"portrait": character.picture}
     form = sheet_forms.InfoForm(posted(request), request.FILES or None, initial=initial)
-    return _page(
+    return sheet_page(
         request, character, form, characters.edit, title=f"Edit {character}", button="Save"
     )
 
 
 @login_required
 def retire(request: HttpRequest, pk: int) -> HttpResponse:
-    character = own_character(request, pk)
-    return _page(
-        request,
-        character,
-        forms.Form(posted(request)),
-        farewells.retire,
-        title=f"Retire {character}?",
-        intro="The sheet and its history stay, but the character joins no new fight. "
-        "Its invitations are declined.",
-        button="Retire for good",
-    )
+    character, form = own_character(request, pk), forms.Form(posted(request))
+    intro = "The sheet and its history stay, but the character joins no new fight. "
+    intro += "Its invitations are declined."
+    words = {"title": f"Retire {character}?", "intro": intro, "button": "Retire for good"}
+    return sheet_page(request, character, form, farewells.retire, **words)
 
 
 @login_required
@@ -81,35 +58,31 @@ def spend(request: HttpRequest, pk: int) -> HttpResponse:
     wanted = form.names.get(request.POST.get("purchase", ""))
     warning = "Points that are spent do not come back."
     question = about(character, f"Buy {wanted}?", warning, f"{character} has bought {wanted}.")
-    return _page(
-        request, character, form, life.spend, question, title="Spend points", button="Buy it"
+    return sheet_page(
+        request,
+        character,
+        form,
+        life.spend,
+        question=question,
+        title="Spend points",
+        button="Buy it",
     )
 
 
 @login_required
 def train(request: HttpRequest, pk: int) -> HttpResponse:
-    return _page(
-        request,
-        own_character(request, pk),
-        sheet_forms.TrainingForm(posted(request)),
-        feats.train,
-        title="Train",
-        intro=f"A course takes {feats.COURSE.days} days and earns one point. Fights can go on.",
-        button="Start the course",
-    )
+    character, form = own_character(request, pk), sheet_forms.TrainingForm(posted(request))
+    intro = f"A course takes {feats.COURSE.days} days and earns one point. Fights can go on."
+    words = {"title": "Train", "intro": intro, "button": "Start the course"}
+    return sheet_page(request, character, form, feats.train, **words)
 
 
 @login_required
 def ask_for_feat(request: HttpRequest, pk: int) -> HttpResponse:
-    return _page(
-        request,
-        own_character(request, pk),
-        sheet_forms.FeatForm(posted(request)),
-        feats.ask,
-        title="Claim a feat",
-        intro="Something worth a tale earns one point, if a moderator agrees.",
-        button="Ask the moderators",
-    )
+    character, form = own_character(request, pk), sheet_forms.FeatForm(posted(request))
+    intro = "Something worth a tale earns one point, if a moderator agrees."
+    words = {"title": "Claim a feat", "intro": intro, "button": "Ask the moderators"}
+    return sheet_page(request, character, form, feats.ask, **words)
 
 
 @login_required
@@ -120,24 +93,19 @@ def alter(request: HttpRequest, pk: int) -> HttpResponse:
         alteration and life.may_write(signed_in(request), alteration)
     ):
         raise PermissionDenied("Only the owner or the encounter's narrator writes an alteration.")
-    return _page(
-        request,
-        character,
-        sheet_forms.AlterationForm(
-            posted(request), initial=model_to_dict(alteration) if alteration else None
-        ),
-        farewells.alter,
-        about(character, "Write this alteration?", "Once it takes effect, it is for good."),
-        title=f"The alteration of {character}",
-        intro="Whatever brought a character to Absolution leaves it changed for good.",
-        button="Write it",
+    form = sheet_forms.AlterationForm(
+        posted(request), initial=model_to_dict(alteration) if alteration else None
     )
+    question = about(character, "Write this alteration?", "Once it takes effect, it is for good.")
+    intro = "Whatever brought a character to Absolution leaves it changed for good."
+    words = {"title": f"The alteration of {character}", "intro": intro, "button": "Write it"}
+    return sheet_page(request, character, form, farewells.alter, question=question, **words)
 
 
 @login_required
 def add_swag(request: HttpRequest, pk: int) -> HttpResponse:
     form = sheet_forms.SwagForm(posted(request))
-    return _page(
+    return sheet_page(
         request, own_character(request, pk), form, swag.add, title="Add swag", button="Add"
     )
 
@@ -175,10 +143,6 @@ def handle_swag(request: HttpRequest, pk: int) -> HttpResponse:
         swag.equip(player=player, swag=item, equipped=deed == "equip")
         return f"{item} is {'equipped' if deed == 'equip' else 'put away'}."
 
-    def give(data: dict[str, Any]) -> Character:
-        swag.give(player=player, swag=item, **data)
-        return character
-
     if deed == "drop":
         question = about(character, f"Drop {item}?", done=f"{item} is gone.")
         return grave_press(
@@ -187,12 +151,12 @@ def handle_swag(request: HttpRequest, pk: int) -> HttpResponse:
     if deed in ("equip", "stow"):
         return button_press(request, act, character)
     form = sheet_forms.GiftForm(posted(request))
-    to = form.cleaned_data["to"] if form.is_valid() else None
+    to: Any = form.cleaned_data["to"] if form.is_valid() else None
     warning = "Only its new owner can give it back."
     question = about(character, f"Give {item} to {to}?", warning, f"{to} now has {item}.")
-    return form_page(
-        request, form, give, "gank/swag.html", question, title=item.name, button="Give", game="gank"
-    )
+    page: dict[str, Any] = {"title": item.name, "button": "Give", "game": "gank", "then": character}
+    give = partial(swag.give, player=player, swag=item, to=to)
+    return form_page(request, form, lambda _: give(), "gank/swag.html", question, **page)
 
 
 @require_POST

@@ -8,14 +8,15 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from accounts.models import User, signed_in
+from board import access
 from board.models import Match, Thread
-from board.views.forms import form_page, posted
-from gank.catalogue import Catalogue
+from board.web.form_pages import form_page, posted
 from gank.forms.encounters import CalculatorForm, EncounterForm
 from gank.models import CatalogueEntry, Character
 from gank.rules.clash import Clash, Sum, Term
 from gank.rules.creatures import BODY_BY_SIZE
-from gank.services import gathering
+from gank.services import proposing
+from gank.services.catalogue import Catalogue
 
 LISTED = 20
 RIVALS_LISTED = 100
@@ -24,7 +25,8 @@ EXAMPLE = {"score": 14, "bonus": 5, "against": 8, "defence": 5}
 
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
-    encounters = Thread.objects.listed().filter(match__game="gank", match__status__in=Match.OPEN)
+    threads = access.readable(request.user, Thread.objects.listed())
+    encounters = threads.filter(match__game="gank", match__status__in=Match.OPEN)
     ranked = Character.objects.filter(status=Character.Status.ACTIVE).order_by("-ranking", "pk")
     context = {
         "to_join": encounters.filter(match__encounter__open_to_all=True)[:LISTED],
@@ -45,7 +47,7 @@ def open_encounter(request: HttpRequest) -> HttpResponse:
     return form_page(
         request,
         EncounterForm(player, posted(request), initial=initial),
-        lambda data: gathering.open_encounter(player=player, **data),
+        lambda data: proposing.open_encounter(player=player, **data),
         "gank/open.html",
         title="Open an encounter",
         button="Open the encounter",

@@ -9,15 +9,15 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
-from board import games
-from board.embeds import Embed, frame, framed
+from board import access
+from board.fights import games
 from board.referee import figure
-from gank import sheets
-from gank.catalogue import Catalogue
+from board.web.embeds import Embed, frame, framed
 from gank.models import CatalogueEntry, Character, Encounter, Feat, LedgerLine
 from gank.models.characters import NUMBERS
 from gank.rules.fighter import Fighter
-from gank.services import life
+from gank.services import life, sheets
+from gank.services.catalogue import Catalogue
 
 LINES_PER_PAGE = 20
 RECENT_FIGHTS = 10
@@ -31,15 +31,20 @@ def find_character(pk: int) -> Character:
 @require_safe
 def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     character, catalogue = find_character(pk), Catalogue()
-    context = boxes(character, catalogue) | {"is_owner": request.user == character.owner}
-    page = Paginator(character.ledger.all(), LINES_PER_PAGE).get_page(request.GET.get("page"))
+    context = boxes(character, catalogue, request.user) | {
+        "is_owner": request.user == character.owner
+    }
+    ledger = access.readable(request.user, character.ledger.all(), "encounter")
+    feats = access.readable(request.user, character.feats.all(), "encounter")
+    seats = access.readable(request.user, character.seats.select_related("match__thread"))
+    page = Paginator(ledger, LINES_PER_PAGE).get_page(request.GET.get("page"))
     alteration = character.unwritten_alteration()
     context |= {
         "embed": sheet_embed(character),
         "page": page,
         "ledger": [(line, _changes(line, catalogue)) for line in page],
-        "seats": character.seats.select_related("match__thread").order_by("-pk")[:RECENT_FIGHTS],
-        "feats": character.feats.filter(status__in=[Feat.Status.ASKED, Feat.Status.EARNED]),
+        "seats": seats.order_by("-pk")[:RECENT_FIGHTS],
+        "feats": feats.filter(status__in=[Feat.Status.ASKED, Feat.Status.EARNED]),
         "why_no_rest": life.why_no_rest(character),
         "alteration": alteration,
         "may_alter": alteration
@@ -67,10 +72,14 @@ def sheet_frame(request: HttpRequest, pk: int) -> HttpResponse:
     return frame("gank/_sheet.html", sheet_embed(character), boxes(character, Catalogue()))
 
 
-def boxes(character: Character, catalogue: Catalogue) -> dict[str, Any]:
-    """The six boxes. During a lasting encounter they show how the character stands in it."""
+def boxes(
+    character: Character, catalogue: Catalogue, reader: access.Reader = None
+) -> dict[str, Any]:
+    """The six boxes. During a lasting encounter they show the character as it is in that."""
     seat = character.lasting_seat()
-    encounter = games.load(seat.match) if seat else None
+    encounter = (
+        games.load(seat.match) if seat and access.may_read(reader, seat.match.thread) else None
+    )
     if seat and isinstance(encounter, Encounter) and encounter.state:
         fighter = encounter.fight.fighter(seat.name)
     else:

@@ -21,4 +21,8 @@ class Migration(migrations.Migration):
             name="has_chosen",
             field=models.BooleanField(default=False),
         ),
+        migrations.RemoveField(
+            model_name="war",
+            name="answer_by",
+        ),
     ]

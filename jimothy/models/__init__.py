@@ -3,15 +3,3 @@ from jimothy.models.house_rules import HouseRulesVersion
 from jimothy.models.moving_in import StatBlockImport
 from jimothy.models.nations import LevelChange, LevelPenalty, Nation, Region
 from jimothy.models.wars import Belligerent, War
-
-__all__ = [
-    "Belligerent",
-    "HouseRulesVersion",
-    "LevelChange",
-    "LevelPenalty",
-    "Nation",
-    "Region",
-    "RequestBudget",
-    "StatBlockImport",
-    "War",
-]

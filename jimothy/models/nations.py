@@ -39,7 +39,7 @@ class Region(models.Model):
         return reverse("jimothy:region", args=[self.slug])
 
     @property
-    def standing(self) -> str:
+    def relation(self) -> str:
         return "Home region" if self.is_home else self.get_embassy_display()
 
 

@@ -1,5 +1,6 @@
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cached_property
+from typing import cast
 
 from django.db import models
 
@@ -11,8 +12,6 @@ from jimothy.models.nations import Nation
 from jimothy.rules import state as rules
 from jimothy.rules.record import STATE, Record
 
-DECLARATION_LIFE = timedelta(days=14)
-
 
 class War(Match):
     declared_at = models.DateTimeField(default=now)
@@ -20,9 +19,10 @@ class War(Match):
     compulsory = models.BooleanField(default=False)
     seen_at = models.DateTimeField(null=True)  # by the defender of a compulsory war
     seen_proof = models.CharField(max_length=500, blank=True)
-    answer_by = models.DateTimeField(null=True)  # once it is seen, or a ruling gives more time
     stakes = models.TextField(blank=True)
     house_rules = models.ForeignKey(HouseRulesVersion, models.PROTECT, null=True)  # once started
+
+    codec = STATE
 
     @cached_property
     def belligerents(self) -> list["Belligerent"]:
@@ -56,12 +56,10 @@ class War(Match):
             house_rules=self.rules_version.figures, started_at=started_at, nations=nations, moves=()
         )
 
-    def position(self, striker: str = "") -> rules.State:
+    def position(self, striker: str = "") -> rules.WarState:
         if not self.state:
             return self.opening_now(striker).opening
-        if vars(self).get("_loaded", (None,))[0] is not self.state:
-            self._loaded = (self.state, STATE.load(self.state))
-        return self._loaded[1]
+        return cast(rules.WarState, self.read_state())
 
 
 class Belligerent(Seat):

@@ -6,8 +6,8 @@ import re
 from dataclasses import dataclass, field
 
 from board.records import LARGEST_NUMBER
-from jimothy import names
 from jimothy.moving_in.stat_blocks import LABELS, yes_or_no
+from jimothy.nationstates import names
 from jimothy.rules.stat_block import HIGHEST_LEVEL, StatBlock, fault, with_level
 
 MOST_ROWS = 2000

@@ -8,7 +8,7 @@ import ftfy
 from lxml import etree
 
 from board.referee import Refusal
-from jimothy import names
+from jimothy.nationstates import names
 
 DEFENSE_FORCES_SCALE = 46
 SCORE = re.compile(r"-?[0-9]{1,7}(\.[0-9]+)?")

@@ -4,23 +4,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from board.referee import Slip, counted, figure, listed
+from jimothy.rules import moves
 from jimothy.rules.damage import Blow, damage, written
 from jimothy.rules.legality import STALEMATE_ROUNDS, check, target_of
 from jimothy.rules.levels import level_result
-from jimothy.rules.moves import (
-    Attack,
-    Clock,
-    Forfeit,
-    Ignored,
-    ImposedPeace,
-    Move,
-    Peace,
-    SetHp,
-    Surrender,
-    Timeout,
-    Void,
-)
-from jimothy.rules.state import Army, State
+from jimothy.rules.state import Army, WarState
 
 LEVEL_WORDS = {1: "gains a level", 0: "keeps its level", -1: "loses a level"}
 
@@ -32,11 +20,11 @@ class Outcome(Slip):
     share: str | None = None  # the site fills in the label of a link that copies the turn
 
 
-def apply(state: State, move: Move) -> tuple[State, Outcome]:
+def apply(state: WarState, move: moves.Move) -> tuple[WarState, Outcome]:
     """The war after the move and what happened, or a Refusal."""
     check(state, move)
     state, outcome = _play(replace(state, moved_at=move.at), move)
-    if state.over and not isinstance(move, Void):
+    if state.over and not isinstance(move, moves.Void):
         outcome = replace(outcome, verdict=_verdict(state))
     return state, outcome
 
@@ -47,47 +35,49 @@ def blow_of(army: Army, special: bool) -> Blow:
     return Blow.ADVANCED if army.nation.advanced else Blow.ORDINARY
 
 
-def _play(state: State, move: Move) -> tuple[State, Outcome]:
+def _play(state: WarState, move: moves.Move) -> tuple[WarState, Outcome]:
     hours = counted(state.house_rules.turn_hours, "hour")
     match move:
-        case Attack():
+        case moves.Attack():
             return _attack(state, move)
-        case Surrender():
+        case moves.Surrender():
             return _put_out(state, move.by, move.at), Outcome(headline=f"{move.by} surrenders")
-        case Timeout():
+        case moves.Timeout():
             assert state.turn
             headline = f"{state.turn} forfeits: its time ran out"
             return _put_out(state, state.turn, move.at), Outcome(headline=headline)
-        case Ignored():
+        case moves.Ignored():
             headline = f"{move.by} forfeits: it ignored the declaration for {hours}"
             return _put_out(state, move.by, move.at), Outcome(headline=headline)
-        case Peace():
+        case moves.Peace():
             return _end(state, None), Outcome(headline="Peace is made")
-        case ImposedPeace():
+        case moves.ImposedPeace():
             headline = f"{move.by} imposes peace after {STALEMATE_ROUNDS} rounds with no damage"
             return _end(state, None), Outcome(headline=headline)
         case _:
             return _rule(state, move)
 
 
-def _rule(state: State, move: Clock | SetHp | Forfeit | Void) -> tuple[State, Outcome]:
+def _rule(
+    state: WarState, move: moves.Clock | moves.SetHp | moves.Forfeit | moves.Void
+) -> tuple[WarState, Outcome]:
     match move:
-        case Clock():
+        case moves.Clock():
             state = replace(_limited(state, move), deadline=move.deadline)
             headline = f"The turn of {state.turn} has a new deadline"
             return state, Outcome(headline=headline, lines=_limit(state))
-        case SetHp():
+        case moves.SetHp():
             army = state.army(move.target)
             headline = f"{army.name} goes from {army.hp} to {move.hp} HP"
             return state.with_army(replace(army, hp=move.hp)), Outcome(headline=headline)
-        case Forfeit():
+        case moves.Forfeit():
             return _put_out(state, move.by, move.at), Outcome(headline=f"{move.by} forfeits")
-        case Void():
+        case moves.Void():
             verdict = ("The war is void", "It changes nobody's level.")
             return _end(state, None), Outcome(headline="It counts for nothing", verdict=verdict)
 
 
-def _limited(state: State, clock: Clock) -> State:
+def _limited(state: WarState, clock: moves.Clock) -> WarState:
     """A limit from a given time replaces any other. Of those with none, the lowest holds."""
     if clock.defense_forces is None:
         return state
@@ -96,14 +86,14 @@ def _limited(state: State, clock: Clock) -> State:
     return replace(state, forces_limit=limit, limit_after=clock.limit_after)
 
 
-def _limit(state: State) -> tuple[str, ...]:
+def _limit(state: WarState) -> tuple[str, ...]:
     if state.forces_limit is None:
         return ()
     when = "After the old deadline" if state.limit_after else "With the extra time"
     return (f"{when}, Defense Forces count no higher than {written(state.forces_limit)}",)
 
 
-def _attack(state: State, attack: Attack) -> tuple[State, Outcome]:
+def _attack(state: WarState, attack: moves.Attack) -> tuple[WarState, Outcome]:
     attacker, target = state.army(attack.by), target_of(state, attack)
     blow = blow_of(attacker, attack.special)
     if state.limit_after and attack.at <= state.limit_after:
@@ -136,7 +126,7 @@ def _attack(state: State, attack: Attack) -> tuple[State, Outcome]:
     )
 
 
-def _put_out(state: State, name: str, at: datetime) -> State:
+def _put_out(state: WarState, name: str, at: datetime) -> WarState:
     """Leaving off one's turn leaves the running clock alone."""
     state = state.with_army(replace(state.army(name), out=True))
     if name == state.turn or _last_side(state) is not None:
@@ -144,7 +134,7 @@ def _put_out(state: State, name: str, at: datetime) -> State:
     return state
 
 
-def _hand_over(state: State, at: datetime) -> State:
+def _hand_over(state: WarState, at: datetime) -> WarState:
     """Give the next nation still in its turn and a full clock, unless one side is left."""
     if (side := _last_side(state)) is not None:
         return _end(state, side)
@@ -156,16 +146,16 @@ def _hand_over(state: State, at: datetime) -> State:
     )
 
 
-def _last_side(state: State) -> int | None:
+def _last_side(state: WarState) -> int | None:
     side, *others = {army.side for army in state.still_in}
     return None if others else side
 
 
-def _end(state: State, winning_side: int | None) -> State:
+def _end(state: WarState, winning_side: int | None) -> WarState:
     return replace(state, turn=None, deadline=None, winning_side=winning_side)
 
 
-def _verdict(state: State) -> tuple[str, ...]:
+def _verdict(state: WarState) -> tuple[str, ...]:
     if not state.winners:
         return ("The war ends in peace", "Nobody's level changes.")
     results = [(army, level_result(state, army)) for army in state.armies]

@@ -3,74 +3,58 @@
 from datetime import datetime
 from decimal import Decimal
 
-from board.referee import Refusal, counted
-from jimothy.rules.moves import (
-    Attack,
-    Clock,
-    Forfeit,
-    Ignored,
-    ImposedPeace,
-    Move,
-    Peace,
-    SetHp,
-    Surrender,
-    Timeout,
-    Void,
-)
-from jimothy.rules.state import Army, State
+from board.referee import Refusal, counted, why_refused
+from jimothy.rules import moves
+from jimothy.rules.state import Army, WarState
 
 STALEMATE_ROUNDS = 3
 
 
-def check(state: State, move: Move) -> None:
+def check(state: WarState, move: moves.Move) -> None:
     """Raise a Refusal unless the move is legal."""
-    if isinstance(move, Void):
+    if isinstance(move, moves.Void):
         return
     _check_timing(state, move)
     match move:
-        case Attack():
+        case moves.Attack():
             _check_attack(state, move)
-        case SetHp():
+        case moves.SetHp():
             most = _army_still_in(state, move.target).nation.max_hp
             if not 0 < move.hp <= most:
                 raise Refusal(f"{move.target} can be set to from 1 to {most} HP.")
-        case Surrender() | Forfeit():
+        case moves.Surrender() | moves.Forfeit():
             _army_still_in(state, move.by)
-        case ImposedPeace():
+        case moves.ImposedPeace():
             _army_still_in(state, move.by)
             if not stalemate(state):
                 raise Refusal(
                     f"Peace can be imposed only after {STALEMATE_ROUNDS} full rounds "
                     "with no damage."
                 )
-        case Ignored():
+        case moves.Ignored():
             _check_ignored(state, move)
 
 
-def why_not(state: State, move: Move) -> str | None:
-    try:
-        check(state, move)
-    except Refusal as refusal:
-        return str(refusal)
-    return None
+def why_not(state: WarState, move: moves.Move) -> str | None:
+    return why_refused(check, state, move)
 
 
-def legal_moves(state: State, at: datetime, defense_forces: Decimal) -> list[Move]:
+def legal_moves(state: WarState, at: datetime, defense_forces: Decimal) -> list[moves.Move]:
     """All that can be played at this time, bar rulings and the site's own `clock` and `ignored`."""
-    moves: list[Move] = [Timeout(at=at), Peace(at=at)]
+    options: list[moves.Move] = [moves.Timeout(at=at), moves.Peace(at=at)]
     for army in state.still_in:
-        moves += [Surrender(by=army.name, at=at), ImposedPeace(by=army.name, at=at)]
-        moves += [
-            Attack(
+        options += [moves.Surrender(by=army.name, at=at), moves.ImposedPeace(by=army.name, at=at)]
+        options += [
+            moves.Attack(
                 by=army.name, at=at, defense_forces=defense_forces, special=special, target=foe.name
             )
             for foe in state.enemies(army)
             for special in (False, True)
         ]
-    return [move for move in moves if why_not(state, move) is None]
+    return [move for move in options if why_not(state, move) is None]
 
 
-def target_of(state: State, attack: Attack) -> Army:
+def target_of(state: WarState, attack: moves.Attack) -> Army:
     """An attack hits one enemy that is still in. The only one need not be named."""
     attacker = state.army(attack.by)
     if attack.target is None:
@@ -84,39 +68,43 @@ def target_of(state: State, attack: Attack) -> Army:
     return target
 
 
-def stalemate(state: State) -> bool:
+def why_no_special(state: WarState, army: Army) -> str | None:
+    if not army.nation.advanced:
+        return f"{army.name} is not on advanced combat, so it has no special attack."
+    if (wanted := state.house_rules.special_wait - army.charge) > 0:
+        return f"The special attack needs {counted(wanted, 'more ordinary attack')} first."
+    return None
+
+
+def stalemate(state: WarState) -> bool:
     return all(army.harmless_attacks >= STALEMATE_ROUNDS for army in state.still_in)
 
 
-def _check_timing(state: State, move: Move) -> None:
+def _check_timing(state: WarState, move: moves.Move) -> None:
     """A move exactly on the deadline is in time."""
     if state.over:
         raise Refusal("The war is over.")
-    if not state.started and not isinstance(move, Attack | Ignored):
+    if not state.started and not isinstance(move, moves.Attack | moves.Ignored):
         raise Refusal("The war has not started: it starts with its first attack.")
     if state.moved_at and move.at < state.moved_at:
         raise Refusal("This move is dated earlier than what came before it.")
     late = state.deadline is not None and move.at > state.deadline
-    if late and not isinstance(move, Timeout | Clock):
+    if late and not isinstance(move, moves.Timeout | moves.Clock):
         raise Refusal(f"Time has run out on the turn of {state.turn}.")
-    if not late and isinstance(move, Timeout):
+    if not late and isinstance(move, moves.Timeout):
         raise Refusal(f"{state.turn} still has time to attack.")
 
 
-def _check_attack(state: State, attack: Attack) -> None:
+def _check_attack(state: WarState, attack: moves.Attack) -> None:
     army = _army_still_in(state, attack.by)
     if attack.by != state.turn:
         raise Refusal(f"It is the turn of {state.turn}, not of {attack.by}.")
     target_of(state, attack)
-    if not attack.special:
-        return
-    if not army.nation.advanced:
-        raise Refusal(f"{army.name} is not on advanced combat, so it has no special attack.")
-    if (wanted := state.house_rules.special_wait - army.charge) > 0:
-        raise Refusal(f"The special attack needs {counted(wanted, 'more ordinary attack')} first.")
+    if attack.special and (reason := why_no_special(state, army)):
+        raise Refusal(reason)
 
 
-def _check_ignored(state: State, move: Ignored) -> None:
+def _check_ignored(state: WarState, move: moves.Ignored) -> None:
     if state.started:
         raise Refusal("The war has started, so its declaration was not ignored.")
     if [army.name for army in state.armies[1:]] != [move.by]:
@@ -125,7 +113,7 @@ def _check_ignored(state: State, move: Ignored) -> None:
         raise Refusal(f"{move.by} still has time to acknowledge the declaration.")
 
 
-def _army_still_in(state: State, name: str) -> Army:
+def _army_still_in(state: WarState, name: str) -> Army:
     army = state.army(name)
     if army.out:
         raise Refusal(f"{name} is out of the war.")

@@ -8,7 +8,7 @@ from jimothy.rules.engine import apply
 from jimothy.rules.house_rules import HouseRules
 from jimothy.rules.levels import level_result
 from jimothy.rules.moves import Move, Time
-from jimothy.rules.state import Nation, State, opening
+from jimothy.rules.state import Nation, WarState, opening
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,13 +25,13 @@ class Record:
         check_roster([nation.name for nation in self.nations], (n.side for n in self.nations))
 
     @property
-    def opening(self) -> State:
+    def opening(self) -> WarState:
         state = opening(self.nations, self.house_rules, self.started_at)
         return replace(state, practice=self.practice)
 
 
 RECORD: Codec[Record] = Codec(Record)
-STATE: Codec[State] = Codec(State)
+STATE: Codec[WarState] = Codec(WarState)
 MOVE: Codec[Move] = Codec(Move)
 
 

@@ -59,7 +59,7 @@ class Army:
 
 
 @dataclass(frozen=True, kw_only=True)
-class State:
+class WarState:
     house_rules: HouseRules
     armies: tuple[Army, ...]  # in turn order
     turn: str | None = None  # None once the war is over
@@ -101,16 +101,16 @@ class State:
         levels = [other.nation.level for other in self.armies if other.side != army.side]
         return Fraction(sum(levels), len(levels))
 
-    def with_army(self, changed: Army) -> "State":
+    def with_army(self, changed: Army) -> "WarState":
         armies = tuple(changed if army.name == changed.name else army for army in self.armies)
         return replace(self, armies=armies)
 
 
 def opening(
     nations: tuple[Nation, ...], house_rules: HouseRules, started_at: datetime | None = None
-) -> State:
+) -> WarState:
     """The first turn has a clock only if the war starts before its first attack."""
-    return State(
+    return WarState(
         house_rules=house_rules,
         armies=tuple(Army(nation=n, hp=n.hp or n.max_hp, charge=n.charge or 0) for n in nations),
         turn=nations[0].name,

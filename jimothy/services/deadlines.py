@@ -1,23 +1,54 @@
+"""A war's rules keep its time, so once it has started a new deadline is a move."""
+
+from datetime import datetime
+from decimal import Decimal
+
+from board.fights import lifecycle
+from board.records import RefusedMove
+from board.referee import Refusal
 from board.time import now
 from jimothy.models import War
-from jimothy.models.wars import DECLARATION_LIFE
-from jimothy.rules import legality, moves
-from jimothy.services import declarations, fighting
-from jimothy.services.standing import stand
+from jimothy.rules import moves
+from jimothy.rules.record import RECORD, replay
 
 
-def settle(war: War) -> None:
-    """A turn has run out, a declaration was ignored, or it has lapsed."""
-    if war.state:
-        fighting.play(war, moves.Timeout(at=now()))
-    elif war.seen_at is None:
-        declarations.call_off(war, f"The declaration lapsed after {DECLARATION_LIFE.days} days")
-    elif declarations.is_barred(war):
-        declarations.call_off(war, "The declaration lapsed: a nation may no longer play")
+def set_deadline(war: War, deadline: datetime) -> None:
+    if war.state is None:
+        war.deadline = deadline
+    elif war.deadline is None:
+        lifecycle.play(war, _after_a_pause(war, deadline))
     else:
-        ignored = moves.Ignored(by=war.belligerents[1].name, at=now(), seen_at=war.seen_at)
-        if legality.why_not(war.position(), ignored):
-            war.answer_by = war.seen_at + war.rules_version.figures.turn_limit
-            stand(war)  # the governor has lengthened the turn since
-        else:
-            fighting.play(war, ignored)
+        extend_with_limit(war, deadline, None)
+
+
+def _after_a_pause(war: War, deadline: datetime) -> moves.Clock:
+    """A limit on Defense Forces begins later by as long as the clock was stopped."""
+    state = war.position()
+    if not (state.limit_after and state.deadline):
+        return moves.Clock(at=now(), deadline=deadline)
+    after = state.limit_after + (deadline - state.deadline)
+    return moves.Clock(
+        at=now(), deadline=deadline, defense_forces=state.forces_limit, limit_after=after
+    )
+
+
+def extend_with_limit(war: War, deadline: datetime, limit: Decimal | None) -> None:
+    """An attack after the old deadline counts Defense Forces no higher than the limit."""
+    after = None if limit is None else war.position().deadline
+    clock = moves.Clock(at=now(), deadline=deadline, defense_forces=limit, limit_after=after)
+    lifecycle.play(war, clock)
+
+
+def resume(war: War) -> None:
+    """A war that is put back before its first attack still counts as started, so a clock runs."""
+    if not war.position().started:
+        began = war.entries.filter(move__isnull=False).earliest("number").move or {}
+        opening = RECORD.load((war.opening or {}) | {"started_at": began["at"]})
+        war.opening = RECORD.dump(opening)
+        war.set_state(opening.opening)
+    try:
+        replay(war.record())
+    except RefusedMove as refused:
+        raise Refusal(f"That turn can no longer stand. {refused.reason}") from refused
+    if not (state := war.position()).over:
+        lifecycle.play(war, moves.Clock(at=now(), deadline=now() + state.house_rules.turn_limit))

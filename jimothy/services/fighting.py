@@ -4,20 +4,18 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
-from board.models import Match, Post
-from board.notices import events
+from board.fights import lifecycle, log
+from board.fights.choice import Submission
+from board.fights.games import Step, Unasked
+from board.models import Post
 from board.referee import Refusal, Slip
-from board.services import log
-from board.services.log import Submission
 from board.time import now
-from jimothy import eligibility, forces
 from jimothy.models import Belligerent, Nation, War
-from jimothy.rules import engine, legality, moves
+from jimothy.rules import engine, moves
 from jimothy.rules.engine import Outcome
-from jimothy.rules.record import MOVE, RECORD, STATE, Record
-from jimothy.rules.state import State
-from jimothy.services import ledger
-from jimothy.services.standing import stand
+from jimothy.rules.record import MOVE, RECORD, Record
+from jimothy.rules.state import WarState
+from jimothy.services import eligibility, forces, ledger, rewards
 
 PRACTICE_LINES = (
     "The scarecrows advance, as far as the wind allows.",
@@ -37,10 +35,8 @@ def attack(
     with log.playing(War, submission) as war:
         seat = submission.seat_among(war.belligerents)
         move = attack_by(seat, defense_forces=defense_forces, special=special, target=target)
-        post = play(war, move, by=submission)
-        if war.practice:
-            answer_in_practice(war, war.entry_count - 1)
-        else:
+        post = lifecycle.play(war, move, by=submission)
+        if not war.practice:
             report_forces(seat.nation, move.defense_forces)
         return post
 
@@ -51,15 +47,18 @@ def report_forces(nation: Nation, figure: Decimal) -> None:
         Nation.objects.filter(pk=nation.pk).update(defense_forces=figure, fetched_at=None)
 
 
-def answer_in_practice(war: War, turn: int) -> None:
+def unasked(war: War) -> Unasked | None:
+    """The practice opponent's attack."""
     straw = war.belligerents[1]
-    if war.position().turn == straw.name:
-        words = PRACTICE_LINES[turn % len(PRACTICE_LINES)]
-        play(
-            war,
-            attack_by(straw, straw.nation.defense_forces),
-            by=Submission(war.pk, straw.player, straw.pk, turn, words),
-        )
+    if not war.practice or war.position().turn != straw.name:
+        return None
+    words = PRACTICE_LINES[(war.entry_count - 1) % len(PRACTICE_LINES)]
+    by = Submission(war.pk, straw.player, straw.pk, None, words)
+    return Unasked(attack_by(straw, straw.nation.defense_forces), by=by)
+
+
+def is_on_turn(war: War, name: str) -> bool:
+    return war.is_open and war.all_accepted and war.position(name).turn == name
 
 
 def attack_by(seat: Belligerent, defense_forces: Decimal | None = None, **aim: Any) -> moves.Attack:
@@ -74,40 +73,16 @@ def attack_by(seat: Belligerent, defense_forces: Decimal | None = None, **aim: A
 def surrender(submission: Submission) -> Post:
     with log.playing(War, submission) as war:
         seat = submission.seat_among(war.belligerents)
-        return play(war, moves.Surrender(by=seat.name, at=now()), by=submission)
+        return lifecycle.play(war, moves.Surrender(by=seat.name, at=now()), by=submission)
 
 
 def impose_peace(submission: Submission) -> Post:
     with log.playing(War, submission) as war:
         seat = submission.seat_among(war.belligerents)
-        return play(war, moves.ImposedPeace(by=seat.name, at=now()), by=submission)
+        return lifecycle.play(war, moves.ImposedPeace(by=seat.name, at=now()), by=submission)
 
 
-def offer_peace(submission: Submission, *, offered: bool = True) -> Post:
-    """An offer stands until the next move. The last nation to agree ends the war."""
-    with log.playing(War, submission) as war:
-        seat = submission.seat_among(war.belligerents)
-        legality.check(war.position(), moves.Peace(at=now()))
-        if war.position().army(seat.name).out:
-            raise Refusal(f"{seat.name} is out of the war.")
-        if offered and only_one_against_peace(war, seat):
-            return play(war, moves.Peace(at=now()), by=submission)
-        seat.offers_draw = offered
-        seat.save()
-        headline = f"{seat.name} {'offers' if offered else 'takes back its offer of'} peace"
-        post = log.append(war, Slip(headline=headline), by=submission)
-        stand(war)
-        if offered:
-            events.offered(war, post, headline)
-        return post
-
-
-def only_one_against_peace(war: War, seat: Belligerent) -> bool:
-    others = (army.name for army in war.position().still_in if army.name != seat.name)
-    return war.practice or all(war.belligerent(name).offers_draw for name in others)
-
-
-def foresee(war: War, move: moves.Move) -> tuple[State, Outcome]:
+def foresee(war: War, move: moves.Move) -> tuple[WarState, Outcome]:
     """What the move would do, with the lines that the site adds to the rules' own."""
     if war.state is None:
         eligibility.check([each.nation for each in war.belligerents], war.rules_version)
@@ -122,50 +97,41 @@ def foresee(war: War, move: moves.Move) -> tuple[State, Outcome]:
         lines += (STAKES_DROPPED,)
     if war.state is None:
         lines += tuple(ledger.closing_choices(war))
-    verdict = outcome.verdict + tuple(ledger.new_stat_blocks(war, state))
+    verdict = outcome.verdict + tuple(rewards.new_stat_blocks(war, state))
     if state.winners and war.stakes_agreed:
         verdict += ("The stakes are now owed.",)
     return state, replace(outcome, lines=lines, verdict=verdict)
 
 
-def play(war: War, move: moves.Move, *, by: Submission | None = None) -> Post:
-    """Every move of a war, and so every ending, comes through here."""
-    if not war.is_open:
-        raise Refusal("The war is over.")
-    state, outcome = foresee(war, move)
-    if war.state is None or state.over:  # only a start or an end touches the stat blocks
-        ledger.lock_nations(war)
-        state, outcome = foresee(war, move)
-    if war.state is None:
-        if not (war.all_accepted or isinstance(move, moves.Ignored)):
-            raise Refusal("Not every nation has accepted the war yet.")
-        start(war, war.opening_now(striker=getattr(move, "by", "")))
-    fallen = [a.name for a in war.position().still_in if state.army(a.name).out and not state.over]
-    war.state = STATE.dump(state)
-    if not isinstance(move, moves.Clock):
-        log.clear_draw_offers(war.belligerents)
-    elif war.takeback and war.takeback_is_open:  # more time answers no request
-        war.takeback["at_move"] = war.entry_count + 1
-    if isinstance(move, moves.Void):
-        war.status = Match.Status.CALLED_OFF
-    elif state.over:
-        ledger.record_result(war, state)
-    post = log.append(
-        war, outcome, by=by, move=MOVE.dump(move), affects=map(war.belligerent, fallen)
+def step(war: War, move: moves.Move) -> Step:
+    """A war that is not compulsory starts with its first attack."""
+    striker, (state, outcome) = getattr(move, "by", ""), foresee(war, move)
+    if not (war.all_accepted or war.state or isinstance(move, moves.Ignored)):
+        raise Refusal("Not every nation has accepted the war yet.")
+    fallen = [army.name for army in war.position().still_in if state.army(army.name).out]
+    return Step(
+        move=MOVE.dump(move),
+        state=state,
+        slip=outcome,
+        is_last=state.over,
+        deadline=state.deadline,
+        affects=() if state.over else fallen,
+        only_time=isinstance(move, moves.Clock),
+        opening=None if war.state else RECORD.dump(war.opening_now(striker)),
     )
-    stand(war)
-    return post
 
 
-def start(war: War, opening: Record) -> None:
-    """Freeze the stat blocks and the house rules. The caller has locked the nations."""
+def start_with_a_clock(war: War, opening: Record, slip: Slip, by: Submission | None = None) -> Post:
+    """Start it before any attack, with a clock. The caller has locked the nations."""
+    return lifecycle.start(war, RECORD.dump(opening), slip, opening.opening.deadline, by)
+
+
+def on_start(war: War) -> None:
+    """The war keeps today's house rules, and only those stakes that all have agreed to."""
     war.house_rules = war.rules_version
-    war.opening, war.state = RECORD.dump(opening), STATE.dump(opening.opening)
-    war.status = Match.Status.RUNNING
     if not war.stakes_agreed:
         war.stakes = ""
-    if war.practice:
-        return
-    eligibility.check([each.nation for each in war.belligerents], war.rules_version)
-    for each in war.belligerents:
-        ledger.close_choice(each.nation, war)
+    if not war.practice:
+        eligibility.check([each.nation for each in war.belligerents], war.rules_version)
+        for each in war.belligerents:
+            ledger.close_choice(each.nation, war)

@@ -9,13 +9,13 @@ from django.db import transaction
 
 from accounts.models import User
 from accounts.names import why_not
-from board import pictures
+from board.fights.sheets import locked
+from board.moderation.on_players import set_officer
 from board.referee import NotAllowed, Refusal
-from board.services.officers import set_officer
 from board.time import now
-from jimothy import names
+from board.web import pictures
 from jimothy.models import Nation, Region
-from jimothy.nationstates import client
+from jimothy.nationstates import client, names
 from jimothy.nationstates.replies import NationFacts
 from jimothy.services import nations, regions
 
@@ -72,7 +72,7 @@ def _fetch_flag(nation: Nation, url: str) -> None:
     with suppress(Refusal):
         drawable = url and not url.lower().endswith(".svg")
         data = pictures.shrink(BytesIO(client.flag(url))) if drawable else b""
-        with nations.locked(nation) as current:
+        with locked(nation) as current:
             current.flag_url = url
             nations.set_flag(current, "fetched_flag", data)
 

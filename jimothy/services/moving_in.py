@@ -2,23 +2,23 @@
 
 import secrets
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from django.db import transaction
 
 from accounts.models import User
 from accounts.services import nobody
+from board.fights.sheets import locked
 from board.models import Post
+from board.moderation import rulings
 from board.referee import NotAllowed, Refusal, Slip
-from board.services import log, rulings
 from board.time import now
-from jimothy import names
 from jimothy.models import Nation, Region, StatBlockImport
 from jimothy.moving_in.rosters import Roster
+from jimothy.nationstates import names
 from jimothy.rules.stat_block import StatBlock, fault
 from jimothy.rules.state import turn_order
-from jimothy.services import declarations, fighting, ledger, nations, regions
-from jimothy.services.standing import stand
+from jimothy.services import fighting, ledger, nations, proposing, regions
 
 
 def why_no_import(nation: Nation) -> str | None:
@@ -42,22 +42,24 @@ def ask_to_import(
             raise Refusal(reason)
         nation.imports.filter(status=StatBlockImport.Status.ASKED).delete()
         nation.imports.create(
-            source=source, association=association, advanced=advanced, **vars(block)
+            source=source, association=association, advanced=advanced, **asdict(block)
         )
 
 
 def judge_import(*, moderator: User, asked: StatBlockImport, approve: bool) -> None:
-    with nations.locked(asked.nation) as nation:
+    with locked(asked.nation) as nation:
         rulings.check_may_rule(moderator, [nation.owner])
         status = StatBlockImport.Status.APPROVED if approve else StatBlockImport.Status.REFUSED
-        if not nation.imports.filter(pk=asked.pk, status="asked").update(status=status):
+        if not nation.imports.filter(pk=asked.pk, status=StatBlockImport.Status.ASKED).update(
+            status=status
+        ):
             raise Refusal(f"That import of {nation} is not waiting for approval.")
         if approve:
             if reason := why_no_import(nation):
                 raise Refusal(reason)
-            ledger.write(nation, asked.stat_block, f"Moved in, approved by {moderator}")
+            ledger.write_line(nation, asked.stat_block, f"Moved in, approved by {moderator}")
             nation.joined_association, nation.advanced = asked.association, asked.advanced
-        regions.tell_owner(nation, f"An officer has {status} the old stat block of {nation}.")
+        regions.notify_owner(nation, f"An officer has {status} the old stat block of {nation}.")
 
 
 def faults_in(roster: Roster) -> list[str]:
@@ -88,7 +90,7 @@ def import_roster(*, governor: User, roster: Roster) -> None:
             region_confirmed=True,
             claim_token=secrets.token_urlsafe(18),
         )
-        ledger.write(nation, row.block, "Moved in with the governor's roster")
+        ledger.write_line(nation, row.block, "Moved in with the governor's roster")
         nation.joined_association, nation.advanced = row.association, row.advanced
         nation.save()
 
@@ -102,7 +104,6 @@ def claim(*, player: User, token: str) -> Nation:
     return nation
 
 
-@transaction.atomic
 def open_war_under_way(
     *,
     moderator: User,
@@ -113,21 +114,15 @@ def open_war_under_way(
     reason: str,
 ) -> Post:
     """It starts at once, with a full clock for the nation on turn."""
-    war = declarations.set_up(moderator, sides, accepted=[nation for nation, _ in sides])
-    ledger.lock_nations(war)
-    summary = "A war begun elsewhere continues here"
-    rulings.issue(
-        moderator=moderator, summary=summary, reason=reason, about=war.thread, thread=war.thread
-    )
-    frozen = []
-    for each in war.belligerents:
-        if not 0 < hp[each.nation] <= each.nation.max_hp:
-            raise Refusal(f"{each.name} must have from 1 to {each.nation.max_hp} HP.")
-        frozen.append(replace(each.frozen, hp=hp[each.nation], charge=charge[each.nation]))
-    fighting.start(
-        war, replace(war.opening_now(started_at=now()), nations=turn_order(frozen, turn.name))
-    )
-    lines = tuple(f"{each.name} has {each.hp} of {each.max_hp} HP" for each in frozen)
-    post = log.append(war, Slip(headline=f"It is the turn of {turn}", lines=lines))
-    stand(war)
-    return post
+    with proposing.setting_up(moderator, sides, accepted=[nation for nation, _ in sides]) as war:
+        rulings.issue_in(war.thread, moderator, "A war begun elsewhere continues here", reason)
+        frozen = []
+        for each in war.belligerents:
+            if not 0 < hp[each.nation] <= each.nation.max_hp:
+                raise Refusal(f"{each.name} must have from 1 to {each.nation.max_hp} HP.")
+            frozen.append(replace(each.frozen, hp=hp[each.nation], charge=charge[each.nation]))
+        opening = replace(war.opening_now(started_at=now()), nations=turn_order(frozen, turn.name))
+        lines = tuple(f"{each.name} has {each.hp} of {each.max_hp} HP" for each in frozen)
+        return fighting.start_with_a_clock(
+            war, opening, Slip(headline=f"It is the turn of {turn}", lines=lines)
+        )

@@ -11,14 +11,14 @@ from django.db.models import QuerySet
 from accounts.models import User
 from accounts.names import why_not
 from accounts.services import nobody
-from board import markup, restrictions
+from board import access, markup
+from board.fights import lifecycle, log, sheets, standing_orders
 from board.models import Match, Picture, Prompt, Seat, Thread
-from board.referee import NotAllowed, Refusal, Slip
-from board.services import log, orders, posts
-from jimothy import names
+from board.referee import Refusal
+from board.threads import posting
 from jimothy.models import LevelPenalty, Nation, Region, War
 from jimothy.models.nations import NEW, PRACTICE_SLUG
-from jimothy.nationstates import client
+from jimothy.nationstates import client, names
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 from jimothy.services import regions
 
@@ -48,19 +48,9 @@ def _check_name(name: str, others: QuerySet[Nation]) -> None:
 
 
 @contextmanager
-def locked(nation: Nation) -> Iterator[Nation]:
-    """The nation as it is now, and saved afterwards."""
-    with transaction.atomic():
-        nation = Nation.objects.select_for_update(no_key=True).get(pk=nation.pk)
-        yield nation
-        nation.save()
-
-
-@contextmanager
 def owned(player: User, nation: Nation) -> Iterator[Nation]:
-    with locked(nation) as nation:
-        if nation.owner_id != player.pk:
-            raise NotAllowed(f"{nation} is not your nation.")
+    with sheets.locked(nation) as nation:
+        sheets.check_owner(player, nation)
         yield nation
 
 
@@ -88,7 +78,7 @@ def why_fixed(nation: Nation) -> str | None:
 def rename(*, player: User, nation: Nation, name: str) -> Nation:
     """What an officer vouched for was the old name, so they are asked again."""
     with owned(player, nation) as nation:
-        restrictions.check_may_write(player)
+        access.check_may_write(player)
         if reason := why_fixed(nation):
             raise Refusal(reason)
         if nation.stat_block != NEW and names.to_id(name) != nation.slug:
@@ -107,9 +97,8 @@ def rename(*, player: User, nation: Nation, name: str) -> Nation:
 def remove(*, player: User, nation: Nation) -> None:
     """Its practice and its declarations can still be read, with a stand-in in its seats."""
     for seat in nation.seats.filter(match__practice=True, match__status__in=Match.OPEN):
-        with log.locked(War, seat.match_id) as war:
-            log.append(war, Slip(headline=f"{nation} is no more"))
-            log.stand(war, Match.Status.CALLED_OFF, f"{nation} is no more")
+        with log.changing(War, seat.match_id) as war:
+            lifecycle.call_off(war, f"{nation} is no more")
     with owned(player, nation) as nation:
         if reason := why_fixed(nation):
             raise Refusal(reason)
@@ -130,7 +119,7 @@ def straw_kingdom(region: Region) -> Nation:
 
 def _link_seats(nation: Nation, url: str) -> None:
     seats = Seat.objects.filter(belligerent__nation=nation)
-    posts.redraw(Thread.objects.filter(pk__in=list(seats.values_list("match", flat=True))))
+    posting.raise_edition(Thread.objects.filter(pk__in=list(seats.values_list("match", flat=True))))
     seats.update(sheet_url=url)
 
 
@@ -140,7 +129,7 @@ def write_dispatch(
     """`flag` is a new picture, empty to remove the old one, or None to keep it."""
     with owned(player, nation) as nation:
         if flag or (full_name, lore) != (nation.full_name, nation.lore):
-            restrictions.check_may_write(player)
+            access.check_may_write(player)
         nation.full_name, nation.lore = full_name, lore
         nation.lore_html = markup.DISPATCH.render(lore)
         if flag is not None:
@@ -150,17 +139,17 @@ def write_dispatch(
 def set_flag(nation: Nation, field: str, data: bytes) -> None:
     """The caller holds the nation's lock, and saves it."""
     setattr(nation, field, Picture.replacing(getattr(nation, f"{field}_id"), data))
-    posts.show_picture(Seat.objects.filter(belligerent__nation=nation), nation.picture_id)
+    posting.show_picture(Seat.objects.filter(belligerent__nation=nation), nation.picture_id)
 
 
 def transfer(nation: Nation, to: User, reason: str) -> None:
     """Its seats go with it. The caller has checked that it may change hands."""
-    with locked(nation) as current:
+    with sheets.locked(nation) as current:
         for seat in current.seats.filter(match__status__in=Match.OPEN):
             if to.is_active and seat.match.seats.filter(player=to).exclude(side=seat.side).exists():
                 raise Refusal(f"{to} is on the other side of “{seat.match}”, which must end first.")
         seats = Seat.objects.filter(belligerent__nation=current)
-        orders.drop_all(seats, f"{current} has changed hands.")
+        standing_orders.drop_all(seats, f"{current} has changed hands.")
         seats.update(player=to)
         Prompt.objects.filter(seat__in=seats).update(player=to)
         current.owner, current.claim_token, current.verified = to, "", False

@@ -3,12 +3,13 @@
 from django.db import transaction
 
 from accounts.models import User
+from board.fights.sheets import check_owner
 from board.models import Notice
-from board.notices.telling import tell
+from board.moderation.rulings import check_moderator
+from board.notices.notifying import notify
 from board.referee import NotAllowed, Refusal
-from board.services.rulings import check_moderator
-from jimothy import names
 from jimothy.models import HouseRulesVersion, Nation, Region
+from jimothy.nationstates import names
 
 ANSWERS = {
     Region.Embassy.OPEN: (
@@ -49,11 +50,10 @@ def change_house_rules(*, governor: User, version: HouseRulesVersion) -> None:
 
 @transaction.atomic
 def request_embassy(*, player: User, nation: Nation, message: str) -> None:
-    if nation.owner_id != player.pk:
-        raise NotAllowed(f"{nation} is not your nation.")
+    check_owner(player, nation)
     region = Region.objects.select_for_update().get(pk=nation.region_id)
     if region.is_home or region.embassy in (Region.Embassy.OPEN, Region.Embassy.REQUESTED):
-        raise Refusal(f"{region} need not ask: {region.standing.lower()}.")
+        raise Refusal(f"{region} need not ask: {region.relation.lower()}.")
     region.embassy = Region.Embassy.REQUESTED
     region.embassy_request = f"{nation}: {message or 'no message'}"
     region.save()
@@ -68,11 +68,11 @@ def answer_embassy(*, moderator: User, region: Region, answer: Region.Embassy) -
     check_moderator(moderator)
     region = Region.objects.select_for_update().get(pk=region.pk)
     if not may_answer(region, answer):
-        raise Refusal(f"That does not apply to {region}: {region.standing.lower()}.")
+        raise Refusal(f"That does not apply to {region}: {region.relation.lower()}.")
     region.embassy = answer
     region.save()
     owners = User.objects.filter(nations__region=region)
-    tell(owners, Notice.Kind.RULING, f"{region}: {region.standing}.", region.get_absolute_url())
+    notify(owners, Notice.Kind.RULING, f"{region}: {region.relation}.", region.get_absolute_url())
 
 
 def confirm_region(*, moderator: User, nation: Nation) -> None:
@@ -80,15 +80,15 @@ def confirm_region(*, moderator: User, nation: Nation) -> None:
     check_moderator(moderator)
     waiting = Nation.objects.filter(pk=nation.pk, region=nation.region_id, region_confirmed=False)
     if waiting.update(region_confirmed=True):
-        tell_owner(nation, f"An officer has confirmed that {nation} is in {nation.region}.")
+        notify_owner(nation, f"An officer has confirmed that {nation} is in {nation.region}.")
 
 
 def admit(*, moderator: User, nation: Nation, admitted: bool) -> None:
     check_moderator(moderator)
     if Nation.objects.filter(pk=nation.pk, admitted=not admitted).update(admitted=admitted):
-        standing = "now" if admitted else "no longer"
-        tell_owner(nation, f"{nation} is {standing} admitted whatever its region.")
+        when = "now" if admitted else "no longer"
+        notify_owner(nation, f"{nation} is {when} admitted whatever its region.")
 
 
-def tell_owner(nation: Nation, news: str) -> None:
-    tell([nation.owner], Notice.Kind.RULING, news, nation.get_absolute_url())
+def notify_owner(nation: Nation, news: str) -> None:
+    notify([nation.owner], Notice.Kind.RULING, news, nation.get_absolute_url())

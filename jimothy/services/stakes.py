@@ -1,21 +1,21 @@
 """Stakes: proposed, agreed word for word, owed and honoured."""
 
 from accounts.models import User
-from board import restrictions
+from board import access
+from board.fights import log
+from board.fights.choice import Submission
 from board.models import Post, Seat
 from board.referee import NotAllowed, Refusal, Slip
-from board.services import log
-from board.services.log import Submission
 from jimothy.models import Belligerent, War
-from jimothy.services.declarations import answer_stakes, declared_seat
-from jimothy.services.standing import CONFIRM, STAKES, stand
+from jimothy.services.progress import CONFIRM, STAKES
+from jimothy.services.proposing import answer_stakes, declared_seat
 
 
 def propose(submission: Submission, *, stakes: str) -> Post:
     """New words void every earlier agreement."""
     with log.playing(War, submission) as war:
         seat = declared_seat(war, submission)
-        restrictions.check_may_write(submission.player)
+        access.check_may_write(submission.player)
         if war.stakes_agreed:
             raise Refusal("Everyone has agreed to the stakes, so they bind and never change.")
         war.stakes = stakes
@@ -26,9 +26,7 @@ def propose(submission: Submission, *, stakes: str) -> Post:
         asked_already = [
             each for each in war.belligerents if each.prompt == STAKES or not each.accepted
         ]
-        post = log.append(war, slip, by=submission, affects=asked_already)
-        stand(war)
-        return post
+        return log.append(war, slip, by=submission, affects=asked_already)
 
 
 def answer(submission: Submission, *, agree: bool) -> Post:
@@ -38,9 +36,7 @@ def answer(submission: Submission, *, agree: bool) -> Post:
             raise Refusal("No stakes have been proposed.")
         headline, *lines = answer_stakes(war, seat, agree=agree)
         slip = Slip(headline=headline, lines=tuple(lines))
-        post = log.append(war, slip, by=submission, affects=war.belligerents)
-        stand(war)
-        return post
+        return log.append(war, slip, by=submission, affects=war.belligerents)
 
 
 def honour(*, player: User, debtor: Belligerent) -> None:
@@ -57,9 +53,7 @@ def claim_honoured(submission: Submission) -> Post:
         debtor.save()
         slip = Slip(headline=f"{debtor} says that it has honoured the stakes")
         asked_already = [each for each in war.belligerents if each.prompt == CONFIRM]
-        post = log.append(war, slip, by=submission, affects=asked_already)
-        stand(war)
-        return post
+        return log.append(war, slip, by=submission, affects=asked_already)
 
 
 def answer_debt(submission: Submission, name: str, *, honoured: bool) -> Post:
@@ -73,11 +67,9 @@ def answer_debt(submission: Submission, name: str, *, honoured: bool) -> Post:
             slip = Slip(headline=f"{name} has yet to honour the stakes")
             debtor.debt_awaits = Belligerent.Awaits.DEBTOR
             debtor.save(update_fields=["debt_awaits"])
-        post = log.append(
+        return log.append(
             war, slip, by=submission, affects=[debtor] if honoured or debtor.prompt else []
         )
-        stand(war)
-        return post
 
 
 def mark_honoured(war: War, name: str, witness: User) -> Slip:

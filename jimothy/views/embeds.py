@@ -3,9 +3,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.utils.cache import get_conditional_response
 
-from board.embeds import ANY_ORIGIN, Embed, frame, framed, never_stale
-from jimothy import card, sharing
+from board.web.embeds import ANY_ORIGIN, Embed, frame, framed, never_stale
 from jimothy.models import Nation, Region
+from jimothy.services import card, sharing
 
 FRAMED_LADDER = 25
 

@@ -14,10 +14,9 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import User, signed_in
 from board.referee import NotAllowed, Refusal
-from board.views.forms import attempt, button_press, posted
-from jimothy import names
-from jimothy.fields import NationStatesNameField
-from jimothy.nationstates import client
+from board.web.form_pages import attempt, button_press, posted
+from jimothy.forms.fields import NationStatesNameField
+from jimothy.nationstates import client, names
 from jimothy.services import linking
 from jimothy.views.nations import own_nation
 
@@ -41,7 +40,7 @@ def verify(request: HttpRequest) -> HttpResponse:
         player = request.user if isinstance(request.user, User) else None
         if form.is_valid():
             with attempt(form):
-                _check_rate(request)
+                check_rate(request)
                 nation = linking.prove(player=player, name=name, code=form.cleaned_data["code"])
                 messages.success(request, f"{nation} is verified as yours.")
                 if player:
@@ -62,7 +61,7 @@ def refresh(request: HttpRequest, slug: str) -> HttpResponse:
     def act() -> str:
         if not nation.verified:
             raise Refusal(f"{nation} is not verified.")
-        _check_rate(request)
+        check_rate(request)
         linking.refresh(nation)
         return f"{nation} is up to date with NationStates."
 
@@ -95,7 +94,7 @@ def _check_linked() -> None:
         raise Http404
 
 
-def _check_rate(request: HttpRequest) -> None:
+def check_rate(request: HttpRequest) -> None:
     """So that one visitor cannot spend the whole site's requests."""
     if not ratelimit.consume(request, action="nationstates"):
         raise Refusal("That was tried too often. Wait a minute.")

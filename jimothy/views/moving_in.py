@@ -2,7 +2,6 @@ import re
 from typing import Any
 
 import ftfy
-from allauth.core import ratelimit
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -11,14 +10,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.models import signed_in
-from board.fields import LinesField
 from board.referee import Refusal
-from board.views.forms import attempt, form_page, posted
+from board.web.fields import LinesField
+from board.web.form_pages import attempt, form_page, posted
 from jimothy.models import Nation
 from jimothy.moving_in import rosters, stat_blocks
 from jimothy.nationstates import client
 from jimothy.rules.stat_block import HIGHEST_LEVEL, StatBlock, fault, nearest_legal
 from jimothy.services import moving_in
+from jimothy.views.linking import check_rate
 from jimothy.views.nations import own_nation
 
 DISPATCH_LINK = re.compile(r"\S*page=dispatch/id=([0-9]{1,12})\S*", re.IGNORECASE)
@@ -84,8 +84,7 @@ def _fetched(request: HttpRequest, source: str) -> str:
         return source
     if not client.is_on():
         raise Refusal("This site is not linked to NationStates. Paste the dispatch's text instead.")
-    if not ratelimit.consume(request, action="nationstates"):
-        raise Refusal("That was tried too often. Wait a minute.")
+    check_rate(request)
     return client.dispatch(link[1])[: stat_blocks.LONGEST]
 
 

@@ -4,30 +4,29 @@ from functools import partial
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User, signed_in
-from board.charts import line_chart
+from board import access
 from board.models import Seat
 from board.referee import Refusal
-from board.views.confirming import Question
-from board.views.forms import button_press, form_page, grave_press, posted
-from jimothy import eligibility, names, sharing
-from jimothy.forms import EditNationForm, EmbassyForm, FoundNationForm, RenameForm, SuspensionForm
+from board.web.charts import line_chart
+from board.web.confirming import Question
+from board.web.form_pages import button_press, form_page, grave_press, posted, sheet_page
+from jimothy.forms import nations as nation_forms
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region
 from jimothy.models.nations import NEW
-from jimothy.nationstates import client
+from jimothy.nationstates import client, names
 from jimothy.rules.damage import over_a_cycle
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
-from jimothy.services import ledger, moving_in, nations, regions, stakes
+from jimothy.services import eligibility, ledger, moving_in, nations, regions, sharing, stakes
 from jimothy.views.embeds import nation_embed
 
 WARS_PER_PAGE = 20
@@ -38,8 +37,10 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
     nation = Nation.objects.select_related("owner", "region").filter(slug=slug.lower()).first()
     if nation is None:
         return unknown(request, "nation", slug)
-    seats = nation.seats.select_related("match__thread").order_by("-pk")
-    lines = list(nation.ledger.select_related("war__thread"))
+    seats = access.readable(
+        request.user, nation.seats.select_related("match__thread").order_by("-pk")
+    )
+    lines = list(access.readable(request.user, nation.ledger.select_related("war__thread"), "war"))
     rules = HouseRulesVersion.in_force()
     levels = [NEW.level, *(line.level_after for line in reversed(lines) if line.levels)]
     context = {
@@ -48,7 +49,7 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
         "page": Paginator(seats, WARS_PER_PAGE).get_page(request.GET.get("page")),
         "ledger": lines,
         "chart": line_chart({"Level": dict(enumerate(levels))}, "Level", "change"),
-        "debts": _debts(nation, request.user.pk),
+        "debts": access.readable(request.user, _debts(nation, request.user.pk)),
         "embed": nation_embed(nation),
         "share": {
             "bbcode": sharing.dispatch(nation),
@@ -68,13 +69,13 @@ def unknown(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
     return render(request, "jimothy/unknown.html", context, status=404)
 
 
-def _debts(nation: Nation, reader_id: int | None) -> list[Belligerent]:
+def _debts(nation: Nation, reader_id: int | None) -> QuerySet[Belligerent]:
     """Stakes that it owes or is owed, honoured or not."""
     won = nation.seats.filter(result=Belligerent.Result.WON).values("match")
     debts = Belligerent.objects.filter(nation=nation) | Belligerent.objects.filter(match__in=won)
     wins = Seat.objects.filter(match=OuterRef("match"), player=reader_id, result=Seat.Result.WON)
     debts = debts.exclude(debt="").annotate(reader_won=Exists(wins))
-    return list(debts.select_related("match__war", "match__thread"))
+    return debts.select_related("match__war", "match__thread")
 
 
 def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
@@ -106,7 +107,7 @@ def found(request: HttpRequest) -> HttpResponse:
     home = Region.objects.filter(is_home=True).first()
     return form_page(
         request,
-        FoundNationForm(posted(request), initial={"region": home and home.name}),
+        nation_forms.FoundNationForm(posted(request), initial={"region": home and home.name}),
         lambda data: nations.found(player=signed_in(request), **data),
         title="Found a nation",
         intro=f"Every nation starts at {NEW}.",
@@ -139,81 +140,45 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
         "flag": nation.uploaded_flag,
         "text": nation.lore,
     }
-    form = EditNationForm(posted(request), request.FILES or None, initial=initial, linked=linked)
+    form = nation_forms.EditNationForm(
+        posted(request), request.FILES or None, initial=initial, linked=linked
+    )
     return form_page(request, form, save, title=f"Edit {nation}", button="Save", game="jimothy")
 
 
 @login_required
 def rename(request: HttpRequest, slug: str) -> HttpResponse:
     nation = own_nation(request, slug)
-    return form_page(
-        request,
-        RenameForm(posted(request), initial={"name": nation.name}),
-        lambda data: nations.rename(player=signed_in(request), nation=nation, **data),
-        title=f"Rename {nation}",
-        intro="Its page and embeds move to the new name, and an officer must vouch for it afresh.",
-        button="Rename it",
-        game="jimothy",
-    )
+    form = nation_forms.RenameForm(posted(request), initial={"name": nation.name})
+    intro = "Its page and embeds move to the new name, and an officer must vouch for it afresh."
+    words = {"title": f"Rename {nation}", "intro": intro, "button": "Rename it"}
+    return sheet_page(request, nation, form, nations.rename, then=None, **words)
 
 
 @login_required
 def remove(request: HttpRequest, slug: str) -> HttpResponse:
-    nation, player = own_nation(request, slug), signed_in(request)
-
-    def save(_: object) -> User:
-        nations.remove(player=player, nation=nation)
-        messages.success(request, f"{nation} is removed.")
-        return player
-
-    return form_page(
-        request,
-        forms.Form(posted(request)),
-        save,
-        title=f"Remove {nation}?",
-        intro=f"It is {nation.stat_block}. That goes for good, with its flag and lore.",
-        button="Remove it for good",
-        game="jimothy",
-    )
+    nation, form = own_nation(request, slug), forms.Form(posted(request))
+    intro = f"It is {nation.stat_block}. That goes for good, with its flag and lore."
+    words = {"title": f"Remove {nation}?", "intro": intro, "button": "Remove it for good"}
+    done = f"{nation} is removed."
+    return sheet_page(request, nation, form, nations.remove, then=nation.owner, done=done, **words)
 
 
 @login_required
 def request_embassy(request: HttpRequest, slug: str) -> HttpResponse:
-    nation = own_nation(request, slug)
-
-    def save(data: dict[str, Any]) -> Nation:
-        regions.request_embassy(player=signed_in(request), nation=nation, **data)
-        messages.success(request, "The officers have your request.")
-        return nation
-
-    return form_page(
-        request,
-        EmbassyForm(posted(request)),
-        save,
-        title=f"Ask for an embassy for {nation.region}",
-        intro="With an embassy, every nation of your region may play here.",
-        button="Ask",
-        game="jimothy",
-    )
+    nation, form = own_nation(request, slug), nation_forms.EmbassyForm(posted(request))
+    intro = "With an embassy, every nation of your region may play here."
+    words = {"title": f"Ask for an embassy for {nation.region}", "intro": intro, "button": "Ask"}
+    done = "The officers have your request."
+    return sheet_page(request, nation, form, regions.request_embassy, done=done, **words)
 
 
 @login_required
 def suspend(request: HttpRequest, slug: str) -> HttpResponse:
-    nation = own_nation(request, slug)
-
-    def save(data: dict[str, Any]) -> Nation:
-        nations.suspend_membership(player=signed_in(request), nation=nation, **data)
-        return nation
-
-    return form_page(
-        request,
-        SuspensionForm(posted(request)),
-        save,
-        title="Suspend membership",
-        intro=f"Until that day {nation} may decline any new war. Earlier declarations stand.",
-        button="Suspend",
-        game="jimothy",
-    )
+    nation, form = own_nation(request, slug), nation_forms.SuspensionForm(posted(request))
+    intro = f"Until that day {nation} may decline any new war. Earlier declarations stand."
+    words = {"title": "Suspend membership", "intro": intro, "button": "Suspend"}
+    return sheet_page(request, nation, form, nations.suspend_membership, **words)
 
 
 @require_POST
@@ -240,7 +205,7 @@ def switch(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @login_required
 def honour(request: HttpRequest, pk: int) -> HttpResponse:
-    debtor = get_object_or_404(Belligerent, pk=pk)
+    debtor = access.get_or_404(request.user, Belligerent, pk=pk)
 
     question = Question(
         f"Has {debtor} honoured the stakes?",

@@ -7,8 +7,9 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from accounts.models import User
+from board import access
 from board.models import Match, Thread
-from jimothy.forms import CalculatorForm
+from jimothy.forms.wars import CalculatorForm
 from jimothy.models import HouseRulesVersion, Nation, Region
 from jimothy.rules.damage import Blow, damage
 from jimothy.views.embeds import region_embed
@@ -22,7 +23,8 @@ EXAMPLE = {"defense_forces": "9,400", "modifier": "0", "blow": Blow.ORDINARY}
 
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
-    wars = Thread.objects.listed().filter(match__game="jimothy", match__status__in=Match.OPEN)
+    threads = access.readable(request.user, Thread.objects.listed())
+    wars = threads.filter(match__game="jimothy", match__status__in=Match.OPEN)
     embassies = Region.objects.filter(embassy=Region.Embassy.OPEN)
     context = {
         "page": Paginator(wars, WARS_PER_PAGE).get_page(request.GET.get("page")),

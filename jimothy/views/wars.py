@@ -7,11 +7,10 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
-from board.views.forms import form_page, go_to, posted
-from jimothy import eligibility
-from jimothy.forms import DeclarationForm
+from board.web.form_pages import form_page, go_to, posted
+from jimothy.forms.wars import DeclarationForm
 from jimothy.models import HouseRulesVersion, Nation
-from jimothy.services import declarations, ledger, practice
+from jimothy.services import eligibility, ledger, practice, proposing
 from jimothy.views.nations import own_nation
 
 RIVALS_LISTED = 100
@@ -38,7 +37,7 @@ def declare(request: HttpRequest) -> HttpResponse:
     return form_page(
         request,
         DeclarationForm(player, posted(request), initial=initial),
-        lambda data: declarations.declare(player=player, **data),
+        lambda data: proposing.declare(player=player, **data),
         "jimothy/declare.html",
         title="Declare war",
         button="Declare war",

@@ -1,10 +1,10 @@
 import pytest
 
 from board.models import Forum
-from board.services import posts
+from board.threads import posting
 
 
 @pytest.fixture
 def thread(tusk):
     talk = Forum.objects.get(slug="talk")
-    return posts.start_thread(player=tusk.user, forum=talk, title="Hello", text="First.").thread
+    return posting.start_thread(player=tusk.user, forum=talk, title="Hello", text="First.").thread

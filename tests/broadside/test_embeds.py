@@ -8,8 +8,8 @@ from django.test import Client
 from django.utils import timezone
 from PIL import Image
 
-from board import clock
-from jimothy import card
+from board import ticker
+from jimothy.services import card
 from tests.factories import NationFactory, make_character
 
 NATION = "/jimothy/nations/tusk_reach/"
@@ -54,7 +54,7 @@ def test_the_json_has_the_public_keys(client, tusk_reach):
 
 
 def test_a_card_is_drawn_once_for_each_change(client, war, tusk):
-    with mock.patch.object(card, "draw", wraps=card.draw) as draw:
+    with mock.patch.object(card, "render", wraps=card.render) as draw:
         before = {client.get(f"{NATION}card.png").content for _ in range(3)}
         win(war, tusk)
         after = {client.get(f"{NATION}card.png").content for _ in range(3)}
@@ -64,7 +64,7 @@ def test_a_card_is_drawn_once_for_each_change(client, war, tusk):
 def test_a_long_name_stays_inside_the_card(governor):
     nation = NationFactory(name="W" * 40, full_name="Ŵ" * 120)
     margin = (card.WIDTH - card.MARGIN + 2, 20, card.WIDTH - 20, 180)
-    assert len(Image.open(BytesIO(card.draw(nation))).crop(margin).getcolors()) == 1
+    assert len(Image.open(BytesIO(card.render(nation))).crop(margin).getcolors()) == 1
 
 
 def test_an_uploaded_flag_reaches_the_card(client, tusk, tusk_reach):
@@ -80,8 +80,8 @@ def test_an_uploaded_flag_reaches_the_card(client, tusk, tusk_reach):
 def test_a_deadline_that_nobody_saw_pass_reaches_embeds_once(client, war, tusk, time_machine):
     tusk.play(war, "Attack")
     time_machine.move_to(timezone.now() + timedelta(hours=73))
-    clock.tick()
-    clock.tick()
+    ticker.tick()
+    ticker.tick()
     assert client.get(f"{NATION}stat-block.json").json()["level"] == 2
     assert "Victory for Tusk Reach" in client.get("/forums/jimothy/").text
 
@@ -154,7 +154,7 @@ def test_a_relative_link_in_lore_leads_to_nationstates(tusk, tusk_reach):
 def test_a_card_leaves_out_a_title_that_its_font_cannot_spell(tusk_reach):
     def drawn(title):
         tusk_reach.full_name = title
-        return card.draw(tusk_reach)
+        return card.render(tusk_reach)
 
     assert drawn("Realm of Ελλάς") == drawn("") != drawn("Île of Łódź")
 

@@ -5,20 +5,21 @@ from itertools import permutations
 
 import pytest
 
-from gank import building, sheets
-from gank.catalogue import Catalogue
 from gank.models import Character
+from gank.rules import building
 from gank.rules.engine import apply
 from gank.rules.fight import opening
 from gank.rules.tactics import best_move
+from gank.services import characters, sheets
+from gank.services.catalogue import Catalogue
 
 MOST_MOVES = 60
 
 
 def built(name, build, catalogue):
-    reckoning = building.reckon(build, catalogue)
+    reckoning = building.reckon(build, catalogue.offers)
     assert reckoning.faults == []
-    character = building.added_up(Character(name=name), reckoning.lines)
+    character = Character(name=name).add(reckoning.lines)
     return sheets.at_full_strength(character, catalogue, [catalogue.entries[build.item]])
 
 
@@ -36,8 +37,8 @@ def winner(first, second, depth):
 
 @pytest.mark.parametrize("depth", [1, 3])
 def test_every_ready_made_build_wins_and_loses(db, depth):
-    catalogue, names = Catalogue(), list(building.ready_made())
-    cast = {name: built(name, building.ready_made_build(name), catalogue) for name in names}
+    catalogue, names = Catalogue(), list(characters.ready_made())
+    cast = {name: built(name, characters.ready_made_build(name), catalogue) for name in names}
     results = {(a, b): winner(cast[a], cast[b], depth) for a, b in permutations(names, 2)}
     print(*(f"\n{a} v. {b}: {won or 'drawn'}" for (a, b), won in results.items()))
     losers = {name for pair, won in results.items() for name in pair if won not in (name, None)}

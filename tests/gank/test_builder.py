@@ -4,8 +4,9 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from gank import building
 from gank.models import Character, Encounter
+from gank.rules import building
+from gank.services import characters
 from tests.factories import fresh
 from tests.gank.steps import assert_ledger_adds_up, stats
 
@@ -79,11 +80,11 @@ def test_the_count_is_live_and_makes_nobody(tusk):
     assert not Character.objects.exists()
 
 
-@pytest.mark.parametrize("slug", building.ready_made())
+@pytest.mark.parametrize("slug", characters.ready_made())
 def test_a_ready_made_build_needs_only_a_name(tusk, slug):
-    page = tusk.get(NEW).follow(building.ready_made()[slug]["title"])
+    page = tusk.get(NEW).follow(characters.ready_made()[slug]["title"])
     assert "Equipped" in page.submit("Take this build as it is", name="Ash")
-    assert building.Build(**Character.objects.get().build) == building.ready_made_build(slug)
+    assert building.Build(**Character.objects.get().build) == characters.ready_made_build(slug)
 
 
 def test_rule_2_a_rebuild_leaves_nothing_of_the_old_build(tusk):

@@ -1,6 +1,6 @@
 import pytest
 
-from board import clock
+from board import ticker
 from tests.factories import fresh, make_character, open_encounter
 from tests.gank.steps import act, assert_record_matches, awaited, opened, order, result, row, stats
 
@@ -106,7 +106,7 @@ def test_rule_18_silence_allows_the_clash(wait, tusk, spar):
     encounter = spar(theirs=CAT)
     act(tusk, encounter, "Attack")
     wait(hours=72, seconds=1)
-    clock.tick()
+    ticker.tick()
     assert "6 / 7" in row(tusk.get(encounter), "Theirs")
     assert_record_matches(tusk, encounter)
 
@@ -150,10 +150,10 @@ def test_rule_19_the_page_says_when_nobody_can_hurt_anybody(tusk, spar, encounte
 def test_rule_20_three_turns_that_run_out_yield(wait, tusk, grenadia, encounter):
     for _ in range(2):
         wait(hours=72, seconds=1)
-        clock.tick()
+        ticker.tick()
         act(grenadia, encounter, "Pass")
     wait(hours=72, seconds=1)
-    clock.tick()
+    ticker.tick()
     assert result(tusk, encounter)["winners"] == ["Sable"]
     assert_record_matches(tusk, encounter)
 

@@ -52,7 +52,7 @@ def test_a_narrator_adds_and_lifts_modifiers_and_states(narrator, tusk, brine, n
     add_state(narrator, narrated, "Brine", "Cowed")
     assert "− 4 Mud − 5 Cowed" in tusk.get(narrated).preview_of("Attack", scores="body:body")
     assert "−4 Body Mud" in tusk.get(brine)
-    act(narrator, narrated, "Lift a state or modifier", target="Brine: Mud")
+    act(narrator, narrated, "Lift a state or modifier", target="lift_modifier:Brine:Mud")
     act(narrator, narrated, "Lift a state or modifier")
     assert "Body 18 against" in tusk.get(narrated).preview_of("Attack", scores="body:body")
 

@@ -1,8 +1,8 @@
 import pytest
 
+from board.fights.choice import Submission
 from board.records import NotARecord
 from board.referee import NotAllowed
-from board.services.log import Submission
 from broadside.replay import replay
 from jimothy.models import Nation, Region, War
 from jimothy.services import fighting

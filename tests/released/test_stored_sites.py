@@ -3,13 +3,21 @@
 import hashlib
 import json
 import lzma
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 
+from board.fights import games
+from board.models import Ruling
 from broadside.replay import replay
+from gank.services import feats
+from tests.factories import rule
 from tests.postgres import program
 from tests.released.players import Player
 from tests.server import eventually
@@ -113,3 +121,27 @@ def test_it_opens_whole_and_its_fights_can_be_finished(server, expected):
     assert (ending["winners"], ending["damage"]) == (["Tusk Reach"], [9, 9, 12, 9, 12])
     assert "Once more!" in players["tusk"].get(war).texts(".post .prose")
     assert fight_on(encounter, players["tusk"], players["grenadia"])["winners"]
+
+
+def test_every_stored_state_is_read_whole_through_its_format(release, tmp_path):
+    """Fails when a field of a state is renamed or dropped with no upgrade."""
+    query = """SELECT game, entry.state, entry.format FROM board_entry entry
+        JOIN board_match ON thread_id = match_id WHERE entry.state IS NOT NULL"""
+    with closing(sqlite3.connect(unpacked(release, "broadside.sqlite3", tmp_path))) as database:
+        rows = database.execute(query).fetchall()
+    assert {game for game, *_ in rows} == {"gank", "jimothy"}
+    for game, text, stored_format in rows:
+        codec = games.get(game).model.codec
+        state = codec.load(json.loads(text), stored_format)
+        assert stored_format < codec.format or codec.dump(state) == json.loads(text)
+
+
+def test_wording_that_was_stored_becomes_a_code(encounter, brine, tusk, grenadia, officer):
+    tusk.play(encounter, "Attack")
+    grenadia.play(encounter, "Yield")
+    feats.place(player=tusk.user, feat=brine.feats.get(), score="body")
+    rule(officer, encounter, "Pin")
+    brine.feats.update(placed_in="")
+    Ruling.objects.update(role="Officer")
+    import_module("broadside.migrations.0002_prompts").store_codes(apps, None)
+    assert (brine.feats.get().placed_in, Ruling.objects.get().role) == ("body", "officer")

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from board.models import Picture, Ruling
-from board.notices.telling import UNSUBSCRIBE
+from board.notices.notifying import UNSUBSCRIBE
 from board.time import now
 from gank.models import Character
 from jimothy.models import Nation
@@ -29,7 +29,7 @@ def things(governor, tusk, grenadia, tusk_reach, grenadia_nation, brine, sable):
     grenadia.play(war, "Accept the war")
     tusk.play(war, "Attack", "Fire!", defense_forces="1000")
     rule(governor, tusk.user, "Warn", kind="warning")
-    Ruling.objects.update(role="Officer")
+    Ruling.objects.update(role="officer")
     Nation.objects.filter(pk=tusk_reach.pk).update(joined_association=True)
     NationFactory(name="Unclaimed", claim_token="token")
     NationFactory(name="Far Isle", owner=tusk.user, region=regions.region_called("Afar"))

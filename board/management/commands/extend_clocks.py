@@ -5,8 +5,8 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from accounts.models import User
+from board.moderation import on_fights
 from board.referee import counted
-from board.services import overruling
 
 
 class Command(BaseCommand):
@@ -21,5 +21,5 @@ class Command(BaseCommand):
         if governor is None or not 1 <= hours <= 720:
             raise CommandError("This needs a site with a governor, and from 1 to 720 hours.")
         with transaction.atomic():
-            count = overruling.extend_all(moderator=governor, hours=hours, reason=reason)
+            count = on_fights.extend_all(moderator=governor, hours=hours, reason=reason)
         self.stdout.write(f"Extended {counted(count, 'clock')} by {counted(hours, 'hour')}.")

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 from django.db import transaction
 
-from board import search
+from board.threads import search
 
 
 class Command(BaseCommand):

@@ -1,0 +1,31 @@
+"""Moving a fight's deadline, and stopping it. `lifecycle` says what happens when it passes."""
+
+from datetime import datetime, timedelta
+
+from board.fights import games
+from board.models import Match
+from board.referee import Refusal
+from board.time import now
+
+
+def add_time(match: Match, hours: int) -> None:
+    games.of(match).set_deadline(match, later_by(match, hours))
+
+
+def later_by(match: Match, hours: int) -> datetime:
+    if match.deadline is None:
+        raise Refusal("No clock is running.")
+    return max(match.deadline, now()) + timedelta(hours=hours)
+
+
+def stop(match: Match) -> None:
+    if match.deadline:
+        match.time_left = max(match.deadline - now(), timedelta())
+        match.deadline = match.remind_at = None
+
+
+def restart(match: Match) -> None:
+    """A stopped clock runs again, with the time that it had left."""
+    if match.time_left is not None:
+        deadline, match.time_left = now() + match.time_left, None
+        games.of(match).set_deadline(match, deadline)

@@ -1,0 +1,120 @@
+"""Choices that the composer offers in any game."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from django.http import QueryDict
+from django.utils.text import Truncator
+
+from board.fights import courtesies, games, lifecycle, prompts, standing_orders
+from board.fights.choice import Choice, FightChoice
+from board.fights.games import Ending
+from board.models import Match, Seat
+from board.referee import Slip
+
+OTHER = "Other moves"
+ORDERS = "Standing orders"
+REPLACES = " It replaces the order that you have now."
+
+
+class CancelOrder(FightChoice):
+    action, label, drawer = "cancel_order", "Cancel your standing order", ORDERS
+    goes_stale, done = False, "Your standing order is cancelled."
+    play = staticmethod(standing_orders.cancel)
+
+    def prepare(self) -> None:
+        if not hasattr(seat := self.seat, "order"):
+            self.why_not = "Your standing order has already stopped."
+            return
+        self.summary = games.of(self.match).describe_order(self.match, seat)
+        self.hint = f"Only you can see it. {self.summary}"
+        if prose := Truncator(" ".join(seat.order.lines[seat.order.played :])).chars(200):
+            self.hint += f" Its text comes back in your inbox: “{prose}”"
+
+
+class OfferDraw(FightChoice):
+    action, drawer = "draw", OTHER
+    hint = "If all agree before the next move, nobody wins."
+    play = staticmethod(lifecycle.offer_draw)
+
+    def prepare(self) -> None:
+        self.game = games.of(self.match)
+        self.label = f"Offer {self.game.draw_name}"
+        is_offered = any(each.offers_draw for each in self.game.seats(self.match))
+        if is_offered and self.seat in prompts.yet_to_agree(self.match):
+            self.label, self.drawer, self.preselect = f"Agree to {self.game.draw_name}", "", False
+
+    def preview(self) -> Slip | None:
+        if lifecycle.is_last_to_agree(self.match, self.seat):
+            return self.game.step(self.match, self.game.ending(Ending.DRAW)).slip
+        return None
+
+
+class TakeBackDraw(FightChoice):
+    action, drawer = "draw", OTHER
+    play = staticmethod(partial(lifecycle.offer_draw, offered=False))
+
+    def prepare(self) -> None:
+        self.label = f"Take back the offer of {games.of(self.match).draw_name}"
+
+
+class RefuseDraw(Choice):
+    action, label, preselect = "refuse_draw", "Refuse the offer", False
+    play = staticmethod(lifecycle.refuse_draw)
+
+
+class GiveTime(Choice):
+    action, drawer = "give_time", OTHER
+    label = f"Give your opponent {courtesies.GIFT_HOURS} more hours"
+    hint = "It changes nothing but their deadline, and cannot be taken back."
+    goes_stale = False
+    play = staticmethod(courtesies.give_time)
+
+
+class AskToTakeBack(Choice):
+    action, label, drawer = "take_back", "Ask to take back your last move", OTHER
+    hint = "Every other player who is still in must agree."
+    play = staticmethod(courtesies.ask_to_take_back)
+
+
+class AllowTakeBack(Choice):
+    action, label, preselect = "allow_back", "Allow the take-back", False
+    play = staticmethod(partial(courtesies.answer_take_back, allow=True))
+
+
+class RefuseTakeBack(Choice):
+    action, label, preselect = "refuse_back", "Refuse the take-back", False
+    play = staticmethod(partial(courtesies.answer_take_back, allow=False))
+
+
+class Rematch(FightChoice):
+    action, label, preselect = "rematch", "Ask for a rematch", False
+    hint = "The same fighters, in a new thread. The others may decline."
+    goes_stale = False
+    play = staticmethod(lifecycle.rematch)
+
+    def prepare(self) -> None:
+        self.why_not = lifecycle.why_no_rematch(self.match)
+
+
+def for_seats(
+    match: Match, seats: Sequence[Seat], own: Sequence[Seat], data: QueryDict
+) -> Iterator[Choice]:
+    """`seats` are all who have accepted, and `own` are the reader's among them."""
+    for seat in own:
+        came_too_late = "play" in data and data.get("choice") == f"{CancelOrder.action}_{seat.pk}"
+        if hasattr(seat, "order") or came_too_late:
+            yield CancelOrder(match, seat, data)
+    if own and match.status == Match.Status.OVER:
+        yield Rematch(match, own[0], data)
+    if not own or match.status != Match.Status.RUNNING:
+        return
+    if any(seat.offers_draw for seat in seats):
+        asked = [seat for seat in prompts.yet_to_agree(match) if seat in own]
+        yield from (RefuseDraw(seat, data) for seat in asked[:1])
+    if courtesies.is_asked_to_consent(match, own):
+        yield from (AllowTakeBack(own[0], data), RefuseTakeBack(own[0], data))
+    if courtesies.opponent_on_the_clock(match, own[0], seats):
+        yield GiveTime(own[0], data)
+    if not match.takeback_is_open:
+        yield from (AskToTakeBack(seat, data) for seat in own if seat.pk == match.last_mover)

@@ -1,0 +1,267 @@
+"""A fight's life, in any game: its start, its moves, every way to end it, and reversing an end.
+
+A function that takes a match is called inside `log.creating`, `log.changing` or `log.playing`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+
+from accounts.models import User
+from board.fights import clock, games, log, notices, prompts, standing_orders
+from board.fights.choice import Submission
+from board.fights.games import Ending, M, Step
+from board.fights.sheets import check_owner
+from board.models import Match, Post, Seat
+from board.records import Json
+from board.referee import Refusal, Slip
+from board.time import now
+
+
+def start(
+    match: Match, opening: Json, slip: Slip, deadline: datetime | None, by: Submission | None = None
+) -> Post:
+    """`opening` is the record with no moves, made from sheets that the caller has locked."""
+    _freeze_opening(match, opening)
+    match.deadline = deadline
+    post = log.append(match, slip, by=by)
+    _play_unasked(match)
+    return post
+
+
+def _freeze_opening(match: Match, opening: Json) -> None:
+    game = games.of(match)
+    match.opening, match.status = opening, Match.Status.RUNNING
+    match.set_state(game.opening_state(match))
+    game.on_start(match)
+
+
+def play(match: Match, move: object, *, by: Submission | None = None) -> Post:
+    """Every move comes through here, and is followed by those that the referee plays itself."""
+    if not match.is_open:
+        raise Refusal("The fight is over.")
+    post = _play_one(match, move, by=by)
+    _play_unasked(match)
+    return post
+
+
+def _play_unasked(match: Match) -> None:
+    while match.is_open and (unasked := games.of(match).unasked(match)):
+        _play_one(match, *unasked)
+
+
+def _play_one(match: Match, move: object, note: str = "", by: Submission | None = None) -> Post:
+    game = games.of(match)
+    step = game.step(match, move)
+    if step.opening or step.is_last:  # these depend on sheets, which another fight may be changing
+        game.lock_sheets(match)
+        step = game.step(match, move)
+    if step.opening:
+        _freeze_opening(match, step.opening)
+    post = _write_step(match, step, note, by)
+    if step.is_last:
+        _end(match)
+    return post
+
+
+def _write_step(match: Match, step: Step, note: str = "", by: Submission | None = None) -> Post:
+    match.set_state(step.state)
+    match.deadline = step.deadline
+    if not step.only_time:
+        clear_draw_offers(match)
+    elif match.takeback and match.takeback_is_open:
+        match.takeback["at_move"] = match.entry_count + 1
+    slip = replace(step.slip, lines=(*step.slip.lines, note)) if note else step.slip
+    affected = [seat for seat in games.of(match).seats(match) if seat.name in step.affects]
+    return log.append(match, slip, by=by, move=step.move, affects=affected)
+
+
+def _end(match: Match) -> None:
+    """The one place where a fight gets its result. Its sheets are locked."""
+    game = games.of(match)
+    _set_results(match, game.results(match) or {})
+    game.reward(match)
+    close(match, Match.Status.OVER, game.progress(match).summary)
+
+
+def close(match: Match, status: Match.Status, summary: str) -> None:
+    """With a result or without. A ruling that changes how it ended gives its own notice."""
+    match.status, match.summary = status, summary
+    match.deadline = match.time_left = None
+    if match.ended_at is None:
+        match.ended_at = now()
+        standing_orders.withdraw(match.seats.all(), "The fight is over.")
+        notices.ended(match)
+
+
+def reverse_result(match: Match, *, reopening: bool) -> None:
+    """The one place where a result, and all that it gave, is taken back."""
+    if not match.is_open:
+        games.of(match).lock_sheets(match)
+        _set_results(match, {})
+        games.of(match).take_back_rewards(match, reopening=reopening)
+
+
+def _set_results(match: Match, results: Mapping[str, str]) -> None:
+    for seat in games.of(match).seats(match):
+        seat.result = results.get(seat.name, "")
+        seat.save(update_fields=["result"])
+
+
+def resume(match: Match) -> None:
+    """Carry on from a state that an undo has put back, which may itself be an end."""
+    game = games.of(match)
+    match.status, is_over = Match.Status.RUNNING, game.results(match) is not None
+    match.ended_at = match.ended_at if is_over else None
+    game.resume(match)
+    if is_over:
+        game.lock_sheets(match)
+        _end(match)
+    elif match.practice:  # elsewhere the same answers would only bring back what was undone
+        _play_unasked(match)
+
+
+def call_off(match: Match, headline: str, *, by: Submission | None = None) -> Post:
+    post = log.append(
+        match, Slip(headline=headline, lines=(games.of(match).when_called_off,)), by=by
+    )
+    close(match, Match.Status.CALLED_OFF, headline)
+    return post
+
+
+def void(match: Match) -> None:
+    """It counts for nothing, and whatever it gave is taken back."""
+    game = games.of(match)
+    if match.status == Match.Status.CALLED_OFF:
+        raise Refusal("This fight has already been called off.")
+    if match.opening:
+        reverse_result(match, reopening=False)
+        _write_step(match, game.step(match, game.ending(Ending.VOID)))
+    else:
+        log.append(match, Slip(headline="There is no fight"))
+    close(match, Match.Status.CALLED_OFF, "Void")
+
+
+def forfeit(match: Match, name: str) -> None:
+    impose(match, partial(games.of(match).ending, Ending.FORFEIT, name))
+
+
+def declare_draw(match: Match) -> None:
+    impose(match, partial(games.of(match).ending, Ending.DRAW))
+
+
+def impose(match: Match, make_move: Callable[[], object]) -> None:
+    """A ruling's move. Rules that keep time would refuse it as late under a stopped clock."""
+    if match.status != Match.Status.RUNNING:
+        raise Refusal("That can be ruled only while the fight is under way.")
+    clock.restart(match)
+    play(match, make_move())
+
+
+def settle_if_overdue(match: Match) -> None:
+    """Takes the lock itself. The ticker calls it, as does a page that sees a passed deadline."""
+    with log.changing(Match, match.pk) as current:
+        if current.is_overdue:
+            time_out(current)
+
+
+def time_out(match: Match) -> None:
+    if match.state:
+        play(match, games.of(match).ending(Ending.TIME_OUT))
+    elif why := games.of(match).lapse(match):
+        call_off(match, why)
+
+
+def leave(match: Match, player: User) -> None:
+    """The player's account is deleted, and the fight must not wait for them."""
+    game = games.of(match)
+    names = [seat.name for seat in game.seats(match) if seat.player_id == player.pk]
+    if not game.goes_on_without(match, player) and match.state is None:
+        call_off(match, f"{f'The player of {names[0]}' if names else 'A player'} has left the site")
+    for name in names:
+        if match.status == Match.Status.RUNNING and name in game.still_in(match):
+            log.append(match, Slip(headline=f"The player of {name} has left the site"))
+            forfeit(match, name)
+
+
+@contextmanager
+def under_way(submission: Submission) -> Iterator[tuple[Match, Seat]]:
+    """The locked fight and the sender's seat, for what can be done only between start and end."""
+    with log.playing(Match, submission) as match:
+        if match.status != Match.Status.RUNNING:
+            raise Refusal("That can be done only while the fight is under way.")
+        yield match, submission.seat_among(s for s in games.of(match).seats(match) if s.accepted)
+
+
+@transaction.atomic
+def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
+    """An offer lasts until the next move. The last to agree ends the fight."""
+    with under_way(submission) as (match, seat):
+        game = games.of(match)
+        if seat.name not in game.still_in(match):
+            raise Refusal(f"{seat.name} is out of the fight.")
+        if offered and is_last_to_agree(match, seat):
+            return play(match, game.ending(Ending.DRAW), by=submission)
+        seat.offers_draw = offered
+        seat.save(update_fields=["offers_draw"])
+        headline = f"{seat} {'offers' if offered else 'takes back its offer of'} {game.draw_name}"
+        post = log.append(match, Slip(headline=headline), by=submission)
+    if offered:
+        notices.offered(match, post, headline)
+    return post
+
+
+def is_last_to_agree(match: Match, seat: Seat) -> bool:
+    return match.practice or not prompts.yet_to_agree(match, offering=seat)
+
+
+def refuse_draw(submission: Submission) -> Post:
+    """One refusal ends the offer for everyone."""
+    with under_way(submission) as (match, seat):
+        if not match.prompts.filter(player=submission.player, code=prompts.DRAW).exists():
+            raise Refusal("No offer is waiting for your answer.")
+        slip = Slip(headline=f"{seat} refuses the offer, and fights on")
+        return log.append(match, slip, by=submission, affects=clear_draw_offers(match))
+
+
+def clear_draw_offers(match: Match) -> list[Seat]:
+    """Returns the seats that had made one."""
+    offering = [seat for seat in games.of(match).seats(match) if seat.offers_draw]
+    for seat in offering:
+        seat.offers_draw = False
+        seat.save(update_fields=["offers_draw"])
+    return offering
+
+
+def practise(match: M, player: User, sheet: Any, text: str, set_up: Callable[[M], Post]) -> Post:
+    """`set_up` seats both sides in the unsaved match, and starts it. A second try goes back."""
+    check_owner(player, sheet)
+    if seat := sheet.seats.filter(match__practice=True, match__status__in=Match.OPEN).first():
+        return Post.objects.filter(thread=seat.match_id).latest("number")
+    match.practice = True
+    with log.creating(match, player=player, title=f"{sheet} at practice", words=text):
+        return set_up(match)
+
+
+def rematch(submission: Submission) -> Post:
+    with log.changing(Match, submission.match_id) as match:
+        if reason := why_no_rematch(match):
+            raise Refusal(reason)
+        seats = [seat for seat in games.of(match).seats(match) if seat.accepted]
+        own = submission.seat_among(seats)
+        order = list(dict.fromkeys(seat.side for seat in (own, *seats)))
+        sides = {seat.name: 1 + order.index(seat.side) for seat in seats if seat != own}
+        post = games.of(match).rematch(match, submission, sides)
+        match.rematch_id = post.thread_id
+        return post
+
+
+def why_no_rematch(match: Match) -> str | None:
+    if match.rematch and match.rematch.is_open:
+        return "There is one already. The link to it is beside the sheets."
+    return games.of(match).why_no_rematch(match)

@@ -1,0 +1,150 @@
+"""The one way to change a fight: inside `creating`, `changing` or `playing`.
+
+Each holds the thread's lock. When the block ends it saves the fight, works out what is asked of
+whom and tells open pages, so that no caller can forget to.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import asdict
+
+from django.db import transaction
+from django.utils.text import Truncator
+
+from accounts.models import User
+from board import access
+from board.fights import clock, games, notices, prompts
+from board.fights.choice import Submission
+from board.fights.games import M
+from board.models import Entry, Forum, Match, Post, Seat, Thread
+from board.models.log import PROPOSAL_LIFE
+from board.records import Json
+from board.referee import Refusal, Slip, listed
+from board.threads import posting
+from board.time import now
+
+REMINDER_POINT = 0.8
+_changing: ContextVar[tuple[Match, ...]] = ContextVar("changing", default=())
+
+
+def title_from_sides(sides: Iterable[Iterable[str]]) -> str:
+    return Truncator(" v. ".join(listed(names) for names in sides)).chars(120)
+
+
+@contextmanager
+def creating(match: M, *, player: User, title: str, words: str) -> Iterator[M]:
+    """Gives an unsaved match its thread. `words` is all that the player wrote for it."""
+    with transaction.atomic():
+        access.check_may_post(player, words)
+        forum = Forum.objects.get(game=match.game)
+        match.thread = Thread.objects.create(forum=forum, title=title, author=player)
+        match.save()
+        with saved_afterwards(match, mover=player):
+            match.deadline = now() + PROPOSAL_LIFE
+            yield match
+
+
+@contextmanager
+def changing(model: type[M], match_id: int, mover: User | None = None) -> Iterator[M]:
+    """The locked fight, as its game's own model even if `model` is just Match."""
+    with transaction.atomic():
+        thread = posting.lock(match_id)
+        own_model = games.of(thread.match).model if model is Match else model
+        with saved_afterwards(match := games.match_of(thread, own_model), mover):
+            yield match
+
+
+@contextmanager
+def playing(model: type[M], submission: Submission) -> Iterator[M]:
+    """The locked fight, if this submission is neither stale, repeated nor late."""
+    player = submission.player
+    with changing(model, submission.match_id, None if submission.order else player) as match:
+        access.check_may_read(player, match.thread)
+        access.check_unlocked(match.thread)
+        check_seen(match, submission.seen)
+        if match.is_overdue:
+            raise Refusal("Time ran out before this arrived, so it was not played.")
+        if submission.order:
+            access.check_may_write(player, submission.text)
+        else:
+            access.check_may_post(player, submission.text)
+        yield match
+
+
+@contextmanager
+def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
+    """`mover` is looking at the fight, and so gets no notice of what it now asks of them."""
+    if match in _changing.get():
+        raise RuntimeError("A second copy of a fight would overwrite the first.")
+    deadline, version = match.deadline, match.thread.version
+    token = _changing.set((*_changing.get(), match))
+    try:
+        yield
+    finally:
+        _changing.reset(token)
+    if match.deadline != deadline:
+        match.remind_at = match.deadline and now() + (match.deadline - now()) * REMINDER_POINT
+    if match.thread.locked:
+        clock.stop(match)
+    owed: Mapping[int, str] = {}
+    if match.status != Match.Status.CALLED_OFF:
+        match.summary, owed = games.of(match).progress(match)
+    match.save()
+    prompts.update(match, owed, mover)
+    if match.thread.version == version:
+        posting.raise_version(match.thread)
+
+
+def is_changing(match: Match) -> bool:
+    return any(each is match for each in _changing.get())
+
+
+def check_seen(match: Match, seen: int | None) -> None:
+    if seen not in (None, match.entry_count):
+        latest = match.entries.get(number=match.entry_count).outcome["headline"]
+        raise Refusal(f"The fight has moved on ({latest}), so nothing was played.")
+
+
+def append(
+    match: Match,
+    slip: Slip,
+    *,
+    by: Submission | None = None,
+    move: Json | None = None,
+    affects: Iterable[Seat] = (),
+) -> Post:
+    """Write an entry and its post, with `match.state` as the state after it.
+
+    With no `by`, the referee is speaking. The players of the seats that it `affects` are told.
+    """
+    if not is_changing(match):
+        raise RuntimeError("The log is written only inside `creating`, `changing` or `playing`.")
+    post = posting.add_post(
+        match.thread,
+        kind=Post.Kind.TURN if by else Post.Kind.REFEREE,
+        author=by.player if by else None,
+        seat_id=by.seat_id if by else None,
+        text=by.text if by else "",
+        by_order=bool(by and by.order),
+    )
+    match.entry_count += 1
+    Entry.objects.create(
+        match=match,
+        number=match.entry_count,
+        post=post,
+        player=post.author,
+        move=move,
+        follows=match.last_move,
+        outcome=asdict(slip),
+        state=match.state,
+        format=match.format,
+    )
+    if move:
+        match.last_move = match.entry_count
+    if move and by and by.player.is_active:  # a practice opponent's account is not
+        match.last_mover = by.seat_id
+    if match.entry_count == 1:
+        notices.opened(match, slip.headline)
+    notices.affected(match, post, slip.headline, [seat.player_id for seat in affects])
+    return post

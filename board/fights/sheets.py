@@ -1,0 +1,27 @@
+"""Locking a sheet, which is a nation or a character. Lock any thread first, never after."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import Model
+
+from accounts.models import User
+from board.referee import NotAllowed
+
+S = TypeVar("S", bound=Model)
+
+
+@contextmanager
+def locked(sheet: S) -> Iterator[S]:
+    """The sheet as it is now, and saved afterwards."""
+    with transaction.atomic():
+        current = type(sheet)._default_manager.select_for_update(no_key=True).get(pk=sheet.pk)
+        yield current
+        current.save()
+
+
+def check_owner(player: User, sheet: Any) -> None:
+    if sheet.owner_id != player.pk:
+        raise NotAllowed(f"{sheet} is not your {sheet._meta.model_name}.")

@@ -1,0 +1,52 @@
+"""Undoing never removes anything. It appends an entry that returns to an earlier state."""
+
+from accounts.models import User
+from board.fights import games, lifecycle, log, standing_orders
+from board.models import Case, Entry, Match
+from board.referee import Refusal, Slip, counted
+
+
+def return_to(match: Match, number: int) -> None:
+    """Go back to just after that move, or to the opening for 0.
+
+    The move may be one that was undone, which is how a wrong undo is put right.
+    """
+    moves = match.entries.filter(move__isnull=False)
+    follows = dict(moves.values_list("number", "follows"))
+    if match.opening is None or number == match.last_move or (number and number not in follows):
+        raise Refusal("There is no such turn to go back to.")
+    lifecycle.reverse_result(match, reopening=True)
+    kept, step = set(), number
+    while step:
+        kept.add(step)
+        step = follows[step]
+    before = set(match.moves().values_list("number", flat=True))
+    match.last_move = number
+    entry = moves.filter(number=number).first()
+    match.set_state(match.state_after(entry) if entry else games.of(match).opening_state(match))
+    post = log.append(match, _slip(len(before - kept), len(kept - before)))
+    for numbers, undone in ((before - kept, True), (kept - before, False)):
+        changed = match.thread.posts.filter(entry__number__in=numbers)
+        changed.update(undone=undone, version=post.version)
+    Case.open_disputes(match.pk).filter(post__undone=True).update(is_open=False)
+    match.takeback = match.last_mover = None
+    lifecycle.clear_draw_offers(match)
+    standing_orders.drop_all(match.seats.all(), "A turn was undone.")
+    lifecycle.resume(match)
+    departed = User.objects.filter(seats__match=match.pk, is_active=False).distinct()
+    # The practice opponent's account is inactive too, but it has not left.
+    for player in departed.filter(pk=match.thread.author_id) if match.practice else departed:
+        lifecycle.leave(match, player)
+
+
+def undo_from(match: Match, entry: Entry) -> None:
+    """Undo this move and all after it."""
+    if not match.moves().filter(pk=entry.pk).exists():
+        raise Refusal("That turn has already been undone, or has no move to undo.")
+    return_to(match, entry.follows)
+
+
+def _slip(undone: int, restored: int) -> Slip:
+    counts = {"undone": undone, "restored": restored}
+    done = (f"{counted(count, 'move')} {verb}" for verb, count in counts.items() if count)
+    return Slip(headline=", ".join(done))

@@ -1,0 +1,60 @@
+"""A fight looked back on."""
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from django.views.decorators.vary import vary_on_headers
+
+from board import access
+from board.fights import games
+from board.fights.views.thread import up_to_date
+from board.models import Match
+from board.web.charts import line_chart
+from board.web.fields import whole_number
+
+
+@require_safe
+@vary_on_headers("HX-Request")
+def chart(request: HttpRequest, pk: int) -> HttpResponse:
+    match = games.load(access.get_or_404(request.user, Match, pk=pk, opening__isnull=False))
+    game = games.of(match)
+    entries = match.moves().only("match", "state", "format")
+    states = [game.opening_state(match), *map(match.state_after, entries)]
+    series: dict[str, dict[int, int]] = {}
+    for turn, state in enumerate(states):
+        for name, health in game.health(state).items():
+            series.setdefault(name, {})[turn] = health
+    context = {"match": match, "chart": line_chart(series, game.health_name, "move")}
+    template = "board/_chart.html" if "HX-Request" in request.headers else "board/chart.html"
+    return render(request, template, context)
+
+
+@require_safe
+def step(request: HttpRequest, pk: int) -> HttpResponse:
+    """One move, beside the sheets as they stood after it."""
+    match = games.load(access.get_or_404(request.user, Match, pk=pk, opening__isnull=False))
+    game, steps = games.of(match), match.moves().count()
+    step = min(whole_number(request.GET.get("move")), steps)
+    entry = match.moves()[step - 1] if step else None
+    # Only this copy is changed, for the panel to show.
+    match.set_state(match.state_after(entry) if entry else game.opening_state(match))
+    match.summary = f"After move {step} of {steps}" if step else "At the start"
+    match.deadline = match.time_left = None
+    context = {
+        "match": match,
+        "thread": match.thread,
+        "panel": game.panel(match),
+        "posts": [entry.post if entry else match.thread.posts.get(number=1)],
+        "step": step,
+        "steps": steps,
+    }
+    return render(request, "board/step.html", context)
+
+
+@require_safe
+def record(request: HttpRequest, pk: int) -> HttpResponse:
+    _, match = up_to_date(request, pk)
+    record = games.of(match).record(match) if match else None
+    if record is None:
+        raise Http404
+    return JsonResponse(record, json_dumps_params={"indent": 1, "ensure_ascii": False})

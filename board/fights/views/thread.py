@@ -1,0 +1,74 @@
+"""What a fight adds to its thread's page: the sheets, and the composer."""
+
+from functools import partial
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from accounts.models import User
+from board.fights import games, lifecycle
+from board.fights.composer import Composer
+from board.models import Match, Post, Thread
+from board.threads import page_cache
+from board.threads.views.thread import ThreadPage, thread_or_404
+
+
+class FightPage(ThreadPage):
+    """Serves every thread, since only loading one shows whether it is a fight."""
+
+    def load(self, pk: int) -> None:
+        self.thread, self.match = up_to_date(self.request, pk)
+
+    def submit(self, player: User, text: str) -> Post | str:
+        if "play" not in self.request.POST or not (composer := _open(self.request, self.match)):
+            return super().submit(player, text)
+        then = composer.play(text)
+        done = composer.selected.done if composer.selected else ""
+        messages.success(self.request, done, "floating")
+        return then
+
+    def about_the_fight(self) -> dict[str, Any]:
+        if (match := self.match) is None:
+            return {}
+        composer, panel = _open(self.request, match), partial(games.of(match).panel, match)
+        return {
+            "match": match,
+            "panel": page_cache.cached_panel(self.thread, panel) if match.opening else panel(),
+            "composer": composer,
+            "in_character": bool(composer and composer.choices),
+        }
+
+
+@require_POST
+def composer(request: HttpRequest, pk: int) -> HttpResponse:
+    """The moves on offer and the preview, for what the form holds now."""
+    composer = _open(request, up_to_date(request, pk)[1])
+    if composer is None:
+        return HttpResponse(status=204 if request.user.is_authenticated else 403)
+    return render(request, "board/_composer.html#refreshed", {"composer": composer})
+
+
+def up_to_date(request: HttpRequest, pk: int) -> tuple[Thread, Match | None]:
+    """The thread and its fight, after settling a deadline that has passed."""
+    thread = thread_or_404(request, pk)
+    match = games.match_of(thread, games.get(slug).model) if (slug := thread.fight_game) else None
+    if match and match.is_overdue:
+        lifecycle.settle_if_overdue(match)
+        thread = thread_or_404(request, pk)
+        match = games.match_of(thread, type(match))
+    return thread, match
+
+
+def _open(request: HttpRequest, match: Match | None) -> Composer | None:
+    """The game may call another site on a new turn and at the move, but not at each keystroke."""
+    if match is None or not isinstance(player := request.user, User):
+        return None
+    moving = "play" in request.POST
+    if not match.thread.locked and (moving or request.POST.get("seen") != str(match.entry_count)):
+        for seat in games.of(match).seats(match):
+            if seat.player_id == player.pk:
+                games.of(match).look_up(match, seat.name, moving=moving)
+    return Composer(match, player, request.POST)

@@ -1,0 +1,99 @@
+"""Everything that waits on a player: the one source for the inbox, counts, banners and reminders.
+
+It is read from the games, so reading never clears it.
+"""
+
+from datetime import UTC, datetime
+
+from django.db import transaction
+from django.db.models import F
+from django.urls import reverse
+
+from accounts.models import User
+from board import access
+from board.access import cases_for
+from board.fights import games
+from board.fights.games import Task
+from board.models import Match, Notice, Prompt
+from board.models.threads import post_url
+from board.notices.notifying import notify
+from board.prepared import Blank, Prepared
+from board.time import now
+
+NO_DEADLINE = datetime.max.replace(tzinfo=UTC)
+PROMPTS = Prepared(
+    lambda: (
+        Prompt.objects.filter(player=Blank("player"), match__thread__locked=False)
+        .exclude(seat__order__trigger=F("code"), seat__order__isnull=False)
+        .values(
+            *("code", "timed", "match"),
+            **{name: F(f"match__{name}") for name in ("game", "status", "deadline")},
+            **{name: F(f"match__thread__{name}") for name in ("forum", "title", "post_count")},
+            name=F("seat__name"),
+        )
+    )
+)
+
+
+def waiting_on(player: User) -> list[Task]:
+    """Soonest deadline first. Nothing waits on a suspended player, who can answer none of it."""
+    if access.is_suspended(player):
+        return []
+    tasks = [*_in_fights(player), *(task for game in games.every() for task in game.tasks(player))]
+    tasks += _cases(player) if player.is_moderator else []
+    return sorted(tasks, key=lambda task: task.deadline or NO_DEADLINE)
+
+
+def _in_fights(player: User) -> list[Task]:
+    closed = access.closed_forums(player)
+    rows = [row for row in PROMPTS(player=player.pk) if row["forum"] not in closed]
+    proposed = [row for row in rows if row["status"] == Match.Status.PROPOSED]
+    instead: dict[tuple[int, str], str] = {}
+    for game in games.every():
+        instead |= game.vet([(r["match"], r["code"]) for r in proposed if r["game"] == game.slug])
+    tasks = [
+        Task(
+            game=row["game"],
+            title=row["title"],
+            who=row["name"] or "As narrator",
+            prompt=games.wording(row["game"], code),
+            url=post_url(row["match"], row["post_count"]),
+            deadline=row["deadline"] if row["timed"] else None,
+            match_id=row["match"],
+            code=code,
+        )
+        for row in rows
+        if (code := instead.get((row["match"], row["code"]), row["code"]))
+        and not (row["deadline"] and row["deadline"] < now())  # the ticker is about to settle it
+    ]
+    return sorted(tasks, key=lambda task: (task.match_id, task.code))
+
+
+def _cases(moderator: User) -> list[Task]:
+    rows = cases_for(moderator).values_list(
+        "pk", "kind", "post__thread__title", "appealed__summary"
+    )
+    return [
+        Task(
+            game="",
+            title=title or ruling,
+            who=f"As {moderator.role.lower()}",
+            prompt=f"Settle the {kind}",
+            url=reverse("admin:board_case_change", args=[pk]),
+        )
+        for pk, kind, title, ruling in rows
+    ]
+
+
+@transaction.atomic
+def remind(match: Match) -> None:
+    """Clearing the time first means that two tickers send one reminder."""
+    due = Match.objects.filter(pk=match.pk, remind_at=match.remind_at)
+    if not due.update(remind_at=None) or match.practice:
+        return
+    for player in User.objects.filter(prompts__match=match).distinct():
+        tasks = [t for t in waiting_on(player) if t.match_id == match.pk and t.deadline]
+        if tasks:
+            owed = "; ".join(f"{task.prompt}: {task.who}" for task in tasks)
+            words = f"Time is running out. {owed}, in “{match}”"
+            notify([player], Notice.Kind.REMINDER, words, tasks[0].url, tasks[0].deadline)

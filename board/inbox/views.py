@@ -1,0 +1,120 @@
+"""A player's own pages: what waits on them, their notices, their preferences."""
+
+from zoneinfo import available_timezones
+
+from django import forms
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.core.signing import BadSignature
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
+
+from accounts import services
+from accounts.models import User, signed_in
+from board import access
+from board.models import Notice, Thread
+from board.notices.notifying import UNSUBSCRIBE
+from board.threads import reading
+from board.web import once
+from board.web.form_pages import form_page, posted
+
+NOTICES_SHOWN = 40
+FOLLOWED_SHOWN = 20
+
+
+@never_cache
+@require_safe
+def inbox(request: HttpRequest) -> HttpResponse:
+    if "HX-Request" in request.headers:  # the header's count, which must not become a sign-in page
+        return render(request, "board/_inbox_count.html")
+    return _inbox(request)
+
+
+@login_required
+def _inbox(request: HttpRequest) -> HttpResponse:
+    player = signed_in(request)
+    page = Paginator(player.notices.all(), NOTICES_SHOWN).get_page(request.GET.get("page"))
+    notices = list(page)
+    if player.has_unread_notices:
+        reading.mark_notices_read(player, notices)
+    threads = access.readable(player, Thread.objects.listed())
+    followed = threads.filter(markers__player=player, markers__following=True)
+    context = {"page": page, "threads": reading.with_news(followed[:FOLLOWED_SHOWN], player)}
+    return render(request, "board/inbox.html", context)
+
+
+@login_required
+def preferences(request: HttpRequest) -> HttpResponse:
+    player = signed_in(request)
+    return form_page(
+        request,
+        PreferencesForm(player, posted(request)),
+        lambda data: services.set_preferences(player=player, **data),
+        "board/preferences.html",
+        then=player,
+        done="Your preferences are saved.",
+        title="Preferences",
+        button="Save",
+    )
+
+
+@csrf_exempt  # a mail program posts here with no cookie; the signature is the proof
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    try:
+        player = get_object_or_404(User, pk=UNSUBSCRIBE.unsign(token))
+    except BadSignature as error:
+        raise Http404 from error
+    if request.method == "POST":
+        services.set_preferences(player=player, no_email_for=Notice.Kind.values)
+        if once.TOKEN in request.POST:  # a person's. A mail program must get no redirect
+            return redirect(f"{request.path}?done")
+    done = request.method == "POST" or "done" in request.GET
+    return render(request, "board/unsubscribe.html", {"done": done})
+
+
+NOT_PLACES = {"localtime", "Factory"}  # files among the system's zones, which no browser knows
+
+
+class PreferencesForm(forms.Form):
+    time_zone = forms.ChoiceField(
+        required=False,
+        choices=lambda: [
+            ("", "My browser's own"),
+            *((zone, zone) for zone in sorted(available_timezones() - NOT_PLACES)),
+        ],
+    )
+    no_email_for = forms.MultipleChoiceField(
+        label="Email me when",
+        choices=Notice.Kind.choices,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Only to an address that you have confirmed.",
+    )
+    discord_id = forms.RegexField(
+        r"^[0-9]{15,20}$",
+        label="Ping me on Discord when it is my turn",
+        required=False,
+        strip=True,
+        help_text="Your Discord user ID. Leave it empty for no pings.",
+        error_messages={"invalid": "A Discord user ID is 15 to 20 digits, and not your name."},
+    )
+
+    def __init__(self, player: User, data: QueryDict | None) -> None:
+        initial = {"time_zone": player.time_zone, "discord_id": player.discord_id}
+        super().__init__(data, initial=initial | {"no_email_for": _others(player.no_email_for)})
+        if not settings.SENDS_MAIL:
+            del self.fields["no_email_for"]
+        if not settings.DISCORD_WEBHOOK:
+            del self.fields["discord_id"]
+
+    def clean_no_email_for(self) -> list[str]:
+        """People tick what they want. What is stored is the rest, so a new kind starts on."""
+        return _others(self.cleaned_data["no_email_for"])
+
+
+def _others(kinds: list[str]) -> list[str]:
+    return [kind for kind in Notice.Kind.values if kind not in kinds]

@@ -1,0 +1,25 @@
+"""For pages that cannot have a stream."""
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from board.fights.views.thread import up_to_date
+from board.live.update import render_update
+from board.web.fields import whole_number
+
+
+@never_cache
+@require_safe
+def updates(request: HttpRequest, pk: int) -> HttpResponse:
+    """What the stream would send, for a page that has to poll."""
+    thread, version = up_to_date(request, pk)[0], whole_number(request.GET.get("since"))
+    if version >= thread.version:
+        return HttpResponse(status=204)
+    return HttpResponse(render_update(thread, version))
+
+
+@require_safe
+def no_stream(request: HttpRequest, pk: int) -> HttpResponse:
+    """Reached only where `serve` is not in front. 204 tells a browser to stop trying."""
+    return HttpResponse(status=204)

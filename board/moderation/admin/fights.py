@@ -1,0 +1,117 @@
+from typing import Any
+
+from django import forms
+from django.db.models import Model
+
+from board.fights import games
+from board.models import Match, Thread
+from board.moderation import on_fights
+from board.moderation.admin.tools import Tool
+from board.referee import counted
+from board.threads import posting
+from board.time import now
+
+MOVES_OFFERED = 200
+
+
+def thread_facts(thread_id: int) -> dict[str, object]:
+    thread = posting.lock(thread_id)
+    facts: dict[str, object] = {
+        "Forum": thread.forum,
+        "Locked": thread.locked,
+        "Pinned": thread.pinned,
+    }
+    if hasattr(thread, "match"):
+        match, game = games.load(thread.match), games.of(thread.match)
+        hours = round((match.deadline - now()).total_seconds() / 3600) if match.deadline else None
+        health = game.health(match.read_state()) if match.state else {}
+        facts |= {
+            "_entries": match.entry_count,
+            "The fight": match.summary,
+            "The clock": "not running" if hours is None else f"{counted(hours, 'hour')} left",
+            **{f"{game.health_name} of {name}": value for name, value in health.items()},
+            **game.sheets(match),
+        }
+    return facts
+
+
+class ThreadTool(Tool):
+    model = Thread
+
+    def facts(self) -> dict[str, object]:
+        return thread_facts(self.row.pk)
+
+
+class FightTool(ThreadTool):
+    stages: tuple[str, ...] = (Match.Status.RUNNING,)
+
+    @classmethod
+    def applies(cls, row: Thread) -> bool:
+        return hasattr(row, "match") and row.match.status in cls.stages
+
+    def subject(self) -> dict[str, Model]:
+        return {"match": self.row.match}
+
+    def prepare(self) -> None:
+        if "name" in self.fields:
+            names = games.of(self.row.match).health(games.load(self.row.match).read_state())
+            self.fields["name"] = forms.ChoiceField(label="Fighter", choices={n: n for n in names})
+
+
+class Undo(FightTool):
+    slug, label, service = "undo", "Undo to an earlier turn", on_fights.undo_turn
+    about = "Undone turns stay in the thread, struck through. Levels and points go back too."
+
+    @classmethod
+    def applies(cls, row: Thread) -> bool:
+        return hasattr(row, "match") and row.match.last_move > 0
+
+    def prepare(self) -> None:
+        moves = self.row.match.moves().select_related("post").reverse()[:MOVES_OFFERED]
+        self.fields["number"] = forms.TypedChoiceField(
+            label="The first turn to undo",
+            coerce=int,
+            choices={e.number: f"№ {e.post.number}: {e.outcome['headline']}" for e in moves},
+        )
+
+
+class CorrectHealth(FightTool):
+    slug, label, service = "health", "Correct HP or Integrity", on_fights.correct_health
+    name = forms.ChoiceField()
+    health = forms.IntegerField(label="Should be", min_value=-100_000, max_value=100_000)
+
+
+class Forfeit(FightTool):
+    slug, label, service = "forfeit", "Declare a forfeit", on_fights.forfeit
+    name = forms.ChoiceField()
+
+
+class Draw(FightTool):
+    slug, label, service = "draw", "Declare a draw", on_fights.draw
+
+
+class Void(FightTool):
+    slug, label, service = "void", "Void the fight", on_fights.void
+    about = "It counts for nothing, and whatever it gave is taken back."
+    stages = (*Match.OPEN, Match.Status.OVER)
+
+
+class Extend(FightTool):
+    slug, label, service = "extend", "Extend the clock", on_fights.extend
+    hours = forms.IntegerField(min_value=1, max_value=720, initial=24)
+
+    @classmethod
+    def applies(cls, row: Thread) -> bool:
+        return hasattr(row, "match") and row.match.deadline is not None
+
+
+class ExtendAll(Tool):
+    model, slug, label, on_the_list = Thread, "extend-all", "Extend every clock", True
+    about = "For after an outage."
+    hours = forms.IntegerField(min_value=1, max_value=720, initial=24)
+
+    def facts(self) -> dict[str, object]:
+        return {"_clocks": Match.objects.filter(deadline__isnull=False).exists()}
+
+    def run(self, **data: Any) -> None:
+        on_fights.extend_all(moderator=self.moderator, **data)

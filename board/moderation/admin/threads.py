@@ -1,0 +1,92 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from accounts.admin_access import GovernorEdits
+from board.models import Forum, Post, Thread
+from board.moderation import on_posts, on_threads
+from board.moderation.admin.fights import ThreadTool
+from board.moderation.admin.tools import Tool, ToolAdmin
+
+
+class Lock(ThreadTool):
+    slug, label = "lock", "Lock or unlock"
+    about = "Nobody can post in a locked thread, and its clock stands still."
+
+    def run(self, **data: Any) -> None:
+        locked = not self.row.locked
+        on_threads.set_locked(moderator=self.moderator, thread=self.row, locked=locked, **data)
+
+
+class Pin(ThreadTool):
+    slug, label = "pin", "Pin or unpin"
+
+    def run(self, **data: Any) -> None:
+        pinned = not self.row.pinned
+        on_threads.set_pinned(moderator=self.moderator, thread=self.row, pinned=pinned, **data)
+
+
+class Move(ThreadTool):
+    slug, label, service = "move", "Move to another forum", on_threads.move
+    forum = forms.ModelChoiceField(Forum.objects.all())
+
+
+class Hide(Tool):
+    model, slug, label = Post, "hide", "Hide or restore"
+    about = "Only the prose is hidden. A move stays."
+
+    @classmethod
+    def applies(cls, row: Post) -> bool:
+        return bool(row.text)
+
+    def facts(self) -> dict[str, object]:
+        return {"Hidden": Post.objects.get(pk=self.row.pk).hidden}
+
+    def run(self, **data: Any) -> None:
+        hidden = not self.row.hidden
+        on_posts.set_hidden(moderator=self.moderator, post=self.row, hidden=hidden, **data)
+
+
+def as_written(post: Post) -> str:
+    return render_to_string("admin/_post.html", {"post": post})
+
+
+@admin.register(Thread)
+class ThreadAdmin(ToolAdmin):
+    list_display = ["title", "forum", "progress", "locked", "pinned", "last_post_at"]
+    list_filter = ["forum", "match__status", "locked"]
+    search_fields = ["title", "author__username"]
+    ordering = ["-last_post_at"]
+    list_select_related = ["forum", "match"]
+
+    def progress(self, thread: Thread) -> str:
+        return thread.match.summary if hasattr(thread, "match") else ""
+
+
+@admin.register(Post)
+class PostAdmin(ToolAdmin):
+    list_display = ["__str__", "author", "kind", "hidden", "created_at"]
+    fields = ["thread", "author", "written", "hidden", "created_at"]
+    list_filter = ["hidden", "kind"]
+    list_select_related = ["thread", "author"]
+    search_fields = ["text", "author__username"]
+    ordering = ["-pk"]
+
+    def written(self, post: Post) -> str:
+        return as_written(post)
+
+
+@admin.register(Forum)
+class ForumAdmin(GovernorEdits):
+    list_display = ["name", "description", "position"]
+    fields = ["name", "slug", "description", "position"]
+    search_fields = ["name"]
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.may_edit(request)
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Forum | None = None) -> list[str]:
+        return ["slug"] if obj else []  # links depend on it

@@ -1,0 +1,134 @@
+"""A moderator's tools: forms that call a service, and show its effect before it is final."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Model, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+
+from accounts.admin_access import ModeratorsRead
+from accounts.models import User, signed_in
+from board import access
+from board.models import Ruling
+from board.web.confirming import rehearse
+from board.web.fields import LinesField
+from board.web.form_pages import attempt, posted
+
+_tools: defaultdict[type[Model], list[type["Tool"]]] = defaultdict(list)
+
+
+class Tool(forms.Form):
+    """A subclass that names a `model` appears as a button on each such row's page."""
+
+    model: ClassVar[type[Model]]
+    slug: ClassVar[str]
+    label: ClassVar[str]
+    about = ""
+    service: ClassVar[Callable[..., object]]  # takes the moderator, the row and the fields
+    for_governor: ClassVar[bool] = False
+    on_the_list: ClassVar[bool] = False  # it is about no one row
+    do_not_call_in_templates = True
+
+    reason = LinesField(max_length=1000, help_text="Everyone can read this.")
+
+    def __init_subclass__(cls) -> None:
+        if "slug" in vars(cls):
+            _tools[cls.model].append(cls)
+
+    def __init__(self, row: Any, moderator: User, data: Any) -> None:
+        super().__init__(data)
+        self.row, self.moderator = row, moderator
+        self.prepare()
+        self.order_fields([name for name in self.fields if name != "reason"])
+
+    @classmethod
+    def applies(cls, row: Any) -> bool:
+        return True
+
+    def prepare(self) -> None:
+        """Fit the fields to the row."""
+
+    def facts(self) -> dict[str, object]:
+        """What this could change, read afresh. Names that start with _ are not shown."""
+        return {}
+
+    def run(self, **data: Any) -> object:
+        """It may return where to go next."""
+        return type(self).service(moderator=self.moderator, **self.subject(), **data)
+
+    def subject(self) -> dict[str, Model]:
+        return {str(self.model._meta.model_name): self.row}
+
+
+def tools_for(model: type[Model], row: Model | None, moderator: User) -> list[type[Tool]]:
+    return [
+        tool
+        for tool in _tools[model]
+        if tool.on_the_list == (row is None)
+        and (moderator.is_governor or not tool.for_governor)
+        and (row is None or tool.applies(row))
+    ]
+
+
+class ToolAdmin(ModeratorsRead):
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows = super().get_queryset(request)
+        return (
+            access.readable(request.user, rows)
+            if issubclass(self.model, tuple(access.FORUM_OF))
+            else rows
+        )
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.tool_view)
+        name = f"{self.opts.app_label}_{self.opts.model_name}_tool"
+        return [
+            path("do/<slug:slug>/", view, name=name),
+            path("<int:pk>/do/<slug:slug>/", view, name=name),
+            *super().get_urls(),
+        ]
+
+    def buttons(self, request: HttpRequest, row: Any) -> list[type[Tool]]:
+        return tools_for(self.model, row, signed_in(request))
+
+    def tool_view(self, request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
+        row = None if pk is None else get_object_or_404(self.get_queryset(request), pk=pk)
+        tool = next((t for t in _tools[self.model] if t.slug == slug), None)
+        if tool is None or tool.on_the_list != (row is None):
+            raise Http404
+        if tool.for_governor and not signed_in(request).is_governor:
+            raise PermissionDenied("That is for the governor.")
+        back = "../../" if row is None else "../../change/"
+        if row is not None and not tool.applies(row):
+            messages.error(
+                request, f"“{tool.label}” no longer applies here. {request.POST.get('reason', '')}"
+            )
+            return redirect(back)
+        form = tool(row, signed_in(request), posted(request))
+        context = self.admin_site.each_context(request) | {"form": form, "back": back}
+        if form.is_valid():
+            with attempt(form), transaction.atomic():
+                preview, then = _try(form)
+                if "confirm" in request.POST and request.POST.get("stamp") == preview["stamp"]:
+                    messages.success(request, f"Done: {tool.label.lower()}.")
+                    return redirect(then or back)
+                transaction.set_rollback(True)
+                context |= preview | {"changed": "confirm" in request.POST}
+        context |= {"title": tool.label, "subtitle": row}
+        return TemplateResponse(request, "admin/tool.html", context)
+
+
+def _try(form: Tool) -> tuple[dict[str, Any], Any]:
+    newest = Ruling.objects.values_list("pk", flat=True).first() or 0
+    tried = rehearse(lambda: form.run(**form.cleaned_data), form.facts, form.cleaned_data)
+    made = Ruling.objects.filter(pk__gt=newest, moderator=form.moderator)
+    rulings = [each.summary for each in made]
+    return {"effects": tried.effects, "rulings": rulings, "stamp": tried.stamp}, tried.result

@@ -1,0 +1,96 @@
+"""Reports, disputes and appeals."""
+
+from django.db import transaction
+from django.db.models import Q
+from django.urls import reverse
+
+from accounts.models import User
+from board import access
+from board.access import may_dispute, why_no_appeal
+from board.fights import prompts
+from board.models import Case, Notice, Post, Ruling, Thread
+from board.notices.notifying import notify
+from board.referee import NotAllowed, Refusal
+from board.threads import posting
+
+MOST_OPEN = 10
+
+
+@transaction.atomic
+def report(*, player: User, post: Post, text: str) -> None:
+    _open(Case.Kind.REPORT, player, text, post=post)
+
+
+@transaction.atomic
+def dispute(*, player: User, post: Post, text: str) -> Post:
+    thread = posting.lock(post.thread_id)
+    if not may_dispute(player, post):
+        raise NotAllowed("Only a player in the fight can dispute a move, and only one that stands.")
+    _open(Case.Kind.DISPUTE, player, text, post=post)
+    complaint = _say(thread, player, f"I dispute {_link(post)}.", text)
+    notify_of_dispute(post, complaint)
+    prompts.update_in(thread.pk)
+    return complaint
+
+
+@transaction.atomic
+def appeal(*, player: User, ruling: Ruling, text: str) -> None:
+    if reason := why_no_appeal(player, ruling):
+        raise NotAllowed(reason)
+    thread = posting.lock(ruling.thread_id) if ruling.thread_id else None  # before any player's row
+    _open(Case.Kind.APPEAL, player, text, appealed=ruling)
+    if thread and ruling.post:
+        opening = f"I appeal {_link(ruling.post)} to the governor."
+        _say(thread, player, opening, text)
+
+
+def close(case: Case) -> None:
+    """Whoever closes it first has settled it."""
+    if not Case.objects.filter(pk=case.pk, is_open=True).update(is_open=False):
+        raise Refusal("That has already been settled.")
+    if case.kind == Case.Kind.DISPUTE and case.post:
+        prompts.update_in(case.post.thread_id)
+
+
+def _open(kind: Case.Kind, player: User, text: str, **about: Post | Ruling) -> None:
+    if player.cases.filter(is_open=True).count() >= MOST_OPEN:
+        raise Refusal(f"At most {MOST_OPEN} of your reports, disputes and appeals can be open.")
+    case, is_new = player.cases.get_or_create(kind=kind, **about, defaults={"text": text})
+    if not is_new:
+        raise Refusal(f"You have already made this {kind}.")
+    _notify_moderators(case)
+
+
+def _link(post: Post) -> str:
+    return f"[url={post.get_absolute_url()}]№ {post.number}[/url]"
+
+
+def _say(thread: Thread, player: User, opening: str, text: str) -> Post:
+    """When muted or locked out, a player still reaches the moderators, but not the board."""
+    try:
+        access.check_unlocked(thread)
+        access.check_may_post(player, text)
+    except Refusal:
+        text = ""
+    text = f"[b]{opening}[/b] {text}".strip()
+    return posting.add_post(thread, kind=Post.Kind.TALK, author=player, text=text)
+
+
+def notify_of_dispute(turn: Post, complaint: Post) -> None:
+    """The thread's author may be its narrator, who has no seat and can settle it."""
+    thread, by = turn.thread, complaint.author
+    concerned = (thread.author, *User.objects.filter(seats__match=thread.pk, seats__accepted=True))
+    words = f"{by} disputes № {turn.number}, in “{thread}”"
+    notify((each for each in concerned if each != by), Notice.Kind.RULING, words, complaint)
+
+
+def _notify_moderators(case: Case) -> None:
+    """To those who may settle it. The notice does not say who brought it."""
+    moderators = User.objects.filter(Q(is_staff=True) | Q(is_superuser=True), is_active=True)
+    judges = (
+        m for m in moderators.exclude(pk=case.player_id) if access.cases_for(m).contains(case)
+    )
+    about = f"“{case.post.thread}”" if case.post else case.appealed
+    path = reverse("admin:board_case_change", args=[case.pk])
+    words = f"Settle the {case.kind}: {about}"
+    notify(judges, Notice.Kind.TURN, words, path, in_public=None)

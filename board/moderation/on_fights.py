@@ -1,0 +1,92 @@
+"""A moderator's rulings on a fight. Each is published here, and carried out in `fights/`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from accounts.models import User
+from board.fights import games, lifecycle, log, undo
+from board.fights.clock import add_time
+from board.models import Match, Ruling
+from board.moderation import rulings
+from board.referee import Slip, counted
+from board.time import now
+
+
+@contextmanager
+def ruling_on(
+    match: Match, moderator: User, summary: str, reason: str, *, back_to: datetime | None = None
+) -> Iterator[Any]:
+    """The locked fight, with the ruling posted. It changes play from `back_to` or the last turn."""
+    with log.changing(Match, match.pk) as current:
+        last_turn = current.last_turn_up_to(current.entry_count)
+        since = back_to or (last_turn.at if last_turn else None)
+        reversal = {"move": current.last_move} if current.opening else {}
+        rulings.issue_in(current.thread, moderator, summary, reason, since=since, reversal=reversal)
+        yield current
+
+
+def undo_turn(*, moderator: User, match: Match, number: int, reason: str) -> None:
+    entry = match.entries.get(number=number)
+    summary = f"Turn № {entry.post.number} is undone, with all after it"
+    turn = match.last_turn_up_to(number)
+    with ruling_on(match, moderator, summary, reason, back_to=turn.at if turn else None) as current:
+        undo.undo_from(current, entry)
+
+
+def correct_health(*, moderator: User, match: Match, name: str, health: int, reason: str) -> None:
+    game = games.of(match)
+    summary = f"The {game.health_name} of {name} is corrected to {health}"
+    with ruling_on(match, moderator, summary, reason) as current:
+        lifecycle.impose(current, partial(game.health_correction, current, name, health))
+
+
+def forfeit(*, moderator: User, match: Match, name: str, reason: str) -> None:
+    with ruling_on(match, moderator, f"{name} forfeits", reason) as current:
+        lifecycle.forfeit(current, name)
+
+
+def draw(*, moderator: User, match: Match, reason: str) -> None:
+    with ruling_on(match, moderator, "The fight is drawn", reason) as current:
+        lifecycle.declare_draw(current)
+
+
+def void(*, moderator: User, match: Match, reason: str) -> None:
+    began = match.entries.get(number=1).at
+    with ruling_on(match, moderator, "The fight is void", reason, back_to=began) as current:
+        lifecycle.void(current)
+
+
+def extend(*, moderator: User, match: Match, hours: int, reason: str) -> None:
+    with extending(match, moderator, hours, reason) as current:
+        add_time(current, hours)
+
+
+@contextmanager
+def extending(
+    match: Match, moderator: User, hours: int, reason: str, proviso: str = ""
+) -> Iterator[Any]:
+    """The locked match, with the ruling posted that gives it more time."""
+    summary = f"The clock is extended by {counted(hours, 'hour')}{proviso}"
+    with log.changing(Match, match.pk) as current:
+        # More time overturns nothing, so no earlier ruling stands in its way.
+        rulings.issue_in(current.thread, moderator, summary, reason, aspect="clock", since=now())
+        yield current
+
+
+def extend_all(*, moderator: User, hours: int, reason: str) -> int:
+    """Returns how many. It favours nobody, so an officer's own fights are included."""
+    summary = f"Every clock is extended by {counted(hours, 'hour')}"
+    rulings.check_moderator(moderator)
+    role = rulings.role_of(moderator)
+    rulings.publish(Ruling(moderator=moderator, role=role, summary=summary, reason=reason), [])
+    matches = Match.objects.filter(deadline__isnull=False).only("game").order_by("pk")
+    for match in matches:
+        with log.changing(Match, match.pk) as current:
+            if current.deadline:
+                slip = Slip(headline=summary, lines=(f"Ruled by {moderator}: {reason}",))
+                log.append(current, slip, affects=current.seats.exclude(prompt=""))
+                add_time(current, hours)
+    return len(matches)

@@ -1,0 +1,26 @@
+"""A moderator's rulings on a post: hiding it, and restoring it."""
+
+from django.db import transaction
+
+from accounts.models import User
+from board.models import Post, Thread
+from board.moderation import rulings
+from board.referee import Refusal
+from board.threads import posting
+
+
+@transaction.atomic
+def set_hidden(*, moderator: User, post: Post, hidden: bool, reason: str) -> None:
+    """Only the prose is hidden. A move stays, and so does its slip."""
+    thread = posting.lock(post.thread_id)
+    summary = f"Post № {post.number} is {'hidden' if hidden else 'restored'}"
+    scope = {"about": post, "against": post.author, "reversal": {"post": post.pk} if hidden else {}}
+    rulings.issue_in(thread, moderator, summary, reason, **scope)
+    mark_hidden(thread, post.pk, hidden)
+
+
+def mark_hidden(thread: Thread, post_id: int, hidden: bool) -> None:
+    if not thread.posts.filter(pk=post_id, hidden=not hidden).update(
+        hidden=hidden, version=thread.version
+    ):
+        raise Refusal(f"That post is already {'hidden' if hidden else 'on show'}.")

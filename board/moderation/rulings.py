@@ -1,0 +1,109 @@
+"""Every decision of a moderator is checked, and made public, here."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Model
+
+from accounts.models import User
+from board.fights import prompts
+from board.models import Notice, Post, Ruling, Thread
+from board.notices.notifying import notify
+from board.records import Json
+from board.referee import NotAllowed, Refusal
+from board.threads import posting
+
+
+def subject_of(row: Model, aspect: str = "") -> str:
+    """What a ruling is about, such as "thread:12:locked", to find others on the same thing."""
+    return f"{row._meta.model_name}:{row.pk}:{aspect}"
+
+
+def role_of(moderator: User) -> Ruling.Role:
+    return Ruling.Role.GOVERNOR if moderator.is_governor else Ruling.Role.OFFICER
+
+
+def parties_to(thread: Thread) -> list[User]:
+    return list(User.objects.filter(seats__match=thread.pk).distinct())
+
+
+def issue(
+    *,
+    moderator: User,
+    summary: str,
+    reason: str,
+    about: Model,
+    aspect: str = "",
+    thread: Thread | None = None,
+    against: User | None = None,
+    since: datetime | None = None,
+    reversal: Json | None = None,
+) -> Ruling:
+    """Call this in the transaction that carries the ruling out, holding any thread's lock.
+
+    It changes what has happened from `since` on. An officer may not if the governor ruled then.
+    """
+    fighters = parties_to(thread) if thread else []
+    check_may_rule(moderator, fighters, against)
+    subject = subject_of(about, aspect)
+    final = Ruling.objects.filter(subject=subject, role=Ruling.Role.GOVERNOR)
+    if not moderator.is_governor and (final.filter(at__gte=since) if since else final).exists():
+        raise NotAllowed("The governor has ruled on this, and only the governor can rule again.")
+    if not reason.strip():
+        raise Refusal("A ruling needs a reason.")
+    ruling = Ruling(
+        moderator=moderator,
+        role=role_of(moderator),
+        summary=summary,
+        reason=reason,
+        own_fight=moderator in fighters,
+        thread=thread,
+        subject=subject,
+        reversal=reversal or {},
+    )
+    return publish(ruling, [*fighters, *filter(None, [against])])
+
+
+def check_moderator(player: User) -> None:
+    if not player.is_moderator:
+        raise NotAllowed("Only an officer or the governor may do this.")
+
+
+def check_may_rule(moderator: User, parties: list[User], against: User | None = None) -> None:
+    check_moderator(moderator)
+    if moderator.is_governor:
+        return
+    if moderator in (*parties, against):
+        raise NotAllowed("You have a part in this, so another moderator must rule on it.")
+    if against and against.is_superuser:
+        raise NotAllowed("An officer cannot act on the governor.")
+
+
+def publish(ruling: Ruling, parties: list[User]) -> Ruling:
+    if ruling.thread:
+        ruling.post = posting.add_post(
+            ruling.thread, kind=Post.Kind.RULING, author=ruling.moderator, text=""
+        )
+    ruling.save()
+    ruling.parties.set(parties)
+    notify_parties(ruling, parties)
+    if ruling.thread:
+        prompts.update_in(ruling.thread.pk)  # a moderator's ruling takes disputes from the narrator
+    return ruling
+
+
+def notify_parties(ruling: Ruling, parties: list[User]) -> None:
+    where = f" in “{ruling.thread}”" if ruling.thread else ""
+    others = [each for each in parties if each != ruling.moderator]
+    notify(others, Notice.Kind.RULING, f"A ruling{where}: {ruling}", ruling.post or "/rulings/")
+
+
+def issue_on_sheet(moderator: User, sheet: Any, summary: str, reason: str, **scope: Any) -> None:
+    scope |= {"about": sheet, "against": sheet.owner}
+    issue(moderator=moderator, summary=summary, reason=reason, **scope)
+
+
+def issue_in(thread: Thread, moderator: User, summary: str, reason: str, **scope: Any) -> None:
+    """It is posted in the thread, and is about the thread unless `scope` says otherwise."""
+    scope = {"about": thread, "thread": thread, **scope}
+    issue(moderator=moderator, summary=summary, reason=reason, **scope)

@@ -1,0 +1,77 @@
+"""How a player reaches the moderators, and the public log of what they decided."""
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts.models import signed_in
+from board import access
+from board.models import Post, Ruling
+from board.moderation import cases
+from board.web.fields import LinesField
+from board.web.form_pages import form_page, posted
+
+RULINGS_PER_PAGE = 30
+
+
+@login_required
+def report(request: HttpRequest, pk: int) -> HttpResponse:
+    post = access.get_or_404(request.user, Post, pk=pk)
+    return form_page(
+        request,
+        CaseForm(posted(request)),
+        lambda data: cases.report(player=signed_in(request), post=post, **data),
+        then=post,
+        done="The moderators have your report.",
+        title=f"Report post {post.number}",
+        intro="Only the moderators see this, or that it came from you.",
+        button="Report it",
+    )
+
+
+@login_required
+def dispute(request: HttpRequest, pk: int) -> HttpResponse:
+    post = access.get_or_404(request.user, Post, pk=pk)
+    return form_page(
+        request,
+        CaseForm(posted(request)),
+        lambda data: cases.dispute(player=signed_in(request), post=post, **data),
+        title=f"Dispute turn {post.number}",
+        intro="This is posted in the thread, for the narrator or a moderator to settle. "
+        "The clock keeps running meanwhile.",
+        button="Dispute it",
+    )
+
+
+@login_required
+def appeal(request: HttpRequest, pk: int) -> HttpResponse:
+    ruling, player = access.get_or_404(request.user, Ruling, pk=pk), signed_in(request)
+    if request.method != "POST" and (reason := access.why_no_appeal(player, ruling)):
+        raise PermissionDenied(reason)
+    return form_page(
+        request,
+        CaseForm(posted(request)),
+        lambda data: cases.appeal(player=player, ruling=ruling, **data),
+        then=ruling.post or "rulings",
+        done="The governor has your appeal.",
+        title="Appeal to the governor",
+        intro=f"The ruling: {ruling}. You can appeal it once, and the governor's word is final.",
+        button="Appeal",
+    )
+
+
+@require_safe
+def rulings(request: HttpRequest) -> HttpResponse:
+    log = access.readable(request.user, Ruling.objects.select_related("moderator", "post__thread"))
+    page = Paginator(log.prefetch_related("parties"), RULINGS_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    return render(request, "board/rulings.html", {"page": page})
+
+
+class CaseForm(forms.Form):
+    text = LinesField(label="What is wrong?", max_length=2000)

@@ -1,0 +1,68 @@
+"""Atom feeds of a forum's threads and of a thread's posts."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django.contrib.syndication.views import Feed
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.utils.feedgenerator import Atom1Feed
+from django.utils.html import escape
+
+from board import access
+from board.models import Forum, Post, Thread
+
+LENGTH = 20
+
+
+class BoardFeed(Feed[Any, Any]):
+    feed_type = Atom1Feed
+    model: type[Forum | Thread]
+
+    def get_object(self, request: HttpRequest, *args: object, **kwargs: object) -> object:
+        return access.get_or_404(request.user, self.model, **kwargs)
+
+    def title(self, source: Forum | Thread) -> str:
+        return str(source)
+
+    def link(self, source: Forum | Thread) -> str:
+        return source.get_absolute_url()
+
+
+class ForumFeed(BoardFeed):
+    model = Forum
+
+    def items(self, forum: Forum) -> Iterable[Thread]:
+        return forum.threads.listed()[:LENGTH]
+
+    def item_title(self, item: Thread) -> str:
+        return item.title
+
+    def item_description(self, item: Thread) -> str:
+        return escape(item.match.summary if hasattr(item, "match") else f"{item.post_count} posts")
+
+    def item_author_name(self, item: Thread) -> str:
+        return item.author.username
+
+    def item_updateddate(self, item: Thread) -> datetime:
+        return item.last_post_at
+
+
+class ThreadFeed(BoardFeed):
+    model = Thread
+
+    def items(self, thread: Thread) -> Iterable[Post]:
+        return thread.posts.for_display().reverse()[:LENGTH]
+
+    def item_title(self, item: Post) -> str:
+        return f"№ {item.number}, {self.item_author_name(item)}"
+
+    def item_description(self, item: Post) -> str:
+        return render_to_string("board/_post_body.html", {"post": item})
+
+    def item_author_name(self, item: Post) -> str:
+        return str(item.seat or item.author or "the referee")
+
+    def item_updateddate(self, item: Post) -> datetime:
+        return item.edited_at or item.created_at

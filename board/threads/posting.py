@@ -1,0 +1,147 @@
+"""Starting threads and posting in them."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+
+from accounts.models import User
+from board import access, markup
+from board.access import MINUTE, check_may_post, check_unlocked, may_edit
+from board.models import Forum, Notice, Post, ReadMarker, Seat, Thread
+from board.notices.mentions import mentioned_in
+from board.notices.notifying import notify
+from board.prepared import Blank, Prepared
+from board.referee import NotAllowed, Refusal
+from board.threads import search
+from board.time import now
+
+MOST_EDITS = 50
+LOCKED = Prepared(lambda: Thread.objects.select_for_update(no_key=True).filter(pk=Blank("thread")))
+
+
+@transaction.atomic
+def start_thread(*, player: User, forum: Forum, title: str, text: str) -> Post:
+    thread = Thread.objects.create(forum=forum, title=title, author=player)
+    return reply(player=player, thread_id=thread.pk, text=text)
+
+
+@transaction.atomic
+def reply(*, player: User, thread_id: int, text: str) -> Post:
+    """Talk: a post with no move, which in a fight is out of character."""
+    thread = lock(thread_id)
+    if not text:
+        raise Refusal("Write something first.")
+    check_unlocked(thread)
+    check_may_post(player, text)
+    if player.posts.filter(created_at__gt=now() - MINUTE, thread=thread, text=text).exists():
+        raise Refusal("You have just posted this, so it was not posted again.")
+    return add_post(thread, kind=Post.Kind.TALK, author=player, text=text)
+
+
+def lock(thread_id: int) -> Thread:
+    """Posts and log entries are both numbered under this one lock."""
+    for thread in LOCKED(thread=thread_id):
+        return thread
+    raise Thread.DoesNotExist
+
+
+def raise_version(thread: Thread) -> None:
+    """Tell open pages of a change that made no post. The caller holds the lock."""
+    thread.version += 1
+    thread.save(update_fields=["version"])
+
+
+def raise_version_on_commit(thread_id: int) -> None:
+    """As `raise_version`, for a caller who may not hold the lock."""
+    thread = Thread.objects.filter(pk=thread_id)
+    transaction.on_commit(lambda: thread.update(version=F("version") + 1))
+
+
+def raise_edition(threads: QuerySet[Thread]) -> None:
+    """For a change to how old posts look, which cached pages would not show.
+
+    It waits for the commit, since a thread is locked before a sheet and never after.
+    """
+    transaction.on_commit(lambda: threads.update(edition=F("edition") + 1))
+
+
+def show_picture(seats: QuerySet[Seat], picture_id: int | None) -> None:
+    seats.update(picture=picture_id)
+    raise_edition(Thread.objects.filter(pk__in=seats.values("match")))
+
+
+def add_post(
+    thread: Thread, *, kind: Post.Kind, author: User | None, text: str, **details: Any
+) -> Post:
+    """The caller holds the thread's lock, and has checked who may post."""
+    html = markup.render(text)
+    thread.post_count += 1
+    thread.version += 1
+    thread.last_post_at = now()
+    thread.save(update_fields=["post_count", "version", "last_post_at"])
+    post = thread.posts.create(
+        number=thread.post_count,
+        version=thread.version,
+        kind=kind,
+        author=author,
+        text=text,
+        html=html,
+        **details,
+    )
+    if text or post.number == 1:
+        search.index(post)
+    notify_readers(post)
+    return post
+
+
+@transaction.atomic
+def edit(*, player: User, post: Post, text: str) -> Post:
+    """The earlier text stays in public, and the move is not touched."""
+    thread = lock(post.thread_id)
+    post = thread.posts.get(pk=post.pk)
+    if not may_edit(player, post):
+        raise NotAllowed("You can edit only your own prose, while it is on show.")
+    check_unlocked(thread)
+    access.check_may_write(player)
+    if not text and post.kind == Post.Kind.TALK:
+        raise Refusal("Write something first.")
+    if post.revisions.count() >= MOST_EDITS:
+        raise Refusal(f"A post can be edited at most {MOST_EDITS} times.")
+    if text != post.text:
+        post.revisions.create(text=post.text, html=post.html)
+        _rewrite(thread, post, text)
+    return post
+
+
+@transaction.atomic
+def erase(post: Post) -> None:
+    """For a player who is leaving. Its history goes too."""
+    post.revisions.all().delete()
+    _rewrite(lock(post.thread_id), post, "[i]Erased when its author left.[/i]")
+
+
+def _rewrite(thread: Thread, post: Post, text: str) -> None:
+    raise_version(thread)
+    post.text, post.html = text, markup.render(text)
+    post.edited_at, post.version = now(), thread.version
+    post.save(update_fields=["text", "html", "edited_at", "version"])
+    search.index(post)
+
+
+UNTOLD_FOLLOWERS = Prepared(
+    lambda: ReadMarker.objects.filter(
+        thread=Blank("thread"), following=True, was_told=False
+    ).values_list("player", flat=True)
+)
+
+
+def notify_readers(post: Post) -> None:
+    """A follower hears of one new post, and of no more until they look."""
+    thread, author = post.thread, post.author_id or 0
+    mentioned = [each for each in mentioned_in(post.html) if each.pk != author]
+    notify(mentioned, Notice.Kind.MENTION, f"{post.author} mentioned you in “{thread}”", post)
+    if ids := set(UNTOLD_FOLLOWERS(thread=thread.pk)) - {author}:
+        thread.markers.filter(player__in=ids).update(was_told=True)
+        followers = set(User.objects.filter(pk__in=ids)) - set(mentioned)
+        notify(followers, Notice.Kind.REPLY, f"There is a new post in “{thread}”", post)

@@ -1,0 +1,69 @@
+"""Full-text search, on the database's own index: FTS5 on SQLite, a tsvector on PostgreSQL.
+
+The services keep the index, since SQLite drops a table's triggers whenever a migration alters it.
+"""
+
+import re
+
+from django.db import connection
+from django.db.models.expressions import RawSQL
+
+from board import access
+from board.markup.dialect import plain
+from board.models import Post
+
+MOST_WORDS = 10
+INNERMOST_SPOILER = re.compile("<details>(?:(?!<details>).)*?</details>", re.DOTALL)
+STORE = {
+    "sqlite": "INSERT OR REPLACE INTO board_search (rowid, words) VALUES (%s, %s)",
+    "postgresql": "INSERT INTO board_search VALUES (%s, to_tsvector('english', %s)) "
+    "ON CONFLICT (rowid) DO UPDATE SET words = excluded.words",
+}
+MATCHES = {
+    "sqlite": "board_search MATCH %s",
+    "postgresql": "words @@ plainto_tsquery('english', %s)",
+}
+
+
+def excerpt(post: Post) -> str:
+    html = post.html
+    while INNERMOST_SPOILER.search(html):
+        html = INNERMOST_SPOILER.sub(" (spoiler) ", html)
+    return _words(html)
+
+
+def _words(html: str) -> str:
+    return plain(re.sub(r"<(?:br|/cite|/summary|/blockquote)>", " ", html))
+
+
+def index(post: Post) -> None:
+    title = post.thread.title if post.number == 1 else ""
+    with connection.cursor() as cursor:
+        cursor.execute(STORE[connection.vendor], [post.pk, f"{title} {_words(post.html)}"])
+
+
+def rebuild() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("DELETE FROM board_search")
+    for post in Post.objects.select_related("thread").iterator():
+        if post.text or post.number == 1:
+            index(post)
+
+
+def find(query: str, reader: access.Reader = None, *, skip: int, count: int) -> list[Post]:
+    """Posts with all of the words, newest first. Quoting each word keeps it from being syntax."""
+    words = " ".join(f'"{word}"' for word in re.findall(r"\w+", query)[:MOST_WORDS])
+    if not words:
+        return []
+    post = Post.objects.filter(pk=RawSQL("board_search.rowid", ()), hidden=False)
+    is_shown, its_values = access.readable(reader, post).values("pk").query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"SELECT rowid FROM board_search WHERE {MATCHES[connection.vendor]} "
+            f"AND EXISTS ({is_shown}) ORDER BY rowid DESC LIMIT %s OFFSET %s",
+            [words, *its_values, count, skip],
+        )
+        found = [pk for (pk,) in cursor.fetchall()]
+    return list(
+        Post.objects.filter(pk__in=found).select_related("thread", "author").order_by("-pk")
+    )

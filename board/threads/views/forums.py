@@ -1,0 +1,39 @@
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import signed_in
+from board import access
+from board.models import Forum
+from board.threads import posting, reading
+from board.threads.forms import PostForm, ThreadForm
+from board.web.form_pages import form_page, posted
+
+THREADS_PER_PAGE = 30
+
+
+@require_safe
+def forum(request: HttpRequest, slug: str) -> HttpResponse:
+    forum = access.get_or_404(request.user, Forum, slug=slug)
+    page = Paginator(forum.threads.listed(), THREADS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {"forum": forum, "page": page, "threads": reading.with_news(page, request.user)}
+    return render(request, "board/forum.html", context)
+
+
+@login_required
+def start_thread(request: HttpRequest, slug: str) -> HttpResponse:
+    forum = access.get_or_404(request.user, Forum, slug=slug)
+    return form_page(
+        request,
+        ThreadForm(posted(request)),
+        lambda data: posting.start_thread(player=signed_in(request), forum=forum, **data),
+        title=f"New thread in {forum}",
+        button="Start the thread",
+    )
+
+
+@require_POST
+def preview(request: HttpRequest) -> HttpResponse:
+    return render(request, "forms/prose.html#preview", {"field": PostForm(request.POST)["text"]})

@@ -1,0 +1,62 @@
+"""One post: its history and what can be done with it. And finding one."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from accounts.models import User, signed_in
+from board import access
+from board.models import Post
+from board.threads import posting, search
+from board.threads.forms import PostForm
+from board.web.fields import whole_number
+from board.web.form_pages import form_page, posted
+
+RESULTS_PER_PAGE = 20
+DEEPEST_PAGE = 50
+
+
+@require_safe
+def options(request: HttpRequest, pk: int) -> HttpResponse:
+    """These are kept off the post itself, which is rendered once for every reader."""
+    post = access.get_or_404(request.user, Post, pk=pk)
+    context: dict[str, object] = {"post": post, "posts": [post], "thread": post.thread}
+    if isinstance(player := request.user, User):
+        context["may_dispute"] = access.may_dispute(player, post)
+        context["may_appeal"] = hasattr(post, "ruling") and not access.why_no_appeal(
+            player, post.ruling
+        )
+        context["may_edit"] = access.may_edit(player, post)
+    return render(request, "board/post.html", context)
+
+
+@login_required
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    post, player = access.get_or_404(request.user, Post, pk=pk), signed_in(request)
+    if post.author != player or (request.method != "POST" and not access.may_edit(player, post)):
+        raise PermissionDenied("You can edit only your own prose, while it is on show.")
+    return form_page(
+        request,
+        PostForm(posted(request), initial={"text": post.text}),
+        lambda data: posting.edit(player=player, post=post, **data),
+        title=f"Edit post {post.number}",
+        intro="Anyone can read the earlier versions. A move never changes.",
+        button="Save",
+    )
+
+
+@require_safe
+def find(request: HttpRequest) -> HttpResponse:
+    query = request.GET.get("q", "")[:200]
+    page = min(max(whole_number(request.GET.get("page")), 1), DEEPEST_PAGE)
+    found = search.find(
+        query, request.user, skip=(page - 1) * RESULTS_PER_PAGE, count=RESULTS_PER_PAGE + 1
+    )
+    context = {
+        "query": query,
+        "results": [(post, search.excerpt(post)) for post in found[:RESULTS_PER_PAGE]],
+        "next_page": len(found) > RESULTS_PER_PAGE and page < DEEPEST_PAGE and page + 1,
+    }
+    return render(request, "board/search.html", context)

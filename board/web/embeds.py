@@ -1,0 +1,58 @@
+"""Pages for other sites to frame. Every other page refuses to be framed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, cast
+
+from csp.decorators import csp_replace
+from django.conf import settings
+from django.http import HttpResponse
+from django.template.loader import render_to_string
+from django.utils.html import format_html
+from django.views.decorators.cache import cache_control
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import conditional_page, require_safe
+
+View = Callable[..., HttpResponse]
+ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
+
+
+@dataclass(frozen=True)
+class Embed:
+    """What a page offers to frames, oEmbed and link previews."""
+
+    path: str
+    title: str
+    description: str
+    height: int
+    width: int = 400
+    image: str = ""
+
+    @property
+    def url(self) -> str:
+        return f"{settings.SITE_URL}{self.path}"
+
+    @property
+    def html(self) -> str:
+        return format_html(
+            '<iframe src="{}embed/" title="{}" width="{}" height="{}" loading="lazy" '
+            'style="border:0;max-width:100%"></iframe>',
+            *(self.url, self.title, self.width, self.height),
+        )
+
+
+def never_stale(view: View) -> View:
+    """Anyone may keep a copy, but must ask each time whether it still holds."""
+    return require_safe(cache_control(public=True, no_cache=True)(conditional_page(view)))
+
+
+def framed(view: View) -> View:
+    anywhere: Any = csp_replace({"frame-ancestors": None})
+    # Outermost, so that a 304 gets them too: a cache adopts its headers.
+    return cast(View, xframe_options_exempt(anywhere(never_stale(view))))
+
+
+def frame(template: str, embed: Embed, context: dict[str, Any]) -> HttpResponse:
+    """Rendered with no request, so it can neither differ by reader nor set a cookie."""
+    page = {"part": template, "embed": embed, "site_name": settings.SITE_NAME, **context}
+    return HttpResponse(render_to_string("embeds/frame.html", page), headers=ANY_ORIGIN)

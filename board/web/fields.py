@@ -1,0 +1,110 @@
+"""Form fields that read text as people type it."""
+
+import re
+import unicodedata
+from base64 import b64decode, b64encode
+from contextlib import suppress
+from typing import Any
+
+from django import forms
+from django.core.files.base import ContentFile
+from django.utils.text import normalize_newlines
+
+from accounts import names
+from board import markup
+from board.markup.dialect import Dialect
+from board.referee import Refusal
+from board.web import pictures
+
+# Feeds and some databases cannot carry these, and nobody types them on purpose.
+CONTROLS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+class LineField(forms.CharField):
+    """One line, with stray spaces folded away."""
+
+    is_drafted = True  # by drafts.js, with the rest of its form
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return super().widget_attrs(widget) | {"data-draft": self.is_drafted}
+
+    def to_python(self, value: Any) -> str:
+        text = CONTROLS.sub(" ", super().to_python(value) or "")
+        return " ".join(unicodedata.normalize("NFC", text).split())
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        if value and not names.is_visible(value):
+            raise forms.ValidationError("That has nothing in it that can be seen.")
+
+
+class LinesField(forms.CharField):
+    """A line end counts as one character, however it was sent."""
+
+    widget = forms.Textarea(attrs={"rows": 3})
+
+    def to_python(self, value: Any) -> str:
+        return CONTROLS.sub("", normalize_newlines(super().to_python(value) or ""))
+
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        return {"data-draft": True}  # no `maxlength`: with it, a long paste is cut without a word
+
+
+class ProseField(LinesField):
+    widget = forms.Textarea(attrs={"rows": 6})
+
+    def __init__(self, dialect: Dialect = markup.POST, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.dialect = dialect
+        if dialect is markup.POST:
+            self.template_name = "forms/prose.html"  # with its toolbar and preview
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        try:
+            self.dialect.render(value)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+
+
+class PictureInput(forms.ClearableFileInput):
+    """No page can fill in a file, so a refused form carries its picture along in a hidden field."""
+
+    template_name = "forms/picture.html"
+    chosen = b""
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        value = super().value_from_datadict(data, files, name)
+        if value is None and (carried := data.get(f"{name}-chosen")):
+            with suppress(ValueError):
+                return ContentFile(b64decode(carried), "chosen.webp")
+        return value
+
+    def get_context(self, name: str, value: Any, attrs: Any) -> dict[str, Any]:
+        context = super().get_context(name, value, attrs)
+        return context | {"chosen": b64encode(self.chosen).decode()}
+
+
+class PictureField(forms.FileField):
+    """Gives a small WebP for a new picture, b"" to remove the old one, or None to keep it."""
+
+    widget = PictureInput({"accept": "image/*", "data-most-bytes": pictures.LARGEST_FILE})
+
+    def __init__(self, **kwargs: Any) -> None:
+        help_text = "PNG, JPEG, GIF or WebP, up to 5 MB. Keep it fit for all ages."
+        super().__init__(required=False, help_text=help_text, **kwargs)
+
+    def clean(self, data: Any, initial: Any = None) -> bytes | None:
+        upload = super().clean(data)
+        if not upload:
+            return b"" if upload is False else None
+        try:
+            self.widget.chosen = pictures.shrink(upload)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        return self.widget.chosen
+
+
+def whole_number(text: str | None) -> int:
+    """For numbers that our own pages send. Anything else is 0."""
+    return int(text) if text and text.isdecimal() and len(text) < 10 else 0

@@ -1,0 +1,20 @@
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.cache import cache_control, never_cache
+from django.views.decorators.http import require_safe
+
+from board.models import Picture
+from board.web import once
+
+
+@require_safe
+@cache_control(public=True, max_age=7 * 24 * 3600)
+def picture(request: HttpRequest, pk: int) -> HttpResponse:
+    return HttpResponse(get_object_or_404(Picture, pk=pk).data, "image/webp")
+
+
+@never_cache
+@require_safe
+def draft(request: HttpRequest, token: str) -> HttpResponse:
+    """A browser keeps a draft until it hears here that the draft was posted."""
+    return JsonResponse({"posted": once.was_posted(token)})

@@ -1,0 +1,118 @@
+"""The whole catalogue, read once, and what its entries say in words."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from board.referee import counted, listed
+from gank.models import CatalogueEntry, Effect, MoveKind, StateKind
+from gank.models.catalogue import modifier
+from gank.rules import building
+from gank.rules.building import Offer, lacking
+from gank.rules.character import ListedMove, State
+
+
+class Catalogue:
+    def __init__(self) -> None:
+        entries = CatalogueEntry.objects.prefetch_related("effects", "requires")
+        self.by_id = {entry.pk: entry for entry in entries}
+        self.entries = {entry.slug: entry for entry in self.by_id.values()}
+        self.offers = {slug: self._offer(entry) for slug, entry in self.entries.items()}
+        self.states = {each.pk: each for each in StateKind.objects.prefetch_related("modifiers")}
+        self.moves = {each.pk: each for each in MoveKind.objects.all()}
+
+    def of_kind(self, *kinds: str) -> list[CatalogueEntry]:
+        return [entry for entry in self.entries.values() if entry.kind in kinds]
+
+    def for_sale(self, *, at_creation: bool) -> list[CatalogueEntry]:
+        """Natural Attributes come at birth or not at all."""
+        kinds = CatalogueEntry.ATTRIBUTES[0 if at_creation else 1 :]
+        return [entry for kind in kinds for entry in self.of_kind(kind) if entry.price]
+
+    def held(self, ranks: Mapping[str, int]) -> dict[CatalogueEntry, int]:
+        """What these ranks amount to, with the free attributes that follow from them."""
+        return {
+            self.entries[slug]: ranks.get(slug) or 1
+            for slug, offer in self.offers.items()
+            if ranks.get(slug) or (offer.price == 0 and not lacking(offer, ranks, self.offers))
+        }
+
+    def _offer(self, entry: CatalogueEntry) -> Offer:
+        numbers: Counter[str] = Counter()
+        grants: Counter[str] = Counter()
+        for effect in entry.effects.all():
+            if effect.kind == Effect.Kind.POINTS:
+                numbers[effect.ability] += effect.amount
+            elif effect.kind == Effect.Kind.SKILL_POINTS:
+                numbers.update(building.more_skill_points("", effect.amount).numbers)
+            elif effect.kind == Effect.Kind.GRANT and effect.attribute_id:
+                grants[self.by_id[effect.attribute_id].slug] += effect.amount
+        return Offer(
+            slug=entry.slug,
+            name=entry.name,
+            price=entry.price,
+            paid_in=self.by_id[entry.paid_in_id].slug if entry.paid_in_id else None,
+            most_ranks=entry.most_ranks,
+            requires=tuple(each.slug for each in entry.requires.all()),
+            free_points=sum(e.amount for e in entry.effects.all() if e.kind == e.Kind.FREE_POINTS),
+            numbers=numbers,
+            grants=grants,
+        )
+
+    def listed_move(self, move_id: int) -> ListedMove:
+        move = self.moves[move_id]
+        requires = self._state(move.requires_id)
+        return ListedMove(
+            name=move.name,
+            with_=move.actor_score or None,  # type: ignore[arg-type]
+            against=move.target_score or None,  # type: ignore[arg-type]
+            bonus=move.bonus,
+            skill_cost=move.skill_cost,
+            damage=move.damage,
+            inflicts=self._state(move.inflicts_id),
+            surprise=move.surprise,
+            requires=requires.name if requires else None,
+            enters=self._state(move.enters_id),
+        )
+
+    def _state(self, state_id: int | None) -> State | None:
+        return self.states[state_id].frozen if state_id else None
+
+    def price_of(self, entry: CatalogueEntry) -> str:
+        if entry.price is None:
+            return ""
+        if entry.paid_in_id:
+            price = f"{entry.price} {self.by_id[entry.paid_in_id]}"
+        else:
+            price = counted(entry.price, "point") if entry.price else "free"
+        needs = [each.name for each in entry.requires.all()]
+        price += " a rank" if entry.most_ranks > 1 else ""
+        return f"{price}, needs {listed(needs)}" if needs else price
+
+    def gives(self, entry: CatalogueEntry) -> str:
+        return "; ".join(self._effect(effect) for effect in entry.effects.all())
+
+    def _effect(self, effect: Effect) -> str:
+        other = self.by_id[effect.attribute_id] if effect.attribute_id else None
+        each = (
+            (f" for each rank of {other}" if other else " for each rank") if effect.per_rank else ""
+        )
+        amount, score = effect.amount, effect.get_ability_display()
+        match effect.kind:
+            case Effect.Kind.GRANT if other:
+                return f"{amount} {other}" if other.most_ranks > 1 else other.name
+            case Effect.Kind.MODIFIER:
+                words, *picked = modifier("", effect).effect.split(", ")
+                return ", ".join([f"{words}{each}", *picked])
+            case Effect.Kind.MOVE if effect.move_id:
+                move = self.listed_move(effect.move_id)
+                return f"the move {move.name} ({move.effect})"
+        cost = f", for {counted(effect.skill_cost, 'Skill Point')}" if effect.skill_cost else ""
+        wording: dict[str, str] = {
+            Effect.Kind.POINTS: f"{counted(amount, 'point')} in {score}",
+            Effect.Kind.FREE_POINTS: f"{amount} more points to place",
+            Effect.Kind.SKILL_POINTS: counted(amount, "Skill Point"),
+            Effect.Kind.PRIORITY: f"{amount:+} Priority{each}",
+            Effect.Kind.REACTION: f"a Reaction that adds {amount} to {score}{each}{cost}",
+            Effect.Kind.SECOND_MOVE: "two different Move Actions a turn, at most one an attack",
+        }
+        return wording[effect.kind]

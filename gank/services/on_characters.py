@@ -1,0 +1,73 @@
+"""A moderator's rulings on a character."""
+
+from collections.abc import Sequence
+
+from accounts.models import User
+from board.fights.sheets import locked
+from board.models import Match, Picture
+from board.moderation.rulings import issue_on_sheet
+from board.referee import Refusal
+from board.time import now
+from gank.models import CatalogueEntry, Character, LedgerLine
+from gank.models.characters import NUMBERS
+from gank.services import feats, life, swag
+from gank.services.characters import write_to_ledger
+
+SAFE_IN_A_FIGHT = ("mind", "body", "soul", "ranking")
+FOLLOWERS = {"natural_integrity": ("integrity",), "natural_skill_points": ("skill_points",)}
+
+
+def correct(
+    *, moderator: User, character: Character, number: str, change: int, reason: str
+) -> None:
+    """By a difference and not to a figure, so that nothing that happened meanwhile is lost."""
+    with locked(character) as character:
+        seat = character.lasting_seat()
+        if seat and seat.match.status == Match.Status.RUNNING and number not in SAFE_IN_A_FIGHT:
+            raise Refusal(f"{character} is in “{seat.match}”. Correct it there, or afterwards.")
+        numbers = {number: change} | dict.fromkeys(FOLLOWERS.get(number, ()), change)
+        after = {name: getattr(character, name) + numbers.get(name, 0) for name in NUMBERS}
+        if not change or not _is_possible(after):
+            raise Refusal(f"The {NUMBERS[number]} of {character} cannot change by {change}.")
+        last_fight = character.ledger.filter(encounter__isnull=False).first()
+        summary, since = (
+            f"{NUMBERS[number]} of {character}: {change:+}",
+            last_fight and last_fight.at,
+        )
+        issue_on_sheet(moderator, character, summary, reason, aspect=number, since=since)
+        write_to_ledger(
+            character, LedgerLine(reason=f"Corrected by {moderator}: {reason}", numbers=numbers)
+        )
+
+
+def _is_possible(numbers: dict[str, int]) -> bool:
+    natural = numbers["natural_integrity"]
+    return (
+        all(value >= 0 for name, value in numbers.items() if name != "integrity")
+        and natural > 0
+        and abs(numbers["integrity"]) <= natural
+        and numbers["skill_points"] <= numbers["natural_skill_points"]
+    )
+
+
+def grant_feat(
+    *, moderator: User, character: Character, scores: Sequence[str], reason: str
+) -> None:
+    with locked(character) as character:
+        life.check_may_reward(moderator, character)
+        feats.add_deed(character, reason[:300], scores)
+        issue_on_sheet(moderator, character, f"{character} earns a point", reason, since=now())
+
+
+def give_item(*, moderator: User, character: Character, item: CatalogueEntry, reason: str) -> None:
+    with locked(character) as character:
+        life.check_may_reward(moderator, character)
+        swag.hand_over(character, item, moderator)
+        issue_on_sheet(moderator, character, f"{character} is given {item}", reason, since=now())
+
+
+def clear_portrait(*, moderator: User, character: Character, reason: str) -> None:
+    with locked(character) as character:
+        summary = f"The portrait and notes of {character} are removed"
+        issue_on_sheet(moderator, character, summary, reason, since=now())
+        character.picture, character.notes = Picture.replacing(character.picture_id, b""), ""

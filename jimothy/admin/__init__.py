@@ -1,0 +1,1 @@
+from jimothy.admin import nations, tools

@@ -1,0 +1,82 @@
+"""Which nations may go to war, and what the others can do about it."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+
+from board import access
+from board.models import Match
+from board.referee import Refusal
+from jimothy.models import HouseRulesVersion, Nation, Region, War
+from jimothy.nationstates import client
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    reason: str
+    may_ask_for_embassy: bool = False
+    may_verify: bool = False
+    is_queued: bool = False  # for the moderators
+
+
+def obstacle(nation: Nation, rules: HouseRulesVersion) -> Obstacle | None:
+    if not rules.pk:
+        return Obstacle("The governor has not yet named this site's home region.")
+    if not nation.owner.is_active:
+        return Obstacle("Nobody plays it at present.")
+    if reason := access.why_no_fight(nation.owner):
+        return Obstacle(reason)
+    if rules.require_verification and client.is_on() and not nation.verified:
+        return Obstacle("Only verified nations may play here.", may_verify=True)
+    return _outside_the_regions(nation, rules)
+
+
+def _outside_the_regions(nation: Nation, rules: HouseRulesVersion) -> Obstacle | None:
+    region = nation.region
+    if rules.open_to_all or nation.admitted:
+        return None
+    if region.is_home or region.embassy == Region.Embassy.OPEN:
+        if nation.region_confirmed or nation.owner.is_moderator:
+            return None
+        return Obstacle(
+            f"An officer has yet to confirm that {nation} is in {region}.", is_queued=True
+        )
+    if region.embassy == Region.Embassy.REQUESTED:
+        return Obstacle(
+            f"{region} has asked for an embassy, and an officer has yet to answer.", is_queued=True
+        )
+    if region.embassy == Region.Embassy.REFUSED:
+        return Obstacle(f"An officer refused {region} an embassy.", may_ask_for_embassy=True)
+    return Obstacle(f"{region} has no embassy with the home region.", may_ask_for_embassy=True)
+
+
+def why_no_war(nations: list[Nation], rules: HouseRulesVersion) -> str | None:
+    for nation in nations:
+        if found := obstacle(nation, rules):
+            return f"{nation} cannot go to war yet. {found.reason}"
+    return None
+
+
+def check(nations: list[Nation], rules: HouseRulesVersion) -> None:
+    if reason := why_no_war(nations, rules):
+        raise Refusal(reason)
+
+
+def check_sides(sides: list[tuple[Nation, int]], besides: int = 0) -> None:
+    """`besides` is a war between them that does not count as another."""
+    for place, (nation, side) in enumerate(sides):
+        for other, other_side in sides[:place]:
+            if nation == other:
+                raise Refusal(f"{nation} is named twice.")
+            if side == other_side:
+                continue
+            if nation.owner_id == other.owner_id:
+                raise Refusal(f"{other} and {nation} have one owner, so they cannot be enemies.")
+            if wars_between(nation, other).filter(status__in=Match.OPEN).exclude(pk=besides):
+                raise Refusal(f"{other} and {nation} already have an open war with each other.")
+
+
+def wars_between(nation: Nation, other: Nation) -> QuerySet[War]:
+    sides = dict(nation.seats.values_list("match_id", "side"))
+    theirs = other.seats.values_list("match_id", "side")
+    return War.objects.filter(pk__in=[pk for pk, side in theirs if sides.get(pk, side) != side])

@@ -1,0 +1,102 @@
+"""A moderator's rulings on a nation, or on what only a war has."""
+
+from decimal import Decimal
+
+from django.db import transaction
+
+from accounts.models import User
+from board.fights import log
+from board.fights.clock import later_by
+from board.fights.sheets import locked
+from board.models import Match, Notice, Punishment
+from board.moderation import on_players, rulings
+from board.moderation.on_fights import extending, ruling_on
+from board.notices.notifying import notify
+from board.referee import Refusal, counted
+from jimothy.models import Belligerent, LevelPenalty, Nation, War
+from jimothy.rules.damage import written
+from jimothy.rules.stat_block import StatBlock, fault, levels_away
+from jimothy.services import deadlines, ledger, nations, proposing, stakes
+
+
+def correct_level(*, moderator: User, nation: Nation, block: StatBlock, reason: str) -> None:
+    """Wars that have started keep the stat block that they froze."""
+    with locked(nation) as nation:
+        if problem := fault(block):
+            raise Refusal(problem)
+        last_war = nation.ledger.filter(war__isnull=False).first()
+        rulings.issue_on_sheet(
+            moderator,
+            nation,
+            f"{nation} is corrected to {block}",
+            reason,
+            since=last_war.at if last_war else None,
+        )
+        ledger.write_line(nation, block, f"Corrected by {moderator}: {reason}")
+        nation.open_choice = None
+
+
+def penalise(*, moderator: User, nation: Nation, levels: int, days: int, reason: str) -> None:
+    """The levels come back when the penalty ends or is lifted."""
+    with locked(nation) as nation:
+        if levels > nation.level:
+            raise Refusal(f"{nation} has only {counted(nation.level, 'level')} to lose.")
+        penalty = LevelPenalty(
+            player=nation.owner,
+            kind=Punishment.Kind.LEVELS,
+            game="jimothy",
+            detail=f"{nation} loses {counted(levels, 'level')}",
+            nation=nation,
+            levels=levels,
+        )
+        on_players.punish(moderator=moderator, punishment=penalty, days=days, reason=reason)
+        ledger.write_line(
+            nation, levels_away(nation.stat_block, -levels), f"Level penalty: {reason}"
+        )
+
+
+@transaction.atomic
+def transfer(*, moderator: User, nation: Nation, to: User, reason: str) -> None:
+    rulings.check_may_rule(moderator, [to])
+    rulings.issue_on_sheet(
+        moderator, nation, f"{nation} passes from {nation.owner} to {to}", reason, aspect="owner"
+    )
+    nations.transfer(nation, to, f"Transferred to {to} by {moderator}")
+    notify([to], Notice.Kind.RULING, f"{nation} is now yours.", nation.get_absolute_url())
+
+
+def clear_dispatch(*, moderator: User, nation: Nation, reason: str) -> None:
+    with locked(nation) as nation:
+        summary = f"The flag, title and lore of {nation} are removed"
+        rulings.issue_on_sheet(moderator, nation, summary, reason, aspect="lore")
+        nation.full_name = nation.lore_html = ""  # the owner's own text stays, for them to mend
+        for field in ("uploaded_flag", "fetched_flag"):
+            nations.set_flag(nation, field, b"")
+
+
+def record_seen(*, moderator: User, match: Match, reason: str) -> None:
+    with ruling_on(match, moderator, "The defender has seen the declaration", reason) as war:
+        if not proposing.awaits_sight(war):
+            raise Refusal("This war has no unseen compulsory declaration.")
+        proposing.mark_seen(war, reason[:500])
+
+
+def extend_with_limit(
+    *, moderator: User, match: Match, hours: int, limit: Decimal, reason: str
+) -> None:
+    proviso = f". After the old deadline, Defense Forces count no higher than {written(limit)}"
+    with extending(match, moderator, hours, reason, proviso) as war:
+        deadlines.extend_with_limit(war, later_by(war, hours), limit)
+
+
+def mark_honoured(*, moderator: User, debtor: Belligerent, reason: str) -> None:
+    with log.changing(War, debtor.match_id) as war:
+        summary = stakes.mark_honoured(war, debtor.name, moderator).headline
+        rulings.issue_in(war.thread, moderator, summary, reason, about=debtor)
+
+
+def end_penalty(punishment: Punishment, **_: object) -> None:
+    for penalty in LevelPenalty.objects.filter(pk=punishment.pk):
+        with locked(penalty.nation) as nation:
+            after = levels_away(nation.stat_block, penalty.levels)
+            ledger.write_line(nation, after, "A level penalty ended")
