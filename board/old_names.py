@@ -35,7 +35,8 @@ def _saving(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*args: Any, **kwargs: Any) -> Any:
         match, *_ = signature(function).bind(*args, **kwargs).arguments.values()
         log = _at("board.fights.log")
-        with nullcontext() if log.is_changing(match) else log.saved_afterwards(match):
+        is_left_alone = log.is_changing(match) or not match.seats.exists()
+        with nullcontext() if is_left_alone else log.saved_afterwards(match):
             return function(*args, **kwargs)
 
     return call
@@ -145,13 +146,38 @@ def _app_config(name: str) -> type:
     return type(f"{name.title()}Config", (_at("django.apps:AppConfig"),), {"name": name})
 
 
+class _OldGame:
+    """Its states are JSON, and its rulings are under `overrule`."""
+
+    def __init__(self, game: Any) -> None:
+        self.game, codec = game, game.model.codec
+        self.overrule = _at(f"{game.slug}.services.overruling")
+        self.settle, self.leave = _saving(_life("time_out")), _saving(_life("leave"))
+        self.health = lambda state: game.health(codec.load(state))
+        self.opening_state = lambda match: codec.dump(game.opening_state(match))
+        self.before_order = _prepare
+        self.rematch = lambda match, submission: _life("rematch")(submission)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.game, name)
+
+
+def _prepare(order: Any) -> None:
+    match = _at("board.fights.games:load")(order.seat.match)
+    _game(match).look_up(match, order.seat.name, moving=True)
+
+
 _RULINGS = {
     "correct_health": _saving(
         lambda match, name, health: _life("impose")(
             match, partial(_game(match).health_correction, match, name, health)
         )
     ),
-    "draw": partial(_saving_at, "board.fights.lifecycle:declare_draw"),
+    "draw": _saving(
+        lambda match: _life("impose")(
+            match, partial(_game(match).ending, _at("board.fights.games:Ending").DRAW)
+        )
+    ),
     "forfeit": partial(_saving_at, "board.fights.lifecycle:forfeit"),
     "resume": partial(_saving_at, "board.fights.lifecycle:resume"),
     "reverse_result": "board.fights.lifecycle:reverse_result",
@@ -175,6 +201,8 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
     "board.feeds": {"*": "board.threads.feeds"},
     "board.fields": {"*": "board.web.fields"},
     "board.games": {
+        "get": lambda slug: _OldGame(_at("board.fights.games:get")(slug)),
+        "every": lambda: [_OldGame(each) for each in _at("board.fights.games:every")()],
         "*": "board.fights.games",
         "Overrule": "board.fights.games:Game",
         "load_in": lambda thread, slug: _at("board.fights.games:load")(thread.match),
@@ -348,15 +376,13 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
     "jimothy.forces": {"*": "jimothy.services.forces"},
     "jimothy.models.nations": {"Region.standing": property(attrgetter("relation"))},
     "jimothy.models.wars": {
-        "War.answer_by": property(lambda war: war.deadline if war.seen_at else None)
+        "War.answer_by": property(lambda war: war.deadline if war.state is None else None)
     },
     "jimothy.names": {"*": "jimothy.nationstates.names"},
     "jimothy.orders": {
         "*": "jimothy.choices.orders",
         "obey": "jimothy.services.orders:obey",
-        "prepare": lambda order: _game(order.seat.match).look_up(
-            _at("board.fights.games:load")(order.seat.match), order.seat.name, moving=True
-        ),
+        "prepare": _prepare,
     },
     "jimothy.rules.state": {"State": "jimothy.rules.state:WarState"},
     "jimothy.services.deadlines": {"settle": _saving(lambda war: _life("time_out")(war))},
@@ -404,6 +430,9 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
 
 def _look_up(module: str, name: str) -> Any:
     names = OLD_NAMES[module]
+    if name == "__all__":
+        moved = vars(_at(names.get("*") or module)) if names.get("*", module) else {}
+        return [each for each in (*moved, *names) if each.isidentifier() and each[0] != "_"]
     if name not in names and (not names.get("*") or name.startswith("__")):
         raise AttributeError(f"module {module!r} has no attribute {name!r}")
     found = names.get(name) or f"{names['*']}:{name}"

@@ -1,6 +1,6 @@
 """Gank as the board sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -32,6 +32,7 @@ class Gank(Game[Encounter]):
     start_route = "gank:open"
     health_name = "Integrity"
     prompts = progress.PROMPTS
+    sheet_field = "character"
     one_voice_a_player = True
 
     choices = staticmethod(choices.for_player)
@@ -42,7 +43,7 @@ class Gank(Game[Encounter]):
     asks = staticmethod(progress.asks_of_the_host)
     progress = staticmethod(progress.progress)
     tasks = staticmethod(waiting.on_sheets)
-    goes_on_without = staticmethod(proposing.goes_on_without)
+    release = staticmethod(proposing.release)
     lock_sheets = staticmethod(rewards.lock_sheets)
     reward = staticmethod(rewards.reward)
     take_back_rewards = staticmethod(rewards.take_back)
@@ -110,28 +111,12 @@ class Gank(Game[Encounter]):
                 return f"{seat.name} is {seat.character.status}, and plays no more."
         return None
 
-    def rematch(self, match: Encounter, submission: Submission, sides: Mapping[str, int]) -> Post:
-        own = submission.seat_among(match.joined).character
-        terms: dict[str, Any] = {
-            "player": submission.player,
-            "character": own,
-            "text": submission.text,
-        }
+    def rematch(self, match: Encounter, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
         if match.practice:
-            return practice.begin(**terms)
-        others = {
-            s.character: sides[s.name] for s in match.joined if s.character and s.name in sides
-        }
-        return proposing.open_encounter(
-            opponents=[character for character, side in others.items() if side > 1],
-            allies=[character for character, side in others.items() if side == 1],
-            enemy_sides=[side for side in others.values() if side > 1],
-            narrate=match.is_narrated_by(submission.player),
-            lasting=match.lasting,
-            free_pairing=match.free_pairing,
-            turn_hours=match.turn_hours,
-            **terms,
-        )
+            return practice.begin(character=own, **terms)
+        terms |= {name: getattr(match, name) for name in ("lasting", "free_pairing", "turn_hours")}
+        narrate = match.is_narrated_by(terms["player"])
+        return proposing.open_encounter(character=own, opponents=enemies, narrate=narrate, **terms)
 
 
 def _has_sides(encounter: Encounter) -> bool:

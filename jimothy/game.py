@@ -1,6 +1,6 @@
 """Jimothy as the board sees it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,7 +9,6 @@ from django.urls import reverse
 
 from board import markup
 from board.fights import games
-from board.fights.choice import Submission
 from board.fights.games import Ending, Game
 from board.models import Match, Post, Seat
 from board.moderation import on_players
@@ -50,6 +49,7 @@ class Jimothy(Game[War]):
     start_route = "jimothy:declare"
     health_name = "HP"
     prompts = progress.PROMPTS
+    sheet_field = "nation"
     draw_name = "peace"
     when_called_off = "There is no war, and no level changes"
 
@@ -128,23 +128,10 @@ class Jimothy(Game[War]):
         own = match.belligerents[0]
         return None if own.sheet_url else f"{own.name} has been removed."
 
-    def rematch(self, match: War, submission: Submission, sides: Mapping[str, int]) -> Post:
-        own = submission.seat_among(match.belligerents).nation
-        terms: dict[str, Any] = {
-            "player": submission.player,
-            "nation": own,
-            "text": submission.text,
-        }
+    def rematch(self, match: War, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
         if match.practice:
-            return practice.begin(**terms)
-        others = {match.belligerent(name).nation: side for name, side in sides.items()}
-        return proposing.declare(
-            enemies=[nation for nation, side in others.items() if side > 1],
-            allies=[nation for nation, side in others.items() if side == 1],
-            enemy_sides=[side for side in others.values() if side > 1],
-            as_a_request=True,
-            **terms,
-        )
+            return practice.begin(nation=own, **terms)
+        return proposing.declare(nation=own, enemies=enemies, as_a_request=True, **terms)
 
 
 def _page(route: str, name: str) -> str | None:

@@ -78,9 +78,7 @@ def _consent(match: Match, player: User) -> None:
     assert match.takeback
     match.takeback["agreed"].append(player.pk)
     still_in = games.of(match).still_in(match)
-    seated = User.objects.filter(
-        seats__match=match, seats__accepted=True, seats__name__in=still_in, is_active=True
-    )
-    if not seated.exclude(pk__in=match.takeback["agreed"]).exists():
+    asked = (seat for seat in games.of(match).seats(match) if seat.name in still_in)
+    if not any(match.awaits_consent_of(s.player_id) and s.player.is_active for s in asked):
         entry, match.takeback = match.entries.get(number=match.takeback["entry"]), None
         undo.undo_from(match, entry)

@@ -89,6 +89,7 @@ class Game(ABC, Generic[M]):
     start_route: str
     health_name: str
     prompts: Mapping[str, str]  # the wording of each code
+    sheet_field: str  # of its seats; needed only for rematches
     draw_name = "a draw"
     one_voice_a_player = False  # if so, a player agrees to a draw for all of their fighters
     when_called_off = "There is no fight"
@@ -149,7 +150,7 @@ class Game(ABC, Generic[M]):
         return ()
 
     def vet(self, prompts: Sequence[tuple[int, str]], /) -> dict[tuple[int, str], str]:
-        """Takes a proposed fight's id and a code. Gives any that is barred another code, or ""."""
+        """For each proposed fight's id and code that is now barred: what to ask instead, or ""."""
         return {}
 
     def look_up(self, match: M, name: str, /, *, moving: bool) -> None:
@@ -188,7 +189,7 @@ class Game(ABC, Generic[M]):
         """Time ran out before the start. Returns why it is called off, or None if it is not."""
         return f"It did not begin within {PROPOSAL_LIFE.days} days"
 
-    def goes_on_without(self, match: M, player: User, /) -> bool:
+    def release(self, match: M, player: User, /) -> bool:
         """Give up a departing player's invitations. Returns whether the fight could still start."""
         return all(seat.player_id != player.pk for seat in self.seats(match))
 
@@ -202,8 +203,8 @@ class Game(ABC, Generic[M]):
     def why_no_rematch(self, match: M, /) -> str | None:
         return "This game has no rematches."
 
-    def rematch(self, match: M, submission: Submission, sides: Mapping[str, int], /) -> Post:
-        """`sides` has each other fighter's new side. That of whoever asks is 1."""
+    def rematch(self, match: M, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
+        """Takes sheets. `terms` has the player, their text, `allies` and `enemy_sides`."""
         raise NotImplementedError
 
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
@@ -20,6 +21,7 @@ from board.fights.sheets import check_owner
 from board.models import Match, Post, Seat
 from board.records import Json
 from board.referee import Refusal, Slip
+from board.threads import posting
 from board.time import now
 
 
@@ -90,7 +92,7 @@ def _end(match: Match) -> None:
 
 
 def close(match: Match, status: Match.Status, summary: str) -> None:
-    """With a result or without. A ruling that changes how it ended gives its own notice."""
+    """Players are told once. If a ruling later changes the end, that has its own notice."""
     match.status, match.summary = status, summary
     match.deadline = match.time_left = None
     if match.ended_at is None:
@@ -117,12 +119,12 @@ def resume(match: Match) -> None:
     """Carry on from a state that an undo has put back, which may itself be an end."""
     game = games.of(match)
     match.status, is_over = Match.Status.RUNNING, game.results(match) is not None
-    match.ended_at = match.ended_at if is_over else None
+    match.ended_at, match.time_left = match.ended_at if is_over else None, None
     game.resume(match)
     if is_over:
         game.lock_sheets(match)
         _end(match)
-    elif match.practice:  # elsewhere the same answers would only bring back what was undone
+    elif match.practice:  # in a real fight, a standing answer would at once redo what was undone
         _play_unasked(match)
 
 
@@ -151,10 +153,6 @@ def forfeit(match: Match, name: str) -> None:
     impose(match, partial(games.of(match).ending, Ending.FORFEIT, name))
 
 
-def declare_draw(match: Match) -> None:
-    impose(match, partial(games.of(match).ending, Ending.DRAW))
-
-
 def impose(match: Match, make_move: Callable[[], object]) -> None:
     """A ruling's move. Rules that keep time would refuse it as late under a stopped clock."""
     if match.status != Match.Status.RUNNING:
@@ -181,7 +179,7 @@ def leave(match: Match, player: User) -> None:
     """The player's account is deleted, and the fight must not wait for them."""
     game = games.of(match)
     names = [seat.name for seat in game.seats(match) if seat.player_id == player.pk]
-    if not game.goes_on_without(match, player) and match.state is None:
+    if not game.release(match, player) and match.state is None:
         call_off(match, f"{f'The player of {names[0]}' if names else 'A player'} has left the site")
     for name in names:
         if match.status == Match.Status.RUNNING and name in game.still_in(match):
@@ -239,7 +237,7 @@ def clear_draw_offers(match: Match) -> list[Seat]:
 
 
 def practise(match: M, player: User, sheet: Any, text: str, set_up: Callable[[M], Post]) -> Post:
-    """`set_up` seats both sides in the unsaved match, and starts it. A second try goes back."""
+    """`set_up` seats both sides and starts it, unless the sheet is already in a practice fight."""
     check_owner(player, sheet)
     if seat := sheet.seats.filter(match__practice=True, match__status__in=Match.OPEN).first():
         return Post.objects.filter(thread=seat.match_id).latest("number")
@@ -252,12 +250,18 @@ def rematch(submission: Submission) -> Post:
     with log.changing(Match, submission.match_id) as match:
         if reason := why_no_rematch(match):
             raise Refusal(reason)
-        seats = [seat for seat in games.of(match).seats(match) if seat.accepted]
+        game = games.of(match)
+        seats, sheet = [s for s in game.seats(match) if s.accepted], attrgetter(game.sheet_field)
         own = submission.seat_among(seats)
-        order = list(dict.fromkeys(seat.side for seat in (own, *seats)))
-        sides = {seat.name: 1 + order.index(seat.side) for seat in seats if seat != own}
-        post = games.of(match).rematch(match, submission, sides)
+        enemies = [seat for seat in seats if seat.side != own.side]
+        sides = list(dict.fromkeys(seat.side for seat in enemies))
+        terms: dict[str, Any] = {"player": submission.player, "text": submission.text}
+        if not match.practice:
+            terms["allies"] = [sheet(s) for s in seats if s.side == own.side and s != own]
+            terms["enemy_sides"] = [2 + sides.index(seat.side) for seat in enemies]
+        post = game.rematch(match, sheet(own), [sheet(seat) for seat in enemies], **terms)
         match.rematch_id = post.thread_id
+        posting.raise_version(match.thread)
         return post
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict
+from typing import cast
 
 from django.db import transaction
 from django.utils.text import Truncator
@@ -39,6 +40,7 @@ def creating(match: M, *, player: User, title: str, words: str) -> Iterator[M]:
         access.check_may_post(player, words)
         forum = Forum.objects.get(game=match.game)
         match.thread = Thread.objects.create(forum=forum, title=title, author=player)
+        access.check_may_read(player, match.thread)
         match.save()
         with saved_afterwards(match, mover=player):
             match.deadline = now() + PROPOSAL_LIFE
@@ -49,6 +51,11 @@ def creating(match: M, *, player: User, title: str, words: str) -> Iterator[M]:
 def changing(model: type[M], match_id: int, mover: User | None = None) -> Iterator[M]:
     """The locked fight, as its game's own model even if `model` is just Match."""
     with transaction.atomic():
+        for held in _changing.get():
+            if held.pk == match_id:  # the outer block saves it
+                held.thread.refresh_from_db()
+                yield cast(M, held)
+                return
         thread = posting.lock(match_id)
         own_model = games.of(thread.match).model if model is Match else model
         with saved_afterwards(match := games.match_of(thread, own_model), mover):
@@ -75,8 +82,6 @@ def playing(model: type[M], submission: Submission) -> Iterator[M]:
 @contextmanager
 def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
     """`mover` is looking at the fight, and so gets no notice of what it now asks of them."""
-    if match in _changing.get():
-        raise RuntimeError("A second copy of a fight would overwrite the first.")
     deadline, version = match.deadline, match.thread.version
     token = _changing.set((*_changing.get(), match))
     try:
@@ -92,7 +97,7 @@ def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
         match.summary, owed = games.of(match).progress(match)
     match.save()
     prompts.update(match, owed, mover)
-    if match.thread.version == version:
+    if match.deadline != deadline and match.thread.version == version:  # no post has said so
         posting.raise_version(match.thread)
 
 

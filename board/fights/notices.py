@@ -65,10 +65,8 @@ def opened(match: Match, headline: str) -> None:
 def ended(match: Match) -> None:
     if match.practice:
         return
-    words, last = (
-        f"“{match}” is over. {match.summary}.",
-        match.entries.get(number=match.entry_count),
-    )
+    last = match.entries.get(number=match.entry_count)
+    words = f"“{match}” is over. {match.summary}."
     if last.move and last.player_id is None:
         words += f" {last.outcome['headline']}."  # such as a forfeit, which no player posted
     # A narrator opened the thread, and may have no seat.

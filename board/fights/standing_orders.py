@@ -44,6 +44,7 @@ def cancel(submission: Submission) -> str:
     with log.changing(Match, submission.match_id) as match:
         seat = submission.seat_among(match.seats.all())
         withdraw([seat], "You cancelled it.", submission.text)
+        posting.raise_version(match.thread)  # for its player's other tabs
         return match.thread.last_post_url
 
 
@@ -57,14 +58,12 @@ def carry_out(order: Order) -> None:
     match, game = seat.match, games.of(seat.match)
     game.look_up(games.load(match), seat.name, moving=True)
     with transaction.atomic():
-        current = posting.lock(match.pk).match
         # Another ticker, or the player, may have got there first.
-        if current.is_overdue or not due().filter(pk=order.pk, played=order.played).exists():
+        is_overdue = posting.lock(match.pk).match.is_overdue
+        if is_overdue or not due().filter(pk=order.pk, played=order.played).exists():
             return
         text = order.lines[order.played % len(order.lines)]
-        submission = Submission(
-            match.pk, seat.player, seat.pk, current.entry_count, text, order=True
-        )
+        submission = Submission(match.pk, seat.player, seat.pk, None, text, order=True)
         # Counted first, since the move may end the fight, which hands back unplayed lines.
         Order.objects.filter(pk=order.pk).update(played=F("played") + 1)
         try:
@@ -76,7 +75,7 @@ def carry_out(order: Order) -> None:
             return
         if order.times == 1:
             order.delete()
-            # A second Move Action leaves the turn where it was.
+            # If the move did not end the turn, its player must be told that the rest waits.
             for prompt in Prompt.objects.filter(seat=seat, code=order.trigger):
                 notices.asked(prompt)
         elif order.played + 1 >= order.times:

@@ -9,6 +9,7 @@ from typing import Any
 from accounts.models import User
 from board.fights import games, lifecycle, log, undo
 from board.fights.clock import add_time
+from board.fights.games import Ending
 from board.models import Match, Ruling
 from board.moderation import rulings
 from board.referee import Slip, counted
@@ -50,7 +51,7 @@ def forfeit(*, moderator: User, match: Match, name: str, reason: str) -> None:
 
 def draw(*, moderator: User, match: Match, reason: str) -> None:
     with ruling_on(match, moderator, "The fight is drawn", reason) as current:
-        lifecycle.declare_draw(current)
+        lifecycle.impose(current, partial(games.of(match).ending, Ending.DRAW))
 
 
 def void(*, moderator: User, match: Match, reason: str) -> None:

@@ -20,7 +20,6 @@ def set_hidden(*, moderator: User, post: Post, hidden: bool, reason: str) -> Non
 
 
 def mark_hidden(thread: Thread, post_id: int, hidden: bool) -> None:
-    if not thread.posts.filter(pk=post_id, hidden=not hidden).update(
-        hidden=hidden, version=thread.version
-    ):
+    post = thread.posts.filter(pk=post_id, hidden=not hidden)
+    if not post.update(hidden=hidden, version=thread.version):
         raise Refusal(f"That post is already {'hidden' if hidden else 'on show'}.")

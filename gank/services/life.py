@@ -22,7 +22,7 @@ def why_no_rest(character: Character) -> str | None:
     if character.at_rest:
         return f"{character} is already at rest."
     if seat and seat.match.status == Match.Status.RUNNING:
-        return f"{character} cannot rest in the middle of “{seat.match}”."
+        return f"{character} cannot rest in the middle of a lasting encounter."
     if character.unwritten_alteration():
         return f"{character} cannot rest until its alteration is settled."
     if character.rested_at and (next_rest := character.rested_at + TIME_BETWEEN_RESTS) > now():

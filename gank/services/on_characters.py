@@ -8,8 +8,9 @@ from board.models import Match, Picture
 from board.moderation.rulings import issue_on_sheet
 from board.referee import Refusal
 from board.time import now
-from gank.models import CatalogueEntry, Character, LedgerLine
+from gank.models import CatalogueEntry, Character
 from gank.models.characters import NUMBERS
+from gank.rules.building import Change
 from gank.services import feats, life, swag
 from gank.services.characters import write_to_ledger
 
@@ -30,14 +31,10 @@ def correct(
         if not change or not _is_possible(after):
             raise Refusal(f"The {NUMBERS[number]} of {character} cannot change by {change}.")
         last_fight = character.ledger.filter(encounter__isnull=False).first()
-        summary, since = (
-            f"{NUMBERS[number]} of {character}: {change:+}",
-            last_fight and last_fight.at,
-        )
+        summary = f"{NUMBERS[number]} of {character}: {change:+}"
+        since = last_fight.at if last_fight else None
         issue_on_sheet(moderator, character, summary, reason, aspect=number, since=since)
-        write_to_ledger(
-            character, LedgerLine(reason=f"Corrected by {moderator}: {reason}", numbers=numbers)
-        )
+        write_to_ledger(character, Change(f"Corrected by {moderator}: {reason}", numbers))
 
 
 def _is_possible(numbers: dict[str, int]) -> bool:

@@ -1,6 +1,7 @@
 """Opening an encounter, and getting into it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from accounts.models import User
 from board import access
@@ -44,8 +45,8 @@ def open_encounter(
         raise Refusal("Invite an opponent, or make the encounter open to all.")
     ours = [each for each in (character, *allies) if each]
     names = [[each.name for each in side] for side in (ours, opponents) if side]
-    if character and character.owner_id != player.pk:
-        raise NotAllowed(f"{character} is not your character.")
+    if character:
+        check_owner(player, character)
     encounter = Encounter(
         game="gank",
         host=player,
@@ -103,7 +104,7 @@ def accept(submission: Submission) -> Post:
 
 def come_in(encounter: Encounter, seat: Combatant, submission: Submission) -> Post:
     take_seat(encounter, seat)
-    by = Submission(encounter.pk, submission.player, seat.pk, submission.seen, submission.text)
+    by = replace(submission, seat_id=seat.pk)
     if encounter.state:
         leave_rest(encounter, [seat])
         newcomer = sheets.entering(seat, Catalogue(), lasting=encounter.lasting)
@@ -251,7 +252,7 @@ def _opening_slip(encounter: Encounter, opener: str) -> Slip:
     return Slip(headline=f"{opener} opens {kind}", lines=tuple(lines))
 
 
-def goes_on_without(encounter: Encounter, player: User) -> bool:
+def release(encounter: Encounter, player: User) -> bool:
     for seat in [each for each in encounter.combatants if each.player_id == player.pk]:
         if not (seat.accepted and encounter.state):
             _unseat(encounter, seat)

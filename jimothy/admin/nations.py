@@ -102,7 +102,8 @@ class StakesAdmin(ToolAdmin):
     search_fields = ["name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Belligerent]:
-        return Belligerent.objects.exclude(debt="").select_related("match__war", "match__thread")
+        debts = super().get_queryset(request).exclude(debt="")
+        return debts.select_related("match__war", "match__thread")
 
     def terms(self, debtor: Belligerent) -> str:
         return debtor.match.war.stakes

@@ -1,13 +1,12 @@
 """The moderators' buttons for nations and wars."""
 
-from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 from django import forms
 
 from accounts.models import player_called
 from board.models import Match, Thread
-from board.moderation.admin.fights import Extend, FightTool, thread_facts
+from board.moderation.admin.fights import FightTool, thread_facts
 from board.moderation.admin.tools import Tool
 from board.referee import Refusal
 from board.web.fields import LineField
@@ -105,9 +104,10 @@ class RecordSeen(FightTool):
         return any(map(proposing.awaits_sight, War.objects.filter(pk=row.pk)))
 
 
-class ExtendWithLimit(Extend):
+class ExtendWithLimit(FightTool):
     slug, label = "limit", "Give time, but cap Defense Forces"
-    service: ClassVar[Callable[..., object]] = on_nations.extend_with_limit
+    service = on_nations.extend_with_limit
+    hours = forms.IntegerField(min_value=1, max_value=720, initial=24)
     about = "So that the wait cannot be used to build up. An attack in the old time is not capped."
     limit = DefenseForcesField(help_text="The most that a late attack may count.")
 

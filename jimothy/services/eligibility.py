@@ -51,10 +51,8 @@ def _outside_the_regions(nation: Nation, rules: HouseRulesVersion) -> Obstacle |
 
 
 def why_no_war(nations: list[Nation], rules: HouseRulesVersion) -> str | None:
-    for nation in nations:
-        if found := obstacle(nation, rules):
-            return f"{nation} cannot go to war yet. {found.reason}"
-    return None
+    found = ((nation, obstacle(nation, rules)) for nation in nations)
+    return next((f"{nation} cannot go to war yet. {it.reason}" for nation, it in found if it), None)
 
 
 def check(nations: list[Nation], rules: HouseRulesVersion) -> None:

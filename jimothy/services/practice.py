@@ -20,10 +20,8 @@ def begin(*, player: User, nation: Nation, text: str = "") -> Post:
     """Any nation may, eligible or not."""
 
     def set_up(war: War) -> Post:
-        straw, seat = (
-            nations.straw_kingdom(nation.region),
-            partial(Belligerent.objects.create, match=war),
-        )
+        straw = nations.straw_kingdom(nation.region)
+        seat = partial(Belligerent.objects.create, match=war)
         own = seat(**Belligerent.describing(nation), side=1, accepted=True)
         seat(nation=straw, player=straw.owner, name=OPPONENT, side=2, accepted=True)
         opening = replace(war.opening_now(started_at=war.declared_at), practice=True)

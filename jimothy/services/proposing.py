@@ -198,10 +198,8 @@ def _is_compulsory(nations: list[Nation], rules: HouseRulesVersion) -> bool:
 
 
 def _title(sides: list[tuple[Nation, int]]) -> str:
-    names: dict[int, list[str]] = {}
-    for nation, side in sides:
-        names.setdefault(side, []).append(nation.name)
-    return log.title_from_sides(names.values())
+    numbers = dict.fromkeys(side for _, side in sides)
+    return log.title_from_sides([n.name for n, side in sides if side == each] for each in numbers)
 
 
 def _declaration(war: War) -> Slip:

@@ -23,9 +23,7 @@ def propose(submission: Submission, *, stakes: str) -> Post:
             each.agrees_stakes = each == seat
             each.save()
         slip = Slip(headline=f"{seat.name} proposes stakes", lines=(f"“{stakes}”",))
-        asked_already = [
-            each for each in war.belligerents if each.prompt == STAKES or not each.accepted
-        ]
+        asked_already = [s for s in war.belligerents if s.prompt == STAKES or not s.accepted]
         return log.append(war, slip, by=submission, affects=asked_already)
 
 

@@ -42,9 +42,7 @@ def vet(prompts: Sequence[tuple[int, str]]) -> dict[tuple[int, str], str]:
     if not (starting := [(pk, code) for pk, code in prompts if code in WHEN_BARRED]):
         return {}
     seats = Belligerent.objects.filter(match__in=[pk for pk, _ in starting])
-    seats, rules = (
-        seats.select_related("nation__owner", "nation__region"),
-        HouseRulesVersion.in_force(),
-    )
+    seats = seats.select_related("nation__owner", "nation__region")
+    rules = HouseRulesVersion.in_force()
     barred = {seat.match_id for seat in seats if eligibility.obstacle(seat.nation, rules)}
     return {(pk, code): WHEN_BARRED[code] for pk, code in starting if pk in barred}

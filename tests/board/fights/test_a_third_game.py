@@ -138,8 +138,10 @@ def test_no_caller_can_write_to_the_log_and_leave_the_fight_unsaved(bout, tusk):
     with pytest.raises(RuntimeError, match="only inside"):
         log.append(fresh(bout), Slip(headline="Forgotten"))
     again = Submission(bout.pk, tusk.user, bout.seats.first().pk, None)
-    with log.changing(Match, bout.pk), pytest.raises(RuntimeError, match="second copy"):
+    with log.changing(Match, bout.pk) as outer:
         lifecycle.offer_draw(again)
+        log.append(outer, Slip(headline="And then"))
+    assert (fresh(bout).entry_count, bout.prompts.filter(code="draw").count()) == (3, 1)
 
 
 def test_states_stored_before_a_field_was_renamed_are_still_read(bout, tusk, grenadia, monkeypatch):

@@ -1,5 +1,9 @@
+from datetime import timedelta
+
 import pytest
 
+from board.time import now
+from broadside.leaving import delete_account
 from gank.models import CatalogueEntry
 from tests.factories import fresh, make_character, open_encounter, preview_ruling, rule
 
@@ -78,3 +82,16 @@ def test_a_moderator_rewards_others_but_never_their_own(sable, grenadia, governo
     assert "Spyglass" in grenadia.get(sable).confirm("Put it in Soul")
     own = make_character(governor, "Mine")
     assert "is your own" in preview_ruling(governor, own, "Give an item", item=item).error
+
+
+def test_an_undo_in_a_locked_thread_leaves_a_full_clock(
+    wait, brine, sable, grenadia, outsider, officer
+):
+    fight = open_encounter(brine, sable, make_character(outsider, "Marrow"), free_for_all=True)
+    for each in (grenadia, outsider):
+        each.play(fight, "Accept the invitation")
+    delete_account(player=outsider.user, erase_talk=False)
+    wait(hours=71)
+    for tool in ("Lock", "Undo", "Lock"):
+        rule(officer, fight, tool)
+    assert fresh(fight).deadline - now() == timedelta(hours=72)
