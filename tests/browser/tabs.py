@@ -42,8 +42,8 @@ class Tab:
         self.page.on(
             "request", lambda each: sent.append(each.is_navigation_request() and each.method)
         )
-        button.scroll_into_view_if_needed()
-        box = button.bounding_box()
+        button.tap(trial=True)  # scrolls to it, and tries again if a live update replaces it
+        box = button.evaluate("each => each.getBoundingClientRect().toJSON()")
         with self.page.expect_event("load"):
             for _ in range(2):  # the button's own `tap` would wait for the first one's page
                 self.page.touchscreen.tap(box["x"] + 9, box["y"] + 9)
