@@ -24,12 +24,7 @@ class UserAdmin(ModeratorsRead):
     list_filter = ["is_staff", "is_active"]
     search_fields = ["username"]
     ordering = ["username"]
-    actions = ["issue_reset_links", "appoint_officers", "dismiss_officers"]
-    set_officer = staticmethod(services.set_officer)
-
-    def action_applies(self, action: str, row: User) -> bool:
-        applies = {"appoint_officers": not row.is_staff, "dismiss_officers": row.is_staff}
-        return action not in applies or (applies[action] and not row.is_superuser)
+    actions = ["issue_reset_links"]
 
     @admin.action(description="Issue a password reset link", permissions=["view"])
     def issue_reset_links(
@@ -57,23 +52,3 @@ class UserAdmin(ModeratorsRead):
         links = request.session.get("reset_links", {})
         context = self.admin_site.each_context(request) | {"title": "Reset links", "links": links}
         return TemplateResponse(request, "accounts/reset_links.html", context)
-
-    @admin.action(description="Appoint as officer", permissions=["governor"])
-    def appoint_officers(self, request: HttpRequest, players: QuerySet[User]) -> None:
-        self._set_officers(request, players, is_officer=True)
-
-    @admin.action(description="Dismiss as officer", permissions=["governor"])
-    def dismiss_officers(self, request: HttpRequest, players: QuerySet[User]) -> None:
-        self._set_officers(request, players, is_officer=False)
-
-    def _set_officers(
-        self, request: HttpRequest, players: QuerySet[User], is_officer: bool
-    ) -> None:
-        for player in players:
-            try:
-                self.set_officer(governor=signed_in(request), player=player, is_officer=is_officer)
-            except PermissionDenied as refusal:
-                messages.error(request, str(refusal))
-            else:
-                self.log_change(request, player, f"Role: {player.role}.")
-                messages.success(request, f"{player} is now: {player.role}.")

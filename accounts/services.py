@@ -12,6 +12,8 @@ from accounts.models import User
 def set_officer(*, governor: User, player: User, is_officer: bool) -> None:
     if not (governor.is_governor and governor.outranks(player)):
         raise PermissionDenied("Only the governor appoints officers, and only from the players.")
+    if is_officer and not player.is_active:
+        raise PermissionDenied(f"Nobody can sign in as {player}, so they cannot be an officer.")
     player.is_staff = is_officer
     player.save(update_fields=["is_staff"])
 
@@ -22,6 +24,12 @@ def reset_link(*, moderator: User, player: User) -> str:
         raise PermissionDenied(f"You cannot issue a reset link for {player}, who is not below you.")
     key = {"uidb36": user_pk_to_url_str(player), "key": default_token_generator.make_token(player)}
     return settings.SITE_URL + reverse("account_reset_password_from_key", kwargs=key)
+
+
+def reset_two_factor(*, governor: User, player: User) -> None:
+    if not (governor.is_governor and governor.outranks(player)):
+        raise PermissionDenied("Only the governor resets two-factor codes, and not a governor's.")
+    Authenticator.objects.filter(user=player).delete()
 
 
 def nobody() -> User:

@@ -116,6 +116,8 @@ def may_dispute(player: User, post: Post) -> bool:
 
 
 def why_no_appeal(player: User, ruling: Ruling) -> str | None:
+    if ruling.is_overturned:
+        return "This ruling has been overturned."
     if ruling.is_final:
         return "The governor's word is final."
     if not ruling.parties.filter(pk=player.pk).exists():

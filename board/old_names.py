@@ -167,6 +167,12 @@ def _prepare(order: Any) -> None:
     _game(match).look_up(match, order.seat.name, moving=True)
 
 
+def _reverse_result(match: Any, *, reopening: bool) -> None:
+    if reopening and (why := _life("why_no_reopening")(match)):
+        raise Refusal(why)
+    _life("reverse_result")(match)
+
+
 _RULINGS = {
     "correct_health": _saving(
         lambda match, name, health: _life("impose")(
@@ -180,7 +186,7 @@ _RULINGS = {
     ),
     "forfeit": partial(_saving_at, "board.fights.lifecycle:forfeit"),
     "resume": partial(_saving_at, "board.fights.lifecycle:resume"),
-    "reverse_result": "board.fights.lifecycle:reverse_result",
+    "reverse_result": _reverse_result,
     "set_deadline": _saving(_set_deadline),
     "sheets": lambda match: _game(match).sheets(match),
     "void": partial(_saving_at, "board.fights.lifecycle:void"),
@@ -416,9 +422,13 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
     "jimothy.services.overruling": {
         "*": "jimothy.services.rewards",
         **_RULINGS,
-        "pardon": "jimothy.services.on_nations:end_penalty",
+        "pardon": "jimothy.services.penalties:give_back",
     },
-    "jimothy.services.regions": {"tell_owner": "jimothy.services.regions:notify_owner"},
+    "jimothy.services.regions": {
+        "tell_owner": lambda nation, news: _at("board.notices.notifying:notify")(
+            [nation.owner], "ruling", news, nation.get_absolute_url()
+        )
+    },
     "jimothy.services.rulings": {"*": "jimothy.services.on_nations"},
     "jimothy.services.standing": {
         "*": "jimothy.services.progress",

@@ -24,6 +24,7 @@ urlpatterns = [
     path("posts/<int:pk>/report/", moderation.report, name="report"),
     path("preview/", forums.preview, name="preview"),
     path("rulings/", moderation.rulings, name="rulings"),
+    path("rulings/<int:pk>/", moderation.ruling, name="ruling"),
     path("rulings/<int:pk>/appeal/", moderation.appeal, name="appeal"),
     path("threads/<int:pk>/", thread.FightPage.as_view(), name="thread"),
     path("threads/<int:pk>/chart/", history.chart, name="chart"),

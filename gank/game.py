@@ -16,7 +16,16 @@ from gank.rules import moves
 from gank.rules.fight import Fight
 from gank.rules.options import deadlocked
 from gank.rules.record import MOVE, RECORD
-from gank.services import fighting, practice, progress, proposing, rewards, sheets, waiting
+from gank.services import (
+    fighting,
+    parts,  # noqa: F401 (registers them)
+    practice,
+    progress,
+    proposing,
+    rewards,
+    sheets,
+    waiting,
+)
 
 ENDINGS: dict[Ending, moves.Move] = {
     Ending.DRAW: moves.Draw(),
@@ -47,6 +56,8 @@ class Gank(Game[Encounter]):
     lock_sheets = staticmethod(rewards.lock_sheets)
     reward = staticmethod(rewards.reward)
     take_back_rewards = staticmethod(rewards.take_back)
+    on_void = staticmethod(rewards.take_back_gifts)
+    why_no_reopening = staticmethod(rewards.why_no_reopening)
 
     def panel(self, match: Encounter) -> str:
         context: dict[str, object] = {"match": match, "gathering": match.combatants}

@@ -25,8 +25,9 @@ from jimothy.services import (
     fighting,
     forces,
     ledger,
-    on_nations,
     orders,
+    parts,  # noqa: F401 (registers them)
+    penalties,
     practice,
     progress,
     proposing,
@@ -66,6 +67,7 @@ class Jimothy(Game[War]):
     lock_sheets = staticmethod(ledger.lock_sheets)
     reward = staticmethod(rewards.reward)
     take_back_rewards = staticmethod(rewards.take_back)
+    why_no_reopening = staticmethod(rewards.why_no_reopening)
     describe_order = staticmethod(orders.describe)
     obey = staticmethod(orders.obey)
     shared = staticmethod(sharing.for_the_message_board)
@@ -139,6 +141,7 @@ def _page(route: str, name: str) -> str | None:
 
 
 games.register(Jimothy())
-on_players.ended.connect(on_nations.end_penalty)
+on_players.ended.connect(penalties.give_back)
+on_players.resumed.connect(penalties.take_again)
 markup.add_link_tag("nation", partial(_page, "jimothy:nation"))
 markup.add_link_tag("region", partial(_page, "jimothy:region"))

@@ -78,3 +78,11 @@ def preview_ruling(moderator, row, tool, /, **fields):
     row = row.thread if isinstance(row, Match) else row
     page = moderator.get(f"/admin/{row._meta.app_label}/{row._meta.model_name}/{row.pk}/change/")
     return page.follow(tool).submit("Preview", **{"reason": "For good cause."} | fields)
+
+
+def answer(moderator, row, slug, reason="For good cause."):
+    """Answer a request on its own form. A refusal comes back as it is."""
+    page = moderator.get(f"/admin/{row._meta.app_label}/{row._meta.model_name}/{row.pk}/do/{slug}/")
+    if page.select("form.tool"):
+        page = page.submit("Preview", reason=reason)
+    return page.submit("Confirm") if page.select("#effects") else page

@@ -176,11 +176,19 @@ class Game(ABC, Generic[M]):
     def reward(self, match: M, /) -> None:
         """What an end does to the sheets. The seats already have their results."""
 
-    def take_back_rewards(self, match: M, /, *, reopening: bool) -> None:
-        """Raises a Refusal if later play stands in the way."""
+    def take_back_rewards(self, match: M, /) -> None:
+        """The seats have already lost their results."""
 
-    def resume(self, match: M, /) -> None:
-        """An undo has put the state back. Give whoever is on turn a full clock."""
+    def on_void(self, match: M, /) -> None:
+        """Take back whatever else the fight gave."""
+
+    def why_no_reopening(self, match: M, /) -> str | None:
+        """The later play that stands in the way, if any does."""
+        return None
+
+    def resume(self, match: M, deadline: datetime | None, /) -> None:
+        """The state has been put back. With no deadline, whoever is on turn gets a full clock."""
+        match.deadline = deadline
 
     def set_deadline(self, match: M, deadline: datetime, /) -> None:
         match.deadline = deadline

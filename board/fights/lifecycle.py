@@ -101,12 +101,20 @@ def close(match: Match, status: Match.Status, summary: str) -> None:
         notices.ended(match)
 
 
-def reverse_result(match: Match, *, reopening: bool) -> None:
+def reverse_result(match: Match) -> None:
     """The one place where a result, and all that it gave, is taken back."""
-    if not match.is_open:
-        games.of(match).lock_sheets(match)
+    game = games.of(match)
+    if match.status == Match.Status.OVER and any(seat.result for seat in game.seats(match)):
+        game.lock_sheets(match)
         _set_results(match, {})
-        games.of(match).take_back_rewards(match, reopening=reopening)
+        game.take_back_rewards(match)
+
+
+def why_no_reopening(match: Match) -> str | None:
+    if match.is_open:
+        return None
+    games.of(match).lock_sheets(match)
+    return games.of(match).why_no_reopening(match)
 
 
 def _set_results(match: Match, results: Mapping[str, str]) -> None:
@@ -120,7 +128,7 @@ def resume(match: Match) -> None:
     game = games.of(match)
     match.status, is_over = Match.Status.RUNNING, game.results(match) is not None
     match.ended_at, match.time_left = match.ended_at if is_over else None, None
-    game.resume(match)
+    game.resume(match, None)
     if is_over:
         game.lock_sheets(match)
         _end(match)
@@ -142,7 +150,9 @@ def void(match: Match) -> None:
     if match.status == Match.Status.CALLED_OFF:
         raise Refusal("This fight has already been called off.")
     if match.opening:
-        reverse_result(match, reopening=False)
+        reverse_result(match)
+        game.lock_sheets(match)
+        game.on_void(match)
         _write_step(match, game.step(match, game.ending(Ending.VOID)))
     else:
         log.append(match, Slip(headline="There is no fight"))

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from board.models.threads import Post, Thread
 from board.time import now
@@ -15,6 +16,10 @@ class Ruling(models.Model):
         OFFICER = "officer"
         NARRATOR = "narrator"
 
+    class Outcome(models.TextChoices):
+        STANDS = "stands", "Upheld on appeal"
+        OVERTURNED = "overturned"
+
     moderator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     role = models.CharField(max_length=10, choices=Role)  # as it was at the time
     summary = models.TextField()
@@ -25,7 +30,10 @@ class Ruling(models.Model):
     # Whom it concerns, and so who may appeal it.
     parties = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="rulings")
     subject = models.CharField(max_length=60, blank=True)  # see moderation.rulings.subject_of
-    reversal = models.JSONField(default=dict)  # what overturning it on appeal would put back
+    reversal = models.JSONField(default=dict)  # what it changed; see moderation.recording
+    reviews = models.ForeignKey("self", models.PROTECT, null=True, related_name="reviewed_by")
+    outcome = models.CharField(max_length=10, choices=Outcome, blank=True)  # of a review of it
+    notes = models.TextField(blank=True)  # what an overturn could not put back
     at = models.DateTimeField(default=now)
 
     class Meta:
@@ -35,9 +43,20 @@ class Ruling(models.Model):
     def __str__(self) -> str:
         return self.summary
 
+    def get_absolute_url(self) -> str:
+        return reverse("ruling", args=[self.pk])
+
     @property
     def is_final(self) -> bool:
-        return self.role == self.Role.GOVERNOR
+        return self.role == self.Role.GOVERNOR or self.outcome == self.Outcome.STANDS
+
+    @property
+    def is_open_to_appeal(self) -> bool:
+        return not (self.is_final or self.is_overturned)
+
+    @property
+    def is_overturned(self) -> bool:
+        return self.outcome == self.Outcome.OVERTURNED
 
 
 class Case(models.Model):

@@ -59,6 +59,7 @@ class Thread(models.Model):
     last_post_at = models.DateTimeField(default=now)
     locked = models.BooleanField(default=False)
     pinned = models.BooleanField(default=False)
+    hidden = models.BooleanField(default=False)  # from all but the moderators
     post_count = models.PositiveIntegerField(default=0)
     # Rises with every change, so an open page can ask for what it has missed.
     version = models.PositiveIntegerField(default=0)
@@ -96,7 +97,7 @@ class PostQuerySet(models.QuerySet["Post"]):
             "author": ("username", "is_active", "is_staff", "is_superuser"),
             "seat": ("name", "side", "sheet_url", "picture"),
             "entry": ("outcome",),
-            "ruling": ("role", "own_fight", "summary", "reason"),
+            "ruling": ("role", "own_fight", "summary", "reason", "outcome", "notes"),
         }
         own = ("thread", "number", "kind", "html", "hidden", "undone", "by_order")
         related = (f"{name}__{field}" for name, fields in shown.items() for field in fields)

@@ -14,6 +14,7 @@ from board.referee import NotAllowed, Refusal
 from board.threads import posting
 
 MOST_OPEN = 10
+SETTLED = "That has already been settled."
 
 
 @transaction.atomic
@@ -47,7 +48,7 @@ def appeal(*, player: User, ruling: Ruling, text: str) -> None:
 def close(case: Case) -> None:
     """Whoever closes it first has settled it."""
     if not Case.objects.filter(pk=case.pk, is_open=True).update(is_open=False):
-        raise Refusal("That has already been settled.")
+        raise Refusal(SETTLED)
     if case.kind == Case.Kind.DISPUTE and case.post:
         prompts.update_in(case.post.thread_id)
 

@@ -12,6 +12,7 @@ from board.fights.clock import add_time
 from board.fights.games import Ending
 from board.models import Match, Ruling
 from board.moderation import rulings
+from board.moderation.recording import recorded
 from board.referee import Slip, counted
 from board.time import now
 
@@ -21,11 +22,10 @@ def ruling_on(
     match: Match, moderator: User, summary: str, reason: str, *, back_to: datetime | None = None
 ) -> Iterator[Any]:
     """The locked fight, with the ruling posted. It changes play from `back_to` or the last turn."""
-    with log.changing(Match, match.pk) as current:
+    with recorded(match), log.changing(Match, match.pk) as current:
         last_turn = current.last_turn_up_to(current.entry_count)
         since = back_to or (last_turn.at if last_turn else None)
-        reversal = {"move": current.last_move} if current.opening else {}
-        rulings.issue_in(current.thread, moderator, summary, reason, since=since, reversal=reversal)
+        rulings.issue_in(current.thread, moderator, summary, reason, since=since)
         yield current
 
 
@@ -71,7 +71,7 @@ def extending(
 ) -> Iterator[Any]:
     """The locked match, with the ruling posted that gives it more time."""
     summary = f"The clock is extended by {counted(hours, 'hour')}{proviso}"
-    with log.changing(Match, match.pk) as current:
+    with recorded(match, aspect="clock"), log.changing(Match, match.pk) as current:
         # More time overturns nothing, so no earlier ruling stands in its way.
         rulings.issue_in(current.thread, moderator, summary, reason, aspect="clock", since=now())
         yield current
@@ -81,13 +81,21 @@ def extend_all(*, moderator: User, hours: int, reason: str) -> int:
     """Returns how many. It favours nobody, so an officer's own fights are included."""
     summary = f"Every clock is extended by {counted(hours, 'hour')}"
     rulings.check_moderator(moderator)
-    role = rulings.role_of(moderator)
-    rulings.publish(Ruling(moderator=moderator, role=role, summary=summary, reason=reason), [])
+    ruling = Ruling(
+        moderator=moderator,
+        role=rulings.role_of(moderator),
+        summary=summary,
+        reason=reason,
+        subject="clocks",
+    )
     matches = Match.objects.filter(deadline__isnull=False).only("game").order_by("pk")
-    for match in matches:
-        with log.changing(Match, match.pk) as current:
-            if current.deadline:
-                slip = Slip(headline=summary, lines=(f"Ruled by {moderator}: {reason}",))
-                log.append(current, slip, affects=current.seats.exclude(prompt=""))
-                add_time(current, hours)
+    with recorded(*matches, aspect="clock"):
+        rulings.publish(ruling, [])  # those on the clock are told in their own threads
+        ruling.parties.set(User.objects.filter(seats__match__deadline__isnull=False).distinct())
+        for match in matches:
+            with log.changing(Match, match.pk) as current:
+                if current.deadline:
+                    slip = Slip(headline=summary, lines=(f"Ruled by {moderator}: “{reason}”",))
+                    log.append(current, slip, affects=current.seats.exclude(prompt=""))
+                    add_time(current, hours)
     return len(matches)

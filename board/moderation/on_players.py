@@ -1,49 +1,54 @@
 """Punishing players, and appointing officers."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
 from django.dispatch import Signal
+from django.urls import reverse
 
 from accounts import services
 from accounts.models import User
 from board.models import Notice, Punishment
 from board.moderation import rulings
+from board.moderation.recording import created, recorded
 from board.notices.notifying import notify
 from board.referee import NotAllowed, Refusal, counted
 from board.time import now
 
-ended = Signal()  # for a game that has something to give back
+# For a game that has something to give back, or to take again.
+ended, resumed = Signal(), Signal()
+APPOINTED = "The governor's choice."
 
 
-@transaction.atomic
+@recorded()
 def punish(*, moderator: User, punishment: Punishment, days: int, reason: str) -> None:
     player = punishment.player
     if not moderator.outranks(player):
         raise NotAllowed(f"You cannot punish {player}, who is not below you.")
     punishment.reason, punishment.ends_at = reason, now() + timedelta(days=days)
     punishment.save()
+    created(punishment)
     rulings.issue(
         moderator=moderator,
         summary=f"{punishment}, for {counted(days, 'day')}",
         reason=reason,
         about=Punishment(pk=punishment.pk),
         against=player,
-        reversal={"punishment": punishment.pk},
     )
     _note_on_account(player)
 
 
-@transaction.atomic
 def lift_punishment(*, moderator: User, punishment: Punishment, reason: str) -> None:
     if not moderator.outranks(punishment.player):
         raise NotAllowed(f"You cannot pardon {punishment.player}, who is not below you.")
     summary, player = f"Lifted: {punishment}", punishment.player
-    rulings.issue(
-        moderator=moderator, summary=summary, reason=reason, about=punishment, against=player
-    )
-    end_punishment(punishment)
+    with recorded(punishment):
+        rulings.issue(
+            moderator=moderator, summary=summary, reason=reason, about=punishment, against=player
+        )
+        end_punishment(punishment)
 
 
 @transaction.atomic
@@ -54,17 +59,34 @@ def end_punishment(punishment: Punishment) -> None:
     _note_on_account(punishment.player)
 
 
+def resume_punishment(punishment: Punishment) -> None:
+    Punishment.objects.filter(pk=punishment.pk).update(is_over=False)
+    resumed.send(Punishment, punishment=punishment)
+    _note_on_account(punishment.player)
+
+
 def _note_on_account(player: User) -> None:
     ends = player.punishments.filter(is_over=False).aggregate(last=Max("ends_at"))
     player.punished_until = ends["last"]
     player.save(update_fields=["punished_until"])
 
 
-@transaction.atomic
-def set_officer(*, governor: User, player: User, is_officer: bool) -> None:
-    was_officer = player.is_staff
-    services.set_officer(governor=governor, player=player, is_officer=is_officer)
-    if is_officer != was_officer:
-        made = f"{governor} has made you an officer. Press Moderate to see what waits.", "/admin/"
-        unmade = "You are no longer an officer.", player.get_absolute_url()
-        notify([player], Notice.Kind.RULING, *(made if is_officer else unmade))
+def set_officer(*, governor: User, player: User, is_officer: bool, reason: str = APPOINTED) -> None:
+    with recorded(player, aspect="office"):
+        was_officer = player.is_staff
+        services.set_officer(governor=governor, player=player, is_officer=is_officer)
+        if is_officer == was_officer:
+            return
+        summary = f"{player} is {'made' if is_officer else 'no longer'} an officer"
+        scope: dict[str, Any] = {"about": player, "aspect": "office", "against": player}
+        rulings.issue(moderator=governor, summary=summary, reason=reason, **scope)
+        if is_officer:
+            words = f"{governor} has made you an officer. Press Moderate to see what waits."
+            notify([player], Notice.Kind.TURN, words, "/admin/", in_public=None)
+
+
+def reset_two_factor(*, governor: User, player: User) -> None:
+    """It is not published, since that would say whose account has only a password."""
+    services.reset_two_factor(governor=governor, player=player)
+    words = f"{governor} has switched off your two-factor codes. Set them up again."
+    notify([player], Notice.Kind.RULING, words, reverse("mfa_index"))

@@ -5,6 +5,7 @@ from django.db import transaction
 from accounts.models import User
 from board.models import Post, Thread
 from board.moderation import rulings
+from board.moderation.recording import recorded
 from board.referee import Refusal
 from board.threads import posting
 
@@ -14,9 +15,9 @@ def set_hidden(*, moderator: User, post: Post, hidden: bool, reason: str) -> Non
     """Only the prose is hidden. A move stays, and so does its slip."""
     thread = posting.lock(post.thread_id)
     summary = f"Post № {post.number} is {'hidden' if hidden else 'restored'}"
-    scope = {"about": post, "against": post.author, "reversal": {"post": post.pk} if hidden else {}}
-    rulings.issue_in(thread, moderator, summary, reason, **scope)
-    mark_hidden(thread, post.pk, hidden)
+    with recorded(post):
+        rulings.issue_in(thread, moderator, summary, reason, about=post, against=post.author)
+        mark_hidden(thread, post.pk, hidden)
 
 
 def mark_hidden(thread: Thread, post_id: int, hidden: bool) -> None:

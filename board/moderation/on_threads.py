@@ -1,11 +1,10 @@
 """A moderator's rulings on a thread: locking, pinning and moving it."""
 
-from django.db import transaction
-
 from accounts.models import User
 from board.fights import clock, log
 from board.models import Forum, Match, Thread
 from board.moderation import rulings
+from board.moderation.recording import recorded
 from board.referee import Refusal
 from board.threads import posting
 
@@ -22,16 +21,15 @@ def move(*, moderator: User, thread: Thread, forum: Forum, reason: str) -> None:
     _change(moderator, thread, "forum_id", forum.pk, f"moved to {forum}", reason)
 
 
-@transaction.atomic
 def _change(
     moderator: User, thread: Thread, field: str, value: object, done: str, reason: str
 ) -> None:
-    thread = posting.lock(thread.pk)
-    if getattr(thread, field) == value:
-        raise Refusal(f"The thread is already {done}.")
-    scope = {"aspect": field, "reversal": {"thread": field, "was": getattr(thread, field)}}
-    rulings.issue_in(thread, moderator, f"The thread is {done}", reason, **scope)
-    set_field(thread, field, value)
+    with recorded(thread):
+        thread = posting.lock(thread.pk)
+        if getattr(thread, field) == value:
+            raise Refusal(f"The thread is already {done}.")
+        rulings.issue_in(thread, moderator, f"The thread is {done}", reason, aspect=field)
+        set_field(thread, field, value)
 
 
 def set_field(thread: Thread, field: str, value: object) -> None:

@@ -1,17 +1,27 @@
 """Every decision of a moderator is checked, and made public, here."""
 
-from datetime import datetime
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from functools import reduce
+from operator import or_
 from typing import Any
 
-from django.db.models import Model
+from django.db.models import Model, Q, QuerySet
 
 from accounts.models import User
+from board import access
 from board.fights import prompts
 from board.models import Notice, Post, Ruling, Thread
+from board.moderation import recording
 from board.notices.notifying import notify
 from board.records import Json
 from board.referee import NotAllowed, Refusal
 from board.threads import posting
+from board.time import now
+
+LATELY, MOST_SHOWN = timedelta(days=30), 3
+NO_REASON = "No reason was given."  # only by a program: every form asks for one
+GOVERNOR_HAS_RULED = "The governor has ruled on this, and only the governor can rule again."
 
 
 def subject_of(row: Model, aspect: str = "") -> str:
@@ -36,6 +46,7 @@ def issue(
     aspect: str = "",
     thread: Thread | None = None,
     against: User | None = None,
+    parties: Iterable[User] = (),
     since: datetime | None = None,
     reversal: Json | None = None,
 ) -> Ruling:
@@ -44,13 +55,13 @@ def issue(
     It changes what has happened from `since` on. An officer may not if the governor ruled then.
     """
     fighters = parties_to(thread) if thread else []
-    check_may_rule(moderator, fighters, against)
+    parties = [*fighters, *parties]
+    check_may_rule(moderator, parties, against)
     subject = subject_of(about, aspect)
     final = Ruling.objects.filter(subject=subject, role=Ruling.Role.GOVERNOR)
+    final = final.exclude(outcome=Ruling.Outcome.OVERTURNED)
     if not moderator.is_governor and (final.filter(at__gte=since) if since else final).exists():
-        raise NotAllowed("The governor has ruled on this, and only the governor can rule again.")
-    if not reason.strip():
-        raise Refusal("A ruling needs a reason.")
+        raise NotAllowed(GOVERNOR_HAS_RULED)
     ruling = Ruling(
         moderator=moderator,
         role=role_of(moderator),
@@ -61,7 +72,7 @@ def issue(
         subject=subject,
         reversal=reversal or {},
     )
-    return publish(ruling, [*fighters, *filter(None, [against])])
+    return publish(ruling, [*parties, *filter(None, [against])])
 
 
 def check_moderator(player: User) -> None:
@@ -80,11 +91,15 @@ def check_may_rule(moderator: User, parties: list[User], against: User | None = 
 
 
 def publish(ruling: Ruling, parties: list[User]) -> Ruling:
+    if not ruling.reason.strip():
+        raise Refusal("A ruling needs a reason.")
+    access.check_may_write(ruling.moderator)
     if ruling.thread:
         ruling.post = posting.add_post(
             ruling.thread, kind=Post.Kind.RULING, author=ruling.moderator, text=""
         )
     ruling.save()
+    recording.published(ruling)
     ruling.parties.set(parties)
     notify_parties(ruling, parties)
     if ruling.thread:
@@ -95,7 +110,15 @@ def publish(ruling: Ruling, parties: list[User]) -> Ruling:
 def notify_parties(ruling: Ruling, parties: list[User]) -> None:
     where = f" in “{ruling.thread}”" if ruling.thread else ""
     others = [each for each in parties if each != ruling.moderator]
-    notify(others, Notice.Kind.RULING, f"A ruling{where}: {ruling}", ruling.post or "/rulings/")
+    link = ruling.post or ruling.get_absolute_url()
+    notify(others, Notice.Kind.RULING, f"A ruling{where}: {ruling}", link)
+
+
+def set_outcome(ruling: Ruling, outcome: str) -> None:
+    Ruling.objects.filter(pk=ruling.pk).update(outcome=outcome)
+    if ruling.thread_id:  # its post shows the outcome
+        posting.raise_version(thread := posting.lock(ruling.thread_id))
+        thread.posts.filter(ruling=ruling).update(version=thread.version)
 
 
 def issue_on_sheet(moderator: User, sheet: Any, summary: str, reason: str, **scope: Any) -> None:
@@ -107,3 +130,10 @@ def issue_in(thread: Thread, moderator: User, summary: str, reason: str, **scope
     """It is posted in the thread, and is about the thread unless `scope` says otherwise."""
     scope = {"about": thread, "thread": thread, **scope}
     issue(moderator=moderator, summary=summary, reason=reason, **scope)
+
+
+def lately_on(*rows: Model) -> QuerySet[Ruling]:
+    """So that a player finds the answer, with its reason, on the page where they asked."""
+    about = (Q(subject__startswith=subject_of(row)) for row in rows)
+    recent = Ruling.objects.filter(reduce(or_, about), at__gt=now() - LATELY)
+    return recent.select_related("moderator", "post").prefetch_related("parties")[:MOST_SHOWN]

@@ -3,10 +3,15 @@
 from django.db import transaction
 
 from accounts.models import User
-from board.fights import log, undo
-from board.models import Case, Match, Punishment, Ruling
-from board.moderation import cases, on_fights, on_players, on_posts, on_threads, rulings
-from board.referee import NotAllowed
+from board.models import Case
+from board.moderation import (
+    cases,
+    on_fights,
+    on_posts,
+    overturning,
+    rulings,
+)
+from board.referee import NotAllowed, Refusal
 from board.threads import posting
 
 
@@ -35,47 +40,18 @@ def settle_dispute(*, moderator: User, case: Case, uphold: bool, reason: str) ->
 
 
 @transaction.atomic
-def settle_appeal(*, moderator: User, case: Case, overturn: bool, reason: str) -> None:
+def settle_appeal(
+    *, moderator: User, case: Case, overturn: bool, reason: str, in_words_only: bool = False
+) -> None:
+    """It settles every appeal against the same ruling."""
     if not moderator.is_governor:
         raise NotAllowed("An appeal is for the governor.")
-    appealed = case.appealed
-    assert appealed
-    thread = posting.lock(appealed.thread_id) if appealed.thread_id else None
-    parties = list(appealed.parties.all())
-    ruling = Ruling(
-        moderator=moderator,
-        role=Ruling.Role.GOVERNOR,
-        summary=f"On appeal, this {'is overturned' if overturn else 'stands'}: {appealed}",
-        reason=reason,
-        own_fight=thread is not None and moderator in parties,
-        thread=thread,
-        subject=appealed.subject,
-    )
-    rulings.publish(ruling, parties)
-    cases.close(case)
-    appealed.appeals.update(is_open=False)
+    if not Case.objects.filter(pk=case.pk, is_open=True).exists():
+        raise Refusal(cases.SETTLED)
+    assert case.appealed
     if overturn:
-        _reverse(appealed)
-
-
-def _reverse(ruling: Ruling) -> None:
-    """Rulings with no reversal of their own are put right with the ordinary tools."""
-    pk = ruling.thread_id or 0
-    match ruling.reversal:
-        case {"move": number}:
-            with log.changing(Match, pk) as fight:
-                if number != fight.last_move:
-                    undo.return_to(fight, number)
-        case {"undo": number}:
-            with log.changing(Match, pk) as fight:
-                if entry := fight.moves().filter(number=number).first():
-                    undo.undo_from(fight, entry)
-        case {"thread": field, "was": value}:
-            later = Ruling.objects.filter(subject=ruling.subject, pk__gt=ruling.pk)
-            if not later.filter(reversal__has_key="thread").exists():  # one that was not appealed
-                on_threads.set_field(posting.lock(pk), field, value)
-        case {"post": post_id}:
-            on_posts.mark_hidden(posting.lock(pk), post_id, hidden=False)
-        case {"punishment": punishment_id}:
-            for punishment in Punishment.objects.filter(pk=punishment_id, is_over=False):
-                on_players.end_punishment(punishment)
+        overturning.overturn(
+            moderator=moderator, ruling=case.appealed, reason=reason, in_words_only=in_words_only
+        )
+    else:
+        overturning.uphold(moderator=moderator, ruling=case.appealed, reason=reason)

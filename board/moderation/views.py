@@ -4,11 +4,13 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
-from accounts.models import signed_in
+from accounts.models import player_called, signed_in
 from board import access
 from board.models import Post, Ruling
 from board.moderation import cases
@@ -56,7 +58,7 @@ def appeal(request: HttpRequest, pk: int) -> HttpResponse:
         request,
         CaseForm(posted(request)),
         lambda data: cases.appeal(player=player, ruling=ruling, **data),
-        then=ruling.post or "rulings",
+        then=ruling.post or ruling,
         done="The governor has your appeal.",
         title="Appeal to the governor",
         intro=f"The ruling: {ruling}. You can appeal it once, and the governor's word is final.",
@@ -67,10 +69,29 @@ def appeal(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def rulings(request: HttpRequest) -> HttpResponse:
     log = access.readable(request.user, Ruling.objects.select_related("moderator", "post__thread"))
+    if name := request.GET.get("player", ""):
+        log = log.filter(parties=player) if (player := player_called(name)) else log.none()
     page = Paginator(log.prefetch_related("parties"), RULINGS_PER_PAGE).get_page(
         request.GET.get("page")
     )
-    return render(request, "board/rulings.html", {"page": page})
+    return render(
+        request,
+        "board/rulings.html",
+        {"page": page, "name": name, "filters": name and urlencode({"player": name})},
+    )
+
+
+@require_safe
+def ruling(request: HttpRequest, pk: int) -> HttpResponse:
+    ruling, player = access.get_or_404(request.user, Ruling, pk=pk), request.user
+    story = Ruling.objects.filter(Q(pk__in=[pk, ruling.reviews_id]) | Q(reviews=ruling))
+    context = {
+        "ruling": ruling,
+        "rulings": story.select_related("moderator", "post__thread").reverse(),
+        "is_appealed": player.is_authenticated
+        and ruling.appeals.filter(player=player, is_open=True).exists(),
+    }
+    return render(request, "board/ruling.html", context)
 
 
 class CaseForm(forms.Form):

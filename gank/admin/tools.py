@@ -1,38 +1,65 @@
-"""The moderators' buttons for characters."""
+"""The moderators' buttons for characters, and for what their players ask."""
 
 from django import forms
 
+from board.moderation import parts
 from board.moderation.admin.tools import Tool
+from board.moderation.parts import Root
 from gank.forms.fields import ScoresField
-from gank.models import CatalogueEntry, Character
+from gank.models import Alteration, CatalogueEntry, Character, Feat
 from gank.models.characters import NUMBERS
-from gank.services import on_characters, sheets
+from gank.services import feats, life, on_characters
 
 
-class CharacterTool(Tool):
+class Correct(Tool):
     model = Character
-
-    def facts(self) -> dict[str, object]:
-        character = Character.objects.select_for_update(no_key=True).get(pk=self.row.pk)
-        return {"The sheet": sheets.in_a_line(character)}
-
-
-class Correct(CharacterTool):
     slug, label, service = "correct", "Correct a number", on_characters.correct
     number = forms.ChoiceField(choices=NUMBERS)
     change = forms.IntegerField(label="Change it by", min_value=-1000, max_value=1000)
 
 
-class GrantFeat(CharacterTool):
+class GrantFeat(Tool):
+    model = Character
     slug, label, service = "feat", "Grant a feat", on_characters.grant_feat
     about = "Give the deed as the reason. The owner places the point."
     scores = ScoresField()
 
 
-class GiveItem(CharacterTool):
+class GiveItem(Tool):
+    model = Character
     slug, label, service = "item", "Give an item", on_characters.give_item
     item = forms.ModelChoiceField(CatalogueEntry.objects.filter(kind=CatalogueEntry.Kind.ITEM))
 
 
-class ClearPortrait(CharacterTool):
+class ClearPortrait(Tool):
+    model = Character
     slug, label, service = "clear", "Remove its portrait and notes", on_characters.clear_portrait
+
+
+class Answer(Tool):
+    @classmethod
+    def applies(cls, row: Feat | Alteration) -> bool:
+        return row.status == row.Status.ASKED
+
+    def facts(self) -> dict[str, object]:
+        return parts.facts([Root.of(self.row.character)])
+
+
+class ApproveFeat(Answer):
+    model, slug, label, service = Feat, "approve", "Approve the feat", feats.judge
+    fixed, usual_reason = {"approve": True}, "It is a deed worth a tale."
+
+
+class RefuseFeat(Answer):
+    model, slug, label, service = Feat, "refuse", "Refuse the feat", feats.judge
+    fixed = {"approve": False}
+
+
+class ApproveAlteration(Answer):
+    model, slug, label = Alteration, "approve", "Approve the alteration"
+    service, fixed, usual_reason = life.judge_alteration, {"approve": True}, "It fits the story."
+
+
+class SendBackAlteration(Answer):
+    model, slug, label = Alteration, "refuse", "Send it back to be rewritten"
+    service, fixed = life.judge_alteration, {"approve": False}

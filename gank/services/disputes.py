@@ -1,13 +1,16 @@
 """A narrator's rulings. Like an officer's, they are public and can be appealed."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from django.db.models import Q
 
 from board.fights import undo
 from board.fights.choice import Submission
-from board.models import Case, Entry, Post, Ruling
+from board.models import Case, Entry, Match, Post, Ruling
 from board.moderation import cases, rulings
+from board.moderation.recording import recorded
 from board.records import Json
 from board.referee import Refusal
 from gank.models import Alteration, Encounter, Feat, Swag
@@ -18,9 +21,18 @@ from gank.services.progress import moderator_ruled_since
 STEPPED_IN = "A moderator has stepped in, so this is theirs to settle."
 
 
+@contextmanager
+def _ruling(submission: Submission) -> Iterator[Encounter]:
+    with (
+        recorded(Match(pk=submission.match_id)),
+        narrated(submission, even_when_over=True) as encounter,
+    ):
+        yield encounter
+
+
 def settle(submission: Submission, *, dispute: Case, uphold: bool, reason: str) -> Post:
     """Upholding undoes the turn and all after it."""
-    with narrated(submission, even_when_over=True) as encounter:
+    with _ruling(submission) as encounter:
         if dispute.post is None or dispute.post.thread_id != encounter.pk:
             raise Refusal("That dispute is not about this encounter.")
         turn = encounter.last_turn_up_to(dispute.post.entry.number) if uphold else None
@@ -53,7 +65,7 @@ def why_no_undo(encounter: Encounter, entry: Entry) -> str | None:
 
 
 def undo_last_turn(submission: Submission, *, reason: str) -> Post:
-    with narrated(submission, even_when_over=True) as encounter:
+    with _ruling(submission) as encounter:
         entry = last_to_undo(encounter)
         if entry is None:
             raise Refusal("Nobody has moved yet.")
@@ -66,7 +78,7 @@ def undo_last_turn(submission: Submission, *, reason: str) -> Post:
 
 def take_back_gift(submission: Submission, *, number: int, reason: str) -> Post:
     """`number` is that of the post that gave it."""
-    with narrated(submission, even_when_over=True) as encounter:
+    with _ruling(submission) as encounter:
         return _take_back(encounter, submission, number, reason)
 
 
@@ -77,7 +89,9 @@ def _take_back(encounter: Encounter, submission: Submission, number: int, reason
         raise Refusal("That gift has been used, dropped or passed on, so it is out of reach.")
     _check_no_moderator_since(encounter, encounter.entries.get(post__number=number).at)
     post = _rule(encounter, submission, f"The gift in № {number} is taken back", reason, {})
-    encounter.thread.posts.filter(number=number).update(undone=True, version=post.version)
+    given_in = encounter.thread.posts.filter(number=number)
+    with recorded(*given_in):
+        given_in.update(undone=True, version=post.version)
     if isinstance(gift, Swag):
         gift.character.ledger.create(reason=f"{gift} was taken back by {submission.player}")
     gift.delete()
@@ -93,7 +107,7 @@ def _rule_on_turn(
     encounter: Encounter, submission: Submission, turn: Entry, reason: str, *, stands: bool
 ) -> Post:
     summary = f"Turn № {turn.post.number} {'stands' if stands else 'is undone'}"
-    reversal = {"undo": turn.number} if stands else {"move": encounter.last_move}
+    reversal = {"undo": turn.number} if stands else {}
     post = _rule(encounter, submission, summary, reason, reversal)
     if not stands:
         undo.undo_from(encounter, turn)

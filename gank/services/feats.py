@@ -5,10 +5,12 @@ from datetime import timedelta
 
 from accounts.models import User
 from board.fights.sheets import locked
+from board.moderation.recording import recorded
+from board.moderation.rulings import NO_REASON, issue_on_sheet
 from board.referee import Refusal
 from board.time import now
 from gank.models import Character, Encounter, Feat, LedgerLine
-from gank.services.characters import check_active, notify_owner, owned, write_to_ledger
+from gank.services.characters import check_active, owned, write_to_ledger
 from gank.services.life import check_may_reward
 
 COURSE = timedelta(days=7)
@@ -74,15 +76,20 @@ def ask(*, player: User, character: Character, circumstance: str, scores: Sequen
         add_deed(character, circumstance, scores, status=Feat.Status.ASKED)
 
 
-def judge(*, moderator: User, feat: Feat, approve: bool) -> None:
-    with locked(feat.character) as character:
+def judge(*, moderator: User, feat: Feat, approve: bool, reason: str = NO_REASON) -> None:
+    with recorded(feat.character), locked(feat.character) as character:
         check_may_reward(moderator, character)
         status = Feat.Status.EARNED if approve else Feat.Status.REFUSED
         asked = character.feats.filter(pk=feat.pk, status=Feat.Status.ASKED)
         if not asked.update(status=status, earned_at=now()):
             raise Refusal(f"That feat of {character} is not waiting for approval.")
-        decision = "earns a point" if approve else "earns no point, a moderator has decided"
-        notify_owner(character, f"{character} {decision}: “{feat.circumstance}”")
+        # What is refused may be unfit to print.
+        decision = (
+            f"earns a point: “{feat.circumstance}”" if approve else "earns no point for a feat"
+        )
+        issue_on_sheet(
+            moderator, character, f"{character} {decision}", reason, aspect=f"feat-{feat.pk}"
+        )
 
 
 def train(*, player: User, character: Character, score: str) -> None:
@@ -113,3 +120,12 @@ def place(*, player: User, feat: Feat, score: str) -> None:
             LedgerLine(reason=feat.circumstance, numbers=numbers, encounter=feat.encounter),
         )
         character.build_is_final = True
+
+
+def unplace(character: Character, feat: Feat, cause: str) -> None:
+    """The caller holds the lock, and saves. A point that has been spent leaves its score at 0."""
+    if feat.placed_in:
+        numbers = {name: -min(1, getattr(character, name)) for name in (feat.placed_in, "ranking")}
+        write_to_ledger(character, LedgerLine(reason=cause, numbers=numbers))
+        feat.status, feat.placed_in = Feat.Status.EARNED, ""
+        feat.save()

@@ -108,7 +108,7 @@ def health_correction(encounter: Encounter, name: str, health: int) -> moves.Mov
     return kind(target=name, amount=abs(change))
 
 
-def resume(encounter: Encounter) -> None:
+def resume(encounter: Encounter, deadline: datetime | None) -> None:
     """Anyone whose arrival was undone is invited again."""
     present = {fighter.name for fighter in encounter.fight.fighters}
     for name in present - {seat.name for seat in encounter.combatants}:
@@ -118,10 +118,11 @@ def resume(encounter: Encounter) -> None:
         encounter.combatants.append(creature)
     for seat in encounter.combatants:
         if seat.accepted != (seat.name in present):
-            if not seat.accepted and encounter.lasting and seat.character:
-                raise Refusal(f"{seat.name} must first accept the invitation again.")
+            character = None if seat.accepted or not encounter.lasting else seat.character
+            if character and (character.lasting_seat() or not character.is_active):
+                raise Refusal(f"{seat.name} is no longer free to come back in.")
             seat.accepted = seat.name in present
             seat.withdrawn = seat.character is None and not seat.accepted
             seat.save()
     del encounter.combatants
-    encounter.deadline = full_clock(encounter)
+    encounter.deadline = deadline or full_clock(encounter)

@@ -5,7 +5,8 @@ import math
 from accounts.models import User
 from board.fights.sheets import locked
 from board.models import Match
-from board.moderation.rulings import check_moderator
+from board.moderation.recording import recorded
+from board.moderation.rulings import NO_REASON, check_moderator, issue_on_sheet
 from board.referee import NotAllowed, Refusal, counted
 from board.time import now
 from gank.models import Alteration, Character, LedgerLine
@@ -102,9 +103,11 @@ def alter(
         return alteration
 
 
-def judge_alteration(*, moderator: User, alteration: Alteration, approve: bool) -> None:
+def judge_alteration(
+    *, moderator: User, alteration: Alteration, approve: bool, reason: str = NO_REASON
+) -> None:
     """A refused alteration goes back to be written again."""
-    with locked(alteration.character) as character:
+    with recorded(alteration.character), locked(alteration.character) as character:
         check_may_reward(moderator, character)
         current = character.alterations.get(pk=alteration.pk)
         if current.status != Alteration.Status.ASKED or current.amount != alteration.amount:
@@ -115,7 +118,8 @@ def judge_alteration(*, moderator: User, alteration: Alteration, approve: bool) 
             current.status = Alteration.Status.UNWRITTEN
             current.save()
         decision = "approved" if approve else "sent back to be written again"
-        notify_owner(character, f"The alteration of {character} has been {decision}.")
+        summary = f"The alteration of {character} is {decision}"
+        issue_on_sheet(moderator, character, summary, reason, aspect="alteration", since=now())
 
 
 def check_may_reward(moderator: User, character: Character) -> None:

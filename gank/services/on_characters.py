@@ -1,10 +1,11 @@
 """A moderator's rulings on a character."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from accounts.models import User
 from board.fights.sheets import locked
 from board.models import Match, Picture
+from board.moderation.recording import recorded
 from board.moderation.rulings import issue_on_sheet
 from board.referee import Refusal
 from board.time import now
@@ -22,22 +23,26 @@ def correct(
     *, moderator: User, character: Character, number: str, change: int, reason: str
 ) -> None:
     """By a difference and not to a figure, so that nothing that happened meanwhile is lost."""
-    with locked(character) as character:
-        seat = character.lasting_seat()
-        if seat and seat.match.status == Match.Status.RUNNING and number not in SAFE_IN_A_FIGHT:
-            raise Refusal(f"{character} is in “{seat.match}”. Correct it there, or afterwards.")
+    with recorded(character), locked(character) as character:
+        check_may_change(character, [number])
         numbers = {number: change} | dict.fromkeys(FOLLOWERS.get(number, ()), change)
         after = {name: getattr(character, name) + numbers.get(name, 0) for name in NUMBERS}
-        if not change or not _is_possible(after):
+        if not change or not is_possible(after):
             raise Refusal(f"The {NUMBERS[number]} of {character} cannot change by {change}.")
         last_fight = character.ledger.filter(encounter__isnull=False).first()
         summary = f"{NUMBERS[number]} of {character}: {change:+}"
         since = last_fight.at if last_fight else None
         issue_on_sheet(moderator, character, summary, reason, aspect=number, since=since)
-        write_to_ledger(character, Change(f"Corrected by {moderator}: {reason}", numbers))
+        write_to_ledger(character, Change(f"Corrected by {moderator}: “{reason}”", numbers))
 
 
-def _is_possible(numbers: dict[str, int]) -> bool:
+def check_may_change(character: Character, numbers: Iterable[str]) -> None:
+    seat = character.lasting_seat()
+    if seat and seat.match.status == Match.Status.RUNNING and {*numbers} - {*SAFE_IN_A_FIGHT}:
+        raise Refusal(f"{character} is in “{seat.match}”. Correct it there, or afterwards.")
+
+
+def is_possible(numbers: dict[str, int]) -> bool:
     natural = numbers["natural_integrity"]
     return (
         all(value >= 0 for name, value in numbers.items() if name != "integrity")
@@ -50,21 +55,21 @@ def _is_possible(numbers: dict[str, int]) -> bool:
 def grant_feat(
     *, moderator: User, character: Character, scores: Sequence[str], reason: str
 ) -> None:
-    with locked(character) as character:
+    with recorded(character), locked(character) as character:
         life.check_may_reward(moderator, character)
         feats.add_deed(character, reason[:300], scores)
         issue_on_sheet(moderator, character, f"{character} earns a point", reason, since=now())
 
 
 def give_item(*, moderator: User, character: Character, item: CatalogueEntry, reason: str) -> None:
-    with locked(character) as character:
+    with recorded(character), locked(character) as character:
         life.check_may_reward(moderator, character)
         swag.hand_over(character, item, moderator)
         issue_on_sheet(moderator, character, f"{character} is given {item}", reason, since=now())
 
 
 def clear_portrait(*, moderator: User, character: Character, reason: str) -> None:
-    with locked(character) as character:
+    with recorded(character), locked(character) as character:
         summary = f"The portrait and notes of {character} are removed"
         issue_on_sheet(moderator, character, summary, reason, since=now())
         character.picture, character.notes = Picture.replacing(character.picture_id, b""), ""

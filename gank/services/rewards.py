@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from board.referee import Refusal
 from gank.models import Character, Encounter, Feat, LedgerLine
 from gank.rules.fight import Fight
 from gank.rules.fighter import Fighter
@@ -61,10 +60,21 @@ def _on_sheets(encounter: Encounter, fight: Fight) -> list[tuple[Fighter, Charac
     return [(fighter, character) for fighter, character in pairs if character]
 
 
-def take_back(encounter: Encounter, *, reopening: bool) -> None:
-    """Reopening is refused if a character has moved on since."""
-    if reopening and (reason := why_no_reopening(encounter)):
-        raise Refusal(f"{reason} Void the encounter or correct the sheet instead.")
+def take_back_gifts(encounter: Encounter) -> None:
+    """The narrator's feats and swag. Swag that has been passed on is out of reach."""
+    cause = f"“{encounter}” was voided"
+    for seat in encounter.joined:
+        if character := seat.character:
+            for feat in character.feats.filter(encounter=encounter, kind=Feat.Kind.DEED):
+                feats.unplace(character, feat, cause)
+                feat.delete()
+            for item in character.swag.filter(given_in__thread=encounter.pk):
+                write_to_ledger(character, LedgerLine(reason=f"{item} was taken back: {cause}"))
+                item.delete()
+            character.save()
+
+
+def take_back(encounter: Encounter) -> None:
     for seat in encounter.joined:
         if encounter.lasting and seat.character:
             moved_on = _moved_on(encounter, seat.character)
@@ -83,7 +93,7 @@ def _moved_on(encounter: Encounter, character: Character) -> str | None:
     later = character.seats.filter(accepted=True, match__encounter__lasting=True)
     if character.status == Character.Status.RETIRED:
         return "has retired"
-    if character.rested_at and character.rested_at >= encounter.ended_at:
+    if encounter.opening and character.rested_at and character.rested_at >= encounter.ended_at:
         return "has rested, and may have spent its points"
     if character.lasting_seat() or later.filter(match__ended_at__gt=encounter.ended_at).exists():
         return "has joined another lasting encounter"

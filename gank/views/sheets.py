@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from board import access
 from board.fights import games
+from board.moderation import rulings
 from board.referee import figure
 from board.web.embeds import Embed, frame, framed
 from gank.models import CatalogueEntry, Character, Encounter, Feat, LedgerLine
@@ -51,6 +52,8 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         and isinstance(request.user, User)
         and life.may_write(request.user, alteration),
     }
+    if context["is_owner"]:
+        context["rulings"] = rulings.lately_on(character)
     return render(request, "gank/sheet.html", context)
 
 

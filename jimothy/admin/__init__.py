@@ -1,1 +1,1 @@
-from jimothy.admin import nations, tools
+from jimothy.admin import nations, requests, tools

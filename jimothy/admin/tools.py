@@ -6,7 +6,7 @@ from django import forms
 
 from accounts.models import player_called
 from board.models import Match, Thread
-from board.moderation.admin.fights import FightTool, thread_facts
+from board.moderation.admin.fights import FightTool
 from board.moderation.admin.tools import Tool
 from board.referee import Refusal
 from board.web.fields import LineField
@@ -16,15 +16,8 @@ from jimothy.rules.stat_block import HIGHEST_LEVEL, with_level
 from jimothy.services import moving_in, on_nations, proposing
 
 
-class NationTool(Tool):
+class CorrectLevel(Tool):
     model = Nation
-
-    def facts(self) -> dict[str, object]:
-        nation = Nation.objects.select_for_update(no_key=True).get(pk=self.row.pk)
-        return {"Stat block": str(nation.stat_block), "Player": str(nation.owner)}
-
-
-class CorrectLevel(NationTool):
     slug, label, about = "level", "Correct the level", "Maximum HP follows from these two."
     level = forms.IntegerField(min_value=0, max_value=HIGHEST_LEVEL)
     modifier = forms.IntegerField(label="Damage modifier", min_value=0, max_value=10_000)
@@ -37,7 +30,8 @@ class CorrectLevel(NationTool):
         on_nations.correct_level(moderator=self.moderator, nation=self.row, block=block, **data)
 
 
-class Penalise(NationTool):
+class Penalise(Tool):
+    model = Nation
     slug, label, service = "penalty", "Level penalty", on_nations.penalise
     about = "The levels come back when it ends. Wars that have started are not affected."
     levels = forms.IntegerField(min_value=1, max_value=100, initial=1)
@@ -46,7 +40,8 @@ class Penalise(NationTool):
     )
 
 
-class Transfer(NationTool):
+class Transfer(Tool):
+    model = Nation
     slug, label, about = "transfer", "Transfer to another player", "Its wars go with it."
     to = LineField(label="The player's name", max_length=150)
 
@@ -57,7 +52,8 @@ class Transfer(NationTool):
         on_nations.transfer(moderator=self.moderator, nation=self.row, to=to, reason=data["reason"])
 
 
-class ClearDispatch(NationTool):
+class ClearDispatch(Tool):
+    model = Nation
     slug, label, service = "clear", "Remove its flag and lore", on_nations.clear_dispatch
 
 
@@ -127,9 +123,6 @@ class MarkHonoured(Tool):
     @classmethod
     def applies(cls, row: Belligerent) -> bool:
         return row.debt == Belligerent.Debt.OWED
-
-    def facts(self) -> dict[str, object]:
-        return thread_facts(self.row.match_id)
 
     def run(self, **data: Any) -> None:
         on_nations.mark_honoured(moderator=self.moderator, debtor=self.row, **data)

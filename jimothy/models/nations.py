@@ -59,6 +59,7 @@ class Nation(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="nations")
     region = models.ForeignKey(Region, models.PROTECT, related_name="nations")
     region_confirmed = models.BooleanField(default=False)
+    region_doubted = models.BooleanField(default=False)  # an officer did not find it there
     admitted = models.BooleanField(default=False, help_text="May play wherever it is.")
     defense_forces = models.DecimalField(max_digits=10, decimal_places=2, null=True)
     advanced = models.BooleanField("advanced combat", default=False)
@@ -155,5 +156,8 @@ class LevelChange(models.Model):
 
 
 class LevelPenalty(Punishment):
-    nation = models.ForeignKey(Nation, models.PROTECT, related_name="+")
+    nation = models.ForeignKey(Nation, models.PROTECT, related_name="penalties")
     levels = models.PositiveIntegerField()
+    # What else it took, so that exactly this comes back.
+    modifier = models.PositiveIntegerField(default=0)
+    ended_advanced = models.BooleanField(default=False)

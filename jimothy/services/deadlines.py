@@ -39,9 +39,9 @@ def extend_with_limit(war: War, deadline: datetime, limit: Decimal | None) -> No
     lifecycle.play(war, clock)
 
 
-def resume(war: War) -> None:
+def resume(war: War, deadline: datetime | None) -> None:
     """A war that is put back before its first attack still counts as started, so a clock runs."""
-    if not war.position().started:
+    if not (war.position().started or war.position().over):
         began = war.entries.filter(move__isnull=False).earliest("number").move or {}
         opening = RECORD.load((war.opening or {}) | {"started_at": began["at"]})
         war.opening = RECORD.dump(opening)
@@ -50,5 +50,7 @@ def resume(war: War) -> None:
         replay(war.record())
     except RefusedMove as refused:
         raise Refusal(f"That turn can no longer stand. {refused.reason}") from refused
-    if not (state := war.position()).over:
-        lifecycle.play(war, moves.Clock(at=now(), deadline=now() + state.house_rules.turn_limit))
+    if (state := war.position()).over or (deadline and deadline == state.deadline):
+        return
+    full_clock = moves.Clock(at=now(), deadline=now() + state.house_rules.turn_limit)
+    lifecycle.play(war, _after_a_pause(war, deadline) if deadline else full_clock)

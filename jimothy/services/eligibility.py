@@ -38,6 +38,10 @@ def _outside_the_regions(nation: Nation, rules: HouseRulesVersion) -> Obstacle |
     if region.is_home or region.embassy == Region.Embassy.OPEN:
         if nation.region_confirmed or nation.owner.is_moderator:
             return None
+        if nation.region_doubted:
+            return Obstacle(
+                f"An officer did not find {nation} in {region}. Save its region to ask again."
+            )
         return Obstacle(
             f"An officer has yet to confirm that {nation} is in {region}.", is_queued=True
         )

@@ -19,6 +19,8 @@ from jimothy.nationstates import client, names
 from jimothy.nationstates.replies import NationFacts
 from jimothy.services import nations, regions
 
+SYNCED = "To match NationStates."
+
 
 def prove(*, player: User | None, name: str, code: str) -> Nation:
     """It becomes the player's. A visitor gets the account that verified it, or a new one."""
@@ -57,7 +59,8 @@ def refresh(nation: Nation, *, with_flag: bool = True) -> None:
 def _store(nation: Nation, facts: NationFacts) -> None:
     changes: dict[str, object] = {"full_name": " ".join(facts.full_name.split())[:120]}
     if names.is_valid(facts.region):
-        changes |= {"region": regions.region_called(facts.region), "region_confirmed": True}
+        region = regions.region_called(facts.region)
+        changes |= {"region": region, "region_confirmed": True, "region_doubted": False}
     if facts.defense_forces is not None:
         changes |= {"defense_forces": round(facts.defense_forces, 2), "fetched_at": now()}
     for field, value in changes.items():
@@ -135,10 +138,14 @@ def apply_sync(*, governor: User, keys: list[str]) -> None:
     for verb, _, subject in (key.partition(":") for key in keys):
         if verb in ("open", "closed") and names.is_valid(subject):
             region = regions.region_called(subject)
-            regions.answer_embassy(moderator=governor, region=region, answer=Region.Embassy(verb))
+            regions.answer_embassy(
+                moderator=governor, region=region, answer=Region.Embassy(verb), reason=SYNCED
+            )
         elif verb in ("appoint", "dismiss") and subject.isdecimal():
             for player in User.objects.filter(pk=subject[:18]):
-                set_officer(governor=governor, player=player, is_officer=verb == "appoint")
+                set_officer(
+                    governor=governor, player=player, is_officer=verb == "appoint", reason=SYNCED
+                )
 
 
 def _check_governor(player: User) -> None:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from operator import attrgetter
 
 from django.db import transaction
 
@@ -11,12 +12,13 @@ from accounts.services import nobody
 from board.fights.sheets import locked
 from board.models import Post
 from board.moderation import rulings
-from board.referee import NotAllowed, Refusal, Slip
+from board.moderation.recording import created, recorded
+from board.referee import NotAllowed, Refusal, Slip, counted
 from board.time import now
 from jimothy.models import Nation, Region, StatBlockImport
 from jimothy.moving_in.rosters import Roster
 from jimothy.nationstates import names
-from jimothy.rules.stat_block import StatBlock, fault
+from jimothy.rules.stat_block import StatBlock, fault, levels_away
 from jimothy.rules.state import turn_order
 from jimothy.services import fighting, ledger, nations, proposing, regions
 
@@ -46,20 +48,24 @@ def ask_to_import(
         )
 
 
-def judge_import(*, moderator: User, asked: StatBlockImport, approve: bool) -> None:
-    with locked(asked.nation) as nation:
-        rulings.check_may_rule(moderator, [nation.owner])
+def judge_import(
+    *, moderator: User, asked: StatBlockImport, approve: bool, reason: str = rulings.NO_REASON
+) -> None:
+    """What the nation has won or lost while it waited is kept, on top of what it brings."""
+    with recorded(asked.nation), locked(asked.nation) as nation:
         status = StatBlockImport.Status.APPROVED if approve else StatBlockImport.Status.REFUSED
-        if not nation.imports.filter(pk=asked.pk, status=StatBlockImport.Status.ASKED).update(
-            status=status
-        ):
+        summary = f"The old stat block of {nation} is {status}: {asked.stat_block}"
+        rulings.issue_on_sheet(
+            moderator, nation, summary, reason, aspect="import", since=asked.asked_at
+        )
+        waiting = nation.imports.filter(pk=asked.pk, status=StatBlockImport.Status.ASKED)
+        if not waiting.update(status=status):
             raise Refusal(f"That import of {nation} is not waiting for approval.")
         if approve:
-            if reason := why_no_import(nation):
-                raise Refusal(reason)
-            ledger.write_line(nation, asked.stat_block, f"Moved in, approved by {moderator}")
-            nation.joined_association, nation.advanced = asked.association, asked.advanced
-        regions.notify_owner(nation, f"An officer has {status} the old stat block of {nation}.")
+            block = levels_away(asked.stat_block, nation.level - StatBlock().level)
+            nation.advanced = asked.advanced
+            nation.joined_association |= asked.association
+            ledger.write_line(nation, block, f"Moved in, approved by {moderator}")
 
 
 def faults_in(roster: Roster) -> list[str]:
@@ -71,7 +77,7 @@ def faults_in(roster: Roster) -> list[str]:
     return [*roster.faults, *clashes]
 
 
-@transaction.atomic
+@recorded()
 def import_roster(*, governor: User, roster: Roster) -> None:
     """All of it or none. Each nation waits, with a one-time link, for its player."""
     if not governor.is_governor:
@@ -93,6 +99,10 @@ def import_roster(*, governor: User, roster: Roster) -> None:
         ledger.write_line(nation, row.block, "Moved in with the governor's roster")
         nation.joined_association, nation.advanced = row.association, row.advanced
         nation.save()
+        created(nation, aspect="roster")
+    summary = f"A roster of {counted(len(roster.rows), 'nation')} moves in"
+    reason = "They bring the levels that they earned elsewhere."
+    rulings.issue(moderator=governor, summary=summary, reason=reason, about=home, aspect="roster")
 
 
 @transaction.atomic
@@ -114,7 +124,9 @@ def open_war_under_way(
     reason: str,
 ) -> Post:
     """It starts at once, with a full clock for the nation on turn."""
-    with proposing.setting_up(moderator, sides, accepted=[nation for nation, _ in sides]) as war:
+    both = sorted((nation for nation, _ in sides), key=attrgetter("pk"))
+    with recorded(*both), proposing.setting_up(moderator, sides, accepted=both) as war:
+        created(war)
         rulings.issue_in(war.thread, moderator, "A war begun elsewhere continues here", reason)
         frozen = []
         for each in war.belligerents:

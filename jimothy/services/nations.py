@@ -16,7 +16,7 @@ from board.fights import lifecycle, log, sheets, standing_orders
 from board.models import Match, Picture, Prompt, Seat, Thread
 from board.referee import Refusal
 from board.threads import posting
-from jimothy.models import LevelPenalty, Nation, Region, War
+from jimothy.models import Nation, Region, War
 from jimothy.models.nations import NEW, PRACTICE_SLUG
 from jimothy.nationstates import client, names
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
@@ -61,6 +61,7 @@ def update(*, player: User, nation: Nation, region: str, defense_forces: Decimal
         nation.defense_forces, nation.fetched_at = defense_forces, None
         if names.to_id(region) != nation.region.slug:
             nation.region, nation.region_confirmed = regions.region_called(region), False
+        nation.region_doubted = False  # so an officer is asked to look again
 
 
 def why_fixed(nation: Nation) -> str | None:
@@ -87,7 +88,7 @@ def rename(*, player: User, nation: Nation, name: str) -> Nation:
             )
         _check_name(name, Nation.objects.exclude(pk=nation.pk))
         if names.to_id(name) != nation.slug:
-            nation.region_confirmed = nation.admitted = False
+            nation.region_confirmed = nation.region_doubted = nation.admitted = False
         nation.name, nation.slug = name, names.to_id(name)
         _link_seats(nation, nation.get_absolute_url())
         return nation
@@ -102,7 +103,7 @@ def remove(*, player: User, nation: Nation) -> None:
     with owned(player, nation) as nation:
         if reason := why_fixed(nation):
             raise Refusal(reason)
-        if LevelPenalty.objects.filter(nation=nation).exists():
+        if nation.penalties.exists():
             raise Refusal(f"{nation} has had a level penalty, which stays on record.")
         for field in ("uploaded_flag", "fetched_flag"):
             set_flag(nation, field, b"")

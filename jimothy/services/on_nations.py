@@ -2,26 +2,24 @@
 
 from decimal import Decimal
 
-from django.db import transaction
-
 from accounts.models import User
 from board.fights import log
 from board.fights.clock import later_by
 from board.fights.sheets import locked
-from board.models import Match, Notice, Punishment
+from board.models import Match, Punishment
 from board.moderation import on_players, rulings
 from board.moderation.on_fights import extending, ruling_on
-from board.notices.notifying import notify
+from board.moderation.recording import recorded
 from board.referee import Refusal, counted
 from jimothy.models import Belligerent, LevelPenalty, Nation, War
 from jimothy.rules.damage import written
-from jimothy.rules.stat_block import StatBlock, fault, levels_away
-from jimothy.services import deadlines, ledger, nations, proposing, stakes
+from jimothy.rules.stat_block import StatBlock, fault
+from jimothy.services import deadlines, ledger, nations, penalties, proposing, stakes
 
 
 def correct_level(*, moderator: User, nation: Nation, block: StatBlock, reason: str) -> None:
     """Wars that have started keep the stat block that they froze."""
-    with locked(nation) as nation:
+    with recorded(nation), locked(nation) as nation:
         if problem := fault(block):
             raise Refusal(problem)
         last_war = nation.ledger.filter(war__isnull=False).first()
@@ -32,7 +30,7 @@ def correct_level(*, moderator: User, nation: Nation, block: StatBlock, reason: 
             reason,
             since=last_war.at if last_war else None,
         )
-        ledger.write_line(nation, block, f"Corrected by {moderator}: {reason}")
+        ledger.write_line(nation, block, f"Corrected by {moderator}: “{reason}”")
         nation.open_choice = None
 
 
@@ -50,19 +48,17 @@ def penalise(*, moderator: User, nation: Nation, levels: int, days: int, reason:
             levels=levels,
         )
         on_players.punish(moderator=moderator, punishment=penalty, days=days, reason=reason)
-        ledger.write_line(
-            nation, levels_away(nation.stat_block, -levels), f"Level penalty: {reason}"
-        )
+        penalties.take(penalty, nation, f"Level penalty: “{reason}”")
 
 
-@transaction.atomic
 def transfer(*, moderator: User, nation: Nation, to: User, reason: str) -> None:
-    rulings.check_may_rule(moderator, [to])
-    rulings.issue_on_sheet(
-        moderator, nation, f"{nation} passes from {nation.owner} to {to}", reason, aspect="owner"
-    )
-    nations.transfer(nation, to, f"Transferred to {to} by {moderator}")
-    notify([to], Notice.Kind.RULING, f"{nation} is now yours.", nation.get_absolute_url())
+    with recorded(nation):
+        nation = Nation.objects.get(pk=nation.pk)
+        if nation.owner == to:
+            raise Refusal(f"{nation} already belongs to {to}.")
+        summary = f"{nation} passes from {nation.owner} to {to}"
+        rulings.issue_on_sheet(moderator, nation, summary, reason, aspect="owner", parties=[to])
+        nations.transfer(nation, to, f"Transferred to {to} by {moderator}")
 
 
 def clear_dispatch(*, moderator: User, nation: Nation, reason: str) -> None:
@@ -90,13 +86,6 @@ def extend_with_limit(
 
 
 def mark_honoured(*, moderator: User, debtor: Belligerent, reason: str) -> None:
-    with log.changing(War, debtor.match_id) as war:
+    with log.changing(War, debtor.match_id) as war, recorded(debtor):
         summary = stakes.mark_honoured(war, debtor.name, moderator).headline
         rulings.issue_in(war.thread, moderator, summary, reason, about=debtor)
-
-
-def end_penalty(punishment: Punishment, **_: object) -> None:
-    for penalty in LevelPenalty.objects.filter(pk=punishment.pk):
-        with locked(penalty.nation) as nation:
-            after = levels_away(nation.stat_block, penalty.levels)
-            ledger.write_line(nation, after, "A level penalty ended")

@@ -3,11 +3,12 @@
 from django.db import transaction
 
 from accounts.models import User
-from board.fights.sheets import check_owner
-from board.models import Notice
-from board.moderation.rulings import check_moderator
-from board.notices.notifying import notify
+from board.fights.sheets import check_owner, locked
+from board.moderation import rulings
+from board.moderation.recording import recorded
+from board.moderation.rulings import NO_REASON
 from board.referee import NotAllowed, Refusal
+from board.time import now
 from jimothy.models import HouseRulesVersion, Nation, Region
 from jimothy.nationstates import names
 
@@ -63,32 +64,44 @@ def may_answer(region: Region, answer: Region.Embassy) -> bool:
     return not region.is_home and region.embassy in ANSWERS[answer]
 
 
-@transaction.atomic
-def answer_embassy(*, moderator: User, region: Region, answer: Region.Embassy) -> None:
-    check_moderator(moderator)
-    region = Region.objects.select_for_update().get(pk=region.pk)
-    if not may_answer(region, answer):
-        raise Refusal(f"That does not apply to {region}: {region.relation.lower()}.")
-    region.embassy = answer
-    region.save()
-    owners = User.objects.filter(nations__region=region)
-    notify(owners, Notice.Kind.RULING, f"{region}: {region.relation}.", region.get_absolute_url())
+def answer_embassy(
+    *, moderator: User, region: Region, answer: Region.Embassy, reason: str = NO_REASON
+) -> None:
+    with recorded(region):
+        region = Region.objects.get(pk=region.pk)
+        if not may_answer(region, answer):
+            raise Refusal(f"That does not apply to {region}: {region.relation.lower()}.")
+        rulings.issue(
+            moderator=moderator,
+            summary=f"{region}: {answer.label}",
+            reason=reason,
+            about=region,
+            aspect="embassy",
+            parties=User.objects.filter(nations__region=region, is_active=True).distinct(),
+            # A new request is a new question, whatever the governor said to the last.
+            since=now() if region.embassy == Region.Embassy.REQUESTED else None,
+        )
+        region.embassy = answer
+        region.save()
 
 
-def confirm_region(*, moderator: User, nation: Nation) -> None:
-    """Confirms the region that the moderator saw, even if the nation has moved since."""
-    check_moderator(moderator)
-    waiting = Nation.objects.filter(pk=nation.pk, region=nation.region_id, region_confirmed=False)
-    if waiting.update(region_confirmed=True):
-        notify_owner(nation, f"An officer has confirmed that {nation} is in {nation.region}.")
+def confirm_region(
+    *, moderator: User, nation: Nation, found: bool = True, reason: str = NO_REASON
+) -> None:
+    """It is about the region that the moderator saw, so it is refused if the nation has moved."""
+    with recorded(nation), locked(nation) as current:
+        if current.region_id != nation.region_id or current.region_confirmed:
+            raise Refusal(f"{nation} no longer waits to be confirmed in {nation.region}.")
+        summary = f"{nation} is {'confirmed' if found else 'not found'} in {nation.region}"
+        rulings.issue_on_sheet(moderator, current, summary, reason, aspect="region", since=now())
+        current.region_confirmed, current.region_doubted = found, not found
 
 
-def admit(*, moderator: User, nation: Nation, admitted: bool) -> None:
-    check_moderator(moderator)
-    if Nation.objects.filter(pk=nation.pk, admitted=not admitted).update(admitted=admitted):
-        when = "now" if admitted else "no longer"
-        notify_owner(nation, f"{nation} is {when} admitted whatever its region.")
-
-
-def notify_owner(nation: Nation, news: str) -> None:
-    notify([nation.owner], Notice.Kind.RULING, news, nation.get_absolute_url())
+def admit(*, moderator: User, nation: Nation, admitted: bool, reason: str = NO_REASON) -> None:
+    with recorded(nation), locked(nation) as nation:
+        if nation.admitted != admitted:
+            summary = (
+                f"{nation} is {'now' if admitted else 'no longer'} admitted whatever its region"
+            )
+            rulings.issue_on_sheet(moderator, nation, summary, reason, aspect="admitted")
+            nation.admitted = admitted

@@ -63,15 +63,18 @@ def _change_level(war: War, state: WarState, seat: Belligerent) -> None:
         seat.nation.has_chosen = False
 
 
-def take_back(war: War, *, reopening: bool) -> None:
-    if reopening:
-        try:
-            eligibility.check_sides(
-                [(each.nation, each.side) for each in war.belligerents], besides=war.pk
-            )
-        except Refusal as refusal:
-            instead = "Void this war or correct the levels instead."
-            raise Refusal(f"{refusal} So this one cannot be reopened. {instead}") from refusal
+def why_no_reopening(war: War) -> str | None:
+    if gone := [each.name for each in war.belligerents if not (each.sheet_url or war.practice)]:
+        return f"{gone[0]} has been removed."
+    sides = [(each.nation, each.side) for each in war.belligerents]
+    try:
+        eligibility.check_sides(sides, besides=war.pk)
+    except Refusal as refusal:
+        return str(refusal)
+    return None
+
+
+def take_back(war: War) -> None:
     for each in war.belligerents:
         _take_back_levels(war, each.nation, war.position().army(each.name).nation.advanced)
         if each.debt == Belligerent.Debt.OWED:  # what has been paid stays paid

@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User, signed_in
 from board import access
 from board.models import Seat
+from board.moderation import rulings
 from board.referee import Refusal
 from board.web.charts import line_chart
 from board.web.confirming import Question
@@ -43,7 +44,7 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
     lines = list(access.readable(request.user, nation.ledger.select_related("war__thread"), "war"))
     rules = HouseRulesVersion.in_force()
     levels = [NEW.level, *(line.level_after for line in reversed(lines) if line.levels)]
-    context = {
+    context: dict[str, Any] = {
         "nation": nation,
         "obstacle": eligibility.obstacle(nation, rules),
         "page": Paginator(seats, WARS_PER_PAGE).get_page(request.GET.get("page")),
@@ -60,6 +61,7 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if request.user == nation.owner:
         context |= _owners_options(nation, rules)
+        context["rulings"] = rulings.lately_on(nation, nation.region)
     return render(request, "jimothy/nation.html", context)
 
 

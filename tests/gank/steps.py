@@ -67,8 +67,3 @@ def assert_ledger_adds_up(character):
         totals.update(line.numbers | line.ranks)
     sheet = {number: getattr(character, number) for number in NUMBERS} | character.ranks
     assert totals == Counter(sheet)
-
-
-def moderate(moderator, row, action):
-    url = f"/admin/gank/{row._meta.model_name}/"
-    return moderator.post(url, {"action": action, "_selected_action": row.pk})

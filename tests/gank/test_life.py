@@ -1,7 +1,7 @@
 import pytest
 
-from tests.factories import fresh, make_character, open_encounter
-from tests.gank.steps import act, assert_ledger_adds_up, moderate, stats, win
+from tests.factories import answer, fresh, make_character, open_encounter
+from tests.gank.steps import act, assert_ledger_adds_up, stats, win
 
 
 def spend(player, character, purchase, score="body"):
@@ -98,14 +98,14 @@ def test_rule_5_training_takes_a_week_one_course_at_a_time(wait, tusk, brine):
 def test_rule_5_a_moderator_approves_one_feat_for_one_circumstance(tusk, officer, brine):
     assert "yet to decide" in claim(tusk, brine)
     assert "already has a feat" in claim(tusk, brine, "ate the MOON").error
-    moderate(officer, brine.feats.get(), "approve")
+    answer(officer, brine.feats.get(), "approve")
     assert "Mind 13" in stats(tusk.get(brine).confirm("Put it in Mind"))
 
 
 def test_rule_5_no_moderator_approves_their_own_feat(officer):
     own = make_character(officer, "Pet")
     claim(officer, own)
-    assert "your own" in moderate(officer, own.feats.get(), "approve")
+    assert "your own" in answer(officer, own.feats.get(), "approve")
     assert own.feats.get().status == "asked"
 
 
@@ -155,10 +155,10 @@ def test_rule_12_absolution_waits_for_its_alteration(grenadia, absolved):
 
 def test_rule_12_a_helpful_alteration_needs_a_moderator(grenadia, officer, absolved):
     assert "+3 Soul" not in alter(grenadia, absolved, ability="soul", amount=3)
-    moderate(officer, absolved.alterations.get(), "refuse")
+    answer(officer, absolved.alterations.get(), "refuse")
     assert "Until the alteration is written" in grenadia.get(absolved)
     alter(grenadia, absolved, ability="soul", amount=3)
-    moderate(officer, absolved.alterations.get(), "approve")
+    answer(officer, absolved.alterations.get(), "approve")
     assert "+3 Soul Alteration" in grenadia.get(absolved)
 
 

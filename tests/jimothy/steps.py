@@ -2,8 +2,6 @@
 
 import json
 
-from django.urls import reverse
-
 from broadside.replay import replay
 from jimothy.models import Nation, War
 from tests.factories import declare, fresh
@@ -44,11 +42,6 @@ def set_level(nation, level, modifier=0, **fields):
 def changes_rules(governor, **figures):
     page = governor.get(NEW_HOUSE_RULES).submit("Save", **{"note": "A trial."} | figures)
     assert not page.error
-
-
-def admin_action(moderator, action, row):
-    page = moderator.get(reverse(f"admin:jimothy_{row._meta.model_name}_changelist"))
-    return page.submit("Run" if "Run" in page else "Go", action=action, _selected_action=row.pk)
 
 
 def stat_block(reader, nation):

@@ -95,7 +95,8 @@ def test_a_block_is_read_mended_completed_and_approved(tusk, tusk_reach, officer
     queue = officer.get("/admin/jimothy/statblockimport/")
     queue.submit("Go", action="approve", _selected_action=StatBlockImport.objects.get().pk)
 
-    page = tusk.get("/inbox/").follow("An officer has approved the old stat block")
+    assert "agrees with" in tusk.get("/inbox/").follow("old stat block of Tusk Reach is approved")
+    page = tusk.get(tusk_reach)
     assert page.texts(".figures dd") == ["4", "35", "+0"]
     assert "Level 4 (+3 levels, +15 HP)" in page
     assert "Moved in, approved by officer" in page

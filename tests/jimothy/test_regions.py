@@ -1,10 +1,9 @@
 import pytest
 
 from jimothy.models import Nation, War
-from tests.factories import player
+from tests.factories import answer, player
 from tests.jimothy.steps import (
     DECLARE,
-    admin_action,
     attacks,
     changes_rules,
     declares,
@@ -19,7 +18,7 @@ BARRED = "cannot go to war yet"
 @pytest.fixture
 def closed_site(governor, officer, tusk_reach):
     changes_rules(governor, open_to_all=False)
-    admin_action(officer, "confirm", tusk_reach)
+    answer(officer, tusk_reach, "confirm")
 
 
 def founds(founder, name, **fields):
@@ -57,14 +56,16 @@ def test_a_nation_founded_before_the_site_is_told_why_it_must_wait(db):
 def test_rule_3_a_home_nation_waits_for_an_officer(closed_site, grenadia, officer):
     nation = founds(grenadia, "Grenadia")
     assert "An officer has yet to confirm" in grenadia.get(DECLARE)
-    admin_action(officer, "confirm", nation)
-    assert "An officer has confirmed that Grenadia is in Jimothy" in grenadia.get("/inbox/")
+    answer(officer, nation, "confirm")
+    assert "Grenadia is confirmed in Jimothy" in grenadia.get("/inbox/")
     assert declares(grenadia, "Tusk Reach").is_open
 
 
 def test_an_embassys_answer_reaches_those_who_wait_for_it(abroad, grenadia, officer):
-    admin_action(officer, "refuse", abroad.region)
-    assert grenadia.get("/inbox/").texts("#notices a") == ["The Far Fens: Embassy refused."]
+    answer(officer, abroad.region, "refuse")
+    assert grenadia.get("/inbox/").texts("#notices a") == [
+        "A ruling: The Far Fens: Embassy refused"
+    ]
 
 
 def test_rule_3_a_moderators_nation_needs_no_confirmation(closed_site, officer):
@@ -75,37 +76,37 @@ def test_rule_3_a_moderators_nation_needs_no_confirmation(closed_site, officer):
 def test_rule_3_an_embassy_lets_a_confirmed_nation_play(abroad, officer, tusk):
     assert "We bring biscuits." in officer.get("/admin/jimothy/region/")
     assert "has yet to answer" in try_declaring(tusk, "Grenadia").error
-    admin_action(officer, "grant", abroad.region)
+    answer(officer, abroad.region, "grant")
     assert "has yet to confirm" in try_declaring(tusk, "Grenadia").error
-    admin_action(officer, "confirm", abroad)
+    answer(officer, abroad, "confirm")
     assert declares(tusk, "Grenadia").is_open
 
 
 def test_rule_3_a_refused_region_may_ask_again(abroad, officer, grenadia):
-    admin_action(officer, "refuse", abroad.region)
+    answer(officer, abroad.region, "refuse")
     page = grenadia.get(abroad).follow("Ask for an embassy").submit("Ask")
     assert "has asked for an embassy" in page
 
 
 def test_rule_3_a_refused_region_is_told_so(abroad, officer, grenadia):
-    admin_action(officer, "refuse", abroad.region)
+    answer(officer, abroad.region, "refuse")
     assert "An officer refused The Far Fens an embassy." in grenadia.get(abroad)
 
 
 def test_rule_3_a_single_nation_can_be_admitted_and_put_out_again(abroad, officer, grenadia):
-    admin_action(officer, "admit", abroad)
+    answer(officer, abroad, "admit")
     assert BARRED not in grenadia.get(abroad)
-    admin_action(officer, "revoke", abroad)
+    answer(officer, abroad, "revoke")
     assert BARRED in grenadia.get(abroad)
 
 
 def test_rule_3_losing_an_embassy_stops_new_wars_only(abroad, officer, tusk, grenadia):
-    admin_action(officer, "grant", abroad.region)
-    admin_action(officer, "confirm", abroad)
+    answer(officer, abroad.region, "grant")
+    answer(officer, abroad, "confirm")
     war = declares(tusk, "Grenadia")
     grenadia.play(war, "Accept the war")
     attacks(tusk, war, 1000)
-    admin_action(officer, "close", abroad.region)
+    answer(officer, abroad.region, "close")
     attacks(grenadia, war, 20_000)
     assert ending(tusk, war) == "Victory for Grenadia"
     assert BARRED in try_declaring(tusk, "Grenadia").error
@@ -130,4 +131,4 @@ def test_rule_3_moving_region_needs_a_new_confirmation(closed_site, tusk, tusk_r
 
 
 def test_the_home_region_has_no_embassy_to_close(officer, tusk_reach):
-    assert "does not apply" in admin_action(officer, "close", tusk_reach.region).error
+    assert "no longer applies" in answer(officer, tusk_reach.region, "close").error

@@ -11,7 +11,7 @@ PASSWORD = "{password}"
 NATION, SHEET = "/jimothy/nations/tusk_reach", "/gank/characters/{character}"
 
 PUBLIC = f"""
-    /drafts/token.json
+    /drafts/token.json /rulings/{{ruling}}/
     / /healthz /search/ /rulings/ /rules/jimothy/ /rules/gank/ /jimothy/ /gank/ /players/{{owner}}/
     /forums/talk/ /forums/talk/feed.atom /pictures/{{picture}}.webp /posts/{{post}}/
     /threads/{{war}}/chart/ /threads/{{war}}/feed.atom /threads/{{war}}/steps/

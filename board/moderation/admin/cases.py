@@ -1,5 +1,6 @@
 from typing import Any, ClassVar
 
+from django import forms
 from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
@@ -7,16 +8,15 @@ from django.template.loader import render_to_string
 
 from accounts.models import signed_in
 from board.models import Case, Ruling
-from board.moderation import settling
-from board.moderation.admin.fights import thread_facts
+from board.moderation import overturning, settling
 from board.moderation.admin.threads import as_written
 from board.moderation.admin.tools import Tool, ToolAdmin
+from board.moderation.fight_parts import thread_facts
 
 
 class Finding(Tool):
     model = Case
     kind: ClassVar[str]
-    finding: ClassVar[dict[str, bool]]
 
     @classmethod
     def applies(cls, row: Case) -> bool:
@@ -27,17 +27,17 @@ class Finding(Tool):
         return thread_facts(thread_id) if thread_id else {}
 
     def run(self, **data: Any) -> str:
-        super().run(**self.finding, **data)
+        super().run(**data)
         return "admin:index"
 
 
 class HideReported(Finding):
-    slug, label, finding = "hide", "Hide the post", {"hide": True}
+    slug, label, fixed = "hide", "Hide the post", {"hide": True}
     kind, service = Case.Kind.REPORT, settling.settle_report
 
 
 class Dismiss(HideReported):
-    slug, label, finding = "dismiss", "Leave the post alone", {"hide": False}
+    slug, label, fixed = "dismiss", "Leave the post alone", {"hide": False}
 
     def prepare(self) -> None:
         self.fields["reason"].help_text = "Nothing is published."
@@ -45,30 +45,47 @@ class Dismiss(HideReported):
 
 
 class UpholdDispute(Finding):
-    slug, label, finding = "undo", "Undo the turn", {"uphold": True}
+    slug, label, fixed = "undo", "Undo the turn", {"uphold": True}
     kind, service = Case.Kind.DISPUTE, settling.settle_dispute
 
 
 class RejectDispute(UpholdDispute):
-    slug, label, finding = "stands", "Let the turn stand", {"uphold": False}
+    slug, label, fixed = "stands", "Let the turn stand", {"uphold": False}
 
 
-class Overturn(Finding):
+class Overturning(Tool):
+    about = "What the ruling did is put back, as the preview shows."
+    in_words_only = forms.BooleanField(
+        required=False,
+        help_text="Say in public that it was wrong, but put nothing back. "
+        "This is for when later play stands in the way.",
+    )
+
+
+class Overturn(Finding, Overturning):
     kind, service, for_governor = Case.Kind.APPEAL, settling.settle_appeal, True
-    slug, label, finding = "overturn", "Overturn the ruling", {"overturn": True}
+    slug, label, fixed = "overturn", "Overturn the ruling", {"overturn": True}
 
-    def prepare(self) -> None:
-        self.about = "What the ruling did is put back, as the preview shows."
-        if not self.row.appealed.reversal:
-            self.about = (
-                "This only says so in public: a ruling of this kind is not put back for you. "
-                "Afterwards, make a ruling of your own that puts it right."
-            )
+    def facts(self) -> dict[str, object]:
+        return overturning.facts(self.row.appealed)
+
+
+class TakeBack(Overturning):
+    """With no appeal. The governor may overturn any ruling, and an officer their own."""
+
+    model, slug, label, service = Ruling, "overturn", "Overturn it", overturning.overturn
+
+    @classmethod
+    def applies(cls, row: Ruling) -> bool:
+        return not row.is_overturned
+
+    def facts(self) -> dict[str, object]:
+        return overturning.facts(self.row)
 
 
 class Confirm(Finding):
     kind, service, for_governor = Case.Kind.APPEAL, settling.settle_appeal, True
-    slug, label, finding = "confirm", "Let the ruling stand", {"overturn": False}
+    slug, label, fixed = "confirm", "Let the ruling stand", {"overturn": False}
 
 
 @admin.register(Case)
@@ -103,8 +120,14 @@ class CaseAdmin(ToolAdmin):
 
 @admin.register(Ruling)
 class RulingAdmin(ToolAdmin):
-    list_display = ["summary", "moderator", "role", "at"]
-    fields = [*("summary", "reason", "moderator", "role", "thread", "at")]
-    list_filter = ["role"]
+    list_display = ["summary", "moderator", "role", "outcome", "at"]
+    fields = ["summary", "reason", "moderator", "role", "thread", "outcome", "at"]
+    list_filter = ["role", "outcome"]
     list_select_related = ["moderator"]
     search_fields = ["summary", "reason", "moderator__username"]
+
+    def buttons(self, request: HttpRequest, row: Ruling) -> list[type[Tool]]:
+        may_not = overturning.why_no_overturn(signed_in(request), row)
+        return [
+            tool for tool in super().buttons(request, row) if not (may_not and tool is TakeBack)
+        ]

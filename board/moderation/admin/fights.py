@@ -7,32 +7,9 @@ from board.fights import games
 from board.models import Match, Thread
 from board.moderation import on_fights
 from board.moderation.admin.tools import Tool
-from board.referee import counted
-from board.threads import posting
-from board.time import now
+from board.moderation.fight_parts import thread_facts
 
 MOVES_OFFERED = 200
-
-
-def thread_facts(thread_id: int) -> dict[str, object]:
-    thread = posting.lock(thread_id)
-    facts: dict[str, object] = {
-        "Forum": thread.forum,
-        "Locked": thread.locked,
-        "Pinned": thread.pinned,
-    }
-    if hasattr(thread, "match"):
-        match, game = games.load(thread.match), games.of(thread.match)
-        hours = round((match.deadline - now()).total_seconds() / 3600) if match.deadline else None
-        health = game.health(match.read_state()) if match.state else {}
-        facts |= {
-            "_entries": match.entry_count,
-            "The fight": match.summary,
-            "The clock": "not running" if hours is None else f"{counted(hours, 'hour')} left",
-            **{f"{game.health_name} of {name}": value for name, value in health.items()},
-            **game.sheets(match),
-        }
-    return facts
 
 
 class ThreadTool(Tool):

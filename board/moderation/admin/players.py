@@ -1,13 +1,16 @@
 from typing import Any
 
+from allauth.mfa.utils import is_mfa_enabled
 from django import forms
 from django.contrib import admin
+from django.template.loader import render_to_string
 
 from accounts.admin import UserAdmin
 from accounts.models import User
 from board.models import Punishment
-from board.moderation import on_players
+from board.moderation import on_players, parts
 from board.moderation.admin.tools import Tool, ToolAdmin
+from board.moderation.parts import Root
 
 
 class Punish(Tool):
@@ -25,6 +28,10 @@ class Punish(Tool):
     )
     days = forms.IntegerField(label="Ends in how many days", min_value=1, max_value=3650, initial=7)
 
+    @classmethod
+    def applies(cls, row: User) -> bool:
+        return row.is_active and not row.is_superuser
+
     def run(self, **data: Any) -> None:
         punishment = Punishment(player=self.row, kind=data.pop("kind"))
         on_players.punish(moderator=self.moderator, punishment=punishment, **data)
@@ -39,9 +46,52 @@ class Lift(Tool):
         return not row.is_over
 
 
+class Appoint(Tool):
+    model, slug, label, for_governor = User, "appoint_officers", "Appoint as officer", True
+    usual_reason, is_officer = on_players.APPOINTED, True
+
+    @classmethod
+    def applies(cls, row: User) -> bool:
+        return row.is_active and not row.is_superuser and row.is_staff != cls.is_officer
+
+    def facts(self) -> dict[str, object]:
+        return parts.facts([Root.of(self.row, "office")])
+
+    def run(self, **data: Any) -> None:
+        on_players.set_officer(
+            governor=self.moderator, player=self.row, is_officer=self.is_officer, **data
+        )
+
+
+class Dismiss(Appoint):
+    slug, label, is_officer = "dismiss_officers", "Dismiss as officer", False
+
+
+class ResetTwoFactor(Tool):
+    model, slug, label, for_governor = User, "two-factor", "Reset two-factor codes", True
+    about = "Be sure who is asking: their password alone will then sign them in. They are told."
+
+    @classmethod
+    def applies(cls, row: User) -> bool:
+        return not row.is_superuser and is_mfa_enabled(row)
+
+    def prepare(self) -> None:
+        del self.fields["reason"]
+
+    def facts(self) -> dict[str, object]:
+        return {"Two-factor codes": "on" if is_mfa_enabled(self.row) else "off"}
+
+    def run(self, **data: Any) -> None:
+        on_players.reset_two_factor(governor=self.moderator, player=self.row)
+
+
 @admin.register(User)
 class PlayerAdmin(ToolAdmin, UserAdmin):
-    set_officer = staticmethod(on_players.set_officer)
+    fields = ["username", "role", "date_joined", "last_login", "record"]
+
+    @admin.display(description="Punishments")
+    def record(self, player: User) -> str:
+        return render_to_string("admin/_punishments.html", {"player": player})
 
 
 @admin.register(Punishment)

@@ -1,7 +1,9 @@
 """A moderator's tools: forms that call a service, and show its effect before it is final."""
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 from django import forms
@@ -18,6 +20,9 @@ from accounts.admin_access import ModeratorsRead
 from accounts.models import User, signed_in
 from board import access
 from board.models import Ruling
+from board.moderation import parts
+from board.moderation.parts import Root
+from board.referee import Refusal
 from board.web.confirming import rehearse
 from board.web.fields import LinesField
 from board.web.form_pages import attempt, posted
@@ -33,6 +38,9 @@ class Tool(forms.Form):
     label: ClassVar[str]
     about = ""
     service: ClassVar[Callable[..., object]]  # takes the moderator, the row and the fields
+    row_as: ClassVar[str] = ""  # what the service calls the row, if not by its model's name
+    fixed: ClassVar[Mapping[str, object]] = {}  # more for the service
+    usual_reason: ClassVar[str] = ""  # with one, the list offers it for many rows at once
     for_governor: ClassVar[bool] = False
     on_the_list: ClassVar[bool] = False  # it is about no one row
     do_not_call_in_templates = True
@@ -44,7 +52,7 @@ class Tool(forms.Form):
             _tools[cls.model].append(cls)
 
     def __init__(self, row: Any, moderator: User, data: Any) -> None:
-        super().__init__(data)
+        super().__init__(data, initial={"reason": self.usual_reason})
         self.row, self.moderator = row, moderator
         self.prepare()
         self.order_fields([name for name in self.fields if name != "reason"])
@@ -58,14 +66,14 @@ class Tool(forms.Form):
 
     def facts(self) -> dict[str, object]:
         """What this could change, read afresh. Names that start with _ are not shown."""
-        return {}
+        return parts.facts([Root.of(self.row)] if self.row else [])
 
     def run(self, **data: Any) -> object:
         """It may return where to go next."""
-        return type(self).service(moderator=self.moderator, **self.subject(), **data)
+        return type(self).service(moderator=self.moderator, **self.subject(), **self.fixed, **data)
 
     def subject(self) -> dict[str, Model]:
-        return {str(self.model._meta.model_name): self.row}
+        return {self.row_as or str(self.model._meta.model_name): self.row}
 
 
 def tools_for(model: type[Model], row: Model | None, moderator: User) -> list[type[Tool]]:
@@ -76,6 +84,11 @@ def tools_for(model: type[Model], row: Model | None, moderator: User) -> list[ty
         and (moderator.is_governor or not tool.for_governor)
         and (row is None or tool.applies(row))
     ]
+
+
+def not_their_own(request: HttpRequest, rows: QuerySet[Any], player: str) -> QuerySet[Any]:
+    """For a queue, which lists only what its reader may decide. `player` is the way to whose."""
+    return rows if signed_in(request).is_governor else rows.exclude(**{player: request.user})
 
 
 class ToolAdmin(ModeratorsRead):
@@ -95,6 +108,17 @@ class ToolAdmin(ModeratorsRead):
             path("<int:pk>/do/<slug:slug>/", view, name=name),
             *super().get_urls(),
         ]
+
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        is_governor = signed_in(request).is_governor
+        return super().get_actions(request) | {
+            tool.slug: (partial(_run_on_each, tool), tool.slug, tool.label)
+            for tool in _tools[self.model]
+            if tool.usual_reason and (is_governor or not tool.for_governor)
+        }
+
+    def action_applies(self, action: str, row: Any) -> bool:
+        return action in (self.actions or ())  # a tool has a button of its own
 
     def buttons(self, request: HttpRequest, row: Any) -> list[type[Tool]]:
         return tools_for(self.model, row, signed_in(request))
@@ -126,9 +150,25 @@ class ToolAdmin(ModeratorsRead):
         return TemplateResponse(request, "admin/tool.html", context)
 
 
+def _run_on_each(
+    tool: type[Tool], page: ToolAdmin, request: HttpRequest, rows: QuerySet[Any]
+) -> None:
+    for row in rows:
+        try:
+            if not tool.applies(row):
+                raise Refusal(f"“{tool.label}” does not apply to {row}.")
+            tool(row, signed_in(request), None).run(reason=tool.usual_reason)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        else:
+            page.log_change(request, row, tool.label)
+            messages.success(request, f"Done for {row}: {tool.label.lower()}.")
+
+
 def _try(form: Tool) -> tuple[dict[str, Any], Any]:
     newest = Ruling.objects.values_list("pk", flat=True).first() or 0
     tried = rehearse(lambda: form.run(**form.cleaned_data), form.facts, form.cleaned_data)
     made = Ruling.objects.filter(pk__gt=newest, moderator=form.moderator)
-    rulings = [each.summary for each in made]
-    return {"effects": tried.effects, "rulings": rulings, "stamp": tried.stamp}, tried.result
+    rulings = list(made.values_list("summary", "notes"))
+    stamp = hashlib.sha256(repr((tried.stamp, rulings)).encode()).hexdigest()
+    return {"effects": tried.effects, "rulings": rulings, "stamp": stamp}, tried.result

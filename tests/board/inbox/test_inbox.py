@@ -168,7 +168,7 @@ def test_a_report_waits_on_no_officer_whom_it_is_about(thread, governor, officer
 
 
 def test_an_officer_is_told_of_the_appointment(governor, tusk):
-    governor.get(f"/admin/accounts/user/{tusk.user.pk}/change/").submit("Appoint as officer")
+    governor.get(f"/admin/accounts/user/{tusk.user.pk}/change/").confirm("Appoint as officer")
     assert "has made you an officer" in notices(tusk)[0]
 
 

@@ -80,7 +80,8 @@ def test_each_page_opens_only_for_those_who_may_see_it(cast):
 @pytest.mark.parametrize("role", ["visitor", "tusk", "officer", "governor"])
 def test_each_action_runs_only_for_a_moderator(cast, role):
     for model, model_admin in admin.site._registry.items():
-        for action in model_admin.actions:
+        usual = [tool.slug for tool in _tools[model] if tool.usual_reason]
+        for action in (*model_admin.actions, *usual):
             data = {"action": action, "index": 0, "_selected_action": model.objects.last().pk}
             page = cast[role].post(base(model), data)
             answered = page.select(".messagelist li, dd code")
@@ -110,7 +111,7 @@ def test_the_front_page_is_the_queue_and_a_row_is_settled_from_it(cast):
         *("Reports", "Embassy requests", "Stat-block imports"),
         *("Alterations to approve", "Unpaid stakes"),
     }
-    assert "Embassy open" in page.follow("The Far Fens").submit("Grant an embassy")
+    assert "Embassy open" in page.follow("The Far Fens").confirm("Grant an embassy")
 
 
 def test_two_factor_codes_guard_the_admin(officer):

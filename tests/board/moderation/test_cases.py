@@ -110,8 +110,9 @@ def test_the_governor_is_told_when_overturning_puts_nothing_back(
     tusk, tusk_reach, officer, governor
 ):
     rule(officer, tusk_reach, "Correct the level", level=3)
+    Ruling.objects.update(reversal={})  # as the first release stored it
     tusk.get("/rulings/").follow("Appeal").submit("Appeal", text="Unfair.")
-    assert "is not put back for you" in preview_ruling(governor, Case.objects.get(), "Overturn")
+    assert "kept no record" in preview_ruling(governor, Case.objects.get(), "Overturn")
 
 
 def test_an_undo_closes_the_disputes_of_the_turns_that_it_takes(won_war, tusk, grenadia, officer):
@@ -125,8 +126,8 @@ def test_a_row_offers_only_the_buttons_that_apply(governor, officer, tusk, tusk_
         return governor.get(f"/admin/{path}/{row.pk}/change/").texts(".tools button")
 
     assert buttons("jimothy/region", tusk_reach.region) == []
-    assert buttons("accounts/user", tusk.user)[1:] == ["Appoint as officer"]
-    assert buttons("accounts/user", officer.user)[1:] == ["Dismiss as officer"]
+    assert buttons("accounts/user", tusk.user)[:-1] == ["Appoint as officer"]
+    assert buttons("accounts/user", officer.user)[:-1] == ["Dismiss as officer"]
 
 
 def test_overturning_an_old_lock_leaves_a_later_one(war, tusk, officer, governor):
@@ -134,7 +135,10 @@ def test_overturning_an_old_lock_leaves_a_later_one(war, tusk, officer, governor
     appeal(tusk, war)
     for moderator in (officer, governor):
         rule(moderator, war, "Lock or unlock")
-    rule(governor, Case.objects.get(), "Overturn")
+    assert (
+        "Overturn that one first" in preview_ruling(governor, Case.objects.get(), "Overturn").error
+    )
+    rule(governor, Case.objects.get(), "Overturn", in_words_only=True)
     assert fresh(war).thread.locked
 
 

@@ -35,7 +35,7 @@ def test_it_is_not_reopened_once_a_character_has_moved_on(
         open_encounter(fresh(brine), make_character(outsider, "Marrow"), lasting=True)
     refusal = preview_ruling(officer, won_encounter, "Undo").error
     assert words in refusal
-    assert "Void the encounter" in refusal
+    assert "Void it" in refusal
 
 
 def test_voiding_takes_the_point_back_even_then(won_encounter, brine, tusk, officer, replayed):

@@ -1,7 +1,7 @@
 import pytest
 
 from board.models import Case, Punishment
-from tests.factories import NationFactory, fresh, preview_ruling, rule
+from tests.factories import NationFactory, UserFactory, answer, fresh, preview_ruling, rule
 
 
 def punish(moderator, player, kind):
@@ -62,7 +62,9 @@ def test_a_level_penalty_gives_the_level_back(tusk_reach, officer, wait, ending)
 
 
 def test_an_officer_cannot_act_on_the_governor_or_undo_their_work(officer, governor, tusk):
-    assert "not below you" in preview_ruling(officer, governor.user, "Warn", kind="mute").error
+    fellow = UserFactory(is_staff=True)
+    assert "not below you" in preview_ruling(officer, fellow, "Warn", kind="mute").error
+    assert "no longer applies" in answer(officer, governor.user, "punish").error
     theirs = NationFactory(owner=governor.user)
     assert "act on the governor" in preview_ruling(officer, theirs, "Correct the level").error
     punish(governor, tusk, "mute")

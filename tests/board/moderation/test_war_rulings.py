@@ -56,7 +56,7 @@ def test_an_old_turn_is_undone_with_a_full_clock(
 
 def test_a_war_is_not_reopened_over_a_new_one_but_can_be_voided(won_war, officer, replayed):
     declare(*Nation.objects.all())
-    assert "Void this war or correct" in preview_ruling(officer, won_war, "Undo").error
+    assert "Void it, or correct" in preview_ruling(officer, won_war, "Undo").error
     rule(officer, won_war, "Void")
     assert (levels(), fresh(won_war).summary) == ({"Tusk Reach": 1, "Grenadia": 1}, "Void")
     result = replayed(won_war)
@@ -180,7 +180,7 @@ def test_a_transfer_returns_the_old_owners_order_and_tells_the_new(
     rule(officer, grenadia_nation, "Transfer", to="outsider")
     assert not Order.objects.exists()
     assert "My own words." in grenadia.get("/inbox/")
-    assert "Grenadia is now yours" in outsider.get("/inbox/")
+    assert "Grenadia passes from grenadia to outsider" in outsider.get("/inbox/")
 
 
 def test_honoured_stakes_are_not_owed_again_after_an_undo(

@@ -1,0 +1,80 @@
+"""Threads, posts, players and rulings, as parts that a ruling can change."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from accounts.models import User
+from board.models import Post, Punishment, Ruling, Thread
+from board.moderation import on_players, on_posts, on_threads, rulings
+from board.moderation.fight_parts import thread_facts
+from board.moderation.parts import Change, Overturn, Part
+from board.referee import Refusal
+from board.threads import posting
+from board.time import now
+
+
+class ThreadPart(Part[Thread]):
+    code, model, under, comes_first = "thread", Thread, {Thread: "pk"}, True
+    fields = ("forum_id", "locked", "pinned", "hidden")
+
+    def describe(self, row: Thread) -> Mapping[str, object]:
+        return thread_facts(row.pk) | {"Hidden": row.hidden}
+
+    def write(self, row: Thread, values: dict[str, Any], overturn: Overturn) -> None:
+        for name, value in values.items():
+            on_threads.set_field(row, name, value)
+
+
+class PostPart(Part[Post]):
+    code, model, under = "post", Post, {Post: "pk"}
+    fields = ("hidden", "undone")
+
+    def describe(self, row: Post) -> Mapping[str, object]:
+        return {f"Post № {row.number}": "hidden" if row.hidden else "on show"}
+
+    def write(self, row: Post, values: dict[str, Any], overturn: Overturn) -> None:
+        thread = posting.lock(row.thread_id)
+        if "hidden" in values:
+            on_posts.mark_hidden(thread, row.pk, values["hidden"])
+        super().write(row, values | {"version": thread.version}, overturn)
+
+
+class PunishmentPart(Part[Punishment]):
+    code, model, under, only = "punishment", Punishment, {Punishment: "pk"}, {"is_over": False}
+    fields = ("kind",)
+
+    def describe(self, row: Punishment) -> Mapping[str, object]:
+        return {str(row): "in force"}
+
+    def remove(self, row: Punishment, overturn: Overturn) -> None:
+        on_players.end_punishment(row)
+
+    def bring_back(self, change: Change, overturn: Overturn) -> None:
+        punishment = Punishment.objects.get(pk=change.pk)
+        if punishment.ends_at > now():
+            on_players.resume_punishment(punishment)
+        else:
+            overturn.notes.append("The punishment would have ended by now, so it stays over.")
+
+
+class Office(Part[User]):
+    code, model, under, aspect = "office", User, {User: "pk"}, "office"
+    fields = ("is_staff",)
+
+    def describe(self, row: User) -> Mapping[str, object]:
+        return {f"Role of {row}": row.role}
+
+    def write(self, row: User, values: dict[str, Any], overturn: Overturn) -> None:
+        if not row.is_active:
+            raise Refusal("That player has left the site. You can appoint another.")
+        super().write(row, values, overturn)
+
+
+class Outcome(Part[Ruling]):
+    """So that to overturn an overturn makes the first ruling stand again."""
+
+    code, model, under = "outcome", Ruling, {Ruling: "pk"}
+    fields = ("outcome",)
+
+    def write(self, row: Ruling, values: dict[str, Any], overturn: Overturn) -> None:
+        rulings.set_outcome(row, values["outcome"])

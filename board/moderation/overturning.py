@@ -1,0 +1,147 @@
+"""Reviewing a ruling: letting it stand, or overturning it and putting back what it changed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from accounts.models import User
+from board.fights import log, undo
+from board.models import Match, Post, Punishment, Ruling, Thread
+from board.moderation import board_parts, fight_parts, parts, rulings  # noqa: F401 (their parts)
+from board.moderation.parts import Change, Overturn, Root
+from board.moderation.recording import changes_of, recorded, roots_of
+from board.referee import NotAllowed, Refusal
+from board.threads import posting
+
+IN_WORDS_ONLY = "It is overturned in words only: nothing is put back."
+
+
+class CannotGoBack(Refusal):
+    """Later play stands in the way. The ruling can still be overturned in words only."""
+
+
+def why_no_overturn(moderator: User, ruling: Ruling) -> str | None:
+    if ruling.is_overturned:
+        return "That ruling has already been overturned."
+    if moderator.is_governor:
+        return None
+    if ruling.moderator != moderator or ruling.role != Ruling.Role.OFFICER:
+        return "An officer can take back only a ruling of their own."
+    later = Ruling.objects.filter(subject=ruling.subject, pk__gt=ruling.pk)
+    if later.filter(role=Ruling.Role.GOVERNOR).exists():
+        return rulings.GOVERNOR_HAS_RULED
+    return None
+
+
+def uphold(*, moderator: User, ruling: Ruling, reason: str) -> None:
+    with _reviewing(moderator, ruling, Ruling.Outcome.STANDS, reason):
+        pass
+
+
+def overturn(*, moderator: User, ruling: Ruling, reason: str, in_words_only: bool = False) -> None:
+    with _reviewing(moderator, ruling, Ruling.Outcome.OVERTURNED, reason) as review:
+        try:
+            notes = (
+                [IN_WORDS_ONLY] if in_words_only else _put_back(Ruling.objects.get(pk=ruling.pk))
+            )
+        except Refusal as refusal:
+            raise CannotGoBack(f"{refusal} Or overturn this in words only.") from refusal
+        review.notes = "\n".join(notes)
+        review.save(update_fields=["notes"])
+
+
+def facts(ruling: Ruling) -> dict[str, object]:
+    return parts.facts(_roots(ruling))
+
+
+@contextmanager
+def _reviewing(
+    moderator: User, ruling: Ruling, outcome: Ruling.Outcome, reason: str
+) -> Iterator[Ruling]:
+    roots = _roots(ruling) if outcome == Ruling.Outcome.OVERTURNED else []
+    with recorded():
+        thread = posting.lock(ruling.thread_id) if ruling.thread_id else None
+        with recorded(*roots, ruling):
+            ruling.refresh_from_db()
+            rulings.check_moderator(moderator)
+            if why_not := why_no_overturn(moderator, ruling):
+                raise NotAllowed(why_not)
+            appeals, parties = ruling.appeals.filter(is_open=True), list(ruling.parties.all())
+            opening = "On appeal, this" if appeals.update(is_open=False) else "This"
+            verdict = "stands" if outcome == Ruling.Outcome.STANDS else "is overturned"
+            review = Ruling(
+                moderator=moderator,
+                role=rulings.role_of(moderator),
+                summary=f"{opening} {verdict}: {ruling}",
+                reason=reason,
+                own_fight=thread is not None and moderator in parties,
+                thread=thread,
+                subject=ruling.subject,
+                reviews=ruling,
+            )
+            rulings.publish(review, parties)
+            rulings.set_outcome(ruling, outcome)
+            yield review
+
+
+def _roots(ruling: Ruling) -> list[Root]:
+    """The first release kept no roots, nor does a ruling that a turn stands."""
+    kept, pk = ruling.reversal, ruling.thread_id
+    rows = {
+        "undo": Match(pk=pk),
+        "move": Match(pk=pk),
+        "thread": Thread(pk=pk),
+        "post": Post(pk=kept.get("post")),
+        "punishment": Punishment(pk=kept.get("punishment")),
+    }
+    return roots_of(ruling) + [Root.of(row) for key, row in rows.items() if key in kept]
+
+
+def _put_back(ruling: Ruling) -> list[str]:
+    """Returns notes on what could not go back."""
+    if not ruling.reversal:
+        return ["This ruling kept no record of what it changed. Put that right with a new one."]
+    changes, overturn = changes_of(ruling) or _kept_by_the_first_release(ruling), Overturn(ruling)
+    if later := _later_ruling_on(ruling, changes):
+        if all(change.part.is_back(change) for change in changes):
+            return ["A later ruling has already put this back."]
+        raise Refusal(f"A later ruling changed the same thing: “{later}”. Overturn that one first.")
+    for change in changes:
+        change.part.unwind(change, overturn)
+    for change in sorted(changes, key=lambda each: (each.part.comes_first, each.was is not None)):
+        change.part.put_back(change, overturn)
+    _replay_otherwise(ruling)
+    return overturn.notes
+
+
+def _later_ruling_on(ruling: Ruling, changes: list[Change]) -> Ruling | None:
+    """One that still stands. A later ruling and its own overturn cancel out."""
+    later = Ruling.objects.filter(subject=ruling.subject, pk__gt=ruling.pk)
+    standing = later.exclude(outcome=Ruling.Outcome.OVERTURNED).exclude(reviews__gte=ruling.pk)
+    rows = {(change.code, change.pk) for change in changes}
+    for other in standing:
+        theirs = changes_of(other) or _kept_by_the_first_release(other)
+        if any((change.code, change.pk) in rows for change in theirs):
+            return other
+    return None
+
+
+def _kept_by_the_first_release(ruling: Ruling) -> list[Change]:
+    match ruling.reversal:
+        case {"thread": field, "was": was}:
+            left = getattr(ruling.thread, field) if field == "forum_id" else not was
+            return [Change("thread", ruling.thread_id or 0, {field: was}, {field: left})]
+        case {"post": pk}:
+            return [Change("post", pk, {"hidden": False}, {"hidden": True})]
+        case {"punishment": pk}:
+            return [Change("punishment", pk, None, {})]
+    return []
+
+
+def _replay_otherwise(ruling: Ruling) -> None:
+    """A turn that was let stand is undone. The first release kept only a move to return to."""
+    if ruling.reversal.keys() & {"undo", "move"}:
+        with log.changing(Match, ruling.thread_id or 0) as match:
+            if entry := match.moves().filter(number=ruling.reversal.get("undo", 0)).first():
+                undo.undo_from(match, entry)
+            elif (number := ruling.reversal.get("move", match.last_move)) != match.last_move:
+                undo.return_to(match, number)

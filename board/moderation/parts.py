@@ -1,0 +1,143 @@
+"""The parts of the site that a ruling can change, and how each is put back.
+
+A ruling keeps each part as it was and as it left it. Overturning goes by the difference, so
+whatever players have done since is kept.
+"""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from django.apps import apps
+from django.db.models import Model, QuerySet
+
+from board.models import Ruling
+from board.records import Json
+
+R = TypeVar("R", bound=Model)
+
+
+class Root(NamedTuple):
+    """A row that a ruling acts on. The parts that lie under it are watched."""
+
+    label: str
+    pk: int
+    aspect: str = ""
+
+    @classmethod
+    def of(cls, row: Model, aspect: str = "") -> "Root":
+        return cls(row._meta.label_lower, row.pk, aspect)
+
+
+class Change(NamedTuple):
+    """A side is None if the row did not exist."""
+
+    code: str
+    pk: int
+    was: Any
+    left: Any
+
+    @property
+    def part(self) -> "Part[Any]":
+        return _every[self.code]
+
+    @property
+    def fields(self) -> list[str]:
+        return [name for name in self.was if self.was[name] != self.left[name]]
+
+
+@dataclass
+class Overturn:
+    ruling: Ruling
+    fight_id: int | None = None  # if it returns a fight to another position
+    notes: list[str] = field(default_factory=list)  # what cannot go back, and why
+
+    cause: ClassVar[str] = "A ruling was overturned"  # for a ledger
+
+
+class Part(Generic[R]):
+    """A subclass that has a `code` is watched. Rulings store the code, so it never changes."""
+
+    code: ClassVar[str]
+    model: type[R]
+    under: ClassVar[Mapping[type[Model], str]]  # the way from this part to each kind of root
+    aspect: ClassVar[str] = ""
+    only: ClassVar[Mapping[str, object]] = {}  # any other row counts as not existing
+    fields: ClassVar[tuple[str, ...]] = ()
+    comes_first: ClassVar[bool] = False  # to be locked and unwound, and so is put back last
+
+    def __init_subclass__(cls) -> None:
+        if "code" in vars(cls):
+            _every[cls.code] = cls()
+
+    def rows(self, **lookup: object) -> QuerySet[R]:
+        """Locked, so that nobody else's change is taken for the ruling's."""
+        every = self.model._base_manager
+        found = every.filter(**lookup, **self.only).values("pk")
+        return every.filter(pk__in=found).select_for_update(no_key=True).order_by("pk")
+
+    def read(self, row: R) -> Json:
+        values = {name: getattr(row, name) for name in self.fields}
+        return dict(json.loads(json.dumps(values, default=str)))
+
+    def describe(self, row: R) -> Mapping[str, object]:
+        """For a preview."""
+        return {}
+
+    def unwind(self, change: Change, overturn: Overturn | None = None) -> None:
+        """Take back what follows from this part, before any is put back."""
+
+    def is_back(self, change: Change) -> bool:
+        row = self.rows(pk=change.pk).first()
+        if not (row and change.was and change.left):
+            return bool(row) == bool(change.was)
+        return all(self.read(row)[name] == change.was[name] for name in change.fields)
+
+    def put_back(self, change: Change, overturn: Overturn) -> None:
+        """Raises a Refusal, which says what to do instead, if nothing may go back."""
+        row = self.rows(pk=change.pk).first()
+        if row and change.was is None:
+            self.remove(row, overturn)
+        elif row is None and change.left is None:
+            self.bring_back(change, overturn)
+        elif row and change.left:
+            self.revert(row, change, overturn)
+
+    def revert(self, row: R, change: Change, overturn: Overturn) -> None:
+        now = self.read(row)
+        if any(now[name] not in (change.was[name], change.left[name]) for name in change.fields):
+            overturn.notes.append(f"“{row}” has changed again since, and stays as it now is.")
+        elif due := {
+            name: change.was[name] for name in change.fields if now[name] != change.was[name]
+        }:
+            self.write(row, self.as_python(due), overturn)
+
+    def write(self, row: R, values: dict[str, Any], overturn: Overturn) -> None:
+        self.model._base_manager.filter(pk=row.pk).update(**values)
+
+    def remove(self, row: R, overturn: Overturn) -> None:
+        row.delete()
+
+    def bring_back(self, change: Change, overturn: Overturn) -> None:
+        self.model._base_manager.create(pk=change.pk, **self.as_python(change.was))
+
+    def as_python(self, values: Json) -> dict[str, Any]:
+        columns = {each.attname: each for each in self.model._meta.concrete_fields}
+        return {name: columns[name].to_python(value) for name, value in values.items()}
+
+
+_every: dict[str, Part[Any]] = {}
+
+
+def watched(roots: Iterable[Root]) -> Iterator[tuple[Part[Any], Model]]:
+    models = [(apps.get_model(root.label), root) for root in roots]
+    for part in sorted(_every.values(), key=lambda part: not part.comes_first):
+        for model, root in models:
+            for kind, way in part.under.items():
+                if issubclass(model, kind) and part.aspect == root.aspect:
+                    yield from ((part, row) for row in part.rows(**{way: root.pk}))
+
+
+def facts(roots: Iterable[Root]) -> dict[str, object]:
+    return {name: fact for part, row in watched(roots) for name, fact in part.describe(row).items()}

@@ -1,0 +1,89 @@
+"""Keeping, with each ruling, what it changed. No tool has to say what that is."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.db.models import Model
+
+from board.models import Ruling
+from board.moderation import parts
+from board.moderation.parts import Change, Root
+from board.records import Json
+
+Snapshot = dict[tuple[str, int], Json]
+
+
+@dataclass
+class _Recording:
+    roots: list[Root] = field(default_factory=list)
+    before: Snapshot = field(default_factory=dict)
+    rulings: list[Ruling] = field(default_factory=list)
+
+
+_current: ContextVar[_Recording | None] = ContextVar("recording", default=None)
+
+
+@contextmanager
+def recorded(*rows: Model | Root, aspect: str = "") -> Iterator[None]:
+    """A ruling published inside keeps what happens to these rows. Name a thread before a sheet.
+
+    It goes outside any block that saves at its end. Inside another, it adds its rows to that one.
+    """
+    recording = (outer := _current.get()) or _Recording()
+    roots = [row if isinstance(row, Root) else Root.of(row, aspect) for row in rows]
+    token = _current.set(recording)
+    try:
+        with transaction.atomic():
+            roots = [root for root in roots if root not in recording.roots]
+            recording.roots += roots
+            recording.before = _snapshot(roots) | recording.before
+            yield
+            if outer is None and recording.rulings:
+                _keep(recording)
+    finally:
+        _current.reset(token)
+
+
+def created(row: Model, aspect: str = "") -> None:
+    if recording := _current.get():
+        recording.roots.append(Root.of(row, aspect))
+
+
+def published(ruling: Ruling) -> None:
+    if recording := _current.get():
+        recording.rulings.append(ruling)
+
+
+def roots_of(ruling: Ruling) -> list[Root]:
+    return [Root(*each) for each in ruling.reversal.get("roots", ())]
+
+
+def changes_of(ruling: Ruling) -> list[Change]:
+    return [Change(*each) for each in ruling.reversal.get("changes", ())]
+
+
+def _snapshot(roots: Iterable[Root]) -> Snapshot:
+    return {(part.code, row.pk): part.read(row) for part, row in parts.watched(roots)}
+
+
+def _differences(before: Snapshot, after: Snapshot) -> list[Change]:
+    keys = (key for key in before | after if before.get(key) != after.get(key))
+    return [Change(*key, before.get(key), after.get(key)) for key in keys]
+
+
+def _keep(recording: _Recording) -> None:
+    """An overturn starts by unwinding, so the rest is kept as unwinding would leave it."""
+    changes = _differences(recording.before, _snapshot(recording.roots))
+    if first := [change for change in changes if change.part.comes_first]:
+        with transaction.atomic():
+            for change in first:
+                change.part.unwind(change)
+            unwound = _differences(recording.before, _snapshot(recording.roots))
+            transaction.set_rollback(True)
+        changes = first + [change for change in unwound if not change.part.comes_first]
+    for ruling in recording.rulings:
+        ruling.reversal |= {"roots": recording.roots, "changes": changes}
+        ruling.save(update_fields=["reversal"])
