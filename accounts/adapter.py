@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
 from accounts import names
-from accounts.models import User, player_called
+from accounts.models import User, names_taken, player_called
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -21,14 +21,17 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         self, username: str, shallow: bool = False, *, may_be_official: bool = False
     ) -> str:
         name: str = super().clean_username(unicodedata.normalize("NFKC", username), shallow=True)
-        taken = () if shallow else User.objects.values_list("username", flat=True)
+        taken = () if shallow else names_taken()
         if reason := names.why_not(name, taken, may_be_official=may_be_official):
             raise ValidationError(reason)
         return name
 
 
 class AccentedNameBackend(ModelBackend):
-    """allauth leaves letter case to the database, and no two databases agree beyond ASCII."""
+    """allauth leaves letter case to the database, and no two databases agree beyond ASCII.
+
+    It also knows a player by a name that a moderator has removed.
+    """
 
     def authenticate(
         self,
@@ -37,7 +40,13 @@ class AccentedNameBackend(ModelBackend):
         password: str | None = None,
         **others: Any,
     ) -> User | None:
-        player = player_called(username) if username and not username.isascii() else None
+        player = player_called(username) if username else None
+        if (
+            player
+            and (username or "").isascii()
+            and player.username.lower() == (username or "").lower()
+        ):
+            return None  # allauth tries that one
         if player and password and player.check_password(password) and player.is_active:
             return player
         return None

@@ -1,4 +1,5 @@
 import unicodedata
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser
@@ -21,7 +22,7 @@ def validate_name(name: str) -> None:
         raise ValidationError("A name has only letters, digits and @ . + - _, and no spaces.")
 
 
-NAME_VALIDATORS = [validate_name, MaxLengthValidator(30)]
+NAME_VALIDATORS: list[Callable[[str], None]] = [validate_name, MaxLengthValidator(30)]
 
 
 class User(AbstractUser):
@@ -65,6 +66,16 @@ class User(AbstractUser):
         return (self.is_governor and not other.is_superuser) or (
             self.is_moderator and not (other.is_staff or other.is_superuser)
         )
+
+
+def names_taken() -> list[str]:
+    """With those that moderators have removed, by which their players still sign in."""
+    rows = User.objects.values_list("username", "folded_name")
+    return [
+        name
+        for now, first in rows
+        for name in ({now} if first in (None, names.folded(now)) else (now, first))
+    ]
 
 
 def player_called(name: str) -> User | None:

@@ -1,5 +1,6 @@
 """Which names pass for one another. Players, characters and nations are all held to this."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -11,6 +12,7 @@ OFFICIAL = (
     *("Referee", "Narrator", "Governor", "Officer", "Moderator", "Admin", "Administrator"),
     *("Straw Sailor", "Straw Kingdom"),
 )
+STAND_IN = re.compile(r"(unnamed|untitled)[ _-]\d+|\(removed \d+\)", re.IGNORECASE)
 INKLESS = ("Cc", "Cf", "M", "Z")  # controls, joiners, marks with no letter under them, and spaces
 # Unicode files these as letters or symbols, but they show nothing.
 BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
@@ -31,6 +33,8 @@ def why_not(name: str, taken: Iterable[str] = (), *, may_be_official: bool = Fal
     """Why a new name cannot stand beside the taken ones, if it cannot."""
     if not is_visible(name):
         return "That name has nothing in it that can be seen."
+    if STAND_IN.fullmatch(name):
+        return "That name is kept for names that have been removed. Pick another."
     for title in () if may_be_official else (*OFFICIAL, settings.SITE_NAME):
         if _alike(name, title) or _alike(name, f"The {title}"):
             return f"That name could be taken for the site’s own “{title}”. Pick another."

@@ -30,6 +30,18 @@ FORUM_OF: dict[type[Model], str] = {
 }
 
 
+# Only talk can be hidden, so a fight and its seats never are.
+HIDDEN_WITH: dict[type[Model], str] = {
+    Thread: "hidden",
+    Post: "thread__hidden",
+    Ruling: "thread__hidden",
+}
+
+
+def _is_moderator(reader: Reader) -> bool:
+    return isinstance(reader, User) and reader.is_moderator
+
+
 def closed_forums(reader: Reader) -> Collection[int]:
     """The forums that this reader may not see. Today everyone may read them all."""
     return ()
@@ -37,11 +49,19 @@ def closed_forums(reader: Reader) -> Collection[int]:
 
 def readable(reader: Reader, rows: QuerySet[R], through: str = "") -> QuerySet[R]:
     """For a row of another kind, `through` names the field that ties it to a fight."""
+    if rows.model in HIDDEN_WITH and not _is_moderator(reader):
+        rows = rows.exclude(**{HIDDEN_WITH[rows.model]: True})
     if not (closed := closed_forums(reader)):
         return rows
     ways = (way for model, way in FORUM_OF.items() if issubclass(rows.model, model))
     way = f"{through}__thread__forum" if through else next(ways)
     return rows.exclude(**{f"{way}__in": closed})
+
+
+def readable_of_any_kind(reader: Reader, model: type[R]) -> QuerySet[R]:
+    """Players, sheets and regions are in no forum, and everyone may read them."""
+    rows = model._default_manager.all()
+    return readable(reader, rows) if issubclass(model, tuple(FORUM_OF)) else rows
 
 
 def get_or_404(reader: Reader, model: type[R], **lookup: object) -> R:
@@ -50,7 +70,8 @@ def get_or_404(reader: Reader, model: type[R], **lookup: object) -> R:
 
 
 def may_read(reader: Reader, thread: Thread) -> bool:
-    return thread.forum_id not in closed_forums(reader)
+    is_hidden = thread.hidden and not _is_moderator(reader)
+    return not is_hidden and thread.forum_id not in closed_forums(reader)
 
 
 def check_may_read(player: User, thread: Thread) -> None:
@@ -89,12 +110,25 @@ def check_may_write(player: User, words: object = True) -> None:
         raise NotAllowed(f"{punishment.effect} That ends on {punishment.ends_at:%d %b %Y}.")
 
 
-def cases_for(moderator: User) -> QuerySet[Case]:
-    """The open reports, disputes and appeals that this moderator may settle."""
-    cases = readable(moderator, Case.objects.filter(is_open=True))
+def cases_shown_to(moderator: User) -> QuerySet[Case]:
+    """An officer never sees a report in which they have a part, and so not who made it."""
+    cases = readable(moderator, Case.objects.all())
     if moderator.is_governor:
         return cases
-    is_above_or_own = Q(post__author__is_superuser=True) | Q(post__author=moderator)
+    has_a_part = (
+        Q(post__author=moderator)
+        | Q(post__thread__in=moderator.seats.values("match"))
+        | Q(pk__in=moderator.reports_against.values("pk"))
+    )
+    return cases.exclude(Q(kind=Case.Kind.REPORT) & has_a_part)
+
+
+def cases_for(moderator: User) -> QuerySet[Case]:
+    """The open reports, disputes and appeals that this moderator may settle."""
+    cases = cases_shown_to(moderator).filter(is_open=True)
+    if moderator.is_governor:
+        return cases
+    is_above = Q(post__author__is_superuser=True) | Q(accused__is_superuser=True)
     governors_word = Ruling.objects.filter(
         subject=Concat(
             Value("thread:"), OuterRef("post__thread"), Value(":"), output_field=TextField()
@@ -105,7 +139,7 @@ def cases_for(moderator: User) -> QuerySet[Case]:
     return (
         cases.exclude(kind=Case.Kind.APPEAL)
         .exclude(Exists(governors_word), kind=Case.Kind.DISPUTE)
-        .exclude(Q(kind=Case.Kind.REPORT) & is_above_or_own)
+        .exclude(Q(kind=Case.Kind.REPORT) & is_above)
         .exclude(post__thread__in=moderator.seats.values("match"))
     )
 

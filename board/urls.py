@@ -23,6 +23,7 @@ urlpatterns = [
     path("posts/<int:pk>/dispute/", moderation.dispute, name="dispute"),
     path("posts/<int:pk>/report/", moderation.report, name="report"),
     path("preview/", forums.preview, name="preview"),
+    path("report/<slug:kind>/<int:pk>/", moderation.report_page, name="report_page"),
     path("rulings/", moderation.rulings, name="rulings"),
     path("rulings/<int:pk>/", moderation.ruling, name="ruling"),
     path("rulings/<int:pk>/appeal/", moderation.appeal, name="appeal"),

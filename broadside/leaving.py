@@ -49,6 +49,7 @@ def export(request: HttpRequest) -> HttpResponse:
         "read_markers": player.markers.all(),
         "reports_disputes_and_appeals": player.cases.all(),
         "punishments": player.punishments.all(),
+        "removed_words": player.removals.all(),
         "nations": player.nations.all(),
         "level_changes": LevelChange.objects.filter(nation__owner=player),
         "stat_block_imports": StatBlockImport.objects.filter(nation__owner=player),
@@ -129,6 +130,7 @@ def delete_account(*, player: User, erase_talk: bool) -> None:
     _clear_sheets(player)
     for rows in (player.notices, player.markers):
         rows.all().delete()
+    player.removals.filter(Q(stand_in="") | Q(source="user.username")).update(was="")
     services.anonymise(player)
     posting.raise_edition(Thread.objects.filter(pk__in=player.posts.values("thread")))
 

@@ -25,6 +25,7 @@ from gank.services import (
     rewards,
     sheets,
     waiting,
+    words,  # noqa: F401 (registers them)
 )
 
 ENDINGS: dict[Ending, moves.Move] = {

@@ -34,6 +34,7 @@ from jimothy.services import (
     rewards,
     sharing,
     waiting,
+    words,  # noqa: F401 (registers them)
 )
 
 ENDINGS: dict[Ending, Callable[..., moves.Move]] = {

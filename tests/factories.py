@@ -1,8 +1,10 @@
 """Quick ways to reach a position. What is under test goes through the pages instead."""
 
 from decimal import Decimal
+from io import BytesIO
 
 import factory
+from PIL import Image
 
 from accounts.models import User
 from board.models import Match
@@ -86,3 +88,9 @@ def answer(moderator, row, slug, reason="For good cause."):
     if page.select("form.tool"):
         page = page.submit("Preview", reason=reason)
     return page.submit("Confirm") if page.select("#effects") else page
+
+
+def picture(colour="red"):
+    file = BytesIO()
+    Image.new("RGB", (8, 8), colour).save(file, "WEBP")
+    return file.getvalue()

@@ -8,14 +8,14 @@ from typing import Any
 from django.http import QueryDict
 
 from accounts.models import User
-from board.access import check_unlocked
+from board.access import check_may_write, check_unlocked
 from board.fights import games
 from board.fights.choice import Choice, Submission
 from board.fights.log import check_seen
 from board.models import Match, Post
 from board.referee import NotAllowed, Refusal
 from board.web import once
-from board.web.fields import whole_number
+from board.web.fields import publishes, whole_number
 
 
 class Composer:
@@ -98,6 +98,7 @@ class Composer:
             )
         if "wanted" in self.preview:
             raise Refusal(" ".join(self.preview["wanted"]))
+        check_may_write(self.player, publishes(choice))
         if choice.goes_stale:
             self._check_preview_stands()
         seat_id = choice.seat.pk if choice.seat else None

@@ -70,6 +70,13 @@ class Case(models.Model):
     kind = models.CharField(max_length=7, choices=Kind)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="cases")
     post = models.ForeignKey(Post, models.PROTECT, null=True, related_name="cases")
+    # For a report of something other than a post: its kind of page, its key, and whose it is.
+    place = models.CharField(max_length=30, blank=True)
+    place_id = models.BigIntegerField(null=True)
+    accused = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    concerns = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="reports_against")
     appealed = models.ForeignKey(Ruling, models.PROTECT, null=True, related_name="appeals")
     text = models.TextField()
     opened_at = models.DateTimeField(default=now)
@@ -81,11 +88,18 @@ class Case(models.Model):
         verbose_name_plural = "reports, disputes and appeals"
         constraints = [
             models.UniqueConstraint("player", "appealed", name="one_appeal_a_ruling"),
-            models.UniqueConstraint("kind", "player", "post", name="one_case_a_post"),
+            models.UniqueConstraint(
+                "kind",
+                "player",
+                "post",
+                condition=models.Q(is_open=True) | models.Q(kind="dispute"),
+                name="one_case_a_post",
+            ),
         ]
 
     def __str__(self) -> str:
         about = f" in “{self.post.thread}”" if self.post else ""
+        about = about or (f", of a {self.place.replace('user', 'player')}" if self.place else "")
         return f"{self.get_kind_display()} by {self.player}{about}"
 
     @classmethod
@@ -113,7 +127,7 @@ class Punishment(models.Model):
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="punishments")
     kind = models.CharField(max_length=10, choices=Kind)
     game = models.CharField(max_length=20, blank=True)  # if a game has something to give back
-    detail = models.CharField(max_length=100, blank=True)
+    detail = models.CharField(blank=True)
     reason = models.TextField()
     ends_at = models.DateTimeField()
     is_over = models.BooleanField("over", default=False, db_index=True)

@@ -45,7 +45,8 @@ class Forum(models.Model):
 class ThreadQuerySet(models.QuerySet["Thread"]):
     def listed(self) -> Self:
         return (
-            self.exclude(match__practice=True)
+            self.filter(hidden=False)
+            .exclude(match__practice=True)
             .select_related("author", "match")
             .defer("match__opening", "match__state")
             .order_by("-pinned", "-last_post_at", "-pk")
@@ -54,7 +55,7 @@ class ThreadQuerySet(models.QuerySet["Thread"]):
 
 class Thread(models.Model):
     forum = models.ForeignKey(Forum, models.PROTECT, related_name="threads")
-    title = models.CharField(max_length=120)
+    title = models.CharField()  # forms limit it, but a stand-in may be longer than what it replaces
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="threads")
     last_post_at = models.DateTimeField(default=now)
     locked = models.BooleanField(default=False)
@@ -137,6 +138,7 @@ class Post(models.Model):
         indexes = [
             models.Index(fields=["thread", "version"]),
             models.Index(fields=["author", "created_at"]),
+            models.Index(fields=["thread"], condition=models.Q(hidden=True), name="hidden_posts"),
         ]
 
     def __str__(self) -> str:

@@ -9,16 +9,16 @@ from board.moderation import on_players, on_posts, on_threads, rulings
 from board.moderation.fight_parts import thread_facts
 from board.moderation.parts import Change, Overturn, Part
 from board.referee import Refusal
-from board.threads import posting
+from board.threads import posting, quotations
 from board.time import now
 
 
 class ThreadPart(Part[Thread]):
     code, model, under, comes_first = "thread", Thread, {Thread: "pk"}, True
-    fields = ("forum_id", "locked", "pinned", "hidden")
+    fields = ("forum_id", "locked", "pinned", "hidden", "title")
 
     def describe(self, row: Thread) -> Mapping[str, object]:
-        return thread_facts(row.pk) | {"Hidden": row.hidden}
+        return thread_facts(row.pk) | {"Hidden": row.hidden, "Title": row.title}
 
     def write(self, row: Thread, values: dict[str, Any], overturn: Overturn) -> None:
         for name, value in values.items():
@@ -30,10 +30,14 @@ class PostPart(Part[Post]):
     fields = ("hidden", "undone")
 
     def describe(self, row: Post) -> Mapping[str, object]:
-        return {f"Post № {row.number}": "hidden" if row.hidden else "on show"}
+        left_out = quotations.may_quote(row).filter(html__contains=quotations.HIDDEN)
+        return {
+            f"Post № {row.number}": "hidden" if row.hidden else "on show",
+            "Posts with a hidden quotation": left_out.count(),
+        }
 
     def write(self, row: Post, values: dict[str, Any], overturn: Overturn) -> None:
-        thread = posting.lock(row.thread_id)
+        posting.raise_version(thread := posting.lock(row.thread_id))
         if "hidden" in values:
             on_posts.mark_hidden(thread, row.pk, values["hidden"])
         super().write(row, values | {"version": thread.version}, overturn)

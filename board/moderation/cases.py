@@ -1,7 +1,9 @@
 """Reports, disputes and appeals."""
 
+from typing import Any
+
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Model, Q
 from django.urls import reverse
 
 from accounts.models import User
@@ -9,6 +11,7 @@ from board import access
 from board.access import may_dispute, why_no_appeal
 from board.fights import prompts
 from board.models import Case, Notice, Post, Ruling, Thread
+from board.moderation.words import sources
 from board.notices.notifying import notify
 from board.referee import NotAllowed, Refusal
 from board.threads import posting
@@ -19,7 +22,25 @@ SETTLED = "That has already been settled."
 
 @transaction.atomic
 def report(*, player: User, post: Post, text: str) -> None:
-    _open(Case.Kind.REPORT, player, text, post=post)
+    """Words can change, so a post can be reported again once its last report is settled."""
+    _notify_moderators(_open(Case.Kind.REPORT, player, text, post=post, is_open=True))
+
+
+@transaction.atomic
+def report_page(*, player: User, page: Model, text: str) -> None:
+    """For the words and pictures of a thread, a player, a sheet, a region or a ruling."""
+    place = sources.place_of(page)
+    about = {"place": page._meta.model_name, "place_id": page.pk, "accused": place.owner(page)}
+    case = _open(Case.Kind.REPORT, player, text, is_open=True, **about)
+    case.concerns.set(place.concerns(page))
+    _notify_moderators(case)
+
+
+def reported(case: Case) -> Any:
+    """The row that a report is about, unless its owner has since removed it."""
+    if not case.place:
+        return case.post
+    return sources.places()[case.place].model._default_manager.filter(pk=case.place_id).first()
 
 
 @transaction.atomic
@@ -27,7 +48,7 @@ def dispute(*, player: User, post: Post, text: str) -> Post:
     thread = posting.lock(post.thread_id)
     if not may_dispute(player, post):
         raise NotAllowed("Only a player in the fight can dispute a move, and only one that stands.")
-    _open(Case.Kind.DISPUTE, player, text, post=post)
+    _notify_moderators(_open(Case.Kind.DISPUTE, player, text, post=post))
     complaint = _say(thread, player, f"I dispute {_link(post)}.", text)
     notify_of_dispute(post, complaint)
     prompts.update_in(thread.pk)
@@ -39,7 +60,7 @@ def appeal(*, player: User, ruling: Ruling, text: str) -> None:
     if reason := why_no_appeal(player, ruling):
         raise NotAllowed(reason)
     thread = posting.lock(ruling.thread_id) if ruling.thread_id else None  # before any player's row
-    _open(Case.Kind.APPEAL, player, text, appealed=ruling)
+    _notify_moderators(_open(Case.Kind.APPEAL, player, text, appealed=ruling))
     if thread and ruling.post:
         opening = f"I appeal {_link(ruling.post)} to the governor."
         _say(thread, player, opening, text)
@@ -53,13 +74,13 @@ def close(case: Case) -> None:
         prompts.update_in(case.post.thread_id)
 
 
-def _open(kind: Case.Kind, player: User, text: str, **about: Post | Ruling) -> None:
+def _open(kind: Case.Kind, player: User, text: str, **about: object) -> Case:
     if player.cases.filter(is_open=True).count() >= MOST_OPEN:
         raise Refusal(f"At most {MOST_OPEN} of your reports, disputes and appeals can be open.")
     case, is_new = player.cases.get_or_create(kind=kind, **about, defaults={"text": text})
     if not is_new:
         raise Refusal(f"You have already made this {kind}.")
-    _notify_moderators(case)
+    return case
 
 
 def _link(post: Post) -> str:
@@ -91,7 +112,7 @@ def _notify_moderators(case: Case) -> None:
     judges = (
         m for m in moderators.exclude(pk=case.player_id) if access.cases_for(m).contains(case)
     )
-    about = f"“{case.post.thread}”" if case.post else case.appealed
+    about = f"“{case.post.thread}”" if case.post else case.appealed or reported(case)
     path = reverse("admin:board_case_change", args=[case.pk])
     words = f"Settle the {case.kind}: {about}"
     notify(judges, Notice.Kind.TURN, words, path, in_public=None)

@@ -3,11 +3,11 @@
 from django.db import transaction
 
 from accounts.models import User
-from board.models import Post, Thread
+from board.models import Case, Post, Thread
 from board.moderation import rulings
 from board.moderation.recording import recorded
 from board.referee import Refusal
-from board.threads import posting
+from board.threads import posting, quotations
 
 
 @transaction.atomic
@@ -18,9 +18,22 @@ def set_hidden(*, moderator: User, post: Post, hidden: bool, reason: str) -> Non
     with recorded(post):
         rulings.issue_in(thread, moderator, summary, reason, about=post, against=post.author)
         mark_hidden(thread, post.pk, hidden)
+    if hidden:
+        post.cases.filter(kind=Case.Kind.REPORT).update(is_open=False)
 
 
 def mark_hidden(thread: Thread, post_id: int, hidden: bool) -> None:
     post = thread.posts.filter(pk=post_id, hidden=not hidden)
     if not post.update(hidden=hidden, version=thread.version):
         raise Refusal(f"That post is already {'hidden' if hidden else 'on show'}.")
+    _redraw_quotations(thread.posts.get(pk=post_id))
+
+
+def _redraw_quotations(post: Post) -> None:
+    for other in quotations.may_quote(post):
+        thread = posting.lock(other.thread_id)
+        if posting.redraw(other):
+            posting.raise_version(thread)
+            posting.mark_changed(other)
+        for version in other.revisions.all():
+            posting.redraw_version(version)

@@ -1,12 +1,12 @@
-"""A moderator's rulings on a thread: locking, pinning and moving it."""
+"""A moderator's rulings on a thread: locking, pinning, moving, renaming and hiding it."""
 
 from accounts.models import User
 from board.fights import clock, log
-from board.models import Forum, Match, Thread
+from board.models import Forum, Match, Notice, Thread
 from board.moderation import rulings
 from board.moderation.recording import recorded
 from board.referee import Refusal
-from board.threads import posting
+from board.threads import posting, search
 
 
 def set_locked(*, moderator: User, thread: Thread, locked: bool, reason: str) -> None:
@@ -21,6 +21,34 @@ def move(*, moderator: User, thread: Thread, forum: Forum, reason: str) -> None:
     _change(moderator, thread, "forum_id", forum.pk, f"moved to {forum}", reason)
 
 
+def rename(*, moderator: User, thread: Thread, title: str, reason: str) -> None:
+    """For tidying. A title that must not be read is removed, which reaches its copies too."""
+    _change(moderator, thread, "title", title, "renamed", reason)
+
+
+def set_hidden(*, moderator: User, thread: Thread, hidden: bool, reason: str) -> None:
+    """The ruling is not posted in it, so that its writers can still read the ruling and appeal."""
+    with recorded(thread):
+        thread = posting.lock(thread.pk)
+        if hasattr(thread, "match"):
+            raise Refusal(
+                "A fight's record stays on show. Hide its posts, or remove words from it."
+            )
+        if thread.hidden == hidden:
+            raise Refusal(f"The thread is already {'hidden' if hidden else 'on show'}.")
+        rulings.issue(
+            moderator=moderator,
+            summary=f"A thread by {thread.author} is {'hidden' if hidden else 'restored'}",
+            reason=reason,
+            about=thread,
+            aspect="hidden",
+            against=thread.author,
+        )
+        set_field(thread, "hidden", hidden)
+        if hidden:
+            Notice.objects.filter(path__startswith=thread.get_absolute_url()).delete()
+
+
 def _change(
     moderator: User, thread: Thread, field: str, value: object, done: str, reason: str
 ) -> None:
@@ -28,6 +56,8 @@ def _change(
         thread = posting.lock(thread.pk)
         if getattr(thread, field) == value:
             raise Refusal(f"The thread is already {done}.")
+        if field == "title":  # first, so that no notice repeats the old one
+            set_field(thread, field, value)
         rulings.issue_in(thread, moderator, f"The thread is {done}", reason, aspect=field)
         set_field(thread, field, value)
 
@@ -36,6 +66,8 @@ def set_field(thread: Thread, field: str, value: object) -> None:
     """The caller holds the thread's lock."""
     setattr(thread, field, value)
     thread.save(update_fields=[field])
+    if field == "title":
+        search.index_title(thread)
     if field == "locked" and Match.objects.filter(pk=thread.pk, status__in=Match.OPEN).exists():
         with log.changing(Match, thread.pk) as match:  # which stops the clock in a locked thread
             if not thread.locked:

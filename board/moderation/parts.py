@@ -117,14 +117,24 @@ class Part(Generic[R]):
         self.model._base_manager.filter(pk=row.pk).update(**values)
 
     def remove(self, row: R, overturn: Overturn) -> None:
-        row.delete()
+        """The ruling made this row. A part that is only some of its fields leaves it be."""
 
     def bring_back(self, change: Change, overturn: Overturn) -> None:
-        self.model._base_manager.create(pk=change.pk, **self.as_python(change.was))
+        """The ruling deleted this row."""
 
     def as_python(self, values: Json) -> dict[str, Any]:
         columns = {each.attname: each for each in self.model._meta.concrete_fields}
         return {name: columns[name].to_python(value) for name, value in values.items()}
+
+
+class WholeRow(Part[R]):
+    """Its `fields` are all that it takes to make the row again."""
+
+    def remove(self, row: R, overturn: Overturn) -> None:
+        row.delete()
+
+    def bring_back(self, change: Change, overturn: Overturn) -> None:
+        self.model._base_manager.create(pk=change.pk, **self.as_python(change.was))
 
 
 _every: dict[str, Part[Any]] = {}

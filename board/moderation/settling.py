@@ -18,11 +18,17 @@ from board.threads import posting
 @transaction.atomic
 def settle_report(*, moderator: User, case: Case, hide: bool, reason: str) -> None:
     """A dismissed report leaves no public trace, so nobody learns that it was made."""
-    assert case.post
-    rulings.check_may_rule(moderator, rulings.parties_to(case.post.thread), case.post.author)
-    cases.close(case)
-    if hide:
+    close_report(moderator, case)
+    if hide and case.post and not case.post.hidden:
         on_posts.set_hidden(moderator=moderator, post=case.post, hidden=True, reason=reason)
+
+
+def close_report(moderator: User, case: Case) -> None:
+    if case.post:
+        rulings.check_may_rule(moderator, rulings.parties_to(case.post.thread), case.post.author)
+    else:
+        rulings.check_may_rule(moderator, list(case.concerns.all()), case.accused)
+    cases.close(case)
 
 
 @transaction.atomic

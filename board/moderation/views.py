@@ -5,8 +5,8 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
@@ -14,6 +14,7 @@ from accounts.models import player_called, signed_in
 from board import access
 from board.models import Post, Ruling
 from board.moderation import cases
+from board.moderation.words import sources
 from board.web.fields import LinesField
 from board.web.form_pages import form_page, posted
 
@@ -31,6 +32,25 @@ def report(request: HttpRequest, pk: int) -> HttpResponse:
         done="The moderators have your report.",
         title=f"Report post {post.number}",
         intro="Only the moderators see this, or that it came from you.",
+        button="Report it",
+    )
+
+
+@login_required
+def report_page(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
+    if kind == "post" or kind not in sources.places():
+        raise Http404
+    model = sources.places()[kind].model
+    page = get_object_or_404(access.readable_of_any_kind(request.user, model), pk=pk)
+    return form_page(
+        request,
+        CaseForm(posted(request)),
+        lambda data: cases.report_page(player=signed_in(request), page=page, **data),
+        then=page,
+        done="The moderators have your report.",
+        title=f"Report this {model._meta.verbose_name}",
+        intro=f"“{page}”. Say which words or picture you mean. "
+        "Only the moderators see this, or that it came from you.",
         button="Report it",
     )
 
@@ -95,4 +115,4 @@ def ruling(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 class CaseForm(forms.Form):
-    text = LinesField(label="What is wrong?", max_length=2000)
+    text = LinesField(label="What is wrong?", max_length=2000, is_published=False)

@@ -8,12 +8,12 @@ from django.db.models import F, QuerySet
 from accounts.models import User
 from board import access, markup
 from board.access import MINUTE, check_may_post, check_unlocked, may_edit
-from board.models import Forum, Notice, Post, ReadMarker, Seat, Thread
+from board.models import Forum, Notice, Post, ReadMarker, Revision, Seat, Thread
 from board.notices.mentions import mentioned_in
 from board.notices.notifying import notify
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal
-from board.threads import search
+from board.threads import quotations, search
 from board.time import now
 
 MOST_EDITS = 50
@@ -75,7 +75,7 @@ def add_post(
     thread: Thread, *, kind: Post.Kind, author: User | None, text: str, **details: Any
 ) -> Post:
     """The caller holds the thread's lock, and has checked who may post."""
-    html = markup.render(text)
+    html = _rendered(text, thread.pk)
     thread.post_count += 1
     thread.version += 1
     thread.last_post_at = now()
@@ -123,10 +123,39 @@ def erase(post: Post) -> None:
 
 def _rewrite(thread: Thread, post: Post, text: str) -> None:
     raise_version(thread)
-    post.text, post.html = text, markup.render(text)
+    post.text, post.html = text, _rendered(text, thread.pk)
     post.edited_at, post.version = now(), thread.version
     post.save(update_fields=["text", "html", "edited_at", "version"])
     search.index(post)
+
+
+def _rendered(text: str, thread_id: int) -> str:
+    html = markup.render(text)  # first, since it refuses what is too long or too deep
+    shown = quotations.as_shown(text, thread_id)
+    return html if shown == text else markup.render(shown[: markup.LONGEST_POST])
+
+
+def redraw(post: Post) -> bool:
+    """The caller holds the thread's lock. Returns whether the post now reads otherwise."""
+    html = _rendered(post.text[: markup.LONGEST_POST], post.thread_id)
+    if html == post.html:
+        return False
+    post.html = html
+    post.save(update_fields=["html"])
+    mark_changed(post)
+    search.index(post)
+    return True
+
+
+def redraw_version(version: Revision) -> None:
+    version.html = _rendered(version.text[: markup.LONGEST_POST], version.post.thread_id)
+    version.save(update_fields=["html"])
+
+
+def mark_changed(post: Post) -> None:
+    """The caller has raised its thread's version."""
+    version = Thread.objects.filter(pk=post.thread_id).values("version")
+    Post.objects.filter(pk=post.pk).update(version=version)
 
 
 UNTOLD_FOLLOWERS = Prepared(

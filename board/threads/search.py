@@ -10,7 +10,7 @@ from django.db.models.expressions import RawSQL
 
 from board import access
 from board.markup.dialect import plain
-from board.models import Post
+from board.models import Post, Thread
 
 MOST_WORDS = 10
 INNERMOST_SPOILER = re.compile("<details>(?:(?!<details>).)*?</details>", re.DOTALL)
@@ -40,6 +40,11 @@ def index(post: Post) -> None:
     title = post.thread.title if post.number == 1 else ""
     with connection.cursor() as cursor:
         cursor.execute(STORE[connection.vendor], [post.pk, f"{title} {_words(post.html)}"])
+
+
+def index_title(thread: Thread) -> None:
+    for post in Post.objects.filter(thread=thread.pk, number=1):
+        index(post)
 
 
 def rebuild() -> None:

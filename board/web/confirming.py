@@ -28,13 +28,14 @@ class Rehearsal:
 def rehearse(act: Callable[[], Any], facts: Facts, terms: object = None) -> Rehearsal:
     """The caller opens a transaction, and rolls it back unless the stamp has been confirmed.
 
-    A fact whose name starts with _ is part of the stamp, but is not shown.
+    A fact whose name starts with _ is part of the stamp, but is not shown. Nor is what
+    follows a NUL in a name, which tells apart two that read alike.
     """
     before = facts()
     result = act()
     after = facts()
     effects = [
-        (name, before.get(name, "–"), after.get(name, "–"))
+        (name.partition("\0")[0], before.get(name, "–"), after.get(name, "–"))
         for name in {**before, **after}
         if after.get(name) != before.get(name) and not name.startswith("_")
     ]

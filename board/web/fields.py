@@ -20,7 +20,28 @@ from board.web import pictures
 CONTROLS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-class LineField(forms.CharField):
+class Publishable(forms.Field):
+    """What it takes is published unless it says otherwise, so a new field is covered by a mute."""
+
+    is_published = True
+
+    def __init__(self, *, is_published: bool | None = None, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        if is_published is not None:
+            self.is_published = is_published
+
+
+def publishes(form: forms.BaseForm) -> bool:
+    """Whether this valid form holds new words or a new picture for others to see."""
+    return any(
+        isinstance(each.field, Publishable)
+        and each.field.is_published
+        and form.cleaned_data.get(each.name) not in (None, "", b"", each.initial)
+        for each in form
+    )
+
+
+class LineField(Publishable, forms.CharField):
     """One line, with stray spaces folded away."""
 
     is_drafted = True  # by drafts.js, with the rest of its form
@@ -38,7 +59,7 @@ class LineField(forms.CharField):
             raise forms.ValidationError("That has nothing in it that can be seen.")
 
 
-class LinesField(forms.CharField):
+class LinesField(Publishable, forms.CharField):
     """A line end counts as one character, however it was sent."""
 
     widget = forms.Textarea(attrs={"rows": 3})
@@ -85,7 +106,7 @@ class PictureInput(forms.ClearableFileInput):
         return context | {"chosen": b64encode(self.chosen).decode()}
 
 
-class PictureField(forms.FileField):
+class PictureField(Publishable, forms.FileField):
     """Gives a small WebP for a new picture, b"" to remove the old one, or None to keep it."""
 
     widget = PictureInput({"accept": "image/*", "data-most-bytes": pictures.LARGEST_FILE})

@@ -13,10 +13,11 @@ from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render, resolve_url
 
-from accounts.models import signed_in
+from accounts.models import User, signed_in
+from board import access
 from board.referee import NotAllowed, Refusal
 from board.web.confirming import Question, ask_first
-from board.web.fields import LinesField
+from board.web.fields import LinesField, publishes
 
 F = TypeVar("F", bound=forms.BaseForm)
 
@@ -54,6 +55,8 @@ def form_page(
     context["based_on"] = based_on = sha256(saved.encode()).hexdigest()[:12]
     if form.is_valid() and "preview" not in request.POST:
         with attempt(form):
+            if isinstance(request.user, User):
+                access.check_may_write(request.user, publishes(form))
             if request.POST.get("based_on", based_on) != based_on:
                 raise Refusal(
                     f"This has been changed elsewhere, and now reads “{saved}”. "

@@ -4,6 +4,7 @@ from django import forms
 
 from board.moderation import parts
 from board.moderation.admin.tools import Tool
+from board.moderation.admin.words import RemoveWords
 from board.moderation.parts import Root
 from gank.forms.fields import ScoresField
 from gank.models import Alteration, CatalogueEntry, Character, Feat
@@ -63,3 +64,7 @@ class ApproveAlteration(Answer):
 class SendBackAlteration(Answer):
     model, slug, label = Alteration, "refuse", "Send it back to be rewritten"
     service, fixed = life.judge_alteration, {"approve": False}
+
+
+class FromCharacter(RemoveWords):
+    model, slug = Character, "words"

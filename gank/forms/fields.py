@@ -16,12 +16,16 @@ def character_called(name: str) -> Character:
 
 
 class CharacterField(LineField):
+    is_published = False
+
     def clean(self, value: Any) -> Character:
         return character_called(super().clean(value))
 
 
 class CharactersField(LineField):
     """Names with commas between them. Where a name has commas too, the longest one wins."""
+
+    is_published = False
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(required=False, max_length=800, **kwargs)

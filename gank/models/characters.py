@@ -157,7 +157,7 @@ class Feat(models.Model):
     character = models.ForeignKey(Character, models.CASCADE, related_name="feats")
     kind = models.CharField(max_length=8, choices=Kind)
     status = models.CharField(max_length=7, choices=Status, default=Status.EARNED)
-    circumstance = models.CharField(max_length=300)
+    circumstance = models.CharField()
     scores = models.JSONField()  # those that it used
     placed_in = models.CharField(max_length=4, choices=Ability, blank=True)
     encounter = models.ForeignKey("Encounter", models.PROTECT, null=True, related_name="feats")

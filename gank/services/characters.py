@@ -14,7 +14,7 @@ from accounts import names
 from accounts.models import User
 from board import access
 from board.fights import sheets
-from board.models import Notice, Picture, Seat
+from board.models import Notice, Picture, Removal, Seat
 from board.notices.notifying import notify
 from board.referee import Refusal
 from board.threads import posting
@@ -89,26 +89,36 @@ def edit(
 ) -> None:
     """`portrait` is a new picture, empty to remove the old one, or None to keep it."""
     with owned(player, character) as character:
-        if portrait or name != character.name or _new_words(character, info):
+        if portrait or _new_words(character, info):
             access.check_may_write(player)
         _name(character, name)
         for field, value in info.items():
             setattr(character, field, value)
         if portrait is not None:
-            character.picture = Picture.replacing(character.picture_id, portrait)
-            seats = Seat.objects.filter(combatant__character=character)
-            posting.show_picture(seats, character.picture_id)
+            set_portrait(character, portrait)
+
+
+def set_portrait(character: Character, data: bytes) -> None:
+    """The caller holds the lock, and saves."""
+    character.picture = Picture.replacing(character.picture_id, data)
+    posting.show_picture(Seat.objects.filter(combatant__character=character), character.picture_id)
 
 
 def _new_words(character: Character, info: dict[str, str]) -> bool:
     return any(v != getattr(character, k) for k, v in info.items() if k != "standing_answer")
 
 
+def check_name(character: Character, name: str) -> None:
+    Removal.check_name(name)
+    taken = Character.objects.exclude(pk=character.pk).values_list("name", flat=True)
+    if reason := names.why_not(name, taken):
+        raise Refusal(reason)
+
+
 def _name(character: Character, name: str) -> None:
     if name != character.name:
-        taken = Character.objects.exclude(pk=character.pk).values_list("name", flat=True)
-        if reason := names.why_not(name, taken):
-            raise Refusal(reason)
+        access.check_may_write(character.owner)
+        check_name(character, name)
     character.name, character.name_key = name, name_key(name)
     try:
         with transaction.atomic():
@@ -126,7 +136,9 @@ def _build(character: Character, build: Build, own_names: dict[str, str]) -> Non
     character.build = asdict(build)
     for field, slug in (("species", build.species), ("body_type", build.body_type)):
         entry: CatalogueEntry = catalogue.entries[slug]
-        setattr(character, field, (entry.named_freely and own_names.get(field)) or entry.name)
+        own_name = entry.named_freely and own_names.get(field)
+        access.check_may_write(character.owner, own_name and own_name != getattr(character, field))
+        setattr(character, field, own_name or entry.name)
     if build.item:
         item = catalogue.entries[build.item]
         character.swag.create(entry=item, name=item.name, equipped=True, is_starting_pick=True)

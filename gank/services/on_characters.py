@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from accounts.models import User
 from board.fights.sheets import locked
-from board.models import Match, Picture
+from board.models import Match
 from board.moderation.recording import recorded
 from board.moderation.rulings import issue_on_sheet
+from board.moderation.words import removing
 from board.referee import Refusal
 from board.time import now
 from gank.models import CatalogueEntry, Character
@@ -69,7 +70,4 @@ def give_item(*, moderator: User, character: Character, item: CatalogueEntry, re
 
 
 def clear_portrait(*, moderator: User, character: Character, reason: str) -> None:
-    with recorded(character), locked(character) as character:
-        summary = f"The portrait and notes of {character} are removed"
-        issue_on_sheet(moderator, character, summary, reason, since=now())
-        character.picture, character.notes = Picture.replacing(character.picture_id, b""), ""
+    removing.remove_fields(moderator, character, ("picture", "notes"), reason)

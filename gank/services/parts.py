@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from board.fights.sheets import locked
 from board.models import Match
-from board.moderation.parts import Change, Overturn, Part
+from board.moderation.parts import Change, Overturn, Part, WholeRow
 from board.records import Json
 from board.referee import Refusal, listed
 from gank.models import Alteration, Character, Feat, LedgerLine, Swag
@@ -52,7 +52,7 @@ class Sheet(Part[Character]):
         row.save()
 
 
-class FeatPart(Part[Feat]):
+class FeatPart(WholeRow[Feat]):
     code, model, under = "feat", Feat, {Character: "character", Match: "encounter"}
     fields = (
         *("character_id", "kind", "status", "circumstance", "scores", "placed_in"),
@@ -81,7 +81,7 @@ class FeatPart(Part[Feat]):
         Feat.objects.create(pk=change.pk, **self.as_python(was)).opponents.set(opponents)
 
 
-class SwagPart(Part[Swag]):
+class SwagPart(WholeRow[Swag]):
     code, model, under = "swag", Swag, {Character: "character", Match: "given_in__thread"}
     fields = ("character_id", "entry_id", "name", "equipped", "is_starting_pick", "given_in_id")
 
@@ -94,7 +94,7 @@ class SwagPart(Part[Swag]):
         row.delete()
 
 
-class AlterationPart(Part[Alteration]):
+class AlterationPart(WholeRow[Alteration]):
     code, model, under = "alteration", Alteration, {Character: "character", Match: "encounter"}
     fields = (
         *("character_id", "encounter_id", "status", "text"),

@@ -1,6 +1,7 @@
 """Swag. An owner adds words; numbers come from the catalogue, through somebody else."""
 
 from accounts.models import User
+from board import access
 from board.models import Match
 from board.referee import Refusal
 from gank.models import CatalogueEntry, Character, LedgerLine, Swag
@@ -12,6 +13,7 @@ MOST_EQUIPPED = 3
 
 def add(*, player: User, character: Character, name: str) -> None:
     with owned(player, character) as character:
+        access.check_may_write(player)
         _check_room(character)
         character.swag.create(name=name)
 

@@ -8,10 +8,11 @@ from accounts.models import player_called
 from board.models import Match, Thread
 from board.moderation.admin.fights import FightTool
 from board.moderation.admin.tools import Tool
+from board.moderation.admin.words import RemoveWords
 from board.referee import Refusal
 from board.web.fields import LineField
 from jimothy.forms.fields import DefenseForcesField, NationsField
-from jimothy.models import Belligerent, Nation, War
+from jimothy.models import Belligerent, Nation, Region, War
 from jimothy.rules.stat_block import HIGHEST_LEVEL, with_level
 from jimothy.services import moving_in, on_nations, proposing
 
@@ -126,3 +127,11 @@ class MarkHonoured(Tool):
 
     def run(self, **data: Any) -> None:
         on_nations.mark_honoured(moderator=self.moderator, debtor=self.row, **data)
+
+
+class FromNation(RemoveWords):
+    model, slug = Nation, "words"
+
+
+class FromRegion(RemoveWords):
+    model, slug = Region, "words"

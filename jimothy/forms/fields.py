@@ -29,6 +29,8 @@ class NationStatesNameField(LineField):
 class NationsField(LineField):
     """Nations of this site, named in any case, with commas between them."""
 
+    is_published = False
+
     def clean(self, value: Any) -> list[Nation]:
         typed = [name.strip() for name in super().clean(value).split(",") if name.strip()]
         if self.required and not typed:
@@ -42,6 +44,7 @@ class NationsField(LineField):
 
 class DefenseForcesField(LineField):
     widget = forms.TextInput(attrs={"inputmode": "decimal", "autocomplete": "off"})
+    is_published = False
     is_drafted = False  # a figure from an earlier turn must not come back in a later one
 
     def __init__(self, **kwargs: Any) -> None:

@@ -48,7 +48,12 @@ class EditNationForm(NationDetailsForm):
 
 
 class EmbassyForm(forms.Form):
-    message = LineField(label="A word to the officers (optional)", max_length=300, required=False)
+    message = LineField(
+        label="A word to the officers (optional)",
+        max_length=300,
+        required=False,
+        is_published=False,
+    )
 
 
 class SuspensionForm(forms.Form):

@@ -24,7 +24,7 @@ class Region(models.Model):
     name = models.CharField(max_length=40)
     is_home = models.BooleanField("home region", default=False)
     embassy = models.CharField(max_length=10, choices=Embassy, default=Embassy.NONE)
-    embassy_request = models.CharField("request", max_length=400, blank=True)
+    embassy_request = models.CharField("request", blank=True)
 
     class Meta:
         ordering = ["-is_home", "slug"]
@@ -66,7 +66,7 @@ class Nation(models.Model):
     joined_association = models.BooleanField(default=False)
     suspended_until = models.DateTimeField("membership suspended until", null=True)
 
-    full_name = models.CharField(max_length=120, blank=True)
+    full_name = models.CharField(blank=True)
     lore = models.TextField(blank=True)
     lore_html = models.TextField(blank=True)
     uploaded_flag = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")

@@ -18,7 +18,7 @@ class War(Match):
     first_to_strike = models.BooleanField(default=False)
     compulsory = models.BooleanField(default=False)
     seen_at = models.DateTimeField(null=True)  # by the defender of a compulsory war
-    seen_proof = models.CharField(max_length=500, blank=True)
+    seen_proof = models.CharField(blank=True)
     stakes = models.TextField(blank=True)
     house_rules = models.ForeignKey(HouseRulesVersion, models.PROTECT, null=True)  # once started
 

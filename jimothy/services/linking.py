@@ -6,12 +6,15 @@ from io import BytesIO
 from itertools import count
 
 from django.db import transaction
+from django.db.models import Q
 
-from accounts.models import User
+from accounts.models import User, names_taken
 from accounts.names import why_not
+from board import access
 from board.fights.sheets import locked
+from board.models import Removal
 from board.moderation.on_players import set_officer
-from board.referee import NotAllowed, Refusal
+from board.referee import NotAllowed, Refusal, why_refused
 from board.time import now
 from board.web import pictures
 from jimothy.models import Nation, Region
@@ -29,11 +32,18 @@ def prove(*, player: User | None, name: str, code: str) -> Nation:
     if facts is None:
         raise Refusal("NationStates did not accept that code. A code works once, so get a new one.")
     with transaction.atomic():
-        nation = Nation.objects.filter(slug=slug).first()
+        renamed = Removal.of_name(name, source="nation.name")
+        nation = Nation.objects.filter(Q(pk=renamed.row_id) if renamed else Q(slug=slug)).first()
         # A name can pass to a new player, who must not inherit the old one's account.
         same_nation = nation and nation.verified and facts.dbid and nation.dbid == facts.dbid
-        owner = player or (nation.owner if nation and same_nation else _new_account(slug))
+        owner = player or (
+            nation.owner
+            if nation and same_nation
+            else _new_account(nation.slug if nation else slug)
+        )
         if nation is None:
+            access.check_may_write(owner)
+            Removal.check_name(name)
             region = regions.region_called(facts.region if names.is_valid(facts.region) else "None")
             nation = Nation.objects.create(slug=slug, name=name, owner=owner, region=region)
         elif nation.owner != owner:
@@ -46,7 +56,7 @@ def prove(*, player: User | None, name: str, code: str) -> Nation:
 
 
 def refresh(nation: Nation, *, with_flag: bool = True) -> None:
-    facts = client.nation(nation.slug)
+    facts = client.nation(_id_on_nationstates(nation))
     if facts.dbid and nation.dbid and facts.dbid != nation.dbid:
         Nation.objects.filter(pk=nation.pk).update(verified=False)
         nation.verified = False
@@ -56,8 +66,23 @@ def refresh(nation: Nation, *, with_flag: bool = True) -> None:
         _fetch_flag(nation, facts.flag_url)
 
 
+def _id_on_nationstates(nation: Nation) -> str:
+    removals = Removal.objects.filter(source="nation.name", row_id=nation.pk, in_force=True)
+    first = removals.order_by("pk").first()
+    return names.to_id(first.was) if first and first.was else nation.slug
+
+
+def _may_publish(nation: Nation) -> bool:
+    """What a player sets on NationStates is theirs too, and must not get round a mute."""
+    return not why_refused(access.check_may_write, nation.owner)
+
+
 def _store(nation: Nation, facts: NationFacts) -> None:
-    changes: dict[str, object] = {"full_name": " ".join(facts.full_name.split())[:120]}
+    changes: dict[str, object] = {}
+    removed = Removal.objects.filter(row_id=nation.pk, in_force=True)
+    is_barred = removed.filter(source__in=("nation.name", "nation.full_name")).exists()
+    if _may_publish(nation) and not is_barred:  # a full name has the name in it
+        changes["full_name"] = " ".join(facts.full_name.split())[:120]
     if names.is_valid(facts.region):
         region = regions.region_called(facts.region)
         changes |= {"region": region, "region_confirmed": True, "region_doubted": False}
@@ -70,7 +95,7 @@ def _store(nation: Nation, facts: NationFacts) -> None:
 
 def _fetch_flag(nation: Nation, url: str) -> None:
     """A flag that is SVG or missing leaves the upload, or the monogram, in its place."""
-    if url == nation.flag_url or len(url) > 300:
+    if url == nation.flag_url or len(url) > 300 or not _may_publish(nation):
         return
     with suppress(Refusal):
         drawable = url and not url.lower().endswith(".svg")
@@ -82,7 +107,7 @@ def _fetch_flag(nation: Nation, url: str) -> None:
 
 def _new_account(slug: str) -> User:
     """Named after the nation, with a number if that would pass for somebody else."""
-    taken = list(User.objects.values_list("username", flat=True))
+    taken = names_taken()
     candidates = (f"{slug[:24]}{number if number > 1 else ''}" for number in count(1))
     user = User(username=next(name for name in candidates if not why_not(name, taken)))
     user.set_unusable_password()

@@ -13,7 +13,7 @@ from accounts.names import why_not
 from accounts.services import nobody
 from board import access, markup
 from board.fights import lifecycle, log, sheets, standing_orders
-from board.models import Match, Picture, Prompt, Seat, Thread
+from board.models import Match, Picture, Prompt, Removal, Seat, Thread
 from board.referee import Refusal
 from board.threads import posting
 from jimothy.models import Nation, Region, War
@@ -27,6 +27,7 @@ STRAW_KINGDOM = "The Straw Kingdom"
 
 @transaction.atomic
 def found(*, player: User, name: str, region: str, defense_forces: Decimal | None) -> Nation:
+    access.check_may_write(player)
     _check_name(name, Nation.objects.exclude(slug=names.to_id(name)))
     nation, is_new = Nation.objects.get_or_create(
         slug=names.to_id(name),
@@ -43,6 +44,7 @@ def found(*, player: User, name: str, region: str, defense_forces: Decimal | Non
 
 
 def _check_name(name: str, others: QuerySet[Nation]) -> None:
+    Removal.check_name(name)
     if reason := why_not(name, others.values_list("name", flat=True)):
         raise Refusal(f"{reason} If it is yours on NationStates, the governor can move it in.")
 
@@ -60,6 +62,7 @@ def update(*, player: User, nation: Nation, region: str, defense_forces: Decimal
             raise Refusal(f"The region and Defense Forces of {nation} come from NationStates.")
         nation.defense_forces, nation.fetched_at = defense_forces, None
         if names.to_id(region) != nation.region.slug:
+            access.check_may_write(player, not Region.objects.filter(slug=names.to_id(region)))
             nation.region, nation.region_confirmed = regions.region_called(region), False
         nation.region_doubted = False  # so an officer is asked to look again
 
@@ -90,7 +93,7 @@ def rename(*, player: User, nation: Nation, name: str) -> Nation:
         if names.to_id(name) != nation.slug:
             nation.region_confirmed = nation.region_doubted = nation.admitted = False
         nation.name, nation.slug = name, names.to_id(name)
-        _link_seats(nation, nation.get_absolute_url())
+        link_seats(nation, nation.get_absolute_url())
         return nation
 
 
@@ -107,7 +110,7 @@ def remove(*, player: User, nation: Nation) -> None:
             raise Refusal(f"{nation} has had a level penalty, which stays on record.")
         for field in ("uploaded_flag", "fetched_flag"):
             set_flag(nation, field, b"")
-        _link_seats(nation, "")
+        link_seats(nation, "")
         nation.seats.update(nation=straw_kingdom(nation.region))
     nation.delete()
 
@@ -118,7 +121,7 @@ def straw_kingdom(region: Region) -> Nation:
     return Nation.with_practice.get_or_create(slug=PRACTICE_SLUG, defaults=straw)[0]
 
 
-def _link_seats(nation: Nation, url: str) -> None:
+def link_seats(nation: Nation, url: str) -> None:
     seats = Seat.objects.filter(belligerent__nation=nation)
     posting.raise_edition(Thread.objects.filter(pk__in=list(seats.values_list("match", flat=True))))
     seats.update(sheet_url=url)
@@ -131,8 +134,9 @@ def write_dispatch(
     with owned(player, nation) as nation:
         if flag or (full_name, lore) != (nation.full_name, nation.lore):
             access.check_may_write(player)
+        if lore != nation.lore:  # so lore that was removed stays down until it is mended
+            nation.lore_html = markup.DISPATCH.render(lore)
         nation.full_name, nation.lore = full_name, lore
-        nation.lore_html = markup.DISPATCH.render(lore)
         if flag is not None:
             set_flag(nation, "uploaded_flag", flag)
 

@@ -10,6 +10,7 @@ from board.models import Match, Punishment
 from board.moderation import on_players, rulings
 from board.moderation.on_fights import extending, ruling_on
 from board.moderation.recording import recorded
+from board.moderation.words import removing
 from board.referee import Refusal, counted
 from jimothy.models import Belligerent, LevelPenalty, Nation, War
 from jimothy.rules.damage import written
@@ -62,12 +63,8 @@ def transfer(*, moderator: User, nation: Nation, to: User, reason: str) -> None:
 
 
 def clear_dispatch(*, moderator: User, nation: Nation, reason: str) -> None:
-    with locked(nation) as nation:
-        summary = f"The flag, title and lore of {nation} are removed"
-        rulings.issue_on_sheet(moderator, nation, summary, reason, aspect="lore")
-        nation.full_name = nation.lore_html = ""  # the owner's own text stays, for them to mend
-        for field in ("uploaded_flag", "fetched_flag"):
-            nations.set_flag(nation, field, b"")
+    fields = ("full_name", "lore", "uploaded_flag", "fetched_flag")
+    removing.remove_fields(moderator, nation, fields, reason)
 
 
 def record_seen(*, moderator: User, match: Match, reason: str) -> None:

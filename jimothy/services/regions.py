@@ -4,6 +4,7 @@ from django.db import transaction
 
 from accounts.models import User
 from board.fights.sheets import check_owner, locked
+from board.models import Removal
 from board.moderation import rulings
 from board.moderation.recording import recorded
 from board.moderation.rulings import NO_REASON
@@ -25,6 +26,9 @@ ANSWERS = {
 
 
 def region_called(name: str) -> Region:
+    """A name that a moderator has removed still leads to its region, under its new one."""
+    if removal := Removal.of_name(name, source="region.name"):
+        return Region.objects.get(pk=removal.row_id or 0)
     return Region.objects.get_or_create(slug=names.to_id(name), defaults={"name": name})[0]
 
 

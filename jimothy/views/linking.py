@@ -22,7 +22,7 @@ from jimothy.views.nations import own_nation
 
 
 class NameForm(forms.Form):
-    nation = NationStatesNameField(label="Your nation")
+    nation = NationStatesNameField(label="Your nation", is_published=False)
 
 
 class CodeForm(forms.Form):

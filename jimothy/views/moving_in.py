@@ -36,13 +36,16 @@ def yes_or_no(label: str) -> forms.TypedChoiceField:
 class PasteForm(forms.Form):
     source = LinesField(
         label="Your old stat block",
+        is_published=False,
         max_length=stat_blocks.LONGEST,
         widget=forms.Textarea({"rows": 10}),
     )
 
 
 class BlockForm(forms.Form):
-    source = LinesField(max_length=stat_blocks.LONGEST, widget=forms.HiddenInput)
+    source = LinesField(
+        max_length=stat_blocks.LONGEST, widget=forms.HiddenInput, is_published=False
+    )
     level = forms.IntegerField(min_value=0, max_value=HIGHEST_LEVEL)
     max_hp = forms.IntegerField(label="Maximum HP", min_value=1, max_value=100_000)
     modifier = forms.IntegerField(label="Damage modifier", min_value=0, max_value=100_000)

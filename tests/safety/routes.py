@@ -57,6 +57,7 @@ ROUTES = {
     "/threads/{war}/follow/": (NOBODY, MEMBERS, {"follow": "1"}),
     "/posts/{post}/edit/": (OWNER, OWNER, TEXT),
     "/posts/{post}/report/": (MEMBERS, MEMBERS, TEXT),
+    "/report/ruling/{ruling}/": (MEMBERS, MEMBERS, TEXT),
     "/posts/{post}/dispute/": (MEMBERS, OWNER, TEXT),
     "/rulings/{ruling}/appeal/": (OWNER, OWNER, TEXT),
     "/jimothy/found/": (MEMBERS, MEMBERS, {"name": "Newland", "region": "Jimothy"}),

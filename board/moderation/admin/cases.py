@@ -2,16 +2,20 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from accounts.models import signed_in
+from board import access
 from board.models import Case, Ruling
-from board.moderation import overturning, settling
+from board.moderation import cases, overturning, parts, settling
 from board.moderation.admin.threads import as_written
 from board.moderation.admin.tools import Tool, ToolAdmin
+from board.moderation.admin.words import RemoveWords
 from board.moderation.fight_parts import thread_facts
+from board.moderation.parts import Root
+from board.moderation.words import sources
 
 
 class Finding(Tool):
@@ -23,8 +27,8 @@ class Finding(Tool):
         return row.is_open and row.kind == cls.kind
 
     def facts(self) -> dict[str, object]:
-        thread_id = (self.row.post or self.row.appealed).thread_id
-        return thread_facts(thread_id) if thread_id else {}
+        about = self.row.post or self.row.appealed
+        return thread_facts(about.thread_id) if about and about.thread_id else {}
 
     def run(self, **data: Any) -> str:
         super().run(**data)
@@ -35,13 +39,40 @@ class HideReported(Finding):
     slug, label, fixed = "hide", "Hide the post", {"hide": True}
     kind, service = Case.Kind.REPORT, settling.settle_report
 
+    @classmethod
+    def applies(cls, row: Case) -> bool:
+        return super().applies(row) and bool(row.post and row.post.text and not row.post.hidden)
 
-class Dismiss(HideReported):
-    slug, label, fixed = "dismiss", "Leave the post alone", {"hide": False}
+    def facts(self) -> dict[str, object]:
+        return thread_facts(self.row.post.thread_id) | parts.facts([Root.of(self.row.post)])
+
+
+class RemoveReported(RemoveWords):
+    model, slug = Case, "words"
+
+    @classmethod
+    def applies(cls, row: Case) -> bool:
+        return row.is_open and row.kind == Case.Kind.REPORT and bool(cases.reported(row))
+
+    @property
+    def page(self) -> Model:
+        page: Model = cases.reported(self.row)
+        return page
+
+    def run(self, **data: Any) -> str:
+        settling.close_report(self.moderator, self.row)
+        super().run(**data)
+        return "admin:index"
+
+
+class Dismiss(Finding):
+    slug, label, fixed = "dismiss", "Close the report", {"hide": False}
+    kind, service = Case.Kind.REPORT, settling.settle_report
+    about = "For when nothing is wrong, or it has been dealt with. Nothing is published."
+    usual_reason = "Nothing more is needed."
 
     def prepare(self) -> None:
-        self.fields["reason"].help_text = "Nothing is published."
-        self.fields["reason"].required = False
+        self.fields["reason"].widget, self.fields["reason"].required = forms.HiddenInput(), False
 
 
 class UpholdDispute(Finding):
@@ -95,14 +126,19 @@ class CaseAdmin(ToolAdmin):
     search_fields = ["text", "player__username"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Case]:
-        """An officer is not shown who reported their own post."""
-        cases = super().get_queryset(request).select_related("player", "post__thread")
-        own = Q(kind=Case.Kind.REPORT, post__author=request.user)
-        return cases if signed_in(request).is_governor else cases.exclude(own)
+        return access.cases_shown_to(signed_in(request)).select_related("player", "post__thread")
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        if obj and obj.place:
+            return ["player", "text", "reported", "is_open"]
         about = ["appealed", "its_reason"] if obj and obj.appealed_id else ["post", "written"]
         return ["player", "text", *about, "is_open"]
+
+    def reported(self, case: Case) -> str:
+        page = cases.reported(case)
+        words = [(it.label, it.show(row)) for it, row in sources.published_on(page)] if page else []
+        context = {"page": page, "words": words, "opts": page and page._meta}
+        return render_to_string("admin/_reported.html", context)
 
     def written(self, case: Case) -> str:
         return as_written(case.post) if case.post else ""
@@ -114,7 +150,7 @@ class CaseAdmin(ToolAdmin):
         kinds = (
             Case.Kind if signed_in(request).is_governor else (Case.Kind.REPORT, Case.Kind.DISPUTE)
         )
-        waiting = self.get_queryset(request).filter(is_open=True)
+        waiting = access.cases_for(signed_in(request)).select_related("player", "post__thread")
         return {f"{kind.label}s": waiting.filter(kind=kind) for kind in kinds}
 
 

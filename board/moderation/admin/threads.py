@@ -10,6 +10,7 @@ from board.models import Forum, Post, Thread
 from board.moderation import on_posts, on_threads
 from board.moderation.admin.fights import ThreadTool
 from board.moderation.admin.tools import Tool, ToolAdmin
+from board.web.fields import LineField
 
 
 class Lock(ThreadTool):
@@ -34,16 +35,35 @@ class Move(ThreadTool):
     forum = forms.ModelChoiceField(Forum.objects.all())
 
 
+class Rename(Tool):
+    model, slug, label, service = Thread, "rename", "Rename", on_threads.rename
+    about = "Notices that were sent keep the old title. If it is unfit to read, remove it first."
+    title = LineField(max_length=120)
+
+    def prepare(self) -> None:
+        self.initial["title"] = self.row.title
+
+
+class HideThread(Tool):
+    model, slug, label = Thread, "hide", "Hide or restore the thread"
+    about = "Only moderators can read a hidden thread, and it is in no list or search."
+
+    @classmethod
+    def applies(cls, row: Thread) -> bool:
+        return not hasattr(row, "match")
+
+    def run(self, **data: Any) -> None:
+        hidden = not self.row.hidden
+        on_threads.set_hidden(moderator=self.moderator, thread=self.row, hidden=hidden, **data)
+
+
 class Hide(Tool):
     model, slug, label = Post, "hide", "Hide or restore"
-    about = "Only the prose is hidden. A move stays."
+    about = "Only the prose is hidden, with quotations of it. A move stays."
 
     @classmethod
     def applies(cls, row: Post) -> bool:
         return bool(row.text)
-
-    def facts(self) -> dict[str, object]:
-        return {"Hidden": Post.objects.get(pk=self.row.pk).hidden}
 
     def run(self, **data: Any) -> None:
         hidden = not self.row.hidden
@@ -57,7 +77,7 @@ def as_written(post: Post) -> str:
 @admin.register(Thread)
 class ThreadAdmin(ToolAdmin):
     list_display = ["title", "forum", "progress", "locked", "pinned", "last_post_at"]
-    list_filter = ["forum", "match__status", "locked"]
+    list_filter = ["forum", "match__status", "locked", "hidden"]
     search_fields = ["title", "author__username"]
     ordering = ["-last_post_at"]
     list_select_related = ["forum", "match"]

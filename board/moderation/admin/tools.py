@@ -72,6 +72,10 @@ class Tool(forms.Form):
         """It may return where to go next."""
         return type(self).service(moderator=self.moderator, **self.subject(), **self.fixed, **data)
 
+    def remarks(self) -> list[str]:
+        """More for the preview, once it has run."""
+        return []
+
     def subject(self) -> dict[str, Model]:
         return {self.row_as or str(self.model._meta.model_name): self.row}
 
@@ -93,12 +97,8 @@ def not_their_own(request: HttpRequest, rows: QuerySet[Any], player: str) -> Que
 
 class ToolAdmin(ModeratorsRead):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        rows = super().get_queryset(request)
-        return (
-            access.readable(request.user, rows)
-            if issubclass(self.model, tuple(access.FORUM_OF))
-            else rows
-        )
+        rows = access.readable_of_any_kind(request.user, self.model)
+        return rows.order_by(*order) if (order := self.get_ordering(request)) else rows
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.tool_view)
@@ -171,4 +171,9 @@ def _try(form: Tool) -> tuple[dict[str, Any], Any]:
     made = Ruling.objects.filter(pk__gt=newest, moderator=form.moderator)
     rulings = list(made.values_list("summary", "notes"))
     stamp = hashlib.sha256(repr((tried.stamp, rulings)).encode()).hexdigest()
-    return {"effects": tried.effects, "rulings": rulings, "stamp": stamp}, tried.result
+    return {
+        "effects": tried.effects,
+        "rulings": rulings,
+        "stamp": stamp,
+        "remarks": form.remarks(),
+    }, tried.result

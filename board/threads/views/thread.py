@@ -11,12 +11,12 @@ from django.views import View
 from django.views.decorators.cache import cache_control
 
 from accounts.models import User
-from board import access, markup
+from board import access
 from board.models import POSTS_PER_PAGE, Post, ReadMarker, Thread
 from board.models.threads import post_url
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal
-from board.threads import page_cache, posting, reading
+from board.threads import page_cache, posting, quotations, reading
 from board.threads.forms import PostForm
 from board.web.fields import whole_number
 
@@ -97,7 +97,4 @@ class ThreadPage(View):
 
 def _quotation(thread: Thread, number: str) -> str:
     post = thread.posts.filter(number=whole_number(number), hidden=False).exclude(text="").first()
-    if post is None:
-        return ""
-    speaker = markup.without_brackets(str(post.seat or post.author)).replace('"', "'")
-    return f'[quote="{speaker}"]{post.text}[/quote]\n'
+    return quotations.quoting(post) if post else ""

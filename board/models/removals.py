@@ -1,0 +1,42 @@
+from typing import Self
+
+from django.conf import settings
+from django.db import models
+
+from accounts import names
+from board.referee import Refusal
+
+
+class Removal(models.Model):
+    """Words that a moderator took down. They are kept out of sight, for an overturn."""
+
+    number = models.PositiveIntegerField(unique=True)  # makes its stand-in unlike any other
+    source = models.CharField(max_length=60, blank=True)  # see moderation.words.sources
+    row_id = models.BigIntegerField(null=True)
+    home = models.CharField(max_length=60)  # the kind of row on whose page they were
+    home_id = models.BigIntegerField()
+    threads = models.JSONField()  # in which copies were looked for
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="removals"
+    )
+    was = models.TextField()
+    left = models.TextField(blank=True)  # in the source
+    stand_in = models.CharField(max_length=30, blank=True)  # in the copies
+    name_key = models.TextField(blank=True, db_index=True)  # if they were a name
+    in_force = models.BooleanField(default=True)
+
+    def __str__(self) -> str:
+        return f"Removal {self.number}"
+
+    @staticmethod
+    def key_of(name: str) -> str:
+        return " ".join(names.folded(name).replace("_", " ").split())
+
+    @classmethod
+    def of_name(cls, name: str, **lookup: object) -> Self | None:
+        return cls.objects.filter(name_key=cls.key_of(name), in_force=True, **lookup).first()
+
+    @classmethod
+    def check_name(cls, name: str) -> None:
+        if cls.of_name(name):
+            raise Refusal("A moderator has removed that name from the site. Pick another.")

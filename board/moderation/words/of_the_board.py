@@ -1,0 +1,112 @@
+"""What players publish on the board itself, and where the board copies anybody's words."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.forms import CharField
+
+from accounts import names
+from accounts.models import NAME_VALIDATORS, User
+from board.models import (
+    Entry,
+    Match,
+    Notice,
+    Order,
+    Outgoing,
+    Post,
+    Punishment,
+    Removal,
+    Revision,
+    Ruling,
+    Seat,
+    Thread,
+)
+from board.moderation import recording, rulings
+from board.moderation.words.copies import Copies
+from board.moderation.words.sources import REMOVED, UNTITLED, Name, Place, Source
+from board.referee import Refusal
+from board.threads import posting, search
+
+
+def _touched_by(ruling: Ruling) -> Q:
+    fights = [root.pk for root in recording.roots_of(ruling) if root.aspect == "clock"]
+    return Q(pk__in=[ruling.thread_id, *fights])
+
+
+def _played_in(player: User) -> Q:
+    posted, seated = player.posts.values("thread"), player.seats.values("match")
+    return Q(pk__in=posted) | Q(pk__in=seated) | Q(author=player)
+
+
+Place(
+    Thread,
+    owner=lambda thread: thread.author,
+    threads=lambda thread: Q(pk=thread.pk),
+    thread=lambda thread: thread,
+    others=rulings.parties_to,
+)
+Place(
+    Post,
+    owner=lambda post: post.author,
+    threads=lambda post: Q(pk=post.thread_id),
+    thread=lambda post: post.thread,
+    others=lambda post: rulings.parties_to(post.thread),
+)
+Place(User, owner=lambda player: player, threads=_played_in)
+Place(Ruling, lambda ruling: ruling.moderator, _touched_by, thread=lambda ruling: ruling.thread)
+
+
+class PlayerName(Name):
+    """`folded_name` stays, so that they can still sign in by the name that they know."""
+
+    def check(self, row: User, name: str) -> None:
+        try:
+            CharField(validators=NAME_VALIDATORS).clean(name)
+        except ValidationError as error:
+            raise Refusal(" ".join(error.messages)) from error
+        Removal.check_name(name)
+        taken = User.objects.exclude(pk=row.pk).values_list("username", flat=True)
+        was_theirs = row.folded_name == names.folded(name) and name not in taken
+        if not was_theirs and (reason := names.why_not(name, taken)):
+            raise Refusal(reason)
+
+
+class Title(Source):
+    def write(self, row: Thread, text: str) -> None:
+        super().write(row, text)
+        search.index_title(row)
+
+
+class EarlierVersion(Source):
+    def write(self, row: Revision, text: str) -> None:
+        super().write(row, text)
+        posting.redraw_version(row)
+
+
+PlayerName(User, "username", "name", "unnamed-{}", only={"is_active": True})
+Title(Thread, "title", "title", UNTITLED, offered_on={Post: "posts"})
+EarlierVersion(Revision, "text", "earlier version", home="post")
+Source(Ruling, "reason", "reason", REMOVED, offered_on={Post: "post"})
+
+
+def _redraw_slip(entry: Entry) -> None:
+    posting.mark_changed(entry.post)
+
+
+def _redraw_ruling(ruling: Ruling) -> None:
+    if ruling.post:
+        posting.raise_version(posting.lock(ruling.post.thread_id))
+        posting.mark_changed(ruling.post)
+
+
+Copies(Thread, ("title",), "pk", then=search.index_title)
+Copies(Post, ("text",), "thread", then=posting.redraw)
+Copies(Revision, ("text",), "post__thread", then=posting.redraw_version)
+Copies(Match, ("summary", "opening", "state"), "pk")
+Copies(Entry, ("move", "outcome", "state"), "match", then=_redraw_slip)
+Copies(Seat, ("name",), "match")
+Copies(Order, ("summary", "move", "lines"), "seat__match")
+Copies(Ruling, ("summary", "reason", "notes", "reversal"), then=_redraw_ruling)
+Copies(Punishment, ("detail", "reason"))
+Copies(Notice, ("text",))
+Copies(Outgoing, ("payload",))
+Copies(Removal, ("was",), only={"in_force": True, "name_key": ""})

@@ -1,0 +1,91 @@
+"""A hidden post's words do not live on in quotations of it.
+
+The quoting post keeps its text. They are left out wherever that text is rendered or quoted again.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from board import markup
+from board.models import Post
+
+TAG = re.compile(r"\[quote(?:=([^\]\n]*))?]|\[/quote]", re.IGNORECASE)
+ANY_TAG = re.compile(r"\[/?[a-z*]+(?:=[^\]\n]*)?]", re.IGNORECASE)
+HIDDEN = "A moderator has hidden this text."
+RUN = 5  # words in a row that mark a quotation, whoever it is credited to
+
+
+class Quotation(NamedTuple):
+    speaker: str
+    start: int
+    end: int
+
+
+def speaker_of(post: Post) -> str:
+    return markup.without_brackets(str(post.seat or post.author)).replace('"', "'")
+
+
+def quoting(post: Post) -> str:
+    return f'[quote="{speaker_of(post)}"]{as_shown(post.text, post.thread_id)}[/quote]\n'
+
+
+def as_shown(text: str, thread_id: int) -> str:
+    if not (found := sorted(_quotations(text), key=lambda each: each.start)):
+        return text
+    speakers = {each.speaker for each in found}
+    near = Q(thread=thread_id) | Q(author__username__in=speakers) | Q(seat__name__in=speakers)
+    hidden = Post.objects.filter(near, hidden=True).select_related("seat", "author")
+    originals = [_Original(post) for post in hidden.prefetch_related("revisions")]
+    parts, done = [], 0
+    for speaker, start, end in found if originals else ():
+        if start >= done and any(each.is_quoted_by(speaker, text[start:end]) for each in originals):
+            parts += [text[done:start], f"[i]{HIDDEN}[/i]"]
+            done = end
+    return "".join([*parts, text[done:]])
+
+
+def may_quote(post: Post) -> QuerySet[Post]:
+    """Posts in its thread that quote or may once have, and any elsewhere that name its speaker."""
+    near = Q(thread=post.thread_id) & (Q(text__icontains="[quote") | Q(edited_at__isnull=False))
+    for mark in ('"', ""):
+        near |= Q(text__icontains=f"[quote={mark}{speaker_of(post)}")
+    return Post.objects.filter(near).exclude(pk=post.pk).order_by("thread", "number")
+
+
+class _Original:
+    def __init__(self, post: Post) -> None:
+        versions = [post.text, *(each.text for each in post.revisions.all())]
+        self.speakers = {"", speaker_of(post), str(post.author)}
+        self.wholes = [f" {' '.join(_words(each))} " for each in versions]
+        self.runs = {run for each in versions for run in _runs(each)}
+
+    def is_quoted_by(self, speaker: str, text: str) -> bool:
+        words = " ".join(_words(text))
+        is_part = bool(words) and any(f" {words} " in whole for whole in self.wholes)
+        return (is_part and speaker in self.speakers) or not self.runs.isdisjoint(_runs(text))
+
+
+def _quotations(text: str) -> Iterator[Quotation]:
+    """Inner ones first. One that is never closed runs to the end."""
+    unclosed: list[tuple[str, int]] = []
+    for tag in TAG.finditer(text):
+        if not tag[0].startswith("[/"):
+            unclosed.append(((tag[1] or "").strip('"').partition(";")[0], tag.end()))
+        elif unclosed:
+            yield Quotation(*unclosed.pop(), tag.start())
+    yield from (Quotation(*each, len(text)) for each in unclosed)
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"\w+|[^\w\s.,;:!?…'’\"“”]", ANY_TAG.sub(" ", text).casefold())
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    """Of its own words, and not those that it quotes in turn."""
+    for _, start, end in list(_quotations(text)):
+        text = text[:start] + " " * (end - start) + text[end:]
+    words = _words(text)
+    return {tuple(words[at : at + RUN]) for at in range(len(words) - RUN + 1)}

@@ -1,0 +1,228 @@
+"""Over random play: any tool, once overturned, leaves every sheet, ledger and fight as it was."""
+
+import os
+import random
+from collections import Counter
+from contextlib import contextmanager, suppress
+
+from django import forms
+from django.db import transaction
+from django.db.models import Sum
+from django.http import QueryDict
+
+from accounts.models import User
+from board.models import Forum, Match, Picture, Post, Prompt, Punishment, Ruling, Thread
+from board.moderation import cases, on_players, overturning
+from board.moderation.admin.tools import _tools
+from board.referee import Refusal
+from board.threads import posting, quotations
+from broadside.replay import replay
+from gank.models import Alteration, Character, Combatant, Feat, Swag
+from gank.services import feats, swag
+from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatBlockImport, War
+from jimothy.rules.stat_block import with_level
+from jimothy.services import moving_in, on_nations, regions
+from tests import random_play
+from tests.factories import NationFactory, declare, make_character, picture, player
+from tests.gank.steps import assert_ledger_adds_up
+
+# Every tool, by its kind of row. A new one fails the test until it is here, and then is tried.
+KNOWN = {
+    "thread": "undo health forfeit draw void extend extend-all seen limit "
+    "lock pin move rename hide words",
+    "post": "hide words",
+    "user": "punish appoint_officers dismiss_officers words",
+    "punishment": "lift",
+    "ruling": "overturn words",
+    "case": "hide words undo stands overturn confirm",
+    "nation": "level penalty transfer clear war confirm doubt admit revoke words",
+    "region": "grant refuse close words",
+    "statblockimport": "approve refuse",
+    "belligerent": "honoured",
+    "character": "correct feat item clear words",
+    "feat": "approve refuse",
+    "alteration": "approve refuse",
+}
+SEEDS = int(os.environ.get("OVERTURN_SEEDS", "4"))
+NOT_RULINGS = {("case", "dismiss"), ("user", "two-factor")}  # private, so with no public record
+# What only counts or dates changes, and so moves on with the ruling and its overturn.
+MOVES_ON = {"version", "edition", "post_count", "last_post_at", "entry_count", "remind_at"}
+MOVES_ON |= {"last_move", "has_unread_notices", "picture_id", "uploaded_flag_id"}
+
+
+def name_of(tool):
+    return tool.model._meta.model_name, tool.slug
+
+
+def every_tool():
+    return [tool for tools in _tools.values() for tool in tools]
+
+
+def test_every_tool_is_known():
+    known = {(model, slug) for model, slugs in KNOWN.items() for slug in slugs.split()}
+    assert set(map(name_of, every_tool())) == known | NOT_RULINGS
+
+
+def everything(last_thread, last_post):
+    """A ruling may add posts, and a war, which its overturn voids."""
+    old = {"match__lte": last_thread}
+    tables = [
+        *(model.objects.all() for model in (User, Nation, Region, StatBlockImport, Character)),
+        *(model.objects.all() for model in (Swag, Feat, Alteration)),
+        *(model.objects.filter(**old) for model in (Belligerent, Combatant)),
+        *(model.objects.filter(pk__lte=last_thread) for model in (Thread, Match, War)),
+        Punishment.objects.filter(is_over=False),
+    ]
+    found = {
+        (rows.model.__name__, row[rows.model._meta.pk.attname], name): value
+        for rows in tables
+        for row in rows.values()
+        for name, value in row.items()
+        if name not in MOVES_ON
+    }
+    for post in Post.objects.filter(pk__lte=last_post, entry__move__isnull=True):
+        found["post", post.pk] = (post.hidden, post.undone, post.text, post.html)
+    for match in Match.objects.filter(pk__lte=last_thread, opening__isnull=False):
+        record = match.record()
+        found["moves", match.pk] = [move for move in record["moves"] if move["type"] != "clock"]
+        found["replay", match.pk] = replay(record) | {"turns": None}
+    for nation in Nation.objects.all():
+        totals = nation.ledger.aggregate(*(Sum(f, default=0) for f in ("levels", "hp", "modifier")))
+        found["ledger", nation.pk] = (
+            totals,
+            nation.uploaded_flag and bytes(nation.uploaded_flag.data),
+        )
+    for character in Character.objects.all():
+        assert_ledger_adds_up(character)
+    found["open fights"] = set(Match.objects.filter(status__in=Match.OPEN).values_list("pk"))
+    found["prompts"] = set(
+        Prompt.objects.exclude(code="dispute").values_list("match", "player", "code")
+    )
+    return found
+
+
+def set_the_table(dice, players, officer, governor):
+    """Something of each kind that waits for a moderator, beside the two fights."""
+    one, two = (each.user for each in players[:2])
+    fights = [random_play.open_war(dice, players), random_play.open_encounter(dice, players)]
+    for nation in Nation.objects.all():
+        block = with_level(dice.choice([1, 3, 13]), None, 0)
+        block = with_level(13, None, 6) if block.level == 13 else block
+        on_nations.correct_level(moderator=officer, nation=nation, block=block, reason="Before.")
+    Nation.objects.filter(level__gte=3).update(advanced=dice.random() < 0.5)
+    Nation.objects.filter(level__gte=3, owner=two).update(defense_forces=900_000)
+    abroad = regions.region_called("The Far Fens")
+    guest = NationFactory(
+        owner=two, region=abroad, full_name="The Fen Duchy", joined_association=True
+    )
+    guest.uploaded_flag = Picture.objects.create(data=picture())
+    guest.save()
+    regions.request_embassy(player=two, nation=guest, message="We bring biscuits.")
+    Region.objects.create(name="Allies", slug="allies", embassy="open")
+    block = {"block": with_level(5, None, 2), "association": True, "advanced": True}
+    moving_in.ask_to_import(player=two, nation=guest, source="Level 5", **block)
+    rival = NationFactory(name="Rival", owner=one, admitted=True, joined_association=True)
+    declare(rival, NationFactory(owner=players[3].user, joined_association=True))
+    character = Character.objects.first()
+    Character.objects.update(notes="Tall.")
+    swag.add(player=one, character=character, name="A tin whistle")
+    feats.ask(player=one, character=character, circumstance="Swam the strait", scores=["body"])
+    spare = make_character(players[3], "Spare")
+    scar = {"status": "asked", "text": "Iron jaw", "ability": "body", "amount": 2}
+    Alteration.objects.create(character=spare, encounter_id=fights[1], **scar)
+    talk = Forum.objects.get(slug="talk")
+    post = posting.start_thread(player=one, forum=talk, title="Hello", text="Rude words here.")
+    posting.reply(player=two, thread_id=post.thread_id, text=quotations.quoting(post) + "Quite.")
+    cases.report(player=two, post=post, text="Rude.")
+    cases.report_page(player=two, page=character, text="Rude.")
+    warning = Punishment(player=two, kind="warning")
+    on_players.punish(moderator=officer, punishment=warning, days=90, reason="Before.")
+    cases.appeal(player=two, ruling=Ruling.objects.first(), text="Unfair.")
+    if dice.random() < 0.5:
+        penalised = Nation.objects.filter(owner=one).first()
+        on_nations.penalise(
+            moderator=officer, nation=penalised, levels=1, days=90, reason="Before."
+        )
+    return fights
+
+
+def filled_in(dice, tool, row, governor):
+    form, data = tool(row, governor, None), QueryDict(mutable=True)
+    typed = {
+        "reason": "For good cause.",
+        "title": "A better title",
+        "to": dice.choice(User.objects.filter(is_active=True)).username,
+        "first": "Rival",
+        "second": Nation.objects.get(region__slug="the_far_fens").name,
+        "limit": "5000",
+        "modifier": dice.choice([0, 2]),
+        "levels": dice.choice([1, 1, 12]),
+        "health": dice.choice([0, 3, 9]),
+        "change": dice.choice([-2, 1]),
+        "in_words_only": "",
+        "other_words": "",
+        "new_name": "",
+    }
+    for name, field in form.fields.items():
+        if name in typed:
+            data[name] = typed[name]
+        elif isinstance(field, forms.ChoiceField):
+            codes = [str(code) for code, _ in field.choices if code != ""]
+            most = 3 if isinstance(field, forms.MultipleChoiceField) else 1
+            data.setlist(name, dice.sample(codes, min(len(codes), dice.randint(1, most))))
+        else:
+            data[name] = dice.randint(1, 2) if name.endswith("charge") else dice.randint(1, 6)
+    return tool(row, governor, data)
+
+
+@contextmanager
+def and_then_forgotten():
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
+
+
+def try_each_tool(dice, governor, tried):
+    limits = Thread.objects.latest("pk").pk, Post.objects.latest("pk").pk
+    before, last_ruling = everything(*limits), Ruling.objects.first().pk
+    for tool in every_tool():
+        rows = (
+            [None]
+            if tool.on_the_list
+            else list(filter(tool.applies, tool.model.objects.order_by("pk")))
+        )
+        is_well_tried = (
+            tool.model is not Thread and tried[name_of(tool)] > SEEDS and dice.random() < 0.7
+        )
+        if not rows or name_of(tool) in NOT_RULINGS or is_well_tried:
+            continue
+        form = filled_in(dice, tool, dice.choice(rows), governor)
+        with and_then_forgotten():
+            try:
+                if not form.is_valid():
+                    continue
+                form.run(**form.cleaned_data)
+            except Refusal:
+                continue
+            (ruling,) = Ruling.objects.filter(pk__gt=last_ruling)
+            overturning.overturn(moderator=governor, ruling=ruling, reason="On second thoughts.")
+            after = everything(*limits)
+            changed = {key: (before.get(key), after.get(key)) for key in before | after}
+            assert not {k: v for k, v in changed.items() if v[0] != v[1]}, (ruling, form.data)
+            tried[name_of(tool)] += 1
+
+
+def test_a_ruling_and_its_overturn_cancel_out(wait, officer, governor):
+    tried = Counter()
+    for seed in range(SEEDS):
+        with and_then_forgotten():
+            dice, players = random.Random(seed), [player(f"p{letter}") for letter in "abcd"]
+            fights = set_the_table(dice, players, officer.user, governor.user)
+            try_each_tool(dice, governor.user, tried)
+            for _ in range(3):
+                for pk in fights * dice.randint(3, 12):
+                    with suppress(Refusal), transaction.atomic():
+                        random_play.step(dice, pk, players, officer, wait)
+                HouseRulesVersion.objects.update(open_to_all=True)
+                try_each_tool(dice, governor.user, tried)
+    assert set(tried) == set(map(name_of, every_tool())) - NOT_RULINGS
