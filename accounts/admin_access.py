@@ -36,6 +36,7 @@ class ModeratorsRead(admin.ModelAdmin[Any]):
             context["tools"] = self.buttons(request, row)
             actions = self.get_action_choices(request, [])
             context["row_actions"] = [each for each in actions if self.action_applies(each[0], row)]
+        context |= {"show_save_and_add_another": False, "show_save_and_continue": False}
         if not self.may_edit(request):
             context |= {"title": row, "subtitle": None}
         return super().render_change_form(request, context, *args, **kwargs)

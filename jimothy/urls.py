@@ -24,6 +24,7 @@ urlpatterns = [
     path("jimothy/nations/<slug:slug>/stat-block.json", embeds.data, name="json"),
     path("jimothy/claim/<slug:token>/", moving_in.claim, name="claim"),
     path("jimothy/roster/", moving_in.roster, name="roster"),
+    path("jimothy/roster/links.csv", moving_in.claim_links, name="claim_links"),
     path("jimothy/sync/", linking.sync, name="sync"),
     path("jimothy/verify/", linking.verify, name="verify"),
     path("jimothy/regions/<slug:slug>/embed/", embeds.region_frame, name="ladder_frame"),

@@ -27,11 +27,11 @@ class StateModifierInline(PartOfItsParent, admin.TabularInline[StateModifier, St
 
 @admin.register(CatalogueEntry)
 class CatalogueEntryAdmin(ModeratorsEdit):
-    list_display = ["name", "kind", "price", "published"]
-    list_filter = ["kind", "published"]
+    list_display = ["name", "kind", "price", "withdrawn"]
+    list_filter = ["kind", "withdrawn", "published"]
     search_fields = ["name", "description"]
     fields = [
-        *("name", "slug", "kind", "description", "published"),
+        *("name", "slug", "kind", "description", "published", "withdrawn"),
         *("price", "paid_in", "requires", "most_ranks", "named_freely", "starting_pick"),
     ]
     filter_horizontal = ["requires"]
@@ -50,7 +50,15 @@ class MoveKindAdmin(ModeratorsEdit):
     list_filter = ["for_everyone", "damage"]
     search_fields = ["name", "description"]
     fields = [
-        *("name", "description", "published", "for_everyone", "actor_score", "target_score"),
+        *(
+            "name",
+            "description",
+            "published",
+            "withdrawn",
+            "for_everyone",
+            "actor_score",
+            "target_score",
+        ),
         *("bonus", "skill_cost", "damage", "inflicts", "surprise", "requires", "enters"),
     ]
 
@@ -61,7 +69,7 @@ class StateKindAdmin(ModeratorsEdit):
     list_filter = ["allows"]
     search_fields = ["name", "description"]
     fields = [
-        *("name", "description", "published"),
+        *("name", "description", "published", "withdrawn"),
         *("allows", "stacks", "turns", "score_name", "score", "escape"),
     ]
     inlines = [StateModifierInline]

@@ -29,7 +29,9 @@ class GrantFeat(Tool):
 class GiveItem(Tool):
     model = Character
     slug, label, service = "item", "Give an item", on_characters.give_item
-    item = forms.ModelChoiceField(CatalogueEntry.objects.filter(kind=CatalogueEntry.Kind.ITEM))
+    item = forms.ModelChoiceField(
+        CatalogueEntry.objects.filter(kind=CatalogueEntry.Kind.ITEM, withdrawn=False)
+    )
 
 
 class ClearPortrait(Tool):

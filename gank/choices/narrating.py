@@ -89,7 +89,7 @@ class SetPriority(Narration):
 
 class EnterState(Narration):
     action, label = "state", "Add a state"
-    state = forms.ModelChoiceField(StateKind.objects.all())
+    state = forms.ModelChoiceField(StateKind.objects.filter(withdrawn=False))
     turns = forms.IntegerField(
         min_value=1, max_value=LONGEST_STATE, required=False, help_text="Empty for as listed."
     )
@@ -161,7 +161,9 @@ class Reward(EncounterChoice):
 
 class GiveSwag(Reward):
     action, label = "swag", "Hand out swag"
-    item = forms.ModelChoiceField(CatalogueEntry.objects.filter(kind=CatalogueEntry.Kind.ITEM))
+    item = forms.ModelChoiceField(
+        CatalogueEntry.objects.filter(kind=CatalogueEntry.Kind.ITEM, withdrawn=False)
+    )
 
     def play(self, submission: Submission) -> Post:
         return narrating.give_swag(submission, **self.cleaned_data)

@@ -5,6 +5,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from accounts.names import folded
 from board.validators import between
 from gank.rules import character as rules
 
@@ -31,11 +32,22 @@ def amount_field(**options: Any) -> "models.IntegerField[int, int]":
 class Described(models.Model):
     description = models.CharField(max_length=300)
     published = models.BooleanField(
-        default=False, help_text="Its figures come from Gank's own pages. Otherwise it is ours."
+        "from Gank's own pages", default=False, help_text="The rulebook then marks it Published."
+    )
+    withdrawn = models.BooleanField(
+        default=False, help_text="It is no longer offered. Sheets and fights that have it keep it."
     )
 
     class Meta:
         abstract = True
+
+    def check_name_is_free(self, name: str) -> None:
+        """A fight knows things by name, in any letter case."""
+        others = type(self)._default_manager.exclude(pk=self.pk)
+        if folded(name) in (folded(str(each)) for each in others):
+            raise ValidationError(
+                {"name": "Another has this name. Players could not tell them apart."}
+            )
 
 
 class StateKind(Described):
@@ -67,6 +79,7 @@ class StateKind(Described):
         return self.name
 
     def clean(self) -> None:
+        self.check_name_is_free(self.name)
         if bool(self.score_name) != (self.score is not None):
             raise ValidationError("A score needs both a name and a number.")
         if self.escape and not self.score_name:
@@ -150,6 +163,7 @@ class MoveKind(Described):
         return self.name
 
     def clean(self) -> None:
+        self.check_name_is_free(self.name)
         if bool(self.actor_score) != bool(self.target_score):
             raise ValidationError("A clash needs both scores.")
         if not self.actor_score and (self.damage or self.inflicts):
@@ -211,6 +225,12 @@ class CatalogueEntry(Described):
         return self.name
 
     def clean(self) -> None:
+        self.check_name_is_free(self.name)
+        offered = CatalogueEntry.objects.filter(kind=self.kind, withdrawn=False).exclude(pk=self.pk)
+        if self.withdrawn and self.kind in (self.Kind.SPECIES, self.Kind.BODY_TYPE) and not offered:
+            raise ValidationError(
+                {"withdrawn": "It is the last of its kind, and a character needs one."}
+            )
         if self.kind not in self.ATTRIBUTES and (self.price is not None or self.most_ranks != 1):
             raise ValidationError("Only an attribute has a price or ranks.")
         if self.paid_in and (not self.price or self.paid_in == self):
@@ -273,6 +293,9 @@ class Effect(models.Model):
             raise ValidationError({"amount": "It must be at least 1."})
         if self.optional and self.when == When.DEFENDING:
             raise ValidationError({"optional": "Only an actor picks, so none is for defending."})
+        if self.skill_cost and self.kind != self.Kind.REACTION:
+            cause = "Only a Reaction is charged for. A move's cost is on the move's own page."
+            raise ValidationError({"skill_cost": cause})
         never_gained = self.entry.kind == CatalogueEntry.Kind.ITEM or self.entry.price == 0
         if self.kind in self.ONCE and never_gained:
             raise ValidationError({"kind": "An item or a free attribute cannot give this."})

@@ -21,7 +21,8 @@ class Catalogue:
         self.moves = {each.pk: each for each in MoveKind.objects.all()}
 
     def of_kind(self, *kinds: str) -> list[CatalogueEntry]:
-        return [entry for entry in self.entries.values() if entry.kind in kinds]
+        """Those on offer. What has been withdrawn still counts on the sheets that have it."""
+        return [it for it in self.entries.values() if it.kind in kinds and not it.withdrawn]
 
     def for_sale(self, *, at_creation: bool) -> list[CatalogueEntry]:
         """Natural Attributes come at birth or not at all."""

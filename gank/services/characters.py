@@ -129,6 +129,9 @@ def _name(character: Character, name: str) -> None:
 
 def _build(character: Character, build: Build, own_names: dict[str, str]) -> None:
     catalogue = Catalogue()
+    for slug in filter(None, (build.species, build.body_type, build.item, *build.attributes)):
+        if catalogue.entries[slug].withdrawn:
+            raise Refusal(f"{catalogue.entries[slug]} is no longer offered.")
     reckoning = building.reckon(build, catalogue.offers)
     if reckoning.faults:
         raise Refusal(" ".join(reckoning.faults))

@@ -37,7 +37,9 @@ def at_full_strength(
                     yield entry.name, effect, times
 
     moves = [effect.move_id for _, effect, _ in effects(Effect.Kind.MOVE) if effect.move_id]
-    moves += [move.pk for move in catalogue.moves.values() if move.for_everyone]
+    moves += [
+        move.pk for move in catalogue.moves.values() if move.for_everyone and not move.withdrawn
+    ]
     return rules.Character(
         name=character.name,
         side=1,

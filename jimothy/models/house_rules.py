@@ -1,6 +1,7 @@
 from dataclasses import fields
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.db import models
 
 from board.time import now
@@ -68,6 +69,11 @@ class HouseRulesVersion(models.Model):
 
     def __str__(self) -> str:
         return f"House rules, version {self.number}"
+
+    def clean(self) -> None:
+        if self.minimum_damage and self.damage_cap and self.minimum_damage > self.damage_cap:
+            cause = f"It cannot be above the damage cap, which is {self.damage_cap}."
+            raise ValidationError({"minimum_damage": cause})
 
     @classmethod
     def in_force(cls) -> "HouseRulesVersion":

@@ -6,11 +6,13 @@ import re
 from dataclasses import dataclass, field
 
 from board.records import LARGEST_NUMBER
+from board.referee import listed
 from jimothy.moving_in.stat_blocks import LABELS, yes_or_no
 from jimothy.nationstates import names
 from jimothy.rules.stat_block import HIGHEST_LEVEL, StatBlock, fault, with_level
 
 MOST_ROWS = 2000
+HEADINGS_WITHIN = 20  # rows of the top
 LONGEST = 500_000
 COLUMNS = LABELS | {
     "name": r"(?:nation ?)?name|nations?",
@@ -53,7 +55,12 @@ def read(text: str) -> Roster:
     except csv.Error as error:
         return Roster(faults=[f"That is not a table that we can read: {error}."])
     cells = [[" ".join(cell.replace("_", " ").split()) for cell in row] for row in table]
-    start, columns = _headings(cells)
+    margin = min((next(i for i, c in enumerate(row) if c) for row in cells if any(row)), default=0)
+    cells = [row[margin:] for row in cells]
+    try:
+        start, columns = _headings(cells)
+    except ValueError as error:
+        return Roster(faults=[str(error)])
     filled = [(n, row) for n, row in enumerate(cells, start=1) if n > start and any(row)]
     if not 0 < len(filled) <= MOST_ROWS:
         return Roster(faults=[f"A roster has from 1 to {MOST_ROWS:,} nations."])
@@ -73,18 +80,36 @@ def read(text: str) -> Roster:
 
 def _headings(table: list[list[str]]) -> tuple[int, tuple[str, ...]]:
     """The number of the row of headings, which may lie under a title, and its columns."""
-    for number, row in enumerate(table[:20], start=1):
+    partial = None
+    for number, row in enumerate(table[:HEADINGS_WITHIN], start=1):
         columns = tuple(
             next((key for key, label in COLUMNS.items() if re.fullmatch(label, heading)), "")
             for heading in (cell.lower().strip(":?. ") for cell in row)
         )
         if "name" in columns and "level" in columns:
+            _check_unambiguous(row, columns)
             return number, columns
+        if any(columns) and sum(map(bool, row)) > 1 and not re.search(r"\d", "".join(row)):
+            partial = partial or (number, "Level" if "name" in columns else "Nation")
+    if partial:
+        raise ValueError(f"The headings in row {partial[0]} have no {partial[1]} column.")
     return 0, ORDER
+
+
+def _check_unambiguous(headings: list[str], columns: tuple[str, ...]) -> None:
+    for column in filter(None, columns):
+        alike = [f"“{it}”" for it, its in zip(headings, columns, strict=True) if its == column]
+        if len(alike) > 1:
+            raise ValueError(
+                f"The columns {listed(alike)} mean the same here. "
+                "Keep the one that counts, and rename or remove the rest."
+            )
 
 
 def _row(number: int, cells: dict[str, str]) -> Row:
     name, region = cells.get("name", ""), cells.get("region", "")
+    if not name:
+        raise ValueError("the nation's name is missing.")
     for kind, value in (("nation", name), ("region", region or "home")):
         if not names.is_valid(value):
             raise ValueError(f"“{value}” is not the name of a {kind} on NationStates.")

@@ -1,20 +1,25 @@
+import csv
 import re
 from typing import Any
 
 import ftfy
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 
 from accounts.models import signed_in
 from board.referee import Refusal
 from board.web.fields import LinesField
 from board.web.form_pages import attempt, form_page, posted
 from jimothy.models import Nation
-from jimothy.moving_in import rosters, stat_blocks
+from jimothy.moving_in import rosters, stat_blocks, workbooks
 from jimothy.nationstates import client
 from jimothy.rules.stat_block import HIGHEST_LEVEL, StatBlock, fault, nearest_legal
 from jimothy.services import moving_in
@@ -110,14 +115,19 @@ class RosterForm(forms.Form):
     roster = LinesField(
         label="Paste the rows", required=False, strip=False, widget=forms.Textarea({"rows": 10})
     )
-    file = forms.FileField(label="Or upload them, saved as CSV", required=False)
+    file = forms.FileField(label="Or upload them, as .xlsx, .ods or CSV", required=False)
 
     def clean(self) -> None:
-        if upload := self.cleaned_data.get("file"):
-            content = upload.read(2 * rosters.LONGEST + 4)
-            if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-                raise forms.ValidationError("That is a workbook. Save its sheet as CSV first.")
-            self.cleaned_data["roster"] = ftfy.guess_bytes(content)[0]
+        if not (upload := self.cleaned_data.get("file")):
+            return
+        content = upload.read()
+        if content.startswith(b"\xd0\xcf\x11\xe0"):
+            raise forms.ValidationError("That is an old or locked workbook. Save it as .xlsx.")
+        if not content.startswith(b"PK\x03\x04"):
+            self.cleaned_data["roster"] = ftfy.guess_bytes(content[: 2 * rosters.LONGEST + 4])[0]
+            return
+        with attempt(self):
+            self.cleaned_data["roster"] = workbooks.as_text(content)
 
 
 @login_required
@@ -126,7 +136,10 @@ def roster(request: HttpRequest) -> HttpResponse:
     if not governor.is_governor:
         raise PermissionDenied("Only the governor imports a roster.")
     form = RosterForm(posted(request), request.FILES or None)
-    context: dict[str, Any] = {"unclaimed": Nation.objects.exclude(claim_token="")}
+    context: dict[str, Any] = {
+        "links": (links := _claim_links()),
+        "all_links": "\n".join(map(": ".join, links)),
+    }
     if form.is_valid():
         text = form.cleaned_data["roster"]
         read = rosters.read(text)
@@ -139,6 +152,27 @@ def roster(request: HttpRequest) -> HttpResponse:
         form.data = {"roster": text[: rosters.LONGEST]}  # an upload is handed back as text
         context |= {"rows": read.rows, "faults": faults, "unread": read.unread}
     return render(request, "jimothy/roster.html", {"form": form, "game": "jimothy", **context})
+
+
+def _claim_links() -> list[tuple[str, str]]:
+    unclaimed = Nation.objects.exclude(claim_token="").values_list("name", "claim_token")
+    return [
+        (name, settings.SITE_URL + reverse("jimothy:claim", args=[it])) for name, it in unclaimed
+    ]
+
+
+@never_cache
+@require_safe
+@login_required
+def claim_links(request: HttpRequest) -> HttpResponse:
+    if not signed_in(request).is_governor:
+        raise PermissionDenied("Only the governor has the claim links.")
+    download = {"Content-Disposition": 'attachment; filename="claim-links.csv"'}
+    response = HttpResponse(content_type="text/csv; charset=utf-8", headers=download)
+    # A spreadsheet would run a name such as -A1 as a formula.
+    rows = ((name if name[0].isalnum() else f"'{name}", link) for name, link in _claim_links())
+    csv.writer(response).writerows([("Nation", "Link"), *rows])
+    return response
 
 
 @login_required

@@ -131,3 +131,45 @@ def test_the_calculator_uses_the_rules(visitor):
         "Work it out", score=20, bonus=-1, against=8, defence=0
     )
     assert "whole number" in page.submit("Work it out", score="x")
+
+
+def edit_entry(officer, slug, **fields):
+    entry = CatalogueEntry.objects.get(slug=slug)
+    return officer.get(f"/admin/gank/catalogueentry/{entry.pk}/change/").submit("Save", **fields)
+
+
+def test_a_withdrawn_entry_is_no_longer_offered_but_sheets_keep_it(officer, tusk):
+    agile = make_character(tusk, "Agile", integrity=2, attributes={"agility": 10})
+    assert not edit_entry(officer, "agility", withdrawn=True).error
+    assert not tusk.get("/gank/characters/new/").select("[name=buy-agility]")
+    assert not tusk.get(agile).follow("Spend points").select("[value=agility]")
+    assert "Agility" in tusk.get(agile)
+
+
+def test_the_last_species_cannot_be_withdrawn(officer):
+    CatalogueEntry.objects.filter(kind="species").exclude(slug="other-species").update(
+        withdrawn=True
+    )
+    assert "last of its kind" in edit_entry(officer, "other-species", withdrawn=True).error
+
+
+def test_two_entries_cannot_share_a_name(officer):
+    assert "Another has this name" in edit_entry(officer, "other-species", name="AGILITY").error
+
+
+def test_a_cost_that_would_never_be_charged_is_refused(officer):
+    entry = Effect.objects.filter(kind="modifier", optional=True).first().entry
+    place = [each.kind for each in entry.effects.all()].index("modifier")
+    page = edit_entry(officer, entry.slug, **{f"effects-{place}-skill_cost": 2})
+    assert "Only a Reaction is charged" in page.error
+
+
+def test_every_starter_entry_passes_the_forms_own_checks(db):
+    rows = [
+        row
+        for model in (CatalogueEntry, MoveKind, StateKind, Effect)
+        for row in model.objects.all()
+    ]
+    for each in rows:
+        each.full_clean()
+    assert rows

@@ -28,6 +28,7 @@ FOR_MEMBERS = """
 """
 # The governor's own; those of a link that is switched off; and steps that need an earlier one.
 SHUT = f"""
+    /jimothy/roster/links.csv
     /jimothy/roster/ /setup/ /setup/wrong/ /jimothy/sync/ /jimothy/verify/ {NATION}/refresh/
     /preview/ /threads/{{war}}/composer/ /threads/{{war}}/read/
     /accounts/password/set/ /accounts/login/code/confirm/ /accounts/reauthenticate/code/

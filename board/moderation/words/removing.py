@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from hashlib import sha256
 from typing import Any
 
 from django.apps import apps
@@ -53,7 +54,8 @@ def remove(
             moderator=moderator,
             summary=_summary(page, chosen, other_words),
             reason=reason,
-            about=removals[0],
+            about=homes[-1],
+            aspect=f"words-{sha256(removals[0].was.encode()).hexdigest()[:12]}",
             thread=thread and posting.lock(thread.pk),
             parties=parties,
         )

@@ -84,6 +84,8 @@ def everything(last_thread, last_post):
         found["post", post.pk] = (post.hidden, post.undone, post.text, post.html)
     for match in Match.objects.filter(pk__lte=last_thread, opening__isnull=False):
         record = match.record()
+        for kind in ("Match", "War"):  # to restart a war's clock is a move
+            (found.get((kind, match.pk, "state")) or {}).pop("moved_at", None)
         found["moves", match.pk] = [move for move in record["moves"] if move["type"] != "clock"]
         found["replay", match.pk] = replay(record) | {"turns": None}
     for nation in Nation.objects.all():
@@ -123,6 +125,12 @@ def set_the_table(dice, players, officer, governor):
     moving_in.ask_to_import(player=two, nation=guest, source="Level 5", **block)
     rival = NationFactory(name="Rival", owner=one, admitted=True, joined_association=True)
     declare(rival, NationFactory(owner=players[3].user, joined_association=True))
+    sides = {
+        "sides": [(NationFactory(owner=each), side) for side, each in enumerate((one, two), 1)]
+    }
+    (first, _), (second, _) = sides["sides"]
+    under_way = {"hp": {first: 12, second: 20}, "charge": {first: 0, second: 0}, "turn": first}
+    moving_in.open_war_under_way(moderator=officer, reason="Before.", **sides, **under_way)
     character = Character.objects.first()
     Character.objects.update(notes="Tall.")
     swag.add(player=one, character=character, name="A tin whistle")
@@ -205,10 +213,20 @@ def try_each_tool(dice, governor, tried):
             except Refusal:
                 continue
             (ruling,) = Ruling.objects.filter(pk__gt=last_ruling)
-            overturning.overturn(moderator=governor, ruling=ruling, reason="On second thoughts.")
+            try:
+                overturning.overturn(moderator=governor, ruling=ruling, reason="On reflection.")
+            except overturning.CannotGoBack:
+                assert name_of(tool) == ("case", "stands")  # the turn is older than a rematch
+                continue
+            if name_of(tool) == ("case", "stands"):  # overturning this one undoes the turn
+                review = ruling.reviewed_by.get()
+                overturning.overturn(moderator=governor, ruling=review, reason="On third thoughts.")
             after = everything(*limits)
             changed = {key: (before.get(key), after.get(key)) for key in before | after}
-            assert not {k: v for k, v in changed.items() if v[0] != v[1]}, (ruling, form.data)
+            differences = [
+                f"{key}: {was} → {now}" for key, (was, now) in changed.items() if was != now
+            ]
+            assert not differences, "\n".join([f"{ruling}, with {form.data}", *differences])
             tried[name_of(tool)] += 1
 
 

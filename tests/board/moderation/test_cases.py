@@ -28,7 +28,7 @@ def test_a_report_is_private_and_hiding_leaves_the_move(won_war, outsider, offic
 
 def test_a_dismissed_report_leaves_no_trace(won_war, outsider, officer):
     last_post(outsider, won_war).follow("Report").submit("Report it", text="Dull.")
-    rule(officer, Case.objects.get(), "Leave the post alone", reason="")
+    officer.get(f"/admin/board/case/{Case.objects.get().pk}/change/").confirm("Close the report")
     assert (Case.objects.get().is_open, Ruling.objects.count()) == (False, 0)
 
 

@@ -1,0 +1,59 @@
+"""How the community is doing, for the moderators' front page. Practice does not count."""
+
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from accounts.models import User
+from board.models import Entry, Match, Post, Seat
+from board.time import now
+
+WEEKS = 8
+NEW_FOR = timedelta(days=30)
+MOST_NEWCOMERS = 15
+FORFEITS = ("timeout", "forfeit", "ignored", "remove")  # the referee's moves that end a fight so
+
+
+@dataclass(frozen=True)
+class Week:
+    began: datetime
+    active: int
+    begun: int
+    finished: int
+    forfeited: int
+
+
+def weeks() -> list[Week]:
+    """From Monday, newest first. A player is active in a week in which they post or move."""
+    today = timezone.localdate(now())
+    monday = timezone.make_aware(datetime.combine(today - timedelta(today.weekday()), time()))
+    starts = [monday - timedelta(weeks=back) for back in range(WEEKS)]
+
+    def weekly(rows: QuerySet[Post] | QuerySet[Match], when: str, what: str = "pk") -> list[int]:
+        spans = (Q(**{f"{when}__gte": it, f"{when}__lt": it + timedelta(weeks=1)}) for it in starts)
+        counts = {f"week{n}": Count(what, filter=it, distinct=True) for n, it in enumerate(spans)}
+        return list(rows.filter(**{f"{when}__gte": starts[-1]}).aggregate(**counts).values())
+
+    by_players = Post.objects.filter(by_order=False, author__is_active=True)
+    fights = Match.objects.filter(practice=False, opening__isnull=False)
+    fights = fights.filter(Q(ended_at=None) | Q(ended_at__gte=starts[-1]))
+    steps = Entry.objects.filter(match=OuterRef("pk"), state__isnull=False).order_by("number")
+    last = steps.filter(number=OuterRef("last_move"), player=None, move__type__in=FORFEITS)
+    over = fights.filter(Exists(Seat.objects.filter(match=OuterRef("pk")).exclude(result="")))
+    columns = (
+        weekly(by_players, "created_at", "author"),
+        weekly(fights.annotate(began=steps.values("at")[:1]), "began"),
+        weekly(over, "ended_at"),
+        weekly(over.filter(Exists(last)), "ended_at"),
+    )
+    return [Week(*figures) for figures in zip(starts, *columns, strict=True)]
+
+
+def newcomers_with_no_opponent() -> QuerySet[User]:
+    fought = Seat.objects.filter(
+        player=OuterRef("pk"), accepted=True, match__practice=False, match__opening__isnull=False
+    )
+    players = User.objects.filter(is_active=True, is_staff=False, is_superuser=False)
+    return players.filter(~Exists(fought), date_joined__gte=now() - NEW_FOR).order_by("-pk")

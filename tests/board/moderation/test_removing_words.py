@@ -1,0 +1,218 @@
+"""Reporting and removing words, case by case. test_any_words_can_come_down has the sweep."""
+
+import re
+
+import pytest
+
+from board.models import Case, Post, Ruling
+from board.threads import posting
+from jimothy.models import Nation
+from tests.factories import (
+    PASSWORD,
+    NationFactory,
+    fresh,
+    make_character,
+    preview_ruling,
+    rule,
+)
+from tests.surfer import Surfer
+
+
+def remove(moderator, row, field="name", **more):
+    what = f"{row._meta.model_name}.{field}:{row.pk}"
+    return rule(moderator, row, "Remove words", what=what, **more)
+
+
+def test_a_name_is_reported_from_its_page_and_removed_from_the_queue(
+    war, tusk_reach, grenadia, officer
+):
+    grenadia.get(tusk_reach).follow("Report").submit("Report it", text="That name.")
+    case = officer.get("/admin/").follow("Report by grenadia, of a nation")
+    assert "Name: Tusk Reach" in case
+    form = case.follow("Remove words")
+    page = form.submit("Preview", what=f"nation.name:{tusk_reach.pk}", reason="Unfit.")
+    assert ("Tusk Reach" in page.texts("#effects")[0], fresh(tusk_reach).name) == (
+        True,
+        "Tusk Reach",
+    )
+    assert "Nothing waits on you" in page.submit("Confirm")
+    assert grenadia.get(war).texts("h1") == ["Unnamed 1 v. Grenadia"]
+
+
+def test_a_renamed_nation_fights_on_and_gets_its_name_back(
+    war, tusk, tusk_reach, grenadia, officer, governor, replayed
+):
+    tusk.play(war, "Attack")
+    remove(officer, tusk_reach, new_name="Ivory Coastline")
+    assert tusk.get("/jimothy/nations/ivory_coastline/").status == 200
+    grenadia.play(war, "Attack")
+    tusk.get(fresh(tusk_reach)).follow("Appeal").submit("Appeal", text="It is a fine name.")
+    rule(governor, Case.objects.get(), "Overturn")
+    again = preview_ruling(officer, tusk_reach, "Remove words", what=f"nation.name:{tusk_reach.pk}")
+    assert "governor has ruled" in again.error
+    assert "10 damage to Tusk Reach" in tusk.play(war, "Attack")
+    assert (fresh(tusk_reach).slug, replayed(war)["over"]) == ("tusk_reach", True)
+
+
+def test_a_removed_name_cannot_be_taken_again(tusk, tusk_reach, brine, officer, visitor):
+    for row, field in ((tusk_reach, "name"), (brine, "name"), (tusk.user, "username")):
+        remove(officer, row, field)
+    found = tusk.get("/jimothy/found/").submit("Found the nation", name="tusk_REACH")
+    assert "has removed that name" in found.error
+    assert (
+        "has removed that name" in tusk.get(brine).follow("Edit").submit("Save", name="brine").error
+    )
+    passwords = {"password1": PASSWORD, "password2": PASSWORD}
+    for name, cause in (("Tusk", "already exists"), ("unnamed-9", "kept for")):
+        assert (
+            cause
+            in visitor.get("/accounts/signup/").submit("Sign Up", username=name, **passwords).error
+        )
+
+
+@pytest.mark.parametrize("name", ["tusk", "unnamed-1"])
+def test_a_player_whose_name_is_removed_can_still_sign_in(tusk, officer, name):
+    remove(officer, tusk.user, "username")
+    page = Surfer().get("/accounts/login/").submit("Sign In", login=name, password=PASSWORD)
+    assert "unnamed-1" in page.texts(".you a")
+
+
+def test_a_removed_regions_name_leads_to_it_and_does_not_return(
+    tusk, tusk_reach, officer, grenadia
+):
+    remove(officer, tusk_reach.region)
+    page = grenadia.get("/jimothy/found/").submit(
+        "Found the nation", name="Newland", region="jimothy"
+    )
+    assert Nation.objects.get(slug="newland").region.name == "Unnamed 1"
+    assert "Of Jimothy" not in page
+
+
+def test_a_longer_name_is_spared_and_pointed_out(war, grenadia_nation, officer, outsider):
+    other = NationFactory(name="New Grenadia", owner=outsider.user)
+    rule(officer, other, "Correct the level", level=2)
+    page = preview_ruling(
+        officer, grenadia_nation, "Remove words", what=f"nation.name:{grenadia_nation.pk}"
+    )
+    assert "“New Grenadia” has these words in it, and stays" in page
+    page.submit("Confirm")
+    assert "New Grenadia is corrected" in outsider.get("/rulings/")
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({}, "Tick what is to go"),
+        ({"other_words": "firs"}, "were not found"),
+        ({"other_words": "First", "reason": "First is rude."}, "repeats the words"),
+    ],
+)
+def test_a_removal_that_would_not_work_is_refused(thread, officer, fields, cause):
+    assert cause in preview_ruling(officer, thread, "Remove words", **fields).error
+    assert Post.objects.get().text == "First."
+
+
+def test_lore_that_was_removed_stays_down_until_it_is_changed(tusk, tusk_reach, officer):
+    tusk.get(tusk_reach).follow("Edit").submit("Save", text="Rude lore.")
+    remove(officer, tusk_reach, "lore")
+    assert "Rude lore" not in tusk.get(tusk_reach).follow("Edit").submit("Save", defense_forces="5")
+    assert "Kind lore" in tusk.get(tusk_reach).follow("Edit").submit("Save", text="Kind lore.")
+
+
+@pytest.mark.parametrize(
+    "quoting",
+    [
+        '[quote="tusk"]You smell of old kelp, and worse.[/quote] No.',
+        "[QUOTE=tusk]old KELP[/QUOTE] No.",
+        "No. [quote=somebody]He said you smell of old kelp!",
+        "[quote=grenadia][quote]smell of old kelp[/quote] No.[/quote]",
+    ],
+)
+def test_quotations_go_and_return_with_a_hidden_post(thread, tusk, grenadia, officer, quoting):
+    rude = posting.reply(
+        player=tusk.user, thread_id=thread.pk, text="You smell of old kelp, and worse."
+    )
+    posting.reply(player=grenadia.user, thread_id=thread.pk, text=quoting)
+    posting.reply(player=grenadia.user, thread_id=thread.pk, text="[quote=tusk]First.[/quote] Yes.")
+    page = preview_ruling(officer, rude, "Hide")
+    assert "hidden quotation" in page
+    page.submit("Confirm")
+    page = grenadia.get(thread, {"quote": 3})
+    assert ("kelp" in page.html.lower(), "No." in page, page.text.count("First.")) == (
+        False,
+        True,
+        2,
+    )
+    assert not grenadia.get("/search/", {"q": "kelp"}).select(".listing a")
+    rule(officer, rude, "Hide or restore")
+    assert grenadia.get(thread).text.lower().count("kelp") == 2
+
+
+def test_a_thread_is_renamed(thread, officer, visitor):
+    rule(officer, thread, "Rename", title="Greetings")
+    assert visitor.get("/search/", {"q": "greetings"}).follow("Greetings").texts("h1") == [
+        "Greetings"
+    ]
+
+
+def test_a_hidden_thread_is_nowhere_until_its_author_wins_an_appeal(
+    thread, tusk, officer, governor
+):
+    rule(officer, thread, "Pin")
+    rule(officer, thread, "Hide or restore the thread")
+    for path in (
+        "/",
+        "/forums/talk/",
+        "/forums/talk/feed.atom",
+        "/search/?q=first",
+        "/rulings/",
+        "/inbox/",
+    ):
+        assert "Hello" not in tusk.client.get(path).content.decode(), path
+    post = thread.posts.first()
+    for path in (
+        thread.get_absolute_url(),
+        f"/posts/{post.pk}/",
+        f"/threads/{thread.pk}/feed.atom",
+    ):
+        assert (tusk.client.get(path).status_code, officer.client.get(path).status_code) == (
+            404,
+            200,
+        )
+    tusk.get("/inbox/").follow("is hidden").follow("Appeal").submit("Appeal", text="Why?")
+    rule(governor, Case.objects.get(), "Overturn")
+    assert "Hello" in tusk.get("/forums/talk/")
+
+
+def test_an_officer_never_learns_who_reported_them(thread, tusk, officer, governor):
+    post = posting.reply(player=officer.user, thread_id=thread.pk, text="Rude.")
+    tusk.get(f"/posts/{post.pk}/").follow("Report").submit("Report it", text="See this.")
+    rule(officer, thread, "Pin")
+    for page in (officer.user, make_character(officer, "Gull"), Ruling.objects.get()):
+        tusk.get(page).follow("Report").submit("Report it", text="See this.")
+    assert "Reports (4)" in governor.get("/admin/")
+    for case in Case.objects.all():
+        for page in ("change", "history", "do/hide", "do/words", "do/dismiss"):
+            assert "Report by" not in officer.get(f"/admin/board/case/{case.pk}/{page}/")
+    for path in ("/admin/", "/admin/board/case/?q=tusk", "/inbox/"):
+        assert not re.search("See this|Settle the", officer.get(path).text)
+
+
+def test_hiding_settles_every_report_and_an_appeal_can_follow_a_restoring(
+    thread, tusk, grenadia, outsider, officer, governor
+):
+    post = thread.posts.get()
+    for each in (grenadia, outsider):
+        each.get(f"/posts/{post.pk}/report/").submit("Report it", text="Rude.")
+    rule(officer, Case.objects.first(), "Hide the post")
+    assert not Case.objects.filter(is_open=True)
+    tusk.get("/rulings/").follow("Appeal").submit("Appeal", text="It was not.")
+    rule(officer, post, "Hide or restore")
+    rule(governor, Case.objects.get(is_open=True), "Overturn")
+    log = tusk.get("/rulings/")
+    assert (log.texts(".overturned .headline"), fresh(post).hidden) == (
+        ["Post № 1 is hidden"],
+        False,
+    )
+    assert not log.select(f"#ruling-{Ruling.objects.last().pk} a[href$='appeal/']")
+    assert not grenadia.get(f"/posts/{post.pk}/report/").submit("Report it", text="Again.").error
