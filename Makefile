@@ -23,7 +23,7 @@ bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks
 
 faults: .venv/.installed-dev
-	LONG_FAULTS=1 REQUIRE_SERVERS=1 $(BIN)/pytest --capture=no tests/hosting/test_faults.py
+	LONG_FAULTS=1 REQUIRE_SERVERS=1 $(BIN)/pytest --capture=no tests/hosting/test_faults.py tests/hosting/test_outages.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks import pages, sites, watchers
+from benchmarks import costly_input, pages, sites, watchers
 from benchmarks.sites import Site
 
 
@@ -27,29 +27,30 @@ def against_the_rivals(ours: Site, machina: Site, floor: Site) -> Iterator[Row]:
     def row(what: str, figures: list[float], target: str, met: bool) -> Row:
         return Row(what, "{:.1f}; machina {:.1f}, floor {:.1f}".format(*figures), target, met)
 
-    def speed(what: str, trials: list[pages.Trial], samples: int, least: int = 0) -> Row:
+    def speed(what: str, trials: list[pages.Trial], samples: int, least: float) -> Row:
         times = pages.milliseconds(trials, samples)
         ratio = times[1] / times[0]
-        target = f"{ratio:.1f} × machina" + (f"; at least {least}" if least else "")
+        target = f"{ratio:.1f} × machina; at least {least}"
         return row(what, [1000 / each for each in times], target, ratio >= least)
 
     three = (ours, machina, floor)
     middles = [pages.reading(site, site.middle) for site in three]
-    yield speed("thread page, pages/s", middles, 200, least=3)
+    yield speed("thread page, pages/s", middles, 200, least=4.5)
     player = as_player(ours)
-    yield speed("  for the player on turn", [pages.reading(player, ours.middle), *middles[1:]], 200)
+    on_turn = [pages.reading(player, ours.middle), *middles[1:]]
+    yield speed("  for the player on turn", on_turn, 200, least=3.5)
     unread = [
         pages.reading(s, *(f"{s.facts['url']}?page={n}" for n in range(1, 49))) for s in three
     ]
-    yield speed("  for a page not yet cached", unread, 40)
+    yield speed("  for a page not yet cached", unread, 40, least=3)
     counts = [site.queries(site.middle) for site in three]
-    yield row("queries for it", counts, "at most 10", counts[0] <= 10)
+    yield row("queries for it", counts, "at most 7", counts[0] <= 7)
     sizes = [pages.first_visit(site) for site in three]
     yield row("first visit, kB", sizes, "at most 75", sizes[0] <= 75)
     trials = [pages.playing(ours), pages.replying(machina), pages.replying(floor)]
     times = pages.milliseconds(trials, 120)
     ratio = times[1] / times[0]
-    yield row("post and see it, ms", times, f"{ratio:.1f} × as fast; at least 2", ratio >= 2)
+    yield row("post and see it, ms", times, f"{ratio:.1f} × as fast; at least 3", ratio >= 3)
 
 
 def with_watchers(ours: Site) -> Iterator[Row]:
@@ -66,16 +67,33 @@ def at_scale(small: Site, large: Site) -> Iterator[Row]:
         "inbox": "/inbox/",
         "ladder": "/jimothy/regions/jimothy/",
         "search": f"/search/?q={small.facts['rare_word']}",
+        "Jimothy's lobby": "/jimothy/",
+        "Gank's lobby": "/gank/",
+        "nation": "{nation}",
+        "sheet": "{sheet}",
+        "chart": "{chart}",
     }
     for name, path in paths.items():
-        before, after = pages.milliseconds([pages.reading(s, path) for s in (small, large)], 160)
-        few, many = small.queries(path), large.queries(path)
+        each = [(site, path.format(**site.facts)) for site in (small, large)]
+        reading = pages.reading_afresh if name == "chart" else pages.reading
+        before, after = pages.milliseconds([reading(*it) for it in each], 80)
+        few, many = (site.queries(its_path) for site, its_path in each)
         yield Row(
             f"{name}, at ten times the size",
             f"{before:.1f} → {after:.1f} ms; {few} → {many} queries",
             f"{after / before:.2f} ×; at most 1.5",
             after <= 1.5 * before and few == many,
         )
+
+
+def with_costly_input(ours: Site) -> Iterator[Row]:
+    time, size = costly_input.worst_post(ours)
+    yield Row("worst post, against prose", f"{time:.1f} × the time", "at most 5", time <= 5)
+    yield Row("", f"{size:.1f} × the bytes", "at most 8", size <= 8)
+    for kind, peak in costly_input.memory_for_pictures(ours):
+        yield Row(f"four of the largest {kind}, MB", f"{peak:.0f}", "under 500", peak < 500)
+    for job, wait in sites.run(ours.python, ours.server, "benchmarks.long_jobs").items():
+        yield Row(f"wait for the lock, s: {job}", f"{wait:.2f}", "at most 1", wait <= 1)
 
 
 def measure(folder: Path) -> Iterator[Row]:
@@ -85,6 +103,8 @@ def measure(folder: Path) -> Iterator[Row]:
         yield from at_scale(as_player(small), as_player(large))
         yield from against_the_rivals(small, machina, floor)
         yield from with_watchers(small)
+    with small.server:
+        yield from with_costly_input(small)
 
 
 def main() -> int:
@@ -96,7 +116,7 @@ def main() -> int:
         for row in measure(Path(folder)):
             missed += not row.met
             verdict = "" if row.met else "MISSED"
-            print(f"{row.what:36}{row.figures:40}{row.target:32}{verdict}", flush=True)
+            print(f"{row.what:42}{row.figures:40}{row.target:32}{verdict}", flush=True)
     return 1 if missed else 0
 
 

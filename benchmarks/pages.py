@@ -1,8 +1,10 @@
 """Times reading and posting, and weighs a first visit."""
 
 import shutil
+import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from itertools import count, cycle
 from statistics import median
 
@@ -39,6 +41,18 @@ def reading(site: Site, *paths: str) -> Trial:
     for path in cycle(paths):
         reader.connection.connect()  # the server closes one that has waited for its turn
         yield timed(reader.get, path)
+
+
+def reading_afresh(site: Site, path: str) -> Trial:
+    """A thread's new edition is in no cache."""
+    trial, thread = reading(site, path), path.split("/")[2]
+    with closing(sqlite3.connect(site.server.data_dir / "broadside.sqlite3")) as database:
+        while True:
+            with database:
+                database.execute(
+                    "UPDATE board_thread SET edition = edition + 1 WHERE id = ?", [thread]
+                )
+            yield next(trial)
 
 
 def _post_and_see(reader: Reader, path: str, form: dict[str, str], words: str) -> None:

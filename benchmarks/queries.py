@@ -18,6 +18,8 @@ def count(session: str, path: str) -> int:
     client.get(path)
     for cache in caches.all(initialized_only=True):
         cache.clear()
+    if ours := sys.modules.get("board.threads.page_cache"):
+        ours.clear()
     with CaptureQueriesContext(connection) as queries:
         assert client.get(path).status_code == 200
     return len(queries)

@@ -19,6 +19,8 @@ from itertools import cycle
 
 from django.db import transaction
 
+from benchmarks import veterans
+
 FIGHT_POSTS = 1000
 THREAD_POSTS = 40
 RARE_WORD = "quoin"
@@ -86,7 +88,13 @@ def fill(post_count: int, nation_count: int) -> dict[str, object]:
             player=player, forum=talk, title="Gunnery", text=f"Mind the {RARE_WORD}"
         )
     reader = seed.session_of(players[0])
-    return seed.describe(thread_id, *pair) | {"rare_word": RARE_WORD, "reader": reader}
+    fights = nation_count // 10
+    histories = {
+        "nation": veterans.nation(fights).get_absolute_url(),
+        "sheet": veterans.character(fights, players).get_absolute_url(),
+        "chart": f"{veterans.long_melee(4 * fights).get_absolute_url()}chart/",
+    }
+    return seed.describe(thread_id, *pair) | histories | {"rare_word": RARE_WORD, "reader": reader}
 
 
 if __name__ == "__main__":

@@ -33,6 +33,14 @@ class Reader:
         assert reply.status == 200, (path, reply.status)
         return gzip.decompress(reply.read())
 
+    def send(self, path: str, form: dict[str, str]) -> bytes:
+        """A form that is taken, whether it gets a page or a redirect."""
+        body = urlencode(form | {"csrfmiddlewaretoken": CSRF})
+        self.connection.request("POST", path, body, self.headers)
+        reply = self.connection.getresponse()
+        assert reply.status in (200, 302), (path, reply.status)
+        return gzip.decompress(reply.read())
+
     def post(self, path: str, form: dict[str, str]) -> str:
         """Returns where the site sends the reader next."""
         body = urlencode(form | {"csrfmiddlewaretoken": CSRF})

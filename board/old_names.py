@@ -4,6 +4,7 @@ None of our own code uses these. The table names today's code in strings, so tha
 module loads nothing else, and the rules still load no Django.
 """
 
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -200,7 +201,9 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
     "board.composer": {"*": "board.fights.composer", "Choice": "board.fights.choice:Choice"},
     "board.drawing": {
         "*": "board.threads.page_cache",
-        "panel": lambda thread, draw: _at("board.threads.page_cache:cached_panel")(thread, draw),
+        "panel": lambda thread, draw: _at("board.threads.page_cache:cached_part")(
+            thread, "panel", draw
+        ),
         "posts": "board.threads.page_cache:cached_posts",
     },
     "board.embeds": {"*": "board.web.embeds"},
@@ -273,6 +276,19 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
         "stop_clock": "board.fights.clock:stop",
         "versus": "board.fights.log:title_from_sides",
         "withdraw_orders": "board.fights.standing_orders:withdraw",
+    },
+    "board.markup": {"DISPATCH": "board.markup:POST"},
+    "board.markup.dialect": {
+        "with_quoted_options": lambda text: re.sub(
+            r"""(?i)\[(quote|spoiler|url)=(?!')([^\[\]"\n]*)]""", r'[\1="\2"]', text
+        )
+    },
+    "board.markup.dispatches": {"*": "board.markup.tags", "DISPATCH": "board.markup:POST"},
+    "board.markup.posts": {
+        "*": "board.markup.tags",
+        "url": lambda tag, inner, options, *_: _at("board.markup.tags:link")(
+            inner, options.get("url", "")
+        ),
     },
     "board.services.orders": {"*": "board.fights.standing_orders"},
     "board.services.overruling": {

@@ -8,11 +8,13 @@ from typing import TypeVar
 
 from django.db import close_old_connections, connection
 
-from board.fights import lifecycle, standing_orders
+from board.faults import contained
+from board.fights import downtime, lifecycle, standing_orders
 from board.inbox import tasks
+from board.locks import in_turns, unless_busy
 from board.models import Match, Punishment, Receipt
 from board.moderation import on_players
-from board.notices import outbox
+from board.notices import discord, outbox
 from board.referee import Refusal
 from board.time import now
 from board.web import once
@@ -25,8 +27,18 @@ logger = logging.getLogger(__name__)
 
 
 def tick() -> None:
+    play_orders()
+    keep_the_clock()
+
+
+def play_orders() -> None:
     _each(standing_orders.due(), standing_orders.carry_out)
+
+
+def keep_the_clock() -> None:
     _each(Match.objects.filter(deadline__lt=now()), lifecycle.settle_if_overdue)
+    _each(downtime.owed_much(), lifecycle.settle_if_overdue)
+    _each(Match.objects.filter(referee_to_move=True), lifecycle.play_on)
     _each(Match.objects.filter(remind_at__lte=now()), tasks.remind)
     _each(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end)
     _each(once.outdated()[:RECEIPTS_A_TICK], Receipt.delete)
@@ -38,18 +50,18 @@ def _end(punishment: Punishment) -> None:
 
 
 def _each(rows: Iterable[T], step: Callable[[T], object]) -> None:
-    for row in rows:
-        try:
+    for row in in_turns(rows):
+        with contained(row):
             step(row)
-        except Exception:  # one bad row must not hold up the others
-            logger.exception("The ticker could not deal with %r", row)
 
 
 @contextmanager
 def running() -> Iterator[None]:
-    """Sending has a thread of its own, so that a dead mail server delays no forfeit."""
+    """Each job that can wait on another service has a thread, so that it holds up no other."""
     stopped = threading.Event()
-    for job in (tick, outbox.send_due):
+    with unless_busy():
+        downtime.beat()
+    for job in (downtime.beat, keep_the_clock, play_orders, outbox.send_mail, discord.send_due):
         threading.Thread(target=_repeat, args=[job, stopped], daemon=True).start()
     try:
         yield

@@ -7,10 +7,24 @@ from a2wsgi import WSGIMiddleware
 from broadside.wsgi import application as django
 
 # isort: split
-from board.live.stream import Streams  # needs the models, which the line above loads
+from board.live.stream import Message, Receive, Send, Streams  # these need the models loaded
 from broadside.request_bodies import buffered
 
-PAGE_THREADS = 4
+# Each kind has its own, so that writers who wait for the lock or a picture hold up no reader.
+THREADS = {"reading": 4, "writing": 4, "uploading": 2}
 
-pages: Any = WSGIMiddleware(django, workers=PAGE_THREADS)  # type: ignore[arg-type]
+lanes: dict[str, Any] = {
+    kind: WSGIMiddleware(django, workers=count)  # type: ignore[arg-type]
+    for kind, count in THREADS.items()
+}
+
+
+async def pages(scope: Message, receive: Receive, send: Send) -> None:
+    is_upload = dict(scope["headers"]).get(b"content-type", b"").startswith(b"multipart/")
+    is_read = scope["method"] in ("GET", "HEAD")
+    await lanes["reading" if is_read else "uploading" if is_upload else "writing"](
+        scope, receive, send
+    )
+
+
 application = Streams(buffered(pages))

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from urllib.parse import quote
 
@@ -118,9 +118,11 @@ def _set_aside_if_damaged(path: Path) -> None:
         return  # migrating will say what is wrong
     if damage:
         connection.close()
+        names = (f"{path}.damaged{f'-{number}' if number > 1 else ''}" for number in count(1))
+        kept_as = next(name for name in names if not Path(name).exists())
         for ending in ("", "-wal", "-shm"):
             if (file := Path(f"{path}{ending}")).exists():
-                file.replace(f"{path}.damaged{ending}")
+                file.replace(f"{kept_as}{ending}")
 
 
 @contextmanager

@@ -73,7 +73,10 @@ def database(name: str, sqlite_file: Path) -> dict[str, Any]:
 def mail(name: str) -> dict[str, Any]:
     """Django's EMAIL_* settings, or none."""
     value = url(name, "smtp+tls://user:password@host:587", Env.EMAIL_SCHEMES)
-    return dict(Env.email_url_config(value)) if value else {}
+    config = dict(Env.email_url_config(value)) if value else {}
+    if config.get("EMAIL_USE_TLS") and config["EMAIL_PORT"] == 465:  # which never takes STARTTLS
+        config |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True}
+    return config
 
 
 def _is_url(value: str, schemes: Collection[str]) -> bool:

@@ -18,7 +18,8 @@ from accounts import services
 from accounts.models import User, signed_in
 from board.fights import lifecycle, log
 from board.fights.sheets import locked
-from board.models import Match, Order, Picture, Post, Revision, Thread
+from board.locks import in_turns
+from board.models import Match, Order, Picture, Revision, Thread
 from board.referee import Refusal
 from board.threads import posting
 from board.web.form_pages import form_page, posted
@@ -114,25 +115,37 @@ def delete(request: HttpRequest) -> HttpResponse:
     return response
 
 
-@transaction.atomic
 def delete_account(*, player: User, erase_talk: bool) -> None:
+    """In short steps, the account last. If it is cut short, asking again finishes it."""
+    _check_not_the_only_governor(player)
+    Order.objects.filter(seat__player=player).delete()
+    _leave_fights(player)
+    if erase_talk:
+        posting.erase_talk_of(player)
+    with transaction.atomic():
+        _check_not_the_only_governor(player)
+        _leave_fights(player)  # any that began meanwhile
+        _clear_sheets(player)
+        for rows in (player.notices, player.markers):
+            rows.all().delete()
+        player.removals.filter(Q(stand_in="") | Q(source="user.username")).update(was="")
+        services.anonymise(player)
+        posting.raise_edition(Thread.objects.filter(pk__in=player.posts.values("thread")))
+
+
+def _check_not_the_only_governor(player: User) -> None:
     governors = User.objects.filter(is_superuser=True, is_active=True)
     if player.is_governor and not governors.exclude(pk=player.pk).exists():
         raise Refusal("A site needs a governor, and you are its only one.")
-    Order.objects.filter(seat__player=player).delete()
+
+
+def _leave_fights(player: User) -> None:
     involved = Q(seats__player=player) | Q(thread__author=player)
-    for match in Match.objects.filter(involved, status__in=Match.OPEN).distinct().order_by("pk"):
-        with log.changing(Match, match.pk) as current:
-            lifecycle.leave(current, player)
-    if erase_talk:
-        for post in player.posts.filter(kind=Post.Kind.TALK):
-            posting.erase(post)
-    _clear_sheets(player)
-    for rows in (player.notices, player.markers):
-        rows.all().delete()
-    player.removals.filter(Q(stand_in="") | Q(source="user.username")).update(was="")
-    services.anonymise(player)
-    posting.raise_edition(Thread.objects.filter(pk__in=player.posts.values("thread")))
+    fights = Match.objects.filter(involved, status__in=Match.OPEN).distinct().order_by("pk")
+    for pk in in_turns(fights.values_list("pk", flat=True)):
+        with log.changing(Match, pk) as current:
+            if current.is_open:
+                lifecycle.leave(current, player)
 
 
 def _clear_sheets(player: User) -> None:

@@ -6,13 +6,14 @@ from django.conf import settings
 from django.template.loader import render_to_string
 
 from board.live.stream import Application, Message, Receive, Send, refuse
+from board.web import pictures
 
 # Well over a picture's own limit, whose refusal can hand back what was typed beside it.
-LARGEST_MB = 16
+LARGEST_MB = 40
 LARGEST = LARGEST_MB * 1024 * 1024
 CHUNK = 256 * 1024
 TOO_LARGE = (
-    f"A request is at most {LARGEST_MB} MB, and a picture at most 5 MB. "
+    f"A request is at most {LARGEST_MB} MB, and a picture at most {pictures.LARGEST_MB} MB. "
     "Go back in your browser to find what you typed."
 )
 

@@ -52,7 +52,7 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
-    "django.middleware.gzip.GZipMiddleware",
+    "broadside.compression.GZip",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -77,11 +77,12 @@ TEST_RUNNER = "broadside.test_runner.PytestRunner"
 
 DATABASES = {"default": env.database("DATABASE_URL", DATA_DIR / "broadside.sqlite3")}
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+SECONDS_A_WRITE_WAITS = 20
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A deferred transaction that later wants to write fails at once instead of waiting its turn.
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
+        "timeout": SECONDS_A_WRITE_WAITS,
         "init_command": "PRAGMA journal_mode=WAL",
     }
 else:
@@ -93,10 +94,6 @@ CACHES = {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
-    },
-    "pages": {  # see board/threads/page_cache.py
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "OPTIONS": {"MAX_ENTRIES": 200},
     },
 }
 

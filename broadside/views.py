@@ -1,7 +1,8 @@
 """Pages that span both games."""
 
+import sys
+
 from django.conf import settings
-from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
@@ -10,7 +11,9 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from board import access
-from board.fights import games
+from board.faults import contained
+from board.fights import downtime, games
+from board.locks import CANNOT_WRITE
 from board.models import Forum, Match
 from board.threads import reading
 from board.web.handing_back import hand_back, prose_in
@@ -31,8 +34,9 @@ def home(request: HttpRequest) -> HttpResponse:
         context["is_new"] = not request.user.seats.exists()
         context["needs_founding"] = request.user.is_governor and not founding.is_founded()
     elif match := fights.filter(status=Match.Status.RUNNING, practice=False).first():
-        context["showpiece"] = match.thread
-        context["panel"] = games.of(match).panel(games.load(match))
+        with contained(match):
+            context["panel"] = games.of(match).panel(games.load(match))
+            context["showpiece"] = match.thread
     return render(request, "broadside/home.html", context)
 
 
@@ -52,12 +56,9 @@ def profile(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
-    except DatabaseError:
-        return HttpResponse("The database does not answer.\n", "text/plain", status=503)
-    return HttpResponse("ok\n", "text/plain")
+    if downtime.can_take_a_move():
+        return HttpResponse("ok\n", "text/plain")
+    return HttpResponse("The database takes no writes.\n", "text/plain", status=503)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -68,4 +69,6 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     """Asks nothing of the database, which may be what has failed, and hands the prose back."""
     context = {"site_name": settings.SITE_NAME, "text": prose_in(request)}
+    if isinstance(sys.exception(), CANNOT_WRITE):
+        return HttpResponse(render_to_string("503.html", context), status=503)
     return HttpResponse(render_to_string("500.html", context), status=500)

@@ -1,7 +1,7 @@
 """Jimothy as the board sees it."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -122,6 +122,10 @@ class Jimothy(Game[War]):
     def sheets(self, match: War) -> dict[str, object]:
         return {each.name: str(each.nation.stat_block) for each in match.belligerents}
 
+    def has_to_look_up(self, match: War, name: str) -> bool:
+        nation = match.belligerent(name).nation
+        return forces.is_worth_a_look(nation) and fighting.is_on_turn(match, name)
+
     def look_up(self, match: War, name: str, *, moving: bool) -> None:
         if fighting.is_on_turn(match, name):
             forces.bring_up_to_date(match.belligerent(name).nation, match, attacking=moving)
@@ -138,7 +142,13 @@ class Jimothy(Game[War]):
 
 
 def _page(route: str, name: str) -> str | None:
-    return reverse(route, args=[names.to_id(name)]) if names.is_valid(name) else None
+    return _pattern(route).format(names.to_id(name)) if names.is_valid(name) else None
+
+
+@cache
+def _pattern(route: str) -> str:
+    """One post can name a thousand nations, and `reverse` is slow."""
+    return reverse(route, args=["-id-"]).replace("-id-", "{}")
 
 
 games.register(Jimothy())

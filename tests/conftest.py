@@ -3,10 +3,10 @@
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.core.cache import caches
 from hypothesis import HealthCheck, settings
 
 from board import ticker
+from board.threads import page_cache
 from jimothy.services import regions
 from tests.factories import NationFactory, declare, make_character, open_encounter, player
 from tests.surfer import Surfer
@@ -24,7 +24,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _no_posts_from_other_tests():
-    caches["pages"].clear()
+    page_cache.clear()
 
 
 @pytest.fixture

@@ -20,8 +20,10 @@ def later_by(match: Match, hours: int) -> datetime:
 
 def stop(match: Match) -> None:
     if match.deadline:
-        match.time_left = max(match.deadline - now(), timedelta())
-        match.deadline = match.remind_at = None
+        match.time_left = max(
+            match.deadline + (match.time_owed or timedelta()) - now(), timedelta()
+        )
+        match.deadline = match.remind_at = match.time_owed = None
 
 
 def restart(match: Match) -> None:

@@ -36,6 +36,13 @@ class Composer:
         return bool(self.choices) or any(seat.player_id == self.player.pk for seat in seats)
 
     @property
+    def has_to_look_up(self) -> bool:
+        """No page waits for another site: the composer does, once the page is there."""
+        game = games.of(self.match)
+        own = (seat for seat in game.seats(self.match) if seat.player_id == self.player.pk)
+        return not self.data and any(game.has_to_look_up(self.match, seat.name) for seat in own)
+
+    @property
     def drawers(self) -> dict[str, list[Choice]]:
         drawers: dict[str, list[Choice]] = {}
         for choice in self.choices:

@@ -153,6 +153,10 @@ class Game(ABC, Generic[M]):
         """For each proposed fight's id and code that is now barred: what to ask instead, or ""."""
         return {}
 
+    def has_to_look_up(self, match: M, name: str, /) -> bool:
+        """If so, the composer asks to be refreshed once its page has loaded."""
+        return False
+
     def look_up(self, match: M, name: str, /, *, moving: bool) -> None:
         """A chance to call another site for a fighter, outside any transaction."""
 

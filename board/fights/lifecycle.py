@@ -14,7 +14,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import User
-from board.fights import clock, games, log, notices, prompts, standing_orders
+from board.fights import clock, downtime, games, log, notices, prompts, standing_orders
 from board.fights.choice import Submission
 from board.fights.games import Ending, M, Step
 from board.fights.sheets import check_owner
@@ -23,6 +23,8 @@ from board.records import Json
 from board.referee import Refusal, Slip
 from board.threads import posting
 from board.time import now
+
+MOST_UNASKED = 16  # moves in one go
 
 
 def start(
@@ -53,8 +55,20 @@ def play(match: Match, move: object, *, by: Submission | None = None) -> Post:
 
 
 def _play_unasked(match: Match) -> None:
-    while match.is_open and (unasked := games.of(match).unasked(match)):
+    """A long run of them is left to the ticker, so that no request holds the lock for it."""
+    match.referee_to_move = False
+    for _ in range(MOST_UNASKED):
+        if not (match.is_open and (unasked := games.of(match).unasked(match))):
+            return
         _play_one(match, *unasked)
+    match.referee_to_move = match.is_open
+
+
+def play_on(match: Match) -> None:
+    """Takes the lock itself."""
+    with log.changing(Match, match.pk) as current:
+        if current.referee_to_move and not current.thread.locked:
+            _play_unasked(current)
 
 
 def _play_one(match: Match, move: object, note: str = "", by: Submission | None = None) -> Post:
@@ -128,6 +142,7 @@ def resume(match: Match) -> None:
     game = games.of(match)
     match.status, is_over = Match.Status.RUNNING, game.results(match) is not None
     match.ended_at, match.time_left = match.ended_at if is_over else None, None
+    match.referee_to_move = False
     game.resume(match, None)
     if is_over:
         game.lock_sheets(match)
@@ -171,9 +186,16 @@ def impose(match: Match, make_move: Callable[[], object]) -> None:
     play(match, make_move())
 
 
+def needs_settling(match: Match) -> bool:
+    return match.is_overdue or downtime.is_due(match)
+
+
 def settle_if_overdue(match: Match) -> None:
-    """Takes the lock itself. The ticker calls it, as does a page that sees a passed deadline."""
+    """Takes the lock itself. The ticker calls it, as does a page whose fight `needs_settling`."""
+    downtime.catch_up()
     with log.changing(Match, match.pk) as current:
+        if downtime.is_due(current):
+            downtime.give_back(current)
         if current.is_overdue:
             time_out(current)
 

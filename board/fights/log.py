@@ -89,6 +89,7 @@ def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
     finally:
         _changing.reset(token)
     if match.deadline != deadline:
+        match.time_owed = None
         match.remind_at = match.deadline and now() + (match.deadline - now()) * REMINDER_POINT
     if match.thread.locked:
         clock.stop(match)
@@ -96,7 +97,7 @@ def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
     if match.status != Match.Status.CALLED_OFF:
         match.summary, owed = games.of(match).progress(match)
     match.save()
-    prompts.update(match, owed, mover)
+    prompts.update(match, {} if match.referee_to_move else owed, mover)
     if match.deadline != deadline and match.thread.version == version:  # no post has said so
         posting.raise_version(match.thread)
 

@@ -70,18 +70,16 @@ def _in_fights(player: User) -> list[Task]:
 
 
 def _cases(moderator: User) -> list[Task]:
-    rows = cases_for(moderator).values_list(
-        "pk", "kind", "post__thread__title", "appealed__summary"
-    )
+    waiting = cases_for(moderator).select_related("post__thread", "appealed")
     return [
         Task(
             game="",
-            title=title or ruling,
+            title=str(case.post.thread if case.post else case.appealed or case.about),
             who=f"As {moderator.role.lower()}",
-            prompt=f"Settle the {kind}",
-            url=reverse("admin:board_case_change", args=[pk]),
+            prompt=f"Settle the {case.kind}",
+            url=reverse("admin:board_case_change", args=[case.pk]),
         )
-        for pk, kind, title, ruling in rows
+        for case in waiting
     ]
 
 

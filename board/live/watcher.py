@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db import close_old_connections
 
 from board import access
+from board.faults import contained
 from board.live.update import render_update
 from board.models import Thread
 
@@ -78,7 +79,9 @@ def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
     for cursor in cursors:
         if versions.get(cursor.thread_id, 0) > cursor.version:
             thread = Thread.objects.select_related("match").get(pk=cursor.thread_id)
-            events[cursor] = _event(thread.version, render_update(thread, cursor.version))
+            events[cursor] = _event(thread.version, "")  # if it cannot be drawn, it is tried once
+            with contained(thread):
+                events[cursor] = _event(thread.version, render_update(thread, cursor.version))
     return events
 
 

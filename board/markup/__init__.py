@@ -1,16 +1,31 @@
 """BBCode: to HTML that is safe to put in a page, and to the dialects of other sites."""
 
 from collections.abc import Callable
+from functools import lru_cache
+
+from django.template.defaultfilters import linebreaksbr
 
 from board.markup.dialect import LONGEST_POST
-from board.markup.dispatches import DISPATCH
 from board.markup.outgoing import for_message_board, without_brackets
-from board.markup.posts import POST
+from board.markup.tags import POST
+from board.referee import Refusal
 
-render = POST.render
+
+@lru_cache(maxsize=16)
+def render(text: str) -> str:
+    """Remembered, so that what a form has checked is not rendered again under the write lock."""
+    return POST.render(text)
+
+
+def render_stored(text: str) -> str:
+    """Never refuses: it may have been written under other limits, or grown by a stand-in."""
+    try:
+        return render(text[:LONGEST_POST])
+    except Refusal:
+        return linebreaksbr(text[:LONGEST_POST], autoescape=True)
 
 
 def add_link_tag(name: str, address_of: Callable[[str], str | None]) -> None:
     """Make `[name]text[/name]` a link to wherever that text leads, if anywhere."""
-    for dialect in (POST, DISPATCH):
-        dialect.add_link_tag(name, address_of)
+    POST.add_link_tag(name, address_of)
+    render.cache_clear()

@@ -1,77 +1,227 @@
-"""A set of tags, parsed by bbcode and then cleaned by nh3."""
+"""Reads BBCode in one pass, so that no text costs much more than prose of its length.
 
-import html
+The libraries for this go a character at a time, and some input costs them its square.
+"""
+
 import re
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from html import escape
+from typing import NamedTuple
 
-import bbcode
 import nh3
-from django.utils.html import escape, strip_tags
 
+from board.markup import links
+from board.markup.looks import CLASSES
 from board.referee import Refusal
 
 LONGEST_POST = 20_000
 DEEPEST_NESTING = 20
+MOST_TAGS = 2_000
+LARGEST_HTML = 7 * LONGEST_POST  # bytes
+TOO_MANY_TAGS = f"A post has at most {MOST_TAGS:,} tags. Split it in two."
 
-# The library's own link finder takes exponential time on some text, so it is off.
-BARE_URL = re.compile(r"""(?<![^\s(])https?://[^\s\[\]<>"]*[^\s\[\]<>".,;:!?)']""")
-# The library reads the apostrophe of [quote=O'Hara] as an opening quotation mark.
-UNQUOTED_OPTION = re.compile(r"""\[(quote|spoiler|url)=(?!')([^\[\]"\n]*)]""", re.IGNORECASE)
+HTML_TAG = re.compile(r'<[^>"]*(?:"[^"]*"[^>"]*)*>')
+ENTITIES = {"&lt;": "<", "&gt;": ">", "&nbsp;": "\xa0", "&amp;": "&"}
+INDENT = re.compile(r"(?<=\n) {2,}")
 
-Options = Mapping[str, str]
+
+@dataclass(frozen=True)
+class Tag:
+    to_html: Callable[[str, str], str]  # from the HTML inside it, and what follows its "="
+    is_block: bool = False  # it makes its own line breaks, so those typed beside it are dropped
+    is_empty: bool = False  # it holds nothing, and needs no end
+    is_literal: bool = False  # tags inside it are text
+    is_link: bool = False
+    is_look: bool = False  # people switch it without ending the one before
+    can_stand_alone: bool = False  # [tag=text] means [tag]text[/tag]
+    item_of: str = ""  # the next item of that tag ends this one
+
+
+class Token(NamedTuple):
+    """A tag, and the text up to the next one."""
+
+    raw: str
+    name: str
+    is_end: bool
+    option: str
+    text: str
 
 
 class Dialect:
+    """A set of tags. Only `elements` and our own classes get through to a page."""
+
     def __init__(self, elements: set[str], prepare: Callable[[str], str] = str) -> None:
-        self.parser = bbcode.Parser(
-            newline="<br>", install_defaults=False, replace_links=False, replace_cosmetic=False
-        )
+        self.tags: dict[str, Tag] = {}
         self._prepare = prepare
-        # No class or style gets through, so no prose can dress as the referee.
         self._cleaner = nh3.Cleaner(
             tags=elements,
-            attributes={"a": {"href"}, "*": set()},
+            attributes={"a": {"href"}, "ol": {"type"}, "*": set()},
+            allowed_classes=CLASSES,
             url_schemes={"http", "https"},
             link_rel="nofollow ugc noopener",
         )
 
+    def add(self, tag: Tag, *names: str) -> None:
+        self.tags |= dict.fromkeys(names, tag)
+        vars(self).pop("_pattern", None)
+
+    def add_elements(self, elements: Mapping[str, str], **options: bool) -> None:
+        for name, element in elements.items():
+            self.add(Tag(wrapped_in(element), is_block=any(options.values())), name)
+
+    def add_link_tag(self, name: str, address_of: Callable[[str], str | None]) -> None:
+        def link(inner: str, option: str) -> str:
+            return links.anchor(address_of(plain(inner)), inner)
+
+        self.add(Tag(link, is_link=True, can_stand_alone=True), name)
+
     def render(self, text: str) -> str:
         if len(text) > LONGEST_POST:
             raise Refusal(f"A post is at most {LONGEST_POST:,} characters; this has {len(text):,}.")
-        source = BARE_URL.sub(r"[url]\g<0>[/url]", with_quoted_options(self._prepare(text)))
-        self._check_nesting(source)
-        return self._cleaner.clean(self.parser.format(source))
+        html = _Writer(self.tags).write(list(self.tokens(_with_indents(self._prepare(text)))))
+        if len((html := self._cleaner.clean(html)).encode()) > LARGEST_HTML:
+            raise Refusal(
+                "This has more links and formatting than one post holds. Split it in two."
+            )
+        return html
 
-    def add_elements(self, elements: Mapping[str, str], **options: bool) -> None:
-        for tag, element in elements.items():
-            self.parser.add_simple_formatter(tag, f"<{element}>%(value)s</{element}>", **options)
+    def tokens(self, text: str) -> Iterator[Token]:
+        """The first has no tag."""
+        first, *rest = self._pattern.split(text)
+        yield Token("", "", False, "", first)
+        for raw, slash, name, option, after in zip(*[iter(rest)] * 5, strict=True):
+            yield Token(raw, name.lower(), bool(slash), (option or "").strip('" '), after)
 
-    def add_link_tag(self, name: str, address_of: Callable[[str], str | None]) -> None:
-        def link(tag: str, inner: str, *_: Any) -> str:
-            address = address_of(plain(inner))
-            return f'<a href="{escape(address)}">{inner}</a>' if address else inner
-
-        self.parser.add_formatter(name, link, strip=True)
-
-    def _check_nesting(self, source: str) -> None:
-        open_tags: list[str] = []
-        for kind, tag, *_ in self.parser.tokenize(source):
-            if kind == self.parser.TOKEN_TAG_END and tag in open_tags:
-                while open_tags.pop() != tag:
-                    pass
-            elif kind == self.parser.TOKEN_TAG_START and not self._is_standalone(tag):
-                open_tags.append(tag)
-                if len(open_tags) > DEEPEST_NESTING:
-                    raise Refusal(f"Tags go at most {DEEPEST_NESTING} deep. Is one left unclosed?")
-
-    def _is_standalone(self, tag: str) -> bool:
-        return bool(self.parser.recognized_tags[tag][1].standalone)
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        """An option stops at the next bracket or quotation mark, so no text is read twice."""
+        names = "|".join(map(re.escape, self.tags)) or "(?!)"
+        option = r'"[^"\n]*+"|[^\[\]\n]*+'
+        return re.compile(rf"(\[(/?)({names}) *+(?:=({option}))?])", re.IGNORECASE | re.ASCII)
 
 
-def with_quoted_options(text: str) -> str:
-    return UNQUOTED_OPTION.sub(r'[\1="\2"]', text)
+def wrapped_in(element: str) -> Callable[[str, str], str]:
+    return lambda inner, option: f"<{element}>{inner}</{element}>"
 
 
 def plain(rendered: str) -> str:
-    return html.unescape(strip_tags(rendered)).strip()
+    """The words of HTML that we wrote."""
+    text = HTML_TAG.sub("", rendered)
+    for entity, character in ENTITIES.items():
+        text = text.replace(entity, character)
+    return text.strip()
+
+
+def _with_indents(text: str) -> str:
+    """A browser folds ordinary spaces away, and keeps these."""
+    text = "\n" + text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", "\u2003\u2003")
+    return INDENT.sub(lambda spaces: "\u2002" * len(spaces[0]), text)[1:]
+
+
+@dataclass(slots=True)
+class _Open:
+    name: str
+    tag: Tag
+    option: str = ""
+    parts: list[str] = field(default_factory=list)
+
+
+class _Writer:
+    """One rendering. Crossed and unclosed tags come out as a browser would have them."""
+
+    def __init__(self, tags: Mapping[str, Tag]) -> None:
+        self.tags = tags
+        self.stack = [_Open("", Tag(lambda inner, option: inner))]
+        self.depths: Counter[str] = Counter()
+        self.tags_left = MOST_TAGS
+        self.links_open = 0
+        self.linker = links.Linker()
+
+    def write(self, tokens: list[Token]) -> str:
+        self._spend(len(tokens) - 1)
+        for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+            top, text = self.stack[-1], token.text
+            if top.tag.is_literal and not (token.is_end and token.name == top.name):
+                top.parts.append(escape(token.raw + text, quote=False))
+                continue
+            if token.name:
+                tag = self.tags[token.name]
+                self._take(tag, token, following)
+                if tag.is_block:
+                    text = text.removeprefix("\n") if token.is_end else text.lstrip("\n")
+            if text:
+                self._add_text(text, following)
+        while len(self.stack) > 1:
+            self._pop()
+        return "".join(self.stack[0].parts).replace("\n", "<br>")
+
+    def _take(self, tag: Tag, token: Token, following: Token | None) -> None:
+        if token.is_end:
+            self._end(token.name)
+        elif tag.is_empty:
+            self.stack[-1].parts.append(tag.to_html("", token.option))
+        elif tag.can_stand_alone and token.option and not _ends(following, token.name):
+            self.stack[-1].parts.append(tag.to_html(escape(token.option, quote=False), ""))
+        else:
+            if tag.item_of:
+                self._end_item(tag.item_of)
+            elif tag.is_look and self.depths[token.name] > 1:
+                self._end(token.name)
+            self._push(_Open(token.name, tag, token.option))
+
+    def _add_text(self, text: str, following: Token | None) -> None:
+        top = self.stack[-1]
+        if following and (tag := self.tags[following.name]).is_block and not top.tag.is_literal:
+            text = text.rstrip() if following.is_end or tag.item_of else text
+        is_plain = self.links_open or top.tag.is_literal
+        top.parts.append((partial(escape, quote=False) if is_plain else self.linker.to_html)(text))
+
+    def _end(self, name: str) -> None:
+        """What was begun inside it and not ended goes on after it, if it is only emphasis."""
+        if not self.depths[name]:
+            return
+        crossed = []
+        while (ended := self._pop()).name != name:
+            if not (ended.tag.is_block or ended.tag.is_link):
+                crossed.append(ended)
+        if crossed and not ended.tag.is_block:
+            self._spend(2 * len(crossed))
+            for each in reversed(crossed):
+                self._push(_Open(each.name, each.tag, each.option))
+
+    def _end_item(self, holder: str) -> None:
+        for each in reversed(self.stack):
+            if each.tag.item_of == holder:
+                return self._end(each.name)
+            if each.name in (holder, "table"):
+                break
+        return None
+
+    def _push(self, opened: _Open) -> None:
+        if len(self.stack) > DEEPEST_NESTING:
+            raise Refusal(f"Tags go at most {DEEPEST_NESTING} deep. Is one left unclosed?")
+        self.stack.append(opened)
+        self.depths[opened.name] += 1
+        self.links_open += opened.tag.is_link
+
+    def _pop(self) -> _Open:
+        ended = self.stack.pop()
+        self.depths[ended.name] -= 1
+        self.links_open -= ended.tag.is_link
+        inner = "".join(ended.parts)
+        is_link_in_a_link = ended.tag.is_link and self.links_open and not ended.tag.is_literal
+        html = inner if is_link_in_a_link else ended.tag.to_html(inner, ended.option)
+        self.stack[-1].parts.append(html)
+        return ended
+
+    def _spend(self, tags: int) -> None:
+        self.tags_left -= tags
+        if self.tags_left < 0:
+            raise Refusal(TOO_MANY_TAGS)
+
+
+def _ends(token: Token | None, name: str) -> bool:
+    return token is not None and token.is_end and token.name == name

@@ -1,9 +1,14 @@
 """Users' text, for NationStates. Its BBCode has no escape, so square brackets become round."""
 
-from board.markup.dialect import with_quoted_options
-from board.markup.posts import POST
+from board.markup.tags import POST
 
-KEPT = ("b", "i", "nation")
+# What a regional message board takes, by our name for each.
+KEPT = {
+    name: name for name in ("b", "i", "u", "sub", "sup", "nation", "region", "spoiler", "quote")
+}
+KEPT |= {"s": "strike", "strike": "strike"}
+# What stands in for a tag that it lacks, so that words do not run together.
+INSTEAD = {"*": "\n• ", "tr": "\n", "td": " ", "th": " "}
 
 
 def without_brackets(text: str) -> str:
@@ -12,22 +17,35 @@ def without_brackets(text: str) -> str:
 
 def for_message_board(text: str) -> str:
     """Keeps the tags that a regional message board allows, and closes any left open."""
-    parser, parts = POST.parser, []
+    parts: list[str] = []
     open_tags: list[str] = []
-    address = ""
-    for kind, tag, options, raw in parser.tokenize(with_quoted_options(text)):
-        if tag is None:
-            parts.append(without_brackets(raw))
-        elif kind == parser.TOKEN_TAG_START:
-            address = options.get("url", address)
-            if tag in KEPT:
-                open_tags.append(tag)
-                parts.append(f"[{tag}]")
-        elif tag == "url" and address:
-            parts.append(f" ({without_brackets(address)})")
-            address = ""
-        while kind == parser.TOKEN_TAG_END and tag in open_tags:
-            parts.append(f"[/{open_tags.pop()}]")
-            if parts[-1] == f"[/{tag}]":
-                break
-    return "".join([*parts, *(f"[/{tag}]" for tag in reversed(open_tags))])
+    address, tokens = "", list(POST.tokens(text))
+    for token, following in zip(tokens, [*tokens[1:], tokens[0]], strict=True):
+        name, option = KEPT.get(token.name), without_brackets(token.option)
+        if token.name == "url":
+            parts.append(f" ({address})" if token.is_end and address else "")
+            address = option
+        elif name is None:
+            parts.append(_instead(token.name, token.is_end))
+        elif token.is_end:
+            while name in open_tags:
+                parts.append(f"[/{open_tags.pop()}]")
+                if parts[-1] == f"[/{name}]":
+                    break
+        elif name in ("nation", "region") and option and following.name != name:
+            parts.append(f"[{name}]{option}[/{name}]")
+        else:
+            open_tags.append(name)
+            parts.append(_start(name, option))
+        parts.append(without_brackets(token.text))
+    return "".join([*parts, *(f"[/{name}]" for name in reversed(open_tags))])
+
+
+def _start(name: str, option: str) -> str:
+    return f"[{name}={option}]" if option and name in ("quote", "spoiler") else f"[{name}]"
+
+
+def _instead(name: str, is_end: bool) -> str:
+    if name in INSTEAD:
+        return "" if is_end else INSTEAD[name]
+    return "\n" if name and POST.tags[name].is_block else ""

@@ -1,6 +1,7 @@
+from board.models.heartbeat import Heartbeat
 from board.models.log import Entry, Match, Prompt, Seat
 from board.models.moderation import Case, Punishment, Ruling
-from board.models.outbox import Outgoing
+from board.models.outbox import DeletedWebhook, Outgoing
 from board.models.personal import Notice, Order, ReadMarker
 from board.models.pictures import Picture
 from board.models.receipts import Receipt

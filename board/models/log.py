@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 
 from board.models.pictures import Picture
 from board.models.threads import Post, Thread
@@ -41,6 +42,8 @@ class Match(models.Model):
     deadline = models.DateTimeField(null=True, db_index=True)
     remind_at = models.DateTimeField(null=True, db_index=True)
     time_left = models.DurationField(null=True)  # in place of the deadline, while locked
+    time_owed = models.DurationField(null=True)  # downtime that its deadline does not yet show
+    referee_to_move = models.BooleanField(default=False)  # more than one request may play
     ended_at = models.DateTimeField(null=True)
 
     codec: ClassVar[Codec[Any]]  # each game's model names the one for its states
@@ -48,7 +51,13 @@ class Match(models.Model):
 
     class Meta:
         verbose_name = "fight"
-        indexes = [models.Index(fields=["status", "game"])]
+        indexes = [
+            models.Index(fields=["status", "game"]),
+            models.Index(fields=["time_owed"], condition=Q(time_owed__isnull=False), name="owed"),
+            models.Index(
+                fields=["game"], condition=Q(referee_to_move=True), name="referee_to_move"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.thread.title

@@ -1,5 +1,6 @@
 """What players bring to the moderators, and what the moderators decide."""
 
+from django.apps import apps
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -99,8 +100,15 @@ class Case(models.Model):
 
     def __str__(self) -> str:
         about = f" in “{self.post.thread}”" if self.post else ""
-        about = about or (f", of a {self.place.replace('user', 'player')}" if self.place else "")
+        about = about or (f": {self.about}" if self.place else "")
         return f"{self.get_kind_display()} by {self.player}{about}"
+
+    @property
+    def about(self) -> str:
+        """For a report of something other than a post."""
+        model = next(each for each in apps.get_models() if each._meta.model_name == self.place)
+        page = model._base_manager.filter(pk=self.place_id).first()
+        return f"The {model._meta.verbose_name} “{page}”" if page else "Something since removed"
 
     @classmethod
     def open_disputes(cls, thread_id: int) -> models.QuerySet["Case"]:

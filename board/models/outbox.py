@@ -1,6 +1,11 @@
+from datetime import timedelta
+
 from django.db import models
 
 from board.time import now
+
+MOST_TRIES = 12  # the waits double from half a minute, which covers about a day and a half
+FIRST_WAIT = timedelta(seconds=30)
 
 
 class Outgoing(models.Model):
@@ -17,3 +22,19 @@ class Outgoing(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_channel_display()} {self.pk}"
+
+    def claim(self, longest_wait: timedelta = timedelta.max) -> bool:
+        """Booking the next try first means that two senders never both take it."""
+        unclaimed = Outgoing.objects.filter(pk=self.pk, tries=self.tries, due_at=self.due_at)
+        self.due_at = now() + min(FIRST_WAIT * 2**self.tries, longest_wait)
+        self.tries += 1
+        return bool(unclaimed.update(tries=self.tries, due_at=self.due_at))
+
+
+class DeletedWebhook(models.Model):
+    """Discord has said that this one is gone, and bans those who keep calling such addresses."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.digest

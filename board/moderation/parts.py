@@ -141,12 +141,14 @@ _every: dict[str, Part[Any]] = {}
 
 
 def watched(roots: Iterable[Root]) -> Iterator[tuple[Part[Any], Model]]:
-    models = [(apps.get_model(root.label), root) for root in roots]
+    ids: dict[tuple[type[Model], str], list[int]] = {}
+    for root in roots:
+        ids.setdefault((apps.get_model(root.label), root.aspect), []).append(root.pk)
     for part in sorted(_every.values(), key=lambda part: not part.comes_first):
-        for model, root in models:
+        for (model, aspect), some in ids.items():
             for kind, way in part.under.items():
-                if issubclass(model, kind) and part.aspect == root.aspect:
-                    yield from ((part, row) for row in part.rows(**{way: root.pk}))
+                if issubclass(model, kind) and part.aspect == aspect:
+                    yield from ((part, row) for row in part.rows(**{f"{way}__in": some}))
 
 
 def facts(roots: Iterable[Root]) -> dict[str, object]:

@@ -16,5 +16,6 @@ def mentioned_in(html: str) -> list[User]:
     for part in QUOTATION_MARK.split(html):
         depth += {"<blockquote>": 1, "</blockquote>": -1}.get(part, 0)
         words += [] if depth else AT_A_WORD.findall(part)
-    names = dict.fromkeys("".join(takewhile(is_name_letter, w)).rstrip(".+-") for w in words)
+    first = list(dict.fromkeys(words))[: 10 * MOST_MENTIONS]
+    names = dict.fromkeys("".join(takewhile(is_name_letter, w)).rstrip(".+-") for w in first)
     return [player for name in list(names)[:MOST_MENTIONS] if (player := player_called(name))]

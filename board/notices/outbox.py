@@ -1,20 +1,22 @@
-"""Sends what is waiting. A dead mail server holds up this and nothing else."""
+"""Mail waits here until it is sent. A dead mail server holds up this and nothing else."""
 
 import logging
+import smtplib
 from collections.abc import Sequence
-from datetime import timedelta
+from email.utils import make_msgid
+from typing import Any
+from urllib.parse import urlsplit
 
-import httpx
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 
 from board.models import Outgoing
-from board.records import Json
+from board.models.outbox import MOST_TRIES
+from board.notices import discord
 from board.time import now
 
-MOST_TRIES = 12  # the waits double from half a minute, which covers about a day and a half
-FIRST_WAIT = timedelta(seconds=30)
+LONGEST_LINE = 998
 BATCH = 50
 
 logger = logging.getLogger(__name__)
@@ -31,42 +33,46 @@ class Backend(BaseEmailBackend):
 
 def queue_email(message: EmailMessage) -> None:
     if settings.SENDS_MAIL:
+        host = urlsplit(settings.SITE_URL).hostname
         payload = {
             "subject": message.subject,
             "body": message.body,
             "to": message.to,
-            "headers": message.extra_headers,
+            "headers": {"Message-ID": make_msgid(domain=host), **message.extra_headers},
         }
         Outgoing.objects.create(channel=Outgoing.Channel.EMAIL, payload=payload)
 
 
 def send_due() -> None:
-    for channel, send in ((Outgoing.Channel.EMAIL, _email), (Outgoing.Channel.DISCORD, _discord)):
-        due = Outgoing.objects.filter(channel=channel, due_at__lte=now()).order_by("pk")
-        for item in due[:BATCH]:
-            if not _claim(item):
-                continue
-            try:
-                send(item.payload)
-            except (OSError, ValueError, httpx.HTTPError, httpx.InvalidURL) as error:
-                # An httpx error's text would give away the webhook's address.
-                detail = error if send is _email else ""
-                logger.warning("Could not send %s: %s %s", item, type(error).__name__, detail)
-                if item.tries + 1 < MOST_TRIES:
-                    break  # the rest would most likely wait out the same fault
-            item.delete()
+    send_mail()
+    discord.send_due()
 
 
-def _claim(item: Outgoing) -> bool:
-    """Booking the next try first means that two senders never both take it."""
-    unclaimed = Outgoing.objects.filter(pk=item.pk, tries=item.tries)
-    return bool(unclaimed.update(tries=item.tries + 1, due_at=now() + FIRST_WAIT * 2**item.tries))
+def send_mail() -> None:
+    due = Outgoing.objects.filter(channel=Outgoing.Channel.EMAIL, due_at__lte=now())
+    for item in due.order_by("pk")[:BATCH]:
+        if not item.claim():
+            continue
+        try:
+            _Message(**item.payload, connection=get_connection(settings.DELIVERY_BACKEND)).send()
+        except (OSError, ValueError) as error:
+            logger.warning("Could not send %s: %s %s", item, type(error).__name__, error)
+            if not (_is_final(error) or item.tries >= MOST_TRIES):
+                break  # the rest would most likely wait out the same fault
+        item.delete()
 
 
-def _email(payload: Json) -> None:
-    EmailMessage(**payload, connection=get_connection(settings.DELIVERY_BACKEND)).send()
+def _is_final(error: Exception) -> bool:
+    """Any 5xx, except for a wrong password, which says nothing of the message and can be mended."""
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        return all(code >= 500 for code, _ in error.recipients.values())
+    is_refusal = isinstance(error, smtplib.SMTPResponseException) and error.smtp_code >= 500
+    return is_refusal and not isinstance(error, smtplib.SMTPAuthenticationError)
 
 
-def _discord(payload: Json) -> None:
-    if settings.DISCORD_WEBHOOK:
-        httpx.post(settings.DISCORD_WEBHOOK, json=payload, timeout=10).raise_for_status()
+class _Message(EmailMessage):
+    def message(self) -> Any:
+        """Long headers stay on one line: a fold in List-Unsubscribe has broken DKIM signatures."""
+        message = super().message()
+        message.policy = message.policy.clone(max_line_length=LONGEST_LINE)
+        return message

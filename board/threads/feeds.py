@@ -5,10 +5,12 @@ from datetime import datetime
 from typing import Any
 
 from django.contrib.syndication.views import Feed
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.cache import get_conditional_response, set_response_etag
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
+from django.utils.http import parse_http_date_safe
 
 from board import access
 from board.models import Forum, Post, Thread
@@ -19,6 +21,12 @@ LENGTH = 20
 class BoardFeed(Feed[Any, Any]):
     feed_type = Atom1Feed
     model: type[Forum | Thread]
+
+    def __call__(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """The ETag also catches what has no date, such as a post being hidden."""
+        feed = set_response_etag(super().__call__(request, *args, **kwargs))
+        changed = parse_http_date_safe(feed["Last-Modified"])
+        return get_conditional_response(request, feed["ETag"], changed, feed) or feed
 
     def get_object(self, request: HttpRequest, *args: object, **kwargs: object) -> object:
         return access.get_or_404(request.user, self.model, **kwargs)

@@ -4,9 +4,12 @@ Each process keeps its own. Nothing is ever invalidated: what is kept is checked
 thread's row, which every request reads afresh.
 """
 
-from collections.abc import Callable
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
 
-from django.core.cache import caches
+from cachetools import LRUCache
 from django.template.loader import get_template
 from django.utils.safestring import mark_safe
 from django.utils.timezone import get_current_timezone_name
@@ -14,6 +17,9 @@ from django.utils.timezone import get_current_timezone_name
 from board.models import POSTS_PER_PAGE, Post, Thread
 from board.prepared import Blank, Prepared
 from board.time import now
+
+MOST_BYTES = 32 * 1024 * 1024
+OVERHEAD = 1024  # bytes that an entry takes besides its text
 
 # Posts keep their numbers, so a page is a range and costs the same anywhere.
 CHANGED_ON_PAGE = Prepared(
@@ -26,27 +32,54 @@ CHANGED_ON_PAGE = Prepared(
 )
 
 
+class _Kept(NamedTuple):
+    good_for: object = None
+    version: int = -1
+    pieces: Mapping[int, str] = {}
+
+    def size(self) -> int:
+        return OVERHEAD + sum(map(sys.getsizeof, self.pieces.values()))
+
+
+_kept: LRUCache[tuple[int, str, str], _Kept] = LRUCache(MOST_BYTES, _Kept.size)
+_lock = threading.Lock()
+
+
 def cached_posts(thread: Thread, page: int) -> str:
     """Renders only the posts that have changed since this page was last read."""
-    key = _key(thread, f"page{page}")
-    version, rendered = caches["pages"].get(key, (-1, {}))
-    if version < thread.version:
-        template = get_template("board/_posts.html")
-        last = page * POSTS_PER_PAGE
-        for post in CHANGED_ON_PAGE(
-            thread=thread.pk, after=last - POSTS_PER_PAGE, last=last, since=version
-        ):
+
+    def changed(since: int) -> dict[int, str]:
+        template, last = get_template("board/_posts.html"), page * POSTS_PER_PAGE
+        posts = CHANGED_ON_PAGE(
+            thread=thread.pk, after=last - POSTS_PER_PAGE, last=last, since=since
+        )
+        for post in posts:
             post.thread = thread
-            rendered[post.number] = template.render({"thread": thread, "posts": [post]})
-        caches["pages"].set(key, (thread.version, rendered))
-    return mark_safe("".join(rendered[number] for number in sorted(rendered)))
+        return {each.number: template.render({"thread": thread, "posts": [each]}) for each in posts}
+
+    return _up_to_date(thread, f"page {page}", changed)
 
 
-def cached_panel(thread: Thread, render: Callable[[], str]) -> str:
-    """For a fight that has started, whose sheets are frozen and change only through its log."""
-    return mark_safe(caches["pages"].get_or_set(_key(thread, f"panel{thread.version}"), render))
+def cached_part(thread: Thread, name: str, render: Callable[[], str]) -> str:
+    """For what changes only with the thread, as a fight does once it has started."""
+    return _up_to_date(thread, name, lambda since: {0: render()})
 
 
-def _key(thread: Thread, part: str) -> str:
-    """The minute is there to keep "5 minutes ago" true."""
-    return f"{thread.pk}:{thread.edition}:{part}:{get_current_timezone_name()}:{now():%j%H%M}"
+def clear() -> None:
+    with _lock:
+        _kept.clear()
+
+
+def _up_to_date(thread: Thread, name: str, changed: Callable[[int], dict[int, str]]) -> str:
+    key = thread.pk, name, get_current_timezone_name()
+    good_for = thread.edition, now().timestamp() // 60  # the minute keeps "5 minutes ago" true
+    with _lock:
+        kept = _kept.get(key, _Kept())
+    if kept.good_for != good_for:
+        kept = _Kept()
+    if kept.version < thread.version:
+        kept = _Kept(good_for, thread.version, {**kept.pieces, **changed(kept.version)})
+        if kept.size() < MOST_BYTES:
+            with _lock:
+                _kept[key] = kept
+    return mark_safe("".join(kept.pieces[number] for number in sorted(kept.pieces)))

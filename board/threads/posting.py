@@ -1,5 +1,6 @@
 """Starting threads and posting in them."""
 
+from itertools import groupby
 from typing import Any
 
 from django.db import transaction
@@ -8,6 +9,7 @@ from django.db.models import F, QuerySet
 from accounts.models import User
 from board import access, markup
 from board.access import MINUTE, check_may_post, check_unlocked, may_edit
+from board.locks import in_turns
 from board.models import Forum, Notice, Post, ReadMarker, Revision, Seat, Thread
 from board.notices.mentions import mentioned_in
 from board.notices.notifying import notify
@@ -17,6 +19,8 @@ from board.threads import quotations, search
 from board.time import now
 
 MOST_EDITS = 50
+ERASED = "[i]Erased when its author left.[/i]"
+ERASED_AT_ONCE = 200
 LOCKED = Prepared(lambda: Thread.objects.select_for_update(no_key=True).filter(pk=Blank("thread")))
 
 
@@ -114,11 +118,31 @@ def edit(*, player: User, post: Post, text: str) -> Post:
     return post
 
 
-@transaction.atomic
 def erase(post: Post) -> None:
     """For a player who is leaving. Its history goes too."""
-    post.revisions.all().delete()
-    _rewrite(lock(post.thread_id), post, "[i]Erased when its author left.[/i]")
+    _erase(post.thread_id, [post])
+
+
+def erase_talk_of(player: User) -> None:
+    """A few posts to a transaction, so that nobody waits long for the lock."""
+    talk = player.posts.filter(kind=Post.Kind.TALK).exclude(text=ERASED)
+    posts = talk.only("thread", "number", "author").order_by("thread", "number")
+    batches = groupby(enumerate(posts), lambda at: (at[1].thread_id, at[0] // ERASED_AT_ONCE))
+    for (thread_id, _), batch in in_turns(batches):
+        _erase(thread_id, [post for _, post in batch])
+
+
+@transaction.atomic
+def _erase(thread_id: int, posts: list[Post]) -> None:
+    raise_version(thread := lock(thread_id))
+    ids, html = [post.pk for post in posts], markup.render(ERASED)
+    Revision.objects.filter(post__in=ids).delete()
+    Post.objects.filter(pk__in=ids).update(
+        text=ERASED, html=html, edited_at=now(), version=thread.version
+    )
+    for post in posts:
+        post.thread, post.html = thread, html
+        search.index(post)
 
 
 def _rewrite(thread: Thread, post: Post, text: str) -> None:
@@ -130,14 +154,18 @@ def _rewrite(thread: Thread, post: Post, text: str) -> None:
 
 
 def _rendered(text: str, thread_id: int) -> str:
-    html = markup.render(text)  # first, since it refuses what is too long or too deep
+    html = markup.render(text)  # first, since it refuses what is past a limit
     shown = quotations.as_shown(text, thread_id)
-    return html if shown == text else markup.render(shown[: markup.LONGEST_POST])
+    return html if shown == text else markup.render_stored(shown)
+
+
+def _rendered_again(text: str, thread_id: int) -> str:
+    return markup.render_stored(quotations.as_shown(text, thread_id))
 
 
 def redraw(post: Post) -> bool:
     """The caller holds the thread's lock. Returns whether the post now reads otherwise."""
-    html = _rendered(post.text[: markup.LONGEST_POST], post.thread_id)
+    html = _rendered_again(post.text, post.thread_id)
     if html == post.html:
         return False
     post.html = html
@@ -148,7 +176,7 @@ def redraw(post: Post) -> bool:
 
 
 def redraw_version(version: Revision) -> None:
-    version.html = _rendered(version.text[: markup.LONGEST_POST], version.post.thread_id)
+    version.html = _rendered_again(version.text, version.post.thread_id)
     version.save(update_fields=["html"])
 
 

@@ -12,8 +12,8 @@ from django.db.models import Q, QuerySet
 from board import markup
 from board.models import Post
 
-TAG = re.compile(r"\[quote(?:=([^\]\n]*))?]|\[/quote]", re.IGNORECASE)
-ANY_TAG = re.compile(r"\[/?[a-z*]+(?:=[^\]\n]*)?]", re.IGNORECASE)
+TAG = re.compile(r"\[quote(?:=([^\[\]\n]*))?]|\[/quote]", re.IGNORECASE)
+ANY_TAG = re.compile(r"\[/?[a-z*]+(?:=[^\[\]\n]*)?]", re.IGNORECASE)
 HIDDEN = "A moderator has hidden this text."
 RUN = 5  # words in a row that mark a quotation, whoever it is credited to
 

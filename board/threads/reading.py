@@ -7,6 +7,7 @@ from operator import or_
 from django.db.models import Count, Exists, Min, Q
 
 from accounts.models import User
+from board.locks import unless_busy
 from board.models import Notice, Post, ReadMarker, Thread
 
 
@@ -21,20 +22,23 @@ def mark_read(
     skipped = range(marker.last_read + 1 if marker else 1, first)
     if marker is None:
         new = ReadMarker(player=player, thread=thread, last_read=0 if skipped else number)
-        ReadMarker.objects.bulk_create([new], ignore_conflicts=True)
+        with unless_busy():
+            ReadMarker.objects.bulk_create([new], ignore_conflicts=True)
         return skipped
     last_read = marker.last_read if skipped else max(number, marker.last_read)
     if last_read > marker.last_read or marker.was_told:
         unchanged = ReadMarker.objects.filter(pk=marker.pk, last_read__lte=last_read)
-        unchanged.update(last_read=last_read, was_told=False)
+        with unless_busy():
+            unchanged.update(last_read=last_read, was_told=False)
     return skipped
 
 
 def mark_notices_read(player: User, shown: Iterable[Notice] | None = None) -> None:
     unread = player.notices.filter(is_read=False)
     these = unread if shown is None else unread.filter(pk__in=[each.pk for each in shown])
-    these.update(is_read=True)
-    User.objects.filter(pk=player.pk).update(has_unread_notices=Exists(unread))
+    with unless_busy():
+        these.update(is_read=True)
+        User.objects.filter(pk=player.pk).update(has_unread_notices=Exists(unread))
     player.refresh_from_db(fields=["has_unread_notices"])
 
 

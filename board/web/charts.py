@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import ceil
 
 LEFT, RIGHT, TOP, BOTTOM = 32, 312, 8, 128
+MOST_POINTS = 40
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,11 @@ class Chart:
     steps: int
     lines: list[Line]
     gridlines: list[tuple[int, float]]
+
+
+def sample(steps: int) -> list[int]:
+    """Which of steps 1 to `steps` to draw: evenly spread, and always the last."""
+    return sorted({ceil(steps * at / MOST_POINTS) for at in range(1, MOST_POINTS + 1)} - {0})
 
 
 def line_chart(series: Mapping[str, Mapping[int, int]], measure: str, step: str) -> Chart | None:

@@ -73,17 +73,16 @@ class LinesField(Publishable, forms.CharField):
 
 class ProseField(LinesField):
     widget = forms.Textarea(attrs={"rows": 6})
+    template_name = "forms/prose.html"  # with its toolbar and preview
 
     def __init__(self, dialect: Dialect = markup.POST, **kwargs: Any) -> None:
-        super().__init__(**kwargs)
-        self.dialect = dialect
-        if dialect is markup.POST:
-            self.template_name = "forms/prose.html"  # with its toolbar and preview
+        super().__init__(template_name=self.template_name, **kwargs)
+        self.render = markup.render if dialect is markup.POST else dialect.render
 
     def validate(self, value: str) -> None:
         super().validate(value)
         try:
-            self.dialect.render(value)
+            self.render(value)
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
 
@@ -112,7 +111,9 @@ class PictureField(Publishable, forms.FileField):
     widget = PictureInput({"accept": "image/*", "data-most-bytes": pictures.LARGEST_FILE})
 
     def __init__(self, **kwargs: Any) -> None:
-        help_text = "PNG, JPEG, GIF or WebP, up to 5 MB. Keep it fit for all ages."
+        help_text = (
+            f"A photo or a drawing, up to {pictures.LARGEST_MB} MB. Keep it fit for all ages."
+        )
         super().__init__(required=False, help_text=help_text, **kwargs)
 
     def clean(self, data: Any, initial: Any = None) -> bytes | None:

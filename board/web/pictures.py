@@ -1,32 +1,39 @@
-"""Re-encodes a picture small, which also drops whatever else its file carried."""
+"""Re-encodes a picture small, which also drops whatever else its file carried.
 
-from io import BytesIO
+One at a time, and in a process of its own, so that no file can take the site's memory or hang it.
+"""
+
+import subprocess
+import sys
+import threading
 from typing import IO
-
-from PIL import Image, ImageOps
 
 from board.referee import Refusal
 
-LARGEST_FILE = 5 * 1024 * 1024
-MOST_PIXELS = 25_000_000
-KEPT_SIZE = (400, 400)
-TOO_MANY_PIXELS = "A picture is at most 25 megapixels."
+LARGEST_MB = 30
+LARGEST_FILE = LARGEST_MB * 1024 * 1024
+KEPT_SIDE = 400
+LONGEST_DECODING = 30  # seconds
+KINDS = "JPEG, PNG, HEIC, GIF, WebP, AVIF or SVG"
+TOO_MANY_PIXELS = "A picture is at most 51 megapixels, or 17 as WebP or AVIF."
+REFUSALS = {3: TOO_MANY_PIXELS}  # by the exit status of `decoding.py`
+
+_decoding = threading.Lock()
 
 
-def shrink(file: IO[bytes]) -> bytes:
-    data = file.read(LARGEST_FILE + 1)
-    if len(data) > LARGEST_FILE:
-        raise Refusal("A picture is at most 5 MB.")
-    try:
-        image = Image.open(BytesIO(data), formats=["PNG", "JPEG", "GIF", "WEBP"])
-        if image.width * image.height > MOST_PIXELS:
-            raise Refusal(TOO_MANY_PIXELS)
-        small = ImageOps.exif_transpose(image).convert("RGBA")
-    except Image.DecompressionBombError as error:
-        raise Refusal(TOO_MANY_PIXELS) from error
-    except (OSError, ValueError, SyntaxError) as error:
-        raise Refusal("That is not a PNG, JPEG, GIF or WebP picture that we can read.") from error
-    small.thumbnail(KEPT_SIZE)
-    encoded = BytesIO()
-    small.save(encoded, "WEBP", quality=82)
-    return encoded.getvalue()
+def shrink(file: IO[bytes], longest_side: int = KEPT_SIDE) -> bytes:
+    command = [sys.executable, "-P", "-m", "board.web.decoding", str(longest_side)]
+    with _decoding:
+        data = file.read(LARGEST_FILE + 1)
+        if len(data) > LARGEST_FILE:
+            raise Refusal(f"A picture is at most {LARGEST_MB} MB.")
+        try:
+            done = subprocess.run(
+                command, input=data, capture_output=True, timeout=LONGEST_DECODING
+            )
+        except subprocess.TimeoutExpired as error:
+            raise Refusal("That picture takes too long to draw. Save it as a PNG.") from error
+    if done.returncode:
+        unreadable = f"That is not a {KINDS} picture that we can read."
+        raise Refusal(REFUSALS.get(done.returncode, unreadable))
+    return done.stdout

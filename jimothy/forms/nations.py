@@ -4,7 +4,6 @@ from typing import Any
 from django import forms
 from django.utils import timezone
 
-from board import markup
 from board.web.fields import LineField, PictureField, ProseField
 from jimothy.forms.fields import DefenseForcesField, NationStatesNameField
 
@@ -33,7 +32,6 @@ class EditNationForm(NationDetailsForm):
     full_name = LineField(max_length=120, required=False, help_text="Such as The Duchy of Ice.")
     flag = PictureField()
     text = ProseField(
-        markup.DISPATCH,
         label="Lore",
         required=False,
         help_text="BBCode. You can paste a NationStates dispatch.",

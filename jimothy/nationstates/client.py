@@ -1,5 +1,6 @@
 """The calls that we make. None is retried, and none may be made inside a transaction."""
 
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -11,9 +12,11 @@ from django.utils.crypto import salted_hmac
 
 from board.web.pictures import LARGEST_FILE
 from jimothy.nationstates import budget, replies
-from jimothy.nationstates.replies import NationFacts, NotFound, RegionFacts, Unavailable
+from jimothy.nationstates.replies import NationFacts, NotFound, RegionFacts, Silent, Unavailable
 
 PATIENCE = 2.0  # seconds for a whole call, so that an attack still goes through in three
+PATIENCE_FOR_A_CODE = 10.0  # since checking one spends it
+MOST_WAITING = 2  # threads in each process, so that there are always some left for other pages
 NATION_SHARDS = {
     "q": "name fullname flag region dbid census",
     "scale": str(replies.DEFENSE_FORCES_SCALE),
@@ -21,6 +24,7 @@ NATION_SHARDS = {
 }
 
 _callers = ThreadPoolExecutor(8, "nationstates")
+_waiting = threading.BoundedSemaphore(MOST_WAITING)
 
 
 def is_on() -> bool:
@@ -34,7 +38,10 @@ def nation(nation_id: str) -> NationFacts:
 def verify(nation_id: str, code: str) -> NationFacts | None:
     """The nation, if the code proves that it is the player's. A code works once."""
     query = {"a": "verify", "checksum": code, "token": token(nation_id)}
-    body = _call(nation=nation_id, **query, **NATION_SHARDS)
+    try:
+        body = _call(PATIENCE_FOR_A_CODE, nation=nation_id, **query, **NATION_SHARDS)
+    except Silent as silence:
+        raise Silent(f"{silence} It may have spent that code, so get a new one.") from silence
     facts = None if body.strip() == b"0" else replies.nation(body)
     return facts if facts and facts.verified else None
 
@@ -45,7 +52,9 @@ def token(nation_id: str) -> str:
 
 
 def region(region_id: str) -> RegionFacts:
-    return replies.region(_call(region=region_id, q="name governor officers embassies"))
+    return replies.region(
+        _call(region=region_id, q="name governor delegate delegateauth officers embassies")
+    )
 
 
 def dispatch(dispatch_id: str) -> str:
@@ -56,14 +65,15 @@ def flag(url: str) -> bytes:
     """Only from the API's own host: a reply must not be able to send us elsewhere."""
     if urlsplit(url)[:2] != urlsplit(settings.NATIONSTATES_URL)[:2]:
         raise Unavailable("That flag is not on NationStates.")
-    return _body(*_get(url, None))
+    return _body(*_get(url, None, PATIENCE))
 
 
-def _call(**query: str) -> bytes:
+def _call(patience: float = PATIENCE, /, **query: str) -> bytes:
     if not is_on():
         raise Unavailable("This site is not linked to NationStates.")
     budget.spend()
-    response, body = _get(settings.NATIONSTATES_URL, query | {"v": settings.NATIONSTATES_VERSION})
+    query["v"] = settings.NATIONSTATES_VERSION
+    response, body = _get(settings.NATIONSTATES_URL, query, patience)
     budget.obey(response.status_code, response.headers)
     return _body(response, body)
 
@@ -76,12 +86,16 @@ def _body(response: httpx.Response, body: bytes) -> bytes:
     return body
 
 
-def _get(url: str, query: dict[str, str] | None) -> tuple[httpx.Response, bytes]:
+def _get(url: str, query: dict[str, str] | None, patience: float) -> tuple[httpx.Response, bytes]:
     """On another thread, since httpx's own time limits apply to each step and not to the whole."""
+    if not _waiting.acquire(blocking=False):
+        raise Unavailable("NationStates is slow to answer just now. Try again in a moment.")
     try:
-        return _callers.submit(_download, url, query, time.monotonic() + PATIENCE).result(PATIENCE)
+        return _callers.submit(_download, url, query, time.monotonic() + patience).result(patience)
     except (TimeoutError, httpx.HTTPError, httpx.InvalidURL) as error:
-        raise Unavailable("NationStates did not answer.") from error
+        raise Silent("NationStates did not answer.") from error
+    finally:
+        _waiting.release()
 
 
 def _download(
@@ -89,7 +103,8 @@ def _download(
 ) -> tuple[httpx.Response, bytes]:
     agent = f"Broadside/{version('broadside')} ({settings.NATIONSTATES_CONTACT})".encode()
     headers, body = {b"User-Agent": agent}, b""
-    with httpx.stream("GET", url, params=query, headers=headers, timeout=PATIENCE) as response:
+    left = max(give_up - time.monotonic(), 0)
+    with httpx.stream("GET", url, params=query, headers=headers, timeout=left) as response:
         for chunk in response.iter_bytes():
             body += chunk
             if len(body) > LARGEST_FILE or time.monotonic() > give_up:

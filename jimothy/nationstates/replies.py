@@ -11,12 +11,18 @@ from board.referee import Refusal
 from jimothy.nationstates import names
 
 DEFENSE_FORCES_SCALE = 46
+MODERATING = frozenset("XBC")  # of an authority: executive, border control, communications
+STANDING = ("", "closing")  # of an embassy's type
 SCORE = re.compile(r"-?[0-9]{1,7}(\.[0-9]+)?")
 ENTITY = re.compile(rb"<!\[CDATA\[.*?]]>|&(?!(?:amp|lt|gt|quot|apos);|#)", re.DOTALL)
 
 
 class Unavailable(Refusal):
     """NationStates gave no usable answer. It may next time."""
+
+
+class Silent(Unavailable):
+    """The request was sent, and may have been acted on."""
 
 
 class NotFound(Unavailable):
@@ -36,8 +42,9 @@ class NationFacts:
 
 @dataclass(frozen=True)
 class RegionFacts:
-    officers: set[str]  # IDs, with the governor's
-    embassies: list[str]  # names, of the open ones only
+    officers: set[str]  # IDs of all who hold an office, with the governor and the Delegate
+    embassies: list[str]  # names, of those that stand
+    powerless: frozenset[str] = frozenset()  # officers with no say over the region's board
 
 
 def nation(body: bytes) -> NationFacts:
@@ -58,10 +65,23 @@ def region(body: bytes) -> RegionFacts:
     root = _root(body, "REGION")
     if root.find("OFFICERS") is None or root.find("EMBASSIES") is None:
         raise Unavailable("NationStates left the officers or the embassies out of its answer.")
-    officers = [*(_text(each, "NATION") for each in root.iterfind("OFFICERS/OFFICER"))]
-    embassies = [each for each in root.iterfind("EMBASSIES/EMBASSY") if not each.get("type")]
+    offices = [
+        (_text(root, "GOVERNOR"), None),
+        (_text(root, "DELEGATE"), root.findtext("DELEGATEAUTH")),
+        *((_text(o, "NATION"), o.findtext("AUTHORITY")) for o in root.iterfind("OFFICERS/OFFICER")),
+    ]
+    officers = {names.to_id(name) for name, _ in offices} - {"", "0"}
+    in_charge = {
+        names.to_id(name)
+        for name, authority in offices
+        if authority is None or MODERATING.intersection(authority)
+    }
+    embassies = [
+        each for each in root.iterfind("EMBASSIES/EMBASSY") if each.get("type", "") in STANDING
+    ]
     return RegionFacts(
-        officers={names.to_id(name) for name in (*officers, _text(root, "GOVERNOR"))} - {"", "0"},
+        officers=officers,
+        powerless=frozenset(officers - in_charge),
         embassies=[name for each in embassies if names.is_valid(name := _text(each, "."))],
     )
 

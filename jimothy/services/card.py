@@ -9,6 +9,7 @@ from django.contrib.staticfiles import finders
 from django.core.cache import cache
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from board.locks import unless_busy
 from jimothy.models import Nation
 from jimothy.services import sharing
 
@@ -31,7 +32,8 @@ def png(nation: Nation) -> bytes:
     stored: tuple[str, bytes] | None = cache.get(key)
     if stored is None or stored[0] != wanted:
         stored = (wanted, render(nation))
-        cache.set(key, stored, KEPT_FOR)
+        with unless_busy():
+            cache.set(key, stored, KEPT_FOR)
     return stored[1]
 
 

@@ -1,6 +1,5 @@
 """Where an attack's Defense Forces come from."""
 
-from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
 
@@ -10,11 +9,14 @@ from board.referee import Refusal
 from board.time import now
 from jimothy.models import Nation, War
 from jimothy.nationstates import client
+from jimothy.nationstates.replies import Silent
 from jimothy.rules.damage import written
 from jimothy.services import linking
 
 FRESH_FOR = timedelta(minutes=10)
 SECONDS_BETWEEN_TRIES = 10
+SECONDS_AFTER_SILENCE = 60  # in which no move waits for NationStates again
+SILENT = "forces:silent"
 LAST_MOMENTS = timedelta(seconds=10)
 
 
@@ -26,17 +28,24 @@ def are_stale(nation: Nation) -> bool:
     return nation.fetched_at is None or now() - nation.fetched_at > FRESH_FOR
 
 
+def is_worth_a_look(nation: Nation) -> bool:
+    return client.is_on() and nation.verified
+
+
 def bring_up_to_date(nation: Nation, war: War, *, attacking: bool) -> None:
-    """When the composer opens, and at the attack if that was long ago. Failure changes nothing."""
-    if not (client.is_on() and nation.verified) or (attacking and not are_stale(nation)):
+    """Once the composer is open, and at the attack if that was long ago. It may change nothing."""
+    if not is_worth_a_look(nation) or (attacking and not are_stale(nation)) or cache.get(SILENT):
         return
     if war.deadline and war.deadline - now() < LAST_MOMENTS:
         return  # waiting for an answer could cost the war
-    if cache.add(
-        f"forces:{nation.pk}:{war.pk}:{war.entry_count}:{attacking}", 1, SECONDS_BETWEEN_TRIES
-    ):
-        with suppress(Refusal):
+    attempt = f"forces:{nation.pk}:{war.pk}:{war.entry_count}:{attacking}"
+    if cache.add(attempt, 1, SECONDS_BETWEEN_TRIES):
+        try:
             linking.refresh(nation, with_flag=not attacking)
+        except Silent:
+            cache.set(SILENT, True, SECONDS_AFTER_SILENCE)
+        except Refusal:
+            pass
 
 
 def source(nation: Nation, previous: Decimal | None, current: Decimal) -> str:

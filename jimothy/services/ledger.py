@@ -43,18 +43,22 @@ def close_choice(nation: Nation, war: War) -> None:
     nation.save(update_fields=["open_choice"])
 
 
+def line_between(before: StatBlock, after: StatBlock, **details: object) -> LevelChange:
+    return LevelChange(
+        levels=after.level - before.level,
+        hp=after.max_hp - before.max_hp,
+        modifier=after.modifier - before.modifier,
+        level_after=after.level,
+        **details,
+    )
+
+
 def write_line(
     nation: Nation, after: StatBlock, reason: str, war: War | None = None
 ) -> LevelChange:
     """The caller holds the nation's lock, and saves it."""
-    line = nation.ledger.create(
-        war=war,
-        levels=after.level - nation.level,
-        hp=after.max_hp - nation.max_hp,
-        modifier=after.modifier - nation.modifier,
-        level_after=after.level,
-        reason=reason,
-    )
+    line = line_between(nation.stat_block, after, nation=nation, war=war, reason=reason)
+    line.save()
     nation.level, nation.max_hp, nation.modifier = after.level, after.max_hp, after.modifier
     nation.advanced &= after.level >= ADVANCED_COMBAT_LEVEL
     if line.levels:

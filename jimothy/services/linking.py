@@ -94,12 +94,11 @@ def _store(nation: Nation, facts: NationFacts) -> None:
 
 
 def _fetch_flag(nation: Nation, url: str) -> None:
-    """A flag that is SVG or missing leaves the upload, or the monogram, in its place."""
+    """A flag that is missing leaves the upload, or the monogram, in its place."""
     if url == nation.flag_url or len(url) > 300 or not _may_publish(nation):
         return
     with suppress(Refusal):
-        drawable = url and not url.lower().endswith(".svg")
-        data = pictures.shrink(BytesIO(client.flag(url))) if drawable else b""
+        data = pictures.shrink(BytesIO(client.flag(url))) if url else b""
         with locked(nation) as current:
             current.flag_url = url
             nations.set_flag(current, "fetched_flag", data)
@@ -130,14 +129,15 @@ def changes_to_sync(*, governor: User) -> list[Change]:
     facts = client.region(home.slug)
     players = User.objects.filter(is_superuser=False, is_active=True)
     in_office = players.filter(nations__verified=True, nations__slug__in=facts.officers).distinct()
+    in_charge = facts.officers - facts.powerless
+    to_appoint = players.filter(nations__verified=True, nations__slug__in=in_charge).distinct()
     out_of_office = players.filter(is_staff=True).exclude(pk__in=in_office)
     here = {each.slug: each for each in Region.objects.filter(embassy=Region.Embassy.OPEN)}
     there = {names.to_id(name): name for name in facts.embassies if names.to_id(name) != home.slug}
     return [
         *(
             Change(f"appoint:{p.pk}", f"Appoint {p} as an officer")
-            for p in in_office
-            if not p.is_staff
+            for p in to_appoint.filter(is_staff=False)
         ),
         *(
             Change(f"dismiss:{p.pk}", f"Dismiss {p}, who has no verified officer's nation")

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from functools import cache
 from operator import attrgetter
 
 from django.db import transaction
@@ -15,7 +16,7 @@ from board.moderation import rulings
 from board.moderation.recording import created, recorded
 from board.referee import NotAllowed, Refusal, Slip, counted
 from board.time import now
-from jimothy.models import Nation, Region, StatBlockImport
+from jimothy.models import LevelChange, Nation, Region, StatBlockImport
 from jimothy.moving_in.rosters import Roster
 from jimothy.nationstates import names
 from jimothy.rules.stat_block import StatBlock, fault, levels_away
@@ -87,18 +88,27 @@ def import_roster(*, governor: User, roster: Roster) -> None:
         raise Refusal("This site has no home region yet.")
     if faults := faults_in(roster):
         raise Refusal(" ".join(faults))
-    for row in roster.rows:
-        nation = Nation.objects.create(
+    region_of = cache(lambda name: regions.region_called(name) if name else home)
+    arrivals = Nation.objects.bulk_create(
+        Nation(
             slug=names.to_id(row.name),
             name=row.name,
-            owner=unclaimed,
-            region=regions.region_called(row.region) if row.region else home,
+            owner_id=unclaimed.pk,
+            region_id=region_of(row.region).pk,
             region_confirmed=True,
             claim_token=secrets.token_urlsafe(18),
+            joined_association=row.association,
+            advanced=row.advanced,
+            **asdict(row.block),
         )
-        ledger.write_line(nation, row.block, "Moved in with the governor's roster")
-        nation.joined_association, nation.advanced = row.association, row.advanced
-        nation.save()
+        for row in roster.rows
+    )
+    cause = "Moved in with the governor's roster"
+    LevelChange.objects.bulk_create(
+        ledger.line_between(StatBlock(), each.stat_block, nation_id=each.pk, reason=cause)
+        for each in arrivals
+    )
+    for nation in arrivals:
         created(nation, aspect="roster")
     summary = f"A roster of {counted(len(roster.rows), 'nation')} moves in"
     reason = "They bring the levels that they earned elsewhere."

@@ -135,7 +135,7 @@ def write_dispatch(
         if flag or (full_name, lore) != (nation.full_name, nation.lore):
             access.check_may_write(player)
         if lore != nation.lore:  # so lore that was removed stays down until it is mended
-            nation.lore_html = markup.DISPATCH.render(lore)
+            nation.lore_html = markup.render(lore)
         nation.full_name, nation.lore = full_name, lore
         if flag is not None:
             set_flag(nation, "uploaded_flag", flag)

@@ -34,7 +34,8 @@ class Level(Part[Nation]):
         block = StatBlock(*(due[name] for name in BLOCK))
         if fault(block):
             raise Refusal(
-                f"{row} has since used up what this would take from it. Correct its level instead."
+                f"A later penalty or defeat has used up what this would take from {row}. "
+                "Overturn any later penalty first, or correct its level instead."
             )
         if block != row.stat_block:
             war = War.objects.filter(pk=overturn.fight_id or 0).first()

@@ -46,7 +46,7 @@ class Lore(Source):
         return row.lore if row.lore_html else ""
 
     def write(self, row: Nation, text: str) -> None:
-        row.lore, row.lore_html = text or row.lore, markup.DISPATCH.render(text)
+        row.lore, row.lore_html = text or row.lore, markup.render_stored(text)
         row.save(update_fields=["lore", "lore_html"])
 
 

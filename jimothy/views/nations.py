@@ -18,7 +18,7 @@ from board import access
 from board.models import Seat
 from board.moderation import rulings
 from board.referee import Refusal
-from board.web.charts import line_chart
+from board.web.charts import line_chart, sample
 from board.web.confirming import Question
 from board.web.form_pages import button_press, form_page, grave_press, posted, sheet_page
 from jimothy.forms import nations as nation_forms
@@ -30,7 +30,7 @@ from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 from jimothy.services import eligibility, ledger, moving_in, nations, regions, sharing, stakes
 from jimothy.views.embeds import nation_embed
 
-WARS_PER_PAGE = 20
+WARS_PER_PAGE = LINES_PER_PAGE = 20
 
 
 @require_safe
@@ -41,15 +41,17 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
     seats = access.readable(
         request.user, nation.seats.select_related("match__thread").order_by("-pk")
     )
-    lines = list(access.readable(request.user, nation.ledger.select_related("war__thread"), "war"))
+    lines = access.readable(request.user, nation.ledger.all(), "war")
     rules = HouseRulesVersion.in_force()
-    levels = [NEW.level, *(line.level_after for line in reversed(lines) if line.levels)]
+    levels = [NEW.level, *lines.exclude(levels=0).reverse().values_list("level_after", flat=True)]
+    drawn = {at: levels[at] for at in (0, *sample(len(levels) - 1))}
+    lines = lines.select_related("war__thread").defer("war__opening", "war__state")
     context: dict[str, Any] = {
         "nation": nation,
         "obstacle": eligibility.obstacle(nation, rules),
         "page": Paginator(seats, WARS_PER_PAGE).get_page(request.GET.get("page")),
-        "ledger": lines,
-        "chart": line_chart({"Level": dict(enumerate(levels))}, "Level", "change"),
+        "ledger": Paginator(lines, LINES_PER_PAGE).get_page(request.GET.get("ledger")),
+        "chart": line_chart({"Level": drawn}, "Level", "change"),
         "debts": access.readable(request.user, _debts(nation, request.user.pk)),
         "embed": nation_embed(nation),
         "share": {

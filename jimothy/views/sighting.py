@@ -6,6 +6,7 @@ from accounts.middleware import Handler
 from accounts.models import signed_in
 from board.fights import log
 from board.inbox.tasks import waiting_on
+from board.locks import unless_busy
 from jimothy.models import War
 from jimothy.services import proposing
 from jimothy.services.progress import ACKNOWLEDGE
@@ -23,7 +24,7 @@ def sighting(get_response: Handler) -> Handler:
             declared = [task.match_id for task in tasks if task.code == ACKNOWLEDGE]
             if unseen := War.objects.filter(pk__in=declared, seen_at=None):
                 for each in unseen:
-                    with log.changing(War, each.pk) as war:
+                    with unless_busy(), log.changing(War, each.pk) as war:
                         proposing.mark_seen(war, "The banner was on a page that its owner opened.")
                 return get_response(request)
         return response

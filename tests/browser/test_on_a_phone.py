@@ -60,8 +60,8 @@ def test_the_builders_button_opens_the_section_that_is_at_fault(new_phone):
 def test_too_large_a_picture_is_refused_before_it_is_sent(new_phone):
     tab = new_phone().sign_in("tusk").go("/jimothy/nations/tusk_reach/edit/")
     flag = tab.page.locator("#id_flag")
-    flag.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": bytes(17 * 2**20)})
-    assert flag.evaluate("input => input.validationMessage") == "A picture is at most 5 MB."
+    flag.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": bytes(31 * 2**20)})
+    assert flag.evaluate("input => input.validationMessage") == "A picture is at most 30 MB."
 
 
 def test_catching_up_loads_the_posts_that_were_missed(new_phone):

@@ -134,8 +134,8 @@ def test_a_portrait_is_shrunk_kept_and_removed(tusk, brine):
     ("content", "reason"),
     [
         (lambda: b"<svg/>", "not a PNG"),
-        (lambda: bytes(5 * 2**20 + 1), "5 MB"),
-        (lambda: png((5001, 5000), "1"), "megapixels"),
+        (lambda: bytes(30 * 2**20 + 1), "30 MB"),
+        (lambda: png((9000, 6000), "1"), "megapixels"),
     ],
 )
 def test_a_portrait_has_limits(tusk, brine, content, reason):

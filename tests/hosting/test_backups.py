@@ -114,6 +114,18 @@ def test_a_damaged_database_is_set_aside_by_a_restore(new_site, tmp_path):
     assert everything(site) == before
     assert database.with_suffix(".sqlite3.damaged").read_bytes().startswith(b"Not a database.")
 
+    database.write_bytes(b"Nor is this one. " * 1000)
+    site.do("restore", file, "--overwrite")
+    assert database.with_suffix(".sqlite3.damaged").read_bytes().startswith(b"Not a database.")
+    assert database.with_suffix(".sqlite3.damaged-2").read_bytes().startswith(b"Nor is this")
+
+
+def test_a_restore_notices_a_running_server(new_site, tmp_path):
+    site = new_site("sqlite").seed()
+    site.do("backup", tmp_path / "backup")
+    with site.server():
+        assert "Stop it first" in site.run("restore", tmp_path / "backup", "--overwrite").stderr
+
 
 def test_a_backup_works_from_any_folder_and_into_any(new_site, tmp_path, monkeypatch):
     site, folder = new_site("postgresql").seed(), tmp_path / "a#b %20c"

@@ -45,7 +45,7 @@ def test_no_acknowledged_move_is_lost_to_sigkill(site):
         assert_nothing_is_lost(server.url, site.wars, crowd)
     print(f"{len(crowd.acknowledged)} moves acknowledged around {KILLS} kills")
     assert "cut off" in crowd.statuses
-    assert 500 not in crowd.statuses
+    assert {500, 503}.isdisjoint(crowd.statuses)
 
 
 def test_pages_streams_and_the_clock_outlive_a_database_restart(new_site, cluster):
@@ -59,7 +59,7 @@ def test_pages_streams_and_the_clock_outlive_a_database_restart(new_site, cluste
         cluster.crash()
         try:
             refused = page.play("Attack", "Into the dark.")
-            assert (refused.status, refused.texts("#kept")) == (500, ["Into the dark."])
+            assert (refused.status, refused.texts("#kept")) == (503, ["Into the dark."])
             assert first.get("/healthz").status == 503
             eventually(lambda: "missed a tick" in server.output and "not look" in server.output)
         finally:

@@ -28,15 +28,15 @@ def announce(site, length):
 
 
 def test_a_huge_request_is_refused_unread(site):
-    with announce(site, 17 * MB) as line:
+    with announce(site, 41 * MB) as line:
         assert line.recv(1000).startswith(b"HTTP/1.1 413")
 
 
 def test_a_huge_request_of_unstated_length_is_refused(site):
     reply = Remote(site.running.url).client.post(
-        "/preview/", content=(b"x" * MB for _ in range(17))
+        "/preview/", content=(b"x" * MB for _ in range(41))
     )
-    assert (reply.status_code, "at most 16 MB" in reply.text) == (413, True)
+    assert (reply.status_code, "at most 40 MB" in reply.text) == (413, True)
     assert "<h1>That is too large</h1>" in reply.text
 
 
@@ -47,8 +47,8 @@ def test_too_much_text_is_refused_by_name(site):
 def test_too_large_a_picture_is_refused_with_the_lore_kept(site):
     player, url = players(site.running.url, site.wars[0])[0], "/jimothy/nations/south0/edit/"
     form = dict(player.get(url).select("main form")[0].form_values()) | {"text": "Old songs."}
-    reply = player.client.post(url, data=form, files={"flag": ("flag.png", b"x" * 9 * MB)})
-    assert "at most 5 MB" in reply.text
+    reply = player.client.post(url, data=form, files={"flag": ("flag.png", b"x" * 31 * MB)})
+    assert "at most 30 MB" in reply.text
     assert "Old songs." in reply.text
 
 

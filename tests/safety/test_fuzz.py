@@ -92,12 +92,11 @@ TAGS = ["url", "quote", "spoiler", "nation", "img", "color", "box", "table", "li
 
 @thorough(5)
 @given(
-    st.sampled_from([markup.POST, markup.DISPATCH]),
     soup(*(form % tag for tag in TAGS for form in ("[%s]", "[/%s]", "[%s=")), "]", "javascript:"),
 )
-def test_markup(dialect, text):
+def test_markup(text):
     with suppress(Refusal):
-        assert_harmless(dialect.render(text))
+        assert_harmless(markup.render(text))
 
 
 @pytest.fixture

@@ -1,7 +1,11 @@
 """A fight looked back on."""
 
+from functools import partial
+from itertools import chain
+
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
@@ -9,7 +13,8 @@ from board import access
 from board.fights import games
 from board.fights.views.thread import up_to_date
 from board.models import Match
-from board.web.charts import line_chart
+from board.threads.page_cache import cached_part
+from board.web.charts import line_chart, sample
 from board.web.fields import whole_number
 
 
@@ -17,16 +22,24 @@ from board.web.fields import whole_number
 @vary_on_headers("HX-Request")
 def chart(request: HttpRequest, pk: int) -> HttpResponse:
     match = games.load(access.get_or_404(request.user, Match, pk=pk, opening__isnull=False))
-    game = games.of(match)
-    entries = match.moves().only("match", "state", "format")
-    states = [game.opening_state(match), *map(match.state_after, entries)]
+    figure = cached_part(match.thread, "chart", partial(_health_over_time, match))
+    if "HX-Request" in request.headers:
+        return HttpResponse(figure)
+    return render(request, "board/chart.html", {"match": match, "figure": figure})
+
+
+def _health_over_time(match: Match) -> str:
+    """A state is costly to read, so a long fight is drawn from a sample of them."""
+    game, ids = games.of(match), list(match.moves().values_list("pk", flat=True))
+    turns = {ids[turn - 1]: turn for turn in sample(len(ids))}
+    entries = match.entries.filter(pk__in=turns).only("match", "state", "format")
+    states = ((turns[each.pk], match.state_after(each)) for each in entries.order_by("number"))
     series: dict[str, dict[int, int]] = {}
-    for turn, state in enumerate(states):
+    for turn, state in chain([(0, game.opening_state(match))], states):
         for name, health in game.health(state).items():
             series.setdefault(name, {})[turn] = health
-    context = {"match": match, "chart": line_chart(series, game.health_name, "move")}
-    template = "board/_chart.html" if "HX-Request" in request.headers else "board/chart.html"
-    return render(request, template, context)
+    chart = line_chart(series, game.health_name, "move")
+    return render_to_string("board/_chart.html", {"chart": chart})
 
 
 @require_safe

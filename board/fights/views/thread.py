@@ -1,5 +1,6 @@
 """What a fight adds to its thread's page: the sheets, and the composer."""
 
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
@@ -11,8 +12,9 @@ from django.views.decorators.http import require_POST
 from accounts.models import User
 from board.fights import games, lifecycle
 from board.fights.composer import Composer
+from board.locks import unless_busy
 from board.models import Match, Post, Thread
-from board.threads import page_cache
+from board.threads.page_cache import cached_part
 from board.threads.views.thread import ThreadPage, thread_or_404
 
 
@@ -36,7 +38,7 @@ class FightPage(ThreadPage):
         composer, panel = _open(self.request, match), partial(games.of(match).panel, match)
         return {
             "match": match,
-            "panel": page_cache.cached_panel(self.thread, panel) if match.opening else panel(),
+            "panel": cached_part(self.thread, "panel", panel) if match.opening else panel(),
             "composer": composer,
             "in_character": bool(composer and composer.choices),
         }
@@ -55,8 +57,9 @@ def up_to_date(request: HttpRequest, pk: int) -> tuple[Thread, Match | None]:
     """The thread and its fight, after settling a deadline that has passed."""
     thread = thread_or_404(request, pk)
     match = games.match_of(thread, games.get(slug).model) if (slug := thread.fight_game) else None
-    if match and match.is_overdue:
-        lifecycle.settle_if_overdue(match)
+    if match and lifecycle.needs_settling(match):
+        with nullcontext() if request.method == "POST" else unless_busy():
+            lifecycle.settle_if_overdue(match)
         thread = thread_or_404(request, pk)
         match = games.match_of(thread, type(match))
     return thread, match
@@ -66,8 +69,9 @@ def _open(request: HttpRequest, match: Match | None) -> Composer | None:
     """The game may call another site on a new turn and at the move, but not at each keystroke."""
     if match is None or not isinstance(player := request.user, User):
         return None
-    moving = "play" in request.POST
-    if not match.thread.locked and (moving or request.POST.get("seen") != str(match.entry_count)):
+    moving, seen = "play" in request.POST, str(match.entry_count)
+    is_new_turn = "look_up" in request.POST or request.POST.get("seen", seen) != seen
+    if not match.thread.locked and (moving or is_new_turn):
         for seat in games.of(match).seats(match):
             if seat.player_id == player.pk:
                 games.of(match).look_up(match, seat.name, moving=moving)

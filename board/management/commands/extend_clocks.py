@@ -10,7 +10,7 @@ from board.referee import counted
 
 
 class Command(BaseCommand):
-    help = "Extend every clock. Run it before `serve` after an outage, so that nobody forfeits."
+    help = "Extend every clock, for an outage that the site could not see, such as of its network."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("hours", type=int)

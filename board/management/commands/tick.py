@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from board import ticker
+from board.fights import downtime
 from board.notices import outbox
 
 
@@ -10,5 +11,6 @@ class Command(BaseCommand):
     help = "Run the ticker and send waiting mail, once. `serve` does this by itself."
 
     def handle(self, **options: Any) -> None:
+        downtime.stop_watching()
         ticker.tick()
         outbox.send_due()

@@ -2,6 +2,7 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
+from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -9,7 +10,7 @@ from django.template.loader import render_to_string
 from accounts.models import signed_in
 from board import access
 from board.models import Case, Ruling
-from board.moderation import cases, overturning, parts, settling
+from board.moderation import cases, overturning, parts, recording, settling
 from board.moderation.admin.threads import as_written
 from board.moderation.admin.tools import Tool, ToolAdmin
 from board.moderation.admin.words import RemoveWords
@@ -130,21 +131,28 @@ class CaseAdmin(ToolAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         if obj and obj.place:
-            return ["player", "text", "reported", "is_open"]
+            return ["sender", "text", "reported", "is_open"]
         about = ["appealed", "its_reason"] if obj and obj.appealed_id else ["post", "written"]
-        return ["player", "text", *about, "is_open"]
+        return ["sender", "text", *about, "is_open"]
 
     def reported(self, case: Case) -> str:
         page = cases.reported(case)
         words = [(it.label, it.show(row)) for it, row in sources.published_on(page)] if page else []
-        context = {"page": page, "words": words, "opts": page and page._meta}
+        context = {"page": page, "words": words, "opts": page and page._meta, "by": case.accused}
         return render_to_string("admin/_reported.html", context)
 
     def written(self, case: Case) -> str:
         return as_written(case.post) if case.post else ""
 
     def its_reason(self, case: Case) -> str:
-        return render_to_string("admin/_ruling.html", {"ruling": case.appealed})
+        assert case.appealed
+        with transaction.atomic():  # reading a part locks it
+            facts = parts.facts(recording.roots_of(case.appealed))
+        return render_to_string("admin/_ruling.html", {"ruling": case.appealed, "facts": facts})
+
+    @admin.display(description="From")
+    def sender(self, case: Case) -> str:
+        return str(case.player)
 
     def queues(self, request: HttpRequest) -> dict[str, QuerySet[Case]]:
         kinds = (

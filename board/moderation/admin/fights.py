@@ -45,9 +45,11 @@ class Undo(FightTool):
 
     def prepare(self) -> None:
         moves = self.row.match.moves().select_related("post").reverse()[:MOVES_OFFERED]
+        last_turn = next((entry.number for entry in moves if entry.player_id), None)
         self.fields["number"] = forms.TypedChoiceField(
             label="The first turn to undo",
             coerce=int,
+            initial=last_turn,  # not the referee's bookkeeping after it
             choices={e.number: f"№ {e.post.number}: {e.outcome['headline']}" for e in moves},
         )
 

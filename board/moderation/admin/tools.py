@@ -142,7 +142,7 @@ class ToolAdmin(ModeratorsRead):
             with attempt(form), transaction.atomic():
                 preview, then = _try(form)
                 if "confirm" in request.POST and request.POST.get("stamp") == preview["stamp"]:
-                    messages.success(request, f"Done: {tool.label.lower()}.")
+                    messages.success(request, f"Done: “{tool.label}”.")
                     return redirect(then or back)
                 transaction.set_rollback(True)
                 context |= preview | {"changed": "confirm" in request.POST}

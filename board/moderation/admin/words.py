@@ -11,6 +11,7 @@ from accounts.models import User
 from board.models import Post, Removal, Ruling, Thread
 from board.moderation.admin.tools import Tool
 from board.moderation.words import copies, of_the_board, removing, sources  # noqa: F401 (its list)
+from board.referee import counted
 from board.threads import search
 from board.web.fields import LineField
 
@@ -77,8 +78,13 @@ class RemoveWords(Tool):
             for name in copies.longer_names(removal.was, removal.threads):
                 remarks.append(f"The name “{name}” has these words in it, and stays.")
             for post in search.find(removal.was, self.moderator, skip=0, count=MOST_POINTED_OUT):
-                link = '<a href="{}">{}</a> still has these words.'
-                remarks.append(format_html(link, post.get_absolute_url(), post))
+                if removal.was.casefold() in post.text.casefold():  # and not just its title
+                    link = '<a href="{}">{}</a> still has these words.'
+                    remarks.append(format_html(link, post.get_absolute_url(), post))
+            if not removal.source:
+                posts = Post.objects.filter(thread__in=removal.threads)
+                count = counted(posts.filter(text__contains=removal.stand_in).count(), "post")
+                remarks.append(f"“{removal.was}” becomes “{removal.stand_in}”, in {count}.")
         return remarks
 
 

@@ -35,6 +35,8 @@ class Copies:
     thread: str = ""  # the way to its thread. With none, rows anywhere on the site are searched
     then: Callable[[Any], object] | None = None  # brings up to date what follows from them
     only: Mapping[str, object] = field(default_factory=dict)
+    # Words that a moderator types may be common ones, so they go only from rows near their page.
+    near: Callable[[Any, Collection[int]], Q] | None = None
 
     def __post_init__(self) -> None:
         _copies.append(self)
@@ -73,13 +75,17 @@ def every() -> list[Copies]:
 Changed = list[tuple[Copies, int]]
 
 
-def swap(old: str, new: str, threads: Collection[int], *, sparing: bool) -> Changed:
+def swap(
+    old: str, new: str, threads: Collection[int], *, sparing: bool, near: Model | None = None
+) -> Changed:
     """The caller holds those threads' locks, and calls `follow_up` once the source is written."""
     swapper, changed = Swap(old, new, longer_names(old, threads) if sparing else ()), []
     for copies in _copies:
         rows = copies.model._base_manager.filter(_may_hold(old, copies.fields), **copies.only)
         if copies.thread:
             rows = rows.filter(**{f"{copies.thread}__in": threads})
+        if near and copies.near:
+            rows = rows.filter(copies.near(near, threads))
         for row in rows.iterator(chunk_size=100):
             swapped = {name: swapper.in_column(row, name) for name in copies.fields}
             if due := {name: it for name, it in swapped.items() if it != getattr(row, name)}:

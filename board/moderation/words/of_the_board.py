@@ -1,8 +1,12 @@
 """What players publish on the board itself, and where the board copies anybody's words."""
 
+from collections.abc import Collection
+from typing import Any
+
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Model, Q
 from django.forms import CharField
+from django.urls import reverse
 
 from accounts import names
 from accounts.models import NAME_VALIDATORS, User
@@ -88,6 +92,27 @@ EarlierVersion(Revision, "text", "earlier version", home="post")
 Source(Ruling, "reason", "reason", REMOVED, offered_on={Post: "post"})
 
 
+def _rulings_near(page: Model, threads: Collection[int]) -> Q:
+    if isinstance(page, Ruling):
+        return Q(pk=page.pk)
+    return Q(thread__in=threads) | Q(subject__startswith=rulings.subject_of(page))
+
+
+def _punishments_near(page: Model, threads: Collection[int]) -> Q:
+    given = Ruling.objects.filter(_rulings_near(page, threads))
+    return Q(player__in=given.values("parties"), reason__in=given.values("reason")) | Q(
+        player=page.pk if isinstance(page, User) else 0
+    )
+
+
+def _notices_near(page: Any, threads: Collection[int]) -> Q:
+    """A notice of a ruling that is posted nowhere leads to the ruling's own page."""
+    given = Ruling.objects.filter(_rulings_near(page, threads), post=None)
+    return ~Q(kind=Notice.Kind.RULING, path__startswith=reverse("rulings")) | Q(
+        path__in=[ruling.get_absolute_url() for ruling in given]
+    )
+
+
 def _redraw_slip(entry: Entry) -> None:
     posting.mark_changed(entry.post)
 
@@ -105,8 +130,8 @@ Copies(Match, ("summary", "opening", "state"), "pk")
 Copies(Entry, ("move", "outcome", "state"), "match", then=_redraw_slip)
 Copies(Seat, ("name",), "match")
 Copies(Order, ("summary", "move", "lines"), "seat__match")
-Copies(Ruling, ("summary", "reason", "notes", "reversal"), then=_redraw_ruling)
-Copies(Punishment, ("detail", "reason"))
-Copies(Notice, ("text",))
+Copies(Ruling, ("summary", "reason", "notes", "reversal"), then=_redraw_ruling, near=_rulings_near)
+Copies(Punishment, ("detail", "reason"), near=_punishments_near)
+Copies(Notice, ("text",), near=_notices_near)
 Copies(Outgoing, ("payload",))
 Copies(Removal, ("was",), only={"in_force": True, "name_key": ""})

@@ -125,7 +125,8 @@ def _remove_from(source: Source, row: Any, new_name: str) -> Removal:
 
 def _remove_other(page: Model, words: str) -> Removal:
     removal = _begin(page, words, sources.REMOVED)
-    if not (changed := copies.swap(words, removal.stand_in, removal.threads, sparing=True)):
+    changed = copies.swap(words, removal.stand_in, removal.threads, sparing=True, near=page)
+    if not changed:
         raise Refusal(
             "Those words were not found here. Type whole words, in their own letter case."
         )
@@ -179,7 +180,8 @@ def _switch(removal: Removal, overturn: Overturn, *, in_force: bool) -> None:
         if removal.stand_in:
             threads = {*_threads_of(homes), *removal.threads}
             before, after = (removal.was, removal.stand_in)[::order]
-            changed = copies.swap(before, after, threads, sparing=in_force)
+            near = homes[0] if homes and in_force and not source else None
+            changed = copies.swap(before, after, threads, sparing=in_force, near=near)
         if source and is_untouched:
             if isinstance(source, Name) and not in_force:
                 source.check(row, new)

@@ -4,6 +4,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from board.fights import downtime
+from board.models import Heartbeat
 from broadside import backups
 
 
@@ -20,11 +22,16 @@ class Command(BaseCommand):
                 "This database holds a site, so nothing was changed. To replace it, stop the "
                 "server and add --overwrite."
             )
+        if downtime.is_being_served():
+            raise CommandError("A server is running on this database. Stop it first.")
         try:
             backups.restore(file)
         except OSError as error:
             raise CommandError(f"Cannot restore {file}: {error.strerror}.") from error
-        self.stdout.write(
-            "Restored. Deadlines have kept running since the backup: before you serve, give the "
-            "time back with `broadside extend_clocks HOURS`."
-        )
+        if Heartbeat.objects.filter(at__isnull=False).exists():
+            self.stdout.write("Restored. Every clock gets back the time since the backup.")
+        else:
+            self.stdout.write(
+                "Restored. Deadlines have kept running since the backup: before you serve, give "
+                "the time back with `broadside extend_clocks HOURS`."
+            )

@@ -27,7 +27,7 @@ def test_a_name_is_reported_from_its_page_and_removed_from_the_queue(
     war, tusk_reach, grenadia, officer
 ):
     grenadia.get(tusk_reach).follow("Report").submit("Report it", text="That name.")
-    case = officer.get("/admin/").follow("Report by grenadia, of a nation")
+    case = officer.get("/admin/").follow("Report by grenadia: The nation")
     assert "Name: Tusk Reach" in case
     form = case.follow("Remove words")
     page = form.submit("Preview", what=f"nation.name:{tusk_reach.pk}", reason="Unfit.")
@@ -216,3 +216,27 @@ def test_hiding_settles_every_report_and_an_appeal_can_follow_a_restoring(
     )
     assert not log.select(f"#ruling-{Ruling.objects.last().pk} a[href$='appeal/']")
     assert not grenadia.get(f"/posts/{post.pk}/report/").submit("Report it", text="Again.").error
+
+
+def test_typed_words_leave_rulings_on_other_things_alone(governor, officer, tusk, thread):
+    rule(governor, officer.user, "Warn", kind="warning", reason="You were rude to tusk.")
+    assert "not found here" in preview_ruling(officer, thread, "Remove", other_words="rude").error
+
+    tusk.get(thread).submit("Post", text="How rude.")
+    preview = preview_ruling(officer, thread, "Remove", other_words="rude")
+    assert "“rude” becomes “(removed 1)”, in 1 post" in preview
+    preview.submit("Confirm")
+
+    assert "How (removed 1)." in tusk.get(thread)
+    for page in ("/rulings/", "/"):
+        assert "You were rude to tusk." in officer.get(page)
+
+
+def test_a_report_names_its_page_and_an_appeal_shows_what_went(governor, officer, tusk, grenadia):
+    nation = NationFactory(name="Tusk Reach", owner=tusk.user, full_name="The Rude Duchy")
+    grenadia.get(nation).follow("Report").submit("Report", text="Its title.")
+    assert "The nation “Tusk Reach”" in officer.get("/inbox/")
+
+    rule(officer, nation, "Remove words", what=[f"nation.full_name:{nation.pk}"])
+    tusk.get(nation).follow("Appeal").submit("Appeal", text="It was a joke.")
+    assert "The Rude Duchy" in governor.get("/admin/").follow("Appeal by tusk")

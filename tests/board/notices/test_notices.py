@@ -7,7 +7,8 @@ from django.db import transaction
 from django.test import Client
 
 from board.models import Outgoing
-from board.notices import outbox
+from board.models.outbox import MOST_TRIES
+from board.notices import discord, outbox
 from tests.factories import declare, fresh, rule
 from tests.peers import MailServer, Webhook
 
@@ -124,7 +125,7 @@ def test_a_refused_message_holds_up_no_other_and_is_given_up(wait, thread, mail,
     for _ in range(2):
         outbox.send_due()
     assert len(mail.subjects("grenadia")) == 1
-    for _ in range(outbox.MOST_TRIES):
+    for _ in range(MOST_TRIES):
         wait(days=2)
         outbox.send_due()
     assert not Outgoing.objects.exists()
@@ -210,5 +211,54 @@ def test_a_failing_webhook_is_tried_again_and_not_logged(wait, webhook, war, cap
     outbox.send_due()
     assert len(webhook.received) == 2
     assert not Outgoing.objects.exists()
-    assert "HTTPStatusError" in caplog.text
+    assert "status 429" in caplog.text
     assert webhook.url not in caplog.text
+
+
+def test_a_5xx_is_final(wait, war, mail, tusk):
+    mail.refusal = lambda envelope: "550 No such reader"
+    tusk.play(war, "Attack")
+    outbox.send_due()
+    assert not Outgoing.objects.exists()
+
+
+def test_a_mails_headers_survive_signing(war, mail, tusk, settings):
+    settings.SITE_URL = "https://a-rather-long-name.broadside.example.org"
+    tusk.play(war, "Attack")
+    outbox.send_due()
+    assert mail.received[0]["Message-ID"].endswith("@a-rather-long-name.broadside.example.org>")
+    assert re.search(rb"\nList-Unsubscribe: <https://\S+>\r\n\S", mail.raw[0])
+
+
+def heard(webhook, *words):
+    for each in words:
+        discord.say(each, "/")
+    outbox.send_due()
+    return [each["content"].split()[0] for each in webhook.received]
+
+
+def test_discord_is_given_the_time_it_asks_for_and_keeps_its_order(db, wait, webhook):
+    webhook.status, webhook.body = 429, b'{"retry_after": 600.5}'
+    assert heard(webhook, "one", "two") == ["one"]
+    webhook.status, webhook.body = 204, b""
+    wait(seconds=600)
+    assert heard(webhook, "three") == ["one"]
+    wait(seconds=1)
+    assert heard(webhook) == ["one", "one", "two", "three"]
+
+
+def test_a_burst_pauses_when_discords_allowance_is_spent(db, wait, webhook):
+    webhook.headers = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "1.5"}
+    assert heard(webhook, "one", "two") == ["one"]
+    wait(seconds=2)
+    assert heard(webhook) == ["one", "two"]
+
+
+def test_a_deleted_webhook_is_never_called_again(db, wait, webhook, settings):
+    webhook.status = 404
+    assert heard(webhook, "one", "two") == ["one"]
+    wait(days=2)
+    assert heard(webhook, "three") == ["one"]
+
+    webhook.status, settings.DISCORD_WEBHOOK = 204, f"{webhook.url}-new"
+    assert heard(webhook, "four") == ["one", "four"]

@@ -183,3 +183,24 @@ def test_a_first_visit_to_the_last_page_leaves_the_others_unread(thread, tusk, g
         say(tusk, thread, f"Filler {number}")
     assert "Read the 20 earlier posts" in grenadia.get("/forums/talk/").follow("24 posts")
     assert news(grenadia) == ["24 new"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "T-34",
+        "7808.16",
+        "example.org",
+        "cafe",
+        "shield",
+        "no more",
+        "SWORDS",
+        "東京",
+        '"no more tea"',
+    ],
+)
+def test_search_finds_words_as_people_remember_them(thread, tusk, query):
+    text = "A T-34, 7808.16 at example.org/x. Café: sword/shield, no more tea. 私は東京に行く"
+    tusk.get(thread).submit("Post", text=text)
+    tusk.get(thread).submit("Post", text="京都の東, with tea and 34 T.")
+    assert len(tusk.get("/search/", {"q": query}).select("#results a[href*=post]")) == 1

@@ -8,6 +8,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from PIL import Image
 
+SVG_FLAG = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 3 2"><path d="M0 0h3v2H0"/></svg>'
+
 
 class Stub(ThreadingHTTPServer):
     daemon_threads = True
@@ -16,7 +18,7 @@ class Stub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests, self.codes, self.headers = [], {"good-code"}, {}
-        self.forces, self.dbid, self.flag, self.region = "10200.00", "7", "flag.svg", "Jimothy"
+        self.forces, self.dbid, self.flag, self.region = "10200.00", "7", "", "Jimothy"
         self.reply = None  # a status and a body, or "hang", in place of the usual answer
         self.released = threading.Event()
 
@@ -27,7 +29,8 @@ class Stub(ThreadingHTTPServer):
         return (
             f"<NATION><MOTTO>New</MOTTO><FULLNAME>The Duch&eacute; of Ice&#146;s Edge</FULLNAME>"
             f"<REGION>{self.region}</REGION><DBID>{self.dbid}</DBID>"
-            f"<FLAG>{self.url}/{self.flag}</FLAG>{'<VERIFY>1</VERIFY>' * ('checksum' in query)}"
+            f"<FLAG>{self.flag and f'{self.url}/{self.flag}'}</FLAG>"
+            f"{'<VERIFY>1</VERIFY>' * ('checksum' in query)}"
             f'<CENSUS><SCALE id="1"><SCORE>5</SCORE></SCALE>'
             f'<SCALE id="46"><SCORE>{self.forces}</SCORE></SCALE></CENSUS></NATION>\n'
         ).encode()
@@ -40,6 +43,8 @@ class Handler(BaseHTTPRequestHandler):
             picture = BytesIO()
             Image.new("RGB", (60, 40), "#00ff00").save(picture, "PNG")
             return self.send(200, picture.getvalue())
+        if self.path.endswith(".svg"):
+            return self.send(200, SVG_FLAG)
         stub.requests.append(query | {"agent": self.headers["User-Agent"]})
         if stub.reply == "hang":
             return stub.released.wait()

@@ -13,6 +13,10 @@ from tests.factories import fresh
 def composer(api, verify, war, tusk):
     verify(tusk, "Tusk Reach")
     api.forces = "7400.50"
+    page, asked = tusk.get(war), len(api.requests)
+    assert asked == 1  # to verify it, and not for the page
+    [moves] = page.select("#moves[hx-trigger^=load]")
+    tusk.post(moves.get("hx-post"), dict(page.select("#composer")[0].form_values()))
     return tusk.get(war)
 
 
@@ -64,6 +68,16 @@ def test_an_outage_falls_back_on_the_last_figure(composer, api, wait, reply):
     slip = composer.play("Attack").slips[-1]
     assert "7 damage" in slip
     assert "the last figure fetched" in slip
+
+
+def test_after_a_silence_no_move_waits_for_a_minute(composer, api, wait, war, tusk, grenadia):
+    wait(minutes=11)
+    api.reply = "hang"
+    composer.play("Attack")
+    grenadia.play(war, "Attack")
+    asked = len(api.requests)
+    tusk.play(war, "Attack")
+    assert len(api.requests) == asked
 
 
 def test_nothing_is_awaited_in_a_turns_last_moments(

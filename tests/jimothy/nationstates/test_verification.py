@@ -1,5 +1,6 @@
 from accounts.models import User
 from jimothy.models import HouseRulesVersion, Nation, Region
+from jimothy.nationstates import client
 from jimothy.services import regions
 from tests.factories import NationFactory, fresh
 from tests.surfer import Surfer
@@ -93,3 +94,29 @@ def test_a_stat_block_is_read_from_a_dispatch_link(api, tusk, tusk_reach):
     assert (read.select("[name=level]")[0].value, api.requests[0]["dispatchid"]) == ("4", "1192500")
     api.reply = (200, b"<WORLD></WORLD>")
     assert "no such dispatch" in page.submit("Read it", source="page=dispatch/id=1").error
+
+
+def test_an_svg_flag_is_drawn(api, verify, tusk):
+    api.flag = "flag.svg"
+    [flag] = verify(tusk, "Tusk Reach").select(".proclamation img")
+    assert tusk.client.get(flag.get("src")).content.startswith(b"RIFF")
+
+
+def test_a_code_that_got_no_answer_may_be_spent(api, verify, tusk, monkeypatch):
+    monkeypatch.setattr(client, "PATIENCE_FOR_A_CODE", 0.1)
+    api.reply = "hang"
+    assert "get a new one" in verify(tusk, "Tusk Reach").error
+
+
+def test_a_sync_goes_by_authority(api, governor, officer, tusk, grenadia):
+    for name, owner in (("Delegate", officer), ("Pollster", tusk), ("Censor", grenadia)):
+        NationFactory(name=name, owner=owner.user, verified=True)
+    Region.objects.create(slug="old_friends", name="Old Friends", embassy="open")
+    api.reply = (
+        200,
+        b"<REGION><DELEGATE>delegate</DELEGATE><DELEGATEAUTH>XW</DELEGATEAUTH><OFFICERS>"
+        b"<OFFICER><NATION>pollster</NATION><AUTHORITY>AP</AUTHORITY></OFFICER>"
+        b"<OFFICER><NATION>censor</NATION><AUTHORITY>CE</AUTHORITY></OFFICER></OFFICERS>"
+        b'<EMBASSIES><EMBASSY type="closing">Old Friends</EMBASSY></EMBASSIES></REGION>',
+    )
+    assert governor.get("/jimothy/sync/").texts("label") == ["Appoint grenadia as an officer"]

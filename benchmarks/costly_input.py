@@ -1,0 +1,74 @@
+"""What the worst legal posts and the largest pictures cost a real server."""
+
+import re
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+import httpx
+
+from benchmarks import pages
+from benchmarks.prose import prose
+from benchmarks.sites import CHECKOUT, CSRF, Site, run
+
+AT_ONCE = 4
+
+
+def worst_post(site: Site) -> tuple[float, float]:
+    """Its time and its bytes, each as a multiple of prose's, as a preview or a post."""
+    worst = run(site.python, site.server, "benchmarks.worst_posts")
+    texts = [" ".join(map(prose, range(50)))[: len(worst[0])], *worst]
+    thread = site.reader().post("/forums/talk/new/", {"title": "Costs", "text": "Here."})
+    ratios = []
+    for path in ("/preview/", thread):
+        plain, *others = pages.milliseconds([_sending(site, path, text) for text in texts], 16)
+        ratios.append(max(others) / plain)
+    plain, *others = (len(_send(site, "/preview/", text)) for text in texts)
+    return max(ratios), max(others) / plain
+
+
+def _send(site: Site, path: str, text: str) -> bytes:
+    return site.reader().send(path, {"text": text, "preview" if "preview" in path else "say": "1"})
+
+
+def _sending(site: Site, path: str, text: str) -> pages.Trial:
+    for number in count():  # each is new, so none has been rendered before
+        yield pages.timed(_send, site, path, f"{text} {number}")
+
+
+def memory_for_pictures(site: Site) -> Iterator[tuple[str, float]]:
+    """The peak megabytes of the server and its decoder, with four of each kind sent at once."""
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(AT_ONCE) as pool:
+        subprocess.run([site.python, "-m", "tests.pictures", folder], check=True, cwd=CHECKOUT)
+        for file in sorted(Path(folder).iterdir()):
+            uploads, peak = [pool.submit(_upload, site, file) for _ in range(AT_ONCE)], 0.0
+            while not all(each.done() for each in uploads):
+                peak = max(peak, _megabytes(site.server.process.pid))
+                time.sleep(0.005)
+            assert [each.result() for each in uploads] == [302] * AT_ONCE, file.name
+            yield file.name, peak
+
+
+def _upload(site: Site, file: Path) -> int:
+    return httpx.post(
+        f"{site.server.url}/jimothy/nations/north/edit/",
+        data={"csrfmiddlewaretoken": CSRF, "region": "Jimothy", "defense_forces": "0"},
+        files={"flag": ("flag", file.read_bytes())},
+        headers={"Cookie": f"sessionid={site.facts['sessions']['north']}; csrftoken={CSRF}"},
+        timeout=120,
+        trust_env=False,
+    ).status_code
+
+
+def _megabytes(pid: int) -> float:
+    with suppress(OSError, IndexError):  # a decoder can end at any moment
+        own = int(re.findall(r"VmRSS:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) / 1000
+        threads = Path(f"/proc/{pid}/task").iterdir()
+        children = [child for each in threads for child in (each / "children").read_text().split()]
+        return own + sum(_megabytes(int(child)) for child in children)
+    return 0

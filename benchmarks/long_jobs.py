@@ -1,0 +1,77 @@
+"""Prints, for each long job, the longest that another writer had to wait, as JSON.
+
+Run as `python -m benchmarks.long_jobs`, in the environment of the site.
+"""
+
+import json
+import sqlite3
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import django
+
+django.setup()
+
+from django.db import connection
+
+from accounts.models import User
+from benchmarks import veterans
+from board.fights import lifecycle, log
+from board.models import Forum, Match, Post
+from board.threads import search
+from broadside.leaving import delete_account
+from gank.rules.character import State
+from gank.rules.moves import EnterState
+from jimothy.moving_in import rosters
+from jimothy.services.moving_in import import_roster
+
+
+def longest_wait(job: Callable[[], object]) -> float:
+    other, waits = sqlite3.connect(connection.settings_dict["NAME"], timeout=60), []
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(job)
+        while not running.done():
+            began = time.perf_counter()
+            other.execute("BEGIN IMMEDIATE")
+            waits.append(time.perf_counter() - began)
+            other.rollback()
+            time.sleep(0.01)
+        running.result()
+    return max(waits)
+
+
+def leaving() -> float:
+    player = User.objects.create_user("talker")
+    for _ in range(51):
+        thread = Forum.objects.get(slug="talk").threads.create(title="Talk", author=player)
+        for post in Post.objects.bulk_create(
+            Post(thread=thread, number=n, version=0, author=player, text="Ahoy", html="Ahoy")
+            for n in range(1, 101)
+        ):
+            search.index(post)
+    return longest_wait(lambda: delete_account(player=player, erase_talk=True))
+
+
+def moving_in() -> float:
+    roster = rosters.read("nation,level\n" + "".join(f"arrival{n},3\n" for n in range(2000)))
+    governor = User.objects.get(username="governor")
+    return longest_wait(lambda: import_roster(governor=governor, roster=roster))
+
+
+def all_unconscious() -> float:
+    fight, asleep = veterans.melee("sleeper"), State(name="Unconscious", allows="none", turns=20)
+
+    def fell(name: str) -> None:
+        with log.changing(Match, fight.pk) as current:
+            lifecycle.play(current, EnterState(target=name, state=asleep))
+
+    *others, last = (each.name for each in fight.combatants)
+    for name in others:
+        fell(name)
+    return longest_wait(lambda: fell(last))
+
+
+if __name__ == "__main__":
+    jobs = {"leaving": leaving, "roster": moving_in, "forced passes": all_unconscious}
+    print(json.dumps({name: job() for name, job in jobs.items()}))

@@ -1,0 +1,78 @@
+"""Searches for the legal posts that cost most, and prints them as JSON.
+
+Run as `python -m benchmarks.worst_posts`, in the environment of the site.
+"""
+
+import gzip
+import json
+import time
+
+import django
+
+django.setup()
+
+from hypothesis import HealthCheck, given, settings, target
+from hypothesis import strategies as st
+
+from board import markup
+from board.markup.dialect import LONGEST_POST, MOST_TAGS
+from board.notices.mentions import mentioned_in
+from board.referee import Refusal
+from board.threads import quotations, terms
+
+KEPT = 4  # of the slowest, and of the largest
+PIECES = [
+    *(form % name for name in markup.POST.tags for form in ("[%s]", "[/%s]", "[%s=")),
+    *("[color=#1a2]", "[size=150]", "[nation=a]", "[url=a.b]", "[quote=a]", "[list=1]"),
+    *("]", "[", '"', "&", "<", "\n", "\n  ", "\t", " ", "@", "a", "x.", "(", "-", "/", ":"),
+    *("http://", "www.a.bc ", "https://a.bc/", "é", "東", "\u0301", "ß", "😀"),
+]
+KNOWN = [
+    ("[url]" * 20 + "/wombat ", '"'),
+    ("", "[td="),
+    ("", "[quote="),
+    ("[table][tr]", "[td]123456"),
+    ("", "[nation=abc]"),
+    ("", "https://a.bc/(d) "),
+    ("", "東"),
+    ("", "&"),
+    ("", "a\n"),
+]
+runs = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
+costs: dict[str, tuple[float, int]] = {}
+
+
+def filled(start: str, unit: str, rest: str = "a ") -> str:
+    """As many of `unit` as the limit on tags allows."""
+    times = (MOST_TAGS - start.count("[")) // unit.count("]") if "]" in unit else LONGEST_POST
+    return (start + unit * times + rest * LONGEST_POST)[: LONGEST_POST - 8]
+
+
+def weigh(text: str) -> float:
+    began = time.process_time()
+    try:
+        html = markup.POST.render(text)
+    except Refusal:
+        return 0
+    terms.terms(terms.of_html(html))
+    mentioned_in(html)
+    quotations.as_shown(text, 0)
+    gzip.compress(html.encode(), 6)
+    costs[text] = time.process_time() - began, len(html.encode())
+    return costs[text][0]
+
+
+@settings(max_examples=1500, database=None, deadline=None, suppress_health_check=list(HealthCheck))
+@given(runs, runs.filter(bool), runs.filter(bool))
+def search(start: str, unit: str, rest: str) -> None:
+    target(weigh(filled(start, unit, rest)))
+
+
+if __name__ == "__main__":
+    for known in KNOWN:
+        weigh(filled(*known))
+    search()
+    for suspect in sorted(costs, key=lambda text: costs[text][0])[-50:]:
+        weigh(suspect)  # again, since the first time may have been noise
+    worst = (sorted(costs, key=lambda text: costs[text][by])[-KEPT:] for by in (0, 1))
+    print(json.dumps(list({text for some in worst for text in some})))

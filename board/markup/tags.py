@@ -1,0 +1,95 @@
+"""The one BBCode of posts and lore: a NationStates dispatch's tags, with quote and code."""
+
+from functools import partial
+from html import escape
+
+from board.markup import links, looks
+from board.markup.dialect import Dialect, Tag, plain, wrapped_in
+
+INLINE = {"b": "strong", "i": "em", "u": "u", "s": "s", "strike": "s", "sub": "sub", "sup": "sup"}
+BLOCKS = {"pre": "pre", "box": "aside", "sidebar": "aside", "table": "table"}
+ITEMS = {"*": ("li", "list"), "tr": ("tr", "table"), "td": ("td", "tr"), "th": ("th", "tr")}
+# Looks that would fight the site's two themes, and links that mean nothing here.
+DROPPED = (
+    *("font", "justify", "floatleft", "floatright", "tab", "anchor", "background"),
+    *("background-block", "proposal", "resolution", "region-tag"),
+)
+ELEMENTS = {
+    *INLINE.values(),
+    *BLOCKS.values(),
+    *(element for element, _ in ITEMS.values()),
+    *(
+        "a",
+        "blockquote",
+        "br",
+        "cite",
+        "code",
+        "details",
+        "div",
+        "hr",
+        "ol",
+        "span",
+        "summary",
+        "ul",
+    ),
+}
+
+
+def add_post_tags(dialect: Dialect) -> Dialect:
+    dialect.add_elements(INLINE)
+    dialect.add_elements(BLOCKS, is_block=True)
+    for name, (element, holder) in ITEMS.items():
+        dialect.add(Tag(wrapped_in(element), is_block=True, item_of=holder), name)
+    for name, to_html in {"quote": _quote, "spoiler": _spoiler, "list": _list}.items():
+        dialect.add(Tag(to_html, is_block=True), name)
+    dialect.add(Tag(link, is_link=True), "url")
+    dialect.add(Tag(_picture, is_link=True, is_literal=True, can_stand_alone=True), "img")
+    dialect.add(Tag(_code, is_block=True, is_literal=True), "code")
+    dialect.add(Tag(lambda *_: "<hr>", is_block=True, is_empty=True), "hr")
+    dialect.add(Tag(lambda *_: "", is_empty=True), *DROPPED)
+    dialect.add(Tag(looks.colour, is_look=True), "color", "colour")
+    dialect.add(Tag(looks.size, is_look=True), "size")
+    dialect.add(Tag(looks.alignment, is_block=True, is_look=True), "align")
+    for name in looks.ALIGNMENTS:
+        dialect.add(Tag(partial(_aligned, name), is_block=True, is_look=True), name)
+    return dialect
+
+
+def link(inner: str, option: str) -> str:
+    inner = inner.strip()
+    return links.anchor(links.address_in(option or plain(inner)), inner or escape(option, False))
+
+
+def _picture(inner: str, option: str) -> str:
+    """A link: showing it would tell another host who reads this page."""
+    return links.anchor(links.address_in(plain(inner)), "(picture)")
+
+
+def _quote(inner: str, option: str) -> str:
+    # NationStates writes [quote=name;post number].
+    speaker = option.partition(";")[0]
+    cite = f"<cite>Quoting {escape(speaker)}</cite>" if speaker else ""
+    return f"<blockquote>{cite}{inner}</blockquote>"
+
+
+def _spoiler(inner: str, option: str) -> str:
+    return f"<details><summary>{escape(option or 'Spoiler')}</summary>{inner}</details>"
+
+
+def _list(inner: str, option: str) -> str:
+    if option in ("1", "a", "A", "i", "I"):
+        return f'<ol type="{option}">{inner}</ol>'
+    return f"<ul>{inner}</ul>"
+
+
+def _code(inner: str, option: str) -> str:
+    """Its spaces are put back, so that it can be copied."""
+    typed = inner.strip("\n").replace("\u2003\u2003", "\t").replace("\u2002", " ")
+    return f"<pre><code>{typed}</code></pre>"
+
+
+def _aligned(name: str, inner: str, option: str) -> str:
+    return looks.alignment(inner, name)
+
+
+POST = add_post_tags(Dialect(ELEMENTS))

@@ -1,0 +1,90 @@
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+
+from board.fights import downtime
+from broadside.replay import replay
+from tests.factories import declare, fresh, rule
+
+
+@pytest.fixture
+def down(wait, time_machine):
+    """The site is being served, and then is not."""
+
+    def stop_for(**span):
+        downtime.beat()
+        time_machine.shift(timedelta(**span))
+
+    return stop_for
+
+
+@pytest.mark.parametrize("fight", ["war", "encounter"])
+def test_an_outage_across_a_deadline_is_given_back_once(request, down, wait, tusk, fight):
+    fight = request.getfixturevalue(fight)
+    tusk.play(fight, "Attack" if fight.game == "jimothy" else "Pass")
+    deadline = fresh(fight).deadline
+
+    down(days=4, hours=2)
+    page = tusk.get(fight)  # before any ticker has woken
+    downtime.beat()
+    wait(seconds=1)
+
+    assert "The site was down for 4 days and 2 hours" in page
+    assert fight.entries.filter(outcome__headline__icontains="was down").count() == 1
+    assert fresh(fight).deadline == deadline + timedelta(days=4, hours=2)
+    assert "error" not in replay(fresh(fight).record())
+
+
+def test_the_ticker_gives_it_to_fights_that_nobody_opens(down, wait, tusk_reach, saltmarch):
+    proposal = declare(tusk_reach, saltmarch)
+    down(hours=3)
+    downtime.beat()
+    wait(seconds=1)
+    assert fresh(proposal).deadline == proposal.deadline + timedelta(hours=3)
+
+
+def test_a_restart_is_posted_only_where_it_matters(down, wait, war, tusk, grenadia, time_machine):
+    tusk.play(war, "Attack")
+    deadline = fresh(war).deadline
+    down(seconds=20)
+    downtime.stop_watching()
+
+    wait(hours=1)
+    assert "was down" not in tusk.get(war)
+    time_machine.move_to(deadline + timedelta(seconds=10), tick=False)
+    assert "was down for 20 seconds" in grenadia.play(war, "Attack")
+
+
+def test_what_is_owed_for_one_turn_does_not_pass_to_the_next(down, war, tusk, grenadia):
+    tusk.play(war, "Attack")
+    down(seconds=20)
+    downtime.beat()
+    grenadia.play(war, "Attack")
+    assert fresh(war).time_owed is None
+
+
+def test_a_deadline_that_passed_while_the_site_was_up_stands(down, wait, war, tusk, time_machine):
+    tusk.play(war, "Attack")
+    time_machine.move_to(fresh(war).deadline + timedelta(seconds=1), tick=False)
+    down(hours=5)
+    wait(seconds=1)
+    assert fresh(war).summary == "Victory for Tusk Reach"
+
+
+def test_a_stopped_clock_gets_nothing(down, wait, war, tusk, officer):
+    tusk.play(war, "Attack")
+    rule(officer, war, "Lock")
+    down(hours=5)
+    downtime.beat()
+    wait(seconds=1)
+    assert (fresh(war).time_left, fresh(war).time_owed) == (timedelta(hours=72), None)
+
+
+def test_gaps_between_runs_of_the_tick_command_are_no_outage(down, war, tusk, time_machine):
+    tusk.play(war, "Attack")
+    down(hours=1)
+    call_command("tick")
+    time_machine.shift(timedelta(hours=73))
+    call_command("tick")
+    assert fresh(war).summary == "Victory for Tusk Reach"

@@ -1,0 +1,97 @@
+"""Work that does not grow with a site's history, counted and never timed."""
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from board.fights import lifecycle, log
+from board.live.watcher import Cursor, events_after
+from board.models import Match, Post
+from board.threads import page_cache, posting
+from board.web.charts import sample
+from broadside.leaving import delete_account
+from gank.rules import moves
+from gank.rules.character import State
+from jimothy.models import LevelChange
+from tests.factories import fresh
+
+
+def test_a_long_run_of_forced_passes_is_left_to_the_ticker(wait, encounter, tusk, grenadia):
+    asleep = State(name="Unconscious", allows="none", turns=20)
+    with log.changing(Match, encounter.pk) as current:
+        for name in ("Sable", "Brine"):
+            lifecycle.play(current, moves.EnterState(target=name, state=asleep))
+    assert fresh(encounter).entry_count - encounter.entry_count < 25
+    assert not encounter.prompts.exists()
+
+    for _ in range(3):
+        wait(seconds=1)
+    assert encounter.entries.filter(move__type="pass").count() == 40
+    assert tusk.get("/inbox/").texts(".waiting .button") == ["Take your turn"]
+
+
+def test_a_chart_samples_a_long_fight():
+    assert sample(3) == [1, 2, 3]
+    assert (len(sample(2000)), sample(2000)[-1]) == (40, 2000)
+
+
+def test_a_ledger_is_paged(visitor, tusk_reach):
+    LevelChange.objects.bulk_create(
+        LevelChange(
+            nation=tusk_reach, levels=1, hp=5, modifier=0, level_after=n, reason=f"Win {n}."
+        )
+        for n in range(2, 32)
+    )
+    page = visitor.get(tusk_reach)
+    assert ("Win 31." in page, "Win 2." in page) == (True, False)
+    assert "Win 2." in page.follow("Next")
+
+
+def test_the_page_cache_holds_one_copy_of_a_page(wait, thread, visitor):
+    for _ in range(3):
+        visitor.get(thread)
+        wait(minutes=1)
+    assert len(page_cache._kept) == 1
+
+
+def test_the_page_cache_is_bounded_in_bytes(thread):
+    for number in range(50):
+        page_cache.cached_part(fresh(thread), f"part {number}", lambda: "x" * 1_000_000)
+    assert 30 <= len(page_cache._kept) <= 33
+
+
+def test_erasing_a_player_takes_no_query_for_each_post_but_its_index(thread, tusk, visitor):
+    Post.objects.bulk_create(
+        Post(thread=thread, number=n, version=0, author=tusk.user, text="Ahoy", html="Ahoy")
+        for n in range(2, 502)
+    )
+    with CaptureQueriesContext(connection) as queries:
+        delete_account(player=tusk.user, erase_talk=True)
+    assert len([each for each in queries if "board_search" not in each["sql"]]) < 80
+    assert set(tusk.user.posts.values_list("text", flat=True)) == {posting.ERASED}
+
+
+def test_a_fight_that_cannot_be_drawn_breaks_only_its_own_page(
+    war, thread, tusk, visitor, monkeypatch, caplog
+):
+    monkeypatch.setattr("board.live.watcher.close_old_connections", lambda: None)
+    tusk.play(war, "Attack")
+    Match.objects.filter(pk=war.pk).update(state={"armies": "torn"})
+
+    assert visitor.get("/").status == 200
+    events = events_after([Cursor(war.pk, 0), Cursor(thread.pk, 0)])
+    assert b"<article" in events[Cursor(thread.pk, 0)].body
+    assert "Could not deal with" in caplog.text
+
+
+def test_a_feed_answers_if_modified_since(wait, thread, tusk, visitor):
+    url = f"{thread.get_absolute_url()}feed.atom"
+    since = {"If-Modified-Since": visitor.client.get(url)["Last-Modified"]}
+    assert visitor.client.get(url, headers=since).status_code == 304
+    wait(minutes=1)
+    tusk.get(thread).submit("Post", text="News.")
+    assert visitor.client.get(url, headers=since).status_code == 200
+
+
+def test_a_png_is_not_packed_again(tusk_reach, visitor):
+    card = f"{tusk_reach.get_absolute_url()}card.png"
+    assert visitor.client.get(card, headers={"Accept-Encoding": "gzip"}).content[1:4] == b"PNG"
