@@ -3,23 +3,25 @@
 Run as `python -m benchmarks.seed POSTS NATIONS`, in the environment of the site.
 """
 
+import json
+import sys
+from decimal import Decimal
+from itertools import cycle
+
+import django
+
+django.setup()
+
+from django.db import transaction
+
 from accounts.models import User
+from benchmarks import veterans
 from benchmarks.prose import prose
 from board.models import Entry, Forum, Match, Post, Seat, Thread
 from board.threads import posting, search
 from jimothy.models import Nation
 from jimothy.services import fighting, regions
 from tests import seed
-
-# isort: split
-import json
-import sys
-from decimal import Decimal
-from itertools import cycle
-
-from django.db import transaction
-
-from benchmarks import veterans
 
 FIGHT_POSTS = 1000
 THREAD_POSTS = 40

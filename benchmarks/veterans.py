@@ -44,6 +44,7 @@ def character(encounters: int, rivals: list[User]) -> Character:
     others = [copy(veteran) for _ in rivals]
     for other, player in zip(others, rivals, strict=True):
         other.pk, other.owner, other.name = None, player, player.username
+        other.name_key = other.name
     Character.objects.bulk_create(others)
     return veteran
 

@@ -53,6 +53,7 @@ class Gank(Game[Encounter]):
     asks = staticmethod(progress.asks_of_the_host)
     progress = staticmethod(progress.progress)
     tasks = staticmethod(waiting.on_sheets)
+    causes_of_tasks = staticmethod(lambda: (waiting.POINTS, waiting.SCARS))
     release = staticmethod(proposing.release)
     lock_sheets = staticmethod(rewards.lock_sheets)
     reward = staticmethod(rewards.reward)

@@ -61,6 +61,7 @@ class Jimothy(Game[War]):
     on_start = staticmethod(fighting.on_start)
     progress = staticmethod(progress.progress)
     tasks = staticmethod(waiting.level_choices)
+    causes_of_tasks = staticmethod(lambda: (waiting.YET_TO_CHOOSE,))
     vet = staticmethod(waiting.vet)
     lapse = staticmethod(proposing.lapse)
     set_deadline = staticmethod(deadlines.set_deadline)

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar, cast
 
+from django.db.models import QuerySet
 from django.http import QueryDict
 
 from accounts.models import User
@@ -144,6 +145,10 @@ class Game(ABC, Generic[M]):
     def tasks(self, player: User, /) -> Sequence[Task]:
         """What waits on this player outside any fight."""
         return ()
+
+    def causes_of_tasks(self) -> Sequence[QuerySet[Any]]:
+        """With no row in these, `tasks` is not called. They take Blanks "player" and "now"."""
+        return (User.objects.filter(pk=Blank("player")),)
 
     def asks(self, match: M, /) -> Iterable[Ask]:
         """What the fight asks of players who may have no seat."""

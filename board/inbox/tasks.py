@@ -4,9 +4,11 @@ It is read from the games, so reading never clears it.
 """
 
 from datetime import UTC, datetime
+from functools import reduce
+from operator import or_
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Exists, F
 from django.urls import reverse
 
 from accounts.models import User
@@ -33,15 +35,28 @@ PROMPTS = Prepared(
         )
     )
 )
+HAS_SHEET_TASKS = Prepared(
+    lambda: User.objects.filter(
+        reduce(or_, (Exists(rows) for game in games.every() for rows in game.causes_of_tasks())),
+        pk=Blank("player"),
+    ).values_list("pk")
+)
 
 
 def waiting_on(player: User) -> list[Task]:
     """Soonest deadline first. Nothing waits on a suspended player, who can answer none of it."""
     if access.is_suspended(player):
         return []
-    tasks = [*_in_fights(player), *(task for game in games.every() for task in game.tasks(player))]
+    tasks = [*_in_fights(player), *_on_sheets(player)]
     tasks += _cases(player) if player.is_moderator else []
     return sorted(tasks, key=lambda task: task.deadline or NO_DEADLINE)
+
+
+def _on_sheets(player: User) -> list[Task]:
+    """Most players have none, and one query says so for every game."""
+    if not HAS_SHEET_TASKS(player=player.pk, now=now()):
+        return []
+    return [task for game in games.every() for task in game.tasks(player)]
 
 
 def _in_fights(player: User) -> list[Task]:

@@ -96,9 +96,12 @@ class Streams:
         """The server waits for open replies before it stops, and a stream never ends by itself."""
         loop, stop_server = asyncio.get_running_loop(), signal.getsignal(number)
 
-        def handle(number: int, frame: FrameType | None) -> None:
+        def hang_up_all() -> None:
             for hang_up in self._hang_ups:
-                loop.call_soon_threadsafe(hang_up.cancel)
+                hang_up.cancel()
+
+        def handle(number: int, frame: FrameType | None) -> None:
+            loop.call_soon_threadsafe(hang_up_all)  # a signal can come while a stream is half open
             if callable(stop_server):
                 stop_server(number, frame)
 

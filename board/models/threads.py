@@ -1,5 +1,5 @@
 from functools import lru_cache
-from typing import Self
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -68,7 +68,7 @@ class Thread(models.Model):
 
     objects = ThreadQuerySet.as_manager()
     news: dict[str, str] | None = None  # for one reader; see threads.reading
-    fight_game: str | None = None  # set by the query for its page
+    marker: Any = None  # its reader's, set by the query for its page
 
     class Meta:
         indexes = [models.Index(fields=["forum", "-pinned", "-last_post_at", "-id"])]

@@ -57,6 +57,10 @@ class ClearDispatch(Tool):
     model = Nation
     slug, label, service = "clear", "Remove its flag and lore", on_nations.clear_dispatch
 
+    @classmethod
+    def applies(cls, row: Nation) -> bool:
+        return bool(row.picture_id or row.lore_html or row.full_name)
+
 
 class OpenWar(Tool):
     model, slug, label, on_the_list = Nation, "war", "Open a war already under way", True

@@ -11,12 +11,12 @@ from jimothy.services.progress import ACKNOWLEDGE, ANSWER, ATTACK
 
 WHEN_BARRED = {ATTACK: "", ACKNOWLEDGE: ANSWER}
 CHOICE = ("chose_modifier", "has_chosen", "open_choice__levels")
+YET_TO_CHOOSE = Nation.with_practice.filter(
+    owner=Blank("player"), open_choice__isnull=False, has_chosen=False
+)
 UNDECIDED = Prepared(
     lambda: (
-        Nation.with_practice.filter(
-            owner=Blank("player"), open_choice__isnull=False, has_chosen=False
-        )
-        .select_related("open_choice")
+        YET_TO_CHOOSE.select_related("open_choice")
         .only("name", "slug", "level", "max_hp", "modifier", *CHOICE)
         .order_by()
     )

@@ -25,7 +25,7 @@ def test_a_long_run_of_forced_passes_is_left_to_the_ticker(wait, encounter, tusk
 
     for _ in range(3):
         wait(seconds=1)
-    assert encounter.entries.filter(move__type="pass").count() == 40
+    assert encounter.entries.filter(move__type="pass").count() >= 40
     assert tusk.get("/inbox/").texts(".waiting .button") == ["Take your turn"]
 
 

@@ -105,7 +105,7 @@ def test_a_full_disk_stops_no_reader_and_costs_no_war(site):
             refused = page.play("Attack", "Kept.")
             assert (refused.status, refused.texts("#kept")) == (503, ["Kept."])
             sign_in = Remote(server.url).get("/accounts/login/")
-            assert sign_in.submit("Sign in", login="north0", password="any").status == 503
+            assert sign_in.submit("Sign In", login="north0", password="any").status == 503
             until_it_passes()
             assert "to attack" in players(server.url, war)[1].get(war["url"])
         assert_given_back_once(server, war)

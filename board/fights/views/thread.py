@@ -56,13 +56,21 @@ def composer(request: HttpRequest, pk: int) -> HttpResponse:
 def up_to_date(request: HttpRequest, pk: int) -> tuple[Thread, Match | None]:
     """The thread and its fight, after settling a deadline that has passed."""
     thread = thread_or_404(request, pk)
-    match = games.match_of(thread, games.get(slug).model) if (slug := thread.fight_game) else None
+    match = _fight_in(thread)
     if match and lifecycle.needs_settling(match):
         with nullcontext() if request.method == "POST" else unless_busy():
             lifecycle.settle_if_overdue(match)
         thread = thread_or_404(request, pk)
-        match = games.match_of(thread, type(match))
+        match = _fight_in(thread)
     return thread, match
+
+
+def _fight_in(thread: Thread) -> Match | None:
+    if not hasattr(thread, "match"):
+        return None
+    match: Match = getattr(thread.match, str(games.of(thread.match).model._meta.model_name))
+    match.thread = thread
+    return match
 
 
 def _open(request: HttpRequest, match: Match | None) -> Composer | None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import F
+from django.db.models import FilteredRelation, Q, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.decorators import method_decorator
@@ -12,7 +12,7 @@ from django.views.decorators.cache import cache_control
 
 from accounts.models import User
 from board import access
-from board.models import POSTS_PER_PAGE, Post, ReadMarker, Thread
+from board.models import POSTS_PER_PAGE, Match, Post, Thread
 from board.models.threads import post_url
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal
@@ -20,18 +20,22 @@ from board.threads import page_cache, posting, quotations, reading
 from board.threads.forms import PostForm
 from board.web.fields import whole_number
 
-THREAD = Prepared(
-    lambda: (
-        Thread.objects.filter(pk=Blank("pk"))
-        .select_related("forum")
-        .annotate(**{"fight_game": F("match__game")})
-    )
-)
-MARKER = Prepared(lambda: ReadMarker.objects.filter(player=Blank("player"), thread=Blank("thread")))
+
+def _with_its_fight_and_marker() -> QuerySet[Thread]:
+    """The fight comes as its game's own model too, which is a child of Match."""
+    own = Q(markers__player=Blank("reader"))
+    children = [each.name for each in Match._meta.related_objects if each.parent_link]
+    threads = Thread.objects.filter(pk=Blank("pk"))
+    return threads.annotate(
+        **{"marker": FilteredRelation("markers", condition=own)}
+    ).select_related("forum", "marker", "match", *(f"match__{name}" for name in children))
+
+
+THREAD = Prepared(_with_its_fight_and_marker)
 
 
 def thread_or_404(request: HttpRequest, pk: int) -> Thread:
-    for thread in THREAD(pk=pk):
+    for thread in THREAD(pk=pk, reader=request.user.pk or 0):
         if access.may_read(request.user, thread):
             return thread
     raise Http404
@@ -73,7 +77,7 @@ class ThreadPage(View):
         request, thread, context = self.request, self.thread, self.about_the_fight()
         page = Paginator(range(thread.post_count), POSTS_PER_PAGE).get_page(request.GET.get("page"))
         if isinstance(player := request.user, User):
-            marker = next(iter(MARKER(player=player.pk, thread=pk)), None)
+            marker = thread.marker
             first, last = page.start_index(), page.end_index()
             context |= {
                 "skipped": reading.mark_read(player, thread, last, marker, first=first),

@@ -37,7 +37,7 @@ NOT_PUBLISHED = {
     "order.trigger ruling.subject case.place punishment.game nation.dbid nation.flag_url "
     "character.build character.states character.ranks ledgerline.numbers ledgerline.ranks "
     "feat.scores removal.source removal.home removal.threads removal.left removal.stand_in "
-    "removal.name_key",
+    "removal.name_key deletedwebhook.digest",
 }
 # Where removed words are kept, out of sight.
 KEPT = {"removal.was", "removal.name_key", "user.folded_name", "nation.lore", "receipt.reply"}
