@@ -5,7 +5,17 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 Handler = Callable[[HttpRequest], HttpResponse]
-SAME_FOR_EVERYONE = ("/embed/", ".png", ".webp", ".txt", ".json", ".atom", "/oembed", "/healthz")
+SAME_FOR_EVERYONE = (
+    "/embed/",
+    ".png",
+    ".svg",
+    ".webp",
+    ".txt",
+    ".json",
+    ".atom",
+    "/oembed",
+    "/healthz",
+)
 
 
 def time_zone(get_response: Handler) -> Handler:

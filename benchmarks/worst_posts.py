@@ -30,6 +30,8 @@ PIECES = [
 KNOWN = [
     ("[url]" * 20 + "/wombat ", '"'),
     ("", "[td="),
+    ("[table]", "a\n"),
+    ("", "[td=[a]"),
     ("", "[quote="),
     ("[table][tr]", "[td]123456"),
     ("", "[nation=abc]"),

@@ -25,6 +25,7 @@ class Slip:
     """The referee's note under a turn. A game subclasses it to keep its figures too."""
 
     headline: str
+    lead: str = ""  # what happened, in a few words, where the headline is a sum
     lines: tuple[str, ...] = ()  # the sum and what followed from it, a step a line
     verdict: tuple[str, ...] = ()  # only on the turn that ends the fight
 

@@ -5,19 +5,29 @@ from board.inbox import views as inbox
 from board.live import views as live
 from board.moderation import views as moderation
 from board.threads import feeds
-from board.threads.views import forums, posts, reading
+from board.threads.views import announcements, forums, illustrations, posts, reading, searching
 from board.web import views as web
 
 urlpatterns = [
     path("accounts/preferences/", inbox.preferences, name="preferences"),
     path("drafts/<slug:token>.json", web.draft, name="draft"),
+    path("faces/<slug:kind>/<int:seed>.svg", web.face, name="face"),
     path("inbox/", inbox.inbox, name="inbox"),
-    path("search/", posts.find, name="search"),
+    path("search/", searching.find, name="search"),
     path("unsubscribe/<str:token>/", inbox.unsubscribe, name="unsubscribe"),
     path("forums/<slug:slug>/feed.atom", feeds.ForumFeed(), name="forum_feed"),
     path("forums/<slug:slug>/", forums.forum, name="forum"),
     path("forums/<slug:slug>/new/", forums.start_thread, name="start_thread"),
     path("pictures/<int:pk>.webp", web.picture, name="picture"),
+    path("pictures/", illustrations.own, name="illustrations"),
+    path("pictures/<slug:key>.webp", illustrations.show, {"size": "large"}, "illustration"),
+    path(
+        "pictures/<slug:key>/small.webp",
+        illustrations.show,
+        {"size": "small"},
+        "small_illustration",
+    ),
+    path("pictures/<slug:key>/delete/", illustrations.delete, name="delete_illustration"),
     path("posts/<int:pk>/", posts.options, name="post"),
     path("posts/<int:pk>/edit/", posts.edit, name="edit_post"),
     path("posts/<int:pk>/dispute/", moderation.dispute, name="dispute"),
@@ -33,6 +43,8 @@ urlpatterns = [
     path("threads/<int:pk>/feed.atom", feeds.ThreadFeed(), name="thread_feed"),
     path("threads/<int:pk>/follow/", reading.follow, name="follow"),
     path("threads/<int:pk>/read/", reading.read, name="read"),
+    path("threads/<int:pk>/story/", history.story, name="story"),
+    path("threads/<int:pk>/dismiss/", announcements.dismiss, name="dismiss"),
     path("threads/<int:pk>/steps/", history.step, name="steps"),
     path("threads/<int:pk>/record.json", history.record, name="record"),
     path("threads/<int:pk>/stream/", live.no_stream, name="stream"),

@@ -7,6 +7,8 @@ from a2wsgi import WSGIMiddleware
 from broadside.wsgi import application as django
 
 # isort: split
+import gc
+
 from board.live.stream import Message, Receive, Send, Streams  # these need the models loaded
 from broadside.request_bodies import buffered
 
@@ -26,5 +28,9 @@ async def pages(scope: Message, receive: Receive, send: Send) -> None:
         scope, receive, send
     )
 
+
+# What is loaded by now lives for ever, and a page's own garbage is seldom in cycles.
+gc.freeze()
+gc.set_threshold(20_000)
 
 application = Streams(buffered(pages))

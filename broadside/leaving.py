@@ -59,6 +59,7 @@ def export(request: HttpRequest) -> HttpResponse:
         "swag": Swag.objects.filter(character__owner=player),
         "feats": Feat.objects.filter(character__owner=player),
         "alterations": Alteration.objects.filter(character__owner=player),
+        "pictures_for_posts": player.illustrations.all(),
         "pictures": Picture.objects.filter(pk__in=filter(None, pictures)),
     }
     data = {
@@ -126,7 +127,7 @@ def delete_account(*, player: User, erase_talk: bool) -> None:
         _check_not_the_only_governor(player)
         _leave_fights(player)  # any that began meanwhile
         _clear_sheets(player)
-        for rows in (player.notices, player.markers):
+        for rows in (player.notices, player.markers, player.illustrations):
             rows.all().delete()
         player.removals.filter(Q(stand_in="") | Q(source="user.username")).update(was="")
         services.anonymise(player)

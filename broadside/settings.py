@@ -113,6 +113,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "board.templatetags.board",
+                "board.templatetags.posts",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
             ],
@@ -145,6 +146,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+SESSION_ENGINE = "board.web.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600  # turns are days apart
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {

@@ -15,7 +15,8 @@ from board.faults import contained
 from board.fights import downtime, games
 from board.locks import CANNOT_WRITE
 from board.models import Forum, Match
-from board.threads import reading
+from board.threads import announcements, reading
+from board.threads.views.announcements import dismissed_in
 from board.web.handing_back import hand_back, prose_in
 from broadside import founding
 
@@ -29,7 +30,10 @@ def home(request: HttpRequest) -> HttpResponse:
     fights = access.readable(request.user, Match.objects.order_by("-pk"))
     recent = {forum: list(forum.threads.listed()[:RECENT_THREADS]) for forum in forums}
     reading.with_news([thread for threads in recent.values() for thread in threads], request.user)
-    context: dict[str, object] = {"forums": recent.items()}
+    context: dict[str, object] = {
+        "forums": recent.items(),
+        "announcements": announcements.current(request.user, dismissed_in(request)),
+    }
     if isinstance(request.user, User):
         context["is_new"] = not request.user.seats.exists()
         context["needs_founding"] = request.user.is_governor and not founding.is_founded()

@@ -10,8 +10,9 @@ from board.fights.choice import Submission
 from board.fights.games import Ending, Game
 from board.models import Order, Post, Seat
 from board.records import Json
+from board.threads import voices
 from gank import choices
-from gank.models import Combatant, Encounter
+from gank.models import Character, Combatant, Encounter
 from gank.rules import moves
 from gank.rules.fight import Fight
 from gank.rules.options import deadlocked
@@ -138,3 +139,4 @@ def _has_sides(encounter: Encounter) -> bool:
 
 
 games.register(Gank())
+voices.register(Character, face=Gank.face, status=Character.Status.ACTIVE)

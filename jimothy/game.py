@@ -13,9 +13,10 @@ from board.fights.games import Ending, Game
 from board.models import Match, Post, Seat
 from board.moderation import on_players
 from board.records import Json
+from board.threads import voices
 from board.time import now
 from jimothy import choices
-from jimothy.models import Belligerent, War
+from jimothy.models import Belligerent, Nation, War
 from jimothy.nationstates import names
 from jimothy.rules import legality, levels, moves
 from jimothy.rules.record import RECORD
@@ -52,6 +53,7 @@ class Jimothy(Game[War]):
     health_name = "HP"
     prompts = progress.PROMPTS
     sheet_field = "nation"
+    face = "flag"
     draw_name = "peace"
     when_called_off = "There is no war, and no level changes"
 
@@ -153,6 +155,7 @@ def _pattern(route: str) -> str:
 
 
 games.register(Jimothy())
+voices.register(Nation, face=Jimothy.face)
 on_players.ended.connect(penalties.give_back)
 on_players.resumed.connect(penalties.take_again)
 markup.add_link_tag("nation", partial(_page, "jimothy:nation"))

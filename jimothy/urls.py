@@ -1,6 +1,6 @@
 from django.urls import path
 
-from jimothy.views import embeds, linking, moving_in, nations, pages, wars
+from jimothy.views import embeds, linking, moving_in, nations, pages, regions, wars
 
 app_name = "jimothy"
 urlpatterns = [
@@ -28,6 +28,7 @@ urlpatterns = [
     path("jimothy/sync/", linking.sync, name="sync"),
     path("jimothy/verify/", linking.verify, name="verify"),
     path("jimothy/regions/<slug:slug>/embed/", embeds.region_frame, name="ladder_frame"),
-    path("jimothy/regions/<slug:slug>/", pages.region, name="region"),
+    path("jimothy/regions/<slug:slug>/", regions.region, name="region"),
+    path("jimothy/regions/<slug:slug>/welcome/", regions.welcome, name="welcome"),
     path("jimothy/stakes/<int:pk>/honour/", nations.honour, name="honour"),
 ]

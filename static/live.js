@@ -31,7 +31,7 @@ function show(update) {
       added += post.outerHTML;
     } else if ("lastPage" in posts.dataset && numberOf(post) > lastShown) {
       added += post.outerHTML;
-      news.push(post.querySelector(".headline")?.textContent ?? "A new post");
+      news.push(post.querySelector(".lead, .headline")?.textContent ?? "A new post");
     }
   }
   if ("incomplete" in update.dataset) {
@@ -87,3 +87,14 @@ document.addEventListener("visibilitychange", connect);
 addEventListener("pageshow", connect);
 addEventListener("pagehide", () => stream?.close());
 setInterval(poll, POLL_MS);
+
+// On a phone the sheets stick to the top, and must not hide the line that a link lands on.
+function makeRoom() {
+  const bar = document.querySelector("#panel .scoreboard");
+  const isStuck = bar && getComputedStyle(bar).position === "sticky";
+  document.documentElement.style.scrollPaddingTop = `${isStuck ? bar.offsetHeight + 8 : 8}px`;
+}
+makeRoom();
+document.addEventListener("htmx:afterSettle", makeRoom);
+addEventListener("resize", makeRoom);
+if (performance.getEntriesByType("navigation")[0]?.type === "navigate") document.querySelector(":target")?.scrollIntoView();

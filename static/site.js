@@ -23,18 +23,8 @@ function showTimes() {
   }
 }
 
-function wrapSelection(textarea, tag) {
-  const { selectionStart: start, selectionEnd: end } = textarea;
-  textarea.setRangeText(`[${tag}]${textarea.value.slice(start, end)}[/${tag}]`, start, end);
-  textarea.setSelectionRange(start + tag.length + 2, end + tag.length + 2);
-  textarea.focus();
-  textarea.dispatchEvent(new Event("input", { bubbles: true }));
-}
+document.querySelector("[data-print]")?.addEventListener("click", () => print());
 
-document.addEventListener("click", ({ target }) => {
-  const tool = target.closest("[data-tag]");
-  if (tool) wrapSelection(tool.closest(".field").querySelector("textarea"), tool.dataset.tag);
-});
 document.addEventListener("click", (event) => {
   const suggestion = event.target.closest("[data-fill]");
   if (!suggestion) return;

@@ -76,7 +76,7 @@ class Page:
 
     @property
     def preview(self):
-        return " ".join(self.texts("#outcome p, #outcome li"))
+        return " ".join(self.texts("#outcome summary, #outcome p, #outcome li"))
 
     @property
     def slips(self):

@@ -44,6 +44,7 @@ class Choice(forms.Form):
     hint = ""
     done = ""  # said afterwards, for a choice that makes no post
     drawer = ""  # rare and grave choices are folded away under this heading
+    group = ""  # and in the drawer, under this one
     preselect = True  # if not, it is never picked for the player, even when it comes first
     goes_stale = True  # if not, it means the same however the fight has moved on
     why_not: str | None = None  # if set, the choice is shown but cannot be picked

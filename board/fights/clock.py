@@ -15,7 +15,7 @@ def add_time(match: Match, hours: int) -> None:
 def later_by(match: Match, hours: int) -> datetime:
     if match.deadline is None:
         raise Refusal("No clock is running.")
-    return max(match.deadline, now()) + timedelta(hours=hours)
+    return max(match.deadline + (match.time_owed or timedelta()), now()) + timedelta(hours=hours)
 
 
 def stop(match: Match) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -11,11 +12,20 @@ from accounts.models import User
 from board.access import check_may_write, check_unlocked
 from board.fights import games
 from board.fights.choice import Choice, Submission
+from board.fights.common_choices import OTHER
 from board.fights.log import check_seen
 from board.models import Match, Post
 from board.referee import NotAllowed, Refusal
 from board.web import once
 from board.web.fields import publishes, whole_number
+
+MOST_IN_SIGHT = 2  # so that a phone shows the move, the text box and the button together
+
+
+@dataclass
+class Drawer:
+    groups: dict[str, list[Choice]] = field(default_factory=dict)
+    is_open: bool = False
 
 
 class Composer:
@@ -27,6 +37,7 @@ class Composer:
         if not match.thread.locked:
             self.choices = games.of(match).choices(match, player, data)
         self.main = [choice for choice in self.choices if not choice.drawer]
+        self.in_sight = self.main if len(self.main) <= MOST_IN_SIGHT else [_likeliest(self.main)]
         self.plays_several = len({choice.seat for choice in self.choices} - {None}) > 1
 
     @cached_property
@@ -43,11 +54,14 @@ class Composer:
         return not self.data and any(game.has_to_look_up(self.match, seat.name) for seat in own)
 
     @property
-    def drawers(self) -> dict[str, list[Choice]]:
-        drawers: dict[str, list[Choice]] = {}
-        for choice in self.choices:
-            if choice.drawer:
-                drawers.setdefault(choice.drawer, []).append(choice)
+    def drawers(self) -> dict[str, Drawer]:
+        drawers: dict[str, Drawer] = {}
+        for choice in sorted(self.choices, key=lambda each: bool(each.drawer)):
+            if choice not in self.in_sight:
+                drawer = drawers.setdefault(choice.drawer or OTHER, Drawer())
+                whose = choice.seat.name if self.plays_several and choice.seat else ""
+                drawer.groups.setdefault(choice.group or whose, []).append(choice)
+                drawer.is_open |= choice is self.selected
         return drawers
 
     @cached_property
@@ -77,7 +91,7 @@ class Composer:
         if choice is None:
             return {}
         if not choice.is_valid():
-            faults = [f"{field.label}: {error}" for field in choice for error in field.errors]
+            faults = [f"{each.label}: {error}" for each in choice for error in each.errors]
             return {"wanted": [*faults, *choice.non_field_errors()]}
         try:
             slip = choice.preview()
@@ -116,6 +130,10 @@ class Composer:
         shown, current = self.data.get("stamp", ""), self.preview["stamp"]
         if shown != current and shown.partition(":")[0] == current.partition(":")[0]:
             raise Refusal("The result has changed since your preview. Look at the new one first.")
+
+
+def _likeliest(choices: Sequence[Choice]) -> Choice:
+    return next((each for each in choices if each.preselect and not each.why_not), choices[0])
 
 
 def _digest(*values: object) -> str:

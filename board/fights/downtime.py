@@ -7,13 +7,14 @@ Whoever first notices a gap closes it, and in the same transaction owes it to ev
 import os
 import sys
 import time
-from datetime import timedelta
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.core.signals import got_request_exception
 from django.db import DatabaseError, OperationalError, transaction
 from django.db.models import F, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models.functions import Coalesce, Least
 from django.dispatch import receiver
 
 from board import locks
@@ -26,7 +27,13 @@ SHORTEST_OUTAGE = timedelta(seconds=3)
 # Less waits until the deadline comes, so that a restart does not post in every fight.
 WORTH_A_POST = timedelta(minutes=1)
 LARGEST_MOVE = 512 * 1024  # bytes written, with its indexes
+MICROSECOND = timedelta(microseconds=1)
 UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class GivenBack(Slip):
+    microseconds: int
 
 
 def beat() -> None:
@@ -52,6 +59,12 @@ def stop_watching() -> None:
     """For a site that is served some other way, where a gap between ticks is no outage."""
     catch_up()
     Heartbeat.objects.update(at=None)
+
+
+def count_as_given_back(span: timedelta) -> None:
+    """An operator has extended every clock by hand, so that much of a gap is not given again."""
+    gap = Heartbeat.objects.filter(at__lt=now() - SHORTEST_OUTAGE)
+    gap.update(at=Least(F("at") + span, now()))
 
 
 def is_being_served() -> bool:
@@ -100,9 +113,16 @@ def give_back(match: Match) -> None:
     owed, match.time_owed = match.time_owed, None
     if owed and match.deadline:
         headline = f"The site was down for {_in_words(owed)}, and the clock gives that time back"
-        log.append(match, Slip(headline=headline))
+        log.append(match, GivenBack(headline=headline, microseconds=owed // MICROSECOND))
         deadline, match.deadline = match.deadline + owed, None
         games.of(match).set_deadline(match, deadline)
+
+
+def given_since(match: Match, moment: datetime) -> timedelta:
+    entries = match.entries.filter(at__gte=moment, outcome__has_key="microseconds")
+    return MICROSECOND * sum(
+        each["microseconds"] for each in entries.values_list("outcome", flat=True)
+    )
 
 
 def _in_words(span: timedelta) -> str:

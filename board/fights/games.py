@@ -91,6 +91,7 @@ class Game(ABC, Generic[M]):
     health_name: str
     prompts: Mapping[str, str]  # the wording of each code
     sheet_field: str  # of its seats; needed only for rematches
+    face = "portrait"  # the kind that is drawn for a fighter with no picture
     draw_name = "a draw"
     one_voice_a_player = False  # if so, a player agrees to a draw for all of their fighters
     when_called_off = "There is no fight"

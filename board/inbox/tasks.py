@@ -6,6 +6,7 @@ It is read from the games, so reading never clears it.
 from datetime import UTC, datetime
 from functools import reduce
 from operator import or_
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, F
@@ -16,30 +17,25 @@ from board import access
 from board.access import cases_for
 from board.fights import games
 from board.fights.games import Task
-from board.models import Match, Notice, Prompt
+from board.models import Match, Notice
 from board.models.threads import post_url
 from board.notices.notifying import notify
 from board.prepared import Blank, Prepared
 from board.time import now
 
 NO_DEADLINE = datetime.max.replace(tzinfo=UTC)
-PROMPTS = Prepared(
-    lambda: (
-        Prompt.objects.filter(player=Blank("player"), match__thread__locked=False)
-        .exclude(seat__order__trigger=F("code"), seat__order__isnull=False)
-        .values(
-            *("code", "timed", "match"),
-            **{name: F(f"match__{name}") for name in ("game", "status", "deadline")},
-            **{name: F(f"match__thread__{name}") for name in ("forum", "title", "post_count")},
-            name=F("seat__name"),
-        )
+COLUMNS = {
+    **{name: name for name in ("code", "timed", "match")},
+    **{name: f"match__{name}" for name in ("game", "status", "deadline")},
+    **{name: f"match__thread__{name}" for name in ("forum", "title", "post_count", "locked")},
+    **{"name": "seat__name", "ordered": "seat__order__trigger"},
+}
+# Every page asks. A player with no prompts still has a row, which says whether to ask the games.
+PROMPTS: Prepared[Any] = Prepared(
+    lambda: User.objects.filter(pk=Blank("player")).values(
+        **{name: F(f"prompts__{way}") for name, way in COLUMNS.items()},
+        on_sheets=reduce(or_, (Exists(it) for g in games.every() for it in g.causes_of_tasks())),
     )
-)
-HAS_SHEET_TASKS = Prepared(
-    lambda: User.objects.filter(
-        reduce(or_, (Exists(rows) for game in games.every() for rows in game.causes_of_tasks())),
-        pk=Blank("player"),
-    ).values_list("pk")
 )
 
 
@@ -47,21 +43,17 @@ def waiting_on(player: User) -> list[Task]:
     """Soonest deadline first. Nothing waits on a suspended player, who can answer none of it."""
     if access.is_suspended(player):
         return []
-    tasks = [*_in_fights(player), *_on_sheets(player)]
+    rows = PROMPTS(player=player.pk, now=now())
+    tasks = _in_fights(player, [r for r in rows if r["code"] not in (None, r["ordered"])])
+    if any(row["on_sheets"] for row in rows):
+        tasks += [task for game in games.every() for task in game.tasks(player)]
     tasks += _cases(player) if player.is_moderator else []
     return sorted(tasks, key=lambda task: task.deadline or NO_DEADLINE)
 
 
-def _on_sheets(player: User) -> list[Task]:
-    """Most players have none, and one query says so for every game."""
-    if not HAS_SHEET_TASKS(player=player.pk, now=now()):
-        return []
-    return [task for game in games.every() for task in game.tasks(player)]
-
-
-def _in_fights(player: User) -> list[Task]:
+def _in_fights(player: User, prompts: list[dict[str, Any]]) -> list[Task]:
     closed = access.closed_forums(player)
-    rows = [row for row in PROMPTS(player=player.pk) if row["forum"] not in closed]
+    rows = [row for row in prompts if not row["locked"] and row["forum"] not in closed]
     proposed = [row for row in rows if row["status"] == Match.Status.PROPOSED]
     instead: dict[tuple[int, str], str] = {}
     for game in games.every():

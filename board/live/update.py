@@ -15,6 +15,8 @@ def panel_of(thread: Thread) -> str:
 def render_update(thread: Thread, since: int) -> str:
     changed = thread.posts.for_display().filter(version__gt=since, version__lte=thread.version)
     posts = list(changed[: POSTS_PER_PAGE + 1])
+    for post in posts:
+        post.thread = thread
     context = {
         "thread": thread,
         "posts": posts[:POSTS_PER_PAGE],

@@ -7,8 +7,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from html import escape
+from itertools import takewhile
 from typing import NamedTuple
 
 import nh3
@@ -20,11 +21,13 @@ from board.referee import Refusal
 LONGEST_POST = 20_000
 DEEPEST_NESTING = 20
 MOST_TAGS = 2_000
+LOOKS_PILE_UP_AT = 10  # tags deep
 LARGEST_HTML = 7 * LONGEST_POST  # bytes
 TOO_MANY_TAGS = f"A post has at most {MOST_TAGS:,} tags. Split it in two."
 
 HTML_TAG = re.compile(r'<[^>"]*(?:"[^"]*"[^>"]*)*>')
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&nbsp;": "\xa0", "&amp;": "&"}
+IMAGE = {"src", "alt", "width", "height", "loading"}
 INDENT = re.compile(r"(?<=\n) {2,}")
 
 
@@ -38,6 +41,11 @@ class Tag:
     is_look: bool = False  # people switch it without ending the one before
     can_stand_alone: bool = False  # [tag=text] means [tag]text[/tag]
     item_of: str = ""  # the next item of that tag ends this one
+    holds_only: str = ""  # anything else in it is put in one of these
+
+    @property
+    def is_structure(self) -> bool:
+        return self.is_block and not self.is_look
 
 
 class Token(NamedTuple):
@@ -58,7 +66,7 @@ class Dialect:
         self._prepare = prepare
         self._cleaner = nh3.Cleaner(
             tags=elements,
-            attributes={"a": {"href"}, "ol": {"type"}, "*": set()},
+            attributes={"a": {"href"}, "img": IMAGE, "ol": {"type"}, "*": set()},
             allowed_classes=CLASSES,
             url_schemes={"http", "https"},
             link_rel="nofollow ugc noopener",
@@ -97,14 +105,17 @@ class Dialect:
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
-        """An option stops at the next bracket or quotation mark, so no text is read twice."""
+        """An option holds brackets only in simple pairs, so no text is read many times."""
         names = "|".join(map(re.escape, self.tags)) or "(?!)"
-        option = r'"[^"\n]*+"|[^\[\]\n]*+'
+        option = r'"[^"\n]*+"|(?:[^\[\]\n]++|\[[^\[\]\n]*+])*+'
         return re.compile(rf"(\[(/?)({names}) *+(?:=({option}))?])", re.IGNORECASE | re.ASCII)
 
 
 def wrapped_in(element: str) -> Callable[[str, str], str]:
     return lambda inner, option: f"<{element}>{inner}</{element}>"
+
+
+LOOSE_CELL = Tag(wrapped_in("div"), is_block=True)  # a row or a cell with no table
 
 
 def plain(rendered: str) -> str:
@@ -127,6 +138,7 @@ class _Open:
     tag: Tag
     option: str = ""
     parts: list[str] = field(default_factory=list)
+    is_ended: bool = False  # and lasts only until a block that was begun inside it ends
 
 
 class _Writer:
@@ -142,55 +154,80 @@ class _Writer:
 
     def write(self, tokens: list[Token]) -> str:
         self._spend(len(tokens) - 1)
-        for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+        ends = _where_each_ends(tokens)
+        for at, (token, following) in enumerate(zip(tokens, [*tokens[1:], None], strict=True)):
             top, text = self.stack[-1], token.text
             if top.tag.is_literal and not (token.is_end and token.name == top.name):
                 top.parts.append(escape(token.raw + text, quote=False))
                 continue
-            if token.name:
-                tag = self.tags[token.name]
-                self._take(tag, token, following)
-                if tag.is_block:
-                    text = text.removeprefix("\n") if token.is_end else text.lstrip("\n")
+            if token.is_end:
+                self._end(token.name)
+            elif token.name:
+                self._begin(token, has_an_end=at in ends, ends_next=ends.get(at) == at + 1)
+            if token.name and self.tags[token.name].is_block:
+                text = text.removeprefix("\n") if token.is_end else text.lstrip("\n")
             if text:
                 self._add_text(text, following)
         while len(self.stack) > 1:
             self._pop()
         return "".join(self.stack[0].parts).replace("\n", "<br>")
 
-    def _take(self, tag: Tag, token: Token, following: Token | None) -> None:
-        if token.is_end:
-            self._end(token.name)
-        elif tag.is_empty:
-            self.stack[-1].parts.append(tag.to_html("", token.option))
-        elif tag.can_stand_alone and token.option and not _ends(following, token.name):
-            self.stack[-1].parts.append(tag.to_html(escape(token.option, quote=False), ""))
+    def _begin(self, token: Token, *, has_an_end: bool, ends_next: bool) -> None:
+        tag = self.tags[token.name]
+        if tag.item_of in ("table", "tr") and not self.depths["table"]:
+            tag = LOOSE_CELL
+        if tag.item_of:
+            self._end_item(tag.item_of)
         else:
-            if tag.item_of:
-                self._end_item(tag.item_of)
-            elif tag.is_look and self.depths[token.name] > 1:
-                self._end(token.name)
+            self._make_room()
+        if tag.is_empty:
+            self.stack[-1].parts.append(tag.to_html("", token.option))
+        elif tag.can_stand_alone and token.option and not has_an_end:
+            self.stack[-1].parts.append(tag.to_html(escape(token.option, quote=False), ""))
+        elif ends_next or not (tag.is_link and tag.is_literal):  # or it would swallow the story
+            if tag.is_look and len(self.stack) > LOOKS_PILE_UP_AT:
+                self._switch(token.name)
             self._push(_Open(token.name, tag, token.option))
 
+    def _make_room(self) -> None:
+        while name := self.stack[-1].tag.holds_only:
+            self._push(_Open(name, self.tags[name]))
+
+    def _switch(self, name: str) -> None:
+        if any(
+            each.name == name for each in takewhile(lambda it: it.tag.is_look, self.stack[::-1])
+        ):
+            self._end(name)
+
     def _add_text(self, text: str, following: Token | None) -> None:
+        if self.stack[-1].tag.holds_only and not text.strip():
+            return
+        self._make_room()
         top = self.stack[-1]
         if following and (tag := self.tags[following.name]).is_block and not top.tag.is_literal:
             text = text.rstrip() if following.is_end or tag.item_of else text
         is_plain = self.links_open or top.tag.is_literal
-        top.parts.append((partial(escape, quote=False) if is_plain else self.linker.to_html)(text))
+        top.parts.append(escape(text, quote=False) if is_plain else self.linker.to_html(text))
 
     def _end(self, name: str) -> None:
-        """What was begun inside it and not ended goes on after it, if it is only emphasis."""
+        """Emphasis that crosses it goes on after it. No look cuts a spoiler or a table short."""
         if not self.depths[name]:
             return
-        crossed = []
-        while (ended := self._pop()).name != name:
-            if not (ended.tag.is_block or ended.tag.is_link):
-                crossed.append(ended)
-        if crossed and not ended.tag.is_block:
+        at = len(self.stack) - 1
+        while self.stack[at].name != name or self.stack[at].is_ended:
+            at -= 1
+        ending, crossed = self.stack[at], self.stack[at + 1 :]
+        if not ending.tag.is_structure and any(each.tag.is_structure for each in crossed):
+            ending.is_ended = True
+            self.depths[name] -= 1
+            return
+        while len(self.stack) > at or self.stack[-1].is_ended:
+            self._pop()
+        if crossed and not ending.tag.is_structure:
             self._spend(2 * len(crossed))
-            for each in reversed(crossed):
-                self._push(_Open(each.name, each.tag, each.option))
+            for each in crossed:
+                if not (each.is_ended or each.tag.is_link):
+                    self._push(_Open(each.name, each.tag, each.option))
 
     def _end_item(self, holder: str) -> None:
         for each in reversed(self.stack):
@@ -209,7 +246,7 @@ class _Writer:
 
     def _pop(self) -> _Open:
         ended = self.stack.pop()
-        self.depths[ended.name] -= 1
+        self.depths[ended.name] -= not ended.is_ended
         self.links_open -= ended.tag.is_link
         inner = "".join(ended.parts)
         is_link_in_a_link = ended.tag.is_link and self.links_open and not ended.tag.is_literal
@@ -223,5 +260,12 @@ class _Writer:
             raise Refusal(TOO_MANY_TAGS)
 
 
-def _ends(token: Token | None, name: str) -> bool:
-    return token is not None and token.is_end and token.name == name
+def _where_each_ends(tokens: list[Token]) -> dict[int, int]:
+    """For each tag whose name next comes up as an end."""
+    ends, begun = {}, {}
+    for at, token in enumerate(tokens):
+        if not token.is_end:
+            begun[token.name] = at
+        elif token.name in begun:
+            ends[begun.pop(token.name)] = at
+    return ends

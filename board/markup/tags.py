@@ -1,19 +1,19 @@
 """The one BBCode of posts and lore: a NationStates dispatch's tags, with quote and code."""
 
+import re
 from functools import partial
 from html import escape
 
-from board.markup import links, looks
+from board.markup import illustrations, links, looks
 from board.markup.dialect import Dialect, Tag, plain, wrapped_in
 
 INLINE = {"b": "strong", "i": "em", "u": "u", "s": "s", "strike": "s", "sub": "sub", "sup": "sup"}
-BLOCKS = {"pre": "pre", "box": "aside", "sidebar": "aside", "table": "table"}
+BLOCKS = {"pre": "pre", "box": "aside", "sidebar": "aside"}
 ITEMS = {"*": ("li", "list"), "tr": ("tr", "table"), "td": ("td", "tr"), "th": ("th", "tr")}
 # Looks that would fight the site's two themes, and links that mean nothing here.
-DROPPED = (
-    *("font", "justify", "floatleft", "floatright", "tab", "anchor", "background"),
-    *("background-block", "proposal", "resolution", "region-tag"),
-)
+DROPPED = ("font", "anchor", "background", "proposal", "resolution", "region-tag")
+ONLY_A_LINE = ("justify", "floatleft", "floatright", "background-block")
+ANY_TAG = re.compile(r"\[/?[a-z]+(=[^\[\]]*)?]", re.IGNORECASE)
 ELEMENTS = {
     *INLINE.values(),
     *BLOCKS.values(),
@@ -27,9 +27,11 @@ ELEMENTS = {
         "details",
         "div",
         "hr",
+        "img",
         "ol",
         "span",
         "summary",
+        "table",
         "ul",
     ),
 }
@@ -39,14 +41,27 @@ def add_post_tags(dialect: Dialect) -> Dialect:
     dialect.add_elements(INLINE)
     dialect.add_elements(BLOCKS, is_block=True)
     for name, (element, holder) in ITEMS.items():
-        dialect.add(Tag(wrapped_in(element), is_block=True, item_of=holder), name)
+        dialect.add(
+            Tag(
+                wrapped_in(element),
+                is_block=True,
+                item_of=holder,
+                holds_only="td" if name == "tr" else "",
+            ),
+            name,
+        )
+    dialect.add(Tag(wrapped_in("table"), is_block=True, holds_only="tr"), "table")
     for name, to_html in {"quote": _quote, "spoiler": _spoiler, "list": _list}.items():
         dialect.add(Tag(to_html, is_block=True), name)
     dialect.add(Tag(link, is_link=True), "url")
-    dialect.add(Tag(_picture, is_link=True, is_literal=True, can_stand_alone=True), "img")
+    dialect.add(
+        Tag(illustrations.picture, is_link=True, is_literal=True, can_stand_alone=True), "img"
+    )
     dialect.add(Tag(_code, is_block=True, is_literal=True), "code")
     dialect.add(Tag(lambda *_: "<hr>", is_block=True, is_empty=True), "hr")
     dialect.add(Tag(lambda *_: "", is_empty=True), *DROPPED)
+    dialect.add(Tag(lambda *_: "\u2003\u2003", is_empty=True), "tab")
+    dialect.add(Tag(wrapped_in("div"), is_block=True, is_look=True), *ONLY_A_LINE)
     dialect.add(Tag(looks.colour, is_look=True), "color", "colour")
     dialect.add(Tag(looks.size, is_look=True), "size")
     dialect.add(Tag(looks.alignment, is_block=True, is_look=True), "align")
@@ -57,12 +72,9 @@ def add_post_tags(dialect: Dialect) -> Dialect:
 
 def link(inner: str, option: str) -> str:
     inner = inner.strip()
-    return links.anchor(links.address_in(option or plain(inner)), inner or escape(option, False))
-
-
-def _picture(inner: str, option: str) -> str:
-    """A link: showing it would tell another host who reads this page."""
-    return links.anchor(links.address_in(plain(inner)), "(picture)")
+    return links.anchor(
+        links.address_in(option.strip("'") or plain(inner)), inner or escape(option, False)
+    )
 
 
 def _quote(inner: str, option: str) -> str:
@@ -73,7 +85,8 @@ def _quote(inner: str, option: str) -> str:
 
 
 def _spoiler(inner: str, option: str) -> str:
-    return f"<details><summary>{escape(option or 'Spoiler')}</summary>{inner}</details>"
+    title = ANY_TAG.sub("", option) or "Spoiler"
+    return f"<details><summary>{escape(title)}</summary>{inner}</details>"
 
 
 def _list(inner: str, option: str) -> str:

@@ -14,6 +14,8 @@ class ReadMarker(models.Model):
     last_read = models.PositiveIntegerField(default=0)
     following = models.BooleanField(default=False)
     was_told = models.BooleanField(default=False)  # of a new post, and has not looked since
+    voice = models.CharField(max_length=40, blank=True)  # the last that they talked in here
+    dismissed = models.BooleanField(default=False)  # its announcement
 
     class Meta:
         constraints = [models.UniqueConstraint("player", "thread", name="one_marker_a_thread")]
@@ -29,7 +31,7 @@ class Notice(models.Model):
         RESULT = "result", "A fight of mine ends"
         NEWS = "news", "Something else happens to my nation or character"
         RULING = "ruling", "A ruling concerns me"
-        MENTION = "mention", "Someone mentions me"
+        MENTION = "mention", "Someone mentions or quotes me"
         REPLY = "reply", "A thread that I follow has a new post"
 
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="notices")

@@ -61,6 +61,7 @@ class Thread(models.Model):
     locked = models.BooleanField(default=False)
     pinned = models.BooleanField(default=False)
     hidden = models.BooleanField(default=False)  # from all but the moderators
+    announced_until = models.DateTimeField(null=True, db_index=True)  # on the home page
     post_count = models.PositiveIntegerField(default=0)
     # Rises with every change, so an open page can ask for what it has missed.
     version = models.PositiveIntegerField(default=0)
@@ -97,10 +98,10 @@ class PostQuerySet(models.QuerySet["Post"]):
         shown = {
             "author": ("username", "is_active", "is_staff", "is_superuser"),
             "seat": ("name", "side", "sheet_url", "picture"),
-            "entry": ("outcome",),
+            "entry": ("outcome", "move"),
             "ruling": ("role", "own_fight", "summary", "reason", "outcome", "notes"),
         }
-        own = ("thread", "number", "kind", "html", "hidden", "undone", "by_order")
+        own = ("thread", "number", "kind", "voice", "html", "hidden", "undone", "by_order")
         related = (f"{name}__{field}" for name, fields in shown.items() for field in fields)
         posts = self.select_related(*shown).only(*own, "created_at", "edited_at", *related)
         return posts.order_by("number")
@@ -122,6 +123,7 @@ class Post(models.Model):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="posts"
     )
     seat = models.ForeignKey("board.Seat", models.PROTECT, null=True, related_name="posts")
+    voice = models.CharField(max_length=40, blank=True)  # the sheet that talks; see threads.voices
     text = models.TextField(blank=True)
     html = models.TextField(blank=True)
     hidden = models.BooleanField(default=False)
@@ -139,18 +141,25 @@ class Post(models.Model):
             models.Index(fields=["thread", "version"]),
             models.Index(fields=["author", "created_at"]),
             models.Index(fields=["thread"], condition=models.Q(hidden=True), name="hidden_posts"),
+            models.Index(fields=["voice"], condition=~models.Q(voice=""), name="voiced_posts"),
         ]
 
     def __str__(self) -> str:
         return f"Post {self.number} in {self.thread}"
 
     def get_absolute_url(self) -> str:
-        return self.thread.post_url(self.number)
+        return post_url(self.thread_id, self.number)
 
     @property
     def quote_url(self) -> str:
         query = f"?page={page_of(self.number)}&quote={self.number}"
-        return f"{self.thread.get_absolute_url()}{query}#composer"
+        return f"{thread_url(self.thread_id)}{query}#composer"
+
+    @property
+    def is_bookkeeping(self) -> bool:
+        """The referee's word alone, with no prose, no player's move and no verdict."""
+        entry = None if self.html or self.hidden else getattr(self, "entry", None)
+        return bool(entry and not entry.outcome["verdict"] and not (self.author_id and entry.move))
 
 
 class Revision(models.Model):

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from board.fights import games, lifecycle, log, undo
+from board.fights import downtime, games, lifecycle, log, undo
 from board.models import Match, Thread
 from board.moderation.parts import Change, Overturn, Part
 from board.records import Json
@@ -136,9 +136,14 @@ class Clock(OfAFight):
         was, ruled_at = change.was, overturn.ruling.at
         left = _time_left(was, ruled_at)
         with log.changing(Match, row.pk) as match:
-            if self.read(match) != change.left or left is None:
+            given = downtime.given_since(match, ruled_at)
+            is_as_left = self.read(match) == change.left
+            if given and match.deadline:
+                is_as_left = match.deadline - given == self.as_python(change.left)["deadline"]
+            if not is_as_left or left is None:
                 overturn.notes.append(f"The clock in “{match}” has moved on, and stays as it is.")
                 return
+            left += given
             deadline = max(ruled_at + left, _with_grace(left, ruled_at))
             if match.deadline and match.deadline > ruled_at + left:
                 deadline = min(deadline, match.deadline)

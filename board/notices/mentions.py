@@ -1,6 +1,8 @@
-"""Whom a post names with an @."""
+"""Whom a post names, with an @ or by quoting them."""
 
 import re
+from collections.abc import Iterable
+from html import unescape
 from itertools import takewhile
 
 from accounts.models import User, is_name_letter, player_called
@@ -8,14 +10,26 @@ from accounts.models import User, is_name_letter, player_called
 MOST_MENTIONS = 10
 AT_A_WORD = re.compile(r"(?<![\w@/])@([^\s@]{1,150})")
 QUOTATION_MARK = re.compile("(</?blockquote>)")
+CREDIT = re.compile("<cite>Quoting ([^<]*)</cite>")
+
+
+def named_in(html: str) -> tuple[set[str], set[str]]:
+    """Those mentioned, and those quoted. Names inside a quotation have been told already."""
+    words, speakers, depth = [], [], 0
+    for part in QUOTATION_MARK.split(html):
+        depth += {"<blockquote>": 1, "</blockquote>": -1}.get(part, 0)
+        if depth == 0:
+            words += AT_A_WORD.findall(part) if "@" in part else []
+        elif depth == 1 and (credit := CREDIT.match(part)):
+            speakers.append(unescape(credit[1]))
+    first = list(dict.fromkeys(words))[: 10 * MOST_MENTIONS]
+    names = ("".join(takewhile(is_name_letter, word)).rstrip(".+-") for word in first)
+    return _first_few(names), _first_few(speakers)
 
 
 def mentioned_in(html: str) -> list[User]:
-    """Names inside a quotation are somebody else's mention, and have been told already."""
-    words, depth = [], 0
-    for part in QUOTATION_MARK.split(html):
-        depth += {"<blockquote>": 1, "</blockquote>": -1}.get(part, 0)
-        words += [] if depth else AT_A_WORD.findall(part)
-    first = list(dict.fromkeys(words))[: 10 * MOST_MENTIONS]
-    names = dict.fromkeys("".join(takewhile(is_name_letter, w)).rstrip(".+-") for w in first)
-    return [player for name in list(names)[:MOST_MENTIONS] if (player := player_called(name))]
+    return [player for name in sorted(named_in(html)[0]) if (player := player_called(name))]
+
+
+def _first_few(names: Iterable[str]) -> set[str]:
+    return set(list(dict.fromkeys(names))[:MOST_MENTIONS])

@@ -11,14 +11,14 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.http import urlencode
 from django.utils.safestring import mark_safe
-from django.utils.text import normalize_newlines
 
 from board import markup
 from board.fights import games
 from board.models import Post
 from board.referee import counted, figure, signed
 from board.time import now
-from board.web import once
+from board.web import once, pictures
+from board.web.fields import ProseField
 
 register = template.Library()
 register.filter(figure)
@@ -63,9 +63,9 @@ def _distance(seconds: float) -> str:
     return f"in {span}" if seconds > 0 else f"{span} ago"
 
 
-@register.filter
-def initial(name: str) -> str:
-    return next((letter for letter in name if letter.isalnum()), name[:1]).upper()
+@register.simple_tag
+def largest_picture() -> str:
+    return str(pictures.LARGEST_FILE)
 
 
 @register.filter
@@ -81,7 +81,7 @@ def shared(post: Post) -> str:
 @register.filter
 def bbcode(text: str) -> str:
     """For previews only: what is saved is rendered once, when it is saved."""
-    return mark_safe(markup.render(normalize_newlines(text).strip()))
+    return mark_safe(markup.render(ProseField().to_python(text)))
 
 
 @register.filter

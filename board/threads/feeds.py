@@ -14,6 +14,7 @@ from django.utils.http import parse_http_date_safe
 
 from board import access
 from board.models import Forum, Post, Thread
+from board.threads import voices
 
 LENGTH = 20
 
@@ -24,7 +25,8 @@ class BoardFeed(Feed[Any, Any]):
 
     def __call__(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         """The ETag also catches what has no date, such as a post being hidden."""
-        feed = set_response_etag(super().__call__(request, *args, **kwargs))
+        feed = super().__call__(request, *args, **kwargs)
+        set_response_etag(feed)
         changed = parse_http_date_safe(feed["Last-Modified"])
         return get_conditional_response(request, feed["ETag"], changed, feed) or feed
 
@@ -67,10 +69,13 @@ class ThreadFeed(BoardFeed):
         return f"№ {item.number}, {self.item_author_name(item)}"
 
     def item_description(self, item: Post) -> str:
-        return render_to_string("board/_post_body.html", {"post": item})
+        slip = item.entry.outcome if hasattr(item, "entry") else None
+        return render_to_string(
+            "board/_post_body.html", {"post": item, "slip": slip, "unfolded": True}
+        )
 
     def item_author_name(self, item: Post) -> str:
-        return str(item.seat or item.author or "the referee")
+        return voices.speaker_of(item)
 
     def item_updateddate(self, item: Post) -> datetime:
         return item.edited_at or item.created_at

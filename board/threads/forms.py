@@ -2,12 +2,36 @@ from typing import Any
 
 from django import forms
 
+from accounts.models import User
+from board.threads import voices
 from board.web.fields import LineField, ProseField
+
+ANNOUNCED_FOR = {0: "No", 1: "For a day", 3: "For 3 days", 7: "For a week", 30: "For 30 days"}
+
+
+class VoiceField(forms.ChoiceField):
+    def __init__(self, player: User) -> None:
+        choices = {"": f"{player} (myself)", **voices.of_player(player)}
+        super().__init__(label="Post as", choices=choices, required=False)
+        self.error_messages["invalid_choice"] = "That is no longer one of yours. Pick another."
+        self.is_needed = len(choices) > 1
 
 
 class ThreadForm(forms.Form):
     title = LineField(max_length=120)
     text = ProseField(label="First post")
+
+    def __init__(self, *args: Any, player: User | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if player and (voice := VoiceField(player)).is_needed:
+            self.fields["voice"] = voice
+        if player and player.is_moderator:
+            self.fields["announce_for"] = forms.TypedChoiceField(
+                label="Announce it on the home page",
+                choices=ANNOUNCED_FOR,
+                coerce=int,
+                required=False,
+            )
 
 
 class PostForm(forms.Form):

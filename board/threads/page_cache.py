@@ -20,6 +20,7 @@ from board.time import now
 
 MOST_BYTES = 32 * 1024 * 1024
 OVERHEAD = 1024  # bytes that an entry takes besides its text
+END_OF_A_POST = "</article>"  # no prose can hold it
 
 # Posts keep their numbers, so a page is a range and costs the same anywhere.
 CHANGED_ON_PAGE = Prepared(
@@ -55,7 +56,8 @@ def cached_posts(thread: Thread, page: int) -> str:
         )
         for post in posts:
             post.thread = thread
-        return {each.number: template.render({"thread": thread, "posts": [each]}) for each in posts}
+        pieces = template.render({"posts": posts}).split(END_OF_A_POST)
+        return {post.number: it + END_OF_A_POST for post, it in zip(posts, pieces, strict=False)}
 
     return _up_to_date(thread, f"page {page}", changed)
 

@@ -1,21 +1,23 @@
 """Starting threads and posting in them."""
 
+from collections.abc import Iterable
+from datetime import timedelta
 from itertools import groupby
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from accounts.models import User
+from accounts.models import User, player_called
 from board import access, markup
 from board.access import MINUTE, check_may_post, check_unlocked, may_edit
 from board.locks import in_turns
 from board.models import Forum, Notice, Post, ReadMarker, Revision, Seat, Thread
-from board.notices.mentions import mentioned_in
+from board.notices.mentions import named_in
 from board.notices.notifying import notify
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal
-from board.threads import quotations, search
+from board.threads import illustrations, quotations, search, voices
 from board.time import now
 
 MOST_EDITS = 50
@@ -25,14 +27,20 @@ LOCKED = Prepared(lambda: Thread.objects.select_for_update(no_key=True).filter(p
 
 
 @transaction.atomic
-def start_thread(*, player: User, forum: Forum, title: str, text: str) -> Post:
-    thread = Thread.objects.create(forum=forum, title=title, author=player)
-    return reply(player=player, thread_id=thread.pk, text=text)
+def start_thread(
+    *, player: User, forum: Forum, title: str, text: str, voice: str = "", announce_for: int = 0
+) -> Post:
+    """`announce_for` is the days for which a moderator puts it on the home page."""
+    if announce_for and not player.is_moderator:
+        raise NotAllowed("Only an officer or the governor makes an announcement.")
+    until = now() + timedelta(days=announce_for) if announce_for else None
+    thread = Thread.objects.create(forum=forum, title=title, author=player, announced_until=until)
+    return reply(player=player, thread_id=thread.pk, text=text, voice=voice)
 
 
 @transaction.atomic
-def reply(*, player: User, thread_id: int, text: str) -> Post:
-    """Talk: a post with no move, which in a fight is out of character."""
+def reply(*, player: User, thread_id: int, text: str, voice: str = "") -> Post:
+    """Talk: a post with no move. In a fight it is out of character, unless it has a voice."""
     thread = lock(thread_id)
     if not text:
         raise Refusal("Write something first.")
@@ -40,7 +48,10 @@ def reply(*, player: User, thread_id: int, text: str) -> Post:
     check_may_post(player, text)
     if player.posts.filter(created_at__gt=now() - MINUTE, thread=thread, text=text).exists():
         raise Refusal("You have just posted this, so it was not posted again.")
-    return add_post(thread, kind=Post.Kind.TALK, author=player, text=text)
+    voices.check_own(player, voice)
+    if not player.markers.filter(thread=thread).update(voice=voice) and voice:
+        player.markers.create(thread=thread, voice=voice)
+    return add_post(thread, kind=Post.Kind.TALK, author=player, text=text, voice=voice)
 
 
 def lock(thread_id: int) -> Thread:
@@ -95,6 +106,7 @@ def add_post(
     )
     if text or post.number == 1:
         search.index(post)
+    illustrations.note_use(post)
     notify_readers(post)
     return post
 
@@ -115,6 +127,8 @@ def edit(*, player: User, post: Post, text: str) -> Post:
     if text != post.text:
         post.revisions.create(text=post.text, html=post.html)
         _rewrite(thread, post, text)
+        illustrations.note_use(post)
+        _notify_named(post, earlier=post.revisions.values_list("html", flat=True))
     return post
 
 
@@ -138,7 +152,7 @@ def _erase(thread_id: int, posts: list[Post]) -> None:
     ids, html = [post.pk for post in posts], markup.render(ERASED)
     Revision.objects.filter(post__in=ids).delete()
     Post.objects.filter(pk__in=ids).update(
-        text=ERASED, html=html, edited_at=now(), version=thread.version
+        text=ERASED, html=html, voice="", edited_at=now(), version=thread.version
     )
     for post in posts:
         post.thread, post.html = thread, html
@@ -196,9 +210,25 @@ UNTOLD_FOLLOWERS = Prepared(
 def notify_readers(post: Post) -> None:
     """A follower hears of one new post, and of no more until they look."""
     thread, author = post.thread, post.author_id or 0
-    mentioned = [each for each in mentioned_in(post.html) if each.pk != author]
-    notify(mentioned, Notice.Kind.MENTION, f"{post.author} mentioned you in “{thread}”", post)
+    named = _notify_named(post)
     if ids := set(UNTOLD_FOLLOWERS(thread=thread.pk)) - {author}:
         thread.markers.filter(player__in=ids).update(was_told=True)
-        followers = set(User.objects.filter(pk__in=ids)) - set(mentioned)
+        followers = set(User.objects.filter(pk__in=ids)) - named
         notify(followers, Notice.Kind.REPLY, f"There is a new post in “{thread}”", post)
+
+
+def _notify_named(post: Post, earlier: Iterable[str] = ()) -> set[User]:
+    """Those whom it mentions or quotes, unless an earlier version did. Returns who was told."""
+    mentions, speakers = named_in(post.html)
+    if mentions or speakers:
+        for old_mentions, old_speakers in map(named_in, earlier):
+            mentions, speakers = mentions - old_mentions, speakers - old_speakers
+    told: set[User] = set()
+    for verb, players in (
+        ("mentioned", filter(None, map(player_called, mentions))),
+        ("quoted", quotations.players_behind(speakers, post.thread_id)),
+    ):
+        if new := {each for each in players if each.pk != post.author_id} - told:
+            notify(new, Notice.Kind.MENTION, f"{post.author} {verb} you in “{post.thread}”", post)
+            told |= new
+    return told

@@ -4,17 +4,20 @@ The quoting post keeps its text. They are left out wherever that text is rendere
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
+from accounts.models import User
 from board import markup
 from board.models import Post
+from board.threads import voices
 
 TAG = re.compile(r"\[quote(?:=([^\[\]\n]*))?]|\[/quote]", re.IGNORECASE)
 ANY_TAG = re.compile(r"\[/?[a-z*]+(?:=[^\[\]\n]*)?]", re.IGNORECASE)
 HIDDEN = "A moderator has hidden this text."
+MOST_SPEAKERS = 20
 RUN = 5  # words in a row that mark a quotation, whoever it is credited to
 
 
@@ -25,7 +28,7 @@ class Quotation(NamedTuple):
 
 
 def speaker_of(post: Post) -> str:
-    return markup.without_brackets(str(post.seat or post.author)).replace('"', "'")
+    return _credited(voices.speaker_of(post))
 
 
 def quoting(post: Post) -> str:
@@ -35,8 +38,9 @@ def quoting(post: Post) -> str:
 def as_shown(text: str, thread_id: int) -> str:
     if not (found := sorted(_quotations(text), key=lambda each: each.start)):
         return text
-    speakers = {each.speaker for each in found}
+    speakers = list(dict.fromkeys(each.speaker for each in found))[:MOST_SPEAKERS]
     near = Q(thread=thread_id) | Q(author__username__in=speakers) | Q(seat__name__in=speakers)
+    near |= ~Q(voice="")
     hidden = Post.objects.filter(near, hidden=True).select_related("seat", "author")
     originals = [_Original(post) for post in hidden.prefetch_related("revisions")]
     parts, done = [], 0
@@ -89,3 +93,28 @@ def _runs(text: str) -> set[tuple[str, ...]]:
         text = text[:start] + " " * (end - start) + text[end:]
     words = _words(text)
     return {tuple(words[at : at + RUN]) for at in range(len(words) - RUN + 1)}
+
+
+def players_behind(speakers: Collection[str], thread_id: int) -> list[User]:
+    """Only those who spoke under that name in this thread: a story may quote anyone it likes."""
+    if not speakers:
+        return []
+    posts = Post.objects.filter(thread=thread_id, author__isnull=False)
+    rows = set(posts.values_list("author", "author__username", "seat__name", "voice").distinct())
+    names = {key: voice.name for key, voice in voices.by_key(row[3] for row in rows).items()}
+    wanted = {name.casefold() for name in speakers}
+    return list(
+        User.objects.filter(
+            pk__in=[
+                player
+                for player, own, seat, voice in rows
+                if wanted
+                & {_credited(each).casefold() for each in (own, seat, names.get(voice)) if each}
+            ]
+        )
+    )
+
+
+def _credited(name: str) -> str:
+    """As a quotation's tag can hold it."""
+    return markup.without_brackets(name).replace('"', "'")

@@ -6,11 +6,13 @@ The services keep the index, since SQLite drops a table's triggers whenever a mi
 import re
 
 from django.db import connection
+from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
+from accounts.models import player_called
 from board import access
-from board.models import Post, Thread
-from board.threads import terms
+from board.models import Forum, Post, Thread
+from board.threads import terms, voices
 
 MOST_WORDS = 10
 LONGEST_QUERY = 200
@@ -68,20 +70,48 @@ def phrases_in(query: str) -> list[list[str]]:
     return [phrase for part in parts if (phrase := terms.terms(part))][:MOST_WORDS]
 
 
-def find(query: str, reader: access.Reader = None, *, skip: int, count: int) -> list[Post]:
+def find(
+    query: str,
+    reader: access.Reader = None,
+    *,
+    skip: int,
+    count: int,
+    author: str = "",
+    within: Forum | Thread | None = None,
+) -> list[Post]:
     """Posts with all of the words and quoted phrases, newest first."""
-    if not (phrases := phrases_in(query)):
-        return []
-    words = terms.index_query(connection.vendor, phrases)
+    wanted = [phrases_in(query)] if phrases_in(query) else []
     post = Post.objects.filter(pk=RawSQL("board_search.rowid", ()), hidden=False)
+    if author:
+        players, theirs = _called(author)
+        if not players:
+            return []
+        post = post.filter(theirs)
+        wanted = [[*each, [terms.by_player(pk)]] for pk in players for each in wanted or [[]]]
+    if isinstance(within, Thread):
+        wanted = [[*each, [terms.in_thread(within.pk)]] for each in wanted]
+    elif within:
+        post = post.filter(thread__forum=within)
+    if not wanted:
+        return []
     is_shown, its_values = access.readable(reader, post).values("pk").query.sql_with_params()
     with connection.cursor() as cursor:
         cursor.execute(
             f"SELECT rowid FROM board_search WHERE {MATCHES[connection.vendor]} "
             f"AND EXISTS ({is_shown}) ORDER BY rowid DESC LIMIT %s OFFSET %s",
-            [words, *its_values, count, skip],
+            [terms.index_query(connection.vendor, wanted), *its_values, count, skip],
         )
         found = [pk for (pk,) in cursor.fetchall()]
-    return list(
-        Post.objects.filter(pk__in=found).select_related("thread", "author").order_by("-pk")
-    )
+    posts = Post.objects.filter(pk__in=found).select_related("thread", "author", "seat")
+    return list(posts.order_by("-pk"))
+
+
+def _called(name: str) -> tuple[set[int], Q]:
+    """The players behind a player's, a nation's or a character's name, and the posts under it."""
+    players, theirs = set(), Q(pk__in=[])
+    if player := player_called(name):
+        players, theirs = {player.pk}, Q(author=player)
+    for sheet in voices.called(name):
+        players |= {sheet.owner_id, *sheet.seats.values_list("player", flat=True)}
+        theirs |= Q(voice=voices.key_of(sheet)) | Q(seat__in=sheet.seats.values("pk"))
+    return players, theirs

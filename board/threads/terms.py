@@ -13,6 +13,8 @@ WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}][\u0300-\u036f]*){{1,60}}")
 ACCENT = re.compile("[\u0300-\u036f]")
 UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i"})
 
+Phrase = list[str]
+
 
 def terms(text: str) -> list[str]:
     return stems(WORD.findall(unicodedata.normalize("NFC", text)))
@@ -48,7 +50,10 @@ def index_row(vendor: str, *, title: str, html: str, thread_id: int, player_id: 
     return " ".join(found)
 
 
-def index_query(vendor: str, phrases: list[list[str]]) -> str:
+def index_query(vendor: str, choices: list[list[Phrase]]) -> str:
+    """For rows that have all the phrases of any one choice."""
     if vendor == "postgresql":
-        return " & ".join(" <-> ".join(f"'{term}'" for term in phrase) for phrase in phrases)
-    return " ".join(f'"{" ".join(phrase)}"' for phrase in phrases)
+        either, both, spelt = " | ", " & ", lambda it: " <-> ".join(f"'{term}'" for term in it)
+    else:
+        either, both, spelt = " OR ", " AND ", lambda it: f'"{" ".join(it)}"'
+    return either.join(f"({both.join(map(spelt, phrases))})" for phrases in choices)

@@ -1,6 +1,6 @@
 """A program that reads a picture on its input and writes a small WebP. `pictures.py` runs it.
 
-It loads no Django. Its one argument is the longest side to keep.
+It loads no Django. Its arguments are the longest side to keep, and a font for the words in an SVG.
 """
 
 import re
@@ -15,7 +15,7 @@ from typing import Any
 import pi_heif
 import resvg_py
 from lxml import etree
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageFont, ImageOps
 
 MOST_MEGAPIXELS = 51  # a 50-megapixel camera saves 8192 × 6144
 # Their decoders hold several copies of the whole picture.
@@ -29,9 +29,9 @@ INSIDE_THE_FILE = re.compile(r"\s*(#|data:image/(png|jpe?g|gif|webp)[;,])")
 Size = tuple[int, int]
 
 
-def small_picture(data: bytes, longest: int) -> Image.Image:
+def small_picture(data: bytes, longest: int, font: str) -> Image.Image:
     if re.match(rb"(\xef\xbb\xbf)?\s*<", data):
-        data = _drawn(data, longest)
+        data = _drawn(data, longest, font)
     if data[4:8] == b"ftyp" and data[8:12] not in (b"avif", b"avis"):
         return _from_heic(data, longest)
     image = Image.open(BytesIO(data), formats=FORMATS)
@@ -77,16 +77,22 @@ def _check_size(size: Size, megapixels: int) -> None:
         sys.exit(TOO_MANY_PIXELS)
 
 
-def _drawn(svg: bytes, longest: int) -> bytes:
+def _drawn(svg: bytes, longest: int, font: str) -> bytes:
     """resvg would open any file that the drawing names, so those names are cut out first."""
-    root = etree.fromstring(svg, etree.XMLParser(resolve_entities="internal"))
+    root = etree.fromstring(svg, etree.XMLParser(resolve_entities="internal", huge_tree=True))
     for element in root.iter("*"):
         for name, value in element.items():
             if name.endswith("href") and not INSIDE_THE_FILE.match(value):
                 del element.attrib[name]
     text = etree.tostring(root, encoding="unicode")
     return resvg_py.svg_to_bytes(
-        text, width=longest, height=longest, dpi=96, skip_system_fonts=True
+        text,
+        width=longest,
+        height=longest,
+        dpi=96,
+        skip_system_fonts=True,
+        font_files=[font],
+        serif_family=ImageFont.truetype(font).getname()[0],
     )
 
 
@@ -97,7 +103,7 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     Image.MAX_IMAGE_PIXELS = None  # ours is lower
     pi_heif.options.DECODE_THREADS = 1
-    picture = small_picture(sys.stdin.buffer.read(), int(sys.argv[1]))
+    picture = small_picture(sys.stdin.buffer.read(), int(sys.argv[1]), sys.argv[2])
     picture.save(sys.stdout.buffer, "WEBP", quality=82)
 
 

@@ -8,7 +8,6 @@ from typing import Any
 
 from django import forms
 from django.core.files.base import ContentFile
-from django.utils.text import normalize_newlines
 
 from accounts import names
 from board import markup
@@ -18,6 +17,8 @@ from board.web import pictures
 
 # Feeds and some databases cannot carry these, and nobody types them on purpose.
 CONTROLS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+LINE_END = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")  # with a word processor's own
+FIRST_INDENT = re.compile(r"(?:\A|\n)([ \t]{2,}|\t)\Z")
 
 
 class Publishable(forms.Field):
@@ -65,7 +66,7 @@ class LinesField(Publishable, forms.CharField):
     widget = forms.Textarea(attrs={"rows": 3})
 
     def to_python(self, value: Any) -> str:
-        return CONTROLS.sub("", normalize_newlines(super().to_python(value) or ""))
+        return CONTROLS.sub("", LINE_END.sub("\n", super().to_python(value) or ""))
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {"data-draft": True}  # no `maxlength`: with it, a long paste is cut without a word
@@ -78,6 +79,12 @@ class ProseField(LinesField):
     def __init__(self, dialect: Dialect = markup.POST, **kwargs: Any) -> None:
         super().__init__(template_name=self.template_name, **kwargs)
         self.render = markup.render if dialect is markup.POST else dialect.render
+
+    def to_python(self, value: Any) -> str:
+        """A poem keeps the indent of its first line. Before a single line, spaces are stray."""
+        text, typed = super().to_python(value), value or ""
+        indent = FIRST_INDENT.search(typed[: len(typed) - len(typed.lstrip())][-100:])
+        return indent[1] + text if indent and "\n" in text else text
 
     def validate(self, value: str) -> None:
         super().validate(value)
@@ -110,18 +117,19 @@ class PictureField(Publishable, forms.FileField):
 
     widget = PictureInput({"accept": "image/*", "data-most-bytes": pictures.LARGEST_FILE})
 
-    def __init__(self, **kwargs: Any) -> None:
+    def __init__(self, *, longest_side: int = pictures.KEPT_SIDE, **kwargs: Any) -> None:
+        self.longest_side = longest_side
         help_text = (
             f"A photo or a drawing, up to {pictures.LARGEST_MB} MB. Keep it fit for all ages."
         )
-        super().__init__(required=False, help_text=help_text, **kwargs)
+        super().__init__(**{"required": False, "help_text": help_text, **kwargs})
 
     def clean(self, data: Any, initial: Any = None) -> bytes | None:
         upload = super().clean(data)
         if not upload:
             return b"" if upload is False else None
         try:
-            self.widget.chosen = pictures.shrink(upload)
+            self.widget.chosen = pictures.shrink(upload, self.longest_side)
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
         return self.widget.chosen

@@ -8,12 +8,14 @@ import sys
 import threading
 from typing import IO
 
+from django.contrib.staticfiles import finders
+
 from board.referee import Refusal
 
 LARGEST_MB = 30
 LARGEST_FILE = LARGEST_MB * 1024 * 1024
 KEPT_SIDE = 400
-LONGEST_DECODING = 30  # seconds
+LONGEST_DECODING, HURRIED_DECODING = 20, 8  # seconds
 KINDS = "JPEG, PNG, HEIC, GIF, WebP, AVIF or SVG"
 TOO_MANY_PIXELS = "A picture is at most 51 megapixels, or 17 as WebP or AVIF."
 REFUSALS = {3: TOO_MANY_PIXELS}  # by the exit status of `decoding.py`
@@ -21,18 +23,26 @@ REFUSALS = {3: TOO_MANY_PIXELS}  # by the exit status of `decoding.py`
 _decoding = threading.Lock()
 
 
-def shrink(file: IO[bytes], longest_side: int = KEPT_SIDE) -> bytes:
-    command = [sys.executable, "-P", "-m", "board.web.decoding", str(longest_side)]
-    with _decoding:
+class Busy(Refusal):
+    """It may be worth another try."""
+
+
+def shrink(file: IO[bytes], longest_side: int = KEPT_SIDE, *, in_a_hurry: bool = False) -> bytes:
+    """`in_a_hurry` is for a picture that nobody has asked for, which waits behind no other."""
+    font = str(finders.find("fonts/young-serif-card.ttf"))
+    command = [sys.executable, "-P", "-m", "board.web.decoding", str(longest_side), font]
+    if not _decoding.acquire(blocking=not in_a_hurry):
+        raise Busy("Another picture is being read.")
+    try:
         data = file.read(LARGEST_FILE + 1)
         if len(data) > LARGEST_FILE:
             raise Refusal(f"A picture is at most {LARGEST_MB} MB.")
-        try:
-            done = subprocess.run(
-                command, input=data, capture_output=True, timeout=LONGEST_DECODING
-            )
-        except subprocess.TimeoutExpired as error:
-            raise Refusal("That picture takes too long to draw. Save it as a PNG.") from error
+        seconds = HURRIED_DECODING if in_a_hurry else LONGEST_DECODING
+        done = subprocess.run(command, input=data, capture_output=True, timeout=seconds)
+    except subprocess.TimeoutExpired as error:
+        raise Refusal("That picture takes too long to draw. Save it as a PNG.") from error
+    finally:
+        _decoding.release()
     if done.returncode:
         unreadable = f"That is not a {KINDS} picture that we can read."
         raise Refusal(REFUSALS.get(done.returncode, unreadable))

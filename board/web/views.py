@@ -1,10 +1,10 @@
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
 from board.models import Picture
-from board.web import once
+from board.web import faces, once
 
 
 @require_safe
@@ -18,3 +18,11 @@ def picture(request: HttpRequest, pk: int) -> HttpResponse:
 def draft(request: HttpRequest, token: str) -> HttpResponse:
     """A browser keeps a draft until it hears here that the draft was posted."""
     return JsonResponse({"posted": once.was_posted(token)})
+
+
+@require_safe
+@cache_control(public=True, max_age=30 * 24 * 3600)
+def face(request: HttpRequest, kind: str, seed: int) -> HttpResponse:
+    if kind not in faces.KINDS:
+        raise Http404
+    return HttpResponse(faces.KINDS[kind](seed), "image/svg+xml")

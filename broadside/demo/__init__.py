@@ -9,7 +9,7 @@ from accounts.models import User
 from board.models import Forum
 from board.threads import posting
 from board.time import backdated, now
-from broadside.demo import encounters, wars
+from broadside.demo import encounters, tales, wars
 from broadside.models import DemoMark
 from jimothy.services import regions
 
@@ -44,3 +44,4 @@ def fill() -> None:
         )
     wars.fill(players)
     encounters.fill(players)
+    tales.fill(players)

@@ -83,7 +83,7 @@ class Attack(FighterChoice):
     def prepare(self) -> None:
         target = self.fight.fighter(self.offer_targets())
         free = self.fight.free_pairing
-        self.fields["scores"] = forms.ChoiceField(widget=None if free else forms.RadioSelect)
+        self.fields["scores"] = forms.ChoiceField(label="With")
         using = self.offer_modifiers(*ABILITIES)
         clashes = {
             f"{ours}:{theirs}": clash.between(
@@ -93,7 +93,9 @@ class Attack(FighterChoice):
             if free or ours == theirs
         }
         best = max(clashes, key=lambda pair: clashes[pair].margin)
-        self.offer("scores", {pair: str(each) for pair, each in clashes.items()}, default=best)
+        self.offer(
+            "scores", {pair: _in_brief(each) for pair, each in clashes.items()}, default=best
+        )
 
     def move(self, **picked: Any) -> moves.PlayerMove:
         with_, against = picked["scores"].split(":")
@@ -104,6 +106,14 @@ class Attack(FighterChoice):
             against=against,
             using=tuple(picked.get("using", ())),
         )
+
+
+def _in_brief(it: clash.Clash) -> str:
+    """The preview has the whole sum."""
+    scores = it.with_.title() + ("" if it.with_ == it.against else f" against {it.against.title()}")
+    if it.deals_damage:
+        return f"{scores}: {it.result.damage or 'no'} damage"
+    return f"{scores}: {'succeeds' if it.result.clash_over else 'fails'}"
 
 
 class Challenge(Attack):

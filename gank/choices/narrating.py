@@ -20,11 +20,13 @@ from gank.rules.character import Character, Modifier
 from gank.services import fighting, narrating
 
 NARRATOR = "As narrator"
+CAST = "The cast, and the end"
 HEAVIEST = 500_000
 
 
 class AddCreature(EncounterChoice):
     action, label, drawer = "creature", "Add a creature", NARRATOR
+    group = CAST
 
     name = LineField(max_length=40)
     size = forms.ChoiceField(
@@ -54,7 +56,7 @@ class AddCreature(EncounterChoice):
 class Narration(EncounterChoice):
     """One of the rules' own narrator's moves, aimed at a fighter."""
 
-    drawer = NARRATOR
+    drawer, group = NARRATOR, "States and modifiers"
     kind: ClassVar[Any]
 
     target = forms.ChoiceField()
@@ -74,6 +76,7 @@ class Narration(EncounterChoice):
 
 class Damage(Narration):
     action, label, kind = "damage", "Deal damage", moves.Damage
+    group = "Harm and healing"
     amount = forms.IntegerField(min_value=1, max_value=10_000, initial=1)
 
 
@@ -133,10 +136,12 @@ class Lift(Narration):
 
 class Remove(Narration):
     action, label, kind = "remove", "Remove a fighter", moves.Remove
+    group = CAST
 
 
 class Draw(Narration):
     action, label, kind = "narrated_draw", "End it as a draw", moves.Draw
+    group = CAST
 
     def prepare(self) -> None:
         del self.fields["target"]
@@ -144,6 +149,7 @@ class Draw(Narration):
 
 class Reward(EncounterChoice):
     drawer, goes_stale = NARRATOR, False
+    group = "Rewards"
 
     name = forms.ChoiceField(label="To")
 

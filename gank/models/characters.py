@@ -115,6 +115,7 @@ class LedgerLine(models.Model):
     ranks = models.JSONField(default=dict)
     encounter = models.ForeignKey("Encounter", models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=now)
+    of_the_build = models.BooleanField(default=False)  # the sheet folds these away
 
     class Meta:
         ordering = ["-pk"]

@@ -87,7 +87,8 @@ def _escape(fight: Fight, move: moves.Escape) -> Played:
     notes = [f"{move.by} tries to escape being {state.name}"]
     if clash.result.clash_over:
         fight = effects.leave_state(fight, move.by, state.name, notes)
-    return _finish(fight, str(clash), notes, clash)
+    lead = f"{move.by} is {'no longer' if clash.result.clash_over else 'still'} {state.name}"
+    return _finish(fight, str(clash), notes, clash, lead)
 
 
 def _offer(fight: Fight, clash: Clash, notes: Notes) -> Played:
@@ -97,7 +98,8 @@ def _offer(fight: Fight, clash: Clash, notes: Notes) -> Played:
         return _settle(fight, clash, notes)
     notes.append(f"With {reaction.name} it would be {clash.answered(reaction)}")
     headline = f"{clash}, unless {clash.target} reacts"
-    return replace(fight, waiting=clash), Outcome(headline=headline, lines=tuple(notes))
+    lead = f"{_gist(clash)}, unless {clash.target} reacts"
+    return replace(fight, waiting=clash), Outcome(headline=headline, lead=lead, lines=tuple(notes))
 
 
 def _settle(fight: Fight, clash: Clash, notes: Notes) -> Played:
@@ -110,14 +112,28 @@ def _settle(fight: Fight, clash: Clash, notes: Notes) -> Played:
         fight = effects.change_integrity(fight, clash.target, -clash.result.damage, notes)
     if clash.result.clash_over and clash.inflicts and not fight.fighter(clash.target).out:
         fight = effects.enter_state(fight, clash.target, clash.inflicts, notes)
-    return _finish(fight, str(clash), notes, clash)
+    return _finish(fight, str(clash), notes, clash, _gist(clash))
 
 
-def _finish(fight: Fight, headline: str, notes: Notes, clash: Clash | None = None) -> Played:
+def _gist(clash: Clash) -> str:
+    state = clash.inflicts.name if clash.inflicts and clash.result.clash_over else ""
+    if clash.deals_damage:
+        harm = f"{clash.target} takes {clash.result.damage or 'no'} damage"
+        return f"{harm}, and is {state}" if state else harm
+    if state:
+        return f"{clash.target} is {state}"
+    if clash.result.clash_over:
+        return f"{clash.actor} gets the better of {clash.target}"
+    return f"{clash.target} holds firm"
+
+
+def _finish(
+    fight: Fight, headline: str, notes: Notes, clash: Clash | None = None, lead: str = ""
+) -> Played:
     actor = on_turn(fight)
     has_another = actor.character.second_move and len(fight.made) == 1 and actor.allows == "all"
     fight = carry_on(fight, notes, ends_turn=not has_another)
     if has_another and not fight.over:
         notes.append(f"{actor.name} may make a second Move Action")
     result = clash.result if clash else None
-    return fight, Outcome(headline=headline, lines=tuple(notes), clash=result)
+    return fight, Outcome(headline=headline, lead=lead, lines=tuple(notes), clash=result)

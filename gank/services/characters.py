@@ -70,6 +70,7 @@ def rebuild(
         _name(character, name)
         undone = LedgerLine(
             reason="The build was taken apart",
+            of_the_build=True,
             numbers={number: -getattr(character, number) for number in NUMBERS},
             ranks={slug: -count for slug, count in character.ranks.items()},
         )
@@ -135,7 +136,9 @@ def _build(character: Character, build: Build, own_names: dict[str, str]) -> Non
     reckoning = building.reckon(build, catalogue.offers)
     if reckoning.faults:
         raise Refusal(" ".join(reckoning.faults))
-    write_to_ledger(character, *reckoning.lines)
+    write_to_ledger(
+        character, *(LedgerLine(**asdict(it), of_the_build=True) for it in reckoning.lines)
+    )
     character.build = asdict(build)
     for field, slug in (("species", build.species), ("body_type", build.body_type)):
         entry: CatalogueEntry = catalogue.entries[slug]

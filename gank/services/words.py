@@ -1,17 +1,16 @@
 """What players publish in Gank, and where the game copies anybody's words."""
 
-from django.db.models import Q
-
 from board.models import Post, Thread
 from board.moderation.words.copies import Copies
 from board.moderation.words.sources import REMOVED, UNNAMED, Image, Name, Place, Source
+from board.threads import voices
 from gank.models import Alteration, Character, Combatant, Feat, LedgerLine, Swag
 from gank.models.characters import name_key
 from gank.services import characters
 
 INFO = ("species", "body_type", "colours", "age", "height", "weight", "sex", "orientation", "notes")
 
-Place(Character, lambda it: it.owner, lambda it: Q(pk__in=it.seats.values("match")))
+Place(Character, lambda it: it.owner, voices.threads_with)
 
 
 class CharacterName(Name):

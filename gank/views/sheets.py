@@ -21,6 +21,7 @@ from gank.services import life, sheets
 from gank.services.catalogue import Catalogue
 
 LINES_PER_PAGE = 20
+MOST_OF_THE_BUILD = 60  # lines; each rebuild adds more
 RECENT_FIGHTS = 10
 
 
@@ -38,12 +39,16 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     ledger = access.readable(request.user, character.ledger.all(), "encounter")
     feats = access.readable(request.user, character.feats.all(), "encounter")
     seats = access.readable(request.user, character.seats.select_related("match__thread"))
-    page = Paginator(ledger, LINES_PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(ledger.filter(of_the_build=False), LINES_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    build = () if page.has_next() else ledger.filter(of_the_build=True)[:MOST_OF_THE_BUILD]
     alteration = character.unwritten_alteration()
     context |= {
         "embed": sheet_embed(character),
         "page": page,
         "ledger": [(line, _changes(line, catalogue)) for line in page],
+        "build": [(line, _changes(line, catalogue)) for line in build],
         "seats": seats.order_by("-pk")[:RECENT_FIGHTS],
         "feats": feats.filter(status__in=[Feat.Status.ASKED, Feat.Status.EARNED]),
         "why_no_rest": life.why_no_rest(character),

@@ -25,6 +25,8 @@ class Region(models.Model):
     is_home = models.BooleanField("home region", default=False)
     embassy = models.CharField(max_length=10, choices=Embassy, default=Embassy.NONE)
     embassy_request = models.CharField("request", blank=True)
+    lore = models.TextField("welcome", blank=True)
+    lore_html = models.TextField(blank=True)
 
     class Meta:
         ordering = ["-is_home", "slug"]

@@ -8,12 +8,14 @@ from io import BytesIO
 from django.contrib.staticfiles import finders
 from django.core.cache import cache
 from PIL import Image, ImageDraw, ImageFont, ImageOps
+from resvg_py import svg_to_bytes
 
 from board.locks import unless_busy
+from board.web import faces
 from jimothy.models import Nation
 from jimothy.services import sharing
 
-DESIGN = 1  # raise it when the design changes, so that stored cards are rendered again
+DESIGN = 2  # raise it when the design changes, so that stored cards are rendered again
 WIDTH, HEIGHT = 800, 420
 MARGIN = 48
 FLAG = (156, 104)
@@ -60,13 +62,11 @@ def render(nation: Nation) -> bytes:
 def _flag(image: Image.Image, nation: Nation) -> None:
     centre = (MARGIN + FLAG[0] // 2, MARGIN + FLAG[1] // 2)
     if picture := nation.fetched_flag or nation.uploaded_flag:
-        flag = ImageOps.contain(Image.open(BytesIO(picture.data)).convert("RGBA"), FLAG)
-        image.paste(flag, (centre[0] - flag.width // 2, centre[1] - flag.height // 2), flag)
-        return
-    pen = ImageDraw.Draw(image)
-    pen.rectangle((MARGIN, MARGIN, MARGIN + FLAG[0], MARGIN + FLAG[1]), RED)
-    monogram = "".join(word.strip("-")[:1] for word in nation.name.split()[:2]).upper()
-    _write(pen, centre, monogram or "-", 62, FLAG[0] - 20, PAPER, "mm")
+        data = bytes(picture.data)
+    else:
+        data = svg_to_bytes(faces.flag(faces.seed_of(nation.name)), skip_system_fonts=True)
+    flag = ImageOps.contain(Image.open(BytesIO(data)).convert("RGBA"), FLAG)
+    image.paste(flag, (centre[0] - flag.width // 2, centre[1] - flag.height // 2), flag)
 
 
 def _figures(pen: ImageDraw.ImageDraw, nation: Nation) -> None:

@@ -1,6 +1,5 @@
 """What the site takes from NationStates. Each call is made before any transaction opens."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import count
@@ -19,7 +18,7 @@ from board.time import now
 from board.web import pictures
 from jimothy.models import Nation, Region
 from jimothy.nationstates import client, names
-from jimothy.nationstates.replies import NationFacts
+from jimothy.nationstates.replies import NationFacts, Unavailable
 from jimothy.services import nations, regions
 
 SYNCED = "To match NationStates."
@@ -94,14 +93,18 @@ def _store(nation: Nation, facts: NationFacts) -> None:
 
 
 def _fetch_flag(nation: Nation, url: str) -> None:
-    """A flag that is missing leaves the upload, or the monogram, in its place."""
+    """One that is missing or cannot be drawn leaves the upload in its place."""
     if url == nation.flag_url or len(url) > 300 or not _may_publish(nation):
         return
-    with suppress(Refusal):
-        data = pictures.shrink(BytesIO(client.flag(url))) if url else b""
-        with locked(nation) as current:
-            current.flag_url = url
-            nations.set_flag(current, "fetched_flag", data)
+    try:
+        data = pictures.shrink(BytesIO(client.flag(url)), in_a_hurry=True) if url else b""
+    except (Unavailable, pictures.Busy):
+        return  # the next look tries again
+    except Refusal:
+        data = b""
+    with locked(nation) as current:
+        current.flag_url = url
+        nations.set_flag(current, "fetched_flag", data)
 
 
 def _new_account(slug: str) -> User:

@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from accounts.models import User
+from board import markup
 from board.fights.sheets import check_owner, locked
 from board.models import Removal
 from board.moderation import rulings
@@ -109,3 +110,8 @@ def admit(*, moderator: User, nation: Nation, admitted: bool, reason: str = NO_R
             )
             rulings.issue_on_sheet(moderator, nation, summary, reason, aspect="admitted")
             nation.admitted = admitted
+
+
+def write_welcome(*, moderator: User, region: Region, text: str) -> None:
+    rulings.check_moderator(moderator)
+    Region.objects.filter(pk=region.pk).update(lore=text, lore_html=markup.render(text))

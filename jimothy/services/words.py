@@ -8,11 +8,12 @@ from board.models import Post, Removal, Thread
 from board.moderation.words.copies import Copies
 from board.moderation.words.sources import REMOVED, UNNAMED, Image, Name, Place, Source
 from board.referee import Refusal
+from board.threads import voices
 from jimothy.models import LevelChange, Nation, Region, War
 from jimothy.nationstates import names
 from jimothy.services import nations
 
-Place(Nation, lambda nation: nation.owner, lambda nation: Q(pk__in=nation.seats.values("match")))
+Place(Nation, lambda nation: nation.owner, voices.threads_with)
 Place(
     Region,
     owner=lambda region: None,
@@ -42,10 +43,10 @@ class NationStatesName(Name):
 class Lore(Source):
     """The owner's own text stays in their form, for them to mend."""
 
-    def read(self, row: Nation) -> str:
+    def read(self, row: Nation | Region) -> str:
         return row.lore if row.lore_html else ""
 
-    def write(self, row: Nation, text: str) -> None:
+    def write(self, row: Nation | Region, text: str) -> None:
         row.lore, row.lore_html = text or row.lore, markup.render_stored(text)
         row.save(update_fields=["lore", "lore_html"])
 
@@ -63,6 +64,7 @@ Lore(Nation, "lore", "lore")
 Flag(Nation, "uploaded_flag", "flag")
 Flag(Nation, "fetched_flag", "flag from NationStates")
 NationStatesName(Region, "name", "region’s name", UNNAMED, offered_on={Nation: "nations"})
+Lore(Region, "lore", "welcome")
 Source(War, "stakes", "stakes", REMOVED, home="thread", offered_on={Post: "thread__posts"})
 
 Copies(Nation, ("full_name",))

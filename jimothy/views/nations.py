@@ -109,9 +109,10 @@ def own_nation(request: HttpRequest, slug: str) -> Nation:
 @login_required
 def found(request: HttpRequest) -> HttpResponse:
     home = Region.objects.filter(is_home=True).first()
+    region = request.GET.get("region") or (home and home.name)
     return form_page(
         request,
-        nation_forms.FoundNationForm(posted(request), initial={"region": home and home.name}),
+        nation_forms.FoundNationForm(posted(request), initial={"region": region}),
         lambda data: nations.found(player=signed_in(request), **data),
         title="Found a nation",
         intro=f"Every nation starts at {NEW}.",

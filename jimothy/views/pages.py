@@ -1,4 +1,4 @@
-"""Pages about the whole game: its lobby, a region's ladder, the rulebook."""
+"""Pages about the whole game: its lobby and its rulebook."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -12,10 +12,7 @@ from board.models import Match, Thread
 from jimothy.forms.wars import CalculatorForm
 from jimothy.models import HouseRulesVersion, Nation, Region
 from jimothy.rules.damage import Blow, damage
-from jimothy.views.embeds import region_embed
-from jimothy.views.nations import unknown
 
-LADDER_PAGE = 50
 LOBBY_LADDER = 10
 WARS_PER_PAGE = 20
 EXAMPLE = {"defense_forces": "9,400", "modifier": "0", "blow": Blow.ORDINARY}
@@ -33,18 +30,6 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "own": request.user.nations.all() if isinstance(request.user, User) else [],
     }
     return render(request, "jimothy/lobby.html", context)
-
-
-@require_safe
-def region(request: HttpRequest, slug: str) -> HttpResponse:
-    region = Region.objects.filter(slug=slug.lower()).first()
-    if region is None:
-        return unknown(request, "region", slug)
-    page = Paginator(region.nations.ladder(), LADDER_PAGE).get_page(request.GET.get("page"))
-    moderators = User.objects.filter(is_staff=True, is_active=True).order_by("-is_superuser")
-    context = {"region": region, "page": page, "moderators": moderators if region.is_home else []}
-    context["embed"] = region_embed(region)
-    return render(request, "jimothy/region.html", context)
 
 
 @require_safe

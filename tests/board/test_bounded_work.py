@@ -15,7 +15,7 @@ from jimothy.models import LevelChange
 from tests.factories import fresh
 
 
-def test_a_long_run_of_forced_passes_is_left_to_the_ticker(wait, encounter, tusk, grenadia):
+def test_a_long_run_of_forced_passes_is_left_to_the_ticker(wait, encounter, grenadia):
     asleep = State(name="Unconscious", allows="none", turns=20)
     with log.changing(Match, encounter.pk) as current:
         for name in ("Sable", "Brine"):
@@ -26,7 +26,7 @@ def test_a_long_run_of_forced_passes_is_left_to_the_ticker(wait, encounter, tusk
     for _ in range(3):
         wait(seconds=1)
     assert encounter.entries.filter(move__type="pass").count() >= 40
-    assert tusk.get("/inbox/").texts(".waiting .button") == ["Take your turn"]
+    assert grenadia.get("/inbox/").texts(".waiting .button") == ["Take your turn"]
 
 
 def test_a_chart_samples_a_long_fight():

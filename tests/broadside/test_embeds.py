@@ -139,7 +139,7 @@ def test_an_attack_is_copied_for_the_regional_message_board(war, tusk):
     flavour, sums, link = (
         page.follow("Copy for the regional").select(".copy textarea")[0].value.split("\n")
     )
-    assert flavour == "Go (img)x(/img) see (https://a.test) [b]on[/b]"
+    assert flavour == "[u]Go[/u] x see (https://a.test) [b]on[/b]"
     assert sums == "[b]10 damage[/b] to [nation]Grenadia[/nation] by attack. [b]Current HP: 20[/b]"
     assert link.endswith("#post-3")
 

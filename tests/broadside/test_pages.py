@@ -26,7 +26,7 @@ def test_a_profile_lists_nations_and_characters(visitor, tusk, tusk_reach, brine
 
 def test_healthz_follows_the_database(visitor):
     assert visitor.get("/healthz").status == 200
-    with mock.patch("broadside.views.connection.cursor", side_effect=OperationalError):
+    with mock.patch("django.db.connection.cursor", side_effect=OperationalError):
         assert visitor.get("/healthz").status == 503
 
 

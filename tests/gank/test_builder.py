@@ -127,13 +127,13 @@ def test_a_portrait_is_shrunk_kept_and_removed(tusk, brine):
     edit(tusk, brine, portrait=SimpleUploadedFile("me.png", png((800, 600))))
     source = edit(tusk, brine, age="9").select(".sheet img")[0].get("src")
     assert Image.open(BytesIO(tusk.client.get(source).content)).size == (400, 300)
-    assert not edit(tusk, brine, **{"portrait-clear": True}).select(".sheet img")
+    assert not edit(tusk, brine, **{"portrait-clear": True}).select(".sheet img[src$=webp]")
 
 
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
-        (lambda: b"<svg/>", "not a PNG"),
+        (lambda: b"%PDF", "that we can read"),
         (lambda: bytes(30 * 2**20 + 1), "30 MB"),
         (lambda: png((9000, 6000), "1"), "megapixels"),
     ],

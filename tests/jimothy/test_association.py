@@ -56,7 +56,7 @@ def test_rule_12_an_early_rematch_may_be_declined(
     assert ("Decline" in grenadia.get(declares(tusk, "Grenadia")).moves) == may_decline
 
 
-@pytest.mark.parametrize("url", ["/", "/rules/gank/", "/forums/talk/", "/accounts/email/"])
+@pytest.mark.parametrize("url", ["/", "/rules/jimothy/", "/forums/talk/", "/accounts/email/"])
 def test_rule_13_every_page_shows_the_banner_with_its_clock(summons, tusk, grenadia, url):
     assert "or forfeit" in grenadia.get(url).texts("section.banner")[0]
     assert not tusk.get(url).select("section.banner")
@@ -163,3 +163,9 @@ def test_rule_13_new_house_rules_never_shorten_a_running_clock(
     assert fresh(summons).is_open
     wait(hours=2)
     assert fresh(summons).summary == "Victory for Tusk Reach"
+
+
+@pytest.mark.parametrize("url", ["/gank/", "/forums/gank/", "/rules/gank/"])
+def test_ganks_pages_have_no_banner_and_start_no_clock(summons, grenadia, url):
+    assert not grenadia.get(url).select("section.banner")
+    assert fresh(summons).seen_at is None

@@ -1,9 +1,11 @@
+from base64 import b64encode
 from datetime import timedelta
 
 import pytest
 
 from board.models import Picture, Ruling
 from board.notices.notifying import UNSUBSCRIBE
+from board.threads import illustrations
 from board.time import now
 from gank.models import Character
 from jimothy.models import Nation
@@ -15,6 +17,7 @@ from tests.factories import (
     fresh,
     make_character,
     open_encounter,
+    picture,
     rule,
 )
 
@@ -52,6 +55,8 @@ def things(governor, tusk, grenadia, tusk_reach, grenadia_nation, brine, sable):
         "feat": brine.feats.create(kind="deed", circumstance="Swam", scores=["mind"]),
     }
     return {name: row.pk for name, row in rows.items()} | {
+        "art": illustrations.add(player=tusk.user, picture=picture(), alt="A dot").key,
+        "dot": b64encode(picture("blue")).decode(),
         "seen": fresh(war).entry_count,
         "password": PASSWORD,
         "next_week": (now() + timedelta(days=7)).date(),

@@ -11,6 +11,7 @@ PASSWORD = "{password}"
 NATION, SHEET = "/jimothy/nations/tusk_reach", "/gank/characters/{character}"
 
 PUBLIC = f"""
+    /faces/flag/7.svg /pictures/{{art}}.webp /pictures/{{art}}/small.webp /threads/{{war}}/story/
     /drafts/token.json /rulings/{{ruling}}/
     / /healthz /search/ /rulings/ /rules/jimothy/ /rules/gank/ /jimothy/ /gank/ /players/{{owner}}/
     /forums/talk/ /forums/talk/feed.atom /pictures/{{picture}}.webp /posts/{{post}}/
@@ -48,6 +49,10 @@ ROUTES = {
     "/accounts/preferences/": (MEMBERS, MEMBERS, {"time_zone": "Europe/Oslo"}),
     "/accounts/delete/": (MEMBERS, OWNER, {"name": "tusk", "password": PASSWORD}),
     "/unsubscribe/{unsubscribe}/": (ALL, ALL, {}),
+    "/pictures/": (MEMBERS, MEMBERS, {"alt": "A dot", "picture-chosen": "{dot}"}),
+    "/pictures/{art}/delete/": (NOBODY, OWNER, {}),
+    "/threads/{war}/dismiss/": (NOBODY, MEMBERS, {}),
+    "/jimothy/regions/jimothy/welcome/": ({"officer"}, {"officer"}, TEXT),
     "/forums/talk/new/": (MEMBERS, MEMBERS, {"title": "New"} | TEXT),
     "/threads/{war}/": (ALL, MEMBERS, TEXT),
     "/threads/{war}/?page=1": (

@@ -5,11 +5,12 @@ from urllib.parse import urlencode
 import pytest
 from django.apps import apps
 from django.db import connection, reset_queries, transaction
+from django.db.models import Q
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, resolve
 
-from accounts.models import User
+from board.models import ReadMarker
 from tests.safety.routes import ROUTES
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE")
@@ -32,7 +33,10 @@ def test_every_route_is_in_the_table(things):
 def stored():
     """All but what merely reading may change: sessions, and what has been read."""
     tables = {model: model._base_manager.order_by("pk").values() for model in apps.get_models()}
-    tables[apps.get_model("board.ReadMarker")] = User.objects.filter(markers__following=True)
+    tables[apps.get_model("board.ReadMarker")] = ReadMarker.objects.filter(
+        Q(following=True) | Q(dismissed=True)
+    ).values("player")
+    del tables[apps.get_model("board.Heartbeat")]
     del tables[apps.get_model("sessions.Session")], tables[apps.get_model("board.Notice")]
     return [
         [row | {"has_unread_notices": None} if isinstance(row, dict) else row for row in rows]

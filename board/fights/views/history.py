@@ -12,7 +12,7 @@ from django.views.decorators.vary import vary_on_headers
 from board import access
 from board.fights import games
 from board.fights.views.thread import up_to_date
-from board.models import Match
+from board.models import Match, Post
 from board.threads.page_cache import cached_part
 from board.web.charts import line_chart, sample
 from board.web.fields import whole_number
@@ -71,3 +71,30 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
     if record is None:
         raise Http404
     return JsonResponse(record, json_dumps_params={"indent": 1, "ensure_ascii": False})
+
+
+@require_safe
+def story(request: HttpRequest, pk: int) -> HttpResponse:
+    """The whole fight on one page, less its table talk, its bookkeeping and what was undone."""
+    match = access.get_or_404(request.user, Match, pk=pk, opening__isnull=False)
+
+    def told() -> str:
+        posts = match.thread.posts.for_display().filter(undone=False)
+        posts = posts.exclude(kind=Post.Kind.RULING).exclude(kind=Post.Kind.TALK, voice="")
+        return render_to_string("board/_story.html", {"posts": filter(_is_story, posts)})
+
+    context = {
+        "match": match,
+        "seats": match.seats.filter(accepted=True),
+        "face": games.of(match).face,
+    }
+    return render(
+        request, "board/story.html", context | {"told": cached_part(match.thread, "story", told)}
+    )
+
+
+def _is_story(post: Post) -> bool:
+    """A move of the referee's counts if it is more than a change of deadline."""
+    entry = getattr(post, "entry", None)
+    is_outcome = bool(entry and entry.move and entry.move["type"] != "clock")
+    return is_outcome or bool(post.html and not post.hidden)

@@ -68,7 +68,8 @@ def up_to_date(request: HttpRequest, pk: int) -> tuple[Thread, Match | None]:
 def _fight_in(thread: Thread) -> Match | None:
     if not hasattr(thread, "match"):
         return None
-    match: Match = getattr(thread.match, str(games.of(thread.match).model._meta.model_name))
+    model = games.of(thread.match).model
+    match: Match = thread.match if model is Match else getattr(thread.match, model._meta.model_name)
     match.thread = thread
     return match
 

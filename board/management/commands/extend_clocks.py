@@ -1,10 +1,12 @@
 from argparse import ArgumentParser
+from datetime import timedelta
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from accounts.models import User
+from board.fights import downtime
 from board.moderation import on_fights
 from board.referee import counted
 
@@ -22,4 +24,5 @@ class Command(BaseCommand):
             raise CommandError("This needs a site with a governor, and from 1 to 720 hours.")
         with transaction.atomic():
             count = on_fights.extend_all(moderator=governor, hours=hours, reason=reason)
+            downtime.count_as_given_back(timedelta(hours=hours))
         self.stdout.write(f"Extended {counted(count, 'clock')} by {counted(hours, 'hour')}.")

@@ -21,7 +21,7 @@ NAME_KEYS = {
     *("reaction", "move", "using", "requires", "fresh_states"),
 }
 SENTENCE_KEYS = {
-    *("headline", "lines", "verdict", "summary", "title", "circumstance", "text"),
+    *("headline", "lead", "lines", "verdict", "summary", "title", "circumstance", "text"),
     *("subject", "body", "content"),
 }
 

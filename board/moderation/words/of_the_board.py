@@ -1,5 +1,6 @@
 """What players publish on the board itself, and where the board copies anybody's words."""
 
+from base64 import b64decode, b64encode
 from collections.abc import Collection
 from typing import Any
 
@@ -12,6 +13,7 @@ from accounts import names
 from accounts.models import NAME_VALIDATORS, User
 from board.models import (
     Entry,
+    Illustration,
     Match,
     Notice,
     Order,
@@ -26,7 +28,7 @@ from board.models import (
 )
 from board.moderation import recording, rulings
 from board.moderation.words.copies import Copies
-from board.moderation.words.sources import REMOVED, UNTITLED, Name, Place, Source
+from board.moderation.words.sources import REMOVED, UNTITLED, Image, Name, Place, Source
 from board.referee import Refusal
 from board.threads import posting, search
 
@@ -86,6 +88,19 @@ class EarlierVersion(Source):
         posting.redraw_version(row)
 
 
+class InAPost(Image):
+    def read(self, row: Illustration) -> str:
+        return " ".join(b64encode(each).decode() for each in (row.large, row.small) if each)
+
+    def show(self, row: Illustration) -> str:
+        return f"a picture, at {row.url}" if row.large else ""
+
+    def write(self, row: Illustration, text: str) -> None:
+        row.large, row.small = map(b64decode, text.split() or ("", ""))
+        row.save(update_fields=["large", "small"])
+
+
+InAPost(Illustration, "large", "picture", home="player", offered_on={Post: "posts"})
 PlayerName(User, "username", "name", "unnamed-{}", only={"is_active": True})
 Title(Thread, "title", "title", UNTITLED, offered_on={Post: "posts"})
 EarlierVersion(Revision, "text", "earlier version", home="post")

@@ -25,9 +25,10 @@ def forum(request: HttpRequest, slug: str) -> HttpResponse:
 @login_required
 def start_thread(request: HttpRequest, slug: str) -> HttpResponse:
     forum = access.get_or_404(request.user, Forum, slug=slug)
+    initial = {"announce_for": 7 if "announce" in request.GET else 0}
     return form_page(
         request,
-        ThreadForm(posted(request)),
+        ThreadForm(posted(request), player=signed_in(request), initial=initial),
         lambda data: posting.start_thread(player=signed_in(request), forum=forum, **data),
         title=f"New thread in {forum}",
         button="Start the thread",

@@ -1,4 +1,4 @@
-"""One post: its history and what can be done with it. And finding one."""
+"""One post: its history and what can be done with it."""
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -9,13 +9,9 @@ from django.views.decorators.http import require_safe
 from accounts.models import User, signed_in
 from board import access
 from board.models import Post
-from board.threads import posting, search
+from board.threads import posting
 from board.threads.forms import PostForm
-from board.web.fields import whole_number
 from board.web.form_pages import form_page, posted
-
-RESULTS_PER_PAGE = 20
-DEEPEST_PAGE = 50
 
 
 @require_safe
@@ -45,18 +41,3 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         intro="Anyone can read the earlier versions. A move never changes.",
         button="Save",
     )
-
-
-@require_safe
-def find(request: HttpRequest) -> HttpResponse:
-    query = request.GET.get("q", "")[:200]
-    page = min(max(whole_number(request.GET.get("page")), 1), DEEPEST_PAGE)
-    found = search.find(
-        query, request.user, skip=(page - 1) * RESULTS_PER_PAGE, count=RESULTS_PER_PAGE + 1
-    )
-    context = {
-        "query": query,
-        "results": [(post, search.excerpt(post)) for post in found[:RESULTS_PER_PAGE]],
-        "next_page": len(found) > RESULTS_PER_PAGE and page < DEEPEST_PAGE and page + 1,
-    }
-    return render(request, "board/search.html", context)

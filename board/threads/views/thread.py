@@ -16,19 +16,21 @@ from board.models import POSTS_PER_PAGE, Match, Post, Thread
 from board.models.threads import post_url
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal
-from board.threads import page_cache, posting, quotations, reading
+from board.threads import page_cache, posting, quotations, reading, voices
 from board.threads.forms import PostForm
 from board.web.fields import whole_number
 
 
 def _with_its_fight_and_marker() -> QuerySet[Thread]:
     """The fight comes as its game's own model too, which is a child of Match."""
-    own = Q(markers__player=Blank("reader"))
-    children = [each.name for each in Match._meta.related_objects if each.parent_link]
-    threads = Thread.objects.filter(pk=Blank("pk"))
-    return threads.annotate(
-        **{"marker": FilteredRelation("markers", condition=own)}
-    ).select_related("forum", "marker", "match", *(f"match__{name}" for name in children))
+    marker = FilteredRelation("markers", condition=Q(markers__player=Blank("reader")))
+    games = [f"match__{each.name}" for each in Match._meta.related_objects if each.parent_link]
+    related = ["forum", "marker", "match", *games]
+    return (
+        Thread.objects.filter(pk=Blank("pk"))
+        .annotate(**{"marker": marker})
+        .select_related(*related)
+    )
 
 
 THREAD = Prepared(_with_its_fight_and_marker)
@@ -67,7 +69,12 @@ class ThreadPage(View):
         self.thread = thread_or_404(self.request, pk)
 
     def submit(self, player: User, text: str) -> Post | str:
-        return posting.reply(player=player, thread_id=self.thread.pk, text=text)
+        return posting.reply(
+            player=player,
+            thread_id=self.thread.pk,
+            text=text,
+            voice=self.request.POST.get("voice", ""),
+        )
 
     def about_the_fight(self) -> dict[str, Any]:
         return {}
@@ -82,6 +89,8 @@ class ThreadPage(View):
             context |= {
                 "skipped": reading.mark_read(player, thread, last, marker, first=first),
                 "following": marker and marker.following,
+                "voices": voices.of_player(player).items(),
+                "voice": request.POST.get("voice", marker.voice if marker else ""),
                 "suspended": access.is_suspended(player),
             }
         initial = (

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import call_command
 
 from board.fights import downtime
+from board.models import Ruling
 from broadside.replay import replay
 from tests.factories import declare, fresh, rule
 
@@ -88,3 +89,28 @@ def test_gaps_between_runs_of_the_tick_command_are_no_outage(down, war, tusk, ti
     time_machine.shift(timedelta(hours=73))
     call_command("tick")
     assert fresh(war).summary == "Victory for Tusk Reach"
+
+
+def test_what_the_operator_gave_by_hand_is_not_given_again(down, wait, war, tusk):
+    tusk.play(war, "Attack")
+    deadline = fresh(war).deadline
+    down(hours=5)
+    call_command("extend_clocks", "3")
+    downtime.beat()
+    wait(seconds=1)
+    assert fresh(war).deadline == deadline + timedelta(hours=5)
+
+
+@pytest.mark.parametrize("fight", ["war", "encounter"])
+def test_overturning_an_extension_leaves_only_the_downtime(
+    request, down, wait, tusk, governor, fight
+):
+    fight = request.getfixturevalue(fight)
+    tusk.play(fight, "Attack")
+    deadline = fresh(fight).deadline
+    rule(governor, fight, "Extend the clock", hours=240)
+    down(minutes=2)
+    downtime.beat()
+    wait(seconds=1)
+    rule(governor, Ruling.objects.get(), "Overturn it")
+    assert fresh(fight).deadline == deadline + timedelta(minutes=2)

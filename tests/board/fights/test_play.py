@@ -27,7 +27,9 @@ def kept(page):
 def test_the_preview_is_the_slip(fight, tusk):
     page = tusk.get(fight)
     after = page.play("Attack", "Have at you!")
-    assert after.slips[-1] == page.preview.replace("If you post this", "Referee")
+    assert after.slips[-1].partition(" Copy for")[0] == page.preview.replace(
+        "If you post this", "Referee"
+    )
     assert after.texts(".turn .prose")[-1] == "Have at you!"
 
 
@@ -112,4 +114,4 @@ def test_one_bad_fight_does_not_stop_the_clock(war, encounter, time_machine, cap
     with mock.patch("jimothy.game.Jimothy.lapse", side_effect=ValueError):
         ticker.tick()
     assert fresh(encounter).summary == "Sable to act"
-    assert f"could not deal with <Match: {war}>" in caplog.text
+    assert f"Could not deal with <Match: {war}>" in caplog.text

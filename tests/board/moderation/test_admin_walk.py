@@ -25,7 +25,12 @@ def base(model):
 def add_rows(cast):
     """One more row in each of the lists that the demo leaves empty."""
     player = UserFactory()
-    Case.objects.create(kind="report", player=player, post=Post.objects.last(), text="Rude.")
+    Case.objects.create(
+        kind="report",
+        player=player,
+        post=Post.objects.filter(author__username="brine", kind="talk").last(),
+        text="Rude.",
+    )
     rule(cast["governor"], player, "Warn", kind="warning")
     Case.objects.create(kind="appeal", player=player, appealed=Ruling.objects.first(), text="No.")
     block = {"level": 1, "max_hp": 20, "modifier": 0, "association": False, "advanced": False}

@@ -86,6 +86,8 @@ def everything(last_thread, last_post):
         record = match.record()
         for kind in ("Match", "War"):  # to restart a war's clock is a move
             (found.get((kind, match.pk, "state")) or {}).pop("moved_at", None)
+            # An undone first attack leaves the war's start written out, and it replays the same.
+            (found.get((kind, match.pk, "opening")) or {}).pop("started_at", None)
         found["moves", match.pk] = [move for move in record["moves"] if move["type"] != "clock"]
         found["replay", match.pk] = replay(record) | {"turns": None}
     for nation in Nation.objects.all():

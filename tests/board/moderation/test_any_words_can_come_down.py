@@ -9,15 +9,15 @@ from django.apps import apps
 from django.db import models
 
 from accounts.models import User
-from board.models import Forum, Match, Picture, Post, Ruling, Thread
+from board.models import Forum, Illustration, Match, Picture, Post, Ruling, Thread
 from board.moderation.words import copies, sources
-from board.threads import posting, quotations
+from board.threads import illustrations, posting, quotations, voices
 from broadside.replay import replay
 from gank.models import Alteration, Character, Feat
 from gank.services import characters, feats, life, swag
 from gank.services.words import INFO
 from jimothy.models import Nation
-from jimothy.services import nations
+from jimothy.services import nations, regions
 from tests.factories import answer, declare, fresh, make_character, picture, player, rule
 from tests.gank.steps import act, opened
 
@@ -27,9 +27,10 @@ STAND_IN = r"[Uu]nnamed[ _-]\d|Untitled \d|\(removed \d"
 NOT_PUBLISHED = {
     "private": "user.password user.email user.first_name user.last_name user.time_zone "
     "user.discord_id user.no_email_for case.text statblockimport.source nation.claim_token "
-    "receipt.key receipt.reply",
+    "receipt.key receipt.reply illustration.alt",
     "follows from a source": "user.folded_name post.html revision.html nation.lore_html "
-    "nation.slug region.slug character.name_key seat.sheet_url seat.picture notice.path",
+    "region.lore_html nation.slug region.slug character.name_key "
+    "seat.sheet_url seat.picture notice.path",
     "a moderator's own": "forum.slug forum.name forum.description houserulesversion.note "
     "catalogueentry.name catalogueentry.slug catalogueentry.description movekind.name "
     "movekind.description statekind.name statekind.description statekind.score_name",
@@ -37,10 +38,17 @@ NOT_PUBLISHED = {
     "order.trigger ruling.subject case.place punishment.game nation.dbid nation.flag_url "
     "character.build character.states character.ranks ledgerline.numbers ledgerline.ranks "
     "feat.scores removal.source removal.home removal.threads removal.left removal.stand_in "
-    "removal.name_key deletedwebhook.digest",
+    "removal.name_key deletedwebhook.digest post.voice readmarker.voice illustration.key",
 }
 # Where removed words are kept, out of sight.
-KEPT = {"removal.was", "removal.name_key", "user.folded_name", "nation.lore", "receipt.reply"}
+KEPT = {
+    "removal.was",
+    "removal.name_key",
+    "user.folded_name",
+    "nation.lore",
+    "region.lore",
+    "receipt.reply",
+}
 
 
 def text_fields():
@@ -56,7 +64,11 @@ def text_fields():
 def test_every_text_field_is_known():
     copied = {f"{it.model._meta.model_name}.{name}" for it in copies.every() for name in it.fields}
     listed = " ".join(NOT_PUBLISHED.values()).split()
-    assert {code for code, *_ in text_fields()} == {*sources.every(), *copied, *listed}
+    assert {code for code, *_ in text_fields()} | {"illustration.large"} == {
+        *sources.every(),
+        *copied,
+        *listed,
+    }
 
 
 @pytest.fixture
@@ -115,6 +127,15 @@ def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
     posting.reply(
         player=grenadia.user, thread_id=post.thread_id, text=f"{quotations.quoting(rude)}No."
     )
+    art = illustrations.add(player=author.user, picture=picture(), alt="A dot")
+    for sheet in (nation, character):
+        voiced = {
+            "voice": voices.key_of(sheet),
+            "text": f"Behold {sheet.pk}: {art.tag} {sheet._meta.app_label}",
+        }
+        said = posting.reply(player=author.user, thread_id=post.thread_id, **voiced)
+        posting.reply(player=grenadia.user, thread_id=post.thread_id, text=quotations.quoting(said))
+    regions.write_welcome(moderator=officer.user, region=nation.region, text="Zorbwelcome")
     rule(officer, post.thread, "Pin")
     return author
 
@@ -122,7 +143,7 @@ def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
 def marked_sources():
     for source in sources.every().values():
         for row in source.rows():
-            if MARK.search(source.show(row)) or source.show(row) == "a picture":
+            if MARK.search(source.show(row)) or source.show(row).startswith("a picture"):
                 yield source, row
 
 
@@ -162,7 +183,8 @@ def test_each_is_removed_from_the_admin_and_is_then_nowhere(
     planted, officer, governor, grenadia, visitor
 ):
     assert {source.code for source, _ in marked_sources()} == set(sources.every())
-    pictures = [each.url for each in Picture.objects.all()]
+    pictures = [each.url for each in (*Picture.objects.all(), *Illustration.objects.all())]
+    pictures.append(Illustration.objects.get().small_url)
     before = {match: numbers(match) for match in Match.objects.all()}
     pages = crawl(visitor)
     assert sum(bool(MARK.search(page)) for page in pages.values()) > 20

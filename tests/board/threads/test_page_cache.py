@@ -62,4 +62,4 @@ def test_a_new_flag_shows_on_old_turns(
     form = tusk.get(f"{tusk_reach.get_absolute_url()}edit/")
     with django_capture_on_commit_callbacks(execute=True):
         form.submit("Save", flag=SimpleUploadedFile("flag.png", flag.getvalue()))
-    assert len(visitor.get(war).select(".post img.face")) == 2
+    assert len(visitor.get(war).select(".post img[src$=webp]")) == 2

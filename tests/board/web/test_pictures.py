@@ -69,6 +69,8 @@ def test_a_drawing_shows_what_is_in_its_file_and_nothing_from_outside(tmp_path):
     assert is_blue(drawing(f"data:image/png;base64,{b64encode(png).decode()}"))
     assert drawing(tmp_path / "secret.png").getbbox() is None
     assert shrunk(SVG.format('width="9in" height="6in">').encode()).size == (400, 267)
+    words = 'viewBox="0 0 60 40"><text y="30" font-family="Arial, sans-serif">Fen</text>'
+    assert shrunk(SVG.format(words).encode()).getbbox()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,39 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from board.models.threads import Post
+from board.time import now
+
+
+class Illustration(models.Model):
+    """A picture for posts and lore. Only those who are shown it can know its address."""
+
+    key = models.CharField(max_length=40, unique=True)  # it ends with the size, as in "…-640x480"
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="illustrations"
+    )
+    alt = models.CharField(max_length=200)  # only to fill in its tag, where a post has its own copy
+    large = models.BinaryField()  # both are empty once a moderator has removed it
+    small = models.BinaryField()
+    size = models.PositiveIntegerField()  # in bytes
+    posts = models.ManyToManyField(Post, related_name="illustrations")
+    at = models.DateTimeField(default=now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.alt
+
+    @property
+    def url(self) -> str:
+        return reverse("illustration", args=[self.key])
+
+    @property
+    def small_url(self) -> str:
+        return reverse("small_illustration", args=[self.key])
+
+    @property
+    def tag(self) -> str:
+        return f"[img={self.alt}]{self.url}[/img]"

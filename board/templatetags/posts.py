@@ -1,0 +1,85 @@
+"""What a post's template needs. It is drawn twenty times a page, so the work is done here."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from html import escape
+from typing import Any, NamedTuple
+
+from django import template
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.safestring import mark_safe
+
+from board.fights import games
+from board.models import Post
+from board.threads import search, voices
+from board.threads.voices import Voice
+from board.web import faces
+
+register = template.Library()
+register.filter(search.excerpt)
+
+
+class Byline(NamedTuple):
+    voice: Voice | None
+    player: str
+    player_id: int | None  # none once they have left
+    role: str
+    out_of_character: bool
+
+
+class Shown(NamedTuple):
+    post: Post
+    classes: str
+    byline: str
+    slip: dict[str, Any] | None
+    page: str  # the address of its own
+
+
+@register.filter
+def shown(posts: Iterable[Post]) -> Iterator[Shown]:
+    posts = list(posts)
+    talking = voices.by_key(post.voice for post in posts if post.voice)
+    for post in posts:
+        voice, entry = talking.get(post.voice) or _of_its_seat(post), getattr(post, "entry", None)
+        states = {"undone": post.undone, "voiced": voice, "bookkeeping": post.is_bookkeeping}
+        classes = " ".join([post.kind, *(name for name, holds in states.items() if holds)])
+        page = _post_page().format(post.pk)
+        yield Shown(post, classes, _byline_of(post, voice), entry and entry.outcome, page)
+
+
+@register.filter
+def list_items(lines: Iterable[str]) -> str:
+    return mark_safe("".join(f"<li>{escape(line)}</li>" for line in lines))
+
+
+@register.simple_tag
+def face(kind: str, who: Any) -> str:
+    return faces.of(kind, who.name, who.picture_id)
+
+
+def _of_its_seat(post: Post) -> Voice | None:
+    if (seat := post.seat) is None:
+        return None
+    kind = games.of(post.thread.match).face
+    return Voice(seat.name, seat.sheet_url, faces.of(kind, seat.name, seat.picture_id), kind)
+
+
+def _byline_of(post: Post, voice: Voice | None) -> str:
+    if (author := post.author) is None:
+        return ""
+    is_aside = post.kind == Post.Kind.TALK and not voice and hasattr(post.thread, "match")
+    role = author.role if author.is_moderator and not voice else ""
+    player_id = author.pk if author.is_active or not voice else None
+    return _rendered(Byline(voice, author.username, player_id, role, is_aside))
+
+
+@lru_cache(maxsize=1024)
+def _rendered(byline: Byline) -> str:
+    """A page has few speakers, and many posts by each."""
+    return mark_safe(render_to_string("board/_byline.html", byline._asdict()).strip())
+
+
+@lru_cache
+def _post_page() -> str:
+    return reverse("post", args=[0]).replace("0", "{}")

@@ -1,0 +1,82 @@
+"""Adding pictures, looking after one's own, and serving them."""
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
+from django.utils.cache import patch_cache_control
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import signed_in
+from board.models import Illustration
+from board.referee import counted
+from board.threads import illustrations
+from board.web.confirming import Question
+from board.web.fields import LineField, PictureField
+from board.web.form_pages import attempt, form_page, grave_press, posted
+
+KEPT_BY_BROWSERS = 24 * 3600  # so long can a removed one still be seen
+
+
+class IllustrationForm(forms.Form):
+    picture = PictureField(longest_side=illustrations.LARGE_SIDE, required=True)
+    alt = LineField(
+        label="What does it show?", max_length=200, help_text="For readers who cannot see it."
+    )
+
+
+@login_required
+def own(request: HttpRequest) -> HttpResponse:
+    player, form = signed_in(request), IllustrationForm(posted(request), request.FILES or None)
+    if "HX-Request" in request.headers:  # the toolbar, which wants the tag
+        if form.is_valid():
+            with attempt(form):
+                return JsonResponse(
+                    {"tag": illustrations.add(player=player, **form.cleaned_data).tag}
+                )
+        return JsonResponse(
+            {"error": " ".join(e for each in form.errors.values() for e in map(str, each))}
+        )
+    count, megabytes = illustrations.used_by(player)
+    return form_page(
+        request,
+        form,
+        lambda data: illustrations.add(player=player, **data),
+        "board/illustrations.html",
+        then="illustrations",
+        done="Your picture is added. Copy its tag into a post.",
+        title="Your pictures",
+        intro=f"You have {count} of {illustrations.MOST_PICTURES}, "
+        f"in {megabytes:.1f} of {illustrations.MOST_MB} MB.",
+        button="Add the picture",
+        pictures=player.illustrations.exclude(large=b"").only("key", "alt", "player"),
+    )
+
+
+@require_POST
+@login_required
+def delete(request: HttpRequest, key: str) -> HttpResponse:
+    player = signed_in(request)
+    picture = get_object_or_404(player.illustrations, key=key)
+    question = Question(
+        words=f"Delete “{picture}”?",
+        facts=lambda: {"Your pictures": player.illustrations.count()},
+        game="",
+        warning=f"It is in {counted(picture.posts.count(), 'post')}, and cannot be brought back.",
+        done="The picture is deleted.",
+    )
+    return grave_press(
+        request, question, lambda: illustrations.delete(player=player, key=key), "illustrations"
+    )
+
+
+@require_safe
+def show(request: HttpRequest, key: str, size: str) -> HttpResponse:
+    """A browser draws the body of a 404 too, so a post shows why its picture is missing."""
+    if not (data := Illustration.objects.filter(key=key).values_list(size, flat=True).first()):
+        gone = render_to_string("board/gone.svg")
+        return HttpResponse(gone, "image/svg+xml", status=404)
+    response = HttpResponse(data, "image/webp")
+    patch_cache_control(response, public=True, max_age=KEPT_BY_BROWSERS)
+    return response

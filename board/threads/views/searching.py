@@ -1,0 +1,54 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from board import access
+from board.models import Forum, Thread
+from board.threads import search, voices
+from board.threads.excerpts import marked
+from board.web.fields import CONTROLS, whole_number
+
+RESULTS_PER_PAGE = 20
+DEEPEST_PAGE = 50
+
+
+@require_safe
+def find(request: HttpRequest) -> HttpResponse:
+    query, author = (_typed(request, name) for name in ("q", "by"))
+    page = min(max(whole_number(request.GET.get("page")), 1), DEEPEST_PAGE)
+    within = _place(request)
+    skip, count = (page - 1) * RESULTS_PER_PAGE, RESULTS_PER_PAGE + 1
+    found = search.find(query, request.user, skip=skip, count=count, author=author, within=within)
+    phrases, talking = search.phrases_in(query), voices.by_key(post.voice for post in found)
+    context = {
+        "query": query,
+        "author": author,
+        "within": within,
+        "in_thread": isinstance(within, Thread),
+        "forums": access.readable(request.user, Forum.objects.all()),
+        "results": [
+            {
+                "post": post,
+                "voice": talking.get(post.voice) or post.seat,
+                "title": marked(post.thread.title, phrases),
+                "text": marked(search.excerpt(post), phrases),
+            }
+            for post in found[:RESULTS_PER_PAGE]
+        ],
+        "next_page": len(found) > RESULTS_PER_PAGE and page < DEEPEST_PAGE and page + 1,
+    }
+    return render(request, "board/search.html", context)
+
+
+def _typed(request: HttpRequest, name: str) -> str:
+    text = request.GET.get(name, "")[: search.LONGEST_QUERY].replace("\0", " ")
+    return " ".join(CONTROLS.sub(" ", text).split())
+
+
+def _place(request: HttpRequest) -> Forum | Thread | None:
+    kind, _, number = request.GET.get("in", "").partition("-")
+    if kind == "thread":
+        return access.get_or_404(request.user, Thread, pk=whole_number(number))
+    return (
+        access.get_or_404(request.user, Forum, pk=whole_number(number)) if kind == "forum" else None
+    )

@@ -1,0 +1,95 @@
+"""Talking as a nation or a character.
+
+A post keeps only the sheet's key. Its name and face are read when the post is drawn, so there is no
+copy of them to keep true.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from django.db.models import Model, Q, Value
+
+from accounts.models import User
+from board.models import Post
+from board.prepared import Blank, Prepared
+from board.referee import NotAllowed
+from board.web import faces
+
+
+class Kind(NamedTuple):
+    model: type[Model]
+    face: str
+    may_talk: Mapping[str, object]
+
+
+class Voice(NamedTuple):
+    name: str
+    url: str
+    face: str
+    face_kind: str
+
+
+_kinds: dict[str, Kind] = {}
+
+
+def register(model: type[Model], *, face: str, **may_talk: object) -> None:
+    """A sheet has a `name`, an `owner`, a `picture_id` and a page."""
+    _kinds[str(model._meta.model_name)] = Kind(model, face, may_talk)
+
+
+def key_of(sheet: Model) -> str:
+    return f"{sheet._meta.model_name}:{sheet.pk}"
+
+
+def _owned() -> Any:
+    first, *others = (
+        kind.model._default_manager.filter(owner=Blank("player"), **kind.may_talk)
+        .order_by()
+        .values_list("name", "pk", Value(code))
+        for code, kind in _kinds.items()
+    )
+    return first.union(*others, all=True)
+
+
+OWNED: Prepared[tuple[str, int, str]] = Prepared(_owned)
+
+
+def of_player(player: User) -> dict[str, str]:
+    """The name of each, by its key."""
+    return {f"{code}:{pk}": name for name, pk, code in sorted(OWNED(player=player.pk))}
+
+
+def check_own(player: User, key: str) -> None:
+    if key and key not in of_player(player):
+        raise NotAllowed(
+            "You can post only as a nation or a character of your own that still plays."
+        )
+
+
+def by_key(keys: Iterable[str]) -> dict[str, Voice]:
+    """A sheet that has been removed has none, and its posts are then its player's."""
+    found, parts = {}, [key.partition(":") for key in keys]
+    for code, kind in _kinds.items():
+        if ids := {pk for its_code, _, pk in parts if its_code == code}:
+            sheets: Iterable[Any] = kind.model._default_manager.filter(pk__in=ids)
+            for each in sheets:
+                face = faces.of(kind.face, each.name, each.picture_id)
+                found[key_of(each)] = Voice(each.name, each.get_absolute_url(), face, kind.face)
+    return found
+
+
+def speaker_of(post: Post) -> str:
+    voice = by_key([post.voice]).get(post.voice)
+    return voice.name if voice else str(post.seat or post.author or "the referee")
+
+
+def called(name: str) -> list[Any]:
+    """The sheets of that name, in any letter case."""
+    rows = (kind.model._default_manager.filter(name__iexact=name) for kind in _kinds.values())
+    return [sheet for each in rows for sheet in each]
+
+
+def threads_with(sheet: Any) -> Q:
+    """Those that show its name: its fights, and wherever it has talked."""
+    talked = Post.objects.filter(voice=key_of(sheet)).exclude(voice="")
+    return Q(pk__in=sheet.seats.values("match")) | Q(pk__in=talked.values("thread"))
