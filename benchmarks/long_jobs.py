@@ -14,6 +14,7 @@ import django
 django.setup()
 
 from django.db import connection
+from django.urls import reverse
 
 from accounts.models import User
 from benchmarks import veterans
@@ -73,5 +74,6 @@ def all_unconscious() -> float:
 
 
 if __name__ == "__main__":
+    reverse("home")  # a server has loaded its routes before any job
     jobs = {"leaving": leaving, "roster": moving_in, "forced passes": all_unconscious}
     print(json.dumps({name: job() for name, job in jobs.items()}))

@@ -39,7 +39,7 @@ class Reader:
         self.connection.request("POST", path, body, self.headers)
         reply = self.connection.getresponse()
         assert reply.status in (200, 302), (path, reply.status)
-        return gzip.decompress(reply.read())
+        return gzip.decompress(reply.read()) if reply.headers["Content-Encoding"] else reply.read()
 
     def post(self, path: str, form: dict[str, str]) -> str:
         """Returns where the site sends the reader next."""

@@ -46,8 +46,13 @@ costs: dict[str, tuple[float, int]] = {}
 
 def filled(start: str, unit: str, rest: str = "a ") -> str:
     """As many of `unit` as the limit on tags allows."""
-    times = (MOST_TAGS - start.count("[")) // unit.count("]") if "]" in unit else LONGEST_POST
+    times = (MOST_TAGS - _tags_in(start)) // _tags_in(unit) if _tags_in(unit) else LONGEST_POST
     return (start + unit * times + rest * LONGEST_POST)[: LONGEST_POST - 8]
+
+
+def _tags_in(text: str) -> int:
+    tags = list(markup.POST.tokens(text))[1:]
+    return max(len(tags), 2 * sum(not tag.is_end for tag in tags))
 
 
 def weigh(text: str) -> float:

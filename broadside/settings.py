@@ -113,6 +113,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "board.templatetags.board",
+                "board.templatetags.composer",
                 "board.templatetags.posts",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",

@@ -24,7 +24,7 @@ def flat(size, kind, mode="RGB", **options):
 def largest():
     photo, square = (8192, 6144), (4096, 4096)
     yield "JPEG", flat(photo, "JPEG")
-    yield "progressive JPEG", flat(photo, "JPEG", progressive=True, subsampling=0)
+    yield "progressive JPEG", flat((7300, 5470), "JPEG", progressive=True, subsampling=0)
     yield "HEIC", flat(photo, "HEIC", tile_size=512)
     yield "PNG", flat(photo, "PNG", "RGBA", compress_level=1)
     yield "WebP", flat(square, "WEBP", "RGBA", method=0)

@@ -23,7 +23,7 @@ DEEPEST_NESTING = 20
 MOST_TAGS = 2_000
 LOOKS_PILE_UP_AT = 10  # tags deep
 LARGEST_HTML = 7 * LONGEST_POST  # bytes
-TOO_MANY_TAGS = f"A post has at most {MOST_TAGS:,} tags. Split it in two."
+TOO_MANY_TAGS = f"A post has at most {MOST_TAGS // 2:,} pairs of tags. Split it in two."
 
 HTML_TAG = re.compile(r'<[^>"]*(?:"[^"]*"[^>"]*)*>')
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&nbsp;": "\xa0", "&amp;": "&"}
@@ -153,7 +153,7 @@ class _Writer:
         self.linker = links.Linker()
 
     def write(self, tokens: list[Token]) -> str:
-        self._spend(len(tokens) - 1)
+        self._spend(max(len(tokens) - 1, 2 * sum(not each.is_end for each in tokens[1:])))
         ends = _where_each_ends(tokens)
         for at, (token, following) in enumerate(zip(tokens, [*tokens[1:], None], strict=True)):
             top, text = self.stack[-1], token.text

@@ -7,6 +7,7 @@ thread's row, which every request reads afresh.
 import sys
 import threading
 from collections.abc import Callable, Mapping
+from hashlib import sha256
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -33,6 +34,9 @@ CHANGED_ON_PAGE = Prepared(
 )
 
 
+Key = tuple[int, str, str]  # a thread, a part of it, and a time zone
+
+
 class _Kept(NamedTuple):
     good_for: object = None
     version: int = -1
@@ -42,7 +46,7 @@ class _Kept(NamedTuple):
         return OVERHEAD + sum(map(sys.getsizeof, self.pieces.values()))
 
 
-_kept: LRUCache[tuple[int, str, str], _Kept] = LRUCache(MOST_BYTES, _Kept.size)
+_kept: LRUCache[Key, _Kept] = LRUCache(MOST_BYTES, _Kept.size)
 _lock = threading.Lock()
 
 
@@ -67,6 +71,16 @@ def cached_part(thread: Thread, name: str, render: Callable[[], str]) -> str:
     return _up_to_date(thread, name, lambda since: {0: render()})
 
 
+def remembered(looks: str, render: Callable[[], str]) -> str:
+    """For a fragment that depends on nothing but what `looks` spells out."""
+    key = 0, sha256(looks.encode()).hexdigest(), ""
+    with _lock:
+        kept = _kept.get(key)
+    if kept is None:
+        _keep(key, kept := _Kept(pieces={0: render()}))
+    return mark_safe(kept.pieces[0])
+
+
 def clear() -> None:
     with _lock:
         _kept.clear()
@@ -81,7 +95,11 @@ def _up_to_date(thread: Thread, name: str, changed: Callable[[int], dict[int, st
         kept = _Kept()
     if kept.version < thread.version:
         kept = _Kept(good_for, thread.version, {**kept.pieces, **changed(kept.version)})
-        if kept.size() < MOST_BYTES:
-            with _lock:
-                _kept[key] = kept
+        _keep(key, kept)
     return mark_safe("".join(kept.pieces[number] for number in sorted(kept.pieces)))
+
+
+def _keep(key: Key, kept: _Kept) -> None:
+    if kept.size() < MOST_BYTES:
+        with _lock:
+            _kept[key] = kept

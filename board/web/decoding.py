@@ -19,7 +19,7 @@ from PIL import ExifTags, Image, ImageFont, ImageOps
 
 MOST_MEGAPIXELS = 51  # a 50-megapixel camera saves 8192 × 6144
 # Their decoders hold several copies of the whole picture.
-FEWER_MEGAPIXELS = {"WEBP": 17, "AVIF": 17}
+FEWER_MEGAPIXELS = {"WEBP": 17, "AVIF": 17, "progressive": 40}
 FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "AVIF"]
 TOO_MANY_PIXELS = 3  # an exit status
 ROWS_AT_ONCE = 16
@@ -35,7 +35,8 @@ def small_picture(data: bytes, longest: int, font: str) -> Image.Image:
     if data[4:8] == b"ftyp" and data[8:12] not in (b"avif", b"avis"):
         return _from_heic(data, longest)
     image = Image.open(BytesIO(data), formats=FORMATS)
-    _check_size(image.size, FEWER_MEGAPIXELS.get(image.format or "", MOST_MEGAPIXELS))
+    kind = "progressive" if image.info.get("progressive") else image.format or ""
+    _check_size(image.size, FEWER_MEGAPIXELS.get(kind, MOST_MEGAPIXELS))
     image.draft(None, (longest, longest))
     small = _reduced(
         image.size, lambda top, bottom: image.crop((0, top, image.width, bottom)), longest

@@ -17,7 +17,9 @@ LARGEST_FILE = LARGEST_MB * 1024 * 1024
 KEPT_SIDE = 400
 LONGEST_DECODING, HURRIED_DECODING = 20, 8  # seconds
 KINDS = "JPEG, PNG, HEIC, GIF, WebP, AVIF or SVG"
-TOO_MANY_PIXELS = "A picture is at most 51 megapixels, or 17 as WebP or AVIF."
+TOO_MANY_PIXELS = (
+    "A picture is at most 51 megapixels: 40 as a progressive JPEG, 17 as WebP or AVIF."
+)
 REFUSALS = {3: TOO_MANY_PIXELS}  # by the exit status of `decoding.py`
 
 _decoding = threading.Lock()

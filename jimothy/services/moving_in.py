@@ -17,7 +17,7 @@ from board.moderation.recording import created, recorded
 from board.referee import NotAllowed, Refusal, Slip, counted
 from board.time import now
 from jimothy.models import LevelChange, Nation, Region, StatBlockImport
-from jimothy.moving_in.rosters import Roster
+from jimothy.moving_in.rosters import Roster, Row
 from jimothy.nationstates import names
 from jimothy.rules.stat_block import StatBlock, fault, levels_away
 from jimothy.rules.state import turn_order
@@ -78,7 +78,6 @@ def faults_in(roster: Roster) -> list[str]:
     return [*roster.faults, *clashes]
 
 
-@recorded()
 def import_roster(*, governor: User, roster: Roster) -> None:
     """All of it or none. Each nation waits, with a one-time link, for its player."""
     if not governor.is_governor:
@@ -86,33 +85,36 @@ def import_roster(*, governor: User, roster: Roster) -> None:
     home, unclaimed = Region.objects.filter(is_home=True).first(), nobody()
     if home is None:
         raise Refusal("This site has no home region yet.")
-    if faults := faults_in(roster):
-        raise Refusal(" ".join(faults))
+    arrivals = [(row, *_arriving(row, unclaimed)) for row in roster.rows]  # before taking the lock
     region_of = cache(lambda name: regions.region_called(name) if name else home)
-    arrivals = Nation.objects.bulk_create(
-        Nation(
-            slug=names.to_id(row.name),
-            name=row.name,
-            owner_id=unclaimed.pk,
-            region_id=region_of(row.region).pk,
-            region_confirmed=True,
-            claim_token=secrets.token_urlsafe(18),
-            joined_association=row.association,
-            advanced=row.advanced,
-            **asdict(row.block),
+    with recorded():
+        if faults := faults_in(roster):
+            raise Refusal(" ".join(faults))
+        for row, nation, _ in arrivals:
+            nation.region_id = region_of(row.region).pk
+        for nation in Nation.objects.bulk_create(nation for _, nation, _ in arrivals):
+            created(nation, aspect="roster")
+        LevelChange.objects.bulk_create(line for *_, line in arrivals)
+        summary = f"A roster of {counted(len(roster.rows), 'nation')} moves in"
+        reason = "They bring the levels that they earned elsewhere."
+        rulings.issue(
+            moderator=governor, summary=summary, reason=reason, about=home, aspect="roster"
         )
-        for row in roster.rows
+
+
+def _arriving(row: Row, owner: User) -> tuple[Nation, LevelChange]:
+    nation = Nation(
+        slug=names.to_id(row.name),
+        name=row.name,
+        owner_id=owner.pk,
+        region_confirmed=True,
+        claim_token=secrets.token_urlsafe(18),
+        joined_association=row.association,
+        advanced=row.advanced,
+        **asdict(row.block),
     )
-    cause = "Moved in with the governor's roster"
-    LevelChange.objects.bulk_create(
-        ledger.line_between(StatBlock(), each.stat_block, nation_id=each.pk, reason=cause)
-        for each in arrivals
-    )
-    for nation in arrivals:
-        created(nation, aspect="roster")
-    summary = f"A roster of {counted(len(roster.rows), 'nation')} moves in"
-    reason = "They bring the levels that they earned elsewhere."
-    rulings.issue(moderator=governor, summary=summary, reason=reason, about=home, aspect="roster")
+    reason = "Moved in with the governor's roster"
+    return nation, ledger.line_between(StatBlock(), row.block, nation=nation, reason=reason)
 
 
 @transaction.atomic

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from django.db.models import QuerySet
+
 from accounts.models import User
 from board.fights import log
 from board.models import Match
@@ -89,6 +91,9 @@ class Admission(Part[Nation]):
 class OnTheRoster(Part[Nation]):
     code, model, under, aspect = "roster", Nation, {Nation: "pk"}, "roster"
     fields = ("id",)
+
+    def rows(self, **lookup: object) -> QuerySet[Nation]:
+        return super().rows(**lookup).only("name")  # there may be thousands
 
     def describe(self, row: Nation) -> Mapping[str, object]:
         return {row.name: "plays here"}

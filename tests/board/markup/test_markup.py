@@ -75,10 +75,10 @@ def test_the_limits_are_named():
         render("[b]" * 21)
     with pytest.raises(Refusal, match="20,000 characters"):
         render("x" * 20_001)
-    with pytest.raises(Refusal, match="2,000 tags"):
-        render("[hr]" * 2001)
+    with pytest.raises(Refusal, match="1,000 pairs of tags"):
+        render("[hr]" * 1001)
     with pytest.raises(Refusal, match="more links and formatting"):
-        render("[url]a.b/&&&&&&[/url]" * 700 + "&" * 5000)
+        render(f"[url]a.b/{'&' * 1900}[/url]" * 10)
 
 
 def test_a_colour_that_is_never_ended_can_be_switched_any_number_of_times():

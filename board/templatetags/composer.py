@@ -1,0 +1,41 @@
+"""Drawing a form is slow, and most of a composer is as nobody has touched it, so that is kept."""
+
+from functools import partial
+
+from django import template
+from django.forms import BoundField
+from django.template.loader import render_to_string
+
+from board.fights.choice import Choice
+from board.fights.composer import Composer
+from board.threads.page_cache import remembered
+
+register = template.Library()
+
+
+@register.simple_tag
+def offered(choice: Choice, composer: Composer) -> str:
+    context = {
+        "whose": choice.seat.name if composer.plays_several and choice.seat else "",
+        "is_picked": choice is composer.selected,
+    }
+    render = partial(render_to_string, "board/_choice.html", {"choice": choice, **context})
+    if not choice.is_untouched:
+        return render()
+    words = choice.key, choice.label, choice.hint, choice.button, choice.why_not
+    return remembered(repr((context, words, [_looks(each) for each in choice])), render)
+
+
+@register.filter
+def field_group(field: BoundField) -> str:
+    if field.form.is_bound or field.initial:
+        return field.as_field_group()
+    return remembered(repr(_looks(field)), field.as_field_group)
+
+
+def _looks(bound: BoundField) -> tuple[object, ...]:
+    """All that its HTML depends on."""
+    field = bound.field
+    options = [(str(value), str(label)) for value, label in getattr(field, "choices", ())]
+    wording = bound.html_name, bound.label, bound.help_text, field.template_name
+    return wording, type(field.widget), field.widget.attrs, field.disabled, bound.value(), options
