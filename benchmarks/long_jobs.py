@@ -20,12 +20,18 @@ from accounts.models import User
 from benchmarks import veterans
 from board.fights import lifecycle, log
 from board.models import Forum, Match, Post
+from board.moderation import on_fights
+from board.moderation.words import removing
 from board.threads import search
 from broadside.leaving import delete_account
 from gank.rules.character import State
 from gank.rules.moves import EnterState
+from jimothy.models import Nation
 from jimothy.moving_in import rosters
 from jimothy.services.moving_in import import_roster
+from tests import seed
+
+RUNNING_WARS = 50
 
 
 def longest_wait(job: Callable[[], object]) -> float:
@@ -73,7 +79,26 @@ def all_unconscious() -> float:
     return longest_wait(lambda: fell(last))
 
 
+def removing_a_name() -> float:
+    """From a war of a thousand turns."""
+    nation, governor = Nation.objects.get(slug="south"), User.objects.get(username="governor")
+    return longest_wait(lambda: removing.remove_fields(governor, nation, ["name"], "Unfit."))
+
+
+def extending_every_clock() -> float:
+    for number in range(RUNNING_WARS):
+        seed.start_war(seed.new_nation(f"east{number}"), seed.new_nation(f"west{number}"))
+    governor = User.objects.get(username="governor")
+    return longest_wait(lambda: on_fights.extend_all(moderator=governor, hours=1, reason="Fog."))
+
+
 if __name__ == "__main__":
     reverse("home")  # a server has loaded its routes before any job
-    jobs = {"leaving": leaving, "roster": moving_in, "forced passes": all_unconscious}
+    jobs = {
+        "leaving": leaving,
+        "roster": moving_in,
+        "forced passes": all_unconscious,
+        "removing a name": removing_a_name,
+        f"extending {RUNNING_WARS} clocks": extending_every_clock,
+    }
     print(json.dumps({name: job() for name, job in jobs.items()}))

@@ -110,6 +110,15 @@ def check_may_write(player: User, words: object = True) -> None:
         raise NotAllowed(f"{punishment.effect} That ends on {punishment.ends_at:%d %b %Y}.")
 
 
+def check_not_removed(player: User, values: Collection[object]) -> None:
+    """What a moderator took down cannot simply be typed back in."""
+    texts = [each for each in values if isinstance(each, str)]
+    if texts and player.removals.filter(in_force=True, was__in=texts).exists():
+        raise Refusal(
+            "A moderator has removed those very words. Change them, or appeal the ruling."
+        )
+
+
 def cases_shown_to(moderator: User) -> QuerySet[Case]:
     """An officer never sees a report in which they have a part, and so not who made it."""
     cases = readable(moderator, Case.objects.all())

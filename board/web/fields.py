@@ -32,14 +32,17 @@ class Publishable(forms.Field):
             self.is_published = is_published
 
 
-def publishes(form: forms.BaseForm) -> bool:
-    """Whether this valid form holds new words or a new picture for others to see."""
-    return any(
-        isinstance(each.field, Publishable)
-        and each.field.is_published
-        and form.cleaned_data.get(each.name) not in (None, "", b"", each.initial)
-        for each in form
+def published(form: forms.BaseForm) -> list[object]:
+    """The new words and pictures that this valid form holds for others to see."""
+    fields = (
+        each for each in form if isinstance(each.field, Publishable) and each.field.is_published
     )
+    values = ((form.cleaned_data.get(each.name), each.initial) for each in fields)
+    return [value for value, initial in values if value not in (None, "", b"", initial)]
+
+
+def publishes(form: forms.BaseForm) -> bool:
+    return bool(published(form))
 
 
 class LineField(Publishable, forms.CharField):

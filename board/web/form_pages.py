@@ -17,7 +17,7 @@ from accounts.models import User, signed_in
 from board import access
 from board.referee import NotAllowed, Refusal
 from board.web.confirming import Question, ask_first
-from board.web.fields import LinesField, publishes
+from board.web.fields import LinesField, published
 
 F = TypeVar("F", bound=forms.BaseForm)
 
@@ -56,7 +56,8 @@ def form_page(
     if form.is_valid() and "preview" not in request.POST:
         with attempt(form):
             if isinstance(request.user, User):
-                access.check_may_write(request.user, publishes(form))
+                access.check_may_write(request.user, words := published(form))
+                access.check_not_removed(request.user, words)
             if request.POST.get("based_on", based_on) != based_on:
                 raise Refusal(
                     f"This has been changed elsewhere, and now reads “{saved}”. "

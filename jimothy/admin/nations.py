@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from accounts.admin_access import GovernorEdits
 from accounts.models import signed_in
+from board.moderation import rulings
 from board.moderation.admin.tools import ToolAdmin, not_their_own
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatBlockImport
 from jimothy.services import regions
@@ -52,6 +53,10 @@ class ImportAdmin(ToolAdmin):
 
     def queues(self, request: HttpRequest) -> dict[str, QuerySet[StatBlockImport]]:
         asked = StatBlockImport.objects.filter(status=StatBlockImport.Status.ASKED)
+        if not signed_in(request).is_governor:  # one that the governor reopened is the governor's
+            asked = asked.exclude(
+                rulings.ruled_by_the_governor("nation", "import", since="asked_at")
+            )
         return {
             "Stat-block imports": not_their_own(
                 request, asked.select_related("nation"), "nation__owner"

@@ -75,7 +75,7 @@ def test_a_moderators_confirmation(phone):
     tab.fill("Reason", "The ferry was late.")
     tab.press("Preview")
     tap_twice(tab, "Confirm")
-    tab.sees("Done: extend every clock", "body")
+    tab.sees("Done: “Extend every clock”", "body")
     assert count(tab.go("/rulings/"), ".slip", "The ferry was late.") == 1
 
 

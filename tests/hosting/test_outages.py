@@ -1,5 +1,6 @@
 """The site's own outages, and other people's. None of these is timed: each goes by order."""
 
+import os
 import resource
 import sqlite3
 import time
@@ -8,11 +9,16 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 
 import psycopg
+import pytest
 
 from tests.hosting.sites import Remote, players
 from tests.peers import MailServer, Silence, Webhook
 from tests.server import eventually
 
+# The database makes little difference to these, so CI spares one.
+ON_BOTH_WHEN_LONG = pytest.mark.parametrize(
+    "site", ["sqlite", "postgresql"] if os.environ.get("LONG_FAULTS") else ["sqlite"], indirect=True
+)
 NEARLY_OUT = """
 from datetime import timedelta
 from board.fights import games, log
@@ -87,6 +93,7 @@ def test_a_stop_across_a_deadline_is_given_back_once_by_two_servers(site):
         assert_given_back_once(one, site.wars[0])
 
 
+@ON_BOTH_WHEN_LONG
 def test_nothing_is_given_back_while_one_server_is_up(site):
     with site.seed().server() as survivor:
         with site.server() as other:
@@ -124,6 +131,7 @@ def test_no_reader_waits_for_the_write_lock(site):
         assert [post.result().status for post in posts] == [302] * 6
 
 
+@ON_BOTH_WHEN_LONG
 def test_a_hanging_nationstates_holds_up_no_page_or_move(site):
     [war] = site.seed().wars
     with Silence() as api, ThreadPoolExecutor(8) as pool:
@@ -143,6 +151,7 @@ def test_a_hanging_nationstates_holds_up_no_page_or_move(site):
             assert sum("get a new one" in call.result() for call in calls) == 2
 
 
+@ON_BOTH_WHEN_LONG
 def test_a_hanging_mail_server_holds_up_no_discord_message(site):
     with Silence() as mail, Webhook() as hook:
         site.seed().settings["EMAIL_URL"] = f"smtp://{mail.address}"
@@ -156,6 +165,7 @@ def test_a_hanging_mail_server_holds_up_no_discord_message(site):
             assert "Could not send" not in server.output
 
 
+@ON_BOTH_WHEN_LONG
 def test_a_hanging_discord_holds_up_no_mail(site):
     with MailServer() as mail, Silence() as hook:
         site.seed(wars=2).settings["EMAIL_URL"] = mail.url

@@ -5,11 +5,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
+from board.models import Ruling
 from broadside.replay import replay
 from jimothy.models import Nation, StatBlockImport
 from jimothy.moving_in import rosters, stat_blocks
 from jimothy.rules.stat_block import StatBlock, fault, nearest_legal
-from tests.factories import fresh
+from tests.factories import answer, fresh, rule
 
 FULL = (6, 40, 2, True, False)
 
@@ -159,3 +160,11 @@ def test_an_officer_opens_a_war_already_under_way(officer, tusk_reach, grenadia_
     assert "Victory for Grenadia" in page
     nations = replay(page.follow("Record").response.json())["nations"]
     assert (nations["Tusk Reach"]["hp"], nations["Grenadia"]["hp"]) == (-6, 12)
+
+
+def test_an_import_that_the_governor_reopens_waits_for_the_governor(governor, officer, tusk_reach):
+    block = {"level": 2, "max_hp": 25, "modifier": 0, "association": False, "advanced": False}
+    answer(officer, tusk_reach.imports.create(**block), "refuse")
+    rule(governor, Ruling.objects.get(), "Overturn it")
+    queues = [each.get("/admin/").texts("#queue h2") for each in (officer, governor)]
+    assert queues == [[], ["Stat-block imports (1)"]]

@@ -34,6 +34,7 @@ class Copies:
     fields: tuple[str, ...]
     thread: str = ""  # the way to its thread. With none, rows anywhere on the site are searched
     then: Callable[[Any], object] | None = None  # brings up to date what follows from them
+    then_at_once: Callable[[list[int]], object] | None = None  # the same, for all their keys
     only: Mapping[str, object] = field(default_factory=dict)
     # Words that a moderator types may be common ones, so they go only from rows near their page.
     near: Callable[[Any, Collection[int]], Q] | None = None
@@ -95,6 +96,9 @@ def swap(
 
 
 def follow_up(changed: Changed) -> None:
+    for copies in _copies:
+        if copies.then_at_once and (keys := [pk for each, pk in changed if each is copies]):
+            copies.then_at_once(keys)
     for copies, pk in changed:
         if copies.then:
             copies.then(copies.model._base_manager.get(pk=pk))

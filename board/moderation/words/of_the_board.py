@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Model, Q
+from django.db.models import Model, OuterRef, Q, Subquery
 from django.forms import CharField
 from django.urls import reverse
 
@@ -128,8 +128,9 @@ def _notices_near(page: Any, threads: Collection[int]) -> Q:
     )
 
 
-def _redraw_slip(entry: Entry) -> None:
-    posting.mark_changed(entry.post)
+def _redraw_slips(entries: list[int]) -> None:
+    version = Thread.objects.filter(pk=OuterRef("thread")).values("version")
+    Post.objects.filter(entry__in=entries).update(version=Subquery(version))
 
 
 def _redraw_ruling(ruling: Ruling) -> None:
@@ -142,7 +143,7 @@ Copies(Thread, ("title",), "pk", then=search.index_title)
 Copies(Post, ("text",), "thread", then=posting.redraw)
 Copies(Revision, ("text",), "post__thread", then=posting.redraw_version)
 Copies(Match, ("summary", "opening", "state"), "pk")
-Copies(Entry, ("move", "outcome", "state"), "match", then=_redraw_slip)
+Copies(Entry, ("move", "outcome", "state"), "match", then_at_once=_redraw_slips)
 Copies(Seat, ("name",), "match")
 Copies(Order, ("summary", "move", "lines"), "seat__match")
 Copies(Ruling, ("summary", "reason", "notes", "reversal"), then=_redraw_ruling, near=_rulings_near)

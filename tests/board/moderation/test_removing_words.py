@@ -240,3 +240,11 @@ def test_a_report_names_its_page_and_an_appeal_shows_what_went(governor, officer
     rule(officer, nation, "Remove words", what=[f"nation.full_name:{nation.pk}"])
     tusk.get(nation).follow("Appeal").submit("Appeal", text="It was a joke.")
     assert "The Rude Duchy" in governor.get("/admin/").follow("Appeal by tusk")
+
+
+def test_removed_words_cannot_be_typed_back_in(officer, tusk):
+    nation = NationFactory(name="Tusk Reach", owner=tusk.user, full_name="The Rude Duchy")
+    rule(officer, nation, "Remove words", what=[f"nation.full_name:{nation.pk}"])
+    page = tusk.get(nation).follow("Edit")
+    assert "removed those very words" in page.submit("Save", full_name=" The Rude  Duchy").error
+    assert not page.submit("Save", full_name="The Mild Duchy").error
