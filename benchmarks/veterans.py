@@ -3,7 +3,7 @@
 from copy import copy
 
 from accounts.models import User
-from board.models import Entry, Forum, Match, Post, Seat
+from board.models import Entry, Forum, Match, Post, Seat, Thread
 from gank.models import Character, Combatant, Encounter, LedgerLine
 from gank.rules import moves
 from gank.rules.record import MOVE
@@ -68,4 +68,6 @@ def long_melee(length: int) -> Encounter:
     )
     turn = {"move": MOVE.dump(moves.Pass(by="brawler0")), "outcome": {}, "state": fight.state}
     Entry.objects.bulk_create(Entry(match=fight, number=p.number, post=p, **turn) for p in posts)
+    Thread.objects.filter(pk=fight.pk).update(post_count=numbers[-1])
+    Match.objects.filter(pk=fight.pk).update(entry_count=numbers[-1])
     return fight

@@ -44,6 +44,7 @@ urlpatterns = [
     path("threads/<int:pk>/follow/", reading.follow, name="follow"),
     path("threads/<int:pk>/read/", reading.read, name="read"),
     path("threads/<int:pk>/story/", history.story, name="story"),
+    path("threads/<int:pk>/announce/", announcements.announce, name="announce"),
     path("threads/<int:pk>/dismiss/", announcements.dismiss, name="dismiss"),
     path("threads/<int:pk>/steps/", history.step, name="steps"),
     path("threads/<int:pk>/record.json", history.record, name="record"),

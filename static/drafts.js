@@ -144,7 +144,8 @@
     const move = pickedMove();
     if (same(values, draft?.values ?? {}) && (!draft || same(move, draft.move))) return;
     const next = { key: here + newToken(), values, move, at: Date.now(), base: isHandedBack ? draft?.base : served() };
-    const isEmpty = isHandedBack ? !textOf(next).trim() : same(values, {});
+    const { voice, ...written } = values; // a voice with nothing to say is no draft
+    const isEmpty = isHandedBack ? !textOf(next).trim() : same(written, {});
     try {
       if (!isEmpty) save(next);
     } catch {

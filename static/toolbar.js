@@ -15,16 +15,28 @@
   };
 
   const wrap = ({ tag, eachLine }) => {
-    const { selectionStart: start, selectionEnd: end } = text;
-    const lead = `[${tag}]${eachLine ? `\n${eachLine}` : ""}`;
-    const inner = text.value.slice(start, end).replaceAll("\n", `\n${eachLine ?? ""}`);
-    write(`${lead}${inner}${eachLine ? "\n" : ""}[/${tag.split("=")[0]}]`);
-    text.setSelectionRange(start + lead.length, start + lead.length + inner.length);
+    const { selectionStart: start, selectionEnd: end, value } = text;
+    const chosen = value.slice(start, end);
+    const needsAddress = tag === "url" && !/^\S+\.\S+$/.test(chosen);
+    const lead = needsAddress ? "[url=https://]" : `[${tag}]${eachLine ? `\n${eachLine}` : ""}`;
+    const close = `${eachLine ? "\n" : ""}[/${tag.split("=")[0]}]`;
+    if (chosen && value.endsWith(lead, start) && value.startsWith(close, end)) {
+      text.setSelectionRange(start - lead.length, end + close.length); // a second tap undoes it
+      write(chosen);
+      return text.setSelectionRange(start - lead.length, end - lead.length);
+    }
+    const inner = chosen.replaceAll("\n", `\n${eachLine ?? ""}`) || (needsAddress ? "this link" : "");
+    write(lead + inner + close);
+    if (needsAddress) text.setSelectionRange(start + "[url=".length, start + lead.length - 1);
+    else text.setSelectionRange(start + lead.length, start + lead.length + inner.length);
   };
 
   const show = (id, isShown) => {
     document.getElementById(id).hidden = !isShown;
     field.querySelector(`[data-opens=${id}]`).ariaExpanded = isShown;
+    if (id !== "picture-tools" || isShown) return;
+    file.value = status.textContent = "";
+    file.setCustomValidity("");
   };
 
   field.addEventListener("click", (event) => {
@@ -34,6 +46,10 @@
     if (tool.tag) wrap(tool);
     else show(tool.opens, document.getElementById(tool.opens).hidden);
   });
+
+  const preview = document.getElementById("prose-preview");
+  preview.addEventListener("htmx:afterSettle", () => setTimeout(() => preview.scrollIntoView({ block: "nearest" })));
+  text.addEventListener("input", () => preview.querySelector(".previewed")?.classList.add("outdated"));
 
   // A word processor puts a picture of the words beside the words themselves.
   text.addEventListener("paste", ({ clipboardData }) => {
@@ -57,10 +73,14 @@
     if (!reply?.ok) return reply?.status === 403 ? REFUSED : OFFLINE;
     const { tag, error } = await reply.json();
     if (error) return error;
-    file.value = alt.value = "";
+    alt.value = "";
     show("picture-tools", false);
-    text.selectionStart = text.selectionEnd;
-    write(`${/(^|\n)$/.test(text.value.slice(0, text.selectionStart)) ? "" : "\n"}${tag}\n`);
+    // On a line of its own, after the one with the cursor. Someone who has typed on is not disturbed.
+    const at = `${text.value}\n`.indexOf("\n", text.selectionEnd);
+    const line = /(^|\n)$/.test(text.value.slice(0, at)) ? `${tag}\n` : `\n${tag}\n`;
+    text.setRangeText(line, at, at, document.activeElement === text ? "preserve" : "end");
+    text.dispatchEvent(new Event("input", { bubbles: true }));
+    text.focus();
     return "";
   };
 
@@ -77,10 +97,11 @@
 
   // A picture that has been chosen but not added would be lost without a word.
   text.form.addEventListener("submit", (event) => {
-    if (!file.files[0] || document.getElementById("picture-tools").hidden) return;
+    if (!file.files[0]) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    status.textContent = "Your picture is not in the text yet. Press Add it, or press Picture to go without.";
+    const advice = add.disabled ? "It is on its way." : "Press Add it, or press Picture to go without.";
+    status.textContent = `Your picture is not in the text yet. ${advice}`;
     add.focus();
   }, true);
 }

@@ -28,6 +28,8 @@ TOO_MANY_TAGS = f"A post has at most {MOST_TAGS // 2:,} pairs of tags. Split it 
 HTML_TAG = re.compile(r'<[^>"]*(?:"[^"]*"[^>"]*)*>')
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&nbsp;": "\xa0", "&amp;": "&"}
 IMAGE = {"src", "alt", "width", "height", "loading"}
+# A list runs the way of its words, and a keyboard can scroll a wide table.
+ALWAYS = {"ul": {"dir": "auto"}, "ol": {"dir": "auto"}, "table": {"tabindex": "0"}}
 INDENT = re.compile(r"(?<=\n) {2,}")
 
 
@@ -67,6 +69,7 @@ class Dialect:
         self._cleaner = nh3.Cleaner(
             tags=elements,
             attributes={"a": {"href"}, "img": IMAGE, "ol": {"type"}, "*": set()},
+            set_tag_attribute_values=ALWAYS,
             allowed_classes=CLASSES,
             url_schemes={"http", "https"},
             link_rel="nofollow ugc noopener",
@@ -108,7 +111,10 @@ class Dialect:
         """An option holds brackets only in simple pairs, so no text is read many times."""
         names = "|".join(map(re.escape, self.tags)) or "(?!)"
         option = r'"[^"\n]*+"|(?:[^\[\]\n]++|\[[^\[\]\n]*+])*+'
-        return re.compile(rf"(\[(/?)({names}) *+(?:=({option}))?])", re.IGNORECASE | re.ASCII)
+        return re.compile(
+            rf"(\[(/?)({names})(?: ++[a-z]++=[^\[\]\n]*+| *+(?:=({option}))?)])",
+            re.IGNORECASE | re.ASCII,
+        )
 
 
 def wrapped_in(element: str) -> Callable[[str, str], str]:

@@ -25,7 +25,7 @@ class Byline(NamedTuple):
     player: str
     player_id: int | None  # none once they have left
     role: str
-    out_of_character: bool
+    is_talk_in_a_fight: bool
 
 
 class Shown(NamedTuple):
@@ -68,10 +68,10 @@ def _of_its_seat(post: Post) -> Voice | None:
 def _byline_of(post: Post, voice: Voice | None) -> str:
     if (author := post.author) is None:
         return ""
-    is_aside = post.kind == Post.Kind.TALK and not voice and hasattr(post.thread, "match")
+    is_talk = post.kind == Post.Kind.TALK and hasattr(post.thread, "match")
     role = author.role if author.is_moderator and not voice else ""
     player_id = author.pk if author.is_active or not voice else None
-    return _rendered(Byline(voice, author.username, player_id, role, is_aside))
+    return _rendered(Byline(voice, author.username, player_id, role, is_talk))
 
 
 @lru_cache(maxsize=1024)

@@ -1,6 +1,7 @@
 """Threads that a moderator has put on the home page, until they expire or are dismissed."""
 
 from collections.abc import Collection
+from datetime import timedelta
 
 from accounts.models import User
 from board import access
@@ -24,10 +25,10 @@ def dismiss(*, player: User, thread: Thread) -> None:
     player.markers.update_or_create(thread=thread, defaults={"dismissed": True})
 
 
-def end(*, moderator: User, thread: Thread) -> None:
-    if not (
-        moderator.is_moderator
-        and (moderator == thread.author or not thread.author.outranks(moderator))
-    ):
-        raise NotAllowed("An officer ends an officer's announcement, and the governor anyone's.")
-    Thread.objects.filter(pk=thread.pk).update(announced_until=None)
+def announce(*, moderator: User, thread: Thread, days: int) -> None:
+    """No days ends it."""
+    if not moderator.is_moderator or thread.author.outranks(moderator):
+        raise NotAllowed("That is for a moderator, and the governor's threads are the governor's.")
+    access.check_may_write(moderator, days)
+    until = now() + timedelta(days=days) if days else None
+    Thread.objects.filter(pk=thread.pk).update(announced_until=until)

@@ -17,6 +17,16 @@ class VoiceField(forms.ChoiceField):
         self.is_needed = len(choices) > 1
 
 
+class AnnouncedForField(forms.TypedChoiceField):
+    def __init__(self) -> None:
+        label = "Announce it on the home page"
+        super().__init__(label=label, choices=ANNOUNCED_FOR, coerce=int, required=False)
+
+
+class AnnouncementForm(forms.Form):
+    days = AnnouncedForField()
+
+
 class ThreadForm(forms.Form):
     title = LineField(max_length=120)
     text = ProseField(label="First post")
@@ -26,12 +36,7 @@ class ThreadForm(forms.Form):
         if player and (voice := VoiceField(player)).is_needed:
             self.fields["voice"] = voice
         if player and player.is_moderator:
-            self.fields["announce_for"] = forms.TypedChoiceField(
-                label="Announce it on the home page",
-                choices=ANNOUNCED_FOR,
-                coerce=int,
-                required=False,
-            )
+            self.fields["announce_for"] = AnnouncedForField()
 
 
 class PostForm(forms.Form):

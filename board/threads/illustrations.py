@@ -49,7 +49,9 @@ def add(*, player: User, picture: bytes, alt: str) -> Illustration:
 
 def used_by(player: User) -> tuple[int, float]:
     """How many pictures, and how many megabytes."""
-    totals = player.illustrations.aggregate(count=Count("pk"), bytes=Sum("size", default=0))
+    totals = player.illustrations.exclude(large=b"").aggregate(
+        count=Count("pk"), bytes=Sum("size", default=0)
+    )
     return totals["count"], totals["bytes"] / 2**20
 
 

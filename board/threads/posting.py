@@ -1,12 +1,11 @@
 """Starting threads and posting in them."""
 
 from collections.abc import Iterable
-from datetime import timedelta
 from itertools import groupby
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Model, QuerySet
 
 from accounts.models import User, player_called
 from board import access, markup
@@ -17,7 +16,7 @@ from board.notices.mentions import named_in
 from board.notices.notifying import notify
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal
-from board.threads import illustrations, quotations, search, voices
+from board.threads import announcements, illustrations, quotations, search, voices
 from board.time import now
 
 MOST_EDITS = 50
@@ -31,10 +30,9 @@ def start_thread(
     *, player: User, forum: Forum, title: str, text: str, voice: str = "", announce_for: int = 0
 ) -> Post:
     """`announce_for` is the days for which a moderator puts it on the home page."""
-    if announce_for and not player.is_moderator:
-        raise NotAllowed("Only an officer or the governor makes an announcement.")
-    until = now() + timedelta(days=announce_for) if announce_for else None
-    thread = Thread.objects.create(forum=forum, title=title, author=player, announced_until=until)
+    thread = Thread.objects.create(forum=forum, title=title, author=player)
+    if announce_for:
+        announcements.announce(moderator=player, thread=thread, days=announce_for)
     return reply(player=player, thread_id=thread.pk, text=text, voice=voice)
 
 
@@ -79,6 +77,11 @@ def raise_edition(threads: QuerySet[Thread]) -> None:
     It waits for the commit, since a thread is locked before a sheet and never after.
     """
     transaction.on_commit(lambda: threads.update(edition=F("edition") + 1))
+
+
+def redraw_voice(sheet: Model) -> None:
+    """Its name or its face has changed."""
+    raise_edition(Thread.objects.filter(voices.threads_with(sheet)))
 
 
 def show_picture(seats: QuerySet[Seat], picture_id: int | None) -> None:

@@ -11,7 +11,7 @@ from django.db.models.expressions import RawSQL
 
 from accounts.models import player_called
 from board import access
-from board.models import Forum, Post, Thread
+from board.models import Forum, Post, Seat, Thread
 from board.threads import terms, voices
 
 MOST_WORDS = 10
@@ -109,9 +109,12 @@ def find(
 def _called(name: str) -> tuple[set[int], Q]:
     """The players behind a player's, a nation's or a character's name, and the posts under it."""
     players, theirs = set(), Q(pk__in=[])
-    if player := player_called(name):
+    if player := player_called(name.removeprefix("@")):
         players, theirs = {player.pk}, Q(author=player)
     for sheet in voices.called(name):
         players |= {sheet.owner_id, *sheet.seats.values_list("player", flat=True)}
         theirs |= Q(voice=voices.key_of(sheet)) | Q(seat__in=sheet.seats.values("pk"))
+    if not players:  # a creature, or a name since changed
+        players = set(Seat.objects.filter(name__iexact=name).values_list("player", flat=True))
+        theirs = Q(seat__name__iexact=name)
     return players, theirs

@@ -68,6 +68,7 @@ def rebuild(
         if character.build_is_final:
             raise Refusal("A build is final after its first lasting encounter or earned point.")
         _name(character, name)
+        posting.redraw_voice(character)
         undone = LedgerLine(
             reason="The build was taken apart",
             of_the_build=True,
@@ -93,6 +94,7 @@ def edit(
         if portrait or _new_words(character, info):
             access.check_may_write(player)
         _name(character, name)
+        posting.redraw_voice(character)
         for field, value in info.items():
             setattr(character, field, value)
         if portrait is not None:
@@ -103,6 +105,7 @@ def set_portrait(character: Character, data: bytes) -> None:
     """The caller holds the lock, and saves."""
     character.picture = Picture.replacing(character.picture_id, data)
     posting.show_picture(Seat.objects.filter(combatant__character=character), character.picture_id)
+    posting.redraw_voice(character)
 
 
 def _new_words(character: Character, info: dict[str, str]) -> bool:

@@ -15,7 +15,7 @@ from board import access, markup
 from board.fights import lifecycle, log, sheets, standing_orders
 from board.models import Match, Picture, Prompt, Removal, Seat, Thread
 from board.referee import Refusal
-from board.threads import posting
+from board.threads import posting, voices
 from jimothy.models import Nation, Region, War
 from jimothy.models.nations import NEW, PRACTICE_SLUG
 from jimothy.nationstates import client, names
@@ -123,7 +123,8 @@ def straw_kingdom(region: Region) -> Nation:
 
 def link_seats(nation: Nation, url: str) -> None:
     seats = Seat.objects.filter(belligerent__nation=nation)
-    posting.raise_edition(Thread.objects.filter(pk__in=list(seats.values_list("match", flat=True))))
+    threads = Thread.objects.filter(voices.threads_with(nation)).values_list("pk", flat=True)
+    posting.raise_edition(Thread.objects.filter(pk__in=list(threads)))
     seats.update(sheet_url=url)
 
 
@@ -145,6 +146,7 @@ def set_flag(nation: Nation, field: str, data: bytes) -> None:
     """The caller holds the nation's lock, and saves it."""
     setattr(nation, field, Picture.replacing(getattr(nation, f"{field}_id"), data))
     posting.show_picture(Seat.objects.filter(belligerent__nation=nation), nation.picture_id)
+    posting.redraw_voice(nation)
 
 
 def transfer(nation: Nation, to: User, reason: str) -> None:

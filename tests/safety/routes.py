@@ -51,6 +51,7 @@ ROUTES = {
     "/unsubscribe/{unsubscribe}/": (ALL, ALL, {}),
     "/pictures/": (MEMBERS, MEMBERS, {"alt": "A dot", "picture-chosen": "{dot}"}),
     "/pictures/{art}/delete/": (NOBODY, OWNER, {}),
+    "/threads/{war}/announce/": ({"officer"}, {"officer"}, {"days": "7"}),
     "/threads/{war}/dismiss/": (NOBODY, MEMBERS, {}),
     "/jimothy/regions/jimothy/welcome/": ({"officer"}, {"officer"}, TEXT),
     "/forums/talk/new/": (MEMBERS, MEMBERS, {"title": "New"} | TEXT),

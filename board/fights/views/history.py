@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import chain
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -75,17 +76,18 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def story(request: HttpRequest, pk: int) -> HttpResponse:
-    """The whole fight on one page, less its table talk, its bookkeeping and what was undone."""
+    """The whole fight on one page, less table talk, bystanders, bookkeeping and what was undone."""
     match = access.get_or_404(request.user, Match, pk=pk, opening__isnull=False)
 
     def told() -> str:
         posts = match.thread.posts.for_display().filter(undone=False)
-        posts = posts.exclude(kind=Post.Kind.RULING).exclude(kind=Post.Kind.TALK, voice="")
+        is_aside = Q(voice="") | ~Q(author__in=match.seats.values("player"))
+        posts = posts.exclude(kind=Post.Kind.RULING).exclude(is_aside, kind=Post.Kind.TALK)
         return render_to_string("board/_story.html", {"posts": filter(_is_story, posts)})
 
     context = {
         "match": match,
-        "seats": match.seats.filter(accepted=True),
+        "seats": match.seats.filter(accepted=True).select_related("player"),
         "face": games.of(match).face,
     }
     return render(

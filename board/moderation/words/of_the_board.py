@@ -93,7 +93,7 @@ class InAPost(Image):
         return " ".join(b64encode(each).decode() for each in (row.large, row.small) if each)
 
     def show(self, row: Illustration) -> str:
-        return f"a picture, at {row.url}" if row.large else ""
+        return f"a picture, “{row.alt}”, at {row.url}" if row.large else ""
 
     def write(self, row: Illustration, text: str) -> None:
         row.large, row.small = map(b64decode, text.split() or ("", ""))

@@ -1,5 +1,7 @@
 """Adding pictures, looking after one's own, and serving them."""
 
+from csp.constants import UNSAFE_INLINE
+from csp.decorators import csp_update
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -72,6 +74,7 @@ def delete(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @require_safe
+@csp_update({"style-src": [UNSAFE_INLINE]})  # for the browser's own viewer, which zooms
 def show(request: HttpRequest, key: str, size: str) -> HttpResponse:
     """A browser draws the body of a 404 too, so a post shows why its picture is missing."""
     if not (data := Illustration.objects.filter(key=key).values_list(size, flat=True).first()):

@@ -1,5 +1,6 @@
 """How a fight reads."""
 
+from board.threads.voices import key_of
 from tests.factories import rule
 
 
@@ -50,3 +51,11 @@ def test_a_region_shows_its_welcome_news_and_flags(war, tusk, officer, outsider,
 def test_a_sheet_folds_its_making_away(brine, visitor):
     page = visitor.get(brine)
     assert len(page.select("#build:not([open]) li")) == brine.ledger.count() > 1
+
+
+def test_only_those_in_a_fight_write_its_story(war, tusk, tusk_reach, outsider, saltmarch):
+    tusk.play(war, "Attack", defense_forces="30000")
+    for player, nation in ((outsider, saltmarch), (tusk, tusk_reach)):
+        page = player.get(war).submit("Post with", text=f"{nation} feasts.", voice=key_of(nation))
+    assert page.texts(".post header")[-1] == "Tusk Reach played by tusk No move"
+    assert page.follow("Read it as a story").texts(".prose") == ["Tusk Reach feasts."]

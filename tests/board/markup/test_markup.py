@@ -12,8 +12,8 @@ SHIP = "https://example.org/Ship_(hull)"
 SPOILER = "<details><summary>Spoiler</summary>"
 FEN = f'<a href="/jimothy/nations/fen/" {REL}>'
 CENTRED = '<div class="align-centre">a</div>'
-LISTS = '<ol type="a"><li>x</li><li>y<ul><li>z</li></ul></li></ol>w'
-TABLE = "<table><tr><td>a</td><td>b</td></tr><tr><th>c</th></tr></table>"
+LISTS = '<ol type="a" dir="auto"><li>x</li><li>y<ul dir="auto"><li>z</li></ul></li></ol>w'
+TABLE = '<table tabindex="0"><tr><td>a</td><td>b</td></tr><tr><th>c</th></tr></table>'
 
 
 @pytest.mark.parametrize(
@@ -58,8 +58,10 @@ TABLE = "<table><tr><td>a</td><td>b</td></tr><tr><th>c</th></tr></table>"
         ("[spoiler=[b]Spoiler[/b]]a", f"{SPOILER}a</details>"),
         ("[img]not there\n[b]a", "not there<br><strong>a</strong>"),
         ("[td]a[/td][floatright]b", "<div>a</div><div>b</div>"),
-        ("[table]a[/table]", "<table><tr><td>a</td></tr></table>"),
+        ("[table]a[/table]", '<table tabindex="0"><tr><td>a</td></tr></table>'),
         ("[nation=noflag][b]Fen[/b][/nation]", f"{FEN}<strong>Fen</strong></a>"),
+        ('[quote="Bo";p="1"]a', "<blockquote><cite>Quoting Bo</cite>a</blockquote>"),
+        ("[img width=9]a.test/b[/img]", f'<a href="https://a.test/b" {REL}>(picture)</a>'),
         ("[url]" * 20 + "/w", f'<a href="/w" {REL}>/w</a>'),
         (f"{SHIP}, then", f'<a href="{SHIP}" {REL}>{SHIP}</a>, then'),
         ("(www.example.net)", f'(<a href="https://www.example.net" {REL}>www.example.net</a>)'),
@@ -114,7 +116,19 @@ PIECES = [
     *("javascript:", "https://a.test/", "<script>", " onclick=", ' class="slip"', "</div>", "red]"),
     "[img]/pictures/0123456789abcdef-9x9.webp",
 ]
-ATTRIBUTES = {"href", "rel", "class", "type", "src", "alt", "width", "height", "loading"}
+ATTRIBUTES = {
+    "href",
+    "rel",
+    "class",
+    "type",
+    "src",
+    "alt",
+    "width",
+    "height",
+    "loading",
+    "dir",
+    "tabindex",
+}
 
 
 @settings(max_examples=1000)

@@ -67,7 +67,11 @@ def test_only_moderators_make_and_end_announcements(officer, governor, tusk):
     assert announced(tusk) == []
 
     announce(governor)
-    end = governor.get("/").select(".announcement form")[0].action
-    assert [each.post(end, {"for_everyone": 1}).status for each in (tusk, officer)] == [403, 403]
-    governor.get("/").submit("End it for everyone")
+    page = governor.get("/").follow("End or extend it")
+    assert tusk.post(page.url, {"days": 0}).status == 403
+    assert "the governor's" in officer.post(page.url, {"days": 0}).error
+    page.submit("Save")
     assert announced(tusk) == []
+
+    governor.get("/forums/talk/").follow("Regatta").follow("Announce").submit("Save")
+    assert announced(tusk) == ["Regatta"]

@@ -63,3 +63,10 @@ def test_every_name_has_its_own_face():
     names = [f"Name {number}" for number in range(200)]
     for draw in faces.KINDS.values():
         assert len({draw(faces.seed_of(name)) for name in names}) >= 195
+
+
+def test_a_new_name_shows_at_once(thread, tusk, brine, django_capture_on_commit_callbacks):
+    say(tusk, thread, "Ahoy.", brine)
+    with django_capture_on_commit_callbacks(execute=True):
+        tusk.get(brine).follow("Edit info").submit("Save", name="Old Brine")
+    assert tusk.get(thread).texts(".who b") == ["Old Brine"]
