@@ -11,6 +11,8 @@ import django
 
 django.setup()
 
+from itertools import product
+
 from hypothesis import HealthCheck, given, settings, target
 from hypothesis import strategies as st
 
@@ -21,6 +23,7 @@ from board.referee import Refusal
 from board.threads import quotations, terms
 
 KEPT = 4  # of the slowest, and of the largest
+SHARES = (1, 0.8, 0.65, 0.49, 0.3)
 PIECES = [
     *(form % name for name in markup.POST.tags for form in ("[%s]", "[/%s]", "[%s=")),
     *("[color=#1a2]", "[size=150]", "[nation=a]", "[url=a.b]", "[quote=a]", "[list=1]"),
@@ -44,14 +47,18 @@ runs = st.lists(st.sampled_from(PIECES), max_size=8).map("".join)
 costs: dict[str, tuple[float, int]] = {}
 
 
-def filled(start: str, unit: str, rest: str = "a ") -> str:
-    """As many of `unit` as the limit on tags allows."""
-    times = (MOST_TAGS - _tags_in(start)) // _tags_in(unit) if _tags_in(unit) else LONGEST_POST
-    return (start + unit * times + rest * LONGEST_POST)[: LONGEST_POST - 8]
+def filled(start: str, unit: str, rest: str = "a ", share: float = 1) -> str:
+    """That share of as many of `unit` as the limits could allow, and then `rest`."""
+    times = (
+        (MOST_TAGS - _tags_in(start)) // _tags_in(unit)
+        if _tags_in(unit)
+        else LONGEST_POST // len(unit)
+    )
+    return (start + unit * int(times * share) + rest * LONGEST_POST)[: LONGEST_POST - 8]
 
 
 def _tags_in(text: str) -> int:
-    tags = list(markup.POST.tokens(text))[1:]
+    tags = markup.POST.tokens(text)[1:]
     return max(len(tags), 2 * sum(not tag.is_end for tag in tags))
 
 
@@ -70,14 +77,14 @@ def weigh(text: str) -> float:
 
 
 @settings(max_examples=1500, database=None, deadline=None, suppress_health_check=list(HealthCheck))
-@given(runs, runs.filter(bool), runs.filter(bool))
-def search(start: str, unit: str, rest: str) -> None:
-    target(weigh(filled(start, unit, rest)))
+@given(runs, runs.filter(bool), runs.filter(bool), st.sampled_from(SHARES))
+def search(start: str, unit: str, rest: str, share: float) -> None:
+    target(weigh(filled(start, unit, rest, share)))
 
 
 if __name__ == "__main__":
-    for known in KNOWN:
-        weigh(filled(*known))
+    for (start, unit), share in product(KNOWN, SHARES):
+        weigh(filled(start, unit, share=share))
     search()
     for suspect in sorted(costs, key=lambda text: costs[text][0])[-50:]:
         weigh(suspect)  # again, since the first time may have been noise

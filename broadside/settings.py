@@ -112,6 +112,7 @@ TEMPLATES = [
                 "board.context_processors.site",
             ],
             "builtins": [
+                "board.templatetags.addresses",
                 "board.templatetags.board",
                 "board.templatetags.composer",
                 "board.templatetags.posts",

@@ -7,6 +7,7 @@ whom and tells open pages, so that no caller can forget to.
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from copy import deepcopy
 from dataclasses import asdict
 from typing import cast
 
@@ -26,6 +27,7 @@ from board.threads import posting
 from board.time import now
 
 REMINDER_POINT = 0.8
+SHARED = [each.name for each in Match._meta.concrete_fields if not each.primary_key]
 _changing: ContextVar[tuple[Match, ...]] = ContextVar("changing", default=())
 
 
@@ -82,7 +84,7 @@ def playing(model: type[M], submission: Submission) -> Iterator[M]:
 @contextmanager
 def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
     """`mover` is looking at the fight, and so gets no notice of what it now asks of them."""
-    deadline, version = match.deadline, match.thread.version
+    deadline, version, terms = match.deadline, match.thread.version, _terms(match)
     token = _changing.set((*_changing.get(), match))
     try:
         yield
@@ -96,10 +98,16 @@ def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
     owed: Mapping[int, str] = {}
     if match.status != Match.Status.CALLED_OFF:
         match.summary, owed = games.of(match).progress(match)
-    match.save()
+    match.save(update_fields=SHARED if _terms(match) == terms else None)
     prompts.update(match, {} if match.referee_to_move else owed, mover)
     if match.deadline != deadline and match.thread.version == version:  # no post has said so
         posting.raise_version(match.thread)
+
+
+def _terms(match: Match) -> list[object]:
+    """What a game's own table holds. A move seldom changes it, and then it is not written."""
+    own = (each for each in match._meta.concrete_fields if each.model is not Match)
+    return [deepcopy(getattr(match, each.attname)) for each in own]
 
 
 def is_changing(match: Match) -> bool:

@@ -5,12 +5,11 @@ The libraries for this go a character at a time, and some input costs them its s
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from html import escape
 from itertools import takewhile
-from typing import NamedTuple
 
 import nh3
 
@@ -22,7 +21,7 @@ LONGEST_POST = 20_000
 DEEPEST_NESTING = 20
 MOST_TAGS = 2_000
 LOOKS_PILE_UP_AT = 10  # tags deep
-LARGEST_HTML = 7 * LONGEST_POST  # bytes
+LONGEST_HTML = 3 * LONGEST_POST
 TOO_MANY_TAGS = f"A post has at most {MOST_TAGS // 2:,} pairs of tags. Split it in two."
 
 HTML_TAG = re.compile(r'<[^>"]*(?:"[^"]*"[^>"]*)*>')
@@ -50,7 +49,8 @@ class Tag:
         return self.is_block and not self.is_look
 
 
-class Token(NamedTuple):
+@dataclass(slots=True)
+class Token:
     """A tag, and the text up to the next one."""
 
     raw: str
@@ -92,19 +92,20 @@ class Dialect:
     def render(self, text: str) -> str:
         if len(text) > LONGEST_POST:
             raise Refusal(f"A post is at most {LONGEST_POST:,} characters; this has {len(text):,}.")
-        html = _Writer(self.tags).write(list(self.tokens(_with_indents(self._prepare(text)))))
-        if len((html := self._cleaner.clean(html)).encode()) > LARGEST_HTML:
+        html = _Writer(self.tags).write(self.tokens(_with_indents(self._prepare(text))))
+        if len(html) > LONGEST_HTML:
             raise Refusal(
                 "This has more links and formatting than one post holds. Split it in two."
             )
-        return html
+        return self._cleaner.clean(html)
 
-    def tokens(self, text: str) -> Iterator[Token]:
+    def tokens(self, text: str) -> list[Token]:
         """The first has no tag."""
         first, *rest = self._pattern.split(text)
-        yield Token("", "", False, "", first)
-        for raw, slash, name, option, after in zip(*[iter(rest)] * 5, strict=True):
-            yield Token(raw, name.lower(), bool(slash), (option or "").strip('" '), after)
+        return [Token("", "", False, "", first)] + [
+            Token(raw, name.lower(), bool(slash), option.strip('" ') if option else "", after)
+            for raw, slash, name, option, after in zip(*[iter(rest)] * 5, strict=True)
+        ]
 
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
@@ -203,6 +204,7 @@ class _Writer:
         if any(
             each.name == name for each in takewhile(lambda it: it.tag.is_look, self.stack[::-1])
         ):
+            self._spend(2)
             self._end(name)
 
     def _add_text(self, text: str, following: Token | None) -> None:
@@ -218,6 +220,7 @@ class _Writer:
     def _end(self, name: str) -> None:
         """Emphasis that crosses it goes on after it. No look cuts a spoiler or a table short."""
         if not self.depths[name]:
+            self._spend(1)  # it counts as a pair, as one that is never ended does
             return
         at = len(self.stack) - 1
         while self.stack[at].name != name or self.stack[at].is_ended:

@@ -19,7 +19,7 @@ def for_message_board(text: str) -> str:
     """Keeps the tags that a regional message board allows, and closes any left open."""
     parts: list[str] = []
     open_tags: list[str] = []
-    address, tokens = "", list(POST.tokens(text))
+    address, tokens = "", POST.tokens(text)
     for token, following in zip(tokens, [*tokens[1:], tokens[0]], strict=True):
         name, option = KEPT.get(token.name), without_brackets(token.option)
         if token.name == "url":

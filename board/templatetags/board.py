@@ -1,5 +1,4 @@
 import secrets
-from collections.abc import Iterable
 from datetime import datetime
 
 from django import template
@@ -19,6 +18,8 @@ from board.referee import counted, figure, signed
 from board.time import now
 from board.web import once, pictures
 from board.web.fields import ProseField
+
+_PROSE = ProseField()
 
 register = template.Library()
 register.filter(figure)
@@ -46,12 +47,11 @@ def csrf_token(context: template.Context) -> str:
 @register.filter
 def when(moment: datetime) -> str:
     """The time with its zone, and how far off it is. site.js keeps both right for the reader."""
-    local = timezone.localtime(moment)
-    return format_html(
-        '<time datetime="{}"><span>{}</span> <small>({})</small></time>',
-        moment.isoformat(timespec="seconds"),
-        f"{local.day} {local:%b %Y, %H:%M %Z}",
-        _distance((moment - now()).total_seconds()),
+    local, exactly = timezone.localtime(moment), moment.isoformat(timespec="seconds")
+    return mark_safe(
+        f'<time datetime="{exactly}">'
+        f"<span>{local.day} {local:%b %Y, %H:%M %Z}</span> "
+        f"<small>({_distance((moment - now()).total_seconds())})</small></time>"
     )
 
 
@@ -81,12 +81,17 @@ def shared(post: Post) -> str:
 @register.filter
 def bbcode(text: str) -> str:
     """For previews only: what is saved is rendered once, when it is saved."""
-    return mark_safe(markup.render(ProseField().to_python(text)))
+    return mark_safe(markup.render(_PROSE.to_python(text)))
 
 
-@register.filter
-def page_links(page: "Page[object]") -> Iterable[int | str]:
-    return page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
+@register.simple_tag
+def page_links(page: "Page[object]", key: str, filters: str) -> list[tuple[str, str, bool]]:
+    """Each page's number, its address, and whether it is this one. A gap has no address."""
+    query = f"?{filters}&{key}=" if filters else f"?{key}="
+    numbers = page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
+    return [
+        (str(n), f"{query}{n}" if isinstance(n, int) else "", n == page.number) for n in numbers
+    ]
 
 
 @register.filter

@@ -16,6 +16,8 @@ from board.threads import search, voices
 from board.threads.voices import Voice
 from board.web import faces
 
+USUAL_SLIP = {"lead": "", "share": ""}  # a template is slow to find that a key is missing
+
 register = template.Library()
 register.filter(search.excerpt)
 
@@ -45,7 +47,9 @@ def shown(posts: Iterable[Post]) -> Iterator[Shown]:
         states = {"undone": post.undone, "voiced": voice, "bookkeeping": post.is_bookkeeping}
         classes = " ".join([post.kind, *(name for name, holds in states.items() if holds)])
         page = _post_page().format(post.pk)
-        yield Shown(post, classes, _byline_of(post, voice), entry and entry.outcome, page)
+        yield Shown(
+            post, classes, _byline_of(post, voice), entry and USUAL_SLIP | entry.outcome, page
+        )
 
 
 @register.filter

@@ -60,7 +60,9 @@ def cached_posts(thread: Thread, page: int) -> str:
         )
         for post in posts:
             post.thread = thread
-        pieces = template.render({"posts": posts}).split(END_OF_A_POST)
+        pieces = template.render(
+            {"posts": posts, "alone": False, "unfolded": False, "stamp": ""}
+        ).split(END_OF_A_POST)
         return {post.number: it + END_OF_A_POST for post, it in zip(posts, pieces, strict=False)}
 
     return _up_to_date(thread, f"page {page}", changed)

@@ -53,7 +53,6 @@ MARKS = (
 )
 
 
-@lru_cache(maxsize=1024)
 def address(kind: str, name: str) -> str:
     """It does not spell the name, which a moderator may one day remove."""
     return reverse("face", args=[kind, seed_of(name)])
@@ -100,6 +99,7 @@ def _svg(width: int, *shapes: str) -> str:
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{"".join(shapes)}</svg>'
 
 
+@lru_cache(maxsize=1024)
 def of(kind: str, name: str, picture_id: int | None) -> str:
     """The address of its own picture, or else of the one that is drawn for it."""
     return reverse("picture", args=[picture_id]) if picture_id else address(kind, name)

@@ -17,7 +17,7 @@ from board.web import pictures
 
 # Feeds and some databases cannot carry these, and nobody types them on purpose.
 CONTROLS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-LINE_END = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")  # with a word processor's own
+LINE_END = re.compile("[\r\x0b\x0c\x85\u2028\u2029]")  # with a word processor's own
 FIRST_INDENT = re.compile(r"(?:\A|\n)([ \t]{2,}|\t)\Z")
 
 
@@ -69,7 +69,9 @@ class LinesField(Publishable, forms.CharField):
     widget = forms.Textarea(attrs={"rows": 3})
 
     def to_python(self, value: Any) -> str:
-        return CONTROLS.sub("", LINE_END.sub("\n", super().to_python(value) or ""))
+        return CONTROLS.sub(
+            "", LINE_END.sub("\n", (super().to_python(value) or "").replace("\r\n", "\n"))
+        )
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         return {"data-draft": True}  # no `maxlength`: with it, a long paste is cut without a word
