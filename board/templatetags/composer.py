@@ -37,5 +37,5 @@ def _looks(bound: BoundField) -> tuple[object, ...]:
     """All that its HTML depends on."""
     field = bound.field
     options = [(str(value), str(label)) for value, label in getattr(field, "choices", ())]
-    wording = bound.html_name, bound.label, bound.help_text, field.template_name
+    wording = bound.html_name, bound.label, bound.help_text, bound.template_name
     return wording, type(field.widget), field.widget.attrs, field.disabled, bound.value(), options

@@ -74,7 +74,7 @@ def delete(request: HttpRequest, key: str) -> HttpResponse:
 
 
 @require_safe
-@csp_update({"style-src": [UNSAFE_INLINE]})  # for the browser's own viewer, which zooms
+@csp_update({"style-src": [UNSAFE_INLINE]})  # type: ignore[arg-type]  # for a browser's viewer
 def show(request: HttpRequest, key: str, size: str) -> HttpResponse:
     """A browser draws the body of a 404 too, so a post shows why its picture is missing."""
     if not (data := Illustration.objects.filter(key=key).values_list(size, flat=True).first()):
