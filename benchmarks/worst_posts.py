@@ -17,7 +17,8 @@ from hypothesis import HealthCheck, given, settings, target
 from hypothesis import strategies as st
 
 from board import markup
-from board.markup.dialect import LONGEST_POST, MOST_TAGS
+from board.markup.dialect import LONGEST_POST
+from board.markup.writer import MOST_TAGS
 from board.notices.mentions import mentioned_in
 from board.referee import Refusal
 from board.threads import quotations, terms

@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
 from django.db import InternalError, OperationalError, connection
@@ -20,7 +20,9 @@ T = TypeVar("T")
 @contextmanager
 def unless_busy() -> Iterator[None]:
     """For a write that a reader can do without. It is dropped if it would wait, or fails."""
-    with suppress(*CANNOT_WRITE), without_waiting():
+    with suppress(*CANNOT_WRITE), ExitStack() as stack:
+        with suppress(*CANNOT_WRITE):  # with no database at all, the write fails in its turn
+            stack.enter_context(without_waiting())
         yield
 
 

@@ -279,9 +279,10 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
     },
     "board.markup": {"DISPATCH": "board.markup:POST"},
     "board.markup.dialect": {
+        "DEEPEST_NESTING": "board.markup.writer:DEEPEST_NESTING",
         "with_quoted_options": lambda text: re.sub(
             r"""(?i)\[(quote|spoiler|url)=(?!')([^\[\]"\n]*)]""", r'[\1="\2"]', text
-        )
+        ),
     },
     "board.markup.dispatches": {"*": "board.markup.tags", "DISPATCH": "board.markup:POST"},
     "board.markup.posts": {

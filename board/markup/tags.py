@@ -5,7 +5,8 @@ from functools import partial
 from html import escape
 
 from board.markup import illustrations, links, looks
-from board.markup.dialect import Dialect, Tag, plain, wrapped_in
+from board.markup.dialect import Dialect, plain
+from board.markup.writer import Tag, wrapped_in
 
 INLINE = {"b": "strong", "i": "em", "u": "u", "s": "s", "strike": "s", "sub": "sub", "sup": "sup"}
 BLOCKS = {"pre": "pre", "box": "aside", "sidebar": "aside"}

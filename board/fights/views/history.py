@@ -98,5 +98,5 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
 def _is_story(post: Post) -> bool:
     """A move of the referee's counts if it is more than a change of deadline."""
     entry = getattr(post, "entry", None)
-    is_outcome = bool(entry and entry.move and entry.move["type"] != "clock")
+    is_outcome = bool(entry and entry.move and entry.move.get("type") != "clock")
     return is_outcome or bool(post.html and not post.hidden)

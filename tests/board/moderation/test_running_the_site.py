@@ -37,7 +37,7 @@ def test_a_refusal_has_a_reason_where_it_was_asked_and_can_be_appealed(tusk, off
         assert (reason in page, reason in Surfer().get("/rulings/")) == (True, True)
     page.follow("Appeal").submit("Appeal", text="It is.")
     rule(governor, Case.objects.get(), "Overturn")
-    assert "Stat-block imports (1)" in officer.get("/admin/")
+    assert "Stat-block imports (1)" in governor.get("/admin/")
 
 
 def test_an_officer_does_not_decide_their_own_requests(officer):

@@ -142,7 +142,7 @@ def test_search_finds_a_spoiler_but_does_not_print_it(thread, tusk, visitor):
     text = "Who? [spoiler]A [spoiler]tall[/spoiler] butler.[/spoiler] Or? [spoiler]No.[/spoiler]"
     tusk.get(thread).submit("Post", text=text)
     [result] = visitor.get("/search/?q=butler").texts("#results li")
-    assert result.endswith("Who? (spoiler) Or? (spoiler)")
+    assert result.endswith("Who? (spoiler) Or? (spoiler) The match is in a spoiler.")
 
 
 def test_quoting_a_mention_tells_nobody_again(thread, tusk, grenadia, outsider):
