@@ -17,6 +17,7 @@ from benchmarks.prose import prose
 from benchmarks.sites import CHECKOUT, CSRF, Site, run
 
 AT_ONCE = 4
+NUMBERS = count()
 
 
 def worst_post(site: Site) -> tuple[float, float]:
@@ -37,7 +38,7 @@ def _send(site: Site, path: str, text: str) -> bytes:
 
 
 def _sending(site: Site, path: str, text: str) -> pages.Trial:
-    for number in count():  # each is new, so none has been rendered before
+    for number in NUMBERS:  # each is new, so none has been rendered before
         yield pages.timed(_send, site, path, f"{text} {number}")
 
 

@@ -38,7 +38,7 @@ class Reader:
         body = urlencode(form | {"csrfmiddlewaretoken": CSRF})
         self.connection.request("POST", path, body, self.headers)
         reply = self.connection.getresponse()
-        assert reply.status in (200, 302), (path, reply.status)
+        assert reply.status in (200, 302), (path, reply.status, body[:200])
         return gzip.decompress(reply.read()) if reply.headers["Content-Encoding"] else reply.read()
 
     def post(self, path: str, form: dict[str, str]) -> str:

@@ -66,7 +66,7 @@ def _tags_in(text: str) -> int:
 def weigh(text: str) -> float:
     began = time.process_time()
     try:
-        html = markup.POST.render(text)
+        html = markup.POST.render(f"{text} 1000000")  # the benchmark numbers each one
     except Refusal:
         return 0
     terms.terms(terms.of_html(html))
