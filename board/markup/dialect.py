@@ -15,7 +15,7 @@ from board.markup.writer import Tag, Token, Writer, wrapped_in
 from board.referee import Refusal
 
 LONGEST_POST = 20_000
-LONGEST_HTML = 3 * LONGEST_POST
+LONGEST_HTML = 50_000  # what the longest post makes with one letter to a line
 
 HTML_TAG = re.compile(r'<[^>"]*(?:"[^"]*"[^>"]*)*>')
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&nbsp;": "\xa0", "&amp;": "&"}

@@ -10,7 +10,7 @@ from board.markup import links
 from board.referee import Refusal
 
 DEEPEST_NESTING = 20
-MOST_TAGS = 2_000
+MOST_TAGS = 1_400
 LOOKS_PILE_UP_AT = 10  # tags deep
 TOO_MANY_TAGS = f"A post has at most {MOST_TAGS // 2:,} pairs of tags. Split it in two."
 

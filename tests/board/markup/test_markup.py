@@ -77,8 +77,8 @@ def test_the_limits_are_named():
         render("[b]" * 21)
     with pytest.raises(Refusal, match="20,000 characters"):
         render("x" * 20_001)
-    with pytest.raises(Refusal, match="1,000 pairs of tags"):
-        render("[hr]" * 1001)
+    with pytest.raises(Refusal, match="700 pairs of tags"):
+        render("[hr]" * 701)
     with pytest.raises(Refusal, match="more links and formatting"):
         render(f"[url]a.b/{'&' * 1900}[/url]" * 10)
 
