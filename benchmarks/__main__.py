@@ -93,9 +93,7 @@ def with_costly_input(ours: Site) -> Iterator[Row]:
     for kind, peak in costly_input.memory_for_pictures(ours):
         yield Row(f"four of the largest {kind}, MB", f"{peak:.0f}", "under 500", peak < 500)
     for job, wait in sites.run(ours.python, ours.server, "benchmarks.long_jobs").items():
-        what, figure = f"wait for the lock, s: {job}", f"{wait:.2f}"
-        is_bounded = "clocks" not in job  # one ruling covers every fight, so it grows with them
-        yield Row(what, figure, "at most 1", wait <= 1) if is_bounded else Row(what, figure)
+        yield Row(f"wait for the lock, s: {job}", f"{wait:.2f}", "at most 1", wait <= 1)
 
 
 def measure(folder: Path) -> Iterator[Row]:

@@ -80,7 +80,7 @@ def find(
     within: Forum | Thread | None = None,
 ) -> list[Post]:
     """Posts with all of the words and quoted phrases, newest first."""
-    wanted = [phrases_in(query)] if phrases_in(query) else []
+    wanted = [phrases] if (phrases := phrases_in(query)) else []
     post = Post.objects.filter(pk=RawSQL("board_search.rowid", ()), hidden=False)
     if author:
         players, theirs = _called(author)
