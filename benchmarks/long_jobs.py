@@ -19,8 +19,9 @@ from django.urls import reverse
 from accounts.models import User
 from benchmarks import veterans
 from board.fights import lifecycle, log
-from board.models import Forum, Match, Post
+from board.models import Forum, Match, Post, Ruling
 from board.moderation import on_fights
+from board.moderation.overturning import overturn
 from board.moderation.words import removing
 from board.threads import search
 from broadside.leaving import delete_account
@@ -31,7 +32,7 @@ from jimothy.moving_in import rosters
 from jimothy.services.moving_in import import_roster
 from tests import seed
 
-RUNNING_WARS = 50
+RUNNING_WARS = 200
 
 
 def longest_wait(job: Callable[[], object]) -> float:
@@ -92,6 +93,11 @@ def extending_every_clock() -> float:
     return longest_wait(lambda: on_fights.extend_all(moderator=governor, hours=1, reason="Fog."))
 
 
+def taking_that_back() -> float:
+    governor, ruling = User.objects.get(username="governor"), Ruling.objects.get(subject="clocks")
+    return longest_wait(lambda: overturn(moderator=governor, ruling=ruling, reason="Clear."))
+
+
 if __name__ == "__main__":
     reverse("home")  # a server has loaded its routes before any job
     jobs = {
@@ -100,5 +106,6 @@ if __name__ == "__main__":
         "forced passes": all_unconscious,
         "removing a name": removing_a_name,
         f"extending {RUNNING_WARS} clocks": extending_every_clock,
+        "overturning that": taking_that_back,
     }
     print(json.dumps({name: job() for name, job in jobs.items()}))

@@ -16,10 +16,11 @@ from itertools import product
 from hypothesis import HealthCheck, given, settings, target
 from hypothesis import strategies as st
 
+from accounts.models import player_called
 from board import markup
 from board.markup.dialect import LONGEST_POST
 from board.markup.writer import MOST_TAGS
-from board.notices.mentions import mentioned_in
+from board.notices.mentions import named_in
 from board.referee import Refusal
 from board.threads import quotations, terms
 
@@ -70,7 +71,8 @@ def weigh(text: str) -> float:
     except Refusal:
         return 0
     terms.terms(terms.of_html(html))
-    mentioned_in(html)
+    for name in named_in(html)[0]:
+        player_called(name)
     quotations.as_shown(text, 0)
     gzip.compress(html.encode(), 6)
     costs[text] = time.process_time() - began, len(html.encode())

@@ -6,8 +6,7 @@ from typing import TypeVar
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import DateTimeField, Exists, Model, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Concat
+from django.db.models import DateTimeField, Model, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
@@ -138,16 +137,10 @@ def cases_for(moderator: User) -> QuerySet[Case]:
     if moderator.is_governor:
         return cases
     is_above = Q(post__author__is_superuser=True) | Q(accused__is_superuser=True)
-    governors_word = Ruling.objects.filter(
-        subject=Concat(
-            Value("thread:"), OuterRef("post__thread"), Value(":"), output_field=TextField()
-        ),
-        role=Ruling.Role.GOVERNOR,
-        at__gte=OuterRef("opened_at"),
-    )
+    governors_word = Ruling.by_the_governor("thread", "post__thread", since="opened_at")
     return (
         cases.exclude(kind=Case.Kind.APPEAL)
-        .exclude(Exists(governors_word), kind=Case.Kind.DISPUTE)
+        .exclude(governors_word, kind=Case.Kind.DISPUTE)
         .exclude(Q(kind=Case.Kind.REPORT) & is_above)
         .exclude(post__thread__in=moderator.seats.values("match"))
     )

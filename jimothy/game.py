@@ -1,13 +1,13 @@
 """Jimothy as the board sees it."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from django.template.loader import render_to_string
-from django.urls import reverse
 
 from board import markup
+from board.addresses import address_of
 from board.fights import games
 from board.fights.games import Ending, Game
 from board.models import Match, Post, Seat
@@ -50,6 +50,7 @@ class Jimothy(Game[War]):
     model = War
     start_label = "Declare war"
     start_route = "jimothy:declare"
+    clock_moves = ("clock",)
     health_name = "HP"
     prompts = progress.PROMPTS
     sheet_field = "nation"
@@ -145,13 +146,7 @@ class Jimothy(Game[War]):
 
 
 def _page(route: str, name: str) -> str | None:
-    return _pattern(route).format(names.to_id(name)) if names.is_valid(name) else None
-
-
-@cache
-def _pattern(route: str) -> str:
-    """One post can name a thousand nations, and `reverse` is slow."""
-    return reverse(route, args=["-id-"]).replace("-id-", "{}")
+    return address_of(route, names.to_id(name)) if names.is_valid(name) else None
 
 
 games.register(Jimothy())

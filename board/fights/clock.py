@@ -15,14 +15,12 @@ def add_time(match: Match, hours: int) -> None:
 def later_by(match: Match, hours: int) -> datetime:
     if match.deadline is None:
         raise Refusal("No clock is running.")
-    return max(match.deadline + (match.time_owed or timedelta()), now()) + timedelta(hours=hours)
+    return max(_due(match, match.deadline), now()) + timedelta(hours=hours)
 
 
 def stop(match: Match) -> None:
     if match.deadline:
-        match.time_left = max(
-            match.deadline + (match.time_owed or timedelta()) - now(), timedelta()
-        )
+        match.time_left = max(_due(match, match.deadline) - now(), timedelta())
         match.deadline = match.remind_at = match.time_owed = None
 
 
@@ -31,3 +29,8 @@ def restart(match: Match) -> None:
     if match.time_left is not None:
         deadline, match.time_left = now() + match.time_left, None
         games.of(match).set_deadline(match, deadline)
+
+
+def _due(match: Match, deadline: datetime) -> datetime:
+    """With any downtime that the deadline does not show yet."""
+    return deadline + (match.time_owed or timedelta())

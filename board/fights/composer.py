@@ -59,10 +59,13 @@ class Composer:
         for choice in sorted(self.choices, key=lambda each: bool(each.drawer)):
             if choice not in self.in_sight:
                 drawer = drawers.setdefault(choice.drawer or OTHER, Drawer())
-                whose = choice.seat.name if self.plays_several and choice.seat else ""
-                drawer.groups.setdefault(choice.group or whose, []).append(choice)
+                drawer.groups.setdefault(choice.group or self.whose(choice), []).append(choice)
                 drawer.is_open |= choice is self.selected
         return drawers
+
+    def whose(self, choice: Choice) -> str:
+        """Its fighter's name, where the player has several."""
+        return choice.seat.name if self.plays_several and choice.seat else ""
 
     @cached_property
     def asked_for(self) -> Choice | None:

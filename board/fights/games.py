@@ -95,6 +95,7 @@ class Game(ABC, Generic[M]):
     draw_name = "a draw"
     one_voice_a_player = False  # if so, a player agrees to a draw for all of their fighters
     when_called_off = "There is no fight"
+    clock_moves: Collection[str] = ()  # the types of move that change only the deadline
 
     @abstractmethod
     def panel(self, match: M, /) -> str:

@@ -1,8 +1,12 @@
 """What players bring to the moderators, and what the moderators decide."""
 
+from typing import Any
+
 from django.apps import apps
 from django.conf import settings
 from django.db import models
+from django.db.models import Exists, OuterRef, Value
+from django.db.models.functions import Concat
 from django.urls import reverse
 
 from board.models.threads import Post, Thread
@@ -46,6 +50,15 @@ class Ruling(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("ruling", args=[self.pk])
+
+    @classmethod
+    def by_the_governor(cls, model: str, key: str, aspect: str = "", *, since: str) -> Exists:
+        """Whether one stands on the `model` that a row's `key` names, made after its `since`."""
+        subject = Concat(
+            Value(f"{model}:"), OuterRef(key), Value(f":{aspect}"), output_field=models.TextField()
+        )
+        made = cls.objects.filter(subject=subject, role=cls.Role.GOVERNOR, at__gte=OuterRef(since))
+        return Exists(made.exclude(outcome=cls.Outcome.OVERTURNED))
 
     @property
     def is_final(self) -> bool:
@@ -103,12 +116,18 @@ class Case(models.Model):
         about = about or (f": {self.about}" if self.place else "")
         return f"{self.get_kind_display()} by {self.player}{about}"
 
+    def reported(self) -> Any:
+        """The row that a report is about, unless its owner has since removed it."""
+        if not self.place:
+            return self.post
+        model = next(each for each in apps.get_models() if each._meta.model_name == self.place)
+        return model._base_manager.filter(pk=self.place_id).first()
+
     @property
     def about(self) -> str:
         """For a report of something other than a post."""
-        model = next(each for each in apps.get_models() if each._meta.model_name == self.place)
-        page = model._base_manager.filter(pk=self.place_id).first()
-        return f"The {model._meta.verbose_name} “{page}”" if page else "Something since removed"
+        page = self.reported()
+        return f"The {page._meta.verbose_name} “{page}”" if page else "Something since removed"
 
     @classmethod
     def open_disputes(cls, thread_id: int) -> models.QuerySet["Case"]:

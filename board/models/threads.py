@@ -1,10 +1,10 @@
-from functools import lru_cache
 from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from board.addresses import address_of
 from board.time import now
 
 POSTS_PER_PAGE = 20
@@ -14,10 +14,8 @@ def page_of(post_number: int) -> int:
     return max(post_number - 1, 0) // POSTS_PER_PAGE + 1
 
 
-@lru_cache
 def thread_url(thread_id: int) -> str:
-    """A page of posts asks for this forty times."""
-    return reverse("thread", args=[thread_id])
+    return address_of("thread", thread_id)
 
 
 def post_url(thread_id: int, number: int) -> str:

@@ -1,7 +1,5 @@
 """Reports, disputes and appeals."""
 
-from typing import Any
-
 from django.db import transaction
 from django.db.models import Model, Q
 from django.urls import reverse
@@ -34,13 +32,6 @@ def report_page(*, player: User, page: Model, text: str) -> None:
     case = _open(Case.Kind.REPORT, player, text, is_open=True, **about)
     case.concerns.set(place.concerns(page))
     _notify_moderators(case)
-
-
-def reported(case: Case) -> Any:
-    """The row that a report is about, unless its owner has since removed it."""
-    if not case.place:
-        return case.post
-    return sources.places()[case.place].model._default_manager.filter(pk=case.place_id).first()
 
 
 @transaction.atomic
@@ -112,7 +103,7 @@ def _notify_moderators(case: Case) -> None:
     judges = (
         m for m in moderators.exclude(pk=case.player_id) if access.cases_for(m).contains(case)
     )
-    about = f"“{case.post.thread}”" if case.post else case.appealed or reported(case)
+    about = f"“{case.post.thread}”" if case.post else case.appealed or case.reported()
     path = reverse("admin:board_case_change", args=[case.pk])
     words = f"Settle the {case.kind}: {about}"
     notify(judges, Notice.Kind.TURN, words, path, in_public=None)

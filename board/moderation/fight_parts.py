@@ -11,14 +11,13 @@ from board.models import Match, Thread
 from board.moderation.parts import Change, Overturn, Part
 from board.records import Json
 from board.referee import Refusal, counted
-from board.threads import posting
 from board.time import now
 
 GRACE = timedelta(hours=24)  # so that an overturn never springs a forfeit on anyone
 
 
 def thread_facts(thread_id: int) -> dict[str, object]:
-    thread = posting.lock(thread_id)
+    thread = Thread.objects.get(pk=thread_id)
     facts: dict[str, object] = {
         "Forum": thread.forum,
         "Locked": thread.locked,
@@ -49,7 +48,7 @@ class OfAFight(Part[Match]):
     def rows(self, **lookup: object) -> QuerySet[Match]:
         """A fight's lock is its thread's."""
         list(Thread.objects.select_for_update(no_key=True).filter(**lookup).values("pk"))
-        return Match.objects.filter(**lookup)
+        return self.find(**lookup)
 
     def read(self, row: Match) -> Json:
         seconds = None if row.time_left is None else row.time_left.total_seconds()

@@ -11,7 +11,8 @@ from board.fights import games, lifecycle, log, undo
 from board.fights.clock import add_time
 from board.fights.games import Ending
 from board.models import Match, Ruling
-from board.moderation import rulings
+from board.moderation import instalments, rulings
+from board.moderation.parts import Root
 from board.moderation.recording import recorded
 from board.referee import Slip, counted
 from board.time import now
@@ -88,14 +89,19 @@ def extend_all(*, moderator: User, hours: int, reason: str) -> int:
         reason=reason,
         subject="clocks",
     )
-    matches = Match.objects.filter(deadline__isnull=False).only("game").order_by("pk")
-    with recorded(*matches, aspect="clock"):
+    slip = Slip(headline=summary, lines=(f"Ruled by {moderator}: “{reason}”",))
+
+    def extend_one(fight: Root) -> list[str]:
+        with log.changing(Match, fight.pk) as current:
+            if current.deadline:
+                log.append(current, slip, affects=current.seats.exclude(prompt=""))
+                add_time(current, hours)
+        return []
+
+    running = Match.objects.filter(deadline__isnull=False)
+    fights = [Root.of(each, "clock") for each in running.only("pk").order_by("deadline")]
+    with recorded(*fights[: instalments.AT_ONCE]):
         rulings.publish(ruling, [])  # those on the clock are told in their own threads
-        ruling.parties.set(User.objects.filter(seats__match__deadline__isnull=False).distinct())
-        for match in matches:
-            with log.changing(Match, match.pk) as current:
-                if current.deadline:
-                    slip = Slip(headline=summary, lines=(f"Ruled by {moderator}: “{reason}”",))
-                    log.append(current, slip, affects=current.seats.exclude(prompt=""))
-                    add_time(current, hours)
-    return len(matches)
+        ruling.parties.set(User.objects.filter(seats__match__in=running).distinct())
+        instalments.carry_out(ruling, fights, extend_one)
+    return len(fights)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from accounts.models import User
 from board.fights import log, undo
 from board.models import Match, Post, Punishment, Ruling, Thread
-from board.moderation import board_parts, fight_parts, parts, rulings  # noqa: F401 (their parts)
+from board.moderation import board_parts, fight_parts, instalments, parts, rulings  # noqa: F401 (their parts)
 from board.moderation.parts import Change, Overturn, Root
 from board.moderation.recording import changes_of, recorded, roots_of
 from board.referee import NotAllowed, Refusal
@@ -40,12 +40,11 @@ def uphold(*, moderator: User, ruling: Ruling, reason: str) -> None:
 def overturn(*, moderator: User, ruling: Ruling, reason: str, in_words_only: bool = False) -> None:
     with _reviewing(moderator, ruling, Ruling.Outcome.OVERTURNED, reason) as review:
         try:
-            notes = (
-                [IN_WORDS_ONLY] if in_words_only else _put_back(Ruling.objects.get(pk=ruling.pk))
-            )
+            ruling = Ruling.objects.get(pk=ruling.pk)
+            notes = [IN_WORDS_ONLY] if in_words_only else _put_back(ruling, review)
         except Refusal as refusal:
             raise CannotGoBack(f"{refusal} Or overturn this in words only.") from refusal
-        review.notes = "\n".join(notes)
+        review.notes = "\n".join(filter(None, [review.notes, *notes]))
         review.save(update_fields=["notes"])
 
 
@@ -85,6 +84,9 @@ def _reviewing(
 
 def _roots(ruling: Ruling) -> list[Root]:
     """The first release kept no roots, nor does a ruling that a turn stands."""
+    if instalments.are_used_by(ruling):
+        reviewed = [root for root in roots_of(ruling) if not root.aspect]
+        return _in_instalments(ruling)[: instalments.AT_ONCE] + reviewed
     kept, pk = ruling.reversal, ruling.thread_id
     rows = {
         "undo": Match(pk=pk),
@@ -96,20 +98,37 @@ def _roots(ruling: Ruling) -> list[Root]:
     return roots_of(ruling) + [Root.of(row) for key, row in rows.items() if key in kept]
 
 
-def _put_back(ruling: Ruling) -> list[str]:
+def _in_instalments(ruling: Ruling) -> list[Root]:
+    return [root for root in roots_of(ruling) if root.aspect]  # less the ruling that it reviews
+
+
+def _put_back(ruling: Ruling, review: Ruling) -> list[str]:
     """Returns notes on what could not go back."""
     if not ruling.reversal:
         return ["This ruling kept no record of what it changed. Put that right with a new one."]
-    changes, overturn = changes_of(ruling) or _kept_by_the_first_release(ruling), Overturn(ruling)
+    changes = changes_of(ruling) or _kept_by_the_first_release(ruling)
     if later := _later_ruling_on(ruling, changes):
         if all(change.part.is_back(change) for change in changes):
             return ["A later ruling has already put this back."]
         raise Refusal(f"A later ruling changed the same thing: “{later}”. Overturn that one first.")
+    if not instalments.are_used_by(ruling):
+        notes = _revert(ruling, changes)
+        _replay_otherwise(ruling)
+        return notes
+    by_row = {change.pk: [change] for change in changes if change.part.aspect}
+    notes = _revert(ruling, [change for change in changes if not change.part.aspect])
+    instalments.carry_out(
+        review, _in_instalments(ruling), lambda root: _revert(ruling, by_row.get(root.pk, []))
+    )
+    return notes
+
+
+def _revert(ruling: Ruling, changes: list[Change]) -> list[str]:
+    overturn = Overturn(ruling)
     for change in changes:
         change.part.unwind(change, overturn)
     for change in sorted(changes, key=lambda each: (each.part.comes_first, each.was is not None)):
         change.part.put_back(change, overturn)
-    _replay_otherwise(ruling)
     return overturn.notes
 
 

@@ -71,11 +71,13 @@ class Part(Generic[R]):
         if "code" in vars(cls):
             _every[cls.code] = cls()
 
+    def find(self, **lookup: object) -> QuerySet[R]:
+        every = self.model._base_manager
+        return every.filter(pk__in=every.filter(**lookup, **self.only).values("pk")).order_by("pk")
+
     def rows(self, **lookup: object) -> QuerySet[R]:
         """Locked, so that nobody else's change is taken for the ruling's."""
-        every = self.model._base_manager
-        found = every.filter(**lookup, **self.only).values("pk")
-        return every.filter(pk__in=found).select_for_update(no_key=True).order_by("pk")
+        return self.find(**lookup).select_for_update(no_key=True)
 
     def read(self, row: R) -> Json:
         values = {name: getattr(row, name) for name in self.fields}
@@ -141,6 +143,10 @@ _every: dict[str, Part[Any]] = {}
 
 
 def watched(roots: Iterable[Root]) -> Iterator[tuple[Part[Any], Model]]:
+    return ((part, row) for part, lookup in _under(roots) for row in part.rows(**lookup))
+
+
+def _under(roots: Iterable[Root]) -> Iterator[tuple[Part[Any], dict[str, list[int]]]]:
     ids: dict[tuple[type[Model], str], list[int]] = {}
     for root in roots:
         ids.setdefault((apps.get_model(root.label), root.aspect), []).append(root.pk)
@@ -148,8 +154,10 @@ def watched(roots: Iterable[Root]) -> Iterator[tuple[Part[Any], Model]]:
         for (model, aspect), some in ids.items():
             for kind, way in part.under.items():
                 if issubclass(model, kind) and part.aspect == aspect:
-                    yield from ((part, row) for row in part.rows(**{f"{way}__in": some}))
+                    yield part, {f"{way}__in": some}
 
 
 def facts(roots: Iterable[Root]) -> dict[str, object]:
-    return {name: fact for part, row in watched(roots) for name, fact in part.describe(row).items()}
+    """Takes no lock, so a page that only reads may ask."""
+    rows = ((part, row) for part, lookup in _under(roots) for row in part.find(**lookup))
+    return {name: fact for part, row in rows for name, fact in part.describe(row).items()}

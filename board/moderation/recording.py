@@ -34,17 +34,17 @@ def recorded(*rows: Model | Root, aspect: str = "") -> Iterator[None]:
     """
     recording = (outer := _current.get()) or _Recording()
     roots = [row if isinstance(row, Root) else Root.of(row, aspect) for row in rows]
-    token = _current.set(recording)
-    try:
-        with transaction.atomic():
+    with transaction.atomic():
+        token = _current.set(recording)
+        try:
             roots = [root for root in roots if root not in recording.roots]
             recording.roots += roots
             recording.before = _snapshot(roots) | recording.before
             yield
             if outer is None and recording.rulings:
                 _keep(recording)
-    finally:
-        _current.reset(token)
+        finally:
+            _current.reset(token)  # before the commit, which may start another recording
 
 
 def created(row: Model, aspect: str = "") -> None:
@@ -53,7 +53,7 @@ def created(row: Model, aspect: str = "") -> None:
 
 
 def published(ruling: Ruling) -> None:
-    if recording := _current.get():
+    if (recording := _current.get()) and ruling not in recording.rulings:
         recording.rulings.append(ruling)
 
 
@@ -85,5 +85,8 @@ def _keep(recording: _Recording) -> None:
             transaction.set_rollback(True)
         changes = first + [change for change in unwound if not change.part.comes_first]
     for ruling in recording.rulings:
-        ruling.reversal |= {"roots": recording.roots, "changes": changes}
+        ruling.reversal |= {
+            "roots": roots_of(ruling) + recording.roots,
+            "changes": changes_of(ruling) + changes,
+        }
         ruling.save(update_fields=["reversal"])

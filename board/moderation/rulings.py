@@ -6,8 +6,7 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Concat
+from django.db.models import Model, Q, QuerySet
 
 from accounts.models import User
 from board import access
@@ -74,17 +73,6 @@ def issue(
         reversal=reversal or {},
     )
     return publish(ruling, [*parties, *filter(None, [against])])
-
-
-def ruled_by_the_governor(model: str, aspect: str, *, since: str) -> Exists:
-    """For rows with a key named after `model`, and a time named by `since`."""
-    subject = Concat(
-        Value(f"{model}:"), OuterRef(model), Value(f":{aspect}"), output_field=TextField()
-    )
-    final = Ruling.objects.filter(
-        subject=subject, role=Ruling.Role.GOVERNOR, at__gte=OuterRef(since)
-    )
-    return Exists(final.exclude(outcome=Ruling.Outcome.OVERTURNED))
 
 
 def check_moderator(player: User) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from html import unescape
 from itertools import takewhile
 
-from accounts.models import User, is_name_letter, player_called
+from accounts.models import is_name_letter
 
 MOST_MENTIONS = 10
 AT_A_WORD = re.compile(r"(?<![\w@/])@([^\s@]{1,150})")
@@ -25,10 +25,6 @@ def named_in(html: str) -> tuple[set[str], set[str]]:
     first = list(dict.fromkeys(words))[: 10 * MOST_MENTIONS]
     names = ("".join(takewhile(is_name_letter, word)).rstrip(".+-") for word in first)
     return _first_few(names), _first_few(speakers)
-
-
-def mentioned_in(html: str) -> list[User]:
-    return [player for name in sorted(named_in(html)[0]) if (player := player_called(name))]
 
 
 def _first_few(names: Iterable[str]) -> set[str]:

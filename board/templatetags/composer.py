@@ -16,7 +16,7 @@ register = template.Library()
 @register.simple_tag
 def offered(choice: Choice, composer: Composer) -> str:
     context = {
-        "whose": choice.seat.name if composer.plays_several and choice.seat else "",
+        "whose": composer.whose(choice),
         "is_picked": choice is composer.selected,
     }
     render = partial(render_to_string, "board/_choice.html", {"choice": choice, **context})

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from django import template
 from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils.safestring import mark_safe
 
+from board.addresses import address_of
 from board.fights import games
 from board.models import Post
 from board.threads import search, voices
@@ -46,7 +46,7 @@ def shown(posts: Iterable[Post]) -> Iterator[Shown]:
         voice, entry = talking.get(post.voice) or _of_its_seat(post), getattr(post, "entry", None)
         states = {"undone": post.undone, "voiced": voice, "bookkeeping": post.is_bookkeeping}
         classes = " ".join([post.kind, *(name for name, holds in states.items() if holds)])
-        page = _post_page().format(post.pk)
+        page = address_of("post", post.pk)
         yield Shown(
             post, classes, _byline_of(post, voice), entry and USUAL_SLIP | entry.outcome, page
         )
@@ -82,8 +82,3 @@ def _byline_of(post: Post, voice: Voice | None) -> str:
 def _rendered(byline: Byline) -> str:
     """A page has few speakers, and many posts by each."""
     return mark_safe(render_to_string("board/_byline.html", byline._asdict()).strip())
-
-
-@lru_cache
-def _post_page() -> str:
-    return reverse("post", args=[0]).replace("0", "{}")

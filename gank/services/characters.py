@@ -68,7 +68,6 @@ def rebuild(
         if character.build_is_final:
             raise Refusal("A build is final after its first lasting encounter or earned point.")
         _name(character, name)
-        posting.redraw_voice(character)
         undone = LedgerLine(
             reason="The build was taken apart",
             of_the_build=True,
@@ -94,7 +93,6 @@ def edit(
         if portrait or _new_words(character, info):
             access.check_may_write(player)
         _name(character, name)
-        posting.redraw_voice(character)
         for field, value in info.items():
             setattr(character, field, value)
         if portrait is not None:
@@ -123,6 +121,8 @@ def _name(character: Character, name: str) -> None:
     if name != character.name:
         access.check_may_write(character.owner)
         check_name(character, name)
+        if character.pk:
+            posting.redraw_voice(character)
     character.name, character.name_key = name, name_key(name)
     try:
         with transaction.atomic():

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 from accounts.admin_access import GovernorEdits
 from accounts.models import signed_in
-from board.moderation import rulings
+from board.models import Ruling
 from board.moderation.admin.tools import ToolAdmin, not_their_own
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatBlockImport
 from jimothy.services import regions
@@ -55,7 +55,7 @@ class ImportAdmin(ToolAdmin):
         asked = StatBlockImport.objects.filter(status=StatBlockImport.Status.ASKED)
         if not signed_in(request).is_governor:  # one that the governor reopened is the governor's
             asked = asked.exclude(
-                rulings.ruled_by_the_governor("nation", "import", since="asked_at")
+                Ruling.by_the_governor("nation", "nation", "import", since="asked_at")
             )
         return {
             "Stat-block imports": not_their_own(

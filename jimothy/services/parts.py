@@ -92,8 +92,8 @@ class OnTheRoster(Part[Nation]):
     code, model, under, aspect = "roster", Nation, {Nation: "pk"}, "roster"
     fields = ("id",)
 
-    def rows(self, **lookup: object) -> QuerySet[Nation]:
-        return super().rows(**lookup).only("name")  # there may be thousands
+    def find(self, **lookup: object) -> QuerySet[Nation]:
+        return super().find(**lookup).only("name")  # there may be thousands
 
     def describe(self, row: Nation) -> Mapping[str, object]:
         return {row.name: "plays here"}

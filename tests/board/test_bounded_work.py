@@ -1,18 +1,23 @@
 """Work that does not grow with a site's history, counted and never timed."""
 
+import re
+from datetime import timedelta
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from board.fights import lifecycle, log
 from board.live.watcher import Cursor, events_after
-from board.models import Match, Post
+from board.models import Case, Match, Post, Ruling
+from board.moderation import instalments
 from board.threads import page_cache, posting
+from board.time import now
 from board.web.charts import sample
 from broadside.leaving import delete_account
 from gank.rules import moves
 from gank.rules.character import State
 from jimothy.models import LevelChange
-from tests.factories import fresh
+from tests.factories import fresh, rule
 
 
 def test_a_long_run_of_forced_passes_is_left_to_the_ticker(wait, encounter, grenadia):
@@ -95,3 +100,36 @@ def test_a_feed_answers_if_modified_since(wait, thread, tusk, visitor):
 def test_a_png_is_not_packed_again(tusk_reach, visitor):
     card = f"{tusk_reach.get_absolute_url()}card.png"
     assert visitor.client.get(card, headers={"Accept-Encoding": "gzip"}).content[1:4] == b"PNG"
+
+
+def test_many_clocks_are_extended_and_put_back_a_few_at_a_time(
+    wait, war, encounter, officer, governor, monkeypatch, django_capture_on_commit_callbacks
+):
+    def hours_left():
+        fights = Match.objects.order_by("pk")
+        return [(each.deadline - now()) / timedelta(hours=1) for each in fights]
+
+    monkeypatch.setattr(instalments, "AT_ONCE", 1)
+    before = hours_left()
+    longer = [hours + 10 for hours in before]
+    preview = officer.get("/admin/").follow("Extend every clock")
+    preview = preview.submit("Preview", hours=10, reason="The ferry sank.")
+    with django_capture_on_commit_callbacks(execute=True):
+        preview.submit("Confirm")
+        assert hours_left() not in (before, longer)  # the rest waits for the first commit
+    assert hours_left() == longer
+
+    for expected in (before, longer, before):
+        with django_capture_on_commit_callbacks(execute=True):
+            rule(governor, Ruling.objects.first(), "Overturn it")
+        assert hours_left() == expected
+
+
+def test_an_appeal_is_read_with_no_lock(war, tusk, officer, governor):
+    tusk.play(war, "Attack")
+    rule(officer, war, "Undo")
+    tusk.get(Ruling.objects.get()).follow("Appeal").submit("Appeal", text="It was fair.")
+    with CaptureQueriesContext(connection) as queries:
+        page = governor.get(f"/admin/board/case/{Case.objects.get().pk}/change/")
+    assert "HP of Grenadia" in page
+    assert not [each for each in queries if re.search("SAVEPOINT|FOR NO KEY", each["sql"])]

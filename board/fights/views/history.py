@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import chain
+from typing import Any
 
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -83,7 +84,8 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
         posts = match.thread.posts.for_display().filter(undone=False)
         is_aside = Q(voice="") | ~Q(author__in=match.seats.values("player"))
         posts = posts.exclude(kind=Post.Kind.RULING).exclude(is_aside, kind=Post.Kind.TALK)
-        return render_to_string("board/_story.html", {"posts": filter(_is_story, posts)})
+        kept = (post for post in posts if _is_story(post, games.of(match)))
+        return render_to_string("board/_story.html", {"posts": kept})
 
     context = {
         "match": match,
@@ -95,8 +97,8 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _is_story(post: Post) -> bool:
+def _is_story(post: Post, game: games.Game[Any]) -> bool:
     """A move of the referee's counts if it is more than a change of deadline."""
     entry = getattr(post, "entry", None)
-    is_outcome = bool(entry and entry.move and entry.move.get("type") != "clock")
+    is_outcome = bool(entry and entry.move and entry.move.get("type") not in game.clock_moves)
     return is_outcome or bool(post.html and not post.hidden)

@@ -2,7 +2,6 @@ from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin
-from django.db import transaction
 from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -10,7 +9,7 @@ from django.template.loader import render_to_string
 from accounts.models import signed_in
 from board import access
 from board.models import Case, Ruling
-from board.moderation import cases, overturning, parts, recording, settling
+from board.moderation import overturning, parts, settling
 from board.moderation.admin.threads import as_written
 from board.moderation.admin.tools import Tool, ToolAdmin
 from board.moderation.admin.words import RemoveWords
@@ -53,11 +52,11 @@ class RemoveReported(RemoveWords):
 
     @classmethod
     def applies(cls, row: Case) -> bool:
-        return row.is_open and row.kind == Case.Kind.REPORT and bool(cases.reported(row))
+        return row.is_open and row.kind == Case.Kind.REPORT and bool(row.reported())
 
     @property
     def page(self) -> Model:
-        page: Model = cases.reported(self.row)
+        page: Model = self.row.reported()
         return page
 
     def run(self, **data: Any) -> str:
@@ -136,7 +135,7 @@ class CaseAdmin(ToolAdmin):
         return ["sender", "text", *about, "is_open"]
 
     def reported(self, case: Case) -> str:
-        page = cases.reported(case)
+        page = case.reported()
         words = [(it.label, it.show(row)) for it, row in sources.published_on(page)] if page else []
         context = {"page": page, "words": words, "opts": page and page._meta, "by": case.accused}
         return render_to_string("admin/_reported.html", context)
@@ -146,8 +145,7 @@ class CaseAdmin(ToolAdmin):
 
     def its_reason(self, case: Case) -> str:
         assert case.appealed
-        with transaction.atomic():  # reading a part locks it
-            facts = parts.facts(recording.roots_of(case.appealed))
+        facts = overturning.facts(case.appealed)
         return render_to_string("admin/_ruling.html", {"ruling": case.appealed, "facts": facts})
 
     @admin.display(description="From")

@@ -86,7 +86,7 @@ class Extend(FightTool):
 
 class ExtendAll(Tool):
     model, slug, label, on_the_list = Thread, "extend-all", "Extend every clock", True
-    about = "For after an outage."
+    about = "For an outage that the site could not see, such as of its network."
     hours = forms.IntegerField(min_value=1, max_value=720, initial=24)
 
     def facts(self) -> dict[str, object]:
