@@ -67,6 +67,7 @@ def at_scale(small: Site, large: Site) -> Iterator[Row]:
         "inbox": "/inbox/",
         "ladder": "/jimothy/regions/jimothy/",
         "search": f"/search/?q={small.facts['rare_word']}",
+        "search for common words": "/search/?q=harbour+fleet",
         "Jimothy's lobby": "/jimothy/",
         "Gank's lobby": "/gank/",
         "nation": "{nation}",

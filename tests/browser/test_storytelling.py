@@ -85,3 +85,19 @@ def test_a_move_its_text_and_its_button_share_a_screen_below_the_bar(new_tab):
         expect(tab.page.locator(part)).to_be_in_viewport(ratio=1)
     bar, composer = (tab.page.locator(each).bounding_box() for each in (".scoreboard", "#composer"))
     assert bar["y"] + bar["height"] <= composer["y"]
+
+
+def test_a_second_tap_takes_a_tag_off_and_a_link_asks_for_its_address(writer):
+    box = writer.page.locator("#id_text")
+    box.fill("the chart")
+    box.select_text()
+    tap(writer, "B")
+    expect(box).to_have_value("[b]the chart[/b]")
+    tap(writer, "B")
+    expect(box).to_have_value("the chart")
+    tap(writer, "More tags")
+    tap(writer, "Link")
+    writer.page.keyboard.type("https://example.org/")
+    expect(box).to_have_value("[url=https://example.org/]the chart[/url]")
+    tap(writer, "Preview")
+    expect(writer.page.locator(".previewed a")).to_be_in_viewport()
