@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from datetime import timedelta
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
@@ -10,25 +10,25 @@ from django.db.models import DateTimeField, Model, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
-from board.models import Case, Forum, Match, Post, Punishment, Ruling, Seat, Thread
+from board.models import Case, Forum, Match, Member, Post, Punishment, Ruling, Seat, Thread
 from board.prepared import Blank, Prepared
-from board.referee import NotAllowed, Refusal
+from board.referee import NotAllowed, Refusal, why_refused
 from board.time import now
 
 Reader = User | AnonymousUser | None
 R = TypeVar("R", bound=Model)
-# The way from each kind of row to the forum that it is in.
-FORUM_OF: dict[type[Model], str] = {
-    Forum: "pk",
-    Thread: "forum",
-    Post: "thread__forum",
-    Match: "thread__forum",
-    Ruling: "thread__forum",
-    Case: "post__thread__forum",
-    Seat: "match__thread__forum",
+# The ways from each kind of row to the forum that it is in. A game adds its own with `register`.
+FORUM_OF: dict[type[Model], tuple[str, ...]] = {
+    Forum: ("pk",),
+    Thread: ("forum",),
+    Post: ("thread__forum",),
+    Match: ("thread__forum",),
+    Ruling: ("thread__forum", "forum"),
+    Case: ("post__thread__forum",),
+    Seat: ("match__thread__forum",),
 }
-
-
+FOR_NARRATORS: dict[type[Model], Q] = {}  # the rows that only their forum's narrators read
+PICTURED: list[type[Model]] = []  # a `picture` of theirs is read by whoever reads its row
 # Only talk can be hidden, so a fight and its seats never are.
 HIDDEN_WITH: dict[type[Model], str] = {
     Thread: "hidden",
@@ -37,40 +37,115 @@ HIDDEN_WITH: dict[type[Model], str] = {
 }
 
 
+def register(
+    model: type[Model], forum: str, *, for_narrators: Q | None = None, pictured: bool = False
+) -> None:
+    """A row whose way to a `forum` is empty is in none, and everyone may read it."""
+    FORUM_OF[model] = (forum,)
+    if for_narrators:
+        FOR_NARRATORS[model] = for_narrators
+    if pictured:
+        PICTURED.append(model)
+
+
+def _ways(model: type[Model]) -> tuple[str, ...]:
+    return next((FORUM_OF[each] for each in model.__mro__ if each in FORUM_OF), ())
+
+
+def forum_id_of(row: Model) -> int | None:
+    if not (ways := _ways(type(row))):
+        return None
+    found = type(row)._base_manager.filter(pk=row.pk).values_list(*ways).first()
+    return next(filter(None, found or ()), None)
+
+
 def _is_moderator(reader: Reader) -> bool:
     return isinstance(reader, User) and reader.is_moderator
 
 
-def closed_forums(reader: Reader) -> Collection[int]:
-    """The forums that this reader may not see. Today everyone may read them all."""
-    return ()
+def _forums_of(reader: Reader, **only: object) -> QuerySet[Member, Any]:
+    members = (
+        Member.objects.filter(player=reader.pk) if reader and reader.pk else Member.objects.none()
+    )
+    return members.filter(**only).values("forum")
+
+
+def closed_forums(reader: Reader) -> QuerySet[Forum, Any]:
+    """The forums that this reader may not see. A moderator may open any."""
+    closed = Forum.objects.none() if _is_moderator(reader) else Forum.objects.all()
+    return closed.filter(members_only=True).exclude(pk__in=_forums_of(reader)).values("pk")
 
 
 def readable(reader: Reader, rows: QuerySet[R], through: str = "") -> QuerySet[R]:
-    """For a row of another kind, `through` names the field that ties it to a fight."""
-    if rows.model in HIDDEN_WITH and not _is_moderator(reader):
-        rows = rows.exclude(**{HIDDEN_WITH[rows.model]: True})
-    if not (closed := closed_forums(reader)):
-        return rows
-    ways = (way for model, way in FORUM_OF.items() if issubclass(rows.model, model))
-    way = f"{through}__thread__forum" if through else next(ways)
-    return rows.exclude(**{f"{way}__in": closed})
+    """`through` names a field that ties each row to a fight, which must be readable too."""
+    ways = (*_ways(rows.model), *([f"{through}__thread__forum"] if through else []))
+    if not _is_moderator(reader):
+        if rows.model in HIDDEN_WITH:
+            rows = rows.exclude(**{HIDDEN_WITH[rows.model]: True})
+        for way in ways:
+            rows = rows.exclude(**{f"{way}__in": closed_forums(reader)})
+    if secret := _unheard(reader) if rows.model is Post else FOR_NARRATORS.get(rows.model):
+        narrated = _forums_of(reader, narrates_since__isnull=False)
+        rows = rows.filter(~secret | Q(**{f"{ways[0]}__in": narrated}))
+    return rows
+
+
+def _unheard(reader: Reader) -> Q:
+    """Whispers that are not to or from this reader. A moderator reads one once it is reported."""
+    if not isinstance(reader, User):
+        return Q(is_whisper=True)
+    to_them = Post.hearers.through.objects.filter(user=reader.pk).values("post")
+    heard = Q(author=reader.pk) | Q(pk__in=to_them)
+    heard &= Q(thread__forum__in=_forums_of(reader))
+    if reader.is_moderator:
+        heard |= Q(pk__in=Case.objects.filter(post__is_whisper=True).values("post"))
+    return Q(is_whisper=True) & ~heard
+
+
+def hears(reader: Reader, forum: Forum, audience: Collection[int | None]) -> bool:
+    """The same for one whisper, whose `audience` is its author and its hearers."""
+    if reader is None or reader.pk not in forum.roll:
+        return False
+    return reader.pk in audience or forum.is_narrated_by(reader)
 
 
 def readable_of_any_kind(reader: Reader, model: type[R]) -> QuerySet[R]:
-    """Players, sheets and regions are in no forum, and everyone may read them."""
-    rows = model._default_manager.all()
-    return readable(reader, rows) if issubclass(model, tuple(FORUM_OF)) else rows
+    """Players, nations and regions are in no forum, and everyone may read them."""
+    return readable(reader, model._default_manager.all())
 
 
 def get_or_404(reader: Reader, model: type[R], **lookup: object) -> R:
     """What may not be read looks just like what does not exist."""
-    return get_object_or_404(readable(reader, model._default_manager.all()), **lookup)
+    return get_object_or_404(readable_of_any_kind(reader, model), **lookup)
+
+
+def may_enter(reader: Reader, forum: Forum) -> bool:
+    if not forum.members_only or _is_moderator(reader):
+        return True
+    return reader is not None and reader.pk in forum.roll
 
 
 def may_read(reader: Reader, thread: Thread) -> bool:
     is_hidden = thread.hidden and not _is_moderator(reader)
-    return not is_hidden and thread.forum_id not in closed_forums(reader)
+    return not is_hidden and may_enter(reader, thread.forum)
+
+
+def may_see(reader: Reader, row: Model) -> bool:
+    """For one row of any kind."""
+    if isinstance(row, Thread):
+        return may_read(reader, row)
+    if isinstance(row, Post) and not row.is_whisper:
+        return may_read(reader, row.thread)
+    return readable_of_any_kind(reader, type(row)).filter(pk=row.pk).exists()
+
+
+def row_with_picture(picture_id: int) -> Model | None:
+    """The row in a forum whose picture it is. Any other picture is public."""
+    for model in PICTURED:
+        in_a_forum = {f"{_ways(model)[0]}__isnull": False}
+        if row := model._base_manager.filter(picture=picture_id, **in_a_forum).only("pk").first():
+            return row
+    return None
 
 
 def check_may_read(player: User, thread: Thread) -> None:
@@ -79,8 +154,30 @@ def check_may_read(player: User, thread: Thread) -> None:
 
 
 def is_public(thread: Thread) -> bool:
-    """Streams, embeds and Discord have no one reader, so they carry only what is public."""
+    """Feeds, embeds and Discord have no one reader, so they carry only what is public."""
     return may_read(None, thread)
+
+
+def check_member(player: User, forum: Forum) -> None:
+    """For any change in a forum. One with no members of its own takes everybody."""
+    if forum.has_members and player.pk not in forum.roll:
+        raise NotAllowed("Only its members take part in this campaign.")
+    if forum.is_ended:
+        raise Refusal("This campaign has ended. It can still be read.")
+
+
+def check_narrator(player: User, forum: Forum) -> None:
+    if not forum.is_narrated_by(player):
+        raise NotAllowed("That is for a narrator of this campaign.")
+    check_member(player, forum)
+
+
+def check_may_post_in(player: User, thread: Thread) -> None:
+    check_may_read(player, thread)
+    check_unlocked(thread)
+    check_member(player, thread.forum)
+    if thread.is_closed:
+        raise Refusal("This scene is closed.")
 
 
 def in_force(player: User, *kinds: str) -> list[Punishment]:
@@ -148,7 +245,10 @@ def cases_for(moderator: User) -> QuerySet[Case]:
 
 def may_dispute(player: User, post: Post) -> bool:
     has_move = hasattr(post, "entry") and post.entry.move is not None
-    return has_move and not post.undone and player.seats.filter(match=post.thread_id).exists()
+    stands = (
+        has_move and not post.undone and not why_refused(check_member, player, post.thread.forum)
+    )
+    return stands and player.seats.filter(match=post.thread_id).exists()
 
 
 def why_no_appeal(player: User, ruling: Ruling) -> str | None:

@@ -13,7 +13,7 @@ from board.live.stream import Message, Receive, Send, Streams  # these need the 
 from broadside.request_bodies import buffered
 
 # Each kind has its own, so that writers who wait for the lock or a picture hold up no reader.
-THREADS = {"reading": 4, "writing": 4, "uploading": 2}
+THREADS = {"reading": 4, "writing": 4, "uploading": 2, "chronicles": 2}
 
 lanes: dict[str, Any] = {
     kind: WSGIMiddleware(django, workers=count)  # type: ignore[arg-type]
@@ -22,11 +22,16 @@ lanes: dict[str, Any] = {
 
 
 async def pages(scope: Message, receive: Receive, send: Send) -> None:
+    await lanes[_kind_of(scope)](scope, receive, send)
+
+
+def _kind_of(scope: Message) -> str:
+    if "/chronicle" in scope["path"]:  # it is sent as it is written, at its reader's pace
+        return "chronicles"
+    if scope["method"] in ("GET", "HEAD"):
+        return "reading"
     is_upload = dict(scope["headers"]).get(b"content-type", b"").startswith(b"multipart/")
-    is_read = scope["method"] in ("GET", "HEAD")
-    await lanes["reading" if is_read else "uploading" if is_upload else "writing"](
-        scope, receive, send
-    )
+    return "uploading" if is_upload else "writing"
 
 
 # What is loaded by now lives for ever, and a page's own garbage is seldom in cycles.

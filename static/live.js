@@ -49,7 +49,7 @@ function show(update) {
 function connect() {
   stream?.close();
   heardAt = 0;
-  if (document.hidden || "polls" in root.dataset) return; // streams carry only public threads
+  if (document.hidden) return;
   stream = new EventSource(`${root.dataset.thread}stream/?since=${version}`);
   stream.addEventListener("ping", () => (heardAt = Date.now()));
   stream.onmessage = ({ data }) => {

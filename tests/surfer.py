@@ -14,7 +14,7 @@ class Page:
     def __init__(self, surfer, response, url):
         self.surfer, self.response, self.url = surfer, response, url
         self.status = response.status_code
-        self.html = response.content.decode()
+        self.html = response.getvalue().decode()
         self.root = lxml.html.fromstring(self.html or "<p></p>")
 
     def __contains__(self, words):

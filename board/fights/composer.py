@@ -1,6 +1,7 @@
 """The composer's list of moves. A game supplies the choices; the rest is the same for both."""
 
 import hashlib
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,13 +10,13 @@ from typing import Any
 from django.http import QueryDict
 
 from accounts.models import User
-from board.access import check_may_write, check_unlocked
+from board.access import check_may_write, check_member, check_unlocked
 from board.fights import games
 from board.fights.choice import Choice, Submission
 from board.fights.common_choices import OTHER
 from board.fights.log import check_seen
-from board.models import Match, Post
-from board.referee import NotAllowed, Refusal
+from board.models import Match, Post, Seat, Thread
+from board.referee import NotAllowed, Refusal, why_refused
 from board.web import once
 from board.web.fields import publishes, whole_number
 
@@ -28,30 +29,30 @@ class Drawer:
     is_open: bool = False
 
 
-class Composer:
-    def __init__(self, match: Match, player: User, data: QueryDict) -> None:
-        self.match = match
+class BaseComposer(ABC):
+    seen = 0  # what a form must send back, to show that it was up to date
+    has_to_look_up = False
+
+    def __init__(self, thread: Thread, player: User, data: QueryDict) -> None:
+        self.thread = thread
         self.player = player
         self.data = data
-        self.choices: Sequence[Choice] = ()
-        if not match.thread.locked:
-            self.choices = games.of(match).choices(match, player, data)
+        is_shut = thread.locked or why_refused(check_member, player, thread.forum)
+        self.choices: Sequence[Choice] = () if is_shut else self._offered()
         self.main = [choice for choice in self.choices if not choice.drawer]
         self.in_sight = self.main if len(self.main) <= MOST_IN_SIGHT else [_likeliest(self.main)]
         self.plays_several = len({choice.seat for choice in self.choices} - {None}) > 1
 
-    @cached_property
-    def has_a_part(self) -> bool:
-        """A mere spectator's composer is never refreshed."""
-        seats = games.of(self.match).seats(self.match)
-        return bool(self.choices) or any(seat.player_id == self.player.pk for seat in seats)
+    @abstractmethod
+    def _offered(self) -> Sequence[Choice]: ...
 
     @property
-    def has_to_look_up(self) -> bool:
-        """No page waits for another site: the composer does, once the page is there."""
-        game = games.of(self.match)
-        own = (seat for seat in game.seats(self.match) if seat.player_id == self.player.pk)
-        return not self.data and any(game.has_to_look_up(self.match, seat.name) for seat in own)
+    @abstractmethod
+    def has_a_part(self) -> bool:
+        """A mere spectator's composer is never refreshed."""
+
+    def _check_seen(self, number: int | None) -> None:
+        return None
 
     @property
     def drawers(self) -> dict[str, Drawer]:
@@ -81,7 +82,7 @@ class Composer:
         """Whether the fight has changed under a move that the player had picked."""
         if "choice" not in self.data or (self.asked_for and not self.asked_for.goes_stale):
             return False
-        return self.data.get("seen") != str(self.match.entry_count)
+        return self.data.get("seen") != str(self.seen)
 
     @property
     def cancellations(self) -> list[Choice]:
@@ -107,7 +108,8 @@ class Composer:
         }
 
     def play(self, text: str) -> Post | str:
-        check_unlocked(self.match.thread)
+        check_unlocked(self.thread)
+        check_member(self.player, self.thread.forum)
         if not self.has_a_part:
             raise NotAllowed("You have no part in this fight.")
         choice = self.asked_for
@@ -115,7 +117,7 @@ class Composer:
         is_safe = once.TOKEN in self.data or choice in self.cancellations
         is_timeless = choice and not choice.goes_stale and is_safe
         number = None if is_timeless else whole_number(self.data.get("seen"))
-        check_seen(self.match, number)
+        self._check_seen(number)
         if choice is None or choice.why_not:
             raise Refusal(
                 choice.why_not if choice else "Pick one of the moves that are open to you."
@@ -126,13 +128,53 @@ class Composer:
         if choice.goes_stale:
             self._check_preview_stands()
         seat_id = choice.seat.pk if choice.seat else None
-        return choice.play(Submission(self.match.pk, self.player, seat_id, number, text))
+        return choice.play(Submission(self.thread.pk, self.player, seat_id, number, text))
 
     def _check_preview_stands(self) -> None:
         """A sheet can change with no new entry, as when another war ends before this one starts."""
         shown, current = self.data.get("stamp", ""), self.preview["stamp"]
         if shown != current and shown.partition(":")[0] == current.partition(":")[0]:
             raise Refusal("The result has changed since your preview. Look at the new one first.")
+
+
+class Composer(BaseComposer):
+    """A fight's."""
+
+    def __init__(self, match: Match, player: User, data: QueryDict) -> None:
+        self.match, self.seen = match, match.entry_count
+        super().__init__(match.thread, player, data)
+        # No page waits for another site: the composer does, once the page is there.
+        self.has_to_look_up = not data and any(
+            games.of(match).has_to_look_up(match, seat.name) for seat in self._own_seats()
+        )
+
+    def _offered(self) -> Sequence[Choice]:
+        return games.of(self.match).choices(self.match, self.player, self.data)
+
+    @property
+    def has_a_part(self) -> bool:
+        return bool(self.choices or self._own_seats())
+
+    def _own_seats(self) -> list[Seat]:
+        seats = games.of(self.match).seats(self.match)
+        return [seat for seat in seats if seat.player_id == self.player.pk]
+
+    def _check_seen(self, number: int | None) -> None:
+        check_seen(self.match, number)
+
+
+class TableComposer(BaseComposer):
+    """For a thread with no fight, in a forum with members. There is no turn to go stale."""
+
+    match = None
+
+    def _offered(self) -> Sequence[Choice]:
+        game = games.get(self.thread.forum.game)
+        return game.table_choices(self.thread, self.player, self.data)
+
+    @property
+    def has_a_part(self) -> bool:
+        return self.player.pk in self.thread.forum.roll
 
 
 def _likeliest(choices: Sequence[Choice]) -> Choice:

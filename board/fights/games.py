@@ -173,6 +173,15 @@ class Game(ABC, Generic[M]):
     def obey(self, order: Order, submission: Submission, /) -> None:
         raise Refusal("This game has no standing orders.")
 
+    # The threads with no fight in a forum that has members
+
+    def table_choices(self, thread: Thread, player: User, data: QueryDict, /) -> Sequence[Choice]:
+        return ()
+
+    def table_panel(self, thread: Thread, /) -> str:
+        """One rendering goes to every reader, until the thread changes."""
+        return ""
+
     # Steps in a fight's life. `lifecycle` calls each with the fight locked.
 
     def lock_sheets(self, match: M, /) -> None:
@@ -180,6 +189,9 @@ class Game(ABC, Generic[M]):
 
     def on_start(self, match: M, /) -> None:
         """What a start does to the sheets."""
+
+    def on_saved(self, match: M, /) -> None:
+        """After any change, for what is kept true outside its thread."""
 
     def unasked(self, match: M, /) -> Unasked | None:
         return None

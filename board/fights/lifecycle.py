@@ -207,15 +207,15 @@ def time_out(match: Match) -> None:
         call_off(match, why)
 
 
-def leave(match: Match, player: User) -> None:
-    """The player's account is deleted, and the fight must not wait for them."""
+def leave(match: Match, player: User, place: str = "the site") -> None:
+    """The player has gone, and the fight must not wait for them."""
     game = games.of(match)
     names = [seat.name for seat in game.seats(match) if seat.player_id == player.pk]
     if not game.release(match, player) and match.state is None:
-        call_off(match, f"{f'The player of {names[0]}' if names else 'A player'} has left the site")
+        call_off(match, f"{f'The player of {names[0]}' if names else 'A player'} has left {place}")
     for name in names:
         if match.status == Match.Status.RUNNING and name in game.still_in(match):
-            log.append(match, Slip(headline=f"The player of {name} has left the site"))
+            log.append(match, Slip(headline=f"The player of {name} has left {place}"))
             forfeit(match, name)
 
 

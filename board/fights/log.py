@@ -36,11 +36,13 @@ def title_from_sides(sides: Iterable[Iterable[str]]) -> str:
 
 
 @contextmanager
-def creating(match: M, *, player: User, title: str, words: str) -> Iterator[M]:
+def creating(
+    match: M, *, player: User, title: str, words: str, forum: Forum | None = None
+) -> Iterator[M]:
     """Gives an unsaved match its thread. `words` is all that the player wrote for it."""
     with transaction.atomic():
         access.check_may_post(player, words)
-        forum = Forum.objects.get(game=match.game)
+        forum = forum or Forum.objects.get(game=match.game, has_members=False)
         match.thread = Thread.objects.create(forum=forum, title=title, author=player)
         access.check_may_read(player, match.thread)
         match.save()
@@ -69,8 +71,7 @@ def playing(model: type[M], submission: Submission) -> Iterator[M]:
     """The locked fight, if this submission is neither stale, repeated nor late."""
     player = submission.player
     with changing(model, submission.match_id, None if submission.order else player) as match:
-        access.check_may_read(player, match.thread)
-        access.check_unlocked(match.thread)
+        access.check_may_post_in(player, match.thread)
         check_seen(match, submission.seen)
         if match.is_overdue:
             raise Refusal("Time ran out before this arrived, so it was not played.")
@@ -102,6 +103,7 @@ def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
     prompts.update(match, {} if match.referee_to_move else owed, mover)
     if match.deadline != deadline and match.thread.version == version:  # no post has said so
         posting.raise_version(match.thread)
+    games.of(match).on_saved(match)
 
 
 def _terms(match: Match) -> list[object]:

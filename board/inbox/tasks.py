@@ -17,7 +17,7 @@ from board import access
 from board.access import cases_for
 from board.fights import games
 from board.fights.games import Task
-from board.models import Match, Notice
+from board.models import Forum, Match, Notice
 from board.models.threads import post_url
 from board.notices.notifying import notify
 from board.prepared import Blank, Prepared
@@ -28,6 +28,7 @@ COLUMNS = {
     **{name: name for name in ("code", "timed", "match")},
     **{name: f"match__{name}" for name in ("game", "status", "deadline")},
     **{name: f"match__thread__{name}" for name in ("forum", "title", "post_count", "locked")},
+    "members_only": "match__thread__forum__members_only",
     **{"name": "seat__name", "ordered": "seat__order__trigger"},
 }
 # Every page asks. A player with no prompts still has a row, which says whether to ask the games.
@@ -52,7 +53,8 @@ def waiting_on(player: User) -> list[Task]:
 
 
 def _in_fights(player: User, prompts: list[dict[str, Any]]) -> list[Task]:
-    closed = access.closed_forums(player)
+    private = {row["forum"] for row in prompts if row["members_only"]}
+    closed = {pk for pk in private if not access.may_enter(player, Forum(pk=pk, members_only=True))}
     rows = [row for row in prompts if not row["locked"] and row["forum"] not in closed]
     proposed = [row for row in rows if row["status"] == Match.Status.PROPOSED]
     instead: dict[tuple[int, str], str] = {}
@@ -101,4 +103,4 @@ def remind(match: Match) -> None:
         if tasks:
             owed = "; ".join(f"{task.prompt}: {task.who}" for task in tasks)
             words = f"Time is running out. {owed}, in “{match}”"
-            notify([player], Notice.Kind.REMINDER, words, tasks[0].url, tasks[0].deadline)
+            notify([player], Notice.Kind.REMINDER, words, match.thread, tasks[0].deadline)

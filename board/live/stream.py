@@ -8,6 +8,8 @@ from types import FrameType
 from typing import Any
 
 from django.conf import settings
+from django.db import DatabaseError
+from django.http import parse_cookie
 
 from board.live.watcher import Cursor, Watcher
 
@@ -54,7 +56,11 @@ class Streams:
             return await refuse(send, 429, f"One address has at most {MOST_FROM_ONE} streams.")
         self._clients.append(client)
         try:
-            return await self._stream(cursor, receive, send)
+            if admitted := await self.watcher.admit(cursor):
+                return await self._stream(admitted, receive, send)
+            return await refuse(send, 404, "There is no such thread.")
+        except DatabaseError:
+            return await refuse(send, 503, "The database is away.")
         finally:
             self._clients.remove(client)
 
@@ -64,7 +70,7 @@ class Streams:
         self._hang_ups.add(hang_up)
         event, body = self.watcher.next_event(cursor), PING
         try:
-            while not hang_up.done():
+            while body and not hang_up.done():
                 await send({"type": "http.response.body", "body": body, "more_body": True})
                 either: list[asyncio.Future[Any]] = [event, hang_up]
                 await asyncio.wait(
@@ -75,7 +81,7 @@ class Streams:
                 body = PING
                 if event.done():
                     version, body = event.result()
-                    event = self.watcher.next_event(Cursor(cursor.thread_id, version))
+                    event = self.watcher.next_event(cursor._replace(version=version))
             await send({"type": "http.response.body"})
         finally:
             event.cancel()
@@ -119,7 +125,9 @@ def _cursor(scope: Message) -> Cursor | None:
     if not path or scope.get("method") != "GET":
         return None
     since = SINCE.fullmatch(scope["query_string"])
-    return Cursor(int(path[1]), int(since[1]) if since else 0)
+    cookies = parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin-1"))
+    session = cookies.get(settings.SESSION_COOKIE_NAME, "")
+    return Cursor(int(path[1]), int(since[1]) if since else 0, session)
 
 
 async def _until_disconnected(receive: Receive) -> None:

@@ -1,22 +1,24 @@
-"""What an open thread page has missed. One rendering serves every reader."""
+"""What an open thread page has missed. One rendering serves every reader who hears no whisper."""
 
 from django.template.loader import render_to_string
 
+from board import access
 from board.fights import games
+from board.fights.views.thread import side_panel
 from board.models import POSTS_PER_PAGE, Thread
+from board.threads import whispers
 
 
 def panel_of(thread: Thread) -> str:
-    if not hasattr(thread, "match"):
-        return ""
-    return games.of(thread.match).panel(games.load(thread.match))
+    return side_panel(thread, games.load(thread.match) if hasattr(thread, "match") else None)
 
 
-def render_update(thread: Thread, since: int) -> str:
+def render_update(thread: Thread, since: int, reader: access.Reader = None) -> str:
     changed = thread.posts.for_display().filter(version__gt=since, version__lte=thread.version)
     posts = list(changed[: POSTS_PER_PAGE + 1])
     for post in posts:
         post.thread = thread
+    whispers.heard_by(reader, thread.forum, posts)
     context = {
         "thread": thread,
         "posts": posts[:POSTS_PER_PAGE],

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 
 from board.fights.views.thread import up_to_date
 from board.live.update import render_update
+from board.threads.views.thread import thread_or_404
 from board.web.fields import whole_number
 
 
@@ -16,10 +17,11 @@ def updates(request: HttpRequest, pk: int) -> HttpResponse:
     thread, version = up_to_date(request, pk)[0], whole_number(request.GET.get("since"))
     if version >= thread.version:
         return HttpResponse(status=204)
-    return HttpResponse(render_update(thread, version))
+    return HttpResponse(render_update(thread, version, request.user))
 
 
 @require_safe
 def no_stream(request: HttpRequest, pk: int) -> HttpResponse:
     """Reached only where `serve` is not in front. 204 tells a browser to stop trying."""
+    thread_or_404(request, pk)
     return HttpResponse(status=204)

@@ -6,27 +6,35 @@ from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
+from django.contrib.auth import get_user
+from django.contrib.auth.models import AnonymousUser
 from django.db import close_old_connections
+from django.http import HttpRequest
 
+from accounts.models import User
 from board import access
 from board.faults import contained
 from board.live.update import render_update
 from board.models import Thread
+from board.prepared import Blank, Prepared
+from board.web.sessions import SessionStore
 
 SECONDS_BETWEEN_LOOKS = 0.1
 SECONDS_AFTER_A_FAULT = 2
 
+THREAD = Prepared(lambda: Thread.objects.filter(pk=Blank("pk")).select_related("forum"))
 logger = logging.getLogger(__name__)
 
 
 class Cursor(NamedTuple):
     thread_id: int
     version: int
+    session: str = ""  # its key, where what is sent depends on who reads
 
 
 class Event(NamedTuple):
     version: int
-    body: bytes
+    body: bytes  # empty once the stream's reader may read no more
 
 
 class Watcher:
@@ -35,6 +43,9 @@ class Watcher:
     def __init__(self) -> None:
         self._waiting: defaultdict[Cursor, set[asyncio.Future[Event]]] = defaultdict(set)
         self._database = ThreadPoolExecutor(1, "watcher")
+
+    async def admit(self, cursor: Cursor) -> Cursor | None:
+        return await asyncio.get_running_loop().run_in_executor(self._database, admitted, cursor)
 
     def next_event(self, cursor: Cursor) -> asyncio.Future[Event]:
         """Cancel the future to stop waiting."""
@@ -69,19 +80,47 @@ class Watcher:
                 del self._waiting[cursor]
 
 
-def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
-    """Compares each thread's own version: a site-wide cursor would miss slow commits."""
+def admitted(cursor: Cursor) -> Cursor | None:
+    """None for an outsider. Whoever would read only what a visitor does shares a visitor's."""
     close_old_connections()
-    public = access.readable(None, Thread.objects.all())
-    watched = public.filter(pk__in={cursor.thread_id for cursor in cursors})
+    for thread in THREAD(pk=cursor.thread_id):
+        if access.is_public(thread) and not thread.forum.has_members:
+            return cursor._replace(session="")
+        reader = _reader_of(cursor)
+        if access.is_public(thread) and reader.pk not in thread.forum.roll:
+            return cursor._replace(session="")
+        if access.may_read(reader, thread):
+            return cursor
+    return None
+
+
+def _reader_of(cursor: Cursor) -> User | AnonymousUser:
+    if not cursor.session:
+        return AnonymousUser()
+    request = HttpRequest()
+    request.session = SessionStore(cursor.session)
+    return get_user(request)
+
+
+def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
+    """Compares each thread's own version: a site-wide cursor would miss slow commits.
+
+    Who may read is asked afresh for every event.
+    """
+    close_old_connections()
+    watched = Thread.objects.filter(pk__in={cursor.thread_id for cursor in cursors})
     versions = dict(watched.values_list("pk", "version"))
     events = {}
     for cursor in cursors:
         if versions.get(cursor.thread_id, 0) > cursor.version:
-            thread = Thread.objects.select_related("match").get(pk=cursor.thread_id)
+            [thread], reader = THREAD(pk=cursor.thread_id), _reader_of(cursor)
+            if not access.may_read(reader, thread):
+                events[cursor] = Event(cursor.version, b"")
+                continue
             events[cursor] = _event(thread.version, "")  # if it cannot be drawn, it is tried once
             with contained(thread):
-                events[cursor] = _event(thread.version, render_update(thread, cursor.version))
+                html = render_update(thread, cursor.version, reader)
+                events[cursor] = _event(thread.version, html)
     return events
 
 

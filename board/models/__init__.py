@@ -7,4 +7,4 @@ from board.models.personal import Notice, Order, ReadMarker
 from board.models.pictures import Picture
 from board.models.receipts import Receipt
 from board.models.removals import Removal
-from board.models.threads import POSTS_PER_PAGE, Forum, Post, Revision, Thread
+from board.models.threads import POSTS_PER_PAGE, Forum, Member, Post, Revision, Thread

@@ -32,6 +32,8 @@ class Ruling(models.Model):
     own_fight = models.BooleanField(default=False)
     thread = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="rulings")
     post = models.OneToOneField(Post, models.PROTECT, null=True)
+    # For one that is posted in no thread: the forum, if any, that holds what it is about.
+    forum = models.ForeignKey("board.Forum", models.PROTECT, null=True, related_name="+")
     # Whom it concerns, and so who may appeal it.
     parties = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="rulings")
     subject = models.CharField(max_length=60, blank=True)  # see moderation.rulings.subject_of

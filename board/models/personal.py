@@ -38,6 +38,8 @@ class Notice(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     text = models.TextField()
     path = models.CharField(max_length=100)
+    # Where it happened. It is deleted if its player is shut out of there.
+    forum = models.ForeignKey("board.Forum", models.CASCADE, null=True, related_name="+")
     at = models.DateTimeField(default=now)
     is_read = models.BooleanField(default=False)
 

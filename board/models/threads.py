@@ -1,3 +1,5 @@
+from functools import cached_property
+from operator import attrgetter
 from typing import Any, Self
 
 from django.conf import settings
@@ -5,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 
 from board.addresses import address_of
+from board.prepared import Blank, Prepared
 from board.time import now
 
 POSTS_PER_PAGE = 20
@@ -29,6 +32,10 @@ class Forum(models.Model):
     description = models.CharField(max_length=200, blank=True)
     position = models.PositiveSmallIntegerField(default=10)
     game = models.CharField(max_length=20, blank=True, editable=False)
+    # If so, only they post in it, and its game gives it a front page.
+    has_members = models.BooleanField(default=False, editable=False)
+    members_only = models.BooleanField(default=False, editable=False)  # to read
+    is_ended = models.BooleanField(default=False, editable=False)
 
     class Meta:
         ordering = ["position", "pk"]
@@ -37,7 +44,45 @@ class Forum(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
+        if self.has_members:
+            return address_of(f"{self.game}:front_page", self.pk)
         return reverse("forum", args=[self.slug])
+
+    @cached_property
+    def roll(self) -> dict[int, "Member"]:
+        """Its members by their players' ids, in the order in which they joined."""
+        return {each.player_id: each for each in _ROLL(forum=self.pk)}
+
+    @property
+    def narrators(self) -> list["Member"]:
+        """Longest-serving first."""
+        narrating = (each for each in self.roll.values() if each.narrates_since)
+        return sorted(narrating, key=attrgetter("narrates_since"))
+
+    def is_narrated_by(self, player: Any) -> bool:
+        return player.pk in self.roll and self.roll[player.pk].narrates_since is not None
+
+
+class Member(models.Model):
+    forum = models.ForeignKey(Forum, models.CASCADE, related_name="members")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
+    narrates_since = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("player", "forum", name="one_member_a_player")]
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
+_ROLL = Prepared(
+    lambda: (
+        Member.objects.filter(forum=Blank("forum"))
+        .select_related("player")
+        .only("narrates_since", "player__username")
+        .order_by("pk")
+    )
+)
 
 
 class ThreadQuerySet(models.QuerySet["Thread"]):
@@ -59,6 +104,7 @@ class Thread(models.Model):
     locked = models.BooleanField(default=False)
     pinned = models.BooleanField(default=False)
     hidden = models.BooleanField(default=False)  # from all but the moderators
+    is_closed = models.BooleanField(default=False)  # by a narrator, as a lock is by a moderator
     announced_until = models.DateTimeField(null=True, db_index=True)  # on the home page
     post_count = models.PositiveIntegerField(default=0)
     # Rises with every change, so an open page can ask for what it has missed.
@@ -99,7 +145,10 @@ class PostQuerySet(models.QuerySet["Post"]):
             "entry": ("outcome", "move"),
             "ruling": ("role", "own_fight", "summary", "reason", "outcome", "notes"),
         }
-        own = ("thread", "number", "kind", "voice", "html", "hidden", "undone", "by_order")
+        own = (
+            *("thread", "number", "kind", "voice", "html", "slip"),
+            *("hidden", "undone", "by_order", "is_whisper"),
+        )
         related = (f"{name}__{field}" for name, fields in shown.items() for field in fields)
         posts = self.select_related(*shown).only(*own, "created_at", "edited_at", *related)
         return posts.order_by("number")
@@ -124,6 +173,10 @@ class Post(models.Model):
     voice = models.CharField(max_length=40, blank=True)  # the sheet that talks; see threads.voices
     text = models.TextField(blank=True)
     html = models.TextField(blank=True)
+    slip = models.JSONField(null=True)  # the referee's, outside a fight
+    is_whisper = models.BooleanField(default=False)
+    # Whom it is whispered to. Its author and the forum's narrators hear it too.
+    hearers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="whispers")
     hidden = models.BooleanField(default=False)
     undone = models.BooleanField(default=False)  # its move has been undone
     by_order = models.BooleanField(default=False)  # a standing order played it
@@ -132,6 +185,7 @@ class Post(models.Model):
     version = models.PositiveIntegerField()  # of the thread, when this post last changed
 
     objects = PostQuerySet.as_manager()
+    is_heard = False  # by its one reader; any other whisper is drawn with no words and no author
 
     class Meta:
         constraints = [models.UniqueConstraint("thread", "number", name="one_post_a_number")]
@@ -139,6 +193,7 @@ class Post(models.Model):
             models.Index(fields=["thread", "version"]),
             models.Index(fields=["author", "created_at"]),
             models.Index(fields=["thread"], condition=models.Q(hidden=True), name="hidden_posts"),
+            models.Index(fields=["thread"], condition=models.Q(is_whisper=True), name="whispers"),
             models.Index(fields=["voice"], condition=~models.Q(voice=""), name="voiced_posts"),
         ]
 
@@ -156,7 +211,11 @@ class Post(models.Model):
     @property
     def is_bookkeeping(self) -> bool:
         """The referee's word alone, with no prose, no player's move and no verdict."""
-        entry = None if self.html or self.hidden else getattr(self, "entry", None)
+        if self.html or self.hidden:
+            return False
+        if self.slip:
+            return not (self.author_id or self.slip["verdict"])
+        entry = getattr(self, "entry", None)
         return bool(entry and not entry.outcome["verdict"] and not (self.author_id and entry.move))
 
 

@@ -95,7 +95,7 @@ class Position(OfAFight):
 
     def revert(self, row: Match, change: Change, overturn: Overturn) -> None:
         """Its result is not worked out again: the sheets have been put back as they were."""
-        was, ruled_at = dict(change.was), overturn.ruling.at
+        was, ruled_at = dict(change.was), overturn.made_at
         with log.changing(Match, row.pk) as match:
             later = match.moves().filter(number__gt=change.left["last_move"], player__isnull=False)
             if turns := later.count():
@@ -132,7 +132,7 @@ class Clock(OfAFight):
         return {f"The clock in “{row}”": _clock_in_words(row)}
 
     def revert(self, row: Match, change: Change, overturn: Overturn) -> None:
-        was, ruled_at = change.was, overturn.ruling.at
+        was, ruled_at = change.was, overturn.made_at
         left = _time_left(was, ruled_at)
         with log.changing(Match, row.pk) as match:
             given = downtime.given_since(match, ruled_at)

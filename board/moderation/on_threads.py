@@ -18,6 +18,8 @@ def set_pinned(*, moderator: User, thread: Thread, pinned: bool, reason: str) ->
 
 
 def move(*, moderator: User, thread: Thread, forum: Forum, reason: str) -> None:
+    if forum.has_members or thread.forum.has_members:
+        raise Refusal("A campaign's threads stay in it, and no others go there.")
     _change(moderator, thread, "forum_id", forum.pk, f"moved to {forum}", reason)
 
 

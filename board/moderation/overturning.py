@@ -74,6 +74,7 @@ def _reviewing(
                 reason=reason,
                 own_fight=thread is not None and moderator in parties,
                 thread=thread,
+                forum_id=ruling.forum_id,
                 subject=ruling.subject,
                 reviews=ruling,
             )
@@ -124,12 +125,7 @@ def _put_back(ruling: Ruling, review: Ruling) -> list[str]:
 
 
 def _revert(ruling: Ruling, changes: list[Change]) -> list[str]:
-    overturn = Overturn(ruling)
-    for change in changes:
-        change.part.unwind(change, overturn)
-    for change in sorted(changes, key=lambda each: (each.part.comes_first, each.was is not None)):
-        change.part.put_back(change, overturn)
-    return overturn.notes
+    return parts.put_back(changes, Overturn(ruling.at))
 
 
 def _later_ruling_on(ruling: Ruling, changes: list[Change]) -> Ruling | None:

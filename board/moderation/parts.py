@@ -5,14 +5,14 @@ whatever players have done since is kept.
 """
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from django.apps import apps
 from django.db.models import Model, QuerySet
 
-from board.models import Ruling
 from board.records import Json
 
 R = TypeVar("R", bound=Model)
@@ -49,11 +49,12 @@ class Change(NamedTuple):
 
 @dataclass
 class Overturn:
-    ruling: Ruling
+    made_at: datetime  # of what is being put back
     fight_id: int | None = None  # if it returns a fight to another position
     notes: list[str] = field(default_factory=list)  # what cannot go back, and why
 
-    cause: ClassVar[str] = "A ruling was overturned"  # for a ledger
+    cause: str = "A ruling was overturned"  # for a ledger
+    by: str = "a ruling"
 
 
 class Part(Generic[R]):
@@ -161,3 +162,12 @@ def facts(roots: Iterable[Root]) -> dict[str, object]:
     """Takes no lock, so a page that only reads may ask."""
     rows = ((part, row) for part, lookup in _under(roots) for row in part.find(**lookup))
     return {name: fact for part, row in rows for name, fact in part.describe(row).items()}
+
+
+def put_back(changes: Sequence[Change], overturn: Overturn) -> list[str]:
+    """Returns notes on what could not go back."""
+    for change in changes:
+        change.part.unwind(change, overturn)
+    for change in sorted(changes, key=lambda each: (each.part.comes_first, each.was is not None)):
+        change.part.put_back(change, overturn)
+    return overturn.notes

@@ -1,6 +1,6 @@
 """Keeping, with each ruling, what it changed. No tool has to say what that is."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -45,6 +45,14 @@ def recorded(*rows: Model | Root, aspect: str = "") -> Iterator[None]:
                 _keep(recording)
         finally:
             _current.reset(token)  # before the commit, which may start another recording
+
+
+@contextmanager
+def watching(roots: Sequence[Root]) -> Iterator[list[Change]]:
+    """For what can be undone but is no ruling. The list is filled when the block ends."""
+    before, changes = _snapshot(roots), list[Change]()
+    yield changes
+    changes += _differences(before, _snapshot(roots))
 
 
 def created(row: Model, aspect: str = "") -> None:

@@ -69,6 +69,7 @@ def issue(
         reason=reason,
         own_fight=moderator in fighters,
         thread=thread,
+        forum_id=None if thread else access.forum_id_of(about),
         subject=subject,
         reversal=reversal or {},
     )
@@ -110,7 +111,7 @@ def publish(ruling: Ruling, parties: list[User]) -> Ruling:
 def notify_parties(ruling: Ruling, parties: list[User]) -> None:
     where = f" in “{ruling.thread}”" if ruling.thread else ""
     others = [each for each in parties if each != ruling.moderator]
-    link = ruling.post or ruling.get_absolute_url()
+    link = ruling.post or ruling
     notify(others, Notice.Kind.RULING, f"A ruling{where}: {ruling}", link)
 
 

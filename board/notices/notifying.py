@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from datetime import datetime
 from operator import attrgetter
+from typing import Any
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core import signing
 from django.core.mail import EmailMessage
+from django.db.models import Model
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -20,7 +22,7 @@ from board.notices import discord, outbox
 UNSUBSCRIBE = signing.Signer(salt="board.unsubscribe")
 
 
-Link = Post | Thread | str  # a thread's link leads to its last post
+Link = Model | str  # a row is told only to its readers. A thread's link leads to its last post
 
 
 def notify(
@@ -37,21 +39,23 @@ def notify(
     Players are taken in a fixed order, since each one's row may be locked.
     """
     for player in sorted({each for each in players if each.is_active}, key=attrgetter("pk")):
-        if not (path := notify_on_site(player, kind, text, link)):
+        if not (notice := notify_on_site(player, kind, text, link)):
             continue
         if settings.SENDS_MAIL and kind not in player.no_email_for:
-            _email(player, text, path, deadline)
+            _email(notice, deadline)
         if player.discord_id and kind == Notice.Kind.TURN and in_public is not None:
             announce(in_public or text, link, ping=player.discord_id)
 
 
-def notify_on_site(player: User, kind: Notice.Kind, text: str, link: Link) -> str | None:
-    """Returns where the notice leads, or None if the player may not read that."""
-    if path := _path_for(player, link):
-        Notice.objects.create(player=player, kind=kind, text=text, path=path)
-        if not player.has_unread_notices:
-            User.objects.filter(pk=player.pk).update(has_unread_notices=True)
-    return path
+def notify_on_site(player: User, kind: Notice.Kind, text: str, link: Link) -> Notice | None:
+    """None if the player may not read what it is about."""
+    if not (path := _path_for(player, link)):
+        return None
+    if not player.has_unread_notices:
+        User.objects.filter(pk=player.pk).update(has_unread_notices=True)
+    return Notice.objects.create(
+        player=player, kind=kind, text=text, path=path, forum_id=_forum_id_of(link)
+    )
 
 
 def announce(text: str, link: Link, ping: str = "") -> None:
@@ -59,15 +63,22 @@ def announce(text: str, link: Link, ping: str = "") -> None:
         discord.say(text, path, ping=ping)
 
 
-def _path_for(reader: User | None, link: Link) -> str | None:
-    if isinstance(link, Post):
-        return link.get_absolute_url() if access.may_read(reader, link.thread) else None
-    if isinstance(link, Thread):
-        return link.last_post_url if access.may_read(reader, link) else None
-    return link
+def _path_for(reader: User | None, link: Any) -> str | None:
+    if isinstance(link, str):
+        return link
+    if not access.may_see(reader, link):
+        return None
+    return link.last_post_url if isinstance(link, Thread) else str(link.get_absolute_url())
 
 
-def _email(player: User, text: str, path: str, deadline: datetime | None) -> None:
+def _forum_id_of(link: Link) -> int | None:
+    if isinstance(link, Post | Thread):
+        return (link.thread if isinstance(link, Post) else link).forum_id
+    return None if isinstance(link, str) else access.forum_id_of(link)
+
+
+def _email(notice: Notice, deadline: datetime | None) -> None:
+    player, text, path = notice.player, notice.text, notice.path
     address = EmailAddress.objects.filter(user=player, verified=True).order_by("-primary").first()
     if address is None:
         return
@@ -86,4 +97,4 @@ def _email(player: User, text: str, path: str, deadline: datetime | None) -> Non
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
     subject = f"[{settings.SITE_NAME}] {' '.join(text.split())[:150]}"
-    outbox.queue_email(EmailMessage(subject, body, to=[address.email], headers=headers))
+    outbox.queue_email(EmailMessage(subject, body, to=[address.email], headers=headers), notice)

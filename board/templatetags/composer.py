@@ -7,14 +7,14 @@ from django.forms import BoundField
 from django.template.loader import render_to_string
 
 from board.fights.choice import Choice
-from board.fights.composer import Composer
+from board.fights.composer import BaseComposer
 from board.threads.page_cache import remembered
 
 register = template.Library()
 
 
 @register.simple_tag
-def offered(choice: Choice, composer: Composer) -> str:
+def offered(choice: Choice, composer: BaseComposer) -> str:
     context = {
         "whose": composer.whose(choice),
         "is_picked": choice is composer.selected,

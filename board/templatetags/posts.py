@@ -16,7 +16,11 @@ from board.threads import search, voices
 from board.threads.voices import Voice
 from board.web import faces
 
-USUAL_SLIP = {"lead": "", "share": ""}  # a template is slow to find that a key is missing
+USUAL_SLIP = {
+    "lead": "",
+    "share": "",
+    "link": "",
+}  # a template is slow to find that a key is missing
 
 register = template.Library()
 register.filter(search.excerpt)
@@ -40,16 +44,19 @@ class Shown(NamedTuple):
 
 @register.filter
 def shown(posts: Iterable[Post]) -> Iterator[Shown]:
-    posts = list(posts)
+    posts = [_unheard(it) if it.is_whisper and not it.is_heard else it for it in posts]
     talking = voices.by_key(post.voice for post in posts if post.voice)
     for post in posts:
         voice, entry = talking.get(post.voice) or _of_its_seat(post), getattr(post, "entry", None)
         states = {"undone": post.undone, "voiced": voice, "bookkeeping": post.is_bookkeeping}
+        states["whisper"], slip = post.is_whisper, entry.outcome if entry else post.slip
         classes = " ".join([post.kind, *(name for name, holds in states.items() if holds)])
         page = address_of("post", post.pk)
-        yield Shown(
-            post, classes, _byline_of(post, voice), entry and USUAL_SLIP | entry.outcome, page
-        )
+        yield Shown(post, classes, _byline_of(post, voice), slip and USUAL_SLIP | slip, page)
+
+
+def _unheard(whisper: Post) -> Post:
+    return Post(thread_id=whisper.thread_id, number=whisper.number, is_whisper=True)
 
 
 @register.filter

@@ -31,7 +31,7 @@ class BoardFeed(Feed[Any, Any]):
         return get_conditional_response(request, feed["ETag"], changed, feed) or feed
 
     def get_object(self, request: HttpRequest, *args: object, **kwargs: object) -> object:
-        return access.get_or_404(request.user, self.model, **kwargs)
+        return access.get_or_404(None, self.model, **kwargs)  # a feed reader has no session
 
     def title(self, source: Forum | Thread) -> str:
         return str(source)
@@ -63,13 +63,13 @@ class ThreadFeed(BoardFeed):
     model = Thread
 
     def items(self, thread: Thread) -> Iterable[Post]:
-        return thread.posts.for_display().reverse()[:LENGTH]
+        return access.readable(None, thread.posts.for_display()).reverse()[:LENGTH]
 
     def item_title(self, item: Post) -> str:
         return f"№ {item.number}, {self.item_author_name(item)}"
 
     def item_description(self, item: Post) -> str:
-        slip = item.entry.outcome if hasattr(item, "entry") else None
+        slip = item.entry.outcome if hasattr(item, "entry") else item.slip
         return render_to_string(
             "board/_post_body.html", {"post": item, "slip": slip, "unfolded": True}
         )

@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from accounts.models import User
+from board.models import Forum
 from board.threads import voices
 from board.web.fields import LineField, ProseField
 
@@ -10,8 +11,8 @@ ANNOUNCED_FOR = {0: "No", 1: "For a day", 3: "For 3 days", 7: "For a week", 30: 
 
 
 class VoiceField(forms.ChoiceField):
-    def __init__(self, player: User) -> None:
-        choices = {"": f"{player} (myself)", **voices.of_player(player)}
+    def __init__(self, player: User, forum: Forum | None = None) -> None:
+        choices = {"": f"{player} (myself)", **voices.of_player(player, forum)}
         super().__init__(label="Post as", choices=choices, required=False)
         self.error_messages["invalid_choice"] = "That is no longer one of yours. Pick another."
         self.is_needed = len(choices) > 1
@@ -31,11 +32,13 @@ class ThreadForm(forms.Form):
     title = LineField(max_length=120)
     text = ProseField(label="First post")
 
-    def __init__(self, *args: Any, player: User | None = None, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, player: User | None = None, forum: Forum | None = None, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
-        if player and (voice := VoiceField(player)).is_needed:
+        if player and (voice := VoiceField(player, forum)).is_needed:
             self.fields["voice"] = voice
-        if player and player.is_moderator:
+        if player and player.is_moderator and not (forum and forum.has_members):
             self.fields["announce_for"] = AnnouncedForField()
 
 

@@ -1,12 +1,13 @@
 """The parts of a thread's page that are the same for every reader, kept once rendered.
 
 Each process keeps its own. Nothing is ever invalidated: what is kept is checked against the
-thread's row, which every request reads afresh.
+thread's row, which every request reads afresh. A whisper is kept twice, as a bare line and in
+full, and `access.hears` picks one for each reader.
 """
 
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -15,8 +16,10 @@ from django.template.loader import get_template
 from django.utils.safestring import mark_safe
 from django.utils.timezone import get_current_timezone_name
 
+from board import access
 from board.models import POSTS_PER_PAGE, Post, Thread
 from board.prepared import Blank, Prepared
+from board.threads import whispers
 from board.time import now
 
 MOST_BYTES = 32 * 1024 * 1024
@@ -37,40 +40,60 @@ CHANGED_ON_PAGE = Prepared(
 Key = tuple[int, str, str]  # a thread, a part of it, and a time zone
 
 
+class _Piece(NamedTuple):
+    html: str
+    whispered: str = ""
+    audience: Collection[int | None] = ()
+
+
 class _Kept(NamedTuple):
     good_for: object = None
     version: int = -1
-    pieces: Mapping[int, str] = {}
+    pieces: Mapping[int, _Piece] = {}
 
     def size(self) -> int:
-        return OVERHEAD + sum(map(sys.getsizeof, self.pieces.values()))
+        return OVERHEAD + sum(sys.getsizeof(text) for it in self.pieces.values() for text in it[:2])
 
 
 _kept: LRUCache[Key, _Kept] = LRUCache(MOST_BYTES, _Kept.size)
 _lock = threading.Lock()
 
 
-def cached_posts(thread: Thread, page: int) -> str:
+def cached_posts(thread: Thread, page: int, reader: access.Reader = None) -> str:
     """Renders only the posts that have changed since this page was last read."""
 
-    def changed(since: int) -> dict[int, str]:
-        template, last = get_template("board/_posts.html"), page * POSTS_PER_PAGE
+    def changed(since: int) -> dict[int, _Piece]:
+        last = page * POSTS_PER_PAGE
         posts = CHANGED_ON_PAGE(
             thread=thread.pk, after=last - POSTS_PER_PAGE, last=last, since=since
         )
         for post in posts:
             post.thread = thread
-        pieces = template.render(
-            {"posts": posts, "alone": False, "unfolded": False, "stamp": ""}
-        ).split(END_OF_A_POST)
-        return {post.number: it + END_OF_A_POST for post, it in zip(posts, pieces, strict=False)}
+        pieces = {post.number: _Piece(html) for post, html in _rendered(posts)}
+        for post in (whispered := whispers.among(posts)):
+            post.is_heard = True
+        for post, html in _rendered(whispered):
+            pieces[post.number] = _Piece(pieces[post.number].html, html, whispers.audience(post))
+        return pieces
 
-    return _up_to_date(thread, f"page {page}", changed)
+    return mark_safe(
+        "".join(
+            whispered if whispered and access.hears(reader, thread.forum, audience) else html
+            for html, whispered, audience in _up_to_date(thread, f"page {page}", changed)
+        )
+    )
+
+
+def _rendered(posts: list[Post]) -> Iterator[tuple[Post, str]]:
+    if posts:
+        context = {"posts": posts, "alone": False, "unfolded": False, "stamp": ""}
+        pieces = get_template("board/_posts.html").render(context).split(END_OF_A_POST)
+        yield from ((post, it + END_OF_A_POST) for post, it in zip(posts, pieces, strict=False))
 
 
 def cached_part(thread: Thread, name: str, render: Callable[[], str]) -> str:
     """For what changes only with the thread, as a fight does once it has started."""
-    return _up_to_date(thread, name, lambda since: {0: render()})
+    return mark_safe(_up_to_date(thread, name, lambda since: {0: _Piece(render())})[0].html)
 
 
 def remembered(looks: str, render: Callable[[], str]) -> str:
@@ -79,8 +102,8 @@ def remembered(looks: str, render: Callable[[], str]) -> str:
     with _lock:
         kept = _kept.get(key)
     if kept is None:
-        _keep(key, kept := _Kept(pieces={0: render()}))
-    return mark_safe(kept.pieces[0])
+        _keep(key, kept := _Kept(pieces={0: _Piece(render())}))
+    return mark_safe(kept.pieces[0].html)
 
 
 def clear() -> None:
@@ -88,7 +111,9 @@ def clear() -> None:
         _kept.clear()
 
 
-def _up_to_date(thread: Thread, name: str, changed: Callable[[int], dict[int, str]]) -> str:
+def _up_to_date(
+    thread: Thread, name: str, changed: Callable[[int], dict[int, _Piece]]
+) -> list[_Piece]:
     key = thread.pk, name, get_current_timezone_name()
     good_for = thread.edition, now().timestamp() // 60  # the minute keeps "5 minutes ago" true
     with _lock:
@@ -98,7 +123,7 @@ def _up_to_date(thread: Thread, name: str, changed: Callable[[int], dict[int, st
     if kept.version < thread.version:
         kept = _Kept(good_for, thread.version, {**kept.pieces, **changed(kept.version)})
         _keep(key, kept)
-    return mark_safe("".join(kept.pieces[number] for number in sorted(kept.pieces)))
+    return [kept.pieces[number] for number in sorted(kept.pieces)]
 
 
 def _keep(key: Key, kept: _Kept) -> None:

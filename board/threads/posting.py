@@ -1,11 +1,12 @@
 """Starting threads and posting in them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import groupby
 from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Model, QuerySet
+from django.dispatch import Signal
 
 from accounts.models import User, player_called
 from board import access, markup
@@ -16,13 +17,28 @@ from board.notices.mentions import named_in
 from board.notices.notifying import notify
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal
-from board.threads import announcements, illustrations, quotations, search, voices
+from board.threads import (
+    announcements,
+    illustrations,
+    members,
+    quotations,
+    search,
+    voices,
+    whispers,
+)
 from board.time import now
 
 MOST_EDITS = 50
 ERASED = "[i]Erased when its author left.[/i]"
 ERASED_AT_ONCE = 200
-LOCKED = Prepared(lambda: Thread.objects.select_for_update(no_key=True).filter(pk=Blank("thread")))
+LOCKED = Prepared(
+    lambda: (
+        Thread.objects.select_for_update(no_key=True, of=["self"])
+        .select_related("forum")
+        .filter(pk=Blank("thread"))
+    )
+)
+talked = Signal()  # of talk in a forum with members, for its game. A receiver may refuse it
 
 
 @transaction.atomic
@@ -37,19 +53,32 @@ def start_thread(
 
 
 @transaction.atomic
-def reply(*, player: User, thread_id: int, text: str, voice: str = "") -> Post:
+def reply(
+    *,
+    player: User,
+    thread_id: int,
+    text: str,
+    voice: str = "",
+    whisper_to: Collection[int] | None = None,
+) -> Post:
     """Talk: a post with no move. In a fight it is out of character, unless it has a voice."""
     thread = lock(thread_id)
     if not text:
         raise Refusal("Write something first.")
-    check_unlocked(thread)
+    access.check_may_post_in(player, thread)
     check_may_post(player, text)
     if player.posts.filter(created_at__gt=now() - MINUTE, thread=thread, text=text).exists():
         raise Refusal("You have just posted this, so it was not posted again.")
-    voices.check_own(player, voice)
+    voices.check_own(player, voice, thread.forum)
     if not player.markers.filter(thread=thread).update(voice=voice) and voice:
         player.markers.create(thread=thread, voice=voice)
-    return add_post(thread, kind=Post.Kind.TALK, author=player, text=text, voice=voice)
+    hearers = whispers.hearers_of(player, thread, text, whisper_to)
+    post = add_post(
+        thread, kind=Post.Kind.TALK, author=player, text=text, voice=voice, hearers=hearers
+    )
+    if thread.forum.has_members:
+        talked.send(Post, post=post)
+    return post
 
 
 def lock(thread_id: int) -> Thread:
@@ -90,9 +119,20 @@ def show_picture(seats: QuerySet[Seat], picture_id: int | None) -> None:
 
 
 def add_post(
-    thread: Thread, *, kind: Post.Kind, author: User | None, text: str, **details: Any
+    thread: Thread,
+    *,
+    kind: Post.Kind,
+    author: User | None,
+    text: str,
+    hearers: Collection[int] | None = None,
+    **details: Any,
 ) -> Post:
-    """The caller holds the thread's lock, and has checked who may post."""
+    """The caller holds the thread's lock, and has checked who may post.
+
+    With `hearers`, even none, it is a whisper.
+    """
+    if author and hearers is None:
+        whispers.check_quotes_none(author, thread, text)
     html = _rendered(text, thread.pk)
     thread.post_count += 1
     thread.version += 1
@@ -105,8 +145,11 @@ def add_post(
         author=author,
         text=text,
         html=html,
+        is_whisper=hearers is not None,
         **details,
     )
+    if hearers:
+        post.hearers.set(hearers)
     if text or post.number == 1:
         search.index(post)
     illustrations.note_use(post)
@@ -122,7 +165,10 @@ def edit(*, player: User, post: Post, text: str) -> Post:
     if not may_edit(player, post):
         raise NotAllowed("You can edit only your own prose, while it is on show.")
     check_unlocked(thread)
+    access.check_member(player, thread.forum)
     access.check_may_write(player)
+    if not post.is_whisper:
+        whispers.check_quotes_none(player, thread, text)
     if not text and post.kind == Post.Kind.TALK:
         raise Refusal("Write something first.")
     if post.revisions.count() >= MOST_EDITS:
@@ -213,6 +259,11 @@ UNTOLD_FOLLOWERS = Prepared(
 def notify_readers(post: Post) -> None:
     """A follower hears of one new post, and of no more until they look."""
     thread, author = post.thread, post.author_id or 0
+    if post.is_whisper:
+        hearers = {*post.hearers.all(), *members.players(thread.forum, narrators=True)}
+        words = f"{post.author} whispers in “{thread}”"
+        notify((each for each in hearers if each.pk != author), Notice.Kind.MENTION, words, post)
+        return
     named = _notify_named(post)
     if ids := set(UNTOLD_FOLLOWERS(thread=thread.pk)) - {author}:
         thread.markers.filter(player__in=ids).update(was_told=True)

@@ -4,7 +4,7 @@ The quoting post keeps its text. They are left out wherever that text is rendere
 """
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -51,6 +51,12 @@ def as_shown(text: str, thread_id: int) -> str:
     return "".join([*parts, text[done:]])
 
 
+def quoted_among(posts: Iterable[Post], text: str) -> list[Post]:
+    found = [(each.speaker, text[each.start : each.end]) for each in _quotations(text)]
+    originals = {post: _Original(post) for post in posts}
+    return [post for post, it in originals.items() if any(it.is_quoted_by(*each) for each in found)]
+
+
 def may_quote(post: Post) -> QuerySet[Post]:
     """Posts in its thread that quote or may once have, and any elsewhere that name its speaker."""
     near = Q(thread=post.thread_id) & (Q(text__icontains="[quote") | Q(edited_at__isnull=False))
@@ -87,11 +93,15 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+|[^\w\s.,;:!?…'’\"“”]", ANY_TAG.sub(" ", text).casefold())
 
 
-def _runs(text: str) -> set[tuple[str, ...]]:
-    """Of its own words, and not those that it quotes in turn."""
+def own_words(text: str) -> str:
+    """With spaces in place of all that it quotes."""
     for _, start, end in list(_quotations(text)):
         text = text[:start] + " " * (end - start) + text[end:]
-    words = _words(text)
+    return TAG.sub("", text)
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    words = _words(own_words(text))
     return {tuple(words[at : at + RUN]) for at in range(len(words) - RUN + 1)}
 
 

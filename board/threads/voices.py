@@ -4,13 +4,14 @@ A post keeps only the sheet's key. Its name and face are read when the post is d
 copy of them to keep true.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.db.models import Model, Q, Value
 
 from accounts.models import User
-from board.models import Post
+from board import access
+from board.models import Forum, Post
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed
 from board.web import faces
@@ -29,12 +30,21 @@ class Voice(NamedTuple):
     face_kind: str
 
 
+NARRATOR = "narrator"  # the key of the one voice that is no sheet's
+InForum = Callable[[User, Forum], Iterable[tuple[str, int]]]  # each sheet's name and id
+
 _kinds: dict[str, Kind] = {}
+_in_forums: dict[str, InForum] = {}
 
 
 def register(model: type[Model], *, face: str, **may_talk: object) -> None:
     """A sheet has a `name`, an `owner`, a `picture_id` and a page."""
     _kinds[str(model._meta.model_name)] = Kind(model, face, may_talk)
+
+
+def register_in_forums(model: type[Model], sheets_of: InForum) -> None:
+    """A forum with members has sheets of its own, and no others talk there."""
+    _in_forums[str(model._meta.model_name)] = sheets_of
 
 
 def key_of(sheet: Model) -> str:
@@ -54,13 +64,20 @@ def _owned() -> Any:
 OWNED: Prepared[tuple[str, int, str]] = Prepared(_owned)
 
 
-def of_player(player: User) -> dict[str, str]:
+def of_player(player: User, forum: Forum | None = None) -> dict[str, str]:
     """The name of each, by its key."""
-    return {f"{code}:{pk}": name for name, pk, code in sorted(OWNED(player=player.pk))}
+    if not (forum and forum.has_members):
+        return {f"{code}:{pk}": name for name, pk, code in sorted(OWNED(player=player.pk))}
+    narrating = {NARRATOR: "Narrator"} if forum.is_narrated_by(player) else {}
+    return narrating | {
+        f"{code}:{pk}": name
+        for code, sheets_of in _in_forums.items()
+        for name, pk in sheets_of(player, forum)
+    }
 
 
-def check_own(player: User, key: str) -> None:
-    if key and key not in of_player(player):
+def check_own(player: User, key: str, forum: Forum | None = None) -> None:
+    if key and key not in of_player(player, forum):
         raise NotAllowed(
             "You can post only as a nation or a character of your own that still plays."
         )
@@ -69,6 +86,8 @@ def check_own(player: User, key: str) -> None:
 def by_key(keys: Iterable[str]) -> dict[str, Voice]:
     """A sheet that has been removed has none, and its posts are then its player's."""
     found, parts = {}, [key.partition(":") for key in keys]
+    if (NARRATOR, "", "") in parts:
+        found[NARRATOR] = Voice("Narrator", "", faces.of("book", "", None), "book")
     for code, kind in _kinds.items():
         if ids := {pk for its_code, _, pk in parts if its_code == code}:
             sheets: Iterable[Any] = kind.model._default_manager.filter(pk__in=ids)
@@ -90,6 +109,7 @@ def called(name: str) -> list[Any]:
 
 
 def threads_with(sheet: Any) -> Q:
-    """Those that show its name: its fights, and wherever it has talked."""
+    """Those that show its name: its fights, wherever it has talked, and its own forum."""
     talked = Post.objects.filter(voice=key_of(sheet)).exclude(voice="")
-    return Q(pk__in=sheet.seats.values("match")) | Q(pk__in=talked.values("thread"))
+    shown = Q(pk__in=sheet.seats.values("match")) | Q(pk__in=talked.values("thread"))
+    return shown | Q(forum=forum_id) if (forum_id := access.forum_id_of(sheet)) else shown

@@ -87,7 +87,13 @@ def portrait(seed: int) -> str:
     )
 
 
-KINDS = {"flag": flag, "portrait": portrait}
+def book(seed: int) -> str:
+    """A narrator's, which is the same for all."""
+    pages = _shape("M8 13q6-2 11 1v15q-5-3-11-1zM32 13q-6-2-11 1v15q5-3 11-1z", METALS[0])
+    return _svg(40, _shape("M0 0h40v40H0z", COLOURS[2]), pages)
+
+
+KINDS = {"flag": flag, "portrait": portrait, "book": book}
 
 
 def _shape(path: str, colour: str) -> str:

@@ -1,16 +1,22 @@
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
+from django.utils.cache import patch_cache_control
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
+from board import access
 from board.models import Picture
 from board.web import faces, once
 
 
 @require_safe
-@cache_control(public=True, max_age=7 * 24 * 3600)
 def picture(request: HttpRequest, pk: int) -> HttpResponse:
-    return HttpResponse(get_object_or_404(Picture, pk=pk).data, "image/webp")
+    data, row = get_object_or_404(Picture, pk=pk).data, access.row_with_picture(pk)
+    if row and not access.may_see(request.user, row):
+        raise Http404
+    response = HttpResponse(data, "image/webp")
+    patch_cache_control(response, **{"private" if row else "public": True}, max_age=7 * 24 * 3600)
+    return response
 
 
 @never_cache

@@ -81,7 +81,7 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
     match = access.get_or_404(request.user, Match, pk=pk, opening__isnull=False)
 
     def told() -> str:
-        posts = match.thread.posts.for_display().filter(undone=False)
+        posts = match.thread.posts.for_display().filter(undone=False, is_whisper=False)
         is_aside = Q(voice="") | ~Q(author__in=match.seats.values("player"))
         posts = posts.exclude(kind=Post.Kind.RULING).exclude(is_aside, kind=Post.Kind.TALK)
         kept = (post for post in posts if _is_story(post, games.of(match)))

@@ -11,9 +11,10 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import User
 from board.fights import games, lifecycle
-from board.fights.composer import Composer
+from board.fights.composer import BaseComposer, Composer, TableComposer
 from board.locks import unless_busy
 from board.models import Match, Post, Thread
+from board.referee import Refusal
 from board.threads.page_cache import cached_part
 from board.threads.views.thread import ThreadPage, thread_or_404
 
@@ -25,32 +26,47 @@ class FightPage(ThreadPage):
         self.thread, self.match = up_to_date(self.request, pk)
 
     def submit(self, player: User, text: str) -> Post | str:
-        if "play" not in self.request.POST or not (composer := _open(self.request, self.match)):
+        composer = "play" in self.request.POST and _open(self.request, self.thread, self.match)
+        if not composer:
             return super().submit(player, text)
+        if "whisper" in self.request.POST:
+            raise Refusal("A move cannot be whispered. Untick the whisper, or post with no move.")
         then = composer.play(text)
         done = composer.selected.done if composer.selected else ""
         messages.success(self.request, done, "floating")
         return then
 
     def about_the_fight(self) -> dict[str, Any]:
-        if (match := self.match) is None:
+        thread, match = self.thread, self.match
+        if not (match or thread.forum.has_members):
             return {}
-        composer, panel = _open(self.request, match), partial(games.of(match).panel, match)
+        composer, render_panel = (
+            _open(self.request, thread, match),
+            partial(side_panel, thread, match),
+        )
+        is_proposed = match and not match.opening  # it shows sheets, which change with no post
+        panel = render_panel() if is_proposed else cached_part(thread, "panel", render_panel)
         return {
             "match": match,
-            "panel": cached_part(self.thread, "panel", panel) if match.opening else panel(),
+            "panel": panel,
             "composer": composer,
-            "in_character": bool(composer and composer.choices),
+            "in_character": bool(panel and composer and composer.choices),
         }
 
 
 @require_POST
 def composer(request: HttpRequest, pk: int) -> HttpResponse:
     """The moves on offer and the preview, for what the form holds now."""
-    composer = _open(request, up_to_date(request, pk)[1])
+    composer = _open(request, *up_to_date(request, pk))
     if composer is None:
         return HttpResponse(status=204 if request.user.is_authenticated else 403)
     return render(request, "board/_composer.html#refreshed", {"composer": composer})
+
+
+def side_panel(thread: Thread, match: Match | None) -> str:
+    if match:
+        return games.of(match).panel(match)
+    return games.get(thread.forum.game).table_panel(thread) if thread.forum.has_members else ""
 
 
 def up_to_date(request: HttpRequest, pk: int) -> tuple[Thread, Match | None]:
@@ -74,10 +90,12 @@ def _fight_in(thread: Thread) -> Match | None:
     return match
 
 
-def _open(request: HttpRequest, match: Match | None) -> Composer | None:
+def _open(request: HttpRequest, thread: Thread, match: Match | None) -> BaseComposer | None:
     """The game may call another site on a new turn and at the move, but not at each keystroke."""
-    if match is None or not isinstance(player := request.user, User):
+    if not isinstance(player := request.user, User):
         return None
+    if match is None:
+        return TableComposer(thread, player, request.POST) if thread.forum.has_members else None
     moving, seen = "play" in request.POST, str(match.entry_count)
     is_new_turn = "look_up" in request.POST or request.POST.get("seen", seen) != seen
     if not match.thread.locked and (moving or is_new_turn):

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
@@ -32,7 +33,11 @@ class Pin(ThreadTool):
 
 class Move(ThreadTool):
     slug, label, service = "move", "Move to another forum", on_threads.move
-    forum = forms.ModelChoiceField(Forum.objects.all())
+    forum = forms.ModelChoiceField(Forum.objects.filter(has_members=False))
+
+    @classmethod
+    def applies(cls, row: Thread) -> bool:
+        return not row.forum.has_members
 
 
 class Rename(Tool):
@@ -104,6 +109,9 @@ class ForumAdmin(GovernorEdits):
     list_display = ["name", "description", "position"]
     fields = ["name", "slug", "description", "position"]
     search_fields = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Forum]:
+        return Forum.objects.filter(has_members=False)  # the rest are their narrators'
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.may_edit(request)

@@ -141,6 +141,7 @@ def _redraw_ruling(ruling: Ruling) -> None:
 
 Copies(Thread, ("title",), "pk", then=search.index_title)
 Copies(Post, ("text",), "thread", then=posting.redraw)
+Copies(Post, ("slip",), "thread", then=posting.mark_changed)
 Copies(Revision, ("text",), "post__thread", then=posting.redraw_version)
 Copies(Match, ("summary", "opening", "state"), "pk")
 Copies(Entry, ("move", "outcome", "state"), "match", then_at_once=_redraw_slips)

@@ -28,7 +28,7 @@ def start_thread(request: HttpRequest, slug: str) -> HttpResponse:
     initial = {"announce_for": 7 if "announce" in request.GET else 0}
     return form_page(
         request,
-        ThreadForm(posted(request), player=signed_in(request), initial=initial),
+        ThreadForm(posted(request), player=signed_in(request), forum=forum, initial=initial),
         lambda data: posting.start_thread(player=signed_in(request), forum=forum, **data),
         title=f"New thread in {forum}",
         button="Start the thread",

@@ -18,6 +18,7 @@ from board.web.form_pages import form_page, posted
 def options(request: HttpRequest, pk: int) -> HttpResponse:
     """These are kept off the post itself, which is rendered once for every reader."""
     post = access.get_or_404(request.user, Post, pk=pk)
+    post.is_heard = True
     context: dict[str, object] = {"post": post, "posts": [post], "thread": post.thread}
     if isinstance(player := request.user, User):
         context["may_dispute"] = access.may_dispute(player, post)
@@ -38,6 +39,6 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         PostForm(posted(request), initial={"text": post.text}),
         lambda data: posting.edit(player=player, post=post, **data),
         title=f"Edit post {post.number}",
-        intro="Anyone can read the earlier versions. A move never changes.",
+        intro="Whoever reads it can read the earlier versions. A move never changes.",
         button="Save",
     )

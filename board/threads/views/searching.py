@@ -1,9 +1,10 @@
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from board import access
-from board.models import Forum, Thread
+from board.models import Forum, Member, Thread
 from board.threads import search, voices
 from board.threads.excerpts import marked
 from board.web.fields import CONTROLS, whole_number
@@ -20,12 +21,14 @@ def find(request: HttpRequest) -> HttpResponse:
     skip, count = (page - 1) * RESULTS_PER_PAGE, RESULTS_PER_PAGE + 1
     found = search.find(query, request.user, skip=skip, count=count, author=author, within=within)
     phrases, talking = search.phrases_in(query), voices.by_key(post.voice for post in found)
+    offered = Q(has_members=False) | Q(pk=within.pk if isinstance(within, Forum) else 0)
+    offered |= Q(pk__in=Member.objects.filter(player=request.user.pk or 0).values("forum"))
     context = {
         "query": query,
         "author": author,
         "within": within,
         "in_thread": isinstance(within, Thread),
-        "forums": access.readable(request.user, Forum.objects.all()),
+        "forums": access.readable(request.user, Forum.objects.filter(offered)),
         "results": [
             {
                 "post": post,

@@ -1,5 +1,6 @@
 """A thread's page. It takes its own posts, so that a refusal comes back with the text in place."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -15,8 +16,8 @@ from board import access
 from board.models import POSTS_PER_PAGE, Match, Post, Thread
 from board.models.threads import post_url
 from board.prepared import Blank, Prepared
-from board.referee import NotAllowed, Refusal
-from board.threads import page_cache, posting, quotations, reading, voices
+from board.referee import NotAllowed, Refusal, why_refused
+from board.threads import page_cache, posting, quotations, reading, voices, whispers
 from board.threads.forms import PostForm
 from board.web.fields import whole_number
 
@@ -33,6 +34,7 @@ def _with_its_fight_and_marker() -> QuerySet[Thread]:
     )
 
 
+NARRATORS = 0  # in place of a player's id, among those whispered to
 THREAD = Prepared(_with_its_fight_and_marker)
 
 
@@ -74,6 +76,7 @@ class ThreadPage(View):
             thread_id=self.thread.pk,
             text=text,
             voice=self.request.POST.get("voice", ""),
+            whisper_to=_whispered_to(self.request),
         )
 
     def about_the_fight(self) -> dict[str, Any]:
@@ -83,31 +86,54 @@ class ThreadPage(View):
         self.load(pk)
         request, thread, context = self.request, self.thread, self.about_the_fight()
         page = Paginator(range(thread.post_count), POSTS_PER_PAGE).get_page(request.GET.get("page"))
+        quoted = _quoted(request, thread) if "quote" in request.GET else None
+        initial = {"text": quotations.quoting(quoted)} if quoted else {}
+        in_character = context.get("in_character", False)
         if isinstance(player := request.user, User):
-            marker = thread.marker
+            marker, own = thread.marker, voices.of_player(player, thread.forum)
+            usual = next(iter(own), "") if in_character and thread.forum.has_members else ""
             first, last = page.start_index(), page.end_index()
             context |= {
                 "skipped": reading.mark_read(player, thread, last, marker, first=first),
                 "following": marker and marker.following,
-                "voices": voices.of_player(player).items(),
-                "voice": request.POST.get("voice", marker.voice if marker else ""),
+                "voices": own.items(),
+                "voice": request.POST.get("voice", (marker and marker.voice) or usual),
                 "suspended": access.is_suspended(player),
             }
-        initial = (
-            {"text": _quotation(thread, request.GET["quote"])} if "quote" in request.GET else {}
-        )
-        in_character = context.get("in_character", False)
+            if thread.forum.has_members:
+                context |= _for_a_member(request, player, thread, quoted)
         context |= {
             "thread": thread,
-            "polls": not access.is_public(thread),
             "page": page,
-            "posts": page_cache.cached_posts(thread, page.number),
+            "posts": page_cache.cached_posts(thread, page.number, request.user),
             "form": PostForm(request.POST or None, initial=initial, in_character=in_character),
             "refusal": refusal,
         }
         return render(request, "board/thread.html", context, status=status)
 
 
-def _quotation(thread: Thread, number: str) -> str:
-    post = thread.posts.filter(number=whole_number(number), hidden=False).exclude(text="").first()
-    return quotations.quoting(post) if post else ""
+def _quoted(request: HttpRequest, thread: Thread) -> Post | None:
+    posts = thread.posts.filter(number=whole_number(request.GET["quote"]), hidden=False)
+    return access.readable(request.user, posts.exclude(text="")).first()
+
+
+def _whispered_to(request: HttpRequest) -> set[int] | None:
+    ticked = request.POST.getlist("whisper")
+    return {whole_number(each) for each in ticked} - {NARRATORS} if ticked else None
+
+
+def _for_a_member(
+    request: HttpRequest, player: User, thread: Thread, quoted: Post | None
+) -> dict[str, Any]:
+    ticked: Collection[int | None] = {whole_number(it) for it in request.POST.getlist("whisper")}
+    if quoted and quoted.is_whisper and not request.POST:
+        ticked = {NARRATORS, *whispers.audience(quoted)}
+    others = (it for it in thread.forum.roll.values() if it.player_id != player.pk)
+    names = {it.player_id: str(it) for it in others if not it.narrates_since}
+    return {
+        "barred": why_refused(access.check_may_post_in, player, thread),
+        "hearers": [
+            (pk, name, pk in ticked) for pk, name in ({NARRATORS: "The narrators"} | names).items()
+        ],
+        "is_whispering": bool(ticked),
+    }

@@ -61,7 +61,7 @@ def test_a_removed_name_goes_from_its_posts_at_once(thread, tusk, brine, officer
 
 def test_every_name_has_its_own_face():
     names = [f"Name {number}" for number in range(200)]
-    for draw in faces.KINDS.values():
+    for draw in (faces.flag, faces.portrait):
         assert len({draw(faces.seed_of(name)) for name in names}) >= 195
 
 

@@ -1,0 +1,42 @@
+"""Who belongs to a forum. The caller holds the forum's row, and has checked who is asking."""
+
+from datetime import datetime
+
+from django.db.models import Q
+
+from accounts.models import User
+from board.models import Forum, Notice
+
+
+def add(forum: Forum, player: User) -> None:
+    forum.members.create(player=player)
+    _changed(forum)
+
+
+def set_narrating(forum: Forum, player: User, since: datetime | None) -> None:
+    forum.members.filter(player=player).update(narrates_since=since)
+    _changed(forum)
+
+
+def remove(forum: Forum, player: User) -> None:
+    forum.members.filter(player=player).delete()
+    player.markers.filter(thread__forum=forum).update(following=False)
+    Notice.objects.filter(forum=forum, player=player).delete()  # with any mail not yet sent
+    _changed(forum)
+
+
+def set_members_only(forum: Forum, members_only: bool) -> None:
+    """Notices repeat titles, so outsiders lose those that they were sent. The caller saves."""
+    forum.members_only = members_only
+    if members_only:
+        may_read = Q(player__in=list(forum.roll)) | Q(player__is_staff=True)
+        Notice.objects.filter(forum=forum).exclude(may_read).delete()
+
+
+def players(forum: Forum, *, narrators: bool = False) -> list[User]:
+    ids = [each.player_id for each in forum.narrators] if narrators else list(forum.roll)
+    return list(User.objects.filter(pk__in=ids))
+
+
+def _changed(forum: Forum) -> None:
+    vars(forum).pop("roll", None)
