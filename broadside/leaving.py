@@ -16,14 +16,16 @@ from django.views.decorators.http import require_safe
 
 from accounts import services
 from accounts.models import User, signed_in
+from board import access
 from board.fights import lifecycle, log
 from board.fights.sheets import locked
 from board.locks import in_turns
 from board.models import Match, Order, Picture, Revision, Thread
 from board.referee import Refusal
-from board.threads import posting
+from board.threads import posting, quotations
 from board.web.form_pages import form_page, posted
 from gank.models import Alteration, Character, Feat, LedgerLine, Swag
+from gank.services.campaigns.leaving import leave_all
 from jimothy.models import LevelChange, StatBlockImport
 from jimothy.services import nations
 
@@ -34,7 +36,7 @@ from jimothy.services import nations
 def export(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
     pictures = [
-        *player.characters.values_list("picture", flat=True),
+        *access.readable(player, player.characters.all()).values_list("picture", flat=True),
         *player.nations.values_list("uploaded_flag", flat=True),
     ]
     tables: dict[str, QuerySet[Any]] = {
@@ -42,8 +44,10 @@ def export(request: HttpRequest) -> HttpResponse:
         "email_addresses": EmailAddress.objects.filter(user=player),
         "threads": player.threads.all(),
         "posts": player.posts.all(),
-        "earlier_versions": Revision.objects.filter(post__author=player),
-        "moves": player.entry_set.all(),
+        "earlier_versions": Revision.objects.filter(
+            post__in=access.readable(player, player.posts.all())
+        ),
+        "moves": access.readable(player, player.entry_set.all(), "match"),
         "seats": player.seats.all(),
         "standing_orders": Order.objects.filter(seat__player=player),
         "notices": player.notices.all(),
@@ -59,16 +63,30 @@ def export(request: HttpRequest) -> HttpResponse:
         "swag": Swag.objects.filter(character__owner=player),
         "feats": Feat.objects.filter(character__owner=player),
         "alterations": Alteration.objects.filter(character__owner=player),
+        "campaigns": player.memberships.all(),
+        "invitations_and_requests": player.candidacies.all(),
+        "handouts": player.handouts.all(),
         "pictures_for_posts": player.illustrations.all(),
         "pictures": Picture.objects.filter(pk__in=filter(None, pictures)),
     }
-    data = {
-        name: [{"id": row["pk"], **row["fields"]} for row in serializers.serialize("python", rows)]
-        for name, rows in tables.items()
-    }
+    data = {name: _as_json(access.readable(player, rows)) for name, rows in tables.items()}
+    data["in_campaigns_that_you_have_left"] = _own_words_out_of_reach(player)
     del data["account"][0]["password"]
     download = {"Content-Disposition": 'attachment; filename="broadside.json"'}
     return JsonResponse(data, headers=download, json_dumps_params={"indent": 1})
+
+
+def _as_json(rows: QuerySet[Any]) -> list[dict[str, Any]]:
+    return [{"id": row["pk"], **row["fields"]} for row in serializers.serialize("python", rows)]
+
+
+def _own_words_out_of_reach(player: User) -> list[dict[str, Any]]:
+    """Their prose is still theirs, and what it quotes is not."""
+    closed = player.posts.filter(thread__forum__in=access.closed_forums(player)).exclude(text="")
+    return [
+        {"created_at": at, "text": quotations.own_words(text)}
+        for at, text in closed.order_by("pk").values_list("created_at", "text")
+    ]
 
 
 class LeavingForm(forms.Form):
@@ -108,7 +126,8 @@ def delete(request: HttpRequest) -> HttpResponse:
         title="Delete your account",
         intro="Your name, address, pictures and lore go, and you forfeit any running fight. "
         "Your turns stay, unsigned, so that fights can still be read. "
-        "So does your name where a title, the referee or another player used it.",
+        "A campaign that you narrate passes to another member. "
+        "Your name stays where a title, the referee or another player used it.",
         button="Delete it for good",
     )
     if not request.user.is_authenticated:
@@ -120,11 +139,13 @@ def delete_account(*, player: User, erase_talk: bool) -> None:
     """In short steps, the account last. If it is cut short, asking again finishes it."""
     _check_not_the_only_governor(player)
     Order.objects.filter(seat__player=player).delete()
+    leave_all(player)
     _leave_fights(player)
     if erase_talk:
         posting.erase_talk_of(player)
     with transaction.atomic():
         _check_not_the_only_governor(player)
+        leave_all(player)
         _leave_fights(player)  # any that began meanwhile
         _clear_sheets(player)
         for rows in (player.notices, player.markers, player.illustrations):

@@ -26,8 +26,10 @@ RECENT_FIGHTS = 10
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    forums = access.readable(request.user, Forum.objects.all())
-    fights = access.readable(request.user, Match.objects.order_by("-pk"))
+    forums = access.readable(request.user, Forum.objects.filter(has_members=False))
+    fights = access.readable(
+        request.user, Match.objects.filter(thread__forum__has_members=False).order_by("-pk")
+    )
     recent = {forum: list(forum.threads.listed()[:RECENT_THREADS]) for forum in forums}
     reading.with_news([thread for threads in recent.values() for thread in threads], request.user)
     context: dict[str, object] = {
@@ -35,7 +37,10 @@ def home(request: HttpRequest) -> HttpResponse:
         "announcements": announcements.current(request.user, dismissed_in(request)),
     }
     if isinstance(request.user, User):
-        context["is_new"] = not request.user.seats.exists()
+        context["campaigns"] = own = Forum.objects.filter(
+            members__player=request.user, is_ended=False
+        )
+        context["is_new"] = not (own or request.user.seats.exists())
         context["needs_founding"] = request.user.is_governor and not founding.is_founded()
     elif match := fights.filter(status=Match.Status.RUNNING, practice=False).first():
         with contained(match):
@@ -51,7 +56,8 @@ def profile(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "player": player,
         "nations": player.nations.select_related("region"),
-        "characters": player.characters.all(),
+        "characters": player.characters.in_lobby(),
+        "campaigns": access.readable(request.user, Forum.objects.filter(members__player=player)),
         "seats": seats.order_by("-pk")[:RECENT_FIGHTS],
     }
     return render(request, "broadside/profile.html", context)

@@ -3,16 +3,31 @@
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import Q, QuerySet
 from django.template.loader import render_to_string
 
+from accounts.models import User
+from board import access
 from board.fights import games
 from board.fights.choice import Submission
-from board.fights.games import Ending, Game
-from board.models import Order, Post, Seat
+from board.fights.games import Ending, Game, Task
+from board.models import Match, Order, Post, Seat, Thread
 from board.records import Json
-from board.threads import voices
+from board.threads import posting, voices
 from gank import choices
-from gank.models import Character, Combatant, Encounter
+from gank.choices import table
+from gank.models import (
+    Alteration,
+    Campaign,
+    Character,
+    Combatant,
+    Encounter,
+    Feat,
+    Handout,
+    LedgerLine,
+    Scene,
+    Swag,
+)
 from gank.rules import moves
 from gank.rules.fight import Fight
 from gank.rules.options import deadlocked
@@ -28,6 +43,8 @@ from gank.services import (
     waiting,
     words,  # noqa: F401 (registers them)
 )
+from gank.services.campaigns import fights, scenes
+from gank.services.campaigns import waiting as campaign_waiting
 
 ENDINGS: dict[Ending, moves.Move] = {
     Ending.DRAW: moves.Draw(),
@@ -53,8 +70,8 @@ class Gank(Game[Encounter]):
     health_correction = staticmethod(fighting.health_correction)
     asks = staticmethod(progress.asks_of_the_host)
     progress = staticmethod(progress.progress)
-    tasks = staticmethod(waiting.on_sheets)
-    causes_of_tasks = staticmethod(lambda: (waiting.POINTS, waiting.SCARS))
+    table_choices = staticmethod(table.choices)
+    on_saved = staticmethod(fights.tell_the_scene)
     release = staticmethod(proposing.release)
     lock_sheets = staticmethod(rewards.lock_sheets)
     reward = staticmethod(rewards.reward)
@@ -76,6 +93,28 @@ class Gank(Game[Encounter]):
                 "deadlocked": deadlocked(fight),
             }
         return render_to_string("gank/_panel.html", context | {"no_record": not _has_sides(match)})
+
+    def table_panel(self, thread: Thread) -> str:
+        scene = Scene.objects.filter(pk=thread.pk).first()
+        if scene is None:
+            return ""
+        present = scene.presences.filter(character__in=Character.objects.in_play())
+        context = {
+            "thread": thread,
+            "presences": present.select_related("character"),
+            "cues": scene.cues.select_related("player"),
+            "clashes": scene.clashes.select_related("actor", "target"),
+            "fights": Thread.objects.filter(
+                match__encounter__opened_by__thread=thread, match__status__in=Match.OPEN
+            ),
+        }
+        return render_to_string("gank/campaigns/_scene.html", context)
+
+    def tasks(self, player: User) -> list[Task]:
+        return [*waiting.on_sheets(player), *campaign_waiting.on_player(player)]
+
+    def causes_of_tasks(self) -> list[QuerySet[Any]]:
+        return [waiting.POINTS, waiting.SCARS, *campaign_waiting.causes()]
 
     def seats(self, match: Encounter) -> list[Combatant]:
         return match.combatants
@@ -118,6 +157,8 @@ class Gank(Game[Encounter]):
         fighting.act(submission, move)
 
     def why_no_rematch(self, match: Encounter) -> str | None:
+        if match.campaign_id:
+            return "In a campaign, a narrator starts each fight from a scene."
         for seat in () if match.practice else match.joined:
             if seat.character is None:
                 return "Creatures last for one encounter. A narrator can open another."
@@ -139,4 +180,12 @@ def _has_sides(encounter: Encounter) -> bool:
 
 
 games.register(Gank())
-voices.register(Character, face=Gank.face, status=Character.Status.ACTIVE)
+voices.register(Character, face=Gank.face, status=Character.Status.ACTIVE, campaign=None)
+voices.register_in_forums(Character, scenes.voices_of)
+posting.talked.connect(scenes.on_talk)
+
+access.register(Campaign, "pk", pictured=True)
+access.register(Character, "campaign", for_narrators=Q(is_unseen=True), pictured=True)
+access.register(Handout, "campaign", for_narrators=Q(is_shown=False))
+for held in (Swag, Feat, Alteration, LedgerLine):
+    access.register(held, "character__campaign", for_narrators=Q(character__is_unseen=True))

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from gank.views import builder, life, pages, sheets
 
@@ -22,4 +22,5 @@ urlpatterns = [
     path("gank/characters/<int:pk>/train/", life.train, name="train"),
     path("gank/feats/<int:pk>/place/", life.place_point, name="place"),
     path("gank/swag/<int:pk>/", life.handle_swag, name="swag"),
+    path("gank/", include("gank.views.campaigns.urls")),
 ]

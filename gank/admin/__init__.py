@@ -1,1 +1,1 @@
-from gank.admin import catalogue, characters, tools
+from gank.admin import campaigns, catalogue, characters, tools

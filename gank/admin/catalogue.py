@@ -1,13 +1,26 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.admin_access import ModeratorsEdit, PartOfItsParent
 from gank.models import CatalogueEntry, Effect, MoveKind, StateKind, StateModifier
 
 
-class EffectInline(PartOfItsParent, admin.StackedInline[Effect, CatalogueEntry]):
+class OfTheSite:
+    """A campaign's own entries are its narrators' to edit, and are never offered here."""
+
+    def get_field_queryset(self, db: Any, db_field: Any, request: HttpRequest | None) -> Any:
+        return db_field.related_model.objects.known_in(None)
+
+
+class CatalogueAdmin(OfTheSite, ModeratorsEdit):
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(campaign=None)
+
+
+class EffectInline(OfTheSite, PartOfItsParent, admin.StackedInline[Effect, CatalogueEntry]):
     model = Effect
     fk_name = "entry"
     extra = 1
@@ -26,7 +39,7 @@ class StateModifierInline(PartOfItsParent, admin.TabularInline[StateModifier, St
 
 
 @admin.register(CatalogueEntry)
-class CatalogueEntryAdmin(ModeratorsEdit):
+class CatalogueEntryAdmin(CatalogueAdmin):
     list_display = ["name", "kind", "price", "withdrawn"]
     list_filter = ["kind", "withdrawn", "published"]
     search_fields = ["name", "description"]
@@ -45,7 +58,7 @@ class CatalogueEntryAdmin(ModeratorsEdit):
 
 
 @admin.register(MoveKind)
-class MoveKindAdmin(ModeratorsEdit):
+class MoveKindAdmin(CatalogueAdmin):
     list_display = ["name", "actor_score", "target_score", "skill_cost", "damage", "for_everyone"]
     list_filter = ["for_everyone", "damage"]
     search_fields = ["name", "description"]
@@ -64,7 +77,7 @@ class MoveKindAdmin(ModeratorsEdit):
 
 
 @admin.register(StateKind)
-class StateKindAdmin(ModeratorsEdit):
+class StateKindAdmin(CatalogueAdmin):
     list_display = ["name", "allows", "turns", "stacks"]
     list_filter = ["allows"]
     search_fields = ["name", "description"]

@@ -22,7 +22,7 @@ class FeatAdmin(ToolAdmin):
     search_fields = ["character__name", "circumstance"]
 
     def queues(self, request: HttpRequest) -> dict[str, QuerySet[Feat]]:
-        asked = Feat.objects.filter(status=Feat.Status.ASKED)
+        asked = Feat.objects.filter(status=Feat.Status.ASKED, character__campaign=None)
         return {
             "Feats to approve": not_their_own(
                 request, asked.select_related("character"), "character__owner"
@@ -37,7 +37,7 @@ class AlterationAdmin(ToolAdmin):
     search_fields = ["character__name", "text"]
 
     def queues(self, request: HttpRequest) -> dict[str, QuerySet[Alteration]]:
-        asked = Alteration.objects.filter(status=Alteration.Status.ASKED)
+        asked = Alteration.objects.filter(status=Alteration.Status.ASKED, character__campaign=None)
         return {
             "Alterations to approve": not_their_own(
                 request, asked.select_related("character"), "character__owner"

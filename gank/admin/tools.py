@@ -7,7 +7,7 @@ from board.moderation.admin.tools import Tool
 from board.moderation.admin.words import RemoveWords
 from board.moderation.parts import Root
 from gank.forms.fields import ScoresField
-from gank.models import Alteration, CatalogueEntry, Character, Feat
+from gank.models import Alteration, Campaign, CatalogueEntry, Character, Feat, Handout
 from gank.models.characters import NUMBERS
 from gank.services import feats, life, on_characters
 
@@ -29,9 +29,7 @@ class GrantFeat(Tool):
 class GiveItem(Tool):
     model = Character
     slug, label, service = "item", "Give an item", on_characters.give_item
-    item = forms.ModelChoiceField(
-        CatalogueEntry.objects.filter(kind=CatalogueEntry.Kind.ITEM, withdrawn=False)
-    )
+    item = forms.ModelChoiceField(CatalogueEntry.items_in(None))
 
 
 class ClearPortrait(Tool):
@@ -42,7 +40,7 @@ class ClearPortrait(Tool):
 class Answer(Tool):
     @classmethod
     def applies(cls, row: Feat | Alteration) -> bool:
-        return row.status == row.Status.ASKED
+        return row.status == row.Status.ASKED and not row.character.campaign_id
 
     def facts(self) -> dict[str, object]:
         return parts.facts([Root.of(self.row.character)])
@@ -70,3 +68,11 @@ class SendBackAlteration(Answer):
 
 class FromCharacter(RemoveWords):
     model, slug = Character, "words"
+
+
+class FromCampaign(RemoveWords):
+    model, slug = Campaign, "words"
+
+
+class FromHandout(RemoveWords):
+    model, slug = Handout, "words"

@@ -17,6 +17,8 @@ def for_player(encounter: Encounter, player: User, data: QueryDict) -> list[Choi
     as_narrator: list[Choice] = []
     if encounter.is_narrated_by(player) and encounter.status != Match.Status.CALLED_OFF:
         as_narrator = [*narrating.choices(encounter, data), *disputes.choices(encounter, data)]
+    elif encounter.is_open and encounter.thread.forum.is_narrated_by(player):
+        as_narrator = [narrating.TakeOver(encounter, None, data)]
     if not encounter.is_open:
         return [*as_narrator, *courtesies]
     choices: list[Choice] = []

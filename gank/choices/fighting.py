@@ -13,6 +13,7 @@ from board.fights.common_choices import OTHER, OfferDraw, TakeBackDraw
 from board.models import Post
 from board.referee import Slip, counted
 from gank.choices.base import EncounterChoice
+from gank.forms.fields import ModifiersField
 from gank.models import Combatant, Encounter
 from gank.rules import clash, legality, moves
 from gank.rules.character import ABILITIES, Ability, ListedMove, Reaction, State
@@ -60,20 +61,11 @@ class FighterChoice(EncounterChoice):
 
     def offer_modifiers(self, *abilities: Ability) -> tuple[str, ...]:
         """Returns the optional modifiers now picked."""
-        optional = [m for m in self.me.all_modifiers if m.optional and m.ability in abilities]
-        if not optional:
+        field = ModifiersField(self.me, abilities)
+        if not field.choices:
             return ()
-        helpful = [each.name for each in optional if each.amount > 0]
-        self.fields["using"] = forms.MultipleChoiceField(
-            choices={
-                each.name: f"{each.name}, {each.amount:+} {each.ability.title()}"
-                for each in optional
-            },
-            initial=helpful,
-            required=False,
-            widget=forms.CheckboxSelectMultiple,
-        )
-        return tuple(helpful if self.is_untouched else self["using"].data)
+        self.fields["using"] = field
+        return tuple(field.initial if self.is_untouched else self["using"].data)
 
 
 class Attack(FighterChoice):

@@ -12,12 +12,13 @@ from board.models import Post
 from board.referee import Slip
 from board.web.fields import LineField
 from gank.choices.base import EncounterChoice
-from gank.forms.fields import ScoresField
+from gank.forms.fields import CountField, ScoresField
 from gank.models import CatalogueEntry, Encounter, StateKind
 from gank.models.catalogue import LARGEST_MODIFIER, LONGEST_STATE, Ability, When
 from gank.rules import creatures, legality, moves
 from gank.rules.character import Character, Modifier
 from gank.services import fighting, narrating
+from gank.services.campaigns import fights, scenes
 
 NARRATOR = "As narrator"
 CAST = "The cast, and the end"
@@ -51,6 +52,39 @@ class AddCreature(EncounterChoice):
 
     def play(self, submission: Submission) -> Post:
         return narrating.add_creature(submission, self.creature)
+
+
+class BringIn(EncounterChoice):
+    action, label, drawer = "bring_in", "Bring in one of the cast or the party", NARRATOR
+    group = CAST
+
+    character = forms.TypedChoiceField(label="Who", coerce=int)
+    count = CountField()
+
+    def prepare(self) -> None:
+        seated = {each.character_id for each in self.encounter.combatants}
+        everyone = sorted(
+            scenes.in_play(self.encounter.thread.forum), key=lambda it: not it.is_cast
+        )
+        self.able = {each.pk: each for each in everyone if each.pk not in seated}
+        self.offer("character", {str(pk): each.name for pk, each in self.able.items()})
+        self.offer_sides(2)
+        self.why_not = None if self.able else "All of them are here."
+        if len(self.able) == 1:
+            self.label = f"Bring in {next(iter(self.able.values()))}"
+
+    def play(self, submission: Submission) -> Post:
+        data = self.cleaned_data
+        character = self.able[data["character"]]
+        return fights.bring_in(
+            submission, character=character, count=data["count"], side=data["side"]
+        )
+
+
+class TakeOver(EncounterChoice):
+    action, label, drawer = "take_over", "Take over as narrator", NARRATOR
+    hint, goes_stale = "You then play the cast in this fight.", False
+    play = staticmethod(fights.take_over)
 
 
 class Narration(EncounterChoice):
@@ -92,10 +126,15 @@ class SetPriority(Narration):
 
 class EnterState(Narration):
     action, label = "state", "Add a state"
-    state = forms.ModelChoiceField(StateKind.objects.filter(withdrawn=False))
+    state: Any = forms.ModelChoiceField(None)
     turns = forms.IntegerField(
         min_value=1, max_value=LONGEST_STATE, required=False, help_text="Empty for as listed."
     )
+
+    def prepare(self) -> None:
+        super().prepare()
+        known = StateKind.objects.known_in(self.encounter.campaign_id)
+        self.fields["state"].queryset = known.filter(withdrawn=False)  # type: ignore[attr-defined]
 
     def move(self) -> moves.EnterState:
         state = self.cleaned_data["state"].frozen
@@ -167,9 +206,11 @@ class Reward(EncounterChoice):
 
 class GiveSwag(Reward):
     action, label = "swag", "Hand out swag"
-    item = forms.ModelChoiceField(
-        CatalogueEntry.objects.filter(kind=CatalogueEntry.Kind.ITEM, withdrawn=False)
-    )
+    item: Any = forms.ModelChoiceField(None)
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.fields["item"].queryset = CatalogueEntry.items_in(self.encounter.campaign_id)  # type: ignore[attr-defined]
 
     def play(self, submission: Submission) -> Post:
         return narrating.give_swag(submission, **self.cleaned_data)
@@ -190,6 +231,8 @@ def choices(encounter: Encounter, data: QueryDict) -> Iterator[Choice]:
             kind(encounter, None, data) for kind in (GiveSwag, GrantFeat) if encounter.lasting
         )
         return
+    if encounter.campaign_id:
+        yield BringIn(encounter, None, data)
     yield AddCreature(encounter, None, data)
     if encounter.state is None:
         return

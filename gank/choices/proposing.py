@@ -47,7 +47,7 @@ class Join(EncounterChoice):
     def __init__(self, encounter: Encounter, player: User, data: QueryDict) -> None:
         seated = [each.character_id for each in encounter.combatants if each.character_id]
         self.is_seated = any(each.player_id == player.pk for each in encounter.combatants)
-        own = player.characters.filter(status=Character.Status.ACTIVE)
+        own = player.characters.in_lobby().filter(status=Character.Status.ACTIVE)
         self.own = own.exclude(pk__in=seated).in_bulk()
         super().__init__(encounter, None, data)
 
@@ -116,7 +116,7 @@ def for_player(encounter: Encounter, player: User, data: QueryDict) -> Iterator[
     if len(encounter.combatants) < MOST_FIGHTERS:
         if encounter.open_to_all:
             yield Join(encounter, player, data)
-        if proposing.may_invite(encounter, player):
+        if proposing.may_invite(encounter, player) and not encounter.campaign_id:
             yield Invite(encounter, None, data)
     if hosting:
         yield Cancel(encounter, None, data)

@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from board.web.fields import LineField
-from gank.models import CatalogueEntry, Character
+from gank.models import Campaign, CatalogueEntry, Character
 from gank.rules import building
 from gank.rules.building import Build
 from gank.rules.character import ABILITIES
@@ -41,8 +41,14 @@ class BuilderForm(forms.Form):
     skill_points = points("Skill Points", 200, f"{building.SKILL_POINT_PRICE} points each")
     item = forms.ChoiceField(label="One item to start with", required=False)
 
-    def __init__(self, data: QueryDict | None, start_from: Build | None, **initial: str) -> None:
-        self.catalogue = catalogue = Catalogue()
+    def __init__(
+        self,
+        data: QueryDict | None,
+        start_from: Build | None,
+        campaign: Campaign | None = None,
+        **initial: str,
+    ) -> None:
+        self.catalogue = catalogue = Catalogue(campaign)
         super().__init__(
             data, initial={**(_as_fields(start_from) if start_from else {}), **initial}
         )
@@ -107,7 +113,7 @@ class BuilderForm(forms.Form):
 
     @cached_property
     def tally(self) -> dict[str, Any]:
-        reckoning = building.reckon(self.build, self.catalogue.offers)
+        reckoning = self.catalogue.reckon(self.build)
         character = Character(name="New").add(reckoning.lines)
         character.ranks = {slug: n for slug, n in character.ranks.items() if n > 0}
         items = [self.catalogue.entries[self.build.item]] if self.build.item else []

@@ -6,7 +6,7 @@ from accounts.models import User
 from board.web.fields import LineField, ProseField
 from gank.forms.fields import CharactersField
 from gank.models import Character
-from gank.models.encounters import TURN_HOURS
+from gank.models.campaigns import TURN_HOURS
 
 TERMS = ("title", "allies", "free_for_all", "narrate", "free_pairing", "turn_hours")
 
@@ -56,7 +56,7 @@ class EncounterForm(forms.Form):
 
     def __init__(self, player: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        own = player.characters.filter(status=Character.Status.ACTIVE)
+        own = player.characters.in_lobby().filter(status=Character.Status.ACTIVE)
         self.fields["character"].queryset = own  # type: ignore[attr-defined]
 
     def clean(self) -> None:

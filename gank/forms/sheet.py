@@ -41,7 +41,7 @@ class SpendForm(forms.Form):
 
     def __init__(self, character: Character, *args: Any) -> None:
         super().__init__(*args)
-        catalogue = Catalogue()
+        catalogue = Catalogue(character.campaign)
         fields: Any = self.fields
         purchases = [
             (life.INTEGRITY, f"1 Natural Integrity ({building.INTEGRITY_PRICE} points)"),
@@ -84,7 +84,7 @@ class AlterationForm(forms.Form):
         min_value=-LARGEST_ALTERATION,
         max_value=LARGEST_ALTERATION,
         required=False,
-        help_text="One above zero waits for a moderator.",
+        help_text="One above zero waits for approval.",
     )
     is_death = forms.BooleanField(
         label="The character dies",
@@ -109,3 +109,9 @@ class SwagForm(forms.Form):
 
 class GiftForm(forms.Form):
     to = CharacterField(label="Give it to", help_text="A character's name.")
+
+    def __init__(self, *args: Any, giver: Character | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if giver and giver.campaign:
+            at_the_table = giver.campaign.characters.in_play().filter(is_unseen=False)
+            self.fields["to"].among = at_the_table.order_by("is_cast")  # type: ignore[attr-defined]

@@ -1,12 +1,14 @@
-"""The catalogue, which moderators edit. A fight copies what it needs when it starts."""
+"""The catalogue, which moderators edit and campaigns add to. A fight copies what it needs."""
 
-from typing import Any
+from typing import Any, Self, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
+from django.db.models import Q
 
 from accounts.names import folded
 from board.validators import between
+from gank.models.campaigns import Campaign
 from gank.rules import character as rules
 
 LARGEST_MODIFIER = 100
@@ -29,7 +31,19 @@ def amount_field(**options: Any) -> "models.IntegerField[int, int]":
     return models.IntegerField(validators=between(-LARGEST_MODIFIER, LARGEST_MODIFIER), **options)
 
 
+D = TypeVar("D", bound="Described")
+
+
+class DescribedQuerySet(models.QuerySet[D]):
+    def known_in(self, campaign_id: int | None) -> Self:
+        """The site's own, and those of this campaign if there is one."""
+        return self.filter(Q(campaign=None) | Q(campaign=campaign_id))
+
+
 class Described(models.Model):
+    campaign = models.ForeignKey(
+        Campaign, models.PROTECT, null=True, editable=False, related_name="+"
+    )
     description = models.CharField(max_length=300)
     published = models.BooleanField(
         "from Gank's own pages", default=False, help_text="The rulebook then marks it Published."
@@ -38,12 +52,14 @@ class Described(models.Model):
         default=False, help_text="It is no longer offered. Sheets and fights that have it keep it."
     )
 
+    objects = DescribedQuerySet.as_manager()
+
     class Meta:
         abstract = True
 
     def check_name_is_free(self, name: str) -> None:
         """A fight knows things by name, in any letter case."""
-        others = type(self)._default_manager.exclude(pk=self.pk)
+        others = type(self).objects.known_in(self.campaign_id).exclude(pk=self.pk)
         if folded(name) in (folded(str(each)) for each in others):
             raise ValidationError(
                 {"name": "Another has this name. Players could not tell them apart."}
@@ -56,7 +72,7 @@ class StateKind(Described):
         SIMPLE = "simple", "Simple Actions only"
         NONE = "none", "no actions"
 
-    name = models.CharField(max_length=40, unique=True)
+    name = models.CharField(max_length=40)
     allows = models.CharField(max_length=6, choices=Allows, default=Allows.ALL)
     stacks = models.BooleanField(default=False, help_text="It is held alongside other states.")
     turns = models.IntegerField(
@@ -74,6 +90,9 @@ class StateKind(Described):
     class Meta:
         ordering = ["name"]
         verbose_name = "state"
+        constraints = [
+            models.UniqueConstraint("name", condition=Q(campaign=None), name="one_state")
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -139,7 +158,7 @@ def state_field(related_name: str = "+", help_text: str = "") -> Any:
 
 
 class MoveKind(Described):
-    name = models.CharField(max_length=40, unique=True)
+    name = models.CharField(max_length=40)
     for_everyone = models.BooleanField(
         default=False, help_text="Otherwise an attribute or item must grant it."
     )
@@ -158,6 +177,7 @@ class MoveKind(Described):
     class Meta:
         ordering = ["name"]
         verbose_name = "move"
+        constraints = [models.UniqueConstraint("name", condition=Q(campaign=None), name="one_move")]
 
     def __str__(self) -> str:
         return self.name
@@ -224,9 +244,14 @@ class CatalogueEntry(Described):
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def items_in(cls, campaign_id: int | None) -> "models.QuerySet[CatalogueEntry]":
+        return cls.objects.known_in(campaign_id).filter(kind=cls.Kind.ITEM, withdrawn=False)
+
     def clean(self) -> None:
         self.check_name_is_free(self.name)
-        offered = CatalogueEntry.objects.filter(kind=self.kind, withdrawn=False).exclude(pk=self.pk)
+        known = CatalogueEntry.objects.known_in(self.campaign_id)
+        offered = known.filter(kind=self.kind, withdrawn=False).exclude(pk=self.pk)
         if self.withdrawn and self.kind in (self.Kind.SPECIES, self.Kind.BODY_TYPE) and not offered:
             raise ValidationError(
                 {"withdrawn": "It is the last of its kind, and a character needs one."}

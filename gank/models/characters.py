@@ -6,11 +6,13 @@ from typing import Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 
 from board.models import Match, Picture, Post, Seat
 from board.time import now
-from gank.models.catalogue import Ability, CatalogueEntry, When, amount_field
+from gank.models.campaigns import Campaign
+from gank.models.catalogue import Ability, CatalogueEntry, MoveKind, When, amount_field
 from gank.rules import building
 from gank.rules.building import Change
 
@@ -26,11 +28,25 @@ NUMBERS = {
     "ranking": "Ranking Score",
 }
 
+INFO = ("species", "body_type", "colours", "age", "height", "weight", "sex", "orientation", "notes")
+
 
 def name_key(name: str) -> str:
     """The same for any letter case, spacing, accents, or a phone's curly apostrophe."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.casefold()))
     return " ".join(bare.replace("’", "'").split())
+
+
+class CharacterQuerySet(models.QuerySet["Character"]):
+    def in_lobby(self) -> Self:
+        return self.filter(campaign=None)
+
+    def in_play(self) -> Self:
+        """Of a campaign's: its party and its cast."""
+        return self.filter(status=Character.Status.ACTIVE, approval=Character.Approval.APPROVED)
+
+    def party(self) -> Self:
+        return self.in_play().filter(is_cast=False)
 
 
 class Character(models.Model):
@@ -44,11 +60,24 @@ class Character(models.Model):
         BEST = "best", "Always use the best"
         NEVER = "never", "Never react"
 
+    class Approval(models.TextChoices):
+        APPROVED = "approved"
+        ASKED = "asked", "Awaits a narrator"
+        SENT_BACK = "sent_back", "Sent back"
+        AWAY = "away", "Its player has left"
+
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="characters")
     name = models.CharField(max_length=40)
-    name_key = models.CharField(max_length=160, unique=True)
+    name_key = models.CharField(max_length=160)
     status = models.CharField(max_length=7, choices=Status, default=Status.ACTIVE)
     picture = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
+    campaign = models.ForeignKey(Campaign, models.PROTECT, null=True, related_name="characters")
+    approval = models.CharField(max_length=9, choices=Approval, default=Approval.APPROVED)
+    is_cast = models.BooleanField(default=False)  # any narrator plays it. The rest is for the cast
+    is_unseen = models.BooleanField(default=False)  # until it first appears
+    recurs = models.BooleanField(default=False)  # it keeps its wounds. Any other fights as copies
+    moves = models.ManyToManyField(MoveKind, related_name="+")  # besides those of what it holds
+
     species = models.CharField(max_length=40)
     body_type = models.CharField(max_length=40)
     colours = models.CharField(max_length=60, blank=True)
@@ -77,9 +106,20 @@ class Character(models.Model):
     ranking = models.PositiveIntegerField("Ranking Score", default=0)
     ranks = models.JSONField(default=dict)  # by the slug of a catalogue entry
 
+    objects = CharacterQuerySet.as_manager()
+
     class Meta:
         ordering = ["pk"]
-        indexes = [models.Index(fields=["status", "-ranking", "id"])]
+        indexes = [
+            models.Index(
+                fields=["status", "-ranking", "id"], condition=Q(campaign=None), name="ranked"
+            )
+        ]
+        constraints = [
+            models.UniqueConstraint("name_key", condition=Q(campaign=None), name="one_of_a_name"),
+            # Apart, or a refused name would give away one of the unseen cast.
+            models.UniqueConstraint("campaign", "is_cast", "name_key", name="one_in_a_campaign"),
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -91,10 +131,20 @@ class Character(models.Model):
     def is_active(self) -> bool:
         return self.status == self.Status.ACTIVE
 
+    @property
+    def judge(self) -> str:
+        """Who approves its feats and alterations."""
+        return "a narrator" if self.campaign_id else "a moderator"
+
     def lasting_seat(self) -> Seat | None:
         """Its place in the one lasting encounter that it has joined, started or not."""
         seats = self.seats.filter(accepted=True, withdrawn=False, match__encounter__lasting=True)
         return seats.filter(match__status__in=Match.OPEN).select_related("match__thread").first()
+
+    def running_seat(self) -> Seat | None:
+        """The same once it has started, from when the fight has the sheet's numbers."""
+        seat = self.lasting_seat()
+        return seat if seat and seat.match.status == Match.Status.RUNNING else None
 
     def add(self, lines: Iterable["LedgerLine | Change"]) -> Self:
         """Only in memory. `characters.write_to_ledger` also keeps the lines."""
@@ -165,6 +215,7 @@ class Feat(models.Model):
     opponents = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="+")
     given_in = models.ForeignKey(Post, models.PROTECT, null=True, related_name="+")  # by a narrator
     earned_at = models.DateTimeField(default=now)  # in the future while a course lasts
+    days_left = models.PositiveSmallIntegerField(default=0)  # of a course, in story time
 
     class Meta:
         ordering = ["pk"]
@@ -177,7 +228,7 @@ class Feat(models.Model):
 
     @property
     def is_ready(self) -> bool:
-        return self.status == self.Status.EARNED and self.earned_at <= now()
+        return self.status == self.Status.EARNED and self.earned_at <= now() and not self.days_left
 
 
 class Alteration(models.Model):
@@ -189,7 +240,10 @@ class Alteration(models.Model):
         DONE = "done"
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="alterations")
-    encounter = models.ForeignKey("Encounter", models.PROTECT, related_name="alterations")
+    # None on the copy of a sheet in a campaign.
+    encounter = models.ForeignKey(
+        "Encounter", models.PROTECT, null=True, related_name="alterations"
+    )
     status = models.CharField(max_length=9, choices=Status, default=Status.UNWRITTEN)
     text = models.CharField(max_length=300, blank=True)
     ability = models.CharField("score", max_length=4, choices=Ability, blank=True)

@@ -5,13 +5,12 @@ from django.conf import settings
 from django.db import models
 
 from accounts.models import User
-from board.models import Match, Seat
+from board.models import Match, Post, Seat
 from board.prepared import Blank, Prepared
+from gank.models.campaigns import TURN_HOURS, Campaign
 from gank.models.characters import Character
 from gank.rules.fight import Fight
 from gank.rules.record import FIGHT
-
-TURN_HOURS = 72
 
 
 class Encounter(Match):
@@ -19,6 +18,10 @@ class Encounter(Match):
     narrator = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )
+    campaign = models.ForeignKey(Campaign, models.PROTECT, null=True, related_name="encounters")
+    # The posts in a scene that opened it, and that gave its result.
+    opened_by = models.ForeignKey(Post, models.PROTECT, null=True, related_name="+")
+    told_in = models.ForeignKey(Post, models.PROTECT, null=True, related_name="+")
     lasting = models.BooleanField(default=False)
     open_to_all = models.BooleanField(default=False)
     free_pairing = models.BooleanField(default=False)
@@ -43,7 +46,9 @@ class Encounter(Match):
         return next(each for each in self.combatants if each.name == name)
 
     def is_narrated_by(self, player: User) -> bool:
-        return self.narrator_id == player.pk
+        if self.narrator_id != player.pk:
+            return False
+        return self.campaign_id is None or self.thread.forum.is_narrated_by(player)
 
 
 class Combatant(Seat):
@@ -53,6 +58,10 @@ class Combatant(Seat):
     creature = models.JSONField(null=True)
     joined = models.PositiveIntegerField(null=True)  # the log's length when it accepted
     withdrawn = models.BooleanField(default=False)
+
+    @property
+    def is_the_narrators(self) -> bool:
+        return self.character is None or self.character.is_cast
 
 
 _WITH_CHARACTERS = Prepared(

@@ -98,13 +98,12 @@ def _offer(fight: Fight, clash: Clash, notes: Notes) -> Played:
         return _settle(fight, clash, notes)
     notes.append(f"With {reaction.name} it would be {clash.answered(reaction)}")
     headline = f"{clash}, unless {clash.target} reacts"
-    lead = f"{_gist(clash)}, unless {clash.target} reacts"
+    lead = f"{gist(clash)}, unless {clash.target} reacts"
     return replace(fight, waiting=clash), Outcome(headline=headline, lead=lead, lines=tuple(notes))
 
 
 def _settle(fight: Fight, clash: Clash, notes: Notes) -> Played:
-    if clash.offence.modifiers or clash.defence.modifiers:
-        notes.append(f"Totals: {figure(clash.offence.total)} against {figure(clash.defence.total)}")
+    notes += totals(clash)
     fight = replace(fight, waiting=None)
     fight = fight.with_fighter(fight.fighter(clash.actor).having_clashed(clash.with_))
     fight = fight.with_fighter(fight.fighter(clash.target).having_clashed(clash.against))
@@ -112,10 +111,16 @@ def _settle(fight: Fight, clash: Clash, notes: Notes) -> Played:
         fight = effects.change_integrity(fight, clash.target, -clash.result.damage, notes)
     if clash.result.clash_over and clash.inflicts and not fight.fighter(clash.target).out:
         fight = effects.enter_state(fight, clash.target, clash.inflicts, notes)
-    return _finish(fight, str(clash), notes, clash, _gist(clash))
+    return _finish(fight, str(clash), notes, clash, gist(clash))
 
 
-def _gist(clash: Clash) -> str:
+def totals(clash: Clash) -> Notes:
+    if not (clash.offence.modifiers or clash.defence.modifiers):
+        return []
+    return [f"Totals: {figure(clash.offence.total)} against {figure(clash.defence.total)}"]
+
+
+def gist(clash: Clash) -> str:
     state = clash.inflicts.name if clash.inflicts and clash.result.clash_over else ""
     if clash.deals_damage:
         harm = f"{clash.target} takes {clash.result.damage or 'no'} damage"

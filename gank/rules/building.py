@@ -67,8 +67,10 @@ class Reckoning:
     faults: list[str]
 
 
-def reckon(build: Build, offers: Offers) -> Reckoning:
-    """Exactly 30 points go into the scores and exactly 20 more buy the rest."""
+def reckon(
+    build: Build, offers: Offers, score_points: int = SCORE_POINTS, extra_points: int = EXTRA_POINTS
+) -> Reckoning:
+    """Exactly so many points go into the scores, and exactly so many more buy the rest."""
     born = [offers[build.species], offers[build.body_type]]
     bought = [(offers[slug], ranks) for slug, ranks in build.attributes.items() if ranks]
     lines = [
@@ -79,9 +81,9 @@ def reckon(build: Build, offers: Offers) -> Reckoning:
         more_skill_points("Bought with the first points", build.skill_points),
         *(gaining(f"Bought {offer.name}", offer, ranks, offers) for offer, ranks in bought),
     ]
-    to_place = SCORE_POINTS + sum(offer.free_points for offer in born)
+    to_place = score_points + sum(offer.free_points for offer in born)
     scores_left = to_place - sum(build.scores.values())
-    extras_left = EXTRA_POINTS - (
+    extras_left = extra_points - (
         build.integrity * INTEGRITY_PRICE
         + build.skill_points * SKILL_POINT_PRICE
         + sum(offer.points * ranks for offer, ranks in bought)
@@ -90,7 +92,7 @@ def reckon(build: Build, offers: Offers) -> Reckoning:
     faults = [
         *_unspent(scores_left, f"Mind, Body and Soul take exactly {to_place} points"),
         *_unspent(
-            extras_left, f"Integrity, Skill Points and attributes take exactly {EXTRA_POINTS}"
+            extras_left, f"Integrity, Skill Points and attributes take exactly {extra_points}"
         ),
         *rank_faults((offer for offer, _ in bought), held, offers),
     ]

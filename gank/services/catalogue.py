@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
 from board.referee import counted, listed
-from gank.models import CatalogueEntry, Effect, MoveKind, StateKind
+from gank.models import Campaign, CatalogueEntry, Effect, MoveKind, StateKind
 from gank.models.catalogue import modifier
 from gank.rules import building
 from gank.rules.building import Offer, lacking
@@ -12,13 +13,33 @@ from gank.rules.character import ListedMove, State
 
 
 class Catalogue:
-    def __init__(self) -> None:
-        entries = CatalogueEntry.objects.prefetch_related("effects", "requires")
+    def __init__(self, campaign: Campaign | None = None) -> None:
+        self.campaign, pk = campaign, campaign.pk if campaign else None
+        entries = CatalogueEntry.objects.known_in(pk).prefetch_related("effects", "requires")
         self.by_id = {entry.pk: entry for entry in entries}
         self.entries = {entry.slug: entry for entry in self.by_id.values()}
         self.offers = {slug: self._offer(entry) for slug, entry in self.entries.items()}
-        self.states = {each.pk: each for each in StateKind.objects.prefetch_related("modifiers")}
-        self.moves = {each.pk: each for each in MoveKind.objects.all()}
+        self.states = StateKind.objects.known_in(pk).prefetch_related("modifiers").in_bulk()
+        self.moves = MoveKind.objects.known_in(pk).in_bulk()
+
+    def reckon(self, build: building.Build) -> building.Reckoning:
+        table = self.campaign
+        points = (table.score_points, table.extra_points) if table else ()
+        return building.reckon(build, self.offers, *points)
+
+    def listing(self) -> dict[str, list[tuple[Any, str, str]]]:
+        """Under each heading: an entry, move or state, its price, and what it gives."""
+        entries = {
+            kind.label: [(it, self.price_of(it), self.gives(it)) for it in self.of_kind(kind)]
+            for kind in CatalogueEntry.Kind
+        }
+        return entries | {
+            "Move": [
+                (move, "anyone" * move.for_everyone, self.listed_move(pk).effect)
+                for pk, move in self.moves.items()
+            ],
+            "State": [(state, "", state.frozen.effect) for state in self.states.values()],
+        }
 
     def of_kind(self, *kinds: str) -> list[CatalogueEntry]:
         """Those on offer. What has been withdrawn still counts on the sheets that have it."""

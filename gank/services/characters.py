@@ -17,20 +17,30 @@ from board.fights import sheets
 from board.models import Notice, Picture, Removal, Seat
 from board.notices.notifying import notify
 from board.referee import Refusal
-from board.threads import posting
-from gank.models import CatalogueEntry, Character, LedgerLine
+from board.threads import members, posting
+from gank.models import Campaign, CatalogueEntry, Character, LedgerLine
 from gank.models.characters import NUMBERS, name_key
-from gank.rules import building
 from gank.rules.building import Build, Change
 from gank.services.catalogue import Catalogue
+
+LARGEST_NUMBER = 1_000_000_000  # grants multiply, and a campaign can chain its own
 
 
 @contextmanager
 def owned(player: User, character: Character) -> Iterator[Character]:
     with sheets.locked(character) as character:
-        sheets.check_owner(player, character)
+        check_plays(player, character)
         check_active(character)
         yield character
+
+
+def check_plays(player: User, character: Character) -> None:
+    if character.campaign and character.is_cast:
+        access.check_narrator(player, character.campaign)
+        return
+    sheets.check_owner(player, character)
+    if character.campaign:
+        access.check_member(player, character.campaign)
 
 
 def check_active(character: Character) -> None:
@@ -39,12 +49,21 @@ def check_active(character: Character) -> None:
 
 
 def notify_owner(character: Character, news: str) -> None:
-    notify([character.owner], Notice.Kind.NEWS, news, character.get_absolute_url())
+    notify([character.owner], Notice.Kind.NEWS, news, character)
+
+
+def ask_the_narrators(character: Character, words: str) -> None:
+    """The lobby's moderators have their queues instead."""
+    if campaign := character.campaign:
+        narrators = set(members.players(campaign, narrators=True)) - {character.owner}
+        notify(narrators, Notice.Kind.TURN, f"{words}, in “{campaign}”", character)
 
 
 def write_to_ledger(character: Character, *changes: LedgerLine | Change) -> None:
     """The only way that a number on a sheet changes. The caller holds the lock, and saves."""
     character.add(changes)
+    if any(getattr(character, name) > LARGEST_NUMBER for name in NUMBERS):
+        raise Refusal(f"No number on a sheet goes above {LARGEST_NUMBER:,}.")
     for each in changes:
         line = LedgerLine(**asdict(each)) if isinstance(each, Change) else each
         line.character = character
@@ -53,9 +72,16 @@ def write_to_ledger(character: Character, *changes: LedgerLine | Change) -> None
 
 
 @transaction.atomic
-def create(*, player: User, name: str, build: Build, own_names: dict[str, str]) -> Character:
-    character = Character(owner=player)
-    _name(character, name)
+def create(
+    *,
+    player: User,
+    name: str,
+    build: Build,
+    own_names: dict[str, str],
+    campaign: Campaign | None = None,
+) -> Character:
+    character = Character(owner=player, campaign=campaign)
+    set_name(character, name)
     _build(character, build, own_names)
     character.save()
     return character
@@ -66,8 +92,12 @@ def rebuild(
 ) -> None:
     with owned(player, character) as character:
         if character.build_is_final:
-            raise Refusal("A build is final after its first lasting encounter or earned point.")
-        _name(character, name)
+            raise Refusal(
+                "A build is final once a narrator has approved it."
+                if character.campaign_id
+                else "A build is final after its first lasting encounter or earned point."
+            )
+        set_name(character, name)
         undone = LedgerLine(
             reason="The build was taken apart",
             of_the_build=True,
@@ -81,7 +111,7 @@ def rebuild(
 
 def has_bought_more(character: Character) -> bool:
     """Whether the sheet holds anything that its build did not give it, which a rebuild undoes."""
-    built = Character().add(building.reckon(Build(**character.build), Catalogue().offers).lines)
+    built = Character().add(Catalogue(character.campaign).reckon(Build(**character.build)).lines)
     return any(getattr(built, name) != getattr(character, name) for name in (*NUMBERS, "ranks"))
 
 
@@ -92,7 +122,7 @@ def edit(
     with owned(player, character) as character:
         if portrait or _new_words(character, info):
             access.check_may_write(player)
-        _name(character, name)
+        set_name(character, name)
         for field, value in info.items():
             setattr(character, field, value)
         if portrait is not None:
@@ -112,12 +142,14 @@ def _new_words(character: Character, info: dict[str, str]) -> bool:
 
 def check_name(character: Character, name: str) -> None:
     Removal.check_name(name)
-    taken = Character.objects.exclude(pk=character.pk).values_list("name", flat=True)
+    beside = Character.objects.filter(campaign=character.campaign_id, is_cast=character.is_cast)
+    taken = beside.exclude(pk=character.pk).values_list("name", flat=True)
     if reason := names.why_not(name, taken):
         raise Refusal(reason)
 
 
-def _name(character: Character, name: str) -> None:
+def set_name(character: Character, name: str) -> None:
+    """It saves the character."""
     if name != character.name:
         access.check_may_write(character.owner)
         check_name(character, name)
@@ -132,11 +164,11 @@ def _name(character: Character, name: str) -> None:
 
 
 def _build(character: Character, build: Build, own_names: dict[str, str]) -> None:
-    catalogue = Catalogue()
+    catalogue = Catalogue(character.campaign)
     for slug in filter(None, (build.species, build.body_type, build.item, *build.attributes)):
         if catalogue.entries[slug].withdrawn:
             raise Refusal(f"{catalogue.entries[slug]} is no longer offered.")
-    reckoning = building.reckon(build, catalogue.offers)
+    reckoning = catalogue.reckon(build)
     if reckoning.faults:
         raise Refusal(" ".join(reckoning.faults))
     write_to_ledger(

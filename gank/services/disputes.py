@@ -122,7 +122,9 @@ def _rule(
         role=Ruling.Role.NARRATOR,
         summary=summary,
         reason=f"{reason}\n{submission.text}".strip(),
-        own_fight=any(s.character_id and s.player == submission.player for s in encounter.joined),
+        own_fight=any(
+            not s.is_the_narrators and s.player == submission.player for s in encounter.joined
+        ),
         thread=encounter.thread,
         subject=rulings.subject_of(encounter.thread),
         reversal=reversal,

@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
+from django.db.models import Q
+
 from accounts.models import User
 from board.fights.sheets import locked
 from board.moderation.recording import recorded
 from board.moderation.rulings import NO_REASON, issue_on_sheet
-from board.referee import Refusal
+from board.referee import Refusal, Slip, listed
 from board.time import now
 from gank.models import Character, Encounter, Feat, LedgerLine
-from gank.services.characters import check_active, owned, write_to_ledger
+from gank.services.characters import ask_the_narrators, check_active, owned, write_to_ledger
 from gank.services.life import check_may_reward
 
 COURSE = timedelta(days=7)
@@ -24,6 +26,8 @@ def why_no_victory_point(encounter: Encounter, character: Character, clashed: bo
         return "it was in no clash"
     if character.owner_id in opponents:
         return "one account played both sides"
+    if encounter.campaign_id:  # where the opponent is always the narrator
+        return None
     lately = character.feats.filter(kind=Feat.Kind.VICTORY, earned_at__gt=now() - BETWEEN_VICTORIES)
     if lately.filter(opponents__in=opponents).exists():
         return f"it earned from the same opponent in the last {BETWEEN_VICTORIES.days} days"
@@ -69,11 +73,18 @@ def add_deed(
     )
 
 
+def deed_slip(name: str, circumstance: str, scores: Sequence[str]) -> Slip:
+    lines = (f"“{circumstance}”", f"It used {listed(score.title() for score in scores)}")
+    return Slip(headline=f"{name} earns a point", lines=lines)
+
+
 def ask(*, player: User, character: Character, circumstance: str, scores: Sequence[str]) -> None:
     with owned(player, character) as character:
+        _check_earns(character)
         if character.feats.filter(status=Feat.Status.ASKED).count() >= MOST_ASKED:
-            raise Refusal(f"At most {MOST_ASKED} feats can wait for a moderator at once.")
+            raise Refusal(f"At most {MOST_ASKED} feats can wait for {character.judge} at once.")
         add_deed(character, circumstance, scores, status=Feat.Status.ASKED)
+        ask_the_narrators(character, f"{character} claims a feat")
 
 
 def judge(*, moderator: User, feat: Feat, approve: bool, reason: str = NO_REASON) -> None:
@@ -94,14 +105,25 @@ def judge(*, moderator: User, feat: Feat, approve: bool, reason: str = NO_REASON
 
 def train(*, player: User, character: Character, score: str) -> None:
     with owned(player, character) as character:
-        if character.feats.filter(kind=Feat.Kind.TRAINING, earned_at__gt=now()).exists():
+        _check_earns(character)
+        if character.feats.filter(Q(earned_at__gt=now()) | Q(days_left__gt=0)).exists():
             raise Refusal(f"{character} is already training, and takes one course at a time.")
+        ends = (
+            {"days_left": COURSE.days} if character.campaign_id else {"earned_at": now() + COURSE}
+        )
         character.feats.create(
             kind=Feat.Kind.TRAINING,
             circumstance=f"A week of training in {score.title()}",
             scores=[score],
-            earned_at=now() + COURSE,
+            **ends,
         )
+
+
+def _check_earns(character: Character) -> None:
+    if character.is_cast:
+        raise Refusal("The cast earn no points. A narrator gives them any numbers.")
+    if character.approval != Character.Approval.APPROVED:
+        raise Refusal(f"{character} earns nothing until a narrator has approved it.")
 
 
 def place(*, player: User, feat: Feat, score: str) -> None:

@@ -3,32 +3,40 @@
 import math
 
 from accounts.models import User
+from board import access
 from board.fights.sheets import locked
-from board.models import Match
 from board.moderation.recording import recorded
 from board.moderation.rulings import NO_REASON, check_moderator, issue_on_sheet
-from board.referee import NotAllowed, Refusal, counted
+from board.referee import NotAllowed, Refusal, counted, why_refused
 from board.time import now
 from gank.models import Alteration, Character, LedgerLine
 from gank.models.characters import TIME_BETWEEN_RESTS
 from gank.rules import building
 from gank.services.catalogue import Catalogue
-from gank.services.characters import notify_owner, owned, write_to_ledger
+from gank.services.characters import ask_the_narrators, notify_owner, owned, write_to_ledger
 
 INTEGRITY, SKILL_POINT = "+integrity", "+skill-point"  # no slug can be spelt like these
 
 
 def why_no_rest(character: Character) -> str | None:
-    seat = character.lasting_seat()
-    if character.at_rest:
-        return f"{character} is already at rest."
-    if seat and seat.match.status == Match.Status.RUNNING:
-        return f"{character} cannot rest in the middle of a lasting encounter."
-    if character.unwritten_alteration():
-        return f"{character} cannot rest until its alteration is settled."
+    if reason := why_not_restored(character):
+        return reason
+    if character.campaign_id:
+        return f"{character} rests when a narrator says that a night passes."
     if character.rested_at and (next_rest := character.rested_at + TIME_BETWEEN_RESTS) > now():
         hours = counted(math.ceil((next_rest - now()).total_seconds() / 3600), "hour")
         return f"A character rests once in 20 hours. {character} can again within {hours}."
+    return None
+
+
+def why_not_restored(character: Character) -> str | None:
+    """By a night's rest, on any clock."""
+    if character.at_rest:
+        return f"{character} is already at rest."
+    if character.running_seat():
+        return f"{character} cannot rest in the middle of a lasting encounter."
+    if character.unwritten_alteration():
+        return f"{character} cannot rest until its alteration is settled."
     return None
 
 
@@ -36,12 +44,17 @@ def rest(*, player: User, character: Character) -> None:
     with owned(player, character) as character:
         if reason := why_no_rest(character):
             raise Refusal(reason)
-        restored = {
-            "integrity": character.natural_integrity - character.integrity,
-            "skill_points": character.natural_skill_points - character.skill_points,
-        }
-        write_to_ledger(character, LedgerLine(reason="Rested", numbers=restored))
-        character.at_rest, character.rested_at, character.states = True, now(), []
+        restore(character)
+
+
+def restore(character: Character) -> None:
+    """The caller holds the lock, and saves."""
+    restored = {
+        "integrity": character.natural_integrity - character.integrity,
+        "skill_points": character.natural_skill_points - character.skill_points,
+    }
+    write_to_ledger(character, LedgerLine(reason="Rested", numbers=restored))
+    character.at_rest, character.rested_at, character.states = True, now(), []
 
 
 def spend(*, player: User, character: Character, purchase: str, score: str) -> None:
@@ -49,7 +62,7 @@ def spend(*, player: User, character: Character, purchase: str, score: str) -> N
     with owned(player, character) as character:
         if not character.at_rest:
             raise Refusal(f"Points are spent only at rest, and {character} has not rested.")
-        line, price = _priced(character, purchase, Catalogue())
+        line, price = _priced(character, purchase, Catalogue(character.campaign))
         if price > getattr(character, score):
             has = f"{score.title()} has {getattr(character, score)}"
             raise Refusal(f"That costs {counted(price, 'point')} from one score, and {has}.")
@@ -76,7 +89,11 @@ def _priced(
 
 
 def may_write(player: User, alteration: Alteration) -> bool:
-    return player.pk in (alteration.character.owner_id, alteration.encounter.narrator_id)
+    character, encounter = alteration.character, alteration.encounter
+    if campaign := character.campaign:
+        is_theirs = player.pk == character.owner_id or campaign.is_narrated_by(player)
+        return is_theirs and not why_refused(access.check_member, player, campaign)
+    return player.pk in (character.owner_id, encounter and encounter.narrator_id)
 
 
 def alter(
@@ -89,15 +106,17 @@ def alter(
             raise Refusal(f"{character} has no alteration to write.")
         if not may_write(player, alteration):
             raise NotAllowed("Only the owner or the encounter's narrator writes an alteration.")
-        if is_death and player.pk != character.owner_id:
+        if is_death and player.pk != character.owner_id and not character.is_cast:
             raise NotAllowed("Only its owner can let a character die.")
         alteration.text, alteration.is_death = text, is_death
         alteration.ability, alteration.amount = ability, amount
-        if amount > 0 and not is_death:
+        narrates = character.campaign and character.campaign.is_narrated_by(player)
+        if amount > 0 and not (is_death or narrates):
             alteration.status = Alteration.Status.ASKED
             alteration.save()
+            ask_the_narrators(character, f"The alteration of {character} needs approval")
         else:
-            _take_effect(character, alteration)
+            take_effect(character, alteration)
         if player.pk != character.owner_id:
             notify_owner(character, f"{player} has written the alteration of {character}: “{text}”")
         return alteration
@@ -113,7 +132,7 @@ def judge_alteration(
         if current.status != Alteration.Status.ASKED or current.amount != alteration.amount:
             raise Refusal(f"That alteration of {character} is not waiting for approval.")
         if approve:
-            _take_effect(character, current)
+            take_effect(character, current)
         else:
             current.status = Alteration.Status.UNWRITTEN
             current.save()
@@ -128,7 +147,7 @@ def check_may_reward(moderator: User, character: Character) -> None:
         raise NotAllowed(f"{character} is your own, so another moderator must decide.")
 
 
-def _take_effect(character: Character, alteration: Alteration) -> None:
+def take_effect(character: Character, alteration: Alteration) -> None:
     alteration.status = Alteration.Status.DONE
     alteration.save()
     reason = f"{'Died' if alteration.is_death else 'Altered'}: {alteration.text}"

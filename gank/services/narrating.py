@@ -8,7 +8,7 @@ from board.fights import lifecycle, log
 from board.fights.choice import Submission
 from board.fights.sheets import locked
 from board.models import Match, Post
-from board.referee import NotAllowed, Refusal, Slip, listed
+from board.referee import NotAllowed, Refusal, Slip
 from gank.models import CatalogueEntry, Character, Combatant, Encounter, Feat, Swag
 from gank.rules import character as rules
 from gank.rules import moves
@@ -48,6 +48,8 @@ def add_creature(submission: Submission, creature: rules.Character) -> Post:
 
 def give_swag(submission: Submission, *, name: str, item: CatalogueEntry) -> Post:
     with _rewarding(submission, name) as (encounter, character):
+        if item.campaign_id not in (None, encounter.campaign_id):
+            raise Refusal("That item is not in this table's catalogue.")
         gift = swag.hand_over(character, item, submission.player)
         lines = ("It can be equipped once this encounter is over",) if encounter.is_open else ()
         slip = Slip(headline=f"{name} gets {item}", lines=lines)
@@ -59,8 +61,7 @@ def grant_feat(
 ) -> Post:
     with _rewarding(submission, name) as (encounter, character):
         gift = feats.add_deed(character, circumstance, scores, encounter=encounter)
-        lines = (f"“{circumstance}”", f"It used {listed(score.title() for score in scores)}")
-        slip = Slip(headline=f"{name} earns a point", lines=lines)
+        slip = feats.deed_slip(name, circumstance, scores)
         return _announce(encounter, name, gift, slip, submission)
 
 
@@ -85,7 +86,7 @@ def _rewarding(submission: Submission, name: str) -> Iterator[tuple[Encounter, C
             raise Refusal("Nothing from a spar reaches a sheet.")
         if seat is None or seat.character is None:
             raise Refusal(f"No character called {name} is in this encounter.")
-        if seat.character.owner_id == encounter.narrator_id:
+        if seat.player_id == encounter.narrator_id:
             raise NotAllowed("A narrator never rewards their own character.")
         with locked(seat.character) as character:
             yield encounter, character

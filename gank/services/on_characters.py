@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from accounts.models import User
 from board.fights.sheets import locked
-from board.models import Match
 from board.moderation.recording import recorded
 from board.moderation.rulings import issue_on_sheet
 from board.moderation.words import removing
@@ -38,8 +37,7 @@ def correct(
 
 
 def check_may_change(character: Character, numbers: Iterable[str]) -> None:
-    seat = character.lasting_seat()
-    if seat and seat.match.status == Match.Status.RUNNING and {*numbers} - {*SAFE_IN_A_FIGHT}:
+    if (seat := character.running_seat()) and {*numbers} - {*SAFE_IN_A_FIGHT}:
         raise Refusal(f"{character} is in “{seat.match}”. Correct it there, or afterwards.")
 
 

@@ -12,6 +12,7 @@ from gank.models.characters import NUMBERS
 from gank.services import feats, on_characters, sheets
 from gank.services.characters import write_to_ledger
 
+STORY_TIME = "story-time"
 WEAR = {"integrity": "natural_integrity", "skill_points": "natural_skill_points"}
 
 
@@ -90,7 +91,7 @@ class SwagPart(WholeRow[Swag]):
 
     def remove(self, row: Swag, overturn: Overturn) -> None:
         """From whoever has it now."""
-        row.character.ledger.create(reason=f"{row} was taken back by a ruling")
+        row.character.ledger.create(reason=f"{row} was taken back by {overturn.by}")
         row.delete()
 
 
@@ -103,3 +104,20 @@ class AlterationPart(WholeRow[Alteration]):
 
     def describe(self, row: Alteration) -> Mapping[str, object]:
         return {f"Alteration of {row}": row.get_status_display()}
+
+
+class Rest(Part[Character]):
+    code, model, under, aspect = "rest", Character, {Character: "pk"}, STORY_TIME
+    fields = ("at_rest", "rested_at")
+
+
+class Course(Part[Feat]):
+    code, model, under, aspect = "course", Feat, {Character: "character"}, STORY_TIME
+    fields = ("days_left",)
+
+    def revert(self, row: Feat, change: Change, overturn: Overturn) -> None:
+        """By the difference, since more time may have passed."""
+        with locked(row.character) as character:
+            feats.unplace(character, row, overturn.cause)
+        days = change.was["days_left"] - change.left["days_left"]
+        self.write(row, {"days_left": row.days_left + days}, overturn)

@@ -12,8 +12,8 @@ from board.models import Match, Post
 from board.records import MOST_FIGHTERS
 from board.referee import NotAllowed, Refusal, Slip, listed
 from gank.models import Character, Combatant, Encounter
+from gank.models.campaigns import TURN_HOURS
 from gank.models.characters import name_key
-from gank.models.encounters import TURN_HOURS
 from gank.rules import moves
 from gank.rules.record import RECORD, Record
 from gank.services import characters, fighting, rewards, sheets
@@ -107,7 +107,7 @@ def come_in(encounter: Encounter, seat: Combatant, submission: Submission) -> Po
     by = replace(submission, seat_id=seat.pk)
     if encounter.state:
         leave_rest(encounter, [seat])
-        newcomer = sheets.entering(seat, Catalogue(), lasting=encounter.lasting)
+        newcomer = sheets.entering(seat, Catalogue(encounter.campaign), lasting=encounter.lasting)
         return lifecycle.play(encounter, moves.Join(character=newcomer), by=by)
     post = log.append(encounter, Slip(headline=f"{seat.name} joins side {seat.side}"), by=by)
     _begin_if_all_are_here(encounter)
@@ -153,7 +153,7 @@ def cancel(submission: Submission) -> Post:
 def why_unfit(character: Character, *, lasting: bool) -> str | None:
     if not character.is_active:
         return f"{character} is {character.status}, and plays no more."
-    if reason := access.why_no_fight(character.owner):
+    if not character.is_cast and (reason := access.why_no_fight(character.owner)):
         return reason
     if not lasting:
         return None
@@ -181,9 +181,11 @@ def add_seat(encounter: Encounter, seat: Combatant) -> Combatant:
 
 def seat_for(encounter: Encounter, character: Character, side: int) -> Combatant:
     characters.check_active(character)
+    if character.campaign_id != encounter.campaign_id:
+        raise Refusal("A campaign's characters fight only in their own campaign.")
     seat = Combatant(
         character=character,
-        player_id=character.owner_id,
+        player_id=encounter.host_id if character.is_cast else character.owner_id,
         name=character.name,
         sheet_url=character.get_absolute_url(),
         picture_id=character.picture_id,
@@ -228,7 +230,7 @@ def start(encounter: Encounter, by: Submission | None = None) -> Post:
 
 
 def opening_of(encounter: Encounter, seats: list[Combatant]) -> Record:
-    catalogue, lasting = Catalogue(), encounter.lasting
+    catalogue, lasting = Catalogue(encounter.campaign), encounter.lasting
     entering = (sheets.entering(s, catalogue, lasting=lasting and s.accepted) for s in seats)
     return Record(free_pairing=encounter.free_pairing, characters=tuple(entering), moves=())
 

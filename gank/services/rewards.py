@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from board.threads import posting
 from gank.models import Character, Encounter, Feat, LedgerLine
 from gank.rules.fight import Fight
 from gank.rules.fighter import Fighter
@@ -11,6 +12,8 @@ from gank.services.sheets import STATE
 
 
 def lock_sheets(encounter: Encounter) -> None:
+    if encounter.opened_by:  # its result goes to that scene, and a thread comes before a sheet
+        posting.lock(encounter.opened_by.thread_id)
     ids = [each.character_id for each in encounter.combatants if each.character_id]
     characters = Character.objects.select_for_update(no_key=True).order_by("pk").in_bulk(ids)
     for each in encounter.combatants:
@@ -23,7 +26,7 @@ def consequences(encounter: Encounter, fight: Fight) -> list[str]:
         return ["It was a spar, so no sheet changes."]
     lines = []
     for fighter, character in _on_sheets(encounter, fight):
-        if fighter.name in fight.winners:
+        if fighter.name in fight.winners and not character.is_cast:
             reason = feats.why_no_victory_point(encounter, character, bool(fighter.clashed_with))
             earns = (
                 f"earns no point: {reason}" if reason else "earns a point, to place on its sheet"
@@ -36,7 +39,8 @@ def consequences(encounter: Encounter, fight: Fight) -> list[str]:
 
 def reward(encounter: Encounter) -> None:
     for fighter, character in _on_sheets(encounter, encounter.fight) if encounter.lasting else ():
-        _mark_sheet(encounter, fighter, character, won=fighter.name in encounter.fight.winners)
+        won = fighter.name in encounter.fight.winners and not character.is_cast
+        _mark_sheet(encounter, fighter, character, won)
 
 
 def _mark_sheet(encounter: Encounter, fighter: Fighter, character: Character, won: bool) -> None:

@@ -37,6 +37,7 @@ def at_full_strength(
                     yield entry.name, effect, times
 
     moves = [effect.move_id for _, effect, _ in effects(Effect.Kind.MOVE) if effect.move_id]
+    moves += character.moves.values_list("pk", flat=True) if character.is_cast else []
     moves += [
         move.pk for move in catalogue.moves.values() if move.for_everyone and not move.withdrawn
     ]
@@ -77,11 +78,13 @@ def entering(seat: Combatant, catalogue: Catalogue, *, lasting: bool) -> rules.C
     if seat.character is None:
         return CHARACTER.load(seat.creature)
     character = seat.character
-    fresh = replace(at_full_strength(character, catalogue), name=seat.name, side=seat.side)
-    if not lasting:
-        return fresh
+    frozen = (as_it_stands if lasting else at_full_strength)(character, catalogue)
+    return replace(frozen, name=seat.name, side=seat.side)
+
+
+def as_it_stands(character: Character, catalogue: Catalogue) -> rules.Character:
     return replace(
-        fresh,
+        at_full_strength(character, catalogue),
         integrity=character.integrity,
         skill_points=character.skill_points,
         states=states_of(character),
@@ -91,7 +94,7 @@ def entering(seat: Combatant, catalogue: Catalogue, *, lasting: bool) -> rules.C
 def facts(character_id: int) -> dict[str, object]:
     """All that an owner's act could change, read afresh, to show them before it does."""
     character = Character.objects.get(pk=character_id)
-    held = Catalogue().held(character.ranks)
+    held = Catalogue(character.campaign).held(character.ranks)
     written = character.alterations.exclude(status=Alteration.Status.UNWRITTEN)
     return {
         **{label: getattr(character, name) for name, label in NUMBERS.items()},
@@ -105,7 +108,11 @@ def facts(character_id: int) -> dict[str, object]:
 
 def _scar(alteration: Alteration) -> str:
     effect = f" ({modifier('', alteration).effect})" if alteration.amount else ""
-    waits = ", if a moderator agrees" if alteration.status == Alteration.Status.ASKED else ""
+    waits = (
+        f", if {alteration.character.judge} agrees"
+        if alteration.status == Alteration.Status.ASKED
+        else ""
+    )
     return f"{alteration.text}{effect}{waits}"
 
 

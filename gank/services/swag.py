@@ -2,7 +2,6 @@
 
 from accounts.models import User
 from board import access
-from board.models import Match
 from board.referee import Refusal
 from gank.models import CatalogueEntry, Character, LedgerLine, Swag
 from gank.services.characters import check_active, notify_owner, owned, write_to_ledger
@@ -18,11 +17,16 @@ def add(*, player: User, character: Character, name: str) -> None:
         character.swag.create(name=name)
 
 
-def hand_over(character: Character, item: CatalogueEntry, giver: User) -> Swag:
-    """The caller holds the lock, and has checked the giver's right."""
+def hand_over(character: Character, item: CatalogueEntry | str, giver: User) -> Swag:
+    """The caller holds the lock, and has checked the giver's right. Words carry no numbers."""
     _check_room(character)
     write_to_ledger(character, LedgerLine(reason=f"Given {item} by {giver}"))
-    return character.swag.create(entry=item, name=item.name)
+    return character.swag.create(entry=None if isinstance(item, str) else item, name=str(item))
+
+
+def take_away(character: Character, swag: Swag, taker: User) -> None:
+    _movable(character, swag).delete()
+    write_to_ledger(character, LedgerLine(reason=f"{swag} was taken by {taker}"))
 
 
 def equip(*, player: User, swag: Swag, equipped: bool) -> None:
@@ -47,6 +51,10 @@ def give(*, player: User, swag: Swag, to: Character) -> None:
         swag = _movable(character, swag)
         if to == character:
             raise Refusal(f"{character} already has it.")
+        if to.campaign_id != character.campaign_id:
+            raise Refusal("Swag never crosses into a campaign, or out of one.")
+        if character.approval != Character.Approval.APPROVED:
+            raise Refusal(f"{character} gives nothing away until a narrator has approved it.")
         if swag.is_starting_pick and not character.build_is_final:
             raise Refusal("A starting pick stays with its character while the build can be redone.")
         _check_room(to)
@@ -63,8 +71,7 @@ def _movable(character: Character, swag: Swag) -> Swag:
     current = character.swag.filter(pk=swag.pk).first()
     if current is None:
         raise Refusal(f"{character} no longer has {swag}.")
-    seat = character.lasting_seat()
-    if current.entry_id and seat and seat.match.status == Match.Status.RUNNING:
+    if current.entry_id and (seat := character.running_seat()):
         raise Refusal(f"Items with numbers stay as they are until “{seat.match}” is over.")
     return current
 

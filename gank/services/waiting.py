@@ -9,14 +9,24 @@ from board.prepared import Blank, Prepared
 from board.time import now
 from gank.models import Alteration, Character, Feat
 
-OF_THE_LIVING = Q(character__status=Character.Status.ACTIVE)
+OF_THE_LIVING = (
+    Q(character__status=Character.Status.ACTIVE)
+    & ~Q(character__approval=Character.Approval.AWAY)
+    & ~Q(character__campaign__is_ended=True)
+)
 OWN = Q(character__owner=Blank("player"))
 COLUMNS = ("character", "character__name", "status")
 POINTS = Feat.objects.filter(
-    OWN, OF_THE_LIVING, status=Feat.Status.EARNED, earned_at__lte=Blank("now", DateTimeField())
+    OWN,
+    OF_THE_LIVING,
+    status=Feat.Status.EARNED,
+    days_left=0,
+    earned_at__lte=Blank("now", DateTimeField()),
 )
 SCARS = Alteration.objects.filter(
-    OWN | Q(encounter__narrator=Blank("player")), OF_THE_LIVING, status=Alteration.Status.UNWRITTEN
+    OWN | Q(encounter__narrator=Blank("player"), encounter__campaign=None),
+    OF_THE_LIVING,
+    status=Alteration.Status.UNWRITTEN,
 )
 ON_SHEETS = Prepared(
     lambda: (

@@ -1,14 +1,32 @@
 """What players publish in Gank, and where the game copies anybody's words."""
 
-from board.models import Post, Thread
-from board.moderation.words.copies import Copies
-from board.moderation.words.sources import REMOVED, UNNAMED, Image, Name, Place, Source
-from board.threads import voices
-from gank.models import Alteration, Character, Combatant, Feat, LedgerLine, Swag
-from gank.models.characters import name_key
-from gank.services import characters
+from typing import Any
 
-INFO = ("species", "body_type", "colours", "age", "height", "weight", "sex", "orientation", "notes")
+from django.db.models import Q
+
+from accounts.models import User
+from board import markup
+from board.models import Picture, Post, Thread
+from board.moderation.words.copies import Copies
+from board.moderation.words.sources import REMOVED, UNNAMED, UNTITLED, Image, Name, Place, Source
+from board.threads import voices
+from gank.models import (
+    Alteration,
+    Campaign,
+    CatalogueEntry,
+    Character,
+    Combatant,
+    Feat,
+    Handout,
+    Happening,
+    LedgerLine,
+    MoveKind,
+    StateKind,
+    Swag,
+    WaitingClash,
+)
+from gank.models.characters import INFO, name_key
+from gank.services import characters
 
 Place(Character, lambda it: it.owner, voices.threads_with)
 
@@ -40,3 +58,39 @@ Source(Alteration, "text", "alteration", REMOVED, home="character")
 Copies(Combatant, ("creature",), "match")
 Copies(LedgerLine, ("reason",))
 Copies(Feat, ("circumstance",))
+
+
+def _senior_narrator(campaign: Campaign) -> User | None:
+    return User.objects.filter(pk__in=[it.player_id for it in campaign.narrators[:1]]).first()
+
+
+class Prose(Source):
+    def write(self, row: Campaign | Handout, text: str) -> None:
+        rendered = {"pitch": "pitch_html", "text": "html"}[self.field]
+        vars(row).update({self.field: text, rendered: markup.render_stored(text)})
+        row.save(update_fields=[self.field, rendered])
+
+
+class Cover(Image):
+    def put(self, row: Campaign, data: bytes) -> None:
+        row.picture = Picture.replacing(row.picture_id, data)
+
+
+Place(Campaign, _senior_narrator, lambda it: Q(forum=it.pk))
+Source(Campaign, "name", "name", UNTITLED)
+Source(Campaign, "call", "call for players")
+Prose(Campaign, "pitch", "pitch")
+Cover(Campaign, "picture", "picture")
+for _model in (CatalogueEntry, MoveKind, StateKind):
+    _own: dict[str, Any] = {"home": "campaign", "only": {"campaign__isnull": False}}
+    Source(_model, "name", str(_model._meta.verbose_name), REMOVED, **_own)
+    Source(_model, "description", "description", **_own)
+Source(StateKind, "score_name", "score of a state", REMOVED, **_own)
+
+Place(Handout, lambda it: it.author, lambda it: Q(pk__in=[]))
+Source(Handout, "title", "title", UNTITLED)
+Prose(Handout, "text", "text")
+
+Copies(Swag, ("name",), only={"entry__campaign__isnull": False})
+Copies(WaitingClash, ("move",), "scene")
+Copies(Happening, ("changes",), "post__thread")

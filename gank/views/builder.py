@@ -3,7 +3,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
 from accounts.models import signed_in
 from board.web.confirming import Question
@@ -17,8 +17,8 @@ from gank.views.life import about, own_character
 
 @login_required
 def create(request: HttpRequest) -> HttpResponse:
-    form = BuilderForm(posted(request), _ready_made(request), name=request.GET.get("name", ""))
-    return _builder(
+    form = BuilderForm(posted(request), ready_made(request), name=request.GET.get("name", ""))
+    return builder_page(
         request,
         form,
         lambda _: characters.create(player=signed_in(request), **form.choices_made),
@@ -30,9 +30,12 @@ def create(request: HttpRequest) -> HttpResponse:
 @login_required
 def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
     character = own_character(request, pk)
+    if character.is_cast:
+        return redirect("gank:recast", pk)
     form = BuilderForm(
         posted(request),
-        _ready_made(request) or building.Build(**character.build),
+        ready_made(request) or building.Build(**character.build),
+        character.campaign,
         name=request.GET.get("name", character.name),
         species_name=character.species,
         body_type_name=character.body_type,
@@ -46,17 +49,17 @@ def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
     if characters.has_bought_more(character):
         warning = "A new build also undoes all that has been bought since the last one."
         question = about(character, f"Rebuild {character}?", warning)
-    return _builder(
+    return builder_page(
         request, form, save, question, title=f"Rebuild {character}", button="Save the build"
     )
 
 
-def _ready_made(request: HttpRequest) -> building.Build | None:
+def ready_made(request: HttpRequest) -> building.Build | None:
     slug = request.GET.get("build", "")
     return characters.ready_made_build(slug) if slug in characters.ready_made() else None
 
 
-def _builder(
+def builder_page(
     request: HttpRequest,
     form: BuilderForm,
     save: Callable[[Any], Character],
@@ -66,4 +69,7 @@ def _builder(
     if "HX-Request" in request.headers:
         return render(request, "gank/builder.html#counted", {"form": form})
     context: dict[str, Any] = {"ready_made": characters.ready_made(), "game": "gank", **words}
+    if campaign := form.catalogue.campaign:
+        lobby = signed_in(request).characters.in_lobby().filter(status=Character.Status.ACTIVE)
+        context |= {"within": campaign, "may_copy": lobby.exists()}
     return form_page(request, form, save, "gank/builder.html", question, **context)

@@ -8,10 +8,11 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.forms import model_to_dict
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
+from board import access
+from board.referee import why_refused
 from board.web.confirming import Question
 from board.web.form_pages import button_press, form_page, go_to, grave_press, posted, sheet_page
 from gank.forms import sheet as sheet_forms
@@ -20,9 +21,9 @@ from gank.services import characters, farewells, feats, life, practice, sheets, 
 
 
 def own_character(request: HttpRequest, pk: int) -> Character:
-    character = get_object_or_404(Character, pk=pk)
-    if character.owner != request.user:
-        raise PermissionDenied(f"{character} is not your character.")
+    character = access.get_or_404(request.user, Character, pk=pk)
+    if reason := why_refused(characters.check_plays, signed_in(request), character):
+        raise PermissionDenied(reason)
     return character
 
 
@@ -72,7 +73,8 @@ def spend(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def train(request: HttpRequest, pk: int) -> HttpResponse:
     character, form = own_character(request, pk), sheet_forms.TrainingForm(posted(request))
-    intro = f"A course takes {feats.COURSE.days} days and earns one point. Fights can go on."
+    days = f"{feats.COURSE.days} days{' of story time' if character.campaign_id else ''}"
+    intro = f"A course takes {days} and earns one point. Fights can go on."
     words = {"title": "Train", "intro": intro, "button": "Start the course"}
     return sheet_page(request, character, form, feats.train, **words)
 
@@ -80,14 +82,15 @@ def train(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def ask_for_feat(request: HttpRequest, pk: int) -> HttpResponse:
     character, form = own_character(request, pk), sheet_forms.FeatForm(posted(request))
-    intro = "Something worth a tale earns one point, if a moderator agrees."
-    words = {"title": "Claim a feat", "intro": intro, "button": "Ask the moderators"}
+    intro = f"Something worth a tale earns one point, if {character.judge} agrees."
+    button = f"Ask the {'narrators' if character.campaign_id else 'moderators'}"
+    words = {"title": "Claim a feat", "intro": intro, "button": button}
     return sheet_page(request, character, form, feats.ask, **words)
 
 
 @login_required
 def alter(request: HttpRequest, pk: int) -> HttpResponse:
-    character = get_object_or_404(Character, pk=pk)
+    character = access.get_or_404(request.user, Character, pk=pk)
     alteration = character.unwritten_alteration()
     if request.user != character.owner and not (
         alteration and life.may_write(signed_in(request), alteration)
@@ -125,7 +128,7 @@ def rest(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 @login_required
 def place_point(request: HttpRequest, pk: int) -> HttpResponse:
-    feat, score = get_object_or_404(Feat, pk=pk), request.POST.get("score", "")
+    feat, score = access.get_or_404(request.user, Feat, pk=pk), request.POST.get("score", "")
 
     done = f"{score.title()} and Ranking Score each rise by 1."
     question = about(feat.character, f"Put the point in {score.title()}?", done=done)
@@ -135,7 +138,7 @@ def place_point(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 def handle_swag(request: HttpRequest, pk: int) -> HttpResponse:
-    item, player = get_object_or_404(Swag, pk=pk), signed_in(request)
+    item, player = access.get_or_404(request.user, Swag, pk=pk), signed_in(request)
     character = own_character(request, item.character_id)
     deed = request.POST.get("do")
 
@@ -150,7 +153,7 @@ def handle_swag(request: HttpRequest, pk: int) -> HttpResponse:
         )
     if deed in ("equip", "stow"):
         return button_press(request, act, character)
-    form = sheet_forms.GiftForm(posted(request))
+    form = sheet_forms.GiftForm(posted(request), giver=character)
     to: Any = form.cleaned_data["to"] if form.is_valid() else None
     warning = "Only its new owner can give it back."
     question = about(character, f"Give {item} to {to}?", warning, f"{to} now has {item}.")

@@ -12,7 +12,7 @@ from board import access
 from board.models import Match, Thread
 from board.web.form_pages import form_page, posted
 from gank.forms.encounters import CalculatorForm, EncounterForm
-from gank.models import CatalogueEntry, Character
+from gank.models import Character
 from gank.rules.clash import Clash, Sum, Term
 from gank.rules.creatures import BODY_BY_SIZE
 from gank.services import proposing
@@ -26,8 +26,14 @@ EXAMPLE = {"score": 14, "bonus": 5, "against": 8, "defence": 5}
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
     threads = access.readable(request.user, Thread.objects.listed())
-    encounters = threads.filter(match__game="gank", match__status__in=Match.OPEN)
-    ranked = Character.objects.filter(status=Character.Status.ACTIVE).order_by("-ranking", "pk")
+    encounters = threads.filter(
+        match__game="gank", match__status__in=Match.OPEN, match__encounter__campaign=None
+    )
+    ranked = (
+        Character.objects.in_lobby()
+        .filter(status=Character.Status.ACTIVE)
+        .order_by("-ranking", "pk")
+    )
     context = {
         "to_join": encounters.filter(match__encounter__open_to_all=True)[:LISTED],
         "under_way": encounters.filter(match__status=Match.Status.RUNNING)[:LISTED],
@@ -40,7 +46,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @login_required
 def open_encounter(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
-    active = Character.objects.filter(status=Character.Status.ACTIVE)
+    active = Character.objects.in_lobby().filter(status=Character.Status.ACTIVE)
     own = list(active.filter(owner=player))
     chosen = next((each for each in own if str(each.pk) == request.GET.get("as")), None)
     initial = {"character": chosen or next(iter(own), None), "opponents": request.GET.get("on")}
@@ -66,24 +72,7 @@ def rules(request: HttpRequest) -> HttpResponse:
         context["slip"] = {"headline": str(_calculated(**form.cleaned_data))}
     if "HX-Request" in request.headers:
         return render(request, "board/_calculator.html#answer", context)
-    catalogue = Catalogue()
-    context |= {
-        "sizes": BODY_BY_SIZE,
-        "entries": {
-            kind.label: [
-                (entry, catalogue.price_of(entry), catalogue.gives(entry))
-                for entry in catalogue.of_kind(kind)
-            ]
-            for kind in CatalogueEntry.Kind
-        }
-        | {
-            "Move": [
-                (move, "anyone" * move.for_everyone, catalogue.listed_move(pk).effect)
-                for pk, move in catalogue.moves.items()
-            ],
-            "State": [(state, "", state.frozen.effect) for state in catalogue.states.values()],
-        },
-    }
+    context |= {"sizes": BODY_BY_SIZE, "entries": Catalogue().listing()}
     return render(request, "gank/rules.html", context)
 
 

@@ -12,12 +12,12 @@ from accounts.models import User
 from board import access
 from board.fights import games
 from board.moderation import rulings
-from board.referee import figure
+from board.referee import figure, why_refused
 from board.web.embeds import Embed, frame, framed
 from gank.models import CatalogueEntry, Character, Encounter, Feat, LedgerLine
 from gank.models.characters import NUMBERS
 from gank.rules.fighter import Fighter
-from gank.services import life, sheets
+from gank.services import characters, life, sheets
 from gank.services.catalogue import Catalogue
 
 LINES_PER_PAGE = 20
@@ -25,17 +25,22 @@ MOST_OF_THE_BUILD = 60  # lines; each rebuild adds more
 RECENT_FIGHTS = 10
 
 
-def find_character(pk: int) -> Character:
-    characters = Character.objects.select_related("owner").prefetch_related("swag", "alterations")
-    return get_object_or_404(characters, pk=pk)
+def find_character(pk: int, reader: access.Reader = None) -> Character:
+    rows = Character.objects.select_related("owner", "campaign").prefetch_related(
+        "swag", "alterations"
+    )
+    return get_object_or_404(access.readable(reader, rows), pk=pk)
 
 
 @require_safe
 def sheet(request: HttpRequest, pk: int) -> HttpResponse:
-    character, catalogue = find_character(pk), Catalogue()
-    context = boxes(character, catalogue, request.user) | {
-        "is_owner": request.user == character.owner
-    }
+    character = find_character(pk, request.user)
+    catalogue, campaign = Catalogue(character.campaign), character.campaign
+    context = boxes(character, catalogue, request.user) | {"campaign": campaign}
+    if isinstance(player := request.user, User):
+        context["is_owner"] = not why_refused(characters.check_plays, player, character)
+        context["narrates"] = campaign and not why_refused(access.check_narrator, player, campaign)
+    is_public = campaign is None or access.may_see(None, character)
     ledger = access.readable(request.user, character.ledger.all(), "encounter")
     feats = access.readable(request.user, character.feats.all(), "encounter")
     seats = access.readable(request.user, character.seats.select_related("match__thread"))
@@ -45,7 +50,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     build = () if page.has_next() else ledger.filter(of_the_build=True)[:MOST_OF_THE_BUILD]
     alteration = character.unwritten_alteration()
     context |= {
-        "embed": sheet_embed(character),
+        "embed": is_public and sheet_embed(character),
         "page": page,
         "ledger": [(line, _changes(line, catalogue)) for line in page],
         "build": [(line, _changes(line, catalogue)) for line in build],
@@ -57,7 +62,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         and isinstance(request.user, User)
         and life.may_write(request.user, alteration),
     }
-    if context["is_owner"]:
+    if context.get("is_owner"):
         context["rulings"] = rulings.lately_on(character)
     return render(request, "gank/sheet.html", context)
 
@@ -77,7 +82,9 @@ def sheet_embed(character: Character) -> Embed:
 @framed
 def sheet_frame(request: HttpRequest, pk: int) -> HttpResponse:
     character = find_character(pk)
-    return frame("gank/_sheet.html", sheet_embed(character), boxes(character, Catalogue()))
+    return frame(
+        "gank/_sheet.html", sheet_embed(character), boxes(character, Catalogue(character.campaign))
+    )
 
 
 def boxes(

@@ -1,0 +1,98 @@
+"""A campaign is a forum with members. The board knows who they are, and the rest is here."""
+
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from board.models import Forum, Picture, Post, Thread
+from gank.rules.building import EXTRA_POINTS, SCORE_POINTS
+
+TURN_HOURS = 72
+
+
+def new_token() -> str:
+    return secrets.token_hex(12)
+
+
+class Campaign(Forum):
+    pitch = models.TextField(blank=True)
+    pitch_html = models.TextField(blank=True)
+    picture = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
+    # For the public list of campaigns that want players. Of a members-only one, only this shows.
+    call = models.CharField(max_length=300, blank=True)
+    token = models.CharField(
+        max_length=24, unique=True, default=new_token
+    )  # of its invitation link
+    notes = models.TextField(blank=True)  # its narrators' own
+    talk = models.ForeignKey(
+        Thread, models.PROTECT, null=True, related_name="+"
+    )  # out of character
+
+    score_points = models.PositiveSmallIntegerField(default=SCORE_POINTS)
+    extra_points = models.PositiveSmallIntegerField(default=EXTRA_POINTS)
+    free_pairing = models.BooleanField(default=False)
+    turn_hours = models.PositiveSmallIntegerField(null=True, default=TURN_HOURS)
+
+    @property
+    def invitation_url(self) -> str:
+        return settings.SITE_URL + reverse("gank:join", args=[self.token])
+
+    @property
+    def day(self) -> int:
+        """Of story time."""
+        passed = self.happenings.filter(post__undone=False)
+        return 1 + int(passed.aggregate(days=models.Sum("days", default=0))["days"])
+
+
+class Candidate(models.Model):
+    """A player who has been invited by name, or has asked to join."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="candidates")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="candidacies")
+    is_invited = models.BooleanField()
+    message = models.TextField(blank=True)  # to the narrators
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint("player", "campaign", name="one_candidate_a_player")]
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
+class Handout(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="handouts")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="handouts")
+    title = models.CharField()
+    text = models.TextField()
+    html = models.TextField()
+    is_shown = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("gank:handout", args=[self.pk])
+
+
+class Happening(models.Model):
+    """A narrator's reward, or a passing of time, with what it takes to undo it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="happenings")
+    post = models.OneToOneField(
+        Post, models.PROTECT, related_name="+"
+    )  # which says if it is undone
+    days = models.PositiveSmallIntegerField(default=0)
+    characters = models.ManyToManyField("gank.Character", related_name="+")
+    changes = models.JSONField(default=list)  # see board.moderation.parts
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return str((self.post.slip or {})["headline"])

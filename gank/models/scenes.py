@@ -1,0 +1,73 @@
+"""A scene is a campaign's thread with no turn order."""
+
+from django.conf import settings
+from django.db import models
+
+from board.models import Post, Thread
+from gank.models.campaigns import Campaign
+from gank.models.characters import Character
+
+MOST_OF_ONE = 12  # of the cast, at once
+
+
+class Scene(models.Model):
+    thread = models.OneToOneField(Thread, models.CASCADE, primary_key=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes")
+    recap = models.ForeignKey(
+        Post, models.PROTECT, null=True, related_name="+"
+    )  # once it is closed
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.thread.title
+
+    def get_absolute_url(self) -> str:
+        return self.thread.get_absolute_url()
+
+
+class Presence(models.Model):
+    """Somebody who is in a scene."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="presences")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="presences")
+    count = models.PositiveSmallIntegerField(default=1)  # "four of these"
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint("scene", "character", name="once_in_a_scene")]
+
+    def __str__(self) -> str:
+        return f"{self.character} × {self.count}" if self.count > 1 else str(self.character)
+
+
+class Cue(models.Model):
+    """A scene waits on this player, until they post in it."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="cues")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="cues")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint("player", "scene", name="one_cue_a_player")]
+
+    def __str__(self) -> str:
+        return str(self.player)
+
+
+class WaitingClash(models.Model):
+    """One that waits for a yes, or for its target's Reaction."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="clashes")
+    actor = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    target = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    move = models.JSONField()  # its scores, and the modifiers that were picked
+    may_be_refused = models.BooleanField()  # a narrator's may not
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint("scene", "actor", name="one_clash_at_a_time")]
+
+    def __str__(self) -> str:
+        return f"{self.actor} challenges {self.target}"

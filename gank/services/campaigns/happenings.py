@@ -1,0 +1,147 @@
+"""A narrator's rewards, and story time. Each is posted, is in the ledger, and can be undone."""
+
+from collections.abc import Callable, Sequence
+
+from django.db import transaction
+
+from board import access
+from board.fights.choice import Submission
+from board.models import Notice, Post, Thread
+from board.moderation import parts, recording
+from board.moderation.parts import Change, Overturn, Root
+from board.notices.notifying import notify
+from board.referee import Refusal, Slip, counted
+from board.threads import posting
+from gank.models import Campaign, CatalogueEntry, Character, Happening, LedgerLine, Swag
+from gank.services import feats, life, swag
+from gank.services.campaigns import table
+from gank.services.parts import STORY_TIME
+
+SPANS = {1: "A night", 7: "A week"}  # by their days
+MOST_TO_UNDO = 20
+
+
+def give_swag(submission: Submission, *, character: Character, item: CatalogueEntry | str) -> Post:
+    def give(sheets: list[Character]) -> Slip:
+        if isinstance(item, CatalogueEntry) and item.campaign_id not in (
+            None,
+            sheets[0].campaign_id,
+        ):
+            raise Refusal("That item is not in this table's catalogue.")
+        swag.hand_over(sheets[0], item, submission.player)
+        return Slip(headline=f"{character} gets {item}")
+
+    return _happen(submission, [character], give)
+
+
+def take_swag(submission: Submission, *, item: Swag) -> Post:
+    def take(sheets: list[Character]) -> Slip:
+        swag.take_away(sheets[0], item, submission.player)
+        return Slip(headline=f"{item.character} loses {item}")
+
+    return _happen(submission, [item.character], take)
+
+
+def grant_feat(
+    submission: Submission, *, character: Character, circumstance: str, scores: Sequence[str]
+) -> Post:
+    def grant(sheets: list[Character]) -> Slip:
+        feats.add_deed(sheets[0], circumstance, scores)
+        sheets[0].ledger.create(reason=f"Granted a feat by {submission.player}: {circumstance}")
+        return feats.deed_slip(character.name, circumstance, scores)
+
+    return _happen(submission, [character], grant)
+
+
+def pass_time(submission: Submission, *, days: int) -> Post:
+    """Everyone who can rests, and every course of training comes that much nearer its end."""
+
+    def let_pass(sheets: list[Character]) -> Slip:
+        lines = [line for each in sheets for line in _live_through(each, days)]
+        return Slip(headline=f"{SPANS[days]} passes", lines=tuple(lines))
+
+    return _happen(submission, None, let_pass, days)
+
+
+def _live_through(character: Character, days: int) -> list[str]:
+    lines = []
+    if not character.at_rest:
+        if not (reason := life.why_not_restored(character)):
+            life.restore(character)
+        lines.append((reason or f"{character} is rested and whole").removesuffix("."))
+    for course in character.feats.filter(days_left__gt=0):
+        course.days_left = max(course.days_left - days, 0)
+        course.save(update_fields=["days_left"])
+        left = f"has {counted(course.days_left, 'day')} of training left"
+        news = left if course.days_left else "finishes training, and earns a point"
+        character.ledger.create(reason=f"{character} {news}")
+        lines.append(f"{character} {news}")
+    return lines
+
+
+@transaction.atomic
+def _happen(
+    submission: Submission,
+    characters: Sequence[Character] | None,
+    act: Callable[[list[Character]], Slip],
+    days: int = 0,
+) -> Post:
+    """With no `characters`, it happens to all who have appeared."""
+    campaign, thread = _enter(submission)
+    present = campaign.characters.in_play().filter(is_unseen=False)
+    if characters:
+        present = present.filter(pk__in=[each.pk for each in characters])
+    sheets = list(present.select_for_update(no_key=True))
+    if characters and not sheets:
+        raise Refusal(f"{characters[0]} is not in this campaign's party.")
+    roots = [Root.of(each, aspect) for aspect in ("", STORY_TIME) for each in sheets]
+    newest_line = LedgerLine.objects.values_list("pk", flat=True).first() or 0
+    with recording.watching(roots) as changes:
+        slip = act(sheets)
+        for each in sheets:
+            each.save()
+    post = table.say(thread, slip, submission)
+    happening = campaign.happenings.create(post=post, days=days, changes=changes)
+    happening.characters.set(present.filter(ledger__pk__gt=newest_line).distinct())
+    _tell_players(happening, submission, slip, post)
+    return post
+
+
+def _enter(submission: Submission) -> tuple[Campaign, Thread]:
+    """One at a time in a campaign, since an undo reaches into another of its threads."""
+    campaigns = Campaign.objects.select_for_update(no_key=True)
+    campaign = campaigns.filter(threads=submission.match_id).first()
+    if campaign is None:
+        raise Refusal("That can be done only in a campaign.")
+    access.check_narrator(submission.player, campaign)
+    return campaign, table.enter(submission)
+
+
+def lately(campaign_id: int) -> list[Happening]:
+    standing = Happening.objects.filter(campaign=campaign_id, post__undone=False)
+    return list(standing.select_related("post").defer("changes")[:MOST_TO_UNDO])
+
+
+@transaction.atomic
+def undo(submission: Submission, *, happening: Happening) -> Post:
+    """By the difference, so that what players have done since is kept."""
+    campaign, thread = _enter(submission)
+    found = campaign.happenings.filter(pk=happening.pk, post__undone=False).first()
+    if found is None:
+        raise Refusal("That has already been undone.")
+    its_thread = thread if found.post.thread_id == thread.pk else posting.lock(found.post.thread_id)
+    table.strike(its_thread, found.post)
+    overturn = Overturn(found.post.created_at, cause=f"Undone: {found}", by=str(submission.player))
+    newest_line = LedgerLine.objects.values_list("pk", flat=True).first() or 0
+    notes = parts.put_back([Change(*each) for each in found.changes], overturn)
+    for character in found.characters.exclude(ledger__pk__gt=newest_line):
+        character.ledger.create(reason=overturn.cause)
+    slip = Slip(headline=overturn.cause, lines=tuple(notes))
+    post = table.say(thread, slip, submission)
+    _tell_players(found, submission, slip, post)
+    return post
+
+
+def _tell_players(happening: Happening, by: Submission, slip: Slip, post: Post) -> None:
+    owners = {each.owner for each in happening.characters.filter(is_cast=False)} - {by.player}
+    notify(owners, Notice.Kind.NEWS, f"{slip.headline}, in “{happening.campaign}”", post)

@@ -1,0 +1,20 @@
+"""A campaign's own species, attributes, items, moves and states."""
+
+from collections.abc import Callable
+
+from accounts.models import User
+from board.referee import Refusal
+from gank.models import Campaign
+from gank.models.catalogue import Described
+from gank.services.campaigns import table
+
+MOST_OF_A_KIND = 100
+
+
+def save(*, player: User, campaign: Campaign, row: Described, write: Callable[[], object]) -> None:
+    """`write` saves a form that has passed the catalogue's own validation."""
+    with table.narrated(player, campaign):
+        if not row.pk and type(row).objects.filter(campaign=campaign).count() >= MOST_OF_A_KIND:
+            kinds = row._meta.verbose_name_plural
+            raise Refusal(f"A campaign has at most {MOST_OF_A_KIND} {kinds} of its own.")
+        write()

@@ -1,0 +1,100 @@
+"""Starting a campaign, its settings, and its end."""
+
+from django.db import transaction
+
+from accounts.models import User
+from board import access, markup
+from board.fights.sheets import locked
+from board.models import Forum, Match, Picture, Post, Thread
+from board.referee import Refusal, listed
+from board.threads import members, reading
+from board.time import now
+from gank.models import Campaign, Character, Handout
+from gank.models.campaigns import new_token
+from gank.services.campaigns import table
+
+MOST_NARRATED = 20
+
+
+@transaction.atomic
+def start(*, player: User, name: str, members_only: bool = True) -> Campaign:
+    access.check_may_post(player, name)
+    narrated = player.memberships.filter(narrates_since__isnull=False, forum__is_ended=False)
+    if narrated.count() >= MOST_NARRATED:
+        raise Refusal(f"A player narrates at most {MOST_NARRATED} campaigns. End one first.")
+    campaign = Campaign.objects.create(
+        name=name, slug=new_token(), game="gank", has_members=True, members_only=members_only
+    )
+    campaign.slug = f"campaign-{campaign.pk}"
+    campaign.talk = campaign.threads.create(title="Table talk", author=player, pinned=True)
+    campaign.save()
+    members.add(campaign, player)
+    members.set_narrating(campaign, player, now())
+    table.note(campaign, f"{player} starts the campaign")
+    reading.follow(player=player, thread=campaign.talk, following=True)
+    return campaign
+
+
+def describe(
+    *, player: User, campaign: Campaign, name: str, pitch: str, picture: bytes | None, call: str
+) -> None:
+    """`picture` is a new one, empty to remove the old one, or None to keep it."""
+    with table.narrated(player, campaign) as campaign:
+        campaign.name, campaign.call = name, call
+        campaign.pitch, campaign.pitch_html = pitch, markup.render(pitch)
+        if picture is not None:
+            campaign.picture = Picture.replacing(campaign.picture_id, picture)
+
+
+def set_rules(*, player: User, campaign: Campaign, **rules: object) -> None:
+    """Sheets that have been built, and fights that have begun, stay as they are."""
+    with table.narrated(player, campaign) as campaign:
+        if any(getattr(campaign, name) != value for name, value in rules.items()):
+            vars(campaign).update(rules)
+            post = table.note(campaign, f"{player} changes the table's rules")
+            table.tell_members(campaign, "The table's rules have changed", post, but=player)
+
+
+def write_notes(*, player: User, campaign: Campaign, notes: str) -> None:
+    with table.narrated(player, campaign) as campaign:
+        campaign.notes = notes
+
+
+def set_members_only(*, player: User, campaign: Campaign, members_only: bool) -> None:
+    with table.narrated(player, campaign) as campaign:
+        if campaign.members_only == members_only:
+            raise Refusal(f"It is already {'members-only' if members_only else 'public'}.")
+        members.set_members_only(campaign, members_only)
+        campaign.save()
+        words = f"{player} lets {'only members' if members_only else 'everyone'} read"
+        table.tell_members(campaign, words, table.note(campaign, words), but=player)
+
+
+def on_show(campaign: Campaign) -> dict[str, object]:
+    """What a visitor can read of it now."""
+    posts = Post.objects.filter(thread__forum=campaign).exclude(text="")
+    rows = {
+        "Its name, pitch, members and rules": Forum.objects.filter(pk=campaign.pk),
+        "Threads": Thread.objects.filter(forum=campaign),
+        "Posts, with their earlier versions": posts,
+        "Sheets, with their ledgers": Character.objects.filter(campaign=campaign),
+        "Handouts": Handout.objects.filter(campaign=campaign),
+    }
+    counts = {name: access.readable(None, each).count() for name, each in rows.items()}
+    first, *rest = counts
+    return {first: "public" if counts[first] else "private"} | {
+        name: f"{counts[name]} public" for name in rest
+    }
+
+
+def set_ended(*, player: User, campaign: Campaign, is_ended: bool) -> None:
+    with locked(campaign) as campaign:
+        was_ended, campaign.is_ended = campaign.is_ended, False
+        access.check_narrator(player, campaign)
+        if was_ended == is_ended:
+            raise Refusal(f"It has {'already' if is_ended else 'not'} ended.")
+        if running := campaign.encounters.filter(status__in=Match.OPEN):
+            raise Refusal(f"First bring {listed(f'“{each}”' for each in running)} to an end.")
+        words = f"{player} {'ends' if is_ended else 'reopens'} the campaign"
+        table.tell_members(campaign, words, table.note(campaign, words), but=player)
+        campaign.is_ended = is_ended

@@ -1,0 +1,198 @@
+"""A scene from its opening to its recap: who is in it, and whom it waits on."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+
+from accounts.models import User
+from board import access
+from board.fights.choice import Submission
+from board.models import Forum, Match, Notice, Post
+from board.notices.notifying import notify
+from board.prepared import Blank, Prepared
+from board.referee import NotAllowed, Refusal, Slip, listed
+from board.threads import members, posting, reading, voices
+from gank.models import Campaign, Character, Encounter, Presence, Scene
+from gank.services.campaigns import cast, table
+
+IN_PLAY = Prepared(
+    lambda: (
+        Character.objects.in_play()
+        .filter(campaign=Blank("campaign"))
+        .only("name", "owner", "is_cast", "is_unseen", "recurs")
+    )
+)
+
+
+def in_play(forum: Forum) -> list[Character]:
+    """The party and the cast, read once for a page. Only their names and whose they are."""
+    if "in_play" not in vars(forum):
+        vars(forum)["in_play"] = IN_PLAY(campaign=forum.pk)
+    return list(vars(forum)["in_play"])
+
+
+def played_by(player: User, forum: Forum) -> list[Character]:
+    narrates = forum.is_narrated_by(player)
+    return [it for it in in_play(forum) if (narrates if it.is_cast else it.owner_id == player.pk)]
+
+
+def voices_of(player: User, forum: Forum) -> list[tuple[str, int]]:
+    return [(each.name, each.pk) for each in played_by(player, forum)]
+
+
+def open_scene(
+    *, player: User, campaign: Campaign, title: str, text: str, present: Sequence[Character]
+) -> Post:
+    """It waits on the players of all who are in it."""
+    with table.narrated(player, campaign) as campaign:
+        thread = campaign.threads.create(title=title, author=player)
+        scene = Scene.objects.create(thread=thread, campaign=campaign)
+        post = posting.reply(player=player, thread_id=thread.pk, text=text, voice=voices.NARRATOR)
+        for character in present:
+            bring_in(scene, character)
+        reading.follow(player=player, thread=thread, following=True)
+        _cue(scene, {each.owner_id for each in present if not each.is_cast} - {player.pk})
+        return post
+
+
+@contextmanager
+def entered(submission: Submission) -> Iterator[Scene]:
+    """The scene, under its thread's lock."""
+    with transaction.atomic():
+        thread = table.enter(submission)
+        scene = Scene.objects.select_related("campaign").filter(pk=thread.pk).first()
+        if scene is None:
+            raise Refusal("That can be done only in a scene.")
+        scene.thread = thread
+        yield scene
+
+
+@contextmanager
+def narrated(submission: Submission) -> Iterator[Scene]:
+    with entered(submission) as scene:
+        access.check_narrator(submission.player, scene.thread.forum)
+        yield scene
+
+
+def current(campaign: Campaign, character: Character) -> Character:
+    found = campaign.characters.in_play().filter(pk=character.pk).first()
+    if found is None:
+        raise Refusal(f"{character} is not in this campaign's party or cast.")
+    return found
+
+
+def bring_in(scene: Scene, character: Character, count: int | None = None) -> Presence:
+    """With no `count`, as many as were there already, or one."""
+    character = current(scene.campaign, character)
+    if count and count > 1 and (character.recurs or not character.is_cast):
+        raise Refusal(f"There is only one {character}.")
+    cast.appear(character)
+    presence, is_new = scene.presences.update_or_create(
+        character=character, defaults={"count": count} if count else {}
+    )
+    if is_new and not character.is_cast:
+        reading.follow(player=character.owner, thread=scene.thread, following=True)
+    return presence
+
+
+def bring_on(submission: Submission, *, character: Character, count: int = 1) -> Post:
+    with narrated(submission) as scene:
+        presence = bring_in(scene, character, count)
+        return narrate(scene, Slip(headline=f"Enter {presence}"), submission)
+
+
+def send_off(submission: Submission, *, character: Character) -> Post:
+    with narrated(submission) as scene:
+        if not scene.presences.filter(character=character).delete()[0]:
+            raise Refusal(f"{character} is not in this scene.")
+        scene.clashes.filter(Q(actor=character) | Q(target=character)).delete()
+        return narrate(scene, Slip(headline=f"Exit {character}"), submission)
+
+
+def wait_on(submission: Submission, *, players: Collection[int]) -> Post:
+    with narrated(submission) as scene:
+        roll = scene.thread.forum.roll
+        if not roll.keys() >= set(players):
+            raise Refusal("One of those players is no longer a member.")
+        whom = listed(str(roll[pk]) for pk in players) if players else "nobody"
+        post = table.say(scene.thread, Slip(headline=f"The scene waits on {whom}"), submission)
+        scene.cues.exclude(player__in=players).delete()
+        _cue(scene, players)
+        return post
+
+
+def close(submission: Submission) -> Post:
+    """Its text is the recap."""
+    with narrated(submission) as scene:
+        if not submission.text:
+            raise Refusal("Write a recap in the text box, for those who come back to it later.")
+        fights = Encounter.objects.filter(opened_by__thread=scene.pk, status__in=Match.OPEN)
+        if fight := fights.first():
+            raise Refusal(f"First bring “{fight}” to an end.")
+        scene.recap = table.say(scene.thread, Slip(headline="The scene closes"), submission)
+        scene.cues.all().delete()
+        scene.clashes.all().delete()
+        _set_closed(scene, True)
+        words = f"“{scene}” has closed"
+        table.tell_members(scene.campaign, words, scene.recap, but=submission.player)
+        return scene.recap
+
+
+@transaction.atomic
+def reopen(submission: Submission) -> Post:
+    scene = Scene.objects.get(pk=submission.match_id)
+    scene.thread, scene.recap = posting.lock(scene.pk), None
+    if not scene.thread.is_closed:
+        raise Refusal("This scene is open.")
+    _set_closed(scene, False)
+    with narrated(submission) as scene:
+        return table.say(scene.thread, Slip(headline="The scene reopens"), submission)
+
+
+def _set_closed(scene: Scene, is_closed: bool) -> None:
+    scene.thread.is_closed = is_closed
+    scene.thread.save(update_fields=["is_closed"])
+    scene.save()
+
+
+def narrate(scene: Scene, slip: Slip, by: Submission, voice: str = voices.NARRATOR) -> Post:
+    _take_cue(scene, by.player)
+    return table.say(scene.thread, slip, by, voice)
+
+
+def on_talk(post: Post, **_: Any) -> None:
+    """Whoever speaks in the open has appeared, is in the scene, and has taken their cue."""
+    assert post.author
+    speakers = played_by(post.author, post.thread.forum)
+    speaker = next((each for each in speakers if voices.key_of(each) == post.voice), None)
+    if post.is_whisper:
+        if speaker and speaker.is_unseen:
+            raise NotAllowed(f"{speaker} has not appeared yet, so whisper as the Narrator.")
+        return
+    if speaker:
+        cast.appear(speaker)
+    if post.voice and (scene := Scene.objects.filter(pk=post.thread_id).first()):
+        if speaker:
+            bring_in(scene, speaker)
+        _take_cue(scene, post.author)
+
+
+def _take_cue(scene: Scene, player: User) -> None:
+    """When the last player has answered, the scene waits on its narrator."""
+    campaign = scene.campaign
+    had_one = scene.cues.filter(player=player).delete()[0]
+    if had_one and not campaign.is_narrated_by(player) and not scene.cues.exists():
+        narrators = members.players(campaign, narrators=True)
+        able = [each for each in narrators if not access.is_suspended(each)] or narrators
+        opener = scene.thread.author
+        _cue(scene, [opener.pk if opener in able else able[0].pk])
+
+
+def _cue(scene: Scene, player_ids: Iterable[int]) -> None:
+    for player in User.objects.filter(pk__in=player_ids).exclude(cues__scene=scene):
+        scene.cues.create(player=player)
+        thread = posting.lock(scene.pk)
+        notify([player], Notice.Kind.TURN, f"“{scene}” waits on you", thread)

@@ -1,0 +1,1 @@
+"""A campaign's pages. Its threads are the board's."""

@@ -1,0 +1,85 @@
+"""The list of campaigns, and each one's front page and rules."""
+
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from board import access
+from board.models import Match, Thread
+from board.threads import reading
+from gank.forms.campaigns import StartForm
+from gank.forms.own_catalogue import SORTS, sort_of
+from gank.models import Campaign, Candidate, Character
+from gank.services.campaigns import leaving, waiting
+from gank.services.catalogue import Catalogue
+from gank.views.campaigns import finding
+
+LISTED = 20
+
+
+@require_safe
+def campaigns(request: HttpRequest) -> HttpResponse:
+    me = request.user.pk or 0
+    own = Campaign.objects.filter(members__player=me).order_by("is_ended", "-pk")
+    others = Campaign.objects.exclude(members__player=me)
+    listed = others.filter(Q(members_only=False) | (~Q(call="") & Q(is_ended=False)))
+    calling_first = listed.alias(is_full=Q(call="")).order_by("is_ended", "is_full", "-pk")
+    context = {
+        "form": StartForm(),
+        "own": own,
+        "page": Paginator(calling_first, LISTED).get_page(request.GET.get("page")),
+        "asked": set(
+            Candidate.objects.filter(player=me, is_invited=False).values_list("campaign", flat=True)
+        ),
+    }
+    return render(request, "gank/campaigns/list.html", context)
+
+
+@require_safe
+def front_page(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign, reader = finding.readable(request, pk), request.user
+    threads = access.readable(reader, Thread.objects.filter(forum=campaign).listed())
+    current = threads.filter(
+        Q(scene__isnull=False, is_closed=False) | Q(match__status__in=Match.OPEN)
+    )
+    closed = campaign.scenes.filter(thread__in=threads, recap__isnull=False).order_by("-recap")
+    living = campaign.characters.filter(status=Character.Status.ACTIVE).select_related("owner")
+    sheets = list(access.readable(reader, living.exclude(approval=Character.Approval.AWAY)))
+    takes_part = reader.pk in campaign.roll and not campaign.is_ended
+    narrates = campaign.is_narrated_by(reader)
+    context = {
+        "campaign": campaign,
+        "takes_part": takes_part,
+        "narrates": narrates,
+        "runs": narrates and takes_part,
+        "has_a_character": any(it.owner_id == reader.pk and not it.is_cast for it in sheets),
+        "may_step_in": takes_part and not narrates and leaving.is_stranded(campaign),
+        "at_the_door": narrates and campaign.candidates.filter(is_invited=False).count(),
+        "waits": waiting.in_campaign(campaign),
+        "current": reading.with_news(list(current[:LISTED]), reader),
+        "closed": closed.select_related("thread", "recap")[:LISTED],
+        "talk": reading.with_news(list(threads.filter(scene=None, match=None)[:LISTED]), reader),
+        "party": [each for each in sheets if not each.is_cast],
+        "cast": [each for each in sheets if each.is_cast],
+        "handouts": access.readable(reader, campaign.handouts.defer("text", "html")),
+    }
+    return render(request, "gank/campaigns/front_page.html", context)
+
+
+@require_safe
+def rules(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = finding.readable(request, pk)
+    context = {
+        "campaign": campaign,
+        "runs": campaign.is_narrated_by(request.user) and not campaign.is_ended,
+        "sorts": {name: name.replace("-", " ") for name in SORTS},
+        "own": [
+            (kind, sort_of(row), row, price, gives)
+            for kind, rows in Catalogue(campaign).listing().items()
+            for row, price, gives in rows
+            if row.campaign_id
+        ],
+    }
+    return render(request, "gank/campaigns/rules.html", context)
