@@ -1,4 +1,5 @@
 from base64 import b64encode
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -7,7 +8,8 @@ from board.models import Picture, Ruling
 from board.notices.notifying import UNSUBSCRIBE
 from board.threads import illustrations
 from board.time import now
-from gank.models import Character
+from gank.models import Campaign, CatalogueEntry, Character
+from gank.services.campaigns import cast, joining, party, running
 from jimothy.models import Nation
 from jimothy.services import regions
 from tests.factories import (
@@ -18,12 +20,41 @@ from tests.factories import (
     make_character,
     open_encounter,
     picture,
+    player,
     rule,
 )
 
 
+def campaigns(governor, owner, other, outsider, original):
+    campaign = running.start(player=owner, name="The table")
+    joining.join_by_link(player=other, campaign=campaign, token=campaign.token)
+    runs = {"player": owner, "campaign": campaign}
+    newcomer, sent_back = (party.copy_in(**runs, original=original, name=it) for it in "AB")
+    party.send_back(player=owner, character=sent_back, reason="Too short.")
+    calling = running.start(player=other, name="The open table", members_only=False)
+    Campaign.objects.filter(pk=calling.pk).update(call="All are welcome.")
+    joining.join_by_link(player=owner, campaign=calling, token=calling.token)
+    joining.invite(player=other, campaign=calling, invited=outsider)
+    rule(governor, other, "Warn", kind="suspension")
+    asked = {"status": "asked", "circumstance": "Swam", "scores": ["mind"]}
+    return {
+        "campaign": campaign,
+        "calling": calling,
+        "player": other,
+        "newcomer": newcomer,
+        "sent_back": sent_back,
+        "villain": cast.add(**runs, part=replace(cast.NOBODY_YET, name="Villain")),
+        "asked_feat": newcomer.feats.create(kind="deed", **asked),
+        "alteration": newcomer.alterations.create(status="asked", text="A limp"),
+        "handout": campaign.handouts.create(author=owner, title="A map"),
+        "own_item": CatalogueEntry.objects.create(
+            campaign=campaign, kind="item", slug="own-1", name="Paddle"
+        ),
+    }
+
+
 @pytest.fixture
-def things(governor, tusk, grenadia, tusk_reach, grenadia_nation, brine, sable):
+def things(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation, brine, sable):
     """Something of the owner's, tusk's, for each route to act on."""
     won = declare(tusk_reach, grenadia_nation, stakes="A song.")
     grenadia.play(won, "Accept the war and its stakes")
@@ -54,7 +85,9 @@ def things(governor, tusk, grenadia, tusk_reach, grenadia_nation, brine, sable):
         "swag": brine.swag.create(name="A shell"),
         "feat": brine.feats.create(kind="deed", circumstance="Swam", scores=["mind"]),
     }
+    rows |= campaigns(governor, tusk.user, player("other").user, outsider.user, brine)
     return {name: row.pk for name, row in rows.items()} | {
+        "token": rows["campaign"].token,
         "art": illustrations.add(player=tusk.user, picture=picture(), alt="A dot").key,
         "dot": b64encode(picture("blue")).decode(),
         "seen": fresh(war).entry_count,

@@ -10,7 +10,16 @@ NEW_PASSWORD = dict.fromkeys(["password1", "password2"], "the second long walk")
 PASSWORD = "{password}"
 NATION, SHEET = "/jimothy/nations/tusk_reach", "/gank/characters/{character}"
 
+# The owner narrates this one, for members only. The other, which calls for players, is public.
+TABLE, CALLING = "/gank/campaigns/{campaign}", "/gank/campaigns/{calling}"
+AT_THE_TABLE, HANDOUT = OWNER | {"officer"}, "/gank/handouts/{handout}"
+CAST = {"name": "Newt", "mind": 1, "body": 1, "soul": 1}
+CAST |= {"natural_integrity": 1, "natural_skill_points": 0}
+OWN_ITEM = {"name": "Oar", "description": "Long."}
+OWN_ITEM |= {"effects-TOTAL_FORMS": 0, "effects-INITIAL_FORMS": 0}
+
 PUBLIC = f"""
+    /gank/campaigns/ {CALLING}/ {CALLING}/chronicle/
     /faces/flag/7.svg /pictures/{{art}}.webp /pictures/{{art}}/small.webp /threads/{{war}}/story/
     /drafts/token.json /rulings/{{ruling}}/
     / /healthz /search/ /rulings/ /rules/jimothy/ /rules/gank/ /jimothy/ /gank/ /players/{{owner}}/
@@ -98,4 +107,37 @@ ROUTES = {
     f"{SHEET}/spend/": (OWNER, OWNER, {"purchase": "+integrity", "score": "body"}),
     f"{SHEET}/swag/": (OWNER, OWNER, {"name": "A hat"}),
     f"{SHEET}/train/": (OWNER, OWNER, {"score": "mind"}),
+    "/gank/campaigns/new/": (MEMBERS, MEMBERS, {"name": "New"}),
+    "/gank/campaigns/join/{token}/": (MEMBERS - OWNER, MEMBERS - OWNER, {}),
+    f"{CALLING}/ask/": (MEMBERS, MEMBERS - OWNER, {}),
+    f"{CALLING}/invitation/": ({"outsider"}, {"outsider"}, {}),
+    f"{CALLING}/step-in/": (NOBODY, OWNER, {}),
+    **{
+        f"{TABLE}/{page}": (AT_THE_TABLE, NOBODY, TEXT)
+        for page in ("", "rules/", "chronicle/", "chronicle.html")
+    },
+    f"{TABLE}/members/": (AT_THE_TABLE, OWNER, {"invited": "governor"}),
+    f"{TABLE}/members/{{player}}/": (NOBODY, OWNER, {"do": "remove"}),
+    **{f"{TABLE}/{it}/": (NOBODY, OWNER, {}) for it in ("end", "leave", "link")},
+    f"{TABLE}/readers/": (NOBODY, OWNER, {"readers": "everyone"}),
+    f"{TABLE}/settings/": (OWNER, OWNER, {"name": "Renamed"}),
+    f"{TABLE}/notes/": (OWNER, OWNER, {"notes": "A plot."}),
+    f"{TABLE}/rules/edit/": (OWNER, OWNER, {"score_points": 40, "extra_points": 10}),
+    f"{TABLE}/scenes/new/": (OWNER, OWNER, {"title": "New"} | TEXT),
+    f"{TABLE}/cast/new/": (OWNER, OWNER, CAST),
+    f"{TABLE}/characters/new/": (OWNER, OWNER, BUILD),
+    f"{TABLE}/characters/copy/": (OWNER, OWNER, {"original": "{character}"}),
+    f"{TABLE}/catalogue/item/new/": (OWNER, OWNER, OWN_ITEM),
+    f"{TABLE}/catalogue/item/{{own_item}}/": (OWNER, OWNER, OWN_ITEM),
+    f"{TABLE}/handouts/new/": (OWNER, OWNER, {"title": "New"} | TEXT),
+    f"{HANDOUT}/": (OWNER, NOBODY, TEXT),
+    f"{HANDOUT}/edit/": (OWNER, OWNER, {"title": "New"} | TEXT),
+    f"{HANDOUT}/show/": (NOBODY, OWNER, {}),
+    f"{HANDOUT}/delete/": (NOBODY, OWNER, {}),
+    "/gank/characters/{newcomer}/approve/": (NOBODY, OWNER, {}),
+    "/gank/characters/{newcomer}/send-back/": (OWNER, OWNER, {"reason": "Too tall."}),
+    "/gank/characters/{sent_back}/ask-again/": (NOBODY, OWNER, {}),
+    "/gank/characters/{villain}/recast/": (OWNER, OWNER, CAST),
+    "/gank/feats/{asked_feat}/judge/": (NOBODY, OWNER, {"approve": "1"}),
+    "/gank/alterations/{alteration}/judge/": (NOBODY, OWNER, {"approve": "1"}),
 }

@@ -73,7 +73,7 @@ def test_each_caller_reads_and_changes_only_what_they_may(things, tusk, outsider
                 faults.append((method, route, reply.status_code))
             if changed != (method == "POST" and role in writers):
                 faults.append((method, route, "changed" if changed else "changed nothing"))
-            if reply.get("Content-Type", "").startswith("text/html") and reply.content:
+            if reply.get("Content-Type", "").startswith("text/html") and reply.getvalue():
                 assert "default-src 'self'" in reply["Content-Security-Policy"], url
                 assert "script-src" not in reply["Content-Security-Policy"], url
     assert faults == []

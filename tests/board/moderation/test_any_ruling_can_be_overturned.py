@@ -17,8 +17,9 @@ from board.moderation.admin.tools import _tools
 from board.referee import Refusal
 from board.threads import posting, quotations
 from broadside.replay import replay
-from gank.models import Alteration, Character, Combatant, Feat, Swag
+from gank.models import Alteration, Campaign, Character, Combatant, Feat, Handout, Swag
 from gank.services import feats, swag
+from gank.services.campaigns import handouts, running
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatBlockImport, War
 from jimothy.rules.stat_block import with_level
 from jimothy.services import moving_in, on_nations, regions
@@ -42,6 +43,8 @@ KNOWN = {
     "character": "correct feat item clear words",
     "feat": "approve refuse",
     "alteration": "approve refuse",
+    "campaign": "words",
+    "handout": "words",
 }
 SEEDS = int(os.environ.get("OVERTURN_SEEDS", "4"))
 NOT_RULINGS = {("case", "dismiss"), ("user", "two-factor")}  # private, so with no public record
@@ -68,7 +71,7 @@ def everything(last_thread, last_post):
     old = {"match__lte": last_thread}
     tables = [
         *(model.objects.all() for model in (User, Nation, Region, StatBlockImport, Character)),
-        *(model.objects.all() for model in (Swag, Feat, Alteration)),
+        *(model.objects.all() for model in (Swag, Feat, Alteration, Campaign, Handout)),
         *(model.objects.filter(**old) for model in (Belligerent, Combatant)),
         *(model.objects.filter(pk__lte=last_thread) for model in (Thread, Match, War)),
         Punishment.objects.filter(is_over=False),
@@ -140,6 +143,9 @@ def set_the_table(dice, players, officer, governor):
     spare = make_character(players[3], "Spare")
     scar = {"status": "asked", "text": "Iron jaw", "ability": "body", "amount": 2}
     Alteration.objects.create(character=spare, encounter_id=fights[1], **scar)
+    campaign = running.start(player=one, name="The Salt Road", members_only=False)
+    handouts.write(player=one, handout=Handout(campaign=campaign), title="A map", text="Rude.")
+    Handout.objects.update(is_shown=True)
     talk = Forum.objects.get(slug="talk")
     post = posting.start_thread(player=one, forum=talk, title="Hello", text="Rude words here.")
     posting.reply(player=two, thread_id=post.thread_id, text=quotations.quoting(post) + "Quite.")

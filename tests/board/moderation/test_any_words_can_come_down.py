@@ -9,12 +9,14 @@ from django.apps import apps
 from django.db import models
 
 from accounts.models import User
+from board.fights.choice import Submission
 from board.models import Forum, Illustration, Match, Picture, Post, Ruling, Thread
 from board.moderation.words import copies, sources
 from board.threads import illustrations, posting, quotations, voices
 from broadside.replay import replay
-from gank.models import Alteration, Character, Feat
+from gank.models import Alteration, CatalogueEntry, Character, Feat, Handout, MoveKind, StateKind
 from gank.services import characters, feats, life, swag
+from gank.services.campaigns import handouts, happenings, party, running
 from gank.services.words import INFO
 from jimothy.models import Nation
 from jimothy.services import nations, regions
@@ -27,18 +29,18 @@ STAND_IN = r"[Uu]nnamed[ _-]\d|Untitled \d|\(removed \d"
 NOT_PUBLISHED = {
     "private": "user.password user.email user.first_name user.last_name user.time_zone "
     "user.discord_id user.no_email_for case.text statblockimport.source nation.claim_token "
-    "receipt.key receipt.reply illustration.alt",
+    "receipt.key receipt.reply illustration.alt "
+    "campaign.notes campaign.token candidate.message",
     "follows from a source": "user.folded_name post.html revision.html nation.lore_html "
     "region.lore_html nation.slug region.slug character.name_key "
-    "seat.sheet_url seat.picture notice.path",
-    "a moderator's own": "forum.slug forum.name forum.description houserulesversion.note "
-    "catalogueentry.name catalogueentry.slug catalogueentry.description movekind.name "
-    "movekind.description statekind.name statekind.description statekind.score_name",
+    "seat.sheet_url seat.picture notice.path campaign.pitch_html handout.html",
+    "a moderator's own": "forum.slug forum.name forum.description houserulesversion.note",
     "codes and numbers": "forum.game match.game match.takeback seat.prompt prompt.code "
     "order.trigger ruling.subject case.place punishment.game nation.dbid nation.flag_url "
     "character.build character.states character.ranks ledgerline.numbers ledgerline.ranks "
     "feat.scores removal.source removal.home removal.threads removal.left removal.stand_in "
-    "removal.name_key deletedwebhook.digest post.voice readmarker.voice illustration.key",
+    "removal.name_key deletedwebhook.digest post.voice readmarker.voice illustration.key "
+    "catalogueentry.slug",
 }
 # Where removed words are kept, out of sight.
 KEPT = {
@@ -64,7 +66,7 @@ def text_fields():
 def test_every_text_field_is_known():
     copied = {f"{it.model._meta.model_name}.{name}" for it in copies.every() for name in it.fields}
     listed = " ".join(NOT_PUBLISHED.values()).split()
-    assert {code for code, *_ in text_fields()} | {"illustration.large"} == {
+    assert {code for code, *_ in text_fields()} | {"illustration.large", "campaign.name"} == {
         *sources.every(),
         *copied,
         *listed,
@@ -137,7 +139,27 @@ def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
         posting.reply(player=grenadia.user, thread_id=post.thread_id, text=quotations.quoting(said))
     regions.write_welcome(moderator=officer.user, region=nation.region, text="Zorbwelcome")
     rule(officer, post.thread, "Pin")
+    plant_a_campaign(author.user, character)
     return author
+
+
+def plant_a_campaign(author, original):
+    campaign = running.start(player=author, name="Zorbtable", members_only=False)
+    runs = {"player": author, "campaign": campaign}
+    running.describe(
+        **runs, name="Zorbtable", pitch="Zorbpitch", picture=picture(), call="Zorbcall"
+    )
+    words = {"title": "Zorbhandout", "text": "Zorbtext"}
+    handout = handouts.write(player=author, handout=Handout(campaign=campaign), **words)
+    handouts.set_shown(player=author, handout=handout, is_shown=True)
+    own = {"campaign": campaign, "description": "Zorbabout"}
+    item = CatalogueEntry.objects.create(name="Zorbitem", kind="item", slug="own-1", **own)
+    MoveKind.objects.create(name="Zorbmove", **own)
+    StateKind.objects.create(name="Zorbstate", score_name="Zorbgrip", score=3, **own)
+    copy = party.copy_in(**runs, original=original, name="Zorbcopy")
+    party.approve(player=author, character=copy)
+    by = Submission(campaign.talk_id, author, None, None)
+    happenings.give_swag(by, character=copy, item=item)
 
 
 def marked_sources():
@@ -157,7 +179,9 @@ def crawl(surfer):
         if (url := due.pop()) in seen or url.startswith(("/admin/", "/static/", "/accounts/")):
             continue
         response = surfer.client.get(url)
-        seen[url] = body = response.content.decode(errors="ignore") + response.get("Location", "")
+        seen[url] = body = response.getvalue().decode(errors="ignore") + response.get(
+            "Location", ""
+        )
         for link in re.findall(
             r'(?:href|src)="([^"]*)"|(?:testserver|localhost:\d+)(/[\w/.-]+)', body
         ):

@@ -1,0 +1,137 @@
+"""A members-only campaign with a marked word in every field. The mark says who may read it."""
+
+import re
+from types import SimpleNamespace
+
+from board.fights.choice import Submission
+from board.models import Case, Post
+from board.moderation import cases
+from board.threads import illustrations, posting, quotations, voices
+from gank.models import Alteration, CatalogueEntry, Encounter, Handout, MoveKind, StateKind
+from gank.models.characters import INFO
+from gank.services import characters, feats, swag
+from gank.services.campaigns import (
+    cast,
+    clashes,
+    fights,
+    handouts,
+    happenings,
+    joining,
+    leaving,
+    party,
+    running,
+    scenes,
+)
+from tests.factories import fresh, make_character, picture, rule
+
+TABLE, WHISPERED, NARRATORS = "Barnacle", "Limpet", "Urchin"
+SEARCHED = "tide"  # stands beside every mark, so that a search need not name one
+MARK = re.compile(f"({TABLE}|{WHISPERED}|{NARRATORS})", re.IGNORECASE)
+BODY = {"with_": "body", "against": "body", "using": []}
+
+
+def marks_in(text):
+    return {each.title() for each in MARK.findall(text)}
+
+
+def marked(field, mark=TABLE):
+    return f"{mark} {SEARCHED} {field}"
+
+
+def plant(narrator, hearer, member, removed, outsider, officer):
+    """`member` is never whispered to. `removed` was, and writes no marked prose of their own."""
+    campaign = running.start(player=narrator.user, name=marked("name"))
+    runs = {"player": narrator.user, "campaign": campaign}
+    running.describe(**runs, name=marked("name"), pitch=marked("pitch"), picture=picture(), call="")
+    running.write_notes(**runs, notes=marked("notes", NARRATORS))
+    for model, more in ((CatalogueEntry, {"kind": "item", "slug": "own-1"}), (MoveKind, {})):
+        words = {"name": marked(model.__name__), "description": marked("description")}
+        model.objects.create(campaign=campaign, **words, **more)
+    StateKind.objects.create(campaign=campaign, name=marked("state"), description=marked("it"))
+    for title, mark in (("shown", TABLE), ("hidden", NARRATORS)):
+        words = {"title": marked(title, mark), "text": marked("text", mark)}
+        handout = handouts.write(player=narrator.user, handout=Handout(campaign=campaign), **words)
+        if title == "shown":
+            handouts.set_shown(player=narrator.user, handout=handout, is_shown=True)
+    sheets = [_join(each, narrator, campaign) for each in (hearer, member, removed)]
+    villain, unseen = (
+        cast.add(**runs, part=_part(mark, recurs=mark == TABLE)) for mark in (TABLE, NARRATORS)
+    )
+    swag.add(player=narrator.user, character=unseen, name=marked("swag", NARRATORS))
+    _close_a_scene(runs, sheets)
+    scene = scenes.open_scene(**runs, title=marked("scene"), text=marked("set"), present=sheets)
+    _talk(scene.thread, sheets, narrator, hearer, removed, outsider)
+    fight = _fight(scene.thread, sheets, villain, narrator, hearer, officer)
+    leaving.remove(**runs, member=removed.user)
+    posting.reply(player=hearer.user, thread_id=scene.thread_id, text=marked("@removed, later"))
+    return SimpleNamespace(campaign=fresh(campaign), scene=fresh(scene.thread), fight=fight)
+
+
+def _part(mark, **more):
+    words = {name: marked(name, mark) for name in ("name", "species", "notes")}
+    return cast.Part(stats=cast.NOBODY_YET.stats, portrait=picture(), **words, **more)
+
+
+def _join(member, narrator, campaign):
+    joining.join_by_link(player=member.user, campaign=campaign, token=fresh(campaign).token)
+    original, name = make_character(member, f"Old {member.user}"), marked(member.user)
+    sheet = party.copy_in(player=member.user, campaign=campaign, original=original, name=name)
+    own = {"player": member.user, "character": sheet}
+    characters.edit(**own, name=name, portrait=picture(), **{it: marked(it) for it in INFO})
+    party.approve(player=narrator.user, character=sheet)
+    swag.add(**own, name=marked("swag"))
+    feats.ask(**own, circumstance=marked("feat"), scores=["body"])
+    return fresh(sheet)
+
+
+def _by(player, thread, text=""):
+    return Submission(thread.pk, player, None, None, text)
+
+
+def _close_a_scene(runs, sheets):
+    thread = scenes.open_scene(
+        **runs, title=marked("old"), text=marked("set"), present=sheets
+    ).thread
+    by = _by(runs["player"], thread)
+    happenings.give_swag(by, character=sheets[2], item=marked("gift"))
+    happenings.grant_feat(by, character=sheets[0], circumstance=marked("deed"), scores=["soul"])
+    scenes.close(_by(runs["player"], thread, marked("recap")))
+
+
+def _talk(thread, sheets, narrator, hearer, removed, outsider):
+    def say(who, text, **more):
+        return posting.reply(player=who.user, thread_id=thread.pk, text=text, **more)
+
+    outsider.user.markers.create(thread=thread, following=True)
+    art = illustrations.add(player=hearer.user, picture=picture(), alt=marked("alt"))
+    said = say(hearer, marked("draft"), voice=voices.key_of(sheets[0]))
+    posting.edit(player=hearer.user, post=said, text=marked(f"@outsider @member {art.tag}"))
+    say(removed, f"{quotations.quoting(fresh(said))}My own words.", voice=voices.key_of(sheets[2]))
+    cases.report(player=removed.user, post=said, text="Rude.")
+    to = [hearer.user.pk, removed.user.pk]
+    whisper = say(narrator, marked("draft", WHISPERED), whisper_to=to)
+    posting.edit(player=narrator.user, post=whisper, text=marked("@member @outsider", WHISPERED))
+    for each in (hearer, removed):
+        say(each, f"{quotations.quoting(fresh(whisper))}Heard.")
+    say(narrator, marked("aside", NARRATORS), whisper_to=[])
+    by = _by(hearer.user, thread, marked("clash"))
+    clashes.challenge(by, actor=sheets[0], target=sheets[2], move=BODY)
+
+
+def _fight(scene, sheets, villain, narrator, hearer, officer):
+    """One is over, and another runs."""
+    for ours in (sheets[2], sheets[0]):
+        fights.start(_by(narrator.user, scene, marked("fight")), ours=[ours], theirs=[villain])
+        fight = Encounter.objects.latest("pk")
+        if ours is sheets[2]:
+            rule(officer, fight, "Void", reason=marked("reason"))
+    Alteration.objects.create(character=sheets[1], encounter=fight, text=marked("scar"))
+    on_turn = hearer if "Attack" in hearer.get(fight).moves else narrator
+    on_turn.play(fight, "Attack", marked("turn"))
+    turn = Post.objects.get(text=marked("turn"))
+    cases.dispute(player=hearer.user, post=turn, text=marked("dispute"))
+    assert Case.objects.count() == 2
+    rule(officer, fight, "Extend the clock", reason=marked("reason"))
+    words = marked("in a fight", WHISPERED)
+    posting.reply(player=hearer.user, thread_id=fight.pk, text=words, whisper_to=[])
+    return fresh(fight)
