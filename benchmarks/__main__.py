@@ -87,6 +87,24 @@ def at_scale(small: Site, large: Site) -> Iterator[Row]:
         )
 
 
+def with_campaigns(ours: Site) -> Iterator[Row]:
+    facts = sites.run(ours.python, ours.server, "benchmarks.campaigns")
+    member = replace(ours, session=facts["session"])
+    trials = [pages.reading(member, facts[name]) for name in ("private", "public")]
+    private, *others = pages.milliseconds(
+        [*trials, pages.reading(as_player(ours), ours.middle)], 200
+    )
+    for what, public in zip(("a public scene", "a war, on turn"), others, strict=True):
+        figures, target = (
+            f"{private:.1f} ms; {public:.1f} ms",
+            f"{private / public:.2f} ×; at most 1.3",
+        )
+        yield Row(f"private scene, against {what}", figures, target, private <= 1.3 * public)
+    (_, short), (size, long) = facts["chronicles"]
+    figures = f"{short:.1f} → {long:.1f}, for a file of {size:.1f}"
+    yield Row("chronicle of 500, then 5,000 posts, MB", figures, "under 5", long < 5)
+
+
 def with_costly_input(ours: Site) -> Iterator[Row]:
     time, size = costly_input.worst_post(ours)
     yield Row("worst post, against prose", f"{time:.1f} × the time", "at most 5", time <= 5)
@@ -105,6 +123,7 @@ def measure(folder: Path) -> Iterator[Row]:
         yield from against_the_rivals(small, machina, floor)
         yield from with_watchers(small)
     with small.server:
+        yield from with_campaigns(small)
         yield from with_costly_input(small)
 
 
@@ -117,7 +136,7 @@ def main() -> int:
         for row in measure(Path(folder)):
             missed += not row.met
             verdict = "" if row.met else "MISSED"
-            print(f"{row.what:42}{row.figures:40}{row.target:32}{verdict}", flush=True)
+            print(f"{row.what:48}{row.figures:40}{row.target:32}{verdict}", flush=True)
     return 1 if missed else 0
 
 
