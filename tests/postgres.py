@@ -5,6 +5,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -50,12 +51,14 @@ class Cluster:
     def crash(self):
         self._control("stop", "--mode=immediate")
 
-    def new_database(self, *, ascii_case=False):
-        """With `ascii_case`, É has no lower case, as on SQLite."""
+    def new_database(self, *, ascii_case=False, copy_of=None):
+        """With `ascii_case`, É has no lower case, as on SQLite. `copy_of` is another's address."""
         name = f"site{next(self._numbers)}"
-        locale = "TEMPLATE template0 LOCALE 'C'" if ascii_case else ""
+        origin = "TEMPLATE template0 LOCALE 'C'" if ascii_case else ""
+        if copy_of:
+            origin = f"TEMPLATE {copy_of.rpartition('/')[2]}"
         with psycopg.connect(self.url, autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} {locale}")
+            connection.execute(f"CREATE DATABASE {name} {origin}")
         return f"{self.url}/{name}"
 
     def _control(self, *arguments):
@@ -64,6 +67,7 @@ class Cluster:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the cluster is stopped
     with Cluster() as cluster:
         settings = os.environ | {"TEST_DATABASE_URL": cluster.new_database()}
         sys.exit(subprocess.call(sys.argv[1:], env=settings))

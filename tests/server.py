@@ -5,16 +5,27 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx
 
 BROADSIDE = Path(sys.executable).with_name("broadside")
+# Below the ports that outgoing connections get, or one could take a restarting server's.
+PORTS = range(20_000, 30_000)
+_claims = []
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+    """Holding the UDP port of the same number keeps it from every other worker and run."""
+    for port in PORTS:
+        with suppress(OSError), ExitStack() as unless_free:
+            claim = unless_free.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+            claim.bind(("127.0.0.1", port))
+            socket.create_server(("127.0.0.1", port)).close()
+            _claims.append(unless_free.pop_all())
+            return port
+    raise OSError(f"No port is free in {PORTS}.")
 
 
 def environment(data_dir, **settings):
@@ -78,6 +89,7 @@ class Server:
     def _answers(self):
         assert self.process.poll() is None, self.output
         try:
-            return httpx.get(f"{self.url}/healthz", trust_env=False).is_success
+            # Or else every look loads the certificates, which takes a third of a core.
+            return httpx.get(f"{self.url}/healthz", trust_env=False, verify=False).is_success
         except httpx.TransportError:
             return False

@@ -11,6 +11,8 @@ for name in list(os.environ):
 os.environ["BROADSIDE_DATA_DIR"] = tempfile.mkdtemp(prefix="broadside-tests-")
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 atexit.register(shutil.rmtree, os.environ["BROADSIDE_DATA_DIR"], ignore_errors=True)
+# Workers inherit it, so it is the whole run's.
+os.environ.setdefault("TEST_ORIGINALS", tempfile.mkdtemp(dir=os.environ["BROADSIDE_DATA_DIR"]))
 
 from broadside.settings import *  # noqa: E402, F403
 

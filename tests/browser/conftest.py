@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser import QUIET
 from tests.browser.tabs import Tab
+from tests.hosting.originals import demo
 from tests.server import Server
 
 expect.set_options(timeout=15_000)
@@ -26,17 +27,9 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
-@pytest.fixture(scope="session")
-def demo(tmp_path_factory):
-    """Filled once, and copied for each module."""
-    with Server(tmp_path_factory.mktemp("demo"), "--demo") as server:
-        return server.data_dir
-
-
 @pytest.fixture(scope="module")
-def site(chromium, demo, tmp_path_factory):
-    folder = shutil.copytree(demo, tmp_path_factory.mktemp("site"), dirs_exist_ok=True)
-    with Server(folder, "--demo") as server:
+def site(chromium, tmp_path_factory):
+    with Server(demo(tmp_path_factory.mktemp("site")), "--demo") as server:
         yield server
     assert "Traceback" not in server.output
 

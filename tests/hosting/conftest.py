@@ -20,8 +20,8 @@ def cluster():
 @pytest.fixture
 def new_site(request, tmp_path_factory):
     def empty(database):
-        url = request.getfixturevalue("cluster").new_database() if database == "postgresql" else ""
-        return Site(tmp_path_factory.mktemp(database), url)
+        cluster = request.getfixturevalue("cluster") if database == "postgresql" else None
+        return Site(tmp_path_factory.mktemp(database), cluster)
 
     return empty
 

@@ -1,6 +1,7 @@
 """A site in a folder of its own, and the people who use it over HTTP."""
 
 import json
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -13,32 +14,56 @@ from pathlib import Path
 import httpx
 
 from broadside.replay import replay
+from tests.hosting.originals import made_once, migrated
 from tests.server import Server, broadside, environment
 from tests.surfer import Page
 
 CSRF = "t" * 32
+NO_POST_LIMIT = {"BROADSIDE_POSTS_PER_MINUTE": "100000"}
+
+
+def _seed(folder, wars, database_url=""):
+    settings = environment(folder, DATABASE_URL=database_url, **NO_POST_LIMIT)
+    settings["DJANGO_SETTINGS_MODULE"] = "broadside.settings"
+    command = [sys.executable, "-m", "tests.seed", str(wars)]
+    (folder / "wars.json").write_bytes(subprocess.check_output(command, env=settings))
+
+
+def _seeded_sqlite(wars):
+    return made_once(f"sqlite-{wars}", lambda folder: _seed(migrated(folder), wars))
 
 
 @cache
-def _migrated_sqlite():
-    """Migrating takes most of the time that seeding a site does."""
+def _migrated_postgresql(cluster):
+    url = cluster.new_database()
     with tempfile.TemporaryDirectory() as folder:
-        broadside(folder, "migrate").check_returncode()
-        return Path(folder, "broadside.sqlite3").read_bytes()
+        broadside(folder, "migrate", DATABASE_URL=url).check_returncode()
+    return url
+
+
+@cache
+def _seeded_postgresql(cluster, wars):
+    url = cluster.new_database(copy_of=_migrated_postgresql(cluster))
+    name = f"{Path(cluster.folder).name}-{wars}"
+    return made_once(name, lambda folder: _seed(folder, wars, url)), url
 
 
 class Site:
-    def __init__(self, folder, database_url):
-        self.folder, self.wars = folder, []
-        self.settings = {"DATABASE_URL": database_url, "BROADSIDE_POSTS_PER_MINUTE": "100000"}
+    """Empty, and on SQLite unless it is given a cluster."""
+
+    def __init__(self, folder, cluster=None):
+        self.folder, self.cluster, self.wars = folder, cluster, []
+        self.settings = {"DATABASE_URL": cluster.new_database() if cluster else ""} | NO_POST_LIMIT
 
     def seed(self, wars=1):
-        if not self.settings["DATABASE_URL"]:
-            (self.folder / "broadside.sqlite3").write_bytes(_migrated_sqlite())
-        settings = environment(self.folder, **self.settings)
-        settings["DJANGO_SETTINGS_MODULE"] = "broadside.settings"
-        command = [sys.executable, "-m", "tests.seed", str(wars)]
-        self.wars = json.loads(subprocess.check_output(command, env=settings))
+        """Becomes a copy of a site that `tests.seed` filled."""
+        if self.cluster:
+            original, url = _seeded_postgresql(self.cluster, wars)
+            self.settings["DATABASE_URL"] = self.cluster.new_database(copy_of=url)
+        else:
+            original = _seeded_sqlite(wars)
+        shutil.copytree(original, self.folder, dirs_exist_ok=True)
+        self.wars = json.loads((original / "wars.json").read_text())
         return self
 
     def server(self, *flags, **settings):

@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.hosting.originals import demo
 from tests.hosting.sites import Crowd, Remote, players, story
 from tests.server import eventually
 
@@ -42,6 +43,7 @@ def test_a_backup_under_load_restores_to_a_site_that_plays_on(site, new_site, tm
 
 def test_the_demo_moves_from_sqlite_to_postgresql_and_back(new_site, tmp_path):
     first, second, third = map(new_site, ["sqlite", "postgresql", "sqlite"])
+    demo(first.folder)
     with first.server("--demo") as server:
         hits = Remote(server.url).get("/search/?q=the+tide").texts("#results a")
     for source, target in ((first, second), (second, third)):

@@ -43,7 +43,7 @@ def listens(port):
 def site(tmp_path_factory):
     if NGINX is None:
         (pytest.fail if os.environ.get("REQUIRE_SERVERS") else pytest.skip)("nginx is missing")
-    site, port = Site(tmp_path_factory.mktemp("nginx"), "").seed(), free_port()
+    site, port = Site(tmp_path_factory.mktemp("nginx")).seed(), free_port()
     site.url = f"https://127.0.0.1:{port}"
     site.settings |= {"BROADSIDE_URL": site.url, "BROADSIDE_SIGN_UPS_PER_HOUR": "2"}
     with site.server() as server:

@@ -13,7 +13,7 @@ MB = 1024 * 1024
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("limits"), "").seed()
+    site = Site(tmp_path_factory.mktemp("limits")).seed()
     with site.server(BROADSIDE_STREAMS="2", BROADSIDE_SIGN_UPS_PER_HOUR="1") as site.running:
         yield site
 

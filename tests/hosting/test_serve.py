@@ -7,6 +7,7 @@ import stat
 import httpx
 import pytest
 
+from tests.hosting.originals import migrated
 from tests.hosting.sites import Remote
 from tests.server import Server, broadside, free_port
 
@@ -43,7 +44,7 @@ def test_the_demo_and_a_real_site_are_kept_apart(tmp_path):
     refused = broadside(tmp_path / "demo", "serve", "--port", free_port())
     assert "Serve it with --demo" in refused.stderr
 
-    broadside(tmp_path / "real", "migrate")
+    migrated(tmp_path / "real")
     broadside(
         tmp_path / "real", "createsuperuser", "--noinput", "--username=ada", "--email=a@b.test"
     )
