@@ -9,7 +9,7 @@ from accounts.models import User
 from board.models import Forum
 from board.threads import posting
 from board.time import backdated, now
-from broadside.demo import encounters, tales, wars
+from broadside.demo import campaigns, encounters, tales, wars
 from broadside.models import DemoMark
 from jimothy.services import regions
 
@@ -18,7 +18,8 @@ PASSWORD = "broadside-demo"
 WELCOME = """Everyone here is [b]invented demo data[/b], so do as you like.
 
 Sign in as tusk to find a turn waiting, or join and found a nation of your own. \
-[nation]Tusk Reach[/nation] of [region]Jimothy[/region] is always looking for a fight.
+[nation]Tusk Reach[/nation] of [region]Jimothy[/region] is always looking for a fight. \
+Sign in as brine to play in a members-only campaign, or as grenadia to narrate it.
 [spoiler=A tip]Open one fight in two windows, and watch a turn arrive in both.[/spoiler]"""
 
 
@@ -45,3 +46,4 @@ def fill() -> None:
     wars.fill(players)
     encounters.fill(players)
     tales.fill(players)
+    campaigns.fill(players)

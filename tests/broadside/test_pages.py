@@ -2,9 +2,11 @@ from unittest import mock
 
 from django.db import OperationalError
 
+from accounts.models import User
 from board.models import Match
 from broadside import demo
 from broadside.replay import replay
+from tests.surfer import Surfer
 
 
 def test_a_visitor_sees_a_fight_in_progress_and_how_to_join(visitor, encounter):
@@ -36,13 +38,14 @@ def test_an_error_page_wears_the_sites_clothes(visitor):
     assert page.select(".masthead")
 
 
-def test_every_demo_record_replays_to_what_its_page_shows(visitor):
+def test_every_demo_record_replays_to_what_its_page_shows(db):
     demo.fill()
+    reader = Surfer(User.objects.get(username="brine"))  # who is in the members-only campaign
     for game in ("jimothy", "gank"):
         stages = set(Match.objects.filter(game=game).values_list("status", flat=True))
         assert stages >= {"proposed", "running", "over"}
     for match in Match.objects.exclude(opening=None):
-        page = visitor.get(match)
+        page = reader.get(match)
         result = replay(page.follow("Record").response.json())
         standing = page.texts(".standing b")[0]
         assert result["over"] == (match.status == "over")

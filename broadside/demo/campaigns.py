@@ -1,0 +1,270 @@
+"""The demo's campaigns: one that everyone can read, and one for its members only."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
+from io import BytesIO
+from typing import Any
+
+from accounts.models import User
+from board.fights.choice import Submission
+from board.threads import illustrations, posting, voices
+from board.time import backdated
+from board.web import pictures
+from broadside.demo.stage import Stage
+from gank.models import Campaign, Character, Handout, WaitingClash
+from gank.rules import moves
+from gank.rules.character import Ability
+from gank.services import fighting
+from gank.services.campaigns import (
+    cast,
+    clashes,
+    fights,
+    handouts,
+    happenings,
+    joining,
+    party,
+    running,
+    scenes,
+)
+from gank.services.catalogue import Catalogue
+
+PORTRAIT_SIDE = 192
+LIGHTHOUSE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 240 135">
+<path d="M0 0h240v135H0z" fill="#22384a"/><circle cx="52" cy="34" r="13" fill="#ebdfbd"/>
+<circle cx="58" cy="30" r="12" fill="#22384a"/><path d="M0 98h240v37H0z" fill="#11665a"/>
+<path d="M118 112l16-17 24-7 30 4 24 20z" fill="#211c16"/>
+<path d="M152 92l5-54h14l5 54z" fill="#ebdfbd"/><path d="M155 60h18l1 12h-20z" fill="#a8261c"/>
+<path d="M154 38h20v-3h-3v-9l-7-7-7 7v9h-3z" fill="#211c16"/>
+<path d="M48 108h26l-5 6H53zM60 106V86l12 20z" fill="#ebdfbd"/>
+<path d="M14 122h22m50-4h18m30 8h30m40-6h20" stroke="#9cc3bb"/></svg>"""
+PORTRAITS = {
+    "Goose": """<path d="M0 0h40v40H0z" fill="#a9cfc5"/><path d="M23 12l12 5-12 3z" fill="#d9731f"/>
+<path d="M8 40q7-10 3-21a8 8 0 1 1 13 2q-5 7 2 19z" fill="#fffbf0"/>
+<circle cx="20" cy="14" r="1.4"/>""",
+    "Magpie": """<path d="M0 0h40v40H0z" fill="#e9c46a"/>
+<path d="M4 40l6-22a9 9 0 0 1 17-4l10 3-10 4 3 19z" fill="#211c16"/>
+<path d="M7 27q11 6 21-1l3 14H3z" fill="#c3c9d4"/><circle cx="22" cy="15" r="1.5" fill="#fff"/>""",
+    "Rat": """<path d="M0 0h40v40H0z" fill="#b6c6e3"/>
+<path d="M5 40q-1-26 14-25l16 9q-3 5-11 5l3 11z" fill="#6b6257"/>
+<circle cx="13" cy="14" r="5" fill="#e8a798"/><circle cx="35" cy="24" r="1.8" fill="#e8a798"/>
+<circle cx="24" cy="21" r="1.3"/>""",
+    "Puffin": """<path d="M0 0h40v40H0z" fill="#cdb9de"/>
+<path d="M5 40l3-22a10 10 0 0 1 19-3l1 25z" fill="#211c16"/>
+<circle cx="20" cy="19" r="7" fill="#fffbf0"/><path d="M26 12q9 2 10 9-4 5-10 4z" fill="#d9731f"/>
+<circle cx="21" cy="17" r="1.3"/>""",
+}
+LAST_PAGE = """[i]Found under the teapot, in the keeper's hand.[/i]
+{sketch}
+[b]Monday.[/b] Wind west. Lamp lit. A lady called, and admired the lens.
+[b]Tuesday.[/b] Wind west. Lamp lit. The lady called again, with a tape measure.
+[b]Wednesday.[/b] Wind"""
+OPENING_BLOWS: tuple[tuple[str, str, Ability, str], ...] = (
+    ("Madam Glim", "Brine", "mind", "“Was it three knots that you tied, dear, or only two?”"),
+    ("Sable", "Wharf Rat 1", "mind", "Sable mentions a keeper's supper, going cold downstairs."),
+    ("Sable", "Madam Glim", "body", "Then she treads, quite by accident, on a silver shawl."),
+)
+
+
+class Scene(Stage):
+    """A scene, which its narrator opens."""
+
+    def __init__(self, days_ago: float, narrator: User, **opening: Any) -> None:
+        super().__init__(days_ago, scenes.open_scene, player=narrator, **opening)
+        self.narrator = narrator
+
+    def speak(self, who: Character | None, text: str, whisper_to: User | None = None) -> None:
+        """With no character, it is the narrator who speaks."""
+        self.then(
+            posting.reply,
+            player=who.owner if who else self.narrator,
+            thread_id=self.thread_id,
+            text=text,
+            voice=voices.key_of(who) if who else voices.NARRATOR,
+            whisper_to=[whisper_to.pk] if whisper_to else None,
+        )
+
+    def play(self, player: User, service: Callable[..., object], text: str, /, **rest: Any) -> None:
+        self.then(service, submission=Submission(self.thread_id, player, None, 0, text), **rest)
+
+    def narrate(self, service: Callable[..., object], text: str = "", /, **rest: Any) -> None:
+        self.play(self.narrator, service, text, **rest)
+
+    def clash(self, actor: Character, target: Character, score: Ability, text: str) -> None:
+        move = {"with_": score, "against": score, "using": []}
+        self.play(actor.owner, clashes.challenge, text, actor=actor, target=target, move=move)
+
+
+def fill(players: dict[str, User]) -> None:
+    _the_slow_post(players["sable"])
+    _the_dark_lighthouse(players["grenadia"])
+
+
+def _the_slow_post(narrator: User) -> None:
+    with backdated(timedelta(days=14)):
+        campaign, (marrow, pip) = _table(
+            narrator,
+            ("Marrow", "Pip Tarrow"),
+            members_only=False,
+            name="The Slow Post",
+            pitch="A sack of letters has turned up behind the sorting-office stove, forty years "
+            "late. The rules say that every one must be delivered.",
+            call="A gentle road story, at two or three posts a week. Newcomers are welcome.",
+        )
+        goose = _cast(narrator, campaign, "hound", name="The Toll Goose", species="Goose")
+    scene = Scene(
+        12,
+        narrator,
+        campaign=campaign,
+        title="The first letter",
+        text="It is addressed to [i]The Miller's Youngest, Over the Bridge[/i]. The bridge is "
+        "still there. So, in the exact middle of it, is a goose.",
+        present=[marrow, pip, goose],
+    )
+    scene.speak(marrow, "Marrow bows. “We carry the post, madam, and the post pays no toll.”")
+    scene.clash(pip, goose, "mind", "Pip writes the goose a receipt, and asks for his change.")
+    scene.speak(goose, "The goose reads the receipt, eats it, and stands aside.")
+    scene.speak(None, "The miller's youngest is sixty-one. She has put the kettle on.")
+
+
+def _the_dark_lighthouse(narrator: User) -> None:
+    with backdated(timedelta(days=8)):
+        drawing = pictures.shrink(BytesIO(LIGHTHOUSE.encode()), illustrations.LARGE_SIDE)
+        campaign, (brine, sable) = _table(
+            narrator,
+            ("Brine", "Sable"),
+            name="The Dark Lighthouse",
+            pitch="The lamp on Gannet Rock has been out for three nights, and the herring fleet "
+            "is due home on the fifth. Somebody has to row over and ask why.",
+            picture=drawing,
+        )
+        notes = "Steals only what shines, and always leaves a thank-you note."
+        villain = _cast(
+            narrator,
+            campaign,
+            "schemer",
+            name="Madam Glim",
+            species="Magpie",
+            notes=notes,
+            recurs=True,
+        )
+        rat = _cast(narrator, campaign, "hound", name="Wharf Rat", species="Rat")
+        _cast(narrator, campaign, "mystic", name="Keeper Oddny", species="Puffin", recurs=True)
+        running.write_notes(
+            player=narrator, campaign=campaign, notes="The keeper is in the oil store, and cross."
+        )
+        alt = "A dark lighthouse on a rock, under a thin moon"
+        sketch = illustrations.add(player=narrator, picture=drawing, alt=alt)
+        page = _handout(narrator, campaign, "The keeper's log", LAST_PAGE.format(sketch=sketch.tag))
+        handouts.set_shown(player=narrator, handout=page, is_shown=True)
+        _handout(narrator, campaign, "A thank-you note", "[i]So kind. It just fits. G.[/i]")
+    _the_landing(narrator, campaign, brine, sable)
+    _the_lamp_room(narrator, campaign, brine, sable, villain, rat)
+
+
+def _the_landing(narrator: User, campaign: Campaign, brine: Character, sable: Character) -> None:
+    scene = Scene(
+        6,
+        narrator,
+        campaign=campaign,
+        title="The landing at Gannet Rock",
+        text="The boat grates on shingle. Above you the tower is a hole cut in the stars. Its "
+        "door stands open, and the keeper's supper is still on the table.",
+        present=[brine, sable],
+    )
+    scene.speak(brine, "Brine ties up with three knots. “Nobody leaves a good supper by choice.”")
+    scene.speak(sable, "“It would be a shame to waste it,” says Sable, from the keeper's chair.")
+    scene.speak(
+        None,
+        "Under your boot is a long black feather, with a silver thread tied round it. You have "
+        "seen one before, on the night that the harbour bell went missing.",
+        whisper_to=brine.owner,
+    )
+    scene.clash(sable, brine, "mind", "“You have gone very quiet. What are you standing on?”")
+    scene.play(
+        brine.owner,
+        clashes.allow,
+        "Brine studies the ceiling. He has never been good at this.",
+        clash=WaitingClash.objects.get(actor=sable),
+    )
+    scene.narrate(
+        happenings.give_swag,
+        "A hook by the door holds the one light left on the rock.",
+        character=brine,
+        item="a storm lantern",
+    )
+    scene.narrate(happenings.pass_time, "The gale pins you in the kitchen until dawn.", days=1)
+    scene.narrate(
+        scenes.close,
+        "Brine and Sable found the keeper gone, her log broken off, and a feather on the floor.",
+    )
+
+
+def _the_lamp_room(
+    narrator: User,
+    campaign: Campaign,
+    brine: Character,
+    sable: Character,
+    villain: Character,
+    rat: Character,
+) -> None:
+    scene = Scene(
+        1.2,
+        narrator,
+        campaign=campaign,
+        title="The lamp room",
+        text="Two hundred steps up, the great lens hangs from a rope, halfway out of the window. "
+        "A magpie in a silver shawl is calling directions to somebody below.",
+        present=[brine, sable, villain],
+    )
+    scene.speak(villain, "“Visitors! Do mind the rope, dears. It is holding my new chandelier.”")
+    scene.speak(brine, "“There are forty boats out there, madam, looking for that chandelier.”")
+    scene.clash(sable, villain, "mind", "Sable remarks that the moon is bigger, and unguarded.")
+    scene.narrate(scenes.bring_on, "Madam Glim whistles, twice.", character=rat, count=2)
+    text = "“Show them the stairs,” she says. “All of them, quickly.”"
+    fight = Stage(
+        0.6,
+        fights.start,
+        submission=Submission(scene.thread_id, narrator, None, 0, text),
+        ours=[brine, sable],
+        theirs=[villain, rat],
+    )
+    for name, target, score, text in OPENING_BLOWS:
+        attack = moves.Attack(by=name, target=target, with_=score, against=score)
+        fight.do(name, fighting.act, text, move=attack)
+
+
+def _table(
+    narrator: User,
+    names: tuple[str, ...],
+    *,
+    name: str,
+    pitch: str,
+    members_only: bool = True,
+    picture: bytes | None = None,
+    call: str = "",
+) -> tuple[Campaign, list[Character]]:
+    """Its party is copied in from the lobby."""
+    campaign = running.start(player=narrator, name=name, members_only=members_only)
+    running.describe(
+        player=narrator, campaign=campaign, name=name, pitch=pitch, picture=picture, call=call
+    )
+    copies = []
+    for original in (Character.objects.in_lobby().get(name=each) for each in names):
+        joining.join_by_link(player=original.owner, campaign=campaign, token=campaign.token)
+        copies.append(party.copy_in(player=original.owner, campaign=campaign, original=original))
+        party.approve(player=narrator, character=copies[-1])
+    return campaign, copies
+
+
+def _cast(narrator: User, campaign: Campaign, model: str, **changes: Any) -> Character:
+    shapes = PORTRAITS[changes["species"]]
+    drawing = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 40">{shapes}</svg>'
+    portrait = pictures.shrink(BytesIO(drawing.encode()), PORTRAIT_SIDE)
+    part = replace(cast.ready_made(Catalogue(campaign))[model], portrait=portrait, **changes)
+    return cast.add(player=narrator, campaign=campaign, part=part)
+
+
+def _handout(narrator: User, campaign: Campaign, title: str, text: str) -> Handout:
+    handout = Handout(campaign=campaign)
+    return handouts.write(player=narrator, handout=handout, title=title, text=text)
