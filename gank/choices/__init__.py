@@ -15,9 +15,10 @@ def for_player(encounter: Encounter, player: User, data: QueryDict) -> list[Choi
     joined = [each for each in seats if each.accepted]
     courtesies = list(common_choices.for_seats(encounter, encounter.joined, joined, data))
     as_narrator: list[Choice] = []
-    if encounter.is_narrated_by(player) and encounter.status != Match.Status.CALLED_OFF:
+    counts = encounter.status != Match.Status.CALLED_OFF
+    if counts and encounter.is_narrated_by(player):
         as_narrator = [*narrating.choices(encounter, data), *disputes.choices(encounter, data)]
-    elif encounter.is_open and encounter.thread.forum.is_narrated_by(player):
+    elif counts and encounter.thread.forum.is_narrated_by(player):
         as_narrator = [narrating.TakeOver(encounter, None, data)]
     if not encounter.is_open:
         return [*as_narrator, *courtesies]

@@ -19,11 +19,14 @@ from board.notices.notifying import notify
 from board.referee import Refusal
 from board.threads import members, posting
 from gank.models import Campaign, CatalogueEntry, Character, LedgerLine
+from gank.models.catalogue import LARGEST_MODIFIER
 from gank.models.characters import NUMBERS, name_key
 from gank.rules.building import Build, Change
 from gank.services.catalogue import Catalogue
 
-LARGEST_NUMBER = 1_000_000_000  # grants multiply, and a campaign can chain its own
+# Grants multiply, and a campaign can chain its own. A fight's record holds ten times as much.
+LARGEST_NUMBER = 100_000
+MOST_RANKS = LARGEST_NUMBER // LARGEST_MODIFIER  # a modifier can count for each rank
 
 
 @contextmanager
@@ -64,6 +67,8 @@ def write_to_ledger(character: Character, *changes: LedgerLine | Change) -> None
     character.add(changes)
     if any(getattr(character, name) > LARGEST_NUMBER for name in NUMBERS):
         raise Refusal(f"No number on a sheet goes above {LARGEST_NUMBER:,}.")
+    if any(count > MOST_RANKS for count in character.ranks.values()):
+        raise Refusal(f"No attribute on a sheet goes above {MOST_RANKS:,} ranks.")
     for each in changes:
         line = LedgerLine(**asdict(each)) if isinstance(each, Change) else each
         line.character = character

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.db.models import Q
 
-from board.fights import undo
+from board.fights import lifecycle, undo
 from board.fights.choice import Submission
 from board.models import Case, Entry, Match, Post, Ruling
 from board.moderation import cases, rulings
@@ -111,7 +111,16 @@ def _rule_on_turn(
     post = _rule(encounter, submission, summary, reason, reversal)
     if not stands:
         undo.undo_from(encounter, turn)
+        _drop_former_members(encounter)
     return post
+
+
+def _drop_former_members(encounter: Encounter) -> None:
+    """An undo can go back to before they left the table."""
+    if encounter.campaign_id:
+        for player in dict.fromkeys(each.player for each in encounter.joined):
+            if player.pk not in encounter.thread.forum.roll:
+                lifecycle.leave(encounter, player, "the table")
 
 
 def _rule(

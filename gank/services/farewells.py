@@ -11,6 +11,7 @@ from board.models import Match
 from board.referee import Refusal
 from gank.models import Character, Encounter
 from gank.services import characters, life, proposing
+from gank.services.campaigns import scenes
 
 
 @transaction.atomic
@@ -20,12 +21,14 @@ def retire(*, player: User, character: Character) -> None:
         if seat := character.lasting_seat():
             raise Refusal(f"{character} must first finish or leave “{seat.match}”.")
         character.status = Character.Status.RETIRED
+        scenes.write_out(character)
 
 
 @transaction.atomic
 def alter(*, player: User, character: Character, **alteration: Any) -> None:
     if alteration["is_death"]:
         _give_up_places(character, "has died")
+        scenes.write_out(character)
     life.alter(player=player, character=character, **alteration)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from board.records import Codec
+from board.records import LARGEST_NUMBER, Codec
 from gank.models import Alteration, CatalogueEntry, Character, Combatant, Effect, Feat
 from gank.models.catalogue import modifier
 from gank.models.characters import NUMBERS
@@ -41,6 +41,7 @@ def at_full_strength(
     moves += [
         move.pk for move in catalogue.moves.values() if move.for_everyone and not move.withdrawn
     ]
+    priority = character.mind + sum(e.amount * n for _, e, n in effects(Effect.Kind.PRIORITY))
     return rules.Character(
         name=character.name,
         side=1,
@@ -50,7 +51,7 @@ def at_full_strength(
         natural_integrity=character.natural_integrity,
         skill_points=character.natural_skill_points,
         ranking=character.ranking,
-        priority=character.mind + sum(e.amount * n for _, e, n in effects(Effect.Kind.PRIORITY)),
+        priority=max(min(priority, LARGEST_NUMBER), -LARGEST_NUMBER),
         modifiers=(
             *(modifier(name, effect, n) for name, effect, n in effects(Effect.Kind.MODIFIER)),
             *(modifier("Alteration", scar) for scar in scars),

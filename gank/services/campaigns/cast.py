@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from accounts.models import User
 from board.fights.sheets import locked
 from board.referee import Refusal
+from board.threads import posting
 from gank.models import Campaign, CatalogueEntry, Character, LedgerLine, MoveKind
 from gank.rules import building, creatures
 from gank.services import characters, on_characters
@@ -90,7 +91,10 @@ def add(*, player: User, campaign: Campaign, part: Part) -> Character:
 
 def change(*, player: User, character: Character, part: Part) -> None:
     with characters.owned(player, character) as character:
+        character.owner = player  # the narrator who cast it may be barred from writing
         _write(character, part, f"Changed by {player}")
+        if part.recurs and character.presences.filter(count__gt=1).update(count=1):
+            posting.redraw_voice(character)
 
 
 def appear(character: Character) -> None:
@@ -106,6 +110,8 @@ def _write(character: Character, part: Part, reason: str) -> None:
     numbers = {stat: part.stats[stat] - getattr(character, stat) for stat in STATS}
     natural = part.stats["natural_integrity"]
     integrity = max(character.integrity + numbers["natural_integrity"], 1 - natural)
+    if character.integrity == -character.natural_integrity < 0:
+        integrity = -natural  # an edit neither brings it to Absolution nor back from it
     in_hand = max(character.skill_points + numbers["natural_skill_points"], 0)
     if not part.recurs:
         integrity, in_hand, character.states = natural, part.stats["natural_skill_points"], []

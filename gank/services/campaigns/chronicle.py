@@ -54,5 +54,6 @@ def _told(thread: Thread, reader: access.Reader, after: int, last: int) -> Itera
 def _is_story(post: Post) -> bool:
     if post.is_whisper and not post.is_heard:
         return False
-    has_an_outcome = post.entry.move if hasattr(post, "entry") else post.author_id and post.slip
+    is_an_event = post.author_id and post.slip and not post.slip.get("is_aside")
+    has_an_outcome = post.entry.move if hasattr(post, "entry") else is_an_event
     return bool(has_an_outcome or (post.html and not post.hidden))

@@ -82,7 +82,7 @@ def opening_slip(meeting: Meeting, *, needs_a_yes: bool) -> Slip:
     scores = f"{clash.with_.title()} against {clash.against.title()}"
     awaited = "a yes from its player or a narrator" if needs_a_yes else "its Reaction"
     headline = f"{clash.actor} challenges {clash.target}, {scores}"
-    return Slip(headline=f"{headline}, and waits for {awaited}")
+    return table.Aside(headline=f"{headline}, and waits for {awaited}")
 
 
 def challenge(

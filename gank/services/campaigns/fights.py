@@ -58,6 +58,12 @@ def start(
             scene.cues.all().delete()
             scene.clashes.all().delete()
             encounter.opened_by = table.say(scene.thread, there, submission)
+            back = table.Signpost(
+                headline=f"{player} opens a fight: {title}",
+                link=encounter.opened_by.get_absolute_url(),
+                link_words="Back to the scene",
+            )
+            log.append(encounter, back)
             post = proposing.start(encounter)
         table.tell_members(campaign, there.headline, encounter.thread, but=player)
         return post
@@ -86,8 +92,10 @@ def _seats(
         yield proposing.seat_for(encounter, character, side)
         return
     model = sheets.at_full_strength(character, Catalogue(encounter.campaign))
+    unique = Character.objects.in_play().filter(campaign=encounter.campaign_id)
+    reserved = set(unique.exclude(is_cast=True, recurs=False).values_list("name_key", flat=True))
     for _ in range(count):
-        taken = {name_key(each.name) for each in encounter.combatants}
+        taken = reserved | {name_key(each.name) for each in encounter.combatants}
         names = (f"{character} {n}" if n > 1 or count > 1 else character.name for n in numbers(1))
         name = next(each for each in names if name_key(each) not in taken)
         seat = Combatant(
@@ -141,4 +149,9 @@ def tell_the_scene(encounter: Encounter) -> None:
             link_words="Read the fight",
         )
         encounter.told_in = table.say(thread, result)
+        scenes.return_to_narrator(thread.scene)
+    else:
+        thread.scene.cues.filter(
+            player__in=[it.player_id for it in thread.forum.narrators]
+        ).delete()
     encounter.save(update_fields=["told_in"])

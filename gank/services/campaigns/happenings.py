@@ -129,6 +129,9 @@ def undo(submission: Submission, *, happening: Happening) -> Post:
     found = campaign.happenings.filter(pk=happening.pk, post__undone=False).first()
     if found is None:
         raise Refusal("That has already been undone.")
+    later = campaign.happenings.filter(pk__gt=found.pk, days__gt=0, post__undone=False)
+    if found.days and later.exists():  # in which the same wounds would have healed
+        raise Refusal("More time has passed since. Undo that first.")
     its_thread = thread if found.post.thread_id == thread.pk else posting.lock(found.post.thread_id)
     table.strike(its_thread, found.post)
     overturn = Overturn(found.post.created_at, cause=f"Undone: {found}", by=str(submission.player))
@@ -136,7 +139,8 @@ def undo(submission: Submission, *, happening: Happening) -> Post:
     notes = parts.put_back([Change(*each) for each in found.changes], overturn)
     for character in found.characters.exclude(ledger__pk__gt=newest_line):
         character.ledger.create(reason=overturn.cause)
-    slip = Slip(headline=overturn.cause, lines=tuple(notes))
+    found.characters.add(*campaign.characters.filter(ledger__pk__gt=newest_line))  # by a gift
+    slip = table.Aside(headline=overturn.cause, lines=tuple(notes))
     post = table.say(thread, slip, submission)
     _tell_players(found, submission, slip, post)
     return post

@@ -21,7 +21,7 @@ def join_by_link(*, player: User, campaign: Campaign, token: str) -> None:
     with locked(campaign) as campaign:
         if token != campaign.token:
             raise NotAllowed("That link has been replaced. Ask a narrator for the new one.")
-        _admit(campaign, player)
+        _walk_in(campaign, player)
 
 
 def renew_link(*, player: User, campaign: Campaign) -> None:
@@ -50,7 +50,7 @@ def answer_invitation(*, player: User, campaign: Campaign, accept: bool) -> None
         if not campaign.candidates.filter(player=player, is_invited=True).exists():
             raise NotAllowed("That invitation is no longer open.")
         if accept:
-            _admit(campaign, player)
+            _walk_in(campaign, player)
             return
         _drop_candidate(campaign, player)
         narrators = members.players(campaign, narrators=True)
@@ -60,7 +60,7 @@ def answer_invitation(*, player: User, campaign: Campaign, accept: bool) -> None
 def ask(*, player: User, campaign: Campaign, message: str) -> None:
     with locked(campaign) as campaign:
         if campaign.candidates.filter(player=player, is_invited=True).exists():
-            _admit(campaign, player)
+            _walk_in(campaign, player)
             return
         if not campaign.call:
             raise Refusal("That campaign is no longer looking for players.")
@@ -115,6 +115,12 @@ def _check_room(campaign: Campaign, player: User) -> None:
 def _let_in(campaign: Campaign, player: User) -> None:
     _admit(campaign, player)
     notify([player], Notice.Kind.NEWS, f"You are now a member of “{campaign}”", campaign)
+
+
+def _walk_in(campaign: Campaign, player: User) -> None:
+    """A link can be passed on, so the narrators hear of everyone whom they did not let in."""
+    _admit(campaign, player)
+    table.tell_narrators(campaign, f"{player} joins the table", campaign, but=None)
 
 
 def _admit(campaign: Campaign, player: User) -> None:

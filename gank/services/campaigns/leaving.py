@@ -15,9 +15,9 @@ from board.notices.notifying import notify
 from board.referee import NotAllowed, Refusal
 from board.threads import members, posting
 from board.time import now
-from gank.models import Campaign, Character, Cue, Encounter, WaitingClash
+from gank.models import Campaign, Character, Encounter, WaitingClash
 from gank.models.campaigns import new_token
-from gank.services.campaigns import fights, table
+from gank.services.campaigns import fights, scenes, table
 
 
 def appoint(*, player: User, campaign: Campaign, member: User) -> None:
@@ -64,6 +64,10 @@ def step_in(*, player: User, campaign: Campaign) -> None:
         for encounter in _open_fights(campaign):
             with log.changing(Encounter, encounter) as current:
                 fights.pass_to(current, player)
+        campaign.characters.filter(is_cast=True).update(owner=player)
+        for each in campaign.narrators:
+            if each.player_id != player.pk:
+                scenes.stop_waiting_on(campaign, each.player_id)
 
 
 def remove(*, player: User, campaign: Campaign, member: User) -> None:
@@ -82,6 +86,7 @@ def leave(*, player: User, campaign: Campaign) -> None:
     with locked(campaign) as campaign:
         _check_is_member(campaign, player)
         _take_out(campaign, player, f"{player} leaves the table")
+        table.tell_narrators(campaign, f"{player} leaves the table", campaign, but=None)
 
 
 def leave_all(player: User) -> None:
@@ -102,10 +107,10 @@ def _take_out(campaign: Campaign, player: User, words: str) -> None:
             lifecycle.leave(current, player, "the table")
     table.note(campaign, words)
     own = campaign.characters.filter(owner=player, is_cast=False)
-    Cue.objects.filter(scene__campaign=campaign, player=player).delete()
     WaitingClash.objects.filter(Q(actor__in=own) | Q(target__in=own)).delete()
     own.update(approval=Character.Approval.AWAY)
     members.remove(campaign, player)
+    scenes.stop_waiting_on(campaign, player.pk)
     posting.raise_edition(Thread.objects.filter(forum=campaign))  # for the scenes' panels
     if not others:
         campaign.is_ended = True
@@ -125,7 +130,7 @@ def _stop_narrating(campaign: Campaign, player: User, heir: User | None = None) 
             if current.narrator_id == player.pk:
                 fights.pass_to(current, heir)
     campaign.characters.filter(is_cast=True, owner=player).update(owner=heir)
-    Cue.objects.filter(scene__campaign=campaign, player=player).delete()
+    scenes.stop_waiting_on(campaign, player.pk)
     # Some of them tell of whispers, and of the unseen cast.
     player.notices.filter(forum=campaign).delete()
 

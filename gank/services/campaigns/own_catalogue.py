@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from accounts.models import User
 from board.referee import Refusal
-from gank.models import Campaign
+from gank.models import Campaign, CatalogueEntry
 from gank.models.catalogue import Described
 from gank.services.campaigns import table
 
@@ -14,7 +14,8 @@ MOST_OF_A_KIND = 100
 def save(*, player: User, campaign: Campaign, row: Described, write: Callable[[], object]) -> None:
     """`write` saves a form that has passed the catalogue's own validation."""
     with table.narrated(player, campaign):
-        if not row.pk and type(row).objects.filter(campaign=campaign).count() >= MOST_OF_A_KIND:
-            kinds = row._meta.verbose_name_plural
-            raise Refusal(f"A campaign has at most {MOST_OF_A_KIND} {kinds} of its own.")
+        kind = {"kind": row.kind} if isinstance(row, CatalogueEntry) else {}
+        alike = type(row).objects.filter(campaign=campaign, **kind)
+        if not row.pk and alike.count() >= MOST_OF_A_KIND:
+            raise Refusal(f"A campaign has at most {MOST_OF_A_KIND} of its own of each kind.")
         write()

@@ -14,7 +14,7 @@ from board.time import now
 from gank.models import Alteration, Campaign, Character, Feat, LedgerLine
 from gank.models.characters import INFO, NUMBERS
 from gank.services import characters, life
-from gank.services.campaigns import table
+from gank.services.campaigns import scenes, table
 
 MOST_FOR_A_PLAYER = 5
 Approval = Character.Approval
@@ -69,13 +69,16 @@ def approve(*, player: User, character: Character) -> None:
 
 
 def send_back(*, player: User, character: Character, reason: str) -> None:
-    """Also undoes an approval, while the character is in no fight."""
+    """Also undoes an approval, until the character has fought."""
     with _judged(player, character) as (_, character):
         _check_waits(character.approval in (Approval.ASKED, Approval.APPROVED), character)
-        if character.is_cast or character.seats.exists():
+        has_fought = character.seats.exists()
+        if character.is_cast or (has_fought and character.approval == Approval.APPROVED):
             raise Refusal(f"{character} has fought here, and can no longer be sent back.")
         character.approval = Approval.SENT_BACK
-        character.build_is_final = character.feats.filter(status=Feat.Status.PLACED).exists()
+        has_grown = character.feats.filter(status=Feat.Status.PLACED).exists()
+        character.build_is_final = has_fought or has_grown
+        scenes.write_out(character)
         _tell(player, character, f"{player} has sent {character} back: “{reason}”")
 
 

@@ -15,7 +15,7 @@ from board.notices.notifying import notify
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal, Slip, listed
 from board.threads import members, posting, reading, voices
-from gank.models import Campaign, Character, Encounter, Presence, Scene
+from gank.models import Campaign, Character, Encounter, Presence, Scene, WaitingClash
 from gank.services.campaigns import cast, table
 
 IN_PLAY = Prepared(
@@ -101,7 +101,7 @@ def bring_in(scene: Scene, character: Character, count: int | None = None) -> Pr
 def bring_on(submission: Submission, *, character: Character, count: int = 1) -> Post:
     with narrated(submission) as scene:
         presence = bring_in(scene, character, count)
-        return narrate(scene, Slip(headline=f"Enter {presence}"), submission)
+        return _announce(scene, character, f"Enter {presence}", submission)
 
 
 def send_off(submission: Submission, *, character: Character) -> Post:
@@ -109,7 +109,21 @@ def send_off(submission: Submission, *, character: Character) -> Post:
         if not scene.presences.filter(character=character).delete()[0]:
             raise Refusal(f"{character} is not in this scene.")
         scene.clashes.filter(Q(actor=character) | Q(target=character)).delete()
-        return narrate(scene, Slip(headline=f"Exit {character}"), submission)
+        return _announce(scene, character, f"Exit {character}", submission)
+
+
+def _announce(scene: Scene, character: Character, headline: str, by: Submission) -> Post:
+    post = narrate(scene, Slip(headline=headline), by)
+    if not character.is_cast and character.owner_id != by.player.pk:
+        notify([character.owner], Notice.Kind.NEWS, f"{headline}, in “{scene}”", post)
+    return post
+
+
+def write_out(character: Character) -> None:
+    """It plays no more, or not for now, so no clash waits on it and no scene shows it."""
+    if character.campaign_id:
+        WaitingClash.objects.filter(Q(actor=character) | Q(target=character)).delete()
+        posting.redraw_voice(character)
 
 
 def wait_on(submission: Submission, *, players: Collection[int]) -> Post:
@@ -118,7 +132,9 @@ def wait_on(submission: Submission, *, players: Collection[int]) -> Post:
         if not roll.keys() >= set(players):
             raise Refusal("One of those players is no longer a member.")
         whom = listed(str(roll[pk]) for pk in players) if players else "nobody"
-        post = table.say(scene.thread, Slip(headline=f"The scene waits on {whom}"), submission)
+        post = table.say(
+            scene.thread, table.Aside(headline=f"The scene waits on {whom}"), submission
+        )
         scene.cues.exclude(player__in=players).delete()
         _cue(scene, players)
         return post
@@ -149,7 +165,9 @@ def reopen(submission: Submission) -> Post:
         raise Refusal("This scene is open.")
     _set_closed(scene, False)
     with narrated(submission) as scene:
-        return table.say(scene.thread, Slip(headline="The scene reopens"), submission)
+        post = table.say(scene.thread, table.Aside(headline="The scene reopens"), submission)
+        table.tell_members(scene.campaign, f"“{scene}” has reopened", post, but=submission.player)
+        return post
 
 
 def _set_closed(scene: Scene, is_closed: bool) -> None:
@@ -174,7 +192,8 @@ def on_talk(post: Post, **_: Any) -> None:
         return
     if speaker:
         cast.appear(speaker)
-    if post.voice and (scene := Scene.objects.filter(pk=post.thread_id).first()):
+    has_no_voice = not (speakers or post.thread.forum.is_narrated_by(post.author))
+    if (post.voice or has_no_voice) and (scene := Scene.objects.filter(pk=post.thread_id).first()):
         if speaker:
             bring_in(scene, speaker)
         _take_cue(scene, post.author)
@@ -182,10 +201,23 @@ def on_talk(post: Post, **_: Any) -> None:
 
 def _take_cue(scene: Scene, player: User) -> None:
     """When the last player has answered, the scene waits on its narrator."""
-    campaign = scene.campaign
-    had_one = scene.cues.filter(player=player).delete()[0]
-    if had_one and not campaign.is_narrated_by(player) and not scene.cues.exists():
-        narrators = members.players(campaign, narrators=True)
+    if scene.cues.filter(player=player).delete()[0] and not scene.campaign.is_narrated_by(player):
+        return_to_narrator(scene)
+
+
+def stop_waiting_on(campaign: Campaign, player_id: int) -> None:
+    """They have left, or no longer run the table. The caller holds the campaign's lock."""
+    for scene in campaign.scenes.filter(cues__player=player_id):
+        scene.thread = posting.lock(scene.pk)
+        scene.cues.filter(player=player_id).delete()
+        return_to_narrator(scene)
+        posting.raise_version(scene.thread)
+
+
+def return_to_narrator(scene: Scene) -> None:
+    """Unless it still waits on somebody. The caller holds the thread's lock."""
+    narrators = members.players(scene.campaign, narrators=True)
+    if narrators and not (scene.thread.is_closed or scene.cues.exists()):
         able = [each for each in narrators if not access.is_suspended(each)] or narrators
         opener = scene.thread.author
         _cue(scene, [opener.pk if opener in able else able[0].pk])

@@ -21,6 +21,13 @@ class Signpost(Slip):
     link_words: str
 
 
+@dataclass(frozen=True, kw_only=True)
+class Aside(Slip):
+    """The running of the table, which the chronicle leaves out."""
+
+    is_aside: bool = True
+
+
 @contextmanager
 def narrated(player: User, campaign: Campaign) -> Iterator[Campaign]:
     """The campaign as it is now, and saved afterwards."""
@@ -64,4 +71,9 @@ def note(campaign: Campaign, headline: str) -> Post:
 
 def tell_members(campaign: Campaign, words: str, link: Link, *, but: User | None) -> None:
     others = (each for each in members.players(campaign) if each != but)
+    notify(others, Notice.Kind.NEWS, f"{words}, in “{campaign}”", link)
+
+
+def tell_narrators(campaign: Campaign, words: str, link: Link, *, but: User | None) -> None:
+    others = (each for each in members.players(campaign, narrators=True) if each != but)
     notify(others, Notice.Kind.NEWS, f"{words}, in “{campaign}”", link)

@@ -1,10 +1,11 @@
-"""Steps that many tests of campaigns take. All but the first few go through the pages."""
+"""Quick ways to a position at a table, and what its pages say."""
 
 from dataclasses import replace
 
+from gank.models import Encounter
 from gank.rules.building import Build
 from gank.services.campaigns import cast, joining, party, scenes
-from tests.factories import fresh
+from tests.factories import fresh, rule
 
 
 def seat(campaign, *players):
@@ -36,3 +37,54 @@ def open_scene(campaign, narrator, *present, title="The quay", text="Fog rolls i
         player=narrator.user, campaign=campaign, title=title, text=text, present=present
     )
     return post.thread
+
+
+def start_fight(narrator, scene, *brought_on, **terms):
+    for each in brought_on:
+        narrator.play(scene, "Bring somebody on", character=each.pk)
+    narrator.play(scene, "Start a fight", **terms)
+    return Encounter.objects.latest("pk")
+
+
+def suspend(officer, player):
+    rule(officer, player.user, "Warn, mute", kind="suspension", days=2)
+
+
+def members_page(player, campaign):
+    return player.get(campaign).follow("Members")
+
+
+def link_of(narrator, campaign):
+    return members_page(narrator, campaign).select("textarea")[0].text.strip()
+
+
+def narrators(campaign):
+    return [str(each) for each in fresh(campaign).narrators]
+
+
+def tasks(player):
+    return player.get("/inbox/").texts(".waiting .button")
+
+
+def notices(player):
+    return player.get("/inbox/").texts("#notices li > a")
+
+
+def was_told(player, words):
+    return any(words in each for each in notices(player))
+
+
+def stage(player, scene):
+    """How the scene stands, as its panel says."""
+    return " ".join(player.get(scene).texts(".stage"))
+
+
+def option(page, words):
+    """The value of the one option whose label has these words."""
+    (value,) = {each.get("value") for each in page.select("option") if words in each.text_content()}
+    return value
+
+
+def say(page, text, **fields):
+    """Post with no move, in the voice that the page has picked."""
+    return page.submit(page.texts("#say")[0], text=text, **fields)

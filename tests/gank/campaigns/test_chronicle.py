@@ -1,0 +1,54 @@
+"""The whole story in order, as a page and as a file."""
+
+from board.threads import posting
+from gank.services.campaigns import chronicle
+from tests.factories import rule
+from tests.gank.campaigns.steps import open_scene, say, start_fight
+
+
+def read(player, campaign):
+    return player.get(campaign).follow("Read the chronicle")
+
+
+def test_it_tells_the_story_in_order_and_nothing_else(
+    campaign, scene, thug, narrator, tusk, grenadia, officer
+):
+    say(tusk.get(scene), "Brine spits.")
+    say(tusk.get(scene), "Brine swears.")
+    rule(officer, scene.posts.last(), "Hide")
+    say(grenadia.get(scene), "Off to lunch.", voice="")
+    say(narrator.get(scene), "You smell smoke.", whisper=tusk.user.pk)
+    narrator.play(scene, "Wait on players")
+    narrator.play(scene, "A week passes", "Nothing stirs.")
+    narrator.play(scene, "Undo one of these")
+    open_scene(campaign, narrator, title="At sea", text="Waves.")
+    fight = start_fight(narrator, scene, thug)
+    tusk.play(fight, "Attack", "Brine swings.")
+    narrator.play(fight, "Yield", "He runs.")
+    narrator.play(scene, "Close the scene", "They took ship.")
+
+    page = read(tusk, campaign)
+    story = ["Fog", "spits", "smell smoke", "breaks out", "swings", "He runs", "took ship", "Waves"]
+    assert sorted(story, key=page.text.index) == story
+    left_out = ["swears", "lunch", "waits on", "A week passes", "Nothing stirs"]
+    assert [each for each in left_out if each in page] == []
+    assert "smoke" not in read(grenadia, campaign)
+
+    file = page.follow("Download")
+    assert 'filename="the-salt-road.html"' in file.response["Content-Disposition"]
+    assert file.texts(".post") == page.texts(".post")
+    assert not file.select("script, link, a[href^='/'], img[src^='/']")
+
+
+def test_no_post_is_lost_or_repeated_between_passages(
+    campaign, scene, thug, narrator, tusk, monkeypatch
+):
+    monkeypatch.setattr(chronicle, "POSTS_AT_ONCE", 3)
+    lines = [f"Line {number}." for number in range(14)]
+    for line in lines:
+        posting.reply(player=narrator.user, thread_id=scene.pk, text=line, voice="narrator")
+        if line == "Line 6.":
+            start_fight(narrator, scene, thug)
+    page = read(tusk, campaign)
+    assert page.texts(".post .prose") == ["Fog rolls in.", *lines]
+    assert len(page.select("main h2, main h3")) == 2

@@ -1,0 +1,172 @@
+"""Leaving, removal, who narrates, and the end. A table is never stranded."""
+
+import pytest
+
+from tests.factories import PASSWORD, fresh
+from tests.gank.campaigns.steps import (
+    in_the_cast,
+    link_of,
+    members_page,
+    narrators,
+    notices,
+    open_scene,
+    say,
+    stage,
+    start_fight,
+    suspend,
+    tasks,
+    was_told,
+)
+from tests.gank.steps import assert_ledger_adds_up, awaited
+
+
+def leave(player, campaign):
+    return members_page(player, campaign).confirm("Leave the campaign")
+
+
+def delete_account(player, _):
+    form = player.get("/accounts/delete/")
+    return form.submit("Delete it for good", name=player.user.username, password=PASSWORD)
+
+
+def test_a_member_leaves_and_comes_back(
+    campaign, scene, narrator, tusk, grenadia, brine, committing
+):
+    say(grenadia.get(scene), "Sable waits.")
+    with committing():
+        assert "You have left" in leave(tusk, campaign)
+    assert tusk.get(brine).status == 404
+    assert (tasks(tusk), notices(tusk)) == ([], [])
+    assert narrator.get(campaign).texts("#party a") == ["Sable"]
+    assert was_told(narrator, "tusk leaves")
+    assert stage(narrator, scene) == "Waits on narrator Sable"
+
+    tusk.get(link_of(narrator, campaign)).submit("Join the campaign")
+    narrator.get("/inbox/").follow("Approve the character").submit("Approve Brine")
+    assert tusk.get(campaign).texts("#party a") == ["Brine", "Sable"]
+
+
+def test_removal_forfeits_the_fight_and_renews_the_link(
+    campaign, scene, thug, narrator, tusk, brine
+):
+    fight, link = start_fight(narrator, scene, thug), link_of(narrator, campaign)
+    other_tab = members_page(narrator, campaign)
+    members_page(narrator, campaign).confirm("Remove tusk")
+    assert notices(tusk) == ["narrator has removed you from their campaign"]
+    assert [tusk.get(each).status for each in (link, campaign, fight)] == [404] * 3
+    assert fresh(fight).fight.fighter("Brine").out
+    assert "tusk is not a member" in other_tab.submit("Remove tusk").error
+    assert_ledger_adds_up(brine)
+
+
+def test_an_undo_does_not_wait_on_a_player_who_has_left(campaign, scene, thug, narrator, tusk):
+    fight = start_fight(narrator, scene, thug)
+    tusk.play(fight, "Pass")
+    leave(tusk, campaign)
+    page = narrator.play(fight, "Undo the last turn", reason="Too soon.")
+    assert awaited(page) != ["Brine"]
+    assert not tusk.user.prompts.exists()
+
+
+def test_a_second_narrator_acts_only_on_later_ones(campaign, thug, narrator, tusk, grenadia):
+    assert tusk.get(thug).status == 404
+    members_page(narrator, campaign).confirm("Make a narrator of tusk")
+    assert was_told(grenadia, "tusk now narrates")
+    assert "Change the sheet" in tusk.get(thug)
+    buttons = members_page(tusk, campaign).texts("button")
+    assert "Remove grenadia" in buttons
+    assert "Remove narrator" not in buttons
+    senior = f"/gank/campaigns/{campaign.pk}/members/{narrator.user.pk}/"
+    assert [tusk.post(senior, {"do": it}).status for it in ("remove", "dismiss")] == [403, 403]
+    assert grenadia.post(senior, {"do": "remove"}).status == 403
+
+    members_page(narrator, campaign).submit("Make a player of tusk")
+    assert tusk.get(thug).status == 404
+    assert "needs a narrator" in narrator.post(senior, {"do": "dismiss"}).error
+
+
+def test_handing_over_passes_on_the_cast_and_what_waits(
+    campaign, brine, thug, narrator, tusk, grenadia, committing
+):
+    scene = open_scene(campaign, narrator, brine)
+    say(tusk.get(scene), "Brine waits.")
+    assert "Waits on narrator" in stage(tusk, scene)
+    with committing():
+        members_page(narrator, campaign).confirm("Hand over to grenadia")
+    assert narrators(campaign) == ["grenadia"]
+    assert fresh(thug).owner == grenadia.user
+    assert (tasks(narrator), tasks(grenadia)) == ([], ["Post in the scene"])
+    assert "Waits on grenadia" in stage(tusk, scene)
+    assert "Private notes" not in narrator.get(campaign)
+
+
+@pytest.mark.parametrize("go", [leave, delete_account])
+def test_the_last_narrator_passes_it_to_the_longest_standing(
+    go, campaign, sable, narrator, tusk, grenadia
+):
+    captain = in_the_cast(campaign, narrator, "Captain", recurs=True, mind=20)
+    scene = open_scene(campaign, narrator, sable, captain)
+    fight = start_fight(narrator, scene)
+    assert not go(narrator, campaign).error
+    assert narrators(campaign) == ["tusk"]
+    assert was_told(grenadia, "tusk now narrates")
+    assert fresh(captain).is_active
+    assert "Captain" in tusk.play(fight, "Attack").slips[-1]
+
+
+def test_a_new_narrator_can_undo_the_end_of_an_earlier_fight(
+    campaign, sable, thug, narrator, tusk, grenadia
+):
+    fight = start_fight(narrator, open_scene(campaign, narrator, sable, thug))
+    grenadia.play(fight, "Yield")
+    leave(narrator, campaign)
+    tusk.play(fight, "Take over as narrator")
+    tusk.play(fight, "Undo the last turn", reason="A slip of the thumb.")
+    assert fresh(fight).is_open
+
+
+def test_a_member_steps_in_while_every_narrator_is_suspended(
+    campaign, sable, thug, narrator, tusk, grenadia, officer
+):
+    fight = start_fight(narrator, open_scene(campaign, narrator, sable, thug))
+    aside = open_scene(campaign, narrator, sable, title="The inn")
+    say(grenadia.get(aside), "Sable waits.")
+    assert tusk.post(f"/gank/campaigns/{campaign.pk}/step-in/").status == 403
+    suspend(officer, narrator)
+    second = grenadia.get(campaign)
+    tusk.get(campaign).confirm("Step in as narrator")
+    assert second.submit("Step in as narrator").status == 403
+    assert narrators(campaign) == ["narrator", "tusk"]
+    assert fresh(fight).narrator == tusk.user
+    assert "Post in the scene" in tasks(tusk)
+    assert not tusk.get(thug).follow("Change the sheet").submit("Save", name="Bruiser").error
+
+
+def test_an_ended_campaign_is_read_left_and_reopened(
+    campaign, scene, thug, narrator, tusk, grenadia, outsider
+):
+    fight, link = start_fight(narrator, scene, thug), link_of(narrator, campaign)
+    settings = narrator.get(campaign).follow("Settings")
+    assert f"First bring “{fight}” to an end" in settings.submit("End the campaign").error
+    narrator.play(fight, "End it as a draw")
+    stale = tusk.get(scene)
+    settings.confirm("End the campaign")
+    assert was_told(tusk, "ends the campaign")
+    assert "has ended" in say(stale, "Wait!").error
+    assert "Fog rolls in." in tusk.get(campaign).follow("Read the chronicle")
+    assert tasks(tusk) == tasks(narrator) == []
+    assert "has ended" in outsider.get(link).submit("Join the campaign").error
+    assert "You have left" in leave(grenadia, campaign)
+
+    narrator.get(campaign).submit("Reopen it")
+    assert not say(tusk.get(scene), "Once more.").error
+
+
+def test_a_campaign_ends_when_its_last_member_leaves(
+    campaign, scene, thug, narrator, tusk, grenadia, officer
+):
+    fight = start_fight(narrator, scene, thug)
+    for each in (narrator, tusk, grenadia):
+        assert "You have left" in leave(each, campaign)
+    assert "This campaign has ended" in officer.get(campaign)
+    assert not fresh(fight).is_open

@@ -1,0 +1,124 @@
+"""A campaign's characters: built or copied in, approved, and kept out of the lobby."""
+
+from gank.models import Character, Encounter
+from gank.services.campaigns import party
+from tests.factories import fresh, make_character
+from tests.gank.campaigns.steps import (
+    members_page,
+    open_scene,
+    put_forward,
+    seat,
+    start_fight,
+    tasks,
+    was_told,
+)
+from tests.gank.steps import assert_ledger_adds_up
+
+
+def test_a_character_is_sent_back_mended_and_approved(campaign, narrator, tusk):
+    brine = put_forward(campaign, tusk, "Brine")
+    assert was_told(narrator, "Brine awaits approval")
+    assert tusk.post(f"/gank/characters/{brine.pk}/approve/").status == 403
+    assert "until a narrator" in tusk.get(brine).follow("Train").submit("Start", score="mind").error
+    stale = narrator.get("/inbox/").follow("Approve the character")
+    stale.follow("Send it back").submit("Send it back", reason="More Soul.")
+    assert was_told(tusk, "More Soul.")
+    assert "not waiting" in stale.submit("Approve Brine").error
+
+    sheet = tusk.get("/inbox/").follow("Mend the character")
+    sheet.follow("Redo the build").submit("Save the build", mind=5, soul=15).submit("Ask again")
+    assert "has not been sent back" in sheet.submit("Ask again").error
+    narrator.get(brine).submit("Approve Brine")
+    assert was_told(tusk, "has approved Brine")
+    assert "Redo the build" not in tusk.get(brine)
+    assert (fresh(brine).soul, tasks(tusk), tasks(narrator)) == (15, [], [])
+    assert_ledger_adds_up(brine)
+
+
+def test_one_who_has_fought_and_come_back_can_be_turned_away(
+    campaign, scene, thug, brine, narrator, tusk
+):
+    narrator.play(start_fight(narrator, scene, thug), "End it as a draw")
+    sending = narrator.get(f"/gank/characters/{brine.pk}/send-back/")
+    assert "has fought here" in sending.submit("Send it back", reason="No.").error
+    members_page(tusk, campaign).confirm("Leave the campaign")
+    seat(campaign, tusk)
+    assert not narrator.get(brine).follow("Send it back").submit("Send it back", reason="No.").error
+    assert "Approve the character" not in tasks(narrator)
+    assert "Redo the build" not in tusk.get(brine)
+
+
+def test_a_copy_is_a_sheet_of_its_own(campaign, scene, thug, narrator, tusk):
+    original = make_character(tusk, "Brine", mind=20, body=10, soul=0, item="cutlass")
+    form = tusk.get(campaign).follow("Bring another").follow("Copy one of yours")
+    assert "Brine" in form.submit("Copy it in").error
+    form.submit("Copy it in", name="Young Brine")
+    copy = Character.objects.latest("pk")
+    narrator.get(copy).submit("Approve")
+    assert (copy.mind, [str(each) for each in copy.swag.all()]) == (20, ["Cutlass"])
+
+    narrator.play(scene, "Take swag")
+    narrator.play(scene, "Grant a feat", character=copy.pk, circumstance="Swam", scores="body")
+    tusk.get(copy).confirm("Put it in Body")
+    assert (fresh(copy).body, fresh(copy).ranking, copy.swag.count()) == (11, 1, 0)
+    assert (fresh(original).body, fresh(original).ranking, original.swag.count()) == (10, 0, 1)
+    assert_ledger_adds_up(copy)
+
+
+def test_nothing_reaches_the_lobby(campaign, brine, narrator, tusk, grenadia):
+    narrator.get(campaign).follow("Settings").confirm("Let everyone read")
+    lobbys = make_character(grenadia, "Marrow")
+    assert "Brine" not in tusk.get("/gank/")
+    assert "Practise now" not in tusk.get(brine)
+    assert "own campaign" in tusk.post(f"/gank/characters/{brine.pk}/practise/").error
+    opening = grenadia.get("/gank/encounters/new/").submit("Open the encounter", opponents="Brine")
+    assert "No character is called Brine" in opening.error
+    assert tusk.post("/gank/encounters/new/", {"character": brine.pk, "opponents": "Marrow"}).error
+    assert not Encounter.objects.exists()
+
+    tusk.get(brine).follow("Add swag").submit("Add", name="A conch")
+    giving = tusk.get(f"/gank/swag/{brine.swag.get().pk}/").submit("Give", to=lobbys.name)
+    assert "No character is called Marrow" in giving.error
+    assert make_character(grenadia, "Brine").campaign is None
+
+
+def test_a_member_plays_at_most_five(campaign, tusk):
+    for number in range(party.MOST_FOR_A_PLAYER):
+        put_forward(campaign, tusk, f"Sailor {number}")
+    builder = tusk.get(campaign).follow("Bring another").follow("Bruiser")
+    assert "at most 5" in builder.submit("Make the character", name="Sixth").error
+
+
+def test_a_narrator_judges_a_claimed_feat_once(campaign, brine, narrator, tusk):
+    def claim():
+        form = tusk.get(brine).follow("Claim a feat")
+        form.submit("Ask the narrators", circumstance="Held the gate", scores="body")
+        return narrator.get("/inbox/").follow("Judge the feat")
+
+    claim().submit("Refuse it")
+    assert was_told(tusk, "earns no point")
+    sheet = claim()
+    assert tusk.post(f"/gank/feats/{brine.feats.last().pk}/judge/", {"approve": 1}).status == 403
+    sheet.submit("Grant the point")
+    assert "not waiting" in sheet.submit("Refuse it").error
+    tusk.get("/inbox/").follow("Place a point").confirm("Put it in Body")
+    assert fresh(brine).body == 19
+    assert_ledger_adds_up(brine)
+
+
+def test_a_narrator_judges_an_alteration(campaign, brine, thug, narrator, tusk):
+    def write():
+        form = tusk.get(brine).follow("Write the alteration")
+        form.confirm("Write it", text="An iron hand", ability="body", amount=2)
+        return narrator.get("/inbox/").follow("Judge the alteration")
+
+    scene = open_scene(campaign, narrator, brine, thug)
+    narrator.play(start_fight(narrator, scene), "Deal damage", target="Brine", amount=14)
+    assert "until its alteration is settled" in narrator.play(scene, "A night passes").slips[-1]
+    write().submit("Have it rewritten")
+    assert was_told(tusk, "written again")
+    write().submit("Approve the alteration")
+    narrator.play(scene, "A night passes")
+    assert fresh(brine).integrity == 7
+    assert "An iron hand" in tusk.get(brine)
+    assert_ledger_adds_up(brine)

@@ -1,0 +1,148 @@
+"""Scenes, and the clashes in them."""
+
+import pytest
+
+from tests.factories import fresh
+from tests.gank.campaigns.steps import (
+    in_the_cast,
+    in_the_party,
+    open_scene,
+    say,
+    stage,
+    tasks,
+    was_told,
+)
+from tests.gank.steps import assert_ledger_adds_up
+
+CLASH = "Clash with somebody"
+
+
+def test_a_scene_waits_on_its_players_and_then_on_its_narrator(
+    scene, brine, narrator, tusk, grenadia
+):
+    assert stage(narrator, scene) == "Waits on tusk, grenadia Brine Sable"
+    assert was_told(tusk, "“The quay” waits on you")
+    say(tusk.get(scene), "Back in five minutes.", voice="")
+    page = tusk.get("/inbox/").follow("Post in the scene")
+    page = say(page, "Brine spits.", voice=f"character:{brine.pk}")
+    assert "Brine" in page.texts(".post header")[-1]
+    assert tasks(tusk) == tasks(narrator) == []
+    say(grenadia.get(scene), "Sable sighs.")
+    assert tasks(narrator) == ["Post in the scene"]
+
+    narrator.play(scene, "Wait on players", "Well?", players=[tusk.user.pk])
+    assert [tasks(each) for each in (narrator, tusk, grenadia)] == [[], ["Post in the scene"], []]
+    narrator.play(scene, "Wait on players", players=False)
+    assert "Anyone may post" in stage(tusk, scene)
+
+
+def test_closing_takes_a_recap_and_can_be_undone(campaign, scene, narrator, tusk):
+    assert "Close the scene" not in tusk.get(scene).moves
+    stale, closing = tusk.get(scene), narrator.get(scene)
+    assert "Write a recap" in closing.play("Close the scene").error
+    closed = closing.play("Close the scene", "They took ship.")
+    assert closing.play("Close the scene", "Again.").status == 409
+    assert "This scene is closed" in say(stale, "Wait!").error
+    assert tusk.get(campaign).texts("#recaps .prose") == ["They took ship."]
+    assert was_told(tusk, "“The quay” has closed")
+    assert tasks(tusk) == []
+
+    assert not closed.play("Reopen the scene").error
+    assert closed.play("Reopen the scene").status == 409
+    assert not tusk.get(campaign).select("#recaps")
+    assert was_told(tusk, "“The quay” has reopened")
+    assert not say(tusk.get(scene), "Wait!").error
+
+
+def test_characters_come_on_and_go_off(campaign, brine, sable, narrator, grenadia):
+    scene = open_scene(campaign, narrator, brine)
+    say(grenadia.get(scene), "Sable strolls up.")
+    assert "Sable" in stage(narrator, scene)
+    narrator.play(scene, "Send somebody off", character=sable.pk)
+    assert "Sable" not in stage(narrator, scene)
+    page = narrator.get(scene)
+    assert "only one Sable" in page.play("Bring somebody on", count=2).error
+    assert "Enter Sable" in page.play("Bring somebody on").slips[-1]
+    assert was_told(grenadia, "Enter Sable")
+
+
+def test_a_clash_with_the_cast_is_by_the_rules_and_does_no_damage(campaign, brine, narrator, tusk):
+    captain = in_the_cast(campaign, narrator, "Captain", recurs=True)
+    scene = open_scene(campaign, narrator, brine, captain)
+    page = tusk.get(scene)
+    preview = page.preview_of(CLASH, scores="body:body")
+    slip = page.play(CLASH, "A shove.", scores="body:body").slips[-1]
+    assert "18" in slip
+    assert "10" in slip
+    assert slip.removeprefix("Referee") == preview.removeprefix("If you post this")
+    assert tusk.get(scene).play(CLASH, scores="body:soul").status == 409
+    assert (fresh(captain).integrity, fresh(brine).at_rest) == (3, True)
+    assert tasks(tusk) == []
+
+
+def test_a_clash_between_players_needs_a_yes(scene, narrator, tusk, grenadia, sable):
+    def challenge():
+        return tusk.get(scene).play(CLASH, scores="body:body")
+
+    assert "waits for a yes" in challenge().slips[-1]
+    assert "18" not in tusk.get(scene).slips[-1]
+    assert "still waiting" in challenge().error
+    assert "Allow the clash" not in tusk.get(scene).moves
+    asked = grenadia.get("/inbox/").follow("Answer the clash")
+    assert "There is no clash" in asked.play("Refuse the clash").slips[-1]
+    assert was_told(tusk, "There is no clash")
+    assert asked.play("Allow the clash").status == 409
+
+    challenge().play("Let the clash drop")
+    assert "Answer the clash" not in tasks(grenadia)
+    for judge in (grenadia, narrator):
+        challenge()
+        assert "18" in judge.play(scene, "Allow the clash").slips[-1]
+    assert fresh(sable).integrity == 7
+
+
+def test_a_narrators_clash_needs_no_yes_but_waits_for_a_reaction(campaign, thug, narrator, tusk):
+    warded = {
+        "integrity": 2,
+        "skill_points": 1,
+        "attributes": {"ward": 1, "reading": 1, "sailing": 1, "cutting-remark": 1},
+    }
+    wisp = in_the_party(campaign, narrator, tusk, "Wisp", mind=17, body=4, soul=9, **warded)
+    scene = open_scene(campaign, narrator, wisp)
+    assert "waits" not in narrator.play(scene, CLASH, scores="body:body").slips[-1]
+    assert was_told(tusk, "Thug")
+    assert "its Reaction" in narrator.play(scene, CLASH, scores="soul:soul").slips[-1]
+    page = tusk.get(scene)
+    assert "Refuse the clash" not in page.moves
+    assert "reacts with Ward" in page.play("Allow the clash", reaction="Ward").slips[-1]
+    assert fresh(wisp).skill_points == 0
+    narrator.play(scene, "A night passes")
+    assert fresh(wisp).skill_points == 1
+    assert_ledger_adds_up(wisp)
+
+
+def retire(character, owner, _):
+    owner.get(character).follow("Retire").submit("Retire for good")
+
+
+def send_back(character, _, narrator):
+    narrator.get(character).follow("Send it back").submit("Send it back", reason="No.")
+
+
+@pytest.mark.parametrize("go", [retire, send_back])
+def test_no_clash_waits_on_one_who_has_left_the_party(
+    go, scene, sable, narrator, tusk, grenadia, committing
+):
+    tusk.play(scene, CLASH)
+    assert "Brine challenges Sable" in stage(tusk, scene)
+    with committing():
+        go(sable, grenadia, narrator)
+    assert "Answer the clash" not in tasks(grenadia)
+    assert "Sable" not in stage(tusk, scene)
+
+
+def test_a_member_with_no_character_can_answer_a_scene(campaign, narrator, tusk):
+    scene = open_scene(campaign, narrator)
+    narrator.play(scene, "Wait on players", players=[tusk.user.pk])
+    say(tusk.get(scene), "Still building mine.")
+    assert (tasks(tusk), tasks(narrator)) == ([], ["Post in the scene"])
