@@ -62,7 +62,6 @@ LAST_PAGE = """[i]Found under the teapot, in the keeper's hand.[/i]
 OPENING_BLOWS: tuple[tuple[str, str, Ability, str], ...] = (
     ("Madam Glim", "Brine", "mind", "“Was it three knots that you tied, dear, or only two?”"),
     ("Sable", "Wharf Rat 1", "mind", "Sable mentions a keeper's supper, going cold downstairs."),
-    ("Sable", "Madam Glim", "body", "Then she treads, quite by accident, on a silver shawl."),
 )
 
 
@@ -232,6 +231,7 @@ def _the_lamp_room(
     for name, target, score, text in OPENING_BLOWS:
         attack = moves.Attack(by=name, target=target, with_=score, against=score)
         fight.do(name, fighting.act, text, move=attack)
+    fight.do("Sable", fighting.act, "Then she stands well clear.", move=moves.Pass(by="Sable"))
 
 
 def _table(
