@@ -90,7 +90,7 @@ class Scene(Stage):
         self.play(self.narrator, service, text, **rest)
 
     def clash(self, actor: Character, target: Character, score: Ability, text: str) -> None:
-        move = {"with_": score, "against": score, "using": []}
+        move: dict[str, Any] = {"with_": score, "against": score, "using": []}
         self.play(actor.owner, clashes.challenge, text, actor=actor, target=target, move=move)
 
 
