@@ -12,10 +12,16 @@ PUBLIC = """
     / /accounts/signup/ /accounts/login/ /jimothy/ /gank/ /forums/jimothy/ /rules/jimothy/
     /rules/gank/ /search/?q=the /rulings/ /jimothy/regions/jimothy/
     /jimothy/nations/tusk_reach/embed/ /jimothy/regions/jimothy/embed/ /gank/characters/1/embed/
+    /gank/campaigns/
 """
 OWN = """
     / /inbox/ /accounts/preferences/ /jimothy/found/ /jimothy/declare/ /jimothy/nations/tusk_reach/
     /gank/characters/new/ /gank/characters/1/ /gank/encounters/new/ /threads/1/
+"""
+OF_A_CAMPAIGN = """
+    members/ settings/ notes/ rules/ rules/edit/ catalogue/attribute/new/ catalogue/move/new/
+    catalogue/state/new/ cast/new/ characters/new/ characters/copy/ scenes/new/ handouts/new/
+    chronicle/
 """
 
 
@@ -44,6 +50,17 @@ def test_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
         urls = [*fights, *(OWN.split() if player == "tusk" else ["/gank/characters/1/"])]
         faults += [fault for url in urls for fault in faults_of(tab, url)]
     assert faults == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_campaigns_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
+    tab = new_tab(viewport=PHONE, color_scheme=theme).sign_in("grenadia").go("/gank/campaigns/")
+    tab.follow("The Dark Lighthouse")
+    front, links = tab.page.url, tab.page.locator(".columns .listing a").all()
+    listed = {link.get_attribute("href").partition("#")[0] for link in links}
+    assert len(listed) > 6  # its threads, sheets and handouts
+    urls = ["/gank/campaigns/", front, *listed, *(front + end for end in OF_A_CAMPAIGN.split())]
+    assert [fault for url in urls for fault in faults_of(tab, url)] == []
 
 
 def test_a_phone_unfolds_the_whole_sheets(new_tab):

@@ -1,0 +1,77 @@
+"""A campaign on phones. In the demo, grenadia narrates a private one for brine and sable."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.tabs import PHONE
+
+PRIVATE, SCENE = "The Dark Lighthouse", "The lamp room"
+
+
+@pytest.fixture
+def in_the_scene(new_tab):
+    def arrive(name):
+        tab = new_tab(**PHONE).sign_in(name).go("/gank/campaigns/")
+        tab.follow(PRIVATE)
+        scene = tab.page.get_by_role("link", name=SCENE).first.get_attribute("href")
+        with tab.page.expect_response("**/stream/**"):
+            return tab.go(scene)
+
+    return arrive
+
+
+def say(tab, text, whisper_to=None):
+    tab.page.locator("#id_text").fill(text)
+    if whisper_to:
+        tab.page.locator(".whispering summary").tap()
+        tab.page.locator(".whispering").get_by_label(whisper_to).check()
+    with tab.page.expect_navigation():
+        tab.page.locator("#say").tap()
+    tab.sees(text, "#posts")
+
+
+def test_a_narrator_starts_a_campaign_and_opens_a_scene(new_tab):
+    tab = new_tab(**PHONE).sign_in("tusk").go("/")
+    tab.follow("Campaigns")
+    tab.fill("Name of the campaign", "The Salt Road")
+    assert tab.slow_down().tap_twice("Start the campaign") == 2
+    tab.slow_down(0).sees("Members only")
+    tab.follow("Open a scene")
+    tab.fill("Title", "The quay")
+    tab.fill("Set the scene", "Fog rolls in.")
+    tab.press("Open the scene")
+    tab.sees("Fog rolls in.", "#posts")
+    tab.sees("Anyone may post", "#panel")
+    expect(tab.go("/gank/campaigns/").page.get_by_role("link", name="Salt Road")).to_have_count(1)
+
+
+def test_a_private_scene_is_live_and_a_whisper_reaches_only_its_hearer(in_the_scene):
+    narrator, hearer, other = map(in_the_scene, ("grenadia", "brine", "sable"))
+    for tab in (hearer, other):
+        tab.page.route("**/updates/*", lambda route: route.abort())  # so that a stream brings it
+
+    say(narrator, "The rope creaks.")
+    for tab in (hearer, other):
+        tab.sees("The rope creaks.", "#posts")
+
+    say(narrator, "One strand is left.", whisper_to="brine")
+    hearer.sees("One strand is left.", "#posts")
+    expect(other.page.locator(".post").last).to_have_text("Someone whispers.")
+    assert "strand" not in other.page.content()
+
+
+def test_a_removed_members_open_page_gets_no_more_posts(in_the_scene):
+    narrator, kept, removed = map(in_the_scene, ("grenadia", "brine", "sable"))
+    members = narrator.another().go("/gank/campaigns/")
+    members.follow(PRIVATE)
+    members.follow("Members")
+    members.press("Remove sable")
+    members.press("Confirm")
+
+    say(narrator, "Now that she has gone.")
+    kept.sees("Now that she has gone.", "#posts")
+    with removed.page.expect_response("**/updates/*") as poll:  # the stream has been shut
+        pass
+    assert poll.value.status == 404
+    assert "she has gone" not in removed.page.content()
+    assert removed.page.reload().status == 404
