@@ -79,5 +79,5 @@ class ModifiersField(forms.MultipleChoiceField):
 
 
 class CountField(forms.IntegerField):
-    def __init__(self) -> None:
-        super().__init__(label="How many", min_value=1, max_value=MOST_OF_ONE, initial=1)
+    def __init__(self, label: str = "How many") -> None:
+        super().__init__(label=label, min_value=1, max_value=MOST_OF_ONE, initial=1)

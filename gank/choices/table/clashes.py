@@ -97,10 +97,12 @@ class Answer(TableChoice):
 
 
 class Allow(Answer):
-    action, label, service, preselect = "allow", "Allow the clash", clashes.allow, True
+    action, label, service = "allow", "Allow the clash", clashes.allow
 
     def prepare(self) -> None:
         clash = self.clash
+        # A challenge can arrive as its target types, and must not turn Post into a yes.
+        self.preselect = not clash.may_be_refused
         try:
             self.meeting = clashes.meet(self.table.campaign, clash.actor, clash.target, clash.move)
         except Refusal as refusal:

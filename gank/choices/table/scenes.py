@@ -40,7 +40,7 @@ class BringOn(SceneChoice):
     action, label, service = "bring_on", "Bring somebody on", scenes.bring_on
 
     character = forms.TypedChoiceField(label="Who")
-    count = CountField()
+    count = CountField("How many in all")
 
     def prepare(self) -> None:
         here = self.table.counts
@@ -84,8 +84,9 @@ class Close(SceneChoice):
     hint = "What you write below is its recap."
 
 
-class Reopen(SceneChoice):
+class Reopen(TableChoice):
     action, label, service = "reopen", "Reopen the scene", scenes.reopen
+    preselect = True  # nothing else can be posted
 
 
 def choices(table: Table, data: QueryDict) -> Iterator[Choice]:

@@ -40,7 +40,7 @@ def played_by(player: User, forum: Forum) -> list[Character]:
 
 
 def voices_of(player: User, forum: Forum) -> list[tuple[str, int]]:
-    return [(each.name, each.pk) for each in played_by(player, forum)]
+    return [(it.name + " (unseen)" * it.is_unseen, it.pk) for it in played_by(player, forum)]
 
 
 def open_scene(
@@ -109,7 +109,11 @@ def send_off(submission: Submission, *, character: Character) -> Post:
         if not scene.presences.filter(character=character).delete()[0]:
             raise Refusal(f"{character} is not in this scene.")
         scene.clashes.filter(Q(actor=character) | Q(target=character)).delete()
-        return _announce(scene, character, f"Exit {character}", submission)
+        post = _announce(scene, character, f"Exit {character}", submission)
+        theirs = scene.presences.filter(character__owner=character.owner_id)
+        if not (character.is_cast or theirs.exists()):
+            _take_cue(scene, character.owner)
+        return post
 
 
 def _announce(scene: Scene, character: Character, headline: str, by: Submission) -> Post:

@@ -76,7 +76,7 @@ def was_told(player, words):
 
 def stage(player, scene):
     """How the scene stands, as its panel says."""
-    return " ".join(player.get(scene).texts(".stage"))
+    return " ".join(player.get(scene).texts(".stage .standing, .stage .cast"))
 
 
 def option(page, words):

@@ -47,8 +47,9 @@ def test_closing_takes_a_recap_and_can_be_undone(campaign, scene, narrator, tusk
     assert was_told(tusk, "“The quay” has closed")
     assert tasks(tusk) == []
 
+    other_tab = narrator.get(scene)
     assert not closed.play("Reopen the scene").error
-    assert closed.play("Reopen the scene").status == 409
+    assert other_tab.play("Reopen the scene").status == 409
     assert not tusk.get(campaign).select("#recaps")
     assert was_told(tusk, "“The quay” has reopened")
     assert not say(tusk.get(scene), "Wait!").error
@@ -146,3 +147,33 @@ def test_a_member_with_no_character_can_answer_a_scene(campaign, narrator, tusk)
     narrator.play(scene, "Wait on players", players=[tusk.user.pk])
     say(tusk.get(scene), "Still building mine.")
     assert (tasks(tusk), tasks(narrator)) == ([], ["Post in the scene"])
+
+
+def test_a_scene_stops_waiting_on_a_player_whose_last_character_goes_off(
+    campaign, brine, narrator, tusk
+):
+    wisp = in_the_party(campaign, narrator, tusk, "Wisp")
+    scene = open_scene(campaign, narrator, brine, wisp)
+    narrator.play(scene, "Send somebody off", character=wisp.pk)
+    assert tasks(tusk) == ["Post in the scene"]
+    narrator.play(scene, "Send somebody off", character=brine.pk)
+    assert (tasks(tusk), tasks(narrator)) == ([], ["Post in the scene"])
+
+
+def test_a_yes_is_never_picked_for_a_player(scene, tusk, grenadia):
+    tusk.play(scene, CLASH)
+    page = grenadia.get(scene)
+    assert "Allow the clash" in page.moves
+    assert not page.select("[name=choice][checked]")
+
+
+def test_a_closed_scenes_main_button_reopens_it(scene, narrator):
+    closed = narrator.play(scene, "Close the scene", "They took ship.")
+    assert closed.texts("#send .primary .with-script") == ["Reopen the scene"]
+
+
+def test_the_voices_say_who_is_still_unseen(scene, thug, narrator):
+    page = narrator.get(scene)
+    assert "Thug (unseen)" in page.texts("#id_voice option")
+    page = say(page, "Oi.", voice=f"character:{thug.pk}")
+    assert "Thug" in page.texts("#id_voice option")
