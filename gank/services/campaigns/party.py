@@ -60,9 +60,12 @@ def ask_again(*, player: User, character: Character) -> None:
         _put_forward(character)
 
 
-def approve(*, player: User, character: Character) -> None:
+def approve(*, player: User, character: Character, seen: str | None = None) -> None:
+    """`seen` is the newest line of the ledger on the sheet that the narrator read."""
     with _judged(player, character) as (campaign, character):
         _check_waits(character.approval == Approval.ASKED, character)
+        if seen not in (None, str(character.ledger.values_list("pk", flat=True).first())):
+            raise Refusal(f"{character} has changed since you opened the sheet. Look again.")
         character.approval, character.build_is_final = Approval.APPROVED, True
         table.note(campaign, f"{character} joins the party")
         _tell(player, character, f"{player} has approved {character}")

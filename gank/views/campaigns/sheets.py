@@ -38,7 +38,7 @@ def approve(request: HttpRequest, pk: int) -> HttpResponse:
     character = access.get_or_404(request.user, Character, pk=pk)
 
     def act() -> str:
-        party.approve(player=signed_in(request), character=character)
+        party.approve(player=signed_in(request), character=character, seen=request.POST.get("seen"))
         return f"{character} is in the party."
 
     return button_press(request, act, character)

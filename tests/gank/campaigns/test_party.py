@@ -122,3 +122,12 @@ def test_a_narrator_judges_an_alteration(campaign, brine, thug, narrator, tusk):
     assert fresh(brine).integrity == 7
     assert "An iron hand" in tusk.get(brine)
     assert_ledger_adds_up(brine)
+
+
+def test_a_narrator_approves_only_the_sheet_that_they_read(campaign, narrator, tusk):
+    brine = put_forward(campaign, tusk, "Brine")
+    stale = narrator.get(brine)
+    tusk.get(brine).follow("Redo the build").submit("Save the build", mind=0, body=20)
+    again = stale.submit("Approve Brine")
+    assert "has changed since" in again.error
+    assert "Brine is in the party" in again.submit("Approve Brine")
