@@ -162,3 +162,16 @@ def test_the_cast_has_a_limit(campaign, thug, narrator, monkeypatch):
     assert "at most 1 in its cast" in form.submit("Add to the cast", name="Other").error
     narrator.get(thug).follow("Retire").submit("Retire for good")
     assert not form.submit("Add to the cast", name="Other").error
+
+
+def test_the_scoreboard_of_a_finished_fight_leads_to_its_result(scene, thug, narrator, tusk):
+    fight = start_fight(narrator, scene, thug)
+    assert not tusk.get(fight).select(".scoreboard .way-back")
+    narrator.play(fight, "End it as a draw")
+    (link,) = tusk.get(fight).select(".scoreboard .way-back a")
+    assert link.get("href") == fresh(fight).told_in.get_absolute_url()
+
+
+def test_one_who_fights_as_copies_does_not_claim_to_have_had_no_fights(scene, thug, narrator, tusk):
+    start_fight(narrator, scene, thug)
+    assert "No fights yet" not in tusk.get(thug)
