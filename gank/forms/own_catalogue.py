@@ -80,10 +80,12 @@ class OwnForm(InCampaign):
     def is_valid(self) -> bool:
         return super().is_valid() and (self.parts is None or self.parts.is_valid())
 
-    def write(self) -> None:
+    def write(self) -> bool:
+        """Returns whether anything changed."""
         self.save()
         if self.parts is not None:
             self.parts.save()
+        return self.has_changed() or (self.parts is not None and self.parts.has_changed())
 
 
 def form_for(row: Described, data: Any) -> OwnForm:

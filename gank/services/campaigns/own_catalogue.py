@@ -11,11 +11,14 @@ from gank.services.campaigns import table
 MOST_OF_A_KIND = 100
 
 
-def save(*, player: User, campaign: Campaign, row: Described, write: Callable[[], object]) -> None:
-    """`write` saves a form that has passed the catalogue's own validation."""
+def save(*, player: User, campaign: Campaign, row: Described, write: Callable[[], bool]) -> None:
+    """`write` saves a form that has passed the catalogue's validation, and says if it changed."""
     with table.narrated(player, campaign):
         kind = {"kind": row.kind} if isinstance(row, CatalogueEntry) else {}
         alike = type(row).objects.filter(campaign=campaign, **kind)
         if not row.pk and alike.count() >= MOST_OF_A_KIND:
             raise Refusal(f"A campaign has at most {MOST_OF_A_KIND} of its own of each kind.")
-        write()
+        is_new = not row.pk
+        if write() and not is_new:  # sheets that have it change with it
+            words = f"{player} changes {row} in the catalogue"
+            table.tell_members(campaign, words, table.note(campaign, words), but=player)

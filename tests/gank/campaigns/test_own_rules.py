@@ -145,3 +145,24 @@ def test_a_chain_of_grants_stops_at_what_a_fight_can_hold(last, campaign, thug, 
     fight = start_fight(narrator, open_scene(campaign, narrator, wisp, thug))
     assert "Thug" in act(tusk, fight, "Attack").slips[-1]
     assert_ledger_adds_up(wisp)
+
+
+def test_a_ready_made_build_is_offered_as_it_is_only_if_it_fits(campaign, narrator, tusk):
+    def bruiser():
+        return tusk.get(campaign).follow("Bring a character").follow("Bruiser")
+
+    assert "Take this build as it is" in bruiser()
+    rules(narrator, campaign).follow("Change the rules").submit("Save", score_points=40)
+    assert "Take this build as it is" not in bruiser()
+    assert "its own starting points" in bruiser()
+
+
+def test_the_table_is_told_when_an_entry_changes(campaign, narrator, tusk):
+    def told():
+        return sum("changes Salt blade" in each for each in notices(tusk))
+
+    page = add(narrator, campaign, "item", "Salt blade", {"kind": "modifier", "ability": "body"})
+    page.follow("Salt blade").submit("Save")
+    assert told() == 0
+    page.follow("Salt blade").submit("Save", **{"effects-0-amount": 3})
+    assert told() == 1
