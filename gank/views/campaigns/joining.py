@@ -55,6 +55,8 @@ def invitation(request: HttpRequest, pk: int) -> HttpResponse:
 def ask(request: HttpRequest, pk: int) -> HttpResponse:
     player = signed_in(request)
     campaign = get_object_or_404(Campaign.objects.exclude(call=""), pk=pk, is_ended=False)
+    if player.pk in campaign.roll:
+        return redirect(campaign)
     if player.candidacies.filter(campaign=pk, is_invited=True).exists():
         return redirect("gank:invitation", pk)
     if "stop" in request.POST:

@@ -141,3 +141,8 @@ def test_the_front_page_shows_how_the_table_stands(campaign, scene, narrator, tu
     assert "The quay" in front.follow("Every thread")
     assert not {"Settings", "Private notes", "Open a scene"} & set(front.texts("a"))
     assert "moderators can open any campaign" in officer.get(campaign)
+
+
+def test_a_member_who_follows_the_call_reaches_the_front_page(campaign, narrator, tusk):
+    call_for_players(narrator, campaign)
+    assert tusk.get(f"{campaign.get_absolute_url()}ask/").texts("h1") == ["The Salt Road"]
