@@ -13,7 +13,8 @@ from tests.factories import fresh
 from tests.gank.campaigns.steps import in_the_cast, open_scene, seat
 from tests.gank.steps import assert_ledger_adds_up
 
-SEEDS, STEPS = [1, 2], 70
+SEEDS, LEAST_STEPS, MOST_STEPS = [1, 2], 70, 400
+TO_REACH = [("scene", "clash"), ("scene", "fight"), ("scene", "undo"), ("fight", "attack")]
 # How often a move or a button is picked, beside 3 for any other.
 WEIGHTS = {
     "fight": 14,
@@ -111,14 +112,24 @@ def step(dice, campaign, players, done):
     return browse(dice, player.get(campaign))
 
 
+def has_gone_far_enough(campaign, done):
+    """Any change to a page changes what a seed picks, so play goes on until this holds."""
+    has_a_result = campaign.encounters.filter(told_in__isnull=False).exists()
+    return has_a_result and all(done[each] for each in TO_REACH)
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_play_breaks_no_page_and_no_ledger(
     seed, wait, campaign, brine, sable, thug, narrator, tusk, grenadia
 ):
     dice, done, players = Random(seed), Counter(), [narrator, tusk, grenadia]
     captain = in_the_cast(campaign, narrator, "Captain", recurs=True, body=14)
-    open_scene(campaign, narrator, brine, sable, thug, captain)
-    for _ in range(STEPS):
+    scene = open_scene(campaign, narrator, brine, sable, thug, captain)
+    for each in (tusk, grenadia):  # now, since nobody clashes in a scene while in a fight
+        move(dice, each.get(scene), done)
+    for number in range(MOST_STEPS):
+        if number >= LEAST_STEPS and has_gone_far_enough(campaign, done):
+            break
         wait(hours=80 if dice.random() < 0.03 else 1)
         page = step(dice, campaign := fresh(campaign), players, done)
         assert page.status in (200, 403, 404, 409)
@@ -134,7 +145,5 @@ def test_random_play_breaks_no_page_and_no_ledger(
             running.set_ended(player=senior, campaign=campaign, is_ended=False)
         seat(campaign, *(each for each in players if each.user.pk not in campaign.roll))
 
-    reached = [("scene", "clash"), ("scene", "fight"), ("scene", "undo"), ("fight", "attack")]
-    assert all(done[each] for each in reached), done
-    assert campaign.encounters.filter(told_in__isnull=False)
+    assert has_gone_far_enough(campaign, done), done
     assert "Fog rolls in." in narrator.get(campaign).follow("Read the chronicle")
