@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 
 
 class ModeratorsRead(admin.ModelAdmin[Any]):
@@ -21,6 +22,9 @@ class ModeratorsRead(admin.ModelAdmin[Any]):
     def queues(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
         """Rows that wait for a moderator, by heading, for the front page."""
         return {}
+
+    def address_in_queue(self, row: Any) -> str:
+        return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", args=[row.pk])
 
     def buttons(self, request: HttpRequest, row: Any) -> Sequence[object]:
         return ()

@@ -5,7 +5,6 @@ from django.contrib.admin import AdminSite
 from django.contrib.admin.apps import AdminConfig
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from django.urls import reverse
 
 QUEUE_LENGTH = 15
 
@@ -18,11 +17,12 @@ class ModerationSite(AdminSite):
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         queues = []
         model_admin: Any  # each has `queues`; see admin_access
-        for model, model_admin in self._registry.items():
-            route = f"admin:{model._meta.app_label}_{model._meta.model_name}_change"
+        for model_admin in self._registry.values():
             for title, rows in model_admin.queues(request).items():
                 if count := rows.count():
-                    links = [(row, reverse(route, args=[row.pk])) for row in rows[:QUEUE_LENGTH]]
+                    links = [
+                        (row, model_admin.address_in_queue(row)) for row in rows[:QUEUE_LENGTH]
+                    ]
                     queues.append({"title": title, "count": count, "rows": links})
         return super().index(request, {"queues": queues})
 

@@ -12,7 +12,7 @@ class NotAllowed(Refusal):
     """It could be done, but not by this player."""
 
 
-def why_refused(check: Callable[..., None], *arguments: object) -> str | None:
+def why_refused(check: Callable[..., object], *arguments: object) -> str | None:
     try:
         check(*arguments)
     except Refusal as refusal:
@@ -28,6 +28,7 @@ class Slip:
     lead: str = ""  # what happened, in a few words, where the headline is a sum
     lines: tuple[str, ...] = ()  # the sum and what followed from it, a step a line
     verdict: tuple[str, ...] = ()  # only on the turn that ends the fight
+    source: str = ""  # the address of the post elsewhere that a mirrored turn comes from
 
 
 def listed(names: Iterable[str]) -> str:

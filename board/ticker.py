@@ -9,7 +9,7 @@ from typing import TypeVar
 from django.db import close_old_connections, connection
 
 from board.faults import contained
-from board.fights import downtime, lifecycle, standing_orders
+from board.fights import downtime, games, lifecycle, standing_orders
 from board.inbox import tasks
 from board.locks import in_turns, unless_busy
 from board.models import Match, Punishment, Receipt
@@ -36,12 +36,16 @@ def play_orders() -> None:
 
 
 def keep_the_clock() -> None:
-    _each(Match.objects.filter(deadline__lt=now()), lifecycle.settle_if_overdue)
+    _each(Match.objects.filter(deadline__lt=now(), is_mirrored=False), lifecycle.settle_if_overdue)
     _each(downtime.owed_much(), lifecycle.settle_if_overdue)
     _each(Match.objects.filter(referee_to_move=True), lifecycle.play_on)
     _each(Match.objects.filter(remind_at__lte=now()), tasks.remind)
     _each(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end)
     _each(once.outdated()[:RECEIPTS_A_TICK], Receipt.delete)
+
+
+def jobs_of_the_games() -> list[Callable[[], None]]:
+    return [job for game in games.every() for job in game.jobs]
 
 
 def _end(punishment: Punishment) -> None:
@@ -61,7 +65,8 @@ def running() -> Iterator[None]:
     stopped = threading.Event()
     with unless_busy():
         downtime.beat()
-    for job in (downtime.beat, keep_the_clock, play_orders, outbox.send_mail, discord.send_due):
+    jobs = (downtime.beat, keep_the_clock, play_orders, outbox.send_mail, discord.send_due)
+    for job in (*jobs, *jobs_of_the_games()):
         threading.Thread(target=_repeat, args=[job, stopped], daemon=True).start()
     try:
         yield

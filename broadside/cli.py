@@ -7,10 +7,11 @@ from importlib import import_module
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError
 
-# These run before the settings load: `replay` needs none, and `serve` chooses some.
+# These run before the settings load: `serve` chooses some, and the others need none.
 OWN_COMMANDS = {
     "serve": "set up and serve the site",
     "replay": "work out the result of game records",
+    "audit": "check a war fought on a regional message board",
 }
 
 

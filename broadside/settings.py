@@ -164,7 +164,11 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
-ACCOUNT_RATE_LIMITS = {"signup": f"{SIGN_UPS_PER_HOUR}/h/ip", "nationstates": "10/m/ip"}
+ACCOUNT_RATE_LIMITS = {
+    "signup": f"{SIGN_UPS_PER_HOUR}/h/ip",
+    "nationstates": "10/m/ip",
+    "audit": "30/m/ip",
+}
 MFA_TOTP_ISSUER = SITE_NAME
 MFA_TOTP_TOLERANCE = 1  # a code may turn over while it is being typed
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # with no mail server, none can be verified

@@ -6,10 +6,11 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
+from accounts.models import User
 from board import markup
 from board.addresses import address_of
 from board.fights import games
-from board.fights.games import Ending, Game
+from board.fights.games import Ending, Game, Task
 from board.models import Match, Post, Seat
 from board.moderation import on_players
 from board.records import Json
@@ -37,6 +38,7 @@ from jimothy.services import (
     waiting,
     words,  # noqa: F401 (registers them)
 )
+from jimothy.services.message_boards import following, in_play, standing
 
 ENDINGS: dict[Ending, Callable[..., moves.Move]] = {
     Ending.DRAW: moves.Peace,
@@ -57,14 +59,17 @@ class Jimothy(Game[War]):
     face = "flag"
     draw_name = "peace"
     when_called_off = "There is no war, and no level changes"
+    jobs = (following.work,)
 
     choices = staticmethod(choices.for_player)
     step = staticmethod(fighting.step)
     unasked = staticmethod(fighting.unasked)
     on_start = staticmethod(fighting.on_start)
     progress = staticmethod(progress.progress)
-    tasks = staticmethod(waiting.level_choices)
-    causes_of_tasks = staticmethod(lambda: (waiting.YET_TO_CHOOSE,))
+    causes_of_tasks = staticmethod(lambda: (waiting.YET_TO_CHOOSE, in_play.YET_TO_CONFIRM))
+    asks = staticmethod(in_play.asks)
+    on_saved = staticmethod(in_play.on_saved)
+    needs_this_site = staticmethod(in_play.needs_this_site)
     vet = staticmethod(waiting.vet)
     lapse = staticmethod(proposing.lapse)
     set_deadline = staticmethod(deadlines.set_deadline)
@@ -72,7 +77,6 @@ class Jimothy(Game[War]):
     lock_sheets = staticmethod(ledger.lock_sheets)
     reward = staticmethod(rewards.reward)
     take_back_rewards = staticmethod(rewards.take_back)
-    why_no_reopening = staticmethod(rewards.why_no_reopening)
     describe_order = staticmethod(orders.describe)
     obey = staticmethod(orders.obey)
     shared = staticmethod(sharing.for_the_message_board)
@@ -93,7 +97,19 @@ class Jimothy(Game[War]):
         context = {"match": match, "state": state, "rows": rows, "stalemate": stalemate}
         if match.status == Match.Status.PROPOSED:
             context["barred"] = proposing.why_barred(match)
+        if match.is_mirrored:
+            context |= in_play.for_the_panel(match)
         return render_to_string("jimothy/_panel.html", context)
+
+    def tasks(self, player: User) -> list[Task]:
+        return [*waiting.level_choices(player), *in_play.confirmations(player)]
+
+    def why_no_reopening(self, match: War) -> str | None:
+        counted_since = match.is_mirrored and standing.why_counted_twice(match.board_war)
+        return counted_since or rewards.why_no_reopening(match)
+
+    def needs_confirming(self, match: War) -> bool:
+        return fighting.needs_confirming(match, match.position())
 
     def seats(self, match: War) -> list[Belligerent]:
         return match.belligerents

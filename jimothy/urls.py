@@ -1,6 +1,16 @@
 from django.urls import path
 
-from jimothy.views import embeds, linking, moving_in, nations, pages, regions, wars
+from jimothy.views import (
+    audits,
+    embeds,
+    linking,
+    message_boards,
+    moving_in,
+    nations,
+    pages,
+    regions,
+    wars,
+)
 
 app_name = "jimothy"
 urlpatterns = [
@@ -30,5 +40,12 @@ urlpatterns = [
     path("jimothy/regions/<slug:slug>/embed/", embeds.region_frame, name="ladder_frame"),
     path("jimothy/regions/<slug:slug>/", regions.region, name="region"),
     path("jimothy/regions/<slug:slug>/welcome/", regions.welcome, name="welcome"),
+    path("jimothy/regions/<slug:slug>/ladder.png", embeds.ladder_png, name="ladder_png"),
+    path("jimothy/regions/<slug:slug>/ladder.txt", embeds.ladder_bbcode, name="ladder_bbcode"),
+    path("jimothy/regions/<slug:slug>/follow/", message_boards.follow, name="follow"),
+    path("jimothy/audit/", audits.check, name="audit"),
+    path("jimothy/board-wars/<int:pk>/", message_boards.war, name="board_war"),
+    path("jimothy/board-wars/<int:pk>/nations/", message_boards.line_up, name="line_up"),
+    path("jimothy/board-posts/<int:pk>/", message_boards.post, name="board_post"),
     path("jimothy/stakes/<int:pk>/honour/", nations.honour, name="honour"),
 ]

@@ -14,7 +14,8 @@ class Page:
     def __init__(self, surfer, response, url):
         self.surfer, self.response, self.url = surfer, response, url
         self.status = response.status_code
-        self.html = response.getvalue().decode()
+        is_streamed = getattr(response, "streaming", False)
+        self.html = (response.getvalue() if is_streamed else response.content).decode()
         self.root = lxml.html.fromstring(self.html or "<p></p>")
 
     def __contains__(self, words):

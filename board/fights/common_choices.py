@@ -116,5 +116,5 @@ def for_seats(
         yield from (AllowTakeBack(own[0], data), RefuseTakeBack(own[0], data))
     if courtesies.opponent_on_the_clock(match, own[0], seats):
         yield GiveTime(own[0], data)
-    if not match.takeback_is_open:
+    if not (match.takeback_is_open or match.is_mirrored):
         yield from (AskToTakeBack(seat, data) for seat in own if seat.pk == match.last_mover)

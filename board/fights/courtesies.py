@@ -40,6 +40,8 @@ def opponent_on_the_clock(match: Match, giver: Seat, seats: Iterable[Seat]) -> S
 def ask_to_take_back(submission: Submission) -> Post:
     """The request lasts until the next move."""
     with lifecycle.under_way(submission) as (match, seat):
+        if match.is_mirrored:
+            raise Refusal("This fight is fought elsewhere, where no move can be taken back.")
         last: Entry | None = match.moves().filter(player__is_active=True).last()
         if last is None or not seat.pk == last.post.seat_id == match.last_mover:
             raise Refusal(f"The last move was not made by {seat}.")

@@ -1,7 +1,7 @@
 """All that the board knows of a game. Each registers a Game from its app's `game.py`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum, auto
@@ -96,6 +96,7 @@ class Game(ABC, Generic[M]):
     one_voice_a_player = False  # if so, a player agrees to a draw for all of their fighters
     when_called_off = "There is no fight"
     clock_moves: Collection[str] = ()  # the types of move that change only the deadline
+    jobs: Sequence[Callable[[], None]] = ()  # the ticker runs each once a second, in its own thread
 
     @abstractmethod
     def panel(self, match: M, /) -> str:
@@ -195,6 +196,14 @@ class Game(ABC, Generic[M]):
 
     def unasked(self, match: M, /) -> Unasked | None:
         return None
+
+    def needs_confirming(self, match: M, /) -> bool:
+        """If so, its end gives no result until the game calls `lifecycle.give_result`."""
+        return False
+
+    def needs_this_site(self, match: M, /) -> bool:
+        """Whether whoever is on the clock moves here, and so is owed our downtime."""
+        return True
 
     def reward(self, match: M, /) -> None:
         """What an end does to the sheets. The seats already have their results."""

@@ -26,6 +26,8 @@ from board.time import now
 
 MOST_UNASKED = 16  # moves in one go
 
+Annotate = Callable[[Slip], Slip]  # adds what only the caller knows of a move
+
 
 def start(
     match: Match, opening: Json, slip: Slip, deadline: datetime | None, by: Submission | None = None
@@ -45,11 +47,13 @@ def _freeze_opening(match: Match, opening: Json) -> None:
     game.on_start(match)
 
 
-def play(match: Match, move: object, *, by: Submission | None = None) -> Post:
+def play(
+    match: Match, move: object, *, by: Submission | None = None, annotate: Annotate | None = None
+) -> Post:
     """Every move comes through here, and is followed by those that the referee plays itself."""
     if not match.is_open:
         raise Refusal("The fight is over.")
-    post = _play_one(match, move, by=by)
+    post = _play_one(match, move, by=by, annotate=annotate)
     _play_unasked(match)
     return post
 
@@ -71,7 +75,13 @@ def play_on(match: Match) -> None:
             _play_unasked(current)
 
 
-def _play_one(match: Match, move: object, note: str = "", by: Submission | None = None) -> Post:
+def _play_one(
+    match: Match,
+    move: object,
+    note: str = "",
+    by: Submission | None = None,
+    annotate: Annotate | None = None,
+) -> Post:
     game = games.of(match)
     step = game.step(match, move)
     if step.opening or step.is_last:  # these depend on sheets, which another fight may be changing
@@ -79,30 +89,36 @@ def _play_one(match: Match, move: object, note: str = "", by: Submission | None 
         step = game.step(match, move)
     if step.opening:
         _freeze_opening(match, step.opening)
-    post = _write_step(match, step, note, by)
+    slip = replace(step.slip, lines=(*step.slip.lines, note)) if note else step.slip
+    post = _write_step(match, replace(step, slip=annotate(slip) if annotate else slip), by)
     if step.is_last:
         _end(match)
     return post
 
 
-def _write_step(match: Match, step: Step, note: str = "", by: Submission | None = None) -> Post:
+def _write_step(match: Match, step: Step, by: Submission | None = None) -> Post:
     match.set_state(step.state)
     match.deadline = step.deadline
     if not step.only_time:
         clear_draw_offers(match)
     elif match.takeback and match.takeback_is_open:
         match.takeback["at_move"] = match.entry_count + 1
-    slip = replace(step.slip, lines=(*step.slip.lines, note)) if note else step.slip
     affected = [seat for seat in games.of(match).seats(match) if seat.name in step.affects]
-    return log.append(match, slip, by=by, move=step.move, affects=affected)
+    return log.append(match, step.slip, by=by, move=step.move, affects=affected)
 
 
 def _end(match: Match) -> None:
+    game = games.of(match)
+    if not game.needs_confirming(match):
+        give_result(match)
+    close(match, Match.Status.OVER, game.progress(match).summary)
+
+
+def give_result(match: Match) -> None:
     """The one place where a fight gets its result. Its sheets are locked."""
     game = games.of(match)
     _set_results(match, game.results(match) or {})
     game.reward(match)
-    close(match, Match.Status.OVER, game.progress(match).summary)
 
 
 def close(match: Match, status: Match.Status, summary: str) -> None:
@@ -183,11 +199,13 @@ def impose(match: Match, make_move: Callable[[], object]) -> None:
     if match.status != Match.Status.RUNNING:
         raise Refusal("That can be ruled only while the fight is under way.")
     clock.restart(match)
+    if match.is_mirrored and match.is_overdue:
+        clock.add_time(match, 1)
     play(match, make_move())
 
 
 def needs_settling(match: Match) -> bool:
-    return match.is_overdue or downtime.is_due(match)
+    return (match.is_overdue and not match.is_mirrored) or downtime.is_due(match)
 
 
 def settle_if_overdue(match: Match) -> None:
@@ -196,7 +214,7 @@ def settle_if_overdue(match: Match) -> None:
     with log.changing(Match, match.pk) as current:
         if downtime.is_due(current):
             downtime.give_back(current)
-        if current.is_overdue:
+        if current.is_overdue and not current.is_mirrored:
             time_out(current)
 
 
@@ -209,6 +227,8 @@ def time_out(match: Match) -> None:
 
 def leave(match: Match, player: User, place: str = "the site") -> None:
     """The player has gone, and the fight must not wait for them."""
+    if match.is_mirrored:
+        return
     game = games.of(match)
     names = [seat.name for seat in game.seats(match) if seat.player_id == player.pk]
     if not game.release(match, player) and match.state is None:

@@ -28,6 +28,9 @@ class Match(models.Model):
     thread = models.OneToOneField(Thread, models.CASCADE, primary_key=True)
     game = models.CharField(max_length=20)
     practice = models.BooleanField(default=False)
+    # It is fought on another site, and copied here. So its game says when time has run out and
+    # when its result counts, and it needs no player here.
+    is_mirrored = models.BooleanField(default=False)
     takeback = models.JSONField(null=True)  # the latest request; see fights.courtesies
     rematch = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     opening = models.JSONField(null=True)  # the record with no moves, frozen at the start

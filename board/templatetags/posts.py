@@ -16,11 +16,8 @@ from board.threads import search, voices
 from board.threads.voices import Voice
 from board.web import faces
 
-USUAL_SLIP = {
-    "lead": "",
-    "share": "",
-    "link": "",
-}  # a template is slow to find that a key is missing
+# A template is slow to find that a key is missing.
+USUAL_SLIP = {"lead": "", "share": "", "link": "", "source": ""}
 
 register = template.Library()
 register.filter(search.excerpt)

@@ -208,6 +208,15 @@ def _erase(thread_id: int, posts: list[Post]) -> None:
         search.index(post)
 
 
+def replace_mirrored(post: Post, text: str) -> None:
+    """For words that the site has copied from another, which keep no history."""
+    thread = lock(post.thread_id)
+    raise_version(thread)
+    post.text, post.thread = text, thread
+    post.save(update_fields=["text"])
+    redraw(post)
+
+
 def _rewrite(thread: Thread, post: Post, text: str) -> None:
     raise_version(thread)
     post.text, post.html = text, _rendered(text, thread.pk)
@@ -264,7 +273,7 @@ def notify_readers(post: Post) -> None:
         words = f"{post.author} whispers in “{thread}”"
         notify((each for each in hearers if each.pk != author), Notice.Kind.MENTION, words, post)
         return
-    named = _notify_named(post)
+    named = _notify_named(post) if post.author and post.author.is_active else set()
     if ids := set(UNTOLD_FOLLOWERS(thread=thread.pk)) - {author}:
         thread.markers.filter(player__in=ids).update(was_told=True)
         followers = set(User.objects.filter(pk__in=ids)) - named

@@ -1,1 +1,1 @@
-from jimothy.admin import nations, requests, tools
+from jimothy.admin import message_boards, nations, requests, tools

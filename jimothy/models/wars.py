@@ -45,6 +45,14 @@ class War(Match):
     def debtors(self) -> list["Belligerent"]:
         return [each for each in self.belligerents if each.debt == Belligerent.Debt.OWED]
 
+    @property
+    def is_provisional(self) -> bool:
+        """It was won on a message board, and no level has changed for it yet."""
+        is_won = (
+            self.is_mirrored and self.status != Match.Status.CALLED_OFF and self.position().winners
+        )
+        return bool(is_won) and not any(each.result for each in self.belligerents)
+
     def belligerent(self, name: str) -> "Belligerent":
         return next(each for each in self.belligerents if each.name == name)
 
@@ -75,6 +83,7 @@ class Belligerent(Seat):
 
     nation = models.ForeignKey(Nation, models.PROTECT, related_name="seats")
     agrees_stakes = models.BooleanField(default=False)
+    plays_here = models.BooleanField(default=False)  # its last attack in a mirrored war was here
     debt = models.CharField("stakes", max_length=8, choices=Debt, blank=True)
     debt_awaits = models.CharField(max_length=6, choices=Awaits, blank=True)
 

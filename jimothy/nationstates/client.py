@@ -12,10 +12,19 @@ from django.utils.crypto import salted_hmac
 
 from board.web.pictures import LARGEST_FILE
 from jimothy.nationstates import budget, replies
-from jimothy.nationstates.replies import NationFacts, NotFound, RegionFacts, Silent, Unavailable
+from jimothy.nationstates.replies import (
+    Message,
+    NationFacts,
+    NotFound,
+    RegionFacts,
+    Silent,
+    Unavailable,
+)
 
 PATIENCE = 2.0  # seconds for a whole call, so that an attack still goes through in three
 PATIENCE_FOR_A_CODE = 10.0  # since checking one spends it
+PATIENCE_FOR_A_PAGE = 10.0  # of a message board, for which no player waits
+POSTS_A_PAGE = 100
 MOST_WAITING = 2  # threads in each process, so that there are always some left for other pages
 NATION_SHARDS = {
     "q": "name fullname flag region dbid census",
@@ -59,6 +68,13 @@ def region(region_id: str) -> RegionFacts:
 
 def dispatch(dispatch_id: str) -> str:
     return replies.dispatch(_call(q="dispatch", dispatchid=dispatch_id))
+
+
+def messages(region_id: str, from_id: int | None) -> list[Message]:
+    """A page of its message board, from that post on, or else the latest."""
+    query = {"q": "messages", "limit": str(POSTS_A_PAGE)}
+    query |= {"fromid": str(from_id)} if from_id else {}
+    return replies.messages(_call(PATIENCE_FOR_A_PAGE, region=region_id, **query))
 
 
 def flag(url: str) -> bytes:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from decimal import Decimal
 
 import ftfy
@@ -13,6 +14,8 @@ from jimothy.nationstates import names
 DEFENSE_FORCES_SCALE = 46
 MODERATING = frozenset("XBC")  # of an authority: executive, border control, communications
 STANDING = ("", "closing")  # of an embassy's type
+SHOWN, SUPPRESSED = "0", "1"  # of a post's status. Any other leaves only a placeholder
+WHOLE = re.compile(r"[0-9]{1,10}")
 SCORE = re.compile(r"-?[0-9]{1,7}(\.[0-9]+)?")
 ENTITY = re.compile(rb"<!\[CDATA\[.*?]]>|&(?!(?:amp|lt|gt|quot|apos);|#)", re.DOTALL)
 
@@ -45,6 +48,18 @@ class RegionFacts:
     officers: set[str]  # IDs of all who hold an office, with the governor and the Delegate
     embassies: list[str]  # names, of those that stand
     powerless: frozenset[str] = frozenset()  # officers with no say over the region's board
+
+
+@dataclass(frozen=True)
+class Message:
+    """A post on a regional message board. A pasted one may have no id and no time."""
+
+    nation: str  # an ID
+    text: str
+    id: int | None = None
+    at: datetime | None = None
+    edited_at: datetime | None = None
+    is_taken_down: bool = False  # a suppressed one still has its text
 
 
 def nation(body: bytes) -> NationFacts:
@@ -91,6 +106,29 @@ def dispatch(body: bytes) -> str:
     if not text:
         raise NotFound("NationStates has no such dispatch.")
     return text
+
+
+def messages(body: bytes) -> list[Message]:
+    """Oldest first."""
+    board = _root(body, "REGION").find("MESSAGES")
+    if board is None:
+        raise Unavailable("NationStates left the messages out of its answer.")
+    return sorted(map(_message, board.iterfind("POST")), key=lambda each: each.id or 0)
+
+
+def _message(post: etree._Element) -> Message:
+    number, at, edited = post.get("id", ""), _text(post, "TIMESTAMP"), _text(post, "EDITED")
+    if not (WHOLE.fullmatch(number) and WHOLE.fullmatch(at)):
+        raise Unavailable("A post in the answer from NationStates has no id or no time.")
+    status = _text(post, "STATUS") or SHOWN
+    return Message(
+        nation=names.to_id(_text(post, "NATION"))[:40],
+        text=_text(post, "MESSAGE") if status in (SHOWN, SUPPRESSED) else "",
+        id=int(number),
+        at=datetime.fromtimestamp(int(at), UTC),
+        edited_at=datetime.fromtimestamp(int(edited), UTC) if WHOLE.fullmatch(edited) else None,
+        is_taken_down=status != SHOWN,
+    )
 
 
 def _root(body: bytes, tag: str) -> etree._Element:

@@ -7,6 +7,7 @@ from enum import StrEnum
 from fractions import Fraction
 
 from jimothy.rules.house_rules import HouseRules
+from jimothy.rules.state import Army
 
 
 class Blow(StrEnum):
@@ -19,6 +20,12 @@ class Blow(StrEnum):
 class Damage:
     amount: int
     working: tuple[str, ...]
+
+
+def blow_of(army: Army, special: bool) -> Blow:
+    if special:
+        return Blow.SPECIAL
+    return Blow.ADVANCED if army.nation.advanced else Blow.ORDINARY
 
 
 def round_half_up(value: Fraction) -> int:
@@ -54,6 +61,13 @@ def damage(defense_forces: Decimal, blow: Blow, modifier: int, rules: HouseRules
         amount = cap
         working.append(f"The total is capped at {cap}")
     return Damage(amount, tuple(working))
+
+
+def possible(blow: Blow, modifier: int, rules: HouseRules) -> range:
+    """The damage that a nation may state: from its modifier to what any Defense Forces give."""
+    past_the_cap = Decimal((rules.damage_cap + 1) * rules.damage_divisor)
+    most = damage(past_the_cap, blow, modifier, rules).amount
+    return range(min(modifier, most), most + 1)
 
 
 def _rounded_strength(

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from board.referee import Slip, counted, figure, listed
 from jimothy.rules import moves
-from jimothy.rules.damage import Blow, damage, written
+from jimothy.rules.damage import Damage, blow_of, damage, written
 from jimothy.rules.legality import STALEMATE_ROUNDS, check, target_of
 from jimothy.rules.levels import level_result
-from jimothy.rules.state import Army, WarState
+from jimothy.rules.state import WarState
 
 LEVEL_WORDS = {1: "gains a level", 0: "keeps its level", -1: "loses a level"}
 
@@ -27,12 +27,6 @@ def apply(state: WarState, move: moves.Move) -> tuple[WarState, Outcome]:
     if state.over and not isinstance(move, moves.Void):
         outcome = replace(outcome, verdict=_verdict(state))
     return state, outcome
-
-
-def blow_of(army: Army, special: bool) -> Blow:
-    if special:
-        return Blow.SPECIAL
-    return Blow.ADVANCED if army.nation.advanced else Blow.ORDINARY
 
 
 def _play(state: WarState, move: moves.Move) -> tuple[WarState, Outcome]:
@@ -95,12 +89,7 @@ def _limit(state: WarState) -> tuple[str, ...]:
 
 def _attack(state: WarState, attack: moves.Attack) -> tuple[WarState, Outcome]:
     attacker, target = state.army(attack.by), target_of(state, attack)
-    blow = blow_of(attacker, attack.special)
-    if state.limit_after and attack.at <= state.limit_after:
-        state = replace(state, forces_limit=None)
-    forces, limit = attack.defense_forces, _limit(state)
-    forces = forces if state.forces_limit is None else min(forces, state.forces_limit)
-    dealt = damage(forces, blow, attacker.nation.modifier, state.house_rules)
+    dealt = _dealt(state, attack)
     hp = target.hp - dealt.amount
     state = state.with_army(replace(target, hp=hp, out=hp <= 0)).with_army(
         replace(
@@ -116,7 +105,6 @@ def _attack(state: WarState, attack: moves.Attack) -> tuple[WarState, Outcome]:
     return _hand_over(state, attack.at), Outcome(
         headline=f"{dealt.amount} damage to {target.name}",
         lines=(
-            *limit,
             *dealt.working,
             f"{target.name} has {target.hp} − {dealt.amount} = {figure(hp)} HP{fate}",
             f"{attacker.name} has {attacker.hp} HP",
@@ -124,6 +112,18 @@ def _attack(state: WarState, attack: moves.Attack) -> tuple[WarState, Outcome]:
         damage=dealt.amount,
         target=target.name,
     )
+
+
+def _dealt(state: WarState, attack: moves.Attack) -> Damage:
+    if (forces := attack.defense_forces) is None:
+        kind = "special attack" if attack.special else "attack"
+        return Damage(attack.damage or 0, (f"The damage is as the {kind} stated it",))
+    if state.limit_after and attack.at <= state.limit_after:
+        state = replace(state, forces_limit=None)
+    forces = forces if state.forces_limit is None else min(forces, state.forces_limit)
+    army = state.army(attack.by)
+    dealt = damage(forces, blow_of(army, attack.special), army.nation.modifier, state.house_rules)
+    return Damage(dealt.amount, (*_limit(state), *dealt.working))
 
 
 def _put_out(state: WarState, name: str, at: datetime) -> WarState:

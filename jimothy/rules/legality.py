@@ -2,12 +2,24 @@
 
 from datetime import datetime
 from decimal import Decimal
+from typing import Literal
 
 from board.referee import Refusal, counted, why_refused
 from jimothy.rules import moves
+from jimothy.rules.damage import blow_of, possible
 from jimothy.rules.state import Army, WarState
 
 STALEMATE_ROUNDS = 3
+
+
+class Foul(Refusal):
+    """One of the mistakes that a player can make in stating an attack."""
+
+    def __init__(
+        self, kind: Literal["turn", "damage", "special", "late", "over"], why: str
+    ) -> None:
+        super().__init__(why)
+        self.kind = kind
 
 
 def check(state: WarState, move: moves.Move) -> None:
@@ -83,14 +95,14 @@ def stalemate(state: WarState) -> bool:
 def _check_timing(state: WarState, move: moves.Move) -> None:
     """A move exactly on the deadline is in time."""
     if state.over:
-        raise Refusal("The war is over.")
+        raise Foul("over", "The war is over.")
     if not state.started and not isinstance(move, moves.Attack | moves.Ignored):
         raise Refusal("The war has not started: it starts with its first attack.")
     if state.moved_at and move.at < state.moved_at:
         raise Refusal("This move is dated earlier than what came before it.")
     late = state.deadline is not None and move.at > state.deadline
     if late and not isinstance(move, moves.Timeout | moves.Clock):
-        raise Refusal(f"Time has run out on the turn of {state.turn}.")
+        raise Foul("late", f"Time has run out on the turn of {state.turn}.")
     if not late and isinstance(move, moves.Timeout):
         raise Refusal(f"{state.turn} still has time to attack.")
 
@@ -98,10 +110,16 @@ def _check_timing(state: WarState, move: moves.Move) -> None:
 def _check_attack(state: WarState, attack: moves.Attack) -> None:
     army = _army_still_in(state, attack.by)
     if attack.by != state.turn:
-        raise Refusal(f"It is the turn of {state.turn}, not of {attack.by}.")
+        raise Foul("turn", f"It is the turn of {state.turn}, not of {attack.by}.")
     target_of(state, attack)
     if attack.special and (reason := why_no_special(state, army)):
-        raise Refusal(reason)
+        raise Foul("special", reason)
+    if attack.damage is not None:
+        span = possible(blow_of(army, attack.special), army.nation.modifier, state.house_rules)
+        if attack.damage not in span:
+            kind = "The special attack" if attack.special else "An ordinary attack"
+            limits = f"from {span[0]} to {span[-1]} damage, not {attack.damage}"
+            raise Foul("damage", f"{kind} of {army.name} deals {limits}.")
 
 
 def _check_ignored(state: WarState, move: moves.Ignored) -> None:
@@ -116,5 +134,5 @@ def _check_ignored(state: WarState, move: moves.Ignored) -> None:
 def _army_still_in(state: WarState, name: str) -> Army:
     army = state.army(name)
     if army.out:
-        raise Refusal(f"{name} is out of the war.")
+        raise Foul("over", f"{name} is out of the war.")
     return army

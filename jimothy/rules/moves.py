@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
-from board.records import Flag, Name, Whole
+from board.records import Count, Flag, Name, Whole
 
 
 def _instant(value: object) -> datetime:
@@ -29,9 +29,14 @@ class Attack:
     type: Literal["attack"] = "attack"
     by: Name
     at: Time
-    defense_forces: DefenseForces
+    defense_forces: DefenseForces | None = None
+    damage: Count | None = None  # as its poster stated it on the regional message board
     special: Flag = False
     target: Name | None = None
+
+    def __post_init__(self) -> None:
+        if (self.defense_forces is None) == (self.damage is None):
+            raise ValueError("An attack gives either its defense_forces or its damage")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -72,7 +72,7 @@ def check_sides(sides: list[tuple[Nation, int]], besides: int = 0) -> None:
                 raise Refusal(f"{nation} is named twice.")
             if side == other_side:
                 continue
-            if nation.owner_id == other.owner_id:
+            if nation.owner_id == other.owner_id and nation.owner.is_active:
                 raise Refusal(f"{other} and {nation} have one owner, so they cannot be enemies.")
             if wars_between(nation, other).filter(status__in=Match.OPEN).exclude(pk=besides):
                 raise Refusal(f"{other} and {nation} already have an open war with each other.")

@@ -22,6 +22,7 @@ PRACTICE_LINES = (
     "A volley of turnips darkens a small part of the sky.",
     "The haystack division rolls downhill, more or less at you.",
 )
+PROVISIONAL = "No level changes until an officer, or every nation’s player, confirms it."
 STAKES_DROPPED = "Not everyone agreed to the stakes, so there are none"
 
 
@@ -36,9 +37,23 @@ def attack(
         seat = submission.seat_among(war.belligerents)
         move = attack_by(seat, defense_forces=defense_forces, special=special, target=target)
         post = lifecycle.play(war, move, by=submission)
-        if not war.practice:
+        if not war.practice and move.defense_forces is not None:
             report_forces(seat.nation, move.defense_forces)
+        if war.is_mirrored:
+            _await_copy(war, seat)
         return post
+
+
+def _await_copy(war: War, seat: Belligerent) -> None:
+    """An opponent who stays on the message board cannot see it until it is posted there."""
+    seat.plays_here = True
+    seat.save(update_fields=["plays_here"])
+    board_war, turn = war.board_war, war.position().turn
+    board_war.awaits_copy = bool(board_war.board and turn and not war.belligerent(turn).plays_here)
+
+
+def needs_confirming(war: War, state: WarState) -> bool:
+    return war.is_mirrored and bool(state.winners) and not war.board_war.counts_at_once
 
 
 def report_forces(nation: Nation, figure: Decimal) -> None:
@@ -89,7 +104,7 @@ def foresee(war: War, move: moves.Move) -> tuple[WarState, Outcome]:
     before = war.position(striker=getattr(move, "by", ""))
     state, outcome = engine.apply(before, move)
     lines = outcome.lines
-    if isinstance(move, moves.Attack):
+    if isinstance(move, moves.Attack) and move.defense_forces is not None:
         nation, previous = war.belligerent(move.by).nation, before.army(move.by).defense_forces
         lines += (forces.source(nation, previous, move.defense_forces),)
         outcome = replace(outcome, share="Copy for the regional message board")
@@ -98,6 +113,8 @@ def foresee(war: War, move: moves.Move) -> tuple[WarState, Outcome]:
     if war.state is None:
         lines += tuple(ledger.closing_choices(war))
     verdict = outcome.verdict + tuple(rewards.new_stat_blocks(war, state))
+    if needs_confirming(war, state):
+        verdict = (f"{outcome.verdict[0]}, provisionally", PROVISIONAL)
     if state.winners and war.stakes_agreed:
         verdict += ("The stakes are now owed.",)
     return state, replace(outcome, lines=lines, verdict=verdict)
@@ -131,7 +148,7 @@ def on_start(war: War) -> None:
     war.house_rules = war.rules_version
     if not war.stakes_agreed:
         war.stakes = ""
-    if not war.practice:
+    if not (war.practice or war.is_mirrored):
         eligibility.check([each.nation for each in war.belligerents], war.rules_version)
-        for each in war.belligerents:
-            ledger.close_choice(each.nation, war)
+    for each in () if war.practice else war.belligerents:
+        ledger.close_choice(each.nation, war)

@@ -9,11 +9,13 @@ from accounts.models import User
 from board.fights import log
 from board.models import Match
 from board.moderation.parts import Change, Overturn, Part
+from board.records import Json
 from board.referee import Refusal
-from jimothy.models import Belligerent, Nation, Region, StatBlockImport, War
+from jimothy.models import Belligerent, BoardWar, Nation, Region, StatBlockImport, War
 from jimothy.rules.stat_block import StatBlock, fault
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 from jimothy.services import ledger, nations
+from jimothy.services.message_boards import standing
 
 BLOCK = ("level", "max_hp", "modifier")
 CHOICE = ("open_choice_id", "chose_modifier", "has_chosen")
@@ -150,6 +152,19 @@ class Debt(Part[Belligerent]):
         if overturn.fight_id is None:
             with log.changing(War, row.match_id):  # to work out afresh who is asked what
                 pass
+
+
+class CountedOnce(Part[BoardWar]):
+    """A void war can be counted afresh, and then must not come back as well."""
+
+    code, model, under = "counted", BoardWar, {Match: "war"}
+
+    def read(self, row: BoardWar) -> Json:
+        return {"counts": bool(row.war and row.war.status != Match.Status.CALLED_OFF)}
+
+    def revert(self, row: BoardWar, change: Change, overturn: Overturn) -> None:
+        if change.was["counts"] and (why := standing.why_counted_twice(row)):
+            raise Refusal(f"{why} Void that one first.")
 
 
 class Sighting(Part[War]):

@@ -3,9 +3,11 @@
 from board.fights.games import Progress
 from board.referee import listed
 from jimothy.models import War
+from jimothy.rules.readings import Kind
 
 ATTACK, ACKNOWLEDGE, ANSWER = "attack", "acknowledge", "declaration"
 STAKES, HONOUR, CONFIRM = "stakes", "honour", "confirm"
+COPY = "copy"
 PROMPTS = {
     ATTACK: "Attack",
     ACKNOWLEDGE: "Acknowledge the war",
@@ -13,6 +15,7 @@ PROMPTS = {
     STAKES: "Answer the stakes",
     HONOUR: "Honour the stakes",
     CONFIRM: "Say if the stakes are honoured",
+    COPY: "Copy your attack to the message board",
 }
 
 
@@ -21,9 +24,17 @@ def progress(war: War) -> Progress:
         return _before_the_start(war)
     state = war.position()
     if state.turn:
-        return Progress(f"{state.turn} to attack", {war.belligerent(state.turn).pk: ATTACK})
+        prompts = {} if _is_catching_up(war) else {war.belligerent(state.turn).pk: ATTACK}
+        return Progress(f"{state.turn} to attack", prompts)
     summary = f"Victory for {listed(state.winners)}" if state.winners else "Ended in peace"
-    return Progress(summary, _about_debts(war))
+    return Progress(summary + ", provisionally" * war.is_provisional, _about_debts(war))
+
+
+def _is_catching_up(war: War) -> bool:
+    """Nobody is asked for an attack that they may already have posted on the message board."""
+    return (
+        war.is_mirrored and war.board_war.posts.filter(is_judged=False, kind=Kind.ATTACK).exists()
+    )
 
 
 def _about_debts(war: War) -> dict[int, str]:

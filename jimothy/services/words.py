@@ -9,7 +9,7 @@ from board.moderation.words.copies import Copies
 from board.moderation.words.sources import REMOVED, UNNAMED, Image, Name, Place, Source
 from board.referee import Refusal
 from board.threads import voices
-from jimothy.models import LevelChange, Nation, Region, War
+from jimothy.models import BoardPost, BoardWar, LevelChange, Nation, Region, War
 from jimothy.nationstates import names
 from jimothy.services import nations
 
@@ -69,5 +69,7 @@ Source(War, "stakes", "stakes", REMOVED, home="thread", offered_on={Post: "threa
 
 Copies(Nation, ("full_name",))
 Copies(War, ("stakes", "seen_proof"), "pk")
+Copies(BoardWar, ("nations",))
+Copies(BoardPost, ("text", "mistake", "query"))
 Copies(LevelChange, ("reason",))
 Copies(Region, ("embassy_request",))

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
@@ -5,7 +7,7 @@ from django.utils.cache import get_conditional_response
 
 from board.web.embeds import ANY_ORIGIN, Embed, frame, framed, never_stale
 from jimothy.models import Nation, Region
-from jimothy.services import card, sharing
+from jimothy.services import card, sharing, standings
 
 FRAMED_LADDER = 25
 
@@ -50,10 +52,27 @@ def region_frame(request: HttpRequest, slug: str) -> HttpResponse:
 @never_stale
 def card_png(request: HttpRequest, slug: str) -> HttpResponse:
     nation = find_nation(slug)
-    etag = f'"{card.fingerprint(nation)}"'
-    response = get_conditional_response(request, etag) or HttpResponse(
-        card.png(nation), "image/png"
+    return _picture(request, card.fingerprint(nation), lambda: card.png(nation))
+
+
+@never_stale
+def ladder_png(request: HttpRequest, slug: str) -> HttpResponse:
+    rungs = standings.top_of(region := find_region(slug))
+    return _picture(
+        request, standings.fingerprint(region, rungs), lambda: standings.png(region, rungs)
     )
+
+
+@never_stale
+def ladder_bbcode(request: HttpRequest, slug: str) -> HttpResponse:
+    region = find_region(slug)
+    text = standings.dispatch(region, standings.top_of(region))
+    return HttpResponse(text, "text/plain; charset=utf-8", headers=ANY_ORIGIN)
+
+
+def _picture(request: HttpRequest, fingerprint: str, png: Callable[[], bytes]) -> HttpResponse:
+    etag = f'"{fingerprint}"'
+    response = get_conditional_response(request, etag) or HttpResponse(png(), "image/png")
     for name, value in (ANY_ORIGIN | {"ETag": etag}).items():
         response[name] = value
     return response

@@ -18,7 +18,7 @@ from board.time import now
 from board.web.fields import ProseField
 from board.web.form_pages import form_page, posted
 from jimothy.models import Belligerent, Region
-from jimothy.services import regions
+from jimothy.services import regions, standings
 from jimothy.views.embeds import region_embed
 from jimothy.views.nations import unknown
 
@@ -29,7 +29,7 @@ LATELY = timedelta(days=14)
 
 @require_safe
 def region(request: HttpRequest, slug: str) -> HttpResponse:
-    region = Region.objects.filter(slug=slug.lower()).first()
+    region = Region.objects.select_related("message_board").filter(slug=slug.lower()).first()
     if region is None:
         return unknown(request, "region", slug)
     ladder = region.nations.ladder().defer("lore", "lore_html")
@@ -41,6 +41,8 @@ def region(request: HttpRequest, slug: str) -> HttpResponse:
         "moderators": moderators if region.is_home else [],
         "has_a_nation": bool(player and player.nations.exists()),
         "embed": region_embed(region),
+        "message_board": getattr(region, "message_board", None),
+        "dispatch": standings.dispatch(region, standings.top_of(region)),
     }
     return render(request, "jimothy/region.html", context | _news(request, region))
 

@@ -10,8 +10,10 @@ from board.threads import illustrations
 from board.time import now
 from gank.models import Campaign, CatalogueEntry, Character
 from gank.services.campaigns import cast, joining, party, running
-from jimothy.models import Nation
+from jimothy.models import BoardWar, MessageBoard, Nation
+from jimothy.nationstates.replies import Message
 from jimothy.services import regions
+from jimothy.services.message_boards import confirming, sorting
 from tests.factories import (
     PASSWORD,
     NationFactory,
@@ -85,12 +87,17 @@ def things(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation, brin
         "swag": brine.swag.create(name="A shell"),
         "feat": brine.feats.create(kind="deed", circumstance="Swam", scores=["mind"]),
     }
+    board = MessageBoard.objects.create(region=tusk_reach.region)
+    attack = "We hit [nation]Unclaimed[/nation] for 6 damage. Current HP: 20"
+    sorting.add(board, Message("tusk_reach", attack, 1, now()))
+    rows |= {"board_war": BoardWar.objects.get(), "board_post": board.posts.get()}
     rows |= campaigns(governor, tusk.user, player("other").user, outsider.user, brine)
     return {name: row.pk for name, row in rows.items()} | {
         "token": rows["campaign"].token,
         "art": illustrations.add(player=tusk.user, picture=picture(), alt="A dot").key,
         "dot": b64encode(picture("blue")).decode(),
         "seen": fresh(war).entry_count,
+        "stamp": confirming.stamp(rows["board_war"]),
         "password": PASSWORD,
         "next_week": (now() + timedelta(days=7)).date(),
         "unsubscribe": UNSUBSCRIBE.sign(str(tusk.user.pk)),

@@ -8,6 +8,7 @@ BUILD = {"name": "Newt", "species": "other-species", "body_type": "other-body-ty
 BUILD |= {"mind": 10, "body": 10, "soul": 10, "integrity": 4}
 NEW_PASSWORD = dict.fromkeys(["password1", "password2"], "the second long walk")
 PASSWORD = "{password}"
+SIDES = {"one_side": "Tusk Reach", "other_side": "Elsewhere"}
 NATION, SHEET = "/jimothy/nations/tusk_reach", "/gank/characters/{character}"
 
 # The owner narrates this one, for members only. The other, which calls for players, is public.
@@ -27,6 +28,7 @@ PUBLIC = f"""
     /threads/{{war}}/chart/ /threads/{{war}}/feed.atom /threads/{{war}}/steps/
     /threads/{{war}}/record.json /threads/{{war}}/stream/ /threads/{{war}}/updates/
     {NATION}/ {NATION}/embed/ {NATION}/card.png {NATION}/stat-block.txt {NATION}/stat-block.json
+    /jimothy/audit/ /jimothy/regions/jimothy/ladder.png /jimothy/regions/jimothy/ladder.txt
     /jimothy/regions/jimothy/ /jimothy/regions/jimothy/embed/ {SHEET}/ {SHEET}/embed/
     /oembed?url=http://127.0.0.1:8000{NATION}/
     /accounts/inactive/ /accounts/confirm-email/ /accounts/confirm-email/wrong/
@@ -38,7 +40,7 @@ FOR_MEMBERS = """
 """
 # The governor's own; those of a link that is switched off; and steps that need an earlier one.
 SHUT = f"""
-    /jimothy/roster/links.csv
+    /jimothy/roster/links.csv /jimothy/regions/jimothy/follow/
     /jimothy/roster/ /setup/ /setup/wrong/ /jimothy/sync/ /jimothy/verify/ {NATION}/refresh/
     /preview/ /threads/{{war}}/composer/ /threads/{{war}}/read/
     /accounts/password/set/ /accounts/login/code/confirm/ /accounts/reauthenticate/code/
@@ -51,6 +53,13 @@ ROUTES = {
     **dict.fromkeys(PUBLIC.split(), (ALL, NOBODY, TEXT)),
     **dict.fromkeys(FOR_MEMBERS.split(), (MEMBERS, NOBODY, TEXT)),
     **dict.fromkeys(SHUT.split(), (NOBODY, NOBODY, TEXT)),
+    "/jimothy/board-wars/{board_war}/": (
+        {"owner", "officer"},
+        {"owner", "officer"},
+        {"seen": "{stamp}"},
+    ),
+    "/jimothy/board-wars/{board_war}/nations/": ({"officer"}, {"officer"}, SIDES),
+    "/jimothy/board-posts/{board_post}/": ({"officer"}, {"officer"}, {"settle": "talk"}),
     "/accounts/signup/": (VISITOR, VISITOR, {"username": "newt"} | NEW_PASSWORD),
     "/accounts/login/": (VISITOR, VISITOR, {"login": "tusk", "password": PASSWORD}),
     "/accounts/email/": (MEMBERS, MEMBERS, {"email": "a@example.com", "action_add": ""}),

@@ -13,4 +13,6 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         downtime.stop_watching()
         ticker.tick()
+        for job in ticker.jobs_of_the_games():
+            job()
         outbox.send_due()

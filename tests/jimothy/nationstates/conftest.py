@@ -1,12 +1,16 @@
 """A stand-in for the NationStates API, on loopback."""
 
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from io import BytesIO
+from types import SimpleNamespace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from PIL import Image
+
+from tests.jimothy.message_board.boards import as_xml
 
 SVG_FLAG = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 3 2"><path d="M0 0h3v2H0"/></svg>'
 
@@ -21,8 +25,23 @@ class Stub(ThreadingHTTPServer):
         self.forces, self.dbid, self.flag, self.region = "10200.00", "7", "", "Jimothy"
         self.reply = None  # a status and a body, or "hang", in place of the usual answer
         self.released = threading.Event()
+        self.board = []
+
+    def post(self, nation, text):
+        """On the regional message board, now. Change what this returns to edit or suppress it."""
+        number = 5000 + 7 * len(self.board)
+        at = int(time.time())
+        self.board.append(SimpleNamespace(id=number, nation=nation, text=text, at=at, status=0))
+        return self.board[-1]
+
+    def messages(self, query):
+        limit, start = int(query.get("limit", 10)), int(query.get("fromid", 0))
+        page = [it for it in self.board if it.id >= start][:limit] if start else self.board[-limit:]
+        return as_xml(page).encode()
 
     def answer(self, query):
+        if query.get("q") == "messages":
+            return self.messages(query)
         if "checksum" in query and query["checksum"] not in self.codes:
             return b"0\n"
         self.codes.discard(query.get("checksum"))

@@ -1,0 +1,39 @@
+"""An audit as a post for the message board. NationStates names hold no brackets to escape."""
+
+from jimothy.message_board.audit import Audit
+from jimothy.rules.readings import Kind
+
+
+def bbcode(checked: Audit, address: str) -> str:
+    state = checked.state
+    sides: dict[int, list[str]] = {}
+    for army in state.armies:
+        sides.setdefault(army.side, []).append(f"[nation]{army.name}[/nation]")
+    standing = ", ".join(f"{army.name} {army.hp}" for army in state.armies)
+    lines = [
+        f"[b]Ruling:[/b] {' v. '.join(' and '.join(side) for side in sides.values())}",
+        *_findings(checked),
+        f"[b]Hit points:[/b] {standing}",
+    ]
+    if checked.verdict:
+        lines += [f"[b]{checked.verdict[0]}[/b]", *checked.verdict[1:]]
+    elif not checked.is_held:
+        lines.append(f"[b]It is the turn of {state.turn}.[/b]")
+    return "\n".join([*lines, f"[i]Checked at {address}[/i]"])
+
+
+def _findings(checked: Audit) -> list[str]:
+    """Its readers cannot see our numbers for the posts, so each nation's are counted."""
+    lines, counts = [], dict.fromkeys(checked.line_up, 0)
+    for step in checked.steps:
+        if step.post is None:
+            lines += [f"{step.outcome.headline}."] if step.outcome else []
+            continue
+        nation, kind = step.post.nation, step.post.reading.kind
+        name = checked.line_up[nation].name
+        counts[nation] += kind == Kind.ATTACK
+        if step.mistake and kind == Kind.ATTACK:
+            lines.append(f"Attack {counts[nation]} of {name}: {step.mistake.why}")
+        elif kind == Kind.UNCLEAR:
+            lines.append(f"A post of {name} is unclear. {step.post.reading.doubt}")
+    return lines or ["Every attack was in order."]

@@ -1,0 +1,162 @@
+from dataclasses import asdict
+from functools import cached_property
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from board.models import Post
+from board.referee import listed
+from board.time import now
+from jimothy.models.nations import Region
+from jimothy.models.wars import War
+from jimothy.rules import state as rules
+from jimothy.rules.readings import Kind, LineUp, Reading, Said
+
+NATIONSTATES = "https://www.nationstates.net"
+
+
+class MessageBoard(models.Model):
+    """A region's board on NationStates, and how far the site has read it."""
+
+    region = models.OneToOneField(Region, models.CASCADE, related_name="message_board")
+    is_followed = models.BooleanField(default=False)
+    due_at = models.DateTimeField(default=now)  # for its next page
+    newest_id = models.BigIntegerField(null=True)
+    # A sweep reads again the posts that matter, to find edits, and then on to the board's end.
+    sweep_began = models.DateTimeField(null=True)
+    sweep_from = models.BigIntegerField(null=True)
+    read_until = models.DateTimeField(null=True)  # when the last whole sweep began
+    trouble = models.CharField(blank=True)  # why the last page could not be read
+
+    def __str__(self) -> str:
+        return f"The message board of {self.region}"
+
+    @property
+    def link(self) -> str:
+        return f"{NATIONSTATES}/region={self.region.slug}/page=display_region_rmb"
+
+
+class BoardWar(models.Model):
+    """A war as a message board has it. Once confirmed, it is mirrored into a war here."""
+
+    board = models.ForeignKey(MessageBoard, models.PROTECT, null=True)  # none if it was pasted
+    pasted_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    nations = models.JSONField()  # its line-up
+    proposed_at = models.DateTimeField(default=now, db_index=True)
+    read_until = models.DateTimeField(null=True)  # of a paste that has times
+    war = models.OneToOneField(War, models.PROTECT, null=True, related_name="board_war")
+    awaits_confirming = models.BooleanField(default=True)  # as a war, and later as a result
+    awaits_copy = models.BooleanField(default=False)  # of an attack that was made here
+    counts_at_once = models.BooleanField(default=False)  # its result was confirmed with it
+
+    class Meta:
+        ordering = ["pk"]
+        verbose_name = "war on a message board"
+        verbose_name_plural = "wars on message boards"
+
+    def __str__(self) -> str:
+        return " v. ".join(map(listed, self.sides))
+
+    def get_absolute_url(self) -> str:
+        return reverse("jimothy:board_war", args=[self.pk])
+
+    @cached_property
+    def line_up(self) -> LineUp:
+        return {each["id"]: rules.Nation(**each["nation"]) for each in self.nations}
+
+    def set_line_up(self, line_up: LineUp) -> None:
+        self.nations = [{"id": each, "nation": asdict(it)} for each, it in line_up.items()]
+        self.line_up = line_up
+
+    @property
+    def sides(self) -> list[list[str]]:
+        sides: dict[int, list[str]] = {}
+        for nation in self.line_up.values():
+            sides.setdefault(nation.side, []).append(nation.name)
+        return list(sides.values())
+
+    @property
+    def names(self) -> dict[str, str]:
+        return {each: nation.name for each, nation in self.line_up.items()}
+
+
+class Confirmation(models.Model):
+    """A player's word that a board's war, or its result, may count. It is asked, then given."""
+
+    board_war = models.ForeignKey(BoardWar, models.CASCADE, related_name="confirmations")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    is_given = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint("player", "board_war", name="one_word_a_player")]
+
+    def __str__(self) -> str:
+        return f"{self.player} on {self.board_war}"
+
+
+class BoardPost(models.Model):
+    """A post that may belong to a war. Other chatter is not kept."""
+
+    board = models.ForeignKey(MessageBoard, models.PROTECT, null=True, related_name="posts")
+    number = models.BigIntegerField(null=True)  # its id on NationStates
+    nation = models.CharField(max_length=40)  # an ID
+    at = models.DateTimeField()
+    edited_at = models.DateTimeField(null=True)
+    text = models.TextField(blank=True)
+    is_taken_down = models.BooleanField(default=False)
+    fingerprint = models.CharField(max_length=32, db_index=True)  # of its nation and its words
+    kind = models.CharField(max_length=10)
+    figures = models.JSONField()  # the rest of its reading
+    is_settled = models.BooleanField(default=False)  # a person has read it
+
+    board_war = models.ForeignKey(BoardWar, models.CASCADE, null=True, related_name="posts")
+    is_judged = models.BooleanField(default=False)
+    turn = models.OneToOneField(Post, models.PROTECT, null=True, related_name="+")  # if played
+    mistake = models.TextField(blank=True)
+    query = models.TextField(blank=True)  # what the officers should look at
+    is_queued = models.BooleanField(default=False)
+    forces_are_due = models.BooleanField(default=False)  # to be compared with its damage
+
+    class Meta:
+        ordering = ["at", "pk"]
+        verbose_name = "post on a message board"
+        verbose_name_plural = "posts on message boards"
+        constraints = [models.UniqueConstraint("board", "number", name="one_copy_of_a_post")]
+        indexes = [
+            models.Index(fields=["number"]),
+            models.Index(fields=["board", "nation", "at"]),
+            models.Index(fields=["at"], condition=Q(is_queued=True), name="queued_posts"),
+            models.Index(fields=["at"], condition=Q(forces_are_due=True), name="forces_due"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.poster}: {self.query or self.kind}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("jimothy:board_post", args=[self.pk])
+
+    @property
+    def poster(self) -> str:
+        names = self.board_war.names if self.board_war else {}
+        return names.get(self.nation) or self.nation.replace("_", " ").title()
+
+    @property
+    def link(self) -> str:
+        """To the post itself. A pasted one has none, since its id is only the paster's word."""
+        if self.board is None:
+            return ""
+        return f"{self.board.link}?postid={self.number}#p{self.number}"
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(Kind(self.kind), **self.figures)
+
+    def set_reading(self, reading: Reading) -> None:
+        self.figures = asdict(reading)
+        self.kind = self.figures.pop("kind").value
+
+    @property
+    def said(self) -> Said:
+        return Said(self.pk, self.nation, self.at, self.text, self.reading)

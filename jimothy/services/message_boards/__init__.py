@@ -1,0 +1,1 @@
+"""Wars fought on a regional message board: pasted or followed, confirmed, and mirrored here."""

@@ -1,0 +1,65 @@
+"""How a mirrored war differs from one that is fought here. `game.py` calls these."""
+
+from collections.abc import Iterator
+
+from accounts.models import User
+from board.fights.games import Ask, Task
+from board.prepared import Blank, Prepared
+from jimothy.models import Belligerent, Confirmation, War
+from jimothy.rules.readings import Kind
+from jimothy.services import sharing
+from jimothy.services.message_boards import confirming, copies
+from jimothy.services.progress import COPY
+
+YET_TO_CONFIRM = Confirmation.objects.filter(player=Blank("player"), is_given=False)
+UNCONFIRMED = Prepared(lambda: YET_TO_CONFIRM.select_related("board_war"))
+
+
+def on_saved(war: War) -> None:
+    """Keeps true whether its result waits to be confirmed, through any end, undo or overturn."""
+    if not war.is_mirrored:
+        return
+    board_war = war.board_war
+    if board_war.awaits_confirming != war.is_provisional:
+        board_war.confirmations.all().delete()
+        if war.is_provisional:
+            confirming.ask_players(board_war)
+    board_war.awaits_confirming = war.is_provisional
+    board_war.counts_at_once &= war.is_open
+    board_war.awaits_copy &= war.is_open
+    board_war.save(update_fields=["awaits_confirming", "counts_at_once", "awaits_copy"])
+
+
+def needs_this_site(war: War) -> bool:
+    turn = war.position().turn
+    return not war.is_mirrored or bool(turn and war.belligerent(turn).plays_here)
+
+
+def asks(war: War) -> Iterator[Ask]:
+    if war.is_mirrored and war.is_open and war.board_war.awaits_copy:
+        seats = Belligerent.objects.filter(posts=copies.last_attack_here(war))
+        yield from (Ask(seat.player_id, COPY, seat.pk, timed=False) for seat in seats)
+
+
+def confirmations(player: User) -> list[Task]:
+    return [
+        Task(
+            game="jimothy",
+            title=str(each.board_war),
+            who="From the message board",
+            prompt="Confirm the result" if each.board_war.war_id else "Confirm the war",
+            url=each.board_war.get_absolute_url(),
+        )
+        for each in UNCONFIRMED(player=player.pk)
+    ]
+
+
+def for_the_panel(war: War) -> dict[str, object]:
+    board_war = war.board_war
+    turn = copies.last_attack_here(war) if board_war.awaits_copy else None
+    return {
+        "board_war": board_war,
+        "to_copy": turn and sharing.for_the_message_board(turn),
+        "is_in_doubt": war.is_open
+        and board_war.posts.filter(kind=Kind.UNCLEAR, is_judged=False).exists(),
+    }

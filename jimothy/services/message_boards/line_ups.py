@@ -1,0 +1,67 @@
+"""The nations in a board's war, which this site may or may not know."""
+
+import secrets
+from collections.abc import Iterable
+from dataclasses import replace
+
+from accounts.models import User
+from accounts.services import nobody
+from board.models import Removal
+from jimothy.models import Nation, Region
+from jimothy.rules import state as rules
+from jimothy.rules.readings import LineUp
+from jimothy.rules.stat_block import StatBlock
+from jimothy.services import ledger
+
+
+def known(ids: Iterable[str]) -> dict[str, Nation]:
+    """By their IDs on NationStates, which still lead to one whose name a moderator has removed."""
+    nations, ids = Nation.objects.select_related("owner", "region"), list(ids)
+    found = nations.in_bulk(ids, field_name="slug")
+    for each in set(ids) - set(found):
+        removal = Removal.of_name(each, source="nation.name")
+        if nation := removal and nations.filter(pk=removal.row_id or 0).first():
+            found[each] = nation
+    return found
+
+
+def as_they_stand(sides: dict[str, int], typed: dict[str, str] | None = None) -> LineUp:
+    """`sides` is by ID, as are the names that were `typed`. An unknown nation is a new one."""
+    nations, line_up = known(sides), {}
+    for each, side in sides.items():
+        name = (typed or {}).get(each) or each.replace("_", " ").title()
+        nation = nations.get(each) or Nation(name=name)
+        line_up[each] = rules.Nation(
+            name=nation.name, side=side, advanced=nation.advanced, **vars(nation.stat_block)
+        )
+    return line_up
+
+
+def with_block(nation: rules.Nation, block: StatBlock, advanced: bool) -> rules.Nation:
+    return replace(nation, advanced=advanced, **vars(block))
+
+
+def players(line_up: LineUp) -> list[User]:
+    return list({it.owner for it in known(line_up).values() if it.owner.is_active})
+
+
+def all_have_players(line_up: LineUp) -> bool:
+    return sum(nation.owner.is_active for nation in known(line_up).values()) == len(line_up)
+
+
+def move_in(nation_id: str, frozen: rules.Nation, region: Region) -> Nation:
+    """It waits for its player, as one from a roster does."""
+    Removal.check_name(frozen.name)
+    nation = Nation.objects.create(
+        slug=nation_id,
+        name=frozen.name,
+        owner=nobody(),
+        region=region,
+        region_confirmed=True,
+        claim_token=secrets.token_urlsafe(18),
+        advanced=frozen.advanced,
+    )
+    block = StatBlock(frozen.level, frozen.max_hp, frozen.modifier)
+    ledger.write_line(nation, block, "Moved in with a war from the message board")
+    nation.save()
+    return nation

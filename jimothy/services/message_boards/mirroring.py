@@ -1,0 +1,126 @@
+"""Plays a confirmed war's posts in its thread here, in the board's order and by its clock."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import count
+
+from accounts.services import nobody
+from board import access, markup
+from board.fights import lifecycle, log
+from board.fights.choice import Submission
+from board.locks import in_turns
+from board.markup.dialect import LONGEST_POST
+from board.models import Match
+from board.referee import Slip, why_refused
+from board.time import now
+from jimothy.message_board import plain
+from jimothy.message_board.judging import Judged
+from jimothy.models import BoardPost, BoardWar, War
+from jimothy.rules import moves
+from jimothy.rules.readings import Kind
+from jimothy.services.message_boards import copies, line_ups, queue, standing
+
+TAKEN_DOWN = "[i]This post has been taken down on NationStates.[/i]"
+READ_LATE = timedelta(minutes=15)
+
+
+def catch_up(board_war: BoardWar, most: int | None = None) -> None:
+    """One post to a transaction. The ticker plays whatever a request leaves."""
+    for _ in in_turns(range(most) if most else count()):
+        war = War.objects.select_related("thread", "board_war").filter(board_war=board_war).first()
+        if war is None or not _due(war):  # so that an idle war takes no lock
+            return
+        with log.changing(War, war.pk) as war:
+            match _due(war):
+                case BoardPost() as copy:
+                    _take_copy(war, copy)
+                case Judged() as judged:
+                    _take(war, judged)
+
+
+def _due(war: War) -> BoardPost | Judged | None:
+    """A copy, or else the first thing that the rules have to say."""
+    if war.thread.locked or war.status == Match.Status.CALLED_OFF:
+        return None
+    board_war = war.board_war
+    first = board_war.posts.filter(is_judged=False).first()
+    if first and copies.is_a_copy(first, war):
+        return first
+    for judged in standing.still_to_come(board_war, war):
+        if judged.is_held:
+            break
+        if not (judged.post and _still_waits(judged)):
+            return judged
+    return None
+
+
+def _still_waits(judged: Judged) -> bool:
+    """An unclear post waits for an officer, who has been told."""
+    waiting = BoardPost.objects.filter(kind=Kind.UNCLEAR, is_queued=True)
+    return waiting.filter(pk=judged.post.number if judged.post else 0).exists()
+
+
+def _take(war: War, judged: Judged) -> None:
+    if judged.post is None:
+        lifecycle.play(war, judged.move)
+        return
+    post = war.board_war.posts.get(pk=judged.post.number)
+    post.set_reading(judged.post.reading)
+    post.is_judged = post.kind != Kind.UNCLEAR
+    post.mistake = judged.mistake.why if judged.mistake else ""
+    post.save()
+    if judged.move:
+        _play(war, post, judged.move)
+    if judged.mistake:
+        slip = Slip(headline=f"A mistake by {post.poster}: {judged.mistake.why}")
+        log.append(war, _linked(slip, post), affects=[war.belligerent(post.poster)])
+    if query := post.mistake or post.reading.doubt:
+        queue.ask_about(post, query)
+
+
+def _play(war: War, post: BoardPost, move: moves.Move) -> None:
+    seat, waiting = war.belligerent(post.poster), war.board_war.posts.filter(is_judged=False)
+    if war.board_war.awaits_copy and post.kind == Kind.ATTACK:  # it saw that attack some other way
+        _start_the_clock(war, move.at)
+    by = Submission(war.pk, nobody(), seat.pk, None, words_of(post))
+    lines = ["A person has said how this post is to be read"] * post.is_settled
+    post.turn = lifecycle.play(war, move, by=by, annotate=lambda slip: _linked(slip, post, *lines))
+    post.save(update_fields=["turn"])
+    seat.plays_here = False
+    seat.save(update_fields=["plays_here"])
+    passed_over = waiting.filter(kind=Kind.UNCLEAR, at__lte=post.at, nation=post.nation)
+    passed_over.update(is_judged=True, is_queued=False)
+    turn, is_read_late = war.position().turn, now() - post.at > READ_LATE
+    if turn and is_read_late and war.belligerent(turn).plays_here and not waiting.exists():
+        _start_the_clock(war, now())  # whoever plays here could not have seen it until now
+
+
+def _linked(slip: Slip, post: BoardPost, *lines: str) -> Slip:
+    where = f"Posted on {post.at:%d %b %Y, %H:%M} UTC" if post.number else "From a pasted post"
+    return replace(slip, lines=(*slip.lines, *lines, where), source=post.link)
+
+
+def _take_copy(war: War, copy: BoardPost) -> None:
+    copy.kind, copy.is_judged, copy.is_queued, copy.forces_are_due = Kind.TALK, True, False, False
+    copy.save()
+    if war.board_war.awaits_copy:
+        _start_the_clock(war, copy.at)
+
+
+def _start_the_clock(war: War, at: datetime) -> None:
+    war.board_war.awaits_copy, state = False, war.position()
+    war.board_war.save(update_fields=["awaits_copy"])
+    if state.deadline and state.moved_at:
+        at = max(at, state.moved_at)
+        deadline = max(state.deadline, at + state.house_rules.turn_limit)
+        lifecycle.play(war, moves.Clock(at=at, deadline=deadline))
+
+
+def words_of(post: BoardPost) -> str:
+    """Its own words alone, since what it quotes may be taken down. A mute holds for them too."""
+    if post.is_taken_down:
+        return TAKEN_DOWN
+    text = markup.for_message_board(plain.own_words(post.text)[:LONGEST_POST])
+    owners = (each.owner for each in line_ups.known([post.nation]).values())
+    is_muted = any(why_refused(access.check_may_write, owner) for owner in owners)
+    return "" if is_muted or why_refused(markup.render, text) else text

@@ -1,0 +1,145 @@
+"""What becomes of a post after it was first read: an edit there, or an officer's word here."""
+
+from decimal import Decimal
+
+from django.core.cache import cache
+from django.db import transaction
+
+from accounts.models import User
+from board.referee import Refusal
+from board.threads import posting
+from board.time import now
+from jimothy.message_board.reader import read
+from jimothy.models import BoardPost, HouseRulesVersion
+from jimothy.nationstates import client
+from jimothy.nationstates.replies import Message, NotFound, Unavailable
+from jimothy.rules.damage import blow_of, damage, written
+from jimothy.rules.readings import Kind, Reading
+from jimothy.rules.state import Army
+from jimothy.services.message_boards import confirming, mirroring, queue, sorting
+
+EDITED = "It was edited after it was played. Nothing has changed here."
+TAKEN_DOWN = "It was deleted or suppressed after it was played. Its attack stands."
+LEEWAY = 1  # damage, since Defense Forces change from day to day
+FORCES_WAIT = "message-board:forces"
+SECONDS_AFTER_TROUBLE = 60
+
+
+def revise(post: BoardPost, message: Message) -> None:
+    """An attack that stood stays as it was read. Any other post is read again."""
+    is_edited, is_moved = post.text != message.text, post.is_taken_down != message.is_taken_down
+    if not (is_edited or is_moved):
+        return
+    stood = post.turn or (post.kind == Kind.ATTACK and post.board_war and not post.is_judged)
+    post.text, post.edited_at, post.is_taken_down = (
+        message.text,
+        message.edited_at,
+        message.is_taken_down,
+    )
+    post.save(update_fields=["text", "edited_at", "is_taken_down"])
+    if post.turn and is_moved:
+        posting.replace_mirrored(post.turn, mirroring.words_of(post))
+    if stood and (is_edited or post.is_taken_down):
+        queue.ask_about(post, TAKEN_DOWN if post.is_taken_down else EDITED)
+    elif is_edited and not (stood or post.is_settled):
+        _read_again(post)
+
+
+def _read_again(post: BoardPost) -> None:
+    """Talk or a mistake that is edited into an attack is an attack from the time of the edit."""
+    reading = read(post.text, post.nation, post.board_war.line_up if post.board_war else ())
+    if reading == post.reading:
+        return
+    if post.is_judged or post.kind == Kind.TALK:
+        post.at = post.edited_at or now()
+    _reopen(post, reading)
+    if reading.kind != Kind.TALK:
+        sorting.place(post)
+
+
+def _reopen(post: BoardPost, reading: Reading) -> None:
+    post.set_reading(reading)
+    post.is_judged, post.is_queued, post.mistake = reading.kind == Kind.TALK, False, ""
+    post.save()
+
+
+def settle(*, moderator: User, post: BoardPost, reading: Reading) -> None:
+    """Its target, if it has one, may put it in another war or propose a new one."""
+    with transaction.atomic():
+        post = _locked(moderator, post)
+        if post.turn:
+            raise Refusal("That post has been played. Undo its turn from the thread.")
+        if reading.target == post.nation:
+            raise Refusal("A nation cannot attack itself.")
+        post.is_settled = True
+        _reopen(post, reading)
+        _move(post)
+        if post.board_war and post.board_war.war is None:
+            confirming.ask_players(post.board_war)
+    if post.board_war:
+        mirroring.catch_up(post.board_war, confirming.POSTS_A_REQUEST)
+
+
+def _move(post: BoardPost) -> None:
+    target, here = post.reading.target, post.board_war
+    if post.kind == Kind.TALK or (here and (target is None or target in here.line_up)):
+        return
+    if not (target and post.board):
+        raise Refusal(
+            "Say which nation it attacks." if post.board else "That nation is not in this war."
+        )
+    wars = (each for each in sorting.wars_of(post.board, post.nation) if target in each.line_up)
+    if there := next((each for each in wars if each.war is None or each.war.is_open), None):
+        sorting.put(post, there)
+    else:
+        sorting.propose(post, target)
+
+
+def pass_over(*, moderator: User, post: BoardPost) -> None:
+    """The officer has looked, and it stays as it is."""
+    with transaction.atomic():
+        post = _locked(moderator, post)
+        if post.kind == Kind.UNCLEAR and not post.is_judged:
+            raise Refusal("Say what this post is, since its war may be waiting for it.")
+        post.is_queued, post.is_judged = False, post.is_judged or post.board_war is None
+        post.save(update_fields=["is_queued", "is_judged"])
+
+
+def _locked(moderator: User, post: BoardPost) -> BoardPost:
+    """Posts are played under their thread's lock."""
+    if post.board_war and post.board_war.war_id:
+        posting.raise_version(posting.lock(post.board_war.war_id))
+    post = BoardPost.objects.select_for_update().get(pk=post.pk)
+    queue.check_may_rule(moderator, post)
+    return post
+
+
+def compare_forces() -> None:
+    """One nation's stated damage with what its Defense Forces give today."""
+    due = BoardPost.objects.filter(forces_are_due=True, board_war__isnull=False)
+    if not (client.is_on() and (first := due.first()) and cache.add(FORCES_WAIT, 1, 3)):
+        return
+    try:
+        forces = client.nation(first.nation).defense_forces
+    except NotFound:
+        forces = None
+    except Unavailable:
+        cache.set(FORCES_WAIT, 1, SECONDS_AFTER_TROUBLE)
+        return
+    posts = list(due.filter(nation=first.nation, board_war=first.board_war))
+    with transaction.atomic():
+        due.filter(pk__in=[post.pk for post in posts]).update(forces_are_due=False)
+        for post in [post for post in posts if _too_much(post, forces)][:1]:  # one says it for all
+            queue.ask_about(post, _too_much(post, forces))
+
+
+def _too_much(post: BoardPost, forces: Decimal | None) -> str:
+    if forces is None or post.board_war is None:
+        return ""
+    war, nation, reading = post.board_war.war, post.board_war.line_up[post.nation], post.reading
+    rules = war.rules_version if war else HouseRulesVersion.in_force()
+    blow = blow_of(Army(nation=nation, hp=nation.max_hp), reading.special)
+    due = damage(forces, blow, nation.modifier, rules.figures).amount
+    if (reading.damage or 0) <= due + LEEWAY:
+        return ""
+    return f"It states {reading.damage} damage, and Defense Forces of {written(forces)} give {due}."

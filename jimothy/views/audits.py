@@ -1,0 +1,90 @@
+"""Checking a pasted war, which needs no account and stores nothing."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+
+from allauth.core import ratelimit
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from accounts.models import User
+from board.referee import Refusal
+from board.web.form_pages import attempt, posted
+from jimothy.forms.message_boards import AuditForm
+from jimothy.message_board import audit, plain, ruling, settling
+from jimothy.message_board.judging import Judged
+from jimothy.models import HouseRulesVersion
+from jimothy.rules.readings import Kind
+from jimothy.services.message_boards import pasting
+
+MOST_TYPED = 50  # unclear posts that get fields of their own, since a form has at most 1,000
+SHOWN = 600  # characters of a post
+
+
+class Turn(NamedTuple):
+    """A line of a checked war."""
+
+    step: Judged
+    name: str = ""
+    words: str = ""
+    reading: str = ""
+    options: list[settling.Option] = []
+    may_type: bool = False
+
+
+def turns(checked: audit.Audit, taken_down: set[int]) -> Iterator[Turn]:
+    unclear = 0
+    for step in checked.steps:
+        if (post := step.post) is None:
+            yield Turn(step)
+            continue
+        unclear += post.reading.kind == Kind.UNCLEAR
+        is_shown = post.number not in taken_down
+        yield Turn(
+            step,
+            name=checked.line_up[post.nation].name,
+            words=plain.excerpt(post.text, SHOWN) if is_shown else "(Taken down on NationStates.)",
+            reading=settling.in_words(post.reading, checked.line_up),
+            options=settling.options(post, checked.line_up) if post.text else [],
+            may_type=post.reading.kind == Kind.UNCLEAR and unclear <= MOST_TYPED,
+        )
+
+
+def check(request: HttpRequest) -> HttpResponse:
+    form, context = AuditForm(posted(request)), dict[str, Any]()
+    if form.is_valid():
+        with attempt(form):
+            if not ratelimit.consume(request, action="audit"):
+                raise Refusal("That is a lot of checking. Wait a minute, and send it again.")
+            rules, gave_up = HouseRulesVersion.in_force().figures, form.cleaned_data["gave_up"]
+            checked = audit.of_a_paste(form.messages, form.line_up, rules, form.readings, gave_up)
+            if why := audit.why_no_war(form.messages, checked):
+                form.add_error("posts", why)
+            context |= _results(request, form, checked) if checked.steps else {}
+            if "count" in request.POST and isinstance(player := request.user, User):
+                return _count(request, player, form, checked)
+    return render(request, "jimothy/audit.html", {"form": form, **context})
+
+
+def _results(request: HttpRequest, form: AuditForm, checked: audit.Audit) -> Mapping[str, object]:
+    player = request.user if isinstance(request.user, User) else None
+    taken_down = {number for number, it in enumerate(form.messages, start=1) if it.is_taken_down}
+    return {
+        "checked": checked,
+        "turns": list(turns(checked, taken_down)),
+        "unclear": checked.posts(Kind.UNCLEAR),
+        "bbcode": ruling.bbcode(checked, settings.SITE_URL + reverse("jimothy:audit")),
+        "why_no_count": player and pasting.why_no_count(player, checked),
+    }
+
+
+def _count(
+    request: HttpRequest, player: User, form: AuditForm, checked: audit.Audit
+) -> HttpResponse:
+    board_war = pasting.count(player=player, messages=form.messages, checked=checked)
+    if board_war.war:
+        messages.success(request, "The war is counted.")
+    return redirect(board_war.war or board_war)

@@ -1,0 +1,156 @@
+"""A board's war and its posts, for its players and the officers."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from accounts.models import User, signed_in
+from board.markup.dialect import LONGEST_POST
+from board.web.form_pages import attempt, button_press, form_page, go_to, posted
+from jimothy.forms.message_boards import LineUpForm, SettlingForm
+from jimothy.message_board import plain, settling
+from jimothy.message_board.reader import likely
+from jimothy.models import BoardPost, BoardWar, Region
+from jimothy.rules.readings import Kind, Reading
+from jimothy.services.message_boards import (
+    confirming,
+    following,
+    line_ups,
+    queue,
+    revising,
+    standing,
+)
+from jimothy.views import audits
+
+POSTS_A_PAGE = 50
+
+
+def _for_its_parties(player: User, pk: int) -> BoardWar:
+    """Nobody here has vouched for its posts yet, so they are not public."""
+    board_war = get_object_or_404(BoardWar, pk=pk)
+    if not (player.is_moderator or player in (board_war.pasted_by, *queue.parties(board_war))):
+        raise PermissionDenied("This is for the players of its nations, and the officers.")
+    return board_war
+
+
+@login_required
+def war(request: HttpRequest, pk: int) -> HttpResponse:
+    board_war = _for_its_parties(player := signed_in(request), pk)
+    if request.method == "POST":
+        return _answer(request, player, board_war)
+    words = board_war.confirmations.select_related("player").order_by("pk")
+    context: dict[str, Any] = {
+        "board_war": board_war,
+        "stamp": confirming.stamp(board_war),
+        "may_rule": queue.may_rule(player, board_war),
+        "words": words,
+        "own_word": words.filter(player=player).first(),
+        "may_confirm": player in queue.parties(board_war)
+        and line_ups.all_have_players(board_war.line_up),
+        "nations": _nations(board_war),
+    }
+    posts = board_war.posts.select_related("board__region", "turn")
+    if board_war.war:
+        context["page"] = Paginator(posts.reverse(), POSTS_A_PAGE).get_page(request.GET.get("page"))
+    else:
+        checked = standing.checked(board_war)
+        taken_down = set(posts.filter(is_taken_down=True).values_list("pk", flat=True))
+        context |= {"checked": checked, "turns": audits.turns(checked, taken_down)}
+        context["queries"] = posts.filter(is_queued=True)
+    return render(request, "jimothy/board_war.html", context)
+
+
+def _nations(board_war: BoardWar) -> list[dict[str, object]]:
+    known = line_ups.known(board_war.line_up)
+    return [{"frozen": it, "here": known.get(each)} for each, it in board_war.line_up.items()]
+
+
+def _answer(request: HttpRequest, player: User, board_war: BoardWar) -> HttpResponse:
+    def act() -> Any:
+        if "dismiss" in request.POST:
+            confirming.dismiss(player=player, board_war=board_war)
+            messages.success(request, "It is dismissed.")
+            return "admin:index" if player.is_moderator else "jimothy:audit"
+        if "decline" in request.POST:
+            confirming.decline(player=player, board_war=board_war)
+            messages.success(request, "It is left to the officers.")
+            return board_war
+        seen = request.POST.get("seen", "")
+        war = confirming.confirm(player=player, board_war=board_war, seen=seen)
+        messages.success(request, "It is confirmed." if war else "You have confirmed it.")
+        return war or board_war
+
+    return go_to(request, act, otherwise=board_war)
+
+
+@login_required
+def line_up(request: HttpRequest, pk: int) -> HttpResponse:
+    board_war, moderator = get_object_or_404(BoardWar, pk=pk, war=None), signed_in(request)
+    if not queue.may_rule(moderator, board_war):
+        raise PermissionDenied("An officer with no part in the war corrects it.")
+    is_sent = request.method == "POST"
+    form = LineUpForm(request.POST) if is_sent else LineUpForm.showing(board_war.line_up)
+    if is_sent and form.is_valid():
+        with attempt(form):
+            confirming.correct(moderator=moderator, board_war=board_war, line_up=form.line_up)
+            return redirect(board_war)
+    context = {"form": form, "title": board_war, "button": "Save"}
+    return render(request, "jimothy/line_up.html", context)
+
+
+@login_required
+def post(request: HttpRequest, pk: int) -> HttpResponse:
+    post, moderator = get_object_or_404(BoardPost, pk=pk), signed_in(request)
+    if not queue.may_rule(moderator, post):
+        raise PermissionDenied("An officer with no part in the war says what a post is.")
+
+    def settle(reading: Reading | None) -> Any:
+        if reading:
+            revising.settle(moderator=moderator, post=post, reading=reading)
+        else:
+            revising.pass_over(moderator=moderator, post=post)
+        post.refresh_from_db()
+        messages.success(request, "That is settled.")
+        return post.board_war or "admin:index"
+
+    if "settle" in request.POST:
+        return go_to(request, lambda: settle(settling.from_code(request.POST["settle"])), post)
+    guess = (
+        post.reading
+        if post.kind == Kind.ATTACK
+        else next(iter(likely(post.text, post.nation)), None)
+    )
+    form = SettlingForm(posted(request), initial=vars(guess) if guess else {})
+    return form_page(
+        request,
+        form,
+        lambda _: settle(form.reading(guess.hp if guess else None)),
+        "jimothy/board_post.html",
+        post=post,
+        words="" if post.is_taken_down else plain.excerpt(post.text, LONGEST_POST),
+        options=_options(post),
+    )
+
+
+def _options(post: BoardPost) -> list[settling.Option]:
+    if post.board_war is None:
+        return [settling.Option(Kind.TALK, "Only talk")]
+    return settling.options(post.said, post.board_war.line_up)
+
+
+@require_POST
+@login_required
+def follow(request: HttpRequest, slug: str) -> HttpResponse:
+    region, is_on = get_object_or_404(Region, slug=slug), "stop" not in request.POST
+
+    def act() -> str:
+        following.follow(governor=signed_in(request), region=region, is_on=is_on)
+        return f"The message board of {region} is {'now' if is_on else 'no longer'} followed."
+
+    return button_press(request, act, then=region)

@@ -1,0 +1,206 @@
+"""Checking a pasted war on the site, and counting it."""
+
+import pytest
+from django.core.management import call_command
+
+from board.models import Ruling
+from jimothy.message_board.reader import read
+from jimothy.models import BoardWar, Nation, War
+from tests.factories import fresh, rule
+from tests.jimothy.message_board.boards import WAR, timed
+from tests.jimothy.steps import ending, set_level, stat_block
+
+UNCLEAR = WAR.replace("6 damage", "5 or 6 damage")
+
+
+def checks(reader, posts=WAR, one="tusk reach", other="Grenadia"):
+    page = reader.get("/jimothy/").follow("Check a war")
+    return page.submit("Check the war", posts=posts, one_side=one, other_side=other)
+
+
+def levels(*nations):
+    return [fresh(each).level for each in nations]
+
+
+@pytest.fixture
+def nations(tusk_reach, grenadia_nation):
+    return tusk_reach, grenadia_nation
+
+
+def test_a_visitor_gets_the_turns_the_winner_the_levels_and_a_ruling(visitor, nations):
+    page = checks(visitor, WAR.replace("HP: 9", "HP: 8"))
+    assert page.texts("#turns .badge") == ["Attack for 11", "Attack for 6", "Attack for 12"]
+    assert page.texts(".mistake") == ["Grenadia gave its HP as 8, but has 9. The attack stands."]
+    assert page.texts("#finding .verdict p")[0] == "Victory for Tusk Reach"
+    ruling = page.select("#copy-ruling")[0].text
+    assert "Attack 1 of Grenadia: Grenadia gave its HP as 8" in ruling
+    assert "Tusk Reach gains a level" in ruling
+    assert read(ruling).kind == "talk"
+    assert not BoardWar.objects.exists()
+
+
+def test_levels_come_from_the_site_and_can_be_corrected(visitor, tusk_reach):
+    set_level(tusk_reach, 3)
+    page = checks(visitor)
+    assert "has 30" in page.texts(".mistake")[0]
+    assert page.texts(".stat-fields legend") == ["Tusk Reach", "Grenadia Not known here"]
+    assert not page.submit("Check it again", **{"level-tusk_reach": "1"}).texts(".mistake")
+    refused = page.submit("Check it again", **{"advanced-grenadia": True})
+    assert "Advanced combat needs level 3" in refused.error
+    assert "Sledges" in refused.select("[name=posts]")[0].value
+
+
+def test_an_unclear_post_is_settled_with_a_tap_and_stays_settled(visitor, nations):
+    page = checks(visitor, UNCLEAR)
+    assert "An unclear post holds up the rest" in page
+    page = page.submit("Attack for 6").submit("Check it again")
+    assert "Victory for Tusk Reach" in page
+    assert "holds up the rest" in page.submit("Check the war", posts=f"Elm: Hi\n\n{UNCLEAR}")
+
+
+def test_any_other_damage_can_be_typed(visitor, nations):
+    page = checks(visitor, UNCLEAR).submit("Use that", **{"damage-3": " 7 "})
+    assert page.texts(".mistake") == [
+        "Tusk Reach gave its HP as 14, but has 13. The attack stands."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fields", "why"),
+    [
+        ({"posts": "Just some words"}, "Start each post with its nation’s name"),
+        ({"posts": "Grenadia: Hello!"}, "An attack gives its damage"),
+        ({"one": "Tusk Beach", "other": "Grenada"}, "The posts here are by tusk reach"),
+        ({"posts": "x" * 200_001}, "The most is 200,000"),
+        ({"other": "TUSK_REACH"}, "on both sides"),
+        ({"other": "[b]"}, "A NationStates name"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_paste_is_told_why_and_kept(visitor, governor, fields, why):
+    page = checks(visitor, **fields)
+    assert why in page.error
+    assert page.select("[name=posts]")[0].value.strip() == fields.get("posts", WAR)
+
+
+def test_pasted_text_stays_text_and_a_suppressed_post_is_not_shown(visitor, nations):
+    first = (0, "tusk_reach", "<script>x</script> 6 damage. HP: 20")
+    page = checks(visitor, timed(first, (1, "grenadia", "Rude words, 4 damage. HP: 14", 1)))
+    assert not page.select("#turns script")
+    assert page.texts("#turns blockquote")[1] == "(Taken down on NationStates.)"
+
+
+def test_an_officer_counts_it_with_its_thread_record_and_ledger(officer, visitor, nations):
+    page = checks(officer).submit("Count this war")
+    war = War.objects.get()
+    assert page.url == war.get_absolute_url()
+    assert "Harpoons, 12 damage" in page
+    assert ending(visitor, war) == "Victory for Tusk Reach"
+    assert levels(*nations) == [2, 0]
+    assert war.level_changes.count() == 2
+
+
+def test_it_counts_once_every_player_has_confirmed(tusk, grenadia, outsider, nations):
+    waiting = checks(tusk).submit("Count this war")
+    assert set(waiting.texts("#words span")) == {"tusk has confirmed", "grenadia has yet to answer"}
+    assert (War.objects.exists(), outsider.get(waiting.url).status) == (False, 403)
+    assert (
+        outsider.post(waiting.url, {"seen": waiting.select("[name=seen]")[0].value}).status == 403
+    )
+    grenadia.get("/inbox/").follow("Tusk Reach v. Grenadia").submit("Confirm the war")
+    assert levels(*nations) == [2, 0]
+    assert "Confirm the war" not in grenadia.get("/inbox/")
+
+
+def test_a_player_who_disagrees_leaves_it_to_the_officers(tusk, grenadia, officer, nations):
+    waiting = checks(tusk).submit("Count this war")
+    grenadia.get(waiting.url).submit("It is not right")
+    assert "grenadia does not confirm" in tusk.get("/inbox/")
+    officer.get("/admin/").follow("Tusk Reach v. Grenadia").submit("Dismiss it")
+    assert (BoardWar.objects.exists(), levels(*nations)) == (False, [1, 1])
+
+
+def test_only_an_officer_counts_a_war_with_a_nation_that_has_no_player(tusk, officer, tusk_reach):
+    waiting = checks(tusk).submit("Count this war")
+    assert not War.objects.exists()
+    officer.get(waiting.url).submit("Confirm the war")
+    stranger = Nation.objects.get(slug="grenadia")
+    assert (stat_block(tusk, stranger), stranger.owner.is_active) == ((0, 15, 0), False)
+    assert stranger.claim_token
+
+
+def test_an_officer_in_the_war_is_only_one_of_its_players(officer, grenadia, nations):
+    Nation.objects.filter(slug="tusk_reach").update(owner=officer.user)
+    assert "grenadia has yet to answer" in checks(officer).submit("Count this war")
+    assert not War.objects.exists()
+
+
+def test_a_bystander_or_an_unfinished_war_cannot_be_counted(outsider, officer, nations):
+    fields = {"posts": WAR, "one_side": "Tusk Reach", "other_side": "Grenadia", "count": "1"}
+    assert "can have it counted" in outsider.post("/jimothy/audit/", fields).error
+    page = checks(officer, WAR.rpartition("\n\n")[0])
+    assert "Only a war that somebody has won" in page
+    page.submit("Tusk Reach gave up").submit("Count this war")
+    assert levels(*nations) == [0, 2]
+
+
+def test_the_same_war_is_not_counted_twice_however_it_is_pasted(officer, nations):
+    checks(officer).submit("Count this war")
+    again = checks(officer, WAR.upper().replace("GOOD LUCK", "Hm").replace("HARPOONS", "Nets"))
+    again = again.submit("Check it again", **{"level-tusk_reach": "1", "level-grenadia": "1"})
+    assert "already been counted" in again.submit("Count this war").error
+    assert (War.objects.count(), levels(*nations)) == (1, [2, 0])
+
+
+def test_a_second_paste_of_a_waiting_war_leads_to_the_first(tusk, grenadia, nations):
+    first = checks(tusk).submit("Count this war")
+    assert checks(grenadia).submit("Count this war").url == first.url
+
+
+def test_it_is_reversed_like_any_other_and_then_counts_only_once(officer, governor, nations):
+    checks(officer).submit("Count this war")
+    rule(officer, War.objects.get().thread, "Void")
+    void = Ruling.objects.latest("pk")
+    assert levels(*nations) == [1, 1]
+    set_level(nations[1], 2)
+    page = checks(officer).submit("Check it again", **{"level-grenadia": "1"})
+    page.submit("Count this war")
+    with pytest.raises(AssertionError, match="already been counted"):
+        rule(governor, void, "Overturn")
+    assert levels(*nations) == [2, 1]
+
+
+def test_overturning_the_count_takes_it_back(officer, governor, nations):
+    checks(officer).submit("Count this war")
+    rule(governor, Ruling.objects.get(), "Overturn")
+    assert (levels(*nations), fresh(nations[0]).wins) == ([1, 1], 0)
+
+
+def test_the_ticker_finishes_a_long_war_and_nobody_is_asked_to_attack(officer, tusk, nations):
+    harmless = "Tusk Reach: 0 damage. HP: 20\n\nGrenadia: 0 damage. HP: 20\n\n"
+    checks(officer, harmless * 35 + WAR).submit("Count this war")
+    assert levels(*nations) == [1, 1]
+    call_command("tick")
+    assert levels(*nations) == [2, 0]
+    assert not tusk.user.notices.filter(kind="turn").exists()
+
+
+def test_a_mute_holds_for_a_nations_posts(officer, visitor, tusk, nations):
+    rule(officer, tusk.user, "Warn", kind="mute")
+    checks(officer).submit("Count this war")
+    page = visitor.get(War.objects.get())
+    assert ("Harpoons" in page, "Grenades" in page) == (False, True)
+
+
+def test_the_ladder_is_a_picture_that_stays_current_and_a_dispatch(visitor, officer, nations):
+    page = visitor.get("/jimothy/regions/jimothy/")
+    picture = page.select("img.shared")[0].get("src")
+    before = visitor.client.get(picture)
+    assert before.content.startswith(b"\x89PNG")
+    assert visitor.client.get(picture, headers={"If-None-Match": before["ETag"]}).status_code == 304
+    checks(officer).submit("Count this war")
+    after = visitor.client.get(picture, headers={"If-None-Match": before["ETag"]})
+    assert (after.status_code, after.content == before.content) == (200, False)
+    dispatch = page.follow("As a text file").html
+    assert f"{picture}[/img]" in dispatch
+    assert "[td]1[/td][td][nation]Tusk Reach[/nation][/td][td]2[/td][td]25[/td]" in dispatch
