@@ -66,8 +66,17 @@ function connect() {
 async function poll() {
   if (document.hidden || Date.now() - heardAt < SILENCE_MS) return;
   const reply = await fetch(`${root.dataset.thread}updates/?since=${version}`).catch(() => null);
+  if (reply?.status === 404) return stopWatching();
   if (reply?.ok) apply(await reply.text());
   if (reply?.ok && stream?.readyState !== EventSource.OPEN) connect();
+}
+
+// The thread has been hidden, or its reader is no longer a member.
+function stopWatching() {
+  clearInterval(polling);
+  const notice = Object.assign(document.createElement("p"), { className: "notice", role: "status" });
+  notice.textContent = "You can no longer read this thread, so no more posts will appear.";
+  (posts ?? root).after(notice);
 }
 
 // The server has counted the posts that it sent with the page, but not those that came since.
@@ -86,7 +95,7 @@ document.addEventListener("visibilitychange", reportRead);
 document.addEventListener("visibilitychange", connect);
 addEventListener("pageshow", connect);
 addEventListener("pagehide", () => stream?.close());
-setInterval(poll, POLL_MS);
+const polling = setInterval(poll, POLL_MS);
 
 // On a phone the sheets stick to the top, and must not hide the line that a link lands on.
 function makeRoom() {

@@ -118,7 +118,7 @@ ROUTES = {
     f"{SHEET}/train/": (OWNER, OWNER, {"score": "mind"}),
     "/gank/campaigns/new/": (MEMBERS, MEMBERS, {"name": "New"}),
     "/gank/campaigns/join/{token}/": (MEMBERS - OWNER, MEMBERS - OWNER, {}),
-    f"{CALLING}/ask/": (MEMBERS, MEMBERS - OWNER, {}),
+    f"{CALLING}/ask/": ({"officer"}, {"officer"}, {}),
     f"{CALLING}/invitation/": ({"outsider"}, {"outsider"}, {}),
     f"{CALLING}/step-in/": (NOBODY, OWNER, {}),
     **{

@@ -74,7 +74,7 @@ def _take(war: War, judged: Judged) -> None:
     if judged.mistake:
         slip = Slip(headline=f"A mistake by {post.poster}: {judged.mistake.why}")
         log.append(war, _linked(slip, post), affects=[war.belligerent(post.poster)])
-    if query := post.mistake or post.reading.doubt:
+    if post.board and (query := post.mistake or post.reading.doubt):  # a paste's have been seen
         queue.ask_about(post, query)
 
 

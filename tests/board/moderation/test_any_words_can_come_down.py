@@ -30,7 +30,7 @@ NOT_PUBLISHED = {
     "private": "user.password user.email user.first_name user.last_name user.time_zone "
     "user.discord_id user.no_email_for case.text statblockimport.source nation.claim_token "
     "receipt.key receipt.reply illustration.alt "
-    "campaign.notes campaign.token candidate.message",
+    "campaign.notes campaign.token candidate.message boardpost.nation",
     "follows from a source": "user.folded_name post.html revision.html nation.lore_html "
     "region.lore_html nation.slug region.slug character.name_key "
     "seat.sheet_url seat.picture notice.path campaign.pitch_html handout.html",
@@ -40,7 +40,8 @@ NOT_PUBLISHED = {
     "character.build character.states character.ranks ledgerline.numbers ledgerline.ranks "
     "feat.scores removal.source removal.home removal.threads removal.left removal.stand_in "
     "removal.name_key deletedwebhook.digest post.voice readmarker.voice illustration.key "
-    "catalogueentry.slug",
+    "catalogueentry.slug boardpost.kind boardpost.figures boardpost.fingerprint "
+    "messageboard.trouble",
 }
 # Where removed words are kept, out of sight.
 KEPT = {

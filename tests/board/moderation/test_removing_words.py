@@ -170,11 +170,8 @@ def test_a_hidden_thread_is_nowhere_until_its_author_wins_an_appeal(
     ):
         assert "Hello" not in tusk.client.get(path).content.decode(), path
     post = thread.posts.first()
-    for path in (
-        thread.get_absolute_url(),
-        f"/posts/{post.pk}/",
-        f"/threads/{thread.pk}/feed.atom",
-    ):
+    assert officer.client.get(f"/threads/{thread.pk}/feed.atom").status_code == 404
+    for path in (thread.get_absolute_url(), f"/posts/{post.pk}/"):
         assert (tusk.client.get(path).status_code, officer.client.get(path).status_code) == (
             404,
             200,

@@ -14,7 +14,8 @@ MUTED = "You are muted"
 PRIVATE = {
     *("CaseForm.text", "EmbassyForm.message", "PasteForm.source", "BlockForm.source"),
     *("CodeForm.code", "NameForm.nation", "PreferencesForm.discord_id"),
-    "RosterForm.file",
+    *("RosterForm.file", "NotesForm.notes", "InviteForm.invited", "SettlingForm.target"),
+    *("AuditForm.posts", "AuditForm.settled", "AuditForm.gave_up"),
 }
 
 
