@@ -34,7 +34,11 @@ STILL = _few(
     "is are be now still at left remaining remains stands? down to currently of drops falls sits"
     " an? just only totals?"
 )
-LABELS_DAMAGE = _words(r"dealt done inflicted output total this_turn to_(?:the_)?\w{1,12} is of")
+LABELS_DAMAGE = _words(
+    r"dealt done inflicted output total this_turn comes_to to_(?:the_)?\w{1,12} is of"
+)
+    r"dealt done inflicted output total this_turn comes_to to_(?:the_)?\w{1,12} is of"
+)
 LINK = r"(?:[ :;=-]{0,4}|[ .]{3,16}|, (?=\d{1,3}\W{0,2}(?:$|[.,;\n])))(?:\n(?<=:\n))?"  # to a label
 MINE = _words("my our its their his her me the an?")
 
@@ -71,7 +75,7 @@ FIGURES = _any(
     r"(?:(?<![\w-])-(?=\d{1,3} hp (?:to|for))|\b(?=\d{1,3} hp off))"
     r"(?P<damage_off_you>\d{1,3}) hp \w{2,4} (?:of )?your?\b",
     rf"{DEALS} {FILLER}(?P<damage_bare>{NUMBER})(?: (?:more|again|to you|points))?"
-    r"(?= ?(?:$|\n|[.,!;|(]|current hp|hp ?[:=]|(?<=\d )(?:with|and|in|back) ))",
+    r"(?= ?(?:$|\n|[.,!;|(]|current hp|hp ?[:=]|(?<=\d )(?:with|and|in|back|to) ))",
     rf"\b(?:deal|inflict)(?:s|ing)? (?P<unsure_deal>{NUMBER})(?![^.!?\n]{{0,40}}damage)",
     # HP
     rf"\bhp\b ?{STILL}(?:[a-z]{{2,9}}(?<=ing)|left|now)?(?:, |{LINK}){STILL}"
@@ -94,10 +98,11 @@ TAKEN_BEFORE = _any(
     + rf" (?:the |that )?{FILLER}$",
     r"^\W{0,3}(?:taking|ow{1,5}|ouch\w{0,2}|oof)\W{1,3}$",
     _words("yesterday's receipt_of") + " $",
+    rf"^(?:(?!you|enemy|foe).){{0,80}}{_words('sustained received')} {FILLER}$",
     rf"{_words('your those that puny')} {_few('last puny measly little')}$",
     rf"\byour? (?:\w{{1,15}} ){{0,3}}{DEALT} (?:me |us )?{FILLER}$",
     rf"\b(?:me|us) (?:for|with) {FILLER}$",
-    rf"(?<!\bfor )(?<!\bat )(?<!\bto )\byou (?:do|deal) {FILLER}$",
+    rf"(?<!\bfor )(?<!\bat )(?<!\bto )\byou (?:do|deal|call|hit (?:me )?for) {FILLER}$",
     rf"{_words('not instead_of than from')} $",
 )
 TAKEN_AFTER = _any(
@@ -112,6 +117,7 @@ SUPPOSED = _any(
     r"(?:(?!\b(?:but|so)\b)[^;:,]){0,80}$",
 )
 SUPPOSED_AFTER = _any(r"^[^,;(]{0,25}" + _words("if unless next_(?:turn|time|round) coming"))
+QUALIFIED_AFTER = _any(r"^[^(]{0,60}?" + _words("if unless cap(?:ped)? minus reduced halved plus"))
 ANSWERS = _any(
     _words("answers? repl(?:y|ies) returns? retaliat\\w{1,4} counters? back responds? anyway")
 )
@@ -166,7 +172,7 @@ SPECIAL = re.compile(
 HELD_BACK_BEFORE = _any(
     _words(
         r"no not non without until till? before sav(?:e|es|ing?) (?:re)?charg(?:e|es|ing)"
-        r" your need \w{2,6}n't cant cannot wont dont could might keep(?:ing)? towards?"
+        r" your need \w{2,6}n't cant cannot wont dont could might keep(?:ing)? towards? hold ready"
         r" prepar(?:e|es|ing) build(?:ing)? wait(?:ing)?_(?:for|on) next_(?:turn|time|round),?"
         " already that nice great good after since last_turn's"
     )
@@ -195,10 +201,11 @@ USED_BEFORE = _any(
     _words(
         "(?:us|activat|invok|releas|fir|execut|unloos|mak|tak|fac|exercis|authori[sz])(?:e|es|e?ing)"
         " (?:unleash|launch|deploy|unveil|summon|cast|trigger|call|play|perform)(?:e?s|ing|ed)?"
-        " pop(?:s|ping)? drop(?:s|ping)? activated behold meet eat with time_for here'?s that'?s"
+        " pop(?:s|ping)? drop(?:s|ping)? activated behold meet eat with time_f[oe]r here'?s that'?s"
         " (?:here|this|that|it)_(?:is|be|comes?|goes) it'?s holding_back do witness presents?"
     )
     + rf" (?:{MINE} )?{_few('first second third mighty big final')}$",
+    r"\b(?:i|we) (?:now |hereby |finally )?[a-z]{2,12}(?<!ed) (?:my|our) $",
     r"\b(?:type|attack|move) ?[:=] ?$",
     r"\b(?:in|as) (?:an? )?(?:[\w-]{2,20} )?$",
 )
@@ -219,12 +226,14 @@ HEADING_BEFORE = _any(r"(?:^|[^\w\s'])\s?(?:my |our |the |first |second )?$")
 HEADING_AFTER = _any(r"^ ?(?:$|[^\w\s'](?! ?used\b))")
 
 # Anywhere in a post.
+IN_PASSING = _any(  # it speaks of another post, which matters little in a whole attack
+    _words("you_(?:wrote|said|posted) should_(?:have|read|say) typo repost(?:ing)?")
+)
 ABOUT_AN_ATTACK = _any(
     _words(
-        "after-action final_hp"
-        " correction correcting i_meant recap summary ruling for_example example like_this"
-        " something_like you_(?:wrote|said|posted) should_(?:have|read|say) not_an?_(?:new_)?attack"
-        " typo repost(?:ing)? just_kidding jk hypothetical(?:ly)? format make_that"
+        "after-action final_hp correction correcting i_meant recap summary ruling example like_this"
+        " something_like not_an?_(?:new_)?attack just_kidding jk hypothetical(?:ly)? format"
+        " make_that"
     ),
     r"damage (?:an?|per|each|every) (?:turn|hit|round|swing|attack|go|pop|time)",
 )
@@ -234,6 +243,7 @@ CHATTY = _any(
     r"\b(?:some|any)(?:body|one want)",
     _words(
         "was were had can will usually normally always ever never most average he she gg wow tbh"
+        " folks match"
         " imo congrats level modifier math stats? issues? means war yesterday earlier remember"
         " reminder says? said think would"
     ),
@@ -252,7 +262,7 @@ EXCLAIMS = _any(
     )
 )
 HP_AS_IN_AN_ATTACK = _any(
-    r"current hp|\bhp ?[:=]|(?:^|[.!,|\n] ?)hp \d|\byou f[oe]r \d",
+    r"current hp|\bhp ?[:=]|\b(?:my|our) [a-z ]{2,30} for \d|(?:^|[.!,|\n] ?)hp \d|\byou f[oe]r \d",
     r"damage(?s:.){0,300}?\b(?:hp|at|on)\b",
 )
 # A number that counts nothing, and is not the enemy's or an old one.

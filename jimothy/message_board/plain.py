@@ -36,6 +36,7 @@ SPELLINGS = [
         r"(?<=\d)(?=[a-z]{2})(?!st|nd|rd|th)": " ",
         r"(?:(?<=hp)|(?<=dmg)|(?<=for))(?=\d)": " ",
         r"\b(\d{1,3}) \(\1\)": r"\1",
+        r"\ba single point of\b": "1",
         r"\blife(?= ?[:=])": "hp",
         r"[^\S\n]+": " ",
         r"\bd(?=[ade]{0,2}[mg])(?=[a-z]{0,4}m)(?=[a-z]{0,5}g)[adegim]{2,6}(?<!ed)s?\b": "damage",

@@ -76,6 +76,7 @@ def _figures(words: str) -> Figures:
     figures[Role.DEALT] |= figures[Role.PLAINLY_DEALT]
     is_past = re.search(rf"{phrases.DEALT} \d", words)
     is_sure = not (figures[Role.OWN_HP] or figures[Role.SOME_HP] or is_past)
+    is_sure &= bool(figures[Role.PLAINLY_DEALT]) or not phrases.CHATTY.search(words)
     figures[Role.OWN_HP if is_sure else Role.SOME_HP] |= figures[Role.LIKELY_OWN_HP]
     return figures
 
@@ -100,6 +101,7 @@ def _doubt(words: str, figures: Figures, special: bool | None) -> str:
         "It may or may not be the special attack.": special is None,
         "It may be talk about an attack.": (
             phrases.ABOUT_AN_ATTACK.search(words)
+            or (phrases.IN_PASSING.search(words) and not (hp and figures[Role.PLAINLY_DEALT]))
             or min(hp, default=1) <= 0
             or (hp and is_chatty and not phrases.HP_AS_IN_AN_ATTACK.search(words))
         ),
@@ -146,7 +148,7 @@ def _role(found: re.Match[str], way: str, since: int) -> Role:
         or phrases.TAKEN_AFTER.search(after)
     ):
         return Role.OTHER
-    if way.startswith("unsure") or (is_asked and since):
+    if way.startswith("unsure") or (is_asked and since) or phrases.QUALIFIED_AFTER.search(after):
         return Role.UNSURE
     sentence = _around(found.string, start, start)[0]
     if is_asked or phrases.SUPPOSED.search(sentence) or phrases.SUPPOSED_AFTER.search(after):
