@@ -37,8 +37,6 @@ STILL = _few(
 LABELS_DAMAGE = _words(
     r"dealt done inflicted output total this_turn comes_to to_(?:the_)?\w{1,12} is of"
 )
-    r"dealt done inflicted output total this_turn comes_to to_(?:the_)?\w{1,12} is of"
-)
 LINK = r"(?:[ :;=-]{0,4}|[ .]{3,16}|, (?=\d{1,3}\W{0,2}(?:$|[.,;\n])))(?:\n(?<=:\n))?"  # to a label
 MINE = _words("my our its their his her me the an?")
 
