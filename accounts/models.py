@@ -32,7 +32,8 @@ class User(AbstractUser):
     # None for the later of two early accounts whose names differ only in case.
     folded_name = models.TextField(unique=True, null=True, editable=False)  # noqa: DJ001
     time_zone = models.CharField(max_length=60, blank=True)  # empty: the browser's own
-    no_email_for = models.JSONField(default=list)  # kinds of notice
+    no_email_for = models.JSONField(default=list)  # kinds of notice. Push obeys it too
+    no_email = models.BooleanField(default=False)  # for one who wants those kinds by push alone
     discord_id = models.CharField(max_length=20, blank=True)
     has_unread_notices = models.BooleanField(default=False)
     # When the last of their punishments ends. Until then, pages look them up.

@@ -5,6 +5,7 @@ from board.models.moderation import Case, Punishment, Ruling
 from board.models.outbox import DeletedWebhook, Outgoing
 from board.models.personal import Notice, Order, ReadMarker
 from board.models.pictures import Picture
+from board.models.push import Device, PushKey
 from board.models.receipts import Receipt
 from board.models.removals import Removal
 from board.models.threads import POSTS_PER_PAGE, Forum, Member, Post, Revision, Thread

@@ -9,15 +9,17 @@ FIRST_WAIT = timedelta(seconds=30)
 
 
 class Outgoing(models.Model):
-    """An email or a webhook call. It commits with what caused it, and is sent afterwards."""
+    """An email, a webhook call or a push. It commits with what caused it, and is sent later."""
 
     class Channel(models.TextChoices):
         EMAIL = "email"
         DISCORD = "discord"
+        PUSH = "push"
 
     channel = models.CharField(max_length=7, choices=Channel)
     payload = models.JSONField()
     notice = models.ForeignKey("board.Notice", models.CASCADE, null=True, related_name="+")
+    device = models.ForeignKey("board.Device", models.CASCADE, null=True, related_name="+")
     tries = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(default=now, db_index=True)
 

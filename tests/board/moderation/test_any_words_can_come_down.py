@@ -29,7 +29,8 @@ STAND_IN = r"[Uu]nnamed[ _-]\d|Untitled \d|\(removed \d"
 NOT_PUBLISHED = {
     "private": "user.password user.email user.first_name user.last_name user.time_zone "
     "user.discord_id user.no_email_for case.text statblockimport.source nation.claim_token "
-    "receipt.key receipt.reply illustration.alt "
+    "receipt.key receipt.reply illustration.alt pushkey.private_pem pushkey.public_pem "
+    "device.digest device.endpoint device.p256dh device.auth device.name "
     "campaign.notes campaign.token candidate.message boardpost.nation",
     "follows from a source": "user.folded_name post.html revision.html nation.lore_html "
     "region.lore_html nation.slug region.slug character.name_key "

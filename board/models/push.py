@@ -1,0 +1,42 @@
+"""What Web Push needs kept. It is all in the database, so servers share it and backups hold it."""
+
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.db import models
+
+from board.time import now
+
+
+class PushKey(models.Model):
+    """One row: the pair that signs every push. A subscription works with no other."""
+
+    private_pem = models.TextField()
+    public_pem = models.TextField()
+
+    def __str__(self) -> str:
+        return "The site's push key"
+
+
+class Device(models.Model):
+    """One browser's subscription. It belongs to one player at a time."""
+
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="devices")
+    digest = models.CharField(max_length=64, unique=True)  # of the endpoint. Its cookie holds it
+    endpoint = models.TextField()
+    p256dh = models.CharField(max_length=90)
+    auth = models.CharField(max_length=30)
+    name = models.CharField(max_length=40)
+    added_at = models.DateTimeField(default=now)
+    paused_until = models.DateTimeField(default=now)  # as its push service has asked
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def origin(self) -> str:
+        parts = urlsplit(self.endpoint)
+        return f"{parts.scheme}://{parts.netloc}"
