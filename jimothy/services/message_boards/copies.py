@@ -5,6 +5,7 @@ import re
 from django.conf import settings
 
 from board.models import Post
+from jimothy.message_board import plain
 from jimothy.models import BoardPost, War
 from jimothy.services.message_boards import line_ups
 
@@ -12,8 +13,9 @@ LINK = r"/threads/(\d{1,9})/(?:\?page=\d{1,9})?#post-(\d{1,9})"
 
 
 def linked_turn(nation_id: str, text: str) -> Post | None:
-    """The nation's own attack on this site, if the text links to one."""
-    for thread, number in re.findall(re.escape(settings.SITE_URL) + LINK, text)[-1:]:
+    """The nation's own attack on this site, if the text links to one outside any quotation."""
+    links = re.findall(re.escape(settings.SITE_URL) + LINK, plain.own_words(text))
+    for thread, number in links[-1:]:
         turns = Post.objects.filter(thread=thread, number=number)
         nations = line_ups.known([nation_id]).values()
         own = turns.filter(seat__belligerent__nation__in=nations)

@@ -8,7 +8,7 @@ from board.prepared import Blank, Prepared
 from jimothy.models import Belligerent, Confirmation, War
 from jimothy.rules.readings import Kind
 from jimothy.services import sharing
-from jimothy.services.message_boards import confirming, copies
+from jimothy.services.message_boards import confirming, copies, queue
 from jimothy.services.progress import COPY
 
 YET_TO_CONFIRM = Confirmation.objects.filter(player=Blank("player"), is_given=False)
@@ -24,6 +24,8 @@ def on_saved(war: War) -> None:
         board_war.confirmations.all().delete()
         if war.is_provisional:
             confirming.ask_players(board_war)
+            words = f"“{board_war}” has a result to confirm."
+            queue.tell_officers(words, board_war.get_absolute_url())
     board_war.awaits_confirming = war.is_provisional
     board_war.counts_at_once &= war.is_open
     board_war.awaits_copy &= war.is_open

@@ -28,8 +28,10 @@ def catch_up(board_war: BoardWar, most: int | None = None) -> None:
     """One post to a transaction. The ticker plays whatever a request leaves."""
     for _ in in_turns(range(most) if most else count()):
         war = War.objects.select_related("thread", "board_war").filter(board_war=board_war).first()
-        if war is None or not _due(war):  # so that an idle war takes no lock
+        if war is None or not (due := _due(war)):  # so that an idle war takes no lock
             return
+        if isinstance(due, Judged) and due.post is None:
+            lifecycle.settle_if_overdue(war)  # our own downtime is given back before a forfeit
         with log.changing(War, war.pk) as war:
             match _due(war):
                 case BoardPost() as copy:
@@ -43,8 +45,10 @@ def _due(war: War) -> BoardPost | Judged | None:
     if war.thread.locked or war.status == Match.Status.CALLED_OFF:
         return None
     board_war = war.board_war
-    first = board_war.posts.filter(is_judged=False).first()
-    if first and copies.is_a_copy(first, war):
+    waiting = board_war.posts.filter(is_judged=False)
+    if board_war.awaits_copy:  # which an unclear post does not hold up
+        waiting = waiting.exclude(kind=Kind.UNCLEAR, is_queued=True)
+    if (first := waiting.first()) and copies.is_a_copy(first, war):
         return first
     for judged in standing.still_to_come(board_war, war):
         if judged.is_held:
@@ -80,7 +84,7 @@ def _take(war: War, judged: Judged) -> None:
 
 def _play(war: War, post: BoardPost, move: moves.Move) -> None:
     seat, waiting = war.belligerent(post.poster), war.board_war.posts.filter(is_judged=False)
-    if war.board_war.awaits_copy and post.kind == Kind.ATTACK:  # it saw that attack some other way
+    if war.board_war.awaits_copy:  # it saw that attack some other way
         _start_the_clock(war, move.at)
     by = Submission(war.pk, nobody(), seat.pk, None, words_of(post))
     lines = ["A person has said how this post is to be read"] * post.is_settled
@@ -91,7 +95,8 @@ def _play(war: War, post: BoardPost, move: moves.Move) -> None:
     passed_over = waiting.filter(kind=Kind.UNCLEAR, at__lte=post.at, nation=post.nation)
     passed_over.update(is_judged=True, is_queued=False)
     turn, is_read_late = war.position().turn, now() - post.at > READ_LATE
-    if turn and is_read_late and war.belligerent(turn).plays_here and not waiting.exists():
+    has_answered = any(each.poster == turn for each in waiting.filter(kind=Kind.ATTACK))
+    if turn and is_read_late and war.belligerent(turn).plays_here and not has_answered:
         _start_the_clock(war, now())  # whoever plays here could not have seen it until now
 
 
@@ -102,6 +107,7 @@ def _linked(slip: Slip, post: BoardPost, *lines: str) -> Slip:
 
 def _take_copy(war: War, copy: BoardPost) -> None:
     copy.kind, copy.is_judged, copy.is_queued, copy.forces_are_due = Kind.TALK, True, False, False
+    copy.is_settled = True  # or an edit would make a second attack of it
     copy.save()
     if war.board_war.awaits_copy:
         _start_the_clock(war, copy.at)

@@ -22,6 +22,7 @@ from jimothy.services.message_boards import confirming, copies, line_ups, queue,
 DECLARES = re.compile(r"\bdeclar\w{1,4} war\b", re.IGNORECASE)
 NO_TARGET = "It attacks, and does not say whom."
 WHICH_WAR = "It could belong to more than one of its nation’s wars."
+WHICH_ENEMY = "It names only a nation outside this war, and its HP does not place it."
 MATTERS_FOR = timedelta(days=14)
 
 
@@ -63,6 +64,8 @@ def place(post: BoardPost) -> None:
     wars = _narrowed(post, wars_of(post.board, post.nation))
     if len(wars) > 1 and post.kind == Kind.ATTACK:
         post.set_reading(replace(post.reading, kind=Kind.UNCLEAR, doubt=WHICH_WAR))
+    elif wars and post.kind == Kind.ATTACK and _may_open_another(post, wars[0]):
+        post.set_reading(replace(post.reading, kind=Kind.UNCLEAR, doubt=WHICH_ENEMY))
     if wars:
         put(post, wars[0])
     elif post.kind == Kind.ATTACK and (enemy := _enemy_of(post)):
@@ -105,6 +108,16 @@ def _narrowed(post: BoardPost, wars: list[BoardWar]) -> list[BoardWar]:
     ):
         return []
     return list(dict.fromkeys(on_turn + agreeing)) or wars
+
+
+def _may_open_another(post: BoardPost, board_war: BoardWar) -> bool:
+    """It names an outsider and none of this war's nations, and shows no wound from this war."""
+    line_up = board_war.line_up
+    return (
+        post.reading.hp in (None, line_up[post.nation].max_hp)
+        and bool(plain.addressed(post.text) - line_up.keys())
+        and not plain.named_among(post.text, line_up.keys() - {post.nation})
+    )
 
 
 def _opens_a_war(post: BoardPost, army: Army) -> bool:
