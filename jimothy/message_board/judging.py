@@ -55,11 +55,10 @@ def judge(
             state = forfeit.state
             yield forfeit
         name = names[post.nation]
-        post = _aimed(state, names, post)
+        was_an_attack, post = post.reading.kind == Kind.ATTACK, _aimed(state, names, post)
         if post.reading.kind in (Kind.TALK, Kind.UNCLEAR):
-            is_in_doubt |= (
-                post.reading.kind == Kind.UNCLEAR and name == state.turn and state.started
-            )
+            may_be_its_turn = name == state.turn and (state.started or was_an_attack)
+            is_in_doubt |= post.reading.kind == Kind.UNCLEAR and may_be_its_turn
             yield Judged(post, state)
             continue
         is_late = bool(state.deadline and post.at > state.deadline)

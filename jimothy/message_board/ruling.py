@@ -9,11 +9,11 @@ def bbcode(checked: Audit, address: str) -> str:
     sides: dict[int, list[str]] = {}
     for army in state.armies:
         sides.setdefault(army.side, []).append(f"[nation]{army.name}[/nation]")
-    standing = ", ".join(f"{army.name} {army.hp}" for army in state.armies)
+    standing = ", ".join(f"{army.name} has {army.hp} HP" for army in state.armies)
     lines = [
         f"[b]Ruling:[/b] {' v. '.join(' and '.join(side) for side in sides.values())}",
         *_findings(checked),
-        f"[b]Hit points:[/b] {standing}",
+        f"[b]Standing:[/b] {standing}",
     ]
     if checked.verdict:
         lines += [f"[b]{checked.verdict[0]}[/b]", *checked.verdict[1:]]

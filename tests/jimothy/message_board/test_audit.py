@@ -133,6 +133,12 @@ def test_a_suppressed_post_is_read_and_a_deleted_one_is_not():
     assert [each["post"] for each in result["attacks"]] == [1]
 
 
+def test_a_first_attack_on_no_one_enemy_holds_the_rest_and_makes_no_mistakes_of_them():
+    three = nation("Ash", 1), nation("Birch", 2), nation("Elm", 2)
+    result = check(f"{OPENING}Birch: {hit(5, 14)}", *three)
+    assert (result["unclear"], result["held"], result["mistakes"]) == ([1], [2], [])
+
+
 def test_with_three_nations_an_attack_must_name_one_enemy():
     three = nation("Ash", 1), nation("Birch", 2), nation("Cedar", 3)
     text = f"Cedar: {hit(6, 20, ' to birch')}\n\nAsh: {hit(4, 20, ' to [nation]Cedar[/nation]')}"
