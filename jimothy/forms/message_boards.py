@@ -28,7 +28,7 @@ class SideField(LineField):
         if not typed:
             raise forms.ValidationError("Name a nation.")
         side = map(NationStatesNameField().clean, typed[: MOST_FIGHTERS + 1])
-        return {names.to_id(name): name for name in side}
+        return {names.to_id(name): name.title() if name.islower() else name for name in side}
 
 
 class LineUpForm(forms.Form):
@@ -125,6 +125,11 @@ class AuditForm(LineUpForm):
             except Refusal as refusal:
                 raise forms.ValidationError({"posts": str(refusal)}) from refusal
             self._add_what_was_tapped(sha256(text.encode()).hexdigest()[:8])
+
+    @property
+    def as_it_stands(self) -> dict[str, object]:
+        """Data for another form like this one, with all that has been settled."""
+        return {name: self[name].data for name in self.fields}
 
     def _add_what_was_tapped(self, paste: str) -> None:
         """Posts go by number, so what was settled is dropped when the paste is changed."""

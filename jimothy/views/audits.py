@@ -1,4 +1,4 @@
-"""Checking a pasted war, which needs no account and stores nothing."""
+"""Checking a pasted war, which needs no account."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from allauth.core import ratelimit
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -18,7 +19,7 @@ from jimothy.message_board import audit, plain, ruling, settling
 from jimothy.message_board.judging import Judged
 from jimothy.models import HouseRulesVersion
 from jimothy.rules.readings import Kind
-from jimothy.services.message_boards import pasting
+from jimothy.services.message_boards import keeping, pasting
 
 MOST_TYPED = 50  # unclear posts that get fields of their own, since a form has at most 1,000
 SHOWN = 600  # characters of a post
@@ -54,7 +55,7 @@ def turns(checked: audit.Audit, taken_down: set[int]) -> Iterator[Turn]:
 
 
 def check(request: HttpRequest) -> HttpResponse:
-    form, context = AuditForm(posted(request)), dict[str, Any]()
+    form, context = AuditForm(posted(request) or _kept(request)), dict[str, Any]()
     if form.is_valid():
         with attempt(form):
             if not ratelimit.consume(request, action="audit"):
@@ -64,9 +65,17 @@ def check(request: HttpRequest) -> HttpResponse:
             if why := audit.why_no_war(form.messages, checked):
                 form.add_error("posts", why)
             context |= _results(request, form, checked) if checked.steps else {}
-            if "count" in request.POST and isinstance(player := request.user, User):
-                return _count(request, player, form, checked)
+            if "count" in request.POST:
+                return _count(request, form, checked)
     return render(request, "jimothy/audit.html", {"form": form, **context})
+
+
+def _kept(request: HttpRequest) -> dict[str, object] | None:
+    token = request.GET.get("kept")
+    fields = keeping.kept(token) if token else None
+    if token and not fields:
+        messages.info(request, "Your paste is no longer kept. Paste it again.")
+    return fields
 
 
 def _results(request: HttpRequest, form: AuditForm, checked: audit.Audit) -> Mapping[str, object]:
@@ -77,13 +86,13 @@ def _results(request: HttpRequest, form: AuditForm, checked: audit.Audit) -> Map
         "turns": list(turns(checked, taken_down)),
         "unclear": checked.posts(Kind.UNCLEAR),
         "bbcode": ruling.bbcode(checked, settings.SITE_URL + reverse("jimothy:audit")),
-        "why_no_count": player and pasting.why_no_count(player, checked),
+        "why_no_count": pasting.why_no_count(player, checked),
     }
 
 
-def _count(
-    request: HttpRequest, player: User, form: AuditForm, checked: audit.Audit
-) -> HttpResponse:
+def _count(request: HttpRequest, form: AuditForm, checked: audit.Audit) -> HttpResponse:
+    if not isinstance(player := request.user, User):
+        return redirect_to_login(f"{request.path}?kept={keeping.keep(form.as_it_stands)}")
     board_war = pasting.count(player=player, messages=form.messages, checked=checked)
     if board_war.war:
         messages.success(request, "The war is counted.")

@@ -11,7 +11,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.models import User, signed_in
+from board import access
 from board.markup.dialect import LONGEST_POST
+from board.referee import NotAllowed, Refusal
+from board.web.confirming import Question, ask_first
 from board.web.form_pages import attempt, button_press, form_page, go_to, posted
 from jimothy.forms.message_boards import LineUpForm, SettlingForm
 from jimothy.message_board import plain, settling
@@ -31,9 +34,11 @@ from jimothy.views import audits
 POSTS_A_PAGE = 50
 
 
-def _for_its_parties(player: User, pk: int) -> BoardWar:
-    """Nobody here has vouched for its posts yet, so they are not public."""
+def _readable(player: User, pk: int) -> BoardWar:
+    """Until it is confirmed nobody here has vouched for its posts, so they are not public."""
     board_war = get_object_or_404(BoardWar, pk=pk)
+    if board_war.war and access.may_see(player, board_war.war.thread):
+        return board_war
     if not (player.is_moderator or player in (board_war.pasted_by, *queue.parties(board_war))):
         raise PermissionDenied("This is for the players of its nations, and the officers.")
     return board_war
@@ -41,18 +46,21 @@ def _for_its_parties(player: User, pk: int) -> BoardWar:
 
 @login_required
 def war(request: HttpRequest, pk: int) -> HttpResponse:
-    board_war = _for_its_parties(player := signed_in(request), pk)
+    board_war = _readable(player := signed_in(request), pk)
+    if "dismiss" in request.POST:
+        return _dismiss(request, player, board_war)
     if request.method == "POST":
         return _answer(request, player, board_war)
     words = board_war.confirmations.select_related("player").order_by("pk")
+    voters = queue.parties(board_war) if line_ups.all_have_players(board_war.line_up) else []
     context: dict[str, Any] = {
         "board_war": board_war,
         "stamp": confirming.stamp(board_war),
         "may_rule": queue.may_rule(player, board_war),
         "words": words,
         "own_word": words.filter(player=player).first(),
-        "may_confirm": player in queue.parties(board_war)
-        and line_ups.all_have_players(board_war.line_up),
+        "voters": voters,
+        "abstainers": sorted(set(voters) - {word.player for word in words}, key=str),
         "nations": _nations(board_war),
     }
     posts = board_war.posts.select_related("board__region", "turn")
@@ -71,12 +79,28 @@ def _nations(board_war: BoardWar) -> list[dict[str, object]]:
     return [{"frozen": it, "here": known.get(each)} for each, it in board_war.line_up.items()]
 
 
+def _dismiss(request: HttpRequest, player: User, board_war: BoardWar) -> HttpResponse:
+    def facts() -> dict[str, object]:
+        waiting = BoardWar.objects.filter(pk=board_war.pk).exists()
+        return {str(board_war): "Waits to be confirmed" if waiting else "Dismissed"}
+
+    def act() -> str:
+        confirming.dismiss(player=player, board_war=board_war)
+        return "admin:index" if player.is_moderator else "jimothy:audit"
+
+    warning = "This cannot be undone, but the war can still be counted from a paste."
+    question = Question(f"Dismiss “{board_war}”?", facts, "jimothy", warning, "It is dismissed.")
+    try:
+        return ask_first(request, question, act, back=board_war.get_absolute_url())
+    except NotAllowed as refusal:
+        raise PermissionDenied(str(refusal)) from refusal
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(board_war)
+
+
 def _answer(request: HttpRequest, player: User, board_war: BoardWar) -> HttpResponse:
     def act() -> Any:
-        if "dismiss" in request.POST:
-            confirming.dismiss(player=player, board_war=board_war)
-            messages.success(request, "It is dismissed.")
-            return "admin:index" if player.is_moderator else "jimothy:audit"
         if "decline" in request.POST:
             confirming.decline(player=player, board_war=board_war)
             messages.success(request, "It is left to the officers.")

@@ -5,6 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from broadside.demo import PASSWORD
+from tests.browser.test_message_board import check_a_war
+from tests.jimothy.message_board.boards import WAR
 
 PHONE = {"width": 360, "height": 740}
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
@@ -12,7 +14,7 @@ PUBLIC = """
     / /accounts/signup/ /accounts/login/ /jimothy/ /gank/ /forums/jimothy/ /rules/jimothy/
     /rules/gank/ /search/?q=the /rulings/ /jimothy/regions/jimothy/
     /jimothy/nations/tusk_reach/embed/ /jimothy/regions/jimothy/embed/ /gank/characters/1/embed/
-    /gank/campaigns/
+    /gank/campaigns/ /jimothy/audit/
 """
 OWN = """
     / /inbox/ /accounts/preferences/ /jimothy/found/ /jimothy/declare/ /jimothy/nations/tusk_reach/
@@ -26,7 +28,11 @@ OF_A_CAMPAIGN = """
 
 
 def faults_of(tab, url):
-    tab.go(url)
+    return faults_on(tab.go(url))
+
+
+def faults_on(tab):
+    url = tab.page.url
     violations = Axe().run(tab.page, options=WCAG).response["violations"]
     faults = [(url, each["id"], node["html"]) for each in violations for node in each["nodes"]]
     if tab.page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
@@ -61,6 +67,21 @@ def test_a_campaigns_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
     assert len(listed) > 6  # its threads, sheets and handouts
     urls = ["/gank/campaigns/", front, *listed, *(front + end for end in OF_A_CAMPAIGN.split())]
     assert [fault for url in urls for fault in faults_of(tab, url)] == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_message_boards_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
+    tab = new_tab(viewport=PHONE, color_scheme=theme).sign_in("tusk")
+    check_a_war(tab, WAR.replace("6 damage", "5 or 6 damage").replace("HP: 20", "HP: 19"))
+    faults = faults_on(tab)
+    tab.press("Attack for 6")
+    tab.press("Count this war")
+    faults += faults_on(tab)
+    waiting = tab.page.url
+    tab.page.context.clear_cookies()
+    tab.sign_in("officer").go(waiting).follow("Say what this post is")
+    urls = [tab.page.url, waiting, f"{waiting}nations/", "/jimothy/board-wars/1/"]
+    assert faults + [fault for url in urls for fault in faults_of(tab, url)] == []
 
 
 def test_a_phone_unfolds_the_whole_sheets(new_tab):

@@ -50,7 +50,8 @@ def propose(board_war: BoardWar, by: User | None = None) -> None:
 
 def stamp(board_war: BoardWar) -> str:
     """A page sends it back, so that nobody confirms what they have not seen."""
-    seen = board_war.war.last_move if board_war.war else board_war.nations
+    settled = board_war.posts.filter(is_settled=True).values_list("pk", "kind", "figures")
+    seen = board_war.war.last_move if board_war.war else (board_war.nations, list(settled))
     return sha256(repr(seen).encode()).hexdigest()[:12]
 
 
@@ -99,6 +100,7 @@ def decline(*, player: User, board_war: BoardWar) -> None:
         words = f"{player} does not confirm “{current}”, so it is for an officer."
         others = set(line_ups.players(current.line_up)) - {player}
         notify(others, Notice.Kind.NEWS, words, current.get_absolute_url())
+        queue.tell_officers(words, current.get_absolute_url())
 
 
 def _count(board_war: BoardWar, by: User, is_an_officer: bool) -> War:

@@ -21,12 +21,13 @@ from jimothy.services.message_boards import confirming, copies, line_ups, queue,
 MOST_WAITING = 5  # for each player
 
 
-def why_no_count(player: User, checked: Audit) -> str | None:
+def why_no_count(player: User | None, checked: Audit) -> str | None:
+    """With no player, only what signing in would not change."""
     if not checked.state.winners:
         return "Only a war that somebody has won can be counted."
     if checked.posts(Kind.UNCLEAR):
         return "Settle each unclear post, and it can be counted."
-    if not (player.is_moderator or player in line_ups.players(checked.line_up)):
+    if player and not (player.is_moderator or player in line_ups.players(checked.line_up)):
         return "An officer, or a player of one of its nations, can have it counted."
     return None
 

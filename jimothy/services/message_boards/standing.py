@@ -79,7 +79,8 @@ def the_same_war(posts: Sequence[BoardPost], besides: int = 0) -> list[BoardWar]
         its_ids = {number for number, _ in its} - {None}
         shared = (words & Counter(fingerprint for _, fingerprint in its)).total()
         is_alike = ids & its_ids if ids and its_ids else 2 * shared > min(len(its), len(attacks))
-        found += [other] if is_alike and nations <= other.line_up.keys() else []
+        has_its_nations = len(nations & other.line_up.keys()) >= min(len(nations), 2)
+        found += [other] if is_alike and has_its_nations else []
     return found
 
 

@@ -5,7 +5,7 @@ from django.core.management import call_command
 
 from board.models import Ruling
 from jimothy.message_board.reader import read
-from jimothy.models import BoardWar, Nation, War
+from jimothy.models import BoardPost, BoardWar, Nation, War
 from tests.factories import fresh, rule
 from tests.jimothy.message_board.boards import WAR, timed
 from tests.jimothy.steps import ending, set_level, stat_block
@@ -35,7 +35,7 @@ def test_a_visitor_gets_the_turns_the_winner_the_levels_and_a_ruling(visitor, na
     ruling = page.select("#copy-ruling")[0].text
     assert "Attack 1 of Grenadia: Grenadia gave its HP as 8" in ruling
     assert "Tusk Reach gains a level" in ruling
-    assert read(ruling).kind == "talk"
+    assert read(ruling).kind == read(ruling, "grenadia", ["tusk_reach"]).kind == "talk"
     assert not BoardWar.objects.exists()
 
 
@@ -116,13 +116,18 @@ def test_a_player_who_disagrees_leaves_it_to_the_officers(tusk, grenadia, office
     waiting = checks(tusk).submit("Count this war")
     grenadia.get(waiting.url).submit("It is not right")
     assert "grenadia does not confirm" in tusk.get("/inbox/")
-    officer.get("/admin/").follow("Tusk Reach v. Grenadia").submit("Dismiss it")
+    page = officer.get("/inbox/").follow("grenadia does not confirm")
+    assert "grenadia leaves it to an officer" in page.texts("#words span")
+    asked = page.submit("Dismiss it")
+    assert BoardWar.objects.exists()
+    asked.submit("Confirm")
     assert (BoardWar.objects.exists(), levels(*nations)) == (False, [1, 1])
 
 
 def test_only_an_officer_counts_a_war_with_a_nation_that_has_no_player(tusk, officer, tusk_reach):
     waiting = checks(tusk).submit("Count this war")
     assert not War.objects.exists()
+    assert "every nation’s player" not in waiting
     officer.get(waiting.url).submit("Confirm the war")
     stranger = Nation.objects.get(slug="grenadia")
     assert (stat_block(tusk, stranger), stranger.owner.is_active) == ((0, 15, 0), False)
@@ -204,3 +209,31 @@ def test_the_ladder_is_a_picture_that_stays_current_and_a_dispatch(visitor, offi
     dispatch = page.follow("As a text file").html
     assert f"{picture}[/img]" in dispatch
     assert "[td]1[/td][td][nation]Tusk Reach[/nation][/td][td]2[/td][td]25[/td]" in dispatch
+
+
+def test_a_visitor_who_signs_in_to_count_it_finds_it_as_they_left_it(visitor, tusk, nations):
+    sign_in = checks(visitor, UNCLEAR).submit("Attack for 6").submit("Sign in to count it")
+    page = tusk.get(sign_in.select("[name=next]")[0].value)
+    assert not BoardWar.objects.exists()
+    assert "grenadia has yet to answer" in page.submit("Count this war")
+    assert "no longer kept" in tusk.get("/jimothy/audit/?kept=gone")
+
+
+def test_a_name_that_is_typed_with_no_capitals_moves_in_with_them(officer, tusk_reach):
+    checks(officer, other="grenadia").submit("Count this war")
+    assert Nation.objects.get(slug="grenadia").name == "Grenadia"
+
+
+def test_adding_a_third_nation_does_not_count_a_war_again(officer, nations):
+    checks(officer).submit("Count this war")
+    page = checks(officer, f"{WAR}\n\nAsh: 1 damage. HP: 20", one="Tusk Reach, Ash")
+    page = page.submit("Attack on Tusk Reach for 6").submit("Grenadia gave up")
+    assert "already been counted" in page.submit("Count this war").error
+
+
+def test_a_page_from_before_a_post_was_read_another_way_confirms_nothing(
+    tusk, grenadia, officer, nations
+):
+    stale = grenadia.get(checks(tusk).submit("Count this war").url)
+    officer.get(BoardPost.objects.last()).submit("It is this attack", damage="13")
+    assert "nothing was confirmed" in stale.submit("Confirm the war").error

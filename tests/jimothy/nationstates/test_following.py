@@ -163,7 +163,7 @@ def test_a_declaration_names_the_target_and_an_officer_can_correct_the_levels(ap
 def test_a_dismissed_war_is_not_proposed_again(api, later, officer):
     api.post(TUSK, OPENING)
     later()
-    officer.get(BoardWar.objects.get()).submit("Dismiss it")
+    officer.get(BoardWar.objects.get()).confirm("Dismiss it")
     later(minutes=11)
     assert queue(officer) == []
 
@@ -345,3 +345,90 @@ def test_a_war_that_nobody_confirms_lapses(api, later):
     later()
     later(days=15)
     assert not BoardWar.objects.exists()
+
+
+def copy_of_an_attack(player, war):
+    return attacks(player, war, 9000).select("#copy-attack")[0].text
+
+
+def test_whoever_plays_here_gets_our_own_outage_back_before_any_forfeit(
+    api, wait, later, mirrored, grenadia
+):
+    api.post(GRENADIA, copy_of_an_attack(grenadia, mirrored))
+    api.post(TUSK, hit(6, 11))
+    later()
+    downtime.beat()
+    later(hours=100)
+    assert standing(grenadia, mirrored) == "Grenadia to attack"
+
+
+def test_the_enemys_second_post_does_not_cost_them_that_full_clock(api, later, mirrored, grenadia):
+    api.post(GRENADIA, copy_of_an_attack(grenadia, mirrored))
+    api.reply = (500, b"")
+    api.post(TUSK, hit(6, 11))
+    api.post(TUSK, hit(6, 11))
+    later(hours=100)
+    api.reply = None
+    later(minutes=2)
+    assert standing(grenadia, mirrored) == "Grenadia to attack"
+
+
+def test_an_attack_that_quotes_its_own_earlier_copy_is_played(api, later, mirrored, grenadia):
+    api.post(GRENADIA, copy := copy_of_an_attack(grenadia, mirrored))
+    api.post(TUSK, hit(6, 11))
+    api.post(GRENADIA, f"[quote={GRENADIA};5007]{copy}[/quote]Again! {hit(9, 8)}")
+    later()
+    assert hit_points(grenadia.get(mirrored))["Tusk Reach"] == 2
+
+
+def test_a_copy_is_known_behind_an_unclear_post(api, later, mirrored, grenadia):
+    copy = copy_of_an_attack(grenadia, mirrored)
+    api.post(GRENADIA, hit("8 or 9", 14))
+    api.post(GRENADIA, copy)
+    later()
+    inbox = grenadia.get("/inbox/")
+    assert ("Copy your attack" in inbox, "A mistake" in inbox) == (False, False)
+
+
+def test_a_copy_that_is_edited_is_not_a_second_attack(api, later, mirrored, grenadia):
+    copy = api.post(GRENADIA, copy_of_an_attack(grenadia, mirrored).rpartition("\n")[0])
+    api.post(TUSK, hit(6, 11))
+    later()
+    copy.text, copy.edited = f"Boom! {copy.text}", int(time.time())
+    later(minutes=11)
+    assert hit_points(grenadia.get(mirrored))["Tusk Reach"] == 11
+
+
+def test_a_surrender_is_played_while_a_copy_is_long_awaited(
+    api, later, mirrored, grenadia, officer
+):
+    copy_of_an_attack(grenadia, mirrored)
+    later(hours=100)
+    api.post(TUSK, "We give up.")
+    later()
+    officer.get(BoardPost.objects.last()).submit("A surrender")
+    assert standing(officer, mirrored) == "Victory for Grenadia, provisionally"
+
+
+def test_an_attack_that_tags_only_a_third_nation_and_gives_no_hp_is_asked_about(
+    api, later, mirrored, officer
+):
+    api.post(GRENADIA, "We hit [nation]Ash[/nation] for 9 damage.")
+    later()
+    assert hit_points(officer.get(mirrored))["Tusk Reach"] == 20
+    officer.get("/admin/").follow("outside this war").submit("It is this attack", target="Ash")
+    assert queue(officer) == ["Grenadia v. Ash"]
+
+
+def test_the_officers_are_told_of_a_result_once(api, later, mirrored, officer):
+    later(hours=73)
+    later()
+    assert officer.user.notices.filter(text__contains="has a result to confirm").count() == 1
+
+
+def test_the_threads_link_to_its_posts_works_for_a_bystander(later, mirrored, outsider):
+    later(hours=73)
+    page = outsider.get(mirrored).follow("Its posts there")
+    assert (page.status, page.select("main button")) == (200, [])
+    seen = page.select("[name=seen]")[0].value
+    assert outsider.post(page.url, {"seen": seen}).status == 403
