@@ -15,6 +15,8 @@ SAME_FOR_EVERYONE = (
     ".atom",
     "/oembed",
     "/healthz",
+    "/manifest.webmanifest",
+    "/service-worker.js",
 )
 
 

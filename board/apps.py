@@ -1,3 +1,5 @@
+from importlib import import_module
+
 from django.apps import AppConfig
 from django.utils.module_loading import autodiscover_modules
 
@@ -7,3 +9,4 @@ class BoardConfig(AppConfig):
 
     def ready(self) -> None:
         autodiscover_modules("game")  # each registers its Game
+        import_module("board.inbox.subscribing")  # which listens for sign-ins

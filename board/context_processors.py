@@ -13,6 +13,7 @@ def site(request: HttpRequest) -> dict[str, object]:
         "site_name": settings.SITE_NAME,
         "site_url": settings.SITE_URL,
         "sends_mail": settings.SENDS_MAIL,
+        "sends_push": settings.SENDS_PUSH,
         "linked": bool(settings.NATIONSTATES_CONTACT),
         "waiting": tasks.waiting_on(player) if player else [],
         "punishments": access.in_force(player) if player else [],

@@ -10,7 +10,7 @@ from django.db import close_old_connections, connection
 
 from board.faults import contained
 from board.fights import downtime, games, lifecycle, standing_orders
-from board.inbox import tasks
+from board.inbox import pushing, tasks
 from board.locks import in_turns, unless_busy
 from board.models import Match, Punishment, Receipt
 from board.moderation import on_players
@@ -66,7 +66,7 @@ def running() -> Iterator[None]:
     with unless_busy():
         downtime.beat()
     jobs = (downtime.beat, keep_the_clock, play_orders, outbox.send_mail, discord.send_due)
-    for job in (*jobs, *jobs_of_the_games()):
+    for job in (*jobs, pushing.send_due, *jobs_of_the_games()):
         threading.Thread(target=_repeat, args=[job, stopped], daemon=True).start()
     try:
         yield

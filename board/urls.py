@@ -1,15 +1,22 @@
 from django.urls import path
 
 from board.fights.views import history, thread
+from board.inbox import subscribing
 from board.inbox import views as inbox
 from board.live import views as live
 from board.moderation import views as moderation
 from board.threads import feeds
 from board.threads.views import announcements, forums, illustrations, posts, reading, searching
+from board.web import installing
 from board.web import views as web
 
 urlpatterns = [
     path("accounts/preferences/", inbox.preferences, name="preferences"),
+    path("accounts/devices/", subscribing.subscription, name="subscription"),
+    path("accounts/devices/<int:pk>/remove/", subscribing.remove, name="remove_device"),
+    path("manifest.webmanifest", installing.manifest, name="manifest"),
+    path("service-worker.js", installing.service_worker, name="service_worker"),
+    path("offline/", installing.offline, name="offline"),
     path("drafts/<slug:token>.json", web.draft, name="draft"),
     path("faces/<slug:kind>/<int:seed>.svg", web.face, name="face"),
     path("inbox/", inbox.inbox, name="inbox"),

@@ -58,6 +58,17 @@ def site_url(name: str, default: str) -> str:
     return f"{parts.scheme}://{parts.netloc}"
 
 
+def origins(name: str, default: str) -> list[str]:
+    """Hosts, with commas. Each means https unless it says otherwise, and may begin with `*.`."""
+    found = []
+    for each in text(name, default).lower().replace(",", " ").split():
+        parts = re.fullmatch(r"(https?://)?((?:\*\.)?[a-z0-9.-]+(?::[0-9]{1,5})?)/?", each)
+        if not parts:
+            sys.exit(f"{name} must list hosts such as *.push.apple.com, and “{each}” is not one.")
+        found.append((parts[1] or "https://") + parts[2])
+    return found
+
+
 def database(name: str, sqlite_file: Path) -> dict[str, Any]:
     value = url(name, "postgres://user:password@host/name", ("postgres", "postgresql", "sqlite"))
     if not value:

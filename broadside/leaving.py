@@ -71,6 +71,10 @@ def export(request: HttpRequest) -> HttpResponse:
     }
     data = {name: _as_json(access.readable(player, rows)) for name, rows in tables.items()}
     data["in_campaigns_that_you_have_left"] = _own_words_out_of_reach(player)
+    data["devices"] = [  # without their addresses and keys, which are secrets
+        {"name": each.name, "push_service": each.origin, "added_at": each.added_at}
+        for each in player.devices.all()
+    ]
     del data["account"][0]["password"]
     download = {"Content-Disposition": 'attachment; filename="broadside.json"'}
     return JsonResponse(data, headers=download, json_dumps_params={"indent": 1})
@@ -148,7 +152,7 @@ def delete_account(*, player: User, erase_talk: bool) -> None:
         leave_all(player)
         _leave_fights(player)  # any that began meanwhile
         _clear_sheets(player)
-        for rows in (player.notices, player.markers, player.illustrations):
+        for rows in (player.notices, player.devices, player.markers, player.illustrations):
             rows.all().delete()
         player.removals.filter(Q(stand_in="") | Q(source="user.username")).update(was="")
         services.anonymise(player)

@@ -185,6 +185,14 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.text("BROADSIDE_FROM_EMAIL", f"broadside@{urlsplit(SITE_URL).hostname}")
 ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_MAIL else "none"
 
+# Web Push
+
+SENDS_PUSH = env.flag("BROADSIDE_PUSH")
+PUSH_ORIGINS = env.origins(
+    "BROADSIDE_PUSH_HOSTS",
+    "fcm.googleapis.com, *.push.services.mozilla.com, *.push.apple.com, *.notify.windows.com",
+)
+
 # Safety
 
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"]

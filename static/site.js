@@ -88,3 +88,26 @@ document.addEventListener("htmx:afterSettle", () => {
 });
 setInterval(showTimes, 20_000);
 showTimes();
+
+// As an app on a phone
+
+const { worker, reader } = document.currentScript.dataset;
+// After the page has loaded, so that a first visit does not wait for it.
+addEventListener("load", () => navigator.serviceWorker?.register(worker).catch(() => {}));
+
+function showBadge() {
+  navigator.setAppBadge?.(Number(document.getElementById("inbox-count")?.dataset.count ?? 0)).catch(() => {});
+}
+document.addEventListener("htmx:afterSettle", showBadge);
+showBadge();
+
+function showConnection() {
+  document.getElementById("offline")?.remove();
+  const textContent = "You are offline, so this page may be out of date. What you write is kept.";
+  if (!navigator.onLine) document.querySelector(".masthead")?.after(Object.assign(document.createElement("p"), { id: "offline", className: "notice", role: "status", textContent }));
+}
+for (const change of ["online", "offline", "pageshow"]) addEventListener(change, showConnection);
+
+// The offline page shows this player's drafts, and nobody's once they have signed out.
+if (reader) localStorage.reader = reader;
+else localStorage.removeItem("reader");

@@ -17,6 +17,7 @@ from accounts import services
 from accounts.models import User, signed_in
 from board import access
 from board.models import Notice, Thread
+from board.notices import devices
 from board.notices.notifying import UNSUBSCRIBE
 from board.threads import reading
 from board.web import once
@@ -59,6 +60,9 @@ def preferences(request: HttpRequest) -> HttpResponse:
         done="Your preferences are saved.",
         title="Preferences",
         button="Save",
+        devices=player.devices.all(),
+        this_device=devices.digest_of(request),
+        is_on=devices.is_subscribed(request),
     )
 
 
@@ -69,7 +73,10 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     except BadSignature as error:
         raise Http404 from error
     if request.method == "POST":
-        services.set_preferences(player=player, no_email_for=Notice.Kind.values)
+        if player.devices.exists():  # which go by the same kinds, and are still wanted
+            services.set_preferences(player=player, no_email=True)
+        else:
+            services.set_preferences(player=player, no_email_for=Notice.Kind.values)
         if once.TOKEN in request.POST:  # a person's. A mail program must get no redirect
             return redirect(f"{request.path}?done")
     done = request.method == "POST" or "done" in request.GET
@@ -94,6 +101,7 @@ class PreferencesForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         help_text="Only to an address that you have confirmed.",
     )
+    no_email = forms.BooleanField(label="Send me no emails, only notifications", required=False)
     discord_id = forms.RegexField(
         r"^[0-9]{15,20}$",
         label="Ping me on Discord when it is my turn",
@@ -105,15 +113,35 @@ class PreferencesForm(forms.Form):
 
     def __init__(self, player: User, data: QueryDict | None) -> None:
         initial = {"time_zone": player.time_zone, "discord_id": player.discord_id}
-        super().__init__(data, initial=initial | {"no_email_for": _others(player.no_email_for)})
-        if not settings.SENDS_MAIL:
+        told = {"no_email_for": _others(player.no_email_for), "no_email": player.no_email}
+        super().__init__(data, initial=initial | told)
+        self.unlisted: list[str] = []
+        if settings.SENDS_PUSH:
+            self._speak_of_push(player)
+        elif not settings.SENDS_MAIL:
             del self.fields["no_email_for"]
+        if not (settings.SENDS_MAIL and (settings.SENDS_PUSH or player.no_email)):
+            del self.fields["no_email"]
         if not settings.DISCORD_WEBHOOK:
             del self.fields["discord_id"]
 
+    def _speak_of_push(self, player: User) -> None:
+        kinds = self.fields["no_email_for"]
+        assert isinstance(kinds, forms.MultipleChoiceField)
+        kinds.label = "Tell me when"
+        if settings.SENDS_MAIL:
+            kinds.help_text = (
+                "By email, to an address that you have confirmed. "
+                "The first three also come as notifications, if you turn those on below."
+            )
+        else:
+            kinds.help_text = "As notifications, if you turn those on below."
+            kinds.choices = [(kind, kind.label) for kind in devices.PUSHED]
+            self.unlisted = [it for it in _others(player.no_email_for) if it not in devices.PUSHED]
+
     def clean_no_email_for(self) -> list[str]:
         """People tick what they want. What is stored is the rest, so a new kind starts on."""
-        return _others(self.cleaned_data["no_email_for"])
+        return _others(self.cleaned_data["no_email_for"] + self.unlisted)
 
 
 def _others(kinds: list[str]) -> list[str]:

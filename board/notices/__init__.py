@@ -1,1 +1,1 @@
-"""Telling players things: on the site, by email and on Discord."""
+"""Telling players things: on the site, by email, by push and on Discord."""

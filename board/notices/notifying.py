@@ -17,7 +17,7 @@ from django.utils import timezone
 from accounts.models import User
 from board import access
 from board.models import Notice, Post, Thread
-from board.notices import discord, outbox
+from board.notices import devices, discord, outbox
 
 UNSUBSCRIBE = signing.Signer(salt="board.unsubscribe")
 
@@ -41,8 +41,10 @@ def notify(
     for player in sorted({each for each in players if each.is_active}, key=attrgetter("pk")):
         if not (notice := notify_on_site(player, kind, text, link)):
             continue
-        if settings.SENDS_MAIL and kind not in player.no_email_for:
-            _email(notice, deadline)
+        if kind not in player.no_email_for:
+            devices.queue_pushes(notice, deadline)
+            if settings.SENDS_MAIL and not player.no_email:
+                _email(notice, deadline)
         if player.discord_id and kind == Notice.Kind.TURN and in_public is not None:
             announce(in_public or text, link, ping=player.discord_id)
 

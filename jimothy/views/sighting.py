@@ -39,6 +39,12 @@ def _asked_for_by_a_person(request: HttpRequest) -> bool:
         request.method == "GET"
         and request.resolver_match is not None  # or its 404 page may yet become a redirect
         and not headers.get("Accept", "").startswith("image/")  # its only label over plain HTTP
-        and headers.get("Sec-Fetch-Dest", "document") == "document"
+        and (headers.get("Sec-Fetch-Dest", "document") == "document" or _is_passed_on(request))
         and not any(name in headers for name in ("HX-Request", "Sec-Purpose", "Purpose"))
     )
+
+
+def _is_passed_on(request: HttpRequest) -> bool:
+    """A page that the service worker fetches loses its label, but still asks for HTML."""
+    is_unlabelled = request.headers.get("Sec-Fetch-Dest") == "empty"
+    return is_unlabelled and request.headers.get("Accept", "").startswith("text/html")

@@ -33,6 +33,8 @@ class Tab:
     def slow_down(self, latency=500):
         network = self.page.context.new_cdp_session(self.page)
         unlimited = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        network.send("Network.enable")
+        network.send("Network.setBypassServiceWorker", {"bypass": True})  # it would not be slowed
         network.send("Network.emulateNetworkConditions", unlimited | {"latency": latency})
         return self
 

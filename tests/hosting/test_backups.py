@@ -41,6 +41,20 @@ def test_a_backup_under_load_restores_to_a_site_that_plays_on(site, new_site, tm
     assert before == set()
 
 
+def test_the_push_key_is_the_same_in_each_process_and_after_a_restore(new_site, tmp_path):
+    def key_of(site):
+        code = "from board.notices import vapid; print(vapid.site_key().private_pem)"
+        return site.do("shell", "--no-imports", "-c", code)
+
+    first, second = new_site("sqlite"), new_site("sqlite")
+    demo(first.folder)
+    key = key_of(first)
+    first.do("backup", tmp_path / "backup")
+    second.do("restore", tmp_path / "backup")
+    assert "PRIVATE KEY" in key
+    assert key_of(second) == key
+
+
 def test_the_demo_moves_from_sqlite_to_postgresql_and_back(new_site, tmp_path):
     first, second, third = map(new_site, ["sqlite", "postgresql", "sqlite"])
     demo(first.folder)

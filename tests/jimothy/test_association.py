@@ -93,6 +93,13 @@ def test_rule_13_a_background_request_is_no_sight(summons, grenadia, headers):
     assert fresh(summons).seen_at is None
 
 
+def test_rule_13_a_page_that_the_service_worker_fetches_is_a_sight(summons, grenadia):
+    grenadia.get("/", **{"Sec-Fetch-Dest": "empty", "Accept": "*/*"})
+    assert fresh(summons).seen_at is None
+    grenadia.get("/", **{"Sec-Fetch-Dest": "empty", "Accept": "text/html,*/*"})
+    assert fresh(summons).seen_at
+
+
 def test_rule_13_unseen_it_lapses_with_no_loss(summons, tusk, grenadia_nation, wait):
     wait(days=15)
     assert "lapsed" in standing(tusk, summons)

@@ -22,6 +22,7 @@ OWN_ITEM |= {"effects-TOTAL_FORMS": 0, "effects-INITIAL_FORMS": 0}
 PUBLIC = f"""
     /gank/campaigns/ {CALLING}/ {CALLING}/chronicle/
     /faces/flag/7.svg /pictures/{{art}}.webp /pictures/{{art}}/small.webp /threads/{{war}}/story/
+    /manifest.webmanifest /service-worker.js /offline/
     /drafts/token.json /rulings/{{ruling}}/
     / /healthz /search/ /rulings/ /rules/jimothy/ /rules/gank/ /jimothy/ /gank/ /players/{{owner}}/
     /forums/talk/ /forums/talk/feed.atom /pictures/{{picture}}.webp /posts/{{post}}/
@@ -42,6 +43,7 @@ FOR_MEMBERS = """
 SHUT = f"""
     /jimothy/roster/links.csv /jimothy/regions/jimothy/follow/
     /jimothy/roster/ /setup/ /setup/wrong/ /jimothy/sync/ /jimothy/verify/ {NATION}/refresh/
+    /accounts/devices/ /accounts/devices/1/remove/
     /preview/ /threads/{{war}}/composer/ /threads/{{war}}/read/
     /accounts/password/set/ /accounts/login/code/confirm/ /accounts/reauthenticate/code/
     /accounts/reauthenticate/code/confirm/ /accounts/2fa/authenticate/ /accounts/2fa/reauthenticate/

@@ -14,6 +14,7 @@ from board.fights import games, lifecycle
 from board.fights.composer import BaseComposer, Composer, TableComposer
 from board.locks import unless_busy
 from board.models import Match, Post, Thread
+from board.notices.devices import offer_push
 from board.referee import Refusal
 from board.threads.page_cache import cached_part
 from board.threads.views.thread import ThreadPage, thread_or_404
@@ -34,6 +35,8 @@ class FightPage(ThreadPage):
         then = composer.play(text)
         done = composer.selected.done if composer.selected else ""
         messages.success(self.request, done, "floating")
+        if not (self.match and self.match.practice):
+            offer_push(self.request)
         return then
 
     def about_the_fight(self) -> dict[str, Any]:

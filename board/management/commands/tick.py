@@ -4,6 +4,7 @@ from django.core.management.base import BaseCommand
 
 from board import ticker
 from board.fights import downtime
+from board.inbox import pushing
 from board.notices import outbox
 
 
@@ -16,3 +17,4 @@ class Command(BaseCommand):
         for job in ticker.jobs_of_the_games():
             job()
         outbox.send_due()
+        pushing.send_due()

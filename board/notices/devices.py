@@ -1,0 +1,81 @@
+"""Which browsers a player's notices are pushed to."""
+
+import re
+from datetime import datetime
+from fnmatch import fnmatchcase
+from hashlib import sha256
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest
+
+from accounts.models import User, signed_in
+from board.models import Device, Notice, Outgoing
+from board.referee import Refusal
+
+COOKIE = "device"
+MOST_DEVICES = 10
+PUSHED = (Notice.Kind.TURN, Notice.Kind.REMINDER, Notice.Kind.RESULT)
+# So narrow that no two parsers can disagree about the host.
+ENDPOINT = re.compile(r"(https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::[0-9]{1,5})?)/[!-~]*")
+
+
+def is_known_service(endpoint: str) -> bool:
+    """The address comes from a browser, and the site will call it."""
+    found = ENDPOINT.fullmatch(endpoint)
+    return bool(found and any(fnmatchcase(found[1], each) for each in settings.PUSH_ORIGINS))
+
+
+def digest_of(request: HttpRequest) -> str:
+    """Of the subscription that this browser last made, if any."""
+    digest = request.COOKIES.get(COOKIE, "")
+    return digest if digest.isalnum() else ""
+
+
+def is_subscribed(request: HttpRequest) -> bool:
+    digest = digest_of(request)
+    return bool(digest) and signed_in(request).devices.filter(digest=digest).exists()
+
+
+def offer_push(request: HttpRequest) -> None:
+    """Has the next page ask. It rides on a message, so that no page needs a query to decide."""
+    if settings.SENDS_PUSH and not is_subscribed(request):
+        messages.info(request, "Be told when it is your turn?", "push")
+
+
+@transaction.atomic
+def subscribe(
+    *, player: User, endpoint: str, p256dh: str, auth: str, name: str, replacing: str = ""
+) -> Device:
+    """`replacing` is the digest of what this browser had before, if anything."""
+    player = User.objects.select_for_update().get(pk=player.pk)
+    digest = sha256(endpoint.encode()).hexdigest()
+    earlier = Device.objects.filter(digest__in=[digest, replacing])
+    is_renewal = earlier.filter(player=player).exists()
+    earlier.exclude(player=player, digest=digest).delete()
+    if player.devices.exclude(digest=digest).count() >= MOST_DEVICES:
+        raise Refusal(
+            f"Notifications go to at most {MOST_DEVICES} devices. Remove one in your preferences."
+        )
+    if set(Notice.Kind.values) <= set(player.no_email_for) and not is_renewal:
+        _want_pushes_alone(player)
+    details = {"player": player, "endpoint": endpoint, "p256dh": p256dh, "auth": auth, "name": name}
+    return Device.objects.update_or_create(digest=digest, defaults=details)[0]
+
+
+def _want_pushes_alone(player: User) -> None:
+    """They had switched every kind off to stop the emails, and have now asked to be told."""
+    player.no_email = True
+    player.no_email_for = [kind for kind in player.no_email_for if kind not in PUSHED]
+    player.save(update_fields=["no_email", "no_email_for"])
+
+
+def queue_pushes(notice: Notice, deadline: datetime | None) -> None:
+    """The words are read from the notice when it is sent, so that none outlive it."""
+    if settings.SENDS_PUSH and notice.kind in PUSHED:
+        payload = {"deadline": deadline and deadline.timestamp()}
+        Outgoing.objects.bulk_create(
+            Outgoing(channel=Outgoing.Channel.PUSH, payload=payload, notice=notice, device=device)
+            for device in notice.player.devices.all()
+        )

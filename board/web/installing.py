@@ -1,0 +1,71 @@
+"""What makes the site an app on a phone. All of it is the same for every reader."""
+
+import json
+from hashlib import sha256
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+from django.templatetags.static import static
+from django.urls import reverse
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_safe
+
+PAPER = "#f6f0e1"
+
+
+@require_safe
+@cache_control(public=True, max_age=24 * 3600)
+def manifest(request: HttpRequest) -> HttpResponse:
+    icons = [("192", "192", "any"), ("512", "512", "any"), ("maskable", "512", "maskable")]
+    app = {
+        "id": "/",
+        "name": settings.SITE_NAME,
+        "short_name": settings.SITE_NAME,
+        "description": "A message board with a referee.",
+        "lang": "en",
+        "start_url": "/",
+        "scope": "/",
+        "display": "standalone",
+        "background_color": PAPER,
+        "theme_color": PAPER,
+        "icons": [
+            {
+                "src": static(f"icons/{name}.png"),
+                "sizes": f"{side}x{side}",
+                "type": "image/png",
+                "purpose": purpose,
+            }
+            for name, side, purpose in icons
+        ],
+        "shortcuts": [{"name": "Inbox", "url": reverse("inbox")}],
+    }
+    return JsonResponse(app, content_type="application/manifest+json")
+
+
+@require_safe
+@cache_control(no_cache=True)
+def service_worker(request: HttpRequest) -> HttpResponse:
+    """Served from the root, so that it covers the site. It changes whenever what it keeps does."""
+    page = _offline_page()
+    setup = {
+        "cache": f"offline-{sha256(page.encode()).hexdigest()[:10]}",
+        "offline": reverse("offline"),
+        "assets": [static("site.css"), static("offline.js")],
+        "admin": reverse("admin:index"),
+        "icon": static("icons/192.png"),
+        "badge": static("icons/badge.png"),
+    }
+    script = f"const SETUP = {json.dumps(setup)};\nimportScripts('{static('worker.js')}');\n"
+    return HttpResponse(script, "text/javascript")
+
+
+@require_safe
+@cache_control(no_cache=True)
+def offline(request: HttpRequest) -> HttpResponse:
+    return HttpResponse(_offline_page())
+
+
+def _offline_page() -> str:
+    """Rendered with no request, so that nothing of a player's can be in what a browser keeps."""
+    return render_to_string("offline.html", {"site_name": settings.SITE_NAME})
