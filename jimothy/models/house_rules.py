@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from board.prepared import Prepared
 from board.time import now
 from board.validators import between
 from jimothy.rules.house_rules import LONGEST_TURN_HOURS, HouseRules
@@ -14,9 +15,11 @@ DEFAULTS = HouseRules()
 class HouseRulesVersion(models.Model):
     """Never edited: a change is a new version, and the latest is in force."""
 
+    NOTE_LENGTH = 200
+
     class Cap(models.TextChoices):
         ATTACK = "attack", "every attack, before the modifier"
-        BASE = "base", "strength, so a special attack may reach three times the cap"
+        BASE = "base", "strength, so a special attack may reach a multiple of the cap"
         TOTAL = "total", "every attack, and again after the modifier"
 
     number = models.PositiveIntegerField(unique=True, editable=False)
@@ -41,6 +44,11 @@ class HouseRulesVersion(models.Model):
         validators=between(0, 20),
         help_text="Ordinary attacks before each special one.",
     )
+    special_multiplier = models.IntegerField(
+        default=DEFAULTS.special_multiplier,
+        validators=between(1, 20),
+        help_text="How many times its strength a special attack deals.",
+    )
     turn_hours = models.IntegerField(
         default=DEFAULTS.turn_hours, validators=between(1, LONGEST_TURN_HOURS)
     )
@@ -56,7 +64,9 @@ class HouseRulesVersion(models.Model):
         validators=between(1, 365),
         help_text="A member may decline a rematch for this many days. Empty for never.",
     )
-    note = models.CharField(max_length=200, help_text="What changed and why. Players read this.")
+    note = models.CharField(
+        max_length=NOTE_LENGTH, help_text="What changed and why. Players read this."
+    )
     made_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, editable=False, related_name="+"
     )
@@ -77,8 +87,11 @@ class HouseRulesVersion(models.Model):
 
     @classmethod
     def in_force(cls) -> "HouseRulesVersion":
-        return cls.objects.first() or cls(number=0)
+        return next(iter(_LATEST()), None) or cls(number=0)
 
     @property
     def figures(self) -> HouseRules:
         return HouseRules(**{each.name: getattr(self, each.name) for each in fields(HouseRules)})
+
+
+_LATEST = Prepared(lambda: HouseRulesVersion.objects.all()[:1])

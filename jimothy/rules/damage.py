@@ -34,10 +34,11 @@ def round_half_up(value: Fraction) -> int:
 
 def written(value: Decimal | Fraction) -> str:
     """A figure as the slip prints it. Long ones are cut, so that 0.499999 never shows as 0.5."""
-    exact = Fraction(value)
-    whole, decimals = divmod(math.trunc(abs(exact) * 100_000), 100_000)
-    text = f"{'−' if exact < 0 else ''}{whole:,}.{decimals:05}".rstrip("0").rstrip(".")
-    return text if (exact * 100_000).denominator == 1 else f"{text}…"
+    over, under = value.as_integer_ratio()
+    kept, cut = divmod(abs(over) * 100_000, under)
+    whole, decimals = divmod(kept, 100_000)
+    text = f"{'−' if over < 0 else ''}{whole:,}.{decimals:05}".rstrip("0").rstrip(".")
+    return f"{text}…" if cut else text
 
 
 def damage(defense_forces: Decimal, blow: Blow, modifier: int, rules: HouseRules) -> Damage:
@@ -70,10 +71,18 @@ def possible(blow: Blow, modifier: int, rules: HouseRules) -> range:
     return range(min(modifier, most), most + 1)
 
 
+def forces_behind(amount: int, blow: Blow, modifier: int, rules: HouseRules) -> Decimal:
+    """Defense Forces that deal this much with nothing rounded or capped away."""
+    forces = Decimal(max(amount - modifier, 0) * rules.damage_divisor)
+    if blow is Blow.SPECIAL:
+        return round(forces / rules.special_multiplier, 2)
+    return 3 * forces if blow is Blow.ADVANCED else forces
+
+
 def _rounded_strength(
     defense_forces: Decimal, blow: Blow, rules: HouseRules
 ) -> tuple[int, list[str]]:
-    """A special attack triples the strength first, so it is rounded only once."""
+    """A special attack multiplies the strength first, so it is rounded only once."""
     strength = max(Fraction(defense_forces), Fraction(0)) / rules.damage_divisor
     forces = f"Defense Forces {written(defense_forces)}"
     if defense_forces < 0:
@@ -84,8 +93,11 @@ def _rounded_strength(
         strength = Fraction(rules.damage_cap)
         working.append(f"Strength is capped at {rules.damage_cap}")
     if blow is Blow.SPECIAL:
-        working.append(f"Special attack: 3 × {written(strength)} = {written(3 * strength)}")
-        strength *= 3
+        times = rules.special_multiplier
+        working.append(
+            f"Special attack: {times} × {written(strength)} = {written(times * strength)}"
+        )
+        strength *= times
     amount = round_half_up(strength)
     if amount != strength:
         working[-1] += f", rounded to {amount}"

@@ -18,6 +18,7 @@ class HouseRules:
     cap_applies_to: Literal["attack", "base", "total"] = "attack"
     minimum_damage: Count = 0
     special_wait: Count = 2
+    special_multiplier: Positive = 3
     turn_hours: Annotated[int, Field(strict=True, ge=1, le=LONGEST_TURN_HOURS)] = 72
 
     @property

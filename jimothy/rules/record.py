@@ -30,8 +30,13 @@ class Record:
         return replace(state, practice=self.practice)
 
 
+def _with_a_multiplier(state: Json) -> Json:
+    """Until it was a house rule, a special attack always tripled."""
+    return state | {"house_rules": {"special_multiplier": 3} | state["house_rules"]}
+
+
 RECORD: Codec[Record] = Codec(Record)
-STATE: Codec[WarState] = Codec(WarState)
+STATE: Codec[WarState] = Codec(WarState, [_with_a_multiplier])
 MOVE: Codec[Move] = Codec(Move)
 
 
