@@ -1,6 +1,6 @@
-"""Lays out a line chart for `board/_chart.html` to render as SVG."""
+"""Lays out line charts for `board/_chart.html`, and bar charts for `board/_bars.html`."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import ceil
 
@@ -47,3 +47,37 @@ def line_chart(series: Mapping[str, Mapping[int, int]], measure: str, step: str)
 
     lines = [line(name, values) for name, values in series.items()]
     return Chart(measure, step, steps, lines, [(v, y(v)) for v in sorted({0, high // 2, high})])
+
+
+@dataclass(frozen=True)
+class Bar:
+    series: str
+    text: str
+    start: float  # in hundredths of the chart's width, as is its length
+    length: float
+
+
+@dataclass(frozen=True)
+class BarChart:
+    groups: dict[str, list[Bar]]
+    zero: float
+
+
+def bar_chart(
+    series: Mapping[str, Mapping[str, int]], write: Callable[[int], str], reach: int = 100
+) -> BarChart:
+    """Each series gives a value for the same labels. The scale spans at least `reach`, so that a
+    small figure looks small."""
+    every = [value for values in series.values() for value in values.values()]
+    low = min(0, *every)
+    span = max(max(0, *every) - low, reach)
+
+    def width(value: int) -> float:
+        return round(100 * value / span, 1)
+
+    groups: dict[str, list[Bar]] = {}
+    for name, values in series.items():
+        for label, value in values.items():
+            bar = Bar(name, write(value), width(min(value, 0) - low), width(abs(value)))
+            groups.setdefault(label, []).append(bar)
+    return BarChart(groups, width(-low))

@@ -118,8 +118,8 @@ def _dealt(state: WarState, attack: moves.Attack) -> Damage:
     if (forces := attack.defense_forces) is None:
         kind = "special attack" if attack.special else "attack"
         return Damage(attack.damage or 0, (f"The damage is as the {kind} stated it",))
-    if state.limit_after and attack.at <= state.limit_after:
-        state = replace(state, forces_limit=None)
+    if state.forces_limit is not None:
+        state = replace(state, forces_limit=state.limit_on_forces(attack.at))
     forces = forces if state.forces_limit is None else min(forces, state.forces_limit)
     army = state.army(attack.by)
     dealt = damage(forces, blow_of(army, attack.special), army.nation.modifier, state.house_rules)

@@ -101,6 +101,10 @@ class WarState:
         levels = [other.nation.level for other in self.armies if other.side != army.side]
         return Fraction(sum(levels), len(levels))
 
+    def limit_on_forces(self, at: datetime) -> Decimal | None:
+        """The most that an attack made at this time can count."""
+        return None if self.limit_after and at <= self.limit_after else self.forces_limit
+
     def with_army(self, changed: Army) -> "WarState":
         armies = tuple(changed if army.name == changed.name else army for army in self.armies)
         return replace(self, armies=armies)

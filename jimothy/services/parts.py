@@ -14,7 +14,7 @@ from board.referee import Refusal
 from jimothy.models import Belligerent, BoardWar, Nation, Region, StatBlockImport, War
 from jimothy.rules.stat_block import StatBlock, fault
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
-from jimothy.services import ledger, nations
+from jimothy.services import adopting, ledger, nations  # noqa: F401 (its part)
 from jimothy.services.message_boards import standing
 
 BLOCK = ("level", "max_hp", "modifier")

@@ -1,0 +1,1 @@
+"""Trying house rules before they are adopted. Pure, like the rules."""

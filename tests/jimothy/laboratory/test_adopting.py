@@ -1,0 +1,100 @@
+from dataclasses import replace
+
+from hypothesis import HealthCheck, given, settings
+
+from board.models import Ruling
+from board.moderation import overturning
+from jimothy.models import HouseRulesVersion
+from jimothy.rules.house_rules import HouseRules
+from jimothy.services import adopting
+from tests.factories import preview_ruling, rule
+from tests.jimothy.laboratory.strategies import HOUSE_RULES
+from tests.jimothy.laboratory.test_trials import LABORATORY, tries
+from tests.jimothy.steps import attacks, changes_rules
+
+
+def in_force():
+    return HouseRulesVersion.in_force().figures
+
+
+def adopts(governor, **figures):
+    page = tries(governor, **figures).confirm("Adopt this trial", reason="Wars drag on.")
+    assert not page.error
+    return Ruling.objects.first()
+
+
+def test_adopting_is_a_public_ruling_and_a_new_version(governor, visitor):
+    changes_rules(governor, rematch_days=9)
+    adopts(governor, damage_divisor="500", special_multiplier="2")
+    version = HouseRulesVersion.in_force()
+    assert version.figures == HouseRules(damage_divisor=500, special_multiplier=2)
+    assert (version.number, version.open_to_all, version.rematch_days) == (3, True, 9)
+    for url in ("/rulings/", "/rules/jimothy/"):
+        assert "damage divisor 500 (was 1,000) and special multiplier 2" in visitor.get(url)
+        assert "Wars drag on." in visitor.get(url)
+
+
+def test_a_running_war_keeps_its_rules(governor, war, tusk, grenadia):
+    attacks(tusk, war, 5000)
+    adopts(governor, damage_divisor="500")
+    assert attacks(grenadia, war, 5000).slips[-1].split()[1] == "5"
+
+
+def test_only_the_governor_adopts(officer):
+    assert "Adopt this trial" not in tries(officer, damage_cap="5")
+    assert officer.post(f"{LABORATORY}adopt/?damage_cap=5", {"reason": "Mine."}).status == 403
+
+
+def test_it_needs_a_reason(governor):
+    assert "required" in tries(governor, damage_cap="5").submit("Adopt this trial").error
+
+
+def test_a_second_adoption_of_one_trial_is_refused(governor):
+    other_tab = tries(governor, damage_cap="5")
+    adopts(governor, damage_cap="5")
+    assert "already the house rules" in other_tab.submit("Adopt this trial", reason="Again.").error
+    assert "are the house rules in force" in governor.get(other_tab.url)
+
+
+def test_a_change_made_meanwhile_is_shown_before_it_is_replaced(governor):
+    asked = tries(governor, damage_cap="5").submit("Adopt this trial", reason="Why not.")
+    changes_rules(governor, turn_hours=48)
+    page = asked.submit("Confirm")
+    assert "Something has changed" in page.error
+    assert page.texts("#effects th[scope=row]") == ["Damage cap", "Hours a turn"]
+
+
+def test_an_overturn_is_a_new_version_and_can_itself_be_overturned(governor):
+    rule(governor, adopts(governor, damage_cap="5"), "Overturn")
+    assert (in_force(), HouseRulesVersion.objects.count()) == (HouseRules(), 3)
+    rule(governor, Ruling.objects.first(), "Overturn")
+    assert in_force() == HouseRules(damage_cap=5)
+
+
+def test_an_overturn_keeps_what_was_changed_since(governor):
+    ruling = adopts(governor, damage_cap="5", special_wait="1")
+    changes_rules(governor, damage_cap=7, turn_hours=48)
+    rule(governor, ruling, "Overturn")
+    assert in_force() == HouseRules(damage_cap=7, turn_hours=48)
+    assert "changed again since" in Ruling.objects.first().notes
+
+
+def test_an_overturn_never_leaves_the_minimum_above_the_cap(governor):
+    ruling = adopts(governor, damage_cap="90")
+    changes_rules(governor, minimum_damage=50)
+    assert "above the cap" in preview_ruling(governor, ruling, "Overturn").error
+
+
+def test_a_later_adoption_is_overturned_first(governor):
+    first, _ = adopts(governor, damage_cap="5"), adopts(governor, damage_cap="6")
+    assert "Overturn that one first" in preview_ruling(governor, first, "Overturn").error
+
+
+@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(HOUSE_RULES)
+def test_any_adoption_and_its_overturn_cancel_out(governor, rules):
+    rules = replace(rules, turn_hours=24)
+    ruling = adopting.adopt(governor=governor.user, rules=rules, reason="To see.")
+    assert in_force() == rules
+    overturning.overturn(moderator=governor.user, ruling=ruling, reason="Seen.")
+    assert in_force() == HouseRules()
