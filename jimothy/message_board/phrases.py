@@ -179,12 +179,13 @@ HELD_BACK_BEFORE = _any(
     + "$",
 )
 HELD_BACK_AFTER = _any(
-    r"^(?: used| status| charge)? ?[:=?] ?(?:no?|n/a|none|false|\d ?/ ?\d|-$|\d turns?)(?!\w)",
+    r"^(?: used| status| charge)? ?[:=?] ?(?:\w{0,2}charging|no?"
+    r"|n/a|none|false|\d ?/ ?\d|-$|\d turns?)(?!\w)",
     r"^[a-z :]{0,12}\b\d{1,2}%",
     r"^(?:'s)?:? \(?"
     + _few("is are was still on in for will be ready available comes coming back needs? up used")
     + _words(
-        r"not isn'?t aint (?:re)?charg(?:es|ing) cool(?:down|ing|s) reload(?:s|ing) next later"
+        r"not isn'?t aint (?:re)?charg(?:es|ing) cool(?:down|ing|s) cd reload(?:s|ing) next later"
         r" yet soon last_(?:turn|time|round) \d_(?:more_)?turns? almost nearly unavailable can_wait"
         " warm(?:s|ing) reserve again_for"
     ),
@@ -192,9 +193,13 @@ HELD_BACK_AFTER = _any(
 # These may speak of another turn's special attack, or of this one.
 ANOTHER_TIME_BEFORE = _any(
     _words("if when once will gonna used spent wasted (?<!time_)for (?<!more_)hold(?:ing)? 'll")
-    + r"[^,;:(]{0,16}$"
+    + r"[^,;:(]{0,16}$",
+    _words("hop(?:e|ed|ing) want(?:ed)? wish(?:ed)? tempted plan(?:ned|ning)? tried going about")
+    + r"[^,;:(]{0,16}$",
 )
-ANOTHER_TIME_AFTER = _any(r"^[^,;:(]{0,20}" + _words("not next later soon last ago yesterday was"))
+ANOTHER_TIME_AFTER = _any(
+    r"^[^,;:(]{0,20}" + _words("not next later soon last ago yesterday was"), r"^,? but\b"
+)
 USED_BEFORE = _any(
     _words(
         "(?:us|activat|invok|releas|fir|execut|unloos|mak|tak|fac|exercis|authori[sz])(?:e|es|e?ing)"
@@ -211,7 +216,7 @@ USED_AFTER = _any(
     r"^(?: used)? ?[:=?] ?(?:yes|y|used|true)\b",
     "^ " + _words("time activated engaged incoming unleashed go now"),
     rf"^(?: \w{{1,15}}){{0,2}} {DEALS} {FILLER}\d",
-    r"^(?: \w{1,15}){0,3} (?:deployed|activated|engaged|unleashed|launched)$",
+    r"^(?: \w{1,15}){0,3} (?:deployed|activated|engaged|unleashed|launched|authori[sz]ed)$",
     r"^ is (?:finally |now )?(?:ready|charged),? (?:and|so) (?:i|we|here)\b",
 )
 AS_AN_ADJECTIVE = re.compile(  # of the word alone, as in "their special hats"
