@@ -20,11 +20,14 @@ SAME_FOR_EVERYONE = (
 )
 
 
+def reader_of(request: HttpRequest) -> object:
+    """None where looking at the session would make a shared file vary by cookie."""
+    return None if request.path.endswith(SAME_FOR_EVERYONE) else request.user
+
+
 def time_zone(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        # Looking at the session would make these vary by cookie.
-        player = None if request.path.endswith(SAME_FOR_EVERYONE) else request.user
-        with timezone.override(getattr(player, "time_zone", "") or settings.TIME_ZONE):
+        with timezone.override(getattr(reader_of(request), "time_zone", "") or settings.TIME_ZONE):
             return get_response(request)
 
     return middleware

@@ -8,6 +8,7 @@ from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils import timezone
 
 from accounts import names
 
@@ -36,6 +37,8 @@ class User(AbstractUser):
     no_email = models.BooleanField(default=False)  # for one who wants those kinds by push alone
     discord_id = models.CharField(max_length=20, blank=True)
     has_unread_notices = models.BooleanField(default=False)
+    is_listed = models.BooleanField(default=True)  # as open to a fight
+    seen_on = models.DateField(default=timezone.localdate, editable=False)
     # When the last of their punishments ends. Until then, pages look them up.
     punished_until = models.DateTimeField(null=True, editable=False)
 

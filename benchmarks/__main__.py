@@ -11,6 +11,8 @@ from typing import NamedTuple
 from benchmarks import costly_input, pages, sites, watchers
 from benchmarks.sites import Site
 
+GAMES = ("jimothy", "gank")
+
 
 class Row(NamedTuple):
     what: str
@@ -87,6 +89,27 @@ def at_scale(small: Site, large: Site) -> Iterator[Row]:
         )
 
 
+def among_thousands(large: Site) -> Iterator[Row]:
+    """A pairing of two Gank builds is played out once, so its first time is shown too."""
+    paths = {f"finding an opponent in {it.title()}": f"/{it}/opponents/" for it in GAMES}
+    for what, path in paths.items():
+        trial = pages.reading(large, path)
+        first = 1000 * next(trial)
+        ours, thread = pages.milliseconds([trial, pages.reading(large, large.middle)], 80)
+        figures = f"{ours:.1f} ms, at first {first:.0f}; a thread {thread:.1f}"
+        yield Row(what, figures, f"{ours / thread:.1f} ×; at most 3", ours <= 3 * thread)
+
+
+def in_the_laboratory(large: Site) -> Iterator[Row]:
+    """Each trial has figures of its own, so that nothing worked out before is of use."""
+    wars = sites.run(large.python, large.server, "benchmarks.past_wars")
+    paths = [f"/jimothy/laboratory/?damage_divisor={1001 + n}&special_wait=3" for n in range(48)]
+    trials = [pages.reading(large, *paths), pages.reading(large, large.middle)]
+    ours, thread = pages.milliseconds(trials, 40)
+    figures, target = f"{ours:.1f} ms; a thread {thread:.1f}", f"{ours / thread:.1f} ×; at most 20"
+    yield Row(f"the laboratory, with {wars} past wars", figures, target, ours <= 20 * thread)
+
+
 def with_campaigns(ours: Site) -> Iterator[Row]:
     facts = sites.run(ours.python, ours.server, "benchmarks.campaigns")
     member = replace(ours, session=facts["session"])
@@ -120,6 +143,8 @@ def measure(folder: Path) -> Iterator[Row]:
     small, large = sites.broadside(folder, 20_000, 500), sites.broadside(folder, 200_000, 5_000)
     with small.server, large.server, machina.server, floor.server:
         yield from at_scale(as_player(small), as_player(large))
+        yield from among_thousands(large)
+        yield from in_the_laboratory(large)
         yield from against_the_rivals(small, machina, floor)
         yield from with_watchers(small)
     with small.server:

@@ -20,6 +20,7 @@ from benchmarks.prose import prose
 from board.models import Entry, Forum, Match, Post, Seat, Thread
 from board.threads import posting, search
 from jimothy.models import Nation
+from jimothy.rules.world import forces_at
 from jimothy.services import fighting, regions
 from tests import seed
 
@@ -49,6 +50,7 @@ def crowd(count: int) -> list[User]:
             level=n % 12,
             max_hp=15 + 5 * (n % 12),
             wins=n % 17,
+            defense_forces=forces_at((n + 1) * 0.618 % 1),
         )
         for n, player in enumerate(players)
     )

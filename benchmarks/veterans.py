@@ -45,6 +45,7 @@ def character(encounters: int, rivals: list[User]) -> Character:
     for other, player in zip(others, rivals, strict=True):
         other.pk, other.owner, other.name = None, player, player.username
         other.name_key = other.name
+        other.mind, other.body = other.mind + player.pk % 7 - 3, other.body - player.pk % 5
     Character.objects.bulk_create(others)
     return veteran
 

@@ -10,7 +10,19 @@ from django.db.models import DateTimeField, Model, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
-from board.models import Case, Forum, Match, Member, Post, Punishment, Ruling, Seat, Thread
+from board.models import (
+    Case,
+    Entrant,
+    Forum,
+    Match,
+    Member,
+    Post,
+    Punishment,
+    Ruling,
+    Seat,
+    Thread,
+    Tournament,
+)
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal, why_refused
 from board.time import now
@@ -26,6 +38,8 @@ FORUM_OF: dict[type[Model], tuple[str, ...]] = {
     Ruling: ("thread__forum", "forum"),
     Case: ("post__thread__forum",),
     Seat: ("match__thread__forum",),
+    Tournament: ("forum",),
+    Entrant: ("tournament__forum",),
 }
 FOR_NARRATORS: dict[type[Model], Q] = {}  # the rows that only their forum's narrators read
 PICTURED: list[type[Model]] = []  # a `picture` of theirs is read by whoever reads its row

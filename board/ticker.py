@@ -12,11 +12,13 @@ from board.faults import contained
 from board.fights import downtime, games, lifecycle, standing_orders
 from board.inbox import pushing, tasks
 from board.locks import in_turns, unless_busy
+from board.matchmaking import challenges
 from board.models import Match, Punishment, Receipt
 from board.moderation import on_players
 from board.notices import discord, outbox
 from board.referee import Refusal
 from board.time import now
+from board.tournaments import rounds, seasons
 from board.web import once
 
 SECONDS_BETWEEN_TICKS = 1
@@ -29,6 +31,11 @@ logger = logging.getLogger(__name__)
 def tick() -> None:
     play_orders()
     keep_the_clock()
+    run_tournaments()
+
+
+def run_tournaments() -> None:
+    _each(rounds.due(), rounds.advance)
 
 
 def play_orders() -> None:
@@ -41,6 +48,8 @@ def keep_the_clock() -> None:
     _each(Match.objects.filter(referee_to_move=True), lifecycle.play_on)
     _each(Match.objects.filter(remind_at__lte=now()), tasks.remind)
     _each(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end)
+    _each(challenges.due_to_lapse(), challenges.lapse)
+    _each(seasons.due(), seasons.award)
     _each(once.outdated()[:RECEIPTS_A_TICK], Receipt.delete)
 
 
@@ -65,7 +74,14 @@ def running() -> Iterator[None]:
     stopped = threading.Event()
     with unless_busy():
         downtime.beat()
-    jobs = (downtime.beat, keep_the_clock, play_orders, outbox.send_mail, discord.send_due)
+    jobs = (
+        downtime.beat,
+        keep_the_clock,
+        play_orders,
+        run_tournaments,
+        outbox.send_mail,
+        discord.send_due,
+    )
     for job in (*jobs, pushing.send_due, *jobs_of_the_games()):
         threading.Thread(target=_repeat, args=[job, stopped], daemon=True).start()
     try:

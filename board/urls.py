@@ -1,9 +1,10 @@
-from django.urls import path
+from django.urls import include, path
 
 from board.fights.views import history, thread
 from board.inbox import subscribing
 from board.inbox import views as inbox
 from board.live import views as live
+from board.matchmaking import views as matchmaking
 from board.moderation import views as moderation
 from board.threads import feeds
 from board.threads.views import announcements, forums, illustrations, posts, reading, searching
@@ -11,14 +12,18 @@ from board.web import installing
 from board.web import views as web
 
 urlpatterns = [
+    path("", include("board.tournaments.urls")),
     path("accounts/preferences/", inbox.preferences, name="preferences"),
     path("accounts/devices/", subscribing.subscription, name="subscription"),
     path("accounts/devices/<int:pk>/remove/", subscribing.remove, name="remove_device"),
     path("manifest.webmanifest", installing.manifest, name="manifest"),
     path("service-worker.js", installing.service_worker, name="service_worker"),
     path("offline/", installing.offline, name="offline"),
+    path("<slug:game>/opponents/", matchmaking.find, name="opponents"),
+    path("challenges/<int:pk>/", matchmaking.challenge, name="challenge"),
     path("drafts/<slug:token>.json", web.draft, name="draft"),
     path("faces/<slug:kind>/<int:seed>.svg", web.face, name="face"),
+    path("faces/<slug:kind>/<int:seed>.png", web.face_png, name="face_png"),
     path("inbox/", inbox.inbox, name="inbox"),
     path("search/", searching.find, name="search"),
     path("unsubscribe/<str:token>/", inbox.unsubscribe, name="unsubscribe"),
@@ -46,6 +51,7 @@ urlpatterns = [
     path("rulings/<int:pk>/appeal/", moderation.appeal, name="appeal"),
     path("threads/<int:pk>/", thread.FightPage.as_view(), name="thread"),
     path("threads/<int:pk>/chart/", history.chart, name="chart"),
+    path("threads/<int:pk>/faces.png", history.faces_png, name="faces_png"),
     path("threads/<int:pk>/composer/", thread.composer, name="composer"),
     path("threads/<int:pk>/feed.atom", feeds.ThreadFeed(), name="thread_feed"),
     path("threads/<int:pk>/follow/", reading.follow, name="follow"),

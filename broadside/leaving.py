@@ -63,6 +63,8 @@ def export(request: HttpRequest) -> HttpResponse:
         "swag": Swag.objects.filter(character__owner=player),
         "feats": Feat.objects.filter(character__owner=player),
         "alterations": Alteration.objects.filter(character__owner=player),
+        "open_challenges": player.challenges.all(),
+        "tournaments": player.entrants.all(),
         "campaigns": player.memberships.all(),
         "invitations_and_requests": player.candidacies.all(),
         "handouts": player.handouts.all(),

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.urls import resolve
 
+from board.tournaments.views import embeds as tournaments
 from board.web.embeds import ANY_ORIGIN, Embed, never_stale
 from gank.views import sheets
 from jimothy.services import card
@@ -15,6 +16,7 @@ EMBEDS: dict[str, Callable[..., Embed]] = {
     "jimothy:nation": lambda slug: embeds.nation_embed(embeds.find_nation(slug)),
     "jimothy:region": lambda slug: embeds.region_embed(embeds.find_region(slug)),
     "gank:sheet": lambda pk: sheets.sheet_embed(sheets.find_character(pk)),
+    "tournament": lambda pk: tournaments.embed_of(tournaments.public(pk)),
 }
 
 

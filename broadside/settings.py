@@ -67,6 +67,7 @@ MIDDLEWARE = [
     "board.moderation.suspension.suspension",
     "board.web.handing_back.expired_sign_in",
     "accounts.middleware.time_zone",
+    "board.matchmaking.opponents.noting_visits",
     "jimothy.views.sighting.sighting",
 ]
 ROOT_URLCONF = "broadside.urls"

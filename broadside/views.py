@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from board import access
 from board.faults import contained
-from board.fights import downtime, games
+from board.fights import downtime, games, showing_off
 from board.locks import CANNOT_WRITE
 from board.models import Forum, Match
 from board.threads import announcements, reading
@@ -42,7 +42,9 @@ def home(request: HttpRequest) -> HttpResponse:
         )
         context["is_new"] = not (own or request.user.seats.exists())
         context["needs_founding"] = request.user.is_governor and not founding.is_founded()
-    elif match := fights.filter(status=Match.Status.RUNNING, practice=False).first():
+        return render(request, "broadside/home.html", context)
+    context["turns"] = {game: showing_off.a_turn(game) for game in ("jimothy", "gank")}
+    if match := fights.filter(status=Match.Status.RUNNING, practice=False).first():
         with contained(match):
             context["panel"] = games.of(match).panel(games.load(match))
             context["showpiece"] = match.thread

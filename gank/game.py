@@ -10,7 +10,8 @@ from accounts.models import User
 from board import access
 from board.fights import games
 from board.fights.choice import Submission
-from board.fights.games import Ending, Game, Task
+from board.fights.games import Ending, Example, Game, Task
+from board.matchmaking import matchmakers
 from board.models import Match, Order, Post, Seat, Thread
 from board.records import Json
 from board.threads import posting, voices
@@ -34,6 +35,7 @@ from gank.rules.options import deadlocked
 from gank.rules.record import MOVE, RECORD
 from gank.services import (
     fighting,
+    matchmaking,
     parts,  # noqa: F401 (registers them)
     practice,
     progress,
@@ -92,7 +94,12 @@ class Gank(Game[Encounter]):
                 ],
                 "deadlocked": deadlocked(fight),
             }
+        elif match.is_open:
+            context["forecast"] = matchmaking.of_an_encounter(match)
         return render_to_string("gank/_panel.html", context | {"no_record": not _has_sides(match)})
+
+    def example_turn(self) -> Example:
+        return practice.example_turn()
 
     def table_panel(self, thread: Thread) -> str:
         scene = Scene.objects.filter(pk=thread.pk).first()
@@ -180,6 +187,7 @@ def _has_sides(encounter: Encounter) -> bool:
 
 
 games.register(Gank())
+matchmakers.register(matchmaking.ForCharacters())
 voices.register(Character, face=Gank.face, status=Character.Status.ACTIVE, campaign=None)
 voices.register_in_forums(Character, scenes.voices_of)
 posting.talked.connect(scenes.on_talk)

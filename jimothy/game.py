@@ -11,6 +11,7 @@ from board import markup
 from board.addresses import address_of
 from board.fights import games
 from board.fights.games import Ending, Game, Task
+from board.matchmaking import matchmakers
 from board.models import Match, Post, Seat
 from board.moderation import on_players
 from board.records import Json
@@ -27,6 +28,7 @@ from jimothy.services import (
     fighting,
     forces,
     ledger,
+    matchmaking,
     orders,
     parts,  # noqa: F401 (registers them)
     penalties,
@@ -78,6 +80,7 @@ class Jimothy(Game[War]):
     reward = staticmethod(rewards.reward)
     take_back_rewards = staticmethod(rewards.take_back)
     describe_order = staticmethod(orders.describe)
+    example_turn = staticmethod(practice.example_turn)
     obey = staticmethod(orders.obey)
     shared = staticmethod(sharing.for_the_message_board)
 
@@ -97,6 +100,8 @@ class Jimothy(Game[War]):
         context = {"match": match, "state": state, "rows": rows, "stalemate": stalemate}
         if match.status == Match.Status.PROPOSED:
             context["barred"] = proposing.why_barred(match)
+            context["forecast"] = matchmaking.of_a_war(match)
+            context["harmless"] = matchmaking.harmless_in(match)
         if match.is_mirrored:
             context |= in_play.for_the_panel(match)
         return render_to_string("jimothy/_panel.html", context)
@@ -166,6 +171,7 @@ def _page(route: str, name: str) -> str | None:
 
 
 games.register(Jimothy())
+matchmakers.register(matchmaking.ForNations())
 voices.register(Nation, face=Jimothy.face)
 on_players.ended.connect(penalties.give_back)
 on_players.resumed.connect(penalties.take_again)

@@ -3,6 +3,7 @@ from django.urls import path
 from jimothy.views import (
     audits,
     embeds,
+    laboratory,
     linking,
     message_boards,
     moving_in,
@@ -16,6 +17,8 @@ app_name = "jimothy"
 urlpatterns = [
     path("rules/jimothy/", pages.rules, name="rules"),
     path("jimothy/", pages.lobby, name="lobby"),
+    path("jimothy/laboratory/", laboratory.trial, name="laboratory"),
+    path("jimothy/laboratory/adopt/", laboratory.adopt, name="adopt"),
     path("jimothy/declare/", wars.declare, name="declare"),
     path("jimothy/found/", nations.found, name="found"),
     path("jimothy/nations/<slug:slug>/", nations.nation, name="nation"),

@@ -19,7 +19,7 @@ from django.dispatch import receiver
 
 from board import locks
 from board.fights import games, log
-from board.models import Heartbeat, Match
+from board.models import Heartbeat, Leg, Match
 from board.referee import Slip, counted
 from board.time import now
 
@@ -51,6 +51,8 @@ def catch_up(*, is_serving: bool = False) -> None:
             was_running = Q(deadline__gt=last) | Q(deadline__isnull=False, time_owed__isnull=False)
             owed = Coalesce(F("time_owed"), timedelta()) + (moment - last)
             Match.objects.filter(was_running).update(time_owed=owed)
+            legs = Leg.objects.filter(is_closed=False, ends_at__gt=last)
+            legs.update(ends_at=F("ends_at") + (moment - last))
         at = max(last or moment, moment) if last or is_serving else None
         heartbeat.update(at=at, is_doubted=False, ballast=os.urandom(8))
 

@@ -53,6 +53,14 @@ class Unasked(NamedTuple):
     by: Submission | None = None  # a practice opponent
 
 
+class Example(NamedTuple):
+    """A turn to show a newcomer."""
+
+    name: str
+    prose: str
+    slip: Slip
+
+
 class Progress(NamedTuple):
     summary: str
     prompts: Mapping[int, str]  # the code of the move that each seat owes, by its id
@@ -140,6 +148,10 @@ class Game(ABC, Generic[M]):
 
     def record(self, match: M, /) -> Json | None:
         return match.record() if match.opening else None
+
+    def example_turn(self) -> Example | None:
+        """Played by the rules, for a site that has no turn of its own to show yet."""
+        return None
 
     def shared(self, post: Post, /) -> str:
         """The turn as text for another site, if its outcome has a `share` label."""

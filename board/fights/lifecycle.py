@@ -12,6 +12,7 @@ from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
+from django.dispatch import Signal
 
 from accounts.models import User
 from board.fights import clock, downtime, games, log, notices, prompts, standing_orders
@@ -26,6 +27,7 @@ from board.time import now
 
 MOST_UNASKED = 16  # moves in one go
 
+result_changed = Signal()  # a fight has ended, or its result has been given or taken back
 Annotate = Callable[[Slip], Slip]  # adds what only the caller knows of a move
 
 
@@ -119,12 +121,14 @@ def give_result(match: Match) -> None:
     game = games.of(match)
     _set_results(match, game.results(match) or {})
     game.reward(match)
+    result_changed.send(Match, match=match)
 
 
 def close(match: Match, status: Match.Status, summary: str) -> None:
     """Players are told once. If a ruling later changes the end, that has its own notice."""
     match.status, match.summary = status, summary
     match.deadline = match.time_left = None
+    result_changed.send(Match, match=match)
     if match.ended_at is None:
         match.ended_at = now()
         standing_orders.withdraw(match.seats.all(), "The fight is over.")
@@ -134,6 +138,7 @@ def close(match: Match, status: Match.Status, summary: str) -> None:
 def reverse_result(match: Match) -> None:
     """The one place where a result, and all that it gave, is taken back."""
     game = games.of(match)
+    result_changed.send(Match, match=match)
     if match.status == Match.Status.OVER and any(seat.result for seat in game.seats(match)):
         game.lock_sheets(match)
         _set_results(match, {})

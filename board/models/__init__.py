@@ -1,3 +1,4 @@
+from board.models.challenges import Challenge
 from board.models.heartbeat import Heartbeat
 from board.models.illustrations import Illustration
 from board.models.log import Entry, Match, Prompt, Seat
@@ -9,3 +10,4 @@ from board.models.push import Device, PushKey
 from board.models.receipts import Receipt
 from board.models.removals import Removal
 from board.models.threads import POSTS_PER_PAGE, Forum, Member, Post, Revision, Thread
+from board.models.tournaments import Entrant, Honour, Leg, Season, Tie, Tournament

@@ -31,6 +31,7 @@ class Match(models.Model):
     # It is fought on another site, and copied here. So its game says when time has run out and
     # when its result counts, and it needs no player here.
     is_mirrored = models.BooleanField(default=False)
+    tournament = models.ForeignKey("board.Tournament", models.PROTECT, null=True, related_name="+")
     takeback = models.JSONField(null=True)  # the latest request; see fights.courtesies
     rematch = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     opening = models.JSONField(null=True)  # the record with no moves, frozen at the start
@@ -47,7 +48,7 @@ class Match(models.Model):
     time_left = models.DurationField(null=True)  # in place of the deadline, while locked
     time_owed = models.DurationField(null=True)  # downtime that its deadline does not yet show
     referee_to_move = models.BooleanField(default=False)  # more than one request may play
-    ended_at = models.DateTimeField(null=True)
+    ended_at = models.DateTimeField(null=True, db_index=True)
 
     codec: ClassVar[Codec[Any]]  # each game's model names the one for its states
     _last_read: tuple[Json | None, Any] = (None, None)

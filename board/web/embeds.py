@@ -6,8 +6,9 @@ from typing import Any, cast
 
 from csp.decorators import csp_replace
 from django.conf import settings
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.cache import get_conditional_response
 from django.utils.html import format_html
 from django.views.decorators.cache import cache_control
 from django.views.decorators.clickjacking import xframe_options_exempt
@@ -15,11 +16,26 @@ from django.views.decorators.http import conditional_page, require_safe
 
 View = Callable[..., HttpResponse]
 ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
+PLAIN_TEXT = "text/plain; charset=utf-8"
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What a link to a page unfolds into in a chat."""
+
+    path: str
+    title: str
+    description: str
+    image: str
+
+    @property
+    def url(self) -> str:
+        return f"{settings.SITE_URL}{self.path}"
 
 
 @dataclass(frozen=True)
 class Embed:
-    """What a page offers to frames, oEmbed and link previews."""
+    """What a page offers to frames and oEmbed. It serves as a Preview too."""
 
     path: str
     title: str
@@ -56,3 +72,12 @@ def frame(template: str, embed: Embed, context: dict[str, Any]) -> HttpResponse:
     """Rendered with no request, so it can neither differ by reader nor set a cookie."""
     page = {"part": template, "embed": embed, "site_name": settings.SITE_NAME, **context}
     return HttpResponse(render_to_string("embeds/frame.html", page), headers=ANY_ORIGIN)
+
+
+def picture(request: HttpRequest, fingerprint: str, png: Callable[[], bytes]) -> HttpResponse:
+    """It is not drawn for a reader who has it already."""
+    etag = f'"{fingerprint}"'
+    response = get_conditional_response(request, etag) or HttpResponse(png(), "image/png")
+    for name, value in (ANY_ORIGIN | {"ETag": etag}).items():
+        response[name] = value
+    return response

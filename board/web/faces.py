@@ -4,7 +4,9 @@ import hashlib
 from functools import lru_cache
 from random import Random
 
+from django.conf import settings
 from django.urls import reverse
+from resvg_py import svg_to_bytes
 
 METALS = ("#f3ead3", "#e3b63f")
 COLOURS = ("#a8261c", "#274f86", "#11665a", "#211c16", "#5d3277", "#b4561b", "#2b7f9e", "#7a1f3d")
@@ -103,6 +105,17 @@ def _shape(path: str, colour: str) -> str:
 def _svg(width: int, *shapes: str) -> str:
     size = f'viewBox="0 0 {width} 40" width="{6 * width}" height="240"'
     return f'<svg xmlns="http://www.w3.org/2000/svg" {size}>{"".join(shapes)}</svg>'
+
+
+@lru_cache(maxsize=256)
+def png(kind: str, seed: int) -> bytes:
+    return bytes(svg_to_bytes(KINDS[kind](seed), skip_system_fonts=True))
+
+
+def for_previews(kind: str, name: str, picture_id: int | None) -> str:
+    """Its whole address, and never as SVG, which chats do not show."""
+    drawn = reverse("face_png", args=[kind, seed_of(name)])
+    return settings.SITE_URL + (reverse("picture", args=[picture_id]) if picture_id else drawn)
 
 
 @lru_cache(maxsize=1024)

@@ -12,6 +12,7 @@ from django.db.models import Model
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render, resolve_url
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts.models import User, signed_in
 from board import access
@@ -24,6 +25,12 @@ F = TypeVar("F", bound=forms.BaseForm)
 
 def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
+
+
+def errand(request: HttpRequest) -> str | None:
+    """The page on this site that sent the player here, and wants them back."""
+    path = request.GET.get("next", "")
+    return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else None
 
 
 @contextmanager

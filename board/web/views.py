@@ -32,3 +32,11 @@ def face(request: HttpRequest, kind: str, seed: int) -> HttpResponse:
     if kind not in faces.KINDS:
         raise Http404
     return HttpResponse(faces.KINDS[kind](seed), "image/svg+xml")
+
+
+@require_safe
+@cache_control(public=True, max_age=30 * 24 * 3600)
+def face_png(request: HttpRequest, kind: str, seed: int) -> HttpResponse:
+    if kind not in faces.KINDS:
+        raise Http404
+    return HttpResponse(faces.png(kind, seed), "image/png")

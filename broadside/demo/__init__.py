@@ -9,7 +9,7 @@ from accounts.models import User
 from board.models import Forum
 from board.threads import posting
 from board.time import backdated, now
-from broadside.demo import campaigns, encounters, message_board, tales, wars
+from broadside.demo import campaigns, encounters, message_board, tales, tournaments, wars
 from broadside.models import DemoMark
 from jimothy.services import regions
 
@@ -43,6 +43,7 @@ def fill() -> None:
         posting.start_thread(
             player=players["governor"], forum=talk, title="Welcome to the demo", text=WELCOME
         )
+    tournaments.fill(players)
     wars.fill(players)
     message_board.fill(players["officer"])
     encounters.fill(players)

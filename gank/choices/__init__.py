@@ -18,7 +18,7 @@ def for_player(encounter: Encounter, player: User, data: QueryDict) -> list[Choi
     counts = encounter.status != Match.Status.CALLED_OFF
     if counts and encounter.is_narrated_by(player):
         as_narrator = [*narrating.choices(encounter, data), *disputes.choices(encounter, data)]
-    elif counts and encounter.thread.forum.is_narrated_by(player):
+    elif counts and encounter.narrator_id and encounter.thread.forum.is_narrated_by(player):
         as_narrator = [narrating.TakeOver(encounter, None, data)]
     if not encounter.is_open:
         return [*as_narrator, *courtesies]

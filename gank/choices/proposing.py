@@ -13,7 +13,7 @@ from board.records import MOST_FIGHTERS
 from gank.choices.base import EncounterChoice
 from gank.forms.fields import CharacterField
 from gank.models import Character, Combatant, Encounter
-from gank.services import proposing
+from gank.services import matchmaking, proposing
 from gank.services.progress import can_begin
 
 LASTING = "It is lasting: damage and Absolution reach the sheet."
@@ -27,6 +27,8 @@ class Accept(EncounterChoice):
     def prepare(self) -> None:
         assert self.seat.character
         self.hint = LASTING if self.encounter.lasting else "It is a spar: no sheet changes."
+        if not self.encounter.state and (forecast := matchmaking.of_an_encounter(self.encounter)):
+            self.hint += f" {forecast}."
         self.why_not = proposing.why_unfit(self.seat.character, lasting=self.encounter.lasting)
 
 

@@ -1,13 +1,18 @@
 """A spar against the referee, which answers at once."""
 
+from dataclasses import replace
+
 from accounts.models import User
 from accounts.services import nobody
 from board.fights import lifecycle, log
 from board.fights.choice import Submission
+from board.fights.games import Example
 from board.models import Post
 from board.referee import Slip
 from gank.models import Character, Combatant, Encounter
 from gank.rules import character as rules
+from gank.rules import engine, moves
+from gank.rules.fight import opening
 from gank.services import proposing
 from gank.services.sheets import CHARACTER
 
@@ -37,3 +42,11 @@ def begin(*, player: User, character: Character, text: str = "") -> Post:
         return proposing.start(encounter)
 
     return lifecycle.practise(Encounter(game="gank", host=player), player, character, text, set_up)
+
+
+def example_turn() -> Example:
+    bosun = rules.Character(name="The Bosun", side=1, mind=12, body=14, soul=4, natural_integrity=5)
+    sailor = replace(STRAW_SAILOR, name="The Straw Sailor", reactions=())
+    attack = moves.Attack(by=bosun.name, target=sailor.name, with_="body", against="body")
+    _, outcome = engine.apply(opening((bosun, sailor), free_pairing=False), attack)
+    return Example(bosun.name, "She lowers her shoulder and takes the gangplank at a run.", outcome)

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 
 from accounts.models import signed_in
 from board.web.confirming import Question
-from board.web.form_pages import form_page, posted
+from board.web.form_pages import errand, form_page, posted
 from gank.forms.builder import BuilderForm
 from gank.models import Character
 from gank.rules import building
@@ -22,6 +22,7 @@ def create(request: HttpRequest) -> HttpResponse:
         request,
         form,
         lambda _: characters.create(player=signed_in(request), **form.choices_made),
+        then=errand(request),
         title="Make a character",
         button="Make the character",
     )
@@ -64,7 +65,7 @@ def builder_page(
     form: BuilderForm,
     save: Callable[[Any], Character],
     question: Question | None = None,
-    **words: str,
+    **words: str | None,
 ) -> HttpResponse:
     if "HX-Request" in request.headers:
         return render(request, "gank/builder.html#counted", {"form": form})

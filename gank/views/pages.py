@@ -9,6 +9,8 @@ from django.views.decorators.vary import vary_on_headers
 
 from accounts.models import User, signed_in
 from board import access
+from board.fights import showing_off
+from board.matchmaking import challenges
 from board.models import Match, Thread
 from board.web.form_pages import form_page, posted
 from gank.forms.encounters import CalculatorForm, EncounterForm
@@ -34,12 +36,14 @@ def lobby(request: HttpRequest) -> HttpResponse:
         .filter(status=Character.Status.ACTIVE)
         .order_by("-ranking", "pk")
     )
-    context = {
+    context: dict[str, object] = {
         "to_join": encounters.filter(match__encounter__open_to_all=True)[:LISTED],
         "under_way": encounters.filter(match__status=Match.Status.RUNNING)[:LISTED],
         "page": Paginator(ranked, LISTED).get_page(request.GET.get("page")),
         "own": ranked.filter(owner=request.user) if isinstance(request.user, User) else [],
     }
+    context["challenges"] = challenges.waiting("gank")
+    context["turn"] = None if context["own"] else showing_off.a_turn("gank")
     return render(request, "gank/lobby.html", context)
 
 

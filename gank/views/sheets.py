@@ -1,11 +1,9 @@
 from dataclasses import replace
 from typing import Any
 
-from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from accounts.models import User
@@ -13,6 +11,7 @@ from board import access
 from board.fights import games
 from board.moderation import rulings
 from board.referee import figure, why_refused
+from board.web import faces
 from board.web.embeds import Embed, frame, framed
 from gank.models import CatalogueEntry, Character, Encounter, Feat, LedgerLine
 from gank.models.characters import NUMBERS
@@ -68,14 +67,13 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def sheet_embed(character: Character) -> Embed:
-    portrait = character.picture_id and reverse("picture", args=[character.picture_id])
     return Embed(
         path=character.get_absolute_url(),
         title=f"The sheet of {character}",
         description=f"{character.species}, with Ranking Score {character.ranking}.",
         width=680,
         height=760,
-        image=f"{settings.SITE_URL}{portrait}" if portrait else "",
+        image=faces.for_previews("portrait", character.name, character.picture_id),
     )
 
 

@@ -12,7 +12,7 @@ from board.fights.standing_orders import MOST_TIMES
 from jimothy.choices.base import WarChoice
 from jimothy.forms.fields import DefenseForcesField
 from jimothy.models import Belligerent, War
-from jimothy.services import fighting, forces
+from jimothy.services import fighting, forces, matchmaking
 from jimothy.services.progress import ATTACK
 
 
@@ -59,6 +59,16 @@ class KeepAttacking(NextAttack):
     stop_below = forms.IntegerField(
         label="Stop and ask me below this many HP", min_value=1, max_value=100_000, required=False
     )
+
+    def prepare(self) -> None:
+        """Until its first attack in a long war, a nation finds this in plain sight."""
+        super().prepare()
+        has_attacked = self.war.position().army(self.seat.name).defense_forces is not None
+        if has_attacked or self.war.practice or hasattr(self.seat, "order"):
+            return
+        if (forecast := matchmaking.of_a_war(self.war)) and forecast.is_long:
+            self.drawer, self.preselect = "", False
+            self.hint = f"This war may take some {forecast.turns} turns. {self.hint}"
 
 
 def for_seat(war: War, seat: Belligerent) -> list[type[WarChoice]]:

@@ -10,7 +10,7 @@ from jimothy.choices.base import WarChoice
 from jimothy.choices.fighting import Attack
 from jimothy.choices.stakes import AgreeStakes, ProposeStakes, RefuseStakes
 from jimothy.models import Belligerent, War
-from jimothy.services import fighting, ledger, proposing
+from jimothy.services import fighting, ledger, matchmaking, proposing
 
 
 class Accept(WarChoice):
@@ -23,6 +23,10 @@ class Accept(WarChoice):
         if self.agrees:
             self.label += " and its stakes"
             self.hint = f"“{self.war.stakes}”"
+        if forecast := matchmaking.of_a_war(self.war):
+            self.hint += f" {forecast}."
+        if why := matchmaking.why_harmless(self.seat.nation, self.war.rules_version.figures):
+            self.hint += f" {why}"
         if ledger.undecided(self.seat.nation):
             self.hint += " Choose HP or modifier on your nation's page first: a war closes that."
 

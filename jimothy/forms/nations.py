@@ -11,16 +11,16 @@ LONGEST_SUSPENSION = timedelta(days=365)
 
 
 class NationDetailsForm(forms.Form):
-    region = NationStatesNameField(help_text="Where the nation is on NationStates.")
+    region = NationStatesNameField(help_text="Where it is on NationStates. If nowhere, leave this.")
     defense_forces = DefenseForcesField(
         required=False,
-        help_text="Its score on that NationStates scale, such as 9,400.5. "
-        "You can correct it at every attack.",
+        help_text="Its military score on NationStates, such as 9,400.5, which decides its damage. "
+        "With no nation there, enter 5,000. You can correct it at every attack.",
     )
 
 
 class FoundNationForm(NationDetailsForm):
-    name = NationStatesNameField(help_text="As on NationStates, without its title.")
+    name = NationStatesNameField(help_text="As on NationStates, without its title. Or make one up.")
     field_order = ["name"]
 
 

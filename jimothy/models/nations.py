@@ -6,6 +6,7 @@ from django.urls import reverse
 from board.models import Picture, Punishment
 from board.referee import signed
 from board.time import now
+from jimothy.rules import state
 from jimothy.rules.stat_block import LOWEST_MAX_HP, StatBlock
 
 NEW = StatBlock()
@@ -122,6 +123,12 @@ class Nation(models.Model):
     @property
     def stat_block(self) -> StatBlock:
         return StatBlock(self.level, self.max_hp, self.modifier)
+
+    def frozen(self, side: int) -> state.Nation:
+        """As the rules take it."""
+        return state.Nation(
+            name=self.name, side=side, advanced=self.advanced, **vars(self.stat_block)
+        )
 
     @property
     def is_suspended(self) -> bool:

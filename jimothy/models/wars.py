@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from typing import cast
@@ -16,6 +17,7 @@ from jimothy.rules.record import STATE, Record
 class War(Match):
     declared_at = models.DateTimeField(default=now)
     first_to_strike = models.BooleanField(default=False)
+    is_friendly = models.BooleanField(default=False)  # it changes no stat block
     compulsory = models.BooleanField(default=False)
     seen_at = models.DateTimeField(null=True)  # by the defender of a compulsory war
     seen_proof = models.CharField(blank=True)
@@ -61,7 +63,11 @@ class War(Match):
         first = striker if striker and self.first_to_strike else self.belligerents[0].name
         nations = rules.turn_order([each.frozen for each in self.belligerents], first)
         return Record(
-            house_rules=self.rules_version.figures, started_at=started_at, nations=nations, moves=()
+            house_rules=self.rules_version.figures,
+            practice=self.is_friendly,
+            started_at=started_at,
+            nations=nations,
+            moves=(),
         )
 
     def position(self, striker: str = "") -> rules.WarState:
@@ -102,14 +108,7 @@ class Belligerent(Seat):
 
     @property
     def frozen(self) -> rules.Nation:
-        return rules.Nation(
-            name=self.name,
-            side=self.side,
-            level=self.nation.level,
-            max_hp=self.nation.max_hp,
-            modifier=self.nation.modifier,
-            advanced=self.nation.advanced,
-        )
+        return replace(self.nation.frozen(self.side), name=self.name)
 
 
 _WITH_NATIONS = Prepared(

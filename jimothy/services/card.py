@@ -4,12 +4,11 @@ import textwrap
 from io import BytesIO
 
 from PIL import Image, ImageDraw, ImageOps
-from resvg_py import svg_to_bytes
 
-from board.web import faces
+from board.web import faces, printing
+from board.web.printing import FADED, INK, MARGIN, PAPER, RED, RULE, write
 from jimothy.models import Nation
-from jimothy.services import printing, sharing
-from jimothy.services.printing import FADED, INK, MARGIN, PAPER, RED, RULE, write
+from jimothy.services import sharing
 
 DESIGN = 2  # raise it when the design changes, so that stored cards are rendered again
 WIDTH, HEIGHT = printing.WIDTH, 420
@@ -44,7 +43,7 @@ def _flag(image: Image.Image, nation: Nation) -> None:
     if picture := nation.fetched_flag or nation.uploaded_flag:
         data = bytes(picture.data)
     else:
-        data = svg_to_bytes(faces.flag(faces.seed_of(nation.name)), skip_system_fonts=True)
+        data = faces.png("flag", faces.seed_of(nation.name))
     flag = ImageOps.contain(Image.open(BytesIO(data)).convert("RGBA"), FLAG)
     image.paste(flag, (centre[0] - flag.width // 2, centre[1] - flag.height // 2), flag)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from board import access
 from board.models import Match
@@ -52,6 +52,14 @@ def _outside_the_regions(nation: Nation, rules: HouseRulesVersion) -> Obstacle |
     if region.embassy == Region.Embassy.REFUSED:
         return Obstacle(f"An officer refused {region} an embassy.", may_ask_for_embassy=True)
     return Obstacle(f"{region} has no embassy with the home region.", may_ask_for_embassy=True)
+
+
+def admitted(rules: HouseRulesVersion) -> Q:
+    """The nations to which the house rules and their regions are no obstacle, for a query."""
+    proved = Q(verified=True) if rules.require_verification and client.is_on() else Q()
+    welcome = Q(region__is_home=True) | Q(region__embassy=Region.Embassy.OPEN)
+    vouched = Q(region_confirmed=True) | Q(owner__is_staff=True) | Q(owner__is_superuser=True)
+    return proved if rules.open_to_all else proved & (Q(admitted=True) | (welcome & vouched))
 
 
 def why_no_war(nations: list[Nation], rules: HouseRulesVersion) -> str | None:

@@ -113,6 +113,8 @@ def foresee(war: War, move: moves.Move) -> tuple[WarState, Outcome]:
     if war.state is None:
         lines += tuple(ledger.closing_choices(war))
     verdict = outcome.verdict + tuple(rewards.new_stat_blocks(war, state))
+    if war.is_friendly and state.winners:
+        verdict = (outcome.verdict[0], "It was a friendly, so no level changes.")
     if needs_confirming(war, state):
         verdict = (f"{outcome.verdict[0]}, provisionally", PROVISIONAL)
     if state.winners and war.stakes_agreed:
@@ -150,5 +152,5 @@ def on_start(war: War) -> None:
         war.stakes = ""
     if not (war.practice or war.is_mirrored):
         eligibility.check([each.nation for each in war.belligerents], war.rules_version)
-    for each in () if war.practice else war.belligerents:
+    for each in () if war.practice or war.is_friendly else war.belligerents:
         ledger.close_choice(each.nation, war)

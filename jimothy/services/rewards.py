@@ -38,7 +38,7 @@ def switchable(block: StatBlock, change: int, modifier_before: int) -> StatBlock
 
 
 def reward(war: War) -> None:
-    for each in () if war.practice else war.belligerents:
+    for each in () if war.practice or war.is_friendly else war.belligerents:
         if each.result != Seat.Result.DRAWN:
             _change_level(war, war.position(), each)
         if each.result == Seat.Result.LOST and war.stakes_agreed and not each.debt:
@@ -48,8 +48,9 @@ def reward(war: War) -> None:
 
 
 def recount(nation: Nation) -> None:
-    nation.wins = nation.seats.filter(result=Seat.Result.WON).count()
-    nation.losses = nation.seats.filter(result=Seat.Result.LOST).count()
+    seats = nation.seats.exclude(match__war__is_friendly=True)
+    nation.wins = seats.filter(result=Seat.Result.WON).count()
+    nation.losses = seats.filter(result=Seat.Result.LOST).count()
     nation.save()
 
 

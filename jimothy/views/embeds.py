@@ -1,11 +1,8 @@
-from collections.abc import Callable
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
-from django.utils.cache import get_conditional_response
 
-from board.web.embeds import ANY_ORIGIN, Embed, frame, framed, never_stale
+from board.web.embeds import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, never_stale, picture
 from jimothy.models import Nation, Region
 from jimothy.services import card, sharing, standings
 
@@ -52,36 +49,24 @@ def region_frame(request: HttpRequest, slug: str) -> HttpResponse:
 @never_stale
 def card_png(request: HttpRequest, slug: str) -> HttpResponse:
     nation = find_nation(slug)
-    return _picture(request, card.fingerprint(nation), lambda: card.png(nation))
+    return picture(request, card.fingerprint(nation), lambda: card.png(nation))
 
 
 @never_stale
 def ladder_png(request: HttpRequest, slug: str) -> HttpResponse:
-    rungs = standings.top_of(region := find_region(slug))
-    return _picture(
-        request, standings.fingerprint(region, rungs), lambda: standings.png(region, rungs)
-    )
+    table = standings.of_a_region(region := find_region(slug))
+    return picture(request, table.fingerprint, lambda: table.png(f"ladder:{region.pk}"))
 
 
 @never_stale
 def ladder_bbcode(request: HttpRequest, slug: str) -> HttpResponse:
-    region = find_region(slug)
-    text = standings.dispatch(region, standings.top_of(region))
-    return HttpResponse(text, "text/plain; charset=utf-8", headers=ANY_ORIGIN)
-
-
-def _picture(request: HttpRequest, fingerprint: str, png: Callable[[], bytes]) -> HttpResponse:
-    etag = f'"{fingerprint}"'
-    response = get_conditional_response(request, etag) or HttpResponse(png(), "image/png")
-    for name, value in (ANY_ORIGIN | {"ETag": etag}).items():
-        response[name] = value
-    return response
+    return HttpResponse(standings.dispatch(find_region(slug)), PLAIN_TEXT, headers=ANY_ORIGIN)
 
 
 @never_stale
 def bbcode(request: HttpRequest, slug: str) -> HttpResponse:
     text = sharing.dispatch(find_nation(slug))
-    return HttpResponse(text, "text/plain; charset=utf-8", headers=ANY_ORIGIN)
+    return HttpResponse(text, PLAIN_TEXT, headers=ANY_ORIGIN)
 
 
 @never_stale

@@ -20,14 +20,23 @@ from board.moderation import rulings
 from board.referee import Refusal
 from board.web.charts import line_chart, sample
 from board.web.confirming import Question
-from board.web.form_pages import button_press, form_page, grave_press, posted, sheet_page
+from board.web.form_pages import button_press, errand, form_page, grave_press, posted, sheet_page
 from jimothy.forms import nations as nation_forms
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region
 from jimothy.models.nations import NEW
 from jimothy.nationstates import client, names
 from jimothy.rules.damage import over_a_cycle
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
-from jimothy.services import eligibility, ledger, moving_in, nations, regions, sharing, stakes
+from jimothy.services import (
+    eligibility,
+    ledger,
+    matchmaking,
+    moving_in,
+    nations,
+    regions,
+    sharing,
+    stakes,
+)
 from jimothy.views.embeds import nation_embed
 
 WARS_PER_PAGE = LINES_PER_PAGE = 20
@@ -88,6 +97,7 @@ def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
         "may_move_in": not moving_in.why_no_import(nation),
         "may_rename": not nations.why_fixed(nation),
         "import": nation.imports.first(),
+        "harmless": matchmaking.why_harmless(nation, rules.figures),
         "advanced_level": ADVANCED_COMBAT_LEVEL,
         "moderators": User.objects.filter(is_staff=True, is_active=True),
     }
@@ -114,8 +124,9 @@ def found(request: HttpRequest) -> HttpResponse:
         request,
         nation_forms.FoundNationForm(posted(request), initial={"region": region}),
         lambda data: nations.found(player=signed_in(request), **data),
+        then=errand(request),
         title="Found a nation",
-        intro=f"Every nation starts at {NEW}.",
+        intro=f"Every nation starts at {NEW} (hit points). You need no nation on NationStates.",
         button="Found the nation",
         game="jimothy",
     )
@@ -148,7 +159,15 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
     form = nation_forms.EditNationForm(
         posted(request), request.FILES or None, initial=initial, linked=linked
     )
-    return form_page(request, form, save, title=f"Edit {nation}", button="Save", game="jimothy")
+    return form_page(
+        request,
+        form,
+        save,
+        then=errand(request),
+        title=f"Edit {nation}",
+        button="Save",
+        game="jimothy",
+    )
 
 
 @login_required

@@ -8,10 +8,13 @@ from django.views.decorators.vary import vary_on_headers
 
 from accounts.models import User
 from board import access
+from board.fights import showing_off
+from board.matchmaking import challenges
 from board.models import Match, Thread
 from jimothy.forms.wars import CalculatorForm
 from jimothy.models import HouseRulesVersion, Nation, Region
 from jimothy.rules.damage import Blow, damage
+from jimothy.services import adopting
 
 LOBBY_LADDER = 10
 WARS_PER_PAGE = 20
@@ -23,12 +26,14 @@ def lobby(request: HttpRequest) -> HttpResponse:
     threads = access.readable(request.user, Thread.objects.listed())
     wars = threads.filter(match__game="jimothy", match__status__in=Match.OPEN)
     embassies = Region.objects.filter(embassy=Region.Embassy.OPEN)
-    context = {
+    context: dict[str, object] = {
         "page": Paginator(wars, WARS_PER_PAGE).get_page(request.GET.get("page")),
         "ladder": Nation.objects.ladder()[:LOBBY_LADDER],
         "regions": Region.objects.filter(is_home=True) | embassies,
         "own": request.user.nations.all() if isinstance(request.user, User) else [],
     }
+    context["challenges"] = challenges.waiting("jimothy")
+    context["turn"] = None if context["own"] else showing_off.a_turn("jimothy")
     return render(request, "jimothy/lobby.html", context)
 
 
@@ -41,5 +46,6 @@ def rules(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         dealt = damage(**form.cleaned_data, rules=house.figures)
         context["slip"] = {"headline": f"{dealt.amount} damage", "lines": dealt.working}
+    context["adoptions"] = adopting.lately
     part = "board/_calculator.html#answer" if "HX-Request" in request.headers else None
     return render(request, part or "jimothy/rules.html", context)

@@ -42,7 +42,7 @@ def region(request: HttpRequest, slug: str) -> HttpResponse:
         "has_a_nation": bool(player and player.nations.exists()),
         "embed": region_embed(region),
         "message_board": getattr(region, "message_board", None),
-        "dispatch": standings.dispatch(region, standings.top_of(region)),
+        "dispatch": standings.dispatch(region),
     }
     return render(request, "jimothy/region.html", context | _news(request, region))
 

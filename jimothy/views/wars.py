@@ -4,6 +4,7 @@ from django.db.models import F
 from django.db.models.functions import Abs
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
@@ -23,7 +24,7 @@ def declare(request: HttpRequest) -> HttpResponse:
     ready = [nation for nation in own if not eligibility.obstacle(nation, rules)]
     if not own and request.method != "POST":
         messages.info(request, "First you need a nation.")
-        return redirect("jimothy:found")
+        return redirect(reverse("jimothy:found", query={"next": request.get_full_path()}))
     if not ready and request.method != "POST":
         return redirect(own[0])  # which says why, and what to do
     asked_for = [each for each in own if each.slug == request.GET.get("as")]

@@ -7,13 +7,10 @@ import pytest
 
 from gank.models import Character
 from gank.rules import building
-from gank.rules.engine import apply
 from gank.rules.fight import opening
-from gank.rules.tactics import best_move
+from gank.rules.forecast import played_out
 from gank.services import characters, sheets
 from gank.services.catalogue import Catalogue
-
-MOST_MOVES = 60
 
 
 def built(name, build, catalogue):
@@ -24,14 +21,8 @@ def built(name, build, catalogue):
 
 
 def winner(first, second, depth):
-    """None for a draw. With no dice, a position that comes round again repeats for ever."""
-    fight, seen = opening((first, replace(second, side=2)), free_pairing=False), set()
-    for _ in range(MOST_MOVES):
-        position = replace(fight, rotation=0, seconds=0)
-        if fight.over or position in seen:
-            break
-        seen.add(position)
-        fight, _ = apply(fight, best_move(fight, depth))
+    """None for a draw."""
+    fight = played_out(opening((first, replace(second, side=2)), free_pairing=False), depth)
     return next(iter(fight.winners), None)
 
 

@@ -4,10 +4,12 @@ from datetime import timedelta
 
 import pytest
 
-from board.models import Picture, Ruling
+from board.matchmaking import challenges, matchmakers
+from board.models import Forum, Picture, Ruling, Season
 from board.notices.notifying import UNSUBSCRIBE
 from board.threads import illustrations
 from board.time import now
+from board.tournaments import entering
 from gank.models import Campaign, CatalogueEntry, Character
 from gank.services.campaigns import cast, joining, party, running
 from jimothy.models import BoardWar, MessageBoard, Nation
@@ -91,6 +93,13 @@ def things(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation, brin
     attack = "We hit [nation]Unclaimed[/nation] for 6 damage. Current HP: 20"
     sorting.add(board, Message("tusk_reach", attack, 1, now()))
     rows |= {"board_war": BoardWar.objects.get(), "board_post": board.posts.get()}
+    ours = {"matchmaker": matchmakers.every()["gank"], "sheet": brine, "close_only": False}
+    rows["challenge"] = challenges.post(player=tusk.user, **ours)
+    terms = {"name": "The Cup", "kind": "league", "starts_at": now() + timedelta(days=1)}
+    cup = entering.open_one(player=governor.user, forum=Forum.objects.get(slug="gank"), **terms)
+    entering.enter(player=tusk.user, tournament=cup, sheet=brine)
+    season = Season.objects.create(name="Spring", first_day=now().date(), last_day=now().date())
+    rows |= {"tournament": cup, "season": season}
     rows |= campaigns(governor, tusk.user, player("other").user, outsider.user, brine)
     return {name: row.pk for name, row in rows.items()} | {
         "token": rows["campaign"].token,

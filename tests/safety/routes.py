@@ -19,8 +19,21 @@ CAST |= {"natural_integrity": 1, "natural_skill_points": 0}
 OWN_ITEM = {"name": "Oar", "description": "Long."}
 OWN_ITEM |= {"effects-TOTAL_FORMS": 0, "effects-INITIAL_FORMS": 0}
 
+CUP, OFFICER = "/tournaments/{tournament}", {"officer"}
+TERMS = {
+    "name": "New",
+    "kind": "league",
+    "starts_at": "{next_week}",
+    "turn_hours": 9,
+    "days_a_fight": 9,
+}
+SEASON = {"name": "New", "first_day": "2001-01-01", "last_day": "2001-02-01"}
+
 PUBLIC = f"""
     /gank/campaigns/ {CALLING}/ {CALLING}/chronicle/
+    /tournaments/ {CUP}/ {CUP}/embed/ {CUP}/standings.json {CUP}/standings.png {CUP}/standings.txt
+    /seasons/{{season}}/
+    /faces/flag/7.png /threads/{{war}}/faces.png
     /faces/flag/7.svg /pictures/{{art}}.webp /pictures/{{art}}/small.webp /threads/{{war}}/story/
     /manifest.webmanifest /service-worker.js /offline/
     /drafts/token.json /rulings/{{ruling}}/
@@ -29,6 +42,7 @@ PUBLIC = f"""
     /threads/{{war}}/chart/ /threads/{{war}}/feed.atom /threads/{{war}}/steps/
     /threads/{{war}}/record.json /threads/{{war}}/stream/ /threads/{{war}}/updates/
     {NATION}/ {NATION}/embed/ {NATION}/card.png {NATION}/stat-block.txt {NATION}/stat-block.json
+    /jimothy/laboratory/
     /jimothy/audit/ /jimothy/regions/jimothy/ladder.png /jimothy/regions/jimothy/ladder.txt
     /jimothy/regions/jimothy/ /jimothy/regions/jimothy/embed/ {SHEET}/ {SHEET}/embed/
     /oembed?url=http://127.0.0.1:8000{NATION}/
@@ -41,7 +55,7 @@ FOR_MEMBERS = """
 """
 # The governor's own; those of a link that is switched off; and steps that need an earlier one.
 SHUT = f"""
-    /jimothy/roster/links.csv /jimothy/regions/jimothy/follow/
+    /jimothy/roster/links.csv /jimothy/regions/jimothy/follow/ /jimothy/laboratory/adopt/
     /jimothy/roster/ /setup/ /setup/wrong/ /jimothy/sync/ /jimothy/verify/ {NATION}/refresh/
     /accounts/devices/ /accounts/devices/1/remove/
     /preview/ /threads/{{war}}/composer/ /threads/{{war}}/read/
@@ -62,6 +76,14 @@ ROUTES = {
     ),
     "/jimothy/board-wars/{board_war}/nations/": ({"officer"}, {"officer"}, SIDES),
     "/jimothy/board-posts/{board_post}/": ({"officer"}, {"officer"}, {"settle": "talk"}),
+    "/jimothy/opponents/": (OWNER, OWNER, {"listed": "off"}),
+    "/challenges/{challenge}/": (ALL, OWNER, {"withdraw": "1"}),
+    "/forums/gank/new-tournament/": (OFFICER, OFFICER, TERMS),
+    f"{CUP}/edit/": (OFFICER, OFFICER, TERMS),
+    f"{CUP}/organise/": (NOBODY, OFFICER, {}),
+    f"{CUP}/enter/": (NOBODY, OWNER, {"sheet": "{tired}"}),
+    f"{CUP}/withdraw/": (NOBODY, OWNER, {}),
+    **dict.fromkeys(["/seasons/new/", "/seasons/{season}/edit/"], (OFFICER, OFFICER, SEASON)),
     "/accounts/signup/": (VISITOR, VISITOR, {"username": "newt"} | NEW_PASSWORD),
     "/accounts/login/": (VISITOR, VISITOR, {"login": "tusk", "password": PASSWORD}),
     "/accounts/email/": (MEMBERS, MEMBERS, {"email": "a@example.com", "action_add": ""}),

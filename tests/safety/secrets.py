@@ -1,12 +1,15 @@
 """A members-only campaign with a marked word in every field. The mark says who may read it."""
 
 import re
+from datetime import timedelta
 from types import SimpleNamespace
 
 from board.fights.choice import Submission
 from board.models import Case, Post
 from board.moderation import cases
 from board.threads import illustrations, posting, quotations, voices
+from board.time import now
+from board.tournaments import entering, rounds
 from gank.models import Alteration, CatalogueEntry, Encounter, Handout, MoveKind, StateKind
 from gank.models.characters import INFO
 from gank.services import characters, feats, swag
@@ -64,6 +67,7 @@ def plant(narrator, hearer, member, removed, outsider, officer):
     fight = _fight(scene.thread, sheets, villain, narrator, hearer, officer)
     leaving.remove(**runs, member=removed.user)
     posting.reply(player=hearer.user, thread_id=scene.thread_id, text=marked("@removed, later"))
+    _hold_a_tournament(narrator.user, campaign, sheets[:2])
     return SimpleNamespace(campaign=fresh(campaign), scene=fresh(scene.thread), fight=fight)
 
 
@@ -82,6 +86,15 @@ def _join(member, narrator, campaign):
     swag.add(**own, name=marked("swag"))
     feats.ask(**own, circumstance=marked("feat"), scores=["body"])
     return fresh(sheet)
+
+
+def _hold_a_tournament(narrator, campaign, sheets):
+    terms = {"name": marked("cup"), "kind": "league", "starts_at": now() + timedelta(days=1)}
+    cup = entering.open_one(player=narrator, forum=campaign, **terms)
+    for each in sheets:
+        entering.enter(player=each.owner, tournament=cup, sheet=each)
+    entering.start_now(player=narrator, tournament=cup)
+    rounds.advance(cup)
 
 
 def _by(player, thread, text=""):

@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from accounts.models import User
 from board.live.watcher import Cursor, admitted, events_after
-from board.models import Forum, Outgoing, Picture, Post, Ruling, Thread
+from board.models import Forum, Outgoing, Picture, Post, Ruling, Thread, Tournament
 from board.moderation import cases
 from board.threads import posting
 from gank.models import Alteration, Campaign, CatalogueEntry, Character, Feat, Handout, Swag
@@ -32,6 +32,7 @@ GUESSED = {
     "picture": Picture.objects.all(),
     "swag": Swag.objects.all(),
     "own_item": CatalogueEntry.objects.filter(campaign__isnull=False),
+    "tournament": Tournament.objects.all(),
     "handout": Handout.objects.all(),
     "alteration": Alteration.objects.all(),
     **dict.fromkeys(["owner", "player"], User.objects.all()),
@@ -43,6 +44,7 @@ GUESSED = {
     ),
 }
 NO_GUESS = {"art", "token", "unsubscribe", "debtor"}  # secrets, and one of Jimothy's
+NO_GUESS |= {"board_war", "board_post", "challenge", "season"}  # no campaign has these
 MAY_READ = {
     "visitor": set(),
     "outsider": set(),
@@ -187,7 +189,10 @@ def test_to_an_outsider_it_is_all_a_404(table, people):
     of_the_table = [
         url
         for url, _ in guesses()
-        if re.match(r"/(threads|posts|forums/campaign|gank/[a-z]+/\d|pictures/\d|rulings/\d)", url)
+        if re.match(
+            r"/(threads|posts|forums/campaign|(gank/[a-z]+|pictures|rulings|tournaments)/\d)",
+            url,
+        )
     ]
     assert len(of_the_table) > 300
     for name in ("outsider", "removed"):

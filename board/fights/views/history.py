@@ -8,11 +8,12 @@ from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from board import access
-from board.fights import games
+from board.fights import games, showing_off
 from board.fights.views.thread import up_to_date
 from board.models import Match, Post
 from board.threads.page_cache import cached_part
@@ -28,6 +29,15 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
     if "HX-Request" in request.headers:
         return HttpResponse(figure)
     return render(request, "board/chart.html", {"match": match, "figure": figure})
+
+
+@require_safe
+@cache_control(public=True, max_age=600)
+def faces_png(request: HttpRequest, pk: int) -> HttpResponse:
+    """For a link's preview, which has no one reader."""
+    match = games.load(access.get_or_404(None, Match, pk=pk))
+    game = games.of(match)
+    return HttpResponse(showing_off.faces_png(game.face, game.seats(match)), "image/png")
 
 
 def _health_over_time(match: Match) -> str:

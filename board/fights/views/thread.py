@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
-from board.fights import games, lifecycle
+from board.fights import games, lifecycle, showing_off
 from board.fights.composer import BaseComposer, Composer, TableComposer
 from board.locks import unless_busy
 from board.models import Match, Post, Thread
@@ -49,10 +49,12 @@ class FightPage(ThreadPage):
         )
         is_proposed = match and not match.opening  # it shows sheets, which change with no post
         panel = render_panel() if is_proposed else cached_part(thread, "panel", render_panel)
+        is_for_anyone = not self.request.user.is_authenticated  # as a chat's request is
         return {
             "match": match,
             "panel": panel,
             "composer": composer,
+            "preview": is_for_anyone and match and showing_off.preview(match),
             "in_character": bool(panel and composer and composer.choices),
         }
 

@@ -25,6 +25,7 @@ from board.models import (
     Ruling,
     Seat,
     Thread,
+    Tournament,
 )
 from board.moderation import recording, rulings
 from board.moderation.words.copies import Copies
@@ -56,6 +57,11 @@ Place(
     threads=lambda post: Q(pk=post.thread_id),
     thread=lambda post: post.thread,
     others=lambda post: rulings.parties_to(post.thread),
+)
+Place(
+    Tournament,
+    owner=lambda tournament: tournament.organiser,
+    threads=lambda tournament: Q(match__tournament=tournament),
 )
 Place(User, owner=lambda player: player, threads=_played_in)
 Place(Ruling, lambda ruling: ruling.moderator, _touched_by, thread=lambda ruling: ruling.thread)
@@ -103,6 +109,7 @@ class InAPost(Image):
 InAPost(Illustration, "large", "picture", home="player", offered_on={Post: "posts"})
 PlayerName(User, "username", "name", "unnamed-{}", only={"is_active": True})
 Title(Thread, "title", "title", UNTITLED, offered_on={Post: "posts"})
+Source(Tournament, "name", "name", UNTITLED)
 EarlierVersion(Revision, "text", "earlier version", home="post")
 Source(Ruling, "reason", "reason", REMOVED, offered_on={Post: "post"})
 

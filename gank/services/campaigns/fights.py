@@ -112,6 +112,8 @@ def _seats(
 def take_over(submission: Submission) -> Post:
     with log.playing(Encounter, submission) as encounter:
         access.check_narrator(submission.player, encounter.thread.forum)
+        if encounter.narrator_id is None:
+            raise Refusal("A tournament’s fight has no narrator.")
         if encounter.narrator_id == submission.player.pk:
             raise Refusal("You already narrate this encounter.")
         return pass_to(encounter, submission.player, submission)

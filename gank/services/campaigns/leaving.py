@@ -63,7 +63,8 @@ def step_in(*, player: User, campaign: Campaign) -> None:
         _make_narrator(campaign, player)
         for encounter in _open_fights(campaign):
             with log.changing(Encounter, encounter) as current:
-                fights.pass_to(current, player)
+                if current.narrator_id:
+                    fights.pass_to(current, player)
         campaign.characters.filter(is_cast=True).update(owner=player)
         for each in campaign.narrators:
             if each.player_id != player.pk:

@@ -38,10 +38,12 @@ def catch_up(board_war: BoardWar, most: int | None = None) -> None:
                     _take_copy(war, copy)
                 case Judged() as judged:
                     _take(war, judged)
+                case timedelta() as longer:
+                    lifecycle.play(war, moves.Clock(at=now(), deadline=now() + longer))
 
 
-def _due(war: War) -> BoardPost | Judged | None:
-    """A copy, or else the first thing that the rules have to say."""
+def _due(war: War) -> BoardPost | Judged | timedelta | None:
+    """A copy, the first thing that the rules have to say, or more time to wait for a copy."""
     if war.thread.locked or war.status == Match.Status.CALLED_OFF:
         return None
     board_war = war.board_war
@@ -55,7 +57,9 @@ def _due(war: War) -> BoardPost | Judged | None:
             break
         if not (judged.post and _still_waits(judged)):
             return judged
-    return None
+    return (
+        war.position().house_rules.turn_limit if board_war.awaits_copy and war.is_overdue else None
+    )
 
 
 def _still_waits(judged: Judged) -> bool:

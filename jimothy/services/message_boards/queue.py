@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 
 from accounts.models import User
 from board.models import Match, Notice
@@ -50,4 +50,6 @@ def may_rule(player: User, row: BoardWar | BoardPost) -> bool:
 def held() -> QuerySet[BoardWar]:
     """Well past their deadlines: they wait for a copy, a post to be settled, or NationStates."""
     running = BoardWar.objects.filter(war__status=Match.Status.RUNNING)
-    return running.filter(war__deadline__lt=now() - HELD_FOR_LONG)
+    put_off = Q(war__entries__number=F("war__last_move"), war__entries__move__type="clock")
+    uncopied = running.filter(put_off, awaits_copy=True).values("pk")
+    return running.filter(Q(war__deadline__lt=now() - HELD_FOR_LONG) | Q(pk__in=uncopied))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from datetime import timedelta
 from urllib.parse import urldefrag, urljoin
 
 import pytest
@@ -13,6 +14,8 @@ from board.fights.choice import Submission
 from board.models import Forum, Illustration, Match, Picture, Post, Ruling, Thread
 from board.moderation.words import copies, sources
 from board.threads import illustrations, posting, quotations, voices
+from board.time import now
+from board.tournaments import entering
 from broadside.replay import replay
 from gank.models import Alteration, CatalogueEntry, Character, Feat, Handout, MoveKind, StateKind
 from gank.services import characters, feats, life, swag
@@ -35,14 +38,15 @@ NOT_PUBLISHED = {
     "follows from a source": "user.folded_name post.html revision.html nation.lore_html "
     "region.lore_html nation.slug region.slug character.name_key "
     "seat.sheet_url seat.picture notice.path campaign.pitch_html handout.html",
-    "a moderator's own": "forum.slug forum.name forum.description houserulesversion.note",
+    "a moderator's own": "forum.slug forum.name forum.description houserulesversion.note "
+    "season.name",
     "codes and numbers": "forum.game match.game match.takeback seat.prompt prompt.code "
     "order.trigger ruling.subject case.place punishment.game nation.dbid nation.flag_url "
     "character.build character.states character.ranks ledgerline.numbers ledgerline.ranks "
     "feat.scores removal.source removal.home removal.threads removal.left removal.stand_in "
     "removal.name_key deletedwebhook.digest post.voice readmarker.voice illustration.key "
     "catalogueentry.slug boardpost.kind boardpost.figures boardpost.fingerprint "
-    "messageboard.trouble",
+    "challenge.game honour.game messageboard.trouble",
 }
 # Where removed words are kept, out of sight.
 KEPT = {
@@ -160,6 +164,13 @@ def plant_a_campaign(author, original):
     StateKind.objects.create(name="Zorbstate", score_name="Zorbgrip", score=3, **own)
     copy = party.copy_in(**runs, original=original, name="Zorbcopy")
     party.approve(player=author, character=copy)
+    entering.open_one(
+        player=author,
+        forum=campaign,
+        name="Zorbcup",
+        kind="league",
+        starts_at=now() + timedelta(days=1),
+    )
     by = Submission(campaign.talk_id, author, None, None)
     happenings.give_swag(by, character=copy, item=item)
 

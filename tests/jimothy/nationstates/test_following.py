@@ -303,6 +303,14 @@ def test_one_side_plays_here_and_the_others_clock_starts_with_the_copy(
     )
 
 
+def test_the_other_side_can_answer_here_however_long_the_copy_takes(
+    later, mirrored, grenadia, tusk
+):
+    attacks(grenadia, mirrored, 9000)
+    later(hours=100)
+    assert hit_points(attacks(tusk, mirrored, 1000))["Grenadia"] == 13
+
+
 def test_whoever_plays_here_gets_a_full_clock_after_an_outage(api, later, mirrored, grenadia):
     api.post(GRENADIA, attacks(grenadia, mirrored, 9000).select("#copy-attack")[0].text)
     api.reply = (500, b"")

@@ -1,0 +1,36 @@
+"""How a fight is likely to go, as both games' rules foresee it. Loads no Django."""
+
+import math
+from dataclasses import dataclass
+
+EVEN, LOPSIDED = 1.34, 2
+LONG = 20  # turns
+
+
+@dataclass(frozen=True)
+class Forecast:
+    turns: int | None  # of all fighters together. None if nobody can win
+    favourite: str = ""
+    lead: float = 1  # how many times the winner's effort the loser would have needed
+
+    @property
+    def is_close(self) -> bool:
+        return self.turns is not None and self.lead < LOPSIDED
+
+    @property
+    def is_long(self) -> bool:
+        return (self.turns or 0) >= LONG
+
+    @property
+    def distance(self) -> tuple[float, bool, float]:
+        """For sorting, closest first. Among even ones, a short fight comes before a long one."""
+        lead = math.inf if self.turns is None else self.lead
+        return max(lead, EVEN), self.is_long, lead
+
+    def __str__(self) -> str:
+        if self.turns is None:
+            return "Neither can beat the other"
+        length = f"some {self.turns} turns" if self.turns > 2 else "over at once"
+        if self.lead >= LOPSIDED:
+            return f"Lopsided, in favour of {self.favourite}, {length}"
+        return f"{'About even' if self.lead < EVEN else f'{self.favourite} has the edge'}, {length}"

@@ -1,0 +1,118 @@
+"""Open challenges: posting one, taking one, and letting one go."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import transaction
+from django.db.models import CharField, DateTimeField, Q, QuerySet
+
+from accounts.models import User
+from board import access
+from board.fights.sheets import check_owner, locked
+from board.matchmaking import matchmakers
+from board.matchmaking.matchmakers import Matchmaker, Prospect, Terms
+from board.models import Challenge, Match, Notice
+from board.models.challenges import CHALLENGE_LIFE
+from board.notices.notifying import notify
+from board.prepared import Blank, Prepared
+from board.referee import NotAllowed, Refusal, Slip
+from board.time import now
+
+MOST_LISTED = 12
+MOST_EACH = 3
+
+
+_OPEN = Q(
+    status="open", game=Blank("game", CharField()), lapses_at__gt=Blank("now", DateTimeField())
+)
+NEWEST = Prepared(lambda: Challenge.objects.filter(_OPEN).reverse()[:MOST_LISTED])
+OF_A_SHEET = Prepared(lambda: Challenge.objects.filter(_OPEN, sheet_id=Blank("sheet")))
+
+
+def still_open() -> QuerySet[Challenge]:
+    return Challenge.objects.filter(status=Challenge.Status.OPEN, lapses_at__gt=now())
+
+
+def waiting(game: str) -> list[tuple[Challenge, Any]]:
+    """The newest, each with its sheet."""
+    return with_sheets(game, NEWEST(game=game, now=now()))
+
+
+def with_sheets(game: str, challenges: Iterable[Challenge]) -> list[tuple[Challenge, Any]]:
+    """Less any whose sheet has gone, or changed hands, or whose player has left."""
+    if not (challenges := list(challenges)):
+        return []
+    sheets = matchmakers.every()[game].sheets().in_bulk(each.sheet_id for each in challenges)
+    found = ((each, sheets.get(each.sheet_id)) for each in challenges)
+    return [(it, s) for it, s in found if s and s.owner_id == it.player_id and s.owner.is_active]
+
+
+def post(*, player: User, matchmaker: Matchmaker[Any], sheet: Any, close_only: bool) -> Challenge:
+    """Posting again renews it."""
+    with locked(sheet) as current:
+        check_owner(player, current)
+        if why := matchmaker.why_unfit(current):
+            raise Refusal(why)
+        its_own = {"game": matchmaker.slug, "sheet_id": sheet.pk}
+        if still_open().filter(player=player).exclude(**its_own).count() >= MOST_EACH:
+            raise Refusal(f"A player has at most {MOST_EACH} open challenges.")
+        terms = {"player": player, "close_only": close_only, "lapses_at": now() + CHALLENGE_LIFE}
+        return Challenge.objects.update_or_create(terms, **its_own, status=Challenge.Status.OPEN)[0]
+
+
+def why_closed(challenge: Challenge) -> str | None:
+    if challenge.status == Challenge.Status.TAKEN:
+        return "Somebody else has taken this challenge."
+    if challenge.status == Challenge.Status.WITHDRAWN or not with_sheets(
+        challenge.game, [challenge]
+    ):
+        return "This challenge has been withdrawn."
+    return None if challenge.lapses_at > now() else "This challenge has lapsed."
+
+
+def why_not_for(challenge: Challenge, prospect: Prospect) -> str | None:
+    if challenge.close_only and not prospect.is_close:
+        return "It is only for a close opponent."
+    return None
+
+
+@transaction.atomic
+def take(*, player: User, challenge: Challenge, sheet: Any) -> Match:
+    """Its row is locked, so of two who take it at once the second is told."""
+    challenge = Challenge.objects.select_for_update().get(pk=challenge.pk)
+    matchmaker = matchmakers.every()[challenge.game]
+    check_owner(player, sheet)
+    if challenge.match and challenge.match.thread.author_id == player.pk:
+        return challenge.match
+    if why := why_closed(challenge):
+        raise Refusal(why)
+    if player.pk == challenge.player_id:
+        raise Refusal("That challenge is your own.")
+    [(_, theirs)] = with_sheets(challenge.game, [challenge])
+    [prospect] = matchmaker.prospects(sheet, [theirs])
+    if why := access.why_no_fight(player) or why_not_for(challenge, prospect):
+        raise Refusal(why)
+    headline = f"{sheet} takes up the open challenge of {theirs}"
+    challenge.match = matchmaker.pair(player, sheet, theirs, Terms(opening=Slip(headline=headline)))
+    challenge.status = Challenge.Status.TAKEN
+    challenge.save()
+    notify([challenge.player], Notice.Kind.TURN, f"{headline}.", challenge.match.thread)
+    return challenge.match
+
+
+def withdraw(*, player: User, challenge: Challenge) -> None:
+    if player.pk != challenge.player_id:
+        raise NotAllowed("That challenge is not yours.")
+    if not still_open().filter(pk=challenge.pk).update(status=Challenge.Status.WITHDRAWN):
+        raise Refusal("That challenge is no longer open.")
+
+
+def due_to_lapse() -> QuerySet[Challenge]:
+    return Challenge.objects.filter(status=Challenge.Status.OPEN, lapses_at__lte=now())
+
+
+@transaction.atomic
+def lapse(challenge: Challenge) -> None:
+    if due_to_lapse().filter(pk=challenge.pk).update(status=Challenge.Status.LAPSED):
+        words = "Nobody took your open challenge, and it has lapsed."
+        notify([challenge.player], Notice.Kind.NEWS, words, challenge.get_absolute_url())

@@ -1,0 +1,118 @@
+"""What the board needs from a game to bring two sheets together. Each game registers one."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from django.db.models import DateField, DateTimeField, Model, Q, QuerySet
+
+from accounts.models import User
+from board.forecasts import Forecast
+from board.models import Match, Post
+from board.prepared import Blank
+from board.referee import Slip
+
+S = TypeVar("S", bound=Model)
+
+# Of a sheet's owner.
+OPEN_TO_A_FIGHT = (
+    Q(owner__is_listed=True, owner__is_active=True, owner__seen_on__gte=Blank("since", DateField()))
+    & (Q(owner__punished_until=None) | Q(owner__punished_until__lt=Blank("now", DateTimeField())))
+    & ~Q(owner=Blank("player"))
+)
+
+
+class Advice(NamedTuple):
+    """What stands between a sheet and a good fight, and where its player can mend that."""
+
+    words: str
+    button: str
+    url: str
+    is_a_bar: bool = False
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """A fight that could be."""
+
+    sheet: Any  # the opponent
+    forecast: Forecast | None  # None if a figure is missing
+    stakes: str
+
+    @property
+    def is_close(self) -> bool:
+        return bool(self.forecast and self.forecast.is_close)
+
+    @property
+    def distance(self) -> tuple[object, ...]:
+        return (self.forecast or Forecast(None)).distance
+
+
+@dataclass(frozen=True, kw_only=True)
+class Terms:
+    """Of a fight that both sides have agreed to beforehand."""
+
+    opening: Slip
+    counts: bool | None = None  # whether it changes sheets. None for the game's usual way
+    turn_hours: int | None = None  # if given, its clock runs from the start
+
+
+class Matchmaker(ABC, Generic[S]):
+    slug: str
+    founding_route: str
+    founding_label: str
+    model: type[S]
+    rank_field: str  # what a tournament's entry can be limited by
+    rank_label: str
+
+    @abstractmethod
+    def sheets(self, forum_id: int | None = None, /) -> QuerySet[S]:
+        """Those in play, in the lobby or else in that campaign, with their owners."""
+
+    @abstractmethod
+    def why_unfit(self, sheet: S, /, *, counts: bool = False) -> str | None:
+        """Why it may start no fight just now, or none that changes its sheet."""
+
+    @abstractmethod
+    def ranked_seats(self) -> QuerySet[Any]:
+        """Of the public fights between players, for a season."""
+
+    @abstractmethod
+    def nearest(self, own: S, /, **blanks: object) -> Sequence[S]:
+        """A few that are free to fight it, picked cheaply, since foreseeing a fight costs more.
+
+        `blanks` fill those of OPEN_TO_A_FIGHT.
+        """
+
+    @abstractmethod
+    def prospects(self, own: S, others: Sequence[S], /) -> list[Prospect]:
+        """With `own` taking the first turn, where the game lets anyone choose that."""
+
+    @abstractmethod
+    def strength(self, sheet: S, /) -> tuple[float, ...]:
+        """For seeding. More is stronger."""
+
+    @abstractmethod
+    def challenge(self, player: User, own: S, other: S, /) -> Post:
+        """Propose a fight, which the other may decline."""
+
+    @abstractmethod
+    def pair(self, host: User, first: S, second: S, terms: Terms, /) -> Match:
+        """Open a fight that needs no accepting."""
+
+    def advice(self, own: S, /) -> Advice | None:
+        why = self.why_unfit(own)
+        url = own.get_absolute_url()  # type: ignore[attr-defined]
+        return Advice(why, f"Go to {own}", url, is_a_bar=True) if why else None
+
+
+_matchmakers: dict[str, Matchmaker[Any]] = {}
+
+
+def register(matchmaker: Matchmaker[Any]) -> None:
+    _matchmakers[matchmaker.slug] = matchmaker
+
+
+def every() -> dict[str, Matchmaker[Any]]:
+    return _matchmakers

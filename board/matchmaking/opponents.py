@@ -1,0 +1,35 @@
+"""Who is open to a fight, closest first."""
+
+from datetime import timedelta
+from operator import attrgetter
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+
+from accounts.middleware import Handler, reader_of
+from accounts.models import User
+from board.locks import unless_busy
+from board.matchmaking.matchmakers import Matchmaker, Prospect
+from board.time import now
+
+ACTIVE_FOR = timedelta(days=14)
+MOST_SHOWN = 8
+
+
+def find(matchmaker: Matchmaker[Any], own: Any) -> list[Prospect]:
+    since = (now() - ACTIVE_FOR).date()
+    nearest = matchmaker.nearest(own, player=own.owner_id, now=now(), since=since)
+    return sorted(matchmaker.prospects(own, nearest), key=attrgetter("distance"))[:MOST_SHOWN]
+
+
+def noting_visits(get_response: Handler) -> Handler:
+    """Only the day is kept, so this writes once a day for each player."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        player, today = reader_of(request), now().date()
+        if isinstance(player, User) and player.seen_on < today:
+            with unless_busy():
+                User.objects.filter(pk=player.pk).update(seen_on=today)
+        return get_response(request)
+
+    return middleware

@@ -1,0 +1,142 @@
+"""Finding an opponent, and an open challenge's page."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+
+from accounts import services
+from accounts.models import User, signed_in
+from board.fights import games
+from board.matchmaking import challenges, matchmakers, opponents
+from board.matchmaking.matchmakers import Matchmaker
+from board.models import Challenge
+from board.referee import Refusal
+from board.time import now
+from board.web import faces
+from board.web.embeds import Preview
+from board.web.fields import whole_number
+from board.web.form_pages import button_press, go_to
+
+MOST_OWN = 10
+
+
+def _picked(request: HttpRequest, own: list[Any]) -> Any:
+    """The sheet that the form or the address names, or else their newest."""
+    named = request.POST.get("as") or request.GET.get("as")
+    found = next((each for each in own if each.pk == whole_number(named)), None)
+    if found is None and request.POST.get("as"):
+        raise Refusal("That is no longer yours to fight with.")
+    return found or own[0]
+
+
+def _own(player: User, matchmaker: Matchmaker[Any]) -> list[Any]:
+    return list(matchmaker.sheets().filter(owner=player).order_by("-pk"))
+
+
+@login_required
+def find(request: HttpRequest, game: str) -> HttpResponse:
+    if (matchmaker := matchmakers.every().get(game)) is None:
+        raise Http404
+    player = signed_in(request)
+    if not (own := _own(player, matchmaker)):
+        messages.info(request, "First you need somebody to fight with.")
+        return redirect(reverse(matchmaker.founding_route, query={"next": request.path}))
+    if request.method == "POST":
+        return _act(request, player, matchmaker, own)
+    sheet = _picked(request, own)
+    context = {"game": game, "face": games.get(game).face, "own": own, "sheet": sheet}
+    context["advice"] = advice = matchmaker.advice(sheet)
+    if not (advice and advice.is_a_bar):
+        context |= _offers(matchmaker, sheet)
+    return render(request, "board/opponents.html", context)
+
+
+def _offers(matchmaker: Matchmaker[Any], sheet: Any) -> dict[str, Any]:
+    """Those who are already waiting come first, if the fight would be close."""
+    waiting = challenges.waiting(matchmaker.slug)
+    others = [(it, theirs) for it, theirs in waiting if it.player_id != sheet.owner_id]
+    prospects = matchmaker.prospects(sheet, [theirs for _, theirs in others])
+    close = [(it, how) for (it, _), how in zip(others, prospects, strict=True) if how.is_close]
+    posted = challenges.OF_A_SHEET(game=matchmaker.slug, sheet=sheet.pk, now=now())
+    offered = {how.sheet for _, how in close}
+    return {
+        "waiting": sorted(close, key=lambda pair: pair[1].distance),
+        "prospects": [it for it in opponents.find(matchmaker, sheet) if it.sheet not in offered],
+        "challenge": next(iter(posted), None),
+    }
+
+
+def _act(
+    request: HttpRequest, player: User, matchmaker: Matchmaker[Any], own: list[Any]
+) -> HttpResponse:
+    def set_listing() -> str:
+        services.set_preferences(player=player, is_listed=request.POST["listed"] == "on")
+        return f"You are {'now' if request.POST['listed'] == 'on' else 'no longer'} listed."
+
+    def start() -> Any:
+        sheet = _picked(request, own)
+        if "challenge" not in request.POST:
+            close_only = "close_only" in request.POST
+            return challenges.post(
+                player=player, matchmaker=matchmaker, sheet=sheet, close_only=close_only
+            )
+        if other := matchmaker.sheets().filter(pk=whole_number(request.POST["challenge"])).first():
+            return matchmaker.challenge(player, sheet, other)
+        raise Refusal("That opponent no longer plays.")
+
+    if "listed" in request.POST:
+        return button_press(request, set_listing, request.get_full_path())
+    return go_to(request, start, otherwise=request.get_full_path())
+
+
+def challenge(request: HttpRequest, pk: int) -> HttpResponse:
+    challenge = get_object_or_404(Challenge.objects.select_related("player"), pk=pk)
+    matchmaker, player = matchmakers.every()[challenge.game], request.user
+    own = _own(player, matchmaker) if isinstance(player, User) else []
+    if request.method == "POST":
+        return _answer(request, challenge, own)
+    theirs = next((sheet for _, sheet in challenges.with_sheets(challenge.game, [challenge])), None)
+    face, closed = games.get(challenge.game).face, challenges.why_closed(challenge)
+    context = {"challenge": challenge, "game": challenge.game, "face": face, "theirs": theirs}
+    context |= {"closed": closed, "matchmaker": matchmaker, "own": own}
+    if theirs and not closed:
+        context["preview"] = Preview(
+            path=challenge.get_absolute_url(),
+            title=f"{theirs} challenges all comers",
+            description=f"The first to take it gets a {challenge.game.title()} fight.",
+            image=faces.for_previews(face, theirs.name, theirs.picture_id),
+        )
+        if player.pk != challenge.player_id:
+            context["options"] = [
+                _option(matchmaker, challenge, it, theirs) for it in own[:MOST_OWN]
+            ]
+    return render(request, "board/challenge.html", context)
+
+
+def _option(matchmaker: Matchmaker[Any], challenge: Challenge, own: Any, theirs: Any) -> Any:
+    [prospect], advice = matchmaker.prospects(own, [theirs]), matchmaker.advice(own)
+    return own, prospect, advice, challenges.why_not_for(challenge, prospect)
+
+
+def _answer(request: HttpRequest, challenge: Challenge, own: list[Any]) -> HttpResponse:
+    if not isinstance(player := request.user, User):
+        return redirect_to_login(request.path)
+
+    def withdraw() -> str:
+        challenges.withdraw(player=player, challenge=challenge)
+        return "Your challenge is withdrawn."
+
+    def take() -> Any:
+        if not own:
+            raise Refusal("You have nobody to fight with yet.")
+        return challenges.take(player=player, challenge=challenge, sheet=_picked(request, own))
+
+    finding = reverse("opponents", args=[challenge.game])
+    if "withdraw" in request.POST:
+        return button_press(request, withdraw, finding)
+    return go_to(request, take, otherwise=finding if own else challenge)

@@ -1,0 +1,50 @@
+"""How a fight would go if everyone played as the practice opponent does."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from board.forecasts import Forecast
+from board.referee import listed
+from gank.rules.character import Character
+from gank.rules.engine import apply
+from gank.rules.fight import Fight, opening
+from gank.rules.tactics import best_move
+
+MOST_MOVES = 60
+
+
+def forecast(characters: Sequence[Character], *, free_pairing: bool = False) -> Forecast:
+    """Names have no part in it, so it is worked out once for any two that are built alike."""
+    nameless = tuple(replace(each, name=str(place)) for place, each in enumerate(characters))
+    turns, side, lead = _worked_out(nameless, free_pairing)
+    winners = [each.name for each in characters if each.side == side]
+    return Forecast(turns, listed(winners) if winners else "", lead)
+
+
+@lru_cache(maxsize=2048)
+def _worked_out(
+    characters: tuple[Character, ...], free_pairing: bool
+) -> tuple[int | None, int | None, float]:
+    start = opening(characters, free_pairing)
+    end = played_out(start, depth=1)
+    if not end.over:
+        return None, None, 1
+    had, kept = (
+        sum(max(it.integrity, 0) for it in fight.fighters if it.side == end.winning_side)
+        for fight in (start, end)
+    )
+    return end.seconds + 1, end.winning_side, had / (had - kept) if had > kept else math.inf
+
+
+def played_out(fight: Fight, depth: int) -> Fight:
+    """With no dice, a position that comes round again repeats for ever, so play stops there."""
+    seen = set()
+    for _ in range(MOST_MOVES):
+        position = replace(fight, rotation=0, seconds=0)
+        if fight.over or position in seen:
+            break
+        seen.add(position)
+        fight, _ = apply(fight, best_move(fight, depth))
+    return fight

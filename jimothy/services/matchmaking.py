@@ -1,0 +1,142 @@
+"""Fair wars: foreseeing one, and finding a nation to fight it with."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cache
+
+from django.db.models import F, FloatField, Q, QuerySet
+from django.db.models.functions import Abs, Cast, Greatest, Least, Round
+from django.urls import reverse
+
+from accounts.models import User
+from board.fights import log
+from board.forecasts import Forecast
+from board.matchmaking.matchmakers import OPEN_TO_A_FIGHT, Advice, Matchmaker, Prospect, Terms
+from board.models import Match, Post
+from board.prepared import Blank, Prepared
+from board.referee import signed
+from board.time import now
+from jimothy.models import Belligerent, HouseRulesVersion, Nation, War
+from jimothy.rules import levels
+from jimothy.rules.damage import Blow, damage
+from jimothy.rules.forecast import cycle, forecast
+from jimothy.rules.house_rules import HouseRules
+from jimothy.rules.state import opening
+from jimothy.services import eligibility, fighting, proposing
+
+SHORTLIST = 16
+FIGURES = ("damage_divisor", "damage_cap", "minimum_damage")  # of the house rules
+FOR_A_FORECAST = (
+    *("name", "slug", "uploaded_flag", "fetched_flag"),
+    *("level", "max_hp", "modifier", "advanced", "defense_forces"),
+)
+
+
+def why_harmless(nation: Nation, rules: HouseRules) -> str | None:
+    forces = nation.defense_forces
+    if forces is None or any(cycle(forces, nation.modifier, nation.advanced, rules)):
+        return None
+    working = damage(forces, Blow.ORDINARY, nation.modifier, rules).working[0]
+    least = math.ceil(rules.damage_divisor / 2)
+    return f"{nation} would deal no damage. {working}. It takes {least:,} to deal 1."
+
+
+def harmless_in(war: War) -> list[str]:
+    rules = war.rules_version.figures
+    return [why for each in war.belligerents if (why := why_harmless(each.nation, rules))]
+
+
+def of_a_war(war: War) -> Forecast | None:
+    """Before it starts. None while a nation has yet to give its Defense Forces."""
+    forces = {each.name: each.nation.defense_forces for each in war.belligerents}
+    known = {name: figure for name, figure in forces.items() if figure is not None}
+    if known != forces:
+        return None
+    return forecast([it.nation for it in war.position().armies], known, war.rules_version.figures)
+
+
+@cache
+def _nearest(admitted: Q) -> Prepared[Nation]:
+    """Two nations need as many attacks as each other when HP × damage is the same for both."""
+    divisor, cap, least, ours = (Blank(name, FloatField()) for name in (*FIGURES, "might"))
+    hit = Greatest(Least(Round(Cast("defense_forces", FloatField()) / divisor), cap), least)
+    theirs = F("max_hp") * (hit + F("modifier"))
+    wars = Belligerent.objects.filter(nation=Blank("nation"), match__status__in=Match.OPEN)
+    at_war = Belligerent.objects.filter(match__in=wars.values("match")).values("nation")
+    free = Nation.objects.filter(OPEN_TO_A_FIGHT, admitted, defense_forces__isnull=False)
+    gaps = Abs(theirs - ours) / (theirs + ours + 1.0), Abs(F("level") - Blank("level"))
+    nearest = free.exclude(pk__in=at_war).order_by(*gaps, "-owner__seen_on", "-pk")
+    return Prepared(lambda: nearest.only(*FOR_A_FORECAST)[:SHORTLIST])
+
+
+class ForNations(Matchmaker[Nation]):
+    slug = "jimothy"
+    founding_route, founding_label = "jimothy:found", "Found a nation"
+    model, rank_field, rank_label = Nation, "level", "level"
+
+    def sheets(self, forum_id: int | None = None) -> QuerySet[Nation]:
+        nations = Nation.objects.select_related("owner", "region")
+        return nations.defer("lore", "lore_html", "region__lore", "region__lore_html")
+
+    def ranked_seats(self) -> QuerySet[Belligerent]:
+        return Belligerent.objects.filter(match__practice=False)
+
+    def why_unfit(self, sheet: Nation, *, counts: bool = False) -> str | None:
+        return eligibility.why_no_war([sheet], HouseRulesVersion.in_force())
+
+    def advice(self, own: Nation) -> Advice | None:
+        edit, rules = reverse("jimothy:edit", args=[own.slug]), HouseRulesVersion.in_force()
+        if why := eligibility.why_no_war([own], rules):
+            return Advice(why, f"Go to {own}", own.get_absolute_url(), is_a_bar=True)
+        if own.defense_forces is None:
+            words = f"The damage of {own} comes from its Defense Forces, so give them first."
+            return Advice(words, "Give its Defense Forces", edit, is_a_bar=True)
+        why = why_harmless(own, rules.figures)
+        return Advice(why, "Change its Defense Forces", edit) if why else None
+
+    def nearest(self, own: Nation, /, **blanks: object) -> Sequence[Nation]:
+        version = HouseRulesVersion.in_force()
+        rules = version.figures
+        figures = {name: getattr(rules, name) for name in FIGURES}
+        ours = {"nation": own.pk, "level": own.level, "might": self._might(own, rules)}
+        return _nearest(eligibility.admitted(version))(**blanks, **figures, **ours)
+
+    def prospects(self, own: Nation, others: Sequence[Nation]) -> list[Prospect]:
+        rules = HouseRulesVersion.in_force().figures if others else HouseRules()
+        return [_prospect(own, other, rules) for other in others]
+
+    def strength(self, sheet: Nation) -> tuple[float, ...]:
+        return self._might(sheet, HouseRulesVersion.in_force().figures), sheet.level
+
+    def _might(self, nation: Nation, rules: HouseRules) -> float:
+        hits = cycle(nation.defense_forces or Decimal(), nation.modifier, nation.advanced, rules)
+        return nation.max_hp * sum(hits) / len(hits)
+
+    def challenge(self, player: User, own: Nation, other: Nation) -> Post:
+        return proposing.declare(player=player, nation=own, enemies=[other], as_a_request=True)
+
+    def pair(self, host: User, first: Nation, second: Nation, terms: Terms) -> Match:
+        with proposing.setting_up(host, [(first, 1), (second, 2)], [first, second]) as war:
+            war.is_friendly = terms.counts is False
+            if terms.turn_hours is None:
+                log.append(war, terms.opening)
+            else:
+                record = war.opening_now(started_at=now())
+                rules = replace(record.house_rules, turn_hours=terms.turn_hours)
+                fighting.start_with_a_clock(war, replace(record, house_rules=rules), terms.opening)
+        return war
+
+
+def _prospect(own: Nation, other: Nation, rules: HouseRules) -> Prospect:
+    nations = (own.frozen(side=1), other.frozen(side=2))
+    state = opening(nations, rules)
+    won, lost = (
+        rule(state, state.armies[0]).change for rule in (levels.on_winning, levels.on_losing)
+    )
+    stakes = f"Your level: {signed(won)} if you win, {signed(lost)} if you lose"
+    if own.defense_forces is None or other.defense_forces is None:
+        return Prospect(other, None, stakes)
+    forces = {own.name: own.defense_forces, other.name: other.defense_forces}
+    return Prospect(other, forecast(nations, forces, rules), stakes)

@@ -1,0 +1,114 @@
+"""Open challenges, in both games."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from board.models import Challenge, Match
+from jimothy.models import Nation
+from tests.factories import PASSWORD, NationFactory, make_character, rule
+
+
+@pytest.fixture(params=["jimothy", "gank"])
+def posted(request, wait, tusk, grenadia, outsider):
+    """By tusk. The sheets of grenadia and outsider are both close to it."""
+    game = request.param
+    for player, mind, body in ((tusk, 12, 18), (grenadia, 10, 5), (outsider, 10, 5)):
+        name = player.user.username.title()
+        if game == "jimothy":
+            NationFactory(name=name, owner=player.user)
+        else:
+            make_character(player, name, mind=mind, body=body, soul=30 - mind - body)
+    page = tusk.get(f"/{game}/opponents/").submit("Post an open challenge", close_only=False)
+    return SimpleNamespace(game=game, url=page.url, page=page, lobby=f"/{game}/")
+
+
+def test_it_shows_in_the_lobby_and_taking_it_starts_a_fight(posted, tusk, grenadia, visitor):
+    assert posted.page.select("#copy-link")[0].text.endswith(posted.url)
+    page = grenadia.get(posted.lobby).follow("Tusk challenges all comers")
+    assert "About even" in page
+    fight = page.submit("Take it as Grenadia")
+    assert fight.moves or tusk.get(fight.url).moves
+    assert not Match.objects.get().seats.filter(accepted=False)
+    assert "Grenadia takes up the open challenge of Tusk" in tusk.get("/inbox/")
+    assert "Tusk challenges" not in visitor.get(posted.lobby)
+    assert visitor.get(posted.url).follow("read the fight").url == fight.url
+
+
+def test_of_two_who_take_it_one_gets_it_and_the_other_is_told(posted, grenadia, outsider):
+    first, second, again = (each.get(posted.url) for each in (grenadia, outsider, grenadia))
+    fight = first.submit("Take it")
+    late = second.submit("Take it")
+    assert (late.error, late.url) == (
+        "Somebody else has taken this challenge.",
+        f"{posted.lobby}opponents/",
+    )
+    assert again.submit("Take it").url == fight.url
+    assert Match.objects.count() == 1
+
+
+def test_somebody_suitable_who_is_waiting_is_offered_first(posted, grenadia):
+    page = grenadia.get(f"{posted.lobby}opponents/")
+    assert (page.texts("#waiting a"), page.texts("#prospects a")) == (["Tusk"], ["Outsider"])
+    assert page.texts(".primary") == ["Fight Tusk"]
+    assert "takes up the open challenge" in page.submit("Fight")
+
+
+def test_it_lapses_and_its_player_is_told_once(posted, wait, tusk, grenadia):
+    page = grenadia.get(posted.url)
+    wait(days=7)
+    wait(days=1)
+    assert page.submit("Take it").error == "This challenge has lapsed."
+    assert tusk.user.notices.filter(text__contains="lapsed").count() == 1
+
+
+def test_only_its_player_withdraws_it_and_cannot_take_it(posted, tusk, grenadia):
+    assert grenadia.post(posted.url, {"withdraw": "1"}).status == 403
+    assert "your own" in tusk.post(posted.url).error
+    posted.page.submit("Withdraw it")
+    assert "withdrawn" in grenadia.get(posted.url)
+
+
+def test_posting_twice_makes_one_challenge(posted, tusk):
+    assert tusk.post(f"{posted.lobby}opponents/").url == posted.url
+    assert Challenge.objects.count() == 1
+
+
+def test_a_banned_player_neither_takes_one_nor_has_theirs_taken(
+    posted, officer, tusk, grenadia, outsider
+):
+    rule(officer, grenadia.user, "Warn", kind="ban")
+    assert "banned" in grenadia.post(posted.url).error
+    rule(officer, tusk.user, "Warn", kind="ban")
+    assert "banned" in outsider.post(posted.url).error
+    assert not Match.objects.exists()
+
+
+def test_a_newcomer_joins_from_its_link_and_comes_back_to_it(posted, visitor):
+    page = visitor.get(posted.url)
+    assert page.select("[property='og:title']")[0].get("content") == "Tusk challenges all comers"
+    page = page.follow("Join to take it")
+    page = page.submit("Sign Up", username="newt", password1=PASSWORD, password2=PASSWORD)
+    page = page.follow("to take it")
+    if posted.game == "gank":
+        page = page.follow("The Bruiser").submit("Make the character", name="Newt")
+    else:
+        page = page.submit("Found the nation", name="Newt", defense_forces="5,000")
+    assert "Newt takes up" in page.submit("Take it as Newt")
+
+
+def test_one_for_close_opponents_refuses_a_lopsided_one(
+    tusk, grenadia, tusk_reach, grenadia_nation
+):
+    url = tusk.get("/jimothy/opponents/").submit("Post an open challenge").url
+    page = grenadia.get(url)
+    Nation.objects.filter(pk=grenadia_nation.pk).update(defense_forces=2000)
+    assert page.submit("Take it").error == "It is only for a close opponent."
+    assert not grenadia.get("/jimothy/opponents/").select("#waiting")
+
+
+def test_it_goes_with_its_sheet(tusk, visitor, tusk_reach):
+    url = tusk.get("/jimothy/opponents/").submit("Post an open challenge").url
+    tusk.get(tusk_reach).follow("Remove").submit("Remove it for good")
+    assert "withdrawn" in visitor.get(url)
+    assert not visitor.get("/jimothy/").select("#challenges")

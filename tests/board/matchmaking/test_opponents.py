@@ -1,0 +1,158 @@
+"""Finding an opponent, and knowing what one is in for."""
+
+import pytest
+
+from board.models import Match
+from jimothy.models import Nation
+from tests.factories import PASSWORD, NationFactory, declare, fresh, make_character, rule
+from tests.jimothy.steps import attacks, changes_rules
+
+FIND = "/jimothy/opponents/"
+
+
+def listed(page):
+    return page.texts("#prospects a")
+
+
+def test_practice_ends_with_a_way_to_a_real_fight(tusk, grenadia, tusk_reach, grenadia_nation):
+    page = tusk.get(tusk_reach).submit("Practise now")
+    assert not page.select(".story a[href$='opponents/']")
+    page = page.play("Attack", defense_forces="30000").follow("Find an opponent")
+    assert page.texts("#prospects .meta") == [
+        "About even, some 3 turns. Your level: +1 if you win, −1 if you lose."
+    ]
+    page.submit("Challenge")
+    assert (
+        "About even, some 3 turns"
+        in grenadia.get("/inbox/").follow("Answer the declaration").texts("#moves")[0]
+    )
+
+
+def test_the_closest_come_first(tusk, tusk_reach):
+    for name, forces, level in [
+        ("Weak", 900, 1),
+        ("Near", 7000, 2),
+        ("Giant", 30_000, 9),
+        ("Fair", 7000, 1),
+    ]:
+        NationFactory(name=name, defense_forces=forces, level=level)
+    page = tusk.get("/jimothy/").follow("Find an opponent")
+    assert listed(page) == ["Near", "Fair", "Giant", "Weak"]
+    assert page.texts(".forecast")[-1] == "Lopsided, in favour of Tusk Reach, some 3 turns."
+
+
+def test_only_those_who_are_active_willing_and_free_are_listed(
+    wait, tusk, governor, officer, tusk_reach
+):
+    NationFactory(name="Gone")
+    wait(days=15)
+    NationFactory(name="Open", region_confirmed=True)
+    NationFactory(name="My Own", owner=tusk.user, region_confirmed=True)
+    NationFactory(name="No Figure", defense_forces=None, region_confirmed=True)
+    rule(officer, NationFactory(name="Banned", region_confirmed=True).owner, "Warn", kind="ban")
+    declare(NationFactory(name="At War", region_confirmed=True), tusk_reach)
+    NationFactory(name="Unconfirmed")
+    Nation.objects.filter(name__in=["Gone", "Tusk Reach"]).update(region_confirmed=True)
+    changes_rules(governor, open_to_all=False)
+    assert listed(tusk.get(FIND, {"as": tusk_reach.pk})) == ["Open"]
+
+
+def test_a_player_chooses_to_be_listed_and_a_visit_makes_them_active(
+    wait, tusk, grenadia, tusk_reach, grenadia_nation
+):
+    grenadia.get(FIND).submit("Take me off the list")
+    assert "Nobody else is open to a fight" in tusk.get(FIND)
+    grenadia.get(FIND).submit("List me")
+    wait(days=15)
+    assert listed(tusk.get(FIND)) == []
+    grenadia.get("/")
+    assert listed(tusk.get(FIND)) == ["Grenadia"]
+
+
+def test_a_suggested_war_may_be_declined_even_in_the_association(
+    tusk, grenadia, tusk_reach, grenadia_nation
+):
+    Nation.objects.update(joined_association=True)
+    assert "Decline" in grenadia.get(tusk.get(FIND).submit("Challenge").url).moves
+
+
+def test_gank_lists_by_playing_each_pairing_out(tusk, grenadia, outsider, brine, sable):
+    make_character(outsider, "Twin", mind=12, body=18, soul=0)
+    page = tusk.get(brine).follow("Find an opponent")
+    assert dict(zip(listed(page), page.texts(".forecast"), strict=True)) == {
+        "Sable": "About even, some 9 turns.",
+        "Twin": "Neither can beat the other.",
+    }
+    assert listed(page) == ["Sable", "Twin"]
+    invitation = grenadia.get(page.submit("Challenge").url)
+    assert "About even, some 9 turns" in invitation.texts("#moves")[0]
+
+
+def test_a_nation_with_no_figure_is_asked_for_one_and_comes_back(tusk, grenadia_nation):
+    page = tusk.get(FIND).submit("Found the nation", name="Newland")
+    assert page.url == FIND
+    page = page.follow("Give its Defense Forces").submit("Save", defense_forces="9,000")
+    assert listed(page) == ["Grenadia"]
+
+
+def test_a_nation_that_would_deal_no_damage_is_told_why(tusk, grenadia, grenadia_nation):
+    feeble = NationFactory(name="Feeble", owner=tusk.user, defense_forces=410)
+    why = (
+        "Feeble would deal no damage. Defense Forces 410 ÷ 1,000 = 0.41, rounded to 0. It takes 500"
+    )
+    war = declare(grenadia_nation, feeble)
+    assert all(why in tusk.get(each) for each in (feeble, FIND, war))
+
+
+@pytest.mark.parametrize(("forces", "is_offered"), [(1000, True), (5000, False)])
+def test_a_long_war_offers_a_standing_order_at_once(
+    tusk, grenadia, tusk_reach, grenadia_nation, forces, is_offered
+):
+    def in_sight(page):
+        return "Keep attacking for me" in page.texts("#moves fieldset > .choice b")
+
+    Nation.objects.update(defense_forces=forces)
+    war = declare(fresh(tusk_reach), fresh(grenadia_nation))
+    assert in_sight(grenadia.play(war, "Accept the war")) == is_offered
+    assert in_sight(tusk.get(war)) == is_offered
+    assert not in_sight(attacks(tusk, war, forces))
+
+
+@pytest.mark.parametrize("path", ["/", "/jimothy/", "/gank/"])
+def test_a_new_site_shows_a_visitor_a_turn_by_the_rules_and_one_step(visitor, governor, path):
+    page = visitor.get(path)
+    assert "An example of a turn" in page
+    assert all("damage" in each for each in page.texts(".a-turn .slip"))
+    assert len(page.select("main .primary")) == 1
+
+
+def test_a_real_turn_is_shown_until_it_is_hidden(visitor, officer, tusk, war):
+    tusk.play(war, "Attack", "The sledges come over the ice.", defense_forces="1000")
+    assert "The sledges come over the ice." in visitor.get("/jimothy/").texts(".a-turn")[0]
+    rule(officer, war.thread.posts.last(), "Hide")
+    assert "sledges" not in visitor.get("/")
+
+
+def test_links_unfold_into_a_title_a_line_and_a_picture(visitor, war, encounter, brine, tusk_reach):
+    for row in (war, encounter, brine, tusk_reach):
+        tags = {
+            it.get("property"): it.get("content")
+            for it in visitor.get(row).select("meta[property]")
+        }
+        assert str(row) in tags["og:title"]
+        assert tags["og:description"]
+        assert visitor.client.get(tags["og:image"]).content.startswith(b"\x89PNG")
+
+
+def test_a_newcomer_who_follows_a_challenge_link_on_a_sheet_comes_back_to_it(visitor, tusk_reach):
+    page = visitor.get(tusk_reach).follow("Declare war on Tusk Reach").follow("Join")
+    page = page.submit("Sign Up", username="newt", password1=PASSWORD, password2=PASSWORD)
+    page.submit("Found the nation", name="Newland").submit("Declare war")
+    assert str(Match.objects.get()) == "Newland v. Tusk Reach"
+
+
+def test_an_errand_never_leads_off_the_site(tusk):
+    page = tusk.get("/jimothy/found/?next=//elsewhere.test/").submit(
+        "Found the nation", name="Newland"
+    )
+    assert page.url == "/jimothy/nations/newland/"
