@@ -1,4 +1,4 @@
-"""What the pictures for NationStates share: the paper, the type, and a place to keep them."""
+"""What the pictures for other sites share: the paper, the type, and a place to keep them."""
 
 import hashlib
 from collections.abc import Callable

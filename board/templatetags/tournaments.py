@@ -1,0 +1,33 @@
+from typing import Any
+
+from django import template
+
+from board.fights import games
+from board.models import Honour, Tournament
+from board.tournaments import seasons
+
+MOST_HONOURS, MOST_OPEN, TOP_OF_THE_SEASON = 12, 10, 5
+
+register = template.Library()
+
+
+@register.inclusion_tag("board/tournaments/_honours.html")
+def honours(game: str, sheet: Any) -> dict[str, object]:
+    """A campaign's are won only by its own sheets, so whoever reads the sheet may read them."""
+    rows = Honour.objects.filter(game=game, sheet_id=sheet.pk)
+    return {"honours": rows.select_related("tournament", "season")[:MOST_HONOURS]}
+
+
+@register.inclusion_tag("board/tournaments/_events.html")
+def events_in_the_lobby(game: str) -> dict[str, object]:
+    open_now = (Tournament.Status.ENTERING, Tournament.Status.RUNNING)
+    rows = Tournament.objects.filter(
+        forum__game=game, forum__has_members=False, status__in=open_now
+    )
+    season = seasons.current()
+    return {
+        "tournaments": rows[:MOST_OPEN],
+        "season": season,
+        "standings": season and seasons.standings(season, game, TOP_OF_THE_SEASON),
+        "face": games.get(game).face,
+    }

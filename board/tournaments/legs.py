@@ -1,0 +1,111 @@
+"""One fight of a tournament, from opening it to stopping it. The caller holds the tournament."""
+
+from datetime import datetime, timedelta
+from functools import partial
+
+from django.db import transaction
+
+from board.fights import games, lifecycle, log
+from board.fights.games import Ending
+from board.matchmaking.matchmakers import Terms
+from board.models import Entrant, Leg, Match, Notice, Tournament
+from board.notices.notifying import notify
+from board.referee import Refusal, Slip, counted
+from board.time import now
+from board.tournaments.reading import matchmaker_of
+
+Sides = tuple[Entrant, Entrant]
+
+
+def attend(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
+    """Does the one thing that it needs now. Returns whether that changed anything."""
+    if leg.match and leg.match.is_open == leg.is_closed:
+        leg.is_closed = not leg.is_closed
+        if not leg.is_closed:  # a ruling has opened it again, so it gets its days afresh
+            leg.ends_at, leg.award, leg.awarded_to = _end_from_now(tournament), "", None
+    elif any(each.is_out for each in sides):
+        _award(leg, Leg.Award.WALKOVER, [each for each in sides if not each.is_out])
+    elif leg.ends_at and leg.ends_at <= now():
+        _award(leg, Leg.Award.ON_TIME, _ahead(tournament, leg, sides))
+    elif leg.match or not _open(tournament, leg, sides):
+        return False
+    leg.save()
+    return True
+
+
+def _end_from_now(tournament: Tournament) -> datetime:
+    return now() + timedelta(days=tournament.days_a_fight)
+
+
+def _open(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
+    """One that cannot be opened yet is tried again until its days are up."""
+    is_first_try, leg.ends_at = leg.ends_at is None, leg.ends_at or _end_from_now(tournament)
+    first, second = sides
+    where = (
+        f"Round {leg.tie.round} of {tournament}" + f", leg {leg.number}" * tournament.has_two_legs
+    )
+    limit = (
+        f"It is stopped on {leg.ends_at:%d %b %Y, %H:%M} UTC, and whoever has more health left wins"
+    )
+    opening = Slip(
+        headline=where, lines=(f"{counted(tournament.turn_hours, 'hour')} a turn", limit)
+    )
+    terms = Terms(opening=opening, counts=tournament.counts, turn_hours=tournament.turn_hours)
+    players = [each.player for each in sides]
+    try:
+        with transaction.atomic():
+            leg.match = matchmaker_of(tournament).pair(
+                first.player, first.sheet, second.sheet, terms
+            )
+    except Refusal as refusal:
+        if is_first_try:
+            words = f"{where}: your fight cannot start yet. {refusal} It starts as soon as it can."
+            notify(players, Notice.Kind.TURN, words, tournament, leg.ends_at, in_public=None)
+        return is_first_try
+    Match.objects.filter(pk=leg.match.pk).update(tournament=tournament)
+    words, on_turn = f"{where}: {first} v. {second} has begun.", leg.match.prompts.values("player")
+    waiting = [each for each in players if not on_turn.filter(player=each).exists()]
+    notify(waiting, Notice.Kind.RESULT, words, leg.match.thread)
+    if first.player not in waiting:  # as its host, it was taken to be looking
+        notify(
+            [first.player],
+            Notice.Kind.TURN,
+            f"{words} It is your turn.",
+            leg.match.thread,
+            leg.match.deadline,
+        )
+    return True
+
+
+def _ahead(tournament: Tournament, leg: Leg, sides: Sides) -> list[Entrant]:
+    """By the share of its health that each has left. With no fight, whoever was fit for one."""
+    if leg.match is None:
+        why_unfit = partial(matchmaker_of(tournament).why_unfit, counts=tournament.counts)
+        return [each for each in sides if not why_unfit(each.sheet)]
+    match, game = games.load(leg.match), games.of(leg.match)
+    had, has = game.health(game.opening_state(match)), game.health(match.read_state())
+    shares = {seat.side: has[seat.name] / max(had[seat.name], 1) for seat in game.seats(match)}
+    return [it for side, it in enumerate(sides, start=1) if shares[side] == max(shares.values())]
+
+
+def _award(leg: Leg, award: Leg.Award, to: list[Entrant]) -> None:
+    """A fight that is stopped on time is drawn, so that being slow costs no level."""
+    leg.award, leg.awarded_to, leg.is_closed = award, to[0].seed if len(to) == 1 else None, True
+    if leg.match is None:
+        return
+    lifecycle.settle_if_overdue(leg.match)
+    with log.changing(Match, leg.match.pk) as match:
+        if not match.is_open:
+            leg.award, leg.awarded_to = "", None
+            return
+        game, outcome = (
+            games.of(match),
+            f"it goes to {to[0]}" if leg.awarded_to else "nobody takes it",
+        )
+        cause = "Its days are up" if award == Leg.Award.ON_TIME else "An entrant is out"
+        log.append(match, Slip(headline=f"{cause}, and in the tournament {outcome}"))
+        if award == Leg.Award.WALKOVER and leg.awarded_to:
+            loser = next(s for s in game.seats(match) if leg.pair[s.side - 1] != leg.awarded_to)
+            lifecycle.forfeit(match, loser.name)
+        else:
+            lifecycle.impose(match, partial(game.ending, Ending.DRAW))

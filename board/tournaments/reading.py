@@ -1,0 +1,108 @@
+"""A tournament as it stands, worked out from its fights each time."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Prefetch
+
+from board.matchmaking import matchmakers
+from board.matchmaking.matchmakers import Matchmaker
+from board.models import Entrant, Leg, Match, Seat, Tie, Tournament
+from board.tournaments import pairing, standings
+from board.tournaments.standings import Line, Result
+
+
+def matchmaker_of(tournament: Tournament) -> Matchmaker[Any]:
+    return matchmakers.every()[tournament.forum.game]
+
+
+def entrants_of(tournament: Tournament) -> list[Entrant]:
+    """Each with its sheet, unless that has been removed."""
+    entrants = list(tournament.entrants.select_related("player"))
+    sheets = matchmaker_of(tournament).model._default_manager.select_related("owner")
+    found = sheets.in_bulk([each.sheet_id for each in entrants])
+    for each in entrants:
+        each.sheet = found.get(each.sheet_id)
+    return entrants
+
+
+def result_of(leg: Leg) -> Result | None:
+    """None while it is unfought or under way, and for one that counts for nobody."""
+    if leg.match is None:
+        counts = leg.award == Leg.Award.ON_TIME or leg.awarded_to
+        return Result(leg.pair, leg.awarded_to) if counts else None
+    if leg.match.status != Match.Status.OVER:
+        return None
+    sides = [seat.side for seat in leg.match.seats.all() if seat.result == Seat.Result.WON]
+    if sides:
+        return Result(leg.pair, leg.pair[sides[0] - 1])
+    is_nobodys = leg.award == Leg.Award.WALKOVER and not leg.awarded_to
+    return None if is_nobodys else Result(leg.pair, leg.awarded_to)
+
+
+def results_of(ties: Iterable[Tie]) -> list[Result]:
+    return [result for tie in ties for leg in tie.legs.all() if (result := result_of(leg))]
+
+
+def is_decided(tie: Tie) -> bool:
+    return all(leg.is_closed and not (leg.match and leg.match.is_open) for leg in tie.legs.all())
+
+
+@dataclass(frozen=True)
+class Division:
+    number: int
+    table: Sequence[tuple[Entrant, Line]]
+    ties: Sequence[Tie]
+    rounds: int
+    reached: dict[int, int]  # in a knockout, the round that each seed has got to
+
+
+class State:
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament, self.entrants = tournament, entrants_of(tournament)
+        self.by_seed = {each.seed: each for each in self.entrants}
+        self.is_a_knockout = tournament.kind == Tournament.Kind.KNOCKOUT
+        legs = Leg.objects.select_related("match").defer("match__opening", "match__state")
+        seats = Seat.objects.only("match", "side", "result")
+        self.ties = list(
+            tournament.ties.prefetch_related(
+                Prefetch("legs", legs), Prefetch("legs__match__seats", seats)
+            )
+        )
+
+    def winner_of(self, tie: Tie) -> int | None:
+        """In a knockout, by its fights as they now stand."""
+        if tie.second is None or not is_decided(tie):
+            return None if tie.second else tie.first
+        return standings.goes_through((tie.first, tie.second), results_of([tie]))
+
+    @cached_property
+    def divisions(self) -> list[Division]:
+        numbers = sorted({each.division for each in self.entrants if each.seed})
+        return [self._division(number) for number in numbers]
+
+    def _division(self, number: int) -> Division:
+        seeds = [each.seed for each in self.entrants if each.division == number]
+        ties = [tie for tie in self.ties if tie.division == number]
+        results, reached = results_of(ties), dict.fromkeys(seeds, 1)
+        if self.is_a_knockout:
+            for tie in ties:
+                if winner := tie.went_through or self.winner_of(tie):
+                    reached[winner] = tie.round + 1
+            lines = standings.of_a_knockout(reached, results)
+            rounds = pairing.rounds_of_a_knockout(len(seeds))
+        else:
+            out = {seed for seed in seeds if self.by_seed[seed].is_out}
+            lines = standings.of_a_league(seeds, results, out)
+            rounds = len(seeds) - 1 + len(seeds) % 2
+        return Division(
+            number, [(self.by_seed[it.seed], it) for it in lines], ties, rounds, reached
+        )
+
+    def champion_of(self, division: Division) -> Entrant | None:
+        """None until the end, nor while a ruling has one of its fights open again."""
+        (top, _), is_over = division.table[0], self.tournament.status == Tournament.Status.OVER
+        deciding = division.ties[-1:] if self.is_a_knockout else division.ties
+        return top if is_over and not top.is_out and all(map(is_decided, deciding)) else None

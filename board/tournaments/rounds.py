@@ -1,0 +1,219 @@
+"""A tournament runs itself. Each step holds its row, so several tickers take each step once."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import count
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.dispatch import receiver
+
+from accounts.models import User
+from board import access
+from board.fights import downtime, lifecycle
+from board.locks import in_turns
+from board.models import Entrant, Leg, Match, Notice, Tie, Tournament
+from board.notices.notifying import announce, notify
+from board.referee import listed
+from board.time import now
+from board.tournaments import legs, pairing
+from board.tournaments.pairing import Pair
+from board.tournaments.reading import Division, State, entrants_of, matchmaker_of
+
+LOOK_EVERY = timedelta(minutes=1)  # for a departure, or a fight that could not be opened
+Status = Tournament.Status
+
+
+def due() -> QuerySet[Tournament]:
+    return Tournament.objects.filter(due_at__lte=now())
+
+
+@receiver(lifecycle.result_changed)
+def _wake(match: Match, **_: object) -> None:
+    """After the commit, since a tournament is locked before a thread and never after."""
+    if match.tournament_id:
+        its_own = Tournament.objects.filter(pk=match.tournament_id)
+        transaction.on_commit(lambda: its_own.update(due_at=now()))
+
+
+def locked(tournament: Tournament) -> Tournament:
+    rows = Tournament.objects.select_for_update(no_key=True, of=["self"])
+    return rows.select_related("forum", "organiser").get(pk=tournament.pk)
+
+
+def advance(tournament: Tournament) -> None:
+    """One step to a transaction, until there is nothing to do."""
+    downtime.catch_up()
+    for _ in in_turns(count()):
+        with transaction.atomic():
+            current = locked(tournament)
+            if not (current.due_at and current.due_at <= now()):
+                return
+            if not _step(current):
+                current.due_at = _next_look(current)
+            current.save()
+
+
+def _next_look(tournament: Tournament) -> datetime | None:
+    if tournament.status == Status.ENTERING:
+        return tournament.starts_at
+    is_busy = tournament.is_open or (tournament.status == Status.OVER and _unsettled(tournament))
+    return now() + LOOK_EVERY if is_busy else None
+
+
+def _step(tournament: Tournament) -> bool:
+    if tournament.status == Status.CALLED_OFF:
+        return False
+    if tournament.is_open and tournament.forum.is_ended:
+        return call_off(tournament, "its campaign has ended")
+    if tournament.status == Status.ENTERING:
+        return tournament.starts_at <= now() and _start(tournament)
+    entrants, unsettled = entrants_of(tournament), _unsettled(tournament)
+    if tournament.is_open:
+        _note_departures(tournament, entrants)
+    by_seed = {each.seed: each for each in entrants}
+    for leg in unsettled:
+        first, second = leg.pair
+        is_next = (
+            leg.number == 1
+            or leg.ends_at
+            or not any(it.tie_id == leg.tie_id and it.number == 1 for it in unsettled)
+        )
+        if is_next and legs.attend(tournament, leg, (by_seed[first], by_seed[second])):
+            return True
+    if tournament.is_open and not any(leg.tie.round == tournament.round for leg in unsettled):
+        state = State(tournament)
+        if _draw(state) or (not unsettled and _finish(tournament)):
+            return True
+    _follow_rulings(tournament)
+    return False
+
+
+def _unsettled(tournament: Tournament) -> list[Leg]:
+    is_open = Q(is_closed=False) | Q(match__status__in=Match.OPEN)
+    rows = Leg.objects.filter(is_open, tie__tournament=tournament)
+    return list(rows.select_related("tie", "match__thread").defer("match__opening", "match__state"))
+
+
+def departed(tournament: Tournament, entrants: Sequence[Entrant]) -> list[Entrant]:
+    """Those whose players have left or are barred, or whose sheets are no longer theirs to play."""
+    sheets = matchmaker_of(tournament).sheets(tournament.campaign_id)
+    in_play = set(sheets.filter(pk__in=[it.sheet_id for it in entrants]).values_list("pk", "owner"))
+    return [
+        each
+        for each in entrants
+        if (each.sheet_id, each.player_id) not in in_play
+        or not each.player.is_active
+        or access.why_no_fight(each.player)
+    ]
+
+
+def _note_departures(tournament: Tournament, entrants: Sequence[Entrant]) -> None:
+    for each in departed(tournament, [each for each in entrants if not each.is_out]):
+        each.is_out = True
+        each.save(update_fields=["is_out"])
+        words = f"You are out of “{tournament}”, since {each} can no longer fight in it."
+        notify([each.player], Notice.Kind.NEWS, words, tournament)
+
+
+def _start(tournament: Tournament) -> bool:
+    entrants = entrants_of(tournament)
+    _note_departures(tournament, entrants)
+    tournament.entrants.filter(is_out=True).delete()
+    entrants, strength = (
+        [each for each in entrants if not each.is_out],
+        matchmaker_of(tournament).strength,
+    )
+    if len(entrants) < 2:
+        return call_off(tournament, "it had fewer than two entrants")
+    entrants.sort(key=lambda each: strength(each.sheet), reverse=True)
+    for number, seeds in enumerate(pairing.divisions(len(entrants), tournament.division_size), 1):
+        for seed in seeds:
+            entrants[seed - 1].seed, entrants[seed - 1].division = seed, number
+    Entrant.objects.bulk_update(entrants, ["seed", "division"])
+    tournament.status = Status.RUNNING
+    announce(f"“{tournament}” has begun.", tournament)
+    return True
+
+
+def _draw(state: State) -> bool:
+    """The next round, if any division has one."""
+    tournament = state.tournament
+    drawn = [(it.number, pair) for it in state.divisions for pair in _next_pairs(state, it)]
+    tournament.round += bool(drawn)
+    for division, (first, second) in drawn:
+        tie = tournament.ties.create(
+            round=tournament.round, division=division, first=first, second=second
+        )
+        for number in range(1, 2 + tournament.has_two_legs) if second else ():
+            tie.legs.create(number=number)
+        if second is None and not (resting := state.by_seed[first]).is_out:
+            words = f"{resting} has a bye in round {tournament.round} of “{tournament}”."
+            notify([resting.player], Notice.Kind.NEWS, words, tournament)
+    return bool(drawn)
+
+
+def _next_pairs(state: State, division: Division) -> list[Pair]:
+    played, seeds = state.tournament.round, sorted(division.reached)
+    if played >= division.rounds:
+        return []
+    if not state.is_a_knockout:
+        return pairing.league(seeds)[played]
+    if not played:
+        return pairing.bracket(seeds)
+    last = [tie for tie in division.ties if tie.round == played]
+    for tie in last:
+        tie.went_through = state.winner_of(tie)
+    Tie.objects.bulk_update(last, ["went_through"])
+    return pairing.next_round([tie.went_through or tie.first for tie in last])
+
+
+def _finish(tournament: Tournament) -> bool:
+    tournament.status = Status.OVER
+    state = State(tournament)
+    winners = [str(it) for it in map(state.champion_of, state.divisions) if it]
+    words = (
+        f"“{tournament}” is over. {f'Won by {listed(winners)}' if winners else 'Nobody won it'}."
+    )
+    notify(_everyone(tournament), Notice.Kind.RESULT, words, tournament)
+    announce(words, tournament)
+    return True
+
+
+def call_off(tournament: Tournament, why: str) -> bool:
+    """Fights that have begun go on, as ordinary ones."""
+    tournament.status = Status.CALLED_OFF
+    notify(
+        _everyone(tournament), Notice.Kind.NEWS, f"“{tournament}” is called off: {why}.", tournament
+    )
+    return True
+
+
+def _everyone(tournament: Tournament) -> list[User]:
+    return [tournament.organiser, *User.objects.filter(entrants__tournament=tournament)]
+
+
+def _follow_rulings(tournament: Tournament) -> None:
+    """Standings follow by themselves. Honours are put right here, and a bracket cannot be."""
+    if tournament.kind == Tournament.Kind.LEAGUE and tournament.is_open:
+        return
+    state = State(tournament)
+    for tie in [tie for tie in state.ties if tie.went_through]:
+        is_upset = state.winner_of(tie) not in (None, tie.went_through)
+        if is_upset and not tie.is_upset:
+            words = (
+                f"A ruling has changed a tie in round {tie.round} of “{tournament}”. The next "
+                f"round was already drawn, so {state.by_seed[tie.went_through or 0]} stays through."
+            )
+            notify([tournament.organiser], Notice.Kind.RULING, words, tournament)
+        if is_upset != tie.is_upset:
+            Tie.objects.filter(pk=tie.pk).update(is_upset=is_upset)
+    several = len(state.divisions) > 1
+    champions = filter(None, map(state.champion_of, state.divisions))
+    due = {(each.sheet_id, each.division if several else None) for each in champions}
+    if due != set(tournament.honours.values_list("sheet_id", "division")):
+        tournament.honours.all().delete()
+        for sheet_id, division in due:
+            tournament.honours.create(
+                game=tournament.forum.game, sheet_id=sheet_id, division=division
+            )

@@ -1,0 +1,90 @@
+"""A season's standings, counted from the public fights that ended in it. It resets nothing."""
+
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.dispatch import receiver
+
+from accounts.models import User
+from board.fights import games, lifecycle
+from board.matchmaking import matchmakers
+from board.models import Match, Notice, Season, Seat
+from board.moderation import rulings
+from board.notices.notifying import notify
+from board.referee import Refusal
+from board.time import now
+
+MOST_SHOWN = 50
+
+
+class Standing(NamedTuple):
+    sheet: Any
+    won: int
+    lost: int
+
+
+def current() -> Season | None:
+    today = now().date()
+    return Season.objects.filter(first_day__lte=today, last_day__gte=today).first()
+
+
+def standings(season: Season, game: str, most: int = MOST_SHOWN) -> list[Standing]:
+    """By wins, then the fewest losses. A fight between one player's own sheets is left out."""
+    matchmaker, field = matchmakers.every()[game], games.get(game).sheet_field
+    rivals = Seat.objects.filter(match=OuterRef("match")).exclude(player=OuterRef("player"))
+    seats = matchmaker.ranked_seats().filter(
+        Exists(rivals.exclude(result="")) | Q(match__is_mirrored=True),
+        result__in=(Seat.Result.WON, Seat.Result.LOST),
+        match__ended_at__gte=season.starts_at,
+        match__ended_at__lt=season.ends_at,
+    )
+    counts = {it: Count("pk", filter=Q(result=it)) for it in ("won", "lost")}
+    rows = seats.values(field).annotate(**counts).order_by("-won", "lost", field)[:most]
+    sheets = matchmaker.model._default_manager.in_bulk([row[field] for row in rows])
+    return [
+        Standing(sheets[it[field]], it["won"], it["lost"]) for it in rows if it[field] in sheets
+    ]
+
+
+@transaction.atomic
+def save(*, moderator: User, season: Season) -> Season:
+    rulings.check_moderator(moderator)
+    if season.last_day < season.first_day:
+        raise Refusal("Its last day cannot come before its first.")
+    overlapping = Season.objects.filter(
+        first_day__lte=season.last_day, last_day__gte=season.first_day
+    )
+    if other := overlapping.exclude(pk=season.pk or 0).first():
+        raise Refusal(f"Some of those days belong to “{other}”.")
+    season.due_at = now()
+    season.save()
+    return season
+
+
+def due() -> QuerySet[Season]:
+    return Season.objects.filter(due_at__lte=now())
+
+
+@receiver(lifecycle.result_changed)
+def _look_again(match: Match, **_: object) -> None:
+    """A ruling can change a season that has ended."""
+    if match.ended_at and (day := match.ended_at.date()) < now().date():
+        seasons = Season.objects.filter(first_day__lte=day, last_day__gte=day)
+        transaction.on_commit(lambda: seasons.update(due_at=now()))
+
+
+@transaction.atomic
+def award(season: Season) -> None:
+    """Those who are level at the top share it."""
+    season = Season.objects.select_for_update().get(pk=season.pk)
+    is_over = season.ends_at <= now()
+    for game in matchmakers.every():
+        table = standings(season, game) if is_over else []
+        winners = [it.sheet for it in table if it.won and it[1:] == table[0][1:]]
+        season.honours.filter(game=game).exclude(sheet_id__in=[it.pk for it in winners]).delete()
+        for sheet in winners:
+            if season.honours.get_or_create(game=game, sheet_id=sheet.pk)[1]:
+                notify([sheet.owner], Notice.Kind.RESULT, f"{sheet} has won “{season}”.", season)
+    season.due_at = None if is_over else season.ends_at
+    season.save(update_fields=["due_at"])

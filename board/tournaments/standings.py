@@ -1,0 +1,57 @@
+"""Places, from results. Entrants are seeds, and the lower is the stronger. Loads no Django."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+FOR_A_WIN, FOR_A_DRAW = 3, 1
+
+
+class Result(NamedTuple):
+    """Of one fight that counts."""
+
+    pair: tuple[int, int]
+    winner: int | None  # None for a draw
+
+
+@dataclass(frozen=True)
+class Line:
+    seed: int
+    won: int
+    drawn: int
+    lost: int
+
+    @property
+    def points(self) -> int:
+        return FOR_A_WIN * self.won + FOR_A_DRAW * self.drawn
+
+
+def tally(seeds: Iterable[int], results: Sequence[Result]) -> list[Line]:
+    played = Counter(seed for result in results for seed in result.pair)
+    drawn = Counter(seed for result in results if result.winner is None for seed in result.pair)
+    won = Counter(result.winner for result in results)
+    return [Line(it, won[it], drawn[it], played[it] - won[it] - drawn[it]) for it in seeds]
+
+
+def of_a_league(
+    seeds: Sequence[int], results: Sequence[Result], out: Collection[int]
+) -> list[Line]:
+    """By points, then points among those who are level, then wins, then seed. The out come last."""
+    lines = tally(seeds, results)
+    points = {line.seed: line.points for line in lines}
+    level = [each for each in results if points[each.pair[0]] == points[each.pair[1]]]
+    between = {line.seed: line.points for line in tally(seeds, level)}
+    return sorted(
+        lines, key=lambda it: (it.seed in out, -it.points, -between[it.seed], -it.won, it.seed)
+    )
+
+
+def of_a_knockout(reached: Mapping[int, int], results: Sequence[Result]) -> list[Line]:
+    """By the round that each has reached, then seed."""
+    return sorted(tally(reached, results), key=lambda line: (-reached[line.seed], line.seed))
+
+
+def goes_through(pair: tuple[int, int], results: Sequence[Result]) -> int:
+    """Whoever won more of the tie's fights, or else the higher seed."""
+    return min(tally(pair, results), key=lambda line: (-line.won, line.seed)).seed

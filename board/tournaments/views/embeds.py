@@ -1,0 +1,55 @@
+"""A tournament's standings for other sites. Only a public one has them."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+
+from board import access
+from board.fights import games
+from board.models import Tournament
+from board.tournaments import showing
+from board.tournaments.reading import State
+from board.web.embeds import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, never_stale, picture
+
+
+def public(pk: int) -> Tournament:
+    return access.get_or_404(None, Tournament, pk=pk)
+
+
+def embed_of(tournament: Tournament) -> Embed:
+    path, game = tournament.get_absolute_url(), tournament.forum.game.title()
+    description = f"A {game} {tournament.kind}. {tournament.get_status_display()}."
+    picture = f"{settings.SITE_URL}{path}standings.png?round={tournament.round}"
+    return Embed(path, tournament.name, description, height=520, image=picture)
+
+
+def bbcode_of(state: State) -> str:
+    page = settings.SITE_URL + state.tournament.get_absolute_url()
+    return showing.table(state).bbcode(f"{page}standings.png", page)
+
+
+@framed
+def in_a_frame(request: HttpRequest, pk: int) -> HttpResponse:
+    state = State(tournament := public(pk))
+    context = {
+        "tournament": tournament,
+        "entrants": state.entrants,
+        "divisions": showing.for_the_page(state),
+        "face": games.get(tournament.forum.game).face,
+    }
+    return frame("board/tournaments/_framed.html", embed_of(tournament), context)
+
+
+@never_stale
+def png(request: HttpRequest, pk: int) -> HttpResponse:
+    table = showing.table(State(public(pk)))
+    return picture(request, table.fingerprint, lambda: table.png(f"tournament:{pk}"))
+
+
+@never_stale
+def bbcode(request: HttpRequest, pk: int) -> HttpResponse:
+    return HttpResponse(bbcode_of(State(public(pk))), PLAIN_TEXT, headers=ANY_ORIGIN)
+
+
+@never_stale
+def data(request: HttpRequest, pk: int) -> HttpResponse:
+    return JsonResponse(showing.as_json(State(public(pk))), headers=ANY_ORIGIN)

@@ -1,0 +1,175 @@
+"""The list of tournaments, one's page, and its organiser's forms."""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User, signed_in
+from board import access
+from board.fights import games
+from board.matchmaking import matchmakers
+from board.models import Forum, Match, Season, Tournament
+from board.referee import Refusal
+from board.tournaments import entering, rounds, showing
+from board.tournaments.forms import TournamentForm
+from board.tournaments.reading import State, matchmaker_of
+from board.tournaments.views import embeds
+from board.web.confirming import Question
+from board.web.fields import whole_number
+from board.web.form_pages import button_press, form_page, grave_press, posted
+
+PER_PAGE = 20
+MOST_OWN = 10
+
+
+@require_safe
+def listing(request: HttpRequest) -> HttpResponse:
+    rows = access.readable(request.user, Tournament.objects.select_related("forum"))
+    context = {
+        "page": Paginator(rows, PER_PAGE).get_page(request.GET.get("page")),
+        "seasons": Season.objects.all(),
+        "lobbies": Forum.objects.filter(game__in=matchmakers.every(), has_members=False),
+    }
+    return render(request, "board/tournaments/list.html", context)
+
+
+@require_safe
+@cache_control(private=True, no_cache=True)
+def page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = access.get_or_404(request.user, Tournament, pk=pk)
+    state, game = State(tournament), tournament.forum.game
+    stamp = showing.stamp(state)
+    if "HX-Request" in request.headers and request.GET.get("seen") == stamp:
+        return HttpResponse(status=204)  # so that an open round stays open, and focus stays put
+    context: dict[str, Any] = {
+        "stamp": stamp,
+        "tournament": tournament,
+        "game": game,
+        "face": games.get(game).face,
+        "matchmaker": matchmaker_of(tournament),
+        "entrants": state.entrants,
+        "divisions": showing.for_the_page(state),
+        "organises": entering.may_organise(request.user, tournament.forum),
+        "invited": tournament.invited.all(),
+    }
+    if access.may_enter(None, tournament.forum):
+        context |= {"embed": embeds.embed_of(tournament), "bbcode": embeds.bbcode_of(state)}
+    if isinstance(player := request.user, User):
+        context["own"] = next((it for it in state.entrants if it.player_id == player.pk), None)
+        fighting = player.seats.filter(match__tournament=pk, match__status__in=Match.OPEN)
+        context["own_fight"] = fighting.values_list("match", flat=True).first()
+        sheets = (
+            _own_sheets(player, tournament)[:MOST_OWN]
+            if tournament.status == Tournament.Status.ENTERING
+            else ()
+        )
+        context["options"] = [(it, entering.why_not_for(tournament, it)) for it in sheets]
+    return render(request, "board/tournaments/page.html", context)
+
+
+def _own_sheets(player: User, tournament: Tournament) -> Any:
+    return (
+        matchmaker_of(tournament)
+        .sheets(tournament.campaign_id)
+        .filter(owner=player)
+        .order_by("-pk")
+    )
+
+
+@require_POST
+@login_required
+def enter(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament, player = access.get_or_404(request.user, Tournament, pk=pk), signed_in(request)
+
+    def act() -> str:
+        sheet = (
+            _own_sheets(player, tournament)
+            .filter(pk=whole_number(request.POST.get("sheet")))
+            .first()
+        )
+        if sheet is None:
+            raise Refusal("That is not yours to enter here.")
+        entering.enter(player=player, tournament=tournament, sheet=sheet)
+        return f"{sheet} is entered. You will be told when each fight opens."
+
+    return button_press(request, act, tournament)
+
+
+@require_POST
+@login_required
+def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament, player = access.get_or_404(request.user, Tournament, pk=pk), signed_in(request)
+    own = tournament.entrants.filter(player=player, is_out=False)
+
+    def act() -> str:
+        entering.withdraw(player=player, tournament=tournament)
+        return "You have withdrawn."
+
+    if tournament.status == Tournament.Status.ENTERING:
+        return button_press(request, act, tournament)
+    warning = "You forfeit any fight of it that is under way, and cannot come back in."
+    facts = lambda: {"You": "in it" if own.exists() else "out"}  # noqa: E731
+    question = Question(f"Withdraw from {tournament}?", facts, tournament.forum.game, warning)
+    return grave_press(request, question, act, tournament)
+
+
+@require_POST
+@login_required
+def organise(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = access.get_or_404(request.user, Tournament, pk=pk)
+    whose: dict[str, Any] = {"player": signed_in(request), "tournament": tournament}
+
+    def start() -> str:
+        entering.start_now(**whose)
+        rounds.advance(tournament)
+        return "It has begun."
+
+    def facts() -> dict[str, object]:
+        return {str(tournament): Tournament.objects.get(pk=pk).get_status_display()}
+
+    if "start" in request.POST:
+        return button_press(request, start, tournament)
+    warning = "It has no winner. Fights that have begun go on, as ordinary ones."
+    question = Question(f"Call off {tournament}?", facts, tournament.forum.game, warning)
+    return grave_press(request, question, lambda: entering.call_off(**whose), tournament)
+
+
+@login_required
+def new(request: HttpRequest, slug: str) -> HttpResponse:
+    forum = access.get_or_404(request.user, Forum, slug=slug)
+    if forum.game not in matchmakers.every():
+        raise Http404
+    return _form_page(request, forum, None)
+
+
+@login_required
+def edit(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = access.get_or_404(request.user, Tournament, pk=pk)
+    return _form_page(request, tournament.forum, tournament)
+
+
+def _form_page(request: HttpRequest, forum: Forum, tournament: Tournament | None) -> HttpResponse:
+    if not entering.may_organise(player := signed_in(request), forum):
+        raise PermissionDenied("An officer, or a campaign’s narrator, runs a tournament.")
+
+    def save(data: dict[str, Any]) -> Tournament:
+        if tournament is None:
+            return entering.open_one(player=player, forum=forum, **data)
+        entering.change(player=player, tournament=tournament, **data)
+        return tournament
+
+    return form_page(
+        request,
+        TournamentForm(posted(request), matchmakers.every()[forum.game], tournament),
+        save,
+        "board/tournaments/form.html",
+        title=f"Change {tournament}" if tournament else f"A tournament in {forum}",
+        button="Save" if tournament else "Open it for entries",
+        game=forum.game,
+    )

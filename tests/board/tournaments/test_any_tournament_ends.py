@@ -1,0 +1,89 @@
+"""Seeded random tournaments, with silences, withdrawals and reversals."""
+
+import random
+from collections import Counter
+from contextlib import suppress
+from datetime import timedelta
+
+import pytest
+
+from board.fights import lifecycle, log, undo
+from board.models import Forum, Leg, Match, Seat
+from board.referee import Refusal
+from board.time import now
+from board.tournaments import entering
+from board.tournaments.reading import State
+from tests.factories import NationFactory, fresh
+
+# A league of 33 in one field is 528 fights, so the large ones are in divisions.
+FIELDS = [
+    *(("knockout", size, None) for size in (2, 3, 5, 8, 13, 33)),
+    *(("league", size, None) for size in (2, 3, 4, 7)),
+    ("knockout", 11, 4),
+    ("league", 33, 3),
+]
+
+
+def meddle(dice, tournament, nations):
+    fights = list(Match.objects.filter(tournament=tournament).order_by("pk"))
+    for fight in (
+        each for each in fights if each.is_open and dice.random() < 0.7
+    ):  # the rest are silent
+        with log.changing(Match, fight.pk) as current:
+            lifecycle.forfeit(current, dice.choice(list(current.seats.all())).name)
+    with suppress(Refusal):
+        if dice.random() < 0.3:
+            entering.withdraw(player=dice.choice(nations).owner, tournament=tournament)
+    with suppress(Refusal):
+        if fights and dice.random() < 0.5:
+            with log.changing(Match, dice.choice(fights).pk) as current:
+                if dice.random() < 0.5 or current.status != Match.Status.OVER:
+                    lifecycle.void(current)
+                else:
+                    undo.return_to(current, 0)
+
+
+@pytest.mark.parametrize(("kind", "size", "division_size"), FIELDS)
+def test_it_ends_by_itself_with_standings_that_agree_with_its_fights(
+    wait, officer, kind, size, division_size
+):
+    dice, nations = random.Random(size), NationFactory.create_batch(size)
+    tournament = entering.open_one(
+        player=officer.user,
+        forum=Forum.objects.get(slug="jimothy"),
+        name="The Cup",
+        kind=kind,
+        starts_at=now() + timedelta(hours=1),
+        division_size=division_size,
+        counts=size % 2 == 0,
+        has_two_legs=size < 6,
+        days_a_fight=2,
+        turn_hours=dice.choice([24, 72]),
+    )
+    for nation in nations:
+        entering.enter(player=nation.owner, tournament=tournament, sheet=nation)
+    for day in range(60):
+        wait(hours=25)
+        if day < 8:
+            meddle(dice, tournament, nations)
+        elif fresh(tournament).due_at is None:
+            break
+    state, legs = State(fresh(tournament)), Leg.objects.select_related("match")
+    assert state.tournament.status == "over"
+    assert not Match.objects.filter(status__in=Match.OPEN)
+
+    won = Counter(Seat.objects.filter(result="won").values_list("name", flat=True))
+    unfought = (
+        it
+        for it in legs
+        if it.awarded_to and (not it.match or it.match.summary == "Ended in peace")
+    )
+    won.update(str(state.by_seed[it.awarded_to]) for it in unfought)
+    assert (
+        +Counter({str(it): line.won for each in state.divisions for it, line in each.table}) == won
+    )
+    tops = [each.table[0][0] for each in state.divisions]
+    assert set(tournament.honours.values_list("sheet_id", flat=True)) == {
+        it.sheet_id for it in tops if not it.is_out
+    }
+    assert max(Counter(it.first for it in state.ties if not it.second).values(), default=0) <= 1

@@ -1,0 +1,274 @@
+"""Tournaments, through their pages."""
+
+import json
+from datetime import timedelta
+
+import pytest
+
+from board.fights import downtime
+from board.models import Leg, Match, Ruling, Tie, Tournament
+from board.tournaments import rounds
+from broadside.leaving import delete_account
+from broadside.replay import replay
+from gank.services.campaigns import joining, party, running
+from tests.factories import NationFactory, declare, fresh, player, rule
+from tests.jimothy.steps import attacks, set_level
+
+BOTH_GAMES = pytest.mark.parametrize("game", ["jimothy", "gank"])
+
+
+@BOTH_GAMES
+def test_a_knockout_runs_itself_to_a_winner_with_an_honour(field, visitor, game):
+    cup = field(game, 3, kind="knockout").start()
+    assert list(cup.fights) == ["Birch v. Cedar"]
+    assert "Ash has a bye" in cup.players["Ash"].get("/inbox/")
+    assert all(
+        "Birch v. Cedar" in cup.players[it].get("/inbox/").texts("#notices")[0]
+        for it in ("Birch", "Cedar")
+    )
+    cup.gives_up("Birch")
+    assert list(cup.fights) == ["Ash v. Cedar"]
+    cup.gives_up("Ash")
+    assert cup.winners == ["Won by Cedar"]
+    assert visitor.get(cup.sheets["Cedar"]).follow("Winner of The Cup").url == cup.url
+    assert "Won by Cedar" in cup.players["Birch"].get("/inbox/")
+
+
+@BOTH_GAMES
+def test_a_league_runs_itself_and_an_odd_number_gives_each_one_bye(field, game):
+    league = field(game, 3).start()
+    for _ in range(3):
+        [fight] = league.fights
+        league.gives_up(min(fight.split(" v. ")))
+    assert league.table == ["Cedar 2–0–0 6", "Birch 1–0–1 3", "Ash 0–0–2 0"]
+    assert sorted(Tie.objects.filter(second=None).values_list("first", flat=True)) == [1, 2, 3]
+    assert league.winners == ["Won by Cedar"]
+
+
+@pytest.mark.parametrize(("counts", "levels"), [(True, [2, 0]), (False, [1, 1])])
+def test_its_wars_change_sheets_only_if_it_says_so(field, visitor, counts, levels):
+    cup = field(size=2, kind="knockout", counts=counts, turn_hours="5").start()
+    war = cup.fights["Ash v. Birch"]
+    page = attacks(cup.players["Ash"], war, 30_000)
+    record = json.loads(page.follow("Record").html)
+    assert [fresh(each).level for each in cup.sheets.values()] == levels
+    assert [1 + it["level_change"] for it in replay(record)["nations"].values()] == levels
+    assert (record["house_rules"]["turn_hours"], fresh(cup.sheets["Ash"]).wins) == (5, counts)
+    assert page.follow("Its tournament").url == cup.url
+
+
+def test_with_two_legs_each_attacks_first_once_and_a_level_tie_goes_to_the_higher_seed(field):
+    cup = field(size=2, kind="knockout", has_two_legs=True).start()
+    for first, second in (("Ash", "Birch"), ("Birch", "Ash")):
+        assert list(cup.fights) == [f"{first} v. {second}"]
+        cup.gives_up(second)
+    assert cup.winners == ["Won by Ash"]
+
+
+def test_divisions_are_by_strength_and_each_has_a_winner(field, visitor):
+    league = field(size=4, division_size="2").start()
+    assert [sorted(each.split(" v. ")) for each in league.fights] == [
+        ["Ash", "Birch"],
+        ["Cedar", "Damson"],
+    ]
+    league.gives_up("Ash")
+    league.gives_up("Damson")
+    assert league.winners == ["Won by Birch", "Won by Cedar"]
+    assert "Winner of The Cup, division 2" in visitor.get(
+        f"{league.sheets['Cedar'].get_absolute_url()}embed/"
+    )
+
+
+@BOTH_GAMES
+@pytest.mark.parametrize("kind", ["league", "knockout"])
+def test_those_who_withdraw_leave_or_are_suspended_give_walkovers(field, governor, game, kind):
+    cup = field(game, 4, kind=kind).start()
+    cup.withdraws("Ash")
+    delete_account(player=cup.players["Birch"].user, erase_talk=False)
+    rule(governor, cup.players["Damson"].user, "Warn", kind="suspension")
+    cup.wait(minutes=2)
+    assert (cup.winners, cup.fights) == (["Won by Cedar"], {})
+
+
+@pytest.mark.parametrize("kind", ["league", "knockout"])
+def test_with_everyone_out_it_ends_with_no_winner(field, kind):
+    cup = field(kind=kind).start()
+    for each in cup.players.values():
+        each.get(cup.url).confirm("Withdraw")
+    cup.wait(seconds=1)
+    assert (fresh(cup.row).status, cup.winners, cup.fights) == ("over", [], {})
+
+
+def test_two_silent_characters_are_stopped_on_time_and_the_higher_seed_goes_through(field):
+    cup = field("gank", 2, kind="knockout", turn_hours="72", days_a_fight="4").start()
+    cup.wait(days=3, hours=23)
+    assert cup.fights
+    cup.wait(hours=2)
+    assert "Drawn (stopped on time)" in cup.page
+    assert cup.winners == ["Won by Ash"]
+
+
+def test_a_fight_extended_again_and_again_goes_on_time_to_the_healthier(field, governor):
+    cup = field(size=2, kind="knockout", counts=True, days_a_fight="2").start()
+    war = cup.fights["Ash v. Birch"]
+    attacks(cup.players["Ash"], war, 2000)
+    attacks(cup.players["Birch"], war, 3000)
+    for _ in range(3):
+        rule(governor, war, "Extend the clock")
+    cup.wait(days=2, minutes=1)
+    assert (cup.winners, fresh(war).summary) == (["Won by Birch"], "Ended in peace")
+    assert [fresh(each).level for each in cup.sheets.values()] == [1, 1]
+
+
+def test_our_downtime_is_given_back_to_a_fights_days(field, time_machine):
+    cup = field(size=2, days_a_fight="1", turn_hours="72").start()
+    downtime.beat()
+    time_machine.shift(timedelta(days=2))
+    downtime.stop_watching()
+    cup.wait(hours=23)
+    assert cup.fights
+
+
+def test_a_leagues_table_and_honour_follow_a_void_and_its_overturn(field, governor, visitor):
+    league = field(size=2).start()
+    [war] = league.fights.values()
+    league.gives_up("Ash")
+    rule(governor, war, "Void")
+    league.wait(seconds=1)
+    assert league.table == ["Ash 0–0–0 0", "Birch 0–0–0 0"]
+    assert "Winner of" not in visitor.get(league.sheets["Birch"])
+    rule(governor, Ruling.objects.latest("pk"), "Overturn")
+    league.wait(seconds=1)
+    assert "Winner of" in visitor.get(league.sheets["Birch"])
+
+
+def test_a_knockout_tells_its_organiser_once_of_a_ruling_that_it_cannot_follow(
+    field, governor, officer
+):
+    cup = field(size=3, kind="knockout").start()
+    war = cup.fights["Birch v. Cedar"]
+    cup.gives_up("Birch")
+    rule(governor, war, "Void")
+    cup.wait(minutes=2)
+    cup.wait(minutes=2)
+    assert list(cup.fights) == ["Ash v. Cedar"]
+    assert officer.user.notices.filter(text__contains="Cedar stays through").count() == 1
+    assert "A ruling changed this tie" in cup.page
+
+
+def test_an_undone_result_is_fought_on_and_counts_afresh(field, governor):
+    league = field(size=3).start()
+    [(title, war)] = league.fights.items()
+    first, second = title.split(" v. ")
+    league.gives_up(first)
+    rule(governor, war, "Undo")
+    league.wait(seconds=1)
+    assert all(each.endswith(" 0") for each in league.table)
+    league.players[second].play(war, "Surrender")
+    assert league.table[0] == f"{first} 1–0–0 3"
+
+
+def test_a_fight_that_cannot_start_yet_starts_when_it_can(field):
+    cup = field(size=2)
+    other_war = declare(*cup.sheets.values())
+    cup.start()
+    assert "cannot start yet" in cup.players["Birch"].get("/inbox/")
+    cup.players["Birch"].play(other_war, "Decline")
+    cup.wait(minutes=2)
+    assert len(cup.fights) == 1
+
+
+def test_a_ticker_with_a_stale_row_draws_no_round_twice(field):
+    cup = field()
+    stale = fresh(cup.row)
+    cup.start()
+    Tournament.objects.update(due_at=stale.starts_at)
+    rounds.advance(stale)
+    assert (Leg.objects.count(), Match.objects.count()) == (2, 2)
+
+
+def test_who_may_enter_is_checked_on_the_server(field, outsider, saltmarch):
+    cup = field(size=3, highest_rank="2", invited="Ash, @birch")
+    set_level(cup.sheets["Birch"], 3)
+    tries = {
+        name: it.post(f"{cup.url}enter/", {"sheet": cup.sheets[name].pk}).error
+        for name, it in cup.players.items()
+    }
+    assert tries == {
+        "Ash": "",
+        "Birch": "Birch is above level 2.",
+        "Cedar": "It is only for the players who are invited.",
+    }
+    assert "not yours" in outsider.post(f"{cup.url}enter/", {"sheet": cup.sheets["Ash"].pk}).error
+
+
+def test_a_player_has_one_entrant_and_can_withdraw_freely_before_the_start(field):
+    cup = field(size=2)
+    NationFactory(name="Second Ash", owner=cup.players["Ash"].user)
+    page = cup.players["Ash"].get(cup.url).submit("Enter Ash").submit("Enter Second Ash instead")
+    assert page.texts("#entrants a") == ["Second Ash"]
+    assert not page.submit("Withdraw").select("#entrants a")
+    cup.wait(days=2)
+    assert "fewer than two entrants" in cup.organiser.get("/inbox/")
+    assert (
+        "closed"
+        in cup.players["Ash"].post(f"{cup.url}enter/", {"sheet": cup.sheets["Ash"].pk}).error
+    )
+
+
+def test_its_organiser_changes_it_starts_it_early_and_calls_it_off(field):
+    cup = field(size=2)
+    for each in cup.players.values():
+        each.get(cup.url).submit("Enter")
+    assert "Each tie is two fights" in cup.page.follow("Change its terms").submit(
+        "Save", has_two_legs=True
+    )
+    assert "have changed" in cup.players["Ash"].get("/inbox/")
+    assert cup.players["Ash"].post(f"{cup.url}organise/", {"start": "1"}).status == 403
+    assert "Called off" in cup.page.submit("Start it now").confirm("Call it off")
+    cup.gives_up("Ash")
+    assert (cup.fights, cup.winners) == ({}, [])
+
+
+def test_its_standings_are_live_and_can_be_shared(field, visitor):
+    league = field(size=2)
+    page = league.start().page
+    seen = json.loads(page.select("#standing")[0].get("hx-vals"))
+    picture = visitor.client.get(f"{league.url}standings.png")
+    assert visitor.get(league.url, seen, HX_Request="true").status == 204
+    league.gives_up("Ash")
+    Tournament.objects.update(name="The [b]Cup")
+    assert "Won by Birch" in visitor.get(league.url, seen, HX_Request="true")
+    assert "Won by Birch" in visitor.get(f"{league.url}embed/")
+    assert visitor.client.get(f"{league.url}standings.png").content != picture.content
+    assert "[b]The (b)Cup[/b]" in page.follow("As a text file").html
+    [division] = json.loads(page.follow("As JSON").html)["divisions"]
+    assert (division["winner"], division["standings"][0]["points"]) == ("Birch", 3)
+
+
+def test_a_narrator_holds_one_that_is_as_private_as_the_campaign(
+    wait, tusk, grenadia, outsider, brine, sable
+):
+    narrator = player("narrator")
+    campaign = running.start(player=narrator.user, name="The table")
+    page = (
+        narrator.get(campaign)
+        .follow("Hold a tournament")
+        .submit("Open it for entries", name="The Joust")
+    )
+    for each, original in ((tusk, brine), (grenadia, sable)):
+        joining.join_by_link(player=each.user, campaign=campaign, token=campaign.token)
+        party.approve(
+            player=narrator.user,
+            character=party.copy_in(player=each.user, campaign=campaign, original=original),
+        )
+        each.get(campaign).follow("The Joust").submit("Enter")
+    page.submit("Start it now")
+    fight = Match.objects.get()
+    assert (fight.thread.forum_id, narrator.get(fight).moves) == (campaign.pk, [])
+    assert {outsider.get(it).status for it in (page.url, fight)} == {404}
+    assert tusk.get(f"{page.url}standings.json").status == 404
+    assert "Joust" not in outsider.get("/tournaments/")
+    tusk.get(campaign).follow("Members").confirm("Leave")
+    wait(minutes=2)
+    assert "Won by Sable" in narrator.get(page.url)

@@ -1,0 +1,65 @@
+from datetime import timedelta
+
+import pytest
+
+from board.time import now
+from tests.factories import fresh, make_character, open_encounter, rule
+from tests.jimothy.steps import beats
+
+
+def names_one(officer, name, first, last):
+    days = {
+        it: f"{now() + timedelta(days=n):%Y-%m-%d}"
+        for it, n in (("first_day", first), ("last_day", last))
+    }
+    return officer.get("/tournaments/").follow("Name a season").submit("Save", name=name, **days)
+
+
+@pytest.fixture
+def won(wait, officer, tusk, grenadia, tusk_reach, grenadia_nation):
+    """Tusk Reach won one war before the season, and Grenadia has won one in it."""
+    beats(tusk, tusk_reach, grenadia, grenadia_nation)
+    names_one(officer, "Spring", 1, 3)
+    wait(days=1)
+    return beats(grenadia, grenadia_nation, tusk, tusk_reach)
+
+
+def test_it_has_its_own_standings_beside_the_ladder(won, visitor):
+    lobby = visitor.get("/jimothy/")
+    assert lobby.texts(".season td") == ["1", "Grenadia", "1", "0", "2", "Tusk Reach", "0", "1"]
+    assert lobby.follow("Spring").texts(".jimothy .season a") == ["Grenadia", "Tusk Reach"]
+
+
+def test_its_winner_gets_an_honour_and_it_stays_on_show_and_resets_nothing(
+    won, wait, visitor, grenadia, grenadia_nation
+):
+    level = fresh(grenadia_nation).level
+    assert "Winner of" not in visitor.get(grenadia_nation)
+    wait(days=4)
+    wait(days=1)
+    assert (
+        visitor.get(grenadia_nation).follow("Winner of Spring").url
+        == visitor.get("/tournaments/").follow("Spring").url
+    )
+    assert grenadia.user.notices.filter(text="Grenadia has won “Spring”.").count() == 1
+    assert fresh(grenadia_nation).level == level
+
+
+def test_a_ruling_after_its_end_takes_the_honour_back(won, wait, officer, visitor, grenadia_nation):
+    wait(days=4)
+    rule(officer, won, "Void")
+    wait(seconds=1)
+    assert "Winner of" not in visitor.get(grenadia_nation)
+
+
+def test_beating_ones_own_character_does_not_count(wait, officer, tusk, grenadia, encounter, brine):
+    page = names_one(officer, "Spring", 0, 3)
+    tusk.play(open_encounter(make_character(tusk, "One"), make_character(tusk, "Two")), "Yield")
+    grenadia.play(encounter, "Yield")
+    assert officer.get(page.url).texts(".gank .season a") == ["Brine", "Sable"]
+
+
+def test_seasons_do_not_overlap_or_run_backwards(officer):
+    names_one(officer, "Spring", 1, 3)
+    assert "belong to “Spring”" in names_one(officer, "Summer", 3, 9).error
+    assert "cannot come before" in names_one(officer, "Summer", 9, 5).error
