@@ -157,7 +157,7 @@ class _OldGame:
         self.health = lambda state: game.health(codec.load(state))
         self.opening_state = lambda match: codec.dump(game.opening_state(match))
         self.before_order = _prepare
-        self.rematch = lambda match, submission: _life("rematch")(submission)
+        self.rematch = lambda match, submission: _at("board.fights.rematches:rematch")(submission)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.game, name)
@@ -256,8 +256,8 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
     "board.services.courtesies": {
         "*": "board.fights.courtesies",
         "enemy_sides": _enemy_sides,
-        "rematch": "board.fights.lifecycle:rematch",
-        "why_no_rematch": "board.fights.lifecycle:why_no_rematch",
+        "rematch": "board.fights.rematches:rematch",
+        "why_no_rematch": "board.fights.rematches:why_no_rematch",
     },
     "board.services.housekeeping": {
         "*": "board.moderation.on_threads",
@@ -362,10 +362,10 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
     },
     "gank.services.fighting": {
         "check_running": _check_running,
-        "offer_draw": "board.fights.lifecycle:offer_draw",
-        "only_one_against_a_draw": lambda encounter, seat: _life("is_last_to_agree")(
-            encounter, seat
-        ),
+        "offer_draw": "board.fights.draws:offer_draw",
+        "only_one_against_a_draw": lambda encounter, seat: _at(
+            "board.fights.draws:is_last_to_agree"
+        )(encounter, seat),
         "play": _saving(lambda encounter, move, *, by=None: _life("play")(encounter, move, by=by)),
         "play_unasked": _saving(lambda encounter: _life("_play_unasked")(encounter)),
     },
@@ -421,8 +421,10 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
     },
     "jimothy.services.fighting": {
         "answer_in_practice": _saving(lambda war, turn: _life("_play_unasked")(war)),
-        "offer_peace": "board.fights.lifecycle:offer_draw",
-        "only_one_against_peace": lambda war, seat: _life("is_last_to_agree")(war, seat),
+        "offer_peace": "board.fights.draws:offer_draw",
+        "only_one_against_peace": lambda war, seat: _at("board.fights.draws:is_last_to_agree")(
+            war, seat
+        ),
         "play": _saving(lambda war, move, *, by=None: _life("play")(war, move, by=by)),
         "start": _saving(_start),
     },

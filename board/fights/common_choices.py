@@ -6,7 +6,7 @@ from functools import partial
 from django.http import QueryDict
 from django.utils.text import Truncator
 
-from board.fights import courtesies, games, lifecycle, prompts, standing_orders
+from board.fights import courtesies, draws, games, prompts, rematches, standing_orders
 from board.fights.choice import Choice, FightChoice
 from board.fights.games import Ending
 from board.models import Match, Seat
@@ -35,7 +35,7 @@ class CancelOrder(FightChoice):
 class OfferDraw(FightChoice):
     action, drawer = "draw", OTHER
     hint = "If all agree before the next move, nobody wins."
-    play = staticmethod(lifecycle.offer_draw)
+    play = staticmethod(draws.offer_draw)
 
     def prepare(self) -> None:
         self.game = games.of(self.match)
@@ -45,14 +45,14 @@ class OfferDraw(FightChoice):
             self.label, self.drawer, self.preselect = f"Agree to {self.game.draw_name}", "", False
 
     def preview(self) -> Slip | None:
-        if lifecycle.is_last_to_agree(self.match, self.seat):
+        if draws.is_last_to_agree(self.match, self.seat):
             return self.game.step(self.match, self.game.ending(Ending.DRAW)).slip
         return None
 
 
 class TakeBackDraw(FightChoice):
     action, drawer = "draw", OTHER
-    play = staticmethod(partial(lifecycle.offer_draw, offered=False))
+    play = staticmethod(partial(draws.offer_draw, offered=False))
 
     def prepare(self) -> None:
         self.label = f"Take back the offer of {games.of(self.match).draw_name}"
@@ -60,7 +60,7 @@ class TakeBackDraw(FightChoice):
 
 class RefuseDraw(Choice):
     action, label, preselect = "refuse_draw", "Refuse the offer", False
-    play = staticmethod(lifecycle.refuse_draw)
+    play = staticmethod(draws.refuse_draw)
 
 
 class GiveTime(Choice):
@@ -91,10 +91,10 @@ class Rematch(FightChoice):
     action, label, preselect = "rematch", "Ask for a rematch", False
     hint = "The same fighters, in a new thread. The others may decline."
     goes_stale = False
-    play = staticmethod(lifecycle.rematch)
+    play = staticmethod(rematches.rematch)
 
     def prepare(self) -> None:
-        self.why_not = lifecycle.why_no_rematch(self.match)
+        self.why_not = rematches.why_no_rematch(self.match)
 
 
 def for_seats(

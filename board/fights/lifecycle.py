@@ -8,21 +8,16 @@ from contextlib import contextmanager
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from operator import attrgetter
-from typing import Any
 
-from django.db import transaction
 from django.dispatch import Signal
 
 from accounts.models import User
-from board.fights import clock, downtime, games, log, notices, prompts, standing_orders
+from board.fights import clock, downtime, games, log, notices, standing_orders
 from board.fights.choice import Submission
-from board.fights.games import Ending, M, Step
-from board.fights.sheets import check_owner
+from board.fights.games import Ending, Step
 from board.models import Match, Post, Seat
 from board.records import Json
 from board.referee import Refusal, Slip
-from board.threads import posting
 from board.time import now
 
 MOST_UNASKED = 16  # moves in one go
@@ -253,37 +248,6 @@ def under_way(submission: Submission) -> Iterator[tuple[Match, Seat]]:
         yield match, submission.seat_among(s for s in games.of(match).seats(match) if s.accepted)
 
 
-@transaction.atomic
-def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
-    """An offer lasts until the next move. The last to agree ends the fight."""
-    with under_way(submission) as (match, seat):
-        game = games.of(match)
-        if seat.name not in game.still_in(match):
-            raise Refusal(f"{seat.name} is out of the fight.")
-        if offered and is_last_to_agree(match, seat):
-            return play(match, game.ending(Ending.DRAW), by=submission)
-        seat.offers_draw = offered
-        seat.save(update_fields=["offers_draw"])
-        headline = f"{seat} {'offers' if offered else 'takes back its offer of'} {game.draw_name}"
-        post = log.append(match, Slip(headline=headline), by=submission)
-    if offered:
-        notices.offered(match, post, headline)
-    return post
-
-
-def is_last_to_agree(match: Match, seat: Seat) -> bool:
-    return match.practice or not prompts.yet_to_agree(match, offering=seat)
-
-
-def refuse_draw(submission: Submission) -> Post:
-    """One refusal ends the offer for everyone."""
-    with under_way(submission) as (match, seat):
-        if not match.prompts.filter(player=submission.player, code=prompts.DRAW).exists():
-            raise Refusal("No offer is waiting for your answer.")
-        slip = Slip(headline=f"{seat} refuses the offer, and fights on")
-        return log.append(match, slip, by=submission, affects=clear_draw_offers(match))
-
-
 def clear_draw_offers(match: Match) -> list[Seat]:
     """Returns the seats that had made one."""
     offering = [seat for seat in games.of(match).seats(match) if seat.offers_draw]
@@ -291,38 +255,3 @@ def clear_draw_offers(match: Match) -> list[Seat]:
         seat.offers_draw = False
         seat.save(update_fields=["offers_draw"])
     return offering
-
-
-def practise(match: M, player: User, sheet: Any, text: str, set_up: Callable[[M], Post]) -> Post:
-    """`set_up` seats both sides and starts it, unless the sheet is already in a practice fight."""
-    check_owner(player, sheet)
-    if seat := sheet.seats.filter(match__practice=True, match__status__in=Match.OPEN).first():
-        return Post.objects.filter(thread=seat.match_id).latest("number")
-    match.practice = True
-    with log.creating(match, player=player, title=f"{sheet} at practice", words=text):
-        return set_up(match)
-
-
-def rematch(submission: Submission) -> Post:
-    with log.changing(Match, submission.match_id) as match:
-        if reason := why_no_rematch(match):
-            raise Refusal(reason)
-        game = games.of(match)
-        seats, sheet = [s for s in game.seats(match) if s.accepted], attrgetter(game.sheet_field)
-        own = submission.seat_among(seats)
-        enemies = [seat for seat in seats if seat.side != own.side]
-        sides = list(dict.fromkeys(seat.side for seat in enemies))
-        terms: dict[str, Any] = {"player": submission.player, "text": submission.text}
-        if not match.practice:
-            terms["allies"] = [sheet(s) for s in seats if s.side == own.side and s != own]
-            terms["enemy_sides"] = [2 + sides.index(seat.side) for seat in enemies]
-        post = game.rematch(match, sheet(own), [sheet(seat) for seat in enemies], **terms)
-        match.rematch_id = post.thread_id
-        posting.raise_version(match.thread)
-        return post
-
-
-def why_no_rematch(match: Match) -> str | None:
-    if match.rematch and match.rematch.is_open:
-        return "There is one already. The link to it is beside the sheets."
-    return games.of(match).why_no_rematch(match)

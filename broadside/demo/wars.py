@@ -6,7 +6,7 @@ from typing import Any
 
 from accounts.models import User
 from board import ticker
-from board.fights import lifecycle
+from board.fights import draws
 from board.time import backdated
 from broadside.demo.stage import Stage
 from jimothy.models import Nation
@@ -66,8 +66,8 @@ def _finished() -> None:
     war = _declare(26, "Quillhaven", "Saltmarch", "Salt is ruining our paper.")
     war.do("Saltmarch", proposing.accept, "Then keep it indoors.")
     _attack(war, "Quillhaven", "A strongly worded pamphlet, ten thousand times over.")
-    war.do("Saltmarch", lifecycle.offer_draw, "It is rather well argued. Tea?")
-    war.do("Quillhaven", lifecycle.offer_draw, "Tea.")
+    war.do("Saltmarch", draws.offer_draw, "It is rather well argued. Tea?")
+    war.do("Quillhaven", draws.offer_draw, "Tea.")
 
     war = _declare(20, "Saltmarch", "Little Pottering", "We should like your duck pond.")
     war.do("Little Pottering", proposing.accept, "We shall look for the key to the armoury.")

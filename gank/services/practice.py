@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from accounts.models import User
 from accounts.services import nobody
-from board.fights import lifecycle, log
+from board.fights import log, rematches
 from board.fights.choice import Submission
 from board.fights.games import Example
 from board.models import Post
@@ -41,7 +41,7 @@ def begin(*, player: User, character: Character, text: str = "") -> Post:
         log.append(encounter, slip, by=Submission(encounter.pk, player, own.pk, 0, text))
         return proposing.start(encounter)
 
-    return lifecycle.practise(Encounter(game="gank", host=player), player, character, text, set_up)
+    return rematches.practise(Encounter(game="gank", host=player), player, character, text, set_up)
 
 
 def example_turn() -> Example:

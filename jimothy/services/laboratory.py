@@ -96,9 +96,9 @@ def _first_few(wars: list[War]) -> list[War]:
 def _moves_of(wars: list[War]) -> dict[int, list[Json]]:
     short = [war.pk for war in wars if war.entry_count <= MOST_ENTRIES]
     entries = Entry.objects.filter(match__in=short, move__isnull=False, post__undone=False)
-    moves = defaultdict(list)
+    moves: dict[int, list[Json]] = defaultdict(list)
     for war, move in entries.order_by("match", "number").values_list("match", "move"):
-        moves[war].append(move)
+        moves[war].append(move or {})
     return moves
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import partial
 
 from accounts.models import User
-from board.fights import lifecycle
+from board.fights import rematches
 from board.fights.choice import Submission
 from board.fights.games import Example
 from board.models import Post
@@ -35,7 +35,7 @@ def begin(*, player: User, nation: Nation, text: str = "") -> Post:
             war, record, slip, Submission(war.pk, player, own.pk, 0, text)
         )
 
-    return lifecycle.practise(War(game="jimothy"), player, nation, text, set_up)
+    return rematches.practise(War(game="jimothy"), player, nation, text, set_up)
 
 
 def example_turn() -> Example:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from board.fights import games, lifecycle, log
+from board.fights import draws, games, lifecycle, log
 from board.fights.choice import FightChoice, Submission
 from board.fights.common_choices import OfferDraw, for_seats
 from board.fights.games import Ending, Game, Progress, Step
@@ -139,7 +139,7 @@ def test_no_caller_can_write_to_the_log_and_leave_the_fight_unsaved(bout, tusk):
         log.append(fresh(bout), Slip(headline="Forgotten"))
     again = Submission(bout.pk, tusk.user, bout.seats.first().pk, None)
     with log.changing(Match, bout.pk) as outer:
-        lifecycle.offer_draw(again)
+        draws.offer_draw(again)
         log.append(outer, Slip(headline="And then"))
     assert (fresh(bout).entry_count, bout.prompts.filter(code="draw").count()) == (3, 1)
 

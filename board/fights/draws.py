@@ -1,0 +1,41 @@
+"""Offering a draw, and answering an offer."""
+
+from django.db import transaction
+
+from board.fights import games, log, notices, prompts
+from board.fights.choice import Submission
+from board.fights.games import Ending
+from board.fights.lifecycle import clear_draw_offers, play, under_way
+from board.models import Match, Post, Seat
+from board.referee import Refusal, Slip
+
+
+@transaction.atomic
+def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
+    """An offer lasts until the next move. The last to agree ends the fight."""
+    with under_way(submission) as (match, seat):
+        game = games.of(match)
+        if seat.name not in game.still_in(match):
+            raise Refusal(f"{seat.name} is out of the fight.")
+        if offered and is_last_to_agree(match, seat):
+            return play(match, game.ending(Ending.DRAW), by=submission)
+        seat.offers_draw = offered
+        seat.save(update_fields=["offers_draw"])
+        headline = f"{seat} {'offers' if offered else 'takes back its offer of'} {game.draw_name}"
+        post = log.append(match, Slip(headline=headline), by=submission)
+    if offered:
+        notices.offered(match, post, headline)
+    return post
+
+
+def is_last_to_agree(match: Match, seat: Seat) -> bool:
+    return match.practice or not prompts.yet_to_agree(match, offering=seat)
+
+
+def refuse_draw(submission: Submission) -> Post:
+    """One refusal ends the offer for everyone."""
+    with under_way(submission) as (match, seat):
+        if not match.prompts.filter(player=submission.player, code=prompts.DRAW).exists():
+            raise Refusal("No offer is waiting for your answer.")
+        slip = Slip(headline=f"{seat} refuses the offer, and fights on")
+        return log.append(match, slip, by=submission, affects=clear_draw_offers(match))

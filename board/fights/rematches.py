@@ -1,0 +1,49 @@
+"""A new fight made from what is there already: a rematch, or a sheet's practice."""
+
+from collections.abc import Callable
+from operator import attrgetter
+from typing import Any
+
+from accounts.models import User
+from board.fights import games, log
+from board.fights.choice import Submission
+from board.fights.games import M
+from board.fights.sheets import check_owner
+from board.models import Match, Post
+from board.referee import Refusal
+from board.threads import posting
+
+
+def practise(match: M, player: User, sheet: Any, text: str, set_up: Callable[[M], Post]) -> Post:
+    """`set_up` seats both sides and starts it, unless the sheet is already in a practice fight."""
+    check_owner(player, sheet)
+    if seat := sheet.seats.filter(match__practice=True, match__status__in=Match.OPEN).first():
+        return Post.objects.filter(thread=seat.match_id).latest("number")
+    match.practice = True
+    with log.creating(match, player=player, title=f"{sheet} at practice", words=text):
+        return set_up(match)
+
+
+def rematch(submission: Submission) -> Post:
+    with log.changing(Match, submission.match_id) as match:
+        if reason := why_no_rematch(match):
+            raise Refusal(reason)
+        game = games.of(match)
+        seats, sheet = [s for s in game.seats(match) if s.accepted], attrgetter(game.sheet_field)
+        own = submission.seat_among(seats)
+        enemies = [seat for seat in seats if seat.side != own.side]
+        sides = list(dict.fromkeys(seat.side for seat in enemies))
+        terms: dict[str, Any] = {"player": submission.player, "text": submission.text}
+        if not match.practice:
+            terms["allies"] = [sheet(s) for s in seats if s.side == own.side and s != own]
+            terms["enemy_sides"] = [2 + sides.index(seat.side) for seat in enemies]
+        post = game.rematch(match, sheet(own), [sheet(seat) for seat in enemies], **terms)
+        match.rematch_id = post.thread_id
+        posting.raise_version(match.thread)
+        return post
+
+
+def why_no_rematch(match: Match) -> str | None:
+    if match.rematch and match.rematch.is_open:
+        return "There is one already. The link to it is beside the sheets."
+    return games.of(match).why_no_rematch(match)
