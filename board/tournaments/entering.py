@@ -15,7 +15,7 @@ from board.referee import NotAllowed, Refusal, why_refused
 from board.threads import members
 from board.time import now
 from board.tournaments import rounds
-from board.tournaments.reading import matchmaker_of
+from board.tournaments.reading import entrants_of, matchmaker_of
 
 MOST_ENTRANTS = 64
 MOST_OPEN = 10  # in each forum
@@ -69,20 +69,32 @@ def _before_the_start(tournament: Tournament) -> Iterator[Tournament]:
 def change(
     *, player: User, tournament: Tournament, invited: Sequence[User] = (), **terms: Any
 ) -> None:
-    """Those who have entered are told, since they agreed to other terms."""
+    """Those who have entered are told, since they agreed to other terms. Some may be shut out."""
     with _before_the_start(tournament) as current:
         check_organises(player, current.forum)
+        were_invited = set(current.invited.all())
+        if were_invited == set(invited) and terms.items() <= vars(current).items():
+            return
+        admitted = [it for it in entrants_of(current) if it.sheet and not _bar(current, it.sheet)]
         vars(current).update(terms)
         current.invited.set(invited)
-        entered = User.objects.filter(entrants__tournament=current).exclude(pk=player.pk)
-        notify(entered, Notice.Kind.NEWS, f"The terms of “{current}” have changed.", current)
+        for each in admitted:
+            if why := _bar(current, each.sheet):
+                each.delete()
+                words = f"The terms of “{current}” have changed, and {each} is out of it. {why}"
+                notify([each.player], Notice.Kind.NEWS, words, current)
+        told = set(User.objects.filter(entrants__tournament=current)) - {player}
+        notify(told, Notice.Kind.NEWS, f"The terms of “{current}” have changed.", current)
+        newcomers = set(invited) - were_invited - told - {player}
+        notify(newcomers, Notice.Kind.NEWS, f"“{current}” is open for entries.", current)
 
 
 def start_now(*, player: User, tournament: Tournament) -> None:
     with _before_the_start(tournament) as current:
         check_organises(player, current.forum)
-        if current.entrants.count() < 2:
-            raise Refusal("It needs two entrants.")
+        entrants = entrants_of(current)
+        if len(entrants) - len(rounds.departed(current, entrants)) < 2:
+            raise Refusal("It needs two entrants who can fight.")
         current.starts_at = now()
 
 
@@ -95,6 +107,11 @@ def call_off(*, player: User, tournament: Tournament) -> None:
 
 
 def why_not_for(tournament: Tournament, sheet: Any) -> str | None:
+    return _bar(tournament, sheet) or matchmaker_of(tournament).why_unfit(sheet)
+
+
+def _bar(tournament: Tournament, sheet: Any) -> str | None:
+    """What its terms have against that sheet."""
     matchmaker = matchmaker_of(tournament)
     rank, label = getattr(sheet, matchmaker.rank_field), matchmaker.rank_label
     invited = set(tournament.invited.values_list("pk", flat=True))
@@ -104,7 +121,7 @@ def why_not_for(tournament: Tournament, sheet: Any) -> str | None:
         return f"{sheet} is below {label} {tournament.lowest_rank}."
     if tournament.highest_rank is not None and rank > tournament.highest_rank:
         return f"{sheet} is above {label} {tournament.highest_rank}."
-    return matchmaker.why_unfit(sheet)
+    return None
 
 
 def enter(*, player: User, tournament: Tournament, sheet: Any) -> None:

@@ -25,8 +25,10 @@ def attend(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
             leg.ends_at, leg.award, leg.awarded_to = _end_from_now(tournament), "", None
     elif any(each.is_out for each in sides):
         _award(leg, Leg.Award.WALKOVER, [each for each in sides if not each.is_out])
+        _tell_of_award(tournament, leg, sides)
     elif leg.ends_at and leg.ends_at <= now():
         _award(leg, Leg.Award.ON_TIME, _ahead(tournament, leg, sides))
+        _tell_of_award(tournament, leg, sides)
     elif leg.match or not _open(tournament, leg, sides):
         return False
     leg.save()
@@ -37,13 +39,27 @@ def _end_from_now(tournament: Tournament) -> datetime:
     return now() + timedelta(days=tournament.days_a_fight)
 
 
+def _where(tournament: Tournament, leg: Leg) -> str:
+    return (
+        f"Round {leg.tie.round} of {tournament}" + f", leg {leg.number}" * tournament.has_two_legs
+    )
+
+
+def _tell_of_award(tournament: Tournament, leg: Leg, sides: Sides) -> None:
+    """A forfeited fight has its own notice. That of a stopped one says only that it was drawn."""
+    if not leg.award or (leg.match and leg.award == Leg.Award.WALKOVER):
+        return
+    outcome = next((f"goes to {it}" for it in sides if it.seed == leg.awarded_to), "is drawn")
+    how = leg.get_award_display().lower()
+    words = f"{_where(tournament, leg)}: {sides[0]} v. {sides[1]} {outcome} ({how})."
+    notify([it.player for it in sides if not it.is_out], Notice.Kind.RESULT, words, tournament)
+
+
 def _open(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
     """One that cannot be opened yet is tried again until its days are up."""
     is_first_try, leg.ends_at = leg.ends_at is None, leg.ends_at or _end_from_now(tournament)
     first, second = sides
-    where = (
-        f"Round {leg.tie.round} of {tournament}" + f", leg {leg.number}" * tournament.has_two_legs
-    )
+    where = _where(tournament, leg)
     limit = (
         f"It is stopped on {leg.ends_at:%d %b %Y, %H:%M} UTC, and whoever has more health left wins"
     )

@@ -76,7 +76,14 @@ class State:
         """In a knockout, by its fights as they now stand."""
         if tie.second is None or not is_decided(tie):
             return None if tie.second else tie.first
-        return standings.goes_through((tie.first, tie.second), results_of([tie]))
+        walkovers = [leg.awarded_to for leg in tie.legs.all() if leg.award == Leg.Award.WALKOVER]
+        return standings.goes_through((tie.first, tie.second), results_of([tie]), walkovers)
+
+    def is_still_in(self, entrant: Entrant) -> bool:
+        """Neither out, nor beaten in a knockout."""
+        own = (tie for tie in self.ties if entrant.seed in (tie.first, tie.second))
+        through = {tie.went_through or self.winner_of(tie) for tie in own if self.is_a_knockout}
+        return not entrant.is_out and through <= {None, entrant.seed}
 
     @cached_property
     def divisions(self) -> list[Division]:

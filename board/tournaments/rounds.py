@@ -18,7 +18,7 @@ from board.referee import listed
 from board.time import now
 from board.tournaments import legs, pairing
 from board.tournaments.pairing import Pair
-from board.tournaments.reading import Division, State, entrants_of, matchmaker_of
+from board.tournaments.reading import Division, State, entrants_of, is_decided, matchmaker_of
 
 LOOK_EVERY = timedelta(minutes=1)  # for a departure, or a fight that could not be opened
 Status = Tournament.Status
@@ -69,8 +69,8 @@ def _step(tournament: Tournament) -> bool:
     if tournament.status == Status.ENTERING:
         return tournament.starts_at <= now() and _start(tournament)
     entrants, unsettled = entrants_of(tournament), _unsettled(tournament)
-    if tournament.is_open:
-        _note_departures(tournament, entrants)
+    if tournament.is_open and _note_departures(tournament, entrants):
+        return True  # a notice locks its player's row, which must not be held before a thread's
     by_seed = {each.seed: each for each in entrants}
     for leg in unsettled:
         first, second = leg.pair
@@ -83,7 +83,9 @@ def _step(tournament: Tournament) -> bool:
             return True
     if tournament.is_open and not any(leg.tie.round == tournament.round for leg in unsettled):
         state = State(tournament)
-        if _draw(state) or (not unsettled and _finish(tournament)):
+        # A ruling does not wait for this row, so it may have reopened a fight since.
+        is_played = all(is_decided(tie) for tie in state.ties if tie.round == tournament.round)
+        if is_played and (_draw(state) or (not unsettled and _finish(tournament))):
             return True
     _follow_rulings(tournament)
     return False
@@ -108,12 +110,14 @@ def departed(tournament: Tournament, entrants: Sequence[Entrant]) -> list[Entran
     ]
 
 
-def _note_departures(tournament: Tournament, entrants: Sequence[Entrant]) -> None:
-    for each in departed(tournament, [each for each in entrants if not each.is_out]):
+def _note_departures(tournament: Tournament, entrants: Sequence[Entrant]) -> bool:
+    gone = departed(tournament, [each for each in entrants if not each.is_out])
+    for each in gone:
         each.is_out = True
         each.save(update_fields=["is_out"])
         words = f"You are out of “{tournament}”, since {each} can no longer fight in it."
         notify([each.player], Notice.Kind.NEWS, words, tournament)
+    return bool(gone)
 
 
 def _start(tournament: Tournament) -> bool:
@@ -170,14 +174,16 @@ def _next_pairs(state: State, division: Division) -> list[Pair]:
 
 def _finish(tournament: Tournament) -> bool:
     tournament.status = Status.OVER
-    state = State(tournament)
-    winners = [str(it) for it in map(state.champion_of, state.divisions) if it]
-    words = (
-        f"“{tournament}” is over. {f'Won by {listed(winners)}' if winners else 'Nobody won it'}."
-    )
+    _give_honours(state := State(tournament))
+    words = f"“{tournament}” is over. {_won_by(state) or 'Nobody won it'}."
     notify(_everyone(tournament), Notice.Kind.RESULT, words, tournament)
     announce(words, tournament)
     return True
+
+
+def _won_by(state: State) -> str | None:
+    winners = [str(it) for it in map(state.champion_of, state.divisions) if it]
+    return f"Won by {listed(winners)}" if winners else None
 
 
 def call_off(tournament: Tournament, why: str) -> bool:
@@ -208,12 +214,20 @@ def _follow_rulings(tournament: Tournament) -> None:
             notify([tournament.organiser], Notice.Kind.RULING, words, tournament)
         if is_upset != tie.is_upset:
             Tie.objects.filter(pk=tie.pk).update(is_upset=is_upset)
-    several = len(state.divisions) > 1
+    if _give_honours(state):
+        winners = _won_by(state) or "It has no winner at present"
+        words = f"A ruling has changed the result of “{tournament}”. {winners}."
+        notify(_everyone(tournament), Notice.Kind.RESULT, words, tournament)
+
+
+def _give_honours(state: State) -> bool:
+    """Returns whether they have changed."""
+    tournament, several = state.tournament, len(state.divisions) > 1
     champions = filter(None, map(state.champion_of, state.divisions))
     due = {(each.sheet_id, each.division if several else None) for each in champions}
-    if due != set(tournament.honours.values_list("sheet_id", "division")):
-        tournament.honours.all().delete()
-        for sheet_id, division in due:
-            tournament.honours.create(
-                game=tournament.forum.game, sheet_id=sheet_id, division=division
-            )
+    if due == set(tournament.honours.values_list("sheet_id", "division")):
+        return False
+    tournament.honours.all().delete()
+    for sheet_id, division in due:
+        tournament.honours.create(game=tournament.forum.game, sheet_id=sheet_id, division=division)
+    return True

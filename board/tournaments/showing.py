@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 
-from board.models import Leg, Tie
+from board.models import Entrant, Leg, Tie
 from board.models.threads import thread_url
 from board.records import Json
 from board.tournaments.reading import Division, State, is_decided, result_of
@@ -14,6 +14,10 @@ from board.web import printing
 from board.web.tables import Row, Table
 
 LAST_ROUNDS = {0: "Final", 1: "Semi-finals", 2: "Quarter-finals"}
+TERMS = (
+    *("turn_hours", "days_a_fight", "counts", "has_two_legs"),
+    *("division_size", "lowest_rank", "highest_rank"),
+)
 
 
 def for_the_page(state: State) -> list[dict[str, Any]]:
@@ -34,6 +38,7 @@ def _rounds(state: State, division: Division) -> list[dict[str, Any]]:
         {
             "name": (state.is_a_knockout and LAST_ROUNDS.get(division.rounds - number))
             or f"Round {number}",
+            "is_the_final": number == division.rounds,
             "is_latest": number == division.ties[-1].round,
             "ties": [_tie(state, tie) for tie in ties],
         }
@@ -56,6 +61,8 @@ def _in_words(state: State, leg: Leg) -> str:
     if leg.match and leg.match.is_open:
         return leg.match.summary
     if not (leg.is_closed or leg.match):
+        if not state.tournament.is_open:
+            return "Not fought"
         return "Waiting until both can fight" if leg.ends_at else "Still to come"
     if (result := result_of(leg)) is None:
         return "Void" if leg.match and not leg.award else "Counts for nobody"
@@ -64,9 +71,10 @@ def _in_words(state: State, leg: Leg) -> str:
 
 
 def stamp(state: State) -> str:
-    """It changes whenever the standing on the page would."""
+    """It changes whenever the standing or the rules on the page would."""
     legs = [_in_words(state, leg) for tie in state.ties for leg in tie.legs.all()]
-    return printing.fingerprint(as_json(state), legs)
+    terms = [getattr(state.tournament, name) for name in TERMS]
+    return printing.fingerprint(as_json(state), legs, terms)
 
 
 def table(state: State) -> Table:
@@ -74,7 +82,7 @@ def table(state: State) -> Table:
     rows = [
         Row(
             f"{division.number}.{place}" if several else str(place),
-            str(entrant),
+            _with_its_fate(entrant, state.champion_of(division)),
             (
                 min(division.reached[line.seed], division.rounds)
                 if state.is_a_knockout
@@ -90,6 +98,10 @@ def table(state: State) -> Table:
     waiting = [Row("–", str(each), (0, 0, 0, 0)) for each in state.entrants]
     headings = ("Round" if state.is_a_knockout else "Points", "Won", "Drawn", "Lost")
     return Table(state.tournament.name, headings, rows or waiting)
+
+
+def _with_its_fate(entrant: Entrant, champion: Entrant | None) -> str:
+    return f"{entrant}{' (winner)' * (entrant == champion)}{' (out)' * entrant.is_out}"
 
 
 def as_json(state: State) -> Json:

@@ -52,6 +52,9 @@ def of_a_knockout(reached: Mapping[int, int], results: Sequence[Result]) -> list
     return sorted(tally(reached, results), key=lambda line: (-reached[line.seed], line.seed))
 
 
-def goes_through(pair: tuple[int, int], results: Sequence[Result]) -> int:
-    """Whoever won more of the tie's fights, or else the higher seed."""
-    return min(tally(pair, results), key=lambda line: (-line.won, line.seed)).seed
+def goes_through(
+    pair: tuple[int, int], results: Sequence[Result], walked_over: Collection[int | None] = ()
+) -> int:
+    """Whoever won more of the tie's fights, or else had a walkover, or else the higher seed."""
+    lines = tally(pair, results)
+    return min(lines, key=lambda it: (-it.won, it.seed not in walked_over, it.seed)).seed

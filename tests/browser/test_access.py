@@ -14,12 +14,15 @@ PUBLIC = """
     / /accounts/signup/ /accounts/login/ /jimothy/ /gank/ /forums/jimothy/ /rules/jimothy/
     /rules/gank/ /search/?q=the /rulings/ /jimothy/regions/jimothy/
     /jimothy/nations/tusk_reach/embed/ /jimothy/regions/jimothy/embed/ /gank/characters/1/embed/
-    /gank/campaigns/ /jimothy/audit/
+    /tournaments/ /tournaments/1/ /tournaments/2/ /tournaments/1/embed/ /tournaments/2/embed/
+    /seasons/1/ /gank/campaigns/ /jimothy/audit/
 """
 OWN = """
     / /inbox/ /accounts/preferences/ /jimothy/found/ /jimothy/declare/ /jimothy/nations/tusk_reach/
     /gank/characters/new/ /gank/characters/1/ /gank/encounters/new/ /threads/1/
+    /jimothy/opponents/
 """
+OF_A_CHARACTER = "/gank/characters/1/ /gank/opponents/"
 OF_A_CAMPAIGN = """
     members/ settings/ notes/ rules/ rules/edit/ catalogue/attribute/new/ catalogue/move/new/
     catalogue/state/new/ cast/new/ characters/new/ characters/copy/ scenes/new/ handouts/new/
@@ -53,7 +56,7 @@ def test_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
         tab.page.context.clear_cookies()
         fights = fights_in(tab.sign_in(player), forum)
         assert len(fights) > 3
-        urls = [*fights, *(OWN.split() if player == "tusk" else ["/gank/characters/1/"])]
+        urls = [*fights, *(OWN.split() if player == "tusk" else OF_A_CHARACTER.split())]
         faults += [fault for url in urls for fault in faults_of(tab, url)]
     assert faults == []
 
@@ -82,6 +85,25 @@ def test_a_message_boards_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
     tab.sign_in("officer").go(waiting).follow("Say what this post is")
     urls = [tab.page.url, waiting, f"{waiting}nations/", "/jimothy/board-wars/1/"]
     assert faults + [fault for url in urls for fault in faults_of(tab, url)] == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_an_organisers_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
+    tab = new_tab(viewport=PHONE, color_scheme=theme).sign_in("officer")
+    urls = ["/tournaments/", "/tournaments/2/", "/forums/jimothy/new-tournament/", "/seasons/new/"]
+    assert [fault for url in urls for fault in faults_of(tab, url)] == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize(("game", "player"), [("jimothy", "tusk"), ("gank", "brine")])
+def test_an_open_challenge_passes_axe_and_fits_a_small_phone(new_tab, theme, game, player):
+    tab, other = (new_tab(viewport=PHONE, color_scheme=theme) for _ in range(2))
+    tab.sign_in(player).go(f"/{game}/opponents/").press("Post an open challenge")
+    url = tab.page.url
+    faults = faults_on(tab) + faults_of(other, url) + faults_of(other, f"/{game}/")
+    faults += faults_of(other.sign_in("grenadia"), url)
+    tab.press("Withdraw it")
+    assert faults + faults_of(other, url) == []
 
 
 def test_a_phone_unfolds_the_whole_sheets(new_tab):

@@ -19,6 +19,45 @@ with backdated(timedelta(hours=72, seconds=-2)):
     print(seed.start_war(seed.new_nation("prompt"), seed.new_nation("tardy")))
 """
 
+A_KNOCKOUT = """
+from datetime import timedelta
+from board.models import Forum
+from board.time import now
+from tests import seed
+field = [seed.new_nation(f"entrant{number}") for number in range(8)]
+cup = Forum.objects.get(slug="jimothy").tournaments.create(
+    name="The Cup", kind="knockout", organiser=field[0].owner, starts_at=now() + timedelta(days=1)
+)
+for nation in field:
+    cup.entrants.create(player=nation.owner, sheet_id=nation.pk)
+"""
+# Forked processes leave one barrier together, which two servers' clocks would seldom do.
+ALL_DRAW_AT_ONCE = """
+import multiprocessing
+from django.db import connections
+from board.models import Match, Tournament
+from board.time import now
+from board.tournaments import rounds
+Tournament.objects.update(starts_at=now(), due_at=now())
+connections.close_all()
+for each in connections.all():
+    each.close_pool()
+forks = multiprocessing.get_context("fork")
+barrier = forks.Barrier(4)
+def draw():
+    due = rounds.due().get()
+    barrier.wait(30)
+    rounds.advance(due)
+tickers = [forks.Process(target=draw) for _ in range(barrier.parties)]
+for each in tickers:
+    each.start()
+for each in tickers:
+    each.join()
+cup.refresh_from_db()
+fights = Match.objects.filter(tournament=cup)
+print([each.exitcode for each in tickers], cup.round, cup.ties.count(), fights.count())
+"""
+
 
 @pytest.fixture
 def site(new_site):
@@ -62,6 +101,11 @@ def test_a_forfeit_and_its_email_happen_once(site):
             assert len(Remote(one.url).get(url).select(".verdict")) == 1
             sheet = Remote(other.url).get("/jimothy/nations/prompt/")
             assert sheet.texts(".figures dd")[0] == "2"
+
+
+def test_several_processes_draw_a_round_once(site):
+    printed = site.seed().do("shell", "-v0", "-c", A_KNOCKOUT + ALL_DRAW_AT_ONCE)
+    assert printed.strip() == "[0, 0, 0, 0] 1 4 4"
 
 
 def test_two_that_start_at_once_set_up_the_database_once(site):

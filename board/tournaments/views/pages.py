@@ -16,6 +16,7 @@ from board.fights import games
 from board.matchmaking import matchmakers
 from board.models import Forum, Match, Season, Tournament
 from board.referee import Refusal
+from board.time import now
 from board.tournaments import entering, rounds, showing
 from board.tournaments.forms import TournamentForm
 from board.tournaments.reading import State, matchmaker_of
@@ -61,7 +62,8 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     if access.may_enter(None, tournament.forum):
         context |= {"embed": embeds.embed_of(tournament), "bbcode": embeds.bbcode_of(state)}
     if isinstance(player := request.user, User):
-        context["own"] = next((it for it in state.entrants if it.player_id == player.pk), None)
+        own = next((it for it in state.entrants if it.player_id == player.pk), None)
+        context["own"] = own if own and state.is_still_in(own) else None
         fighting = player.seats.filter(match__tournament=pk, match__status__in=Match.OPEN)
         context["own_fight"] = fighting.values_list("match", flat=True).first()
         sheets = (
@@ -96,7 +98,7 @@ def enter(request: HttpRequest, pk: int) -> HttpResponse:
         if sheet is None:
             raise Refusal("That is not yours to enter here.")
         entering.enter(player=player, tournament=tournament, sheet=sheet)
-        return f"{sheet} is entered. You will be told when each fight opens."
+        return "You will be told when each of your fights opens."
 
     return button_press(request, act, tournament)
 
@@ -125,16 +127,19 @@ def organise(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = access.get_or_404(request.user, Tournament, pk=pk)
     whose: dict[str, Any] = {"player": signed_in(request), "tournament": tournament}
 
-    def start() -> str:
-        entering.start_now(**whose)
-        rounds.advance(tournament)
-        return "It has begun."
+    def entries() -> dict[str, object]:
+        is_open = Tournament.objects.get(pk=pk).starts_at > now()
+        return {"Entries": "open" if is_open else "closed"}
 
     def facts() -> dict[str, object]:
         return {str(tournament): Tournament.objects.get(pk=pk).get_status_display()}
 
     if "start" in request.POST:
-        return button_press(request, start, tournament)
+        warning = "Nobody else can then enter, and its terms cannot be changed."
+        question = Question(f"Start {tournament} now?", entries, tournament.forum.game, warning)
+        response = grave_press(request, question, lambda: entering.start_now(**whose), tournament)
+        rounds.advance(tournament)  # so that the next page shows the draw
+        return response
     warning = "It has no winner. Fights that have begun go on, as ordinary ones."
     question = Question(f"Call off {tournament}?", facts, tournament.forum.game, warning)
     return grave_press(request, question, lambda: entering.call_off(**whose), tournament)

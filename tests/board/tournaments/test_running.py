@@ -11,7 +11,16 @@ from board.tournaments import rounds
 from broadside.leaving import delete_account
 from broadside.replay import replay
 from gank.services.campaigns import joining, party, running
-from tests.factories import NationFactory, declare, fresh, player, rule
+from jimothy.models import Nation
+from tests.factories import (
+    NationFactory,
+    declare,
+    fresh,
+    make_character,
+    open_encounter,
+    player,
+    rule,
+)
 from tests.jimothy.steps import attacks, set_level
 
 BOTH_GAMES = pytest.mark.parametrize("game", ["jimothy", "gank"])
@@ -225,7 +234,7 @@ def test_its_organiser_changes_it_starts_it_early_and_calls_it_off(field):
     )
     assert "have changed" in cup.players["Ash"].get("/inbox/")
     assert cup.players["Ash"].post(f"{cup.url}organise/", {"start": "1"}).status == 403
-    assert "Called off" in cup.page.submit("Start it now").confirm("Call it off")
+    assert "Called off" in cup.page.confirm("Start it now").confirm("Call it off")
     cup.gives_up("Ash")
     assert (cup.fights, cup.winners) == ({}, [])
 
@@ -263,7 +272,7 @@ def test_a_narrator_holds_one_that_is_as_private_as_the_campaign(
             character=party.copy_in(player=each.user, campaign=campaign, original=original),
         )
         each.get(campaign).follow("The Joust").submit("Enter")
-    page.submit("Start it now")
+    page.confirm("Start it now")
     fight = Match.objects.get()
     assert (fight.thread.forum_id, narrator.get(fight).moves) == (campaign.pk, [])
     assert {outsider.get(it).status for it in (page.url, fight)} == {404}
@@ -272,3 +281,110 @@ def test_a_narrator_holds_one_that_is_as_private_as_the_campaign(
     tusk.get(campaign).follow("Members").confirm("Leave")
     wait(minutes=2)
     assert "Won by Sable" in narrator.get(page.url)
+
+
+@BOTH_GAMES
+def test_one_who_withdraws_between_the_legs_does_not_go_through_on_seed(field, game):
+    cup = field(game, 2, kind="knockout", has_two_legs=True).start()
+    cup.gives_up("Birch")
+    cup.withdraws("Ash")
+    assert cup.winners == ["Won by Birch"]
+
+
+def test_the_beaten_are_not_asked_to_withdraw(field):
+    cup = field(size=3, kind="knockout").start()
+    cup.gives_up("Birch")
+    offered = [name for name, it in cup.players.items() if f"Withdraw {name}" in it.get(cup.url)]
+    assert offered == ["Ash", "Cedar"]
+
+
+def test_players_are_told_who_took_a_fight_that_was_not_fought_out(field):
+    cup = field(size=3, kind="knockout", days_a_fight="1", turn_hours="72").start()
+    attacks(cup.players["Birch"], cup.fights["Birch v. Cedar"], 2000)
+    cup.withdraws("Ash")
+    cup.wait(days=1, minutes=1)
+    assert "Birch v. Cedar goes to Birch (stopped on time)" in cup.players["Cedar"].get("/inbox/")
+    assert "Ash v. Birch goes to Birch (walkover)" in cup.players["Birch"].get("/inbox/")
+    table = cup.page.follow("As a text file").html
+    assert "Birch (winner)" in table
+    assert "Ash (out)" in table
+
+
+def test_entrants_are_told_once_when_a_ruling_changes_the_winner(field, governor):
+    cup = field(size=2, kind="knockout").start()
+    [war] = cup.fights.values()
+    cup.gives_up("Ash")
+    told = cup.players["Birch"].user.notices.filter(text__contains="changed the result")
+    assert not told.exists()
+    rule(governor, war, "Void")
+    cup.wait(minutes=2)
+    cup.wait(minutes=2)
+    assert [each.text.rpartition(". ")[2] for each in told.all()] == ["Won by Ash."]
+
+
+def test_new_terms_drop_those_they_shut_out_and_tell_the_newly_invited(field):
+    cup = field(size=3, invited="ash birch")
+    for name in ("Ash", "Birch"):
+        cup.players[name].get(cup.url).submit("Enter")
+    cup.page.follow("Change its terms").submit("Save")
+    assert "have changed" not in cup.players["Ash"].get("/inbox/")
+    page = cup.page.follow("Change its terms").submit("Save", invited="ash cedar")
+    assert page.texts("#entrants a") == ["Ash"]
+    assert "Birch is out of it" in cup.players["Birch"].get("/inbox/")
+    assert "open for entries" in cup.players["Cedar"].get("/inbox/")
+
+
+def test_an_open_page_hears_of_new_terms(field, visitor):
+    cup = field(size=2)
+    seen = json.loads(cup.page.select("#standing")[0].get("hx-vals"))
+    cup.page.follow("Change its terms").submit("Save", counts=True)
+    assert "change sheets as any others do" in visitor.get(cup.url, seen, HX_Request="true")
+
+
+def test_starting_early_asks_first_and_does_not_call_it_off(field):
+    cup = field(size=2)
+    for each in cup.players.values():
+        each.get(cup.url).submit("Enter")
+    assert "Nobody else can then enter" in cup.page.submit("Start it now")
+    cup.sheets["Birch"].delete()
+    assert "needs two entrants" in cup.page.submit("Start it now").error
+    assert fresh(cup.row).status == Tournament.Status.ENTERING
+
+
+def test_one_that_is_called_off_promises_no_more_fights(field):
+    cup = field(size=2, has_two_legs=True).start()
+    assert "ends by" in cup.page
+    page = cup.page.confirm("Call it off")
+    assert "Not fought" in page
+    assert "ends by" not in page
+
+
+@BOTH_GAMES
+@pytest.mark.parametrize("counts", [True, False])
+def test_a_locked_fight_holds_up_no_tournament(field, governor, game, counts):
+    cup = field(game, 4, kind="knockout", counts=counts, days_a_fight="1", turn_hours="72").start()
+    for fight in cup.fights.values():
+        rule(governor, fight.thread, "Lock")
+    cup.withdraws("Ash")
+    for _ in range(2):
+        cup.wait(days=1, minutes=1)
+    assert (cup.winners, cup.fights) == (["Won by Birch"], {})
+
+
+def test_a_lasting_fight_waits_for_a_busy_character_and_then_goes_to_the_free_one(field):
+    cup = field("gank", 2, kind="knockout", counts=True, days_a_fight="1")
+    other = make_character(cup.players["Ash"], "Other")
+    open_encounter(cup.sheets["Ash"], other, lasting=True)
+    for name, each in cup.players.items():
+        each.get(cup.url).submit(f"Enter {name}")
+    cup.page.confirm("Start it now")
+    assert "one lasting encounter at a time" in cup.players["Birch"].get("/inbox/")
+    cup.wait(days=1, minutes=1)
+    assert cup.winners == ["Won by Birch"]
+
+
+def test_a_nation_that_changes_hands_is_out(field):
+    cup = field(size=2, kind="knockout").start()
+    Nation.objects.filter(name="Ash").update(owner=player("heir").user)
+    cup.wait(minutes=2)
+    assert (cup.winners, cup.fights) == (["Won by Birch"], {})
