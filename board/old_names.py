@@ -25,6 +25,10 @@ def _life(name: str) -> Any:
     return _at(f"board.fights.lifecycle:{name}")
 
 
+def _is_last_to_agree(match: Any, seat: Any) -> Any:
+    return _at("board.fights.draws:is_last_to_agree")(match, seat)
+
+
 def _game(match: Any) -> Any:
     return _at("board.fights.games:of")(match)
 
@@ -422,9 +426,7 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
     "jimothy.services.fighting": {
         "answer_in_practice": _saving(lambda war, turn: _life("_play_unasked")(war)),
         "offer_peace": "board.fights.draws:offer_draw",
-        "only_one_against_peace": lambda war, seat: _at("board.fights.draws:is_last_to_agree")(
-            war, seat
-        ),
+        "only_one_against_peace": lambda war, seat: _is_last_to_agree(war, seat),
         "play": _saving(lambda war, move, *, by=None: _life("play")(war, move, by=by)),
         "start": _saving(_start),
     },
