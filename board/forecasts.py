@@ -1,6 +1,5 @@
 """How a fight is likely to go, as both games' rules foresee it. Loads no Django."""
 
-import math
 from dataclasses import dataclass
 
 EVEN, LOPSIDED = 1.34, 2
@@ -22,10 +21,9 @@ class Forecast:
         return (self.turns or 0) >= LONG
 
     @property
-    def distance(self) -> tuple[float, bool, float]:
+    def distance(self) -> tuple[bool, float, bool, float]:
         """For sorting, closest first. Among even ones, a short fight comes before a long one."""
-        lead = math.inf if self.turns is None else self.lead
-        return max(lead, EVEN), self.is_long, lead
+        return self.turns is None, max(self.lead, EVEN), self.is_long, self.lead
 
     def __str__(self) -> str:
         if self.turns is None:

@@ -23,16 +23,23 @@ PAPER = "#fffbf0"
 
 
 def a_turn(game: str) -> dict[str, Any]:
-    """A short one from the newest fights, or else the game's own example."""
+    """A short one from the newest fights, or else the game's own example.
+
+    Not a pasted one, whose sums the referee did not do, nor a last blow, with its long verdict.
+    """
     fights = Match.objects.filter(game=game, practice=False, thread__forum__has_members=False)
-    newest = fights.filter(last_move__gt=0).order_by("-pk").values_list("pk", flat=True)
+    newest = (
+        fights.filter(last_move__gt=0, is_mirrored=False)
+        .order_by("-pk")
+        .values_list("pk", flat=True)
+    )
     posts = Post.objects.filter(thread__in=list(newest[:NEWEST_FIGHTS]), hidden=False, undone=False)
     turns = posts.alias(length=Length("text")).filter(
         length__range=SHORT, entry__move__type="attack"
     )
-    post = (
-        access.readable(None, turns).select_related("entry", "seat", "thread").order_by("pk").last()
-    )
+    latest = access.readable(None, turns).select_related("entry", "seat", "thread").order_by("-pk")
+    few = latest[: NEWEST_FIGHTS + 1]
+    post = next((it for it in few if not it.entry.outcome.get("verdict")), None)
     face = games.get(game).face
     if post and post.seat:
         return {"post": post, "who": post.seat, "slip": post.entry.outcome, "face": face}

@@ -34,8 +34,9 @@ def still_open() -> QuerySet[Challenge]:
 
 
 def waiting(game: str) -> list[tuple[Challenge, Any]]:
-    """The newest, each with its sheet."""
-    return with_sheets(game, NEWEST(game=game, now=now()))
+    """The newest, each with its sheet. A banned player's waits for the ban to end."""
+    newest = with_sheets(game, NEWEST(game=game, now=now()))
+    return [(it, sheet) for it, sheet in newest if not access.why_no_fight(sheet.owner)]
 
 
 def with_sheets(game: str, challenges: Iterable[Challenge]) -> list[tuple[Challenge, Any]]:
@@ -92,6 +93,8 @@ def take(*, player: User, challenge: Challenge, sheet: Any) -> Match:
     [prospect] = matchmaker.prospects(sheet, [theirs])
     if why := access.why_no_fight(player) or why_not_for(challenge, prospect):
         raise Refusal(why)
+    if theirs.pk in matchmaker.enemies(sheet):
+        raise Refusal(f"{sheet} and {theirs} already have a fight to finish.")
     headline = f"{sheet} takes up the open challenge of {theirs}"
     challenge.match = matchmaker.pair(player, sheet, theirs, Terms(opening=Slip(headline=headline)))
     challenge.status = Challenge.Status.TAKEN
@@ -103,8 +106,10 @@ def take(*, player: User, challenge: Challenge, sheet: Any) -> Match:
 def withdraw(*, player: User, challenge: Challenge) -> None:
     if player.pk != challenge.player_id:
         raise NotAllowed("That challenge is not yours.")
-    if not still_open().filter(pk=challenge.pk).update(status=Challenge.Status.WITHDRAWN):
-        raise Refusal("That challenge is no longer open.")
+    still_open().filter(pk=challenge.pk).update(status=Challenge.Status.WITHDRAWN)
+    challenge.refresh_from_db()
+    if challenge.match_id:
+        raise Refusal("It is too late to withdraw: your challenge has been taken.")
 
 
 def due_to_lapse() -> QuerySet[Challenge]:

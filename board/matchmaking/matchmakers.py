@@ -1,7 +1,7 @@
 """What the board needs from a game to bring two sheets together. Each game registers one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -79,6 +79,10 @@ class Matchmaker(ABC, Generic[S]):
         """Of the public fights between players, for a season."""
 
     @abstractmethod
+    def sides_in(self, own: S, /) -> Iterable[tuple[int, int, int]]:
+        """The sheet, fight and side of each seat in the open fights that it has a part in."""
+
+    @abstractmethod
     def nearest(self, own: S, /, **blanks: object) -> Sequence[S]:
         """A few that are free to fight it, picked cheaply, since foreseeing a fight costs more.
 
@@ -100,6 +104,12 @@ class Matchmaker(ABC, Generic[S]):
     @abstractmethod
     def pair(self, host: User, first: S, second: S, terms: Terms, /) -> Match:
         """Open a fight that needs no accepting."""
+
+    def enemies(self, own: S, /) -> dict[int, int]:
+        """The sheets that it is fighting, or has been asked to, each with that fight."""
+        seats = list(self.sides_in(own))
+        ours = {fight: side for sheet, fight, side in seats if sheet == own.pk}
+        return {sheet: fight for sheet, fight, side in seats if side != ours[fight]}
 
     def advice(self, own: S, /) -> Advice | None:
         why = self.why_unfit(own)

@@ -14,12 +14,14 @@ from board.time import now
 
 ACTIVE_FOR = timedelta(days=14)
 MOST_SHOWN = 8
+MOST_LOPSIDED = 3
 
 
 def find(matchmaker: Matchmaker[Any], own: Any) -> list[Prospect]:
     since = (now() - ACTIVE_FOR).date()
     nearest = matchmaker.nearest(own, player=own.owner_id, now=now(), since=since)
-    return sorted(matchmaker.prospects(own, nearest), key=attrgetter("distance"))[:MOST_SHOWN]
+    found = sorted(matchmaker.prospects(own, nearest), key=attrgetter("distance"))
+    return found[: min(MOST_SHOWN, sum(each.is_close for each in found) + MOST_LOPSIDED)]
 
 
 def noting_visits(get_response: Handler) -> Handler:

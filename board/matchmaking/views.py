@@ -1,6 +1,6 @@
 """Finding an opponent, and an open challenge's page."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -13,8 +13,8 @@ from accounts import services
 from accounts.models import User, signed_in
 from board.fights import games
 from board.matchmaking import challenges, matchmakers, opponents
-from board.matchmaking.matchmakers import Matchmaker
-from board.models import Challenge
+from board.matchmaking.matchmakers import Advice, Matchmaker, Prospect
+from board.models import Challenge, Seat
 from board.referee import Refusal
 from board.time import now
 from board.web import faces
@@ -25,12 +25,30 @@ from board.web.form_pages import button_press, go_to
 MOST_OWN = 10
 
 
+class Option(NamedTuple):
+    """How one of the reader's sheets stands to an open challenge."""
+
+    sheet: Any
+    prospect: Prospect
+    advice: Advice | None
+    why_not: str | None
+    fight: int | None  # one that the two have yet to finish
+
+    @property
+    def may_take(self) -> bool:
+        return not (self.why_not or self.fight or (self.advice and self.advice.is_a_bar))
+
+
 def _picked(request: HttpRequest, own: list[Any]) -> Any:
-    """The sheet that the form or the address names, or else their newest."""
+    """The sheet that the form or the address names, or that has just fought, or their newest."""
     named = request.POST.get("as") or request.GET.get("as")
     found = next((each for each in own if each.pk == whole_number(named)), None)
     if found is None and request.POST.get("as"):
         raise Refusal("That is no longer yours to fight with.")
+    if found is None and (fight := whole_number(request.GET.get("after"))):
+        seats = Seat.objects.filter(match=fight, player=own[0].owner_id)
+        names = set(seats.values_list("name", flat=True))
+        found = next((each for each in own if each.name in names), None)
     return found or own[0]
 
 
@@ -44,7 +62,7 @@ def find(request: HttpRequest, game: str) -> HttpResponse:
         raise Http404
     player = signed_in(request)
     if not (own := _own(player, matchmaker)):
-        messages.info(request, "First you need somebody to fight with.")
+        messages.info(request, f"{matchmaker.founding_label} first. Then you can find an opponent.")
         return redirect(reverse(matchmaker.founding_route, query={"next": request.path}))
     if request.method == "POST":
         return _act(request, player, matchmaker, own)
@@ -60,13 +78,17 @@ def _offers(matchmaker: Matchmaker[Any], sheet: Any) -> dict[str, Any]:
     """Those who are already waiting come first, if the fight would be close."""
     waiting = challenges.waiting(matchmaker.slug)
     others = [(it, theirs) for it, theirs in waiting if it.player_id != sheet.owner_id]
+    enemies = matchmaker.enemies(sheet) if others else {}
+    others = [(it, theirs) for it, theirs in others if theirs.pk not in enemies]
     prospects = matchmaker.prospects(sheet, [theirs for _, theirs in others])
     close = [(it, how) for (it, _), how in zip(others, prospects, strict=True) if how.is_close]
     posted = challenges.OF_A_SHEET(game=matchmaker.slug, sheet=sheet.pk, now=now())
     offered = {how.sheet for _, how in close}
+    found = [it for it in opponents.find(matchmaker, sheet) if it.sheet not in offered]
     return {
+        "has_close": bool(close) or any(each.is_close for each in found),
         "waiting": sorted(close, key=lambda pair: pair[1].distance),
-        "prospects": [it for it in opponents.find(matchmaker, sheet) if it.sheet not in offered],
+        "prospects": found,
         "challenge": next(iter(posted), None),
     }
 
@@ -85,9 +107,13 @@ def _act(
             return challenges.post(
                 player=player, matchmaker=matchmaker, sheet=sheet, close_only=close_only
             )
-        if other := matchmaker.sheets().filter(pk=whole_number(request.POST["challenge"])).first():
-            return matchmaker.challenge(player, sheet, other)
-        raise Refusal("That opponent no longer plays.")
+        other = matchmaker.sheets().filter(pk=whole_number(request.POST["challenge"])).first()
+        if other is None:
+            raise Refusal("That opponent no longer plays.")
+        if fight := matchmaker.enemies(sheet).get(other.pk):
+            messages.info(request, f"{sheet} and {other} already have this fight to finish.")
+            return reverse("thread", args=[fight])
+        return matchmaker.challenge(player, sheet, other)
 
     if "listed" in request.POST:
         return button_press(request, set_listing, request.get_full_path())
@@ -104,39 +130,47 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
     face, closed = games.get(challenge.game).face, challenges.why_closed(challenge)
     context = {"challenge": challenge, "game": challenge.game, "face": face, "theirs": theirs}
     context |= {"closed": closed, "matchmaker": matchmaker, "own": own}
+    if challenge.match_id:
+        seats = Seat.objects.filter(match=challenge.match_id, player=player.pk)
+        context["is_fighting"] = seats.exists()
     if theirs and not closed:
+        whom = "a close opponent" if challenge.close_only else "all comers"
         context["preview"] = Preview(
             path=challenge.get_absolute_url(),
-            title=f"{theirs} challenges all comers",
+            title=f"{theirs} challenges {whom}",
             description=f"The first to take it gets a {challenge.game.title()} fight.",
             image=faces.for_previews(face, theirs.name, theirs.picture_id),
         )
         if player.pk != challenge.player_id:
-            context["options"] = [
-                _option(matchmaker, challenge, it, theirs) for it in own[:MOST_OWN]
-            ]
+            context["closed"] = matchmaker.why_unfit(theirs)
+            options = [_option(matchmaker, challenge, it, theirs) for it in own[:MOST_OWN]]
+            options.sort(key=lambda it: (not it.may_take, it.prospect.distance))
+            context["options"] = options
     return render(request, "board/challenge.html", context)
 
 
-def _option(matchmaker: Matchmaker[Any], challenge: Challenge, own: Any, theirs: Any) -> Any:
+def _option(matchmaker: Matchmaker[Any], challenge: Challenge, own: Any, theirs: Any) -> Option:
     [prospect], advice = matchmaker.prospects(own, [theirs]), matchmaker.advice(own)
-    return own, prospect, advice, challenges.why_not_for(challenge, prospect)
+    why_not = challenges.why_not_for(challenge, prospect)
+    return Option(own, prospect, advice, why_not, matchmaker.enemies(own).get(theirs.pk))
 
 
 def _answer(request: HttpRequest, challenge: Challenge, own: list[Any]) -> HttpResponse:
     if not isinstance(player := request.user, User):
         return redirect_to_login(request.path)
 
+    finding = reverse("opponents", args=[challenge.game])
+
     def withdraw() -> str:
         challenges.withdraw(player=player, challenge=challenge)
-        return "Your challenge is withdrawn."
+        messages.success(request, "Your challenge is withdrawn.")
+        return f"{finding}?as={challenge.sheet_id}"
 
     def take() -> Any:
         if not own:
             raise Refusal("You have nobody to fight with yet.")
         return challenges.take(player=player, challenge=challenge, sheet=_picked(request, own))
 
-    finding = reverse("opponents", args=[challenge.game])
     if "withdraw" in request.POST:
-        return button_press(request, withdraw, finding)
+        return go_to(request, withdraw, otherwise=challenge)
     return go_to(request, take, otherwise=finding if own else challenge)

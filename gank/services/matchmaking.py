@@ -1,6 +1,6 @@
 """Fair encounters: foreseeing one, and finding a character to fight it with."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from threading import Lock
 
@@ -70,6 +70,11 @@ class ForCharacters(Matchmaker[Character]):
 
     def why_unfit(self, sheet: Character, *, counts: bool = False) -> str | None:
         return proposing.why_unfit(sheet, lasting=counts)
+
+    def sides_in(self, own: Character) -> Iterable[tuple[int, int, int]]:
+        seats = Combatant.objects.filter(withdrawn=False, character__isnull=False)
+        fights = seats.filter(character=own, match__status__in=Match.OPEN).values("match")
+        return seats.filter(match__in=fights).values_list("character", "match", "side")
 
     def nearest(self, own: Character, /, **blanks: object) -> Sequence[Character]:
         return NEAREST(**blanks, character=own.pk, ranking=own.ranking)

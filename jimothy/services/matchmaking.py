@@ -1,7 +1,7 @@
 """Fair wars: foreseeing one, and finding a nation to fight it with."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
@@ -89,12 +89,16 @@ class ForNations(Matchmaker[Nation]):
     def advice(self, own: Nation) -> Advice | None:
         edit, rules = reverse("jimothy:edit", args=[own.slug]), HouseRulesVersion.in_force()
         if why := eligibility.why_no_war([own], rules):
-            return Advice(why, f"Go to {own}", own.get_absolute_url(), is_a_bar=True)
+            return Advice(why, "See what you can do", own.get_absolute_url(), is_a_bar=True)
         if own.defense_forces is None:
             words = f"The damage of {own} comes from its Defense Forces, so give them first."
             return Advice(words, "Give its Defense Forces", edit, is_a_bar=True)
         why = why_harmless(own, rules.figures)
         return Advice(why, "Change its Defense Forces", edit) if why else None
+
+    def sides_in(self, own: Nation) -> Iterable[tuple[int, int, int]]:
+        wars = own.seats.filter(match__status__in=Match.OPEN).values("match")
+        return Belligerent.objects.filter(match__in=wars).values_list("nation", "match", "side")
 
     def nearest(self, own: Nation, /, **blanks: object) -> Sequence[Nation]:
         version = HouseRulesVersion.in_force()

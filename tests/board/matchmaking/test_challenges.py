@@ -4,9 +4,14 @@ from types import SimpleNamespace
 
 import pytest
 
+from board.matchmaking import matchmakers
 from board.models import Challenge, Match
 from jimothy.models import Nation
 from tests.factories import PASSWORD, NationFactory, make_character, rule
+
+
+def sheet_of(game, name):
+    return matchmakers.every()[game].sheets().get(name=name)
 
 
 @pytest.fixture(params=["jimothy", "gank"])
@@ -112,3 +117,60 @@ def test_it_goes_with_its_sheet(tusk, visitor, tusk_reach):
     tusk.get(tusk_reach).follow("Remove").submit("Remove it for good")
     assert "withdrawn" in visitor.get(url)
     assert not visitor.get("/jimothy/").select("#challenges")
+
+
+def test_withdrawing_twice_is_no_error(posted, tusk):
+    again = tusk.get(posted.url)
+    posted.page.submit("Withdraw it")
+    assert "Your challenge is withdrawn." in again.submit("Withdraw it")
+
+
+def test_withdrawing_too_late_leads_to_the_fight(posted, grenadia):
+    fight = grenadia.get(posted.url).submit("Take it")
+    late = posted.page.submit("Withdraw it")
+    assert "too late" in late.error
+    assert late.follow("Go to the fight").url == fight.url
+
+
+def test_it_is_not_offered_to_an_enemy(posted, tusk, grenadia):
+    stale = grenadia.get(posted.url)
+    listing = tusk.get(f"{posted.lobby}opponents/")
+    tusk.post(listing.url, {"challenge": sheet_of(posted.game, "Grenadia").pk})
+    assert not grenadia.get(listing.url).select("#waiting")
+    assert grenadia.get(posted.url).follow("a fight to finish").moves
+    assert "already have a fight" in stale.submit("Take it").error
+    assert Match.objects.count() == 1
+
+
+def test_a_second_challenge_between_two_leads_to_the_first(posted, grenadia, outsider):
+    url = f"{posted.lobby}opponents/"
+    ours, theirs = (
+        {"challenge": sheet_of(posted.game, name).pk} for name in ("Outsider", "Grenadia")
+    )
+    grenadia.post(url, ours)
+    fight = Match.objects.get().get_absolute_url()
+    assert grenadia.post(url, ours).url == outsider.post(url, theirs).url == fight
+    assert Match.objects.count() == 1
+
+
+def test_a_banned_players_is_not_offered(posted, officer, tusk, grenadia):
+    rule(officer, tusk.user, "Warn", kind="ban")
+    assert not grenadia.get(posted.lobby).select("#challenges")
+    assert not grenadia.get(f"{posted.lobby}opponents/").select("#waiting")
+    assert grenadia.get(posted.url).texts("main .primary") == ["Find an opponent"]
+
+
+def test_a_stranger_who_comes_too_late_is_asked_to_join(posted, visitor):
+    posted.page.submit("Withdraw it")
+    page = visitor.get(posted.url).follow("Join and find an opponent")
+    page = page.submit("Sign Up", username="newt", password1=PASSWORD, password2=PASSWORD)
+    assert "first. Then you can find an opponent." in page
+
+
+def test_a_friend_who_is_not_close_can_ask_anyway(tusk, grenadia, brine):
+    make_character(grenadia, "Twin", mind=12, body=18, soul=0)
+    url = tusk.get("/gank/opponents/").submit("Post an open challenge").url
+    page = grenadia.get(url)
+    title = page.select("[property='og:title']")[0].get("content")
+    assert title == "Brine challenges a close opponent"
+    assert "Decline" in tusk.get(page.submit("Ask anyway").url).moves

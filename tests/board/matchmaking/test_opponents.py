@@ -16,7 +16,7 @@ def listed(page):
 
 def test_practice_ends_with_a_way_to_a_real_fight(tusk, grenadia, tusk_reach, grenadia_nation):
     page = tusk.get(tusk_reach).submit("Practise now")
-    assert not page.select(".story a[href$='opponents/']")
+    assert not page.select(".story a[href*='opponents/']")
     page = page.play("Attack", defense_forces="30000").follow("Find an opponent")
     assert page.texts("#prospects .meta") == [
         "About even, some 3 turns. Your level: +1 if you win, −1 if you lose."
@@ -156,3 +156,32 @@ def test_an_errand_never_leads_off_the_site(tusk):
         "Found the nation", name="Newland"
     )
     assert page.url == "/jimothy/nations/newland/"
+
+
+def test_with_nobody_close_the_open_challenge_leads_a_short_list(tusk, tusk_reach):
+    for number in range(5):
+        NationFactory(name=f"Weak {number}", defense_forces=900)
+    page = tusk.get(FIND)
+    assert page.texts("main h2") == ["Let them come to you", "Or try an uneven fight"]
+    assert len(listed(page)) == 3
+    assert page.texts("main .primary") == ["Post an open challenge"]
+
+
+def test_a_war_that_would_never_end_comes_last(tusk, grenadia_nation):
+    NationFactory(name="Feeble", owner=tusk.user, defense_forces=410)
+    NationFactory(name="Feebler", defense_forces=300)
+    assert listed(tusk.get(FIND)) == ["Grenadia", "Feebler"]
+
+
+def test_the_end_of_a_fight_finds_an_opponent_for_the_nation_that_fought(tusk, tusk_reach):
+    NationFactory(name="Newer", owner=tusk.user)
+    page = tusk.get(tusk_reach).submit("Practise now").play("Attack", defense_forces="30000")
+    assert page.follow("Find an opponent").texts("h1") == ["An opponent for Tusk Reach"]
+
+
+def test_the_turn_on_show_is_neither_a_last_blow_nor_pasted(visitor, tusk, grenadia, war):
+    tusk.play(war, "Attack", "The sledges come over the ice.", defense_forces="1000")
+    grenadia.play(war, "Attack", "And that is the end of the sledges.", defense_forces="30000")
+    assert "The sledges come over the ice." in visitor.get("/jimothy/").texts(".a-turn")[0]
+    Match.objects.update(is_mirrored=True)
+    assert "An example of a turn" in visitor.get("/jimothy/")
