@@ -110,6 +110,7 @@ class State:
 
     def champion_of(self, division: Division) -> Entrant | None:
         """None until the end, nor while a ruling has one of its fights open again."""
-        (top, _), is_over = division.table[0], self.tournament.status == Tournament.Status.OVER
+        (top, line), is_over = division.table[0], self.tournament.status == Tournament.Status.OVER
         deciding = division.ties[-1:] if self.is_a_knockout else division.ties
-        return top if is_over and not top.is_out and all(map(is_decided, deciding)) else None
+        is_earned = not top.is_out and (self.is_a_knockout or line.points > 0)
+        return top if is_over and is_earned and all(map(is_decided, deciding)) else None

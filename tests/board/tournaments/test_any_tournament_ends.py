@@ -82,7 +82,12 @@ def test_it_ends_by_itself_with_standings_that_agree_with_its_fights(
     assert (
         +Counter({str(it): line.won for each in state.divisions for it, line in each.table}) == won
     )
-    tops = [each.table[0][0] for each in state.divisions]
+    tops = [
+        it
+        for each in state.divisions
+        for it, line in each.table[:1]
+        if line.points or kind == "knockout"
+    ]
     assert set(tournament.honours.values_list("sheet_id", flat=True)) == {
         it.sheet_id for it in tops if not it.is_out
     }

@@ -144,7 +144,7 @@ def test_a_leagues_table_and_honour_follow_a_void_and_its_overturn(field, govern
     league.gives_up("Ash")
     rule(governor, war, "Void")
     league.wait(seconds=1)
-    assert league.table == ["Ash 0–0–0 0", "Birch 0–0–0 0"]
+    assert (league.table, league.winners) == (["Ash 0–0–0 0", "Birch 0–0–0 0"], [])
     assert "Winner of" not in visitor.get(league.sheets["Birch"])
     rule(governor, Ruling.objects.latest("pk"), "Overturn")
     league.wait(seconds=1)
