@@ -46,7 +46,7 @@ def begin(*, player: User, character: Character, text: str = "") -> Post:
 
 def example_turn() -> Example:
     bosun = rules.Character(name="The Bosun", side=1, mind=12, body=14, soul=4, natural_integrity=5)
-    sailor = replace(STRAW_SAILOR, name="The Straw Sailor", reactions=())
+    sailor = replace(STRAW_SAILOR, name="The Deckhand", reactions=())
     attack = moves.Attack(by=bosun.name, target=sailor.name, with_="body", against="body")
     _, outcome = engine.apply(opening((bosun, sailor), free_pairing=False), attack)
     return Example(bosun.name, "She lowers her shoulder and takes the gangplank at a run.", outcome)

@@ -111,7 +111,7 @@ def test_several_processes_draw_a_round_once(site):
 def test_two_that_start_at_once_set_up_the_database_once(site):
     with ExitStack() as stack, ThreadPoolExecutor() as pool:
         for server in pool.map(stack.enter_context, [site.server(), site.server()]):
-            assert len(Remote(server.url).get("/").select(".columns > section")) == 3
+            assert len(Remote(server.url).get("/").select(".columns:not(#games) > section")) == 3
 
 
 def test_one_form_sent_to_several_processes_at_once_acts_once(site):

@@ -45,7 +45,7 @@ def test_rule_2_anyone_can_read_a_stat_block(tusk, tusk_reach, visitor):
 
 
 def test_a_player_with_no_nation_is_led_to_found_one(tusk):
-    assert tusk.get(DECLARE).url == "/jimothy/found/"
+    assert tusk.get(DECLARE).url == "/jimothy/found/?next=%2Fjimothy%2Fdeclare%2F"
 
 
 def test_a_nation_founded_before_the_site_is_told_why_it_must_wait(db):

@@ -4,18 +4,21 @@ import os
 import random
 from collections import Counter
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 
 from django import forms
 from django.db import transaction
 from django.db.models import Sum
 from django.http import QueryDict
+from django.utils import timezone
 
 from accounts.models import User
-from board.models import Forum, Match, Picture, Post, Prompt, Punishment, Ruling, Thread
+from board.models import Forum, Match, Picture, Post, Prompt, Punishment, Ruling, Thread, Tournament
 from board.moderation import cases, on_players, overturning
 from board.moderation.admin.tools import _tools
 from board.referee import Refusal
 from board.threads import posting, quotations
+from board.tournaments import entering
 from broadside.replay import replay
 from gank.models import Alteration, Campaign, Character, Combatant, Feat, Handout, Swag
 from gank.services import feats, swag
@@ -45,6 +48,7 @@ KNOWN = {
     "alteration": "approve refuse",
     "campaign": "words",
     "handout": "words",
+    "tournament": "words",
 }
 SEEDS = int(os.environ.get("OVERTURN_SEEDS", "4"))
 NOT_RULINGS = {("case", "dismiss"), ("user", "two-factor")}  # private, so with no public record
@@ -72,6 +76,7 @@ def everything(last_thread, last_post):
     tables = [
         *(model.objects.all() for model in (User, Nation, Region, StatBlockImport, Character)),
         *(model.objects.all() for model in (Swag, Feat, Alteration, Campaign, Handout)),
+        Tournament.objects.all(),
         *(model.objects.filter(**old) for model in (Belligerent, Combatant)),
         *(model.objects.filter(pk__lte=last_thread) for model in (Thread, Match, War)),
         Punishment.objects.filter(is_over=False),
@@ -146,6 +151,8 @@ def set_the_table(dice, players, officer, governor):
     campaign = running.start(player=one, name="The Salt Road", members_only=False)
     handouts.write(player=one, handout=Handout(campaign=campaign), title="A map", text="Rude.")
     Handout.objects.update(is_shown=True)
+    terms = {"name": "The Salt Cup", "kind": "league", "starts_at": timezone.now() + timedelta(900)}
+    entering.open_one(player=officer, forum=Forum.objects.get(slug="gank"), **terms)
     talk = Forum.objects.get(slug="talk")
     post = posting.start_thread(player=one, forum=talk, title="Hello", text="Rude words here.")
     posting.reply(player=two, thread_id=post.thread_id, text=quotations.quoting(post) + "Quite.")

@@ -16,6 +16,7 @@ PRIVATE = {
     *("CodeForm.code", "NameForm.nation", "PreferencesForm.discord_id"),
     *("RosterForm.file", "NotesForm.notes", "InviteForm.invited", "SettlingForm.target"),
     *("AuditForm.posts", "AuditForm.settled", "AuditForm.gave_up"),
+    *("SubscriptionForm.auth", "SubscriptionForm.endpoint", "SubscriptionForm.p256dh"),
 }
 
 
