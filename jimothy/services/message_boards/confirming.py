@@ -3,6 +3,7 @@
 That word is given twice for a followed war: to mirror it, and for its result.
 """
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -52,7 +53,8 @@ def stamp(board_war: BoardWar) -> str:
     """A page sends it back, so that nobody confirms what they have not seen."""
     settled = board_war.posts.filter(is_settled=True).values_list("pk", "kind", "figures")
     seen = board_war.war.last_move if board_war.war else (board_war.nations, list(settled))
-    return sha256(repr(seen).encode()).hexdigest()[:12]
+    # PostgreSQL hands back a JSON object's keys in an order of its own.
+    return sha256(json.dumps(seen, sort_keys=True).encode()).hexdigest()[:12]
 
 
 @contextmanager
