@@ -87,7 +87,7 @@ def _offers(matchmaker: Matchmaker[Any], sheet: Any) -> dict[str, Any]:
     found = [it for it in opponents.find(matchmaker, sheet) if it.sheet not in offered]
     return {
         "has_close": bool(close) or any(each.is_close for each in found),
-        "waiting": sorted(close, key=lambda pair: pair[1].distance),
+        "challengers": sorted(close, key=lambda pair: pair[1].distance),
         "prospects": found,
         "challenge": next(iter(posted), None),
     }

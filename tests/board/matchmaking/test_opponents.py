@@ -194,3 +194,8 @@ def test_a_newcomer_with_an_invitation_is_told_so_and_comes_back_to_it(visitor, 
     assert (
         page.submit("Sign Up", username="newt", password1=PASSWORD, password2=PASSWORD).url == path
     )
+
+
+def test_the_header_still_counts_what_waits_on_the_reader(tusk, war):
+    [count] = tusk.get("/jimothy/opponents/").select("#inbox-count")
+    assert count.get("data-count") == "1"
