@@ -1,4 +1,4 @@
-"""A stand-in for the NationStates API, on loopback."""
+"""A stand-in for the NationStates API, on loopback, and a board that is followed there."""
 
 import threading
 import time
@@ -10,7 +10,10 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from PIL import Image
 
+from jimothy.models import War
+from jimothy.services.message_boards import following
 from tests.jimothy.message_board.boards import as_xml
+from tests.jimothy.nationstates.steps import OPENING, REGION, TUSK
 
 SVG_FLAG = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 3 2"><path d="M0 0h3v2H0"/></svg>'
 
@@ -100,3 +103,27 @@ def verify(api):
         )
 
     return verify
+
+
+@pytest.fixture
+def later(wait, api, governor, tusk_reach, grenadia_nation):
+    """Lets time pass, and then gives the ticker long enough to read the board."""
+    governor.get(REGION).submit("Follow the board")
+
+    def later(**span):
+        wait(**span or {"seconds": 31})
+        for _ in range(4):
+            following.work()
+            wait(seconds=3)
+
+    later()
+    return later
+
+
+@pytest.fixture
+def mirrored(api, later, officer):
+    """Tusk Reach has dealt 6, and it is Grenadia's turn."""
+    api.post(TUSK, OPENING)
+    later()
+    officer.get("/admin/").follow("Tusk Reach v. Grenadia").submit("Confirm the war")
+    return War.objects.get()

@@ -1,0 +1,86 @@
+"""Confirming a followed war and its result, or letting it go."""
+
+from board.models import Ruling
+from jimothy.models import BoardWar
+from tests.factories import fresh, rule
+from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
+from tests.jimothy.steps import standing
+
+
+def test_a_result_is_provisional_until_an_officer_confirms_it(
+    api, later, mirrored, officer, governor, tusk_reach
+):
+    api.post(GRENADIA, hit(1, 14))
+    api.post(TUSK, hit(14, 19))
+    later()
+    assert standing(officer, mirrored) == "Victory for Tusk Reach, provisionally"
+    assert (fresh(tusk_reach).level, fresh(tusk_reach).wins) == (1, 0)
+    officer.get(mirrored).follow("can confirm it").submit("Confirm the result")
+    assert (standing(officer, mirrored), fresh(tusk_reach).level) == ("Victory for Tusk Reach", 2)
+    assert queue(officer) == [
+        "Tusk Reach: It states 14 damage, and Defense Forces of 10,200 give 10."
+    ]
+    rule(governor, Ruling.objects.latest("pk"), "Overturn")
+    assert (fresh(tusk_reach).level, fresh(tusk_reach).wins) == (1, 0)
+    assert "Provisional results (1)" in officer.get("/admin/")
+
+
+def test_its_players_can_confirm_the_war_and_then_its_result(
+    api, later, tusk, grenadia, tusk_reach
+):
+    api.post(TUSK, OPENING)
+    later()
+    for step, levels in (("war", [1, 1]), ("result", [1, 2])):
+        pages = [each.get("/inbox/").follow("Tusk Reach v. Grenadia") for each in (tusk, grenadia)]
+        for page, level in zip(pages, levels, strict=True):
+            page.submit(f"Confirm the {step}")
+            assert fresh(tusk_reach).level == level
+        later(hours=73)
+
+
+def test_a_page_from_before_the_war_was_confirmed_does_not_confirm_its_result(
+    api, later, officer, governor, tusk_reach
+):
+    api.post(TUSK, OPENING.replace("6", "20"))
+    later()
+    stale, page = (each.get(BoardWar.objects.get()) for each in (governor, officer))
+    page.submit("Confirm the war")
+    assert "nothing was confirmed" in stale.submit("Confirm the war").error
+    assert fresh(tusk_reach).level == 1
+
+
+def test_a_dismissed_war_is_not_proposed_again(api, later, officer):
+    api.post(TUSK, OPENING)
+    later()
+    officer.get(BoardWar.objects.get()).confirm("Dismiss it")
+    later(minutes=11)
+    assert queue(officer) == []
+
+
+def test_a_mirrored_war_cannot_be_counted_again_from_a_paste(api, later, mirrored, officer):
+    api.post(GRENADIA, hit(20, 14))
+    later()
+    fields = {"one_side": "Tusk Reach", "other_side": "Grenadia", "count": "1"}
+    page = officer.post("/jimothy/audit/", fields | {"posts": api.messages({}).decode()})
+    assert "already been counted" in page.error
+
+
+def test_a_war_that_nobody_confirms_lapses(api, later):
+    api.post(TUSK, OPENING)
+    later()
+    later(days=15)
+    assert not BoardWar.objects.exists()
+
+
+def test_the_officers_are_told_of_a_result_once(api, later, mirrored, officer):
+    later(hours=73)
+    later()
+    assert officer.user.notices.filter(text__contains="has a result to confirm").count() == 1
+
+
+def test_the_threads_link_to_its_posts_works_for_a_bystander(later, mirrored, outsider):
+    later(hours=73)
+    page = outsider.get(mirrored).follow("Its posts there")
+    assert (page.status, page.select("main button")) == (200, [])
+    seen = page.select("[name=seen]")[0].value
+    assert outsider.post(page.url, {"seen": seen}).status == 403

@@ -1,0 +1,72 @@
+"""Followed posts that need a second look: mistaken, unclear, edited or taken down."""
+
+import time
+
+import pytest
+
+from tests.jimothy.nationstates.steps import GRENADIA, TUSK, hit, queue
+from tests.jimothy.steps import hit_points, standing
+
+
+def test_a_mistake_is_posted_and_queued_and_its_player_is_told(api, later, mirrored, officer, tusk):
+    api.post(TUSK, hit(6, 20))
+    later()
+    assert "A mistake by Tusk Reach: It is the turn of Grenadia" in tusk.get("/inbox/")
+    assert hit_points(officer.get(mirrored)) == {"Tusk Reach": 20, "Grenadia": 14}
+    officer.get("/admin/").follow("It is not played").submit("Leave it as it is")
+    assert queue(officer) == []
+
+
+def test_an_unclear_post_stops_the_clock_until_a_tap_settles_it(
+    api, later, mirrored, officer, grenadia
+):
+    api.post(GRENADIA, hit("8 or 9", 14))
+    later(hours=70)
+    api.post(TUSK, hit(6, 11))
+    later(hours=20)
+    assert standing(grenadia, mirrored) == "Grenadia to attack"
+    page = officer.get("/admin/").follow("no one figure")
+    assert grenadia.post(page.url, {"settle": "attack,40,,,"}).status == 403
+    page.submit("Attack for 9")
+    assert hit_points(officer.get(mirrored)) == {"Tusk Reach": 11, "Grenadia": 8}
+
+
+def test_an_edit_after_play_changes_nothing_and_goes_to_the_officers(api, later, mirrored, officer):
+    api.board[0].text, api.board[0].edited = hit(19, 20), int(time.time())
+    later(minutes=11)
+    assert hit_points(page := officer.get(mirrored))["Grenadia"] == 14
+    assert "19 damage" not in page
+    assert "19 damage" in officer.get("/admin/").follow("edited after it was played")
+
+
+@pytest.mark.parametrize("status", [1, 2, 9])
+def test_a_post_that_is_taken_down_loses_its_words_and_keeps_its_attack(
+    api, later, mirrored, officer, status
+):
+    api.board[0].status = status
+    later(minutes=11)
+    query = officer.get("/admin/").follow("deleted or suppressed")
+    for page in (officer.get(mirrored), query, officer.get("/search/", {"q": "hit"})):
+        assert "We hit" not in page
+    assert hit_points(officer.get(mirrored))["Grenadia"] == 14
+    api.board[0].status = 0
+    later(minutes=11)
+    assert "We hit" in officer.get(mirrored)
+
+
+def test_talk_that_is_edited_into_an_attack_is_played(api, later, mirrored, visitor):
+    post = api.post(GRENADIA, "Cannon!")
+    later()
+    post.text, post.edited = hit(9, 14), int(time.time())
+    later(minutes=11)
+    assert standing(visitor, mirrored) == "Tusk Reach to attack"
+
+
+@pytest.mark.parametrize(("damage", "is_queued"), [(11, False), (12, True)])
+def test_damage_above_its_defense_forces_is_played_and_shown_to_the_officers(
+    api, later, mirrored, officer, damage, is_queued
+):
+    api.post(GRENADIA, hit(damage, 14))
+    later()
+    assert hit_points(officer.get(mirrored))["Tusk Reach"] == 20 - damage
+    assert bool(queue(officer)) == is_queued
