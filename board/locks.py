@@ -2,11 +2,11 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
-from django.db import InternalError, OperationalError, connection
+from django.db import InternalError, OperationalError, connection, transaction
 
 MOMENT_MS = 50
 SECONDS_OF_WORK = 0.25
@@ -60,3 +60,20 @@ def in_turns(items: Iterable[T]) -> Iterator[T]:
             time.sleep(SECONDS_ASIDE)
             since = time.monotonic()
         yield item
+
+
+def a_few_at_a_time(items: Sequence[T], at_once: int, act: Callable[[Sequence[T]], None]) -> None:
+    """The first few go in the caller's transaction, and the rest follow its commit.
+
+    So a preview, which never commits, tries only the first few.
+    """
+
+    def the_rest() -> None:
+        time.sleep(SECONDS_ASIDE)  # the caller has only just let go of the lock
+        for start in in_turns(range(at_once, len(items), at_once)):
+            with transaction.atomic():
+                act(items[start : start + at_once])
+
+    act(items[:at_once])
+    if len(items) > at_once:
+        transaction.on_commit(the_rest)

@@ -13,13 +13,12 @@ from PIL import Image, ImageOps
 from board import access
 from board.fights import games
 from board.models import Match, Post, Seat
-from board.web import faces
+from board.web import faces, printing
 from board.web.embeds import Preview
 
 NEWEST_FIGHTS = 5
 SHORT = (20, 400)  # characters
 PICTURE, FACE, MOST_FACES = (800, 420), 300, 4
-PAPER = "#fffbf0"
 
 
 def a_turn(game: str) -> dict[str, Any]:
@@ -60,7 +59,7 @@ def preview(match: Match) -> Preview:
 
 def faces_png(kind: str, seats: Sequence[Seat]) -> bytes:
     """The fighters, side by side."""
-    image, shown = Image.new("RGB", PICTURE, PAPER), seats[:MOST_FACES]
+    image, shown = Image.new("RGB", PICTURE, printing.PAPER), seats[:MOST_FACES]
     for place, seat in enumerate(shown):
         room = PICTURE[0] // len(shown)
         data = (
@@ -70,5 +69,4 @@ def faces_png(kind: str, seats: Sequence[Seat]) -> bytes:
         face = ImageOps.contain(Image.open(BytesIO(data)).convert("RGBA"), (side, side))
         corner = (room * place + (room - face.width) // 2, (PICTURE[1] - face.height) // 2)
         image.paste(face, corner, face)
-    image.save(buffer := BytesIO(), "PNG")
-    return buffer.getvalue()
+    return printing.as_png(image)

@@ -85,9 +85,8 @@ def carry_out(order: Order) -> None:
 def drop(order: Order, why: str) -> None:
     if Order.objects.filter(pk=order.pk).delete()[0]:
         notices.order_dropped(order, why)
-        posting.raise_version_on_commit(
-            order.seat.match_id
-        )  # so that its player's page stops offering to cancel
+        # So that its player's page stops offering to cancel.
+        posting.raise_version_on_commit(order.seat.match_id)
 
 
 def drop_all(seats: QuerySet[Seat], why: str) -> None:

@@ -20,6 +20,8 @@ class Tournament(models.Model):
         OVER = "over", "Over"
         CALLED_OFF = "called_off", "Called off"
 
+    OPEN = (Status.ENTERING, Status.RUNNING)
+
     name = models.CharField()
     forum = models.ForeignKey(Forum, models.PROTECT, related_name="tournaments")  # of its fights
     organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
@@ -50,7 +52,7 @@ class Tournament(models.Model):
 
     @property
     def is_open(self) -> bool:
-        return self.status in (self.Status.ENTERING, self.Status.RUNNING)
+        return self.status in self.OPEN
 
     @property
     def campaign_id(self) -> int | None:

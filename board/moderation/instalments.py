@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from django.db import transaction
 
 from board.faults import contained
-from board.locks import in_turns
+from board.locks import a_few_at_a_time
 from board.models import Ruling
 from board.moderation import recording
 from board.moderation.parts import Root
@@ -17,17 +17,7 @@ Step = Callable[[Root], Sequence[str]]  # returns notes for the ruling
 
 
 def carry_out(ruling: Ruling, roots: Sequence[Root], step: Step) -> None:
-    """The first few go in the transaction that publishes the ruling, and the rest follow it.
-
-    So a preview, which never commits, tries only the first few.
-    """
-
-    def the_rest() -> None:
-        for start in in_turns(range(AT_ONCE, len(roots), AT_ONCE)):
-            _instalment(ruling, roots[start : start + AT_ONCE], step)
-
-    _instalment(ruling, roots[:AT_ONCE], step)
-    transaction.on_commit(the_rest)
+    a_few_at_a_time(roots, AT_ONCE, lambda some: _instalment(ruling, some, step))
 
 
 def are_used_by(ruling: Ruling) -> bool:

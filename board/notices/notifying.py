@@ -1,6 +1,6 @@
 """One notice, to one or more players, in each way that they want it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from operator import attrgetter
 from typing import Any
@@ -16,11 +16,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from board import access
+from board.locks import a_few_at_a_time
 from board.models import Notice, Post, Thread
 from board.notices import devices, discord, outbox
 
 UNSUBSCRIBE = signing.Signer(salt="board.unsubscribe")
-
+AT_ONCE = 20  # players. A thread can have any number of followers
 
 Link = Model | str  # a row is told only to its readers. A thread's link leads to its last post
 
@@ -38,15 +39,20 @@ def notify(
 
     Players are taken in a fixed order, since each one's row may be locked.
     """
-    for player in sorted({each for each in players if each.is_active}, key=attrgetter("pk")):
-        if not (notice := notify_on_site(player, kind, text, link)):
-            continue
-        if kind not in player.no_email_for:
-            devices.queue_pushes(notice, deadline)
-            if settings.SENDS_MAIL and not player.no_email:
-                _email(notice, deadline)
-        if player.discord_id and kind == Notice.Kind.TURN and in_public is not None:
-            announce(in_public or text, link, ping=player.discord_id)
+
+    def tell(some: Sequence[User]) -> None:
+        for player in some:
+            if not (notice := notify_on_site(player, kind, text, link)):
+                continue
+            if kind not in player.no_email_for:
+                devices.queue_pushes(notice, deadline)
+                if settings.SENDS_MAIL and not player.no_email:
+                    _email(notice, deadline)
+            if player.discord_id and kind == Notice.Kind.TURN and in_public is not None:
+                announce(in_public or text, link, ping=player.discord_id)
+
+    active = sorted({each for each in players if each.is_active}, key=attrgetter("pk"))
+    a_few_at_a_time(active, AT_ONCE, tell)
 
 
 def notify_on_site(player: User, kind: Notice.Kind, text: str, link: Link) -> Notice | None:

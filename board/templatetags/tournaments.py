@@ -20,9 +20,8 @@ def honours(game: str, sheet: Any) -> dict[str, object]:
 
 @register.inclusion_tag("board/tournaments/_events.html")
 def events_in_the_lobby(game: str) -> dict[str, object]:
-    open_now = (Tournament.Status.ENTERING, Tournament.Status.RUNNING)
     rows = Tournament.objects.filter(
-        forum__game=game, forum__has_members=False, status__in=open_now
+        forum__game=game, forum__has_members=False, status__in=Tournament.OPEN
     )
     season = seasons.current()
     return {

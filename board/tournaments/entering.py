@@ -37,8 +37,7 @@ def open_one(
     *, player: User, forum: Forum, invited: Sequence[User] = (), **terms: Any
 ) -> Tournament:
     check_organises(player, forum)
-    open_now = (Tournament.Status.ENTERING, Tournament.Status.RUNNING)
-    if forum.tournaments.filter(status__in=open_now).count() >= MOST_OPEN:
+    if forum.tournaments.filter(status__in=Tournament.OPEN).count() >= MOST_OPEN:
         raise Refusal(f"There are already {MOST_OPEN} tournaments open or under way here.")
     tournament = forum.tournaments.create(organiser=player, due_at=terms["starts_at"], **terms)
     tournament.invited.set(invited)

@@ -79,9 +79,8 @@ class TournamentForm(forms.Form):
         if tournament:
             initial = vars(tournament) | {"invited": ", ".join(map(str, tournament.invited.all()))}
         super().__init__(data, initial=initial)
-        self.fields[
-            "starts_at"
-        ].help_text = f"In the time zone {timezone.get_current_timezone_name()}."
+        zone = timezone.get_current_timezone_name()
+        self.fields["starts_at"].help_text = f"In the time zone {zone}."
         for end in ("lowest", "highest"):
             self.fields[f"{end}_rank"].label = f"{end.title()} {matchmaker.rank_label} to enter"
 

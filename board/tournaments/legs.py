@@ -114,10 +114,8 @@ def _award(leg: Leg, award: Leg.Award, to: list[Entrant]) -> None:
         if not match.is_open:
             leg.award, leg.awarded_to = "", None
             return
-        game, outcome = (
-            games.of(match),
-            f"it goes to {to[0]}" if leg.awarded_to else "nobody takes it",
-        )
+        game = games.of(match)
+        outcome = f"it goes to {to[0]}" if leg.awarded_to else "nobody takes it"
         cause = "Its days are up" if award == Leg.Award.ON_TIME else "An entrant is out"
         log.append(match, Slip(headline=f"{cause}, and in the tournament {outcome}"))
         if award == Leg.Award.WALKOVER and leg.awarded_to:

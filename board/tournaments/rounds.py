@@ -124,10 +124,8 @@ def _start(tournament: Tournament) -> bool:
     entrants = entrants_of(tournament)
     _note_departures(tournament, entrants)
     tournament.entrants.filter(is_out=True).delete()
-    entrants, strength = (
-        [each for each in entrants if not each.is_out],
-        matchmaker_of(tournament).strength,
-    )
+    entrants = [each for each in entrants if not each.is_out]
+    strength = matchmaker_of(tournament).strength
     if len(entrants) < 2:
         return call_off(tournament, "it had fewer than two entrants")
     entrants.sort(key=lambda each: strength(each.sheet), reverse=True)

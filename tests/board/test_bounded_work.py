@@ -8,8 +8,9 @@ from django.test.utils import CaptureQueriesContext
 
 from board.fights import lifecycle, log
 from board.live.watcher import Cursor, events_after
-from board.models import Case, Match, Post, Ruling
+from board.models import Case, Match, Notice, Post, Ruling
 from board.moderation import instalments
+from board.notices import notifying
 from board.threads import page_cache, posting
 from board.time import now
 from board.web.charts import sample
@@ -123,6 +124,19 @@ def test_many_clocks_are_extended_and_put_back_a_few_at_a_time(
         with django_capture_on_commit_callbacks(execute=True):
             rule(governor, Ruling.objects.first(), "Overturn it")
         assert hours_left() == expected
+
+
+def test_a_crowd_of_followers_is_told_a_few_at_a_time(
+    war, tusk, officer, outsider, governor, monkeypatch, django_capture_on_commit_callbacks
+):
+    monkeypatch.setattr(notifying, "AT_ONCE", 2)
+    for follower in (officer, outsider, governor):
+        follower.get(war).submit("Follow")
+    told = Notice.objects.filter(kind=Notice.Kind.REPLY).values_list("player", flat=True)
+    with django_capture_on_commit_callbacks(execute=True):
+        tusk.play(war, "Attack")
+        assert told.count() == 2
+    assert sorted(told) == sorted(each.user.pk for each in (officer, outsider, governor))
 
 
 def test_an_appeal_is_read_with_no_lock(war, tusk, officer, governor):

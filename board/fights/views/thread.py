@@ -43,10 +43,8 @@ class FightPage(ThreadPage):
         thread, match = self.thread, self.match
         if not (match or thread.forum.has_members):
             return {}
-        composer, render_panel = (
-            _open(self.request, thread, match),
-            partial(side_panel, thread, match),
-        )
+        composer = _open(self.request, thread, match)
+        render_panel = partial(side_panel, thread, match)
         is_proposed = match and not match.opening  # it shows sheets, which change with no post
         panel = render_panel() if is_proposed else cached_part(thread, "panel", render_panel)
         is_for_anyone = not self.request.user.is_authenticated  # as a chat's request is

@@ -113,10 +113,12 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
         entering.withdraw(player=player, tournament=tournament)
         return "You have withdrawn."
 
+    def facts() -> dict[str, object]:
+        return {"You": "in it" if own.exists() else "out"}
+
     if tournament.status == Tournament.Status.ENTERING:
         return button_press(request, act, tournament)
     warning = "You forfeit any fight of it that is under way, and cannot come back in."
-    facts = lambda: {"You": "in it" if own.exists() else "out"}  # noqa: E731
     question = Question(f"Withdraw from {tournament}?", facts, tournament.forum.game, warning)
     return grave_press(request, question, act, tournament)
 
