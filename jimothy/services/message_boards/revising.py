@@ -6,6 +6,7 @@ from django.core.cache import cache
 from django.db import transaction
 
 from accounts.models import User
+from board.models import Removal
 from board.referee import Refusal
 from board.threads import posting
 from board.time import now
@@ -27,15 +28,12 @@ SECONDS_AFTER_TROUBLE = 60
 
 def revise(post: BoardPost, message: Message) -> None:
     """An attack that stood stays as it was read. Any other post is read again."""
-    is_edited, is_moved = post.text != message.text, post.is_taken_down != message.is_taken_down
+    text = post.text if _was_changed_only_here(post, message) else message.text
+    is_edited, is_moved = post.text != text, post.is_taken_down != message.is_taken_down
     if not (is_edited or is_moved):
         return
     stood = post.turn or (post.kind == Kind.ATTACK and post.board_war and not post.is_judged)
-    post.text, post.edited_at, post.is_taken_down = (
-        message.text,
-        message.edited_at,
-        message.is_taken_down,
-    )
+    post.text, post.edited_at, post.is_taken_down = text, message.edited_at, message.is_taken_down
     post.save(update_fields=["text", "edited_at", "is_taken_down"])
     if post.turn and is_moved:
         posting.replace_mirrored(post.turn, mirroring.words_of(post))
@@ -43,6 +41,14 @@ def revise(post: BoardPost, message: Message) -> None:
         queue.ask_about(post, TAKEN_DOWN if post.is_taken_down else EDITED)
     elif is_edited and not (stood or post.is_settled):
         _read_again(post)
+
+
+def _was_changed_only_here(post: BoardPost, message: Message) -> bool:
+    """A moderator has removed words from our copy, and the board must not put them back."""
+    if not message.text or message.edited_at != post.edited_at:
+        return False
+    removals = Removal.objects.filter(in_force=True).exclude(stand_in="")
+    return any(each in post.text for each in removals.values_list("stand_in", flat=True))
 
 
 def _read_again(post: BoardPost) -> None:

@@ -4,7 +4,9 @@ import time
 
 import pytest
 
-from tests.jimothy.nationstates.steps import GRENADIA, TUSK, hit, queue
+from jimothy.models import BoardPost
+from tests.factories import rule
+from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
 from tests.jimothy.steps import hit_points, standing
 
 
@@ -70,3 +72,33 @@ def test_damage_above_its_defense_forces_is_played_and_shown_to_the_officers(
     later()
     assert hit_points(officer.get(mirrored))["Tusk Reach"] == 20 - damage
     assert bool(queue(officer)) == is_queued
+
+
+@pytest.mark.parametrize("quotation", ["[quote=tusk_reach;5000]{}[/quote]", "> {}\n"])
+def test_a_suppressed_posts_words_do_not_stay_in_a_post_that_quoted_it(
+    api, later, mirrored, officer, quotation
+):
+    api.post(GRENADIA, quotation.format(OPENING) + hit(9, 14))
+    later()
+    api.board[0].status = 1
+    later(minutes=11)
+    assert hit_points(officer.get(mirrored))["Tusk Reach"] == 11
+    for page in (mirrored, *BoardPost.objects.all(), "/search/?q=hit"):
+        assert "We hit" not in officer.get(page)
+
+
+def test_words_that_a_moderator_removed_here_are_not_an_edit_and_stay_out(
+    api, later, mirrored, officer, governor
+):
+    post = api.post(GRENADIA, f"Nincompoops! {hit(9, 14)}")
+    later()
+    rule(governor, mirrored, "Remove", other_words="Nincompoops")
+    later(minutes=11)
+    assert queue(officer) == []
+    for status in (1, 0):
+        post.status = status
+        later(minutes=11)
+    assert officer.get(mirrored).texts(".post .prose")[-1] == f"(removed 1)! {hit(9, 14)}"
+    post.text, post.edited = hit(19, 14), int(time.time())
+    later(minutes=11)
+    assert "19 damage" in officer.get("/admin/").follow("edited after it was played")
