@@ -34,25 +34,31 @@ from jimothy.views import audits
 POSTS_A_PAGE = 50
 
 
-def _readable(player: User, pk: int) -> BoardWar:
+def _check_may_read(player: User, board_war: BoardWar) -> None:
     """Until it is confirmed nobody here has vouched for its posts, so they are not public."""
-    board_war = get_object_or_404(BoardWar, pk=pk)
     if board_war.war and access.may_see(player, board_war.war.thread):
-        return board_war
+        return
     if not (player.is_moderator or player in (board_war.pasted_by, *queue.parties(board_war))):
         raise PermissionDenied("This is for the players of its nations, and the officers.")
-    return board_war
+
+
+def _gone(request: HttpRequest, words: str) -> HttpResponse:
+    """Notices, mail and pushes outlive the row that they link to."""
+    messages.info(request, words)
+    return redirect("jimothy:audit")
 
 
 @login_required
 def war(request: HttpRequest, pk: int) -> HttpResponse:
-    board_war = _readable(player := signed_in(request), pk)
+    if (board_war := BoardWar.objects.filter(pk=pk).first()) is None:
+        return _gone(request, confirming.GONE)
+    _check_may_read(player := signed_in(request), board_war)
     if "dismiss" in request.POST:
         return _dismiss(request, player, board_war)
     if request.method == "POST":
         return _answer(request, player, board_war)
     words = board_war.confirmations.select_related("player").order_by("pk")
-    voters = queue.parties(board_war) if line_ups.all_have_players(board_war.line_up) else []
+    voters = line_ups.voters(board_war.line_up)
     context: dict[str, Any] = {
         "board_war": board_war,
         "stamp": confirming.stamp(board_war),
@@ -130,7 +136,9 @@ def line_up(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 def post(request: HttpRequest, pk: int) -> HttpResponse:
-    post, moderator = get_object_or_404(BoardPost, pk=pk), signed_in(request)
+    post, moderator = BoardPost.objects.filter(pk=pk).first(), signed_in(request)
+    if post is None:
+        return _gone(request, "That post belonged to no war that counts, and is no longer kept.")
     if not queue.may_rule(moderator, post):
         raise PermissionDenied("An officer with no part in the war says what a post is.")
 

@@ -28,17 +28,14 @@ from jimothy.services.message_boards import line_ups, mirroring, queue, standing
 
 POSTS_A_REQUEST = 60
 CHECKED = "Its posts have been checked."
-GONE = "That war has been dismissed."
+GONE = "That war was dismissed, or has lapsed. It can still be counted from a paste."
 
 
-def ask_players(board_war: BoardWar) -> list[User]:
-    """Afresh. Nobody is asked where a nation has no player, since then only an officer will do."""
+def ask_players(board_war: BoardWar) -> None:
+    """Afresh: any word that was given before is dropped."""
     board_war.confirmations.all().delete()
-    line_up = board_war.line_up
-    players = line_ups.players(line_up) if line_ups.all_have_players(line_up) else []
-    for player in players:
+    for player in line_ups.voters(board_war.line_up):
         board_war.confirmations.create(player=player)
-    return players
 
 
 def propose(board_war: BoardWar, by: User | None = None) -> None:
@@ -86,12 +83,12 @@ def confirm(*, player: User, board_war: BoardWar, seen: str) -> War | None:
 
 
 def _is_the_last_to_confirm(player: User, board_war: BoardWar) -> bool:
-    players = line_ups.players(board_war.line_up)
-    if player not in players:
+    owners = line_ups.owners(board_war.line_up)
+    if player not in owners:
         raise NotAllowed("That is for an officer, or for the players of its nations.")
     board_war.confirmations.update_or_create(player=player, defaults={"is_given": True})
-    given = board_war.confirmations.filter(is_given=True, player__in=players)
-    return given.count() == len(players) and line_ups.all_have_players(board_war.line_up)
+    given = set(board_war.confirmations.filter(is_given=True).values_list("player", flat=True))
+    return all(owner and owner.pk in given for owner in owners)
 
 
 def decline(*, player: User, board_war: BoardWar) -> None:
@@ -139,7 +136,8 @@ def _open(board_war: BoardWar, by: User, is_an_officer: bool) -> War:
         if is_an_officer:
             created(war)
             rulings.issue_in(war.thread, by, "A war from the message board counts here", CHECKED)
-        lifecycle.start(war, RECORD.dump(checked.opening), _opening(board_war, is_an_officer), None)
+        confirmers = set() if is_an_officer else {nation.owner for nation in nations.values()}
+        lifecycle.start(war, RECORD.dump(checked.opening), _opening(board_war, confirmers), None)
     return war
 
 
@@ -165,17 +163,15 @@ def _nations(board_war: BoardWar, is_an_officer: bool) -> dict[str, Nation]:
     return nations
 
 
-def _opening(board_war: BoardWar, is_an_officer: bool) -> Slip:
+def _opening(board_war: BoardWar, confirmers: set[User]) -> Slip:
     where = (
         f"the message board of {board_war.board.region}" if board_war.board else "a message board"
     )
     lines = [
         f"{it.name} is level {it.level}, with {it.max_hp} HP" for it in board_war.line_up.values()
     ]
-    if not is_an_officer:
-        lines.append(
-            f"Confirmed by {listed(sorted(map(str, line_ups.players(board_war.line_up))))}"
-        )
+    if confirmers:
+        lines.append(f"Confirmed by {listed(sorted(map(str, confirmers)))}")
     return Slip(headline=f"This war is fought on {where}", lines=tuple(lines))
 
 

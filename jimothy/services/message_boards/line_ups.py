@@ -41,12 +41,24 @@ def with_block(nation: rules.Nation, block: StatBlock, advanced: bool) -> rules.
     return replace(nation, advanced=advanced, **vars(block))
 
 
+def owners(line_up: LineUp) -> list[User | None]:
+    """One for each nation: its player, or None if nobody plays it here."""
+    found = {each: it.owner for each, it in known(line_up).items() if it.owner.is_active}
+    return [found.get(each) for each in line_up]
+
+
 def players(line_up: LineUp) -> list[User]:
-    return list({it.owner for it in known(line_up).values() if it.owner.is_active})
+    return _distinct(owners(line_up))
 
 
-def all_have_players(line_up: LineUp) -> bool:
-    return sum(nation.owner.is_active for nation in known(line_up).values()) == len(line_up)
+def voters(line_up: LineUp) -> list[User]:
+    """Those who can confirm it together. Where a nation has no player, only an officer will do."""
+    found = owners(line_up)
+    return _distinct(found) if all(found) else []
+
+
+def _distinct(found: Iterable[User | None]) -> list[User]:
+    return list(dict.fromkeys(filter(None, found)))
 
 
 def move_in(nation_id: str, frozen: rules.Nation, region: Region) -> Nation:

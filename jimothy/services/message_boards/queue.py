@@ -44,7 +44,7 @@ def check_may_rule(moderator: User, row: BoardWar | BoardPost) -> None:
 
 
 def may_rule(player: User, row: BoardWar | BoardPost) -> bool:
-    return not why_refused(check_may_rule, player, row)
+    return player.is_moderator and not why_refused(check_may_rule, player, row)
 
 
 def held() -> QuerySet[BoardWar]:

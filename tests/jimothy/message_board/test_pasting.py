@@ -107,7 +107,8 @@ def test_it_counts_once_every_player_has_confirmed(tusk, grenadia, outsider, nat
     assert (
         outsider.post(waiting.url, {"seen": waiting.select("[name=seen]")[0].value}).status == 403
     )
-    grenadia.get("/inbox/").follow("Tusk Reach v. Grenadia").submit("Confirm the war")
+    page = grenadia.get("/inbox/").follow("Tusk Reach v. Grenadia").submit("Confirm the war")
+    assert "Confirmed by grenadia and tusk" in page
     assert levels(*nations) == [2, 0]
     assert "Confirm the war" not in grenadia.get("/inbox/")
 

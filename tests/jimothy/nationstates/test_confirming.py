@@ -1,7 +1,11 @@
 """Confirming a followed war and its result, or letting it go."""
 
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
 from board.models import Ruling
 from jimothy.models import BoardWar
+from jimothy.services.message_boards import confirming
 from tests.factories import fresh, rule
 from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
 from tests.jimothy.steps import standing
@@ -84,3 +88,36 @@ def test_the_threads_link_to_its_posts_works_for_a_bystander(later, mirrored, ou
     assert (page.status, page.select("main button")) == (200, [])
     seen = page.select("[name=seen]")[0].value
     assert outsider.post(page.url, {"seen": seen}).status == 403
+
+
+def test_a_notice_of_a_war_that_was_dismissed_or_has_lapsed_says_so(api, later, officer, tusk):
+    api.post(TUSK, OPENING)
+    api.post("ash", OPENING)
+    later()
+    stale = tusk.get(BoardWar.objects.first())
+    officer.get(stale.url).confirm("Dismiss it")
+    pages = [
+        tusk.get("/inbox/").follow("seems to have a war: “Tusk"),
+        stale.submit("Confirm the war"),
+    ]
+    later(days=15)
+    pages.append(officer.get("/inbox/").follow("seems to have a war: “Ash"))
+    for page in pages:
+        assert (page.status, "dismissed, or has lapsed" in page) == (200, True)
+
+
+def test_a_notice_of_a_post_that_is_no_longer_kept_says_so(api, later, officer):
+    api.post(TUSK, hit(6, 20))
+    later()
+    later(days=15)
+    page = officer.get("/inbox/").follow("needs a look")
+    assert (page.status, "no longer kept" in page) == (200, True)
+
+
+def test_a_players_word_looks_the_nations_up_once_for_their_players(api, later, tusk):
+    api.post(TUSK, OPENING)
+    later()
+    board_war = BoardWar.objects.get()
+    with CaptureQueriesContext(connection) as queries:
+        confirming.confirm(player=tusk.user, board_war=board_war, seen=confirming.stamp(board_war))
+    assert sum('FROM "jimothy_nation"' in each["sql"] for each in queries) == 1
