@@ -73,6 +73,7 @@ class Character(models.Model):
     picture = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     campaign = models.ForeignKey(Campaign, models.PROTECT, null=True, related_name="characters")
     approval = models.CharField(max_length=9, choices=Approval, default=Approval.APPROVED)
+    sent_back_for = models.TextField(blank=True)  # only its owner and the narrators read this
     is_cast = models.BooleanField(default=False)  # any narrator plays it. The rest is for the cast
     is_unseen = models.BooleanField(default=False)  # until it first appears
     recurs = models.BooleanField(default=False)  # it keeps its wounds. Any other fights as copies

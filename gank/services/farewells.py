@@ -1,4 +1,4 @@
-"""A character's end, by retirement or by death. No encounter is left waiting for it."""
+"""A character's end, by retirement or by death. No encounter or scene is left waiting for it."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from django.db.models import Q
 
 from accounts.models import User
 from board.fights import log
+from board.fights.sheets import locked
 from board.models import Match
 from board.referee import Refusal
 from gank.models import Character, Encounter
@@ -16,20 +17,28 @@ from gank.services.campaigns import scenes
 
 @transaction.atomic
 def retire(*, player: User, character: Character) -> None:
-    _give_up_places(character, "has retired")  # first, since threads are locked before sheets
+    _bow_out(character, "has retired")
     with characters.owned(player, character) as character:
         if seat := character.lasting_seat():
             raise Refusal(f"{character} must first finish or leave “{seat.match}”.")
         character.status = Character.Status.RETIRED
-        scenes.write_out(character)
 
 
 @transaction.atomic
 def alter(*, player: User, character: Character, **alteration: Any) -> None:
     if alteration["is_death"]:
-        _give_up_places(character, "has died")
-        scenes.write_out(character)
+        _bow_out(character, "has died")
     life.alter(player=player, character=character, **alteration)
+
+
+def _bow_out(character: Character, why: str) -> None:
+    """It comes first, since threads are locked before sheets. A later refusal rolls it back."""
+    if character.campaign is None:
+        _give_up_places(character, why)
+        return
+    with locked(character.campaign) as campaign:
+        _give_up_places(character, why)
+        scenes.write_out(campaign, character)
 
 
 def _give_up_places(character: Character, why: str) -> None:

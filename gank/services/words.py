@@ -92,5 +92,6 @@ Source(Handout, "title", "title", UNTITLED)
 Prose(Handout, "text", "text")
 
 Copies(Swag, ("name",), only={"entry__campaign__isnull": False})
+Copies(Character, ("sent_back_for",))  # as its notice is
 Copies(WaitingClash, ("move",), "scene")
 Copies(Happening, ("changes",), "post__thread")

@@ -6,6 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from board.fights.choice import Choice
+from board.web.fields import LineField
 from gank.choices.table.base import Table, TableChoice, named
 from gank.forms.fields import CountField
 from gank.services.campaigns import fights, scenes
@@ -79,6 +80,15 @@ class StartFight(SceneChoice):
         self.why_not = None if len(present) > 1 else "Bring somebody on first."
 
 
+class Rename(SceneChoice):
+    action, label, service = "rename", "Rename the scene", scenes.rename
+
+    title = LineField(max_length=120)
+
+    def prepare(self) -> None:
+        self.fields["title"].initial = self.table.thread.title
+
+
 class Close(SceneChoice):
     action, label, service = "close", "Close the scene", scenes.close
     hint = "What you write below is its recap."
@@ -90,4 +100,4 @@ class Reopen(TableChoice):
 
 
 def choices(table: Table, data: QueryDict) -> Iterator[Choice]:
-    return (kind(table, data) for kind in (WaitOn, BringOn, SendOff, StartFight, Close))
+    return (kind(table, data) for kind in (WaitOn, BringOn, SendOff, StartFight, Rename, Close))

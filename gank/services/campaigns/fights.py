@@ -14,7 +14,7 @@ from board.threads import posting
 from gank.models import Character, Combatant, Encounter
 from gank.models.characters import name_key
 from gank.services import narrating, proposing, sheets
-from gank.services.campaigns import cast, scenes, table
+from gank.services.campaigns import cast, cues, scenes, table
 from gank.services.catalogue import Catalogue
 
 
@@ -151,7 +151,7 @@ def tell_the_scene(encounter: Encounter) -> None:
             link_words="Read the fight",
         )
         encounter.told_in = table.say(thread, result)
-        scenes.return_to_narrator(thread.scene)
+        cues.return_to_narrator(thread.scene)
     else:
         thread.scene.cues.filter(
             player__in=[it.player_id for it in thread.forum.narrators]

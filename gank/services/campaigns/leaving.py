@@ -17,7 +17,7 @@ from board.threads import members, posting
 from board.time import now
 from gank.models import Campaign, Character, Encounter, WaitingClash
 from gank.models.campaigns import new_token
-from gank.services.campaigns import fights, scenes, table
+from gank.services.campaigns import cues, fights, table
 
 
 def appoint(*, player: User, campaign: Campaign, member: User) -> None:
@@ -68,7 +68,7 @@ def step_in(*, player: User, campaign: Campaign) -> None:
         campaign.characters.filter(is_cast=True).update(owner=player)
         for each in campaign.narrators:
             if each.player_id != player.pk:
-                scenes.stop_waiting_on(campaign, each.player_id)
+                cues.stop_waiting_on(campaign, each.player_id)
 
 
 def remove(*, player: User, campaign: Campaign, member: User) -> None:
@@ -111,7 +111,7 @@ def _take_out(campaign: Campaign, player: User, words: str) -> None:
     WaitingClash.objects.filter(Q(actor__in=own) | Q(target__in=own)).delete()
     own.update(approval=Character.Approval.AWAY)
     members.remove(campaign, player)
-    scenes.stop_waiting_on(campaign, player.pk)
+    cues.stop_waiting_on(campaign, player.pk)
     posting.raise_edition(Thread.objects.filter(forum=campaign))  # for the scenes' panels
     if not others:
         campaign.is_ended = True
@@ -131,7 +131,7 @@ def _stop_narrating(campaign: Campaign, player: User, heir: User | None = None) 
             if current.narrator_id == player.pk:
                 fights.pass_to(current, heir)
     campaign.characters.filter(is_cast=True, owner=player).update(owner=heir)
-    scenes.stop_waiting_on(campaign, player.pk)
+    cues.stop_waiting_on(campaign, player.pk)
     # Some of them tell of whispers, and of the unseen cast.
     player.notices.filter(forum=campaign).delete()
 

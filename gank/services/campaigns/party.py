@@ -67,21 +67,21 @@ def approve(*, player: User, character: Character, seen: str | None = None) -> N
         if seen not in (None, str(character.ledger.values_list("pk", flat=True).first())):
             raise Refusal(f"{character} has changed since you opened the sheet. Look again.")
         character.approval, character.build_is_final = Approval.APPROVED, True
+        character.sent_back_for = ""
         table.note(campaign, f"{character} joins the party")
         _tell(player, character, f"{player} has approved {character}")
 
 
 def send_back(*, player: User, character: Character, reason: str) -> None:
     """Also undoes an approval, until the character has fought."""
-    with _judged(player, character) as (_, character):
+    with _judged(player, character, leaves_its_scenes=True) as (_, character):
         _check_waits(character.approval in (Approval.ASKED, Approval.APPROVED), character)
         has_fought = character.seats.exists()
         if character.is_cast or (has_fought and character.approval == Approval.APPROVED):
             raise Refusal(f"{character} has fought here, and can no longer be sent back.")
-        character.approval = Approval.SENT_BACK
+        character.approval, character.sent_back_for = Approval.SENT_BACK, reason
         has_grown = character.feats.filter(status=Feat.Status.PLACED).exists()
         character.build_is_final = has_fought or has_grown
-        scenes.write_out(character)
         _tell(player, character, f"{player} has sent {character} back: “{reason}”")
 
 
@@ -108,11 +108,15 @@ def judge_alteration(*, player: User, alteration: Alteration, approve: bool) -> 
 
 
 @contextmanager
-def _judged(player: User, character: Character) -> Iterator[tuple[Campaign, Character]]:
+def _judged(
+    player: User, character: Character, *, leaves_its_scenes: bool = False
+) -> Iterator[tuple[Campaign, Character]]:
     if character.campaign is None:
         raise NotAllowed("That character is in no campaign.")
     with table.narrated(player, character.campaign) as campaign:
         posting.lock(campaign.talk_id or 0)
+        if leaves_its_scenes:
+            scenes.write_out(campaign, character)
         with locked(character) as current:
             characters.check_active(current)
             yield campaign, current

@@ -1,6 +1,6 @@
-"""A scene from its opening to its recap: who is in it, and whom it waits on."""
+"""A scene from its opening to its recap, and who is in it."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -11,12 +11,13 @@ from accounts.models import User
 from board import access
 from board.fights.choice import Submission
 from board.models import Forum, Match, Notice, Post
+from board.moderation import on_threads
 from board.notices.notifying import notify
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal, Slip, listed
-from board.threads import members, posting, reading, voices
-from gank.models import Campaign, Character, Encounter, Presence, Scene, WaitingClash
-from gank.services.campaigns import cast, table
+from board.threads import posting, reading, voices
+from gank.models import Campaign, Character, Encounter, Presence, Scene
+from gank.services.campaigns import cast, cues, table
 
 IN_PLAY = Prepared(
     lambda: (
@@ -54,7 +55,7 @@ def open_scene(
         for character in present:
             bring_in(scene, character)
         reading.follow(player=player, thread=thread, following=True)
-        _cue(scene, {each.owner_id for each in present if not each.is_cast} - {player.pk})
+        cues.give(scene, {each.owner_id for each in present if not each.is_cast} - {player.pk})
         return post
 
 
@@ -110,9 +111,7 @@ def send_off(submission: Submission, *, character: Character) -> Post:
             raise Refusal(f"{character} is not in this scene.")
         scene.clashes.filter(Q(actor=character) | Q(target=character)).delete()
         post = _announce(scene, character, f"Exit {character}", submission)
-        theirs = scene.presences.filter(character__owner=character.owner_id)
-        if not (character.is_cast or theirs.exists()):
-            _take_cue(scene, character.owner)
+        cues.take_if_last(scene, character)
         return post
 
 
@@ -123,11 +122,17 @@ def _announce(scene: Scene, character: Character, headline: str, by: Submission)
     return post
 
 
-def write_out(character: Character) -> None:
-    """It plays no more, or not for now, so no clash waits on it and no scene shows it."""
-    if character.campaign_id:
-        WaitingClash.objects.filter(Q(actor=character) | Q(target=character)).delete()
-        posting.redraw_voice(character)
+def write_out(campaign: Campaign, character: Character) -> None:
+    """It plays no more, or not for now, so nothing waits on it and no scene shows it.
+
+    This locks threads, so the caller holds the campaign's lock and not yet the sheet's.
+    """
+    for scene in campaign.scenes.filter(presences__character=character, thread__is_closed=False):
+        scene.thread = posting.lock(scene.pk)
+        scene.clashes.filter(Q(actor=character) | Q(target=character)).delete()
+        cues.take_if_last(scene, character)
+        posting.raise_version(scene.thread)
+    posting.redraw_voice(character)
 
 
 def wait_on(submission: Submission, *, players: Collection[int]) -> Post:
@@ -140,8 +145,18 @@ def wait_on(submission: Submission, *, players: Collection[int]) -> Post:
             scene.thread, table.Aside(headline=f"The scene waits on {whom}"), submission
         )
         scene.cues.exclude(player__in=players).delete()
-        _cue(scene, players)
+        cues.give(scene, players)
         return post
+
+
+def rename(submission: Submission, *, title: str) -> Post:
+    with narrated(submission) as scene:
+        if title == scene.thread.title:
+            raise Refusal("That is its title already.")
+        access.check_not_removed(submission.player, [title])
+        on_threads.set_field(scene.thread, "title", title)
+        # It names neither title, since a moderator can remove only the one that a thread has now.
+        return table.say(scene.thread, table.Aside(headline="The scene is renamed"), submission)
 
 
 def close(submission: Submission) -> Post:
@@ -181,7 +196,7 @@ def _set_closed(scene: Scene, is_closed: bool) -> None:
 
 
 def narrate(scene: Scene, slip: Slip, by: Submission, voice: str = voices.NARRATOR) -> Post:
-    _take_cue(scene, by.player)
+    cues.take(scene, by.player)
     return table.say(scene.thread, slip, by, voice)
 
 
@@ -200,35 +215,4 @@ def on_talk(post: Post, **_: Any) -> None:
     if (post.voice or has_no_voice) and (scene := Scene.objects.filter(pk=post.thread_id).first()):
         if speaker:
             bring_in(scene, speaker)
-        _take_cue(scene, post.author)
-
-
-def _take_cue(scene: Scene, player: User) -> None:
-    """When the last player has answered, the scene waits on its narrator."""
-    if scene.cues.filter(player=player).delete()[0] and not scene.campaign.is_narrated_by(player):
-        return_to_narrator(scene)
-
-
-def stop_waiting_on(campaign: Campaign, player_id: int) -> None:
-    """They have left, or no longer run the table. The caller holds the campaign's lock."""
-    for scene in campaign.scenes.filter(cues__player=player_id):
-        scene.thread = posting.lock(scene.pk)
-        scene.cues.filter(player=player_id).delete()
-        return_to_narrator(scene)
-        posting.raise_version(scene.thread)
-
-
-def return_to_narrator(scene: Scene) -> None:
-    """Unless it still waits on somebody. The caller holds the thread's lock."""
-    narrators = members.players(scene.campaign, narrators=True)
-    if narrators and not (scene.thread.is_closed or scene.cues.exists()):
-        able = [each for each in narrators if not access.is_suspended(each)] or narrators
-        opener = scene.thread.author
-        _cue(scene, [opener.pk if opener in able else able[0].pk])
-
-
-def _cue(scene: Scene, player_ids: Iterable[int]) -> None:
-    for player in User.objects.filter(pk__in=player_ids).exclude(cues__scene=scene):
-        scene.cues.create(player=player)
-        thread = posting.lock(scene.pk)
-        notify([player], Notice.Kind.TURN, f"“{scene}” waits on you", thread)
+        cues.take(scene, post.author)

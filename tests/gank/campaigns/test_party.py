@@ -131,3 +131,18 @@ def test_a_narrator_approves_only_the_sheet_that_they_read(campaign, narrator, t
     again = stale.submit("Approve Brine")
     assert "has changed since" in again.error
     assert "Brine is in the party" in again.submit("Approve Brine")
+
+
+def test_its_player_and_the_narrators_read_why_it_was_sent_back(campaign, narrator, tusk, grenadia):
+    def readers():
+        return [each for each in (narrator, tusk, grenadia) if "More Soul." in each.get(brine)]
+
+    brine = put_forward(campaign, tusk, "Brine")
+    narrator.get(brine).follow("Send it back").submit("Send it back", reason="More Soul.")
+    assert readers() == [narrator, tusk]
+    tusk.get(brine).submit("Ask again")
+    assert readers() == [narrator, tusk]
+    narrator.get(brine).submit("Approve Brine")
+    members_page(tusk, campaign).confirm("Leave the campaign")
+    seat(campaign, tusk)
+    assert readers() == []

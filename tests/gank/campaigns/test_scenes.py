@@ -2,19 +2,20 @@
 
 import pytest
 
-from tests.factories import fresh
+from tests.factories import fresh, rule
 from tests.gank.campaigns.steps import (
     in_the_cast,
     in_the_party,
     open_scene,
     say,
     stage,
+    start_fight,
     tasks,
     was_told,
 )
 from tests.gank.steps import assert_ledger_adds_up
 
-CLASH = "Clash with somebody"
+CLASH, RENAME = "Clash with somebody", "Rename the scene"
 
 
 def test_a_scene_waits_on_its_players_and_then_on_its_narrator(
@@ -142,6 +143,39 @@ def test_no_clash_waits_on_one_who_has_left_the_party(
     assert "Sable" not in stage(tusk, scene)
 
 
+def die(character, owner, _):
+    character.alterations.create()
+    form = owner.get(character).follow("Write the alteration")
+    assert not form.confirm("Write it", text="Drowned", is_death=True).error
+
+
+@pytest.mark.parametrize("go", [retire, send_back, die])
+def test_a_scene_stops_waiting_on_a_player_whose_last_character_leaves_the_party(
+    go, campaign, brine, narrator, tusk
+):
+    wisp = in_the_party(campaign, narrator, tusk, "Wisp")
+    scene = open_scene(campaign, narrator, brine, wisp)
+    go(wisp, tusk, narrator)
+    assert "Waits on tusk" in stage(narrator, scene)
+    go(brine, tusk, narrator)
+    assert "Post in the scene" not in tasks(tusk)
+    assert stage(tusk, scene).strip() == "Waits on narrator"
+
+
+def test_a_retired_character_does_not_keep_its_player_in_a_scene(campaign, brine, narrator, tusk):
+    wisp = in_the_party(campaign, narrator, tusk, "Wisp")
+    scene = open_scene(campaign, narrator, brine, wisp)
+    retire(wisp, tusk, narrator)
+    narrator.play(scene, "Send somebody off", character=brine.pk)
+    assert (tasks(tusk), tasks(narrator)) == ([], ["Post in the scene"])
+
+
+def test_a_refused_retirement_leaves_a_scene_waiting(campaign, scene, brine, thug, narrator, tusk):
+    start_fight(narrator, open_scene(campaign, narrator, brine, thug, title="The hold"))
+    assert "must first finish" in tusk.get(brine).follow("Retire").submit("Retire for good").error
+    assert "Waits on tusk, grenadia" in stage(tusk, scene)
+
+
 def test_a_member_with_no_character_can_answer_a_scene(campaign, narrator, tusk):
     scene = open_scene(campaign, narrator)
     narrator.play(scene, "Wait on players", players=[tusk.user.pk])
@@ -177,3 +211,19 @@ def test_the_voices_say_who_is_still_unseen(scene, thug, narrator):
     assert "Thug (unseen)" in page.texts("#id_voice option")
     page = say(page, "Oi.", voice=f"character:{thug.pk}")
     assert "Thug" in page.texts("#id_voice option")
+
+
+def test_a_narrator_renames_a_scene(campaign, scene, narrator, tusk):
+    assert RENAME not in tusk.get(scene)
+    page = narrator.get(scene)
+    assert "already" in page.play(RENAME).error
+    assert "required" in page.play(RENAME, title="").error
+    assert page.play(RENAME, title="The breakwater").texts("h1") == ["The breakwater"]
+    assert "Waits on tusk, grenadia" in stage(tusk, scene)
+    assert "The breakwater" in tusk.get("/search/", {"q": "breakwater"}).texts(".listing")[0]
+    assert "renamed" not in tusk.get(campaign).follow("Read the chronicle")
+
+
+def test_a_scene_is_not_given_back_a_title_that_was_removed(scene, narrator, officer):
+    rule(officer, scene, "Remove words", what=f"thread.title:{scene.pk}")
+    assert "removed those very words" in narrator.get(scene).play(RENAME, title="The quay").error
