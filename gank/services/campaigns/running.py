@@ -4,7 +4,6 @@ from django.db import transaction
 
 from accounts.models import User
 from board import access, markup
-from board.fights.sheets import locked
 from board.models import Forum, Match, Picture, Post, Thread
 from board.referee import Refusal, listed
 from board.threads import members, reading
@@ -61,7 +60,8 @@ def write_notes(*, player: User, campaign: Campaign, notes: str) -> None:
 
 
 def set_members_only(*, player: User, campaign: Campaign, members_only: bool) -> None:
-    with table.narrated(player, campaign) as campaign:
+    """An ended one does not go public, since its members can no longer edit what would show."""
+    with table.narrated(player, campaign, even_when_ended=members_only) as campaign:
         if campaign.members_only == members_only:
             raise Refusal(f"It is already {'members-only' if members_only else 'public'}.")
         members.set_members_only(campaign, members_only)
@@ -88,10 +88,8 @@ def on_show(campaign: Campaign) -> dict[str, object]:
 
 
 def set_ended(*, player: User, campaign: Campaign, is_ended: bool) -> None:
-    with locked(campaign) as campaign:
-        was_ended, campaign.is_ended = campaign.is_ended, False
-        access.check_narrator(player, campaign)
-        if was_ended == is_ended:
+    with table.narrated(player, campaign, even_when_ended=True) as campaign:
+        if campaign.is_ended == is_ended:
             raise Refusal(f"It has {'already' if is_ended else 'not'} ended.")
         if running := campaign.encounters.filter(status__in=Match.OPEN):
             raise Refusal(f"First bring {listed(f'“{each}”' for each in running)} to an end.")

@@ -29,10 +29,13 @@ class Aside(Slip):
 
 
 @contextmanager
-def narrated(player: User, campaign: Campaign) -> Iterator[Campaign]:
+def narrated(
+    player: User, campaign: Campaign, *, even_when_ended: bool = False
+) -> Iterator[Campaign]:
     """The campaign as it is now, and saved afterwards."""
     with locked(campaign) as current:
-        access.check_narrator(player, current)
+        if not (even_when_ended and current.is_narrated_by(player)):
+            access.check_narrator(player, current)
         yield current
 
 

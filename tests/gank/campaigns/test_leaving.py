@@ -170,3 +170,18 @@ def test_a_campaign_ends_when_its_last_member_leaves(
         assert "You have left" in leave(each, campaign)
     assert "This campaign has ended" in officer.get(campaign)
     assert not fresh(fight).is_open
+
+
+def test_an_ended_campaign_can_be_made_members_only(campaign, narrator, tusk, visitor):
+    readers = f"/gank/campaigns/{campaign.pk}/readers/"
+    for button in ("Let everyone read", "End the campaign"):
+        narrator.get(campaign).follow("Settings").confirm(button)
+    assert "Let only members read" not in tusk.get(campaign)
+    assert tusk.post(readers, {"readers": "members"}).status == 403
+    assert visitor.get(campaign).status == 200
+
+    page = narrator.get(campaign).submit("Let only members read")
+    assert visitor.get(campaign).status == 404
+    assert "This campaign has ended" in page
+    assert "Let only members read" not in page
+    assert "has ended" in narrator.post(readers, {"readers": "everyone"}).error
