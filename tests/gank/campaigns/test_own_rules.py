@@ -2,7 +2,7 @@
 
 import pytest
 
-from gank.models import CatalogueEntry, Character, MoveKind, StateKind
+from gank.models import CatalogueEntry, Character, Effect, MoveKind, StateKind, StateModifier
 from gank.services.campaigns import own_catalogue, running
 from tests.gank.campaigns.steps import notices, open_scene, start_fight
 from tests.gank.steps import act, assert_ledger_adds_up
@@ -166,3 +166,21 @@ def test_the_table_is_told_when_an_entry_changes(campaign, narrator, tusk):
     assert told() == 0
     page.follow("Salt blade").submit("Save", **{"effects-0-amount": 3})
     assert told() == 1
+
+
+@pytest.mark.parametrize("sort", ["species", "body type", "attribute", "item", "move", "state"])
+def test_the_catalogues_forms_speak_plainly(sort, campaign, narrator):
+    page = rules(narrator, campaign).follow(f"New {sort}")
+    columns = {
+        each.verbose_name.capitalize()
+        for model in (CatalogueEntry, Effect, MoveKind, StateKind, StateModifier)
+        for each in model._meta.get_fields()
+        if each.concrete
+    }
+    assert columns & set(page.texts("main label, main legend")) <= {"Name", "Description"}
+    assert not [each for each in page.texts("option") if each.startswith("-")]
+
+
+def test_a_fight_with_an_hour_a_turn_says_so(campaign, scene, thug, narrator):
+    rules(narrator, campaign).follow("Change the rules").submit("Save", turn_hours=1)
+    assert "1 hour a turn" in narrator.get(start_fight(narrator, scene, thug))
