@@ -1,6 +1,8 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.db.models import Model, QuerySet
 
 from board.web.fields import LineField, LinesField, PictureField
 from gank.models import CatalogueEntry, MoveKind
@@ -40,8 +42,10 @@ class CastForm(forms.Form):
         assert catalogue.campaign
         fields: Any = self.fields
         known = MoveKind.objects.known_in(catalogue.campaign.pk)
-        fields["moves"].queryset = known.filter(for_everyone=False, withdrawn=False)
-        fields["items"].queryset = CatalogueEntry.items_in(catalogue.campaign.pk)
+        moves = known.filter(for_everyone=False, withdrawn=False)
+        items = CatalogueEntry.items_in(catalogue.campaign.pk)
+        fields["moves"].queryset = _and_held(moves, start.moves)
+        fields["items"].queryset = _and_held(items, start.items)
         fields["moves"].label_from_instance = lambda it: (
             f"{it}: {catalogue.listed_move(it.pk).effect}"
         )
@@ -67,12 +71,18 @@ class CastForm(forms.Form):
         data = self.cleaned_data
         ranks = {each.slug: int(data[f"has-{each.slug}"] or 0) for each in self.attributes}
         return Part(
-            **{name: data[name] for name in ("name", "species", "notes", "recurs", "portrait")},
+            **{name: data[name] for name in ("name", "species", "notes", "recurs")},
+            portrait=self.start.portrait if data["portrait"] is None else data["portrait"],
             stats={name: data[name] for name in STATS},
             ranks={slug: count for slug, count in {**self.start.ranks, **ranks}.items() if count},
             moves=list(data["moves"]),
             items=list(data["items"]),
         )
+
+
+def _and_held(offered: QuerySet[Any], held: Sequence[Model]) -> QuerySet[Any]:
+    """What has been withdrawn stays on a sheet until it is unticked."""
+    return offered | offered.model.objects.filter(pk__in=[each.pk for each in held])
 
 
 def _with_what_it_gives(catalogue: Catalogue, entry: CatalogueEntry) -> str:

@@ -2,6 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+from resvg_py import svg_to_bytes
 
 from accounts.models import User
 from board.fights.sheets import locked
@@ -49,7 +55,7 @@ def ready_made(catalogue: Catalogue) -> dict[str, Part]:
     for name, (size, pounds, mind) in CREATURES.items():
         beast = creatures.creature(name, side=2, size=size, pounds=pounds, mind=mind)
         stats = {stat: getattr(beast, stat, 0) for stat in STATS}
-        parts[name.lower()] = Part(name=name, species=name, stats=stats)
+        parts[name.lower()] = Part(name=name, species=name, stats=stats, portrait=_face_of(name))
     for slug, each in characters.ready_made().items():
         build = characters.ready_made_build(slug)
         built = Character().add(catalogue.reckon(build).lines)
@@ -60,6 +66,15 @@ def ready_made(catalogue: Catalogue) -> dict[str, Part]:
             items=[catalogue.entries[build.item]] if build.item else [],
         )
     return parts
+
+
+@cache
+def _face_of(creature: str) -> bytes:
+    """The face that is drawn for a sheet with no portrait is a person's."""
+    drawing = Path(__file__).parents[2] / f"data/creatures/{creature.lower()}.svg"
+    png = svg_to_bytes(drawing.read_text("utf-8"), skip_system_fonts=True)
+    Image.open(BytesIO(bytes(png))).save(webp := BytesIO(), "WEBP")
+    return webp.getvalue()
 
 
 def part_of(character: Character) -> Part:

@@ -1,6 +1,9 @@
 """From a scene to a fight and back, and the cast who fight there."""
 
+from io import BytesIO
+
 from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
 
 from gank.models import CatalogueEntry, Character, MoveKind
 from gank.services.campaigns import cast
@@ -37,7 +40,8 @@ def test_the_result_in_the_scene_follows_an_undo(campaign, brine, thug, narrator
     assert "Post in the scene" not in tasks(narrator)
     act(narrator, fight, "Yield")
     assert results(tusk, scene) == [True, False]
-    assert "Ask for a rematch" not in tusk.get(fight).moves
+    assert "Ask for a rematch" not in tusk.get(fight)
+    assert not say(tusk.get(fight), "Good fight.").error
 
 
 def test_every_victory_earns_a_point_but_not_for_the_cast(campaign, brine, narrator, tusk):
@@ -175,3 +179,33 @@ def test_the_scoreboard_of_a_finished_fight_leads_to_its_result(scene, thug, nar
 def test_one_who_fights_as_copies_does_not_claim_to_have_had_no_fights(scene, thug, narrator, tusk):
     start_fight(narrator, scene, thug)
     assert "No fights yet" not in tusk.get(thug)
+
+
+def test_one_of_the_cast_keeps_what_has_been_withdrawn(thug, narrator):
+    roar, cutlass = (
+        MoveKind.objects.filter(name="Roar"),
+        CatalogueEntry.objects.filter(slug="cutlass"),
+    )
+    held = {"moves": [roar.get().pk], "items": [cutlass.get().pk]}
+    sheet = narrator.get(thug).follow("Change the sheet").submit("Save", **held)
+    roar.update(withdrawn=True)
+    cutlass.update(withdrawn=True)
+    sheet = sheet.follow("Change the sheet").submit("Save", notes="Sullen.")
+    assert all(each in sheet for each in ("Sullen.", "Roar", "Cutlass"))
+    sheet = sheet.follow("Change the sheet").submit("Save", moves=False, items=False)
+    offered = sheet.follow("Change the sheet").texts("#id_moves label, #id_items label")
+    assert offered
+    assert not [each for each in offered if each.startswith(("Roar", "Cutlass"))]
+
+
+def test_a_ready_made_creature_has_a_face_of_its_own(campaign, narrator):
+    def face(model, **fields):
+        form = narrator.get(campaign).follow("Add to the cast").follow(model)
+        (image,) = form.submit("Add to the cast", **fields).select(".sheet .face")
+        return narrator.client.get(image.get("src"))
+
+    beasts = [face(name) for name in cast.CREATURES]
+    assert {Image.open(BytesIO(each.content)).format for each in beasts} == {"WEBP"}
+    own = face("Wolf", name="Fang", portrait=SimpleUploadedFile("face.webp", picture()))
+    assert len({each.content for each in (*beasts, own)}) == len(beasts) + 1
+    assert face("Bruiser")["Content-Type"] == "image/svg+xml"
