@@ -18,7 +18,7 @@ from board.web.form_pages import attempt, button_press, posted
 from jimothy.forms.fields import NationStatesNameField
 from jimothy.nationstates import client, names
 from jimothy.services import linking
-from jimothy.views.nations import own_nation
+from jimothy.views.lookups import own_nation
 
 
 class NameForm(forms.Form):

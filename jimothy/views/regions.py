@@ -20,7 +20,7 @@ from board.web.form_pages import form_page, posted
 from jimothy.models import Belligerent, Region
 from jimothy.services import regions, standings
 from jimothy.views.embeds import region_embed
-from jimothy.views.nations import unknown
+from jimothy.views.lookups import unknown
 
 LADDER_PAGE = 50
 LATEST_SEATS, MOST_RESULTS, MOST_ACTIVE = 40, 5, 12

@@ -12,7 +12,7 @@ from board.web.form_pages import form_page, go_to, posted
 from jimothy.forms.wars import DeclarationForm
 from jimothy.models import HouseRulesVersion, Nation
 from jimothy.services import eligibility, ledger, practice, proposing
-from jimothy.views.nations import own_nation
+from jimothy.views.lookups import own_nation
 
 RIVALS_LISTED = 100
 
