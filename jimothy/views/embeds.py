@@ -1,12 +1,20 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
 
 from board.web.embeds import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, never_stale, picture
 from jimothy.models import Nation, Region
 from jimothy.services import card, sharing, standings
-from jimothy.views.lookups import find_nation, find_region
 
 FRAMED_LADDER = 25
+
+
+def find_nation(slug: str) -> Nation:
+    return get_object_or_404(Nation.objects.select_related("region"), slug=slug.lower())
+
+
+def find_region(slug: str) -> Region:
+    return get_object_or_404(Region, slug=slug.lower())
 
 
 def nation_embed(nation: Nation) -> Embed:

@@ -1,19 +1,11 @@
-"""The nation or region that an address names."""
+"""For the name in an address: the player's own nation, or the page for one that is not here."""
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from jimothy.models import Nation, Region
+from jimothy.models import Nation
 from jimothy.nationstates import names
-
-
-def find_nation(slug: str) -> Nation:
-    return get_object_or_404(Nation.objects.select_related("region"), slug=slug.lower())
-
-
-def find_region(slug: str) -> Region:
-    return get_object_or_404(Region, slug=slug.lower())
 
 
 def own_nation(request: HttpRequest, slug: str) -> Nation:
