@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.forms import ModelForm, model_to_dict
 from django.http import HttpRequest
 
@@ -10,7 +10,7 @@ from accounts.models import signed_in
 from board.models import Ruling
 from board.moderation.admin.tools import ToolAdmin, not_their_own
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatBlockImport
-from jimothy.services import regions
+from jimothy.services import eligibility, regions
 
 
 @admin.register(Region)
@@ -37,8 +37,9 @@ class NationAdmin(ToolAdmin):
         waiting = Nation.objects.filter(
             region_confirmed=False, region_doubted=False, admitted=False, owner__is_staff=False
         )
-        welcome = Q(region__is_home=True) | Q(region__embassy=Region.Embassy.OPEN)
-        return {"Nations to confirm in their region": waiting.filter(welcome)}
+        return {
+            "Nations to confirm in their region": waiting.filter(eligibility.IN_A_WELCOME_REGION)
+        }
 
 
 @admin.register(StatBlockImport)

@@ -11,9 +11,8 @@ from jimothy.message_board.judging import Judged, judge
 from jimothy.message_board.reader import read
 from jimothy.nationstates.replies import Message
 from jimothy.rules.house_rules import HouseRules
-from jimothy.rules.levels import level_result
 from jimothy.rules.readings import Kind, LineUp, Reading, Said
-from jimothy.rules.record import Record
+from jimothy.rules.record import Record, how_nations_stand
 from jimothy.rules.state import WarState, turn_order
 
 UNTIMED = datetime(2000, 1, 1, tzinfo=UTC)  # posts with no times all share one, and none is late
@@ -68,10 +67,7 @@ class Audit:
             "winners": state.winners,
             "held": [step.post.number for step in self.steps if step.post and step.is_held],
             "turn": state.turn,
-            "nations": {
-                army.name: {"hp": army.hp, "level_change": level_result(state, army).change}
-                for army in state.armies
-            },
+            "nations": how_nations_stand(state),
         }
 
 

@@ -2,16 +2,18 @@
 
 from jimothy.message_board.audit import Audit
 from jimothy.rules.readings import Kind
+from jimothy.rules.state import by_side
 
 
 def bbcode(checked: Audit, address: str) -> str:
     state = checked.state
-    sides: dict[int, list[str]] = {}
-    for army in state.armies:
-        sides.setdefault(army.side, []).append(f"[nation]{army.name}[/nation]")
+    sides = [
+        " and ".join(f"[nation]{nation.name}[/nation]" for nation in side)
+        for side in by_side(army.nation for army in state.armies)
+    ]
     standing = ", ".join(f"{army.name} has {army.hp} HP" for army in state.armies)
     lines = [
-        f"[b]Ruling:[/b] {' v. '.join(' and '.join(side) for side in sides.values())}",
+        f"[b]Ruling:[/b] {' v. '.join(sides)}",
         *_findings(checked),
         f"[b]Standing:[/b] {standing}",
     ]

@@ -72,10 +72,7 @@ class BoardWar(models.Model):
 
     @property
     def sides(self) -> list[list[str]]:
-        sides: dict[int, list[str]] = {}
-        for nation in self.line_up.values():
-            sides.setdefault(nation.side, []).append(nation.name)
-        return list(sides.values())
+        return [[it.name for it in side] for side in rules.by_side(self.line_up.values())]
 
     @property
     def names(self) -> dict[str, str]:

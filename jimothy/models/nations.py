@@ -41,6 +41,11 @@ class Region(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("jimothy:region", args=[self.slug])
 
+    @classmethod
+    def home(cls) -> "Region | None":
+        """None until the site is founded."""
+        return cls.objects.filter(is_home=True).first()
+
     @property
     def relation(self) -> str:
         return "Home region" if self.is_home else self.get_embassy_display()

@@ -10,25 +10,23 @@ from board.forecasts import Forecast
 from board.referee import listed
 from jimothy.rules.damage import Blow, over_a_cycle
 from jimothy.rules.house_rules import HouseRules
-from jimothy.rules.state import Nation
+from jimothy.rules.state import Nation, by_side
 
 
 def forecast(
     nations: Sequence[Nation], forces: Mapping[str, Decimal], rules: HouseRules
 ) -> Forecast:
     """`nations` are in turn order. It is exact for two, and for more it lets none fall early."""
-    sides: dict[int, list[Nation]] = {}
-    for nation in nations:
-        sides.setdefault(nation.side, []).append(nation)
+    sides = by_side(nations)
     all_hp, needs = sum(nation.max_hp for nation in nations), []
-    for place, allies in enumerate(sides.values()):
+    for place, allies in enumerate(sides):
         cycles = (cycle(forces[it.name], it.modifier, it.advanced, rules) for it in allies)
         together = [sum(hits) for hits in zip(*cycles, strict=True)]
         needs.append((rounds_to_deal(all_hp - sum(it.max_hp for it in allies), together), place))
     (rounds, place), (next_best, _), *_ = sorted(needs)
     if rounds == math.inf:
         return Forecast(None)
-    winners = list(sides.values())[place]
+    winners = sides[place]
     turns = (int(rounds) - 1) * len(nations) + place + 1
     return Forecast(turns, listed(it.name for it in winners), next_best / rounds)
 

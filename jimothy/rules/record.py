@@ -48,8 +48,12 @@ def replay(data: object) -> Json:
         "winners": state.winners,
         "turn": state.turn,
         "damage": [outcome.damage for outcome in outcomes if outcome.damage is not None],
-        "nations": {
-            army.name: {"hp": army.hp, "level_change": level_result(state, army).change}
-            for army in state.armies
-        },
+        "nations": how_nations_stand(state),
+    }
+
+
+def how_nations_stand(state: WarState) -> Json:
+    return {
+        army.name: {"hp": army.hp, "level_change": level_result(state, army).change}
+        for army in state.armies
     }

@@ -1,6 +1,6 @@
 """A war as it stands between two moves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
@@ -123,9 +123,15 @@ def opening(
     )
 
 
+def by_side(nations: Iterable[Nation]) -> list[list[Nation]]:
+    """Sides come in the order of their first nations."""
+    sides: dict[int, list[Nation]] = {}
+    for nation in nations:
+        sides.setdefault(nation.side, []).append(nation)
+    return list(sides.values())
+
+
 def turn_order(nations: Sequence[Nation], first: str) -> tuple[Nation, ...]:
     """One nation leads, and sides then alternate as far as their sizes allow."""
-    sides: dict[int, list[Nation]] = {}
-    for nation in sorted(nations, key=lambda nation: nation.name != first):
-        sides.setdefault(nation.side, []).append(nation)
-    return tuple(nation for rank in zip_longest(*sides.values()) for nation in rank if nation)
+    sides = by_side(sorted(nations, key=lambda nation: nation.name != first))
+    return tuple(nation for rank in zip_longest(*sides) for nation in rank if nation)

@@ -25,7 +25,7 @@ RUNNING_WARS = "Wars that have started keep their rules."
 def adopt(*, governor: User, rules: HouseRules, reason: str) -> Ruling:
     if not governor.is_governor:
         raise NotAllowed("Only the governor changes the house rules.")
-    if (home := Region.objects.filter(is_home=True).first()) is None:
+    if (home := Region.home()) is None:
         raise Refusal("Name the site’s home region first.")
     with recorded(home, aspect=ASPECT):
         if not (changes := _changes_to(rules)):
@@ -40,7 +40,7 @@ def adopt(*, governor: User, rules: HouseRules, reason: str) -> Ruling:
 
 def lately() -> QuerySet[Ruling]:
     """The latest adoptions and their overturns, for the rulebook to give the reasons."""
-    home = Region.objects.filter(is_home=True).first() or Region()
+    home = Region.home() or Region()
     made = Ruling.objects.filter(subject=rulings.subject_of(home, ASPECT))
     return made.select_related("moderator", "post")[: rulings.MOST_SHOWN]
 

@@ -10,6 +10,8 @@ from board.referee import Refusal
 from jimothy.models import HouseRulesVersion, Nation, Region, War
 from jimothy.nationstates import client
 
+IN_A_WELCOME_REGION = Q(region__is_home=True) | Q(region__embassy=Region.Embassy.OPEN)
+
 
 @dataclass(frozen=True)
 class Obstacle:
@@ -57,9 +59,12 @@ def _outside_the_regions(nation: Nation, rules: HouseRulesVersion) -> Obstacle |
 def admitted(rules: HouseRulesVersion) -> Q:
     """The nations to which the house rules and their regions are no obstacle, for a query."""
     proved = Q(verified=True) if rules.require_verification and client.is_on() else Q()
-    welcome = Q(region__is_home=True) | Q(region__embassy=Region.Embassy.OPEN)
     vouched = Q(region_confirmed=True) | Q(owner__is_staff=True) | Q(owner__is_superuser=True)
-    return proved if rules.open_to_all else proved & (Q(admitted=True) | (welcome & vouched))
+    return (
+        proved
+        if rules.open_to_all
+        else proved & (Q(admitted=True) | (IN_A_WELCOME_REGION & vouched))
+    )
 
 
 def why_no_war(nations: list[Nation], rules: HouseRulesVersion) -> str | None:

@@ -126,7 +126,7 @@ class Change:
 def changes_to_sync(*, governor: User) -> list[Change]:
     """How the home region's officers and embassies here differ from those on NationStates."""
     _check_governor(governor)
-    home = Region.objects.filter(is_home=True).first()
+    home = Region.home()
     if home is None:
         raise Refusal("This site has no home region yet.")
     facts = client.region(home.slug)

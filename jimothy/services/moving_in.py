@@ -82,7 +82,7 @@ def import_roster(*, governor: User, roster: Roster) -> None:
     """All of it or none. Each nation waits, with a one-time link, for its player."""
     if not governor.is_governor:
         raise NotAllowed("Only the governor imports a roster.")
-    home, unclaimed = Region.objects.filter(is_home=True).first(), nobody()
+    home, unclaimed = Region.home(), nobody()
     if home is None:
         raise Refusal("This site has no home region yet.")
     arrivals = [(row, *_arriving(row, unclaimed)) for row in roster.rows]  # before taking the lock

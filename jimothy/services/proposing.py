@@ -153,10 +153,14 @@ def declared_seat(war: War, submission: Submission) -> Belligerent:
     return seat
 
 
-def answer_stakes(war: War, seat: Belligerent, *, agree: bool) -> list[str]:
-    """One refusal is enough to drop them."""
+def check_stakes_open(war: War) -> None:
     if war.stakes_agreed:
         raise Refusal("Everyone has agreed to the stakes, so they bind and never change.")
+
+
+def answer_stakes(war: War, seat: Belligerent, *, agree: bool) -> list[str]:
+    """One refusal is enough to drop them."""
+    check_stakes_open(war)
     if not agree:
         war.stakes = ""
         return [f"{seat.name} refuses the stakes, so there are none"]

@@ -8,7 +8,7 @@ from board.models import Post, Seat
 from board.referee import NotAllowed, Refusal, Slip
 from jimothy.models import Belligerent, War
 from jimothy.services.progress import CONFIRM, STAKES
-from jimothy.services.proposing import answer_stakes, declared_seat
+from jimothy.services.proposing import answer_stakes, check_stakes_open, declared_seat
 
 
 def propose(submission: Submission, *, stakes: str) -> Post:
@@ -16,8 +16,7 @@ def propose(submission: Submission, *, stakes: str) -> Post:
     with log.playing(War, submission) as war:
         seat = declared_seat(war, submission)
         access.check_may_write(submission.player)
-        if war.stakes_agreed:
-            raise Refusal("Everyone has agreed to the stakes, so they bind and never change.")
+        check_stakes_open(war)
         war.stakes = stakes
         for each in war.belligerents:
             each.agrees_stakes = each == seat

@@ -21,7 +21,7 @@ from jimothy.views.lookups import own_nation
 
 @login_required
 def found(request: HttpRequest) -> HttpResponse:
-    home = Region.objects.filter(is_home=True).first()
+    home = Region.home()
     region = request.GET.get("region") or (home and home.name)
     return form_page(
         request,

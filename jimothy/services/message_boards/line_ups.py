@@ -30,10 +30,7 @@ def as_they_stand(sides: dict[str, int], typed: dict[str, str] | None = None) ->
     nations, line_up = known(sides), {}
     for each, side in sides.items():
         name = (typed or {}).get(each) or each.replace("_", " ").title()
-        nation = nations.get(each) or Nation(name=name)
-        line_up[each] = rules.Nation(
-            name=nation.name, side=side, advanced=nation.advanced, **vars(nation.stat_block)
-        )
+        line_up[each] = (nations.get(each) or Nation(name=name)).frozen(side)
     return line_up
 
 

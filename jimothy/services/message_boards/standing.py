@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from datetime import datetime
 
 from django.db.models import Q
 
@@ -17,19 +18,18 @@ from jimothy.rules.state import WarState
 def checked(board_war: BoardWar) -> audit.Audit:
     """For one that has yet to be confirmed."""
     posts = [post.said for post in board_war.posts.all()]
-    read_until = board_war.board.read_until if board_war.board else board_war.read_until
     rules = HouseRulesVersion.in_force().figures
-    return audit.of_posts(posts, board_war.line_up, rules, read_until)
+    return audit.of_posts(posts, board_war.line_up, rules, _read_until(board_war))
 
 
 def still_to_come(board_war: BoardWar, war: War) -> Iterator[Judged]:
     """What the posts that wait, and the board's clock, would do to its war here."""
-    state, board = war.position(), board_war.board
+    state = war.position()
     return judge(
         replace(state, deadline=None) if board_war.awaits_copy else state,
         board_war.names,
         (post.said for post in board_war.posts.filter(is_judged=False)),
-        board.read_until if board else board_war.read_until,
+        _read_until(board_war),
         timed_out=_timed_out(war),
         is_in_doubt=_may_have_attacked_elsewhere(board_war, state),
     )
@@ -40,6 +40,10 @@ def position(board_war: BoardWar) -> WarState:
         return checked(board_war).state
     steps = list(still_to_come(board_war, board_war.war))
     return steps[-1].state if steps else board_war.war.position()
+
+
+def _read_until(board_war: BoardWar) -> datetime | None:
+    return (board_war.board or board_war).read_until
 
 
 def _timed_out(war: War) -> list[str]:
