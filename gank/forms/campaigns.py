@@ -2,9 +2,9 @@ from typing import Any
 
 from django import forms
 
-from accounts.models import User
+from accounts.models import User, player_called
 from board.web.fields import LineField, LinesField, PictureField, ProseField
-from gank.models import Campaign, Character
+from gank.models import Campaign
 
 COVER_SIDE = 900
 MOST_POINTS = 200
@@ -58,7 +58,7 @@ class InviteForm(forms.Form):
 
     def clean_invited(self) -> User:
         name = self.cleaned_data["invited"].removeprefix("@")
-        if player := User.objects.filter(username__iexact=name, is_active=True).first():
+        if (player := player_called(name)) and player.is_active:
             return player
         raise forms.ValidationError(f"No player is called {name}.")
 
@@ -73,7 +73,7 @@ class CopyForm(forms.Form):
 
     def __init__(self, player: User, *args: Any) -> None:
         super().__init__(*args)
-        own = player.characters.in_lobby().filter(status=Character.Status.ACTIVE)
+        own = player.characters.in_lobby().active()
         self.fields["original"].queryset = own  # type: ignore[attr-defined]
 
 

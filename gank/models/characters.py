@@ -41,9 +41,12 @@ class CharacterQuerySet(models.QuerySet["Character"]):
     def in_lobby(self) -> Self:
         return self.filter(campaign=None)
 
+    def active(self) -> Self:
+        return self.filter(status=Character.Status.ACTIVE)
+
     def in_play(self) -> Self:
         """Of a campaign's: its party and its cast."""
-        return self.filter(status=Character.Status.ACTIVE, approval=Character.Approval.APPROVED)
+        return self.active().filter(approval=Character.Approval.APPROVED)
 
     def party(self) -> Self:
         return self.in_play().filter(is_cast=False)
@@ -131,6 +134,10 @@ class Character(models.Model):
     @property
     def is_active(self) -> bool:
         return self.status == self.Status.ACTIVE
+
+    @property
+    def fights_as_copies(self) -> bool:
+        return self.is_cast and not self.recurs
 
     @property
     def judge(self) -> str:

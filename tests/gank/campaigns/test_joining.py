@@ -146,3 +146,9 @@ def test_the_front_page_shows_how_the_table_stands(campaign, scene, narrator, tu
 def test_a_member_who_follows_the_call_reaches_the_front_page(campaign, narrator, tusk):
     call_for_players(narrator, campaign)
     assert tusk.get(f"{campaign.get_absolute_url()}ask/").texts("h1") == ["The Salt Road"]
+
+
+def test_a_player_is_invited_in_any_letter_case(campaign, narrator):
+    invited = player("Éowyn")
+    assert not members_page(narrator, campaign).submit("Invite", invited="éowyn").error
+    assert tasks(invited) == ["Answer the invitation"]
