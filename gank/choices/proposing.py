@@ -12,7 +12,7 @@ from board.models import Post
 from board.records import MOST_FIGHTERS
 from gank.choices.base import EncounterChoice
 from gank.forms.fields import CharacterField
-from gank.models import Character, Combatant, Encounter
+from gank.models import Combatant, Encounter
 from gank.services import matchmaking, proposing
 from gank.services.progress import can_begin
 
@@ -49,7 +49,7 @@ class Join(EncounterChoice):
     def __init__(self, encounter: Encounter, player: User, data: QueryDict) -> None:
         seated = [each.character_id for each in encounter.combatants if each.character_id]
         self.is_seated = any(each.player_id == player.pk for each in encounter.combatants)
-        own = player.characters.in_lobby().filter(status=Character.Status.ACTIVE)
+        own = player.characters.in_lobby().active()
         self.own = own.exclude(pk__in=seated).in_bulk()
         super().__init__(encounter, None, data)
 

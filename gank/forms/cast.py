@@ -82,7 +82,8 @@ class CastForm(forms.Form):
 
 def _and_held(offered: QuerySet[Any], held: Sequence[Model]) -> QuerySet[Any]:
     """What has been withdrawn stays on a sheet until it is unticked."""
-    return offered | offered.model.objects.filter(pk__in=[each.pk for each in held])
+    kept: QuerySet[Any] = offered.model.objects.filter(pk__in=[each.pk for each in held])
+    return offered | kept
 
 
 def _with_what_it_gives(catalogue: Catalogue, entry: CatalogueEntry) -> str:

@@ -56,7 +56,7 @@ class EncounterForm(forms.Form):
 
     def __init__(self, player: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        own = player.characters.in_lobby().filter(status=Character.Status.ACTIVE)
+        own = player.characters.in_lobby().active()
         self.fields["character"].queryset = own  # type: ignore[attr-defined]
 
     def clean(self) -> None:

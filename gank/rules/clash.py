@@ -134,11 +134,13 @@ def available_reactions(defender: Fighter, clash: Clash) -> list[Reaction]:
     ]
 
 
+def useful_reactions(defender: Fighter, clash: Clash) -> list[Reaction]:
+    """Those available that would change the result."""
+    available = available_reactions(defender, clash)
+    return [each for each in available if clash.answered(each).harm < clash.harm]
+
+
 def best_reaction(defender: Fighter, clash: Clash) -> Reaction | None:
     """The cheapest of those that help most, or None if none would change the result."""
-    useful = [
-        reaction
-        for reaction in available_reactions(defender, clash)
-        if clash.answered(reaction).harm < clash.harm
-    ]
+    useful = useful_reactions(defender, clash)
     return min(useful, key=lambda each: (clash.answered(each).harm, each.skill_cost), default=None)

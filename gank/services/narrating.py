@@ -48,8 +48,6 @@ def add_creature(submission: Submission, creature: rules.Character) -> Post:
 
 def give_swag(submission: Submission, *, name: str, item: CatalogueEntry) -> Post:
     with _rewarding(submission, name) as (encounter, character):
-        if item.campaign_id not in (None, encounter.campaign_id):
-            raise Refusal("That item is not in this table's catalogue.")
         gift = swag.hand_over(character, item, submission.player)
         lines = ("It can be equipped once this encounter is over",) if encounter.is_open else ()
         slip = Slip(headline=f"{name} gets {item}", lines=lines)

@@ -19,6 +19,8 @@ def add(*, player: User, character: Character, name: str) -> None:
 
 def hand_over(character: Character, item: CatalogueEntry | str, giver: User) -> Swag:
     """The caller holds the lock, and has checked the giver's right. Words carry no numbers."""
+    if isinstance(item, CatalogueEntry) and item.campaign_id not in (None, character.campaign_id):
+        raise Refusal("That item is not in this table's catalogue.")
     _check_room(character)
     write_to_ledger(character, LedgerLine(reason=f"Given {item} by {giver}"))
     return character.swag.create(entry=None if isinstance(item, str) else item, name=str(item))

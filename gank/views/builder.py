@@ -71,6 +71,6 @@ def builder_page(
         return render(request, "gank/builder.html#counted", {"form": form})
     context: dict[str, Any] = {"ready_made": characters.ready_made(), "game": "gank", **words}
     if campaign := form.catalogue.campaign:
-        lobby = signed_in(request).characters.in_lobby().filter(status=Character.Status.ACTIVE)
+        lobby = signed_in(request).characters.in_lobby().active()
         context |= {"within": campaign, "may_copy": lobby.exists()}
     return form_page(request, form, save, "gank/builder.html", question, **context)

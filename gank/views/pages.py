@@ -31,11 +31,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
     encounters = threads.filter(
         match__game="gank", match__status__in=Match.OPEN, match__encounter__campaign=None
     )
-    ranked = (
-        Character.objects.in_lobby()
-        .filter(status=Character.Status.ACTIVE)
-        .order_by("-ranking", "pk")
-    )
+    ranked = Character.objects.in_lobby().active().order_by("-ranking", "pk")
     context: dict[str, object] = {
         "to_join": encounters.filter(match__encounter__open_to_all=True)[:LISTED],
         "under_way": encounters.filter(match__status=Match.Status.RUNNING)[:LISTED],
@@ -50,7 +46,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @login_required
 def open_encounter(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
-    active = Character.objects.in_lobby().filter(status=Character.Status.ACTIVE)
+    active = Character.objects.in_lobby().active()
     own = list(active.filter(owner=player))
     chosen = next((each for each in own if str(each.pk) == request.GET.get("as")), None)
     initial = {"character": chosen or next(iter(own), None), "opponents": request.GET.get("on")}

@@ -45,9 +45,7 @@ class BringOn(SceneChoice):
 
     def prepare(self) -> None:
         here = self.table.counts
-        able = [
-            it for it in self.table.known if it.pk not in here or (it.is_cast and not it.recurs)
-        ]
+        able = [it for it in self.table.known if it.pk not in here or it.fights_as_copies]
         able.sort(key=lambda each: each.pk in here)
         self.offer_rows("character", named(able), "Add to the cast first, on the front page.")
 

@@ -112,7 +112,9 @@ def change(*, player: User, character: Character, part: Part) -> None:
             posting.redraw_voice(character)
 
 
-def appear(character: Character) -> None:
+def appear(character: Character, count: int = 1) -> None:
+    if count > 1 and not character.fights_as_copies:
+        raise Refusal(f"There is only one {character}.")
     if character.is_unseen:
         with locked(character) as current:
             current.is_unseen = character.is_unseen = False

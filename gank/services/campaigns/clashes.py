@@ -14,7 +14,7 @@ from gank.models import Campaign, Character, LedgerLine, Scene, WaitingClash
 from gank.rules import character as rules
 from gank.rules import moves
 from gank.rules import scenes as scene_rules
-from gank.rules.clash import Clash, available_reactions, best_reaction
+from gank.rules.clash import Clash, best_reaction, useful_reactions
 from gank.rules.fighter import Fighter
 from gank.services import characters, sheets
 from gank.services.campaigns import scenes, table
@@ -31,9 +31,7 @@ class Meeting:
 
     @property
     def reactions(self) -> list[rules.Reaction]:
-        """Those that would change the result."""
-        possible = available_reactions(self.defender, self.clash)
-        return [it for it in possible if self.clash.answered(it).harm < self.clash.harm]
+        return useful_reactions(self.defender, self.clash)
 
     @property
     def standing_reaction(self) -> rules.Reaction | None:
@@ -173,7 +171,7 @@ def _chosen(meeting: Meeting, name: str) -> rules.Reaction | None:
 
 def _pay(character: Character, reaction: rules.Reaction | None) -> None:
     """One of the cast who does not recur is always fresh."""
-    if reaction and reaction.skill_cost and (character.recurs or not character.is_cast):
+    if reaction and reaction.skill_cost and not character.fights_as_copies:
         with locked(character) as character:
             if character.skill_points < reaction.skill_cost:
                 raise Refusal(f"{character} can no longer pay for {reaction.name}.")

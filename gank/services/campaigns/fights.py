@@ -75,9 +75,7 @@ def bring_in(submission: Submission, *, character: Character, count: int, side: 
         assert encounter.opened_by
         posting.lock(encounter.opened_by.thread_id)
         character = scenes.current(encounter.campaign, character)
-        if count > 1 and (character.recurs or not character.is_cast):
-            raise Refusal(f"There is only one {character}.")
-        cast.appear(character)
+        cast.appear(character, count)
         for seat in _seats(encounter, character, count, side):
             post = proposing.come_in(encounter, seat, submission)
             submission = replace(submission, text="")
@@ -88,7 +86,7 @@ def _seats(
     encounter: Encounter, character: Character, count: int, side: int
 ) -> Iterator[Combatant]:
     """Those of the cast who do not recur fight as numbered copies."""
-    if character.recurs or not character.is_cast:
+    if not character.fights_as_copies:
         yield proposing.seat_for(encounter, character, side)
         return
     model = sheets.at_full_strength(character, Catalogue(encounter.campaign))

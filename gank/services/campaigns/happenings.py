@@ -23,11 +23,6 @@ MOST_TO_UNDO = 20
 
 def give_swag(submission: Submission, *, character: Character, item: CatalogueEntry | str) -> Post:
     def give(sheets: list[Character]) -> Slip:
-        if isinstance(item, CatalogueEntry) and item.campaign_id not in (
-            None,
-            sheets[0].campaign_id,
-        ):
-            raise Refusal("That item is not in this table's catalogue.")
         swag.hand_over(sheets[0], item, submission.player)
         return Slip(headline=f"{character} gets {item}")
 

@@ -134,7 +134,7 @@ def _tell(narrator: User, character: Character, words: str) -> None:
 
 def _check_room(player: User, campaign: Campaign) -> None:
     access.check_member(player, campaign)
-    own = campaign.characters.filter(owner=player, is_cast=False, status=Character.Status.ACTIVE)
+    own = campaign.characters.active().filter(owner=player, is_cast=False)
     if own.count() >= MOST_FOR_A_PLAYER:
         raise Refusal(f"A member plays at most {MOST_FOR_A_PLAYER} characters in a campaign.")
 

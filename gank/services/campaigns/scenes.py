@@ -88,9 +88,7 @@ def current(campaign: Campaign, character: Character) -> Character:
 def bring_in(scene: Scene, character: Character, count: int | None = None) -> Presence:
     """With no `count`, as many as were there already, or one."""
     character = current(scene.campaign, character)
-    if count and count > 1 and (character.recurs or not character.is_cast):
-        raise Refusal(f"There is only one {character}.")
-    cast.appear(character)
+    cast.appear(character, count or 1)
     presence, is_new = scene.presences.update_or_create(
         character=character, defaults={"count": count} if count else {}
     )

@@ -84,7 +84,7 @@ A_SHEET = {"campaign": "campaign", "title": "name", "route": "gank:sheet", "key"
 OF_THE_LIVING = Q(character__status=Character.Status.ACTIVE) & ~Q(
     character__approval=Character.Approval.AWAY
 )
-LIVING = Character.objects.filter(status=Character.Status.ACTIVE)
+LIVING = Character.objects.active()
 
 ON_PLAYERS = (
     Wait(

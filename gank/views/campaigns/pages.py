@@ -45,7 +45,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         Q(scene__isnull=False, is_closed=False) | Q(match__status__in=Match.OPEN)
     )
     closed = campaign.scenes.filter(thread__in=threads, recap__isnull=False).order_by("-recap")
-    living = campaign.characters.filter(status=Character.Status.ACTIVE).select_related("owner")
+    living = campaign.characters.active().select_related("owner")
     sheets = list(access.readable(reader, living.exclude(approval=Character.Approval.AWAY)))
     takes_part = reader.pk in campaign.roll and not campaign.is_ended
     narrates = campaign.is_narrated_by(reader)
