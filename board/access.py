@@ -220,8 +220,9 @@ def check_may_write(player: User, words: object = True) -> None:
         raise NotAllowed(f"{punishment.effect} That ends on {punishment.ends_at:%d %b %Y}.")
 
 
-def check_not_removed(player: User, values: Collection[object]) -> None:
-    """What a moderator took down cannot simply be typed back in."""
+def check_may_publish(player: User, values: Collection[object]) -> None:
+    """For a form's new words. What a moderator took down cannot simply be typed back in."""
+    check_may_write(player, values)
     texts = [each for each in values if isinstance(each, str)]
     if texts and player.removals.filter(in_force=True, was__in=texts).exists():
         raise Refusal(

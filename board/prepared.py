@@ -4,13 +4,13 @@ Django takes several times longer to build a query than the database takes to an
 on how a QuerySet asks for its compiler, so `tests/board/test_prepared.py` guards that.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import BigIntegerField, Expression, Field, QuerySet
+from django.db.models import BigIntegerField, Expression, Field, Model, QuerySet
 
 Row = TypeVar("Row")
 
@@ -55,3 +55,25 @@ class Prepared(Generic[Row]):
         converters = compiler.get_converters([column for column, *_ in compiler.select])
         compiler.get_converters = lambda _: converters
         return built, compiler, sql, params
+
+
+def update(model: type[Model], names: Sequence[str], rows: Mapping[Any, Iterable[Any]]) -> None:
+    """Gives each row, by its key, plain values for those fields. One statement serves for all."""
+    connection, meta = connections[DEFAULT_DB_ALIAS], model._meta
+    quoted = connection.ops.quote_name
+    fields: list[Any] = [meta.get_field(name) for name in names]
+    columns = ", ".join(f"{quoted(each.column)} = %s" for each in fields)
+    sql = f"UPDATE {quoted(meta.db_table)} SET {columns} WHERE {quoted(str(meta.pk.column))} = %s"
+    filled = [
+        [*(each.get_db_prep_save(it, connection) for each, it in zip(fields, row, strict=True)), pk]
+        for pk, row in rows.items()
+    ]
+    if filled:
+        with connection.cursor() as cursor:
+            cursor.executemany(sql, filled)
+
+
+def save(row: Model, *attributes: str) -> None:
+    """As `row.save(update_fields=…)`, for columns that are all in one table."""
+    table: Any = row._meta.get_field(attributes[0]).model
+    update(table, attributes, {row.pk: [getattr(row, each) for each in attributes]})

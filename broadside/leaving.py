@@ -22,7 +22,7 @@ from board.fights.sheets import locked
 from board.locks import in_turns
 from board.models import Match, Order, Picture, Revision, Thread
 from board.referee import Refusal
-from board.threads import posting, quotations
+from board.threads import editing, posting, quotations
 from board.web.form_pages import form_page, posted
 from gank.models import Alteration, Character, Feat, LedgerLine, Swag
 from gank.services.campaigns.leaving import leave_all
@@ -148,7 +148,7 @@ def delete_account(*, player: User, erase_talk: bool) -> None:
     leave_all(player)
     _leave_fights(player)
     if erase_talk:
-        posting.erase_talk_of(player)
+        editing.erase_talk_of(player)
     with transaction.atomic():
         _check_not_the_only_governor(player)
         leave_all(player)

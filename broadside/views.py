@@ -3,6 +3,7 @@
 import sys
 
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
@@ -14,7 +15,7 @@ from board import access
 from board.faults import contained
 from board.fights import downtime, games, showing_off
 from board.locks import CANNOT_WRITE
-from board.models import Forum, Match
+from board.models import Forum, Match, Tournament
 from board.threads import announcements, reading
 from board.threads.views.announcements import dismissed_in
 from board.web.handing_back import hand_back, prose_in
@@ -22,6 +23,7 @@ from broadside import founding
 
 RECENT_THREADS = 5
 RECENT_FIGHTS = 10
+TOURNAMENTS_TO_ENTER = 3
 
 
 @require_safe
@@ -41,6 +43,11 @@ def home(request: HttpRequest) -> HttpResponse:
             members__player=request.user, is_ended=False
         )
         context["is_new"] = not (own or request.user.seats.exists())
+        entering = Tournament.objects.filter(
+            Q(forum__has_members=False) | Q(forum__in=own), status=Tournament.Status.ENTERING
+        )
+        to_enter = entering.exclude(entrants__player=request.user).order_by("starts_at")
+        context["to_enter"] = access.readable(request.user, to_enter)[:TOURNAMENTS_TO_ENTER]
         context["needs_founding"] = request.user.is_governor and not founding.is_founded()
         return render(request, "broadside/home.html", context)
     context["turns"] = {game: showing_off.a_turn(game) for game in ("jimothy", "gank")}

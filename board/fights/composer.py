@@ -10,7 +10,7 @@ from typing import Any
 from django.http import QueryDict
 
 from accounts.models import User
-from board.access import check_may_write, check_member, check_unlocked
+from board.access import check_may_publish, check_member, check_unlocked
 from board.fights import games
 from board.fights.choice import Choice, Submission
 from board.fights.common_choices import OTHER
@@ -18,7 +18,7 @@ from board.fights.log import check_seen
 from board.models import Match, Post, Seat, Thread
 from board.referee import NotAllowed, Refusal, why_refused
 from board.web import once
-from board.web.fields import publishes, whole_number
+from board.web.fields import published, whole_number
 
 MOST_IN_SIGHT = 2  # so that a phone shows the move, the text box and the button together
 
@@ -124,7 +124,7 @@ class BaseComposer(ABC):
             )
         if "wanted" in self.preview:
             raise Refusal(" ".join(self.preview["wanted"]))
-        check_may_write(self.player, publishes(choice))
+        check_may_publish(self.player, published(choice))
         if choice.goes_stale:
             self._check_preview_stands()
         seat_id = choice.seat.pk if choice.seat else None

@@ -15,7 +15,7 @@ from django.db import transaction
 from django.utils.text import Truncator
 
 from accounts.models import User
-from board import access
+from board import access, prepared
 from board.fights import clock, games, notices, prompts
 from board.fights.choice import Submission
 from board.fights.games import M
@@ -27,7 +27,7 @@ from board.threads import posting
 from board.time import now
 
 REMINDER_POINT = 0.8
-SHARED = [each.name for each in Match._meta.concrete_fields if not each.primary_key]
+SHARED = [each.attname for each in Match._meta.concrete_fields if not each.primary_key]
 _changing: ContextVar[tuple[Match, ...]] = ContextVar("changing", default=())
 
 
@@ -99,7 +99,10 @@ def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
     owed: Mapping[int, str] = {}
     if match.status != Match.Status.CALLED_OFF:
         match.summary, owed = games.of(match).progress(match)
-    match.save(update_fields=SHARED if _terms(match) == terms else None)
+    if _terms(match) == terms:
+        prepared.save(match, *SHARED)
+    else:
+        match.save()
     prompts.update(match, {} if match.referee_to_move else owed, mover)
     if match.deadline != deadline and match.thread.version == version:  # no post has said so
         posting.raise_version(match.thread)

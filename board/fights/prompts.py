@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from accounts.models import User
+from board import prepared
 from board.fights import games, notices
 from board.fights.games import Ask
 from board.models import Match, Prompt, Seat
@@ -31,7 +32,7 @@ def update(match: Match, owed: Mapping[int, str] | None = None, mover: User | No
     for seat in seats:
         if owed is not None and seat.prompt != (code := owed.get(seat.pk, "")):
             seat.prompt = code
-            seat.save(update_fields=["prompt"])
+            prepared.save(seat, "prompt")
     wanted = dict.fromkeys(_asks(match, seats))
     held = {Ask(*row[:4]): row[4] for row in STORED(match=match.pk)}
     for ask in held.keys() - wanted:

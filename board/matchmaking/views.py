@@ -23,6 +23,7 @@ from board.web.fields import whole_number
 from board.web.form_pages import button_press, go_to
 
 MOST_OWN = 10
+SENT = "Sent. You will be told of the answer. Until then, “Other moves” can take it back."
 
 
 class Option(NamedTuple):
@@ -113,7 +114,9 @@ def _act(
         if fight := matchmaker.enemies(sheet).get(other.pk):
             messages.info(request, f"{sheet} and {other} already have this fight to finish.")
             return reverse("thread", args=[fight])
-        return matchmaker.challenge(player, sheet, other)
+        declared = matchmaker.challenge(player, sheet, other)
+        messages.success(request, SENT, "floating")
+        return declared
 
     if "listed" in request.POST:
         return button_press(request, set_listing, request.get_full_path())

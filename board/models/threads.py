@@ -5,6 +5,7 @@ from typing import Any, Self
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.safestring import mark_safe
 
 from board.addresses import address_of
 from board.prepared import Blank, Prepared
@@ -202,6 +203,11 @@ class Post(models.Model):
 
     def get_absolute_url(self) -> str:
         return post_url(self.thread_id, self.number)
+
+    @property
+    def prose(self) -> str:
+        """As readers may see it."""
+        return "" if self.hidden else mark_safe(self.html)
 
     @property
     def quote_url(self) -> str:

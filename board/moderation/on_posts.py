@@ -7,7 +7,7 @@ from board.models import Case, Post, Thread
 from board.moderation import rulings
 from board.moderation.recording import recorded
 from board.referee import Refusal
-from board.threads import posting, quotations
+from board.threads import editing, posting, quotations
 
 
 @transaction.atomic
@@ -32,8 +32,8 @@ def mark_hidden(thread: Thread, post_id: int, hidden: bool) -> None:
 def _redraw_quotations(post: Post) -> None:
     for other in quotations.may_quote(post):
         thread = posting.lock(other.thread_id)
-        if posting.redraw(other):
+        if editing.redraw(other):
             posting.raise_version(thread)
-            posting.mark_changed(other)
+            editing.mark_changed(other)
         for version in other.revisions.all():
-            posting.redraw_version(version)
+            editing.redraw_version(version)

@@ -42,7 +42,7 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
     "board.notices.events": {
         "*": "board.fights.notices",
         "disputed": "board.moderation.cases:notify_of_dispute",
-        "posted": "board.threads.posting:notify_readers",
+        "posted": "board.threads.readers:notify_of",
         "prompted": lambda match, seat: [
             _at("board.fights.notices:asked")(each) for each in match.prompts.filter(seat=seat)
         ],
@@ -119,6 +119,8 @@ OLD_NAMES: dict[str, dict[str, Any]] = {
         "*": "board.threads.posting",
         "check_may_post": "board.access:check_may_post",
         "check_unlocked": "board.access:check_unlocked",
+        "edit": "board.threads.editing:edit",
+        "erase": "board.threads.editing:erase",
         "may_edit": "board.access:may_edit",
         "redraw": "board.threads.posting:raise_edition",
         "touch": "board.threads.posting:raise_version",

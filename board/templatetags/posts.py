@@ -33,10 +33,12 @@ class Byline(NamedTuple):
 
 class Shown(NamedTuple):
     post: Post
+    number: str
     classes: str
     byline: str
+    prose: str
     slip: dict[str, Any] | None
-    page: str  # the address of its own
+    page: str  # the address of its own. A whisper that is not heard has none
 
 
 @register.filter
@@ -48,8 +50,15 @@ def shown(posts: Iterable[Post]) -> Iterator[Shown]:
         states = {"undone": post.undone, "voiced": voice, "bookkeeping": post.is_bookkeeping}
         states["whisper"], slip = post.is_whisper, entry.outcome if entry else post.slip
         classes = " ".join([post.kind, *(name for name, holds in states.items() if holds)])
-        page = address_of("post", post.pk)
-        yield Shown(post, classes, _byline_of(post, voice), slip and USUAL_SLIP | slip, page)
+        yield Shown(
+            post,
+            number=mark_safe(str(post.number)),
+            classes=mark_safe(classes),
+            byline=_byline_of(post, voice),
+            prose=post.prose,
+            slip=slip and USUAL_SLIP | slip,
+            page=mark_safe(address_of("post", post.pk)) if post.pk else "",
+        )
 
 
 def _unheard(whisper: Post) -> Post:

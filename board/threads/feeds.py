@@ -70,9 +70,8 @@ class ThreadFeed(BoardFeed):
 
     def item_description(self, item: Post) -> str:
         slip = item.entry.outcome if hasattr(item, "entry") else item.slip
-        return render_to_string(
-            "board/_post_body.html", {"post": item, "slip": slip, "unfolded": True}
-        )
+        context = {"post": item, "prose": item.prose, "slip": slip, "unfolded": True}
+        return render_to_string("board/_posts.html#body", context)
 
     def item_author_name(self, item: Post) -> str:
         return voices.speaker_of(item)

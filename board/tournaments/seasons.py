@@ -62,6 +62,13 @@ def save(*, moderator: User, season: Season) -> Season:
     return season
 
 
+def remove(*, moderator: User, season: Season) -> None:
+    """Its fights are not touched. Its honours go with it."""
+    rulings.check_moderator(moderator)
+    Notice.objects.filter(path=season.get_absolute_url()).delete()
+    Season.objects.filter(pk=season.pk).delete()
+
+
 def due() -> QuerySet[Season]:
     return Season.objects.filter(due_at__lte=now())
 

@@ -17,4 +17,5 @@ urlpatterns = [
     path("seasons/new/", seasons.edit, name="new_season"),
     path("seasons/<int:pk>/", seasons.page, name="season"),
     path("seasons/<int:pk>/edit/", seasons.edit, name="edit_season"),
+    path("seasons/<int:pk>/remove/", seasons.remove, name="remove_season"),
 ]

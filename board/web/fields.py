@@ -41,10 +41,6 @@ def published(form: forms.BaseForm) -> list[object]:
     return [value for value, initial in values if value not in (None, "", b"", initial)]
 
 
-def publishes(form: forms.BaseForm) -> bool:
-    return bool(published(form))
-
-
 class LineField(Publishable, forms.CharField):
     """One line, with stray spaces folded away."""
 

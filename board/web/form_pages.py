@@ -63,8 +63,7 @@ def form_page(
     if form.is_valid() and "preview" not in request.POST:
         with attempt(form):
             if isinstance(request.user, User):
-                access.check_may_write(request.user, words := published(form))
-                access.check_not_removed(request.user, words)
+                access.check_may_publish(request.user, published(form))
             if request.POST.get("based_on", based_on) != based_on:
                 raise Refusal(
                     f"This has been changed elsewhere, and now reads “{saved}”. "

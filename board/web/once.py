@@ -19,6 +19,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.crypto import salted_hmac
 
 from accounts.middleware import Handler
+from board import prepared
 from board.models import Receipt
 from board.records import Json
 from board.time import now
@@ -47,11 +48,10 @@ class OnceOnly:
         response = self.get_response(request)
         if CLAIMED in request.META:
             key, old_messages = request.META[CLAIMED]
-            receipt = Receipt.objects.filter(key=key)
             if _went_through(response, list(messages.get_messages(request))[old_messages:]):
-                receipt.update(reply=_reply_to_keep(request, response))
+                prepared.save(Receipt(key=key, reply=_reply_to_keep(request, response)), "reply")
             else:
-                receipt.delete()
+                Receipt.objects.filter(key=key).delete()
         elif isinstance(response, Repeat):
             response.cookies.update(response.first_cookies)
         return response

@@ -84,6 +84,7 @@ ROUTES = {
     f"{CUP}/enter/": (NOBODY, OWNER, {"sheet": "{tired}"}),
     f"{CUP}/withdraw/": (NOBODY, OWNER, {}),
     **dict.fromkeys(["/seasons/new/", "/seasons/{season}/edit/"], (OFFICER, OFFICER, SEASON)),
+    "/seasons/{season}/remove/": (NOBODY, OFFICER, {}),
     "/accounts/signup/": (VISITOR, VISITOR, {"username": "newt"} | NEW_PASSWORD),
     "/accounts/login/": (VISITOR, VISITOR, {"login": "tusk", "password": PASSWORD}),
     "/accounts/email/": (MEMBERS, MEMBERS, {"email": "a@example.com", "action_add": ""}),

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from board.fights.choice import Submission
 from board.models import Case, Post
 from board.moderation import cases
-from board.threads import illustrations, posting, quotations, voices
+from board.threads import editing, illustrations, posting, quotations, voices
 from board.time import now
 from board.tournaments import entering, rounds
 from gank.models import Alteration, CatalogueEntry, Encounter, Handout, MoveKind, StateKind
@@ -118,12 +118,12 @@ def _talk(thread, sheets, narrator, hearer, removed, outsider):
     outsider.user.markers.create(thread=thread, following=True)
     art = illustrations.add(player=hearer.user, picture=picture(), alt=marked("alt"))
     said = say(hearer, marked("draft"), voice=voices.key_of(sheets[0]))
-    posting.edit(player=hearer.user, post=said, text=marked(f"@outsider @member {art.tag}"))
+    editing.edit(player=hearer.user, post=said, text=marked(f"@outsider @member {art.tag}"))
     say(removed, f"{quotations.quoting(fresh(said))}My own words.", voice=voices.key_of(sheets[2]))
     cases.report(player=removed.user, post=said, text="Rude.")
     to = [hearer.user.pk, removed.user.pk]
     whisper = say(narrator, marked("draft", WHISPERED), whisper_to=to)
-    posting.edit(player=narrator.user, post=whisper, text=marked("@member @outsider", WHISPERED))
+    editing.edit(player=narrator.user, post=whisper, text=marked("@member @outsider", WHISPERED))
     for each in (hearer, removed):
         say(each, f"{quotations.quoting(fresh(whisper))}Heard.")
     say(narrator, marked("aside", NARRATORS), whisper_to=[])

@@ -111,4 +111,4 @@ def _is_story(post: Post, game: games.Game[Any]) -> bool:
     """A move of the referee's counts if it is more than a change of deadline."""
     entry = getattr(post, "entry", None)
     is_outcome = bool(entry and entry.move and entry.move.get("type") not in game.clock_moves)
-    return is_outcome or bool(post.html and not post.hidden)
+    return is_outcome or bool(post.prose)

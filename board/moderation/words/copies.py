@@ -10,9 +10,9 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from django.db import connection
 from django.db.models import JSONField, Model, Q
 
+from board import prepared
 from board.models import Seat
 from board.moderation.words import sources
 
@@ -93,24 +93,9 @@ def swap(
             swapped = [swapper.in_column(row, name) for name in copies.fields]
             if swapped != [getattr(row, name) for name in copies.fields]:
                 due[row.pk] = swapped
-        _write(copies, due)
+        prepared.update(copies.model, copies.fields, due)
         changed += [(copies, pk) for pk in due]
     return changed
-
-
-def _write(copies: Copies, values: Mapping[int, list[Any]]) -> None:
-    """One statement for all: Django would take a second to build one for each of a long log."""
-    meta, quoted = copies.model._meta, connection.ops.quote_name
-    fields: list[Any] = [meta.get_field(name) for name in copies.fields]
-    columns = ", ".join(f"{quoted(each.column)} = %s" for each in fields)
-    rows = [
-        [*(each.get_db_prep_save(it, connection) for each, it in zip(fields, row, strict=True)), pk]
-        for pk, row in values.items()
-    ]
-    if rows:
-        with connection.cursor() as cursor:
-            where = f"{quoted(str(meta.pk.column))} = %s"
-            cursor.executemany(f"UPDATE {quoted(meta.db_table)} SET {columns} WHERE {where}", rows)
 
 
 def follow_up(changed: Changed) -> None:

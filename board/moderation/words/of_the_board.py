@@ -31,7 +31,7 @@ from board.moderation import recording, rulings
 from board.moderation.words.copies import Copies
 from board.moderation.words.sources import REMOVED, UNTITLED, Image, Name, Place, Source
 from board.referee import Refusal
-from board.threads import posting, search
+from board.threads import editing, posting, search
 
 
 def _touched_by(ruling: Ruling) -> Q:
@@ -91,7 +91,7 @@ class Title(Source):
 class EarlierVersion(Source):
     def write(self, row: Revision, text: str) -> None:
         super().write(row, text)
-        posting.redraw_version(row)
+        editing.redraw_version(row)
 
 
 class InAPost(Image):
@@ -143,13 +143,13 @@ def _redraw_slips(entries: list[int]) -> None:
 def _redraw_ruling(ruling: Ruling) -> None:
     if ruling.post:
         posting.raise_version(posting.lock(ruling.post.thread_id))
-        posting.mark_changed(ruling.post)
+        editing.mark_changed(ruling.post)
 
 
 Copies(Thread, ("title",), "pk", then=search.index_title)
-Copies(Post, ("text",), "thread", then=posting.redraw)
-Copies(Post, ("slip",), "thread", then=posting.mark_changed)
-Copies(Revision, ("text",), "post__thread", then=posting.redraw_version)
+Copies(Post, ("text",), "thread", then=editing.redraw)
+Copies(Post, ("slip",), "thread", then=editing.mark_changed)
+Copies(Revision, ("text",), "post__thread", then=editing.redraw_version)
 Copies(Match, ("summary", "opening", "state"), "pk")
 Copies(Entry, ("move", "outcome", "state"), "match", then_at_once=_redraw_slips)
 Copies(Seat, ("name",), "match")

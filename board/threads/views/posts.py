@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User, signed_in
 from board import access
 from board.models import Post
-from board.threads import posting
+from board.threads import editing
 from board.threads.forms import PostForm
 from board.web.form_pages import form_page, posted
 
@@ -37,7 +37,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     return form_page(
         request,
         PostForm(posted(request), initial={"text": post.text}),
-        lambda data: posting.edit(player=player, post=post, **data),
+        lambda data: editing.edit(player=player, post=post, **data),
         title=f"Edit post {post.number}",
         intro="Whoever reads it can read the earlier versions. A move never changes.",
         button="Save",

@@ -14,7 +14,7 @@ from accounts.models import User, signed_in
 from board import access
 from board.fights import games
 from board.matchmaking import matchmakers
-from board.models import Forum, Match, Season, Tournament
+from board.models import Entrant, Forum, Match, Season, Tournament
 from board.referee import Refusal
 from board.time import now
 from board.tournaments import entering, rounds, showing
@@ -66,6 +66,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         context["own"] = own if own and state.is_still_in(own) else None
         fighting = player.seats.filter(match__tournament=pk, match__status__in=Match.OPEN)
         context["own_fight"] = fighting.values_list("match", flat=True).first()
+        context["in_the_way"] = own and _in_the_way(state, own)
         sheets = (
             _own_sheets(player, tournament)[:MOST_OWN]
             if tournament.status == Tournament.Status.ENTERING
@@ -73,6 +74,16 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         )
         context["options"] = [(it, entering.why_not_for(tournament, it)) for it in sheets]
     return render(request, "board/tournaments/page.html", context)
+
+
+def _in_the_way(state: State, own: Entrant) -> int | None:
+    """Another fight with the entrant whom it is due to meet, which keeps theirs from opening."""
+    legs = (leg for tie in state.ties for leg in tie.legs.all() if own.seed in leg.pair)
+    due = next((it for it in legs if it.ends_at and not (it.match or it.is_closed)), None)
+    if not (due and own.sheet and state.tournament.is_open):
+        return None
+    [rival] = (state.by_seed[seed] for seed in due.pair if seed != own.seed)
+    return matchmaker_of(state.tournament).enemies(own.sheet).get(rival.sheet_id)
 
 
 def _own_sheets(player: User, tournament: Tournament) -> Any:

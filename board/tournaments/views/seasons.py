@@ -2,16 +2,17 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import signed_in
 from board.fights import games
 from board.matchmaking import matchmakers
-from board.models import Season
+from board.models import Honour, Season
 from board.time import now
 from board.tournaments import seasons
 from board.tournaments.forms import SeasonForm
-from board.web.form_pages import form_page, posted
+from board.web.confirming import Question
+from board.web.form_pages import form_page, grave_press, posted
 
 
 @require_safe
@@ -19,6 +20,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=pk)
     tables = [(it, games.get(it).face, seasons.standings(season, it)) for it in matchmakers.every()]
     context = {"season": season, "tables": tables, "is_over": season.ends_at <= now()}
+    context["is_to_come"] = now() < season.starts_at
     return render(request, "board/tournaments/season.html", context)
 
 
@@ -34,4 +36,20 @@ def edit(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         title="Change the season" if pk else "A new season",
         intro="It counts wins in each game between these days, in UTC. It resets no level.",
         button="Save",
+    )
+
+
+@require_POST
+@login_required
+def remove(request: HttpRequest, pk: int) -> HttpResponse:
+    season, moderator = get_object_or_404(Season, pk=pk), signed_in(request)
+    question = Question(
+        words=f"Remove {season}?",
+        facts=lambda: {"Its honours": Honour.objects.filter(season=pk).count()},
+        game="",
+        warning="No fight or level changes. Naming the same days again brings it back.",
+        done="The season is removed.",
+    )
+    return grave_press(
+        request, question, lambda: seasons.remove(moderator=moderator, season=season), "tournaments"
     )

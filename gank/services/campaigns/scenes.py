@@ -151,7 +151,6 @@ def rename(submission: Submission, *, title: str) -> Post:
     with narrated(submission) as scene:
         if title == scene.thread.title:
             raise Refusal("That is its title already.")
-        access.check_not_removed(submission.player, [title])
         on_threads.set_field(scene.thread, "title", title)
         # It names neither title, since a moderator can remove only the one that a thread has now.
         return table.say(scene.thread, table.Aside(headline="The scene is renamed"), submission)

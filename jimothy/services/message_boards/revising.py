@@ -8,7 +8,7 @@ from django.db import transaction
 from accounts.models import User
 from board.models import Removal
 from board.referee import Refusal
-from board.threads import posting
+from board.threads import editing, posting
 from board.time import now
 from jimothy.message_board.reader import read
 from jimothy.models import BoardPost, HouseRulesVersion
@@ -36,7 +36,7 @@ def revise(post: BoardPost, message: Message) -> None:
     post.text, post.edited_at, post.is_taken_down = text, message.edited_at, message.is_taken_down
     post.save(update_fields=["text", "edited_at", "is_taken_down"])
     if post.turn and is_moved:
-        posting.replace_mirrored(post.turn, mirroring.words_of(post))
+        editing.replace_mirrored(post.turn, mirroring.words_of(post))
     if stood and (is_edited or post.is_taken_down):
         queue.ask_about(post, TAKEN_DOWN if post.is_taken_down else EDITED)
     elif is_edited and not (stood or post.is_settled):

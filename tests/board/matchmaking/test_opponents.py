@@ -74,7 +74,9 @@ def test_a_suggested_war_may_be_declined_even_in_the_association(
     tusk, grenadia, tusk_reach, grenadia_nation
 ):
     Nation.objects.update(joined_association=True)
-    assert "Decline" in grenadia.get(tusk.get(FIND).submit("Challenge").url).moves
+    sent = tusk.get(FIND).submit("Challenge")
+    assert "You will be told of the answer" in sent
+    assert "Decline" in grenadia.get(sent.url).moves
 
 
 def test_gank_lists_by_playing_each_pairing_out(tusk, grenadia, outsider, brine, sable):

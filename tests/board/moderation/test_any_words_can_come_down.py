@@ -13,7 +13,7 @@ from accounts.models import User
 from board.fights.choice import Submission
 from board.models import Forum, Illustration, Match, Picture, Post, Ruling, Thread
 from board.moderation.words import copies, sources
-from board.threads import illustrations, posting, quotations, voices
+from board.threads import editing, illustrations, posting, quotations, voices
 from board.time import now
 from board.tournaments import entering
 from broadside.replay import replay
@@ -130,7 +130,7 @@ def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
     post = posting.start_thread(
         player=author.user, forum=talk, title="Zorbthread", text="Zorbdraft"
     )
-    posting.edit(player=author.user, post=post, text="Fine words for @grenadia.")
+    editing.edit(player=author.user, post=post, text="Fine words for @grenadia.")
     rude = posting.reply(player=author.user, thread_id=post.thread_id, text="You are a Zorbpost.")
     posting.reply(
         player=grenadia.user, thread_id=post.thread_id, text=f"{quotations.quoting(rude)}No."

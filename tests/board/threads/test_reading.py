@@ -2,7 +2,7 @@ import pytest
 from lxml import etree
 
 from board.models import Post
-from board.threads import posting
+from board.threads import editing, posting
 from tests.factories import rule
 
 ATOM = {"a": "http://www.w3.org/2005/Atom"}
@@ -82,7 +82,7 @@ def test_an_edit_keeps_the_move_and_shows_its_history(war, tusk, grenadia, visit
 
 def test_hidden_prose_is_nowhere_to_be_had(thread, tusk, officer, grenadia):
     post = say(tusk, thread, "Barnacles once.")
-    posting.edit(player=tusk.user, post=post, text="Barnacles twice.")
+    editing.edit(player=tusk.user, post=post, text="Barnacles twice.")
     assert found(grenadia, "barnacles") == ["Hello, № 2"]
     rule(officer, post, "Hide")
     base = thread.get_absolute_url()
@@ -106,7 +106,7 @@ def test_search_finds_nothing_that_is_not_there(thread, tusk, visitor, words):
 
 
 def test_search_follows_edits_and_knows_titles(thread, tusk, visitor):
-    posting.edit(player=tusk.user, post=thread.posts.get(), text="Second.")
+    editing.edit(player=tusk.user, post=thread.posts.get(), text="Second.")
     assert [len(found(visitor, word)) for word in ("first", "second", "hello")] == [0, 1, 1]
 
 

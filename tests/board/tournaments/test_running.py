@@ -182,9 +182,19 @@ def test_a_fight_that_cannot_start_yet_starts_when_it_can(field):
     other_war = declare(*cup.sheets.values())
     cup.start()
     assert "cannot start yet" in cup.players["Birch"].get("/inbox/")
-    cup.players["Birch"].play(other_war, "Decline")
+    in_the_way = cup.players["Birch"].get(cup.url).follow("Go to that fight")
+    assert in_the_way.url == other_war.get_absolute_url()
+    in_the_way.play("Decline")
     cup.wait(minutes=2)
     assert len(cup.fights) == 1
+    assert "Go to that fight" not in cup.players["Birch"].get(cup.url)
+
+
+def test_the_home_page_offers_a_tournament_until_it_is_entered(field):
+    ash = field(size=2).players["Ash"]
+    assert ash.get("/").texts("#to-enter a") == ["The Cup"]
+    ash.get("/").follow("The Cup").submit("Enter")
+    assert ash.get("/").texts("#to-enter a") == []
 
 
 def test_a_ticker_with_a_stale_row_draws_no_round_twice(field):

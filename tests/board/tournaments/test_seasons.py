@@ -52,6 +52,22 @@ def test_a_ruling_after_its_end_takes_the_honour_back(won, wait, officer, visito
     assert "Winner of" not in visitor.get(grenadia_nation)
 
 
+def test_one_that_has_not_begun_says_so(officer):
+    page = names_one(officer, "Spring", 1, 3)
+    assert "It has not begun" in page
+    assert "Find an opponent" not in page
+
+
+def test_removing_one_takes_its_honour_and_no_level(won, wait, officer, grenadia, grenadia_nation):
+    wait(days=4)
+    level = fresh(grenadia_nation).level
+    page = officer.get(grenadia_nation).follow("Winner of Spring").confirm("Remove it")
+    assert page.texts("#seasons li") == ["None yet."]
+    assert "Spring" not in grenadia.get(grenadia_nation)
+    assert "Spring" not in grenadia.get("/inbox/")
+    assert fresh(grenadia_nation).level == level
+
+
 def test_beating_ones_own_character_does_not_count(wait, officer, tusk, grenadia, encounter, brine):
     page = names_one(officer, "Spring", 0, 3)
     tusk.play(open_encounter(make_character(tusk, "One"), make_character(tusk, "Two")), "Yield")

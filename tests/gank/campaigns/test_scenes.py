@@ -227,3 +227,12 @@ def test_a_narrator_renames_a_scene(campaign, scene, narrator, tusk):
 def test_a_scene_is_not_given_back_a_title_that_was_removed(scene, narrator, officer):
     rule(officer, scene, "Remove words", what=f"thread.title:{scene.pk}")
     assert "removed those very words" in narrator.get(scene).play(RENAME, title="The quay").error
+
+
+def test_a_closed_scene_offers_its_narrator_nothing_but_reopening(scene, narrator):
+    closed = narrator.play(scene, "Close the scene", "They took ship.")
+    refreshed = narrator.post(closed.select("#moves")[0].get("hx-post"))
+    for page in (closed, refreshed):
+        assert page.select("#play")
+        assert not page.select("#say, #id_voice, .whispering")
+    assert closed.play("Reopen the scene").select("#say")
