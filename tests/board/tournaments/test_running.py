@@ -183,7 +183,7 @@ def test_a_fight_that_cannot_start_yet_starts_when_it_can(field):
     cup.start()
     assert "cannot start yet" in cup.players["Birch"].get("/inbox/")
     in_the_way = cup.players["Birch"].get(cup.url).follow("Go to that fight")
-    assert in_the_way.url == other_war.get_absolute_url()
+    assert in_the_way.url == f"{other_war.get_absolute_url()}#composer"
     in_the_way.play("Decline")
     cup.wait(minutes=2)
     assert len(cup.fights) == 1
