@@ -68,6 +68,9 @@ def approve(*, player: User, character: Character, seen: str | None = None) -> N
             raise Refusal(f"{character} has changed since you opened the sheet. Look again.")
         character.approval, character.build_is_final = Approval.APPROVED, True
         character.sent_back_for = ""
+        # A player who is already in the party may have chosen not to follow a scene.
+        if not campaign.characters.in_play().filter(owner=character.owner, is_cast=False).exists():
+            scenes.follow_open_ones(campaign, character.owner)
         table.note(campaign, f"{character} joins the party")
         _tell(player, character, f"{player} has approved {character}")
 

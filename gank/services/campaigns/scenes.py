@@ -97,6 +97,11 @@ def bring_in(scene: Scene, character: Character, count: int | None = None) -> Pr
     return presence
 
 
+def follow_open_ones(campaign: Campaign, player: User) -> None:
+    for thread in campaign.threads.filter(scene__isnull=False, is_closed=False):
+        reading.follow(player=player, thread=thread, following=True)
+
+
 def bring_on(submission: Submission, *, character: Character, count: int = 1) -> Post:
     with narrated(submission) as scene:
         presence = bring_in(scene, character, count)
