@@ -124,6 +124,7 @@ ON_PLAYERS = (
         **ON_A_SHEET,
     ),
 )
+FOR_NARRATORS = {each.prompt for each in ON_PLAYERS if not each.whose}  # any one of them will do
 # Who is at the door is for the narrators to know, so the front page leaves these out.
 AT_THE_DOOR = (
     Wait(

@@ -1,5 +1,8 @@
 """The list of campaigns, and each one's front page and rules."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
@@ -49,7 +52,10 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     sheets = list(access.readable(reader, living.exclude(approval=Character.Approval.AWAY)))
     takes_part = reader.pk in campaign.roll and not campaign.is_ended
     narrates = campaign.is_narrated_by(reader)
-    context = {
+    waits = waiting.in_campaign(campaign)
+    own_waits = [task for task in waits if task.who == reader.get_username()]
+    shared = {(task.url, task.prompt) for task in own_waits if task.prompt in waiting.FOR_NARRATORS}
+    context: dict[str, Any] = {
         "campaign": campaign,
         "takes_part": takes_part,
         "narrates": narrates,
@@ -57,7 +63,8 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         "has_a_character": any(it.owner_id == reader.pk and not it.is_cast for it in sheets),
         "may_step_in": takes_part and not narrates and leaving.is_stranded(campaign),
         "at_the_door": narrates and campaign.candidates.filter(is_invited=False).count(),
-        "waits": waiting.in_campaign(campaign),
+        "own_waits": own_waits,
+        "waits": [it for it in waits if it not in own_waits and (it.url, it.prompt) not in shared],
         "current": reading.with_news(list(current[:LISTED]), reader),
         "closed": closed.select_related("thread", "recap")[:LISTED],
         "talk": reading.with_news(list(threads.filter(scene=None, match=None)[:LISTED]), reader),
@@ -65,7 +72,23 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         "cast": [each for each in sheets if each.is_cast],
         "handouts": access.readable(reader, campaign.handouts.defer("text", "html")),
     }
+    context["step"] = _next_step(campaign, context)
     return render(request, "gank/campaigns/front_page.html", context)
+
+
+def _next_step(campaign: Campaign, page: Mapping[str, Any]) -> str:
+    """Which button leads the page. None does while something waits on its reader."""
+    if page["own_waits"] or campaign.is_ended:
+        return ""
+    if not page["takes_part"]:
+        return "ask" if campaign.call else ""
+    if not (page["runs"] or page["has_a_character"]):
+        return "build"
+    if page["current"]:
+        return "go_on"
+    if page["runs"]:
+        return "open_scene" if page["party"] else "invite"
+    return ""
 
 
 @require_safe

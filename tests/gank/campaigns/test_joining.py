@@ -133,10 +133,8 @@ def test_the_front_page_shows_how_the_table_stands(campaign, scene, narrator, tu
     assert front.texts(".pitch .prose") == ["A long haul."]
     assert tusk.client.get(front.select(".pitch img")[0].get("src")).status_code == 200
     assert front.texts("#party a") == ["Brine", "Sable"]
-    assert sorted(front.texts("#waits .meta")) == [
-        "You Post in the scene",
-        "grenadia: Post in the scene",
-    ]
+    assert front.texts("#own-waits li") == ["The quay Post in the scene"]
+    assert front.texts("#waits .meta") == ["grenadia: Post in the scene"]
     assert "joins the party" in front.follow("Table talk")
     assert "The quay" in front.follow("Every thread")
     assert not {"Settings", "Private notes", "Open a scene"} & set(front.texts("a"))

@@ -7,6 +7,7 @@ from tests.gank.campaigns.steps import (
     members_page,
     open_scene,
     put_forward,
+    say,
     seat,
     start_fight,
     tasks,
@@ -146,3 +147,40 @@ def test_its_player_and_the_narrators_read_why_it_was_sent_back(campaign, narrat
     members_page(tusk, campaign).confirm("Leave the campaign")
     seat(campaign, tusk)
     assert readers() == []
+
+
+def test_a_latecomer_is_told_of_posts_in_the_open_scenes(campaign, scene, narrator, outsider):
+    closed = open_scene(campaign, narrator, title="The inn")
+    narrator.play(closed, "Close the scene", "All slept.")
+    seat(campaign, outsider)
+    narrator.get(put_forward(campaign, outsider, "Pippa")).submit("Approve Pippa")
+    say(narrator.get(scene), "A bell rings.")
+    assert was_told(outsider, "new post in “The quay”")
+    assert "The inn" not in outsider.get("/inbox/")
+
+
+def test_a_second_character_leaves_an_unfollowed_scene_alone(campaign, scene, narrator, tusk):
+    tusk.get(scene).submit("Stop following")
+    narrator.get(put_forward(campaign, tusk, "Pippa")).submit("Approve Pippa")
+    say(narrator.get(scene), "A bell rings.")
+    assert not was_told(tusk, "new post in “The quay”")
+
+
+def test_the_front_page_lists_each_approval_once(campaign, narrator, tusk, grenadia):
+    members_page(narrator, campaign).confirm("Make a narrator of grenadia")
+    for name in ("Pippa", "Brine"):
+        put_forward(campaign, tusk, name)
+    front = narrator.get(campaign)
+    assert front.text.count("Approve the character") == 2
+    assert front.texts("main .primary") == ["Approve the character"]
+
+
+def test_the_front_page_has_one_next_step(campaign, narrator, tusk):
+    def steps():
+        return [each.get(campaign).texts("main .primary") for each in (narrator, tusk)]
+
+    assert steps() == [["Invite players"], ["Bring a character"]]
+    narrator.get(brine := put_forward(campaign, tusk, "Brine")).submit("Approve Brine")
+    assert steps() == [["Open a scene"], []]
+    open_scene(campaign, narrator, brine)
+    assert steps() == [["Go on with the story"], ["Post in the scene"]]
