@@ -86,7 +86,5 @@ class FiguresInForce(Part[Region]):
         rules = replace(current.figures, **due)
         if rules.minimum_damage > rules.damage_cap:
             raise Refusal("The minimum damage would be above the cap. Change one of them first.")
-        version = _successor(rules, f"{overturn.cause}: {_changes_to(rules)}.")
-        version.number = current.number + 1
-        version.save(force_insert=True)
+        regions.put_in_force(_successor(rules, f"{overturn.cause}: {_changes_to(rules)}."))
         overturn.notes.append(RUNNING_WARS)

@@ -1,17 +1,20 @@
 """The home region, its embassies, its house rules, and who is admitted."""
 
 from django.db import transaction
+from django.urls import reverse
 
 from accounts.models import User
 from board import markup
 from board.fights.sheets import check_owner, locked
-from board.models import Removal
+from board.models import Match, Notice, Removal
 from board.moderation import rulings
 from board.moderation.recording import recorded
 from board.moderation.rulings import NO_REASON
-from board.referee import NotAllowed, Refusal
+from board.notices.notifying import notify
+from board.referee import NotAllowed, Refusal, listed
 from board.time import now
-from jimothy.models import HouseRulesVersion, Nation, Region
+from jimothy.laboratory.wording import differences
+from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region
 from jimothy.nationstates import names
 
 ANSWERS = {
@@ -49,9 +52,21 @@ def found_home_region(*, governor: User, name: str, open_to_all: bool) -> Region
 def change_house_rules(*, governor: User, version: HouseRulesVersion) -> None:
     if not governor.is_governor:
         raise NotAllowed("Only the governor changes the house rules.")
-    version.number = HouseRulesVersion.in_force().number + 1
     version.made_by = governor
+    put_in_force(version)
+
+
+def put_in_force(version: HouseRulesVersion) -> None:
+    """A war takes its rules as it starts, so the players of proposed wars are told."""
+    current = HouseRulesVersion.in_force()
+    version.number = current.number + 1
     version.save(force_insert=True)
+    if changes := differences(current.figures, version.figures):
+        seats = Belligerent.objects.filter(match__status=Match.Status.PROPOSED)
+        players = User.objects.filter(pk__in=seats.values("player"))
+        words = f"The house rules have changed: {listed(map(str, changes))}. "
+        words += "Any war of yours that has not started will use them."
+        notify(players, Notice.Kind.NEWS, words, f"{reverse('jimothy:rules')}#house-rules")
 
 
 @transaction.atomic

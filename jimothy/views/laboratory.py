@@ -23,6 +23,8 @@ from jimothy.rules.house_rules import HouseRules
 from jimothy.services import adopting, laboratory
 from jimothy.views.findings import findings
 
+HOW_TO_UNDO = "To undo it, choose “Moderate this ruling” on the ruling’s page, then “Overturn”."
+
 
 @require_safe
 def trial(request: HttpRequest) -> HttpResponse:
@@ -53,7 +55,7 @@ def trial(request: HttpRequest) -> HttpResponse:
         page = PageForm(request.GET)
         before = page.cleaned_data["before"] if page.is_valid() else None
         context |= {"history": laboratory.history(request.user, rules, before), "before": before}
-        context["adoption"] = AdoptionForm()
+        context |= {"adoption": AdoptionForm(), "how_to_undo": HOW_TO_UNDO}
     return render(request, "jimothy/laboratory.html", context)
 
 
@@ -78,8 +80,10 @@ def adopt(request: HttpRequest) -> HttpResponse:
         "Adopt these house rules?",
         adopting.figures_in_force,
         "jimothy",
-        warning=f"Your ruling and its reason go in the public log. {adopting.RUNNING_WARS}",
-        done="The trial is adopted.",
+        warning=f"Your ruling and its reason go in the public log. {adopting.RUNNING_WARS} "
+        + HOW_TO_UNDO,
+        done="The trial is adopted. To undo it, choose “Moderate this ruling” below, "
+        "then “Overturn”.",
     )
     return form_page(
         request,
@@ -87,6 +91,7 @@ def adopt(request: HttpRequest) -> HttpResponse:
         lambda data: adopting.adopt(governor=governor, rules=rules, **data),
         question=question,
         title="Adopt a trial",
+        intro=f"It becomes a ruling. {HOW_TO_UNDO}",
         button="Adopt this trial",
         game="jimothy",
     )

@@ -7,7 +7,7 @@ from board.moderation import overturning
 from jimothy.models import HouseRulesVersion
 from jimothy.rules.house_rules import HouseRules
 from jimothy.services import adopting
-from tests.factories import preview_ruling, rule
+from tests.factories import declare, preview_ruling, rule
 from tests.jimothy.laboratory.strategies import HOUSE_RULES
 from tests.jimothy.laboratory.test_trials import LABORATORY, tries
 from tests.jimothy.steps import attacks, changes_rules
@@ -38,6 +38,35 @@ def test_a_running_war_keeps_its_rules(governor, war, tusk, grenadia):
     attacks(tusk, war, 5000)
     adopts(governor, damage_divisor="500")
     assert attacks(grenadia, war, 5000).slips[-1].split()[1] == "5"
+
+
+def news_of_rules(player):
+    return [it for it in player.get("/inbox/").texts("#notices li > a") if "house rules" in it]
+
+
+def test_only_players_of_proposed_wars_are_told_of_new_figures(
+    governor, war, tusk, grenadia, outsider, tusk_reach, saltmarch
+):
+    attacks(tusk, war, 5000)
+    declare(tusk_reach, saltmarch)
+    rule(governor, adopts(governor, damage_divisor="500"), "Overturn")
+    changes_rules(governor, rematch_days=9)
+    changes_rules(governor, turn_hours=48)
+    form, overturn, adoption = news_of_rules(outsider)
+    assert "48 (was 72). Any war of yours that has not started" in form
+    assert "divisor 1,000 (was 500)" in overturn
+    assert "divisor 500 (was 1,000)" in adoption
+    assert (len(news_of_rules(tusk)), news_of_rules(grenadia)) == (3, [])
+
+
+def test_adopting_is_offered_by_the_summary_and_says_where_its_undo_is(governor):
+    trial = tries(governor, damage_cap="5")
+    assert trial.texts("#in-brief + form .primary") == ["Adopt this trial"]
+    asked = trial.submit("Adopt this trial", reason="Why not.")
+    done = asked.submit("Confirm")
+    for page in (trial, trial.submit("Adopt this trial"), asked, done):
+        assert "To undo it, choose “Moderate this ruling”" in page
+    assert done.follow("Moderate this ruling").follow("Overturn").status == 200
 
 
 def test_only_the_governor_adopts(officer):
