@@ -38,4 +38,4 @@ def _findings(checked: Audit) -> list[str]:
             lines.append(f"Attack {counts[nation]} of {name}: {step.mistake.why}")
         elif kind == Kind.UNCLEAR:
             lines.append(f"A post of {name} is unclear. {step.post.reading.doubt}")
-    return lines or ["Every attack was in order."]
+    return lines or ["Every attack was in order. Defense Forces were not checked."]

@@ -238,3 +238,19 @@ def test_a_page_from_before_a_post_was_read_another_way_confirms_nothing(
     stale = grenadia.get(checks(tusk).submit("Count this war").url)
     officer.get(BoardPost.objects.last()).submit("It is this attack", damage="13")
     assert "nothing was confirmed" in stale.submit("Confirm the war").error
+
+
+def test_a_post_with_no_hp_is_shown_an_example_that_is_an_attack(visitor, nations):
+    page = checks(visitor, "Tusk Reach: My defense forces are 5,000. I attack for 5 damage.")
+    example = page.texts("#turns .notice")[0].partition("“")[2].partition("”")[0]
+    assert (read(example).kind, read(example).hp) == ("attack", 20)
+    assert example not in page.select("#copy-ruling")[0].text
+
+
+def test_the_all_clear_says_that_stated_forces_were_not_checked(visitor, nations):
+    page = checks(visitor, WAR.replace("Sledges", "Defense Forces: 2,000. Sledges"))
+    assert "No mistakes found" in page
+    assert "not checked against Defense Forces" in page.texts("#finding")[0]
+    ruling = page.select("#copy-ruling")[0].text
+    assert "Defense Forces were not checked" in ruling
+    assert read(ruling).kind == read(ruling, "grenadia", ["tusk_reach"]).kind == "talk"
