@@ -45,6 +45,7 @@ def prove(*, player: User | None, name: str, code: str) -> Nation:
             Removal.check_name(name)
             region = regions.region_called(facts.region if names.is_valid(facts.region) else "None")
             nation = Nation.objects.create(slug=slug, name=name, owner=owner, region=region)
+            nations.note_change_of_hands(nation)
         elif nation.owner != owner:
             nations.transfer(nation, owner, "Its owner on NationStates proved it, and took it over")
         Nation.objects.filter(pk=nation.pk).update(verified=True, dbid=facts.dbid[:20])

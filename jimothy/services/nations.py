@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 
 from accounts.models import User
 from accounts.names import why_not
@@ -24,6 +25,15 @@ from jimothy.services import regions
 
 STRAW_KINGDOM = "The Straw Kingdom"
 
+changed_hands = Signal()  # those `ids` on NationStates now have another player here, or none
+
+
+def note_change_of_hands(nation: Nation, *other_ids: str) -> None:
+    """It is sent after the commit, since a war's lock may not follow a nation's."""
+    removed = Removal.objects.filter(source="nation.name", row_id=nation.pk, in_force=True)
+    ids = {nation.slug, *other_ids, *(names.to_id(each.was) for each in removed)}
+    transaction.on_commit(lambda: changed_hands.send(Nation, ids=ids), robust=True)
+
 
 @transaction.atomic
 def found(*, player: User, name: str, region: str, defense_forces: Decimal | None) -> Nation:
@@ -40,6 +50,7 @@ def found(*, player: User, name: str, region: str, defense_forces: Decimal | Non
     )
     if not is_new:
         raise Refusal(f"A nation called {nation} already plays here.")
+    note_change_of_hands(nation)
     return nation
 
 
@@ -92,6 +103,7 @@ def rename(*, player: User, nation: Nation, name: str) -> Nation:
         _check_name(name, Nation.objects.exclude(pk=nation.pk))
         if names.to_id(name) != nation.slug:
             nation.region_confirmed = nation.region_doubted = nation.admitted = False
+            note_change_of_hands(nation, names.to_id(name))
         nation.name, nation.slug = name, names.to_id(name)
         link_seats(nation, nation.get_absolute_url())
         return nation
@@ -112,6 +124,7 @@ def remove(*, player: User, nation: Nation) -> None:
             set_flag(nation, field, b"")
         link_seats(nation, "")
         nation.seats.update(nation=straw_kingdom(nation.region))
+        note_change_of_hands(nation)
     nation.delete()
 
 
@@ -161,6 +174,7 @@ def transfer(nation: Nation, to: User, reason: str) -> None:
         Prompt.objects.filter(seat__in=seats).update(player=to)
         current.owner, current.claim_token, current.verified = to, "", False
         current.ledger.create(levels=0, hp=0, modifier=0, level_after=current.level, reason=reason)
+        note_change_of_hands(current)
 
 
 def set_advanced(*, player: User, nation: Nation, advanced: bool) -> None:

@@ -5,12 +5,13 @@ That word is given twice for a followed war: to mirror it, and for its result.
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from hashlib import sha256
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import receiver
 from django.urls import reverse
 
 from accounts.models import User
@@ -25,6 +26,7 @@ from jimothy.rules.readings import LineUp
 from jimothy.rules.record import RECORD
 from jimothy.services import eligibility, ledger, rewards
 from jimothy.services.message_boards import line_ups, mirroring, queue, standing
+from jimothy.services.nations import changed_hands
 
 POSTS_A_REQUEST = 60
 CHECKED = "Its posts have been checked."
@@ -36,6 +38,19 @@ def ask_players(board_war: BoardWar) -> None:
     board_war.confirmations.all().delete()
     for player in line_ups.voters(board_war.line_up):
         board_war.confirmations.create(player=player)
+
+
+@receiver(changed_hands)
+def _ask_the_new_players(ids: set[str], **_: object) -> None:
+    for board_war in BoardWar.objects.filter(awaits_confirming=True):
+        if ids.isdisjoint(board_war.line_up):
+            continue
+        with suppress(Refusal), locked(board_war) as current:  # it may have been settled meanwhile
+            if current.awaits_confirming:
+                ask_players(current)
+                words = f"A nation in “{current}” has a new player, so all are asked to confirm it."
+                voters = line_ups.voters(current.line_up)
+                notify(voters, Notice.Kind.NEWS, words, current.get_absolute_url())
 
 
 def propose(board_war: BoardWar, by: User | None = None) -> None:
