@@ -66,6 +66,8 @@ def spend(request: HttpRequest, pk: int) -> HttpResponse:
         life.spend,
         question=question,
         title="Spend points",
+        intro=f"{character} has Mind {character.mind}, Body {character.body} and Soul "
+        f"{character.soul} to spend. Paying lowers the one that you pay from, for good.",
         button="Buy it",
     )
 

@@ -108,6 +108,7 @@ def test_an_open_challenge_passes_axe_and_fits_a_small_phone(new_tab, theme, gam
 
 def test_a_phone_unfolds_the_whole_sheets(new_tab):
     tab = new_tab(viewport=PHONE).sign_in("brine").go("/gank/characters/1/")
+    tab.page.get_by_text("Edit, train and more").click()
     tab.press("Practise now")
     figures = tab.page.locator("#panel").get_by_text("Skill Points").first
     expect(figures).to_be_hidden()

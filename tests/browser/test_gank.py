@@ -28,6 +28,7 @@ def test_a_character_is_built_wins_earns_rests_and_spends(new_tab):
         tab.press("Make the character")
     sheet = ash.page.url
 
+    ash.page.get_by_text("Edit, train and more").click()
     ash.follow("Open an encounter")
     ash.fill("Invite as opponents", "Wisp, Moss")
     ash.page.get_by_label("Lasting").check()

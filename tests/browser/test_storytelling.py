@@ -79,6 +79,7 @@ def test_every_colour_can_be_read(new_tab, theme):
 
 def test_a_move_its_text_and_its_button_share_a_screen_below_the_bar(new_tab):
     tab = new_tab(**PHONE).sign_in("brine").go("/gank/characters/1/")
+    tab.page.get_by_text("Edit, train and more").click()
     tab.press("Practise now")
     tab.page.get_by_role("link", name="Write").tap()
     for part in ("[name=choice]:checked", "#id_text", "#play"):

@@ -51,6 +51,7 @@ def test_an_encounter_from_sign_up_to_victory(new_tab):
             tab.page.locator(f"[name={field}]").fill(str(points))
         tab.fill("Name", name)
         tab.press("Make the character")
+    oak.page.get_by_text("Edit, train and more").click()
     oak.follow("Open an encounter")
     oak.fill("Invite as opponents", "reed")
     oak.press("Open the encounter")

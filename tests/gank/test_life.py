@@ -170,3 +170,16 @@ def test_rule_12_death_needs_the_owner(grenadia, narrator, absolved):
 
 def test_rule_12_the_narrator_may_write_the_alteration(narrator, absolved):
     assert "Altered: One ear short" in alter(narrator, absolved)
+
+
+def test_a_new_sheet_shows_two_actions_and_folds_the_rest(tusk, brine):
+    page = tusk.get(brine)
+    assert page.texts("#likely > *") == ["Practise now", "Find an opponent"]
+    assert {"Spend points", "Open an encounter", "Retire"} < set(page.texts("#more a"))
+
+
+def test_spending_says_first_what_there_is_and_what_it_lowers(tusk, brine):
+    assert tusk.get(brine).follow("Spend points").texts(".lede") == [
+        "Brine has Mind 12, Body 18 and Soul 0 to spend. "
+        "Paying lowers the one that you pay from, for good."
+    ]
