@@ -129,7 +129,7 @@ def _set_aside_if_damaged(path: Path) -> None:
 def _migrated(path: Path) -> Iterator[str]:
     """Gives the file this release's tables, and an alias. Migrations know only one database."""
     # With no -P, a checkout in the working folder would lend its own migrations.
-    command = [sys.executable, "-P", "-m", "django", "migrate", "--verbosity=0"]
+    command = [sys.executable, "-P", "-m", "broadside.cli", "migrate", "--verbosity=0"]
     url = f"sqlite:///{quote(str(path))}"
     subprocess.run(command, env=os.environ | {"DATABASE_URL": url}, check=True)
     database = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}

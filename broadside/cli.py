@@ -1,5 +1,6 @@
 """The `broadside` command: a few of our own, then all of Django's."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -16,6 +17,7 @@ OWN_COMMANDS = {
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # at the usual 700, collecting is a fifth of migrating
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "broadside.settings")
     try:
         _run(*sys.argv[1:])
@@ -38,3 +40,7 @@ def _run(command: str = "help", *arguments: str) -> None:
         for name, purpose in OWN_COMMANDS.items():
             print(f"broadside {name:8}{purpose}")
     execute_from_command_line(sys.argv)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,5 +1,6 @@
 """A fixed cast. Each player is a Surfer, whose `.user` is the account."""
 
+import gc
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -20,6 +21,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """As in a server: the collector need not keep looking through all that has been loaded."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

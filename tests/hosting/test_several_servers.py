@@ -122,6 +122,6 @@ def test_one_form_sent_to_several_processes_at_once_acts_once(site):
         for number in range(5):
             form = {"once": f"token{number}", "title": f"Thread {number}", "text": "Once."}
             sent = [senders.submit(each.post, "/forums/talk/new/", form) for each in callers]
-            landings = {each.result().response.headers.get("location") for each in sent}
-            assert landings == {f"/threads/{number + 2}/#post-1"}
+            [landing] = {each.result().response.headers["location"] for each in sent}
+            assert callers[0].get(landing).texts("h1") == [f"Thread {number}"]
         assert len(callers[0].get("/forums/talk/").select(".listing li")) == 5

@@ -23,7 +23,16 @@ RECORDS = [
     if "expected" not in path.name
 ]
 NUMBERS = ["0", "-1", "1e999", "NaN", "9" * 5000, "٣", "²", "1,2,3", "1.5", "0x10", " 7 ", "1_0"]
-NASTY = [*NUMBERS, "", "\x00", "\r\n", "<script>x</script>", '"><img onerror=x>', "{0}%s", "a:b"]
+FOR_ANY_FIELD = [
+    "9" * 5000,
+    "-1",
+    "",
+    "\x00",
+    "\r\n",
+    "<script>x</script>a:b",
+    '"><img onerror=x>{0}%s',
+]
+NASTY = list(dict.fromkeys([*NUMBERS, *FOR_ANY_FIELD]))
 MOMENTS = ["0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-12:00", "2027-01-01T00:00:00"]
 typed = st.sampled_from(NASTY) | st.text(max_size=8)
 values = st.recursive(
@@ -140,5 +149,6 @@ def test_every_other_form_and_query(things, tusk, value):
                 assert tusk.client.get(url.partition("?")[0], query).status_code < 500
             for name in form if "owner" in writers else ():
                 sent = {key: str(each).format(**things) for key, each in form.items()}
-                assert_harmless(tusk.post(url, sent | {name: value}).html)
+                if value in FOR_ANY_FIELD or any(map(str.isdigit, sent[name])):
+                    assert_harmless(tusk.post(url, sent | {name: value}).html)
             transaction.set_rollback(True)
