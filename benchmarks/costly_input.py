@@ -14,7 +14,7 @@ import httpx
 
 from benchmarks import pages
 from benchmarks.prose import prose
-from benchmarks.sites import CHECKOUT, CSRF, Site, run
+from benchmarks.sites import CHECKOUT, CSRF, Site, encoded, run
 
 AT_ONCE = 4
 NUMBERS = count()
@@ -29,17 +29,19 @@ def worst_post(site: Site) -> tuple[float, float]:
     for path in ("/preview/", thread):
         plain, *others = pages.milliseconds([_sending(site, path, text) for text in texts], 16)
         ratios.append(max(others) / plain)
-    plain, *others = (len(_send(site, "/preview/", text)) for text in texts)
+    plain, *others = (
+        len(site.reader().send("/preview/", _form("/preview/", text))) for text in texts
+    )
     return max(ratios), max(others) / plain
 
 
-def _send(site: Site, path: str, text: str) -> bytes:
-    return site.reader().send(path, {"text": text, "preview" if "preview" in path else "say": "1"})
+def _form(path: str, text: str) -> str:
+    return encoded({"text": text, "preview" if "preview" in path else "say": "1"})
 
 
 def _sending(site: Site, path: str, text: str) -> pages.Trial:
     for number in NUMBERS:  # each is new, so none has been rendered before
-        yield pages.timed(_send, site, path, f"{text} {number}")
+        yield pages.timed(site.reader().send, path, _form(path, f"{text} {number}"))
 
 
 def memory_for_pictures(site: Site) -> Iterator[tuple[str, float]]:

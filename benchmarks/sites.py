@@ -16,6 +16,10 @@ CHECKOUT = Path(__file__).resolve().parent.parent
 CSRF = "t" * 32
 
 
+def encoded(form: dict[str, str]) -> str:
+    return urlencode(form | {"csrfmiddlewaretoken": CSRF})
+
+
 class Reader:
     """One connection, kept open. It does as little as it can, so that the server is timed."""
 
@@ -33,9 +37,8 @@ class Reader:
         assert reply.status == 200, (path, reply.status)
         return gzip.decompress(reply.read())
 
-    def send(self, path: str, form: dict[str, str]) -> bytes:
-        """A form that is taken, whether it gets a page or a redirect."""
-        body = urlencode(form | {"csrfmiddlewaretoken": CSRF})
+    def send(self, path: str, body: str) -> bytes:
+        """An encoded form that is taken, whether it gets a page or a redirect."""
         self.connection.request("POST", path, body, self.headers)
         reply = self.connection.getresponse()
         assert reply.status in (200, 302), (path, reply.status, body[:200])
@@ -43,8 +46,7 @@ class Reader:
 
     def post(self, path: str, form: dict[str, str]) -> str:
         """Returns where the site sends the reader next."""
-        body = urlencode(form | {"csrfmiddlewaretoken": CSRF})
-        self.connection.request("POST", path, body, self.headers)
+        self.connection.request("POST", path, encoded(form), self.headers)
         reply = self.connection.getresponse()
         reply.read()
         assert reply.status == 302, (path, reply.status)

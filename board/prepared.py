@@ -4,15 +4,16 @@ Django takes several times longer to build a query than the database takes to an
 on how a QuerySet asks for its compiler, so `tests/board/test_prepared.py` guards that.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Generic, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BigIntegerField, Expression, Field, Model, QuerySet
 
 Row = TypeVar("Row")
+M = TypeVar("M", bound=Model)
 
 
 class Blank(Expression):
@@ -57,13 +58,20 @@ class Prepared(Generic[Row]):
         return built, compiler, sql, params
 
 
-def update(model: type[Model], names: Sequence[str], rows: Mapping[Any, Iterable[Any]]) -> None:
+def insert(row: M) -> M:
+    """As `row.save()`, for a new row of a model with one table. No signal is sent."""
+    connection, (sql, fields) = connections[DEFAULT_DB_ALIAS], _insertion(type(row))
+    values = [each.get_db_prep_save(each.pre_save(row, True), connection) for each in fields]
+    with connection.cursor() as cursor:
+        cursor.execute(sql, values)
+        [(row.pk,)] = cursor.fetchall()
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
+
+
+def update(model: type[Model], names: tuple[str, ...], rows: Mapping[Any, Iterable[Any]]) -> None:
     """Gives each row, by its key, plain values for those fields. One statement serves for all."""
-    connection, meta = connections[DEFAULT_DB_ALIAS], model._meta
-    quoted = connection.ops.quote_name
-    fields: list[Any] = [meta.get_field(name) for name in names]
-    columns = ", ".join(f"{quoted(each.column)} = %s" for each in fields)
-    sql = f"UPDATE {quoted(meta.db_table)} SET {columns} WHERE {quoted(str(meta.pk.column))} = %s"
+    connection, (sql, fields) = connections[DEFAULT_DB_ALIAS], _updating(model, names)
     filled = [
         [*(each.get_db_prep_save(it, connection) for each, it in zip(fields, row, strict=True)), pk]
         for pk, row in rows.items()
@@ -77,3 +85,20 @@ def save(row: Model, *attributes: str) -> None:
     """As `row.save(update_fields=…)`, for columns that are all in one table."""
     table: Any = row._meta.get_field(attributes[0]).model
     update(table, attributes, {row.pk: [getattr(row, each) for each in attributes]})
+
+
+@cache
+def _insertion(model: Any) -> tuple[str, list[Any]]:
+    meta = model._meta
+    fields = [each for each in meta.concrete_fields if each is not meta.auto_field]
+    columns = ", ".join(f'"{each.column}"' for each in fields)
+    values = f"({columns}) VALUES ({', '.join('%s' for _ in fields)})"
+    return f'INSERT INTO "{meta.db_table}" {values} RETURNING "{meta.pk.column}"', fields
+
+
+@cache
+def _updating(model: Any, names: tuple[str, ...]) -> tuple[str, list[Any]]:
+    meta = model._meta
+    fields = [meta.get_field(name) for name in names]
+    columns = ", ".join(f'"{each.column}" = %s' for each in fields)
+    return f'UPDATE "{meta.db_table}" SET {columns} WHERE "{meta.pk.column}" = %s', fields

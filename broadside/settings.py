@@ -57,6 +57,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "broadside.long_forms.long_forms",
     "board.web.once.OnceOnly",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -138,9 +139,9 @@ TIME_ZONE = "UTC"
 # Accounts
 
 AUTH_USER_MODEL = "accounts.User"
-# A session names its backend, so renaming or dropping one signs its players out.
+# A session names its backend. One that is renamed goes in `board.web.sessions.RENAMED`.
 AUTHENTICATION_BACKENDS = [
-    "allauth.account.auth_backends.AuthenticationBackend",
+    "board.web.sessions.Backend",
     "accounts.adapter.AccentedNameBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [

@@ -148,7 +148,7 @@ def append(
         by_order=bool(by and by.order),
     )
     match.entry_count += 1
-    Entry.objects.create(
+    entry = Entry(
         match=match,
         number=match.entry_count,
         post=post,
@@ -159,6 +159,7 @@ def append(
         state=match.state,
         format=match.format,
     )
+    prepared.insert(entry)
     if move:
         match.last_move = match.entry_count
     if move and by and by.player.is_active:  # a practice opponent's account is not

@@ -39,7 +39,7 @@ def update(match: Match, owed: Mapping[int, str] | None = None, mover: User | No
         Prompt(pk=held[ask]).delete()
     for ask in wanted:
         if ask not in held:
-            prompt = Prompt.objects.create(match=match, **ask._asdict())
+            prompt = prepared.insert(Prompt(match=match, **ask._asdict()))
             prompt.seat = next((seat for seat in seats if seat.pk == ask.seat_id), None)
             if ask.code not in ANNOUNCED and not (mover and mover.pk == ask.player_id):
                 notices.asked(prompt)

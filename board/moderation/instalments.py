@@ -10,7 +10,7 @@ from board.models import Ruling
 from board.moderation import recording
 from board.moderation.parts import Root
 
-AT_ONCE = 10
+AT_ONCE = 5
 MARK = "instalments"  # in its reversal, so that its overturn goes the same way
 
 Step = Callable[[Root], Sequence[str]]  # returns notes for the ruling

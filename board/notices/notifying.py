@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from board import access
+from board import access, prepared
 from board.locks import a_few_at_a_time
 from board.models import Notice, Post, Thread
 from board.notices import devices, discord, outbox
@@ -61,9 +61,8 @@ def notify_on_site(player: User, kind: Notice.Kind, text: str, link: Link) -> No
         return None
     if not player.has_unread_notices:
         User.objects.filter(pk=player.pk).update(has_unread_notices=True)
-    return Notice.objects.create(
-        player=player, kind=kind, text=text, path=path, forum_id=_forum_id_of(link)
-    )
+    notice = Notice(player=player, kind=kind, text=text, path=path, forum_id=_forum_id_of(link))
+    return prepared.insert(notice)
 
 
 def announce(text: str, link: Link, ping: str = "") -> None:

@@ -131,7 +131,8 @@ def add_post(
     thread.version += 1
     thread.last_post_at = now()
     prepared.save(thread, "post_count", "version", "last_post_at")
-    post = thread.posts.create(
+    post = Post(
+        thread=thread,
         number=thread.post_count,
         version=thread.version,
         kind=kind,
@@ -141,6 +142,7 @@ def add_post(
         is_whisper=hearers is not None,
         **details,
     )
+    prepared.insert(post)
     if hearers:
         post.hearers.set(hearers)
     if text or post.number == 1:

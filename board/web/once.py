@@ -97,7 +97,7 @@ def _digest(*parts: object) -> str:
 def _claim(key: str) -> bool:
     try:
         with transaction.atomic():
-            Receipt.objects.create(key=key)
+            prepared.insert(Receipt(key=key))
     except IntegrityError:
         return False
     return True

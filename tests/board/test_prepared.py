@@ -5,7 +5,7 @@ from django.db.models import DateTimeField
 from django.db.models.sql.compiler import SQLCompiler
 
 from board import prepared
-from board.models import Post
+from board.models import Notice, Post
 from board.prepared import Blank, Prepared
 from board.time import now
 from tests.factories import fresh
@@ -38,3 +38,11 @@ def test_it_saves_only_the_named_columns_of_one_row_in_a_parents_table(war, enco
     assert (saved.rematch_id, saved.deadline) == (encounter.pk, None)
     assert saved.summary == "Tusk Reach to attack"
     assert fresh(encounter).takeback is None
+
+
+def test_an_inserted_row_has_its_key_and_defaults_and_can_be_saved_again(tusk):
+    notice = prepared.insert(Notice(player=tusk.user, kind=Notice.Kind.NEWS, text="100% “new”"))
+    assert (fresh(notice).text, fresh(notice).at) == ("100% “new”", notice.at)
+    notice.is_read = True
+    notice.save()
+    assert [each.is_read for each in tusk.user.notices.all()] == [True]
