@@ -27,6 +27,7 @@ from tests.factories import answer, declare, fresh, make_character, picture, pla
 from tests.gank.steps import act, opened
 
 MARK = re.compile("zorb", re.IGNORECASE)
+TOKEN = re.compile(r'name="(csrfmiddlewaretoken|once)" value="[^"]*"')  # may spell it by chance
 STAND_IN = r"[Uu]nnamed[ _-]\d|Untitled \d|\(removed \d"
 # Text that is neither a source nor a copy. A new field must be listed as one of the three.
 NOT_PUBLISHED = {
@@ -192,9 +193,8 @@ def crawl(surfer):
         if (url := due.pop()) in seen or url.startswith(("/admin/", "/static/", "/accounts/")):
             continue
         response = surfer.client.get(url)
-        seen[url] = body = response.getvalue().decode(errors="ignore") + response.get(
-            "Location", ""
-        )
+        content = TOKEN.sub("", response.getvalue().decode(errors="ignore"))
+        seen[url] = body = content + response.get("Location", "")
         for link in re.findall(
             r'(?:href|src)="([^"]*)"|(?:testserver|localhost:\d+)(/[\w/.-]+)', body
         ):

@@ -30,7 +30,7 @@ def test_a_whisper_and_its_quotation_reach_only_their_hearers(
     assert all(each in tusk.get(thread) for each in ("I knew it.", "Unticked."))
     unheard = outsider.get(thread)
     assert unheard.text.count("Someone whispers.") == 3
-    assert "spy" not in unheard.html
+    assert " spy" not in unheard.html
     assert not was_told(outsider, "whisper")
 
 
