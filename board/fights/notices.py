@@ -5,9 +5,7 @@ from board import access
 from board.fights import games
 from board.models import Match, Notice, Order, Post, Prompt
 from board.notices.notifying import announce, notify, notify_on_site
-from board.prepared import Blank, Prepared
-
-PLAYER = Prepared(lambda: User.objects.filter(pk=Blank("pk")))
+from board.web.sessions import PLAYER
 
 
 def asked(prompt: Prompt) -> None:

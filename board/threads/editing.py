@@ -10,13 +10,7 @@ from board.access import check_unlocked, may_edit
 from board.locks import in_turns
 from board.models import Post, Revision, Thread
 from board.referee import NotAllowed, Refusal
-from board.threads import (
-    illustrations,
-    quotations,
-    readers,
-    search,
-    whispers,
-)
+from board.threads import illustrations, quotations, readers, search, whispers
 from board.threads.posting import lock, raise_version, rendered
 from board.time import now
 

@@ -7,10 +7,7 @@ from board.models import Notice, Post, ReadMarker
 from board.notices.mentions import named_in
 from board.notices.notifying import notify
 from board.prepared import Blank, Prepared
-from board.threads import (
-    members,
-    quotations,
-)
+from board.threads import members, quotations
 
 UNTOLD_FOLLOWERS = Prepared(
     lambda: ReadMarker.objects.filter(

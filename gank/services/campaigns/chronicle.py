@@ -56,4 +56,4 @@ def _is_story(post: Post) -> bool:
         return False
     is_an_event = post.author_id and post.slip and not post.slip.get("is_aside")
     has_an_outcome = post.entry.move if hasattr(post, "entry") else is_an_event
-    return bool(has_an_outcome or (post.html and not post.hidden))
+    return bool(has_an_outcome or post.prose)

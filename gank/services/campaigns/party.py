@@ -69,7 +69,7 @@ def approve(*, player: User, character: Character, seen: str | None = None) -> N
         character.approval, character.build_is_final = Approval.APPROVED, True
         character.sent_back_for = ""
         # A player who is already in the party may have chosen not to follow a scene.
-        if not campaign.characters.in_play().filter(owner=character.owner, is_cast=False).exists():
+        if not campaign.characters.party().filter(owner=character.owner).exists():
             scenes.follow_open_ones(campaign, character.owner)
         table.note(campaign, f"{character} joins the party")
         _tell(player, character, f"{player} has approved {character}")

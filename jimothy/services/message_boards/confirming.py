@@ -33,11 +33,13 @@ CHECKED = "Its posts have been checked."
 GONE = "That war was dismissed, or has lapsed. It can still be counted from a paste."
 
 
-def ask_players(board_war: BoardWar) -> None:
-    """Afresh: any word that was given before is dropped."""
+def ask_players(board_war: BoardWar) -> list[User]:
+    """Afresh: any word that was given before is dropped. Returns who is asked."""
     board_war.confirmations.all().delete()
-    for player in line_ups.voters(board_war.line_up):
+    voters = line_ups.voters(board_war.line_up)
+    for player in voters:
         board_war.confirmations.create(player=player)
+    return voters
 
 
 @receiver(changed_hands)
@@ -47,10 +49,8 @@ def _ask_the_new_players(ids: set[str], **_: object) -> None:
             continue
         with suppress(Refusal), locked(board_war) as current:  # it may have been settled meanwhile
             if current.awaits_confirming:
-                ask_players(current)
                 words = f"A nation in “{current}” has a new player, so all are asked to confirm it."
-                voters = line_ups.voters(current.line_up)
-                notify(voters, Notice.Kind.NEWS, words, current.get_absolute_url())
+                notify(ask_players(current), Notice.Kind.NEWS, words, current.get_absolute_url())
 
 
 def propose(board_war: BoardWar, by: User | None = None) -> None:

@@ -45,7 +45,7 @@ def revise(post: BoardPost, message: Message) -> None:
 
 def _was_changed_only_here(post: BoardPost, message: Message) -> bool:
     """A moderator has removed words from our copy, and the board must not put them back."""
-    if not message.text or message.edited_at != post.edited_at:
+    if message.text in ("", post.text) or message.edited_at != post.edited_at:
         return False
     removals = Removal.objects.filter(in_force=True).exclude(stand_in="")
     return any(each in post.text for each in removals.values_list("stand_in", flat=True))
