@@ -163,6 +163,9 @@ class Gank(Game[Encounter]):
         assert isinstance(move, moves.PlayerMove)
         fighting.act(submission, move)
 
+    def offers_a_rematch(self, match: Encounter) -> bool:
+        return not match.campaign_id
+
     def why_no_rematch(self, match: Encounter) -> str | None:
         if match.campaign_id:
             return "In a campaign, a narrator starts each fight from a scene."

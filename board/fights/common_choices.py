@@ -105,7 +105,7 @@ def for_seats(
         came_too_late = "play" in data and data.get("choice") == f"{CancelOrder.action}_{seat.pk}"
         if hasattr(seat, "order") or came_too_late:
             yield CancelOrder(match, seat, data)
-    if own and match.status == Match.Status.OVER:
+    if own and match.status == Match.Status.OVER and games.of(match).offers_a_rematch(match):
         yield Rematch(match, own[0], data)
     if not own or match.status != Match.Status.RUNNING:
         return

@@ -252,6 +252,10 @@ class Game(ABC, Generic[M]):
         """Each fighter's lasting numbers in a line, for the preview of a ruling."""
         return {}
 
+    def offers_a_rematch(self, match: M, /) -> bool:
+        """Whether the composer lists one at all, be it only to say why not."""
+        return True
+
     def why_no_rematch(self, match: M, /) -> str | None:
         return "This game has no rematches."
 

@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from accounts.models import User
 from board.fights import games, lifecycle
 from board.matchmaking import matchmakers
-from board.models import Match, Notice, Season, Seat
+from board.models import Honour, Match, Notice, Season, Seat
 from board.moderation import rulings
 from board.notices.notifying import notify
 from board.referee import Refusal
@@ -62,11 +62,21 @@ def save(*, moderator: User, season: Season) -> Season:
     return season
 
 
+@transaction.atomic
 def remove(*, moderator: User, season: Season) -> None:
     """Its fights are not touched. Its honours go with it."""
     rulings.check_moderator(moderator)
+    Season.objects.select_for_update().filter(pk=season.pk).first()  # as `award` does, and first
     Notice.objects.filter(path=season.get_absolute_url()).delete()
+    _take_back(season.honours.all(), f"{moderator} has removed “{season}”")
     Season.objects.filter(pk=season.pk).delete()
+
+
+def _take_back(honours: QuerySet[Honour], why: str) -> None:
+    for honour in honours:
+        honour.delete()
+        if sheet := matchmakers.every()[honour.game].sheets().filter(pk=honour.sheet_id).first():
+            notify([sheet.owner], Notice.Kind.NEWS, f"{why}, so {sheet} loses its honour.", sheet)
 
 
 def due() -> QuerySet[Season]:
@@ -89,7 +99,8 @@ def award(season: Season) -> None:
     for game in matchmakers.every():
         table = standings(season, game) if is_over else []
         winners = [it.sheet for it in table if it.won and it[1:] == table[0][1:]]
-        season.honours.filter(game=game).exclude(sheet_id__in=[it.pk for it in winners]).delete()
+        lost = season.honours.filter(game=game).exclude(sheet_id__in=[it.pk for it in winners])
+        _take_back(lost, f"The result of “{season}” has changed")
         for sheet in winners:
             if season.honours.get_or_create(game=game, sheet_id=sheet.pk)[1]:
                 notify([sheet.owner], Notice.Kind.RESULT, f"{sheet} has won “{season}”.", season)

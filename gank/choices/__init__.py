@@ -14,8 +14,6 @@ def for_player(encounter: Encounter, player: User, data: QueryDict) -> list[Choi
     seats = [each for each in encounter.combatants if each.player_id == player.pk]
     joined = [each for each in seats if each.accepted]
     courtesies = list(common_choices.for_seats(encounter, encounter.joined, joined, data))
-    if encounter.campaign_id:  # where it could never be picked
-        courtesies = [it for it in courtesies if not isinstance(it, common_choices.Rematch)]
     as_narrator: list[Choice] = []
     counts = encounter.status != Match.Status.CALLED_OFF
     if counts and encounter.is_narrated_by(player):

@@ -31,6 +31,7 @@ def test_a_tournaments_page_is_live_on_a_phone(new_tab):
 
     officer.press("Withdraw Inkwell")
     officer.press("Confirm")
-    eventually(lambda: "Won by" in officer.page.request.get(officer.page.url).text())
-    soon_sees("Won by Puffin Rock", "#standing")
+    # Its last fight reads "Won by" a moment before the tournament itself does.
+    eventually(lambda: 'class="verdict"' in officer.page.request.get(officer.page.url).text())
+    soon_sees("Won by Puffin Rock", "#standing .verdict")
     expect(tusk.page.get_by_role("button", name="Withdraw")).to_have_count(0)

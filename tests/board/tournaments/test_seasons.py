@@ -45,11 +45,12 @@ def test_its_winner_gets_an_honour_and_it_stays_on_show_and_resets_nothing(
     assert fresh(grenadia_nation).level == level
 
 
-def test_a_ruling_after_its_end_takes_the_honour_back(won, wait, officer, visitor, grenadia_nation):
+def test_a_later_ruling_takes_the_honour_back(won, wait, officer, grenadia, grenadia_nation):
     wait(days=4)
     rule(officer, won, "Void")
     wait(seconds=1)
-    assert "Winner of" not in visitor.get(grenadia_nation)
+    assert "Winner of" not in grenadia.get(grenadia_nation)
+    assert "“Spring” has changed, so Grenadia loses its honour" in grenadia.get("/inbox/")
 
 
 def test_one_that_has_not_begun_says_so(officer):
@@ -64,7 +65,9 @@ def test_removing_one_takes_its_honour_and_no_level(won, wait, officer, grenadia
     page = officer.get(grenadia_nation).follow("Winner of Spring").confirm("Remove it")
     assert page.texts("#seasons li") == ["None yet."]
     assert "Spring" not in grenadia.get(grenadia_nation)
-    assert "Spring" not in grenadia.get("/inbox/")
+    inbox = grenadia.get("/inbox/")
+    assert "has won “Spring”" not in inbox
+    assert inbox.follow("officer has removed “Spring”").url == grenadia_nation.get_absolute_url()
     assert fresh(grenadia_nation).level == level
 
 
