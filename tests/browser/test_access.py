@@ -10,6 +10,7 @@ from tests.jimothy.message_board.boards import WAR
 
 PHONE = {"width": 360, "height": 740}
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
+COLOURS = {"runOnly": ["color-contrast", "link-in-text-block"]}  # a theme changes nothing else
 PUBLIC = """
     / /accounts/signup/ /accounts/login/ /jimothy/ /gank/ /forums/jimothy/ /rules/jimothy/
     /rules/gank/ /search/?q=the /rulings/ /jimothy/regions/jimothy/
@@ -35,9 +36,11 @@ def faults_of(tab, url):
 
 
 def faults_on(tab):
-    url = tab.page.url
-    violations = Axe().run(tab.page, options=WCAG).response["violations"]
-    faults = [(url, each["id"], node["html"]) for each in violations for node in each["nodes"]]
+    url, faults = tab.page.url, []
+    for theme, rules in (("dark", COLOURS), ("light", WCAG)):
+        tab.page.emulate_media(color_scheme=theme)
+        for each in Axe().run(tab.page, options=rules).response["violations"]:
+            faults += [(url, theme, each["id"], node["html"]) for node in each["nodes"]]
     if tab.page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]:
         faults.append((url, "scrolls sideways"))
     return faults
@@ -48,9 +51,8 @@ def fights_in(tab, forum):
     return {link.get_attribute("href").partition("#")[0] for link in links}
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
-    tab = new_tab(viewport=PHONE, color_scheme=theme)
+def test_pages_pass_axe_and_fit_a_small_phone(new_tab):
+    tab = new_tab(viewport=PHONE)
     faults = [fault for url in PUBLIC.split() for fault in faults_of(tab, url)]
     for player, forum in (("tusk", "jimothy"), ("brine", "gank")):
         tab.page.context.clear_cookies()
@@ -61,9 +63,8 @@ def test_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
     assert faults == []
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_a_campaigns_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
-    tab = new_tab(viewport=PHONE, color_scheme=theme).sign_in("grenadia").go("/gank/campaigns/")
+def test_a_campaigns_pages_pass_axe_and_fit_a_small_phone(new_tab):
+    tab = new_tab(viewport=PHONE).sign_in("grenadia").go("/gank/campaigns/")
     tab.follow("The Dark Lighthouse")
     front, links = tab.page.url, tab.page.locator(".columns .listing a").all()
     listed = {link.get_attribute("href").partition("#")[0] for link in links}
@@ -72,9 +73,8 @@ def test_a_campaigns_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
     assert [fault for url in urls for fault in faults_of(tab, url)] == []
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_a_message_boards_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
-    tab = new_tab(viewport=PHONE, color_scheme=theme).sign_in("tusk")
+def test_a_message_boards_pages_pass_axe_and_fit_a_small_phone(new_tab):
+    tab = new_tab(viewport=PHONE).sign_in("tusk")
     check_a_war(tab, WAR.replace("6 damage", "5 or 6 damage").replace("HP: 20", "HP: 19"))
     faults = faults_on(tab)
     tab.press("Attack for 6")
@@ -87,17 +87,15 @@ def test_a_message_boards_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
     assert faults + [fault for url in urls for fault in faults_of(tab, url)] == []
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_an_organisers_pages_pass_axe_and_fit_a_small_phone(new_tab, theme):
-    tab = new_tab(viewport=PHONE, color_scheme=theme).sign_in("officer")
+def test_an_organisers_pages_pass_axe_and_fit_a_small_phone(new_tab):
+    tab = new_tab(viewport=PHONE).sign_in("officer")
     urls = ["/tournaments/", "/tournaments/2/", "/forums/jimothy/new-tournament/", "/seasons/new/"]
     assert [fault for url in urls for fault in faults_of(tab, url)] == []
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
 @pytest.mark.parametrize(("game", "player"), [("jimothy", "tusk"), ("gank", "brine")])
-def test_an_open_challenge_passes_axe_and_fits_a_small_phone(new_tab, theme, game, player):
-    tab, other = (new_tab(viewport=PHONE, color_scheme=theme) for _ in range(2))
+def test_an_open_challenge_passes_axe_and_fits_a_small_phone(new_tab, game, player):
+    tab, other = (new_tab(viewport=PHONE) for _ in range(2))
     tab.sign_in(player).go(f"/{game}/opponents/").press("Post an open challenge")
     url = tab.page.url
     faults = faults_on(tab) + faults_of(other, url) + faults_of(other, f"/{game}/")

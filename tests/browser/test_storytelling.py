@@ -65,12 +65,11 @@ def test_each_paragraph_runs_its_own_way(writer):
     assert (english > 200, arabic) == (True, 0)
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_every_colour_can_be_read(new_tab, theme):
-    tab = new_tab(viewport={"width": 360, "height": 740}, color_scheme=theme).sign_in("tusk")
+def test_every_colour_can_be_read(new_tab):
+    tab = new_tab(viewport={"width": 360, "height": 740}).sign_in("tusk")
     names = "red orange yellow lime cyan blue purple hotpink grey white black"
     colours = " ".join(f"[color={name}]{name}[/color]" for name in names.split())
-    tab.go("/forums/talk/new/").fill("Title", f"Colours in the {theme}")
+    tab.go("/forums/talk/new/").fill("Title", "Every colour")
     tab.fill("First post", f"{colours}[box]{colours}[/box][table][tr]{'[td]breadth' * 12}")
     tab.press("Start the thread")
     urls = [tab.page.url, "/pictures/", "/threads/2/story/"]
