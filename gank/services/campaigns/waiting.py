@@ -10,14 +10,10 @@ from accounts.models import User
 from board.addresses import address_of
 from board.fights import games
 from board.fights.games import Task
-from board.models import Member, Prompt
+from board.models import Prompt
 from board.models.threads import post_url
 from board.prepared import Blank, Prepared
 from gank.models import Alteration, Campaign, Candidate, Character, Cue, Feat, WaitingClash
-
-NARRATED = Member.objects.filter(player=Blank("player"), narrates_since__isnull=False).values(
-    "forum"
-)
 
 
 @dataclass
@@ -43,15 +39,11 @@ class Wait:
 
     @property
     def cause(self) -> QuerySet[Any]:
-        """Takes in ended campaigns too: every page asks, and each join slows PostgreSQL."""
-        if self.whose:
-            return self.rows.filter(**{self.whose: Blank("player")})
-        return self.rows.filter(**{f"{self.campaign}__in": NARRATED})
+        return self._of(Q(**{self.player: Blank("player")}))
 
     @cached_property
     def of_a_player(self) -> Prepared[Any]:
-        rows = self._of(Q(**{self.player: Blank("player")}))
-        return Prepared(lambda: rows.values_list(*self._columns, f"{self.campaign}__name"))
+        return Prepared(lambda: self.cause.values_list(*self._columns, f"{self.campaign}__name"))
 
     def of_a_campaign(self, campaign: Campaign) -> QuerySet[Any, Any]:
         rows = self._of(Q(**{self.campaign: campaign}))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from board.inbox.tasks import waiting_on
 from tests.factories import PASSWORD, fresh
 from tests.gank.campaigns.steps import (
     in_the_cast,
@@ -160,6 +161,15 @@ def test_an_ended_campaign_is_read_left_and_reopened(
 
     narrator.get(campaign).submit("Reopen it")
     assert not say(tusk.get(scene), "Once more.").error
+
+
+def test_what_an_ended_campaign_waited_on_costs_later_pages_nothing(
+    campaign, scene, narrator, tusk, django_assert_num_queries
+):
+    assert tasks(tusk) == ["Post in the scene"]
+    narrator.get(campaign).follow("Settings").confirm("End the campaign")
+    with django_assert_num_queries(1):
+        assert waiting_on(tusk.user) == []
 
 
 def test_a_campaign_ends_when_its_last_member_leaves(
