@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from uuid import uuid4
 
 import httpx
 
@@ -60,7 +61,12 @@ def memory_for_pictures(site: Site) -> Iterator[tuple[str, float]]:
 def _upload(site: Site, file: Path) -> int:
     return httpx.post(
         f"{site.server.url}/jimothy/nations/north/edit/",
-        data={"csrfmiddlewaretoken": CSRF, "region": "Jimothy", "defense_forces": "0"},
+        data={
+            "csrfmiddlewaretoken": CSRF,
+            "once": str(uuid4()),
+            "region": "Jimothy",
+            "defense_forces": "0",
+        },
         files={"flag": ("flag", file.read_bytes())},
         headers={"Cookie": f"sessionid={site.facts['sessions']['north']}; csrftoken={CSRF}"},
         timeout=120,

@@ -9,6 +9,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
+from uuid import uuid4
 
 from tests.server import Server, environment
 
@@ -17,7 +18,7 @@ CSRF = "t" * 32
 
 
 def encoded(form: dict[str, str]) -> str:
-    return urlencode(form | {"csrfmiddlewaretoken": CSRF})
+    return urlencode({"once": uuid4()} | form | {"csrfmiddlewaretoken": CSRF})
 
 
 class Reader:

@@ -204,9 +204,9 @@ IS_HTTPS = urlsplit(SITE_URL).scheme == "https"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
 SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]
-# Browsers' preload lists want a year, so the default commits nobody to one.
 SECURE_HSTS_SECONDS = env.number("BROADSIDE_HSTS_DAYS", 30) * 24 * 3600 if IS_HTTPS else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+# They ask for HSTS on subdomains and in preload lists, which would bind the owner's other hosts.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 # Only these may say who the client is. `serve` speaks no TLS, so https means a proxy.
 PROXIES = env.text("BROADSIDE_PROXIES", "127.0.0.1,::1" if IS_HTTPS else "")
 CONTENT_SECURITY_POLICY = {

@@ -82,12 +82,13 @@ function stopWatching() {
 // The server has counted the posts that it sent with the page, but not those that came since.
 let lastReported = posts?.lastElementChild?.id;
 function reportRead() {
-  const token = document.querySelector("[name=csrfmiddlewaretoken]")?.value;
+  const [token, once] = ["csrfmiddlewaretoken", "once"].map((name) => document.querySelector(`[name=${name}]`)?.value);
   const last = posts?.lastElementChild?.id;
   if (!token || last === lastReported) return;
   lastReported = last;
-  const read = { csrfmiddlewaretoken: token, first: numberOf(posts.firstElementChild), number: numberOf(posts.lastElementChild) };
-  navigator.sendBeacon(`${root.dataset.thread}read/`, new URLSearchParams(read));
+  const read = { csrfmiddlewaretoken: token, once, first: numberOf(posts.firstElementChild), number: numberOf(posts.lastElementChild) };
+  const request = { method: "POST", body: new URLSearchParams(read), headers: { "HX-Request": "true" }, keepalive: true };
+  fetch(`${root.dataset.thread}read/`, request).catch(() => {});
 }
 
 document.addEventListener("submit", reportRead);

@@ -21,7 +21,8 @@
     await (await pushes.getSubscription())?.unsubscribe();
     const { endpoint, keys } = (await pushes.subscribe({ userVisibleOnly: true, applicationServerKey })).toJSON();
     const headers = { "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] };
-    const { error } = await (await fetch(url, { method: "POST", headers, body: new URLSearchParams({ endpoint, ...keys }) })).json();
+    const body = new URLSearchParams({ endpoint, ...keys, once: crypto.randomUUID() });
+    const { error } = await (await fetch(url, { method: "POST", headers, body })).json();
     if (!error) localStorage[ENDPOINT] = endpoint;
     return error;
   }

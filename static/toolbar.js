@@ -64,7 +64,7 @@
     if (file.validationMessage) return file.validationMessage;
     if (!alt.value.trim()) return "Say what it shows, for readers who cannot see it.";
     const body = new FormData();
-    body.set("csrfmiddlewaretoken", text.form.elements.csrfmiddlewaretoken.value);
+    for (const token of ["csrfmiddlewaretoken", "once"]) body.set(token, text.form.elements[token].value);
     body.set("picture", file.files[0]);
     body.set("alt", alt.value);
     status.textContent = "Sending the picture…";

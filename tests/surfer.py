@@ -1,6 +1,7 @@
 """Drives the site as a browser with no JavaScript would: by its links, labels and buttons."""
 
 from urllib.parse import urldefrag, urlencode, urljoin
+from uuid import uuid4
 
 import lxml.html
 from django.test import Client
@@ -64,10 +65,10 @@ class Page:
         page = self.submit(button, **fields)
         return page if page.error else page.submit("Confirm")
 
-    def without_token(self):
-        """As a program written for the first release sends its forms."""
+    def with_new_token(self):
+        """As the same page in a second tab."""
         for token in self.select("[name=once]"):
-            token.drop_tree()
+            token.set("value", str(uuid4()))
         return self
 
     @property
@@ -121,7 +122,8 @@ class Surfer:
         """Also for requests that no page offers, to see the server refuse them."""
         if "csrftoken" not in self.client.cookies:
             self.client.cookies["csrftoken"] = "t" * 32
-        data = {"csrfmiddlewaretoken": self.client.cookies["csrftoken"].value} | (data or {})
+        tokens = {"csrfmiddlewaretoken": self.client.cookies["csrftoken"].value, "once": uuid4()}
+        data = tokens | (data or {})
         return self._page(self.client.post(url, data, follow=True, headers=headers), url)
 
     def play(self, fight, move, text="", /, **fields):

@@ -17,7 +17,6 @@ from board.fights.common_choices import OTHER
 from board.fights.log import check_seen
 from board.models import Match, Post, Seat, Thread
 from board.referee import NotAllowed, Refusal, why_refused
-from board.web import once
 from board.web.fields import published, whole_number
 
 MOST_IN_SIGHT = 2  # so that a phone shows the move, the text box and the button together
@@ -113,9 +112,7 @@ class BaseComposer(ABC):
         if not self.has_a_part:
             raise NotAllowed("You have no part in this fight.")
         choice = self.asked_for
-        # With no one-time token, `seen` is all that keeps a form from acting twice.
-        is_safe = once.TOKEN in self.data or choice in self.cancellations
-        is_timeless = choice and not choice.goes_stale and is_safe
+        is_timeless = choice and not choice.goes_stale
         number = None if is_timeless else whole_number(self.data.get("seen"))
         self._check_seen(number)
         if choice is None or choice.why_not:

@@ -44,6 +44,7 @@ class Push:
 
 
 def send_due() -> None:
+    devices.forget_signed_out()
     for _ in range(ROUNDS):
         if not (items := _next_for_each_device()):
             return

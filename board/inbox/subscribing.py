@@ -3,7 +3,7 @@
 from base64 import b64decode
 from typing import Any
 
-from allauth.account.signals import password_changed, password_reset
+from allauth.account.signals import password_changed, password_reset, password_set
 from cryptography.hazmat.primitives.asymmetric import ec
 from django import forms
 from django.conf import settings
@@ -68,6 +68,7 @@ def subscription(request: HttpRequest) -> HttpResponse:
             player=signed_in(request),
             name=_name_of(request.headers.get("User-Agent", "")),
             replacing=devices.digest_of(request),
+            session_key=request.session.session_key or "",
             **form.cleaned_data,
         )
     except Refusal as refusal:
@@ -106,9 +107,17 @@ def _forget_this_device(request: HttpRequest | None, user: User | None, **sent: 
     if request and (digest := devices.digest_of(request)):
         here = Device.objects.filter(digest=digest)
         (here.exclude(player=user) if sent["signal"] is user_logged_in else here).delete()
+        _move_to_the_new_session(request)
 
 
-@receiver([password_changed, password_reset])
+@receiver([password_changed, password_reset, password_set])
 def _forget_other_devices(request: HttpRequest, user: User, **_: Any) -> None:
     """A new password signs them out, and one of them may be why it was changed."""
     user.devices.exclude(digest=devices.digest_of(request)).delete()
+    _move_to_the_new_session(request)
+
+
+def _move_to_the_new_session(request: HttpRequest) -> None:
+    """Django gives a session a new key at each sign-in and each new password."""
+    here = Device.objects.filter(digest=devices.digest_of(request))
+    here.update(session_key=request.session.session_key or "")

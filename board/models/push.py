@@ -27,6 +27,7 @@ class Device(models.Model):
     p256dh = models.CharField(max_length=90)
     auth = models.CharField(max_length=30)
     name = models.CharField(max_length=40)
+    session_key = models.CharField(max_length=40)  # of its sign-in, with which it ends
     added_at = models.DateTimeField(default=now)
     paused_until = models.DateTimeField(default=now)  # as its push service has asked
 

@@ -7,12 +7,15 @@ from hashlib import sha256
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.sessions.models import Session
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 
 from accounts.models import User, signed_in
 from board.models import Device, Notice, Outgoing
 from board.referee import Refusal
+from board.time import now
 
 COOKIE = "device"
 MOST_DEVICES = 10
@@ -45,10 +48,8 @@ def offer_push(request: HttpRequest) -> None:
 
 
 @transaction.atomic
-def subscribe(
-    *, player: User, endpoint: str, p256dh: str, auth: str, name: str, replacing: str = ""
-) -> Device:
-    """`replacing` is the digest of what this browser had before, if anything."""
+def subscribe(*, player: User, endpoint: str, replacing: str = "", **details: str) -> Device:
+    """`replacing` is the digest of what this browser had before. `details` are Device's fields."""
     player = User.objects.select_for_update().get(pk=player.pk)
     digest = sha256(endpoint.encode()).hexdigest()
     earlier = Device.objects.filter(digest__in=[digest, replacing])
@@ -60,8 +61,15 @@ def subscribe(
         )
     if set(Notice.Kind.values) <= set(player.no_email_for) and not is_renewal:
         _want_pushes_alone(player)
-    details = {"player": player, "endpoint": endpoint, "p256dh": p256dh, "auth": auth, "name": name}
-    return Device.objects.update_or_create(digest=digest, defaults=details)[0]
+    fields = {"player": player, "endpoint": endpoint, **details}
+    return Device.objects.update_or_create(digest=digest, defaults=fields)[0]
+
+
+def forget_signed_out() -> None:
+    """Whoever holds a browser after its sign-in has expired must not read the player's pushes."""
+    sign_in = Session.objects.filter(pk=OuterRef("session_key"), expire_date__gt=now())
+    for device in Device.objects.filter(~Exists(sign_in)):
+        device.delete()
 
 
 def _want_pushes_alone(player: User) -> None:

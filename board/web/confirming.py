@@ -55,13 +55,10 @@ class Question:
 def ask_first(
     request: HttpRequest, question: Question, act: Callable[[], Any], back: str = ""
 ) -> HttpResponse:
-    """`act` calls a service and returns where to go next. With no `back`, No reopens the form.
-
-    A program, which sends no one-time token, is not asked.
-    """
+    """`act` calls a service and returns where to go next. With no `back`, No reopens the form."""
     with transaction.atomic():
         tried = rehearse(act, question.facts)
-        if once.TOKEN not in request.POST or request.POST.get("stamp") == tried.stamp:
+        if request.POST.get("stamp") == tried.stamp:
             messages.success(request, question.done)  # an empty one is dropped
             return redirect(tried.result)
         transaction.set_rollback(True)

@@ -12,7 +12,7 @@ from io import BytesIO
 from math import ceil
 from typing import Any
 
-import pi_heif
+import pillow_heif
 import resvg_py
 from lxml import etree
 from PIL import ExifTags, Image, ImageFont, ImageOps
@@ -49,7 +49,7 @@ def small_picture(data: bytes, longest: int, font: str) -> Image.Image:
 
 def _from_heic(data: bytes, longest: int) -> Image.Image:
     """Read where libheif left it: a copy of 48 megapixels would double the memory."""
-    photo: Any = pi_heif.open_heif(BytesIO(data))
+    photo: Any = pillow_heif.open_heif(BytesIO(data))
     _check_size(photo.size, MOST_MEGAPIXELS)
     pixels, mode, stride = photo.data, photo.mode, photo.stride
 
@@ -103,7 +103,7 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     Image.MAX_IMAGE_PIXELS = None  # ours is lower
-    pi_heif.options.DECODE_THREADS = 1
+    pillow_heif.options.DECODE_THREADS = 1
     picture = small_picture(sys.stdin.buffer.read(), int(sys.argv[1]), sys.argv[2])
     picture.save(sys.stdout.buffer, "WEBP", quality=82)
 

@@ -1,8 +1,9 @@
 """A form that is sent twice acts once, and both senders get the same reply.
 
-Every form carries a random token. The first request to insert a receipt for it runs the view, and
-any other waits for that receipt's reply. The receipt is not part of the view's transaction, since a
-view may call NationStates or hash a password, and neither should hold the write lock.
+Every form carries a random token, and a POST without one is refused. The first request to insert a
+receipt for the token runs the view, and any other waits for its reply. The receipt is not part of
+the view's transaction, since a view may call NationStates or hash a password, and neither should
+hold the write lock.
 """
 
 import time
@@ -27,6 +28,8 @@ from board.web.handing_back import hand_back, leads_to_sign_in
 
 TOKEN = "once"
 DRAFT = "draft"  # drafts.js names each version of a draft, whichever page later sends it
+EARLIER_DRAFTS = "earlier_draft"  # the versions that it grew from, which other tabs may still hold
+MOST_EARLIER_DRAFTS = 20
 CLAIMED = "broadside.receipt"
 KEPT_FOR = timedelta(days=30)
 LONGEST_REQUEST = timedelta(seconds=30)
@@ -49,17 +52,22 @@ class OnceOnly:
         if CLAIMED in request.META:
             key, old_messages = request.META[CLAIMED]
             if _went_through(response, list(messages.get_messages(request))[old_messages:]):
-                prepared.save(Receipt(key=key, reply=_reply_to_keep(request, response)), "reply")
+                _keep(request, key, _reply_to_keep(request, response))
             else:
                 Receipt.objects.filter(key=key).delete()
         elif isinstance(response, Repeat):
             response.cookies.update(response.first_cookies)
         return response
 
-    def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
+    def process_view(self, request: HttpRequest, view: object, *_: object) -> HttpResponse | None:
         """Runs before the CSRF check, which a repeated sign-in would fail."""
-        if (key := _key(request)) is None:
+        if request.method != "POST" or getattr(view, "csrf_exempt", False):
             return None
+        if not request.POST.get(TOKEN):
+            return hand_back(request, "403_csrf.html", 403)
+        if "HX-Request" in request.headers:  # scripts send only what is harmless to repeat
+            return None
+        key = _key(request)
         while not _claim(key):
             if receipt := _when_answered(key):
                 return _repeat(request, receipt) if receipt.reply else _doubt(request, receipt)
@@ -76,14 +84,10 @@ def outdated() -> QuerySet[Receipt]:
     return Receipt.objects.filter(at__lt=now() - KEPT_FOR)
 
 
-def _key(request: HttpRequest) -> str | None:
+def _key(request: HttpRequest) -> str:
     """The same token with other contents is a new act, as after Back and a change of mind."""
-    if request.method != "POST" or "HX-Request" in request.headers:  # htmx only previews
-        return None
     if draft := request.POST.get(DRAFT):
         return _digest(DRAFT, draft)
-    if not request.POST.get(TOKEN):
-        return None
     fields = sorted(each for each in request.POST.lists() if each[0] != "csrfmiddlewaretoken")
     files = [(name, file.size) for name, files in request.FILES.lists() for file in files]
     return _digest(request.path, fields, files)
@@ -101,6 +105,13 @@ def _claim(key: str) -> bool:
     except IntegrityError:
         return False
     return True
+
+
+def _keep(request: HttpRequest, key: str, reply: Json) -> None:
+    prepared.save(Receipt(key=key, reply=reply), "reply")
+    earlier = request.POST.getlist(EARLIER_DRAFTS)[:MOST_EARLIER_DRAFTS]
+    receipts = [Receipt(key=_digest(DRAFT, each), reply=reply) for each in earlier]
+    Receipt.objects.bulk_create(receipts, ignore_conflicts=True)
 
 
 def _when_answered(key: str) -> Receipt | None:

@@ -3,6 +3,7 @@
 One at a time, and in a process of its own, so that no file can take the site's memory or hang it.
 """
 
+import os
 import subprocess
 import sys
 import threading
@@ -22,6 +23,9 @@ TOO_MANY_PIXELS = (
 )
 REFUSALS = {3: TOO_MANY_PIXELS}  # by the exit status of `decoding.py`
 
+# What Python needs to start. The rest of the environment holds the site's secrets.
+PASSED_ON = ("HOME", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "SYSTEMROOT")
+
 _decoding = threading.Lock()
 
 
@@ -33,6 +37,7 @@ def shrink(file: IO[bytes], longest_side: int = KEPT_SIDE, *, in_a_hurry: bool =
     """`in_a_hurry` is for a picture that nobody has asked for, which waits behind no other."""
     font = str(finders.find("fonts/young-serif-card.ttf"))
     command = [sys.executable, "-P", "-m", "board.web.decoding", str(longest_side), font]
+    environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
     if not _decoding.acquire(blocking=not in_a_hurry):
         raise Busy("Another picture is being read.")
     try:
@@ -40,7 +45,9 @@ def shrink(file: IO[bytes], longest_side: int = KEPT_SIDE, *, in_a_hurry: bool =
         if len(data) > LARGEST_FILE:
             raise Refusal(f"A picture is at most {LARGEST_MB} MB.")
         seconds = HURRIED_DECODING if in_a_hurry else LONGEST_DECODING
-        done = subprocess.run(command, input=data, capture_output=True, timeout=seconds)
+        done = subprocess.run(
+            command, input=data, capture_output=True, timeout=seconds, env=environment
+        )
     except subprocess.TimeoutExpired as error:
         raise Refusal("That picture takes too long to draw. Save it as a PNG.") from error
     finally:

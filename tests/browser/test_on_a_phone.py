@@ -77,7 +77,7 @@ def test_catching_up_loads_the_posts_that_were_missed(new_phone):
         "csrfmiddlewaretoken": tab.page.locator("[name=csrfmiddlewaretoken]").first.input_value()
     }
     for number in range(22):
-        tab.page.request.post(url, form=form | {"text": f"Reply {number}."})
+        tab.page.request.post(url, form=form | {"text": f"Reply {number}.", "once": "x"})
     tab.page.unroute_all()
     tab.follow("Catch up")
     tab.sees("Reply 21.")

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
+from uuid import uuid4
 
 import httpx
 
@@ -78,6 +79,10 @@ class Site:
         return result.stdout
 
 
+def tokens():
+    return {"csrfmiddlewaretoken": CSRF, "once": str(uuid4())}
+
+
 class Remote:
     """A Surfer, but for a real server. `address` is the loopback address that it calls from."""
 
@@ -94,7 +99,7 @@ class Remote:
         return Page(self, self.client.get(url), url)
 
     def post(self, url, data):
-        return Page(self, self.client.post(url, data=data | {"csrfmiddlewaretoken": CSRF}), url)
+        return Page(self, self.client.post(url, data=tokens() | data), url)
 
     @contextmanager
     def watching(self, war):

@@ -66,7 +66,7 @@ def test_a_turn_is_posted_and_streamed_over_https(site):
         page = caller(site, "127.0.0.3", war["sessions"]["south0"]).get(war["url"])
         assert page.play("Attack", "Through the proxy.").status == 302
         assert hears(stream, "Through the proxy.")
-    assert "max-age=2592000" in page.response.headers["Strict-Transport-Security"]
+    assert page.response.headers["Strict-Transport-Security"] == "max-age=2592000"
     assert "Secure" in page.response.headers["Set-Cookie"]
 
 

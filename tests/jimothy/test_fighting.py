@@ -80,9 +80,9 @@ def test_rule_18_a_post_states_the_damage_and_hp_whatever_its_text(war, tusk, gr
 
 
 def test_rule_18_a_move_sent_twice_is_played_once(war, tusk):
-    page = tusk.get(war).without_token()
+    page = tusk.get(war)
     page.play("Attack")
-    again = page.play("Attack")
+    again = page.with_new_token().play("Attack")
     assert (again.status, hit_points(again)["Grenadia"]) == (409, 10)
 
 

@@ -1,5 +1,6 @@
 """Every route and method, as each kind of caller. The admin has a walk of its own."""
 
+import re
 from urllib.parse import urlencode
 
 import pytest
@@ -14,6 +15,8 @@ from board.models import ReadMarker
 from tests.safety.routes import ROUTES
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE")
+FORM = "application/x-www-form-urlencoded"
+STAMP = re.compile(r'name="stamp" value="(\w+)">Confirm')  # of a page that asks first
 
 
 def patterns(within):
@@ -36,7 +39,7 @@ def stored():
     tables[apps.get_model("board.ReadMarker")] = ReadMarker.objects.filter(
         Q(following=True) | Q(dismissed=True)
     ).values("player")
-    del tables[apps.get_model("board.Heartbeat")]
+    del tables[apps.get_model("board.Heartbeat")], tables[apps.get_model("board.Receipt")]
     del tables[apps.get_model("sessions.Session")], tables[apps.get_model("board.Notice")]
     return [
         [row | {"has_unread_notices": None} if isinstance(row, dict) else row for row in rows]
@@ -49,7 +52,9 @@ def attempt(client, method, url, form, before):
     cookies = client.cookies.copy()
     reset_queries()  # the log holds only so many
     with transaction.atomic(), CaptureQueriesContext(connection) as queries:
-        reply = client.generic(method, url, form, "application/x-www-form-urlencoded")
+        reply = client.generic(method, url, form, FORM)
+        if stamp := STAMP.search(reply.getvalue().decode(errors="ignore") * (method == "POST")):
+            reply = client.post(url, f"{form}&stamp={stamp[1]}", FORM)
         wrote = any(query["sql"].startswith(("INSERT", "UPDATE", "DELETE")) for query in queries)
         changed = wrote and stored() != before
         transaction.set_rollback(True)
@@ -66,7 +71,8 @@ def test_each_caller_reads_and_changes_only_what_they_may(things, tusk, outsider
     before = stored()
     for route, (readers, writers, form) in ROUTES.items():
         url = route.format(**things)
-        body = urlencode({name: str(value).format(**things) for name, value in form.items()})
+        fields = {name: str(value).format(**things) for name, value in form.items()}
+        body = urlencode(fields | {"once": "token"})
         for method in METHODS:
             reply, changed = attempt(client, method, url, body * (method != "GET"), before)
             if method == "GET" and (reply.status_code < 300) != (role in readers):
@@ -79,9 +85,11 @@ def test_each_caller_reads_and_changes_only_what_they_may(things, tusk, outsider
     assert faults == []
 
 
-def test_every_write_needs_the_forms_own_token(things, tusk):
+@pytest.mark.parametrize("sent", [{"once": "token"}, {"csrfmiddlewaretoken": "t" * 32}])
+def test_every_write_needs_both_of_the_forms_tokens(things, tusk, sent):
     client = Client(enforce_csrf_checks=True)
     client.force_login(tusk.user)
+    client.cookies["csrftoken"] = "t" * 32
     writable = [route for route, (_, writers, _) in ROUTES.items() if writers]
-    let_in = [url for url in writable if client.post(url.format(**things)).status_code != 403]
+    let_in = [url for url in writable if client.post(url.format(**things), sent).status_code != 403]
     assert let_in == ["/unsubscribe/{unsubscribe}/"]  # whose address is its own proof

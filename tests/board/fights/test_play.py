@@ -40,10 +40,10 @@ def test_only_the_fighter_on_turn_is_offered_an_attack(fight, tusk, grenadia, ou
 
 
 def test_a_repeated_move_changes_nothing(fight, tusk):
-    page = tusk.get(fight).without_token()
+    page = tusk.get(fight)
     page.play("Attack", "Once.")
     before = fresh(fight).entry_count
-    again = page.play("Attack", "Once.")
+    again = page.with_new_token().play("Attack", "Once.")
     assert (again.status, kept(again), fresh(fight).entry_count) == (409, "Once.", before)
     assert "moved on" in again.error
 

@@ -3,6 +3,7 @@ import time
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.http import http_date
@@ -13,6 +14,7 @@ from board.models.outbox import MOST_TRIES
 from board.notices import devices
 from board.notices.notifying import UNSUBSCRIBE, notify
 from board.threads import members, posting
+from board.time import now
 from broadside import environment
 from tests.factories import PASSWORD, fresh
 from tests.peers import Silence
@@ -165,7 +167,15 @@ def test_signing_out_turns_this_device_off(service, phone, grenadia):
 def test_after_a_sign_in_runs_out_only_the_same_player_keeps_it(phone, grenadia, tusk, name, left):
     del grenadia.client.cookies["sessionid"]
     page = grenadia.get("/accounts/login/").submit("Sign In", login=name, password=PASSWORD)
-    assert (page.error, Device.objects.count()) == ("", left)
+    tell(grenadia)
+    assert (page.error, Device.objects.count(), len(phone.bodies)) == ("", left, left)
+
+
+def test_an_expired_sign_in_turns_its_device_off(service, phone, grenadia):
+    other = turn_on(service, Surfer(grenadia.user))
+    Session.objects.filter(pk=grenadia.client.session.session_key).update(expire_date=now())
+    tell(grenadia)
+    assert (phone.bodies, other.bodies, Device.objects.count()) == ([], ["Your turn"], 1)
 
 
 def test_a_subscription_that_changes_hands_takes_no_pushes_with_it(phone, grenadia, tusk):
@@ -179,7 +189,8 @@ def test_a_new_password_turns_other_devices_off(service, phone, grenadia):
     turn_on(service, Surfer(grenadia.user))
     new = dict.fromkeys(["password1", "password2"], "the second long walk")
     grenadia.post("/accounts/password/change/", {"oldpassword": PASSWORD} | new)
-    assert Device.objects.get().endpoint == phone.fields["endpoint"]
+    tell(grenadia)
+    assert (Device.objects.count(), phone.bodies) == (1, ["Your turn"])
 
 
 def test_devices_are_exported_without_secrets_and_deleted_with_the_account(

@@ -51,10 +51,10 @@ def test_posting_too_fast_is_refused_with_the_text_kept(thread, tusk, settings):
     assert "One more." in page.select("textarea")[0].value
 
 
-def test_a_double_click_posts_once_even_with_no_token(thread, tusk):
-    page = tusk.get(thread).without_token()
+def test_the_same_words_from_two_tabs_are_posted_once(thread, tusk):
+    page = tusk.get(thread)
     page.submit("Post", text="Hear, hear.")
-    assert "just posted this" in page.submit("Post", text="Hear, hear.").error
+    assert "just posted this" in page.with_new_token().submit("Post", text="Hear, hear.").error
     assert fresh(thread).post_count == 2
 
 

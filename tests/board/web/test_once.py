@@ -165,23 +165,35 @@ def test_receipts_are_cleared_in_time(wait, thread, tusk):
     assert Receipt.objects.count() == 0
 
 
-def test_a_program_that_sends_no_token_is_neither_refused_nor_asked(tusk, brine):
-    for _ in range(2):
-        tusk.post(f"{brine.get_absolute_url()}spend/", {"purchase": "+integrity", "score": "body"})
-    assert (fresh(brine).body, Receipt.objects.count()) == (8, 0)
+@pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}])
+@pytest.mark.parametrize("more", [{}, {"draft": "1-2-3"}])
+def test_a_form_with_no_token_is_refused_and_its_text_is_kept(thread, tusk, more, headers):
+    page = tusk.post(thread.get_absolute_url(), {"text": "Mine.", "once": []} | more, **headers)
+    assert (page.status, page.texts("#kept"), fresh(thread).post_count) == (403, ["Mine."], 1)
+
+
+def test_a_purchase_with_no_token_is_not_made(tusk, brine):
+    form = {"purchase": "+integrity", "score": "body", "once": []}
+    assert tusk.post(f"{brine.get_absolute_url()}spend/", form).status == 403
+    assert fresh(brine).body == 18
+
+
+def test_the_drafts_that_a_post_grew_from_count_as_posted(thread, tusk):
+    url = thread.get_absolute_url()
+    tusk.post(url, {"text": "Half and whole.", "draft": "2", "earlier_draft": "1"})
+    assert tusk.get("/drafts/1.json").response.json() == {"posted": True}
+    tusk.post(url, {"text": "Half", "draft": "1"})
+    assert fresh(thread).post_count == 2
 
 
 def test_an_error_left_over_from_another_form_does_not_spoil_the_receipt(tusk, brine):
     page, token = tusk.get("/forums/talk/new/"), tusk.client.cookies["csrftoken"].value
-    tusk.client.post(f"{brine.get_absolute_url()}rest/", {"csrfmiddlewaretoken": token})
+    tusk.client.post(
+        f"{brine.get_absolute_url()}rest/", {"csrfmiddlewaretoken": token, "once": "x"}
+    )
     for _ in range(2):
         page.submit("Start", title="Ahoy", text="Once.")
     assert Thread.objects.count() == 1
-
-
-def test_with_no_token_a_gift_of_time_is_still_guarded_by_what_was_seen(war, tusk, grenadia):
-    page = tusk.play(war, "Attack").without_token()
-    assert [page.play("Give your opponent").status for _ in range(2)] == [200, 409]
 
 
 def test_an_address_is_confirmed_once_by_someone_who_is_not_signed_in(tusk, visitor):

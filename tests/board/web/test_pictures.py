@@ -86,3 +86,13 @@ def test_a_drawing_shows_what_is_in_its_file_and_nothing_from_outside(tmp_path):
 def test_a_refusal_names_its_cause(data, cause):
     with pytest.raises(Refusal, match=cause):
         shrunk(data())
+
+
+def test_the_decoder_is_given_none_of_the_sites_secrets(monkeypatch, tmp_path):
+    report = f"import os; open({str(tmp_path / 'seen')!r}, 'w').write(str(os.environ))"
+    (tmp_path / "sitecustomize.py").write_text(report)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    monkeypatch.setenv("BROADSIDE_SECRET_KEY", "hunter2")
+    assert is_blue(shrunk(flat((30, 20), "PNG")))
+    seen = (tmp_path / "seen").read_text()
+    assert ("PYTHONPATH" in seen, "hunter2" in seen) == (True, False)
