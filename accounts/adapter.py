@@ -9,7 +9,7 @@ from django.contrib.auth.backends import ModelBackend
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from accounts import names
+from accounts import names, reserved
 from accounts.models import User, names_taken, player_called
 
 
@@ -24,6 +24,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         taken = () if shallow else names_taken()
         if reason := names.why_not(name, taken, may_be_official=may_be_official):
             raise ValidationError(reason)
+        if not shallow and reserved.is_name_reserved(name):
+            raise ValidationError(reserved.NAME_IS_RESERVED)
         return name
 
 

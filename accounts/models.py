@@ -72,6 +72,25 @@ class User(AbstractUser):
         )
 
 
+class ReservedName(models.Model):
+    """A deleted player's name, which nobody else may take. See `accounts.reserved`."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class BarredEmail(models.Model):
+    """A punished player's address, which no other account may use while the punishment runs."""
+
+    digest = models.CharField(max_length=64, db_index=True)
+    player = models.ForeignKey(User, models.CASCADE, related_name="barred_emails")
+
+    def __str__(self) -> str:
+        return self.digest
+
+
 def names_taken() -> list[str]:
     """With those that moderators have removed, by which their players still sign in."""
     rows = User.objects.values_list("username", "folded_name")

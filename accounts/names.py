@@ -46,13 +46,17 @@ def why_not(name: str, taken: Iterable[str] = (), *, may_be_official: bool = Fal
     return None
 
 
+def shapes(name: str, *, is_taken: bool = False) -> set[tuple[int, str]]:
+    """A new name passes for a taken one if they have any of these in common.
+
+    Case is set aside both before and after shape, so both "ian" and "lan" pass for "Ian".
+    """
+    texts = folded(name), _shape(name).casefold(), name.upper() if is_taken else name
+    return set(enumerate(map(_shape, texts)))
+
+
 def _alike(name: str, other: str) -> bool:
-    """Case is set aside both before and after shape, so both "ian" and "lan" pass for "Ian"."""
-    return (
-        _shape(folded(name)) == _shape(folded(other))
-        or _shape(_shape(name).casefold()) == _shape(_shape(other).casefold())
-        or _shape(name) == _shape(other.upper())
-    )
+    return not shapes(name).isdisjoint(shapes(other, is_taken=True))
 
 
 @lru_cache(maxsize=64)  # the new name is held against each taken one

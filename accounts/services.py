@@ -6,6 +6,7 @@ from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
 
+from accounts import reserved
 from accounts.models import User
 
 
@@ -41,10 +42,16 @@ def set_preferences(*, player: User, **preferences: object) -> None:
     User.objects.filter(pk=player.pk).update(**preferences)
 
 
+def departed_name(player: User) -> str:
+    return f"(departed {player.pk})"
+
+
 def anonymise(player: User) -> None:
-    """The row stays, since other people's fights refer to it, but nothing of the person does."""
+    """The row stays, since other people's fights refer to it, and so does any punishment."""
+    reserved.reserve_name(player)
     for model in (EmailAddress, Authenticator):
         model.objects.filter(user=player).delete()
-    blank = User(pk=player.pk, username=f"(departed {player.pk})", is_active=False)
+    blank = User(pk=player.pk, username=departed_name(player), is_active=False)
+    blank.punished_until = player.punished_until
     blank.set_unusable_password()
     blank.save()

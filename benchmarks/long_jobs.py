@@ -24,7 +24,7 @@ from board.moderation import on_fights
 from board.moderation.overturning import overturn
 from board.moderation.words import removing
 from board.threads import search
-from broadside.leaving import delete_account
+from broadside.delete_account import delete_account
 from gank.rules.character import State
 from gank.rules.moves import EnterState
 from jimothy.models import Nation

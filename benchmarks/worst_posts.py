@@ -74,7 +74,7 @@ def weigh(text: str) -> float:
     terms.terms(terms.of_html(html))
     for name in named_in(html)[0]:
         player_called(name)
-    quotations.as_shown(text, 0)
+    quotations.source_ids(text)
     gzip.compress(html.encode(), 6)
     costs[text] = time.process_time() - began, len(html.encode())
     return costs[text][0]

@@ -1,24 +1,32 @@
 """Who may read a thing, and who may publish. Nothing else decides either."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import timedelta
+from functools import cache
 from typing import Any, TypeVar
 
+from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import DateTimeField, Model, Q, QuerySet
+from django.db.models import DateTimeField, Exists, Model, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
 from board.models import (
     Case,
     Entrant,
+    Entry,
     Forum,
+    Illustration,
     Match,
     Member,
+    Picture,
     Post,
     Punishment,
+    Removal,
+    Revision,
     Ruling,
+    Season,
     Seat,
     Thread,
     Tournament,
@@ -30,19 +38,24 @@ from board.time import now
 Reader = User | AnonymousUser | None
 R = TypeVar("R", bound=Model)
 # The ways from each kind of row to the forum that it is in. A game adds its own with `register`.
+# Asking about any other model is an error, so that nothing is public by oversight.
 FORUM_OF: dict[type[Model], tuple[str, ...]] = {
     Forum: ("pk",),
     Thread: ("forum",),
     Post: ("thread__forum",),
     Match: ("thread__forum",),
+    Entry: ("match__thread__forum",),
     Ruling: ("thread__forum", "forum"),
     Case: ("post__thread__forum",),
     Seat: ("match__thread__forum",),
     Tournament: ("forum",),
     Entrant: ("tournament__forum",),
+    Season: (),
+    Punishment: (),  # each is in the public log of rulings
+    User: (),
 }
 FOR_NARRATORS: dict[type[Model], Q] = {}  # the rows that only their forum's narrators read
-PICTURED: list[type[Model]] = []  # a `picture` of theirs is read by whoever reads its row
+FOR_MODERATORS: set[type[Model]] = set()
 # Only talk can be hidden, so a fight and its seats never are.
 HIDDEN_WITH: dict[type[Model], str] = {
     Thread: "hidden",
@@ -51,19 +64,27 @@ HIDDEN_WITH: dict[type[Model], str] = {
 }
 
 
-def register(
-    model: type[Model], forum: str, *, for_narrators: Q | None = None, pictured: bool = False
-) -> None:
+def register(model: type[Model], forum: str, *, for_narrators: Q | None = None) -> None:
     """A row whose way to a `forum` is empty is in none, and everyone may read it."""
     FORUM_OF[model] = (forum,)
     if for_narrators:
         FOR_NARRATORS[model] = for_narrators
-    if pictured:
-        PICTURED.append(model)
+
+
+def register_public(*models: type[Model]) -> None:
+    FORUM_OF.update(dict.fromkeys(models, ()))
+
+
+def register_for_moderators(*models: type[Model]) -> None:
+    FORUM_OF.update(dict.fromkeys(models, ()))
+    FOR_MODERATORS.update(models)
 
 
 def _ways(model: type[Model]) -> tuple[str, ...]:
-    return next((FORUM_OF[each] for each in model.__mro__ if each in FORUM_OF), ())
+    for each in model.__mro__:
+        if each in FORUM_OF:
+            return FORUM_OF[each]
+    raise LookupError(f"Nothing says who may read {model.__name__}. Register it in board.access.")
 
 
 def forum_id_of(row: Model) -> int | None:
@@ -92,8 +113,12 @@ def closed_forums(reader: Reader) -> QuerySet[Forum, Any]:
 
 def readable(reader: Reader, rows: QuerySet[R], through: str = "") -> QuerySet[R]:
     """`through` names a field that ties each row to a fight, which must be readable too."""
+    if rows.model is Revision:
+        return rows.filter(_earlier_versions_for(reader))
     ways = (*_ways(rows.model), *([f"{through}__thread__forum"] if through else []))
     if not _is_moderator(reader):
+        if rows.model in FOR_MODERATORS:
+            return rows.none()
         if rows.model in HIDDEN_WITH:
             rows = rows.exclude(**{HIDDEN_WITH[rows.model]: True})
         for way in ways:
@@ -102,6 +127,16 @@ def readable(reader: Reader, rows: QuerySet[R], through: str = "") -> QuerySet[R
         narrated = _forums_of(reader, narrates_since__isnull=False)
         rows = rows.filter(~secret | Q(**{f"{ways[0]}__in": narrated}))
     return rows
+
+
+def _earlier_versions_for(reader: Reader) -> Q:
+    """For its author, moderators and its narrators. Of a deleted post, for moderators alone."""
+    post = readable(reader, Post.objects.filter(pk=OuterRef("post")))
+    if not _is_moderator(reader):
+        narrated = _forums_of(reader, narrates_since__isnull=False)
+        own = Q(author=reader.pk if isinstance(reader, User) else 0)
+        post = post.filter(own | Q(thread__forum__in=narrated, hidden=False), deleted_at=None)
+    return Q(Exists(post))
 
 
 def _unheard(reader: Reader) -> Q:
@@ -124,7 +159,6 @@ def hears(reader: Reader, forum: Forum, audience: Collection[int | None]) -> boo
 
 
 def readable_of_any_kind(reader: Reader, model: type[R]) -> QuerySet[R]:
-    """Players, nations and regions are in no forum, and everyone may read them."""
     return readable(reader, model._default_manager.all())
 
 
@@ -153,13 +187,32 @@ def may_see(reader: Reader, row: Model) -> bool:
     return readable_of_any_kind(reader, type(row)).filter(pk=row.pk).exists()
 
 
-def row_with_picture(picture_id: int) -> Model | None:
-    """The row in a forum whose picture it is. Any other picture is public."""
-    for model in PICTURED:
-        in_a_forum = {f"{_ways(model)[0]}__isnull": False}
-        if row := model._base_manager.filter(picture=picture_id, **in_a_forum).only("pk").first():
-            return row
-    return None
+def may_see_picture(reader: Reader, picture: Picture | Illustration) -> bool:
+    """Its owner may, and whoever can read something that shows it."""
+    if isinstance(picture, Illustration):
+        if picture.is_deleted and not _is_moderator(reader):
+            return False
+        if reader and reader.pk == picture.player_id:
+            return True
+    for model, field in _fields_that_hold(type(picture)):
+        rows = model._base_manager.filter(**{field: picture.pk})
+        if model is Post and not _is_moderator(reader):
+            rows = rows.filter(hidden=False)
+        if readable(reader, rows).exists():
+            return True
+    return False
+
+
+@cache
+def _fields_that_hold(kind: type[Model]) -> list[tuple[type[Model], str]]:
+    """Those of posts and seats first, since most pictures are found there."""
+    models = sorted(apps.get_models(), key=lambda model: model not in (Post, Seat))
+    return [
+        (model, field.name)
+        for model in models
+        for field in (*model._meta.local_fields, *model._meta.local_many_to_many)
+        if field.related_model is kind
+    ]
 
 
 def check_may_read(player: User, thread: Thread) -> None:
@@ -220,6 +273,9 @@ def check_may_write(player: User, words: object = True) -> None:
         raise NotAllowed(f"{punishment.effect} That ends on {punishment.ends_at:%d %b %Y}.")
 
 
+WORDS_REMOVED = Prepared(lambda: Removal.objects.filter(source="", in_force=True).exclude(was=""))
+
+
 def check_may_publish(player: User, values: Collection[object]) -> None:
     """For a form's new words. What a moderator took down cannot simply be typed back in."""
     check_may_write(player, values)
@@ -228,10 +284,22 @@ def check_may_publish(player: User, values: Collection[object]) -> None:
         raise Refusal(
             "A moderator has removed those very words. Change them, or appeal the ruling."
         )
+    check_not_removed(player, texts)
+
+
+def check_not_removed(player: User, texts: Collection[str], thread_ids: Iterable[int] = ()) -> None:
+    """Words that a moderator picked out stay out of those threads, and of all that their writer
+    publishes. A removal from a whole thread does not say who wrote them."""
+    ids = set(thread_ids)
+    for removal in WORDS_REMOVED() if texts else ():
+        is_theirs = removal.player_id == player.pk and removal.home != Thread._meta.label_lower
+        applies = is_theirs or not ids.isdisjoint(removal.threads)
+        for words in filter(None, map(removal.found_in, texts if applies else ())):
+            raise Refusal(f"A moderator has removed “{words}”. Take it out, or appeal the ruling.")
 
 
 def cases_shown_to(moderator: User) -> QuerySet[Case]:
-    """An officer never sees a report in which they have a part, and so not who made it."""
+    """An officer sees no appeal, and no report in which they have a part."""
     cases = readable(moderator, Case.objects.all())
     if moderator.is_governor:
         return cases
@@ -240,7 +308,7 @@ def cases_shown_to(moderator: User) -> QuerySet[Case]:
         | Q(post__thread__in=moderator.seats.values("match"))
         | Q(pk__in=moderator.reports_against.values("pk"))
     )
-    return cases.exclude(Q(kind=Case.Kind.REPORT) & has_a_part)
+    return cases.exclude(Q(kind=Case.Kind.REPORT) & has_a_part).exclude(kind=Case.Kind.APPEAL)
 
 
 def cases_for(moderator: User) -> QuerySet[Case]:
@@ -251,8 +319,7 @@ def cases_for(moderator: User) -> QuerySet[Case]:
     is_above = Q(post__author__is_superuser=True) | Q(accused__is_superuser=True)
     governors_word = Ruling.by_the_governor("thread", "post__thread", since="opened_at")
     return (
-        cases.exclude(kind=Case.Kind.APPEAL)
-        .exclude(governors_word, kind=Case.Kind.DISPUTE)
+        cases.exclude(governors_word, kind=Case.Kind.DISPUTE)
         .exclude(Q(kind=Case.Kind.REPORT) & is_above)
         .exclude(post__thread__in=moderator.seats.values("match"))
     )
@@ -301,4 +368,31 @@ def check_may_post(player: User, text: str) -> None:
 
 def may_edit(player: User, post: Post) -> bool:
     is_prose = post.kind in (Post.Kind.TALK, Post.Kind.TURN)
-    return post.author_id == player.pk and is_prose and not post.hidden
+    return post.author_id == player.pk and is_prose and not (post.hidden or post.deleted_at)
+
+
+def why_no_delete(player: User, post: Post) -> str | None:
+    if post.author_id != player.pk:
+        return "You can delete only your own posts."
+    if post.deleted_at:
+        return "That post has already been deleted."
+    if post.kind == Post.Kind.RULING or not (post.text or post.edited_at):
+        return "That post has no prose to delete, and a move or a ruling always stays."
+    return None
+
+
+def is_started_by(player: User, thread: Thread) -> bool:
+    """The site itself starts a tournament's fights, and those that it copies."""
+    match = getattr(thread, "match", None)
+    return thread.author_id == player.pk and not (
+        match and (match.tournament_id or match.is_mirrored)
+    )
+
+
+def why_no_rename(player: User, thread: Thread) -> str | None:
+    if not is_started_by(player, thread):
+        return "You can rename only a thread that you started."
+    ruled = Ruling.objects.filter(subject=f"thread:{thread.pk}:title", reviews=None)
+    if ruled.exclude(outcome=Ruling.Outcome.OVERTURNED).exists():
+        return "A moderator has renamed this thread, so only a moderator can rename it again."
+    return None

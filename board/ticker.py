@@ -13,10 +13,11 @@ from board.fights import downtime, games, lifecycle, standing_orders
 from board.inbox import pushing, tasks
 from board.locks import in_turns, unless_busy
 from board.matchmaking import challenges
-from board.models import Match, Punishment, Receipt
+from board.models import Illustration, Match, Punishment, Receipt
 from board.moderation import on_players
 from board.notices import discord, outbox
 from board.referee import Refusal
+from board.threads import deleting, illustrations
 from board.time import now
 from board.tournaments import rounds, seasons
 from board.web import once
@@ -50,6 +51,8 @@ def keep_the_clock() -> None:
     _each(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end)
     _each(challenges.due_to_lapse(), challenges.lapse)
     _each(seasons.due(), seasons.award)
+    _each(deleting.due_for_purging(), deleting.purge)
+    _each(illustrations.due_for_purging(), Illustration.delete)
     _each(once.outdated()[:RECEIPTS_A_TICK], Receipt.delete)
 
 

@@ -155,6 +155,7 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600  # turns are days apart
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
     "signup": "accounts.forms.SignupForm",
+    "add_email": "accounts.forms.AddEmailForm",
     "reset_password": "accounts.forms.ResetPasswordForm",
 }
 ACCOUNT_PREVENT_ENUMERATION = "strict"  # so that an unconfirmed address keeps nobody else out

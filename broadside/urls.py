@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from broadside import founding, leaving, oembed, views
+from broadside import delete_account, export, founding, oembed, views
 
 handler500 = views.server_error
 urlpatterns = [
@@ -10,8 +10,8 @@ urlpatterns = [
     path("", include("jimothy.urls")),
     path("", include("gank.urls")),
     path("players/<int:pk>/", views.profile, name="profile"),
-    path("accounts/export/", leaving.export, name="export"),
-    path("accounts/delete/", leaving.delete, name="delete_account"),
+    path("accounts/export/", export.export, name="export"),
+    path("accounts/delete/", delete_account.delete, name="delete_account"),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
     path("setup/", founding.found_site, name="founding"),

@@ -195,8 +195,8 @@ voices.register(Character, face=Gank.face, status=Character.Status.ACTIVE, campa
 voices.register_in_forums(Character, scenes.voices_of)
 posting.talked.connect(scenes.on_talk)
 
-access.register(Campaign, "pk", pictured=True)
-access.register(Character, "campaign", for_narrators=Q(is_unseen=True), pictured=True)
+access.register(Campaign, "pk")
+access.register(Character, "campaign", for_narrators=Q(is_unseen=True))
 access.register(Handout, "campaign", for_narrators=Q(is_shown=False))
 for held in (Swag, Feat, Alteration, LedgerLine):
     access.register(held, "character__campaign", for_narrators=Q(character__is_unseen=True))

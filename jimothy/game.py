@@ -7,7 +7,7 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from accounts.models import User
-from board import markup
+from board import access, markup
 from board.addresses import address_of
 from board.fights import games
 from board.fights.games import Ending, Game, Task
@@ -18,7 +18,15 @@ from board.records import Json
 from board.threads import voices
 from board.time import now
 from jimothy import choices
-from jimothy.models import Belligerent, Nation, War
+from jimothy.models import (
+    Belligerent,
+    HouseRulesVersion,
+    LevelChange,
+    Nation,
+    Region,
+    StatBlockImport,
+    War,
+)
 from jimothy.nationstates import names
 from jimothy.rules import legality, levels, moves
 from jimothy.rules.record import RECORD
@@ -173,6 +181,8 @@ def _page(route: str, name: str) -> str | None:
 games.register(Jimothy())
 matchmakers.register(matchmaking.ForNations())
 voices.register(Nation, face=Jimothy.face)
+access.register_public(HouseRulesVersion, LevelChange, Nation, Region)
+access.register_for_moderators(StatBlockImport)
 on_players.ended.connect(penalties.give_back)
 on_players.resumed.connect(penalties.take_again)
 markup.add_link_tag("nation", partial(_page, "jimothy:nation"))

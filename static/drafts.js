@@ -11,13 +11,15 @@
   const mine = `draft:${player}:`;
   const here = `${mine}${location.pathname}:`;
   const RECENTLY_MS = 10 * 60_000;
+  const NARRATORS = "0"; // among those whispered to
 
   // The store
 
   const newToken = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
   const keysFrom = (prefix) => Object.keys(localStorage).filter((key) => key.startsWith(prefix));
   const tokenOf = (draft) => draft.key.split(":").pop();
-  const textOf = (draft) => Object.values(draft.values).flat().join(" ");
+  const textOf = ({ values: { whisper, ...written } }) => Object.values(written).flat().join(" ");
+  const isWhisper = (values) => Boolean(values.whisper?.length);
   const load = (prefix) => keysFrom(prefix).map((key) => JSON.parse(localStorage[key])).sort((a, b) => b.at - a.at);
   const remove = (draft) => draft && localStorage.removeItem(draft.key);
   const save = (draft) => localStorage.setItem(draft.key, JSON.stringify(draft));
@@ -120,7 +122,7 @@
   }
 
   const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-  const served = () => JSON.stringify(read(true, controls().filter((control) => !control.closest("#moves"))));
+  const served = () => JSON.stringify({ ...read(true, controls().filter((control) => !control.closest("#moves"))), ...(form.elements.whisper && { whisper: [] }) });
 
   let draft; // what the form holds now
   let borrowed; // a draft from another tab or visit, which this one began from
@@ -138,13 +140,16 @@
 
   function keep() {
     const [now, before] = [read(false), read(true)];
-    const isChanged = (name) => !same(now[name], before[name]) || (isHandedBack && name in (draft?.values ?? {}));
+    // Who will read it is always kept, since the next page may be served with other readers.
+    const isChanged = (name) => name === "whisper" || !same(now[name], before[name]) || (isHandedBack && name in (draft?.values ?? {}));
     const changed = Object.fromEntries(Object.entries(now).filter(([name]) => isChanged(name)));
     const values = isHandedBack ? { ...draft?.values, ...changed } : changed; // a refusal may show fewer fields
     const move = pickedMove();
     if (same(values, draft?.values ?? {}) && (!draft || same(move, draft.move))) return;
     const next = { key: here + newToken(), values, move, at: Date.now(), base: isHandedBack ? draft?.base : served() };
-    const { voice, ...written } = values; // a voice with nothing to say is no draft
+    const { voice, whisper, ...written } = values; // these, with nothing to say, are no draft
+    const carriesBorrowedOn = borrowed && carriesOn(textOf(borrowed), textOf(next));
+    next.grewFrom = carriesBorrowedOn ? [tokenOf(borrowed), ...(borrowed.grewFrom ?? [])].slice(0, 20) : borrowed ? [] : draft?.grewFrom;
     const isEmpty = isHandedBack ? !textOf(next).trim() : same(written, {});
     try {
       if (!isEmpty) save(next);
@@ -153,7 +158,7 @@
     }
     if (draft !== borrowed) remove(draft);
     hold(isEmpty ? undefined : next);
-    if (borrowed && carriesOn(textOf(borrowed), textOf(next))) {
+    if (carriesBorrowedOn) {
       borrowed.isSetAside ||= borrowed.key in localStorage;
       remove(borrowed);
     } else if (borrowed?.isSetAside) {
@@ -176,13 +181,14 @@
     return line;
   }
 
+  const kindOf = (version) => (isWhisper(version.values) ? "whisper" : "draft");
   const when = (version) => new Date(version.at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 
   function say(words, actions) {
     const others = signedIn ? load(here).filter(({ key }) => key !== draft?.key) : [];
     const offers = others.map((other) => {
       const start = textOf(other).slice(0, 80) + (textOf(other).length > 80 ? "…" : "");
-      return note(`You have an unsent draft from ${when(other)}: “${start}”`, { "Use it": () => restore(other), "Discard it": () => discard(other) });
+      return note(`You have an unsent ${kindOf(other)} from ${when(other)}: “${start}”`, { "Use it": () => restore(other), "Discard it": () => discard(other) });
     });
     notes.replaceChildren(...(words ? [note(words, actions)] : []), ...offers);
   }
@@ -190,8 +196,12 @@
   function restore(version) {
     borrowed = version.key === sessionStorage[here] ? undefined : version;
     hold(version);
-    fill(version.values);
-    say(`This is your unsent draft from ${when(version)}.${pickAgain(version.move)}`, { "Discard it": () => discard(draft) });
+    const hearers = version.values.whisper ?? [];
+    fill({ ...version.values, whisper: hearers.length ? [NARRATORS, ...hearers] : [] });
+    const areAllThere = hearers.every((id) => form.querySelector(`[name=whisper][value="${id}"]`));
+    const why = form.elements.whisper ? "Someone it was for has left or now narrates" : "Nothing can be whispered here now";
+    const warning = areAllThere ? "" : ` ${why}, so check who will read it.`;
+    say(`This is your unsent ${kindOf(version)} from ${when(version)}.${warning}${pickAgain(version.move)}`, { "Discard it": () => discard(draft) });
   }
 
   function empty() {
@@ -210,6 +220,7 @@
   function takeQuotation() {
     const address = new URL(location);
     if (isHandedBack || !address.searchParams.has("quote")) return "";
+    if (isWhisper(read(true))) address.searchParams.set("reply", address.searchParams.get("quote"));
     address.searchParams.delete("quote");
     history.replaceState(history.state, "", address);
     const quotation = form.elements.text.defaultValue;
@@ -224,10 +235,12 @@
     const hasJustPosted = (await forgetPosted()).some(({ key }) => key === sessionStorage[here]);
     if (isHandedBack) return;
     const before = read(true);
-    load(here).filter(({ values }) => Object.keys(values).every((name) => same(values[name], before[name]))).forEach(remove);
+    load(here).filter(({ values: { whisper, ...written } }) => Object.keys(written).every((name) => same(written[name], before[name]))).forEach(remove);
     // One written before the saved text last changed is only offered.
     const fitting = load(here).filter(({ base }) => (base ? base === served() : !form.elements.text?.defaultValue));
-    const best = fitting.find(({ key }) => key === sessionStorage[here]) ?? fitting[0];
+    // So is one for other readers, when this is the reply to a whisper.
+    const suiting = fitting.filter(({ values }) => !isWhisper(before) || same(values.whisper, before.whisper));
+    const best = suiting.find(({ key }) => key === sessionStorage[here]) ?? suiting[0];
     if (best && !draft && !hasJustPosted) restore(best);
     else say();
     if (quotation) {
@@ -256,12 +269,19 @@
 
   form.addEventListener("input", ({ detail }) => detail === "filled" || keep());
   document.addEventListener("submit", ({ target }) => {
-    target.elements.draft?.remove();
+    target.querySelectorAll("[name=draft], [name=earlier_draft]").forEach((field) => field.remove());
     if (!draft || !target.querySelector("[data-draft]")) return;
-    target.append(Object.assign(document.createElement("input"), { type: "hidden", name: "draft", value: tokenOf(draft) }));
+    const send = (name, value) => target.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+    send("draft", tokenOf(draft));
+    draft.grewFrom?.forEach((token) => send("earlier_draft", token));
     save(Object.assign(draft, { sent: Date.now() }));
   });
   document.addEventListener("DOMContentLoaded", begin);
   addEventListener("pageshow", ({ persisted }) => persisted && emptyIfPosted());
-  addEventListener("storage", ({ key, newValue }) => key === draft?.key && !newValue && whenTakenAway());
+  document.addEventListener("visibilitychange", () => document.hidden || emptyIfPosted());
+  addEventListener("storage", ({ key, oldValue, newValue }) => {
+    if (newValue || !draft || !key?.startsWith(here)) return;
+    if (key === draft.key) whenTakenAway();
+    else if (JSON.parse(oldValue).sent) emptyIfPosted(); // it may have grown from this one
+  });
 })();

@@ -72,6 +72,11 @@ class Page:
         return self
 
     @property
+    def typed(self):
+        """What the text box holds. A browser drops the line end that Django puts first."""
+        return self.select("textarea")[0].value.removeprefix("\n")
+
+    @property
     def moves(self):
         """The labels of the moves that the composer lets the player pick."""
         return self.texts("input[name=choice]:not([disabled]) + span > b")

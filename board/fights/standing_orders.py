@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from board import access, markup
+from board import access
 from board.fights import games, log, notices
 from board.fights.choice import Submission
-from board.models import Match, Order, Prompt, Seat
+from board.models import Match, Order, Post, Prompt, Seat
 from board.records import Json
 from board.referee import Refusal
-from board.threads import posting
+from board.threads import posting, prose
 
 MOST_TIMES = 60
 
@@ -27,7 +27,8 @@ def place(
         text = submission.text
         lines = [line.strip() for line in text.split("\n") if line.strip()] if repeat else [text]
         for line in lines:
-            markup.render(line)  # to refuse it now, and not when its turn comes
+            # To refuse it now, and not when its turn comes. The post is not saved.
+            prose.write(Post(thread=match.thread), line, writer=submission.player)
         withdraw([seat], "You replaced it.")
         Order.objects.create(
             seat=seat,

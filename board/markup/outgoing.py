@@ -42,6 +42,8 @@ def for_message_board(text: str) -> str:
 
 
 def _start(name: str, option: str) -> str:
+    if name == "quote":  # the number of one of our posts would name another post there
+        option = option.partition(";")[0]
     return f"[{name}={option}]" if option and name in ("quote", "spoiler") else f"[{name}]"
 
 

@@ -79,7 +79,6 @@ def link(inner: str, option: str) -> str:
 
 
 def _quote(inner: str, option: str) -> str:
-    # NationStates writes [quote=name;post number].
     speaker = option.partition(";")[0].strip('"')
     cite = f"<cite>Quoting {escape(speaker)}</cite>" if speaker else ""
     return f"<blockquote>{cite}{inner}</blockquote>"

@@ -6,6 +6,7 @@ from board.models.moderation import Case, Punishment, Ruling
 from board.models.outbox import DeletedWebhook, Outgoing
 from board.models.personal import Notice, Order, ReadMarker
 from board.models.pictures import Picture
+from board.models.prose import Location, Prose
 from board.models.push import Device, PushKey
 from board.models.receipts import Receipt
 from board.models.removals import Removal

@@ -2,12 +2,11 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from board.models.threads import Post
 from board.time import now
 
 
 class Illustration(models.Model):
-    """A picture for posts and lore. Only those who are shown it can know its address."""
+    """A picture for posts and lore. Its owner can see it, and so can the readers of those."""
 
     key = models.CharField(max_length=40, unique=True)  # it ends with the size, as in "…-640x480"
     player = models.ForeignKey(
@@ -17,7 +16,7 @@ class Illustration(models.Model):
     large = models.BinaryField()  # both are empty once a moderator has removed it
     small = models.BinaryField()
     size = models.PositiveIntegerField()  # in bytes
-    posts = models.ManyToManyField(Post, related_name="illustrations")
+    is_deleted = models.BooleanField(default=False, db_index=True)  # but kept for an open report
     at = models.DateTimeField(default=now)
 
     class Meta:

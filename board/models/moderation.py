@@ -5,7 +5,7 @@ from typing import Any
 from django.apps import apps
 from django.conf import settings
 from django.db import models
-from django.db.models import Exists, OuterRef, Value
+from django.db.models import Exists, OuterRef, Q, Value
 from django.db.models.functions import Concat
 from django.urls import reverse
 
@@ -40,6 +40,7 @@ class Ruling(models.Model):
     reversal = models.JSONField(default=dict)  # what it changed; see moderation.recording
     reviews = models.ForeignKey("self", models.PROTECT, null=True, related_name="reviewed_by")
     outcome = models.CharField(max_length=10, choices=Outcome, blank=True)  # of a review of it
+    is_appealed = models.BooleanField(default=False)  # and not yet reviewed
     notes = models.TextField(blank=True)  # what an overturn could not put back
     at = models.DateTimeField(default=now)
 
@@ -76,7 +77,7 @@ class Ruling(models.Model):
 
 
 class Case(models.Model):
-    """A report is private. A dispute and an appeal are made in the open."""
+    """A report is for the moderators, and an appeal for the governor. A dispute is public."""
 
     class Kind(models.TextChoices):
         REPORT = "report"
@@ -89,6 +90,8 @@ class Case(models.Model):
     # For a report of something other than a post: its kind of page, its key, and whose it is.
     place = models.CharField(max_length=30, blank=True)
     place_id = models.BigIntegerField(null=True)
+    # As it was when reported, since its owner may rename it. For moderators, so in no export.
+    place_name = models.TextField(blank=True, serialize=False)
     accused = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )
@@ -132,6 +135,17 @@ class Case(models.Model):
         return f"The {page._meta.verbose_name} “{page}”" if page else "Something since removed"
 
     @classmethod
+    def is_open_about_post(cls) -> Exists:
+        """For a query of posts: whether one is open about it, its thread or a ruling on it."""
+        ruling_on_it = Concat(
+            Value("post:"), OuterRef("pk"), Value(":"), output_field=models.TextField()
+        )
+        about_it = Q(post=OuterRef("pk")) | Q(place="thread", place_id=OuterRef("thread"))
+        return Exists(
+            cls.objects.filter(about_it | Q(appealed__subject=ruling_on_it), is_open=True)
+        )
+
+    @classmethod
     def open_disputes(cls, thread_id: int) -> models.QuerySet["Case"]:
         disputes = cls.objects.filter(kind=cls.Kind.DISPUTE, is_open=True, post__thread=thread_id)
         return disputes.select_related("player", "post__entry")
@@ -145,6 +159,7 @@ class Punishment(models.Model):
         LEVELS = "levels", "Level penalty"
         SUSPENSION = "suspension"
 
+    BARRING = (Kind.MUTE, Kind.BAN, Kind.SUSPENSION)  # those that a new account would escape
     EFFECTS: dict[str, str] = {
         Kind.WARNING: "You have been warned. Nothing else changes.",
         Kind.MUTE: "You are muted. You can make your moves, but only with no text.",

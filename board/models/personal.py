@@ -40,6 +40,7 @@ class Notice(models.Model):
     path = models.CharField(max_length=100)
     # Where it happened. It is deleted if its player is shut out of there.
     forum = models.ForeignKey("board.Forum", models.CASCADE, null=True, related_name="+")
+    post = models.ForeignKey("board.Post", models.CASCADE, null=True, related_name="notices")
     at = models.DateTimeField(default=now)
     is_read = models.BooleanField(default=False)
 

@@ -1,3 +1,4 @@
+import re
 from typing import Self
 
 from django.conf import settings
@@ -5,6 +6,8 @@ from django.db import models
 
 from accounts import names
 from board.referee import Refusal
+
+NOT_A_LETTER = r"[\W_]*+"
 
 
 class Removal(models.Model):
@@ -27,6 +30,12 @@ class Removal(models.Model):
 
     def __str__(self) -> str:
         return f"Removal {self.number}"
+
+    def found_in(self, text: str) -> str:
+        """These words as the text has them, in any letter case and with any punctuation."""
+        pieces = re.findall(r"\d|[^\W\d_]+", names.folded(self.was)) or [re.escape(self.was)]
+        found = re.search(rf"(?<![^\W_]){NOT_A_LETTER.join(pieces)}(?![^\W_])", names.folded(text))
+        return found[0] if found else ""
 
     @staticmethod
     def key_of(name: str) -> str:

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.safestring import mark_safe
 
 from board.addresses import address_of
+from board.models.prose import Location, Prose
 from board.prepared import Blank, Prepared
 from board.time import now
 
@@ -48,6 +49,11 @@ class Forum(models.Model):
         if self.has_members:
             return address_of(f"{self.game}:front_page", self.pk)
         return reverse("forum", args=[self.slug])
+
+    @property
+    def readers(self) -> str:
+        """For the button that posts in it."""
+        return "for members only" if self.members_only else "for everyone"
 
     @cached_property
     def roll(self) -> dict[int, "Member"]:
@@ -105,6 +111,7 @@ class Thread(models.Model):
     locked = models.BooleanField(default=False)
     pinned = models.BooleanField(default=False)
     hidden = models.BooleanField(default=False)  # from all but the moderators
+    is_deleted = models.BooleanField(default=False)  # by its author. It is hidden too
     is_closed = models.BooleanField(default=False)  # by a narrator, as a lock is by a moderator
     announced_until = models.DateTimeField(null=True, db_index=True)  # on the home page
     post_count = models.PositiveIntegerField(default=0)
@@ -144,18 +151,19 @@ class PostQuerySet(models.QuerySet["Post"]):
             "author": ("username", "is_active", "is_staff", "is_superuser"),
             "seat": ("name", "side", "sheet_url", "picture"),
             "entry": ("outcome", "move"),
-            "ruling": ("role", "own_fight", "summary", "reason", "outcome", "notes"),
+            "ruling": ("role", "own_fight", "summary", "reason", "outcome", "notes", "is_appealed"),
         }
         own = (
             *("thread", "number", "kind", "voice", "html", "slip"),
             *("hidden", "undone", "by_order", "is_whisper"),
         )
+        times = ("created_at", "edited_at", "deleted_at")
         related = (f"{name}__{field}" for name, fields in shown.items() for field in fields)
-        posts = self.select_related(*shown).only(*own, "created_at", "edited_at", *related)
+        posts = self.select_related(*shown).only(*own, *times, *related)
         return posts.order_by("number")
 
 
-class Post(models.Model):
+class Post(Prose):
     """Prose. The move that it may accompany is an Entry."""
 
     class Kind(models.TextChoices):
@@ -182,6 +190,7 @@ class Post(models.Model):
     undone = models.BooleanField(default=False)  # its move has been undone
     by_order = models.BooleanField(default=False)  # a standing order played it
     edited_at = models.DateTimeField(null=True)
+    deleted_at = models.DateTimeField(null=True)  # its prose is then only in its revisions
     created_at = models.DateTimeField(default=now)
     version = models.PositiveIntegerField()  # of the thread, when this post last changed
 
@@ -193,7 +202,6 @@ class Post(models.Model):
         indexes = [
             models.Index(fields=["thread", "version"]),
             models.Index(fields=["author", "created_at"]),
-            models.Index(fields=["thread"], condition=models.Q(hidden=True), name="hidden_posts"),
             models.Index(fields=["thread"], condition=models.Q(is_whisper=True), name="whispers"),
             models.Index(fields=["voice"], condition=~models.Q(voice=""), name="voiced_posts"),
         ]
@@ -205,19 +213,30 @@ class Post(models.Model):
         return post_url(self.thread_id, self.number)
 
     @property
+    def location(self) -> Location:
+        return Location(self.thread.forum_id, self.thread_id, self.is_whisper)
+
+    @property
     def prose(self) -> str:
         """As readers may see it."""
         return "" if self.hidden else mark_safe(self.html)
 
     @property
     def quote_url(self) -> str:
-        query = f"?page={page_of(self.number)}&quote={self.number}"
+        return self._composer_url("quote")
+
+    @property
+    def reply_url(self) -> str:
+        return self._composer_url("reply")
+
+    def _composer_url(self, action: str) -> str:
+        query = f"?page={page_of(self.number)}&{action}={self.number}"
         return f"{thread_url(self.thread_id)}{query}#composer"
 
     @property
     def is_bookkeeping(self) -> bool:
         """The referee's word alone, with no prose, no player's move and no verdict."""
-        if self.html or self.hidden:
+        if self.html or self.hidden or self.deleted_at:
             return False
         if self.slip:
             return not (self.author_id or self.slip["verdict"])
@@ -225,16 +244,21 @@ class Post(models.Model):
         return bool(entry and not entry.outcome["verdict"] and not (self.author_id and entry.move))
 
 
-class Revision(models.Model):
-    """What a post said until it was edited."""
+class Revision(Prose):
+    """What a post said until it was edited or deleted."""
 
     post = models.ForeignKey(Post, models.CASCADE, related_name="revisions")
     text = models.TextField()
     html = models.TextField()
     replaced_at = models.DateTimeField(default=now)
+    kept_until = models.DateTimeField(null=True, db_index=True)  # once its post is deleted
 
     class Meta:
         ordering = ["-pk"]
 
     def __str__(self) -> str:
         return f"{self.post}, until {self.replaced_at}"
+
+    @property
+    def location(self) -> Location:
+        return self.post.location

@@ -9,7 +9,7 @@ from board.moderation import on_players, on_posts, on_threads, rulings
 from board.moderation.fight_parts import thread_facts
 from board.moderation.parts import Change, Overturn, Part
 from board.referee import Refusal
-from board.threads import posting, quotations
+from board.threads import posting
 from board.time import now
 
 
@@ -30,7 +30,7 @@ class PostPart(Part[Post]):
     fields = ("hidden", "undone")
 
     def describe(self, row: Post) -> Mapping[str, object]:
-        left_out = quotations.may_quote(row).filter(html__contains=quotations.HIDDEN)
+        left_out = row.quoting_posts.exclude(full_text="")
         return {
             f"Post № {row.number}": "hidden" if row.hidden else "on show",
             "Posts with a hidden quotation": left_out.count(),
@@ -81,4 +81,4 @@ class Outcome(Part[Ruling]):
     fields = ("outcome",)
 
     def write(self, row: Ruling, values: dict[str, Any], overturn: Overturn) -> None:
-        rulings.set_outcome(row, values["outcome"])
+        rulings.set_status(row, outcome=values["outcome"])

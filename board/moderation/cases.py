@@ -9,6 +9,7 @@ from board import access
 from board.access import may_dispute, why_no_appeal
 from board.fights import prompts
 from board.models import Case, Notice, Post, Ruling, Thread
+from board.moderation import rulings
 from board.moderation.words import sources
 from board.notices.notifying import notify
 from board.referee import NotAllowed, Refusal
@@ -30,6 +31,7 @@ def report_page(*, player: User, page: Model, text: str) -> None:
     place = sources.place_of(page)
     about = {"place": page._meta.model_name, "place_id": page.pk, "accused": place.owner(page)}
     case = _open(Case.Kind.REPORT, player, text, is_open=True, **about)
+    Case.objects.filter(pk=case.pk).update(place_name=str(page))
     case.concerns.set(place.concerns(page))
     _notify_moderators(case)
 
@@ -48,13 +50,11 @@ def dispute(*, player: User, post: Post, text: str) -> Post:
 
 @transaction.atomic
 def appeal(*, player: User, ruling: Ruling, text: str) -> None:
+    """Only the governor reads it. The ruling shows that it is under appeal."""
     if reason := why_no_appeal(player, ruling):
         raise NotAllowed(reason)
-    thread = posting.lock(ruling.thread_id) if ruling.thread_id else None  # before any player's row
+    rulings.set_status(ruling, is_appealed=True)  # its thread is locked before any player's row
     _notify_moderators(_open(Case.Kind.APPEAL, player, text, appealed=ruling))
-    if thread and ruling.post:
-        opening = f"I appeal {_link(ruling.post)} to the governor."
-        _say(thread, player, opening, text)
 
 
 def close(case: Case) -> None:

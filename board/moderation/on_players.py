@@ -8,8 +8,9 @@ from django.db.models import Max
 from django.dispatch import Signal
 from django.urls import reverse
 
-from accounts import services
+from accounts import reserved, services
 from accounts.models import User
+from board import access
 from board.models import Notice, Punishment
 from board.moderation import rulings
 from board.moderation.recording import created, recorded
@@ -69,6 +70,15 @@ def _note_on_account(player: User) -> None:
     ends = player.punishments.filter(is_over=False).aggregate(last=Max("ends_at"))
     player.punished_until = ends["last"]
     player.save(update_fields=["punished_until"])
+    update_barred_emails(player)
+
+
+def update_barred_emails(player: User) -> None:
+    """So that deleting the account and signing up again ends no punishment."""
+    if access.in_force(player, *Punishment.BARRING):
+        reserved.bar_emails(player)
+    else:
+        player.barred_emails.all().delete()
 
 
 def set_officer(*, governor: User, player: User, is_officer: bool, reason: str = APPOINTED) -> None:

@@ -7,12 +7,13 @@ from board.models import Case, Post, Thread
 from board.moderation import rulings
 from board.moderation.recording import recorded
 from board.referee import Refusal
-from board.threads import editing, posting, quotations
+from board.threads import posting, readers, redrawing
 
 
 @transaction.atomic
 def set_hidden(*, moderator: User, post: Post, hidden: bool, reason: str) -> None:
     """Only the prose is hidden. A move stays, and so does its slip."""
+    redrawing.lock_with_quoting_threads(Post.objects.filter(pk=post.pk))
     thread = posting.lock(post.thread_id)
     summary = f"Post № {post.number} is {'hidden' if hidden else 'restored'}"
     with recorded(post):
@@ -26,14 +27,6 @@ def mark_hidden(thread: Thread, post_id: int, hidden: bool) -> None:
     post = thread.posts.filter(pk=post_id, hidden=not hidden)
     if not post.update(hidden=hidden, version=thread.version):
         raise Refusal(f"That post is already {'hidden' if hidden else 'on show'}.")
-    _redraw_quotations(thread.posts.get(pk=post_id))
-
-
-def _redraw_quotations(post: Post) -> None:
-    for other in quotations.may_quote(post):
-        thread = posting.lock(other.thread_id)
-        if editing.redraw(other):
-            posting.raise_version(thread)
-            editing.mark_changed(other)
-        for version in other.revisions.all():
-            editing.redraw_version(version)
+    redrawing.redraw_quotations_of(thread.posts.filter(pk=post_id))
+    if hidden:
+        readers.withdraw_mentions([post_id])

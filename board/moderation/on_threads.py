@@ -2,11 +2,12 @@
 
 from accounts.models import User
 from board.fights import clock, log
-from board.models import Forum, Match, Notice, Thread
+from board.models import Forum, Match, Thread
 from board.moderation import rulings
 from board.moderation.recording import recorded
+from board.notices import notifying
 from board.referee import Refusal
-from board.threads import posting, search
+from board.threads import editing, posting, redrawing
 
 
 def set_locked(*, moderator: User, thread: Thread, locked: bool, reason: str) -> None:
@@ -36,6 +37,8 @@ def set_hidden(*, moderator: User, thread: Thread, hidden: bool, reason: str) ->
             raise Refusal(
                 "A fight's record stays on show. Hide its posts, or remove words from it."
             )
+        if thread.is_deleted:
+            raise Refusal("Its author has deleted this thread.")
         if thread.hidden == hidden:
             raise Refusal(f"The thread is already {'hidden' if hidden else 'on show'}.")
         rulings.issue(
@@ -47,8 +50,6 @@ def set_hidden(*, moderator: User, thread: Thread, hidden: bool, reason: str) ->
             against=thread.author,
         )
         set_field(thread, "hidden", hidden)
-        if hidden:
-            Notice.objects.filter(path__startswith=thread.get_absolute_url()).delete()
 
 
 def _change(
@@ -58,18 +59,21 @@ def _change(
         thread = posting.lock(thread.pk)
         if getattr(thread, field) == value:
             raise Refusal(f"The thread is already {done}.")
-        if field == "title":  # first, so that no notice repeats the old one
-            set_field(thread, field, value)
         rulings.issue_in(thread, moderator, f"The thread is {done}", reason, aspect=field)
         set_field(thread, field, value)
 
 
 def set_field(thread: Thread, field: str, value: object) -> None:
     """The caller holds the thread's lock."""
+    if field == "title":
+        editing.set_title(thread, str(value))
+        return
     setattr(thread, field, value)
     thread.save(update_fields=[field])
-    if field == "title":
-        search.index_title(thread)
+    if field == "hidden":
+        redrawing.redraw_quotations_of(thread.posts.all(), only_outside=True)
+        if value:
+            notifying.withdraw(notifying.about(thread))
     if field == "locked" and Match.objects.filter(pk=thread.pk, status__in=Match.OPEN).exists():
         with log.changing(Match, thread.pk) as match:  # which stops the clock in a locked thread
             if not thread.locked:

@@ -79,7 +79,7 @@ def _reviewing(
                 reviews=ruling,
             )
             rulings.publish(review, parties)
-            rulings.set_outcome(ruling, outcome)
+            rulings.set_status(ruling, outcome=outcome, is_appealed=False)
             yield review
 
 

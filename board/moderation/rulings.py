@@ -115,11 +115,12 @@ def notify_parties(ruling: Ruling, parties: list[User]) -> None:
     notify(others, Notice.Kind.RULING, f"A ruling{where}: {ruling}", link)
 
 
-def set_outcome(ruling: Ruling, outcome: str) -> None:
-    Ruling.objects.filter(pk=ruling.pk).update(outcome=outcome)
-    if ruling.thread_id:  # its post shows the outcome
+def set_status(ruling: Ruling, **fields: object) -> None:
+    """Its outcome, or whether it is under appeal, which its post shows."""
+    if ruling.thread_id:
         posting.raise_version(thread := posting.lock(ruling.thread_id))
         thread.posts.filter(ruling=ruling).update(version=thread.version)
+    Ruling.objects.filter(pk=ruling.pk).update(**fields)
 
 
 def issue_on_sheet(moderator: User, sheet: Any, summary: str, reason: str, **scope: Any) -> None:

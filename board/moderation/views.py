@@ -81,7 +81,8 @@ def appeal(request: HttpRequest, pk: int) -> HttpResponse:
         then=ruling.post or ruling,
         done="The governor has your appeal.",
         title="Appeal to the governor",
-        intro=f"The ruling: {ruling}. You can appeal it once, and the governor's word is final.",
+        intro=f"The ruling: {ruling}. Only the governor reads what you write. "
+        "You can appeal it once, and the governor's word is final.",
         button="Appeal",
     )
 

@@ -9,7 +9,8 @@ from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.core import signing
 from django.core.mail import EmailMessage
-from django.db.models import Model
+from django.db.models import Exists, Model, OuterRef, QuerySet, Value
+from django.db.models.functions import Replace
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -17,7 +18,7 @@ from django.utils import timezone
 from accounts.models import User
 from board import access, prepared
 from board.locks import a_few_at_a_time
-from board.models import Notice, Post, Thread
+from board.models import Notice, Outgoing, Post, Thread
 from board.notices import devices, discord, outbox
 
 UNSUBSCRIBE = signing.Signer(salt="board.unsubscribe")
@@ -62,7 +63,32 @@ def notify_on_site(player: User, kind: Notice.Kind, text: str, link: Link) -> No
     if not player.has_unread_notices:
         User.objects.filter(pk=player.pk).update(has_unread_notices=True)
     notice = Notice(player=player, kind=kind, text=text, path=path, forum_id=_forum_id_of(link))
+    notice.post = link if isinstance(link, Post) else None
     return prepared.insert(notice)
+
+
+def withdraw(notices: QuerySet[Notice]) -> None:
+    """With any email or push that has not been sent yet."""
+    if players := set(notices.values_list("player", flat=True)):
+        notices.delete()
+        unread = Notice.objects.filter(player=OuterRef("pk"), is_read=False)
+        User.objects.filter(pk__in=players).update(has_unread_notices=Exists(unread))
+
+
+def about(thread: Thread) -> QuerySet[Notice]:
+    return Notice.objects.filter(path__startswith=thread.get_absolute_url())
+
+
+def retitle(thread: Thread, old_title: str) -> None:
+    """In the notices about it, and in their emails that have not been sent yet."""
+    old, new = f"“{old_title}”", f"“{thread.title}”"
+    about(thread).update(text=Replace("text", Value(old), Value(new)))
+    emails = Outgoing.objects.filter(channel=Outgoing.Channel.EMAIL, notice__in=about(thread))
+    for email in emails.select_related("notice"):
+        assert email.notice
+        email.payload["subject"] = _subject(email.notice)
+        email.payload["body"] = email.payload["body"].replace(old, new)
+        emails.filter(pk=email.pk).update(payload=email.payload)
 
 
 def announce(text: str, link: Link, ping: str = "") -> None:
@@ -103,5 +129,9 @@ def _email(notice: Notice, deadline: datetime | None) -> None:
         "List-Unsubscribe": f"<{stop}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
-    subject = f"[{settings.SITE_NAME}] {' '.join(text.split())[:150]}"
-    outbox.queue_email(EmailMessage(subject, body, to=[address.email], headers=headers), notice)
+    message = EmailMessage(_subject(notice), body, to=[address.email], headers=headers)
+    outbox.queue_email(message, notice)
+
+
+def _subject(notice: Notice) -> str:
+    return f"[{settings.SITE_NAME}] {' '.join(notice.text.split())[:150]}"

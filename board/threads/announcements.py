@@ -17,7 +17,7 @@ def current(reader: access.Reader, dismissed: Collection[int] = ()) -> list[Post
     )
     if isinstance(reader, User):
         threads = threads.exclude(pk__in=reader.markers.filter(dismissed=True).values("thread"))
-    posts = Post.objects.filter(thread__in=threads, number=1, hidden=False)
+    posts = Post.objects.filter(thread__in=threads, number=1, hidden=False, deleted_at=None)
     return list(access.readable(reader, posts).select_related("thread", "author").order_by("-pk"))
 
 

@@ -28,8 +28,11 @@ class AnnouncementForm(forms.Form):
     days = AnnouncedForField()
 
 
-class ThreadForm(forms.Form):
+class TitleForm(forms.Form):
     title = LineField(max_length=120)
+
+
+class ThreadForm(TitleForm):
     text = ProseField(label="First post")
 
     def __init__(

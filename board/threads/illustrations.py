@@ -1,21 +1,26 @@
 """A player's pictures for posts and lore."""
 
+import re
+from base64 import b64encode
+from collections.abc import Iterator
 from io import BytesIO
 
+from django.conf import settings
 from django.db import transaction
-from django.db.models import Count, Sum
+from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 from django.utils.crypto import salted_hmac
 from PIL import Image
 
 from accounts.models import User
 from board import access, markup
-from board.markup.illustrations import SHOWN, SMALL_SIDE
-from board.models import Illustration, Post
+from board.markup.illustrations import KEY, SMALL_SIDE
+from board.models import Case, Illustration, Post
 from board.referee import Refusal
 from board.web import pictures
 
 LARGE_SIDE = 1600
 MOST_PICTURES, MOST_MB = 200, 50  # for each player
+SMALL_SOURCE = re.compile(rf'(?<=<img src=")/pictures/{KEY}/small\.webp')
 
 
 def add(*, player: User, picture: bytes, alt: str) -> Illustration:
@@ -43,26 +48,50 @@ def add(*, player: User, picture: bytes, alt: str) -> Illustration:
         if not made.large:
             raise Refusal("A moderator has removed that picture from the site.")
         made.alt = markup.without_brackets(alt).replace('"', "'")
-        made.save(update_fields=["alt"])
+        made.is_deleted = False
+        made.save(update_fields=["alt", "is_deleted"])
     return made
+
+
+def kept_by(player: User) -> QuerySet[Illustration]:
+    return player.illustrations.filter(is_deleted=False).exclude(large=b"")
 
 
 def used_by(player: User) -> tuple[int, float]:
     """How many pictures, and how many megabytes."""
-    totals = player.illustrations.exclude(large=b"").aggregate(
-        count=Count("pk"), bytes=Sum("size", default=0)
-    )
+    totals = kept_by(player).aggregate(count=Count("pk"), bytes=Sum("size", default=0))
     return totals["count"], totals["bytes"] / 2**20
 
 
-def delete(*, player: User, key: str) -> None:
+@transaction.atomic
+def delete(pictures: QuerySet[Illustration]) -> None:
     """One that a moderator has removed stays, empty, so that it cannot come back."""
-    player.illustrations.filter(key=key).exclude(large=b"").delete()
+    pictures.exclude(large=b"").update(is_deleted=True)
+    due_for_purging().filter(pk__in=pictures.values("pk")).delete()
 
 
-def note_use(post: Post) -> None:
-    """So that a moderator finds a picture from the post that shows it."""
-    if keys := SHOWN.findall(post.html):
-        post.illustrations.add(
-            *Illustration.objects.filter(key__in=keys).values_list("pk", flat=True)
-        )
+def due_for_purging() -> QuerySet[Illustration]:
+    """Moderators can see a deleted picture for as long as a case about its post is open."""
+    reported = Post.objects.filter(Case.is_open_about_post())
+    now_or_earlier = (
+        Exists(reported.filter(**{way: OuterRef("pk")}))
+        for way in ("illustrations", "revisions__illustrations")
+    )
+    return Illustration.objects.filter(*(~each for each in now_or_earlier), is_deleted=True).only(
+        "pk"
+    )
+
+
+def with_pictures_inline(html: str, done: set[str]) -> Iterator[str]:
+    """For HTML that is read where the site would not send its pictures. The caller has checked
+    that it may be read. Each picture goes in once, and its key into `done`."""
+    end = 0
+    for found in SMALL_SOURCE.finditer(html):
+        key, source = found[1], settings.SITE_URL + found[0]
+        stored = Illustration.objects.filter(key=key, is_deleted=False)
+        if key not in done and (data := stored.values_list("small", flat=True).first()):
+            source = f"data:image/webp;base64,{b64encode(data).decode()}"
+        done.add(key)
+        yield html[end : found.start()] + source
+        end = found.end()
+    yield html[end:]

@@ -8,15 +8,14 @@ from django.db.models import F, Model, QuerySet
 from django.dispatch import Signal
 
 from accounts.models import User
-from board import access, markup, prepared
+from board import access, prepared
 from board.access import MINUTE, check_may_post
 from board.models import Forum, Post, Seat, Thread
 from board.prepared import Blank, Prepared
 from board.referee import Refusal
 from board.threads import (
     announcements,
-    illustrations,
-    quotations,
+    prose,
     readers,
     search,
     voices,
@@ -65,7 +64,7 @@ def reply(
     voices.check_own(player, voice, thread.forum)
     if not player.markers.filter(thread=thread).update(voice=voice) and voice:
         player.markers.create(thread=thread, voice=voice)
-    hearers = whispers.hearers_of(player, thread, text, whisper_to)
+    hearers = None if whisper_to is None else whispers.hearers_of(player, thread, whisper_to)
     post = add_post(
         thread, kind=Post.Kind.TALK, author=player, text=text, voice=voice, hearers=hearers
     )
@@ -124,35 +123,21 @@ def add_post(
 
     With `hearers`, even none, it is a whisper.
     """
-    if author and hearers is None:
-        whispers.check_quotes_none(author, thread, text)
-    html = rendered(text, thread.pk)
+    post = Post(thread=thread, kind=kind, author=author, is_whisper=hearers is not None, **details)
+    if text and author and author.is_active and not post.by_order:
+        prose.write(post, text, writer=author, audience={author.pk, *(hearers or ())})
+    elif text:  # a standing order's was checked when it was given, and nobody is here to mend it
+        prose.set_text(post, text)
     thread.post_count += 1
     thread.version += 1
     thread.last_post_at = now()
     prepared.save(thread, "post_count", "version", "last_post_at")
-    post = Post(
-        thread=thread,
-        number=thread.post_count,
-        version=thread.version,
-        kind=kind,
-        author=author,
-        text=text,
-        html=html,
-        is_whisper=hearers is not None,
-        **details,
-    )
+    post.number, post.version = thread.post_count, thread.version
     prepared.insert(post)
     if hearers:
         post.hearers.set(hearers)
     if text or post.number == 1:
         search.index(post)
-    illustrations.note_use(post)
+    prose.link(post, is_new=True)
     readers.notify_of(post)
     return post
-
-
-def rendered(text: str, thread_id: int) -> str:
-    html = markup.render(text)  # first, since it refuses what is past a limit
-    shown = quotations.as_shown(text, thread_id)
-    return html if shown == text else markup.render_stored(shown)

@@ -1,130 +1,164 @@
-"""A hidden post's words do not live on in quotations of it.
+"""A quotation follows the post that it quotes.
 
-The quoting post keeps its text. They are left out wherever that text is rendered or quoted again.
+Words that the post's author deletes or edits out go from its quotations for good. A post that is
+hidden, or that the quotation's readers may not read, is left out of it for as long as that lasts.
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 
-from django.db.models import Q, QuerySet
+from board.markup import POST, quotations
+from board.markup.quotations import Quotation
+from board.models import Location, Post
+from board.referee import Refusal
+from board.threads import terms, voices, whispers
 
-from accounts.models import User
-from board import markup
-from board.models import Post
-from board.threads import voices
+MOST_QUOTED = 50  # posts
+HIDDEN = "[i]A moderator has hidden this text.[/i]"
+DELETED = "[i]This text has been deleted.[/i]"
+PRIVATE = "[i]This text is from a private post.[/i]"
+CUT = "[…]"
+RUN_OF_CUTS = re.compile(r"\[…](?:[^\w\[\]\n]*+\[…])++")
 
-TAG = re.compile(r"\[quote(?:=([^\[\]\n]*))?]|\[/quote]", re.IGNORECASE)
-ANY_TAG = re.compile(r"\[/?[a-z*]+(?:=[^\[\]\n]*)?]", re.IGNORECASE)
-HIDDEN = "A moderator has hidden this text."
-MOST_SPEAKERS = 20
-RUN = 5  # words in a row that mark a quotation, whoever it is credited to
-
-
-class Quotation(NamedTuple):
-    speaker: str
-    start: int
-    end: int
+Sources = Mapping[int | None, Post]  # the quoted posts, by id
 
 
-def speaker_of(post: Post) -> str:
-    return _credited(voices.speaker_of(post))
+def quote(post: Post) -> str:
+    """What the Quote link puts in the text box."""
+    text = quotations.replace(post.text, lambda inner: "" if _is_left_out(inner) else None)
+    opening = quotations.opening_tag(voices.speaker_of(post), post.pk)
+    return f"{opening}{quotations.with_blocks_closed(text.strip())}[/quote]\n"
 
 
-def quoting(post: Post) -> str:
-    return f'[quote="{speaker_of(post)}"]{as_shown(post.text, post.thread_id)}[/quote]\n'
+def source_ids(text: str) -> set[int]:
+    return {each.source for each in quotations.find(text) if each.source}
 
 
-def as_shown(text: str, thread_id: int) -> str:
-    if not (found := sorted(_quotations(text), key=lambda each: each.start)):
-        return text
-    speakers = list(dict.fromkeys(each.speaker for each in found))[:MOST_SPEAKERS]
-    near = Q(thread=thread_id) | Q(author__username__in=speakers) | Q(seat__name__in=speakers)
-    near |= ~Q(voice="")
-    hidden = Post.objects.filter(near, hidden=True).select_related("seat", "author")
-    originals = [_Original(post) for post in hidden.prefetch_related("revisions")]
-    parts, done = [], 0
-    for speaker, start, end in found if originals else ():
-        if start >= done and any(each.is_quoted_by(speaker, text[start:end]) for each in originals):
-            parts += [text[done:start], f"[i]{HIDDEN}[/i]"]
-            done = end
-    return "".join([*parts, text[done:]])
+def sources_of(text: str) -> Sources:
+    """They are locked, so that nobody hides or deletes one and misses this quotation of it."""
+    if not (ids := source_ids(text)):
+        return {}
+    posts = Post.objects.filter(pk__in=ids).order_by("pk")
+    list(posts.select_for_update(no_key=True).values("pk"))
+    return {post.pk: post for post in posts.select_related("thread__forum").defer("html")}
 
 
-def quoted_among(posts: Iterable[Post], text: str) -> list[Post]:
-    found = [(each.speaker, text[each.start : each.end]) for each in _quotations(text)]
-    originals = {post: _Original(post) for post in posts}
-    return [post for post, it in originals.items() if any(it.is_quoted_by(*each) for each in found)]
+def as_stored(text: str, sources: Sources) -> str:
+    """Without the words that their authors have taken back."""
+    for source in sources.values():
+        if source.deleted_at or source.edited_at:
+            text = _without_words_taken_back(text, source)
+    return text
 
 
-def may_quote(post: Post) -> QuerySet[Post]:
-    """Posts in its thread that quote or may once have, and any elsewhere that name its speaker."""
-    near = Q(thread=post.thread_id) & (Q(text__icontains="[quote") | Q(edited_at__isnull=False))
-    for mark in ('"', ""):
-        near |= Q(text__icontains=f"[quote={mark}{speaker_of(post)}")
-    return Post.objects.filter(near).exclude(pk=post.pk).order_by("thread", "number")
+def as_shown(text: str, sources: Sources, location: Location) -> str:
+    def left_out(quotation: Quotation) -> str | None:
+        source = sources.get(quotation.source)
+        note = source and _why_left_out(source, location)
+        return quotation.with_body(note) if note else None
+
+    return quotations.replace(text, left_out) if sources else text
 
 
-class _Original:
-    def __init__(self, post: Post) -> None:
-        versions = [post.text, *(each.text for each in post.revisions.all())]
-        self.speakers = {"", speaker_of(post), str(post.author)}
-        self.wholes = [f" {' '.join(_words(each))} " for each in versions]
-        self.runs = {run for each in versions for run in _runs(each)}
+def with_left_out_put_back(text: str, earlier: str, location: Location) -> str:
+    """An edit form shows a note in place of such a quotation, and saving must not lose it."""
+    sources, bodies = sources_of(earlier), defaultdict(list)
 
-    def is_quoted_by(self, speaker: str, text: str) -> bool:
-        words = " ".join(_words(text))
-        is_part = bool(words) and any(f" {words} " in whole for whole in self.wholes)
-        return (is_part and speaker in self.speakers) or not self.runs.isdisjoint(_runs(text))
+    def collect(quotation: Quotation) -> str | None:
+        if (source := sources.get(quotation.source)) and _why_left_out(source, location):
+            bodies[source.pk].append(quotation.body)
+            return ""
+        return None
 
+    def put_back(quotation: Quotation) -> str | None:
+        kept = bodies[quotation.source or 0]
+        return quotation.with_body(kept.pop(0)) if kept and _is_left_out(quotation) else None
 
-def _quotations(text: str) -> Iterator[Quotation]:
-    """Inner ones first. One that is never closed runs to the end."""
-    unclosed: list[tuple[str, int]] = []
-    for tag in TAG.finditer(text):
-        if not tag[0].startswith("[/"):
-            unclosed.append(((tag[1] or "").strip('"').partition(";")[0], tag.end()))
-        elif unclosed:
-            yield Quotation(*unclosed.pop(), tag.start())
-    yield from (Quotation(*each, len(text)) for each in unclosed)
+    quotations.replace(earlier, collect)
+    return quotations.replace(text, put_back)
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"\w+|[^\w\s.,;:!?…'’\"“”]", ANY_TAG.sub(" ", text).casefold())
+def check(
+    text: str, earlier: str, sources: Sources, location: Location, audience: Collection[int | None]
+) -> None:
+    """A new quotation may have no reader that its post has not. `audience` is a whisper's."""
+    if len(sources) > MOST_QUOTED:
+        raise Refusal(f"A post quotes at most {MOST_QUOTED} others. Split it in two.")
+    unchanged = {str(each) for each in quotations.find(earlier)}
+    for quotation in quotations.find(text):
+        if (source := sources.get(quotation.source)) is None or str(quotation) in unchanged:
+            continue
+        if not quotation.closing:
+            raise Refusal(f"“{quotation.opening}” has no end. Put [/quote] after what it quotes.")
+        if source.deleted_at:
+            continue
+        if source.is_whisper and (
+            _is_private(source, location) or not whispers.was_heard_by_all(source, audience)
+        ):
+            raise Refusal(
+                "That quotes a whisper to people who did not hear it. "
+                "Whisper it to those who did, or take the quotation out."
+            )
+        if _is_private(source, location):
+            raise Refusal("That quotes a members-only post outside its campaign. Take it out.")
 
 
-def own_words(text: str) -> str:
-    """With spaces in place of all that it quotes."""
-    for _, start, end in list(_quotations(text)):
-        text = text[:start] + " " * (end - start) + text[end:]
-    return TAG.sub("", text)
+def _is_private(source: Post, location: Location) -> bool:
+    is_elsewhere = source.thread.forum_id != location.forum_id
+    if source.is_whisper:
+        return is_elsewhere or not location.is_whisper
+    return is_elsewhere and source.thread.forum.members_only
 
 
-def _runs(text: str) -> set[tuple[str, ...]]:
-    words = _words(own_words(text))
-    return {tuple(words[at : at + RUN]) for at in range(len(words) - RUN + 1)}
+def _why_left_out(source: Post, location: Location) -> str:
+    if source.deleted_at:
+        return DELETED
+    if source.hidden or (source.thread.hidden and source.thread_id != location.thread_id):
+        return HIDDEN
+    return PRIVATE if _is_private(source, location) else ""
 
 
-def players_behind(speakers: Collection[str], thread_id: int) -> list[User]:
-    """Only those who spoke under that name in this thread: a story may quote anyone it likes."""
-    if not speakers:
-        return []
-    posts = Post.objects.filter(thread=thread_id, author__isnull=False)
-    rows = set(posts.values_list("author", "author__username", "seat__name", "voice").distinct())
-    names = {key: voice.name for key, voice in voices.by_key(row[3] for row in rows).items()}
-    wanted = {name.casefold() for name in speakers}
-    return list(
-        User.objects.filter(
-            pk__in=[
-                player
-                for player, own, seat, voice in rows
-                if wanted
-                & {_credited(each).casefold() for each in (own, seat, names.get(voice)) if each}
-            ]
+def _is_left_out(quotation: Quotation) -> bool:
+    return quotation.body.strip() in (HIDDEN, DELETED, PRIVATE)
+
+
+def _without_words_taken_back(text: str, source: Post) -> str:
+    def shortened(quotation: Quotation) -> str | None:
+        if quotation.source != source.pk:
+            return None
+        return quotation.with_body(DELETED if source.deleted_at else _cut(quotation.body, source))
+
+    return quotations.replace(text, shortened)
+
+
+def _cut(body: str, source: Post) -> str:
+    """Each word that an earlier version of the post had, and this one has not, becomes “[…]”."""
+    if not (not_there := _words(body) - _words(source.as_written) - _words(source.text)):
+        return body
+    gone: set[str] = set()
+    for version in source.revisions.values_list("text", flat=True):
+        gone |= not_there & _words(
+            quotations.replace(version, lambda it: " " if it.source else None)
         )
-    )
+
+    def without_them(text: str) -> str:
+        return terms.WORD.sub(lambda word: CUT if word[0].casefold() in gone else word[0], text)
+
+    parts, in_a_picture = [], False
+    for token in POST.tokens(body):
+        is_picture = token.name == "img" and not token.is_end
+        if in_a_picture and token.name == "img" and token.is_end:
+            parts.append(without_them(token.text))
+        elif is_picture and (_words(token.option) | _words(token.text)) & gone:
+            parts.append(CUT)
+        elif token.name != "quote" and _words(token.option) & gone:
+            parts += [f"[{token.name}]", without_them(token.text)]
+        else:
+            parts += [token.raw, without_them(token.text)]
+        in_a_picture = is_picture and parts[-1] == CUT
+    return RUN_OF_CUTS.sub(CUT, "".join(parts))
 
 
-def _credited(name: str) -> str:
-    """As a quotation's tag can hold it."""
-    return markup.without_brackets(name).replace('"', "'")
+def _words(text: str) -> set[str]:
+    return {word.casefold() for word in terms.WORD.findall(text)}

@@ -1,13 +1,14 @@
 """Who is told of a post: those whom it names or is whispered to, and its thread's followers."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from accounts.models import User, player_called
+from board.markup.quotations import credited
 from board.models import Notice, Post, ReadMarker
 from board.notices.mentions import named_in
-from board.notices.notifying import notify
+from board.notices.notifying import notify, notify_on_site, withdraw
 from board.prepared import Blank, Prepared
-from board.threads import members, quotations
+from board.threads import members, voices
 
 UNTOLD_FOLLOWERS = Prepared(
     lambda: ReadMarker.objects.filter(
@@ -24,25 +25,67 @@ def notify_of(post: Post) -> None:
         words = f"{post.author} whispers in “{thread}”"
         notify((each for each in hearers if each.pk != author), Notice.Kind.MENTION, words, post)
         return
-    named = notify_named(post) if post.author and post.author.is_active else set()
+    named = _named_by(post, *named_in(post.html)) if post.author and post.author.is_active else {}
+    for player, words in named.items():
+        notify([player], Notice.Kind.MENTION, words, post)
     if ids := set(UNTOLD_FOLLOWERS(thread=thread.pk)) - {author}:
         thread.markers.filter(player__in=ids).update(was_told=True)
-        followers = set(User.objects.filter(pk__in=ids)) - named
+        followers = set(User.objects.filter(pk__in=ids)) - named.keys()
         notify(followers, Notice.Kind.REPLY, f"There is a new post in “{thread}”", post)
 
 
-def notify_named(post: Post, earlier: Iterable[str] = ()) -> set[User]:
-    """Those whom it mentions or quotes, unless an earlier version did. Returns who was told."""
+def notify_of_edit(post: Post, earlier: Iterable[str]) -> None:
+    """`earlier` is the HTML of its versions. Whoever one of those named gets no second email."""
+    if post.is_whisper:
+        return
     mentions, speakers = named_in(post.html)
-    if mentions or speakers:
+    named = _named_by(post, mentions, speakers)
+    withdraw_mentions([post.pk], but=named)
+    told = set(post.notices.filter(kind=Notice.Kind.MENTION).values_list("player", flat=True))
+    if untold := {player: words for player, words in named.items() if player.pk not in told}:
         for old_mentions, old_speakers in map(named_in, earlier):
             mentions, speakers = mentions - old_mentions, speakers - old_speakers
-    told: set[User] = set()
-    for verb, players in (
-        ("mentioned", filter(None, map(player_called, mentions))),
-        ("quoted", quotations.players_behind(speakers, post.thread_id)),
-    ):
-        if new := {each for each in players if each.pk != post.author_id} - told:
-            notify(new, Notice.Kind.MENTION, f"{post.author} {verb} you in “{post.thread}”", post)
-            told |= new
-    return told
+        named_first_now = _named_by(post, mentions, speakers)
+        for player, words in untold.items():
+            if player in named_first_now:
+                notify([player], Notice.Kind.MENTION, words, post)
+            else:
+                notify_on_site(player, Notice.Kind.MENTION, words, post)
+
+
+def withdraw_mentions(post_ids: Collection[int], but: Iterable[User] = ()) -> None:
+    """A follower who loses one is told of the thread's next post instead."""
+    notices = Notice.objects.filter(post__in=post_ids, kind=Notice.Kind.MENTION)
+    notices = notices.exclude(player__in=list(but))
+    for player, thread in notices.values_list("player", "post__thread"):
+        ReadMarker.objects.filter(player=player, thread=thread).update(was_told=False)
+    withdraw(notices)
+
+
+def _named_by(post: Post, mentions: Iterable[str], speakers: Collection[str]) -> dict[User, str]:
+    """Each player, with the words of their notice, in the order in which their rows are locked."""
+    mentioned = set(filter(None, map(player_called, mentions)))
+    named = mentioned.union(_players_behind(speakers, post.thread_id))
+    return {
+        player: f"{post.author} {'mentioned' if player in mentioned else 'quoted'} you "
+        f"in “{post.thread}”"
+        for player in sorted(named, key=lambda player: player.pk)
+        if player.pk != post.author_id and player.is_active
+    }
+
+
+def _players_behind(speakers: Collection[str], thread_id: int) -> list[User]:
+    """Only those who spoke under that name in this thread: a story may quote anyone it likes."""
+    if not speakers:
+        return []
+    posts = Post.objects.filter(thread=thread_id, author__isnull=False)
+    rows = set(posts.values_list("author", "author__username", "seat__name", "voice").distinct())
+    names = {key: voice.name for key, voice in voices.by_key(row[3] for row in rows).items()}
+    wanted = {name.casefold() for name in speakers}
+    ids = [
+        player
+        for player, own, seat, voice in rows
+        for name in (own, seat, names.get(voice))
+        if name and credited(name).casefold() in wanted
+    ]
+    return list(User.objects.filter(pk__in=ids))

@@ -59,7 +59,7 @@ def with_news(threads: Iterable[Thread], player: object) -> list[Thread]:
         for t in threads
         if read.get(t.pk, t.post_count) < t.post_count
     ]
-    unread = Post.objects.filter(reduce(or_, behind, Q(pk__in=[])), hidden=False)
+    unread = Post.objects.filter(reduce(or_, behind, Q(pk__in=[])), hidden=False, deleted_at=None)
     counts = unread.values_list("thread").annotate(Count("pk"), Min("number"))
     news = {thread_id: (count, first) for thread_id, count, first in counts}
     for thread in threads:

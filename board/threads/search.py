@@ -82,6 +82,7 @@ def find(
     """Posts with all of the words and quoted phrases, newest first."""
     wanted = [phrases] if (phrases := phrases_in(query)) else []
     post = Post.objects.filter(pk=RawSQL("board_search.rowid", ()), hidden=False)
+    post = post.filter(Q(deleted_at=None) | Q(number=1))  # which is found by its thread's title
     if author:
         players, theirs = _called(author)
         if not players:

@@ -64,6 +64,7 @@ def form_page(
         with attempt(form):
             if isinstance(request.user, User):
                 access.check_may_publish(request.user, published(form))
+            check_readers(request, context.get("readers", ""))
             if request.POST.get("based_on", based_on) != based_on:
                 raise Refusal(
                     f"This has been changed elsewhere, and now reads “{saved}”. "
@@ -75,6 +76,12 @@ def form_page(
             messages.success(request, done)  # an empty one is dropped
             return response
     return render(request, template, {"form": form, **context})
+
+
+def check_readers(request: HttpRequest, readers: str) -> None:
+    """A form's button says who will read it, and a campaign can go public while it is open."""
+    if request.POST.get("readers", readers) != readers:
+        raise Refusal(f"Who can read this has changed, so nothing was posted. It is now {readers}.")
 
 
 def sheet_page(

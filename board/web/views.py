@@ -1,22 +1,37 @@
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
-from django.utils.cache import patch_cache_control
+from django.utils.cache import get_conditional_response, patch_cache_control, set_response_etag
 from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.http import require_safe
 
 from board import access
-from board.models import Picture
+from board.models import Illustration, Picture
 from board.web import faces, once
+
+PICTURES_KEPT_FOR = 300  # seconds. So long can a removed one still be seen
 
 
 @require_safe
 def picture(request: HttpRequest, pk: int) -> HttpResponse:
-    data, row = get_object_or_404(Picture, pk=pk).data, access.row_with_picture(pk)
-    if row and not access.may_see(request.user, row):
+    picture = get_object_or_404(Picture, pk=pk)
+    if (response := picture_response(request, picture, picture.data)) is None:
         raise Http404
-    response = HttpResponse(data, "image/webp")
-    patch_cache_control(response, **{"private" if row else "public": True}, max_age=7 * 24 * 3600)
     return response
+
+
+def picture_response(
+    request: HttpRequest, picture: Picture | Illustration, data: bytes | memoryview
+) -> HttpResponse | None:
+    """None if the reader may not see it. A public one is sent with no look at the session."""
+    is_public = access.may_see_picture(None, picture)
+    if not (is_public or access.may_see_picture(request.user, picture)):
+        return None
+    response = HttpResponse(data, "image/webp")
+    patch_cache_control(
+        response, **{"public" if is_public else "private": True}, max_age=PICTURES_KEPT_FOR
+    )
+    set_response_etag(response)
+    return get_conditional_response(request, response["ETag"], response=response) or response
 
 
 @never_cache

@@ -54,7 +54,7 @@ def fill(players: dict[str, User]) -> None:
             voice=voices.key_of(Nation.objects.get(name="Tusk Reach")),
         )
     poem = _say(first, 20, Character.objects.get(name="Sable"), POEM)
-    answer = quotations.quoting(poem).split("\n")[0] + "[/quote]\nBrine reads it twice, and pays."
+    answer = quotations.quote(poem).split("\n")[0] + "[/quote]\nBrine reads it twice, and pays."
     _say(first, 3, Character.objects.get(name="Brine"), answer)
     home = Region.objects.get(is_home=True)
     regions.write_welcome(moderator=players["governor"], region=home, text=WELCOME)

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from board.models import Forum, Picture, Post, Thread
+from board.models import Forum, Location, Picture, Post, Prose, Thread
 from gank.rules.building import EXTRA_POINTS, SCORE_POINTS
 
 TURN_HOURS = 72
@@ -16,7 +16,9 @@ def new_token() -> str:
     return secrets.token_hex(12)
 
 
-class Campaign(Forum):
+class Campaign(Forum, Prose):
+    prose_fields = ("pitch", "pitch_html")
+
     pitch = models.TextField(blank=True)
     pitch_html = models.TextField(blank=True)
     picture = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
@@ -62,7 +64,7 @@ class Candidate(models.Model):
         return str(self.player)
 
 
-class Handout(models.Model):
+class Handout(Prose):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="handouts")
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="handouts")
     title = models.CharField()
@@ -78,6 +80,10 @@ class Handout(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("gank:handout", args=[self.pk])
+
+    @property
+    def location(self) -> Location:
+        return Location(self.campaign_id)
 
 
 class Happening(models.Model):

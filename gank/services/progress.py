@@ -25,10 +25,13 @@ def progress(encounter: Encounter) -> Progress:
     invited = [each for each in encounter.combatants if not each.accepted]
     prompts = {each.pk: INVITATION for each in invited}
     if encounter.state is None:
-        awaited = f"{encounter.host} to begin" if can_begin(encounter) else "an opponent"
         if invited:
-            awaited = f"{listed(each.name for each in invited)} to answer"
-        return Progress(f"Waiting for {awaited}", prompts)
+            summary = f"Waiting for {listed(each.name for each in invited)} to answer"
+        elif can_begin(encounter):
+            summary = f"Waiting for {encounter.host} to begin"
+        else:
+            summary = "Waiting for an opponent"
+        return Progress(summary, prompts)
     fight = encounter.fight
     if fight.to_act is None:
         return Progress(f"Victory for {listed(fight.winners)}" if fight.winners else "Drawn", {})

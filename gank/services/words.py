@@ -5,10 +5,19 @@ from typing import Any
 from django.db.models import Q
 
 from accounts.models import User
-from board import markup
 from board.models import Picture, Post, Thread
+from board.moderation.words import player_names
 from board.moderation.words.copies import Copies
-from board.moderation.words.sources import REMOVED, UNNAMED, UNTITLED, Image, Name, Place, Source
+from board.moderation.words.sources import (
+    REMOVED,
+    UNNAMED,
+    UNTITLED,
+    Image,
+    Name,
+    Place,
+    ProseSource,
+    Source,
+)
 from board.threads import voices
 from gank.models import (
     Alteration,
@@ -56,19 +65,12 @@ Source(Feat, "circumstance", "feat", REMOVED, home="character", only={"kind": Fe
 Source(Alteration, "text", "alteration", REMOVED, home="character")
 
 Copies(Combatant, ("creature",), "match")
-Copies(LedgerLine, ("reason",))
+Copies(LedgerLine, ("reason",), naming_players=("reason",))
 Copies(Feat, ("circumstance",))
 
 
 def _senior_narrator(campaign: Campaign) -> User | None:
     return User.objects.filter(pk__in=[it.player_id for it in campaign.narrators[:1]]).first()
-
-
-class Prose(Source):
-    def write(self, row: Campaign | Handout, text: str) -> None:
-        rendered = {"pitch": "pitch_html", "text": "html"}[self.field]
-        vars(row).update({self.field: text, rendered: markup.render_stored(text)})
-        row.save(update_fields=[self.field, rendered])
 
 
 class Cover(Image):
@@ -79,7 +81,7 @@ class Cover(Image):
 Place(Campaign, _senior_narrator, lambda it: Q(forum=it.pk))
 Source(Campaign, "name", "name", UNTITLED)
 Source(Campaign, "call", "call for players")
-Prose(Campaign, "pitch", "pitch")
+ProseSource(Campaign, "pitch", "pitch")
 Cover(Campaign, "picture", "picture")
 for _model in (CatalogueEntry, MoveKind, StateKind):
     _own: dict[str, Any] = {"home": "campaign", "only": {"campaign__isnull": False}}
@@ -89,9 +91,50 @@ Source(StateKind, "score_name", "score of a state", REMOVED, **_own)
 
 Place(Handout, lambda it: it.author, lambda it: Q(pk__in=[]))
 Source(Handout, "title", "title", UNTITLED)
-Prose(Handout, "text", "text")
+ProseSource(Handout, "text", "text")
 
 Copies(Swag, ("name",), only={"entry__campaign__isnull": False})
 Copies(Character, ("sent_back_for",))  # as its notice is
 Copies(WaitingClash, ("move",), "scene")
 Copies(Happening, ("changes",), "post__thread")
+
+player_names.register(
+    "An encounter by {}",
+    "Waiting for {} to begin",
+    "{} calls it off",
+    "{} narrates",
+    "{} now narrates",
+    "{} no longer narrates",
+    "{} takes over as narrator",
+    "{} starts the campaign",
+    "{} ends the campaign",
+    "{} reopens the campaign",
+    "{} hands the campaign over to ",
+    " hands the campaign over to {}",
+    "{} changes the table's rules",
+    "{} changes * in the catalogue",
+    "{} lets only members read",
+    "{} lets everyone read",
+    "{} invites you to the campaign",
+    "{} declines to join “",
+    "{} asks to join “",
+    "{} has no place for you",
+    "{} joins the table",
+    "{} leaves the table",
+    "{} removes * from the table",
+    " removes {} from the table",
+    "{} has removed you from ",
+    "{} opens a fight: ",
+    "{} has approved ",
+    "{} has sent * back: ",
+    "{} has written the alteration of ",
+    *(f"The scene waits on {others}{{}}" for others in ("", "*, ", "* and ")),
+    " was taken by {}",
+    "Cast by {}",
+    "Given * by {}",
+    "Changed by {}",
+    "Corrected by {}: “",
+    "Granted a feat by {}: ",
+    " was taken back by {}",
+    ", says {}",
+)

@@ -3,7 +3,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 
-from board.models import Picture, Punishment
+from board.models import Picture, Prose, Punishment
 from board.referee import signed
 from board.time import now
 from jimothy.rules import state
@@ -13,7 +13,7 @@ NEW = StatBlock()
 PRACTICE_SLUG = "(practice)"  # no real nation can have it
 
 
-class Region(models.Model):
+class Region(Prose):
     class Embassy(models.TextChoices):
         NONE = "none", "No embassy"
         REQUESTED = "requested", "Embassy requested"
@@ -28,6 +28,7 @@ class Region(models.Model):
     embassy_request = models.CharField("request", blank=True)
     lore = models.TextField("welcome", blank=True)
     lore_html = models.TextField(blank=True)
+    prose_fields = ("lore", "lore_html")
 
     class Meta:
         ordering = ["-is_home", "slug"]
@@ -61,7 +62,7 @@ class RealNations(models.Manager["Nation"]):
         return self.order_by("-level", "-wins", "slug")
 
 
-class Nation(models.Model):
+class Nation(Prose):
     slug = models.SlugField("NationStates ID", max_length=40, unique=True)
     name = models.CharField(max_length=40)
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="nations")
@@ -77,6 +78,7 @@ class Nation(models.Model):
     full_name = models.CharField(blank=True)
     lore = models.TextField(blank=True)
     lore_html = models.TextField(blank=True)
+    prose_fields = ("lore", "lore_html")
     uploaded_flag = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     claim_token = models.CharField(max_length=30, blank=True, db_index=True)  # from a roster
 

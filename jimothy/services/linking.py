@@ -9,9 +9,10 @@ from django.db.models import Q
 
 from accounts.models import User, names_taken
 from accounts.names import why_not
+from accounts.reserved import is_name_reserved
 from board import access
 from board.fights.sheets import locked
-from board.models import Removal
+from board.models import Punishment, Removal
 from board.moderation.on_players import set_officer
 from board.referee import NotAllowed, Refusal, why_refused
 from board.time import now
@@ -33,6 +34,10 @@ def prove(*, player: User | None, name: str, code: str) -> Nation:
     with transaction.atomic():
         renamed = Removal.of_name(name, source="nation.name")
         nation = Nation.objects.filter(Q(pk=renamed.row_id) if renamed else Q(slug=slug)).first()
+        if nation and not nation.owner.is_active and nation.dbid in ("", facts.dbid):
+            for punishment in access.in_force(nation.owner, *Punishment.BARRING):
+                ends = f"{punishment.ends_at:%d %b %Y}"
+                raise Refusal(f"The player of {nation} is under a punishment until {ends}.")
         # A name can pass to a new player, who must not inherit the old one's account.
         same_nation = nation and nation.verified and facts.dbid and nation.dbid == facts.dbid
         owner = player or (
@@ -112,7 +117,8 @@ def _new_account(slug: str) -> User:
     """Named after the nation, with a number if that would pass for somebody else."""
     taken = names_taken()
     candidates = (f"{slug[:24]}{number if number > 1 else ''}" for number in count(1))
-    user = User(username=next(name for name in candidates if not why_not(name, taken)))
+    free = (name for name in candidates if not (why_not(name, taken) or is_name_reserved(name)))
+    user = User(username=next(free))
     user.set_unusable_password()
     user.save()
     return user

@@ -12,11 +12,11 @@ from django.dispatch import Signal
 from accounts.models import User
 from accounts.names import why_not
 from accounts.services import nobody
-from board import access, markup
+from board import access
 from board.fights import lifecycle, log, sheets, standing_orders
 from board.models import Match, Picture, Prompt, Removal, Seat, Thread
 from board.referee import Refusal
-from board.threads import posting, voices
+from board.threads import posting, prose, voices
 from jimothy.models import Nation, Region, War
 from jimothy.models.nations import NEW, PRACTICE_SLUG
 from jimothy.nationstates import client, names
@@ -149,8 +149,8 @@ def write_dispatch(
         if flag or (full_name, lore) != (nation.full_name, nation.lore):
             access.check_may_write(player)
         if lore != nation.lore:  # so lore that was removed stays down until it is mended
-            nation.lore_html = markup.render(lore)
-        nation.full_name, nation.lore = full_name, lore
+            prose.save(nation, lore, writer=player)
+        nation.full_name = full_name
         if flag is not None:
             set_flag(nation, "uploaded_flag", flag)
 

@@ -4,7 +4,6 @@ from django.db import transaction
 from django.urls import reverse
 
 from accounts.models import User
-from board import markup
 from board.fights.sheets import check_owner, locked
 from board.models import Match, Notice, Removal
 from board.moderation import rulings
@@ -12,6 +11,7 @@ from board.moderation.recording import recorded
 from board.moderation.rulings import NO_REASON
 from board.notices.notifying import notify
 from board.referee import NotAllowed, Refusal, listed
+from board.threads import prose
 from board.time import now
 from jimothy.laboratory.wording import differences
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region
@@ -129,4 +129,5 @@ def admit(*, moderator: User, nation: Nation, admitted: bool, reason: str = NO_R
 
 def write_welcome(*, moderator: User, region: Region, text: str) -> None:
     rulings.check_moderator(moderator)
-    Region.objects.filter(pk=region.pk).update(lore=text, lore_html=markup.render(text))
+    with locked(region) as current:
+        prose.save(current, text, writer=moderator)

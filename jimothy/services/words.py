@@ -1,14 +1,16 @@
 """What players publish in Jimothy, and where the game copies anybody's words."""
 
+from typing import Any
+
 from django.db.models import Q
 
 from accounts.models import User
-from board import markup
 from board.models import Post, Removal, Thread
+from board.moderation.words import player_names
 from board.moderation.words.copies import Copies
-from board.moderation.words.sources import REMOVED, UNNAMED, Image, Name, Place, Source
+from board.moderation.words.sources import REMOVED, UNNAMED, Image, Name, Place, ProseSource, Source
 from board.referee import Refusal
-from board.threads import voices
+from board.threads import prose, voices
 from jimothy.models import BoardPost, BoardWar, LevelChange, Nation, Region, War
 from jimothy.nationstates import names
 from jimothy.services import nations
@@ -40,15 +42,18 @@ class NationStatesName(Name):
             nations.link_seats(row, row.get_absolute_url())
 
 
-class Lore(Source):
+class Lore(ProseSource):
     """The owner's own text stays in their form, for them to mend."""
 
     def read(self, row: Nation | Region) -> str:
-        return row.lore if row.lore_html else ""
+        return row.as_written if row.lore_html else ""
 
-    def write(self, row: Nation | Region, text: str) -> None:
-        row.lore, row.lore_html = text or row.lore, markup.render_stored(text)
-        row.save(update_fields=["lore", "lore_html"])
+    def write(self, row: Any, text: str) -> None:
+        if text:
+            super().write(row, text)
+        else:
+            row.lore_html = ""
+            prose.save_text(row)
 
 
 class Flag(Image):
@@ -71,5 +76,19 @@ Copies(Nation, ("full_name",))
 Copies(War, ("stakes", "seen_proof"), "pk")
 Copies(BoardWar, ("nations",))
 Copies(BoardPost, ("text", "mistake", "query"))
-Copies(LevelChange, ("reason",))
+Copies(LevelChange, ("reason",), naming_players=("reason",))
 Copies(Region, ("embassy_request",))
+
+player_names.register(
+    "{} asks to count",
+    "{} does not confirm “",
+    "{} has dismissed “",
+    "Claimed by {}",
+    "Corrected by {}: “",
+    "Moved in, approved by {}",
+    "So says {}",
+    "Transferred to {} by ",
+    "Transferred to * by {}",
+    " passes from * to {}",
+    " passes from {} to ",
+)

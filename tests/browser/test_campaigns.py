@@ -60,6 +60,59 @@ def test_a_private_scene_is_live_and_a_whisper_reaches_only_its_hearer(in_the_sc
     assert "strand" not in other.page.content()
 
 
+def button(tab):
+    return tab.page.locator("#say")
+
+
+def test_the_button_names_who_will_read_and_a_reply_whispers_back(in_the_scene):
+    narrator, hearer = map(in_the_scene, ("grenadia", "brine"))
+    expect(button(hearer)).to_have_accessible_name("Post for members only")
+    say(narrator, "Look up.", whisper_to="brine")
+    hearer.sees("Look up.", "#posts")
+    with hearer.page.expect_navigation():
+        hearer.page.get_by_role("link", name="Reply").last.tap()
+    expect(button(hearer)).to_have_accessible_name("Whisper for the narrators")
+    ticks = hearer.page.locator(".whispering")
+    ticks.get_by_label("sable").check()
+    expect(button(hearer)).to_have_accessible_name("Whisper for sable and the narrators")
+    ticks.get_by_label("The narrators").uncheck()
+    expect(button(hearer)).to_have_accessible_name("Post for members only")
+
+
+def test_a_draft_begun_by_quoting_a_whisper_stays_a_whisper(in_the_scene):
+    narrator, hearer, other = map(in_the_scene, ("grenadia", "brine", "sable"))
+    say(narrator, "Look down.", whisper_to="brine")
+    scene, text = hearer.page.url, hearer.page.locator("#id_text")
+    hearer.sees("Look down.", "#posts")
+    with hearer.page.expect_navigation():
+        hearer.page.get_by_role("link", name="Quote").last.tap()
+    hearer.page.wait_for_url("**reply=**")
+    text.fill("I have the key.")
+    for url in (hearer.page.url, scene):
+        hearer.go("/").go(url).sees("This is your unsent whisper")
+        expect(button(hearer)).to_have_accessible_name("Whisper for the narrators")
+    hearer.press("Whisper")
+    narrator.sees("I have the key.", "#posts")
+    assert "the key" not in other.go(scene).page.content()
+
+
+def test_a_whisper_whose_hearer_now_narrates_is_restored_as_a_whisper(in_the_scene):
+    narrator, writer = map(in_the_scene, ("grenadia", "sable"))
+    writer.page.locator(".whispering summary").tap()
+    writer.page.locator(".whispering").get_by_label("brine").check()
+    writer.page.locator("#id_text").fill("Between us.")
+    narrator.go("/gank/campaigns/").follow(PRIVATE)
+    narrator.follow("Members")
+    narrator.page.locator("form:has([value=appoint])", has_text="brine").locator(
+        "[value=appoint]"
+    ).tap()
+    narrator.sees("brine now narrates")
+    writer.page.reload()
+    writer.sees("has left or now narrates")
+    expect(writer.page.locator("#id_text")).to_have_value("Between us.")
+    expect(button(writer)).to_have_accessible_name("Whisper for the narrators")
+
+
 def test_a_removed_members_open_page_gets_no_more_posts(in_the_scene):
     narrator, kept, removed = map(in_the_scene, ("grenadia", "brine", "sable"))
     members = narrator.another().go("/gank/campaigns/")

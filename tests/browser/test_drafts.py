@@ -240,3 +240,14 @@ def test_discarding_in_one_tab_leaves_the_draft_in_the_tab_that_wrote_it(writer)
     other.page.wait_for_function("Object.keys(localStorage).some((key) => key.includes('draft'))")
     writer.page.reload()
     expect(box(writer)).to_have_value(WORDS)
+
+
+def test_half_a_post_is_not_offered_once_another_tab_has_finished_and_posted_it(writer):
+    box(writer).fill(WORDS)
+    other = writer.another().go(writer.thread)
+    expect(box(other)).to_have_value(WORDS)
+    box(other).press("End")
+    box(other).press_sequentially(" The rest.")
+    other.press("Post")
+    writer.sees("That draft has been posted.")
+    expect(box(writer)).to_have_value("")

@@ -4,7 +4,7 @@ import pytest
 
 from board.models import Case
 from board.time import now
-from broadside.leaving import delete_account
+from broadside.delete_account import delete_account
 from gank.models import (
     CatalogueEntry,
     StateKind,

@@ -1,14 +1,13 @@
 import pytest
 
 from gank.models import CatalogueEntry
-from gank.services import swag
-from tests.factories import make_character
+from tests.factories import make_character, rule
 
 
 def grant(moderator, character, *slugs):
     for slug in slugs:
         item = CatalogueEntry.objects.get(slug=slug)
-        swag.grant(moderator=moderator.user, character=character, item=item)
+        rule(moderator, character, "Give an item", item=item.pk)
 
 
 def test_an_owner_adds_words_but_no_numbers(tusk, brine):

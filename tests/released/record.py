@@ -20,10 +20,12 @@ from pathlib import Path
 from PIL import Image
 
 from tests.postgres import Cluster, program
+from tests.released import prose
 from tests.released.players import PASSWORD, Player
 from tests.server import Server, environment
 
-NAMES = ("officer", "tusk", "grenadia", "Émile", "émile")
+# In 3bccfe8 the first was "officer" and the last "émile", which later releases refuse.
+NAMES = ("warden", "tusk", "grenadia", "Émile", "Zoé")
 
 
 def join(server):
@@ -35,7 +37,8 @@ def join(server):
             form.submit("Open", username=name, region="Jimothy", open_to_all=True, **account)
         else:
             player.get("/accounts/signup/").submit("Sign Up", username=name, **account)
-    players["governor"].get("/admin/accounts/user/2/change/").submit("Appoint as officer")
+    appointing = players["governor"].get("/admin/accounts/user/2/do/appoint_officers/")
+    assert "Done" in appointing.submit("Preview").submit("Confirm")
     return players
 
 
@@ -113,7 +116,7 @@ def talk(officer, first, second):
     editing = second.get(page.select(".post .more")[-1].get("href")).follow("Edit")
     editing.submit("Save", text='[quote="Émile"]I was first.[/quote]And I was second.')
     rule(officer, "accounts/user/6", "Warn, mute", kind="mute")
-    second.get("/rulings/").follow("Appeal").submit("Appeal", text="It is my name too.")
+    second.get("/rulings/").follow("Appeal").submit("Appeal", text="I was quiet.")
 
 
 def as_shown(reader):
@@ -161,6 +164,7 @@ def record(kept, command, folder):
         }
         talk(officer, *namesakes)
         expected = facts(server, players, running)
+        expected["prose"] = prose.write(server, governor, rule)
     expected["secret_key"] = (folder / "secret-key").read_text()
     broadside("backup", folder / "backup")
     with closing(sqlite3.connect(folder / "broadside.sqlite3")) as database:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import lzma
+import re
 import sqlite3
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from broadside.replay import replay
 from gank.services import feats
 from tests.factories import rule
 from tests.postgres import program
+from tests.released import record
 from tests.released.players import Player
 from tests.server import eventually
 
@@ -77,6 +79,44 @@ def assert_unchanged(reader, expected):
     assert reader.get("/search/?q=herring").select("#results a")
 
 
+def assert_pictures_follow_their_prose(server, prose):
+    readers = {name: Player(server, key) for name, key in (prose["sessions"] | {"all": ""}).items()}
+    seen = {
+        name: [
+            colour
+            for colour, (url, digest) in prose["pictures"].items()
+            if hashlib.sha256(reader.client.get(url).content).hexdigest() == digest
+        ]
+        for name, reader in readers.items()
+    }
+    assert seen == {
+        "ann": ["red", "green", "blue", "gold", "pink", "teal"],
+        "bo": ["red", "green", "pink", "teal"],
+        "all": ["red", "teal"],
+    }
+
+
+def assert_quotations_follow_their_posts(server, expected):
+    posts, read = expected["prose"]["posts"], expected["prose"]["read"]
+    ann, bo = (Player(server, key) for key in expected["prose"]["sessions"].values())
+    governor = Player(server, expected["sessions"]["governor"])
+
+    def changed():
+        now = {name: bo.get(url).texts(".post .prose") for name, url in posts.items()}
+        return {name for name in read if now[name] != read[name]}
+
+    assert changed() == {"of_plot"}  # whose source is in a hidden thread
+    assert not re.search("Acacia|kelp|midnight", bo.get("/accounts/export/").html)
+    for name in ("of_address", "of_dues", "of_insult", "pasted"):
+        form = bo.get(posts[name]).follow("Edit")
+        form.submit("Save", text=f"{form.typed}[font]")
+    assert changed() == {"of_plot"}
+    record.rule(governor, f"board/post/{posts['insult'].split('/')[2]}", "Hide or restore")
+    assert "kelp" in bo.get(posts["of_insult"])
+    ann.get(posts["fair"]).follow("Delete").submit("Delete the post")
+    assert changed() == {"of_plot", "insult", "of_insult", "fair", "of_fair", "nested"}
+
+
 def result(reader, url):
     return replay(reader.get(f"{url}record.json").response.json())
 
@@ -96,12 +136,16 @@ def fight_on(url, *players):
 
 
 def test_it_opens_whole_and_its_fights_can_be_finished(server, expected):
-    assert_unchanged(Player(server), expected)
+    assert_unchanged(Player(server, expected["sessions"]["governor"]), expected)
+    if "prose" in expected:
+        assert_pictures_follow_their_prose(server, expected["prose"])
+        assert_quotations_follow_their_posts(server, expected)
     players = {name: Player(server, session) for name, session in expected["sessions"].items()}
     for name, player in players.items():
         assert player.get("/").texts(".you a")[-1] == name
         assert Player(server).sign_in(name).texts(".you a")[-1] == name
-    assert "You are muted" in players["émile"].get("/")
+    _, officer, *_, muted = players
+    assert "You are muted" in players[muted].get("/")
     assert "Keep attacking Grenadia" in players["tusk"].get(expected["running"]["jimothy"])
     waiting = {
         name: sorted(player.get("/inbox/").texts(".waiting .button"))
@@ -109,11 +153,11 @@ def test_it_opens_whole_and_its_fights_can_be_finished(server, expected):
     }
     assert waiting == {
         "governor": ["Settle the appeal", "Settle the dispute"],
-        "officer": ["Settle the dispute"],
+        officer: ["Settle the dispute"],
         "tusk": ["Answer the take-back", "Say if the stakes are honoured", "Take your turn"],
         "grenadia": ["Answer the offer of peace", "Attack", "Honour the stakes", "Place a point"],
         "Émile": ["Begin the encounter", "Settle the dispute"],
-        "émile": [],
+        muted: [],
     }
 
     war, encounter = expected["running"]["jimothy"], expected["running"]["gank"]

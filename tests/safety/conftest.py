@@ -7,7 +7,7 @@ import pytest
 from board.matchmaking import challenges, matchmakers
 from board.models import Forum, Picture, Ruling, Season
 from board.notices.notifying import UNSUBSCRIBE
-from board.threads import illustrations
+from board.threads import illustrations, posting
 from board.time import now
 from board.tournaments import entering
 from gank.models import Campaign, CatalogueEntry, Character
@@ -74,6 +74,8 @@ def things(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation, brin
     altered, tired = make_character(tusk, "Altered"), make_character(tusk, "Tired")
     altered.alterations.create(encounter=open_encounter(altered, sable))
     Character.objects.filter(pk=tired.pk).update(at_rest=False)
+    flag = Picture.objects.create(data=picture())
+    Nation.objects.filter(pk=tusk_reach.pk).update(uploaded_flag=flag)
     rows = {
         "owner": tusk.user,
         "war": war,
@@ -82,7 +84,7 @@ def things(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation, brin
         "ruling": Ruling.objects.get(),
         "nation": tusk_reach,
         "debtor": won.belligerents[1],
-        "picture": Picture.objects.create(data=b"RIFF"),
+        "picture": flag,
         "character": brine,
         "altered": altered,
         "tired": tired,
@@ -101,9 +103,11 @@ def things(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation, brin
     season = Season.objects.create(name="Spring", first_day=now().date(), last_day=now().date())
     rows |= {"tournament": cup, "season": season}
     rows |= campaigns(governor, tusk.user, player("other").user, outsider.user, brine)
+    art = illustrations.add(player=tusk.user, picture=picture(), alt="A dot")
+    posting.reply(player=tusk.user, thread_id=war.pk, text=art.tag)
     return {name: row.pk for name, row in rows.items()} | {
         "token": rows["campaign"].token,
-        "art": illustrations.add(player=tusk.user, picture=picture(), alt="A dot").key,
+        "art": art.key,
         "dot": b64encode(picture("blue")).decode(),
         "seen": fresh(war).entry_count,
         "stamp": confirming.stamp(rows["board_war"]),

@@ -106,6 +106,8 @@ ROUTES = {
     ),
     "/threads/{war}/follow/": (NOBODY, MEMBERS, {"follow": "1"}),
     "/posts/{post}/edit/": (OWNER, OWNER, TEXT),
+    "/posts/{post}/delete/": (OWNER, OWNER, {}),
+    "/threads/{war}/rename/": (OWNER, OWNER, {"title": "Renamed"}),
     "/posts/{post}/report/": (MEMBERS, MEMBERS, TEXT),
     "/report/ruling/{ruling}/": (MEMBERS, MEMBERS, TEXT),
     "/posts/{post}/dispute/": (MEMBERS, OWNER, TEXT),

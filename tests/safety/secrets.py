@@ -119,14 +119,14 @@ def _talk(thread, sheets, narrator, hearer, removed, outsider):
     art = illustrations.add(player=hearer.user, picture=picture(), alt=marked("alt"))
     said = say(hearer, marked("draft"), voice=voices.key_of(sheets[0]))
     editing.edit(player=hearer.user, post=said, text=marked(f"@outsider @member {art.tag}"))
-    say(removed, f"{quotations.quoting(fresh(said))}My own words.", voice=voices.key_of(sheets[2]))
+    say(removed, f"{quotations.quote(fresh(said))}My own words.", voice=voices.key_of(sheets[2]))
     cases.report(player=removed.user, post=said, text="Rude.")
     to = [hearer.user.pk, removed.user.pk]
-    whisper = say(narrator, marked("draft", WHISPERED), whisper_to=to)
+    whisper = say(narrator, marked("draft", WHISPERED), whisper_to=to, voice=voices.NARRATOR)
     editing.edit(player=narrator.user, post=whisper, text=marked("@member @outsider", WHISPERED))
     for each in (hearer, removed):
-        say(each, f"{quotations.quoting(fresh(whisper))}Heard.")
-    say(narrator, marked("aside", NARRATORS), whisper_to=[])
+        say(each, f"{quotations.quote(fresh(whisper))}Heard.", whisper_to=to)
+    say(narrator, marked("aside", NARRATORS), whisper_to=[], voice=voices.NARRATOR)
     by = _by(hearer.user, thread, marked("clash"))
     clashes.challenge(by, actor=sheets[0], target=sheets[2], move=BODY)
 

@@ -167,7 +167,7 @@ def test_no_route_shows_a_word_that_its_reader_may_not_see(table, people, name):
 def test_those_who_may_read_find_the_marks_in_the_same_places(table, people):
     thread = table.scene.get_absolute_url()
     places = [thread, f"{thread}updates/?since=0", f"/search/?q={SEARCHED}"]
-    places += [reverse("gank:chronicle_file", args=[table.campaign.pk])]
+    places += [reverse("gank:chronicle_file", args=[table.campaign.pk], query={"whispers": 1})]
     for name in ("narrator", "hearer", "member", "hearer"):
         reader = people[name]
         sent = dict(sent_to(reader))

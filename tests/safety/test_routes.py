@@ -11,7 +11,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, resolve
 
-from board.models import ReadMarker
+from board import access
+from board.models import Notice, ReadMarker
 from tests.safety.routes import ROUTES
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE")
@@ -93,3 +94,8 @@ def test_every_write_needs_both_of_the_forms_tokens(things, tusk, sent):
     writable = [route for route, (_, writers, _) in ROUTES.items() if writers]
     let_in = [url for url in writable if client.post(url.format(**things), sent).status_code != 403]
     assert let_in == ["/unsubscribe/{unsubscribe}/"]  # whose address is its own proof
+
+
+def test_a_model_that_nobody_registered_is_read_by_nobody(governor):
+    with pytest.raises(LookupError, match="who may read Notice"):
+        access.readable(governor.user, Notice.objects.all())

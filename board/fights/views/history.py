@@ -19,6 +19,7 @@ from board.models import Match, Post
 from board.threads.page_cache import cached_part
 from board.web.charts import line_chart, sample
 from board.web.fields import whole_number
+from board.web.views import PICTURES_KEPT_FOR
 
 
 @require_safe
@@ -32,7 +33,7 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
-@cache_control(public=True, max_age=600)
+@cache_control(public=True, max_age=PICTURES_KEPT_FOR)
 def faces_png(request: HttpRequest, pk: int) -> HttpResponse:
     """For a link's preview, which has no one reader."""
     match = games.load(access.get_or_404(None, Match, pk=pk))

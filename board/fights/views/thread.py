@@ -63,7 +63,8 @@ def composer(request: HttpRequest, pk: int) -> HttpResponse:
     composer = _open(request, *up_to_date(request, pk))
     if composer is None:
         return HttpResponse(status=204 if request.user.is_authenticated else 403)
-    return render(request, "board/_composer.html#refreshed", {"composer": composer})
+    context = {"composer": composer, "readers": composer.thread.forum.readers}
+    return render(request, "board/_composer.html#refreshed", context)
 
 
 def side_panel(thread: Thread, match: Match | None) -> str:

@@ -137,7 +137,7 @@ class CaseAdmin(ToolAdmin):
     def reported(self, case: Case) -> str:
         page = case.reported()
         words = [(it.label, it.show(row)) for it, row in sources.published_on(page)] if page else []
-        context = {"page": page, "words": words, "opts": page and page._meta, "by": case.accused}
+        context = {"page": page, "words": words, "opts": page and page._meta, "case": case}
         return render_to_string("admin/_reported.html", context)
 
     def written(self, case: Case) -> str:

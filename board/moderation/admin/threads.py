@@ -42,7 +42,7 @@ class Move(ThreadTool):
 
 class Rename(Tool):
     model, slug, label, service = Thread, "rename", "Rename", on_threads.rename
-    about = "Notices that were sent keep the old title. If it is unfit to read, remove it first."
+    about = "If the title is unfit to read, remove it first. That reaches every copy of it."
     title = LineField(max_length=120)
 
     def prepare(self) -> None:
@@ -55,7 +55,7 @@ class HideThread(Tool):
 
     @classmethod
     def applies(cls, row: Thread) -> bool:
-        return not hasattr(row, "match")
+        return not (hasattr(row, "match") or row.is_deleted)
 
     def run(self, **data: Any) -> None:
         hidden = not self.row.hidden

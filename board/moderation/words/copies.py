@@ -13,8 +13,9 @@ from typing import Any
 from django.db.models import JSONField, Model, Q
 
 from board import prepared
-from board.models import Seat
+from board.models import Post, Seat
 from board.moderation.words import sources
+from board.threads import redrawing
 
 # In stored JSON these keys hold a whole name, and these hold sentences. The rest is codes.
 NAME_KEYS = {
@@ -25,6 +26,8 @@ SENTENCE_KEYS = {
     *("headline", "lead", "lines", "verdict", "summary", "title", "circumstance", "text"),
     *("subject", "body", "content"),
 }
+
+QUOTED_POST_ID = r"(?<=;)[0-9]+]"
 
 _copies: list["Copies"] = []
 
@@ -39,6 +42,7 @@ class Copies:
     only: Mapping[str, object] = field(default_factory=dict)
     # Words that a moderator types may be common ones, so they go only from rows near their page.
     near: Callable[[Any, Collection[int]], Q] | None = None
+    naming_players: tuple[str, ...] = ()  # the fields in which the site writes players' names
 
     def __post_init__(self) -> None:
         _copies.append(self)
@@ -50,10 +54,14 @@ class Swap:
     def __init__(self, old: str, new: str, spared: Iterable[str] = ()) -> None:
         self.old, self.new = old, new
         choices = sorted({old, *spared}, key=len, reverse=True)
-        self._pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, choices))})(?!\w)")
+        either = "|".join(map(re.escape, choices))
+        self._pattern = re.compile(rf"(?<!\w)(?!{QUOTED_POST_ID})(?:{either})(?!\w)")
 
     def in_text(self, text: str) -> str:
         return self._pattern.sub(lambda it: self.new if it[0] == self.old else it[0], text)
+
+    def in_name(self, name: str) -> str:
+        return self.new if name == self.old else name
 
     def in_value(self, value: Any, key: str) -> Any:
         if isinstance(value, dict):
@@ -61,7 +69,7 @@ class Swap:
         if isinstance(value, list):
             return [self.in_value(each, key) for each in value]
         if isinstance(value, str) and key in NAME_KEYS:
-            return self.new if value == self.old else value
+            return self.in_name(value)
         return self.in_text(value) if isinstance(value, str) and key in SENTENCE_KEYS else value
 
     def in_column(self, row: Model, name: str) -> Any:
@@ -83,7 +91,7 @@ def swap(
     """The caller holds those threads' locks, and calls `follow_up` once the source is written."""
     swapper, changed = Swap(old, new, longer_names(old, threads) if sparing else ()), []
     for copies in _copies:
-        rows = copies.model._base_manager.filter(_may_hold(old, copies.fields), **copies.only)
+        rows = copies.model._base_manager.filter(may_hold(old, copies.fields), **copies.only)
         if copies.thread:
             rows = rows.filter(**{f"{copies.thread}__in": threads})
         if near and copies.near:
@@ -95,6 +103,8 @@ def swap(
                 due[row.pk] = swapped
         prepared.update(copies.model, copies.fields, due)
         changed += [(copies, pk) for pk in due]
+    quoted = Post.objects.filter(thread__in=threads)
+    redrawing.rewrite_quotations_of(quoted, old, lambda it: swapper.in_text(str(it)))
     return changed
 
 
@@ -122,7 +132,7 @@ def _names(words: str, threads: Collection[int]) -> Iterator[str]:
             yield from rows.values_list(source.field, flat=True)
 
 
-def _may_hold(words: str, fields: Iterable[str]) -> Q:
+def may_hold(words: str, fields: Iterable[str]) -> Q:
     """By the longest plain run, since each database escapes JSON in its own way."""
     run = max(re.findall("[A-Za-z0-9 ]+", words), key=len, default="")
     return reduce(or_, (Q(**{f"{name}__icontains": run}) for name in fields))

@@ -9,7 +9,7 @@ from django.db.models import Model, OuterRef, Q, Subquery
 from django.forms import CharField
 from django.urls import reverse
 
-from accounts import names
+from accounts import names, reserved
 from accounts.models import NAME_VALIDATORS, User
 from board.models import (
     Entry,
@@ -28,10 +28,19 @@ from board.models import (
     Tournament,
 )
 from board.moderation import recording, rulings
+from board.moderation.words import player_names
 from board.moderation.words.copies import Copies
-from board.moderation.words.sources import REMOVED, UNTITLED, Image, Name, Place, Source
+from board.moderation.words.sources import (
+    REMOVED,
+    UNTITLED,
+    Image,
+    Name,
+    Place,
+    ProseSource,
+    Source,
+)
 from board.referee import Refusal
-from board.threads import editing, posting, search
+from board.threads import posting, redrawing, search
 
 
 def _touched_by(ruling: Ruling) -> Q:
@@ -80,18 +89,14 @@ class PlayerName(Name):
         was_theirs = row.folded_name == names.folded(name) and name not in taken
         if not was_theirs and (reason := names.why_not(name, taken)):
             raise Refusal(reason)
+        if not was_theirs and reserved.is_name_reserved(name):
+            raise Refusal(reserved.NAME_IS_RESERVED)
 
 
 class Title(Source):
     def write(self, row: Thread, text: str) -> None:
         super().write(row, text)
         search.index_title(row)
-
-
-class EarlierVersion(Source):
-    def write(self, row: Revision, text: str) -> None:
-        super().write(row, text)
-        editing.redraw_version(row)
 
 
 class InAPost(Image):
@@ -110,7 +115,7 @@ InAPost(Illustration, "large", "picture", home="player", offered_on={Post: "post
 PlayerName(User, "username", "name", "unnamed-{}", only={"is_active": True})
 Title(Thread, "title", "title", UNTITLED, offered_on={Post: "posts"})
 Source(Tournament, "name", "name", UNTITLED)
-EarlierVersion(Revision, "text", "earlier version", home="post")
+ProseSource(Revision, "text", "earlier version", home="post")
 Source(Ruling, "reason", "reason", REMOVED, offered_on={Post: "post"})
 
 
@@ -143,19 +148,48 @@ def _redraw_slips(entries: list[int]) -> None:
 def _redraw_ruling(ruling: Ruling) -> None:
     if ruling.post:
         posting.raise_version(posting.lock(ruling.post.thread_id))
-        editing.mark_changed(ruling.post)
+        redrawing.mark_changed(ruling.post)
 
 
-Copies(Thread, ("title",), "pk", then=search.index_title)
-Copies(Post, ("text",), "thread", then=editing.redraw)
-Copies(Post, ("slip",), "thread", then=editing.mark_changed)
-Copies(Revision, ("text",), "post__thread", then=editing.redraw_version)
-Copies(Match, ("summary", "opening", "state"), "pk")
-Copies(Entry, ("move", "outcome", "state"), "match", then_at_once=_redraw_slips)
+Copies(Thread, ("title",), "pk", then=search.index_title, naming_players=("title",))
+Copies(Post, ("text", "full_text"), "thread", then=redrawing.redraw)
+Copies(Post, ("slip",), "thread", then=redrawing.mark_changed, naming_players=("slip",))
+Copies(Revision, ("text", "full_text"), "post__thread", then=redrawing.redraw)
+Copies(Match, ("summary", "opening", "state"), "pk", naming_players=("summary",))
+Copies(
+    Entry,
+    ("move", "outcome", "state"),
+    "match",
+    then_at_once=_redraw_slips,
+    naming_players=("outcome",),
+)
 Copies(Seat, ("name",), "match")
 Copies(Order, ("summary", "move", "lines"), "seat__match")
-Copies(Ruling, ("summary", "reason", "notes", "reversal"), then=_redraw_ruling, near=_rulings_near)
+Copies(
+    Ruling,
+    ("summary", "reason", "notes", "reversal"),
+    then=_redraw_ruling,
+    near=_rulings_near,
+    naming_players=("summary", "notes", "reversal"),
+)
 Copies(Punishment, ("detail", "reason"), near=_punishments_near)
-Copies(Notice, ("text",), near=_notices_near)
-Copies(Outgoing, ("payload",))
+Copies(Notice, ("text",), near=_notices_near, naming_players=("text",))
+Copies(Outgoing, ("payload",), naming_players=("payload",))
 Copies(Removal, ("was",), only={"in_force": True, "name_key": ""})
+
+player_names.register(
+    *(f"{{}} {verb} you in “" for verb in ("mentioned", "quoted")),
+    *(f"{kind.label}: {{}}" for kind in Punishment.Kind if kind != kind.LEVELS),
+    "{} whispers in “",
+    "{} disputes № ",
+    "{} is made an officer",
+    "{} is no longer an officer",
+    "{} has made you an officer",
+    "{} has switched off your two-factor codes",
+    "{} has ended it",
+    "{} has removed “",
+    "A thread by {} is ",
+    "Removed from {}: ",
+    "Ruled by {}: “",
+    "Settle the report: {}",
+)

@@ -13,7 +13,8 @@ from typing import Any
 from django.db.models import Model, Q, QuerySet
 
 from accounts.models import User
-from board.models import Picture, Thread
+from board.models import Picture, Prose, Thread
+from board.threads import redrawing
 
 UNNAMED, UNTITLED, REMOVED = "Unnamed {}", "Untitled {}", "(removed {})"
 
@@ -82,6 +83,14 @@ class Name(Source):
     def check(self, row: Any, name: str) -> None:
         """Raises a Refusal if the row cannot be called this."""
         raise NotImplementedError
+
+
+class ProseSource(Source):
+    def read(self, row: Any) -> str:
+        return str(row.as_written)
+
+    def write(self, row: Prose, text: str) -> None:
+        redrawing.redraw(row, text)
 
 
 class Image(Source):

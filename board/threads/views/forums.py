@@ -32,6 +32,7 @@ def start_thread(request: HttpRequest, slug: str) -> HttpResponse:
         lambda data: posting.start_thread(player=signed_in(request), forum=forum, **data),
         title=f"New thread in {forum}",
         button="Start the thread",
+        readers=forum.readers,
     )
 
 

@@ -7,7 +7,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.template.loader import render_to_string
-from django.utils.cache import patch_cache_control
+from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import signed_in
@@ -17,8 +17,7 @@ from board.threads import illustrations
 from board.web.confirming import Question
 from board.web.fields import LineField, PictureField
 from board.web.form_pages import attempt, form_page, grave_press, posted
-
-KEPT_BY_BROWSERS = 24 * 3600  # so long can a removed one still be seen
+from board.web.views import picture_response
 
 
 class IllustrationForm(forms.Form):
@@ -52,7 +51,7 @@ def own(request: HttpRequest) -> HttpResponse:
         intro=f"You have {count} of {illustrations.MOST_PICTURES}, "
         f"in {megabytes:.1f} of {illustrations.MOST_MB} MB.",
         button="Add the picture",
-        pictures=player.illustrations.exclude(large=b"").only("key", "alt", "player"),
+        pictures=illustrations.kept_by(player).only("key", "alt", "player"),
     )
 
 
@@ -60,16 +59,19 @@ def own(request: HttpRequest) -> HttpResponse:
 @login_required
 def delete(request: HttpRequest, key: str) -> HttpResponse:
     player = signed_in(request)
-    picture = get_object_or_404(player.illustrations, key=key)
+    picture = get_object_or_404(player.illustrations, key=key, is_deleted=False)
     question = Question(
         words=f"Delete “{picture}”?",
-        facts=lambda: {"Your pictures": player.illustrations.count()},
+        facts=lambda: {"Your pictures": illustrations.kept_by(player).count()},
         game="",
         warning=f"It is in {counted(picture.posts.count(), 'post')}, and cannot be brought back.",
         done="The picture is deleted.",
     )
     return grave_press(
-        request, question, lambda: illustrations.delete(player=player, key=key), "illustrations"
+        request,
+        question,
+        lambda: illustrations.delete(player.illustrations.filter(key=key)),
+        "illustrations",
     )
 
 
@@ -77,9 +79,13 @@ def delete(request: HttpRequest, key: str) -> HttpResponse:
 @csp_update({"style-src": [UNSAFE_INLINE]})  # type: ignore[arg-type]  # for a browser's viewer
 def show(request: HttpRequest, key: str, size: str) -> HttpResponse:
     """A browser draws the body of a 404 too, so a post shows why its picture is missing."""
-    if not (data := Illustration.objects.filter(key=key).values_list(size, flat=True).first()):
-        gone = render_to_string("board/gone.svg")
-        return HttpResponse(gone, "image/svg+xml", status=404)
-    response = HttpResponse(data, "image/webp")
-    patch_cache_control(response, public=True, max_age=KEPT_BY_BROWSERS)
-    return response
+    picture = Illustration.objects.filter(key=key).only("player", "is_deleted", size).first()
+    if (
+        picture
+        and (data := getattr(picture, size))
+        and (sent := picture_response(request, picture, data))
+    ):
+        return sent
+    gone = HttpResponse(render_to_string("board/gone.svg"), "image/svg+xml", status=404)
+    add_never_cache_headers(gone)
+    return gone

@@ -1,16 +1,18 @@
-"""One post: its history and what can be done with it."""
+"""One post: its history and what can be done with it. And a thread's title."""
 
+from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from accounts.models import User, signed_in
 from board import access
-from board.models import Post
-from board.threads import editing
-from board.threads.forms import PostForm
+from board.models import Forum, Post, Thread
+from board.threads import deleting, editing, whispers
+from board.threads.forms import PostForm, TitleForm
 from board.web.form_pages import form_page, posted
 
 
@@ -26,6 +28,8 @@ def options(request: HttpRequest, pk: int) -> HttpResponse:
             player, post.ruling
         )
         context["may_edit"] = access.may_edit(player, post)
+        context["may_delete"] = not access.why_no_delete(player, post)
+        context["revisions"] = access.readable(player, post.revisions.all())
     return render(request, "board/post.html", context)
 
 
@@ -34,11 +38,63 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     post, player = access.get_or_404(request.user, Post, pk=pk), signed_in(request)
     if post.author != player or (request.method != "POST" and not access.may_edit(player, post)):
         raise PermissionDenied("You can edit only your own prose, while it is on show.")
+    narrators = ", the narrators" if post.thread.forum.has_members else ""
     return form_page(
         request,
         PostForm(posted(request), initial={"text": post.text}),
         lambda data: editing.edit(player=player, post=post, **data),
         title=f"Edit post {post.number}",
-        intro="Whoever reads it can read the earlier versions. A move never changes.",
+        intro="Words that you take out also go from quotations of this post. "
+        f"Only you{narrators} and the moderators can read its earlier versions."
+        + (" Its move stays as it is." if post.kind == Post.Kind.TURN else ""),
         button="Save",
+        readers=whispers.readers_of(post),
+    )
+
+
+@login_required
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    post, player = access.get_or_404(request.user, Post, pk=pk), signed_in(request)
+    if reason := access.why_no_delete(player, post):
+        if post.author != player:
+            raise PermissionDenied(reason)
+        messages.error(request, reason)
+        return redirect(post)
+    what = "thread" if deleting.takes_its_thread(post) else "post"
+    if post.kind == Post.Kind.TURN:
+        what = "prose"
+    post.is_heard = True
+
+    def act(data: object) -> Forum | Post:
+        thread = deleting.delete(player=player, post=post)
+        return thread.forum if thread.is_deleted else post
+
+    return form_page(
+        request,
+        forms.Form(posted(request)),
+        act,
+        "board/delete_post.html",
+        done=f"The {what} is deleted.",
+        game=post.thread.forum.game,
+        title=f"Delete this {what}?",
+        button=f"Delete the {what}",
+        post=post,
+        posts=[post],
+        days=deleting.KEPT_FOR.days,
+    )
+
+
+@login_required
+def rename(request: HttpRequest, pk: int) -> HttpResponse:
+    thread, player = access.get_or_404(request.user, Thread, pk=pk), signed_in(request)
+    if reason := access.why_no_rename(player, thread):
+        raise PermissionDenied(reason)
+    return form_page(
+        request,
+        TitleForm(posted(request), initial={"title": thread.title}),
+        lambda data: editing.rename(player=player, thread=thread, **data),
+        done="The thread is renamed.",
+        game=thread.forum.game,
+        title="Rename the thread",
+        button="Rename it",
     )

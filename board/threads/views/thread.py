@@ -20,6 +20,7 @@ from board.referee import NotAllowed, Refusal, why_refused
 from board.threads import page_cache, posting, quotations, reading, voices, whispers
 from board.threads.forms import PostForm
 from board.web.fields import whole_number
+from board.web.form_pages import check_readers
 
 
 def _with_its_fight_and_marker() -> QuerySet[Thread]:
@@ -63,6 +64,7 @@ class ThreadPage(View):
                 raise NotAllowed("You are not signed in, so nothing was posted.")
             if not (form := PostForm(request.POST)).is_valid():
                 raise Refusal("Nothing was posted.")
+            check_readers(request, self.thread.forum.readers)
             return redirect(self.submit(request.user, form.cleaned_data["text"]))
         except Refusal as refusal:
             return self.page(pk, str(refusal), 403 if isinstance(refusal, NotAllowed) else 409)
@@ -86,8 +88,9 @@ class ThreadPage(View):
         self.load(pk)
         request, thread, context = self.request, self.thread, self.about_the_fight()
         page = Paginator(range(thread.post_count), POSTS_PER_PAGE).get_page(request.GET.get("page"))
-        quoted = _quoted(request, thread) if "quote" in request.GET else None
-        initial = {"text": quotations.quoting(quoted)} if quoted else {}
+        answered = _answered(request, thread)
+        is_quoted = answered and "quote" in request.GET and answered.prose
+        initial = {"text": quotations.quote(answered)} if answered and is_quoted else {}
         in_character = context.get("in_character", False)
         if isinstance(player := request.user, User):
             marker, own = thread.marker, voices.of_player(player, thread.forum)
@@ -98,12 +101,14 @@ class ThreadPage(View):
                 "following": marker and marker.following,
                 "voices": own.items(),
                 "voice": request.POST.get("voice", (marker and marker.voice) or usual),
+                "may_rename": access.is_started_by(player, thread),
                 "suspended": access.is_suspended(player),
             }
             if thread.forum.has_members:
-                context |= _for_a_member(request, player, thread, quoted)
+                context |= _for_a_member(request, player, thread, answered)
         context |= {
             "thread": thread,
+            "readers": thread.forum.readers,
             "page": page,
             "posts": page_cache.cached_posts(thread, page.number, request.user),
             "form": PostForm(request.POST or None, initial=initial, in_character=in_character),
@@ -112,9 +117,11 @@ class ThreadPage(View):
         return render(request, "board/thread.html", context, status=status)
 
 
-def _quoted(request: HttpRequest, thread: Thread) -> Post | None:
-    posts = thread.posts.filter(number=whole_number(request.GET["quote"]), hidden=False)
-    return access.readable(request.user, posts.exclude(text="")).first()
+def _answered(request: HttpRequest, thread: Thread) -> Post | None:
+    """The post whose Quote or Reply link led here."""
+    if not (number := whole_number(request.GET.get("quote") or request.GET.get("reply"))):
+        return None
+    return access.readable(request.user, thread.posts.filter(number=number)).first()
 
 
 def _whispered_to(request: HttpRequest) -> set[int] | None:
@@ -123,11 +130,13 @@ def _whispered_to(request: HttpRequest) -> set[int] | None:
 
 
 def _for_a_member(
-    request: HttpRequest, player: User, thread: Thread, quoted: Post | None
+    request: HttpRequest, player: User, thread: Thread, answered: Post | None
 ) -> dict[str, Any]:
-    ticked: Collection[int | None] = {whole_number(it) for it in request.POST.getlist("whisper")}
-    if quoted and quoted.is_whisper and not request.POST:
-        ticked = {NARRATORS, *whispers.audience(quoted)}
+    whispered_to: Collection[int | None] | None = _whispered_to(request)
+    if answered and answered.is_whisper and not request.POST:
+        whispered_to = whispers.audience(answered)
+    # The narrators stay ticked, so that a whisper whose other hearers have left is still one.
+    ticked = set() if whispered_to is None else {NARRATORS, *whispered_to}
     others = (it for it in thread.forum.roll.values() if it.player_id != player.pk)
     names = {it.player_id: str(it) for it in others if not it.narrates_since}
     return {

@@ -1,6 +1,7 @@
 """The whole story in order, a few posts at a time, so that its length costs no memory."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -24,25 +25,31 @@ def scenes(campaign: Campaign, reader: access.Reader) -> list[Thread]:
     return list(access.readable(reader, threads).order_by("pk"))
 
 
-def passages(campaign: Campaign, reader: access.Reader) -> Iterator[Passage]:
-    """Each scene, with its fights where they broke out."""
+def passages(
+    campaign: Campaign, reader: access.Reader, *, with_whispers: bool
+) -> Iterator[Passage]:
+    """Each scene, with its fights where they broke out. It is made to be shared, so the whispers
+    that its reader heard are in it only on request."""
+    told = partial(_told, reader=reader, with_whispers=with_whispers)
     for scene in scenes(campaign, reader):
         fights = Encounter.objects.filter(opened_by__thread=scene).order_by("opened_by")
         after = 0
         for fight, number in fights.values_list("pk", "opened_by__number"):
-            yield from _told(scene, reader, after, number)
+            yield from told(scene, after, number)
             thread = Thread.objects.select_related("forum", "match").get(pk=fight)
-            yield from _told(thread, reader, 0, thread.post_count)
+            yield from told(thread, 0, thread.post_count)
             after = number
-        yield from _told(scene, reader, after, scene.post_count)
+        yield from told(scene, after, scene.post_count)
 
 
-def _told(thread: Thread, reader: access.Reader, after: int, last: int) -> Iterator[Passage]:
+def _told(
+    thread: Thread, after: int, last: int, *, reader: access.Reader, with_whispers: bool
+) -> Iterator[Passage]:
     """Less table talk, rulings, bookkeeping and what was undone."""
     posts = access.readable(reader, thread.posts.for_display().filter(undone=False))
-    posts = posts.exclude(
-        Q(kind=Post.Kind.RULING) | Q(kind=Post.Kind.TALK, voice="", is_whisper=False)
-    )
+    posts = posts.exclude(Q(kind=Post.Kind.RULING) | Q(kind=Post.Kind.TALK, voice=""))
+    if not with_whispers:
+        posts = posts.filter(is_whisper=False)
     for start in range(after, last, POSTS_AT_ONCE):
         some = list(posts.filter(number__gt=start, number__lte=min(start + POSTS_AT_ONCE, last)))
         for post in some:
@@ -57,3 +64,8 @@ def _is_story(post: Post) -> bool:
     is_an_event = post.author_id and post.slip and not post.slip.get("is_aside")
     has_an_outcome = post.entry.move if hasattr(post, "entry") else is_an_event
     return bool(has_an_outcome or post.prose)
+
+
+def has_whispers(campaign: Campaign, reader: access.Reader) -> bool:
+    in_character = Post.objects.filter(thread__forum=campaign, is_whisper=True).exclude(voice="")
+    return access.readable(reader, in_character).exists()

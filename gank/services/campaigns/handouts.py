@@ -1,9 +1,9 @@
 """Pages with pictures, which only narrators read until they are shown."""
 
 from accounts.models import User
-from board import markup
 from board.models import Notice
 from board.referee import Refusal
+from board.threads import prose
 from gank.models import Campaign, Handout
 from gank.services.campaigns import table
 
@@ -18,8 +18,7 @@ def write(*, player: User, handout: Handout, title: str, text: str) -> Handout:
         elif campaign.handouts.count() >= MOST_HANDOUTS:
             raise Refusal(f"A campaign has at most {MOST_HANDOUTS} handouts. Delete one first.")
         handout.author, handout.title = player, title
-        handout.text, handout.html = text, markup.render(text)
-        handout.save()
+        prose.save(handout, text, writer=player)
         return handout
 
 

@@ -3,10 +3,10 @@
 from django.db import transaction
 
 from accounts.models import User
-from board import access, markup
+from board import access
 from board.models import Forum, Match, Picture, Post, Thread
 from board.referee import Refusal, listed
-from board.threads import members, reading
+from board.threads import members, prose, reading, redrawing
 from board.time import now
 from gank.models import Campaign, Character, Handout
 from gank.models.campaigns import new_token
@@ -40,7 +40,7 @@ def describe(
     """`picture` is a new one, empty to remove the old one, or None to keep it."""
     with table.narrated(player, campaign) as campaign:
         campaign.name, campaign.call = name, call
-        campaign.pitch, campaign.pitch_html = pitch, markup.render(pitch)
+        prose.save(campaign, pitch, writer=player)
         if picture is not None:
             campaign.picture = Picture.replacing(campaign.picture_id, picture)
 
@@ -66,6 +66,9 @@ def set_members_only(*, player: User, campaign: Campaign, members_only: bool) ->
             raise Refusal(f"It is already {'members-only' if members_only else 'public'}.")
         members.set_members_only(campaign, members_only)
         campaign.save()
+        posts = Post.objects.filter(thread__forum=campaign)
+        redrawing.redraw_quotations_of(posts, only_outside=True)
+        campaign.refresh_from_db()  # its pitch may be among them
         words = f"{player} lets {'only members' if members_only else 'everyone'} read"
         table.tell_members(campaign, words, table.note(campaign, words), but=player)
 
@@ -76,7 +79,7 @@ def on_show(campaign: Campaign) -> dict[str, object]:
     rows = {
         "Its name, pitch, members and rules": Forum.objects.filter(pk=campaign.pk),
         "Threads": Thread.objects.filter(forum=campaign),
-        "Posts, with their earlier versions": posts,
+        "Posts": posts,
         "Sheets, with their ledgers": Character.objects.filter(campaign=campaign),
         "Handouts": Handout.objects.filter(campaign=campaign),
     }

@@ -11,11 +11,10 @@ from accounts.models import User
 from board import access
 from board.fights.choice import Submission
 from board.models import Forum, Match, Notice, Post
-from board.moderation import on_threads
 from board.notices.notifying import notify
 from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal, Slip, listed
-from board.threads import posting, reading, voices
+from board.threads import editing, posting, reading, voices
 from gank.models import Campaign, Character, Encounter, Presence, Scene
 from gank.services.campaigns import cast, cues, table
 
@@ -156,7 +155,7 @@ def rename(submission: Submission, *, title: str) -> Post:
     with narrated(submission) as scene:
         if title == scene.thread.title:
             raise Refusal("That is its title already.")
-        on_threads.set_field(scene.thread, "title", title)
+        editing.set_title(scene.thread, title)
         # It names neither title, since a moderator can remove only the one that a thread has now.
         return table.say(scene.thread, table.Aside(headline="The scene is renamed"), submission)
 

@@ -84,18 +84,19 @@ A_SHEET = {"campaign": "campaign", "title": "name", "route": "gank:sheet", "key"
 OF_THE_LIVING = Q(character__status=Character.Status.ACTIVE) & ~Q(
     character__approval=Character.Approval.AWAY
 )
+IN_AN_OPEN_THREAD = Q(scene__thread__locked=False, scene__thread__hidden=False)
 LIVING = Character.objects.active()
 
 ON_PLAYERS = (
     Wait(
         "Post in the scene",
-        Cue.objects.filter(scene__thread__locked=False),
+        Cue.objects.filter(IN_AN_OPEN_THREAD),
         whose="player",
         **IN_A_SCENE,
     ),
     Wait(
         "Answer the clash",
-        WaitingClash.objects.filter(scene__thread__locked=False),
+        WaitingClash.objects.filter(IN_AN_OPEN_THREAD),
         whose="target__owner",
         **IN_A_SCENE,
     ),

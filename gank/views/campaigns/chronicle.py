@@ -1,7 +1,6 @@
 """The chronicle, as a page and as a file. Both are sent as they are written."""
 
 import re
-from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -14,16 +13,13 @@ from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from board import access
-from board.markup.illustrations import KEY
-from board.models import Illustration
+from board.threads.illustrations import with_pictures_inline
 from gank.models import Campaign
 from gank.services.campaigns import chronicle
 from gank.views.campaigns.finding import readable
 
 THE_STORY = "<!-- the story -->"
 FACE = re.compile(r'<img class="face [^>]*>')
-PICTURE = re.compile(rf'(?<=<img src=")/pictures/{KEY}/small\.webp')
 FONT = re.compile(r"@font-face {[^}]*}")
 
 
@@ -31,9 +27,9 @@ FONT = re.compile(r"@font-face {[^}]*}")
 @require_safe
 def page(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     campaign = readable(request, pk)
-    context = {"campaign": campaign, "scenes": chronicle.scenes(campaign, request.user)}
+    context = _context(request, campaign)
     frame = render_to_string("gank/campaigns/chronicle.html", context, request)
-    return StreamingHttpResponse(_told(frame, campaign, request.user))
+    return StreamingHttpResponse(_told(request, frame, campaign))
 
 
 @never_cache
@@ -41,35 +37,42 @@ def page(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 def download(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     campaign = readable(request, pk)
     style = FONT.sub("", Path(str(finders.find("site.css"))).read_text("utf-8"))
-    context = {"campaign": campaign, "scenes": chronicle.scenes(campaign, request.user)}
-    frame = render_to_string("gank/campaigns/chronicle_file.html", context | {"style": style})
+    context = _context(request, campaign) | {"style": style}
+    frame = render_to_string("gank/campaigns/chronicle_file.html", context)
     name = f"{slugify(campaign.name, allow_unicode=True) or 'chronicle'}.html"
     return StreamingHttpResponse(
-        _standing_alone(_told(frame, campaign, request.user)),
+        _standing_alone(_told(request, frame, campaign)),
         headers={"Content-Disposition": content_disposition_header(True, name) or ""},
     )
 
 
-def _told(frame: str, campaign: Campaign, reader: access.Reader) -> Iterator[str]:
+def _wants_whispers(request: HttpRequest) -> bool:
+    return request.GET.get("whispers") == "1"
+
+
+def _context(request: HttpRequest, campaign: Campaign) -> dict[str, object]:
+    has_whispers = chronicle.has_whispers(campaign, request.user)
+    return {
+        "campaign": campaign,
+        "scenes": chronicle.scenes(campaign, request.user),
+        "has_whispers": has_whispers,
+        "with_whispers": has_whispers and _wants_whispers(request),
+    }
+
+
+def _told(request: HttpRequest, frame: str, campaign: Campaign) -> Iterator[str]:
     head, _, foot = frame.partition(THE_STORY)
     yield head
-    for passage in chronicle.passages(campaign, reader):
+    for passage in chronicle.passages(
+        campaign, request.user, with_whispers=_wants_whispers(request)
+    ):
         yield render_to_string("gank/campaigns/_passage.html", passage._asdict())
     yield foot
 
 
 def _standing_alone(parts: Iterable[str]) -> Iterator[str]:
-    """Links lead to the site. Each picture is in the file once, and any repeat is the site's."""
+    """Links lead to the site, and pictures are in the file."""
     embedded: set[str] = set()
     for part in parts:
         html = FACE.sub("", part).replace('<a href="/', f'<a href="{settings.SITE_URL}/')
-        done = 0
-        for found in PICTURE.finditer(html):
-            key, source = found[1], settings.SITE_URL + found[0]
-            stored = Illustration.objects.filter(key=key).values_list("small", flat=True)
-            if key not in embedded and (data := stored.first()):
-                source = f"data:image/webp;base64,{b64encode(data).decode()}"
-            embedded.add(key)
-            yield html[done : found.start()] + source
-            done = found.end()
-        yield html[done:]
+        yield from with_pictures_inline(html, embedded)

@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.models import signed_in
+from board.threads.illustrations import with_pictures_inline
 from board.web.form_pages import button_press, form_page, posted
 from gank.forms.campaigns import AskForm
 from gank.models import Campaign
@@ -24,7 +25,7 @@ def by_link(request: HttpRequest, token: str) -> HttpResponse:
     if player.pk in campaign.roll:
         return redirect(campaign)
     if request.method != "POST":
-        return render(request, "gank/campaigns/invitation.html", {"campaign": campaign})
+        return _invitation_page(request, campaign, may_decline=False)
 
     def join() -> str:
         joining.join_by_link(player=player, campaign=campaign, token=token)
@@ -40,8 +41,7 @@ def invitation(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("gank:front_page", pk)
     campaign = get_object_or_404(player.candidacies, campaign=pk, is_invited=True).campaign
     if request.method != "POST":
-        context = {"campaign": campaign, "may_decline": True}
-        return render(request, "gank/campaigns/invitation.html", context)
+        return _invitation_page(request, campaign, may_decline=True)
     accept = "decline" not in request.POST
 
     def answer() -> str:
@@ -74,3 +74,12 @@ def ask(request: HttpRequest, pk: int) -> HttpResponse:
         intro=f"“{campaign.call}”",
         button="Ask to join",
     )
+
+
+def _invitation_page(
+    request: HttpRequest, campaign: Campaign, *, may_decline: bool
+) -> HttpResponse:
+    """The pitch's pictures are in the page, since only a member could fetch them."""
+    pitch = "".join(with_pictures_inline(campaign.pitch_html, set()))
+    context = {"campaign": campaign, "pitch": pitch, "may_decline": may_decline}
+    return render(request, "gank/campaigns/invitation.html", context)

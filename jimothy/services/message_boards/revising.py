@@ -36,7 +36,9 @@ def revise(post: BoardPost, message: Message) -> None:
     post.text, post.edited_at, post.is_taken_down = text, message.edited_at, message.is_taken_down
     post.save(update_fields=["text", "edited_at", "is_taken_down"])
     if post.turn and is_moved:
-        editing.replace_mirrored(post.turn, mirroring.words_of(post))
+        editing.replace_mirrored(
+            post.turn, mirroring.words_of(post), is_taken_down=post.is_taken_down
+        )
     if stood and (is_edited or post.is_taken_down):
         queue.ask_about(post, TAKEN_DOWN if post.is_taken_down else EDITED)
     elif is_edited and not (stood or post.is_settled):

@@ -25,12 +25,8 @@ def base(model):
 def add_rows(cast):
     """One more row in each of the lists that the demo leaves empty."""
     player = UserFactory()
-    Case.objects.create(
-        kind="report",
-        player=player,
-        post=Post.objects.filter(author__username="brine", kind="talk").last(),
-        text="Rude.",
-    )
+    post = Post.objects.filter(author__username="brine", kind="talk").last()
+    Case.objects.create(kind="report", player=player, post=post, text="Rude.")
     rule(cast["governor"], player, "Warn", kind="warning")
     Case.objects.create(kind="appeal", player=player, appealed=Ruling.objects.first(), text="No.")
     block = {"level": 1, "max_hp": 20, "modifier": 0, "association": False, "advanced": False}
@@ -87,7 +83,7 @@ def test_each_action_runs_only_for_a_moderator(cast, role):
     for model, model_admin in admin.site._registry.items():
         usual = [tool.slug for tool in _tools[model] if tool.usual_reason]
         for action in (*model_admin.actions, *usual):
-            data = {"action": action, "index": 0, "_selected_action": model.objects.last().pk}
+            data = {"action": action, "index": 0, "_selected_action": model.objects.first().pk}
             page = cast[role].post(base(model), data)
             answered = page.select(".messagelist li, dd code")
             assert bool(answered) == (role in ("officer", "governor")), (model, action)

@@ -155,7 +155,7 @@ def set_the_table(dice, players, officer, governor):
     entering.open_one(player=officer, forum=Forum.objects.get(slug="gank"), **terms)
     talk = Forum.objects.get(slug="talk")
     post = posting.start_thread(player=one, forum=talk, title="Hello", text="Rude words here.")
-    posting.reply(player=two, thread_id=post.thread_id, text=quotations.quoting(post) + "Quite.")
+    posting.reply(player=two, thread_id=post.thread_id, text=quotations.quote(post) + "Quite.")
     cases.report(player=two, post=post, text="Rude.")
     cases.report_page(player=two, page=character, text="Rude.")
     warning = Punishment(player=two, kind="warning")

@@ -35,10 +35,12 @@ NOT_PUBLISHED = {
     "user.discord_id user.no_email_for case.text statblockimport.source nation.claim_token "
     "receipt.key receipt.reply illustration.alt pushkey.private_pem pushkey.public_pem "
     "device.digest device.endpoint device.p256dh device.auth device.name "
-    "campaign.notes campaign.token candidate.message boardpost.nation",
+    "campaign.notes campaign.token candidate.message boardpost.nation case.place_name "
+    "device.session_key barredemail.digest reservedname.digest",
     "follows from a source": "user.folded_name post.html revision.html nation.lore_html "
     "region.lore_html nation.slug region.slug character.name_key "
-    "seat.sheet_url seat.picture notice.path campaign.pitch_html handout.html",
+    "seat.sheet_url seat.picture notice.path campaign.pitch_html handout.html "
+    "campaign.full_text handout.full_text nation.full_text region.full_text",
     "a moderator's own": "forum.slug forum.name forum.description houserulesversion.note "
     "season.name",
     "codes and numbers": "forum.game match.game match.takeback seat.prompt prompt.code "
@@ -134,7 +136,7 @@ def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
     editing.edit(player=author.user, post=post, text="Fine words for @grenadia.")
     rude = posting.reply(player=author.user, thread_id=post.thread_id, text="You are a Zorbpost.")
     posting.reply(
-        player=grenadia.user, thread_id=post.thread_id, text=f"{quotations.quoting(rude)}No."
+        player=grenadia.user, thread_id=post.thread_id, text=f"{quotations.quote(rude)}No."
     )
     art = illustrations.add(player=author.user, picture=picture(), alt="A dot")
     for sheet in (nation, character):
@@ -143,7 +145,7 @@ def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
             "text": f"Behold {sheet.pk}: {art.tag} {sheet._meta.app_label}",
         }
         said = posting.reply(player=author.user, thread_id=post.thread_id, **voiced)
-        posting.reply(player=grenadia.user, thread_id=post.thread_id, text=quotations.quoting(said))
+        posting.reply(player=grenadia.user, thread_id=post.thread_id, text=quotations.quote(said))
     regions.write_welcome(moderator=officer.user, region=nation.region, text="Zorbwelcome")
     rule(officer, post.thread, "Pin")
     plant_a_campaign(author.user, character)
@@ -234,13 +236,16 @@ def test_each_is_removed_from_the_admin_and_is_then_nowhere(
     for words in ("Zorbbeast", "Zorbcurse"):
         rule(officer, Thread.objects.get(match__game="gank"), "Remove words", other_words=words)
 
-    assert in_the_database() == KEPT | {"post.text", "post.html"}  # the hidden post, and no other
+    assert in_the_database() == KEPT | {
+        "post.text",
+        "post.html",
+        "post.full_text",
+    }  # a hidden one's
     assert Post.objects.filter(html__icontains="zorb").get().hidden
     for reader in (visitor, grenadia, planted):
         found = {url for url, page in crawl(reader).items() if MARK.search(url + page)}
         own_lore = {f"{Nation.objects.get(owner=planted.user).get_absolute_url()}edit/"}
-        own_quotation = {f"/posts/{Post.objects.get(text__endswith='No.').pk}/edit/"}
-        assert found == {planted: own_lore, grenadia: own_quotation}.get(reader, set())
+        assert found == (own_lore if reader is planted else set())
     for word in ("thread", "scene", "post", "nation", "player"):
         assert not visitor.get("/search/", {"q": f"Zorb{word}"}).select(".listing a")
     assert {visitor.client.get(url).status_code for url in pictures} == {404}

@@ -41,7 +41,7 @@ def test_rule_29_an_appeal_goes_once_to_the_governor(
     ruling, case = Ruling.objects.get(), Case.objects.get()
     assert "only once" in tusk.get(f"/rulings/{ruling.pk}/appeal/")
     assert "Appeal by" not in officer.get("/admin/")
-    assert officer.get(f"/admin/board/case/{case.pk}/do/overturn/").status == 403
+    assert officer.get(f"/admin/board/case/{case.pk}/do/overturn/").status == 404
 
     rule(governor, case, verdict)
 
@@ -149,3 +149,19 @@ def test_the_practice_opponent_answers_again_after_an_undo(request, tusk, office
     tusk.play(fight, "Attack")
     rule(officer, fight, "Undo")
     assert "Attack" in tusk.get(fight).moves
+
+
+def test_only_the_governor_reads_an_appeal_and_the_thread_shows_that_there_is_one(
+    won_war, tusk, officer, governor, visitor
+):
+    rule(officer, won_war, "Undo")
+    posts = len(visitor.get(won_war).select(".post"))
+    appeal(tusk, won_war)
+    page, case = visitor.get(won_war), Case.objects.get()
+    assert (page.texts(".official .badge"), len(page.select(".post"))) == (["Under appeal"], posts)
+    places = won_war, "/admin/board/case/", f"/admin/board/case/{case.pk}/change/"
+    assert ["Unfair." in governor.get(each) for each in places] == [False, True, True]
+    assert ["Unfair." in officer.get(each) for each in places] == [False] * 3
+
+    rule(governor, case, "Let the ruling stand")
+    assert visitor.get(won_war).texts(".official .badge") == ["Upheld on appeal"]

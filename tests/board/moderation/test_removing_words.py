@@ -119,35 +119,6 @@ def test_lore_that_was_removed_stays_down_until_it_is_changed(tusk, tusk_reach, 
     assert "Kind lore" in tusk.get(tusk_reach).follow("Edit").submit("Save", text="Kind lore.")
 
 
-@pytest.mark.parametrize(
-    "quoting",
-    [
-        '[quote="tusk"]You smell of old kelp, and worse.[/quote] No.',
-        "[QUOTE=tusk]old KELP[/QUOTE] No.",
-        "No. [quote=somebody]He said you smell of old kelp!",
-        "[quote=grenadia][quote]smell of old kelp[/quote] No.[/quote]",
-    ],
-)
-def test_quotations_go_and_return_with_a_hidden_post(thread, tusk, grenadia, officer, quoting):
-    rude = posting.reply(
-        player=tusk.user, thread_id=thread.pk, text="You smell of old kelp, and worse."
-    )
-    posting.reply(player=grenadia.user, thread_id=thread.pk, text=quoting)
-    posting.reply(player=grenadia.user, thread_id=thread.pk, text="[quote=tusk]First.[/quote] Yes.")
-    page = preview_ruling(officer, rude, "Hide")
-    assert "hidden quotation" in page
-    page.submit("Confirm")
-    page = grenadia.get(thread, {"quote": 3})
-    assert ("kelp" in page.html.lower(), "No." in page, page.text.count("First.")) == (
-        False,
-        True,
-        2,
-    )
-    assert not grenadia.get("/search/", {"q": "kelp"}).select(".listing a")
-    rule(officer, rude, "Hide or restore")
-    assert grenadia.get(thread).text.lower().count("kelp") == 2
-
-
 def test_a_thread_is_renamed(thread, officer, visitor):
     rule(officer, thread, "Rename", title="Greetings")
     assert visitor.get("/search/", {"q": "greetings"}).follow("Greetings").texts("h1") == [

@@ -1,4 +1,6 @@
+from board.models import Outgoing
 from board.threads import voices
+from tests.factories import fresh
 
 
 def notices(player):
@@ -37,7 +39,23 @@ def test_an_edit_that_adds_a_name_tells_that_player_once(thread, outsider, grena
     edit = f"/posts/{thread.posts.latest('number').pk}/edit/"
     for text in ("Hello, @officer and @grenadia.", "Hello.", "Hello again, @grenadia."):
         outsider.get(edit).submit("Save", text=text)
-    assert (len(notices(grenadia)), len(notices(officer))) == (1, 1)
+    assert (len(notices(grenadia)), len(notices(officer))) == (1, 0)
+
+
+def test_an_edited_out_mention_is_withdrawn_with_its_unsent_mail(thread, tusk, grenadia, settings):
+    settings.SENDS_MAIL = True
+    grenadia.user.emailaddress_set.create(email="grenadia@example.com", verified=True)
+    tusk.get(thread).submit("Post", text="Hello, @grenadia.")
+    edit = f"/posts/{thread.posts.latest('number').pk}/edit/"
+
+    def told():
+        return fresh(grenadia.user).has_unread_notices, Outgoing.objects.count()
+
+    assert told() == (True, 1)
+    tusk.get(edit).submit("Save", text="Hello.")
+    assert (told(), notices(grenadia)) == ((False, 0), [])
+    tusk.get(edit).submit("Save", text="Hello, @grenadia!")
+    assert told() == (True, 0)
 
 
 def announce(moderator):

@@ -6,7 +6,7 @@ from PIL import Image
 
 from board.models import Illustration, Post, Ruling
 from board.threads import illustrations
-from broadside.leaving import delete_account
+from broadside.delete_account import delete_account
 from tests.factories import rule
 from tests.pictures import flat
 

@@ -71,12 +71,12 @@ def test_a_mention_is_told_and_an_address_is_no_mention(thread, tusk, grenadia, 
     assert "mentioned" not in outsider.get("/inbox/")
 
 
-def test_an_edit_keeps_the_move_and_shows_its_history(war, tusk, grenadia, visitor):
+def test_an_edit_keeps_the_move_and_shows_its_history(war, tusk, grenadia):
     slip = tusk.play(war, "Attack", "Teh guns.").slips[-1]
     url = f"/posts/{Post.objects.latest('pk').pk}/"
     page = tusk.get(url).follow("Edit").submit("Save", text="The guns.")
     assert (page.texts(".prose")[-1], page.slips[-1]) == ("The guns.", slip)
-    assert "Teh guns." in visitor.get(war).follow("Edited")
+    assert "Teh guns." in tusk.get(war).follow("Edited")
     assert grenadia.post(f"{url}edit/", {"text": "I give up."}).status == 403
 
 

@@ -8,7 +8,7 @@ import pytest
 from board.fights import downtime
 from board.models import Leg, Match, Ruling, Tie, Tournament
 from board.tournaments import rounds
-from broadside.leaving import delete_account
+from broadside.delete_account import delete_account
 from broadside.replay import replay
 from gank.services.campaigns import joining, party, running
 from jimothy.models import Nation

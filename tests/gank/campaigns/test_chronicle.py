@@ -27,7 +27,7 @@ def test_it_tells_the_story_in_order_and_nothing_else(
     narrator.play(fight, "Yield", "He runs.")
     narrator.play(scene, "Close the scene", "They took ship.")
 
-    page = read(tusk, campaign)
+    page = read(tusk, campaign).follow("Include whispers")
     story = ["Fog", "spits", "smell smoke", "breaks out", "swings", "He runs", "took ship", "Waves"]
     assert sorted(story, key=page.text.index) == story
     left_out = ["swears", "lunch", "waits on", "A week passes", "Nothing stirs"]
@@ -52,3 +52,21 @@ def test_no_post_is_lost_or_repeated_between_passages(
     page = read(tusk, campaign)
     assert page.texts(".post .prose") == ["Fog rolls in.", *lines]
     assert len(page.select("main h2, main h3")) == 2
+
+
+def test_whispers_are_left_out_unless_asked_for_and_are_then_marked(
+    campaign, scene, narrator, tusk
+):
+    say(narrator.get(scene), "You smell smoke.", whisper=tusk.user.pk)
+    say(narrator.get(scene), "Are you unwell?", whisper=tusk.user.pk, voice="")
+
+    def with_its_file(page):
+        return [
+            (it.texts(".post .prose"), it.texts(".hearers"))
+            for it in (page, page.follow("Download"))
+        ]
+
+    page = read(narrator, campaign)
+    assert with_its_file(page) == [(["Fog rolls in."], [])] * 2
+    whole = ["Fog rolls in.", "You smell smoke."], ["whispers to tusk and the narrators"]
+    assert with_its_file(page.follow("Include whispers")) == [whole] * 2

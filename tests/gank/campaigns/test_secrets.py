@@ -26,10 +26,11 @@ def test_a_whisper_and_its_quotation_reach_only_their_hearers(
     page = grenadia.get(quoting)
     text = page.select("textarea")[0].value
     say(page, f"{text}I knew it.")
-    say(page, f"{text}Unticked.", whisper=False)
-    assert all(each in tusk.get(thread) for each in ("I knew it.", "Unticked."))
+    for others in (False, outsider.user.pk):
+        assert "quotes a whisper" in say(page, f"{text}All hear.", whisper=others).error
+    assert "I knew it." in tusk.get(thread)
     unheard = outsider.get(thread)
-    assert unheard.text.count("Someone whispers.") == 3
+    assert unheard.text.count("Someone whispers.") == 2
     assert " spy" not in unheard.html
     assert not was_told(outsider, "whisper")
 

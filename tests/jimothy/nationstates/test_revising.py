@@ -4,10 +4,12 @@ import time
 
 import pytest
 
+from board.models import Post
 from jimothy.models import BoardPost
 from tests.factories import rule
 from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
 from tests.jimothy.steps import hit_points, standing
+from tests.posts import quote
 
 
 def test_a_mistake_is_posted_and_queued_and_its_player_is_told(api, later, mirrored, officer, tusk):
@@ -102,3 +104,13 @@ def test_words_that_a_moderator_removed_here_are_not_an_edit_and_stay_out(
     post.text, post.edited = hit(19, 14), int(time.time())
     later(minutes=11)
     assert "19 damage" in officer.get("/admin/").follow("edited after it was played")
+
+
+def test_a_quotation_made_here_goes_with_a_suppressed_post(api, later, mirrored, officer):
+    post = api.post(GRENADIA, f"Nincompoops! {hit(9, 14)}")
+    later()
+    answer = quote(officer, Post.objects.get(text__startswith="Nincompoops"), "Manners.")
+    assert "Nincompoops" in answer.text
+    post.status = 1
+    later(minutes=11)
+    assert "Nincompoops" not in officer.get(mirrored)

@@ -1,8 +1,9 @@
 from accounts.models import User
+from broadside.delete_account import delete_account
 from jimothy.models import HouseRulesVersion, Nation, Region
 from jimothy.nationstates import client
 from jimothy.services import regions
-from tests.factories import NationFactory, fresh
+from tests.factories import NationFactory, fresh, rule
 from tests.surfer import Surfer
 
 
@@ -120,3 +121,20 @@ def test_a_sync_goes_by_authority(api, governor, officer, tusk, grenadia):
         b'<EMBASSIES><EMBASSY type="closing">Old Friends</EMBASSY></EMBASSIES></REGION>',
     )
     assert governor.get("/jimothy/sync/").texts("label") == ["Appoint grenadia as an officer"]
+
+
+def test_a_punished_player_who_left_cannot_return_by_their_nation(
+    wait, verify, tusk, tusk_reach, officer
+):
+    verify(tusk, "Tusk Reach")
+    rule(officer, tusk.user, "Warn", kind="suspension", days=2)
+    delete_account(player=fresh(tusk.user), erase_talk=False)
+    assert "under a punishment" in verify(Surfer(), "Tusk Reach").error
+    wait(days=3)
+    assert verify(Surfer(), "Tusk Reach").texts(".you a")[-1] == "tusk_reach"
+
+
+def test_a_deleted_accounts_name_is_not_given_again(verify, governor):
+    verify(Surfer(), "Icemark")
+    delete_account(player=User.objects.get(username="icemark"), erase_talk=False)
+    assert verify(Surfer(), "Icemark").texts(".you a")[-1] == "icemark2"

@@ -1,0 +1,38 @@
+from typing import ClassVar, NamedTuple
+
+from django.db import models
+
+
+class Location(NamedTuple):
+    """Where prose is shown, which decides what it may quote. The default is in public."""
+
+    forum_id: int | None = None
+    thread_id: int | None = None
+    is_whisper: bool = False
+
+
+class Prose(models.Model):
+    """A row that holds BBCode and its HTML. Write them with `board.threads.prose`."""
+
+    prose_fields: ClassVar[tuple[str, str]] = ("text", "html")
+
+    # Empty unless it quotes a post that its readers cannot read now. The BBCode and the HTML then
+    # leave those words out, so that no page, form or export has to.
+    full_text = models.TextField(blank=True, editable=False, serialize=False)
+    quoted_posts = models.ManyToManyField(
+        "board.Post", related_name="quoting_%(class)ss", editable=False, serialize=False
+    )
+    illustrations = models.ManyToManyField(
+        "board.Illustration", related_name="%(class)ss", editable=False, serialize=False
+    )
+
+    class Meta:
+        abstract = True
+
+    @property
+    def as_written(self) -> str:
+        return self.full_text or str(getattr(self, self.prose_fields[0]))
+
+    @property
+    def location(self) -> Location:
+        return Location()

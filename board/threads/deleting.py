@@ -1,0 +1,88 @@
+"""An author's deleting of their own posts.
+
+A deleted post keeps its number and any move. Its prose becomes its last revision, and only
+moderators can read its revisions, until `purge` deletes those too.
+"""
+
+from datetime import timedelta
+from itertools import groupby
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import User
+from board import access
+from board.locks import in_turns
+from board.models import Case, Post, Revision, Thread
+from board.notices import notifying
+from board.referee import NotAllowed
+from board.threads import editing, posting, readers, redrawing, search
+from board.time import now
+
+KEPT_FOR = timedelta(days=30)
+AT_ONCE = 100  # posts
+PURGED_TITLE = "Deleted thread"
+
+
+@transaction.atomic
+def delete(*, player: User, post: Post) -> Thread:
+    """Even a muted player may, and even in a locked thread, since it publishes nothing."""
+    just_it = Post.objects.filter(pk=post.pk)
+    redrawing.lock_with_quoting_threads(just_it)
+    thread = posting.lock(post.thread_id)
+    post = thread.posts.get(pk=post.pk)
+    if reason := access.why_no_delete(player, post):
+        raise NotAllowed(reason)
+    if takes_its_thread(post):
+        thread.hidden = thread.is_deleted = True
+        thread.save(update_fields=["hidden", "is_deleted"])
+        notifying.withdraw(notifying.about(thread))
+    _delete(thread, just_it)
+    return thread
+
+
+def takes_its_thread(post: Post) -> bool:
+    """Whether it starts a thread that is no fight and has no replies."""
+    if post.number != 1 or hasattr(post.thread, "match"):
+        return False
+    replies = post.thread.posts.filter(number__gt=1)
+    return not replies.exclude(kind=Post.Kind.TALK, deleted_at__isnull=False).exists()
+
+
+def delete_talk_of(player: User) -> None:
+    """For a player who is leaving. A few posts to a transaction, so that nobody waits long."""
+    talk = player.posts.filter(kind=Post.Kind.TALK, deleted_at=None).order_by("thread", "number")
+    rows = enumerate(talk.values_list("thread", "pk"))
+    for (thread_id, _), batch in in_turns(groupby(rows, lambda at: (at[1][0], at[0] // AT_ONCE))):
+        posts = Post.objects.filter(pk__in=[pk for _, (_, pk) in batch])
+        with transaction.atomic():
+            redrawing.lock_with_quoting_threads(posts)
+            posts.update(voice="")
+            _delete(posting.lock(thread_id), posts)
+
+
+def _delete(thread: Thread, posts: QuerySet[Post]) -> None:
+    posting.raise_version(thread)
+    editing.keep_versions(list(posts))
+    Revision.objects.filter(post__in=posts).update(kept_until=now() + KEPT_FOR)
+    posts.update(text="", html="", full_text="", deleted_at=now(), version=thread.version)
+    for links, column in ((Post.quoted_posts, "from_post"), (Post.illustrations, "post")):
+        links.through.objects.filter(**{f"{column}__in": posts}).delete()
+    for post in (deleted := list(posts)):
+        post.thread = thread
+        search.index(post)
+    readers.withdraw_mentions([post.pk for post in deleted])
+    redrawing.redraw_quotations_of(posts)
+
+
+def due_for_purging() -> QuerySet[Post]:
+    outdated = Revision.objects.filter(kept_until__lt=now()).values("post")
+    return Post.objects.filter(pk__in=outdated).exclude(Case.is_open_about_post())[:AT_ONCE]
+
+
+@transaction.atomic
+def purge(post: Post) -> None:
+    thread = posting.lock(post.thread_id)
+    post.revisions.all().delete()
+    if thread.is_deleted and post.number == 1:
+        editing.set_title(thread, PURGED_TITLE)

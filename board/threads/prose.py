@@ -1,0 +1,79 @@
+"""The one way to write BBCode into a row: a post, an earlier version, lore, a pitch or a handout.
+
+The row is linked to the posts that it quotes and the pictures that it shows. Hiding and deleting
+follow the first, and who may see a picture follows the second. Call these in a transaction.
+"""
+
+from collections.abc import Collection
+
+from accounts.models import User
+from board import access, markup
+from board.markup.dialect import plain
+from board.markup.illustrations import SHOWN
+from board.models import Illustration, Post, Prose
+from board.referee import Refusal
+from board.threads import quotations
+
+
+def save(row: Prose, text: str, *, writer: User) -> None:
+    """Saves the whole row, which the caller has locked."""
+    write(row, text, writer=writer)
+    row.save()
+    link(row)
+
+
+def write(row: Prose, text: str, *, writer: User, audience: Collection[int | None] = ()) -> None:
+    """Checks what a player typed, and sets the row's fields. `audience` is a whisper's."""
+    markup.render(text)  # first, since it refuses what is past a limit
+    location = row.location
+    if row.full_text:
+        text = quotations.with_left_out_put_back(text, row.full_text, location)
+    sources = quotations.sources_of(text)
+    quotations.check(text, row.as_written, sources, location, audience)
+    pictures_before = _pictures_in(row)
+    _set_fields(row, text, sources)
+    threads = {location.thread_id, *(source.thread_id for source in sources.values())}
+    typed, html = (getattr(row, name) for name in row.prose_fields)
+    access.check_not_removed(writer, [typed, plain(html)], filter(None, threads))
+    if new_pictures := _pictures_in(row) - pictures_before:
+        _check_may_show(writer, new_pictures)
+
+
+def set_text(row: Prose, text: str) -> None:
+    """Sets the row's fields to text that has been checked before. It never refuses."""
+    _set_fields(row, text, quotations.sources_of(text))
+
+
+def save_text(row: Prose) -> None:
+    row.save(update_fields=[*row.prose_fields, "full_text"])
+    link(row)
+
+
+def link(row: Prose, *, is_new: bool = False) -> None:
+    """Once the row is saved."""
+    if (ids := quotations.source_ids(row.as_written)) or not is_new:
+        row.quoted_posts.set(Post.objects.filter(pk__in=ids).values_list("pk", flat=True))
+    if (keys := _pictures_in(row)) or not is_new:
+        row.illustrations.set(
+            Illustration.objects.filter(key__in=keys).values_list("pk", flat=True)
+        )
+
+
+def _set_fields(row: Prose, text: str, sources: quotations.Sources) -> None:
+    stored = quotations.as_stored(text, sources)
+    shown = quotations.as_shown(stored, sources, row.location)
+    text_field, html_field = row.prose_fields
+    setattr(row, text_field, shown)
+    setattr(row, html_field, markup.render_stored(shown))
+    row.full_text = "" if shown == stored else stored
+
+
+def _pictures_in(row: Prose) -> set[str]:
+    return set(SHOWN.findall(getattr(row, row.prose_fields[1])))
+
+
+def _check_may_show(writer: User, keys: Collection[str]) -> None:
+    """Or knowing a private picture's address would be enough to open it."""
+    for picture in Illustration.objects.filter(key__in=keys).defer("large", "small"):
+        if not access.may_see_picture(writer, picture):
+            raise Refusal(f"The picture at {picture.url} is not one that you can see. Take it out.")

@@ -1,0 +1,160 @@
+"""What outlives an account: any punishment, and nobody's right to its name."""
+
+import ast
+import re
+from itertools import product
+from pathlib import Path
+
+import pytest
+from django.apps import apps
+from django.db import models
+
+from accounts.models import BarredEmail, User
+from board.models import Entry
+from board.moderation.words import player_names
+from broadside import demo
+from broadside.delete_account import delete_account
+from tests.factories import PASSWORD, make_character, open_encounter, player, rule
+from tests.posts import quote, say
+from tests.surfer import Surfer
+
+CHECKOUT = Path(__file__).parents[2]
+NAME = re.compile(r"\bann\b")
+EMAIL = "tusk@example.com"
+
+
+def leave(surfer):
+    page = surfer.get("/accounts/delete/")
+    assert "is deleted" in page.submit("Delete it", name=surfer.user.username, password=PASSWORD)
+
+
+def sign_up(name, email=""):
+    passwords = dict.fromkeys(["password1", "password2"], PASSWORD)
+    return (
+        Surfer().get("/accounts/signup/").submit("Sign Up", username=name, email=email, **passwords)
+    )
+
+
+@pytest.mark.parametrize("name", ["tusk", "TUSK", "tu\u0455k"])
+def test_a_deleted_players_name_cannot_be_taken(tusk, name):
+    leave(tusk)
+    assert "belonged to a deleted account" in sign_up(name).error
+    assert not sign_up("tusker").error
+
+
+@pytest.mark.parametrize("kind", ["mute", "ban", "suspension"])
+def test_a_punishment_bars_the_address_for_as_long_as_it_runs(wait, kind, tusk, grenadia, officer):
+    tusk.user.emailaddress_set.create(email=EMAIL)
+    rule(officer, tusk.user, "Warn", kind=kind, days=10)
+    tusk.user.emailaddress_set.all().delete()
+    leave(tusk)
+    assert EMAIL not in str(list(BarredEmail.objects.values()))
+    wait(days=9)
+    for email in (EMAIL, "Tusk+again@Example.com"):
+        assert "muted, banned or suspended" in sign_up("newt", email).error
+    assert (
+        "suspended" in grenadia.post("/accounts/email/", {"email": EMAIL, "action_add": ""}).error
+    )
+    wait(days=2)
+    assert (sign_up("newt", EMAIL).error, BarredEmail.objects.count()) == ("", 0)
+
+
+def test_a_warning_or_a_lifted_punishment_bars_nothing(tusk, officer):
+    tusk.user.emailaddress_set.create(email=EMAIL)
+    for kind in ("warning", "suspension"):
+        rule(officer, tusk.user, "Warn, mute", kind=kind)
+    leave(tusk)
+    rule(officer, tusk.user.punishments.get(kind="suspension"), "Lift it")
+    assert not sign_up("newt", EMAIL).error
+
+
+def test_a_quotations_credit_goes_and_typed_words_stay(war, tusk, grenadia, visitor):
+    answer = quote(grenadia, say(tusk, war, "Hear me."), "I hear you, tusk.")
+    leave(tusk)
+    assert visitor.get(f"/posts/{answer.pk}/").texts(".prose") == [
+        f"Quoting (departed {tusk.user.pk})Hear me.I hear you, tusk."
+    ]
+
+
+@pytest.mark.parametrize("name", ["Brine", "damage", "to"])
+def test_a_name_that_is_also_a_word_or_a_fighter_changes_no_slip(name, sable, grenadia):
+    leaver = player(name)
+    fight = open_encounter(make_character(leaver, "Brine", 12, 18, 0), sable)
+    grenadia.play(fight, "Accept the invitation")
+    leaver.play(fight, "Attack")
+    grenadia.play(fight, "Yield")
+    before = list(Entry.objects.values())
+    assert re.search(rf"\b{name}\b", str(before))
+    leave(leaver)
+    assert list(Entry.objects.values()) == before
+
+
+def columns_with(name):
+    whole_word = re.compile(rf"(?<![\w/-]){name}(?![\w/-])")
+    return {
+        f"{model._meta.model_name}.{field.name}"
+        for model in apps.get_models()
+        for field in model._meta.local_fields
+        if isinstance(field, models.CharField | models.TextField | models.JSONField)
+        and whole_word.search(str(list(model._base_manager.values_list(field.name))))
+    }
+
+
+def test_once_the_demos_players_leave_the_site_names_none_of_them(db):
+    demo.fill()
+    names = ["tusk", "grenadia", "brine", "sable"]
+    assert {"notice.text", "post.slip", "entry.outcome", "ledgerline.reason"} <= columns_with(
+        "grenadia"
+    )
+    for name in names:
+        delete_account(player=User.objects.get(username=name), erase_talk=False)
+    typed_by_players, of_sheets = {"post.text", "post.html"}, {"nation.slug", "character.name_key"}
+    assert set().union(*map(columns_with, names)) - typed_by_players - of_sheets == set()
+
+
+A_PLAYER = re.compile(r"(.*\.)?(player|moderator|narrator|author|owner|by)|.*\.host")
+NOT_STORED = {
+    "access",
+    "admin",
+    "choices",
+    "demo",
+    "forms",
+    "migrations",
+    "models",
+    "rules",
+    "views",
+}
+
+
+def sentences_naming_a_player():
+    apps = ("board", "gank", "jimothy")
+    for path in (path for app in apps for path in (CHECKOUT / app).rglob("*.py")):
+        if NOT_STORED.isdisjoint({*path.relative_to(CHECKOUT).parts, path.stem}):
+            functions = within(ast.parse(path.read_text()), ast.FunctionDef)
+            for function in (each for each in functions if each.name != "describe"):  # previews
+                arguments = (it for it in within(function, ast.arg) if it.annotation)
+                players = {it.arg for it in arguments if "User" in ast.unparse(it.annotation)}
+                raised = {it for each in within(function, ast.Raise) for it in ast.walk(each)}
+                for sentence in set(within(function, ast.JoinedStr)) - raised:
+                    ways = product(*(fillings(part, players) for part in sentence.values))
+                    yield from filter(NAME.search, map("".join, ways))
+
+
+def within(tree, kind):
+    return (node for node in ast.walk(tree) if isinstance(node, kind))
+
+
+def fillings(part, players):
+    """What a part of an f-string can come out as, with "ann" for a player."""
+    if isinstance(part, ast.Constant):
+        return [part.value]
+    if isinstance(part.value, ast.IfExp):
+        return [getattr(each, "value", "X") for each in (part.value.body, part.value.orelse)]
+    name = ast.unparse(part.value)
+    return ["ann" if name in players or A_PLAYER.fullmatch(name) else "X"]
+
+
+def test_every_stored_sentence_that_names_a_player_has_a_phrase():
+    sentences, swap = set(sentences_naming_a_player()), player_names.InPhrases("ann", "gone")
+    assert len(sentences) > 40
+    assert sorted(each for each in sentences if NAME.search(swap.in_text(each))) == []
