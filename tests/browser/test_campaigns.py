@@ -106,7 +106,7 @@ def test_a_whisper_whose_hearer_now_narrates_is_restored_as_a_whisper(in_the_sce
     narrator.page.locator("form:has([value=appoint])", has_text="brine").locator(
         "[value=appoint]"
     ).tap()
-    narrator.sees("brine now narrates")
+    narrator.press("Confirm")
     writer.page.reload()
     writer.sees("has left or now narrates")
     expect(writer.page.locator("#id_text")).to_have_value("Between us.")
