@@ -119,10 +119,11 @@ class Finder:
 
 def may_be_quoted(post: Any, quoter: Any) -> bool:
     """Words that a player has carried out of a private post stay as they posted them."""
-    is_in_its_forum = post.thread.forum_id == quoter.thread.forum_id
-    if post.is_whisper:
-        return post.pk < quoter.pk and is_in_its_forum and quoter.is_whisper
-    return post.pk < quoter.pk and (is_in_its_forum or not post.thread.forum.members_only)
+    if post.pk >= quoter.pk:
+        return False
+    if post.thread.forum_id == quoter.thread.forum_id:
+        return bool(quoter.is_whisper or not post.is_whisper)
+    return not (post.is_whisper or post.thread.forum.members_only)
 
 
 def link_quotations(row: Any, post: Any, finder: Finder) -> bool:
