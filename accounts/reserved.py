@@ -1,6 +1,7 @@
 """Names and email addresses that outlive their accounts. Only keyed hashes of them are stored."""
 
 from allauth.account.models import EmailAddress
+from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 from accounts import names
@@ -23,10 +24,10 @@ def is_name_reserved(name: str) -> bool:
 
 
 def bar_emails(player: User) -> None:
-    """Unconfirmed ones too, since a site with no mail server confirms none."""
-    for email in EmailAddress.objects.filter(user=player).values_list("email", flat=True):
-        if not EmailAddress.objects.filter(email=email, verified=True).exclude(user=player):
-            player.barred_emails.get_or_create(digest=email_digest(email))
+    """Anybody can type a stranger's address, so only confirmed ones if the site confirms any."""
+    addresses = EmailAddress.objects.filter(user=player)
+    for address in addresses.filter(verified=True) if settings.SENDS_MAIL else addresses:
+        player.barred_emails.get_or_create(digest=email_digest(address.email))
 
 
 def is_email_barred(email: str, *, asking: User | None = None) -> bool:

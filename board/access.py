@@ -393,6 +393,7 @@ def why_no_rename(player: User, thread: Thread) -> str | None:
     if not is_started_by(player, thread):
         return "You can rename only a thread that you started."
     ruled = Ruling.objects.filter(subject=f"thread:{thread.pk}:title", reviews=None)
-    if ruled.exclude(outcome=Ruling.Outcome.OVERTURNED).exists():
+    removed = Removal.objects.filter(source="thread.title", row_id=thread.pk, in_force=True)
+    if ruled.exclude(outcome=Ruling.Outcome.OVERTURNED).exists() or removed.exists():
         return "A moderator has renamed this thread, so only a moderator can rename it again."
     return None

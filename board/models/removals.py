@@ -8,6 +8,7 @@ from accounts import names
 from board.referee import Refusal
 
 NOT_A_LETTER = r"[\W_]*+"
+LONG_NUMBER = 6  # digits, from which it is the same number however they are grouped
 
 
 class Removal(models.Model):
@@ -33,7 +34,9 @@ class Removal(models.Model):
 
     def found_in(self, text: str) -> str:
         """These words as the text has them, in any letter case and with any punctuation."""
-        pieces = re.findall(r"\d|[^\W\d_]+", names.folded(self.was)) or [re.escape(self.was)]
+        was = names.folded(self.was)
+        number = r"\d" if sum(map(str.isdigit, was)) >= LONG_NUMBER else r"\d+"
+        pieces = re.findall(rf"{number}|[^\W\d_]+", was) or [re.escape(self.was)]
         found = re.search(rf"(?<![^\W_]){NOT_A_LETTER.join(pieces)}(?![^\W_])", names.folded(text))
         return found[0] if found else ""
 

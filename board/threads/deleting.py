@@ -72,7 +72,7 @@ def _delete(thread: Thread, posts: QuerySet[Post]) -> None:
         post.thread = thread
         search.index(post)
     readers.withdraw_mentions([post.pk for post in deleted])
-    redrawing.redraw_quotations_of(posts)
+    redrawing.shorten_quotations_of(posts)
 
 
 def due_for_purging() -> QuerySet[Post]:

@@ -36,7 +36,7 @@ def edit(*, player: User, post: Post, text: str) -> Post:
     post.save()
     prose.link(post)
     search.index(post)
-    redrawing.redraw_quotations_of(just_it)
+    redrawing.shorten_quotations_of(just_it)
     readers.notify_of_edit(post, earlier=post.revisions.values_list("html", flat=True))
     return post
 
@@ -76,8 +76,9 @@ def replace_mirrored(post: Post, text: str, *, is_taken_down: bool) -> None:
     just_it = Post.objects.filter(pk=post.pk)
     redrawing.lock_with_quoting_threads(just_it)
     just_it.update(deleted_at=now() if is_taken_down else None)
-    redrawing.redraw(just_it.get(), text)
-    redrawing.redraw_quotations_of(just_it)
+    before = (post := just_it.get()).text
+    redrawing.redraw(post, text)
+    redrawing.shorten_quotations_of(just_it, before)
 
 
 def _check_may_change(player: User, thread: Thread) -> None:

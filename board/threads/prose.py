@@ -31,7 +31,7 @@ def write(row: Prose, text: str, *, writer: User, audience: Collection[int | Non
     sources = quotations.sources_of(text)
     quotations.check(text, row.as_written, sources, location, audience)
     pictures_before = _pictures_in(row)
-    _set_fields(row, text, sources)
+    _set_fields(row, quotations.brought_up_to_date(text, sources), sources)
     threads = {location.thread_id, *(source.thread_id for source in sources.values())}
     typed, html = (getattr(row, name) for name in row.prose_fields)
     access.check_not_removed(writer, [typed, plain(html)], filter(None, threads))
@@ -60,12 +60,11 @@ def link(row: Prose, *, is_new: bool = False) -> None:
 
 
 def _set_fields(row: Prose, text: str, sources: quotations.Sources) -> None:
-    stored = quotations.as_stored(text, sources)
-    shown = quotations.as_shown(stored, sources, row.location)
+    shown = quotations.as_shown(text, sources, row.location)
     text_field, html_field = row.prose_fields
     setattr(row, text_field, shown)
     setattr(row, html_field, markup.render_stored(shown))
-    row.full_text = "" if shown == stored else stored
+    row.full_text = "" if shown == text else text
 
 
 def _pictures_in(row: Prose) -> set[str]:

@@ -4,22 +4,21 @@ Words that the post's author deletes or edits out go from its quotations for goo
 hidden, or that the quotation's readers may not read, is left out of it for as long as that lasts.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from board.markup import POST, quotations
+from board.markup import quotations, render_stored
+from board.markup.dialect import plain
 from board.markup.quotations import Quotation
 from board.models import Location, Post
 from board.referee import Refusal
-from board.threads import terms, voices, whispers
+from board.threads import voices, whispers
+from board.threads.removed_words import RemovedWords, words_of
 
 MOST_QUOTED = 50  # posts
 HIDDEN = "[i]A moderator has hidden this text.[/i]"
 DELETED = "[i]This text has been deleted.[/i]"
 PRIVATE = "[i]This text is from a private post.[/i]"
-CUT = "[…]"
-RUN_OF_CUTS = re.compile(r"\[…](?:[^\w\[\]\n]*+\[…])++")
 
 Sources = Mapping[int | None, Post]  # the quoted posts, by id
 
@@ -44,11 +43,27 @@ def sources_of(text: str) -> Sources:
     return {post.pk: post for post in posts.select_related("thread__forum").defer("html")}
 
 
-def as_stored(text: str, sources: Sources) -> str:
-    """Without the words that their authors have taken back."""
+def after_changes(text: str, changed: Mapping[int | None, tuple[Post, RemovedWords]]) -> str:
+    """Without the words that the authors of these posts have taken back."""
+    for source_id in source_ids(text).intersection(changed):
+        text = _without(text, *changed[source_id])
+    return text
+
+
+def brought_up_to_date(text: str, sources: Sources) -> str:
+    """For a quotation that was copied before its post was edited.
+
+    Most of the words that the post lacks must be from its earlier versions. Otherwise a list of
+    guesses would show, by which of them were cut, what those versions said.
+    """
+    quoted = defaultdict[int | None, set[str]](set)
+    for quotation in quotations.find(text):
+        quoted[quotation.source].update(words_of(quotation.body))
     for source in sources.values():
-        if source.deleted_at or source.edited_at:
-            text = _without_words_taken_back(text, source)
+        if source.edited_at and (lacking := quoted[source.pk] - set(words_of(source.as_written))):
+            versions = list(source.revisions.values_list("text", flat=True))
+            if 2 * len(lacking.intersection(words_of(" ".join(versions)))) >= len(lacking):
+                text = _without(text, source, RemovedWords(versions, source.as_written))
     return text
 
 
@@ -91,8 +106,10 @@ def check(
             continue
         if not quotation.closing:
             raise Refusal(f"“{quotation.opening}” has no end. Put [/quote] after what it quotes.")
-        if source.deleted_at:
+        if source.deleted_at and _is_left_out(quotation):
             continue
+        if source.deleted_at:
+            raise Refusal(f"The post in “{quotation.opening}” has been deleted. Take it out.")
         if source.is_whisper and (
             _is_private(source, location) or not whispers.was_heard_by_all(source, audience)
         ):
@@ -123,42 +140,17 @@ def _is_left_out(quotation: Quotation) -> bool:
     return quotation.body.strip() in (HIDDEN, DELETED, PRIVATE)
 
 
-def _without_words_taken_back(text: str, source: Post) -> str:
+def _without(text: str, source: Post, removed: RemovedWords) -> str:
     def shortened(quotation: Quotation) -> str | None:
         if quotation.source != source.pk:
             return None
-        return quotation.with_body(DELETED if source.deleted_at else _cut(quotation.body, source))
+        if not source.deleted_at:
+            return quotation.with_body(removed.cut_from(quotation.body))
+        # What the quoter wrote inside it is theirs, and moves out, unless it has been hidden.
+        theirs = removed.cut_from(quotations.own_words(quotation.body))
+        has_words = words_of(plain(render_stored(theirs)))
+        is_kept = has_words and not (source.hidden or _is_left_out(quotation))
+        after = f"{quotations.with_blocks_closed(theirs.strip())}\n" if is_kept else ""
+        return quotation.with_body(DELETED) + after
 
     return quotations.replace(text, shortened)
-
-
-def _cut(body: str, source: Post) -> str:
-    """Each word that an earlier version of the post had, and this one has not, becomes “[…]”."""
-    if not (not_there := _words(body) - _words(source.as_written) - _words(source.text)):
-        return body
-    gone: set[str] = set()
-    for version in source.revisions.values_list("text", flat=True):
-        gone |= not_there & _words(
-            quotations.replace(version, lambda it: " " if it.source else None)
-        )
-
-    def without_them(text: str) -> str:
-        return terms.WORD.sub(lambda word: CUT if word[0].casefold() in gone else word[0], text)
-
-    parts, in_a_picture = [], False
-    for token in POST.tokens(body):
-        is_picture = token.name == "img" and not token.is_end
-        if in_a_picture and token.name == "img" and token.is_end:
-            parts.append(without_them(token.text))
-        elif is_picture and (_words(token.option) | _words(token.text)) & gone:
-            parts.append(CUT)
-        elif token.name != "quote" and _words(token.option) & gone:
-            parts += [f"[{token.name}]", without_them(token.text)]
-        else:
-            parts += [token.raw, without_them(token.text)]
-        in_a_picture = is_picture and parts[-1] == CUT
-    return RUN_OF_CUTS.sub(CUT, "".join(parts))
-
-
-def _words(text: str) -> set[str]:
-    return {word.casefold() for word in terms.WORD.findall(text)}

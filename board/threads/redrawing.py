@@ -9,6 +9,8 @@ from board.markup import quotations
 from board.markup.quotations import Quotation
 from board.models import Post, Prose, Revision, Thread
 from board.threads import posting, prose, search
+from board.threads.quotations import after_changes, source_ids
+from board.threads.removed_words import RemovedWords
 
 
 def redraw(row: Prose, text: str | None = None) -> None:
@@ -45,6 +47,17 @@ def redraw_quotations_of(posts: QuerySet[Post], *, only_outside: bool = False) -
     """`only_outside` is for a change to a whole thread or forum, which changes none inside it."""
     for row in _rows_quoting(posts, only_outside=only_outside):
         redraw(row)
+
+
+def shorten_quotations_of(posts: QuerySet[Post], *unsaved_versions: str) -> None:
+    """For posts that have just been edited or deleted."""
+    changed = dict[int | None, tuple[Post, RemovedWords]]()
+    for row in _rows_quoting(posts):
+        for post in posts.filter(pk__in=source_ids(row.as_written).difference(changed)):
+            versions = [*post.revisions.values_list("text", flat=True), *unsaved_versions]
+            changed[post.pk] = post, RemovedWords(versions, post.as_written)
+        text = after_changes(row.as_written, changed)
+        redraw(row, None if text == row.as_written else text)
 
 
 def rewrite_quotations_of(

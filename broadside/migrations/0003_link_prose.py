@@ -7,6 +7,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.db import migrations
 from django.db.models import Q
 
@@ -29,6 +30,7 @@ HIDDEN = "A moderator has hidden this text."
 BLOCKQUOTE = re.compile(rf"<blockquote>(?:<cite>[^<]*</cite>)?(<em>{HIDDEN}</em></blockquote>)?")
 ANY_TAG = re.compile(r"\[/?[a-z*]+(?:=[^\[\]\n]*)?]", re.IGNORECASE)
 WORD = re.compile(r"\w+|[^\w\s.,;:!?…'’\"“”]")
+ENDS_IN_CODE = re.compile(r"\[code](?:(?!\[/code]).)*?(?=\[/quote](?!.*\[/code]))", re.I | re.S)
 RUN = 5  # words that are enough to name a post without its speaker
 NATIONSTATES_IDS = 10**7  # a pasted tag with a lower number would pass for one of ours
 STORE = {
@@ -82,12 +84,13 @@ class Finder:
     def certain(self, quotation: Quotation, quoter: Any) -> Any:
         """The one post that has these words, if there is just one."""
         words, speaker = words_of(quotation.body), quotation.speaker
+        wanted = spaced(words)
 
         def having_them(sources: list[Source]) -> list[Source]:
             return [
                 each
                 for each in sources
-                if any(spaced(words) in version for version in each.versions)
+                if any(wanted in version for version in each.versions)
                 and may_be_quoted(each.post, quoter)
             ]
 
@@ -102,17 +105,17 @@ class Finder:
             found = having_them(
                 self.sources(theirs & (Q(text__icontains=word) | ~Q(edited_at=None)))
             )
-            found = [each for each in found if len(words) >= RUN or spaced(words) in each.versions]
-        found = [each for each in found if spaced(words) in each.versions] or found
+            found = [each for each in found if len(words) >= RUN or wanted in each.versions]
+        found = [each for each in found if wanted in each.versions] or found
         return found[0].post if len(found) == 1 else None
 
     def hiding(self, quotation: Quotation) -> Any:
         """The hidden post for whose sake it has been hidden, unless that has been erased since."""
         words = words_of(quotation.body)
         runs = [words[at : at + RUN] for at in range(len(words) - RUN + 1)]
-        for wanted in (words, *runs):
+        for wanted in map(spaced, (words, *runs)):
             for source in self.hidden:
-                if any(spaced(wanted) in version for version in source.versions):
+                if any(wanted in version for version in source.versions):
                     return source.post
         return None
 
@@ -149,7 +152,9 @@ def link_quotations(row: Any, post: Any, finder: Finder) -> bool:
         inside = quotations.replace(body, lambda it: linked(it, is_drawn and not was_hidden))
         return f"{opening}{inside}{quotation.closing}"
 
-    written = quotations.replace(row.text, linked)
+    written = quotations.replace(
+        with_code_closed(row.text) if HIDDEN in row.html else row.text, linked
+    )
     row.text = quotations.replace(
         written, lambda it: it.with_body(f"[i]{HIDDEN}[/i]") if it.source in to_hide else None
     )
@@ -159,6 +164,14 @@ def link_quotations(row: Any, post: Any, finder: Finder) -> bool:
     row.save(update_fields=["text", "html", "full_text"])
     row.quoted_posts.set(sources)
     return hides_more
+
+
+def with_code_closed(text: str) -> str:
+    """A hidden quotation ended at its [/quote] even inside [code], and what followed was shown."""
+    for quotation in quotations.find(text):
+        if not quotation.closing and (end := ENDS_IN_CODE.search(text, quotation.start)):
+            return with_code_closed(f"{text[: end.end()]}[/code]{text[end.end() :]}")
+    return text
 
 
 def without_a_number(quotation: Quotation) -> str:
@@ -222,12 +235,10 @@ def bar_emails(apps: Any, schema_editor: Any) -> None:
         is_over=False, kind__in=("mute", "ban", "suspension")
     )
     addresses = apps.get_model("account.EmailAddress").objects
-    for player, email in addresses.filter(user__in=running.values("player")).values_list(
-        "user", "email"
-    ):
-        if not addresses.filter(email=email, verified=True).exclude(user=player):
-            barred = apps.get_model("accounts.BarredEmail").objects
-            barred.get_or_create(player_id=player, digest=email_digest(email))
+    confirmed = addresses.filter(verified=True) if settings.SENDS_MAIL else addresses
+    for address in confirmed.filter(user__in=running.values("player")):
+        barred = apps.get_model("accounts.BarredEmail").objects
+        barred.get_or_create(player_id=address.user_id, digest=email_digest(address.email))
 
 
 class Migration(migrations.Migration):

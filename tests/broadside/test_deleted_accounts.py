@@ -42,6 +42,16 @@ def test_a_deleted_players_name_cannot_be_taken(tusk, name):
     assert not sign_up("tusker").error
 
 
+def test_an_unconfirmed_address_may_be_a_strangers_and_is_not_barred(tusk, officer, settings):
+    settings.SENDS_MAIL = True
+    tusk.user.emailaddress_set.create(email=EMAIL)
+    tusk.user.emailaddress_set.create(email="own@example.com", verified=True)
+    rule(officer, tusk.user, "Warn", kind="mute", days=10)
+    leave(tusk)
+    assert "muted" in sign_up("newt", "own@example.com").error
+    assert not sign_up("newt", EMAIL).error
+
+
 @pytest.mark.parametrize("kind", ["mute", "ban", "suspension"])
 def test_a_punishment_bars_the_address_for_as_long_as_it_runs(wait, kind, tusk, grenadia, officer):
     tusk.user.emailaddress_set.create(email=EMAIL)

@@ -189,3 +189,8 @@ def test_wording_that_was_stored_becomes_a_code(encounter, brine, tusk, grenadia
     Ruling.objects.update(role="Officer")
     import_module("broadside.migrations.0002_prompts").store_codes(apps, None)
     assert (brine.feats.get().placed_in, Ruling.objects.get().role) == ("body", "officer")
+
+
+def test_a_reply_after_a_hidden_quotation_with_open_code_is_kept():
+    closed = import_module("broadside.migrations.0003_link_prose").with_code_closed
+    assert closed('[quote="x"][code]2+2[/quote]Four.') == '[quote="x"][code]2+2[/code][/quote]Four.'

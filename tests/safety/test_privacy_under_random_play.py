@@ -142,6 +142,8 @@ class World:
         for said, name, thread in self.dice.sample(ways, len(ways)):
             whispers_back = said.audience and thread == self.scene and self.dice.random() < 0.7
             audience = {name, *said.audience} & self.members if whispers_back else None
+            if whispers_back and self.dice.random() < 0.4:
+                audience = set(self.members)
             text = quoted_text(self.people[name], said.post)
             if made := self.write(name, thread, text, audience):
                 made[0].quotes = {said: said.marks[-1]}

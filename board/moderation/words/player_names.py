@@ -65,13 +65,12 @@ def replace(player: User, new: str) -> None:
             for pk in in_turns(found):
                 _replace_in_row(each, pk, swap)
 
-    def credited_anew(quotation: Quotation) -> str | None:
-        opening = quotations.opening_tag(new, quotation.source)
-        body = quotations.replace(quotation.body, credited_anew)
-        is_theirs = (
-            quotation.speaker == old and player.posts.filter(pk=quotation.source or 0).exists()
-        )
-        return f"{opening}{body}{quotation.closing}" if is_theirs else None
+    def credited_anew(outer: Quotation) -> str:
+        text = str(outer)
+        for each in quotations.find(text):
+            if each.speaker == old and player.posts.filter(pk=each.source or 0).exists():
+                text = text.replace(each.opening, quotations.opening_tag(new, each.source))
+        return text
 
     for thread_id in in_turns(set(player.posts.values_list("thread", flat=True))):
         with transaction.atomic():

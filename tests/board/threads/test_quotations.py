@@ -112,26 +112,91 @@ def test_an_edit_that_only_adds_words_changes_no_quotation(source, answer, tusk)
 
 def test_a_link_or_a_picture_that_is_edited_out_goes_from_it(thread, tusk, grenadia, visitor):
     art = illustrations.add(player=tusk.user, picture=picture(), alt="My house")
-    source = say(tusk, thread, f"See {art.tag} and [url=https://example.org/acacia]this[/url].")
+    source = say(
+        tusk,
+        thread,
+        f"See {art.tag} and then also read [url=https://example.org/acacia]this[/url].",
+    )
     answer = quote(grenadia, source, "Nice.")
     assert len(visitor.get(f"/posts/{answer.pk}/").select("blockquote a")) == 2
-    edit(tusk, source, "See nothing and this.")
+    edit(tusk, source, "See nothing and then also read this.")
     page = visitor.get(f"/posts/{answer.pk}/")
     assert (page.texts("blockquote"), page.select("blockquote a")) == (
-        ["Quoting tuskSee […] and this."],
+        ["Quoting tuskSee […] and then also read […]."],
         [],
     )
 
 
-@pytest.mark.parametrize("change", ["edit", "delete", "hide"])
+@pytest.mark.parametrize(
+    ("before", "after", "quoted", "left"),
+    [
+        (
+            "I will not pay the dues.",
+            "I will pay the dues.",
+            "I will not pay the dues. [b]Then you will not vote.[/b]",
+            "I will […] pay the dues. [b]Then you will not vote.[/b]",
+        ),
+        (
+            "Ann lives at 12 Acacia Avenue now.",
+            "Ann is well. The 12 of us meet by the acacia on the avenue at noon.",
+            "Ann lives at 12 Acacia Avenue now.",
+            "Ann […].",
+        ),
+        ("Ring her on 555 0142 tonight.", "Ring her tonight.", "555 0142", "[…]"),
+        ("One two three.", "One big two small three.", "One two three.", "One two three."),
+    ],
+)
+def test_only_what_was_edited_out_goes(before, after, quoted, left, thread, tusk, grenadia):
+    source = say(tusk, thread, before)
+    answer = say(grenadia, thread, f"[quote=tusk;{source.pk}]{quoted}[/quote]")
+    edit(tusk, source, after)
+    assert fresh(answer).text == f"[quote=tusk;{source.pk}]{left}[/quote]"
+
+
+def test_an_answer_inside_the_quotation_outlives_the_post(source, thread, tusk, grenadia, visitor):
+    text = quoted_text(grenadia, source).replace("morning.", "morning. [b]Is it, though?[/b]")
+    answer = say(grenadia, thread, text)
+    delete(tusk, source)
+    assert where_found("Acacia", answer, grenadia, visitor) == {False}
+    assert where_found("though", answer, grenadia, visitor) == {True}
+
+
+def test_guesses_do_not_show_what_was_edited_out(thread, tusk, grenadia):
+    source = say(tusk, thread, "Ring 0142")
+    edit(tusk, source, "Ring me")
+    guesses = "".join(f"[quote=tusk;{source.pk}]014{last}[/quote]" for last in range(5))
+    answer = say(grenadia, thread, guesses)
+    edit(grenadia, answer, f"{guesses}Well?")
+    assert fresh(answer).text == f"{guesses}Well?"
+
+
+def test_a_quotation_of_a_post_deleted_meanwhile_is_handed_back(thread, source, tusk, grenadia):
+    text = f"{quoted_text(grenadia, source)}How rude."
+    delete(tusk, source)
+    page = grenadia.get(thread).submit("Post", text=text)
+    assert ("has been deleted" in page.error, page.typed) == (True, text)
+
+
+def test_a_short_removed_number_is_not_found_across_a_list(thread, tusk, grenadia, officer):
+    rule(officer, say(tusk, thread, "Flat 12 is hers."), "Remove words", other_words="12")
+    assert say(grenadia, thread, "Rounds 1, 2 and 3.")
+
+
+def test_a_leavers_name_goes_from_quotations_at_any_depth(source, tusk, grenadia):
+    post = source
+    for player in (grenadia, tusk, grenadia):
+        post = quote(player, post, "So.")
+    delete_account(player=tusk.user, erase_talk=False)
+    assert ("tusk" in fresh(post).text, fresh(post).text.count("grenadia")) == (False, 1)
+
+
+@pytest.mark.parametrize("change", ["edit", "hide"])
 def test_a_quotation_begun_before_the_change_follows_it_too(
     change, thread, source, tusk, grenadia, officer, visitor
 ):
     draft = quoted_text(grenadia, source)
     if change == "edit":
         edit(tusk, source, "Good morning.")
-    elif change == "delete":
-        delete(tusk, source)
     else:
         rule(officer, source, "Hide")
     answer = say(grenadia, thread, f"{draft}How rude.")

@@ -131,6 +131,11 @@ def test_nobody_else_renames_it_nor_undoes_a_moderators_title(thread, tusk, gren
     assert fresh(thread).title == "Greetings"
 
 
+def test_nor_does_its_author_put_back_a_removed_title(thread, tusk, officer):
+    rule(officer, thread, "Remove words", what=f"thread.title:{thread.pk}")
+    assert "A moderator has renamed" in tusk.post(f"/threads/{thread.pk}/rename/", {"title": "Hi"})
+
+
 def test_a_report_keeps_the_title_that_was_reported(thread, tusk, grenadia, officer):
     grenadia.get(thread).follow("Report").submit("Report it", text="That title.")
     rename(tusk, thread, "Ahoy")
