@@ -9,10 +9,9 @@
     if (label) label.textContent = `for ${new Intl.ListFormat("en-GB").format([...names, "the narrators"])}`;
   };
 
-  // The narrators hear every whisper, so their box turns it on and off. Unticking the last
-  // player therefore never makes a whisper public.
-  form.addEventListener("input", ({ target, detail }) => {
-    if (target === narrators && !narrators.checked && detail !== "filled") players.forEach((box) => (box.checked = false));
+  // The narrators hear every whisper, so their box stays ticked while any other is. Unticking
+  // one box therefore never turns a whisper to a player into a post for everybody.
+  form.addEventListener("input", () => {
     if (players.some((box) => box.checked)) narrators.checked = true;
     showReaders();
   }, true);

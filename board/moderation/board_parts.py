@@ -18,7 +18,12 @@ class ThreadPart(Part[Thread]):
     fields = ("forum_id", "locked", "pinned", "hidden", "title")
 
     def describe(self, row: Thread) -> Mapping[str, object]:
-        return thread_facts(row.pk) | {"Hidden": row.hidden, "Title": row.title}
+        quoting = Post.objects.filter(quoted_posts__thread=row).exclude(full_text="")
+        return thread_facts(row.pk) | {
+            "The thread": "hidden" if row.hidden else "on show",
+            "Title": row.title,
+            "Posts with a hidden quotation": quoting.distinct().count(),
+        }
 
     def write(self, row: Thread, values: dict[str, Any], overturn: Overturn) -> None:
         for name, value in values.items():

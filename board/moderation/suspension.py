@@ -1,3 +1,5 @@
+import re
+
 from django.http import HttpRequest, HttpResponse
 
 from accounts.middleware import Handler
@@ -6,16 +8,17 @@ from board import access
 from board.models import Punishment
 from board.web.handing_back import hand_back
 
-OPEN_TO_THE_SUSPENDED = ("/accounts/", "/rulings/", "/preview/", "/unsubscribe/")
+OPEN_TO_THE_SUSPENDED = re.compile(r"/(accounts|rulings|preview|unsubscribe|posts/\d+/delete)/")
 
 
 def suspension(get_response: Handler) -> Handler:
-    """One gate for every write, so that no page can forget it. Appeals still get through."""
+    """One gate for every write, so that no page can forget it. A player may still appeal, or
+    delete their own post."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if (
             request.method == "POST"
-            and not request.path.startswith(OPEN_TO_THE_SUSPENDED)
+            and not OPEN_TO_THE_SUSPENDED.match(request.path)
             and isinstance(request.user, User)
             and (found := access.in_force(request.user, Punishment.Kind.SUSPENSION))
         ):

@@ -76,7 +76,7 @@ def appeal(request: HttpRequest, pk: int) -> HttpResponse:
         raise PermissionDenied(reason)
     return form_page(
         request,
-        CaseForm(posted(request)),
+        AppealForm(posted(request)),
         lambda data: cases.appeal(player=player, ruling=ruling, **data),
         then=ruling.post or ruling,
         done="The governor has your appeal.",
@@ -117,3 +117,7 @@ def ruling(request: HttpRequest, pk: int) -> HttpResponse:
 
 class CaseForm(forms.Form):
     text = LinesField(label="What is wrong?", max_length=2000, is_published=False)
+
+
+class AppealForm(forms.Form):
+    text = LinesField(label="Why is the ruling wrong?", max_length=2000, is_published=False)

@@ -1,7 +1,7 @@
 """Cutting from a quotation the words that its post once had, and has no longer.
 
 Words are compared three in a row. So the quoter's own words inside the quotation stay, and a
-removed word goes even if the post has it somewhere else.
+removed word goes even if the post has it somewhere else. A corrected spelling removes nothing.
 """
 
 import re
@@ -16,6 +16,7 @@ CUT = "[…]"
 RUN_OF_CUTS = re.compile(r"\[…](?:[^\w\[\]\n]*+\[…])++")
 BREAK = re.compile(r"([\n…]|\.\.\.)")
 IN_A_ROW = 3
+LETTERS_IN_A_TYPO = range(3, 30)
 
 
 def words_of(text: str) -> list[str]:
@@ -64,7 +65,9 @@ def _places_removed(was: list[str], now: list[str]) -> Iterator[int]:
     edge = [""] * (IN_A_ROW - 1)
     before, after = [*edge, *was, *edge], [*edge, *now, *edge]
     runs_now = {tuple(after[at : at + IN_A_ROW]) for at in range(len(after))}
+    new_spellings = {each for word in Counter(now) - Counter(was) for each in _near_spellings(word)}
     fewer = Counter(was) - Counter(now)
+    gone = {word for word in fewer if new_spellings.isdisjoint(_near_spellings(word))}
 
     def is_moved_or_gone(at: int) -> bool:
         runs = _runs_around(before, at + len(edge), IN_A_ROW)
@@ -72,8 +75,15 @@ def _places_removed(was: list[str], now: list[str]) -> Iterator[int]:
 
     for has_changed, group in groupby(range(len(was)), is_moved_or_gone):
         places = list(group)
-        if has_changed and any(was[at] in fewer for at in places):
+        if has_changed and any(was[at] in gone for at in places):
             yield from places
+
+
+def _near_spellings(word: str) -> set[str]:
+    """Two words have one of these in common if a letter was added, dropped, changed or swapped."""
+    if not (word.isalpha() and len(word) in LETTERS_IN_A_TYPO):
+        return set()
+    return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}
 
 
 def _runs_around(words: Sequence[str], at: int, size: int) -> list[tuple[tuple[str, ...], int]]:

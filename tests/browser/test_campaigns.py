@@ -75,6 +75,9 @@ def test_the_button_names_who_will_read_and_a_reply_whispers_back(in_the_scene):
     ticks = hearer.page.locator(".whispering")
     ticks.get_by_label("sable").check()
     expect(button(hearer)).to_have_accessible_name("Whisper for sable and the narrators")
+    ticks.get_by_label("The narrators").tap()
+    expect(button(hearer)).to_have_accessible_name("Whisper for sable and the narrators")
+    ticks.get_by_label("sable").uncheck()
     ticks.get_by_label("The narrators").uncheck()
     expect(button(hearer)).to_have_accessible_name("Post for members only")
 

@@ -14,6 +14,7 @@ from board.models import Forum, Post, Thread
 from board.threads import deleting, editing, whispers
 from board.threads.forms import PostForm, TitleForm
 from board.web.form_pages import form_page, posted
+from board.web.handing_back import hand_back
 
 
 @require_safe
@@ -27,7 +28,7 @@ def options(request: HttpRequest, pk: int) -> HttpResponse:
         context["may_appeal"] = hasattr(post, "ruling") and not access.why_no_appeal(
             player, post.ruling
         )
-        context["may_edit"] = access.may_edit(player, post)
+        context["may_edit"] = access.may_edit(player, post) and not access.is_suspended(player)
         context["may_delete"] = not access.why_no_delete(player, post)
         context["revisions"] = access.readable(player, post.revisions.all())
     return render(request, "board/post.html", context)
@@ -38,13 +39,15 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     post, player = access.get_or_404(request.user, Post, pk=pk), signed_in(request)
     if post.author != player or (request.method != "POST" and not access.may_edit(player, post)):
         raise PermissionDenied("You can edit only your own prose, while it is on show.")
+    if post.deleted_at:
+        return hand_back(request, "403.html", 403, exception="You have deleted this post.")
     narrators = ", the narrators" if post.thread.forum.has_members else ""
     return form_page(
         request,
         PostForm(posted(request), initial={"text": post.text}),
         lambda data: editing.edit(player=player, post=post, **data),
         title=f"Edit post {post.number}",
-        intro="Words that you take out also go from quotations of this post. "
+        intro="Words that you take out also go from quotations of this post, for good. "
         f"Only you{narrators} and the moderators can read its earlier versions."
         + (" Its move stays as it is." if post.kind == Post.Kind.TURN else ""),
         button="Save",
@@ -62,7 +65,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(post)
     what = "thread" if deleting.takes_its_thread(post) else "post"
     if post.kind == Post.Kind.TURN:
-        what = "prose"
+        what = "text"
     post.is_heard = True
 
     def act(data: object) -> Forum | Post:

@@ -12,7 +12,13 @@ from tests.gank.steps import act, opened
 MUTED = "You are muted"
 # Text that nobody else reads, or that only picks out something already published.
 PRIVATE = {
-    *("CaseForm.text", "EmbassyForm.message", "PasteForm.source", "BlockForm.source"),
+    *(
+        "CaseForm.text",
+        "AppealForm.text",
+        "EmbassyForm.message",
+        "PasteForm.source",
+        "BlockForm.source",
+    ),
     *("CodeForm.code", "NameForm.nation", "PreferencesForm.discord_id"),
     *("RosterForm.file", "NotesForm.notes", "InviteForm.invited", "SettlingForm.target"),
     *("AuditForm.posts", "AuditForm.settled", "AuditForm.gave_up"),

@@ -143,6 +143,8 @@ def test_a_link_or_a_picture_that_is_edited_out_goes_from_it(thread, tusk, grena
             "Ann […].",
         ),
         ("Ring her on 555 0142 tonight.", "Ring her tonight.", "555 0142", "[…]"),
+        ("On Tusday, teh maps.", "On Tuesday, the maps.", "Tusday, teh", "Tusday, teh"),
+        ("Ring 0142 now.", "Ring 0143 now.", "Ring 0142 now.", "Ring […] now."),
         ("One two three.", "One big two small three.", "One two three.", "One two three."),
     ],
 )

@@ -140,3 +140,18 @@ def test_a_report_keeps_the_title_that_was_reported(thread, tusk, grenadia, offi
     grenadia.get(thread).follow("Report").submit("Report it", text="That title.")
     rename(tusk, thread, "Ahoy")
     assert "it was called “Hello”" in officer.get("/admin/").follow("Report by grenadia")
+
+
+def test_a_suspended_player_can_still_delete(thread, grenadia, officer):
+    post = say(grenadia, thread, "My number is 555 0100.")
+    rule(officer, grenadia.user, "Warn", kind="suspension", days=10)
+    delete(grenadia, post)
+    assert fresh(post).text == ""
+
+
+def test_an_edit_to_a_post_deleted_meanwhile_is_handed_back(thread, grenadia):
+    post = say(grenadia, thread, "First thoughts.")
+    form = grenadia.get(f"/posts/{post.pk}/edit/")
+    delete(grenadia, post)
+    page = form.submit("Save", text="Second thoughts.")
+    assert ("You have deleted this post." in page, "Second thoughts." in page) == (True, True)
