@@ -1,6 +1,7 @@
 """Jimothy as the board sees it."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -48,7 +49,7 @@ from jimothy.services import (
     waiting,
     words,  # noqa: F401 (registers them)
 )
-from jimothy.services.message_boards import following, in_play, standing
+from jimothy.services.message_boards import following, in_play, repeats
 
 ENDINGS: dict[Ending, Callable[..., moves.Move]] = {
     Ending.DRAW: moves.Peace,
@@ -118,8 +119,12 @@ class Jimothy(Game[War]):
         return [*waiting.level_choices(player), *in_play.confirmations(player)]
 
     def why_no_reopening(self, match: War) -> str | None:
-        counted_since = match.is_mirrored and standing.why_counted_twice(match.board_war)
+        counted_since = match.is_mirrored and repeats.why_counted_twice(match.board_war)
         return counted_since or rewards.why_no_reopening(match)
+
+    def ended_at(self, match: War) -> datetime:
+        """A war from a message board counts in the season in which it was fought."""
+        return (match.is_mirrored and match.state and match.position().moved_at) or now()
 
     def needs_confirming(self, match: War) -> bool:
         return fighting.needs_confirming(match, match.position())

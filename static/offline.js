@@ -1,7 +1,10 @@
 // The offline page stands in at the address that was asked for. It shows what drafts.js has kept.
 
 document.getElementById("again").addEventListener("click", () => location.reload());
-addEventListener("online", () => location.reload());
+// A browser says that it is online before it is, and a server that comes back says nothing.
+const reloadIfReached = () => fetch(location.href, { method: "HEAD" }).then((reply) => reply.status < 500 && location.reload(), () => {});
+addEventListener("online", reloadIfReached);
+setInterval(reloadIfReached, 5000);
 
 const mine = `draft:${localStorage.reader}:`; // site.js forgets the reader when they sign out
 const pathOf = ({ key }) => key.slice(mine.length, key.lastIndexOf(":"));

@@ -18,6 +18,7 @@ from board.models.log import PROPOSAL_LIFE
 from board.prepared import Blank, Prepared
 from board.records import Json
 from board.referee import Refusal, Slip
+from board.time import now
 
 M = TypeVar("M", bound=Match)
 
@@ -208,6 +209,9 @@ class Game(ABC, Generic[M]):
 
     def unasked(self, match: M, /) -> Unasked | None:
         return None
+
+    def ended_at(self, match: M) -> datetime:
+        return now()
 
     def needs_confirming(self, match: M, /) -> bool:
         """If so, its end gives no result until the game calls `lifecycle.give_result`."""

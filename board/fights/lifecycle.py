@@ -18,7 +18,6 @@ from board.fights.games import Ending, Step
 from board.models import Match, Post, Seat
 from board.records import Json
 from board.referee import Refusal, Slip
-from board.time import now
 
 MOST_UNASKED = 16  # moves in one go
 
@@ -125,7 +124,7 @@ def close(match: Match, status: Match.Status, summary: str) -> None:
     match.deadline = match.time_left = None
     result_changed.send(Match, match=match)
     if match.ended_at is None:
-        match.ended_at = now()
+        match.ended_at = games.of(match).ended_at(match)
         standing_orders.withdraw(match.seats.all(), "The fight is over.")
         notices.ended(match)
 

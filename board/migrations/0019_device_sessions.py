@@ -23,5 +23,5 @@ class Migration(migrations.Migration):
             field=models.CharField(default="", max_length=40),
             preserve_default=False,
         ),
-        migrations.RunPython(find_sessions),
+        migrations.RunPython(find_sessions, migrations.RunPython.noop),
     ]

@@ -26,4 +26,5 @@ def fill(officer: User) -> None:
     line_up = line_ups.as_they_stand({"marrowgate": 1, "thistle_down": 2})
     messages = pastes.split(POSTS, line_up)
     checked = audit.of_a_paste(messages, line_up, HouseRulesVersion.in_force().figures)
-    pasting.count(player=officer, messages=messages, checked=checked)
+    posts = pasting.rows(messages, checked)
+    pasting.count(player=officer, posts=posts, checked=checked, read_until=None)

@@ -252,9 +252,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.RunPython(link_all_quotations),
-        migrations.RunPython(link_pictures),
-        migrations.RunPython(link_notices),
-        migrations.RunPython(mark_appeals),
-        migrations.RunPython(bar_emails),
+        migrations.RunPython(step, migrations.RunPython.noop)
+        for step in (link_all_quotations, link_pictures, link_notices, mark_appeals, bar_emails)
     ]

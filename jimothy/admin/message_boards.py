@@ -26,6 +26,9 @@ class BoardWarAdmin(SettledOnTheSite):
         return {
             "Message-board wars to confirm": waiting.filter(war=None),
             "Provisional results": waiting.exclude(war=None),
+            "Forfeits that wait for you to read the posts": BoardWar.objects.filter(
+                awaits_reading=True
+            ),
             "Message-board wars held past their deadline": queue.held(),
         }
 

@@ -1,8 +1,11 @@
+import re
 from collections.abc import Iterator
+from datetime import UTC, date, datetime, time, timedelta
 from hashlib import sha256
-from typing import Any
+from typing import Any, cast
 
 from django import forms
+from django.utils import timezone
 
 from board.records import MOST_FIGHTERS
 from board.referee import Refusal
@@ -16,6 +19,8 @@ from jimothy.rules.state import Nation
 from jimothy.services.message_boards import line_ups
 
 MOST_DAMAGE = 9999
+FIRST_YEAR = 2002  # of NationStates
+FITTING = re.compile(r"([a-z0-9_-]{1,40}):(\d{1,4}):(on)?")  # a nation, its level, advanced combat
 
 
 class SideField(LineField):
@@ -71,8 +76,13 @@ class LineUpForm(forms.Form):
         if self.cleaned_data.get("free_for_all"):
             sides = {each: side for side, each in enumerate(typed, start=1)}
         self.unknown = typed.keys() - line_ups.known(typed).keys()
-        self.line_up = dict(line_ups.as_they_stand(sides, typed))
         self.data = dict(self.data.items())
+        self._set_line_up(sides, typed)
+
+    def _set_line_up(
+        self, sides: dict[str, int], typed: dict[str, str], at: datetime | None = None
+    ) -> None:
+        self.line_up = dict(line_ups.as_they_stand(sides, typed, at))
         self.line_up = {each: self._as_corrected(each) for each in typed}
 
     def _as_corrected(self, each: str) -> Nation:
@@ -114,17 +124,46 @@ class AuditForm(LineUpForm):
         widget=forms.Textarea({"rows": 8}),
         help_text="As you copied them, with any chatter. Or start each with “Name:”.",
     )
+    ended_on = forms.DateField(
+        label="When it ended",
+        required=False,
+        widget=forms.DateInput({"type": "date"}),
+        help_text="If that was before today. It decides the levels, and the season.",
+    )
+    levels_on = forms.CharField(required=False, widget=forms.HiddenInput)
     settled = forms.CharField(required=False, widget=forms.HiddenInput)
     gave_up = forms.CharField(required=False, widget=forms.HiddenInput)
 
-    def clean(self) -> None:
-        super().clean()
-        if self.line_up and (text := self.cleaned_data.get("posts")):
-            try:
-                self.messages = pastes.split(text, self.line_up)
-            except Refusal as refusal:
-                raise forms.ValidationError({"posts": str(refusal)}) from refusal
-            self._add_what_was_tapped(sha256(text.encode()).hexdigest()[:8])
+    def clean_ended_on(self) -> date | None:
+        day: date | None = self.cleaned_data["ended_on"]
+        if day and not date(FIRST_YEAR, 1, 1) <= day <= timezone.localdate() + timedelta(1):
+            raise forms.ValidationError(f"Give a day from {FIRST_YEAR} until today.")
+        return day
+
+    @property
+    def ended_at(self) -> datetime | None:
+        """For posts with no times of their own. None stands for now."""
+        day = self.cleaned_data.get("ended_on")
+        return datetime.combine(day, time(12), UTC) if day and day < timezone.localdate() else None
+
+    def _set_line_up(
+        self, sides: dict[str, int], typed: dict[str, str], at: datetime | None = None
+    ) -> None:
+        text, data = self.cleaned_data.get("posts", ""), cast("dict[str, Any]", self.data)
+        try:
+            self.messages = pastes.split(text, typed)
+        except Refusal as refusal:
+            raise forms.ValidationError({"posts": str(refusal)}) from refusal
+        times = (each.at for each in self.messages if each.at and each.nation in typed)
+        at = min(times, default=self.ended_at)
+        if data.get("levels_on", str(at)) not in ("", str(at)):
+            for each in typed:
+                data.pop(f"level-{each}", None)  # so that it starts from its level at that time
+        data["levels_on"] = str(at)
+        for each, level, advanced in FITTING.findall(data.get("fit", "")):
+            data |= {f"level-{each}": level, f"advanced-{each}": advanced}
+        super()._set_line_up(sides, typed, at)
+        self._add_what_was_tapped(sha256(text.encode()).hexdigest()[:8])
 
     @property
     def as_it_stands(self) -> dict[str, object]:
@@ -138,7 +177,7 @@ class AuditForm(LineUpForm):
         if based_on != paste:
             data["gave_up"], codes = "", []
         else:
-            codes.append(data.get("settle", ""))
+            codes += data.get("settle", "").split()
         self.readings: dict[int, Reading] = {}
         for number, _, code in (each.partition(":") for each in codes):
             if reading := settling.from_code(code):

@@ -1,11 +1,11 @@
 """Plays a board's posts by the rules, and says what was wrong with each."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 from board.referee import Refusal
-from jimothy.message_board import plain
+from jimothy.message_board import doubts
 from jimothy.rules import engine, moves
 from jimothy.rules.legality import Foul
 from jimothy.rules.readings import Kind, Said
@@ -30,86 +30,111 @@ class Judged:
     move: moves.Move | None = None
     outcome: engine.Outcome | None = None
     mistake: Mistake | None = None
-    is_held: bool = False  # nothing can be said of it until an earlier post is settled
+    is_held: bool = False  # nothing can be said of it until a person has read other posts
+    to_read: Sequence[Said] = ()  # those for which a forfeit waits
 
 
-def judge(
-    state: WarState,
-    names: Mapping[str, str],
-    posts: Iterable[Said],
-    read_until: datetime | None = None,
-    *,
-    timed_out: Iterable[str] = (),
-    is_in_doubt: bool = False,
-) -> Iterator[Judged]:
-    """`names` has each nation's name by its ID. No clock runs out after `read_until`.
+@dataclass
+class Judge:
+    """A war as it stands, and what its earlier posts have left open. Nations go by name."""
 
-    An unclear post by the nation on turn may be its attack. So it stops that nation's clock, and
-    holds up any attack by another, unless a clear attack of its own comes first.
-    """
-    is_held = False
-    late: set[str | None] = set(timed_out)
-    for post in posts:
-        while not is_in_doubt and (forfeit := _forfeit(state, post.at)):
-            late.add(state.turn)
-            state = forfeit.state
-            yield forfeit
-        name = names[post.nation]
-        was_an_attack, post = post.reading.kind == Kind.ATTACK, _aimed(state, names, post)
-        if post.reading.kind in (Kind.TALK, Kind.UNCLEAR):
-            may_be_its_turn = name == state.turn and (state.started or was_an_attack)
-            is_in_doubt |= post.reading.kind == Kind.UNCLEAR and may_be_its_turn
-            yield Judged(post, state)
-            continue
-        is_late = bool(state.deadline and post.at > state.deadline)
-        is_held |= is_in_doubt and (name != state.turn or is_late)
-        judged = Judged(post, state, is_held=True) if is_held else _play(state, names, post, late)
-        state, is_in_doubt = judged.state, is_in_doubt and not judged.move
-        yield judged
-    while read_until and not is_in_doubt and (forfeit := _forfeit(state, read_until)):
-        state = forfeit.state
-        yield forfeit
+    state: WarState
+    names: Mapping[str, str]  # by ID
+    last_damage: dict[str, int] = field(default_factory=dict)
+    offering_peace: set[str] = field(default_factory=set)
+    timed_out: set[str] = field(default_factory=set)
+    in_doubt: set[str] = field(default_factory=set)  # they may have attacked, in an unclear post
+    unseen: list[Said] = field(default_factory=list)  # since the last attack
+    is_held: bool = False
 
+    def judge(self, posts: Sequence[Said], read_until: datetime | None) -> Iterator[Judged]:
+        """No clock runs out after `read_until`."""
+        for place, post in enumerate(posts):
+            yield from self._forfeits(post.at, posts, place)
+            judged = self._take(post)
+            self.state = judged.state
+            yield judged
+        if read_until:
+            yield from self._forfeits(read_until, posts, len(posts))
 
-def _forfeit(state: WarState, by: datetime) -> Judged | None:
-    if state.deadline is None or by <= state.deadline:
-        return None
-    at = max(min(state.deadline + JUST_AFTER, by), state.moved_at or by)
-    after, outcome = engine.apply(state, move := moves.Timeout(at=at))
-    return Judged(None, after, move, outcome)
+    def _forfeits(self, by: datetime, posts: Sequence[Said], place: int) -> Iterator[Judged]:
+        while not self.is_held and (state := self.state).deadline and by > state.deadline:
+            if to_read := [each for each in (*self.unseen, *posts[place:]) if not each.is_seen]:
+                self.is_held = True
+                yield Judged(None, state, is_held=True, to_read=to_read)
+                return
+            move = moves.Timeout(at=max(min(state.deadline + JUST_AFTER, by), state.moved_at or by))
+            self.timed_out.add(state.turn or "")
+            self.state, outcome = engine.apply(state, move)
+            yield Judged(None, self.state, move, outcome)
 
+    def _take(self, post: Said) -> Judged:
+        name = self.names[post.nation]
+        if not (self.is_held or post.is_settled):
+            reading = doubts.weigh(
+                post, self.state, self.names, self.last_damage, self.offering_peace
+            )
+            post = replace(post, reading=reading)
+        post = doubts.aimed(post, self.state, self.names)
+        kind = post.reading.kind
+        self.unseen.append(post)
+        if kind == Kind.UNCLEAR:
+            self.in_doubt.add(name)
+        if kind in (Kind.TALK, Kind.UNCLEAR):
+            return Judged(post, self.state)
+        self.is_held |= kind == Kind.ATTACK and self._waits_for_an_unclear_post(name, post)
+        return Judged(post, self.state, is_held=True) if self.is_held else self._play(name, post)
 
-def _aimed(state: WarState, names: Mapping[str, str], post: Said) -> Said:
-    """Where there are several enemies, an attack that names no one of them is unclear."""
-    reading, enemies = post.reading, {e.name for e in state.enemies(state.army(names[post.nation]))}
-    if reading.kind != Kind.ATTACK or reading.target or len(enemies) < 2 or state.over:
-        return post
-    named = plain.named_among(post.text, [each for each in names if names[each] in enemies])
-    if len(named) == 1:
-        return replace(post, reading=replace(reading, target=named[0]))
-    doubt = "It does not say which one of its enemies it attacks."
-    return replace(post, reading=replace(reading, kind=Kind.UNCLEAR, doubt=doubt))
-
-
-def _play(
-    state: WarState, names: Mapping[str, str], post: Said, timed_out: set[str | None]
-) -> Judged:
-    reading, army = post.reading, state.army(names[post.nation])
-    at = max(post.at, state.moved_at or post.at)  # a ruling here may have come before we read it
-    move: moves.Move = moves.Surrender(by=army.name, at=at)
-    if reading.kind == Kind.ATTACK:
-        target = names.get(reading.target or "")
-        move = moves.Attack(
-            by=army.name, at=at, damage=reading.damage, special=reading.special, target=target
+    def _waits_for_an_unclear_post(self, name: str, attack: Said) -> bool:
+        """An HP that fits shows that nobody has hit the attacker meanwhile."""
+        if name != self.state.turn:
+            return self.state.turn in self.in_doubt
+        may_have_been_hit = self.in_doubt - {name} and (
+            name in self.in_doubt or not self.state.started
         )
-    try:
-        after, outcome = engine.apply(state, move)
-    except Refusal as refusal:
-        kind, why = refusal.kind if isinstance(refusal, Foul) else "turn", str(refusal)
-        if army.name in timed_out:
-            kind, why = "late", f"The time of {army.name} had run out."
-        return Judged(post, state, mistake=Mistake(kind, f"{why} It is not played."))
-    if reading.hp in (None, army.hp):
-        return Judged(post, after, move, outcome)
-    why = f"{army.name} gave its HP as {reading.hp}, but has {army.hp}. The attack stands."
-    return Judged(post, after, move, outcome, Mistake("hp", why, army.hp))
+        return bool(may_have_been_hit) and attack.reading.hp != self.state.army(name).hp
+
+    def _play(self, name: str, post: Said) -> Judged:
+        if (move := self._move_in(name, post)) is None:
+            return Judged(post, self.state)
+        try:
+            after, outcome = engine.apply(self.state, move)
+        except Refusal as refusal:
+            kind, why = refusal.kind if isinstance(refusal, Foul) else "turn", str(refusal)
+            if name in self.timed_out:
+                kind, why = "late", f"The time of {name} had run out."
+            return Judged(post, self.state, mistake=Mistake(kind, f"{why} It is not played."))
+        self.offering_peace.clear()
+        if outcome.damage is not None:
+            self.last_damage[name], self.in_doubt, self.unseen = outcome.damage, set(), []
+        return Judged(post, after, move, outcome, self._wrong_hp(name, post, after, outcome))
+
+    def _move_in(self, name: str, post: Said) -> moves.Move | None:
+        """An offer of peace is none, until every nation that is still in has made one."""
+        reading, state = post.reading, self.state
+        at = max(post.at, state.moved_at or post.at)  # a ruling here may be later than the post
+        if reading.kind == Kind.SURRENDER:
+            return moves.Surrender(by=name, at=at)
+        if reading.kind == Kind.PEACE:
+            self.offering_peace.add(name)
+            are_agreed = self.offering_peace.issuperset(army.name for army in state.still_in)
+            return moves.Peace(at=at) if are_agreed else None
+        target = self.names.get(reading.target or "")
+        return moves.Attack(
+            by=name, at=at, damage=reading.damage, special=reading.special, target=target
+        )
+
+    def _wrong_hp(
+        self, name: str, post: Said, after: WarState, outcome: engine.Outcome
+    ) -> Mistake | None:
+        """The enemy's HP may be given as it was before the blow, or after it."""
+        reading, hp = post.reading, self.state.army(name).hp
+        if reading.hp not in (None, hp):
+            why = f"{name} gave its HP as {reading.hp}, but has {hp}. The attack stands."
+            return Mistake("hp", why, hp)
+        if outcome.target and reading.target_hp is not None:
+            left = after.army(outcome.target).hp
+            if reading.target_hp not in (left, max(left, 0), self.state.army(outcome.target).hp):
+                why = f"{name} gave the HP of {outcome.target} as {reading.target_hp}"
+                return Mistake("target_hp", f"{why}, but it has {left}. The attack stands.", left)
+        return None

@@ -23,7 +23,8 @@ TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 VALUES = {word: n for n, word in enumerate(UNITS.split())}
 VALUES |= {word: 20 + 10 * n for n, word in enumerate(TENS.split())}
 COMPOUND = rf"({'|'.join(TENS.split())})[- ]?({'|'.join(UNITS.split()[1:10])})"
-NUMBER_WORD = re.compile(rf"\b(?:{COMPOUND}|({'|'.join(VALUES)}))\b")
+PRONOUN = r"one\b(?! (?:more )?(?:damage|dmg|hp|hit ?point|health|point))"  # as in "a good one"
+NUMBER_WORD = re.compile(rf"\b(?!{PRONOUN})(?:{COMPOUND}|({'|'.join(VALUES)}))\b")
 SPELLINGS = [
     (re.compile(pattern), spelling)
     for pattern, spelling in {

@@ -17,6 +17,8 @@ def bbcode(checked: Audit, address: str) -> str:
         *_findings(checked),
         f"[b]Standing:[/b] {standing}",
     ]
+    if checked.levels_that_fit:
+        lines.append(f"[b]The posts do not fit these levels.[/b] They fit {checked.what_fits}.")
     if checked.verdict:
         lines += [f"[b]{checked.verdict[0]}[/b]", *checked.verdict[1:]]
     elif not checked.is_held:
@@ -28,6 +30,10 @@ def _findings(checked: Audit) -> list[str]:
     """Its readers cannot see our numbers for the posts, so each nation's are counted."""
     lines, counts = [], dict.fromkeys(checked.line_up, 0)
     for step in checked.steps:
+        if step.to_read:
+            lines.append(
+                f"The time of {step.state.turn} has run out, unless a later post is a move."
+            )
         if step.post is None:
             lines += [f"{step.outcome.headline}."] if step.outcome else []
             continue

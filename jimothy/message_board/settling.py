@@ -1,13 +1,22 @@
 """What a person may say that a post is, each as one button."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from jimothy.message_board.reader import likely
 from jimothy.rules.readings import Kind, LineUp, Reading, Said
 
-CODE = re.compile(r"attack,(\d{1,4}),(-?\d{1,4})?,(special)?,([a-z0-9_-]{1,40})?")
+ID = r"([a-z0-9_-]{1,40})?"
+ATTACK = re.compile(rf"attack,(\d{{1,4}}),(-?\d{{1,4}})?,(special)?,{ID}")
+OTHER = re.compile(rf"(talk|surrender|peace),?{ID}")
+IN_WORDS = {
+    Kind.TALK: "Only talk",
+    Kind.SURRENDER: "A surrender",
+    Kind.PEACE: "An offer of peace, or its acceptance",
+    Kind.UNCLEAR: "Unclear",
+}
 
 
 class Option(NamedTuple):
@@ -17,34 +26,43 @@ class Option(NamedTuple):
 
 def options(post: Said, line_up: LineUp) -> list[Option]:
     """All but what it is read as now. Where it has several enemies, an attack names one."""
-    enemies = [each for each, it in line_up.items() if it.side != line_up[post.nation].side]
+    own, names = line_up[post.nation], {each: it.name for each, it in line_up.items()}
+    enemies = [each for each, it in line_up.items() if it.side != own.side]
     attacks = [
-        replace(reading, target=enemy if len(enemies) > 1 else None)
+        replace(reading, special=special, target=enemy if len(enemies) > 1 else None)
         for reading in likely(post.text, post.nation, line_up)
+        for special in (reading.special, own.advanced and not reading.special)
         for enemy in enemies
     ]
-    others = [Reading(Kind.TALK), *[Reading(Kind.SURRENDER)] * (post.reading.kind != Kind.ATTACK)]
-    readings = (each for each in [*attacks, *others] if each != post.reading)
-    return [Option(code_of(each), in_words(each, line_up)) for each in readings]
+    others = (Reading(kind) for kind in (Kind.TALK, Kind.SURRENDER, Kind.PEACE))
+    readings = (each for each in dict.fromkeys([*attacks, *others]) if each != post.reading)
+    return [Option(code_of(each), in_words(each, names)) for each in readings]
+
+
+def options_in_no_war(post: Said, enemies: Mapping[str, str]) -> list[Option]:
+    """`enemies` are the names, by ID, of the nations that it may be fighting."""
+    moves = [*likely(post.text, post.nation, enemies), Reading(Kind.SURRENDER), Reading(Kind.PEACE)]
+    readings = [replace(move, target=enemy) for enemy in enemies for move in moves]
+    return [Option(code_of(it), in_words(it, enemies)) for it in [*readings, Reading(Kind.TALK)]]
 
 
 def code_of(reading: Reading) -> str:
     if reading.kind != Kind.ATTACK:
-        return reading.kind
+        return ",".join(filter(None, (reading.kind, reading.target)))
     hp, special = "" if reading.hp is None else reading.hp, "special" * reading.special
     return f"attack,{reading.damage},{hp},{special},{reading.target or ''}"
 
 
 def from_code(code: str) -> Reading | None:
-    if found := CODE.fullmatch(code):
+    if found := ATTACK.fullmatch(code):
         damage, hp, special, target = found.groups()
         return Reading(Kind.ATTACK, int(damage), int(hp) if hp else None, bool(special), target)
-    return Reading(Kind(code)) if code in (Kind.TALK, Kind.SURRENDER) else None
+    return Reading(Kind(found[1]), target=found[2]) if (found := OTHER.fullmatch(code)) else None
 
 
-def in_words(reading: Reading, line_up: LineUp) -> str:
+def in_words(reading: Reading, names: Mapping[str, str]) -> str:
+    enemy = names.get(reading.target or "")
     if reading.kind != Kind.ATTACK:
-        return {Kind.TALK: "Only talk", Kind.SURRENDER: "A surrender"}.get(reading.kind, "Unclear")
-    enemy = line_up.get(reading.target or "")
-    target = f" on {enemy.name}" if enemy else ""
+        return IN_WORDS[reading.kind] + (f", in the war with {enemy}" if enemy else "")
+    target = f" on {enemy}" if enemy else ""
     return f"{'Special attack' if reading.special else 'Attack'}{target} for {reading.damage}"

@@ -6,9 +6,11 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from board.markup.dialect import LONGEST_POST
 from board.models import Post
 from board.referee import listed
 from board.time import now
+from jimothy.message_board import plain
 from jimothy.models.nations import Region
 from jimothy.models.wars import War
 from jimothy.rules import state as rules
@@ -49,6 +51,7 @@ class BoardWar(models.Model):
     war = models.OneToOneField(War, models.PROTECT, null=True, related_name="board_war")
     awaits_confirming = models.BooleanField(default=True)  # as a war, and later as a result
     awaits_copy = models.BooleanField(default=False)  # of an attack that was made here
+    awaits_reading = models.BooleanField(default=False)  # of its latest posts, before a forfeit
     counts_at_once = models.BooleanField(default=False)  # its result was confirmed with it
 
     class Meta:
@@ -94,7 +97,7 @@ class Confirmation(models.Model):
 
 
 class BoardPost(models.Model):
-    """A post that may belong to a war. Other chatter is not kept."""
+    """One that belongs to no war is kept for 14 days, in case it turns out to."""
 
     board = models.ForeignKey(MessageBoard, models.PROTECT, null=True, related_name="posts")
     number = models.BigIntegerField(null=True)  # its id on NationStates
@@ -147,6 +150,15 @@ class BoardPost(models.Model):
         return f"{self.board.link}?postid={self.number}#p{self.number}"
 
     @property
+    def words(self) -> str:
+        """In full, without its tags or what it quotes."""
+        return (
+            "(Taken down on NationStates.)"
+            if self.is_taken_down
+            else plain.excerpt(self.text, LONGEST_POST)
+        )
+
+    @property
     def reading(self) -> Reading:
         return Reading(Kind(self.kind), **self.figures)
 
@@ -156,4 +168,7 @@ class BoardPost(models.Model):
 
     @property
     def said(self) -> Said:
-        return Said(self.pk, self.nation, self.at, self.text, self.reading)
+        is_pasted = self.board_id is None
+        return Said(
+            self.pk, self.nation, self.at, self.text, self.reading, self.is_settled, is_pasted
+        )

@@ -1,9 +1,9 @@
 """What a post on the regional message board is taken to say."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from jimothy.rules.state import Nation
 
@@ -14,7 +14,16 @@ class Kind(StrEnum):
     ATTACK = "attack"
     TALK = "talk"
     UNCLEAR = "unclear"
-    SURRENDER = "surrender"  # only ever a person's reading
+    SURRENDER = "surrender"
+    PEACE = "peace"  # an offer of it, or an acceptance
+
+
+class Certainty(IntEnum):
+    """That a post's words make it an attack."""
+
+    POSSIBLE = 1  # if it is its turn, and its HP is right
+    LIKELY = 2  # unless it only repeats the damage that it has just taken
+    CERTAIN = 3
 
 
 @dataclass(frozen=True)
@@ -25,6 +34,8 @@ class Reading:
     special: bool = False
     target: str | None = None  # an ID, where a person has said
     doubt: str = ""  # why it is unclear
+    target_hp: int | None = field(default=None, compare=False)  # as the poster gave it
+    certainty: int = field(default=Certainty.CERTAIN, compare=False)
 
 
 @dataclass(frozen=True)
@@ -36,3 +47,10 @@ class Said:
     at: datetime
     text: str
     reading: Reading
+    is_settled: bool = False  # a person has said what it is
+    is_pasted: bool = False
+
+    @property
+    def is_seen(self) -> bool:
+        """Whoever pastes an attack is shown any mistake in it."""
+        return self.is_settled or (self.is_pasted and self.reading.kind == Kind.ATTACK)

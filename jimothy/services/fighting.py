@@ -49,7 +49,8 @@ def _await_copy(war: War, seat: Belligerent) -> None:
     seat.plays_here = True
     seat.save(update_fields=["plays_here"])
     board_war, turn = war.board_war, war.position().turn
-    board_war.awaits_copy = bool(board_war.board and turn and not war.belligerent(turn).plays_here)
+    waiting = [war.belligerent(turn)] if turn else war.belligerents  # for the winning blow, all
+    board_war.awaits_copy = bool(board_war.board) and not all(it.plays_here for it in waiting)
 
 
 def needs_confirming(war: War, state: WarState) -> bool:

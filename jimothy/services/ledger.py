@@ -1,6 +1,7 @@
 """Every change to a stat block, each with its line in the nation's ledger."""
 
 from contextlib import suppress
+from datetime import datetime
 
 from accounts.models import User
 from board.models import Notice
@@ -64,6 +65,12 @@ def write_line(
     if line.levels:
         nation.open_choice = None
     return line
+
+
+def stat_block_at(nation: Nation, at: datetime) -> StatBlock:
+    since = list(nation.ledger.filter(at__gt=at).values_list("levels", "hp", "modifier"))
+    levels, hp, modifier = map(sum, zip((0, 0, 0), *since, strict=True))
+    return StatBlock(nation.level - levels, nation.max_hp - hp, nation.modifier - modifier)
 
 
 def other_choice(nation: Nation) -> StatBlock:

@@ -15,7 +15,7 @@ from jimothy.models import Belligerent, BoardWar, Nation, Region, StatBlockImpor
 from jimothy.rules.stat_block import StatBlock, fault
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 from jimothy.services import adopting, ledger, nations  # noqa: F401 (its part)
-from jimothy.services.message_boards import standing
+from jimothy.services.message_boards import repeats
 
 BLOCK = ("level", "max_hp", "modifier")
 CHOICE = ("open_choice_id", "chose_modifier", "has_chosen")
@@ -163,7 +163,7 @@ class CountedOnce(Part[BoardWar]):
         return {"counts": bool(row.war and row.war.status != Match.Status.CALLED_OFF)}
 
     def revert(self, row: BoardWar, change: Change, overturn: Overturn) -> None:
-        if change.was["counts"] and (why := standing.why_counted_twice(row)):
+        if change.was["counts"] and (why := repeats.why_counted_twice(row)):
             raise Refusal(f"{why} Void that one first.")
 
 

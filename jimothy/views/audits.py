@@ -12,14 +12,15 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from accounts.models import User
+from board.markup.dialect import LONGEST_POST
 from board.referee import Refusal
 from board.web.form_pages import attempt, posted
 from jimothy.forms.message_boards import AuditForm
 from jimothy.message_board import audit, plain, ruling, settling
 from jimothy.message_board.judging import Judged
-from jimothy.models import HouseRulesVersion
+from jimothy.models import BoardPost, HouseRulesVersion
 from jimothy.rules.readings import Kind
-from jimothy.services.message_boards import keeping, pasting
+from jimothy.services.message_boards import keeping, pasting, repeats
 
 MOST_TYPED = 50  # unclear posts that get fields of their own, since a form has at most 1,000
 SHOWN = 600  # characters of a post
@@ -37,18 +38,22 @@ class Turn(NamedTuple):
 
 
 def turns(checked: audit.Audit, taken_down: set[int]) -> Iterator[Turn]:
-    unclear = 0
+    unclear, names = 0, {each: nation.name for each, nation in checked.line_up.items()}
+    in_full = {post.number for post in checked.to_read}
     for step in checked.steps:
         if (post := step.post) is None:
             yield Turn(step)
             continue
         unclear += post.reading.kind == Kind.UNCLEAR
-        is_shown = post.number not in taken_down
+        is_shown, most = (
+            post.number not in taken_down,
+            LONGEST_POST if post.number in in_full else SHOWN,
+        )
         yield Turn(
             step,
             name=checked.line_up[post.nation].name,
-            words=plain.excerpt(post.text, SHOWN) if is_shown else "(Taken down on NationStates.)",
-            reading=settling.in_words(post.reading, checked.line_up),
+            words=plain.excerpt(post.text, most) if is_shown else "(Taken down on NationStates.)",
+            reading=settling.in_words(post.reading, names),
             options=settling.options(post, checked.line_up) if post.text else [],
             may_type=post.reading.kind == Kind.UNCLEAR and unclear <= MOST_TYPED,
         )
@@ -64,9 +69,14 @@ def check(request: HttpRequest) -> HttpResponse:
             checked = audit.of_a_paste(form.messages, form.line_up, rules, form.readings, gave_up)
             if why := audit.why_no_war(form.messages, checked):
                 form.add_error("posts", why)
-            context |= _results(request, form, checked) if checked.steps else {}
-            if "count" in request.POST:
-                return _count(request, form, checked)
+            posts = pasting.rows(form.messages, checked, form.ended_at)
+            if counted := pasting.counted_as(posts):
+                context["counted"] = counted
+            elif checked.steps:
+                context |= _results(request, form, checked)
+                context["alike"] = [it.war for it in repeats.the_same_blows(posts) if it.war]
+            if "count" in request.POST and not counted:
+                return _count(request, form, checked, posts)
     return render(request, "jimothy/audit.html", {"form": form, **context})
 
 
@@ -90,10 +100,13 @@ def _results(request: HttpRequest, form: AuditForm, checked: audit.Audit) -> Map
     }
 
 
-def _count(request: HttpRequest, form: AuditForm, checked: audit.Audit) -> HttpResponse:
+def _count(
+    request: HttpRequest, form: AuditForm, checked: audit.Audit, posts: list[BoardPost]
+) -> HttpResponse:
     if not isinstance(player := request.user, User):
         return redirect_to_login(f"{request.path}?kept={keeping.keep(form.as_it_stands)}")
-    board_war = pasting.count(player=player, messages=form.messages, checked=checked)
+    read_until = max((each.at for each in form.messages if each.at), default=None)
+    board_war = pasting.count(player=player, posts=posts, checked=checked, read_until=read_until)
     if board_war.war:
         messages.success(request, "The war is counted.")
     return redirect(board_war.war or board_war)

@@ -12,12 +12,11 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import User, signed_in
 from board import access
-from board.markup.dialect import LONGEST_POST
 from board.referee import NotAllowed, Refusal
 from board.web.confirming import Question, ask_first
 from board.web.form_pages import attempt, button_press, form_page, go_to, posted
 from jimothy.forms.message_boards import LineUpForm, SettlingForm
-from jimothy.message_board import plain, settling
+from jimothy.message_board import settling
 from jimothy.message_board.reader import likely
 from jimothy.models import BoardPost, BoardWar, Region
 from jimothy.rules.readings import Kind, Reading
@@ -26,7 +25,9 @@ from jimothy.services.message_boards import (
     following,
     line_ups,
     queue,
+    repeats,
     revising,
+    sorting,
     standing,
 )
 from jimothy.views import audits
@@ -38,8 +39,12 @@ def _check_may_read(player: User, board_war: BoardWar) -> None:
     """Until it is confirmed nobody here has vouched for its posts, so they are not public."""
     if board_war.war and access.may_see(player, board_war.war.thread):
         return
-    if not (player.is_moderator or player in (board_war.pasted_by, *queue.parties(board_war))):
+    if not _has_a_part(player, board_war):
         raise PermissionDenied("This is for the players of its nations, and the officers.")
+
+
+def _has_a_part(player: User, board_war: BoardWar) -> bool:
+    return player.is_moderator or player in (board_war.pasted_by, *queue.parties(board_war))
 
 
 def _gone(request: HttpRequest, words: str) -> HttpResponse:
@@ -63,11 +68,14 @@ def war(request: HttpRequest, pk: int) -> HttpResponse:
         "board_war": board_war,
         "stamp": confirming.stamp(board_war),
         "may_rule": queue.may_rule(player, board_war),
+        "may_read_posts": _has_a_part(player, board_war),
         "words": words,
         "own_word": words.filter(player=player).first(),
         "voters": voters,
         "abstainers": sorted(set(voters) - {word.player for word in words}, key=str),
         "nations": _nations(board_war),
+        "others_like": repeats.others_like(board_war),
+        "to_read": standing.to_read(board_war),
     }
     posts = board_war.posts.select_related("board__region", "turn")
     if board_war.war:
@@ -111,6 +119,11 @@ def _answer(request: HttpRequest, player: User, board_war: BoardWar) -> HttpResp
             confirming.decline(player=player, board_war=board_war)
             messages.success(request, "It is left to the officers.")
             return board_war
+        if "no_move" in request.POST:
+            read = request.POST["no_move"].split()
+            revising.confirm_no_move(moderator=player, board_war=board_war, seen=read)
+            messages.success(request, "The forfeit is given.")
+            return board_war
         seen = request.POST.get("seen", "")
         war = confirming.confirm(player=player, board_war=board_war, seen=seen)
         messages.success(request, "It is confirmed." if war else "You have confirmed it.")
@@ -128,7 +141,7 @@ def line_up(request: HttpRequest, pk: int) -> HttpResponse:
     form = LineUpForm(request.POST) if is_sent else LineUpForm.showing(board_war.line_up)
     if is_sent and form.is_valid():
         with attempt(form):
-            confirming.correct(moderator=moderator, board_war=board_war, line_up=form.line_up)
+            revising.correct(moderator=moderator, board_war=board_war, line_up=form.line_up)
             return redirect(board_war)
     context = {"form": form, "title": board_war, "button": "Save"}
     return render(request, "jimothy/line_up.html", context)
@@ -165,14 +178,15 @@ def post(request: HttpRequest, pk: int) -> HttpResponse:
         lambda _: settle(form.reading(guess.hp if guess else None)),
         "jimothy/board_post.html",
         post=post,
-        words="" if post.is_taken_down else plain.excerpt(post.text, LONGEST_POST),
         options=_options(post),
     )
 
 
 def _options(post: BoardPost) -> list[settling.Option]:
     if post.board_war is None:
-        return [settling.Option(Kind.TALK, "Only talk")]
+        return settling.options_in_no_war(post.said, sorting.possible_enemies(post))
+    if post.nation not in post.board_war.line_up:
+        return []
     return settling.options(post.said, post.board_war.line_up)
 
 

@@ -14,7 +14,7 @@ from jimothy.models import Nation
 from jimothy.rules.stat_block import StatBlock
 from jimothy.services import ledger
 for nation in Nation.objects.filter(name__in=["Grenadia", "Tusk Reach"]):
-    ledger.write(nation, StatBlock(3, 30, 0), "Raised for the authors' example")
+    ledger.write_line(nation, StatBlock(3, 30, 0), "Raised for the authors' example")
     nation.save()
 """
 

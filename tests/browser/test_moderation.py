@@ -14,7 +14,7 @@ def contest(player, post, link, button):
     with player.page.expect_navigation():
         player.page.locator(f"{post} .more").last.click()
     player.follow(link)
-    player.fill("What is wrong?", "That is not right.")
+    player.fill("wrong?", "That is not right.")
     player.press(button)
 
 

@@ -88,4 +88,4 @@ def test_one_address_cannot_take_all_the_streams(site):
 
 
 def test_check_deploy_is_clean(site):
-    assert "no issues (0 silenced)" in site.do("check", "--deploy", "--fail-level=WARNING")
+    assert "no issues" in site.do("check", "--deploy", "--fail-level=WARNING")

@@ -22,10 +22,9 @@ from board.moderation.recording import created, recorded
 from board.notices.notifying import notify
 from board.referee import NotAllowed, Refusal, Slip, listed
 from jimothy.models import Belligerent, BoardPost, BoardWar, HouseRulesVersion, Nation, Region, War
-from jimothy.rules.readings import LineUp
 from jimothy.rules.record import RECORD
 from jimothy.services import eligibility, ledger, rewards
-from jimothy.services.message_boards import line_ups, mirroring, queue, standing
+from jimothy.services.message_boards import line_ups, mirroring, queue, repeats, standing
 from jimothy.services.nations import changed_hands
 
 POSTS_A_REQUEST = 60
@@ -103,7 +102,12 @@ def _is_the_last_to_confirm(player: User, board_war: BoardWar) -> bool:
         raise NotAllowed("That is for an officer, or for the players of its nations.")
     board_war.confirmations.update_or_create(player=player, defaults={"is_given": True})
     given = set(board_war.confirmations.filter(is_given=True).values_list("player", flat=True))
-    return all(owner and owner.pk in given for owner in owners)
+    return all(owner and owner.pk in given for owner in owners) and not may_repeat(board_war)
+
+
+def may_repeat(board_war: BoardWar) -> bool:
+    """Then only an officer, who is shown both, can confirm it."""
+    return any(other.war for other in repeats.others_like(board_war))
 
 
 def decline(*, player: User, board_war: BoardWar) -> None:
@@ -139,6 +143,8 @@ def _open(board_war: BoardWar, by: User, is_an_officer: bool) -> War:
             {each: replace(it, name=nations[each].name) for each, it in board_war.line_up.items()}
         )
         checked = standing.checked(board_war)
+        if not checked.state.started:
+            raise Refusal("No attack has been played. Settle the unclear post first.")
         if board_war.board is None and not checked.state.winners:
             raise Refusal("By today’s house rules these posts have no winner.")
         for each, frozen in board_war.line_up.items():
@@ -169,7 +175,7 @@ def _nations(board_war: BoardWar, is_an_officer: bool) -> dict[str, Nation]:
     list(Nation.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk"))
     if not is_an_officer:
         eligibility.check(list(nations.values()), _rules())
-    if why := standing.why_counted_twice(board_war):
+    if why := repeats.why_counted_twice(board_war):
         raise Refusal(why)
     region = board_war.board.region if board_war.board else Region.objects.get(is_home=True)
     for each in [each for each in line_up if each not in nations]:
@@ -188,22 +194,6 @@ def _opening(board_war: BoardWar, confirmers: set[User]) -> Slip:
     if confirmers:
         lines.append(f"Confirmed by {listed(sorted(map(str, confirmers)))}")
     return Slip(headline=f"This war is fought on {where}", lines=tuple(lines))
-
-
-def correct(*, moderator: User, board_war: BoardWar, line_up: LineUp) -> None:
-    """A nation that is added brings its unplaced posts. The players are asked again."""
-    with locked(board_war) as current:
-        queue.check_may_rule(moderator, current)
-        if current.war_id:
-            raise Refusal("That war has already been confirmed.")
-        current.set_line_up(line_up)
-        queue.check_may_rule(moderator, current)
-        current.save()
-        _release(current.posts.exclude(nation__in=line_up))
-        if current.board and (first := current.posts.first()):
-            unplaced = current.board.posts.filter(board_war=None, is_judged=False)
-            unplaced.filter(nation__in=line_up, at__gte=first.at).update(board_war=current)
-        ask_players(current)
 
 
 def dismiss(*, player: User, board_war: BoardWar) -> None:

@@ -17,6 +17,7 @@ from board.time import now
 from jimothy.models import BoardWar, MessageBoard, Region
 from jimothy.nationstates import client
 from jimothy.nationstates.replies import Message, Unavailable
+from jimothy.rules.readings import Kind
 from jimothy.services.message_boards import confirming, mirroring, revising, sorting
 
 LOOK_EVERY = timedelta(seconds=30)
@@ -115,6 +116,7 @@ def _move_on(board: MessageBoard, page: Sequence[Message], *, is_the_last: bool)
 def _next_that_matters(board: MessageBoard, after: int) -> int | None:
     """A sweep skips long runs of chatter."""
     recent = board.posts.filter(number__gt=after, at__gt=now() - sorting.MATTERS_FOR)
+    recent = recent.exclude(board_war=None, kind__in=(Kind.TALK, Kind.UNCLEAR), is_queued=False)
     return recent.order_by("number").values_list("number", flat=True).first()
 
 

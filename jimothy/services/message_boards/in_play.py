@@ -28,8 +28,11 @@ def on_saved(war: War) -> None:
             queue.tell_officers(words, board_war.get_absolute_url())
     board_war.awaits_confirming = war.is_provisional
     board_war.counts_at_once &= war.is_open
-    board_war.awaits_copy &= war.is_open
-    board_war.save(update_fields=["awaits_confirming", "counts_at_once", "awaits_copy"])
+    board_war.awaits_copy &= war.is_open or war.is_provisional
+    board_war.awaits_reading &= war.is_overdue
+    board_war.save(
+        update_fields=["awaits_confirming", "counts_at_once", "awaits_copy", "awaits_reading"]
+    )
 
 
 def needs_this_site(war: War) -> bool:
@@ -38,7 +41,7 @@ def needs_this_site(war: War) -> bool:
 
 
 def asks(war: War) -> Iterator[Ask]:
-    if war.is_mirrored and war.is_open and war.board_war.awaits_copy:
+    if war.is_mirrored and war.board_war.awaits_copy:
         seats = Belligerent.objects.filter(posts=copies.last_attack_here(war))
         yield from (Ask(seat.player_id, COPY, seat.pk, timed=False) for seat in seats)
 

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import datetime
 
 from accounts.models import User
 from accounts.services import nobody
@@ -25,12 +26,18 @@ def known(ids: Iterable[str]) -> dict[str, Nation]:
     return found
 
 
-def as_they_stand(sides: dict[str, int], typed: dict[str, str] | None = None) -> LineUp:
-    """`sides` is by ID, as are the names that were `typed`. An unknown nation is a new one."""
+def as_they_stand(
+    sides: dict[str, int], typed: dict[str, str] | None = None, at: datetime | None = None
+) -> LineUp:
+    """Today, or `at` an earlier time. `sides` is by ID, as are the names that were `typed`."""
     nations, line_up = known(sides), {}
     for each, side in sides.items():
         name = (typed or {}).get(each) or each.replace("_", " ").title()
-        line_up[each] = (nations.get(each) or Nation(name=name)).frozen(side)
+        line_up[each] = frozen = (nations.get(each) or Nation(name=name)).frozen(side)
+        if at and each in nations:
+            then = ledger.stat_block_at(nations[each], at)
+            advanced = frozen.advanced and then.level >= rules.ADVANCED_COMBAT_LEVEL
+            line_up[each] = with_block(frozen, then, advanced)
     return line_up
 
 

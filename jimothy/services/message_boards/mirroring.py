@@ -6,7 +6,7 @@ from itertools import count
 
 from accounts.services import nobody
 from board import access, markup
-from board.fights import lifecycle, log
+from board.fights import lifecycle, log, notices
 from board.fights.choice import Submission
 from board.locks import in_turns
 from board.markup.dialect import LONGEST_POST
@@ -21,6 +21,7 @@ from jimothy.rules.readings import Kind
 from jimothy.services.message_boards import copies, line_ups, queue, standing
 
 TAKEN_DOWN = "[i]This post has been taken down on NationStates.[/i]"
+FORFEIT_WAITS = "There are later posts, and an officer reads them before any forfeit"
 READ_LATE = timedelta(minutes=15)
 
 
@@ -36,6 +37,8 @@ def catch_up(board_war: BoardWar, most: int | None = None) -> None:
             match _due(war):
                 case BoardPost() as copy:
                     _take_copy(war, copy)
+                case Judged(is_held=True):
+                    _ask_for_a_reading(war)
                 case Judged() as judged:
                     _take(war, judged)
                 case timedelta() as longer:
@@ -53,6 +56,8 @@ def _due(war: War) -> BoardPost | Judged | timedelta | None:
     if (first := waiting.first()) and copies.is_a_copy(first, war):
         return first
     for judged in standing.still_to_come(board_war, war):
+        if judged.to_read and not board_war.awaits_reading:
+            return judged
         if judged.is_held:
             break
         if not (judged.post and _still_waits(judged)):
@@ -68,6 +73,17 @@ def _still_waits(judged: Judged) -> bool:
     return waiting.filter(pk=judged.post.number if judged.post else 0).exists()
 
 
+def _ask_for_a_reading(war: War) -> None:
+    board_war = war.board_war
+    board_war.awaits_reading = True
+    board_war.save(update_fields=["awaits_reading"])
+    queue.tell_officers(
+        f"A forfeit in “{board_war}” waits for an officer.", board_war.get_absolute_url()
+    )
+    slip = Slip(headline=f"The time of {war.position().turn} has run out", lines=(FORFEIT_WAITS,))
+    log.append(war, slip, affects=war.belligerents)
+
+
 def _take(war: War, judged: Judged) -> None:
     if judged.post is None:
         lifecycle.play(war, judged.move)
@@ -79,6 +95,8 @@ def _take(war: War, judged: Judged) -> None:
     post.save()
     if judged.move:
         _play(war, post, judged.move)
+    elif post.kind == Kind.PEACE:
+        _offer_peace(war, post)
     if judged.mistake:
         slip = Slip(headline=f"A mistake by {post.poster}: {judged.mistake.why}")
         log.append(war, _linked(slip, post), affects=[war.belligerent(post.poster)])
@@ -97,11 +115,28 @@ def _play(war: War, post: BoardPost, move: moves.Move) -> None:
     seat.plays_here = False
     seat.save(update_fields=["plays_here"])
     passed_over = waiting.filter(kind=Kind.UNCLEAR, at__lte=post.at, nation=post.nation)
-    passed_over.update(is_judged=True, is_queued=False)
+    if post.kind == Kind.ATTACK:
+        passed_over.update(is_judged=True, is_queued=False)
     turn, is_read_late = war.position().turn, now() - post.at > READ_LATE
     has_answered = any(each.poster == turn for each in waiting.filter(kind=Kind.ATTACK))
     if turn and is_read_late and war.belligerent(turn).plays_here and not has_answered:
         _start_the_clock(war, now())  # whoever plays here could not have seen it until now
+
+
+def _offer_peace(war: War, post: BoardPost) -> None:
+    seat = war.belligerent(post.poster)
+    seat.offers_draw = True
+    seat.save(update_fields=["offers_draw"])
+    by, headline = (
+        Submission(war.pk, nobody(), seat.pk, None, words_of(post)),
+        f"{seat} offers peace",
+    )
+    post.turn = log.append(war, _linked(Slip(headline=headline), post), by=by)
+    post.save(update_fields=["turn"])
+    notices.offered(war, post.turn, headline)
+    # What was taken for talk before a person had read the offer may be the answer to it.
+    later = war.board_war.posts.filter(kind=Kind.TALK, is_settled=False, at__gte=post.at)
+    later.update(is_judged=False)
 
 
 def _linked(slip: Slip, post: BoardPost, *lines: str) -> Slip:

@@ -1,7 +1,7 @@
 """A checked paste, put forward to be counted."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 from django.db import transaction
 
@@ -11,12 +11,11 @@ from board.referee import NotAllowed, Refusal
 from board.time import now
 from jimothy.message_board import plain
 from jimothy.message_board.audit import UNTIMED, Audit
-from jimothy.message_board.reader import read
-from jimothy.models import BoardPost, BoardWar
+from jimothy.models import BoardPost, BoardWar, War
 from jimothy.nationstates import client
 from jimothy.nationstates.replies import Message
-from jimothy.rules.readings import Kind, Said
-from jimothy.services.message_boards import confirming, copies, line_ups, queue, standing
+from jimothy.rules.readings import Kind, Reading, Said
+from jimothy.services.message_boards import confirming, copies, line_ups, queue, repeats
 
 MOST_WAITING = 5  # for each player
 
@@ -32,29 +31,44 @@ def why_no_count(player: User | None, checked: Audit) -> str | None:
     return None
 
 
-def count(*, player: User, messages: Sequence[Message], checked: Audit) -> BoardWar:
-    """Their own word is given with it. If the same war already waits, that one is returned."""
+def rows(
+    messages: Sequence[Message], checked: Audit, at: datetime | None = None
+) -> list[BoardPost]:
+    """Its posts, unsaved. Those with no time of their own were posted `at` that one, or now."""
+    at = at or now()
+    return [_row(said, messages, checked, at) for said in checked.posts(*Kind)]
+
+
+def counted_as(posts: Sequence[BoardPost]) -> War | None:
+    return next((other.war for other in repeats.the_same_war(posts) if other.war), None)
+
+
+def count(
+    *, player: User, posts: Sequence[BoardPost], checked: Audit, read_until: datetime | None
+) -> BoardWar:
+    """Their own word is given with it. If just this version already waits, that one is returned."""
     if why := why_no_count(player, checked):
         raise NotAllowed(why)
     access.check_may_write(player)
-    posts = [_row(it, messages, checked) for it in checked.posts(Kind.ATTACK, Kind.SURRENDER)]
     _check(posts)
     with transaction.atomic():
-        for other in standing.the_same_war(posts):
-            if other.war:
-                raise Refusal(f"This war has already been counted, as “{other.war}”.")
-            return other
+        if war := counted_as(posts):
+            raise Refusal(f"This war has already been counted, as “{war}”.")
+        for other in repeats.the_same_war(posts):
+            if other.line_up == checked.line_up and _moves(other.posts.all()) == _moves(posts):
+                return other
         if BoardWar.objects.filter(pasted_by=player, war=None).count() >= MOST_WAITING:
             raise Refusal(f"{MOST_WAITING} wars of yours already wait to be confirmed.")
-        times = [each.at for each in messages if each.at]
-        board_war = BoardWar(pasted_by=player, read_until=min(max(times), now()) if times else None)
+        board_war = BoardWar(pasted_by=player, read_until=read_until and min(read_until, now()))
         board_war.set_line_up(checked.line_up)
         board_war.save()
         for post in posts:
             post.board_war = board_war
         BoardPost.objects.bulk_create(posts)
-        if not queue.may_rule(player, board_war):
+        if not (is_an_officer := queue.may_rule(player, board_war)):
             confirming.propose(board_war, by=player)
+    if is_an_officer and repeats.others_like(board_war):
+        return board_war  # whose page shows them the others first
     try:
         confirming.confirm(player=player, board_war=board_war, seen=confirming.stamp(board_war))
     except Refusal:
@@ -64,17 +78,20 @@ def count(*, player: User, messages: Sequence[Message], checked: Audit) -> Board
     return board_war
 
 
-def _row(said: Said, messages: Sequence[Message], checked: Audit) -> BoardPost:
+def _moves(posts: Iterable[BoardPost]) -> list[tuple[str, Reading]]:
+    return [(post.nation, post.reading) for post in posts if post.kind != Kind.TALK]
+
+
+def _row(said: Said, messages: Sequence[Message], checked: Audit, at: datetime) -> BoardPost:
     message = messages[said.number - 1] if said.number <= len(messages) else Message("", "")
     post = BoardPost(
         number=message.id,
         nation=said.nation,
-        at=now() if said.at == UNTIMED else said.at,
+        at=at if said.at == UNTIMED else said.at,
         text=said.text,
         is_taken_down=message.is_taken_down,
         fingerprint=plain.fingerprint(said.nation, said.text),
-        is_settled=replace(said.reading, target=None)
-        != read(said.text, said.nation, checked.line_up),
+        is_settled=said.is_settled,
         forces_are_due=client.is_on() and said.reading.kind == Kind.ATTACK,
     )
     post.set_reading(said.reading)

@@ -52,4 +52,5 @@ def held() -> QuerySet[BoardWar]:
     running = BoardWar.objects.filter(war__status=Match.Status.RUNNING)
     put_off = Q(war__entries__number=F("war__last_move"), war__entries__move__type="clock")
     uncopied = running.filter(put_off, awaits_copy=True).values("pk")
-    return running.filter(Q(war__deadline__lt=now() - HELD_FOR_LONG) | Q(pk__in=uncopied))
+    is_held = Q(war__deadline__lt=now() - HELD_FOR_LONG) | Q(pk__in=uncopied)
+    return running.filter(is_held, awaits_reading=False)

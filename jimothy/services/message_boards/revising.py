@@ -1,5 +1,6 @@
 """What becomes of a post after it was first read: an edit there, or an officer's word here."""
 
+from collections.abc import Collection
 from decimal import Decimal
 
 from django.core.cache import cache
@@ -11,13 +12,13 @@ from board.referee import Refusal
 from board.threads import editing, posting
 from board.time import now
 from jimothy.message_board.reader import read
-from jimothy.models import BoardPost, HouseRulesVersion
+from jimothy.models import BoardPost, BoardWar, HouseRulesVersion
 from jimothy.nationstates import client
 from jimothy.nationstates.replies import Message, NotFound, Unavailable
 from jimothy.rules.damage import blow_of, damage, written
-from jimothy.rules.readings import Kind, Reading
+from jimothy.rules.readings import Kind, LineUp, Reading
 from jimothy.rules.state import Army
-from jimothy.services.message_boards import confirming, mirroring, queue, sorting
+from jimothy.services.message_boards import confirming, mirroring, queue, sorting, standing
 
 EDITED = "It was edited after it was played. Nothing has changed here."
 TAKEN_DOWN = "It was deleted or suppressed after it was played. Its attack stands."
@@ -67,7 +68,7 @@ def _read_again(post: BoardPost) -> None:
 
 def _reopen(post: BoardPost, reading: Reading) -> None:
     post.set_reading(reading)
-    post.is_judged, post.is_queued, post.mistake = reading.kind == Kind.TALK, False, ""
+    post.is_judged, post.is_queued, post.mistake = False, False, ""
     post.save()
 
 
@@ -83,6 +84,7 @@ def settle(*, moderator: User, post: BoardPost, reading: Reading) -> None:
         _reopen(post, reading)
         _move(post)
         if post.board_war and post.board_war.war is None:
+            sorting.fit_levels(post.board_war)
             confirming.ask_players(post.board_war)
     if post.board_war:
         mirroring.catch_up(post.board_war, confirming.POSTS_A_REQUEST)
@@ -99,8 +101,40 @@ def _move(post: BoardPost) -> None:
     wars = (each for each in sorting.wars_of(post.board, post.nation) if target in each.line_up)
     if there := next((each for each in wars if each.war is None or each.war.is_open), None):
         sorting.put(post, there)
-    else:
+    elif post.kind == Kind.ATTACK:
         sorting.propose(post, target)
+    else:
+        raise Refusal("Those two have no war yet. Say what its first attack is.")
+
+
+def correct(*, moderator: User, board_war: BoardWar, line_up: LineUp) -> None:
+    """Who is fighting, and at what levels. The players are asked again."""
+    with confirming.locked(board_war) as current:
+        queue.check_may_rule(moderator, current)
+        if current.war_id:
+            raise Refusal("That war has already been confirmed.")
+        are_the_same = line_up.keys() == current.line_up.keys()
+        current.set_line_up(line_up)
+        queue.check_may_rule(moderator, current)
+        current.save()
+        if not are_the_same:
+            sorting.sort_again(current)
+        confirming.ask_players(current)
+
+
+def confirm_no_move(*, moderator: User, board_war: BoardWar, seen: Collection[str]) -> None:
+    """The officer has read the posts with these ids, and none of them prevents the forfeit."""
+    with confirming.locked(board_war) as current:
+        queue.check_may_rule(moderator, current)
+        posts = standing.to_read(current)
+        if not posts or {str(post.pk) for post in posts} != set(seen):
+            raise Refusal("The war has moved on since that page, so no forfeit was given.")
+        for post in posts:
+            if post.kind == Kind.UNCLEAR:
+                post.set_reading(Reading(Kind.TALK))
+            post.is_settled, post.is_queued = True, False
+            post.save()
+    mirroring.catch_up(current, confirming.POSTS_A_REQUEST)
 
 
 def pass_over(*, moderator: User, post: BoardPost) -> None:

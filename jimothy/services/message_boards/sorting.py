@@ -8,13 +8,13 @@ from django.db.models import Q, QuerySet
 
 from board.models import Match
 from board.time import now
-from jimothy.message_board import plain
-from jimothy.message_board.reader import read
+from jimothy.message_board import levels, plain
+from jimothy.message_board.reader import likely, read
 from jimothy.models import BoardPost, BoardWar, HouseRulesVersion, MessageBoard
 from jimothy.nationstates import client
 from jimothy.nationstates.replies import Message
-from jimothy.rules.readings import Kind
-from jimothy.rules.stat_block import HP_STEP, StatBlock, fault, with_level
+from jimothy.rules.readings import Kind, Reading
+from jimothy.rules.stat_block import HP_STEP, StatBlock
 from jimothy.rules.state import Army
 from jimothy.services import eligibility
 from jimothy.services.message_boards import confirming, copies, line_ups, queue, standing
@@ -23,6 +23,8 @@ DECLARES = re.compile(r"\bdeclar\w{1,4} war\b", re.IGNORECASE)
 NO_TARGET = "It attacks, and does not say whom."
 WHICH_WAR = "It could belong to more than one of its nation’s wars."
 WHICH_ENEMY = "It names only a nation outside this war, and its HP does not place it."
+LEFT_OVER = "Its nation has been taken out of the war that it was in."
+MOST_SUGGESTED, MOST_LOOKED_AT = 5, 200  # enemies, and posts
 MATTERS_FOR = timedelta(days=14)
 
 
@@ -36,7 +38,7 @@ def wars_of(board: MessageBoard, nation: str) -> list[BoardWar]:
 
 
 def add(board: MessageBoard, message: Message) -> None:
-    """A post that we have not kept before. Chatter by a nation that is not at war is let go."""
+    """A post that we have not kept before."""
     wars = wars_of(board, message.nation)
     post = BoardPost(
         board=board,
@@ -52,42 +54,73 @@ def add(board: MessageBoard, message: Message) -> None:
     if turn := copies.linked_turn(post.nation, post.text):
         if copied := [each for each in wars if each.war_id == turn.thread_id]:
             put(post, copied[0])
-    elif post.kind != Kind.TALK:
+    else:
         place(post)
-    elif wars or DECLARES.search(post.text):
-        post.board_war, post.is_judged = next(iter(_narrowed(post, wars)), None), True
-        post.save()
 
 
 def place(post: BoardPost) -> None:
     assert post.board
     wars = _narrowed(post, wars_of(post.board, post.nation))
-    if len(wars) > 1 and post.kind == Kind.ATTACK:
-        post.set_reading(replace(post.reading, kind=Kind.UNCLEAR, doubt=WHICH_WAR))
-    elif wars and post.kind == Kind.ATTACK and _may_open_another(post, wars[0]):
-        post.set_reading(replace(post.reading, kind=Kind.UNCLEAR, doubt=WHICH_ENEMY))
-    if wars:
+    if len(wars) == 1:
+        if post.kind == Kind.ATTACK and _may_open_another(post, wars[0]):
+            post.set_reading(replace(post.reading, kind=Kind.UNCLEAR, doubt=WHICH_ENEMY))
         put(post, wars[0])
-    elif post.kind == Kind.ATTACK and (enemy := _enemy_of(post)):
+    elif not wars and post.kind == Kind.ATTACK and (enemy := _enemy_of(post)):
         propose(post, enemy)
     else:
         post.board_war = None
         post.save()
-        if post.kind == Kind.ATTACK:
+        if wars and post.kind != Kind.TALK:
+            queue.ask_about(post, WHICH_WAR)
+        elif post.kind == Kind.ATTACK:
             queue.ask_about(post, NO_TARGET)
 
 
 def put(post: BoardPost, board_war: BoardWar) -> None:
-    is_an_attack = post.kind == Kind.ATTACK
-    if is_an_attack and board_war.war is None:
-        _guess_level(post, board_war)
-    post.board_war, post.forces_are_due = board_war, is_an_attack and client.is_on()
-    post.is_queued &= post.query != NO_TARGET
+    post.board_war, post.forces_are_due = board_war, post.kind == Kind.ATTACK and client.is_on()
+    post.is_queued &= post.query not in (NO_TARGET, WHICH_WAR, LEFT_OVER)
     post.save()
+    if board_war.war is None:
+        fit_levels(board_war)
+
+
+def sort_again(board_war: BoardWar) -> None:
+    """Its nations have been corrected. A paste keeps every post, whoever is in its war."""
+    if board_war.board is None:
+        return
+    first, left_over = (
+        board_war.posts.first(),
+        board_war.posts.exclude(nation__in=board_war.line_up),
+    )
+    for post in left_over:
+        if len(wars := wars_of(board_war.board, post.nation)) == 1:
+            put(post, wars[0])
+            continue
+        post.board_war = None
+        post.save()
+        if post.kind != Kind.TALK:
+            queue.ask_about(post, LEFT_OVER)
+    since = (first.at if first else board_war.proposed_at) - _turn_limit()
+    unplaced = board_war.board.posts.filter(board_war=None, is_judged=False, at__gte=since)
+    for post in unplaced.filter(nation__in=board_war.line_up):
+        if wars_of(board_war.board, post.nation) == [board_war]:
+            put(post, board_war)
+
+
+def possible_enemies(post: BoardPost) -> dict[str, str]:
+    """For a post in no war: its nation's enemies, and others whose attacks are in none."""
+    assert post.board
+    attackers = _lately(post).filter(kind=Kind.ATTACK, is_judged=False).exclude(nation=post.nation)
+    return {each.nation: each.poster for each in attackers.reverse()[:MOST_SUGGESTED]} | {
+        each: nation.name
+        for war in wars_of(post.board, post.nation)
+        for each, nation in war.line_up.items()
+        if nation.side != war.line_up[post.nation].side
+    }
 
 
 def _narrowed(post: BoardPost, wars: list[BoardWar]) -> list[BoardWar]:
-    """By whom it names, then by whose turn it is and the HP that it gives."""
+    """By whom it names. Neither the turn nor an HP chooses between two wars."""
     states = {each: standing.position(each) for each in wars}
     armies = {each: state.army(each.names[post.nation]) for each, state in states.items()}
     others = {each for it in wars for each in it.line_up} - {post.nation}
@@ -96,18 +129,12 @@ def _narrowed(post: BoardPost, wars: list[BoardWar]) -> list[BoardWar]:
     wars = [each for each in wars if not states[each].over] or [
         each for each in wars if not _opens_a_war(post, armies[each])
     ][-1:]
-    on_turn = [each for each in wars if states[each].turn == armies[each].name]
-    agreeing = [each for each in wars if post.reading.hp in (None, armies[each].hp)]
-    if fitting := [each for each in on_turn if each in agreeing]:
-        return fitting
+    fits_one = any(
+        states[each].turn == armies[each].name and post.reading.hp in (None, armies[each].hp)
+        for each in wars
+    )
     names_another = set(plain.addressed(post.text)) - others - {post.nation}
-    if (
-        post.kind == Kind.ATTACK
-        and not named
-        and (names_another or (not on_turn and _answers(post)))
-    ):
-        return []
-    return list(dict.fromkeys(on_turn + agreeing)) or wars
+    return [] if post.kind == Kind.ATTACK and names_another and not (named or fits_one) else wars
 
 
 def _may_open_another(post: BoardPost, board_war: BoardWar) -> bool:
@@ -127,28 +154,37 @@ def _opens_a_war(post: BoardPost, army: Army) -> bool:
 
 
 def _enemy_of(post: BoardPost) -> str | None:
-    """Whom it names, or has declared war with, or else whose attack it answers."""
-    if len(named := [each for each in plain.addressed(post.text) if each != post.nation]) == 1:
-        return named[0]
-    for talk in _lately(post).filter(kind=Kind.TALK).reverse():
-        pair = {talk.nation, *plain.addressed(talk.text)}
-        if DECLARES.search(talk.text) and len(pair) == 2 and post.nation in pair:
-            return (pair - {post.nation}).pop()
-    return _answers(post)
+    """Whom it names, or is named by, or else whose attack it must be answering."""
+    lately = list(_lately(post).filter(is_judged=False).reverse()[:MOST_LOOKED_AT])
+    named = plain.addressed(post.text) or plain.named_among(post.text, {it.nation for it in lately})
+    if len(enemies := set(named) - {post.nation}) == 1:
+        return enemies.pop()
+    for each in lately:
+        is_a_challenge = each.kind == Kind.ATTACK or DECLARES.search(each.text)
+        if is_a_challenge and each.nation == post.nation:
+            enemies.update(plain.addressed(each.text))
+        elif is_a_challenge and plain.named_among(each.text, [post.nation]):
+            enemies.add(each.nation)
+    if enemies := enemies - {post.nation}:
+        return enemies.pop() if len(enemies) == 1 else None
+    return _answered(
+        post, [it for it in lately if it.kind != Kind.TALK and it.nation != post.nation]
+    )
 
 
-def _answers(post: BoardPost) -> str | None:
-    """The one unplaced attack whose damage leaves this nation with the HP that it gives."""
-    nation, hp = line_ups.known([post.nation]).get(post.nation), post.reading.hp
-    attacks = _lately(post).filter(kind=Kind.ATTACK, is_judged=False).exclude(nation=post.nation)
-    fitting = {
-        each.nation
-        for each in attacks
-        if hp is None
-        or (full := hp + (each.reading.damage or 0)) == (nation.max_hp if nation else None)
-        or (nation is None and full % HP_STEP == 0)
-    }
-    return fitting.pop() if len(fitting) == 1 else None
+def _answered(post: BoardPost, others: list[BoardPost]) -> str | None:
+    """The only attack that waits for an answer, if this nation has just the wound that it gave."""
+    attacks, hp = [each for each in others if each.kind == Kind.ATTACK], post.reading.hp
+    if len(attacks) != 1 or hp is None or plain.addressed(attacks[0].text):
+        return None
+    nation = line_ups.known([post.nation]).get(post.nation)
+
+    def fits(blow: Reading) -> bool:
+        full = hp + (blow.damage or 0)
+        return full == nation.max_hp != hp if nation else full % HP_STEP == 0 != hp % HP_STEP
+
+    unclear = (blow for it in others if it.kind == Kind.UNCLEAR for blow in likely(it.text))
+    return attacks[0].nation if fits(attacks[0].reading) and not any(map(fits, unclear)) else None
 
 
 def _lately(post: BoardPost) -> QuerySet[BoardPost]:
@@ -158,38 +194,43 @@ def _lately(post: BoardPost) -> QuerySet[BoardPost]:
 
 def propose(post: BoardPost, enemy: str) -> None:
     """Not if the two have a war of their own on this site, whose turns they may be copying."""
+    assert post.board
     nations = list(line_ups.known([post.nation, enemy]).values())
     if len(nations) == 2 and eligibility.wars_between(*nations).filter(status__in=Match.OPEN):
         post.board_war, post.is_judged, post.is_queued = None, True, False
         post.save()
         return
-    earlier = list(_lately(post).filter(nation__in=(post.nation, enemy), is_judged=False))
-    first = next(each.nation for each in [*earlier, post] if each.kind == Kind.ATTACK)
+    post.save()
+    free = [each for each in (post.nation, enemy) if not _is_at_war(post.board, each)]
+    unplaced = post.board.posts.filter(board_war=None, is_judged=False, nation__in=free)
+    others = unplaced.filter(at__gte=post.at - _turn_limit()).exclude(pk=post.pk)
+    posts = sorted([*others, post], key=lambda each: (each.at, each.pk))
+    first = next(each.nation for each in posts if each.kind == Kind.ATTACK)
     board_war = BoardWar(board=post.board)
     board_war.set_line_up(
         line_ups.as_they_stand({first: 1, ({enemy, post.nation} - {first}).pop(): 2})
     )
     board_war.save()
-    for each in [*earlier, post]:
+    for each in posts:
         put(each, board_war)
     confirming.propose(board_war)
 
 
-def _guess_level(post: BoardPost, board_war: BoardWar) -> None:
-    """For a nation that the site does not know, from the HP in its first attack."""
-    has_attacked = board_war.posts.filter(nation=post.nation, kind=Kind.ATTACK).exists()
-    if has_attacked or post.reading.hp is None or line_ups.known([post.nation]):
-        return
-    taken = sum(each.reading.damage or 0 for each in board_war.posts.filter(kind=Kind.ATTACK))
-    levels, rest = divmod(post.reading.hp + taken - StatBlock().max_hp, HP_STEP)
-    block, nation = (
-        with_level(StatBlock().level + levels, None, None),
-        board_war.line_up[post.nation],
-    )
-    if not (rest or fault(block) or nation.level != StatBlock().level):
-        board_war.set_line_up(
-            {**board_war.line_up, post.nation: line_ups.with_block(nation, block, False)}
-        )
+def _is_at_war(board: MessageBoard, nation: str) -> bool:
+    return any(not standing.position(each).over for each in wars_of(board, nation))
+
+
+def fit_levels(board_war: BoardWar) -> None:
+    """For a nation that the site does not know, and that an officer has not given a level."""
+    line_up = board_war.line_up
+    posts = [post.said for post in board_war.posts.filter(nation__in=line_up)]
+    fitting = {
+        each: nation
+        for each, nation in levels.that_fit(posts, line_up).items()
+        if line_up[each].level == StatBlock().level and not line_ups.known([each])
+    }
+    if fitting:
+        board_war.set_line_up({**line_up, **fitting})
         board_war.save()
 
 

@@ -1,15 +1,12 @@
 """How a board's war stands, and whether it has been counted before."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Q
-
-from board.models import Match
 from jimothy.message_board import audit
-from jimothy.message_board.judging import Judged, judge
+from jimothy.message_board.judging import Judge, Judged
 from jimothy.models import BoardPost, BoardWar, HouseRulesVersion, War
 from jimothy.rules.readings import Kind
 from jimothy.rules.state import WarState
@@ -25,14 +22,28 @@ def checked(board_war: BoardWar) -> audit.Audit:
 def still_to_come(board_war: BoardWar, war: War) -> Iterator[Judged]:
     """What the posts that wait, and the board's clock, would do to its war here."""
     state = war.position()
-    return judge(
+    attacks = war.moves().filter(move__type="attack").values_list("move", "outcome")
+    latest: list[tuple[Any, Any]] = list(attacks.reverse()[: 2 * len(state.armies)])
+    since = datetime.fromisoformat(latest[0][0]["at"]) if latest else None
+    others = _other_posts(board_war, since) if since and state.deadline else []
+    judge = Judge(
         replace(state, deadline=None) if board_war.awaits_copy else state,
         board_war.names,
-        (post.said for post in board_war.posts.filter(is_judged=False)),
-        _read_until(board_war),
-        timed_out=_timed_out(war),
-        is_in_doubt=_may_have_attacked_elsewhere(board_war, state),
+        last_damage={move["by"]: outcome["damage"] for move, outcome in reversed(latest)},
+        offering_peace={seat.name for seat in war.belligerents if seat.offers_draw},
+        timed_out=set(_timed_out(war)),
+        in_doubt={board_war.names[it.nation] for it in others if _may_be_a_move_here(it)},
+        unseen=[post.said for post in others],
     )
+    waiting = board_war.posts.filter(is_judged=False, nation__in=board_war.line_up)
+    return judge.judge([post.said for post in waiting], _read_until(board_war))
+
+
+def to_read(board_war: BoardWar) -> list[BoardPost]:
+    """The posts that a person must read before a forfeit is given."""
+    steps = still_to_come(board_war, board_war.war) if board_war.war else checked(board_war).steps
+    unread = next((step.to_read for step in steps if step.to_read), ())
+    return list(BoardPost.objects.filter(pk__in=[post.number for post in unread]))
 
 
 def position(board_war: BoardWar) -> WarState:
@@ -54,41 +65,15 @@ def _timed_out(war: War) -> list[str]:
     return [war.state_after(entry).turn for entry in before]
 
 
-def _may_have_attacked_elsewhere(board_war: BoardWar, state: WarState) -> bool:
-    """A post that nobody has placed yet may be the attack that this war waits for."""
-    if board_war.board is None or state.deadline is None:
-        return False
-    nation = next(each for each, name in board_war.names.items() if name == state.turn)
-    posts = board_war.board.posts.filter(nation=nation, is_judged=False)
-    in_its_turn = posts.filter(at__gt=state.moved_at, at__lte=state.deadline)
-    unplaced = Q(board_war__war=None) | Q(kind=Kind.UNCLEAR)
+def _other_posts(board_war: BoardWar, since: datetime) -> list[BoardPost]:
+    """By its nations, in any war or none, and neither played nor waiting to be played here."""
+    anywhere = board_war.board.posts if board_war.board else board_war.posts
+    posts = anywhere.filter(nation__in=board_war.line_up, at__gte=since, turn=None)
+    return list(posts.exclude(board_war=board_war, is_judged=False))
+
+
+def _may_be_a_move_here(post: BoardPost) -> bool:
+    is_unplaced = post.board_war is None or post.board_war.war is None
     return (
-        in_its_turn.filter(unplaced).exclude(kind=Kind.TALK).exclude(board_war=board_war).exists()
+        not post.is_judged and post.kind != Kind.TALK and (is_unplaced or post.kind == Kind.UNCLEAR)
     )
-
-
-def the_same_war(posts: Sequence[BoardPost], besides: int = 0) -> list[BoardWar]:
-    """Others that share an attack's id with these, or the words of most of the shorter one's.
-
-    Only ids tell a rematch in the very same words from a second copy. A void war is no obstacle.
-    """
-    attacks = [post for post in posts if post.kind == Kind.ATTACK]
-    ids, words = {it.number for it in attacks} - {None}, Counter(it.fingerprint for it in attacks)
-    theirs = BoardPost.objects.filter(kind=Kind.ATTACK)
-    alike = theirs.filter(Q(number__in=ids) | Q(fingerprint__in=words)).values("board_war")
-    others = BoardWar.objects.filter(pk__in=alike).exclude(pk=besides)
-    nations, found = {post.nation for post in attacks}, []
-    for other in others.exclude(war__status=Match.Status.CALLED_OFF):
-        its = list(theirs.filter(board_war=other).values_list("number", "fingerprint"))
-        its_ids = {number for number, _ in its} - {None}
-        shared = (words & Counter(fingerprint for _, fingerprint in its)).total()
-        is_alike = ids & its_ids if ids and its_ids else 2 * shared > min(len(its), len(attacks))
-        has_its_nations = len(nations & other.line_up.keys()) >= min(len(nations), 2)
-        found += [other] if is_alike and has_its_nations else []
-    return found
-
-
-def why_counted_twice(board_war: BoardWar) -> str | None:
-    others = the_same_war(list(board_war.posts.all()), besides=board_war.pk)
-    counted = next((other.war for other in others if other.war), None)
-    return f"This war has already been counted, as “{counted}”." if counted else None

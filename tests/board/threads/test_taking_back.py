@@ -53,7 +53,7 @@ def test_only_its_author_deletes_it_and_only_once(post, tusk, grenadia, officer)
     second_tab = tusk.get(url)
     delete(tusk, post)
     assert "already been deleted" in second_tab.submit("Delete the post").error
-    assert "only your own prose" in tusk.post(f"/posts/{post.pk}/edit/", {"text": "Back."}).error
+    assert tusk.post(f"/posts/{post.pk}/edit/", {"text": "Back."}).status == 403
 
 
 def test_a_muted_player_can_delete_in_a_locked_thread(thread, post, tusk, officer, visitor):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from board import ticker
 from board.models import Case, Forum, Illustration, Picture
 from board.threads import illustrations, posting
 from gank.models import Character, Handout
@@ -109,15 +110,15 @@ def test_knowing_its_address_does_not_open_it(campaign, scene, art, narrator, tu
 
 
 def test_a_deleted_one_is_kept_for_moderators_while_its_post_is_reported(
-    wait, scene, art, narrator, tusk, officer, seen_by
+    scene, art, narrator, tusk, officer, seen_by
 ):
     post = say(narrator, scene, art.tag)
     tusk.get(f"/posts/{post.pk}/report/").submit("Report it", text="That picture.")
     assert not narrator.get("/pictures/").confirm("Delete").select(".gallery li")
-    wait(seconds=1)
+    ticker.tick()
     assert seen_by(art.url) == "officer"
     answer(officer, Case.objects.get(), "dismiss")
-    wait(seconds=1)
+    ticker.tick()
     assert not Illustration.objects.exists()
 
 

@@ -1,9 +1,13 @@
 """Checking a pasted war on the site, and counting it."""
 
+from datetime import date, timedelta
+
 import pytest
 from django.core.management import call_command
 
-from board.models import Ruling
+from board.models import Ruling, Season
+from board.time import now
+from board.tournaments import seasons
 from jimothy.message_board.reader import read
 from jimothy.models import BoardPost, BoardWar, Nation, War
 from tests.factories import fresh, rule
@@ -70,7 +74,7 @@ def test_any_other_damage_can_be_typed(visitor, nations):
     [
         ({"posts": "Just some words"}, "Start each post with its nation’s name"),
         ({"posts": "Grenadia: Hello!"}, "An attack gives its damage"),
-        ({"one": "Tusk Beach", "other": "Grenada"}, "The posts here are by tusk reach"),
+        ({"one": "Elm", "other": "Ash"}, "The posts here are by tusk reach"),
         ({"posts": "x" * 200_001}, "The most is 200,000"),
         ({"other": "TUSK_REACH"}, "on both sides"),
         ({"other": "[b]"}, "A NationStates name"),
@@ -151,10 +155,9 @@ def test_a_bystander_or_an_unfinished_war_cannot_be_counted(outsider, officer, n
 
 
 def test_the_same_war_is_not_counted_twice_however_it_is_pasted(officer, nations):
-    checks(officer).submit("Count this war")
+    counted = checks(officer).submit("Count this war")
     again = checks(officer, WAR.upper().replace("GOOD LUCK", "Hm").replace("HARPOONS", "Nets"))
-    again = again.submit("Check it again", **{"level-tusk_reach": "1", "level-grenadia": "1"})
-    assert "already been counted" in again.submit("Count this war").error
+    assert (again.select("#finding"), again.follow("Tusk Reach v.").url) == ([], counted.url)
     assert (War.objects.count(), levels(*nations)) == (1, [2, 0])
 
 
@@ -228,8 +231,7 @@ def test_a_name_that_is_typed_with_no_capitals_moves_in_with_them(officer, tusk_
 def test_adding_a_third_nation_does_not_count_a_war_again(officer, nations):
     checks(officer).submit("Count this war")
     page = checks(officer, f"{WAR}\n\nAsh: 1 damage. HP: 20", one="Tusk Reach, Ash")
-    page = page.submit("Attack on Tusk Reach for 6").submit("Grenadia gave up")
-    assert "already been counted" in page.submit("Count this war").error
+    assert "already been counted" in page
 
 
 def test_a_page_from_before_a_post_was_read_another_way_confirms_nothing(
@@ -254,3 +256,69 @@ def test_the_all_clear_says_that_stated_forces_were_not_checked(visitor, nations
     ruling = page.select("#copy-ruling")[0].text
     assert "Defense Forces were not checked" in ruling
     assert read(ruling).kind == read(ruling, "grenadia", ["tusk_reach"]).kind == "talk"
+
+
+REWORDED = (
+    WAR.replace("Sledges over", "Sleds on").replace("Grenades", "Bombs").replace("Harp", "Sp")
+)
+AT_LEVEL_ONE = {"level-tusk_reach": "1", "level-grenadia": "1"}
+
+
+def test_a_reworded_war_is_shown_to_an_officer_before_it_counts(officer, tusk, grenadia, nations):
+    checks(officer).submit("Count this war")
+    for player in (tusk, grenadia):
+        page = checks(player, REWORDED).submit("Check it again", **AT_LEVEL_ONE)
+        assert "This may repeat" in page
+        waiting = page.submit("Count this war")
+    grenadia.get(waiting.url).submit("Confirm the war")
+    assert War.objects.count() == 1
+    page = officer.get(waiting.url)
+    assert "This may repeat" in page
+    page.submit("Confirm the war")
+    assert War.objects.count() == 2
+
+
+def test_two_versions_of_one_war_are_both_kept_and_one_counts(tusk, grenadia, officer, nations):
+    first = checks(tusk).submit("Count this war")
+    other = checks(grenadia, WAR.rpartition("\n\n")[0]).submit("Tusk Reach gave up")
+    second = other.submit("Count this war")
+    assert second.follow("another version").url == first.url
+    officer.get(first.url).follow("another version").submit("Confirm the war")
+    assert "already been counted" in officer.get(first.url).submit("Confirm the war").error
+    assert levels(*nations) == [0, 2]
+
+
+def test_posts_that_fit_other_levels_say_which(visitor, nations):
+    blows = [(3, 30), (10, 27), (3, 20), (11, 24), (27, 9)]
+    posts = [
+        f"{('Grenadia', 'Tusk Reach')[n % 2]}: {'My special attack deals' if n == 4 else 'I deal'} "
+        f"{damage} damage. Current HP: {hp}"
+        for n, (damage, hp) in enumerate(blows)
+    ]
+    page = checks(visitor, "\n\n".join(posts))
+    assert "Grenadia at level 3 with advanced combat and Tusk Reach at level 3" in page.error
+    page = page.submit("Use those levels")
+    assert (page.error, page.texts("#finding .verdict p")[0]) == ("", "Victory for Grenadia")
+
+
+def test_an_old_war_has_its_own_levels_and_counts_in_its_own_season(officer, visitor, nations):
+    today = now().date()
+    old = Season.objects.create(name="Old", first_day=date(2023, 1, 1), last_day=date(2023, 12, 31))
+    new = Season.objects.create(name="New", first_day=today, last_day=today + timedelta(30))
+    checks(officer, REWORDED.replace("12 damage", "13 damage")).submit("Count this war")
+    page = checks(officer).submit("Check the war", ended_on="2023-05-06")
+    assert not page.error
+    page.submit("Count this war")
+    for season in (old, new):
+        table = seasons.standings(season, "jimothy")
+        assert sum(line.won for line in table) == 1
+
+
+def test_a_paste_can_give_a_forfeit_once_the_later_posts_are_read(tusk, officer, nations):
+    first = (0, "tusk_reach", "We deal 6 damage. HP: 20")
+    page = checks(tusk, timed(first, (1, "grenadia", "Back soon"), (99, "elm", "Hm")))
+    assert "The time of Grenadia has run out" in page
+    waiting = page.submit("None is a move").submit("Count this war")
+    assert "Back soon" in officer.get(waiting.url)
+    officer.get(waiting.url).submit("Confirm the war")
+    assert levels(*nations) == [2, 0]

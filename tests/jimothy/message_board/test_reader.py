@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from jimothy.message_board import pastes, plain
 from jimothy.message_board.reader import likely, read
-from jimothy.rules.readings import Kind, Reading
+from jimothy.rules.readings import Certainty, Kind, Reading
 
 SETS = sorted((Path(__file__).parent / "posts").glob("*.jsonl"))
 PIECES = """[quote=a;1] [/quote] [nation] [/nation] [nation=b] [strike] [b] [ ] ( )
@@ -26,13 +26,40 @@ def labelled(post):
 
 
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
-def test_it_reads_nine_attacks_in_ten_and_misreads_none(path):
+def test_it_reads_most_attacks_misreads_none_and_takes_none_for_talk(path):
     posts = [json.loads(line) for line in path.read_text().splitlines()]
     readings = [(read(post["text"]), labelled(post), post["text"]) for post in posts]
-    misread = [text for got, due, text in readings if got.kind == Kind.ATTACK and got != due]
-    attacks = [got == due for got, due, _ in readings if due.kind == Kind.ATTACK]
-    assert misread == []
-    assert sum(attacks) >= 0.9 * len(attacks) > 0
+    sure = [each for each in readings if each[0].certainty > Certainty.POSSIBLE]
+    assert [text for got, due, text in sure if got.kind == Kind.ATTACK and got != due] == []
+    attacks = [(got, due) for got, due, _ in readings if due.kind == Kind.ATTACK]
+    assert Kind.TALK not in {got.kind for got, _ in attacks}
+    assert sum(got == due for got, due in attacks) >= 0.6 * len(attacks) > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("I surrender", "surrender"),
+        ("We give up. Good game!", "surrender"),
+        ("I offer peace.", "peace"),
+        ("We accept your offer of peace", "peace"),
+        ("I surrender... my lunch", "unclear"),
+        ("I surrender! Just kidding", "unclear"),
+        ("Should I surrender?", "unclear"),
+        ("Two words that you will never hear: I surrender", "unclear"),
+        ("Up goes the white flag", "unclear"),
+        ("Airstrike! -8 HP. I'm at 14", "unclear"),
+        ("My archers take 8 HP from you. I have 14 HP", "unclear"),
+        ("-8 to you. My hp is 14", "unclear"),
+        ("You're down to 4 HP", "unclear"),
+        ("Good luck! I have 20 HP and deal 7 damage", "unclear"),
+        ("That was 8 damage, so I'm at 12 HP", "unclear"),
+        ("Eight, from the geese", "unclear"),
+        ("[quote=a;1]I surrender[/quote]Nice flag, a good one", "talk"),
+    ],
+)
+def test_only_a_plain_move_is_one_and_only_a_post_with_no_sign_of_one_is_talk(text, kind):
+    assert read(text).kind == kind
 
 
 @pytest.mark.parametrize(

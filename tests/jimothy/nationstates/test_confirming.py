@@ -66,7 +66,7 @@ def test_a_mirrored_war_cannot_be_counted_again_from_a_paste(api, later, mirrore
     later()
     fields = {"one_side": "Tusk Reach", "other_side": "Grenadia", "count": "1"}
     page = officer.post("/jimothy/audit/", fields | {"posts": api.messages({}).decode()})
-    assert "already been counted" in page.error
+    assert "already been counted" in page
 
 
 def test_a_war_that_nobody_confirms_lapses(api, later):

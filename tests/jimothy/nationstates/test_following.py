@@ -54,7 +54,7 @@ def test_it_obeys_retry_after(api, later):
 
 
 def test_after_our_outage_it_pages_on_from_where_it_stopped_and_keeps_the_boards_times(
-    api, wait, later, mirrored, visitor
+    api, wait, later, mirrored, visitor, officer
 ):
     downtime.beat()
     for _ in range(250):
@@ -67,6 +67,7 @@ def test_after_our_outage_it_pages_on_from_where_it_stopped_and_keeps_the_boards
         following.work()
     assert (len(api.requests), standing(visitor, mirrored)) == (1, "Grenadia to attack")
     later()
+    officer.get("/inbox/").follow("A forfeit in").submit("None is a move")
     assert standing(visitor, mirrored) == "Victory for Grenadia, provisionally"
     assert "The time of Tusk Reach had run out" in visitor.get(mirrored)
 
@@ -84,3 +85,46 @@ def test_a_moderator_can_rule_on_a_war_that_is_held_past_its_deadline(later, mir
     later(hours=100)
     rule(governor, mirrored.thread, "draw")
     assert ending(governor, mirrored) == "Ended in peace"
+
+
+def test_a_nation_that_surrenders_after_its_attack_loses(api, later, mirrored, visitor):
+    api.post(TUSK, "I surrender")
+    later(hours=80)
+    assert standing(visitor, mirrored) == "Victory for Grenadia, provisionally"
+
+
+def test_peace_is_offered_on_the_board_and_accepted_here(api, later, mirrored, grenadia):
+    api.post(TUSK, "We offer peace.")
+    later()
+    assert "offer of peace" in grenadia.get("/inbox/")
+    grenadia.play(mirrored, "peace")
+    assert ending(grenadia, mirrored) == "Ended in peace"
+
+
+def test_an_answer_is_asked_about_once_the_offer_has_been_read(api, later, mirrored, officer):
+    api.post(TUSK, "Truce?")
+    api.post(GRENADIA, "Sure")
+    later()
+    for doubt in ("about peace", "may answer the offer"):
+        officer.get("/admin/").follow(doubt).submit("An offer of peace")
+    assert ending(officer, mirrored) == "Ended in peace"
+
+
+def test_a_forfeit_waits_until_an_officer_has_read_every_later_post(
+    api, later, mirrored, officer, tusk, outsider
+):
+    api.post(TUSK, "My army goes home.")
+    later(hours=80)
+    assert standing(tusk, mirrored) == "Grenadia to attack"
+    page = officer.get("/inbox/").follow("A forfeit in")
+    assert ["goes home" in it.get(page.url) for it in (officer, tusk, outsider)] == [1, 1, 0]
+    assert (
+        tusk.post(page.url, {"no_move": page.select("[name=no_move]")[0].get("value")}).status
+        == 403
+    )
+    api.post(GRENADIA, "Anybody there")
+    later()
+    assert "no forfeit was given" in page.submit("None is a move").error
+    officer.get(page.url).follow("Read it another way").submit("A surrender")
+    assert standing(tusk, mirrored) == "Victory for Grenadia, provisionally"
+    assert "Forfeits that wait" not in officer.get("/admin/")

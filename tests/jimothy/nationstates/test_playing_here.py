@@ -7,7 +7,6 @@ import pytest
 
 from board.fights import downtime
 from board.time import now
-from jimothy.models import BoardPost
 from tests.factories import fresh
 from tests.jimothy.nationstates.steps import GRENADIA, TUSK, hit, queue
 from tests.jimothy.steps import attacks, hit_points, standing
@@ -111,5 +110,13 @@ def test_a_surrender_is_played_while_a_copy_is_long_awaited(
     later(hours=100)
     api.post(TUSK, "We give up.")
     later()
-    officer.get(BoardPost.objects.last()).submit("A surrender")
     assert standing(officer, mirrored) == "Victory for Grenadia, provisionally"
+
+
+def test_the_winning_blow_is_offered_for_copying(api, later, mirrored, grenadia):
+    attacks(grenadia, mirrored, 20_000)
+    assert "Copy your attack" in grenadia.get("/inbox/").texts("main")[0]
+    api.post(GRENADIA, grenadia.get(mirrored).select("#copy-attack")[0].text)
+    later()
+    page = grenadia.get(mirrored)
+    assert (page.select("#copy-attack"), "mistake" in page) == ([], False)

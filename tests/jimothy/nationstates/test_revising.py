@@ -29,7 +29,7 @@ def test_an_unclear_post_stops_the_clock_until_a_tap_settles_it(
     api.post(TUSK, hit(6, 11))
     later(hours=20)
     assert standing(grenadia, mirrored) == "Grenadia to attack"
-    page = officer.get("/admin/").follow("no one figure")
+    page = officer.get("/admin/").follow("may be talk")
     assert grenadia.post(page.url, {"settle": "attack,40,,,"}).status == 403
     page.submit("Attack for 9")
     assert hit_points(officer.get(mirrored)) == {"Tusk Reach": 11, "Grenadia": 8}

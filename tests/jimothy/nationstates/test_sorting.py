@@ -6,12 +6,15 @@ from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
 from tests.jimothy.steps import attacks, hit_points, standing
 
 
-def test_two_wars_among_chatter_are_kept_apart_with_no_names_given(api, later, officer):
+def test_two_wars_with_no_names_given_are_asked_about_and_lose_no_post(api, later, officer):
     posts = [(TUSK, hit(6, 20)), ("ash", hit(7, 30)), ("elm", "Fight!"), ("birch", hit(2, 18))]
     posts += [(GRENADIA, hit(9, 14)), ("ash", hit(7, 28)), (TUSK, "Ow"), (TUSK, hit(6, 11))]
     for post in posts:
         api.post(*post)
     later()
+    assert not BoardWar.objects.exists()
+    for poster, answer in (("Birch", "Ash for 2"), ("Grenadia", "Tusk Reach for 9")):
+        officer.get("/admin/").follow(f"{poster}: It attacks").submit(f"Attack on {answer}")
     assert queue(officer) == ["Ash v. Birch", "Tusk Reach v. Grenadia"]
     pages = [officer.get(each).submit("Confirm the war") for each in BoardWar.objects.all()]
     assert [hit_points(page) for page in pages] == [
@@ -70,8 +73,35 @@ def test_copies_of_a_war_that_is_fought_here_propose_nothing(
 def test_an_attack_that_tags_only_a_third_nation_and_gives_no_hp_is_asked_about(
     api, later, mirrored, officer
 ):
-    api.post(GRENADIA, "We hit [nation]Ash[/nation] for 9 damage.")
+    api.post(GRENADIA, "We bomb [nation]Ash[/nation] and deal 9 damage.")
     later()
     assert hit_points(officer.get(mirrored))["Tusk Reach"] == 20
     officer.get("/admin/").follow("outside this war").submit("It is this attack", target="Ash")
     assert queue(officer) == ["Grenadia v. Ash"]
+
+
+def test_a_reply_finds_its_war_by_a_bare_name_or_by_its_wound(api, later, officer):
+    for post in [("ash", f"Birch, beware! {hit(5, 20)}"), ("birch", hit(5, 15))]:
+        api.post(*post)
+    for post in [("elm", hit(6, 20)), ("oak", hit(5, 14))]:
+        api.post(*post)
+    later()
+    assert queue(officer) == ["Ash v. Birch", "Elm v. Oak"]
+
+
+def test_correcting_two_crossed_wars_loses_no_post(api, later, officer):
+    posts = [
+        ("ash", f"[nation]Oak[/nation]! {hit(5, 20)}"),
+        ("elm", f"[nation]Birch[/nation]! {hit(7, 20)}"),
+    ]
+    for post in [*posts, ("birch", hit(2, 15)), ("oak", hit(3, 13))]:
+        api.post(*post)
+    later()
+    wars = list(BoardWar.objects.all())
+    for war, enemy in zip(wars, ("Birch", "Oak"), strict=True):
+        officer.get(war).follow("Correct the nations").submit("Save", other_side=enemy)
+    assert [hit_points(officer.get(war).submit("Confirm the war")) for war in wars] == [
+        {"Ash": 18, "Birch": 15},
+        {"Elm": 17, "Oak": 13},
+    ]
+    assert queue(officer) == []

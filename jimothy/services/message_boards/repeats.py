@@ -1,0 +1,65 @@
+"""Whether a board's war has been counted before, or put forward by somebody else."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db.models import Q
+
+from board.models import Match
+from jimothy.models import BoardPost, BoardWar
+from jimothy.rules.readings import Kind
+
+
+def the_same_war(posts: Sequence[BoardPost], besides: int = 0) -> list[BoardWar]:
+    """Others that share an attack's id with these, or the words of most of the shorter one's.
+
+    Only ids tell a rematch in the very same words from a second copy. A void war is no obstacle.
+    """
+    attacks = [post for post in posts if post.reading.damage is not None]  # some may be unclear
+    ids, words = {it.number for it in attacks} - {None}, Counter(it.fingerprint for it in attacks)
+    theirs = BoardPost.objects.filter(kind=Kind.ATTACK)
+    alike = theirs.filter(Q(number__in=ids) | Q(fingerprint__in=words)).values("board_war")
+    others = BoardWar.objects.filter(pk__in=alike).exclude(pk=besides)
+    nations, found = {post.nation for post in attacks}, []
+    for other in others.exclude(war__status=Match.Status.CALLED_OFF):
+        its = list(theirs.filter(board_war=other).values_list("number", "fingerprint"))
+        its_ids = {number for number, _ in its} - {None}
+        shared = (words & Counter(fingerprint for _, fingerprint in its)).total()
+        is_alike = ids & its_ids if ids and its_ids else 2 * shared > min(len(its), len(attacks))
+        has_its_nations = len(nations & other.line_up.keys()) >= min(len(nations), 2)
+        found += [other] if is_alike and has_its_nations else []
+    return found
+
+
+def why_counted_twice(board_war: BoardWar) -> str | None:
+    others = the_same_war(list(board_war.posts.all()), besides=board_war.pk)
+    counted = next((other.war for other in others if other.war), None)
+    return f"This war has already been counted, as “{counted}”." if counted else None
+
+
+def the_same_blows(posts: Sequence[BoardPost], besides: int = 0) -> list[BoardWar]:
+    """Others in which the same nations dealt the same damage, in whatever words."""
+    if not (attacks := [post for post in posts if post.kind == Kind.ATTACK]):
+        return []
+    theirs = BoardPost.objects.filter(kind=Kind.ATTACK, mistake="")
+    begun_alike = theirs.filter(nation=attacks[0].nation, figures__damage=attacks[0].reading.damage)
+    others = BoardWar.objects.filter(pk__in=begun_alike.values("board_war")).exclude(pk=besides)
+    return [
+        other
+        for other in others.exclude(war__status=Match.Status.CALLED_OFF)
+        if _blows(list(theirs.filter(board_war=other))) == _blows(attacks)
+    ]
+
+
+def others_like(board_war: BoardWar) -> list[BoardWar]:
+    """For a pasted war that waits. A followed one has its posts' ids, so it repeats no other."""
+    if board_war.board or board_war.war:
+        return []
+    posts = list(board_war.posts.all())
+    return list(
+        dict.fromkeys(the_same_war(posts, board_war.pk) + the_same_blows(posts, board_war.pk))
+    )
+
+
+def _blows(attacks: Sequence[BoardPost]) -> list[tuple[str, int | None]]:
+    return [(post.nation, post.reading.damage) for post in attacks]
