@@ -349,7 +349,8 @@ MINUTE = timedelta(minutes=1)
 
 POSTED_SINCE = Prepared(
     lambda: Post.objects.filter(
-        author=Blank("player"), created_at__gt=Blank("since", DateTimeField())
+        author=Blank("player"),
+        created_at__range=(Blank("since", DateTimeField()), Blank("until", DateTimeField())),
     ).values_list("pk")
 )
 
@@ -362,7 +363,7 @@ def check_unlocked(thread: Thread) -> None:
 def check_may_post(player: User, text: str) -> None:
     check_may_write(player, text)
     limit = settings.POSTS_PER_MINUTE
-    if len(POSTED_SINCE(player=player.pk, since=now() - MINUTE)) >= limit:
+    if len(POSTED_SINCE(player=player.pk, since=now() - MINUTE, until=now() + MINUTE)) >= limit:
         raise Refusal(f"A player makes at most {limit} posts a minute. Wait a moment.")
 
 

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
@@ -29,19 +29,20 @@ def unless_busy() -> Iterator[None]:
 @contextmanager
 def without_waiting() -> Iterator[None]:
     connection.ensure_connection()
-    if connection.vendor == "sqlite":
-        usual = 1000 * connection.settings_dict["OPTIONS"]["timeout"]
-        brief, after = (f"PRAGMA busy_timeout = {ms}" for ms in (MOMENT_MS, usual))
-    else:
-        brief, after = f"SET lock_timeout = {MOMENT_MS}", "RESET lock_timeout"
-    driver = connection.connection
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:  # so a pooler keeps the setting
+            cursor.execute(f"SET LOCAL lock_timeout = {MOMENT_MS}")
+            yield
+            cursor.execute("SET LOCAL lock_timeout TO DEFAULT")
+        return
+    driver, usual = connection.connection, 1000 * connection.settings_dict["OPTIONS"]["timeout"]
     with connection.wrap_database_errors:
-        driver.execute(brief)
+        driver.execute(f"PRAGMA busy_timeout = {MOMENT_MS}")
     try:
         yield
     finally:
         with connection.wrap_database_errors:
-            driver.execute(after)
+            driver.execute(f"PRAGMA busy_timeout = {usual}")
 
 
 def is_busy(error: BaseException) -> bool:
@@ -62,18 +63,20 @@ def in_turns(items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-def a_few_at_a_time(items: Sequence[T], at_once: int, act: Callable[[Sequence[T]], None]) -> None:
-    """The first few go in the caller's transaction, and the rest follow its commit.
+def take_turn(name: str) -> None:
+    """Waits for any other transaction that has this name, as before counting towards a limit."""
+    if connection.vendor == "postgresql":  # SQLite's writers go one at a time anyway
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [name])
 
-    So a preview, which never commits, tries only the first few.
-    """
 
-    def the_rest() -> None:
-        time.sleep(SECONDS_ASIDE)  # the caller has only just let go of the lock
-        for start in in_turns(range(at_once, len(items), at_once)):
-            with transaction.atomic():
-                act(items[start : start + at_once])
-
-    act(items[:at_once])
-    if len(items) > at_once:
-        transaction.on_commit(the_rest)
+@contextmanager
+def streaming_rows() -> Iterator[None]:
+    """Lets `iterator()` use a server-side cursor, which a pooler allows in a transaction."""
+    with transaction.atomic():
+        usual = connection.settings_dict.get("DISABLE_SERVER_SIDE_CURSORS")
+        connection.settings_dict = connection.settings_dict | {"DISABLE_SERVER_SIDE_CURSORS": False}
+        try:
+            yield
+        finally:
+            connection.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = usual

@@ -4,12 +4,14 @@ import logging
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import close_old_connections, connection
+from django.db.models import QuerySet
 
+from board import jobs
 from board.faults import contained
-from board.fights import downtime, games, lifecycle, standing_orders
+from board.fights import downtime, games, lifecycle, reaching, standing_orders
 from board.inbox import pushing, tasks
 from board.locks import in_turns, unless_busy
 from board.matchmaking import challenges
@@ -32,6 +34,7 @@ logger = logging.getLogger(__name__)
 def tick() -> None:
     play_orders()
     keep_the_clock()
+    finish_jobs()
     run_tournaments()
 
 
@@ -43,17 +46,28 @@ def play_orders() -> None:
     _each(standing_orders.due(), standing_orders.carry_out)
 
 
+def finish_jobs() -> None:
+    _each(jobs.due(), jobs.take_over)
+
+
 def keep_the_clock() -> None:
-    _each(Match.objects.filter(deadline__lt=now(), is_mirrored=False), lifecycle.settle_if_overdue)
-    _each(downtime.owed_much(), lifecycle.settle_if_overdue)
+    if not downtime.is_cut_off():  # or each fight would get a post for every minute of it
+        overdue = Match.objects.filter(deadline__lt=now(), is_mirrored=False)
+        _each(overdue, lifecycle.settle_if_overdue)
+        _each(downtime.owed_much(), lifecycle.settle_if_overdue)
+        _each(Match.objects.filter(remind_at__lte=now()), tasks.remind)
     _each(Match.objects.filter(referee_to_move=True), lifecycle.play_on)
-    _each(Match.objects.filter(remind_at__lte=now()), tasks.remind)
-    _each(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end)
-    _each(challenges.due_to_lapse(), challenges.lapse)
-    _each(seasons.due(), seasons.award)
-    _each(deleting.due_for_purging(), deleting.purge)
+    _by_the_calendar(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end)
+    _by_the_calendar(challenges.due_to_lapse(), challenges.lapse)
+    _by_the_calendar(seasons.due(), seasons.award)
+    _by_the_calendar(deleting.due_for_purging(), deleting.purge)
+    _by_the_calendar(once.outdated()[:RECEIPTS_A_TICK], Receipt.delete)
     _each(illustrations.due_for_purging(), Illustration.delete)
-    _each(once.outdated()[:RECEIPTS_A_TICK], Receipt.delete)
+
+
+def _by_the_calendar(rows: QuerySet[Any], step: Callable[[Any], object]) -> None:
+    if rows and downtime.is_date_trusted():
+        _each(rows, step)
 
 
 def jobs_of_the_games() -> list[Callable[[], None]]:
@@ -72,20 +86,19 @@ def _each(rows: Iterable[T], step: Callable[[T], object]) -> None:
 
 
 @contextmanager
-def running() -> Iterator[None]:
+def running(*, checks_own_address: bool) -> Iterator[None]:
     """Each job that can wait on another service has a thread, so that it holds up no other."""
     stopped = threading.Event()
     with unless_busy():
         downtime.beat()
-    jobs = (
-        downtime.beat,
-        keep_the_clock,
-        play_orders,
-        run_tournaments,
-        outbox.send_mail,
-        discord.send_due,
-    )
-    for job in (*jobs, pushing.send_due, *jobs_of_the_games()):
+    own = (downtime.beat, keep_the_clock, play_orders, finish_jobs, run_tournaments)
+    senders = (outbox.send_mail, discord.send_due, pushing.send_due)
+    for job in (
+        *own,
+        *senders,
+        *jobs_of_the_games(),
+        *[reaching.keep_checking] * checks_own_address,
+    ):
         threading.Thread(target=_repeat, args=[job, stopped], daemon=True).start()
     try:
         yield

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import count, islice
 from pathlib import Path
 from urllib.parse import quote
@@ -20,11 +20,14 @@ from django.db import connection, connections, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.utils import ConnectionHandler
+from filelock import FileLock
 
 from accounts.models import User
+from board.locks import streaming_rows
 from board.threads import search
 
 ROWS_AT_ONCE = 500
+SCRATCH = ".broadside-unfinished-"
 
 
 def is_behind() -> bool:
@@ -41,7 +44,7 @@ def has_players() -> bool:
 
 def write(path: Path) -> None:
     """One moment of the site, while it is being played. The file appears whole or not at all."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+    with _scratch_folder(path.parent) as folder:
         draft = Path(folder, "draft")
         if connection.vendor == "sqlite":
             with connection.cursor() as cursor:
@@ -57,10 +60,23 @@ def write(path: Path) -> None:
         draft.replace(path)
 
 
+@contextmanager
+def _scratch_folder(parent: Path) -> Iterator[str]:
+    """It also removes any that a killed backup left there, which nobody holds locked."""
+    for left in parent.glob(f"{SCRATCH}*/lock"):
+        with suppress(OSError), FileLock(left, blocking=False):
+            shutil.rmtree(left.parent)
+    with (
+        tempfile.TemporaryDirectory(dir=parent, prefix=SCRATCH) as folder,
+        FileLock(Path(folder, "lock")),
+    ):
+        yield folder
+
+
 def _write_from_postgresql(draft: Path) -> None:
     if is_behind():
         raise CommandError("This database is from an older release. Back it up with that one.")
-    with _migrated(draft) as backup, transaction.atomic(backup), transaction.atomic():
+    with _migrated(draft) as backup, transaction.atomic(backup), streaming_rows():
         with connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         _copy_rows("default", backup)
@@ -68,7 +84,7 @@ def _write_from_postgresql(draft: Path) -> None:
 
 def restore(path: Path) -> None:
     """Replaces everything, in one transaction. The backup itself is only read."""
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+    with _scratch_folder(settings.DATA_DIR) as folder:
         copy = Path(shutil.copyfile(path, Path(folder, "copy")))
         secret_key = _inspect(copy)
         with _migrated(copy) as backup:
@@ -131,7 +147,8 @@ def _migrated(path: Path) -> Iterator[str]:
     # With no -P, a checkout in the working folder would lend its own migrations.
     command = [sys.executable, "-P", "-m", "broadside.cli", "migrate", "--verbosity=0"]
     url = f"sqlite:///{quote(str(path))}"
-    subprocess.run(command, env=os.environ | {"DATABASE_URL": url}, check=True)
+    if subprocess.run(command, env=os.environ | {"DATABASE_URL": url}, check=False).returncode:
+        raise CommandError(f"Could not write to {path.parent.parent}, so nothing was changed.")
     database = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
     connections["backup"] = ConnectionHandler({"default": {}, "backup": database})["backup"]
     with closing(connections["backup"]):

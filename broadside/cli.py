@@ -2,11 +2,16 @@
 
 import gc
 import os
+import signal
+import sqlite3
 import sys
 from importlib import import_module
 
+from django.conf import settings
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError
+
+from broadside import database_errors
 
 # These run before the settings load: `serve` chooses some, and the others need none.
 OWN_COMMANDS = {
@@ -21,14 +26,11 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "broadside.settings")
     try:
         _run(*sys.argv[1:])
-    except DatabaseError as error:
+    except (DatabaseError, sqlite3.Error) as error:
         if "--traceback" in sys.argv:
             raise
-        sys.exit(
-            f"Cannot use the database: {str(error).strip()}\n"
-            "Check DATABASE_URL and BROADSIDE_DATA_DIR. `broadside serve` sets up a new database, "
-            "and `broadside restore FILE --overwrite` replaces a damaged one."
-        )
+        advice = database_errors.advice(error, settings.DATA_DIR)
+        sys.exit(f"Cannot use the database: {str(error).strip()}\n{advice}")
 
 
 def _run(command: str = "help", *arguments: str) -> None:
@@ -39,6 +41,7 @@ def _run(command: str = "help", *arguments: str) -> None:
     if command in ("help", "--help", "-h") and not arguments:
         for name, purpose in OWN_COMMANDS.items():
             print(f"broadside {name:8}{purpose}")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # to clean up first
     execute_from_command_line(sys.argv)
 
 

@@ -1,5 +1,6 @@
 """A player's deleting of their own account."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -12,6 +13,7 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts import services
 from accounts.models import User, signed_in
+from board import jobs
 from board.fights import lifecycle, log
 from board.fights.sheets import locked
 from board.locks import in_turns
@@ -74,7 +76,20 @@ def delete(request: HttpRequest) -> HttpResponse:
 
 
 def delete_account(*, player: User, erase_talk: bool) -> None:
-    """In short steps, the account last. If it is cut short, asking again finishes it."""
+    _check_not_the_only_governor(player)
+    with jobs.repeated_if_cut_short("delete_account", player=player.pk, erase_talk=erase_talk):
+        _delete(player, erase_talk)
+
+
+@jobs.register("delete_account", is_repeatable=True)
+def _finish_deleting(player: int, erase_talk: bool) -> None:
+    for undeleted in User.objects.filter(pk=player, is_active=True):
+        with suppress(Refusal):  # they have become the only governor since
+            _delete(undeleted, erase_talk)
+
+
+def _delete(player: User, erase_talk: bool) -> None:
+    """In short steps, each of which can be repeated, and the account last."""
     _check_not_the_only_governor(player)
     Order.objects.filter(seat__player=player).delete()
     leave_all(player)
@@ -84,7 +99,9 @@ def delete_account(*, player: User, erase_talk: bool) -> None:
     player_names.replace(player, services.departed_name(player))
     with transaction.atomic():
         _check_not_the_only_governor(player)
-        player = User.objects.get(pk=player.pk)
+        player = User.objects.select_for_update(no_key=True).get(pk=player.pk)
+        if not player.is_active:
+            return
         on_players.update_barred_emails(player)
         services.anonymise(player)
         player.refresh_from_db()

@@ -21,6 +21,7 @@ def main(arguments: list[str]) -> int:
     options = _parse(arguments)
     _check_address(options.host, options.port)
     host = "localhost" if options.host in (*EVERY_ADDRESS, "::1") else options.host
+    has_public_address = bool(environment.text("BROADSIDE_URL"))
     defaults = {"BROADSIDE_URL": f"http://{host}:{options.port}"}
     if options.demo:
         defaults["BROADSIDE_DATA_DIR"] = str(user_data_path("broadside-demo"))
@@ -34,7 +35,7 @@ def main(arguments: list[str]) -> int:
     startup.prepare(demo=options.demo)
     _allow_many_connections()
     print(startup.greeting(demo=options.demo), flush=True)
-    with ticker.running():
+    with ticker.running(checks_own_address=has_public_address):
         uvicorn.run(
             "broadside.asgi:application",
             host=options.host,

@@ -89,11 +89,12 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     }
 else:
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    DATABASES["default"]["DISABLE_SERVER_SIDE_CURSORS"] = True  # for PgBouncer's transaction mode
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
     # Rate limits live here, and every process must see the same counts.
     "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "BACKEND": "broadside.cache.DatabaseCache",
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     },
@@ -193,7 +194,8 @@ ACCOUNT_EMAIL_VERIFICATION = "optional" if SENDS_MAIL else "none"
 SENDS_PUSH = env.flag("BROADSIDE_PUSH")
 PUSH_ORIGINS = env.origins(
     "BROADSIDE_PUSH_HOSTS",
-    "fcm.googleapis.com, *.push.services.mozilla.com, *.push.apple.com, *.notify.windows.com",
+    "fcm.googleapis.com, jmt17.google.com, *.push.services.mozilla.com, *.push.apple.com, "
+    "*.notify.windows.com",
 )
 
 # Safety

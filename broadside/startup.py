@@ -1,11 +1,16 @@
 """Gets the database ready to serve. Every step can be repeated."""
 
+import json
 import sys
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, connections
+from django.db.migrations.recorder import MigrationRecorder
+from filelock import FileLock
 
 from accounts.models import User
 from board.time import now
@@ -17,19 +22,49 @@ MIGRATION_LOCK = 1
 
 
 def prepare(*, demo: bool) -> None:
-    with closing(connection):  # which also lets go of the lock
-        if connection.vendor == "postgresql":  # several servers may start at once
-            connection.cursor().execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+    with closing(connection), _one_server_at_a_time():
         _migrate()
         _settle_demo(demo)
 
 
+@contextmanager
+def _one_server_at_a_time() -> Iterator[None]:
+    """On PostgreSQL the lock is a transaction's, since a pooler keeps no session's."""
+    if connection.vendor == "sqlite":
+        with FileLock(settings.DATA_DIR / "starting.lock"):
+            yield
+        return
+    with closing(connections.create_connection("default")) as holder:
+        holder.set_autocommit(False)
+        holder.cursor().execute("SELECT pg_advisory_xact_lock(%s)", [MIGRATION_LOCK])
+        yield
+        holder.rollback()
+
+
 def _migrate() -> None:
+    unfinished = settings.DATA_DIR / "unfinished-upgrade.json"
     if connection.vendor == "sqlite" and backups.is_behind() and backups.has_players():
-        path = settings.DATA_DIR / f"before-upgrade-{now():%Y%m%d-%H%M%S}.backup"
-        backups.write(path)
-        print(f"Backed up to {path} before upgrading.")
+        _back_up_first(unfinished)
     call_command("migrate", interactive=False, verbosity=0)
+    unfinished.unlink(missing_ok=True)
+
+
+def _back_up_first(unfinished: Path) -> None:
+    """An upgrade that was cut short keeps the one backup from before it began."""
+    applied = MigrationRecorder(connection).migration_qs.count()
+    earlier = json.loads(unfinished.read_text() or "{}") if unfinished.exists() else {}
+    path = Path(
+        earlier.get("backup") or settings.DATA_DIR / f"before-upgrade-{now():%Y%m%d-%H%M%S}.backup"
+    )
+    if path.exists() and applied > earlier.get("applied", applied):
+        print(f"Carrying on with the upgrade. {path} is from before it.")
+        return
+    try:
+        unfinished.write_text(json.dumps({"backup": str(path), "applied": applied}))
+        backups.write(path)
+    except OSError as error:
+        sys.exit(f"Cannot back up to {path} before upgrading: {error.strerror}.")
+    print(f"Backed up to {path} before upgrading.")
 
 
 def _settle_demo(demo: bool) -> None:

@@ -29,8 +29,21 @@ addEventListener("fetch", (event) => {
 addEventListener("push", (event) => {
   const { title, body, url, tag, waiting } = event.data.json();
   navigator.setAppBadge?.(waiting).catch(() => {});
-  event.waitUntil(registration.showNotification(title, { body, tag, renotify: true, data: url, icon: SETUP.icon, badge: SETUP.badge }));
+  // iOS opens `navigate` itself, where a tap on a closed app would not reach the handler below.
+  const navigate = new URL(url, location).href;
+  event.waitUntil(registration.showNotification(title, { body, tag, navigate, renotify: true, data: url, icon: SETUP.icon, badge: SETUP.badge }));
 });
+
+// A browser may replace its subscription while no page is open.
+async function resubscribe(replacement) {
+  const { key, on, token } = await (await fetch(SETUP.subscription)).json();
+  if (!on) return;
+  const { endpoint, keys } = (replacement ?? (await registration.pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: key }))).toJSON();
+  const body = new URLSearchParams({ endpoint, ...keys, once: crypto.randomUUID() });
+  await fetch(SETUP.subscription, { method: "POST", headers: { "X-CSRFToken": token }, body });
+}
+
+addEventListener("pushsubscriptionchange", (event) => event.waitUntil(resubscribe(event.newSubscription)));
 
 // A window on another page is left alone, since someone may be writing in it.
 async function show(path) {

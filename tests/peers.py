@@ -43,7 +43,7 @@ class Webhook(HTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), WebhookHandler)
         self.url, self.received, self.status = f"http://127.0.0.1:{self.server_port}/hook", [], 204
-        self.body, self.headers = b"", {}
+        self.body, self.headers, self.paths = b"", {}, []
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -59,6 +59,10 @@ class WebhookHandler(BaseHTTPRequestHandler):
         self.server.received.append(
             json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         )
+        self.do_GET()
+
+    def do_GET(self):
+        self.server.paths.append(self.path)
         self.send_response(self.server.status)
         for name, value in self.server.headers.items():
             self.send_header(name, value)

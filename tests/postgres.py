@@ -9,15 +9,27 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
 import psycopg
 
-from tests.server import free_port
+from tests.server import eventually, free_port
 
 DEBIANS = os.pathsep.join(map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)))
 OWNER = "postgres" if os.geteuid() == 0 else None  # it will not run as root
+POOLER = """
+[databases]
+* = host=127.0.0.1 port={cluster} user=postgres
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {port}
+unix_socket_dir = {folder}
+auth_type = any
+pool_mode = transaction
+server_round_robin = 1
+"""
 
 
 def program(name):
@@ -60,6 +72,19 @@ class Cluster:
         with psycopg.connect(self.url, autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name} {origin}")
         return f"{self.url}/{name}"
+
+    @contextmanager
+    def pooler(self):
+        """The address of a PgBouncer in transaction mode."""
+        port, settings = free_port(), Path(self.folder, "pgbouncer.ini")
+        settings.write_text(POOLER.format(cluster=self.port, port=port, folder=self.folder))
+        command = [shutil.which("pgbouncer") or "/usr/sbin/pgbouncer", "--quiet", settings]
+        with subprocess.Popen(command, user=OWNER, cwd=self.folder) as process:
+            try:
+                eventually(Path(self.folder, f".s.PGSQL.{port}").exists)
+                yield f"postgres://postgres@127.0.0.1:{port}"
+            finally:
+                process.kill()
 
     def _control(self, *arguments):
         command = [PG_CTL, "--silent", "-D", f"{self.folder}/data", *arguments]

@@ -100,6 +100,7 @@ class PushHandler(BaseHTTPRequestHandler):
         for name, value in service.headers.items():
             self.send_header(name, value)
         self.end_headers()
+        self.wfile.write(service.body)
 
     def log_message(self, *_):
         pass

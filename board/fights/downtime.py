@@ -2,6 +2,7 @@
 
 Every `serve` writes one shared heartbeat, so a gap in it is time when none of them could write.
 Whoever first notices a gap closes it, and in the same transaction owes it to every running clock.
+A jump of the machine's clock looks the same, and a jump back is a gap of less than nothing.
 """
 
 import os
@@ -9,8 +10,10 @@ import sys
 import time
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Any
 
 from django.conf import settings
+from django.core.cache import cache
 from django.core.signals import got_request_exception
 from django.db import DatabaseError, OperationalError, transaction
 from django.db.models import F, Q, QuerySet
@@ -19,13 +22,15 @@ from django.dispatch import receiver
 
 from board import locks
 from board.fights import games, log
-from board.models import Heartbeat, Leg, Match
+from board.models import Challenge, Heartbeat, Job, Leg, Match, Outgoing, Season, Tournament
 from board.referee import Slip, counted
 from board.time import now
 
 SHORTEST_OUTAGE = timedelta(seconds=3)
 # Less waits until the deadline comes, so that a restart does not post in every fight.
 WORTH_A_POST = timedelta(minutes=1)
+LONGEST_DOUBT = timedelta(days=1)  # in which an operator can put a wrong clock right
+LEAST_LEFT = timedelta(hours=24)  # that a jump back leaves on a clock
 LARGEST_MOVE = 512 * 1024  # bytes written, with its indexes
 MICROSECOND = timedelta(microseconds=1)
 UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -46,21 +51,53 @@ def catch_up(*, is_serving: bool = False) -> None:
     if heartbeat.filter(is_doubted=True).exists():
         heartbeat.update(ballast=os.urandom(LARGEST_MOVE))  # a nearly full disk takes a small write
     with transaction.atomic():
-        last, moment = Heartbeat.objects.select_for_update().get_or_create(pk=1)[0].at, now()
-        if last and moment - last > SHORTEST_OUTAGE:
-            was_running = Q(deadline__gt=last) | Q(deadline__isnull=False, time_owed__isnull=False)
-            owed = Coalesce(F("time_owed"), timedelta()) + (moment - last)
-            Match.objects.filter(was_running).update(time_owed=owed)
-            legs = Leg.objects.filter(is_closed=False, ends_at__gt=last)
-            legs.update(ends_at=F("ends_at") + (moment - last))
-        at = max(last or moment, moment) if last or is_serving else None
-        heartbeat.update(at=at, is_doubted=False, ballast=os.urandom(8))
+        row, moment = Heartbeat.objects.select_for_update().get_or_create(pk=1)[0], now()
+        is_cut_off = row.is_cut_off and row.reached_url == settings.SITE_URL
+        gap = moment - (row.at or moment)
+        if abs(gap) > (timedelta() if is_cut_off else SHORTEST_OUTAGE):
+            _move_every_clock(moment - gap, gap)
+            heartbeat.update(date_is_trusted_from=_trusted_from(row, moment, gap))
+        is_a_small_step_back = -SHORTEST_OUTAGE <= gap < timedelta() and not is_cut_off
+        at = (row.at if is_a_small_step_back else moment) if row.at or is_serving else None
+        heartbeat.update(at=at, is_doubted=False, is_cut_off=is_cut_off, ballast=os.urandom(8))
+
+
+def _move_every_clock(last: datetime, gap: timedelta) -> None:
+    was_running = Q(deadline__gt=last) | Q(deadline__isnull=False, time_owed__isnull=False)
+    Match.objects.filter(was_running).update(time_owed=Coalesce(F("time_owed"), timedelta()) + gap)
+    timers: list[tuple[QuerySet[Any], str]] = [
+        (Leg.objects.filter(is_closed=False, ends_at__gt=last), "ends_at"),
+        (Challenge.objects.filter(status=Challenge.Status.OPEN, lapses_at__gt=last), "lapses_at"),
+    ]
+    if gap < -WORTH_A_POST:  # nothing may wait for a time that was wrong
+        timers += [(it.objects.filter(due_at__gt=now()), "due_at") for it in (Job, Outgoing)]
+        for model in (Season, Tournament):
+            model.objects.exclude(due_at=None).update(due_at=now())
+        cache.clear()
+    for rows, field in timers:
+        rows.update(**{field: F(field) + gap})
+
+
+def _trusted_from(row: Heartbeat, moment: datetime, gap: timedelta) -> datetime:
+    if gap < timedelta():
+        return moment
+    return max(moment + min(gap, LONGEST_DOUBT), row.date_is_trusted_from or moment)
+
+
+def is_date_trusted() -> bool:
+    """Comes before what goes by the calendar and cannot be undone, such as a season's end."""
+    catch_up()
+    return not Heartbeat.objects.filter(date_is_trusted_from__gt=now()).exists()
+
+
+def is_cut_off() -> bool:
+    return Heartbeat.objects.filter(is_cut_off=True, reached_url=settings.SITE_URL).exists()
 
 
 def stop_watching() -> None:
     """For a site that is served some other way, where a gap between ticks is no outage."""
     catch_up()
-    Heartbeat.objects.update(at=None)
+    Heartbeat.objects.update(at=None, is_cut_off=False)
 
 
 def count_as_given_back(span: timedelta) -> None:
@@ -103,11 +140,13 @@ def _doubt(**_: object) -> None:
 
 
 def owed_much() -> QuerySet[Match]:
-    return Match.objects.filter(time_owed__gte=WORTH_A_POST)
+    return Match.objects.filter(Q(time_owed__gte=WORTH_A_POST) | Q(time_owed__lte=-WORTH_A_POST))
 
 
 def is_due(match: Match) -> bool:
-    return match.time_owed is not None and (match.is_overdue or match.time_owed >= WORTH_A_POST)
+    return match.time_owed is not None and (
+        match.is_overdue or abs(match.time_owed) >= WORTH_A_POST
+    )
 
 
 def give_back(match: Match) -> None:
@@ -115,6 +154,11 @@ def give_back(match: Match) -> None:
     owed, match.time_owed = match.time_owed, None
     if owed and match.deadline and games.of(match).needs_this_site(match):
         headline = f"The site was down for {_in_words(owed)}, and the clock gives that time back"
+        if owed < timedelta():
+            headline = (
+                f"The site’s clock was put back by {_in_words(-owed)}, and so is the deadline"
+            )
+            owed = max(owed, min(now() + LEAST_LEFT - match.deadline, timedelta()))
         log.append(match, GivenBack(headline=headline, microseconds=owed // MICROSECOND))
         deadline, match.deadline = match.deadline + owed, None
         games.of(match).set_deadline(match, deadline)

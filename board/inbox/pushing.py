@@ -27,8 +27,11 @@ ROUNDS = 25
 SECONDS_TO_ANSWER = 10
 KEPT_FOR = timedelta(days=3)  # for a phone that is switched off, where there is no deadline
 LONGEST_PAUSE = timedelta(days=7)
+LONGEST_TTL = timedelta(days=28)  # that Google takes
+LONGEST_REASON = 200  # bytes of a refusal
 LONGEST_BODY = 300  # characters. A whole push is at most 4,096 bytes
 GONE = (404, 410)
+TRY_LATER = (406, 408, 429)  # Microsoft throttles with the first
 THREAD = re.compile(r"/threads/\d+/")
 
 QUEUE = Outgoing.objects.filter(channel=Outgoing.Channel.PUSH)
@@ -83,7 +86,7 @@ def _prepare(item: Outgoing) -> Push | None:
     message = _message(notice)
     body, headers = vapid.seal(message, device)
     headers |= {
-        "TTL": str(int((until - now()).total_seconds())),
+        "TTL": str(int(min(until - now(), LONGEST_TTL).total_seconds())),
         "Urgency": "normal" if notice.kind == Notice.Kind.RESULT else "high",
         # A later push about a fight replaces one not yet delivered. The service learns no address.
         "Topic": sha256(f"{device.auth}{message['tag']}".encode()).hexdigest()[:32],
@@ -104,17 +107,25 @@ def _message(notice: Notice) -> Json:
 
 
 def _post(client: httpx.Client, push: Push) -> httpx.Response | None:
-    """No redirect is followed, and no body read. An error's own text would log the endpoint."""
+    """No redirect is followed, and little read. An error's own text would log the endpoint."""
     try:
         with client.stream(
             "POST", push.device.endpoint, content=push.body, headers=push.headers
         ) as reply:
             if not reply.is_success and reply.status_code not in GONE:
-                logger.warning("Could not push to %s: %s", push.device.origin, reply.status_code)
+                why = f"{reply.status_code} {_reason(reply, push.device)!r}"
+                logger.warning("Could not push to %s: %s", push.device.origin, why)
             return reply
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         logger.warning("Could not push to %s: %s", push.device.origin, type(error).__name__)
         return None
+
+
+def _reason(reply: httpx.Response, device: Device) -> str:
+    """Microsoft gives it in a header, and the others in the body."""
+    body = next(reply.iter_bytes(LONGEST_REASON), b"").decode(errors="replace")
+    reason: str = reply.headers.get("X-WNS-Error-Description", body)
+    return reason.replace(device.endpoint.removeprefix(device.origin), "/…")
 
 
 def _settle(push: Push, reply: httpx.Response | None) -> None:
@@ -129,7 +140,7 @@ def _settle(push: Push, reply: httpx.Response | None) -> None:
     elif until := _retry_after(reply):
         device.update(paused_until=until)
         item.update(due_at=until)
-    if (status < 500 and status not in (408, 429)) or push.item.tries >= MOST_TRIES:
+    if (status < 500 and status not in TRY_LATER) or push.item.tries >= MOST_TRIES:
         item.delete()
 
 

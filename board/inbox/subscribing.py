@@ -12,6 +12,7 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.signals import user_logged_in, user_logged_out
 from django.dispatch import receiver
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -60,7 +61,7 @@ def subscription(request: HttpRequest) -> HttpResponse:
         raise Http404
     if request.method == "GET":
         key, is_on = vapid.for_browsers(vapid.site_key()), devices.is_subscribed(request)
-        return JsonResponse({"key": key, "on": is_on})
+        return JsonResponse({"key": key, "on": is_on, "token": get_token(request)})
     if not (form := SubscriptionForm(request.POST)).is_valid():
         return JsonResponse({"error": form.non_field_errors()[0]}, status=400)
     try:

@@ -9,6 +9,7 @@ from django.db.models import CharField, DateTimeField, Q, QuerySet
 from accounts.models import User
 from board import access
 from board.fights.sheets import check_owner, locked
+from board.locks import take_turn
 from board.matchmaking import matchmakers
 from board.matchmaking.matchmakers import Matchmaker, Prospect, Terms
 from board.models import Challenge, Match, Notice
@@ -54,6 +55,7 @@ def post(*, player: User, matchmaker: Matchmaker[Any], sheet: Any, close_only: b
         check_owner(player, current)
         if why := matchmaker.why_unfit(current):
             raise Refusal(why)
+        take_turn(f"challenges of {player.pk}")
         its_own = {"game": matchmaker.slug, "sheet_id": sheet.pk}
         if still_open().filter(player=player).exclude(**its_own).count() >= MOST_EACH:
             raise Refusal(f"A player has at most {MOST_EACH} open challenges.")
@@ -90,6 +92,8 @@ def take(*, player: User, challenge: Challenge, sheet: Any) -> Match:
     if player.pk == challenge.player_id:
         raise Refusal("That challenge is your own.")
     [(_, theirs)] = with_sheets(challenge.game, [challenge])
+    both = matchmaker.model._default_manager.filter(pk__in=[sheet.pk, theirs.pk])
+    list(both.select_for_update(no_key=True).order_by("pk"))  # they may be taking ours meanwhile
     [prospect] = matchmaker.prospects(sheet, [theirs])
     if why := access.why_no_fight(player) or why_not_for(challenge, prospect):
         raise Refusal(why)

@@ -1,6 +1,7 @@
 from board.models.challenges import Challenge
 from board.models.heartbeat import Heartbeat
 from board.models.illustrations import Illustration
+from board.models.jobs import Job
 from board.models.log import Entry, Match, Prompt, Seat
 from board.models.moderation import Case, Punishment, Ruling
 from board.models.outbox import DeletedWebhook, Outgoing

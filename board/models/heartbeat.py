@@ -6,6 +6,9 @@ class Heartbeat(models.Model):
 
     at = models.DateTimeField(null=True)  # none where `serve` does not keep it
     is_doubted = models.BooleanField(default=False)  # a write has failed since
+    reached_url = models.TextField(blank=True)  # the site's own address, once it has answered
+    is_cut_off = models.BooleanField(default=False)  # it has stopped answering
+    date_is_trusted_from = models.DateTimeField(null=True)  # a gap may be a jump of the clock
     ballast = models.BinaryField(default=bytes)
 
     def __str__(self) -> str:

@@ -8,6 +8,7 @@ from accounts.models import User
 from board import access
 from board.access import may_dispute, why_no_appeal
 from board.fights import prompts
+from board.locks import take_turn
 from board.models import Case, Notice, Post, Ruling, Thread
 from board.moderation import rulings
 from board.moderation.words import sources
@@ -66,6 +67,7 @@ def close(case: Case) -> None:
 
 
 def _open(kind: Case.Kind, player: User, text: str, **about: object) -> Case:
+    take_turn(f"cases of {player.pk}")
     if player.cases.filter(is_open=True).count() >= MOST_OPEN:
         raise Refusal(f"At most {MOST_OPEN} of your reports, disputes and appeals can be open.")
     case, is_new = player.cases.get_or_create(kind=kind, **about, defaults={"text": text})

@@ -89,19 +89,20 @@ def extend_all(*, moderator: User, hours: int, reason: str) -> int:
         reason=reason,
         subject="clocks",
     )
-    slip = Slip(headline=summary, lines=(f"Ruled by {moderator}: “{reason}”",))
-
-    def extend_one(fight: Root) -> list[str]:
-        with log.changing(Match, fight.pk) as current:
-            if current.deadline:
-                log.append(current, slip, affects=current.seats.exclude(prompt=""))
-                add_time(current, hours)
-        return []
-
     running = Match.objects.filter(deadline__isnull=False)
     fights = [Root.of(each, "clock") for each in running.only("pk").order_by("deadline")]
     with recorded(*fights[: instalments.AT_ONCE]):
         rulings.publish(ruling, [])  # those on the clock are told in their own threads
         ruling.parties.set(User.objects.filter(seats__match__in=running).distinct())
-        instalments.carry_out(ruling, fights, extend_one)
+        instalments.carry_out(ruling, fights, "extend_clock", hours=hours)
     return len(fights)
+
+
+@instalments.register("extend_clock")
+def _extend_one(ruling: Ruling, fight: Root, hours: int) -> list[str]:
+    slip = Slip(headline=ruling.summary, lines=(f"Ruled by {ruling.moderator}: “{ruling.reason}”",))
+    with log.changing(Match, fight.pk) as current:
+        if current.deadline:
+            log.append(current, slip, affects=current.seats.exclude(prompt=""))
+            add_time(current, hours)
+    return []

@@ -116,12 +116,16 @@ def _put_back(ruling: Ruling, review: Ruling) -> list[str]:
         notes = _revert(ruling, changes)
         _replay_otherwise(ruling)
         return notes
-    by_row = {change.pk: [change] for change in changes if change.part.aspect}
     notes = _revert(ruling, [change for change in changes if not change.part.aspect])
-    instalments.carry_out(
-        review, _in_instalments(ruling), lambda root: _revert(ruling, by_row.get(root.pk, []))
-    )
+    instalments.carry_out(review, _in_instalments(ruling), "revert")
     return notes
+
+
+@instalments.register("revert")
+def _revert_one(review: Ruling, root: Root) -> list[str]:
+    assert review.reviews
+    changes = [it for it in changes_of(review.reviews) if it.part.aspect and it.pk == root.pk]
+    return _revert(review.reviews, changes[-1:])
 
 
 def _revert(ruling: Ruling, changes: list[Change]) -> list[str]:

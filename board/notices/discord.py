@@ -8,6 +8,7 @@ from hashlib import sha256
 
 import httpx
 from django.conf import settings
+from django.utils.text import Truncator
 
 from board.models import DeletedWebhook, Outgoing
 from board.models.outbox import MOST_TRIES
@@ -17,6 +18,8 @@ MARKUP = re.compile(r"([\\*_~`|<>\[\]()#:-])")
 BATCH = 50
 LONGEST_WAIT = timedelta(minutes=30)  # after a fault, since all the rest wait behind it
 GONE = (401, 404)
+NEEDS_A_THREAD = "220001"  # the error code of a forum channel
+LONGEST_TITLE = 90
 
 logger = logging.getLogger(__name__)
 
@@ -58,13 +61,23 @@ def send_due() -> None:
 def _post(item: Outgoing) -> httpx.Response | None:
     """An error's own text would give away the webhook's address, so it is not logged."""
     try:
-        reply = httpx.post(settings.DISCORD_WEBHOOK, json=item.payload, timeout=10)
+        # Without `wait`, a message that is not saved gives no error.
+        url = httpx.URL(settings.DISCORD_WEBHOOK).copy_set_param("wait", "true")
+        reply = httpx.post(url, json=item.payload, timeout=10)
+        if reply.status_code == 400 and NEEDS_A_THREAD in reply.text:
+            reply = httpx.post(url, json=item.payload | {"thread_name": _title(item)}, timeout=10)
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         logger.warning("Could not send %s: %s", item, type(error).__name__)
         return None
     if not reply.is_success:
         logger.warning("Could not send %s: status %s", item, reply.status_code)
     return reply
+
+
+def _title(item: Outgoing) -> str:
+    """For the post that a message opens in a forum channel. A title has no mark-up."""
+    words = re.sub(r"^<@\d+> | <\S+>$|\\(?=\W)", "", item.payload["content"])
+    return Truncator(" ".join(words.split())).chars(LONGEST_TITLE)
 
 
 def _pause_asked_for(reply: httpx.Response) -> timedelta | None:

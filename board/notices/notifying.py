@@ -1,11 +1,12 @@
 """One notice, to one or more players, in each way that they want it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from django.apps import apps
 from django.conf import settings
 from django.core import signing
 from django.core.mail import EmailMessage
@@ -16,8 +17,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from board import access, prepared
-from board.locks import a_few_at_a_time
+from board import access, jobs, prepared
 from board.models import Notice, Outgoing, Post, Thread
 from board.notices import devices, discord, outbox
 
@@ -41,19 +41,46 @@ def notify(
     Players are taken in a fixed order, since each one's row may be locked.
     """
 
-    def tell(some: Sequence[User]) -> None:
-        for player in some:
-            if not (notice := notify_on_site(player, kind, text, link)):
-                continue
-            if kind not in player.no_email_for:
-                devices.queue_pushes(notice, deadline)
-                if settings.SENDS_MAIL and not player.no_email:
-                    _email(notice, deadline)
-            if player.discord_id and kind == Notice.Kind.TURN and in_public is not None:
-                announce(in_public or text, link, ping=player.discord_id)
-
     active = sorted({each for each in players if each.is_active}, key=attrgetter("pk"))
-    a_few_at_a_time(active, AT_ONCE, tell)
+    _tell(active[:AT_ONCE], kind, text, link, deadline, in_public)
+    if rest := [each.pk for each in active[AT_ONCE:]]:
+        jobs.in_batches(
+            "notify",
+            rest,
+            AT_ONCE,
+            notice=[kind, text, in_public],
+            link=link if isinstance(link, str) else [link._meta.label, link.pk],
+            deadline=deadline and deadline.isoformat(),
+        )
+
+
+@jobs.register("notify")
+def _tell_later(items: list[int], notice: list[Any], link: Any, deadline: str | None) -> None:
+    (kind, text, in_public), until = notice, datetime.fromisoformat(deadline) if deadline else None
+    if not isinstance(link, str):
+        link = apps.get_model(link[0])._base_manager.filter(pk=link[1]).first()
+    if link:
+        players = User.objects.filter(pk__in=items, is_active=True).order_by("pk")
+        _tell(players, Notice.Kind(kind), text, link, until, in_public)
+
+
+def _tell(
+    players: Iterable[User],
+    kind: Notice.Kind,
+    text: str,
+    link: Link,
+    deadline: datetime | None,
+    in_public: str | None,
+) -> None:
+    for player in players:
+        if not (notice := notify_on_site(player, kind, text, link)):
+            continue
+        if kind not in player.no_email_for:
+            devices.queue_pushes(notice, deadline)
+            if settings.SENDS_MAIL and not player.no_email:
+                _email(notice, deadline)
+        if player.discord_id and kind == Notice.Kind.TURN and in_public is not None:
+            announce(in_public or text, link, ping=player.discord_id)
 
 
 def notify_on_site(player: User, kind: Notice.Kind, text: str, link: Link) -> Notice | None:

@@ -71,8 +71,8 @@ def _is_final(error: Exception) -> bool:
 
 
 class _Message(EmailMessage):
-    def message(self) -> Any:
+    def message(self, **options: Any) -> Any:
         """Long headers stay on one line: a fold in List-Unsubscribe has broken DKIM signatures."""
-        message = super().message()
+        message = super().message(**options)  # Django 6 passes a policy
         message.policy = message.policy.clone(max_line_length=LONGEST_LINE)
         return message

@@ -3,8 +3,10 @@
 import json
 import time
 from email.utils import parseaddr
+from threading import Lock
 
 import jwt
+from cachetools import TTLCache, cached
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 from django.conf import settings
 from webpush import WebPush, WebPushSubscription
@@ -29,6 +31,14 @@ def for_browsers(key: PushKey) -> str:
     return str(VAPID.get_application_server_key(load_pem_public_key(key.public_pem.encode())))
 
 
+@cached(TTLCache(64, SECONDS_A_SIGNATURE_LASTS // 2, timer=lambda: time.time()), lock=Lock())
+def _token(private_pem: str, audience: str, subject: str) -> str:
+    """Apple asks for a new one no more than hourly. The library's own would leave the port out of
+    its audience, and takes no site as subject."""
+    claims = {"aud": audience, "exp": int(time.time()) + SECONDS_A_SIGNATURE_LASTS, "sub": subject}
+    return jwt.encode(claims, private_pem, "ES256")
+
+
 def seal(message: Json, device: Device) -> tuple[bytes, dict[str, str]]:
     """The body of a push, and the headers that go with it."""
     key, contact = site_key(), parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
@@ -37,13 +47,8 @@ def seal(message: Json, device: Device) -> tuple[bytes, dict[str, str]]:
     )
     sender = WebPush(key.private_pem.encode(), key.public_pem.encode(), subscriber=contact)
     body = sender.get(json.dumps(message, ensure_ascii=False), subscription).encrypted
-    # The library's own signature leaves the port out of its audience, and takes no site as contact.
-    claims = {
-        "aud": device.origin,
-        "exp": int(time.time()) + SECONDS_A_SIGNATURE_LASTS,
-        "sub": settings.SITE_URL if settings.IS_HTTPS else f"mailto:{contact}",
-    }
-    token = jwt.encode(claims, key.private_pem, "ES256")
+    subject = settings.SITE_URL if settings.IS_HTTPS else f"mailto:{contact}"
+    token = _token(key.private_pem, device.origin, subject)
     return body, {
         "Authorization": f"vapid t={token}, k={for_browsers(key)}",
         "Content-Encoding": "aes128gcm",

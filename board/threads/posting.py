@@ -8,7 +8,7 @@ from django.db.models import F, Model, QuerySet
 from django.dispatch import Signal
 
 from accounts.models import User
-from board import access, prepared
+from board import access, jobs, prepared
 from board.access import MINUTE, check_may_post
 from board.models import Forum, Post, Seat, Thread
 from board.prepared import Blank, Prepared
@@ -88,8 +88,7 @@ def raise_version(thread: Thread) -> None:
 
 def raise_version_on_commit(thread_id: int) -> None:
     """As `raise_version`, for a caller who may not hold the lock."""
-    thread = Thread.objects.filter(pk=thread_id)
-    transaction.on_commit(lambda: thread.update(version=F("version") + 1))
+    jobs.after_commit("raise", counter="version", threads=[thread_id])
 
 
 def raise_edition(threads: QuerySet[Thread]) -> None:
@@ -97,7 +96,13 @@ def raise_edition(threads: QuerySet[Thread]) -> None:
 
     It waits for the commit, since a thread is locked before a sheet and never after.
     """
-    transaction.on_commit(lambda: threads.update(edition=F("edition") + 1))
+    if ids := list(threads.values_list("pk", flat=True)):
+        jobs.after_commit("raise", counter="edition", threads=ids)
+
+
+@jobs.register("raise")
+def _raise(counter: str, threads: list[int]) -> None:
+    Thread.objects.filter(pk__in=threads).update(**{counter: F(counter) + 1})
 
 
 def redraw_voice(sheet: Model) -> None:

@@ -11,6 +11,7 @@ from django.db.models.expressions import RawSQL
 
 from accounts.models import player_called
 from board import access
+from board.locks import streaming_rows
 from board.models import Forum, Post, Seat, Thread
 from board.threads import terms, voices
 
@@ -56,6 +57,7 @@ def index_title(thread: Thread) -> None:
         index(post)
 
 
+@streaming_rows()
 def rebuild() -> None:
     with connection.cursor() as cursor:
         cursor.execute("DELETE FROM board_search")

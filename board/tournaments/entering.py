@@ -9,6 +9,7 @@ from django.db import transaction
 from accounts.models import User
 from board import access
 from board.fights.sheets import check_owner
+from board.locks import take_turn
 from board.models import Forum, Notice, Tournament
 from board.notices.notifying import announce, notify
 from board.referee import NotAllowed, Refusal, why_refused
@@ -37,6 +38,7 @@ def open_one(
     *, player: User, forum: Forum, invited: Sequence[User] = (), **terms: Any
 ) -> Tournament:
     check_organises(player, forum)
+    take_turn(f"tournaments in {forum.pk}")
     if forum.tournaments.filter(status__in=Tournament.OPEN).count() >= MOST_OPEN:
         raise Refusal(f"There are already {MOST_OPEN} tournaments open or under way here.")
     tournament = forum.tournaments.create(organiser=player, due_at=terms["starts_at"], **terms)

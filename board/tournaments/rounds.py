@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
 from accounts.models import User
-from board import access
+from board import access, jobs
 from board.fights import downtime, lifecycle
 from board.locks import in_turns
 from board.models import Entrant, Leg, Match, Notice, Tie, Tournament
@@ -32,8 +32,12 @@ def due() -> QuerySet[Tournament]:
 def _wake(match: Match, **_: object) -> None:
     """After the commit, since a tournament is locked before a thread and never after."""
     if match.tournament_id:
-        its_own = Tournament.objects.filter(pk=match.tournament_id)
-        transaction.on_commit(lambda: its_own.update(due_at=now()))
+        jobs.after_commit("wake_tournament", tournament=match.tournament_id)
+
+
+@jobs.register("wake_tournament")
+def _make_due(tournament: int) -> None:
+    Tournament.objects.filter(pk=tournament).update(due_at=now())
 
 
 def locked(tournament: Tournament) -> Tournament:
@@ -43,31 +47,31 @@ def locked(tournament: Tournament) -> Tournament:
 
 def advance(tournament: Tournament) -> None:
     """One step to a transaction, until there is nothing to do."""
-    downtime.catch_up()
+    is_date_trusted = downtime.is_date_trusted()
     for _ in in_turns(count()):
         with transaction.atomic():
             current = locked(tournament)
             if not (current.due_at and current.due_at <= now()):
                 return
-            if not _step(current):
+            if not _step(current, is_date_trusted):
                 current.due_at = _next_look(current)
             current.save()
 
 
 def _next_look(tournament: Tournament) -> datetime | None:
     if tournament.status == Status.ENTERING:
-        return tournament.starts_at
+        return tournament.starts_at if tournament.starts_at > now() else now() + LOOK_EVERY
     is_busy = tournament.is_open or (tournament.status == Status.OVER and _unsettled(tournament))
     return now() + LOOK_EVERY if is_busy else None
 
 
-def _step(tournament: Tournament) -> bool:
+def _step(tournament: Tournament, may_start: bool) -> bool:
     if tournament.status == Status.CALLED_OFF:
         return False
     if tournament.is_open and tournament.forum.is_ended:
         return call_off(tournament, "its campaign has ended")
     if tournament.status == Status.ENTERING:
-        return tournament.starts_at <= now() and _start(tournament)
+        return tournament.starts_at <= now() and may_start and _start(tournament)
     entrants, unsettled = entrants_of(tournament), _unsettled(tournament)
     if tournament.is_open and _note_departures(tournament, entrants):
         return True  # a notice locks its player's row, which must not be held before a thread's

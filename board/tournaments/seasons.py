@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 
 from accounts.models import User
+from board import jobs
 from board.fights import games, lifecycle
 from board.matchmaking import matchmakers
 from board.models import Honour, Match, Notice, Season, Seat
@@ -87,8 +88,12 @@ def due() -> QuerySet[Season]:
 def _look_again(match: Match, **_: object) -> None:
     """A ruling can change a season that has ended."""
     if match.ended_at and (day := match.ended_at.date()) < now().date():
-        seasons = Season.objects.filter(first_day__lte=day, last_day__gte=day)
-        transaction.on_commit(lambda: seasons.update(due_at=now()))
+        jobs.after_commit("wake_season", day=day.isoformat())
+
+
+@jobs.register("wake_season")
+def _make_due(day: str) -> None:
+    Season.objects.filter(first_day__lte=day, last_day__gte=day).update(due_at=now())
 
 
 @transaction.atomic

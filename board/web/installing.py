@@ -53,6 +53,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
         "offline": reverse("offline"),
         "assets": [static("site.css"), static("offline.js")],
         "admin": reverse("admin:index"),
+        "subscription": reverse("subscription"),
         "icon": static("icons/192.png"),
         "badge": static("icons/badge.png"),
     }

@@ -22,8 +22,8 @@ def weigh(
         return reading if is_sure else Reading(Kind.TALK)
     if reading.kind in (Kind.SURRENDER, Kind.PEACE) and not state.started:
         return _unclear(reading, "No attack has started the war yet.")
-    if reading.kind == Kind.TALK and offering_peace and army.name not in offering_peace:
-        return _unclear(reading, "It may answer the offer of peace.")
+    if reading.kind == Kind.TALK and offering_peace:
+        return _unclear(reading, "It may answer the offer of peace, or take it back.")
     if not is_an_attack or reading.certainty == Certainty.CERTAIN:
         return reading
     taken = {last_damage.get(enemy.name) for enemy in state.enemies(army)}

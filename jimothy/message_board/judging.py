@@ -82,17 +82,19 @@ class Judge:
             self.in_doubt.add(name)
         if kind in (Kind.TALK, Kind.UNCLEAR):
             return Judged(post, self.state)
-        self.is_held |= kind == Kind.ATTACK and self._waits_for_an_unclear_post(name, post)
+        self.is_held |= self._waits_for_an_unclear_post(name, post)
         return Judged(post, self.state, is_held=True) if self.is_held else self._play(name, post)
 
-    def _waits_for_an_unclear_post(self, name: str, attack: Said) -> bool:
+    def _waits_for_an_unclear_post(self, name: str, post: Said) -> bool:
         """An HP that fits shows that nobody has hit the attacker meanwhile."""
+        if post.reading.kind != Kind.ATTACK:
+            return bool(self.in_doubt)
         if name != self.state.turn:
             return self.state.turn in self.in_doubt
         may_have_been_hit = self.in_doubt - {name} and (
             name in self.in_doubt or not self.state.started
         )
-        return bool(may_have_been_hit) and attack.reading.hp != self.state.army(name).hp
+        return bool(may_have_been_hit) and post.reading.hp != self.state.army(name).hp
 
     def _play(self, name: str, post: Said) -> Judged:
         if (move := self._move_in(name, post)) is None:
@@ -115,6 +117,9 @@ class Judge:
         at = max(post.at, state.moved_at or post.at)  # a ruling here may be later than the post
         if reading.kind == Kind.SURRENDER:
             return moves.Surrender(by=name, at=at)
+        if reading.kind == Kind.NO_PEACE:
+            self.offering_peace.clear()
+            return None
         if reading.kind == Kind.PEACE:
             self.offering_peace.add(name)
             are_agreed = self.offering_peace.issuperset(army.name for army in state.still_in)

@@ -38,10 +38,11 @@ def that_fit(posts: Sequence[Said], line_up: LineUp) -> LineUp:
 def _with(nation: Nation, max_hp: int, has_special: bool) -> Nation | None:
     levels, rest = divmod(max_hp - nation.max_hp, HP_STEP)
     block = with_level(nation.level + levels, None, nation.modifier)
-    if rest or not levels or fault(block):
+    if rest or fault(block):
         return None
     advanced = (nation.advanced or has_special) and block.level >= ADVANCED_COMBAT_LEVEL
-    return replace(nation, advanced=advanced, **vars(block))
+    fitting = replace(nation, advanced=advanced, **vars(block))
+    return None if fitting == nation else fitting
 
 
 def in_words(nation: Nation) -> str:

@@ -1,7 +1,6 @@
 """Splits what somebody has copied from a message board into its posts."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
@@ -23,17 +22,21 @@ EXPECTED = (
 )
 MAY_QUOTE = "It quotes a post that is not here, so where its own words begin is not clear."
 
-NAME_AND_COLON = re.compile(r"\s{0,8}(?:\[b])?([\w' -]{1,100}?) ?(?:\[/b])?:(?:\[/b])?(?!//)")
-FULL_NAME = re.compile(r"the_(?:[\w'-]{1,60}_)?of_([a-z0-9_-]{1,40})")
+ODD_SPACES = str.maketrans("\xa0\u202f", "  ", "\u200b")
+NAME_AND_COLON = re.compile(r"\s{0,8}(?:\[b])?([\w'’() -]{1,100}?) ?(?:\[/b])?:(?:\[/b])?(?!//)")
+FULL_NAME = re.compile(r"the_(?:\S{1,60}_)?of_([a-z0-9_-]{1,40})")
 # What starts a paragraph inside a post, and is no bystander's name.
 LABEL = re.compile(
     r"(?:.*_)?(?:hp|health|points|damage|dmg|special|attack|level|modifier|total|stats|status"
     r"|note|edit|ooc|ic|ps|type|target|turn|move|result|action|report|mod|forces|wrote)(?:_.*)?"
     r"|(?:i|my|we|our|you|your|here|and|then|now|this|it)_.*"
 )
+MAY_BE_A_NAME = re.compile(r"[A-Z][a-z]+(?: (?:of|the|[A-Z][a-z]+)){2,}")
 # As the board's own page is copied: a nation's full name, then how long ago it posted.
 AGO = re.compile(
-    r"(?:seconds|(?:\d{1,3} (?:minute|hour|day|year)s?,? ?){1,2}) ?ago[ ·•|]{0,3}$", re.I
+    r"(?:seconds|(?:(?:\d{1,3}|an?) (?:second|minute|hour|day|week|month|year)s?,? ?){1,2})"
+    r" ?ago[ ·•|]{0,3}$",
+    re.I,
 )
 BUTTONS = re.compile(r"(?:\W{0,3}(?:quote|like|unlike|report|edit|delete|suppress)){1,5}\W{0,3}")
 WROTE = re.compile(r"\s{0,8}([\w' -]{1,100}?) wrote:\s*(.*)")
@@ -65,13 +68,14 @@ def _from_the_api(text: str) -> list[Pasted]:
 
 def _from_text(text: str, nations: frozenset[str]) -> list[Pasted]:
     """A time after a name shows a copied page. Otherwise, whichever layout finds more posts."""
-    lines = unicodedata.normalize("NFKC", text).replace("\u200b", "").splitlines()
+    lines = text.translate(ODD_SPACES).splitlines()
     filled = [line.strip() for line in lines if line.strip()]
 
     def by_those_at_war(posts: list[Pasted]) -> int:
         return sum(post.nation in nations for post in posts)
 
-    if by_those_at_war(page := _from_the_page(filled, _timed_headings(filled, nations), nations)):
+    page = _from_the_page(filled, _timed_headings(filled, nations), nations)
+    if by_those_at_war(page) and any(AGO.search(line[-60:]) for line in filled):
         return page
     untimed = _from_the_page(filled, _bare_headings(filled, nations), nations)
     return max(_from_paragraphs(lines, nations), untimed, page, key=by_those_at_war)
@@ -80,15 +84,19 @@ def _from_text(text: str, nations: frozenset[str]) -> list[Pasted]:
 def _post(poster: str, body: list[str], nations: frozenset[str]) -> Pasted:
     nation, is_exact = _nation_called(poster, nations)
     doubt = "" if is_exact else f"Its poster is given as “{poster}”, who may be somebody else."
+    starts = (NAME_AND_COLON.match(line) for line in body[1:])
+    for name in (start[1] for start in starts if start and MAY_BE_A_NAME.fullmatch(start[1])):
+        doubt = doubt or f"What follows “{name}:” may be another nation’s post."
     return Pasted(nation, "\n".join(body).strip(), doubt=doubt)
 
 
 @lru_cache(maxsize=256)
 def _nation_called(name: str, nations: frozenset[str]) -> tuple[str, bool]:
-    """Its ID, and False if that is only a nation at war which is spelt nearly the same."""
+    """Its ID, and False if that is only a nation at war with a name that is much the same."""
     whole = names.to_id(name[-120:])
     if found := [each for each in nations if whole == each or whole.endswith(f"_of_{each}")]:
-        return max(found, key=len), True
+        nation = max(found, key=len)
+        return nation, "_of_" not in whole.removesuffix(nation).removesuffix("_of_")
     short = (full[1] if (full := FULL_NAME.fullmatch(whole)) else whole)[:40]
     near = get_close_matches(short, nations, 1, ALIKE) if not LABEL.fullmatch(short) else []
     return (near[0], False) if near else (short, True)
@@ -153,6 +161,9 @@ def _timed_headings(lines: list[str], nations: frozenset[str]) -> Iterator[Headi
             poster = on_its_line or lines[top]
             if _is_a_full_name(poster, nations) or (not on_its_line and _is_a_name(poster)):
                 yield top, number + 1, poster
+        elif names.to_id(line) not in nations and _is_a_full_name(line, nations):
+            has_a_time = any(AGO.fullmatch(each) for each in lines[number + 1 : number + 2])
+            yield from [(number, number + 1, line)] * (not has_a_time)
 
 
 def _bare_headings(lines: list[str], nations: frozenset[str]) -> Iterator[Heading]:

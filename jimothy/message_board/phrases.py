@@ -92,9 +92,9 @@ SPECIAL_NOT_USED = _any(
     + _words(r"not|no|isn'?t|(?:re)?charg(?:es|ing)|on_cooldown|in_\d|next_turn"),
 )
 ANOTHER_SPECIAL = _any(
-    r"\?|n't\b|'ll\b|attack ?[:=] ?[\d-]",
+    r"\?|n't\b|'ll\b|attack ?[:=] ?[\d-]|\byou\b.*special",
     _words(
-        r"no not non never cannot cant dont wont your you have had if when while until but next"
+        r"no not non never cannot cant dont wont your have had if when while until but next"
         r" last later soon yet after before will need\w? hop\w{1,3} wish sav\w{1,3} hold\w{0,3}"
         r" used ready \w{0,2}available prepar\w{1,3}"
         r" \w{0,2}charg\w{1,3} cool\w{0,4} wait\w{0,3} turns? keep\w{0,3} was n/a"
@@ -102,13 +102,16 @@ ANOTHER_SPECIAL = _any(
 )
 
 COURTESY = _words("gg good_game well_(?:played|fought) you_win congrat\\w{1,8} thanks you sorry")
+OPENING = (
+    rf"\A\W{{0,6}}(?:(?:{COURTESY}|{_words('ok(?:ay)? fine yeah well enough')})\W{{1,4}}){{0,3}}"
+)
 FORMALLY = _few("hereby formally officially now unconditionally")
 SURRENDERS = _any(
-    rf"(?:^|[.,!\n] ?)(?:ok(?:ay)? )?(?:i|we) {FORMALLY}(?:surrenders?|gives? up|concedes?|yields?)"
+    rf"{OPENING}(?:i|we) {FORMALLY}(?:surrenders?|gives? up|concedes?|yields?)"
     rf"(?: unconditionally| (?:the|this) war| to you)?(?:\W{{1,4}}{COURTESY}){{0,4}}[^\w?]{{0,6}}\Z"
 )
 MAKES_PEACE = _any(
-    rf"(?:^|[.,!\n] ?)(?:i|we) {FORMALLY}(?:offers?|proposes?|accepts?|agrees? to) "
+    rf"{OPENING}(?:i|we) {FORMALLY}(?:offers?|proposes?|accepts?|agrees? to) "
     rf"{_few('you an? the your offer of')}(?:peace|truce|draw)"
     rf"(?:\W{{1,4}}{COURTESY}){{0,4}}[^\w?]{{0,6}}\Z"
 )

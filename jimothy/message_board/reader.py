@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from jimothy.message_board import phrases
-from jimothy.message_board.plain import plain
+from jimothy.message_board.plain import addressed, plain
 from jimothy.rules.readings import Certainty, Kind, Reading
 
 NEAR = 80  # characters before a figure that can bear on it
@@ -54,12 +54,21 @@ def likely(text: str, poster: str = "", others: Iterable[str] = ()) -> list[Read
     words = phrases.SUM.sub(_total, plain(text, poster, others))
     figures, special = _figures(words), _is_special(words)
     hp = min(figures.hp) if len(figures.hp) == 1 else None
-    numbers = (int(each) for each in re.findall(r"\b\d{1,3}\b", words) if int(each) != hp)
+    numbers = [int(each) for each in re.findall(r"\b\d{1,3}\b", words)]
+    if hp in numbers:
+        numbers.remove(hp)
     return [
         Reading(Kind.ATTACK, amount, hp, each)
         for amount in list(dict.fromkeys([*figures.damage, *numbers]))[:MOST_LIKELY]
         for each in ((False, True) if special is None else (special,))
     ]
+
+
+def is_shaped_as_an_attack(text: str) -> bool:
+    """For an unclear post by a nation in no war, most of which are only talk."""
+    words = plain(text)
+    has_a_blow = addressed(text) or re.search(r"damage|(?<!\w)-\d", words)
+    return bool(has_a_blow and "hp" in words and len(re.findall(r"\d+", words)) > 1)
 
 
 def _without_figures(words: str) -> Reading:

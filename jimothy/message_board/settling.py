@@ -10,11 +10,12 @@ from jimothy.rules.readings import Kind, LineUp, Reading, Said
 
 ID = r"([a-z0-9_-]{1,40})?"
 ATTACK = re.compile(rf"attack,(\d{{1,4}}),(-?\d{{1,4}})?,(special)?,{ID}")
-OTHER = re.compile(rf"(talk|surrender|peace),?{ID}")
+OTHER = re.compile(rf"(talk|surrender|peace|no_peace),?{ID}")
 IN_WORDS = {
     Kind.TALK: "Only talk",
     Kind.SURRENDER: "A surrender",
     Kind.PEACE: "An offer of peace, or its acceptance",
+    Kind.NO_PEACE: "It refuses peace, or takes its offer back",
     Kind.UNCLEAR: "Unclear",
 }
 
@@ -34,7 +35,7 @@ def options(post: Said, line_up: LineUp) -> list[Option]:
         for special in (reading.special, own.advanced and not reading.special)
         for enemy in enemies
     ]
-    others = (Reading(kind) for kind in (Kind.TALK, Kind.SURRENDER, Kind.PEACE))
+    others = (Reading(kind) for kind in (Kind.TALK, Kind.SURRENDER, Kind.PEACE, Kind.NO_PEACE))
     readings = (each for each in dict.fromkeys([*attacks, *others]) if each != post.reading)
     return [Option(code_of(each), in_words(each, names)) for each in readings]
 

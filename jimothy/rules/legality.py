@@ -98,7 +98,8 @@ def _check_timing(state: WarState, move: moves.Move) -> None:
         raise Foul("over", "The war is over.")
     if not state.started and not isinstance(move, moves.Attack | moves.Ignored):
         raise Refusal("The war has not started: it starts with its first attack.")
-    if state.moved_at and move.at < state.moved_at:
+    is_set_back = isinstance(move, moves.Clock) and move.set_back
+    if state.moved_at and move.at < state.moved_at and not is_set_back:
         raise Refusal("This move is dated earlier than what came before it.")
     late = state.deadline is not None and move.at > state.deadline
     if late and not isinstance(move, moves.Timeout | moves.Clock):

@@ -72,6 +72,7 @@ class Clock:
     deadline: Time
     defense_forces: DefenseForces | None = None  # the most that this turn's attack can count
     limit_after: Time | None = None  # if given, an attack up to this time is not limited
+    set_back: Flag = False  # the site's own clock was, so this may be earlier than the last move
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,6 +16,7 @@ class Kind(StrEnum):
     UNCLEAR = "unclear"
     SURRENDER = "surrender"
     PEACE = "peace"  # an offer of it, or an acceptance
+    NO_PEACE = "no_peace"  # it refuses the offer, or takes it back. Only ever a person's reading
 
 
 class Certainty(IntEnum):

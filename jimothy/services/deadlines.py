@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from decimal import Decimal
+from typing import Any
 
 from board.fights import lifecycle
 from board.records import RefusedMove
@@ -25,17 +26,15 @@ def _after_a_pause(war: War, deadline: datetime) -> moves.Clock:
     """A limit on Defense Forces begins later by as long as the clock was stopped."""
     state = war.position()
     if not (state.limit_after and state.deadline):
-        return moves.Clock(at=now(), deadline=deadline)
+        return _clock(war, deadline=deadline)
     after = state.limit_after + (deadline - state.deadline)
-    return moves.Clock(
-        at=now(), deadline=deadline, defense_forces=state.forces_limit, limit_after=after
-    )
+    return _clock(war, deadline=deadline, defense_forces=state.forces_limit, limit_after=after)
 
 
 def extend_with_limit(war: War, deadline: datetime, limit: Decimal | None) -> None:
     """An attack after the old deadline counts Defense Forces no higher than the limit."""
     after = None if limit is None else war.position().deadline
-    clock = moves.Clock(at=now(), deadline=deadline, defense_forces=limit, limit_after=after)
+    clock = _clock(war, deadline=deadline, defense_forces=limit, limit_after=after)
     lifecycle.play(war, clock)
 
 
@@ -52,5 +51,9 @@ def resume(war: War, deadline: datetime | None) -> None:
         raise Refusal(f"That turn can no longer stand. {refused.reason}") from refused
     if (state := war.position()).over or (deadline and deadline == state.deadline):
         return
-    full_clock = moves.Clock(at=now(), deadline=now() + state.house_rules.turn_limit)
+    full_clock = _clock(war, deadline=now() + state.house_rules.turn_limit)
     lifecycle.play(war, _after_a_pause(war, deadline) if deadline else full_clock)
+
+
+def _clock(war: War, **terms: Any) -> moves.Clock:
+    return moves.Clock(at=now(), set_back=now() < (war.position().moved_at or now()), **terms)

@@ -7,12 +7,11 @@ from decimal import Decimal
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.dispatch import Signal
 
 from accounts.models import User
 from accounts.names import why_not
 from accounts.services import nobody
-from board import access
+from board import access, jobs
 from board.fights import lifecycle, log, sheets, standing_orders
 from board.models import Match, Picture, Prompt, Removal, Seat, Thread
 from board.referee import Refusal
@@ -25,14 +24,12 @@ from jimothy.services import regions
 
 STRAW_KINGDOM = "The Straw Kingdom"
 
-changed_hands = Signal()  # those `ids` on NationStates now have another player here, or none
-
 
 def note_change_of_hands(nation: Nation, *other_ids: str) -> None:
-    """It is sent after the commit, since a war's lock may not follow a nation's."""
+    """Its wars are dealt with after the commit, since a war's lock may not follow a nation's."""
     removed = Removal.objects.filter(source="nation.name", row_id=nation.pk, in_force=True)
     ids = {nation.slug, *other_ids, *(names.to_id(each.was) for each in removed)}
-    transaction.on_commit(lambda: changed_hands.send(Nation, ids=ids), robust=True)
+    jobs.after_commit("ask_new_players", ids=sorted(ids))
 
 
 @transaction.atomic

@@ -49,12 +49,13 @@ def turns(checked: audit.Audit, taken_down: set[int]) -> Iterator[Turn]:
             post.number not in taken_down,
             LONGEST_POST if post.number in in_full else SHOWN,
         )
+        has_options = post.text and (post.reading.kind != Kind.UNCLEAR or unclear <= MOST_TYPED)
         yield Turn(
             step,
             name=checked.line_up[post.nation].name,
             words=plain.excerpt(post.text, most) if is_shown else "(Taken down on NationStates.)",
             reading=settling.in_words(post.reading, names),
-            options=settling.options(post, checked.line_up) if post.text else [],
+            options=settling.options(post, checked.line_up) if has_options else [],
             may_type=post.reading.kind == Kind.UNCLEAR and unclear <= MOST_TYPED,
         )
 
@@ -70,11 +71,11 @@ def check(request: HttpRequest) -> HttpResponse:
             if why := audit.why_no_war(form.messages, checked):
                 form.add_error("posts", why)
             posts = pasting.rows(form.messages, checked, form.ended_at)
-            if counted := pasting.counted_as(posts):
+            if counted := repeats.counted_as(posts):
                 context["counted"] = counted
             elif checked.steps:
                 context |= _results(request, form, checked)
-                context["alike"] = [it.war for it in repeats.the_same_blows(posts) if it.war]
+                context["alike"] = [it.war for it in repeats.like(posts) if it.war]
             if "count" in request.POST and not counted:
                 return _count(request, form, checked, posts)
     return render(request, "jimothy/audit.html", {"form": form, **context})

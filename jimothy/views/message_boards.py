@@ -179,6 +179,7 @@ def post(request: HttpRequest, pk: int) -> HttpResponse:
         "jimothy/board_post.html",
         post=post,
         options=_options(post),
+        may_settle=not post.turn or revising.may_be_undone(post),
     )
 
 

@@ -1,14 +1,16 @@
 import json
 import re
+import resource
 import sqlite3
 import stat
+import subprocess
 from contextlib import closing
 
 import pytest
 
 from tests.hosting.originals import demo
 from tests.hosting.sites import Crowd, Remote, players, story
-from tests.server import eventually
+from tests.server import BROADSIDE, environment, eventually, free_port
 
 
 def everything(site):
@@ -125,7 +127,7 @@ def test_a_damaged_database_is_set_aside_by_a_restore(new_site, tmp_path):
     site.do("backup", file)
     before = everything(site)
     database.write_bytes(b"Not a database. " * 1000)
-    assert "replaces a damaged one" in site.run("restore", file).stderr
+    assert "It is damaged" in site.run("restore", file).stderr
     site.do("restore", file, "--overwrite")
     assert everything(site) == before
     assert database.with_suffix(".sqlite3.damaged").read_bytes().startswith(b"Not a database.")
@@ -150,3 +152,60 @@ def test_a_backup_works_from_any_folder_and_into_any(new_site, tmp_path, monkeyp
     monkeypatch.chdir(folder)
     assert "Backed up the PostgreSQL database" in site.do("backup", "backup")
     assert [each.name for each in tmp_path.iterdir()] == [folder.name]
+
+
+def test_a_full_disk_is_named_and_no_restore_is_advised(new_site, tmp_path):
+    site = new_site("sqlite").seed()
+    site.do("migrate", "sessions", "zero")
+
+    def said(*arguments):
+        return subprocess.run(
+            [BROADSIDE, *arguments],
+            env=environment(site.folder),
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000)),
+            capture_output=True,
+            text=True,
+            timeout=120,
+        ).stderr
+
+    backing_up, upgrading = said("backup", tmp_path / "b"), said("serve", f"--port={free_port()}")
+    assert f"disk of {tmp_path} is full" in backing_up
+    assert f"disk of {site.folder} is full" in upgrading
+    assert "restore" not in backing_up + upgrading
+    assert list(tmp_path.iterdir()) == []
+
+
+INTERRUPTED = """
+import os, signal
+from pathlib import Path
+from django.db.migrations.executor import MigrationExecutor
+from broadside import backups, startup
+def die(*_, **__):
+    os.kill(os.getpid(), signal.%s)
+"""
+
+
+@pytest.mark.parametrize("how", ["SIGTERM", "SIGKILL"])
+def test_an_interrupted_backup_is_cleaned_up(new_site, tmp_path, how):
+    site = new_site("sqlite").seed()
+    script = f"{INTERRUPTED % how}Path.replace = die\nbackups.write(Path('{tmp_path}/one'))"
+    site.run("shell", "-c", script)
+    assert bool(list(tmp_path.iterdir())) == (how == "SIGKILL")
+    site.do("backup", tmp_path / "two")
+    assert list(tmp_path.iterdir()) == [tmp_path / "two"]
+
+
+def test_interrupted_upgrades_leave_one_backup_from_before_them(new_site):
+    site = new_site("sqlite").seed()
+    site.do("migrate", "sessions", "zero")
+    one_step = """
+apply = MigrationExecutor.apply_migration
+MigrationExecutor.apply_migration = lambda *given, **more: die(apply(*given, **more))
+startup.prepare(demo=False)
+"""
+    for _ in range(2):
+        assert site.run("shell", "-c", INTERRUPTED % "SIGKILL" + one_step).returncode == -9
+    with site.server():
+        [file] = site.folder.glob("before-upgrade-*")
+    with closing(sqlite3.connect(file)) as backup, pytest.raises(sqlite3.OperationalError):
+        backup.execute("SELECT * FROM django_session")

@@ -3,14 +3,17 @@
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import pytest
+import trustme
 
 from board.live.stream import MOST_FROM_ONE
 from tests.hosting.sites import Remote, Site, hears
+from tests.hosting.test_outages import nearly_out
 from tests.server import eventually, free_port
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
@@ -89,3 +92,28 @@ def test_one_address_cannot_take_all_the_streams(site):
 
 def test_check_deploy_is_clean(site):
     assert "no issues" in site.do("check", "--deploy", "--fail-level=WARNING")
+
+
+def test_clocks_stop_while_the_proxy_is_down(tmp_path):
+    site, port, authority = Site(tmp_path).seed(), free_port(), trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    settings = {"BROADSIDE_URL": f"https://127.0.0.1:{port}", "SSL_CERT_FILE": f"{tmp_path}/ca.pem"}
+
+    def heartbeat():
+        with closing(sqlite3.connect(tmp_path / "broadside.sqlite3")) as database:
+            return database.execute("SELECT reached_url FROM board_heartbeat").fetchone()[0]
+
+    with site.server(**settings) as server:
+        configure(tmp_path, port, server)
+        certificate = authority.issue_cert("127.0.0.1")
+        certificate.cert_chain_pems[0].write_to_path(tmp_path / "fullchain.pem")
+        certificate.private_key_pem.write_to_path(tmp_path / "privkey.pem")
+        with subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "log"]) as nginx:
+            try:
+                eventually(heartbeat)
+            finally:
+                nginx.terminate()
+        eventually(lambda: "every clock is stopped" in server.output)
+        nearly_out(site)()
+        page = Remote(server.url, headers={"X-Forwarded-Proto": "https"}).get(site.wars[0]["url"])
+        assert ("was down" in page, "to attack" in page) == (True, True)

@@ -1,7 +1,10 @@
 import os
 import random
+import signal
 import time
 from contextlib import ExitStack
+
+import pytest
 
 from tests.hosting.sites import Crowd, Remote, hears, players, story
 from tests.server import eventually
@@ -79,3 +82,44 @@ def test_sigterm_ends_the_streams_and_stops_the_server(site):
         server.process.wait(60)
     assert "timeout graceful shutdown exceeded" not in server.output
     assert "Traceback" not in server.output
+
+
+A_LONG_JOB = """
+import os, signal
+from board import jobs
+from board.moderation import on_fights
+from tests import seed
+for number in range(12):
+    seed.start_war(seed.new_nation(f"east{number}"), seed.new_nation(f"west{number}"))
+for number in range(59):
+    User.objects.create_user(f"fan{number}").markers.create(thread_id=1, following=True)
+print(Match.objects.count(), flush=True)
+calls = iter(range(%d, -1, -1))
+def killing(function):
+    def run(**arguments):
+        function(**arguments)
+        next(calls) or os.kill(os.getpid(), signal.SIGKILL)  # inside the job's transaction
+    return run
+jobs._functions |= {name: killing(function) for name, function in jobs._functions.items()}
+on_fights.extend_all(moderator=User.objects.get(username="governor"), hours=5, reason="Fog.")
+"""
+WHAT_WAS_DONE = """
+extended = Entry.objects.filter(outcome__headline__startswith="Every clock")
+told = Notice.objects.filter(kind="reply", player__username__startswith="fan")
+fights = extended.values("match").distinct()
+print(*(rows.count() for rows in (Job.objects, extended, fights, told)))
+"""
+
+
+@pytest.mark.parametrize("jobs_finished", range(4) if os.environ.get("LONG_FAULTS") else [1])
+def test_a_killed_job_is_finished_once(site, jobs_finished):
+    killed = site.seed().run("shell", "-v0", "-c", A_LONG_JOB % jobs_finished)
+    assert (killed.returncode, killed.stdout) == (-signal.SIGKILL, "13\n"), killed.stderr
+
+    def done():
+        return site.do("shell", "-v0", "-c", WHAT_WAS_DONE).split()
+
+    assert done()[0] != "0"
+    with site.server(), site.server():
+        eventually(lambda: done()[0] == "0")
+    assert done() == ["0", "13", "13", "59"]

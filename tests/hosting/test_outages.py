@@ -97,9 +97,10 @@ def test_a_stop_across_a_deadline_is_given_back_once_by_two_servers(site):
 def test_nothing_is_given_back_while_one_server_is_up(site):
     with site.seed().server() as survivor:
         with site.server() as other:
+            nearly_out(site)
             other.process.kill()
-        nearly_out(site)
         eventually(lambda: "Victory" in Remote(survivor.url).get(site.wars[0]["url"]))
+        assert "was down" not in Remote(survivor.url).get(site.wars[0]["url"])
 
 
 def test_a_full_disk_stops_no_reader_and_costs_no_war(site):
@@ -177,3 +178,14 @@ def test_a_hanging_discord_holds_up_no_mail(site):
             players(server.url, second)[0].get(second["url"]).play("Attack")
             eventually(lambda: mail.subjects("north1"))
             assert "Could not send" not in server.output
+
+
+def test_sign_in_says_503_when_only_new_rows_fail(new_site):
+    """As on a full disk, where a delete still works."""
+    site = new_site("sqlite").seed()
+    with closing(sqlite3.connect(site.folder / "broadside.sqlite3")) as database:
+        fail = "SELECT RAISE(ABORT, 'disk is full')"
+        database.execute(f"CREATE TRIGGER no_room BEFORE INSERT ON cache BEGIN {fail}; END")
+    with site.server() as server:
+        page = Remote(server.url).get("/accounts/login/")
+        assert page.submit("Sign In", login="north0", password="any").status == 503

@@ -4,6 +4,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
+import psycopg
 import pytest
 
 from tests.hosting.sites import Remote, hears, players
@@ -125,3 +126,62 @@ def test_one_form_sent_to_several_processes_at_once_acts_once(site):
             [landing] = {each.result().response.headers["location"] for each in sent}
             assert callers[0].get(landing).texts("h1") == [f"Thread {number}"]
         assert len(callers[0].get("/forums/talk/").select(".listing li")) == 5
+
+
+AT_ONCE = """
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+from board.referee import Refusal
+from tests import factories
+
+def at_once(*acts):
+    barrier = Barrier(len(acts))
+    def run(act):
+        barrier.wait(30)
+        try:
+            return bool(act())
+        except Refusal:
+            return False
+    with ThreadPoolExecutor(len(acts)) as pool:
+        return sum(pool.map(run, acts))
+"""
+CROSSED_CHALLENGES = """
+from functools import partial
+from board.matchmaking import challenges, matchmakers
+gank = matchmakers.every()["gank"]
+for pair in (("Ash", "Birch"), ("Cedar", "Elm"), ("Fir", "Oak")):
+    one, two = (factories.make_character(factories.player(name), name) for name in pair)
+    post = partial(challenges.post, matchmaker=gank, close_only=False)
+    print(at_once(*(
+        partial(challenges.take, player=a.owner, sheet=a, challenge=post(player=b.owner, sheet=b))
+        for a, b in ((one, two), (two, one))
+    )))
+"""
+AT_THE_LIMIT = """
+from gank.services.campaigns import running
+player = factories.player("narrator").user
+start = lambda: running.start(player=player, name="A tale")
+for _ in range(running.MOST_NARRATED - 1):
+    start()
+print(at_once(*[start] * 6))
+"""
+
+
+def test_crossed_challenges_make_one_fight_and_a_limit_holds_under_a_race(site):
+    script = AT_ONCE + CROSSED_CHALLENGES + AT_THE_LIMIT
+    assert site.seed().do("shell", "-v0", "-c", script).split() == ["1"] * 4
+
+
+def test_it_starts_plays_backs_up_and_restarts_behind_pgbouncer(site, tmp_path):
+    with site.cluster.pooler() as pooler:
+        direct = site.seed().settings["DATABASE_URL"]
+        site.settings["DATABASE_URL"] = direct.replace(site.cluster.url, pooler)
+        for first in (0, 1):
+            with site.server() as server, site.server():
+                player = players(server.url, site.wars[0])[first]
+                assert player.get(site.wars[0]["url"]).play("Attack").status == 302
+            assert "Traceback" not in server.output
+        site.do("reindex")
+        site.do("backup", tmp_path / "pooled.backup")
+        with psycopg.connect(site.settings["DATABASE_URL"]) as pooled:
+            assert pooled.execute("SHOW lock_timeout").fetchone() == ("0",)

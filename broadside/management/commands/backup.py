@@ -1,12 +1,13 @@
+import sqlite3
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
-from django.db import connection
+from django.db import DatabaseError, connection
 
-from broadside import backups
+from broadside import backups, database_errors
 
 
 class Command(BaseCommand):
@@ -31,6 +32,11 @@ class Command(BaseCommand):
             backups.write(file.absolute())
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
+        except (DatabaseError, sqlite3.Error) as error:
+            if not database_errors.is_out_of_room(error):
+                raise
+            why = f"the disk of {file.absolute().parent} is full, or failing"
+            raise CommandError(f"Cannot write {file}: {why}. The site is not harmed.") from error
         self.stdout.write(
             f"Backed up the {connection.display_name} database {source} to {file}. "
             "It holds the site's secrets, so keep it private."

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from accounts.models import User
 from board import access
+from board.locks import take_turn
 from board.models import Forum, Match, Picture, Post, Thread
 from board.referee import Refusal, listed
 from board.threads import members, prose, reading, redrawing
@@ -18,6 +19,7 @@ MOST_NARRATED = 20
 @transaction.atomic
 def start(*, player: User, name: str, members_only: bool = True) -> Campaign:
     access.check_may_post(player, name)
+    take_turn(f"campaigns of {player.pk}")
     narrated = player.memberships.filter(narrates_since__isnull=False, forum__is_ended=False)
     if narrated.count() >= MOST_NARRATED:
         raise Refusal(f"A player narrates at most {MOST_NARRATED} campaigns. End one first.")

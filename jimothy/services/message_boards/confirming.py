@@ -11,10 +11,10 @@ from hashlib import sha256
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.dispatch import receiver
 from django.urls import reverse
 
 from accounts.models import User
+from board import jobs
 from board.fights import lifecycle, log
 from board.models import Notice
 from board.moderation import rulings
@@ -25,7 +25,6 @@ from jimothy.models import Belligerent, BoardPost, BoardWar, HouseRulesVersion, 
 from jimothy.rules.record import RECORD
 from jimothy.services import eligibility, ledger, rewards
 from jimothy.services.message_boards import line_ups, mirroring, queue, repeats, standing
-from jimothy.services.nations import changed_hands
 
 POSTS_A_REQUEST = 60
 CHECKED = "Its posts have been checked."
@@ -41,10 +40,11 @@ def ask_players(board_war: BoardWar) -> list[User]:
     return voters
 
 
-@receiver(changed_hands)
-def _ask_the_new_players(ids: set[str], **_: object) -> None:
+@jobs.register("ask_new_players")
+def _ask_the_new_players(ids: list[str]) -> None:
+    """Those nations on NationStates now have another player here, or none."""
     for board_war in BoardWar.objects.filter(awaits_confirming=True):
-        if ids.isdisjoint(board_war.line_up):
+        if board_war.line_up.keys().isdisjoint(ids):
             continue
         with suppress(Refusal), locked(board_war) as current:  # it may have been settled meanwhile
             if current.awaits_confirming:

@@ -10,6 +10,7 @@ from django.db.models import Max, Q
 
 from accounts.models import User
 from board.faults import contained
+from board.fights import downtime
 from board.locks import in_turns
 from board.models import Match
 from board.referee import NotAllowed, Refusal
@@ -54,7 +55,8 @@ def work() -> None:
 
 
 def _claim() -> MessageBoard | None:
-    due = MessageBoard.objects.filter(is_followed=True, due_at__lte=now())
+    waits = Q(due_at__gt=now(), due_at__lte=now() + AFTER_TROUBLE)  # any longer was a wrong clock
+    due = MessageBoard.objects.filter(is_followed=True).exclude(waits)
     board = due.order_by("due_at").first() if client.is_on() else None
     if not (board and cache.add(PACE, 1, SECONDS_BETWEEN_PAGES)):
         return None
@@ -64,7 +66,9 @@ def _claim() -> MessageBoard | None:
 
 def _read_a_page(board: MessageBoard) -> None:
     """Its place is saved only once the whole page is, and reading a page twice does no harm."""
-    if not board.sweep_began and (not board.read_until or now() - board.read_until > SWEEP_EVERY):
+    if not board.sweep_began and (
+        not board.read_until or abs(now() - board.read_until) > SWEEP_EVERY
+    ):
         board.sweep_began, board.sweep_from = now(), _next_that_matters(board, after=0)
     start = board.sweep_from or board.newest_id
     try:
@@ -106,8 +110,10 @@ def _move_on(board: MessageBoard, page: Sequence[Message], *, is_the_last: bool)
         None if is_the_last or not board.sweep_began else _next_that_matters(board, last)
     )
     if is_the_last and board.sweep_began:
-        board.read_until, board.sweep_began = board.sweep_began - THEIR_LAG, None
-        sorting.forget_the_old(board)
+        if downtime.is_date_trusted() and board.sweep_began <= now():
+            board.read_until = board.sweep_began - THEIR_LAG
+            sorting.forget_the_old(board)
+        board.sweep_began = None
     board.due_at, board.trouble = now() + LOOK_EVERY * is_the_last, ""
     place = ("newest_id", "sweep_began", "sweep_from", "read_until", "due_at", "trouble")
     board.save(update_fields=place)
@@ -124,6 +130,7 @@ def _let_lapse() -> None:
     """A war that nobody has confirmed, and in which nobody has posted, for a long time."""
     since = now() - sorting.MATTERS_FOR
     old = BoardWar.objects.filter(war=None, proposed_at__lt=since).annotate(last=Max("posts__at"))
-    for board_war in old.exclude(last__gt=since):
+    lapsed = old.exclude(last__gt=since)
+    for board_war in lapsed if lapsed and downtime.is_date_trusted() else ():
         with contained(board_war), confirming.locked(board_war) as current:
             confirming.drop(current)

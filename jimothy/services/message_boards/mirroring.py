@@ -97,6 +97,9 @@ def _take(war: War, judged: Judged) -> None:
         _play(war, post, judged.move)
     elif post.kind == Kind.PEACE:
         _offer_peace(war, post)
+    elif post.kind == Kind.NO_PEACE and (offering := lifecycle.clear_draw_offers(war)):
+        slip = Slip(headline=f"{post.poster} fights on, so no offer of peace stands")
+        log.append(war, _linked(slip, post), affects=offering)
     if judged.mistake:
         slip = Slip(headline=f"A mistake by {post.poster}: {judged.mistake.why}")
         log.append(war, _linked(slip, post), affects=[war.belligerent(post.poster)])

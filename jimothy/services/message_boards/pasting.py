@@ -7,14 +7,15 @@ from django.db import transaction
 
 from accounts.models import User
 from board import access
+from board.locks import take_turn
 from board.referee import NotAllowed, Refusal
 from board.time import now
 from jimothy.message_board import plain
 from jimothy.message_board.audit import UNTIMED, Audit
-from jimothy.models import BoardPost, BoardWar, War
+from jimothy.models import BoardPost, BoardWar
 from jimothy.nationstates import client
 from jimothy.nationstates.replies import Message
-from jimothy.rules.readings import Kind, Reading, Said
+from jimothy.rules.readings import Kind, Said
 from jimothy.services.message_boards import confirming, copies, line_ups, queue, repeats
 
 MOST_WAITING = 5  # for each player
@@ -39,10 +40,6 @@ def rows(
     return [_row(said, messages, checked, at) for said in checked.posts(*Kind)]
 
 
-def counted_as(posts: Sequence[BoardPost]) -> War | None:
-    return next((other.war for other in repeats.the_same_war(posts) if other.war), None)
-
-
 def count(
     *, player: User, posts: Sequence[BoardPost], checked: Audit, read_until: datetime | None
 ) -> BoardWar:
@@ -52,10 +49,15 @@ def count(
     access.check_may_write(player)
     _check(posts)
     with transaction.atomic():
-        if war := counted_as(posts):
+        take_turn("pasted wars")
+        if war := repeats.counted_as(posts):
             raise Refusal(f"This war has already been counted, as “{war}”.")
         for other in repeats.the_same_war(posts):
-            if other.line_up == checked.line_up and _moves(other.posts.all()) == _moves(posts):
+            if (
+                not other.war
+                and other.line_up == checked.line_up
+                and _moves(other.posts.all()) == _moves(posts)
+            ):
                 return other
         if BoardWar.objects.filter(pasted_by=player, war=None).count() >= MOST_WAITING:
             raise Refusal(f"{MOST_WAITING} wars of yours already wait to be confirmed.")
@@ -78,8 +80,8 @@ def count(
     return board_war
 
 
-def _moves(posts: Iterable[BoardPost]) -> list[tuple[str, Reading]]:
-    return [(post.nation, post.reading) for post in posts if post.kind != Kind.TALK]
+def _moves(posts: Iterable[BoardPost]) -> list[object]:
+    return [(post.nation, post.reading, post.at.date()) for post in posts if post.kind != Kind.TALK]
 
 
 def _row(said: Said, messages: Sequence[Message], checked: Audit, at: datetime) -> BoardPost:

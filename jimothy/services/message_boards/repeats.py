@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from django.db.models import Q
 
 from board.models import Match
-from jimothy.models import BoardPost, BoardWar
+from jimothy.models import BoardPost, BoardWar, War
 from jimothy.rules.readings import Kind
 
 
@@ -31,9 +31,19 @@ def the_same_war(posts: Sequence[BoardPost], besides: int = 0) -> list[BoardWar]
     return found
 
 
+def counted_as(posts: Sequence[BoardPost], besides: int = 0) -> War | None:
+    """With no ids, a war that has other blows may be a rematch in much the same words."""
+    ours = Counter(_blows([post for post in posts if post.reading.damage is not None]))
+    for other in the_same_war(posts, besides):
+        attacks = list(other.posts.filter(kind=Kind.ATTACK))
+        theirs, have_ids = Counter(_blows(attacks)), posts[0].number and attacks[0].number
+        if other.war and (have_ids or ours <= theirs or theirs <= ours):
+            return other.war
+    return None
+
+
 def why_counted_twice(board_war: BoardWar) -> str | None:
-    others = the_same_war(list(board_war.posts.all()), besides=board_war.pk)
-    counted = next((other.war for other in others if other.war), None)
+    counted = counted_as(list(board_war.posts.all()), besides=board_war.pk)
     return f"This war has already been counted, as “{counted}”." if counted else None
 
 
@@ -51,14 +61,15 @@ def the_same_blows(posts: Sequence[BoardPost], besides: int = 0) -> list[BoardWa
     ]
 
 
+def like(posts: Sequence[BoardPost], besides: int = 0) -> list[BoardWar]:
+    return list(dict.fromkeys(the_same_war(posts, besides) + the_same_blows(posts, besides)))
+
+
 def others_like(board_war: BoardWar) -> list[BoardWar]:
     """For a pasted war that waits. A followed one has its posts' ids, so it repeats no other."""
     if board_war.board or board_war.war:
         return []
-    posts = list(board_war.posts.all())
-    return list(
-        dict.fromkeys(the_same_war(posts, board_war.pk) + the_same_blows(posts, board_war.pk))
-    )
+    return like(list(board_war.posts.all()), board_war.pk)
 
 
 def _blows(attacks: Sequence[BoardPost]) -> list[tuple[str, int | None]]:

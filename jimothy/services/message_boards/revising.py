@@ -1,6 +1,7 @@
 """What becomes of a post after it was first read: an edit there, or an officer's word here."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from decimal import Decimal
 
 from django.core.cache import cache
@@ -8,6 +9,7 @@ from django.db import transaction
 
 from accounts.models import User
 from board.models import Removal
+from board.moderation import on_fights
 from board.referee import Refusal
 from board.threads import editing, posting
 from board.time import now
@@ -18,10 +20,11 @@ from jimothy.nationstates.replies import Message, NotFound, Unavailable
 from jimothy.rules.damage import blow_of, damage, written
 from jimothy.rules.readings import Kind, LineUp, Reading
 from jimothy.rules.state import Army
-from jimothy.services.message_boards import confirming, mirroring, queue, sorting, standing
+from jimothy.services.message_boards import confirming, copies, mirroring, queue, sorting, standing
 
 EDITED = "It was edited after it was played. Nothing has changed here."
 TAKEN_DOWN = "It was deleted or suppressed after it was played. Its attack stands."
+EDITED_SINCE_READ = "It was edited after it was read."
 LEEWAY = 1  # damage, since Defense Forces change from day to day
 FORCES_WAIT = "message-board:forces"
 SECONDS_AFTER_TROUBLE = 60
@@ -42,8 +45,12 @@ def revise(post: BoardPost, message: Message) -> None:
         )
     if stood and (is_edited or post.is_taken_down):
         queue.ask_about(post, TAKEN_DOWN if post.is_taken_down else EDITED)
-    elif is_edited and not (stood or post.is_settled):
+    elif is_edited and not post.is_settled:
         _read_again(post)
+    elif is_edited and not copies.linked_turn(post.nation, post.text):
+        post.is_settled = False  # so that a forfeit waits for it
+        post.save(update_fields=["is_settled"])
+        queue.ask_about(post, EDITED_SINCE_READ)
 
 
 def _was_changed_only_here(post: BoardPost, message: Message) -> bool:
@@ -77,17 +84,53 @@ def settle(*, moderator: User, post: BoardPost, reading: Reading) -> None:
     with transaction.atomic():
         post = _locked(moderator, post)
         if post.turn:
-            raise Refusal("That post has been played. Undo its turn from the thread.")
+            _undo_from(moderator, post, reading)
         if reading.target == post.nation:
             raise Refusal("A nation cannot attack itself.")
         post.is_settled = True
         _reopen(post, reading)
         _move(post)
+        _judge_the_later_posts_again(post)
         if post.board_war and post.board_war.war is None:
             sorting.fit_levels(post.board_war)
             confirming.ask_players(post.board_war)
     if post.board_war:
         mirroring.catch_up(post.board_war, confirming.POSTS_A_REQUEST)
+
+
+def may_be_undone(post: BoardPost) -> bool:
+    """Unless its war's result counts, or a player has moved on this site since."""
+    war = post.board_war and post.board_war.war
+    if not (war and post.turn and post.turn.entry.move and (war.is_open or war.is_provisional)):
+        return False
+    since = war.moves().filter(number__gt=post.turn.entry.number)
+    return not since.filter(player__is_active=True).exists()
+
+
+def _undo_from(moderator: User, post: BoardPost, reading: Reading) -> None:
+    """It and the posts after it then wait to be played again."""
+    if replace(reading, target=post.reading.target) == post.reading:
+        raise Refusal("That is how it was played.")
+    if not (may_be_undone(post) and post.turn and post.board_war and post.board_war.war):
+        raise Refusal("That post has been played. Undo its turn from the thread.")
+    if not post.turn.undone:
+        number, reason = post.turn.entry.number, f"A post of {post.poster} was misread."
+        on_fights.undo_turn(
+            moderator=moderator, match=post.board_war.war, number=number, reason=reason
+        )
+    later = post.board_war.posts.filter(at__gte=post.at).exclude(kind=Kind.TALK, is_settled=True)
+    later.update(turn=None, is_judged=False, is_queued=False, mistake="")
+    post.turn = None
+
+
+def _judge_the_later_posts_again(post: BoardPost) -> None:
+    """They may have been mistakes only because of how this one was read."""
+    if post.board_war is None or post.kind == Kind.TALK:
+        return
+    later = post.board_war.posts.filter(at__gt=post.at)
+    if post.kind == Kind.ATTACK and later.filter(kind=Kind.ATTACK, turn__undone=False).exists():
+        raise Refusal("Later attacks have been played, so this one cannot be. Undo them first.")
+    later.filter(turn=None).exclude(mistake="").update(is_judged=False, is_queued=False, mistake="")
 
 
 def _move(post: BoardPost) -> None:

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from board.models import Match
 from board.time import now
 from jimothy.message_board import levels, plain
-from jimothy.message_board.reader import likely, read
+from jimothy.message_board.reader import is_shaped_as_an_attack, likely, read
 from jimothy.models import BoardPost, BoardWar, HouseRulesVersion, MessageBoard
 from jimothy.nationstates import client
 from jimothy.nationstates.replies import Message
@@ -23,6 +23,7 @@ DECLARES = re.compile(r"\bdeclar\w{1,4} war\b", re.IGNORECASE)
 NO_TARGET = "It attacks, and does not say whom."
 WHICH_WAR = "It could belong to more than one of its nation’s wars."
 WHICH_ENEMY = "It names only a nation outside this war, and its HP does not place it."
+MAY_OPEN_A_WAR = "It may be the first attack of a war."
 LEFT_OVER = "Its nation has been taken out of the war that it was in."
 MOST_SUGGESTED, MOST_LOOKED_AT = 5, 200  # enemies, and posts
 MATTERS_FOR = timedelta(days=14)
@@ -74,6 +75,8 @@ def place(post: BoardPost) -> None:
             queue.ask_about(post, WHICH_WAR)
         elif post.kind == Kind.ATTACK:
             queue.ask_about(post, NO_TARGET)
+        elif post.kind == Kind.UNCLEAR and is_shaped_as_an_attack(post.text):
+            queue.ask_about(post, MAY_OPEN_A_WAR)
 
 
 def put(post: BoardPost, board_war: BoardWar) -> None:
@@ -127,7 +130,7 @@ def _narrowed(post: BoardPost, wars: list[BoardWar]) -> list[BoardWar]:
     named = set(plain.named_among(post.text, others))
     wars = [each for each in wars if not named or named & each.line_up.keys()]
     wars = [each for each in wars if not states[each].over] or [
-        each for each in wars if not _opens_a_war(post, armies[each])
+        each for each in wars if post.kind != Kind.UNCLEAR and not _opens_a_war(post, armies[each])
     ][-1:]
     fits_one = any(
         states[each].turn == armies[each].name and post.reading.hp in (None, armies[each].hp)

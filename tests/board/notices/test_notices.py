@@ -1,8 +1,11 @@
 import re
 from datetime import UTC, datetime
+from email.message import Message
+from email.policy import SMTP
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.core.mail import EmailMessage
 from django.db import transaction
 from django.test import Client
 
@@ -262,3 +265,17 @@ def test_a_deleted_webhook_is_never_called_again(db, wait, webhook, settings):
 
     webhook.status, settings.DISCORD_WEBHOOK = 204, f"{webhook.url}-new"
     assert heard(webhook, "four") == ["one", "four"]
+
+
+def test_discord_is_asked_to_confirm_and_a_forum_channel_gets_a_title(db, webhook, settings):
+    settings.DISCORD_WEBHOOK += "?thread_id=7"
+    heard(webhook, "one")
+    assert webhook.paths == ["/hook?thread_id=7&wait=true"]
+    webhook.status, webhook.body = 400, b'{"code": 220001}'
+    heard(webhook, "A v. B-52: over")
+    assert [it.get("thread_name") for it in webhook.received] == [None, None, "A v. B-52: over"]
+
+
+def test_mail_takes_the_policy_that_django_6_passes(monkeypatch):
+    monkeypatch.setattr(EmailMessage, "message", lambda _, *, policy: Message(policy))
+    assert outbox._Message().message(policy=SMTP).policy.linesep == "\r\n"

@@ -1,5 +1,6 @@
 import json
 import time
+from datetime import timedelta
 
 import pytest
 from allauth.account.models import EmailAddress
@@ -296,3 +297,33 @@ def test_a_silent_service_costs_the_others_one_wait(phone, settings, monkeypatch
         tell(grenadia)
     assert phone.bodies == ["Your turn"]
     assert sorted(Outgoing.objects.values_list("tries", flat=True)) == [0, 0, 1]
+
+
+def test_microsofts_throttling_is_tried_again_and_a_reason_is_logged(
+    wait, service, phone, grenadia, caplog
+):
+    service.status, service.body = 406, b'{"reason": "Too many for /push/0"}'
+    tell(grenadia, "One")
+    assert ("Too many" in caplog.text, "/push/0" in caplog.text) == (True, False)
+    service.status = 201
+    wait(minutes=1)
+    pushing.send_due()
+    assert phone.bodies == ["One"]
+
+
+def test_a_token_is_kept_for_hours(wait, phone, grenadia):
+    for hours in (0, 1, 7):
+        wait(hours=hours)
+        tell(grenadia)
+    first, second, third = (each["Authorization"] for each in phone.headers)
+    assert first == second != third
+
+
+def test_a_push_is_kept_for_at_most_28_days(phone, grenadia):
+    notify([fresh(grenadia.user)], Notice.Kind.TURN, "Go", "/inbox/", now() + timedelta(days=60))
+    pushing.send_due()
+    assert phone.headers[0]["TTL"] == str(28 * 24 * 3600)
+
+
+def test_chromiums_other_host_is_known():
+    assert devices.is_known_service("https://jmt17.google.com/fcm/send/abc")

@@ -381,3 +381,31 @@ def test_one_planted_mistake_is_found_and_no_other(war, kind, data):
     text, numbers = written(data.draw, posts)
     result = check(text, *nations)
     assert (mistakes(result), result["winners"]) == ([(numbers[place], kind)], end.winners)
+
+
+def test_a_surrender_waits_for_an_unclear_blow():
+    result = check(f"{OPENING}Birch: Airstrike! -20 HP. I'm at 14\n\nBirch: I surrender")
+    assert (result["held"], result["winners"]) == ([3], [])
+
+
+def test_an_offer_of_peace_can_be_taken_back():
+    text = f"{OPENING}Ash: I offer peace\n\nAsh: Never mind\n\nBirch: I accept peace"
+    assert (check(text)["unclear"], check(text)["held"]) == ([3], [4])
+    assert check(text, settled={3: Reading(Kind.NO_PEACE)})["turn"] == "Birch"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PAGE.format(BOWS, PIKES) + f"\nThe Realm of Ghost of Ash\n1 hour ago\n{hit(14, 11)}",
+        f"{OPENING}Birch: {PIKES}\n\nAsh: Hm\n\nOur Lady of Snow: {hit(14, 11)}",
+    ],
+)
+def test_what_may_be_a_bystanders_post_is_asked_about(text):
+    assert (check(text)["unclear"], check(text)["winners"]) == ([3], [])
+
+
+@pytest.mark.parametrize("heading", ["Isles of Birch\nan hour ago", "Isles (in exile) of Birch"])
+def test_an_odd_heading_still_starts_a_post(heading):
+    text = f"The Realm of Ash\n2 days ago\n{BOWS}\nThe {heading}\nI surrender"
+    assert check(text)["winners"] == ["Ash"]

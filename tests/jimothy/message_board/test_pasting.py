@@ -291,7 +291,7 @@ def test_two_versions_of_one_war_are_both_kept_and_one_counts(tusk, grenadia, of
 def test_posts_that_fit_other_levels_say_which(visitor, nations):
     blows = [(3, 30), (10, 27), (3, 20), (11, 24), (27, 9)]
     posts = [
-        f"{('Grenadia', 'Tusk Reach')[n % 2]}: {'My special attack deals' if n == 4 else 'I deal'} "
+        f"{('Grenadia', 'Tusk Reach')[n % 2]}: {'Special attack on you,' if n == 4 else 'I deal'} "
         f"{damage} damage. Current HP: {hp}"
         for n, (damage, hp) in enumerate(blows)
     ]
@@ -322,3 +322,11 @@ def test_a_paste_can_give_a_forfeit_once_the_later_posts_are_read(tusk, officer,
     assert "Back soon" in officer.get(waiting.url)
     officer.get(waiting.url).submit("Confirm the war")
     assert levels(*nations) == [2, 0]
+
+
+def test_a_rematch_that_opens_in_the_same_words_can_be_counted(officer, nations):
+    checks(officer).submit("Count this war")
+    rematch = WAR.replace("12 damage", "2 damage") + "\n\nGrenadia: I deal 14 damage. HP: 7"
+    page = checks(officer, rematch).submit("Check it again", **AT_LEVEL_ONE)
+    page.submit("Count this war").submit("Confirm the war")
+    assert War.objects.count() == 2

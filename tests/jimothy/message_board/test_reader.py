@@ -45,6 +45,7 @@ def test_it_reads_most_attacks_misreads_none_and_takes_none_for_talk(path):
         ("We accept your offer of peace", "peace"),
         ("I surrender... my lunch", "unclear"),
         ("I surrender! Just kidding", "unclear"),
+        ("Repeat after me, Birch, I surrender.", "unclear"),
         ("Should I surrender?", "unclear"),
         ("Two words that you will never hear: I surrender", "unclear"),
         ("Up goes the white flag", "unclear"),

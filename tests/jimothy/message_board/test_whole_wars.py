@@ -54,11 +54,22 @@ class Officer:
         if not (post := BoardPost.objects.filter(is_queued=True).first()):
             return False
         self.asked(post.nation)
-        if post.turn or (post.is_settled and post.mistake):
+        if misread := self.misread_before(post):
+            self.settle(misread)
+        elif post.turn or (post.is_settled and post.mistake):
             revising.pass_over(moderator=self.user, post=post)
         else:
             self.settle(post)
         return True
+
+    def misread_before(self, post):
+        """A mistake by either nation sends an officer to the turns before it."""
+        nations = self.line_up(post.nation) if post.nation in self.wars else ()
+        for played in BoardPost.objects.filter(nation__in=nations).exclude(turn=None):
+            truth = self.truth(played)
+            if (truth.kind, truth.damage) != (played.kind, played.reading.damage):
+                return played
+        return None
 
     def settle(self, post):
         revising.settle(moderator=self.user, post=post, reading=self.truth(post))

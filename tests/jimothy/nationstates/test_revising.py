@@ -114,3 +114,44 @@ def test_a_quotation_made_here_goes_with_a_suppressed_post(api, later, mirrored,
     post.status = 1
     later(minutes=11)
     assert "Nincompoops" not in officer.get(mirrored)
+
+
+def test_a_post_that_is_edited_after_it_was_settled_holds_the_forfeit(
+    api, later, mirrored, officer
+):
+    post = api.post(GRENADIA, "We deal damage. Current HP: 14")
+    later()
+    officer.get("/admin/").follow("no one figure").submit("Only talk")
+    post.text, post.edited = hit(20, 14), int(time.time())
+    later(hours=80)
+    assert standing(officer, mirrored) == "Grenadia to attack"
+    officer.get("/admin/").follow("edited after it was read").submit("Attack for 20")
+    assert standing(officer, mirrored) == "Victory for Grenadia, provisionally"
+
+
+def test_correcting_an_attack_judges_the_next_again(api, later, mirrored, officer):
+    api.post(GRENADIA, hit(55, 14))
+    later()
+    api.post(TUSK, hit(6, 15))
+    later()
+    officer.get("/admin/").follow("not 55").submit("It is this attack", damage="5")
+    assert hit_points(officer.get(mirrored)) == {"Tusk Reach": 15, "Grenadia": 8}
+
+
+def test_an_old_post_cannot_be_played_after_later_attacks(api, later, mirrored, officer):
+    api.post(GRENADIA, "ouch 6")
+    later()
+    stale = officer.get("/admin/").follow("no one figure")
+    api.post(GRENADIA, hit(5, 14))
+    api.post(TUSK, hit(6, 15))
+    later()
+    assert "Later attacks have been played" in stale.submit("Attack for 6").error
+
+
+def test_a_surrender_that_was_a_joke_is_undone_and_the_war_goes_on(api, later, mirrored, officer):
+    for post in [(GRENADIA, "I surrender!"), (GRENADIA, f"Not really. {hit(5, 14)}")]:
+        api.post(*post)
+        later()
+    officer.get(BoardPost.objects.get(kind="surrender")).submit("Only talk")
+    assert hit_points(officer.get(mirrored)) == {"Tusk Reach": 15, "Grenadia": 14}
+    assert (standing(officer, mirrored), queue(officer)) == ("Tusk Reach to attack", [])

@@ -105,3 +105,13 @@ def test_correcting_two_crossed_wars_loses_no_post(api, later, officer):
         {"Elm": 17, "Oak": 13},
     ]
     assert queue(officer) == []
+
+
+def test_an_unclear_opening_is_asked_about_even_just_after_a_war(api, later, mirrored, officer):
+    api.post(GRENADIA, "I surrender")
+    api.post(TUSK, "[nation]Ash[/nation] Airstrike! -10 HP. I'm at 25")
+    later()
+    officer.get("/admin/").follow("first attack").submit(
+        "It is this attack", damage="10", target="Ash"
+    )
+    assert "Tusk Reach v. Ash" in queue(officer)

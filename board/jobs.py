@@ -1,0 +1,90 @@
+"""Work that follows a commit, and is stored with it, so that it is done even if the process dies.
+
+Whoever stored a job runs it straight after the commit. The ticker runs any that is left.
+"""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from functools import partial
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from board.faults import contained
+from board.locks import SECONDS_ASIDE, in_turns
+from board.models import Job
+from board.time import now
+
+TAKEN_OVER_AFTER = timedelta(seconds=5)
+TRIED_AGAIN_AFTER = timedelta(minutes=1)
+
+F = TypeVar("F", bound=Callable[..., None])
+
+_functions: dict[str, Callable[..., None]] = {}
+_repeatable: set[str] = set()
+
+
+def register(name: str, *, is_repeatable: bool = False) -> Callable[[F], F]:
+    """A job runs in the transaction that deletes its row, and so just once. A repeatable one makes
+    transactions of its own. Its name and arguments, which are JSON, are stored: keep them."""
+
+    def decorator(function: F) -> F:
+        _functions[name] = function
+        _repeatable.update([name] * is_repeatable)
+        return function
+
+    return decorator
+
+
+def after_commit(name: str, **arguments: Any) -> None:
+    job = Job.objects.create(name=name, arguments=arguments, due_at=now() + TAKEN_OVER_AFTER)
+    transaction.on_commit(partial(_run_each, [job]))
+
+
+def in_batches(name: str, items: Sequence[Any], size: int, **arguments: Any) -> None:
+    """One job for each few `items`, so that none holds a lock for long."""
+    due_at = now() + TAKEN_OVER_AFTER
+    if batches := Job.objects.bulk_create(
+        Job(name=name, arguments={"items": items[at : at + size], **arguments}, due_at=due_at)
+        for at in range(0, len(items), size)
+    ):
+        transaction.on_commit(partial(time.sleep, SECONDS_ASIDE))  # for writers who have waited
+        transaction.on_commit(partial(_run_each, batches))
+
+
+@contextmanager
+def repeated_if_cut_short(name: str, **arguments: Any) -> Iterator[None]:
+    """Around the work of a repeatable job that is being done here and now."""
+    job = Job.objects.create(name=name, arguments=arguments, due_at=now() + TRIED_AGAIN_AFTER)
+    yield
+    job.delete()
+
+
+def due() -> QuerySet[Job]:
+    return Job.objects.filter(due_at__lte=now()).order_by("pk")
+
+
+def take_over(job: Job) -> None:
+    """Booking the next try first means that one which fails holds up no other."""
+    if due().filter(pk=job.pk).update(due_at=now() + TRIED_AGAIN_AFTER):
+        _run(job)
+
+
+def _run_each(jobs: Sequence[Job]) -> None:
+    for job in in_turns(jobs):
+        with contained(job):
+            _run(job)
+
+
+def _run(job: Job) -> None:
+    function, row = _functions[job.name], Job.objects.filter(pk=job.pk)
+    if job.name in _repeatable:
+        function(**job.arguments)
+        row.delete()
+        return
+    with transaction.atomic():
+        if row.delete()[0]:
+            function(**job.arguments)

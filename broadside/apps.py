@@ -1,0 +1,10 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class BroadsideConfig(AppConfig):
+    name = "broadside"
+
+    def ready(self) -> None:
+        import_module("broadside.delete_account")  # the ticker must know its job

@@ -1,0 +1,62 @@
+"""What follows a commit is done, once, even if the process dies first.
+
+These tests never commit, which is just what such a death looks like. The ticker then takes over.
+"""
+
+from datetime import timedelta
+
+import pytest
+
+from board import jobs
+from board.models import Job, Match, Notice, ReadMarker, Ruling
+from board.moderation import on_fights
+from board.moderation.words import player_names
+from broadside.delete_account import delete_account
+from tests import seed
+from tests.factories import UserFactory, fresh, rule
+from tests.posts import say
+
+
+def deadlines():
+    return list(Match.objects.order_by("pk").values_list("deadline", flat=True))
+
+
+def test_every_clock_is_extended_and_put_back(wait, governor):
+    for number in range(12):
+        seed.start_war(seed.new_nation(f"east{number}"), seed.new_nation(f"west{number}"))
+    before = deadlines()
+    on_fights.extend_all(moderator=governor.user, hours=5, reason="Fog.")
+    assert deadlines() != (extended := [each + timedelta(hours=5) for each in before])
+    for _ in range(2):
+        wait(seconds=6)
+        assert deadlines() == extended
+    rule(governor, Ruling.objects.get(), "Overturn it")
+    wait(seconds=6)
+    assert (deadlines(), Job.objects.count()) == (before, 0)
+
+
+def test_every_follower_is_told(wait, thread, tusk):
+    for follower in UserFactory.create_batch(59):
+        ReadMarker.objects.create(player=follower, thread=thread, following=True)
+    say(tusk, thread, "News.")
+    for _ in range(2):
+        wait(seconds=6)
+        told = list(Notice.objects.filter(kind="reply").values_list("player", flat=True))
+        assert len(told) == len(set(told)) == 59
+
+
+def test_deleting_an_account_is_finished(wait, tusk, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(player_names, "replace", lambda *_: exit())
+        with pytest.raises(SystemExit):
+            delete_account(player=tusk.user, erase_talk=True)
+    assert fresh(tusk.user).is_active
+    wait(minutes=2)
+    assert not fresh(tusk.user).is_active
+
+
+def test_a_job_that_fails_is_kept_and_holds_up_no_other(wait, thread):
+    jobs.after_commit("raise", counter="no such field", threads=[thread.pk])
+    jobs.after_commit("raise", counter="edition", threads=[thread.pk])
+    wait(seconds=6)
+    assert (Job.objects.count(), fresh(thread).edition) == (1, thread.edition + 1)
