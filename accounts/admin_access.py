@@ -8,6 +8,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from accounts.models import User
+
 
 class ModeratorsRead(admin.ModelAdmin[Any]):
     """Moderators look; anything that changes is an action that calls a service."""
@@ -15,11 +17,12 @@ class ModeratorsRead(admin.ModelAdmin[Any]):
     change_form_template = "admin/row.html"
     list_per_page = 50
     show_full_result_count = False
+    queues_hold_up_players = False  # if so, each row in them is also in a moderator's inbox
 
     def may_edit(self, request: HttpRequest) -> bool:
         return False
 
-    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Any]]:
+    def queues(self, moderator: User) -> dict[str, QuerySet[Any]]:
         """Rows that wait for a moderator, by heading, for the front page."""
         return {}
 

@@ -18,7 +18,7 @@ class ModerationSite(AdminSite):
         queues = []
         model_admin: Any  # each has `queues`; see admin_access
         for model_admin in self._registry.values():
-            for title, rows in model_admin.queues(request).items():
+            for title, rows in model_admin.queues(request.user).items():
                 if count := rows.count():
                     links = [
                         (row, model_admin.address_in_queue(row)) for row in rows[:QUEUE_LENGTH]

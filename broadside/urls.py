@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from broadside import delete_account, export, founding, oembed, views
 
+handler404 = views.not_found
 handler500 = views.server_error
 urlpatterns = [
     path("", views.home, name="home"),

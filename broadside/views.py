@@ -85,6 +85,11 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     return hand_back(request, "403_csrf.html", 403)
 
 
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """A thread can be deleted, or a member removed, while they write."""
+    return hand_back(request, "404.html", 404)
+
+
 def server_error(request: HttpRequest) -> HttpResponse:
     """Asks nothing of the database, which may be what has failed, and hands the prose back."""
     context = {"site_name": settings.SITE_NAME, "text": prose_in(request)}

@@ -60,6 +60,7 @@ class Gank(Game[Encounter]):
     model = Encounter
     start_label = "Open an encounter"
     start_route = "gank:open"
+    forfeit_moves = ("timeout", "remove")
     health_name = "Integrity"
     prompts = progress.PROMPTS
     sheet_field = "character"
@@ -138,6 +139,9 @@ class Gank(Game[Encounter]):
 
     def on_start(self, match: Encounter) -> None:
         proposing.leave_rest(match, match.joined)
+
+    def voice_without_a_seat(self, match: Encounter, player: User) -> str:
+        return voices.NARRATOR if match.is_narrated_by(player) else ""
 
     def ending(self, ending: Ending, name: str = "") -> moves.Move:
         if ending is Ending.FORFEIT:

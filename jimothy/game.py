@@ -64,6 +64,7 @@ class Jimothy(Game[War]):
     start_label = "Declare war"
     start_route = "jimothy:declare"
     clock_moves = ("clock",)
+    forfeit_moves = ("timeout", "forfeit")
     health_name = "HP"
     prompts = progress.PROMPTS
     sheet_field = "nation"
@@ -75,6 +76,7 @@ class Jimothy(Game[War]):
     choices = staticmethod(choices.for_player)
     step = staticmethod(fighting.step)
     unasked = staticmethod(fighting.unasked)
+    on_rewind = staticmethod(fighting.on_rewind)
     on_start = staticmethod(fighting.on_start)
     progress = staticmethod(progress.progress)
     causes_of_tasks = staticmethod(lambda: (waiting.YET_TO_CHOOSE, in_play.YET_TO_CONFIRM))
@@ -176,7 +178,9 @@ class Jimothy(Game[War]):
     def rematch(self, match: War, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
         if match.practice:
             return practice.begin(nation=own, **terms)
-        return proposing.declare(nation=own, enemies=enemies, as_a_request=True, **terms)
+        return proposing.declare(
+            nation=own, enemies=enemies, as_a_request=True, drops_stakes=bool(match.stakes), **terms
+        )
 
 
 def _page(route: str, name: str) -> str | None:

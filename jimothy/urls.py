@@ -14,6 +14,7 @@ from jimothy.views import (
     rosters,
     wars,
 )
+from jimothy.views.lookups import following_renames
 
 app_name = "jimothy"
 urlpatterns = [
@@ -23,7 +24,7 @@ urlpatterns = [
     path("jimothy/laboratory/adopt/", laboratory.adopt, name="adopt"),
     path("jimothy/declare/", wars.declare, name="declare"),
     path("jimothy/found/", owning.found, name="found"),
-    path("jimothy/nations/<slug:slug>/", nations.nation, name="nation"),
+    path("jimothy/nations/<slug:slug>/", following_renames(nations.nation), name="nation"),
     path("jimothy/nations/<slug:slug>/edit/", owning.edit, name="edit"),
     path("jimothy/nations/<slug:slug>/embassy/", owning.request_embassy, name="embassy"),
     path("jimothy/nations/<slug:slug>/rename/", owning.rename, name="rename"),
@@ -33,10 +34,18 @@ urlpatterns = [
     path("jimothy/nations/<slug:slug>/move-in/", moving_in.stat_block, name="move_in"),
     path("jimothy/nations/<slug:slug>/practise/", wars.practise, name="practise"),
     path("jimothy/nations/<slug:slug>/refresh/", linking.refresh, name="refresh"),
-    path("jimothy/nations/<slug:slug>/embed/", embeds.nation_frame, name="frame"),
-    path("jimothy/nations/<slug:slug>/card.png", embeds.card_png, name="card"),
-    path("jimothy/nations/<slug:slug>/stat-block.txt", embeds.bbcode, name="bbcode"),
-    path("jimothy/nations/<slug:slug>/stat-block.json", embeds.data, name="json"),
+    path(
+        "jimothy/nations/<slug:slug>/embed/", following_renames(embeds.nation_frame), name="frame"
+    ),
+    path("jimothy/nations/<slug:slug>/card.png", following_renames(embeds.card_png), name="card"),
+    path(
+        "jimothy/nations/<slug:slug>/stat-block.txt",
+        following_renames(embeds.bbcode),
+        name="bbcode",
+    ),
+    path(
+        "jimothy/nations/<slug:slug>/stat-block.json", following_renames(embeds.data), name="json"
+    ),
     path("jimothy/claim/<slug:token>/", rosters.claim, name="claim"),
     path("jimothy/roster/", rosters.roster, name="roster"),
     path("jimothy/roster/links.csv", rosters.claim_links, name="claim_links"),

@@ -46,6 +46,7 @@ class Choice(forms.Form):
     drawer = ""  # rare and grave choices are folded away under this heading
     group = ""  # and in the drawer, under this one
     preselect = True  # if not, it is never picked for the player, even when it comes first
+    is_an_answer = False  # to what the player has been asked, so it comes first
     goes_stale = True  # if not, it means the same however the fight has moved on
     why_not: str | None = None  # if set, the choice is shown but cannot be picked
     errors_shown_elsewhere = True  # in place of the preview, which is refreshed while typing

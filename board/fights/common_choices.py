@@ -42,7 +42,7 @@ class OfferDraw(FightChoice):
         self.label = f"Offer {self.game.draw_name}"
         is_offered = any(each.offers_draw for each in self.game.seats(self.match))
         if is_offered and self.seat in prompts.yet_to_agree(self.match):
-            self.label, self.drawer, self.preselect = f"Agree to {self.game.draw_name}", "", False
+            self.label, self.drawer, self.is_an_answer = f"Agree to {self.game.draw_name}", "", True
 
     def preview(self) -> Slip | None:
         if draws.is_last_to_agree(self.match, self.seat):
@@ -59,7 +59,7 @@ class TakeBackDraw(FightChoice):
 
 
 class RefuseDraw(Choice):
-    action, label, preselect = "refuse_draw", "Refuse the offer", False
+    action, label, is_an_answer = "refuse_draw", "Refuse the offer", True
     play = staticmethod(draws.refuse_draw)
 
 
@@ -78,12 +78,12 @@ class AskToTakeBack(Choice):
 
 
 class AllowTakeBack(Choice):
-    action, label, preselect = "allow_back", "Allow the take-back", False
+    action, label, is_an_answer = "allow_back", "Allow the take-back", True
     play = staticmethod(partial(courtesies.answer_take_back, allow=True))
 
 
 class RefuseTakeBack(Choice):
-    action, label, preselect = "refuse_back", "Refuse the take-back", False
+    action, label, is_an_answer = "refuse_back", "Refuse the take-back", True
     play = staticmethod(partial(courtesies.answer_take_back, allow=False))
 
 

@@ -39,7 +39,10 @@ class BaseComposer(ABC):
         is_shut = thread.locked or why_refused(check_member, player, thread.forum)
         self.choices: Sequence[Choice] = () if is_shut else self._offered()
         self.main = [choice for choice in self.choices if not choice.drawer]
-        self.in_sight = self.main if len(self.main) <= MOST_IN_SIGHT else [_likeliest(self.main)]
+        self.answers = [choice for choice in self.main if choice.is_an_answer]
+        moves = [choice for choice in self.main if not choice.is_an_answer]
+        has_room = len(self.main) <= MOST_IN_SIGHT or not moves
+        self.in_sight = [*self.answers, *(moves if has_room else [_likeliest(moves)])]
         self.plays_several = len({choice.seat for choice in self.choices} - {None}) > 1
 
     @abstractmethod
@@ -73,7 +76,7 @@ class BaseComposer(ABC):
 
     @cached_property
     def selected(self) -> Choice | None:
-        defaults = [choice for choice in self.main if choice.preselect]
+        defaults = [choice for choice in self.main if choice.preselect and not self.answers]
         return next((c for c in (self.asked_for, *defaults) if c and not c.why_not), None)
 
     @property

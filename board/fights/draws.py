@@ -22,7 +22,8 @@ def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
         seat.offers_draw = offered
         seat.save(update_fields=["offers_draw"])
         headline = f"{seat} {'offers' if offered else 'takes back its offer of'} {game.draw_name}"
-        post = log.append(match, Slip(headline=headline), by=submission)
+        told = () if offered else game.seats(match)
+        post = log.append(match, Slip(headline=headline), by=submission, affects=told)
     if offered:
         notices.offered(match, post, headline)
     return post

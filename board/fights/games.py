@@ -13,7 +13,7 @@ from django.http import QueryDict
 
 from accounts.models import User
 from board.fights.choice import Choice, Submission
-from board.models import Match, Order, Post, Seat, Thread
+from board.models import Entry, Match, Order, Post, Seat, Thread
 from board.models.log import PROPOSAL_LIFE
 from board.prepared import Blank, Prepared
 from board.records import Json
@@ -105,6 +105,7 @@ class Game(ABC, Generic[M]):
     one_voice_a_player = False  # if so, a player agrees to a draw for all of their fighters
     when_called_off = "There is no fight"
     clock_moves: Collection[str] = ()  # the types of move that change only the deadline
+    forfeit_moves: Collection[str] = ()  # the types by which a fighter loses unfought
     jobs: Sequence[Callable[[], None]] = ()  # the ticker runs each once a second, in its own thread
 
     @abstractmethod
@@ -146,6 +147,10 @@ class Game(ABC, Generic[M]):
 
     def seats(self, match: M, /) -> Sequence[Seat]:
         return list(match.seats.all())
+
+    def voice_without_a_seat(self, match: M, player: User, /) -> str:
+        """Of a turn that is for no fighter."""
+        return ""
 
     def record(self, match: M, /) -> Json | None:
         return match.record() if match.opening else None
@@ -226,6 +231,9 @@ class Game(ABC, Generic[M]):
 
     def take_back_rewards(self, match: M, /) -> None:
         """The seats have already lost their results."""
+
+    def on_rewind(self, match: M, undone: QuerySet[Entry], restored: QuerySet[Entry], /) -> None:
+        """Put back whatever those moves changed outside the fight."""
 
     def on_void(self, match: M, /) -> None:
         """Take back whatever else the fight gave."""

@@ -144,6 +144,9 @@ def append(
         kind=Post.Kind.TURN if by else Post.Kind.REFEREE,
         author=by.player if by else None,
         seat_id=by.seat_id if by else None,
+        voice=games.of(match).voice_without_a_seat(match, by.player)
+        if by and not by.seat_id
+        else "",
         text=by.text if by else "",
         by_order=bool(by and by.order),
     )
@@ -166,5 +169,5 @@ def append(
         match.last_mover = by.seat_id
     if match.entry_count == 1:
         notices.opened(match, slip.headline)
-    notices.affected(match, post, slip.headline, [seat.player_id for seat in affects])
+    notices.affected(match, post, slip.lead or slip.headline, [seat.player_id for seat in affects])
     return post

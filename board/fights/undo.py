@@ -39,6 +39,10 @@ def rewind(match: Match, number: int, *, only_time: bool = False) -> None:
     for numbers, undone in ((before - kept, True), (kept - before, False)):
         changed = match.thread.posts.filter(entry__number__in=numbers)
         changed.update(undone=undone, version=post.version)
+    in_order = moves.order_by("number")
+    games.of(match).on_rewind(
+        match, in_order.filter(number__in=before - kept), in_order.filter(number__in=kept - before)
+    )
     Case.open_disputes(match.pk).filter(post__undone=True).update(is_open=False)
     if not only_time:
         match.takeback = match.last_mover = None

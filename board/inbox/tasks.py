@@ -3,15 +3,21 @@
 It is read from the games, so reading never clears it.
 """
 
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import reduce
+from itertools import compress
 from operator import or_
 from typing import Any
 
+from django.apps import apps
+from django.contrib import admin
 from django.db import transaction
 from django.db.models import Exists, F
 from django.urls import reverse
 
+from accounts.admin_access import ModeratorsRead
+from accounts.admin_site import QUEUE_LENGTH
 from accounts.models import User
 from board import access
 from board.access import cases_for
@@ -48,7 +54,7 @@ def waiting_on(player: User) -> list[Task]:
     tasks = _in_fights(player, [r for r in rows if r["code"] not in (None, r["ordered"])])
     if any(row["on_sheets"] for row in rows):
         tasks += [task for game in games.every() for task in game.tasks(player)]
-    tasks += _cases(player) if player.is_moderator else []
+    tasks += [*_cases(player), *_approvals(player)] if player.is_moderator else []
     return sorted(tasks, key=lambda task: task.deadline or NO_DEADLINE)
 
 
@@ -90,6 +96,22 @@ def _cases(moderator: User) -> list[Task]:
         )
         for case in waiting
     ]
+
+
+def _approvals(moderator: User) -> Iterator[Task]:
+    """One query finds the queues that are not empty, which most are."""
+    admins = map(admin.site.get_model_admin, filter(admin.site.is_registered, apps.get_models()))
+    queues = [
+        (each, heading, rows)
+        for each in admins
+        if isinstance(each, ModeratorsRead) and each.queues_hold_up_players
+        for heading, rows in each.queues(moderator).items()
+    ]
+    have_rows = User.objects.values_list(*(Exists(rows) for *_, rows in queues))
+    for model_admin, heading, rows in compress(queues, have_rows.get(pk=moderator.pk)):
+        for row in rows[:QUEUE_LENGTH]:
+            who, url = f"As {moderator.role.lower()}", model_admin.address_in_queue(row)
+            yield Task(game="", title=str(row), who=who, prompt=heading, url=url)
 
 
 @transaction.atomic

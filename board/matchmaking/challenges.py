@@ -5,9 +5,11 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import CharField, DateTimeField, Q, QuerySet
+from django.dispatch import receiver
 
 from accounts.models import User
 from board import access
+from board.fights import lifecycle
 from board.fights.sheets import check_owner, locked
 from board.locks import take_turn
 from board.matchmaking import matchmakers
@@ -35,9 +37,9 @@ def still_open() -> QuerySet[Challenge]:
 
 
 def waiting(game: str) -> list[tuple[Challenge, Any]]:
-    """The newest, each with its sheet. A banned player's waits for the ban to end."""
+    """The newest, each with its sheet. One that cannot fight just now is left out until it can."""
     newest = with_sheets(game, NEWEST(game=game, now=now()))
-    return [(it, sheet) for it, sheet in newest if not access.why_no_fight(sheet.owner)]
+    return [(it, sheet) for it, sheet in newest if not matchmakers.every()[game].why_unfit(sheet)]
 
 
 def with_sheets(game: str, challenges: Iterable[Challenge]) -> list[tuple[Challenge, Any]]:
@@ -114,6 +116,29 @@ def withdraw(*, player: User, challenge: Challenge) -> None:
     challenge.refresh_from_db()
     if challenge.match_id:
         raise Refusal("It is too late to withdraw: your challenge has been taken.")
+
+
+def withdraw_for(game: str, sheet_ids: Iterable[int], why: str) -> None:
+    for challenge in still_open().filter(game=game, sheet_id__in=sheet_ids):
+        still_open().filter(pk=challenge.pk).update(status=Challenge.Status.WITHDRAWN)
+        words = f"Your open challenge is withdrawn. {why}"
+        notify([challenge.player], Notice.Kind.NEWS, words, challenge.get_absolute_url())
+
+
+@receiver(lifecycle.result_changed)
+def _reopen_if_never_fought(match: Match, **_: object) -> None:
+    """Unless whoever posted it called the fight off, or has posted another since."""
+    if match.status != Match.Status.CALLED_OFF or match.opening:
+        return
+    last_word = match.entries.filter(number=match.entry_count).values("player")
+    for it in Challenge.objects.filter(match=match).exclude(
+        player__in=last_word.exclude(player=None)
+    ):
+        if not Challenge.objects.filter(game=it.game, sheet_id=it.sheet_id, status="open"):
+            it.status, it.match, it.lapses_at = Challenge.Status.OPEN, None, now() + CHALLENGE_LIFE
+            it.save()
+            words = f"“{match}” never began, so your challenge is open again."
+            notify([it.player], Notice.Kind.NEWS, words, it.get_absolute_url())
 
 
 def due_to_lapse() -> QuerySet[Challenge]:

@@ -56,6 +56,8 @@ def appeal(*, player: User, ruling: Ruling, text: str) -> None:
         raise NotAllowed(reason)
     rulings.set_status(ruling, is_appealed=True)  # its thread is locked before any player's row
     _notify_moderators(_open(Case.Kind.APPEAL, player, text, appealed=ruling))
+    if not ruling.moderator.is_governor:
+        notify([ruling.moderator], Notice.Kind.RULING, f"Your ruling is appealed: {ruling}", ruling)
 
 
 def close(case: Case) -> None:

@@ -79,6 +79,8 @@ def _reviewing(
                 reviews=ruling,
             )
             rulings.publish(review, parties)
+            if ruling.moderator not in parties:
+                rulings.notify_parties(review, [ruling.moderator])
             rulings.set_status(ruling, outcome=outcome, is_appealed=False)
             yield review
 

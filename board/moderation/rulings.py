@@ -7,6 +7,7 @@ from operator import or_
 from typing import Any
 
 from django.db.models import Model, Q, QuerySet
+from django.urls import reverse
 
 from accounts.models import User
 from board import access
@@ -113,6 +114,13 @@ def notify_parties(ruling: Ruling, parties: list[User]) -> None:
     others = [each for each in parties if each != ruling.moderator]
     link = ruling.post or ruling
     notify(others, Notice.Kind.RULING, f"A ruling{where}: {ruling}", link)
+
+
+def ask_moderators(words: str, row: Model, asker: User) -> None:
+    """For a request that now waits in one of their queues."""
+    moderators = User.objects.filter(Q(is_staff=True) | Q(is_superuser=True)).exclude(pk=asker.pk)
+    path = reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
+    notify(moderators, Notice.Kind.TURN, words, path, in_public=None)
 
 
 def set_status(ruling: Ruling, **fields: object) -> None:

@@ -1,9 +1,10 @@
 """How a moderator settles a report, a dispute or an appeal."""
 
 from django.db import transaction
+from django.urls import reverse
 
 from accounts.models import User
-from board.models import Case
+from board.models import Case, Notice
 from board.moderation import (
     cases,
     on_fights,
@@ -11,6 +12,7 @@ from board.moderation import (
     overturning,
     rulings,
 )
+from board.notices.notifying import notify
 from board.referee import NotAllowed, Refusal
 from board.threads import posting
 
@@ -18,17 +20,20 @@ from board.threads import posting
 @transaction.atomic
 def settle_report(*, moderator: User, case: Case, hide: bool, reason: str) -> None:
     """A dismissed report leaves no public trace, so nobody learns that it was made."""
-    close_report(moderator, case)
+    close_report(moderator, case, has_acted=hide)
     if hide and case.post and not case.post.hidden:
         on_posts.set_hidden(moderator=moderator, post=case.post, hidden=True, reason=reason)
 
 
-def close_report(moderator: User, case: Case) -> None:
+def close_report(moderator: User, case: Case, *, has_acted: bool = True) -> None:
     if case.post:
         rulings.check_may_rule(moderator, rulings.parties_to(case.post.thread), case.post.author)
     else:
         rulings.check_may_rule(moderator, list(case.concerns.all()), case.accused)
     cases.close(case)
+    outcome = "has acted on it" if has_acted else "has closed it with no ruling"
+    words = f"A moderator has read your report of {case.opened_at:%d %b}, and {outcome}"
+    notify({case.player} - {moderator}, Notice.Kind.NEWS, words, case.post or reverse("rulings"))
 
 
 @transaction.atomic

@@ -10,13 +10,14 @@ from accounts.models import is_name_letter
 MOST_MENTIONS = 10
 AT_A_WORD = re.compile(r"(?<![\w@/])@([^\s@]{1,150})")
 QUOTATION_MARK = re.compile("(</?blockquote>)")
+CODE = re.compile("<code>[^<]*</code>")
 CREDIT = re.compile("<cite>Quoting ([^<]*)</cite>")
 
 
 def named_in(html: str) -> tuple[set[str], set[str]]:
     """Those mentioned, and those quoted. Names inside a quotation have been told already."""
     words, speakers, depth = [], [], 0
-    for part in QUOTATION_MARK.split(html):
+    for part in QUOTATION_MARK.split(CODE.sub(" ", html)):
         depth += {"<blockquote>": 1, "</blockquote>": -1}.get(part, 0)
         if depth == 0:
             words += AT_A_WORD.findall(part) if "@" in part else []

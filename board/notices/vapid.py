@@ -3,10 +3,9 @@
 import json
 import time
 from email.utils import parseaddr
-from threading import Lock
+from functools import lru_cache
 
 import jwt
-from cachetools import TTLCache, cached
 from cryptography.hazmat.primitives.serialization import load_pem_public_key
 from django.conf import settings
 from webpush import WebPush, WebPushSubscription
@@ -15,7 +14,7 @@ from webpush.vapid import VAPID
 from board.models import Device, PushKey
 from board.records import Json
 
-SECONDS_A_SIGNATURE_LASTS = 12 * 3600
+SECONDS_A_TOKEN_IS_USED = 6 * 3600
 
 
 def site_key() -> PushKey:
@@ -31,12 +30,11 @@ def for_browsers(key: PushKey) -> str:
     return str(VAPID.get_application_server_key(load_pem_public_key(key.public_pem.encode())))
 
 
-@cached(TTLCache(64, SECONDS_A_SIGNATURE_LASTS // 2, timer=lambda: time.time()), lock=Lock())
-def _token(private_pem: str, audience: str, subject: str) -> str:
+@lru_cache(64)
+def _token(private_pem: str, audience: str, subject: str, expires: int) -> str:
     """Apple asks for a new one no more than hourly. The library's own would leave the port out of
     its audience, and takes no site as subject."""
-    claims = {"aud": audience, "exp": int(time.time()) + SECONDS_A_SIGNATURE_LASTS, "sub": subject}
-    return jwt.encode(claims, private_pem, "ES256")
+    return jwt.encode({"aud": audience, "exp": expires, "sub": subject}, private_pem, "ES256")
 
 
 def seal(message: Json, device: Device) -> tuple[bytes, dict[str, str]]:
@@ -48,7 +46,8 @@ def seal(message: Json, device: Device) -> tuple[bytes, dict[str, str]]:
     sender = WebPush(key.private_pem.encode(), key.public_pem.encode(), subscriber=contact)
     body = sender.get(json.dumps(message, ensure_ascii=False), subscription).encrypted
     subject = settings.SITE_URL if settings.IS_HTTPS else f"mailto:{contact}"
-    token = _token(key.private_pem, device.origin, subject)
+    period = int(time.time()) // SECONDS_A_TOKEN_IS_USED
+    token = _token(key.private_pem, device.origin, subject, (period + 2) * SECONDS_A_TOKEN_IS_USED)
     return body, {
         "Authorization": f"vapid t={token}, k={for_browsers(key)}",
         "Content-Encoding": "aes128gcm",

@@ -82,16 +82,15 @@ def due_for_purging() -> QuerySet[Illustration]:
     )
 
 
-def with_pictures_inline(html: str, done: set[str]) -> Iterator[str]:
+def with_pictures_inline(html: str) -> Iterator[str]:
     """For HTML that is read where the site would not send its pictures. The caller has checked
-    that it may be read. Each picture goes in once, and its key into `done`."""
+    that it may be read."""
     end = 0
     for found in SMALL_SOURCE.finditer(html):
         key, source = found[1], settings.SITE_URL + found[0]
         stored = Illustration.objects.filter(key=key, is_deleted=False)
-        if key not in done and (data := stored.values_list("small", flat=True).first()):
+        if data := stored.values_list("small", flat=True).first():
             source = f"data:image/webp;base64,{b64encode(data).decode()}"
-        done.add(key)
         yield html[end : found.start()] + source
         end = found.end()
     yield html[end:]

@@ -30,7 +30,13 @@ def notify_of(post: Post) -> None:
         notify([player], Notice.Kind.MENTION, words, post)
     if ids := set(UNTOLD_FOLLOWERS(thread=thread.pk)) - {author}:
         thread.markers.filter(player__in=ids).update(was_told=True)
-        followers = set(User.objects.filter(pk__in=ids)) - named.keys()
+        # One notice is enough, unless it is only the other kind that they want to be sent.
+        followers = set(User.objects.filter(pk__in=ids)) - {
+            each
+            for each in named
+            if Notice.Kind.MENTION not in each.no_email_for
+            or Notice.Kind.REPLY in each.no_email_for
+        }
         notify(followers, Notice.Kind.REPLY, f"There is a new post in “{thread}”", post)
 
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Prefetch
+from django.db.models import OuterRef, Prefetch
+from django.db.models.fields.json import KT
 
 from board.matchmaking import matchmakers
 from board.matchmaking.matchmakers import Matchmaker
-from board.models import Entrant, Leg, Match, Seat, Tie, Tournament
+from board.models import Entrant, Entry, Leg, Match, Seat, Tie, Tournament
 from board.tournaments import pairing, standings
 from board.tournaments.standings import Line, Result
 
@@ -32,14 +33,14 @@ def result_of(leg: Leg) -> Result | None:
     """None while it is unfought or under way, and for one that counts for nobody."""
     if leg.match is None:
         counts = leg.award == Leg.Award.ON_TIME or leg.awarded_to
-        return Result(leg.pair, leg.awarded_to) if counts else None
+        return Result(leg.pair, leg.awarded_to, True) if counts else None
     if leg.match.status != Match.Status.OVER:
         return None
     sides = [seat.side for seat in leg.match.seats.all() if seat.result == Seat.Result.WON]
     if sides:
         return Result(leg.pair, leg.pair[sides[0] - 1])
     is_nobodys = leg.award == Leg.Award.WALKOVER and not leg.awarded_to
-    return None if is_nobodys else Result(leg.pair, leg.awarded_to)
+    return None if is_nobodys else Result(leg.pair, leg.awarded_to, True)
 
 
 def results_of(ties: Iterable[Tie]) -> list[Result]:
@@ -65,6 +66,8 @@ class State:
         self.by_seed = {each.seed: each for each in self.entrants}
         self.is_a_knockout = tournament.kind == Tournament.Kind.KNOCKOUT
         legs = Leg.objects.select_related("match").defer("match__opening", "match__state")
+        last = Entry.objects.filter(match=OuterRef("match"), number=OuterRef("match__last_move"))
+        legs = legs.annotate(last_move=last.values(kind=KT("move__type")))
         seats = Seat.objects.only("match", "side", "result")
         self.ties = list(
             tournament.ties.prefetch_related(
@@ -94,14 +97,14 @@ class State:
         seeds = [each.seed for each in self.entrants if each.division == number]
         ties = [tie for tie in self.ties if tie.division == number]
         results, reached = results_of(ties), dict.fromkeys(seeds, 1)
+        out = {seed for seed in seeds if self.by_seed[seed].is_out}
         if self.is_a_knockout:
             for tie in ties:
                 if winner := tie.went_through or self.winner_of(tie):
                     reached[winner] = tie.round + 1
-            lines = standings.of_a_knockout(reached, results)
+            lines = standings.of_a_knockout(reached, results, out)
             rounds = pairing.rounds_of_a_knockout(len(seeds))
         else:
-            out = {seed for seed in seeds if self.by_seed[seed].is_out}
             lines = standings.of_a_league(seeds, results, out)
             rounds = len(seeds) - 1 + len(seeds) % 2
         return Division(

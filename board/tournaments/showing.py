@@ -6,10 +6,12 @@ from typing import Any
 
 from django.conf import settings
 
+from board.fights import games
 from board.models import Entrant, Leg, Tie
 from board.models.threads import thread_url
 from board.records import Json
 from board.tournaments.reading import Division, State, is_decided, result_of
+from board.tournaments.standings import Line
 from board.web import printing
 from board.web.tables import Row, Table
 
@@ -67,6 +69,11 @@ def _in_words(state: State, leg: Leg) -> str:
     if (result := result_of(leg)) is None:
         return "Void" if leg.match and not leg.award else "Counts for nobody"
     how = f" ({leg.get_award_display().lower()})" if leg.award else ""
+    if (
+        not how
+        and getattr(leg, "last_move", "") in games.get(state.tournament.forum.game).forfeit_moves
+    ):
+        how = " (forfeit)"
     return (f"Won by {state.by_seed[result.winner]}" if result.winner else "Drawn") + how
 
 
@@ -82,7 +89,7 @@ def table(state: State) -> Table:
     rows = [
         Row(
             f"{division.number}.{place}" if several else str(place),
-            _with_its_fate(entrant, state.champion_of(division)),
+            _with_its_fate(entrant, line, state.champion_of(division)),
             (
                 min(division.reached[line.seed], division.rounds)
                 if state.is_a_knockout
@@ -100,8 +107,14 @@ def table(state: State) -> Table:
     return Table(state.tournament.name, headings, rows or waiting)
 
 
-def _with_its_fate(entrant: Entrant, champion: Entrant | None) -> str:
-    return f"{entrant}{' (winner)' * (entrant == champion)}{' (out)' * entrant.is_out}"
+def _with_its_fate(entrant: Entrant, line: Line, champion: Entrant | None) -> str:
+    marks = {
+        "winner": entrant == champion,
+        "out": entrant.is_out,
+        f"{line.awarded} awarded": line.awarded,
+    }
+    held = ", ".join(mark for mark, holds in marks.items() if holds)
+    return f"{entrant} ({held})" if held else str(entrant)
 
 
 def as_json(state: State) -> Json:

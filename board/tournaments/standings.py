@@ -13,6 +13,7 @@ class Result(NamedTuple):
 
     pair: tuple[int, int]
     winner: int | None  # None for a draw
+    is_awarded: bool = False  # as a walkover or on time, so no season counts it
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Line:
     won: int
     drawn: int
     lost: int
+    awarded: int = 0  # of those that it won
 
     @property
     def points(self) -> int:
@@ -31,7 +33,10 @@ def tally(seeds: Iterable[int], results: Sequence[Result]) -> list[Line]:
     played = Counter(seed for result in results for seed in result.pair)
     drawn = Counter(seed for result in results if result.winner is None for seed in result.pair)
     won = Counter(result.winner for result in results)
-    return [Line(it, won[it], drawn[it], played[it] - won[it] - drawn[it]) for it in seeds]
+    awarded = Counter(result.winner for result in results if result.is_awarded)
+    return [
+        Line(it, won[it], drawn[it], played[it] - won[it] - drawn[it], awarded[it]) for it in seeds
+    ]
 
 
 def of_a_league(
@@ -47,9 +52,12 @@ def of_a_league(
     )
 
 
-def of_a_knockout(reached: Mapping[int, int], results: Sequence[Result]) -> list[Line]:
-    """By the round that each has reached, then seed."""
-    return sorted(tally(reached, results), key=lambda line: (-reached[line.seed], line.seed))
+def of_a_knockout(
+    reached: Mapping[int, int], results: Sequence[Result], out: Collection[int] = ()
+) -> list[Line]:
+    """By the round that each has reached, then seed. The out come last."""
+    lines = tally(reached, results)
+    return sorted(lines, key=lambda it: (it.seed in out, -reached[it.seed], it.seed))
 
 
 def goes_through(

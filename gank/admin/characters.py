@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
 
+from accounts.models import User
 from board.moderation.admin.tools import ToolAdmin, not_their_own
 from gank.models import Alteration, Character, Feat
 from gank.models.characters import NUMBERS
@@ -17,29 +17,31 @@ class CharacterAdmin(ToolAdmin):
 
 @admin.register(Feat)
 class FeatAdmin(ToolAdmin):
+    queues_hold_up_players = True
     list_display = ["character", "circumstance", "scores", "kind", "status"]
     list_filter = ["status", "kind"]
     search_fields = ["character__name", "circumstance"]
 
-    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Feat]]:
+    def queues(self, moderator: User) -> dict[str, QuerySet[Feat]]:
         asked = Feat.objects.filter(status=Feat.Status.ASKED, character__campaign=None)
         return {
             "Feats to approve": not_their_own(
-                request, asked.select_related("character"), "character__owner"
+                moderator, asked.select_related("character"), "character__owner"
             )
         }
 
 
 @admin.register(Alteration)
 class AlterationAdmin(ToolAdmin):
+    queues_hold_up_players = True
     list_display = ["character", "text", "ability", "amount", "status"]
     list_filter = ["status"]
     search_fields = ["character__name", "text"]
 
-    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Alteration]]:
+    def queues(self, moderator: User) -> dict[str, QuerySet[Alteration]]:
         asked = Alteration.objects.filter(status=Alteration.Status.ASKED, character__campaign=None)
         return {
             "Alterations to approve": not_their_own(
-                request, asked.select_related("character"), "character__owner"
+                moderator, asked.select_related("character"), "character__owner"
             )
         }

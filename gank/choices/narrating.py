@@ -17,7 +17,7 @@ from gank.models import CatalogueEntry, Encounter, StateKind
 from gank.models.catalogue import LARGEST_MODIFIER, LONGEST_STATE, Ability, When
 from gank.rules import creatures, legality, moves
 from gank.rules.character import Character, Modifier
-from gank.services import fighting, narrating
+from gank.services import fighting, life, narrating
 from gank.services.campaigns import fights, scenes
 
 NARRATOR = "As narrator"
@@ -201,7 +201,7 @@ class Reward(EncounterChoice):
         if not self.encounter.lasting:
             self.why_not = "Nothing from a spar reaches a sheet."
         elif not names:
-            self.why_not = "A narrator never rewards their own character."
+            self.why_not = life.OWN_CHARACTER
 
 
 class GiveSwag(Reward):

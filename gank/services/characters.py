@@ -15,6 +15,7 @@ from accounts.models import User
 from board import access
 from board.fights import sheets
 from board.models import Notice, Picture, Removal, Seat
+from board.moderation.rulings import ask_moderators
 from board.notices.notifying import notify
 from board.referee import Refusal
 from board.threads import members, posting
@@ -56,10 +57,12 @@ def notify_owner(character: Character, news: str) -> None:
 
 
 def ask_the_narrators(character: Character, words: str) -> None:
-    """The lobby's moderators have their queues instead."""
+    """Or the moderators, in the lobby."""
     if campaign := character.campaign:
         narrators = set(members.players(campaign, narrators=True)) - {character.owner}
         notify(narrators, Notice.Kind.TURN, f"{words}, in “{campaign}”", character)
+    else:
+        ask_moderators(words, character, character.owner)
 
 
 def write_to_ledger(character: Character, *changes: LedgerLine | Change) -> None:

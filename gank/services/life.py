@@ -17,6 +17,8 @@ from gank.services.characters import ask_the_narrators, notify_owner, owned, wri
 
 INTEGRITY, SKILL_POINT = "+integrity", "+skill-point"  # no slug can be spelt like these
 
+OWN_CHARACTER = "A narrator never rewards their own character."
+
 
 def why_no_rest(character: Character) -> str | None:
     if reason := why_not_restored(character):
@@ -145,6 +147,11 @@ def check_may_reward(moderator: User, character: Character) -> None:
     check_moderator(moderator)
     if character.owner_id == moderator.pk:
         raise NotAllowed(f"{character} is your own, so another moderator must decide.")
+
+
+def check_not_the_narrators_own(narrator: User, character: Character) -> None:
+    if character.owner_id == narrator.pk and not character.is_cast:
+        raise NotAllowed(OWN_CHARACTER)
 
 
 def take_effect(character: Character, alteration: Alteration) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from accounts import names
 from board.fights import lifecycle, log
@@ -12,8 +13,13 @@ from board.referee import NotAllowed, Refusal, Slip
 from gank.models import CatalogueEntry, Character, Combatant, Encounter, Feat, Swag
 from gank.rules import character as rules
 from gank.rules import moves
-from gank.services import feats, proposing, swag
+from gank.services import feats, life, proposing, swag
 from gank.services.sheets import CHARACTER
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reward(Slip):
+    is_story: bool = True  # though it is no move
 
 
 @contextmanager
@@ -84,8 +90,7 @@ def _rewarding(submission: Submission, name: str) -> Iterator[tuple[Encounter, C
             raise Refusal("Nothing from a spar reaches a sheet.")
         if seat is None or seat.character is None:
             raise Refusal(f"No character called {name} is in this encounter.")
-        if seat.player_id == encounter.narrator_id:
-            raise NotAllowed("A narrator never rewards their own character.")
+        life.check_not_the_narrators_own(submission.player, seat.character)
         with locked(seat.character) as character:
             yield encounter, character
 
@@ -93,6 +98,7 @@ def _rewarding(submission: Submission, name: str) -> Iterator[tuple[Encounter, C
 def _announce(
     encounter: Encounter, name: str, gift: Swag | Feat, slip: Slip, submission: Submission
 ) -> Post:
+    slip = Reward(headline=slip.headline, lines=slip.lines)
     gift.given_in = log.append(encounter, slip, by=submission, affects=[encounter.combatant(name)])
     gift.save(update_fields=["given_in"])
     return gift.given_in

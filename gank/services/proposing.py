@@ -3,15 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from django.db.models import Q
+
 from accounts.models import User
 from board import access
 from board.fights import lifecycle, log, notices
 from board.fights.choice import Submission
 from board.fights.sheets import check_owner, locked
-from board.models import Match, Post
+from board.models import Match, Notice, Post
+from board.notices.notifying import notify
 from board.records import MOST_FIGHTERS
 from board.referee import NotAllowed, Refusal, Slip, listed
-from gank.models import Character, Combatant, Encounter
+from board.threads import posting
+from gank.models import Character, Combatant, Encounter, WaitingClash
 from gank.models.campaigns import TURN_HOURS
 from gank.models.characters import name_key
 from gank.rules import moves
@@ -102,9 +106,10 @@ def accept(submission: Submission) -> Post:
         return come_in(encounter, seat, submission)
 
 
-def come_in(encounter: Encounter, seat: Combatant, submission: Submission) -> Post:
+def come_in(encounter: Encounter, seat: Combatant, by: Submission | None) -> Post:
+    """A narrator who brings in another player's character does not speak as it."""
     take_seat(encounter, seat)
-    by = replace(submission, seat_id=seat.pk)
+    by = by and replace(by, seat_id=seat.pk if seat.player_id == by.player.pk else None)
     if encounter.state:
         leave_rest(encounter, [seat])
         newcomer = sheets.entering(seat, Catalogue(encounter.campaign), lasting=encounter.lasting)
@@ -240,6 +245,17 @@ def leave_rest(encounter: Encounter, seats: list[Combatant]) -> None:
         if encounter.lasting and seat.character:
             seat.character.at_rest, seat.character.build_is_final = False, True
             seat.character.save(update_fields=["at_rest", "build_is_final"])
+            _lapse_clashes(seat.character)
+
+
+def _lapse_clashes(character: Character) -> None:
+    """Its sheet is now the fight's, so a clash in a scene could never be answered."""
+    for clash in WaitingClash.objects.filter(Q(actor=character) | Q(target=character)):
+        clash.delete()
+        posting.raise_version_on_commit(clash.scene_id)
+        words = f"The clash of {clash.actor} and {clash.target} lapses, since a fight has begun"
+        players = (it.owner for it in (clash.actor, clash.target) if not it.is_cast)
+        notify(players, Notice.Kind.NEWS, words, clash.scene.thread)
 
 
 def _opening_slip(encounter: Encounter, opener: str) -> Slip:

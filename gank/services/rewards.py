@@ -86,6 +86,8 @@ def take_back(encounter: Encounter) -> None:
 
 
 def why_no_reopening(encounter: Encounter) -> str | None:
+    if encounter.opened_by and encounter.opened_by.thread.is_closed:
+        return f"Its scene, “{encounter.opened_by.thread}”, has closed, and must reopen first."
     for seat in encounter.joined if encounter.lasting and not encounter.is_open else ():
         if seat.character and (moved_on := _moved_on(encounter, seat.character)):
             return f"{seat.name} {moved_on}, so it cannot go back in."

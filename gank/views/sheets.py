@@ -17,6 +17,7 @@ from gank.models import CatalogueEntry, Character, Encounter, Feat, LedgerLine
 from gank.models.characters import NUMBERS
 from gank.rules.fighter import Fighter
 from gank.services import characters, life, sheets
+from gank.services.campaigns import party
 from gank.services.catalogue import Catalogue
 
 LINES_PER_PAGE = 20
@@ -39,6 +40,8 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     if isinstance(player := request.user, User):
         context["is_owner"] = not why_refused(characters.check_plays, player, character)
         context["narrates"] = campaign and not why_refused(access.check_narrator, player, campaign)
+    if campaign and character.approval == Character.Approval.ASKED:
+        context["faults_in_build"] = party.faults_in_build(character)
     is_public = campaign is None or access.may_see(None, character)
     ledger = access.readable(request.user, character.ledger.all(), "encounter")
     feats = access.readable(request.user, character.feats.all(), "encounter")

@@ -1,8 +1,8 @@
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest
 
 from accounts.admin_access import ModeratorsRead
+from accounts.models import User
 from jimothy.models import BoardPost, BoardWar
 from jimothy.services.message_boards import queue
 
@@ -16,12 +16,13 @@ class SettledOnTheSite(ModeratorsRead):
 
 @admin.register(BoardWar)
 class BoardWarAdmin(SettledOnTheSite):
+    queues_hold_up_players = True
     list_display = ["__str__", "board", "pasted_by", "proposed_at", "awaits_confirming"]
     list_filter = ["awaits_confirming"]
     list_select_related = ["board__region", "pasted_by"]
     search_fields = ["nations"]
 
-    def queues(self, request: HttpRequest) -> dict[str, QuerySet[BoardWar]]:
+    def queues(self, moderator: User) -> dict[str, QuerySet[BoardWar]]:
         waiting = BoardWar.objects.filter(awaits_confirming=True)
         return {
             "Message-board wars to confirm": waiting.filter(war=None),
@@ -35,11 +36,12 @@ class BoardWarAdmin(SettledOnTheSite):
 
 @admin.register(BoardPost)
 class BoardPostAdmin(SettledOnTheSite):
+    queues_hold_up_players = True
     list_display = ["nation", "at", "kind", "board_war", "query"]
     list_filter = ["is_queued"]
     list_select_related = ["board_war"]
     search_fields = ["nation"]
 
-    def queues(self, request: HttpRequest) -> dict[str, QuerySet[BoardPost]]:
+    def queues(self, moderator: User) -> dict[str, QuerySet[BoardPost]]:
         queued = BoardPost.objects.filter(is_queued=True).select_related("board_war")
         return {"Message-board posts to look at": queued}

@@ -6,32 +6,35 @@ from django.forms import ModelForm, model_to_dict
 from django.http import HttpRequest
 
 from accounts.admin_access import GovernorEdits
-from accounts.models import signed_in
+from accounts.models import User, signed_in
 from board.models import Ruling
 from board.moderation.admin.tools import ToolAdmin, not_their_own
+from board.web.fields import LineField
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatBlockImport
-from jimothy.services import eligibility, regions
+from jimothy.services import adopting, eligibility, regions
 
 
 @admin.register(Region)
 class RegionAdmin(ToolAdmin):
+    queues_hold_up_players = True
     list_display = ["name", "relation", "embassy_request"]
     list_filter = ["embassy"]
     search_fields = ["name"]
 
-    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Region]]:
+    def queues(self, moderator: User) -> dict[str, QuerySet[Region]]:
         asking = Region.objects.filter(embassy=Region.Embassy.REQUESTED)
-        return {"Embassy requests": not_their_own(request, asking, "nations__owner")}
+        return {"Embassy requests": not_their_own(moderator, asking, "nations__owner")}
 
 
 @admin.register(Nation)
 class NationAdmin(ToolAdmin):
+    queues_hold_up_players = True
     list_display = ["name", "owner", "region", "region_confirmed", "admitted", "level"]
     list_filter = ["region_confirmed", "admitted"]
     list_select_related = ["owner", "region"]
     search_fields = ["name", "owner__username", "region__name"]
 
-    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Nation]]:
+    def queues(self, moderator: User) -> dict[str, QuerySet[Nation]]:
         if HouseRulesVersion.in_force().open_to_all:
             return {}
         waiting = Nation.objects.filter(
@@ -44,6 +47,7 @@ class NationAdmin(ToolAdmin):
 
 @admin.register(StatBlockImport)
 class ImportAdmin(ToolAdmin):
+    queues_hold_up_players = True
     list_display = ["nation", "level", "max_hp", "modifier", "association", "advanced", "status"]
     fields = [
         *("nation", "source", "level", "max_hp", "modifier", "association", "advanced", "status")
@@ -52,15 +56,15 @@ class ImportAdmin(ToolAdmin):
     list_select_related = ["nation"]
     search_fields = ["nation__name"]
 
-    def queues(self, request: HttpRequest) -> dict[str, QuerySet[StatBlockImport]]:
+    def queues(self, moderator: User) -> dict[str, QuerySet[StatBlockImport]]:
         asked = StatBlockImport.objects.filter(status=StatBlockImport.Status.ASKED)
-        if not signed_in(request).is_governor:  # one that the governor reopened is the governor's
+        if not moderator.is_governor:  # one that the governor reopened is the governor's
             asked = asked.exclude(
                 Ruling.by_the_governor("nation", "nation", "import", since="asked_at")
             )
         return {
             "Stat-block imports": not_their_own(
-                request, asked.select_related("nation"), "nation__owner"
+                moderator, asked.select_related("nation"), "nation__owner"
             )
         }
 
@@ -78,9 +82,13 @@ class StakesAdmin(ToolAdmin):
     def terms(self, debtor: Belligerent) -> str:
         return debtor.match.war.stakes
 
-    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Belligerent]]:
+    def queues(self, moderator: User) -> dict[str, QuerySet[Belligerent]]:
         owed = Belligerent.objects.filter(debt=Belligerent.Debt.OWED)
-        return {"Unpaid stakes": not_their_own(request, owed, "match__seats__player")}
+        return {"Unpaid stakes": not_their_own(moderator, owed, "match__seats__player")}
+
+
+class HouseRulesForm(ModelForm[HouseRulesVersion]):
+    note = LineField(max_length=HouseRulesVersion.NOTE_LENGTH, help_text="The public reason.")
 
 
 @admin.register(HouseRulesVersion)
@@ -88,6 +96,7 @@ class HouseRulesAdmin(GovernorEdits):
     list_display = ["__str__", "note", "open_to_all", "made_at"]
     fields = tuple(each.name for each in HouseRulesVersion._meta.fields[1:] if each.editable)
     search_fields = ["note"]
+    form = HouseRulesForm
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False  # a change is a new version
@@ -98,4 +107,7 @@ class HouseRulesAdmin(GovernorEdits):
     def save_model(
         self, request: HttpRequest, obj: HouseRulesVersion, form: ModelForm[Any], change: bool
     ) -> None:
-        regions.change_house_rules(governor=signed_in(request), version=obj)
+        if adopting.why_no_change(obj):  # then there is nothing to rule on
+            regions.change_house_rules(governor=signed_in(request), version=obj)
+        else:
+            adopting.change(governor=signed_in(request), version=obj, reason=obj.note)

@@ -72,7 +72,12 @@ class NotYetHonoured(MarkHonoured):
 def about_debts(war: War, seat: Belligerent, data: QueryDict) -> Iterator[WarChoice]:
     if seat.prompt == HONOUR:
         yield ClaimHonoured(war, seat, data)
+    claims = [each for each in war.debtors if each.debt_awaits == each.Awaits.WINNER]
     for debtor in war.debtors if seat.result == seat.Result.WON else ():
-        yield MarkHonoured(war, seat, data, debtor)
+        answers = [MarkHonoured(war, seat, data, debtor)]
         if debtor.debt_awaits != debtor.Awaits.DEBTOR:
-            yield NotYetHonoured(war, seat, data, debtor)
+            answers.append(NotYetHonoured(war, seat, data, debtor))
+        for answer in answers:
+            answer.is_an_answer = debtor in claims
+            answer.drawer = OTHER if claims and debtor not in claims else ""
+            yield answer

@@ -81,6 +81,7 @@ class Nation(Prose):
     prose_fields = ("lore", "lore_html")
     uploaded_flag = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     claim_token = models.CharField(max_length=30, blank=True, db_index=True)  # from a roster
+    came_for = models.TextField(blank=True)  # the page that waits until it may fight
 
     # From NationStates.
     verified = models.BooleanField(default=False)
@@ -144,6 +145,16 @@ class Nation(Prose):
     @property
     def in_association(self) -> bool:
         return self.joined_association and not self.is_suspended
+
+
+class FormerName(models.Model):
+    """So that a frame or a card that was pasted elsewhere survives its nation's renaming."""
+
+    slug = models.SlugField(max_length=40, primary_key=True)
+    nation = models.ForeignKey(Nation, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return self.slug
 
 
 class LevelChange(models.Model):

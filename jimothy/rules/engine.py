@@ -18,6 +18,7 @@ class Outcome(Slip):
     damage: int | None = None
     target: str | None = None
     share: str | None = None  # the site fills in the label of a link that copies the turn
+    replaced: dict[str, str | None] | None = None  # and the nation's figures that the turn changed
 
 
 def apply(state: WarState, move: moves.Move) -> tuple[WarState, Outcome]:

@@ -1,9 +1,11 @@
 """The governor's adoption of a trial, which is a ruling, and how it is put back."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import asdict
+from typing import Any
 
 from django.db.models import QuerySet
+from django.template.defaultfilters import yesno
 from django.utils.text import Truncator
 
 from accounts.models import User
@@ -23,19 +25,27 @@ RUNNING_WARS = "Wars that have started keep their rules."
 
 
 def adopt(*, governor: User, rules: HouseRules, reason: str) -> Ruling:
+    note = f"Adopted from the laboratory: {_changes_to(_successor(asdict(rules)))}."
+    return change(governor=governor, version=_successor(asdict(rules), note), reason=reason)
+
+
+def change(*, governor: User, version: HouseRulesVersion, reason: str) -> Ruling:
     if not governor.is_governor:
         raise NotAllowed("Only the governor changes the house rules.")
-    if (home := Region.home()) is None:
-        raise Refusal("Name the site’s home region first.")
-    with recorded(home, aspect=ASPECT):
-        if not (changes := _changes_to(rules)):
-            raise Refusal("These are already the house rules.")
-        version = _successor(rules, f"Adopted from the laboratory: {changes}.")
+    with recorded(home := Region.home() or Region(), aspect=ASPECT):
+        if why := why_no_change(version):
+            raise Refusal(why)
+        summary = f"The house rules change: {_changes_to(version)}"
         regions.change_house_rules(governor=governor, version=version)
-        summary = f"The house rules change: {changes}"
         return rulings.issue(
             moderator=governor, summary=summary, reason=reason, about=home, aspect=ASPECT
         )
+
+
+def why_no_change(version: HouseRulesVersion) -> str | None:
+    if Region.home() is None:
+        return "Name the site’s home region first."
+    return None if _changes_to(version) else "These are already the house rules."
 
 
 def lately() -> QuerySet[Ruling]:
@@ -49,19 +59,38 @@ def figures_in_force() -> dict[str, str]:
     return in_words(HouseRulesVersion.in_force().figures)
 
 
-def _changes_to(rules: HouseRules) -> str:
-    changes = differences(HouseRulesVersion.in_force().figures, rules)
-    return listed(map(str, changes)) if changes else ""
+def _terms(version: HouseRulesVersion) -> dict[str, Any]:
+    fields = (each.name for each in version._meta.fields if each.editable)
+    return {name: getattr(version, name) for name in fields if name not in ("id", "note")}
 
 
-def _successor(rules: HouseRules, note: str) -> HouseRulesVersion:
-    """Unsaved. Who may play, and who may decline, stay as they are."""
-    current = HouseRulesVersion.in_force()
-    kept = {
-        each.name: getattr(current, each.name) for each in current._meta.fields if each.editable
+def _other_terms(version: HouseRulesVersion) -> dict[str, object]:
+    """Who may play, and who may decline."""
+    others = _terms(version).keys() - asdict(version.figures).keys()
+    values = {name.replace("_", " "): getattr(version, name) for name in sorted(others)}
+    return {
+        name: yesno(it) if isinstance(it, bool) else it or "none" for name, it in values.items()
     }
+
+
+def _changes_to(version: HouseRulesVersion) -> str:
+    current = HouseRulesVersion.in_force()
+    changes, before = (
+        list(map(str, differences(current.figures, version.figures))),
+        _other_terms(current),
+    )
+    changes += [
+        f"{name} from {before[name]} to {it}"
+        for name, it in _other_terms(version).items()
+        if it != before[name]
+    ]
+    return listed(changes) if changes else ""
+
+
+def _successor(terms: Mapping[str, Any], note: str = "") -> HouseRulesVersion:
+    """Unsaved. All else stays as it is."""
     note = Truncator(note).chars(HouseRulesVersion.NOTE_LENGTH)
-    return HouseRulesVersion(**kept | asdict(rules) | {"id": None, "note": note})
+    return HouseRulesVersion(**_terms(HouseRulesVersion.in_force()) | dict(terms), note=note)
 
 
 class FiguresInForce(Part[Region]):
@@ -70,21 +99,21 @@ class FiguresInForce(Part[Region]):
     code, model, under, aspect = "house rules", Region, {Region: "pk"}, ASPECT
 
     def read(self, row: Region) -> Json:
-        return asdict(HouseRulesVersion.in_force().figures)
+        return _terms(HouseRulesVersion.in_force())
 
     def describe(self, row: Region) -> Mapping[str, object]:
-        return figures_in_force()
+        others = _other_terms(HouseRulesVersion.in_force())
+        return {**figures_in_force(), **{name.capitalize(): it for name, it in others.items()}}
 
     def revert(self, row: Region, change: Change, overturn: Overturn) -> None:
-        current = HouseRulesVersion.in_force()
-        now = asdict(current.figures)
+        now = _terms(HouseRulesVersion.in_force())
         due = {name: change.was[name] for name in change.fields if now[name] == change.left[name]}
         if any(now[name] != change.was[name] for name in change.fields if name not in due):
             overturn.notes.append("A figure that has been changed again since stays as it now is.")
         if not due:
             return
-        rules = replace(current.figures, **due)
+        rules = _successor(due)
         if rules.minimum_damage > rules.damage_cap:
             raise Refusal("The minimum damage would be above the cap. Change one of them first.")
-        regions.put_in_force(_successor(rules, f"{overturn.cause}: {_changes_to(rules)}."))
+        regions.put_in_force(_successor(due, f"{overturn.cause}: {_changes_to(rules)}."))
         overturn.notes.append(RUNNING_WARS)

@@ -4,10 +4,12 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
+from django.db.models import QuerySet
+
 from board.fights import lifecycle, log
 from board.fights.choice import Submission
 from board.fights.games import Step, Unasked
-from board.models import Post
+from board.models import Entry, Post
 from board.referee import Refusal, Slip
 from board.time import now
 from jimothy.models import Belligerent, Nation, War
@@ -63,6 +65,19 @@ def report_forces(nation: Nation, figure: Decimal) -> None:
         Nation.objects.filter(pk=nation.pk).update(defense_forces=figure, fetched_at=None)
 
 
+def on_rewind(war: War, undone: QuerySet[Entry], restored: QuerySet[Entry]) -> None:
+    """A figure that its player has changed again since stays."""
+    for entries, is_undone in ((undone.reverse(), True), (restored, False)):
+        for move, outcome in entries.values_list("move", "outcome"):
+            if move and (replaced := outcome.get("replaced")):
+                figures = move["defense_forces"], replaced["defense_forces"]
+                expected, due = figures if is_undone else reversed(figures)
+                nation = Nation.objects.filter(pk=war.belligerent(move["by"]).nation_id)
+                nation.filter(defense_forces=expected).update(defense_forces=due, fetched_at=None)
+    if war.is_mirrored and undone.filter(move__type="attack").exists():
+        war.board_war.awaits_copy = False
+
+
 def unasked(war: War) -> Unasked | None:
     """The practice opponent's attack."""
     straw = war.belligerents[1]
@@ -109,8 +124,12 @@ def foresee(war: War, move: moves.Move) -> tuple[WarState, Outcome]:
         nation, previous = war.belligerent(move.by).nation, before.army(move.by).defense_forces
         lines += (forces.source(nation, previous, move.defense_forces),)
         outcome = replace(outcome, share="Copy for the regional message board")
-    if war.state is None and war.stakes and not war.stakes_agreed:
-        lines += (STAKES_DROPPED,)
+        if not war.practice and (had := nation.defense_forces) != move.defense_forces:
+            outcome = replace(
+                outcome, replaced={"defense_forces": None if had is None else str(had)}
+            )
+    if drops_the_stakes(war):
+        outcome = replace(outcome, lead=f"{outcome.headline}. {STAKES_DROPPED}")
     if war.state is None:
         lines += tuple(ledger.closing_choices(war))
     verdict = outcome.verdict + tuple(rewards.new_stat_blocks(war, state))
@@ -123,19 +142,25 @@ def foresee(war: War, move: moves.Move) -> tuple[WarState, Outcome]:
     return state, replace(outcome, lines=lines, verdict=verdict)
 
 
+def drops_the_stakes(war: War) -> bool:
+    """Whether starting it now would."""
+    return war.state is None and bool(war.stakes) and not war.stakes_agreed
+
+
 def step(war: War, move: moves.Move) -> Step:
     """A war that is not compulsory starts with its first attack."""
     striker, (state, outcome) = getattr(move, "by", ""), foresee(war, move)
     if not (war.all_accepted or war.state or isinstance(move, moves.Ignored)):
         raise Refusal("Not every nation has accepted the war yet.")
     fallen = [army.name for army in war.position().still_in if state.army(army.name).out]
+    told = [each.name for each in war.belligerents] if drops_the_stakes(war) else fallen
     return Step(
         move=MOVE.dump(move),
         state=state,
         slip=outcome,
         is_last=state.over,
         deadline=state.deadline,
-        affects=() if state.over else fallen,
+        affects=() if state.over else told,
         only_time=isinstance(move, moves.Clock),
         opening=None if war.state else RECORD.dump(war.opening_now(striker)),
     )

@@ -10,7 +10,7 @@ from board.referee import Refusal
 from jimothy.models import LevelChange, Nation, War
 from jimothy.rules.stat_block import StatBlock, switched
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
-from jimothy.services.nations import owned
+from jimothy.services.nations import owned, tell_proposed_wars
 
 
 def lock_sheets(war: War) -> None:
@@ -60,6 +60,8 @@ def write_line(
     """The caller holds the nation's lock, and saves it."""
     line = line_between(nation.stat_block, after, nation=nation, war=war, reason=reason)
     line.save()
+    if after != nation.stat_block:
+        tell_proposed_wars(nation)
     nation.level, nation.max_hp, nation.modifier = after.level, after.max_hp, after.modifier
     nation.advanced &= after.level >= ADVANCED_COMBAT_LEVEL
     if line.levels:

@@ -25,6 +25,10 @@ from jimothy.services import fighting, ledger, nations, proposing, regions
 
 
 def why_no_import(nation: Nation) -> str | None:
+    """One that was asked for in time can be sent again, whatever the nation has fought since."""
+    statuses = set(nation.imports.values_list("status", flat=True))
+    if statuses and StatBlockImport.Status.APPROVED not in statuses:
+        return None
     if nation.ledger.exclude(levels=0, hp=0, war=None).exists():
         return f"{nation} already has a record here. Ask a moderator to correct its level."
     return None
@@ -44,9 +48,10 @@ def ask_to_import(
         if reason := why_no_import(nation) or fault(block, advanced=advanced):
             raise Refusal(reason)
         nation.imports.filter(status=StatBlockImport.Status.ASKED).delete()
-        nation.imports.create(
+        asked = nation.imports.create(
             source=source, association=association, advanced=advanced, **asdict(block)
         )
+        rulings.ask_moderators(f"Look at the old stat block of {nation}", asked, player)
 
 
 def judge_import(

@@ -16,11 +16,11 @@ from board.fights import lifecycle, log, sheets, standing_orders
 from board.models import Match, Picture, Prompt, Removal, Seat, Thread
 from board.referee import Refusal
 from board.threads import posting, prose, voices
-from jimothy.models import Nation, Region, War
+from jimothy.models import FormerName, HouseRulesVersion, Nation, Region, War
 from jimothy.models.nations import NEW, PRACTICE_SLUG
 from jimothy.nationstates import client, names
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
-from jimothy.services import regions
+from jimothy.services import eligibility, regions
 
 STRAW_KINGDOM = "The Straw Kingdom"
 
@@ -33,7 +33,9 @@ def note_change_of_hands(nation: Nation, *other_ids: str) -> None:
 
 
 @transaction.atomic
-def found(*, player: User, name: str, region: str, defense_forces: Decimal | None) -> Nation:
+def found(
+    *, player: User, name: str, region: str, defense_forces: Decimal | None, came_for: str = ""
+) -> Nation:
     access.check_may_write(player)
     _check_name(name, Nation.objects.exclude(slug=names.to_id(name)))
     nation, is_new = Nation.objects.get_or_create(
@@ -48,6 +50,10 @@ def found(*, player: User, name: str, region: str, defense_forces: Decimal | Non
     if not is_new:
         raise Refusal(f"A nation called {nation} already plays here.")
     note_change_of_hands(nation)
+    if came_for and eligibility.obstacle(nation, HouseRulesVersion.in_force()):
+        nation.came_for = came_for
+        nation.save(update_fields=["came_for"])
+    regions.ask_to_confirm(nation)
     return nation
 
 
@@ -69,10 +75,13 @@ def update(*, player: User, nation: Nation, region: str, defense_forces: Decimal
         if nation.verified and client.is_on():
             raise Refusal(f"The region and Defense Forces of {nation} come from NationStates.")
         nation.defense_forces, nation.fetched_at = defense_forces, None
+        asks_afresh = nation.region_doubted or names.to_id(region) != nation.region.slug
         if names.to_id(region) != nation.region.slug:
             access.check_may_write(player, not Region.objects.filter(slug=names.to_id(region)))
             nation.region, nation.region_confirmed = regions.region_called(region), False
         nation.region_doubted = False  # so an officer is asked to look again
+        if asks_afresh:
+            regions.ask_to_confirm(nation)
 
 
 def why_fixed(nation: Nation) -> str | None:
@@ -101,7 +110,9 @@ def rename(*, player: User, nation: Nation, name: str) -> Nation:
         if names.to_id(name) != nation.slug:
             nation.region_confirmed = nation.region_doubted = nation.admitted = False
             note_change_of_hands(nation, names.to_id(name))
+            FormerName.objects.update_or_create(slug=nation.slug, defaults={"nation": nation})
         nation.name, nation.slug = name, names.to_id(name)
+        regions.ask_to_confirm(nation)
         link_seats(nation, nation.get_absolute_url())
         return nation
 
@@ -178,7 +189,17 @@ def set_advanced(*, player: User, nation: Nation, advanced: bool) -> None:
     with owned(player, nation) as nation:
         if advanced and nation.level < ADVANCED_COMBAT_LEVEL:
             raise Refusal(f"Advanced combat needs level {ADVANCED_COMBAT_LEVEL}.")
+        if nation.advanced != advanced:
+            tell_proposed_wars(nation)
         nation.advanced = advanced
+
+
+def tell_proposed_wars(nation: Nation) -> None:
+    """That its stat block is not the one that the others were shown."""
+    for war in nation.seats.filter(match__status=Match.Status.PROPOSED).values_list(
+        "match", flat=True
+    ):
+        jobs.after_commit("stat_block_changed", nation=nation.pk, war=war)
 
 
 def set_membership(*, player: User, nation: Nation, joined: bool) -> None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 from accounts.models import User
-from board.fights import lifecycle, log
+from board import jobs
+from board.fights import lifecycle, log, notices
 from board.fights.choice import Submission
 from board.fights.sheets import check_owner
 from board.models import Match, Post
@@ -33,8 +35,12 @@ def declare(
     stakes: str = "",
     text: str = "",
     as_a_request: bool = False,
+    drops_stakes: bool = False,
 ) -> Post:
-    """Declaring back on a declarer only accepts. A request binds not even a member."""
+    """Declaring back on a declarer only accepts. A request binds not even a member.
+
+    `drops_stakes` is for the rematch of a war that had some.
+    """
     check_owner(player, nation)
     is_a_plain_duel = len(enemies) == 1 and not (allies or as_a_request)
     if is_a_plain_duel and (seat := _declared_on(nation, by=enemies[0])):
@@ -51,7 +57,21 @@ def declare(
     with setting_up(player, sides, [nation], **terms) as war:
         war.compulsory &= not as_a_request
         declarer = Submission(war.pk, player, war.belligerents[0].pk, 0, text)
-        return log.append(war, _declaration(war), by=declarer)
+        slip = _declaration(war)
+        if drops_stakes:
+            slip = replace(slip, headline=f"{slip.headline}, with no stakes this time")
+        return log.append(war, slip, by=declarer, affects=war.belligerents if drops_stakes else ())
+
+
+@jobs.register("stat_block_changed")
+def _tell_of_a_new_stat_block(nation: int, war: int) -> None:
+    with log.changing(War, war) as current:
+        for seat in current.belligerents if current.status == Match.Status.PROPOSED else ():
+            if seat.nation_id == nation:
+                how = f"{seat.nation.stat_block}" + ", on advanced combat" * seat.nation.advanced
+                slip = Slip(headline=f"Before the war starts, {seat.name} becomes {how}")
+                others = [each for each in current.belligerents if each.player_id != seat.player_id]
+                log.append(current, slip, affects=others)
 
 
 @contextmanager
@@ -93,18 +113,27 @@ def accept(submission: Submission, *, stakes: bool | None = None) -> Post:
             raise Refusal(f"{seat.name} has already accepted.")
         if reason := why_no_acceptance(war, seat):
             raise Refusal(reason)
+        had_stakes = bool(war.stakes)
         lines = [] if stakes is None or not war.stakes else answer_stakes(war, seat, agree=stakes)
         seat.accepted = True
         seat.save()
-        if not war.compulsory:
-            slip = Slip(headline=f"{seat.name} accepts the war", lines=tuple(lines))
-            return log.append(war, slip, by=submission)
-        ledger.lock_sheets(war)
-        lines += [fighting.STAKES_DROPPED] if war.stakes and not war.stakes_agreed else []
-        lines.append("The war has started, and the clock runs for the first attack")
-        lines += ledger.closing_choices(war)
-        slip = Slip(headline=f"{seat.name} acknowledges the war", lines=tuple(lines))
-        return fighting.start_with_a_clock(war, war.opening_now(started_at=now()), slip, submission)
+        headline = f"{seat.name} {'acknowledges' if war.compulsory else 'accepts'} the war"
+        if are_dropped := had_stakes and (
+            not war.stakes or (war.compulsory and not war.stakes_agreed)
+        ):
+            headline += ", but not its stakes, so there are none"
+        if war.compulsory:
+            ledger.lock_sheets(war)
+            lines.append("The war has started, and the clock runs for the first attack")
+            slip = Slip(headline=headline, lines=(*lines, *ledger.closing_choices(war)))
+            post = fighting.start_with_a_clock(
+                war, war.opening_now(started_at=now()), slip, submission
+            )
+        else:
+            post = log.append(war, Slip(headline=headline, lines=tuple(lines)), by=submission)
+        if are_dropped:
+            notices.affected(war, post, headline, [each.player_id for each in war.belligerents])
+        return post
 
 
 def why_no_acceptance(war: War, seat: Belligerent) -> str | None:

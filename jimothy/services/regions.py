@@ -1,10 +1,12 @@
 """The home region, its embassies, its house rules, and who is admitted."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from accounts.models import User
 from board.fights.sheets import check_owner, locked
+from board.matchmaking import challenges
 from board.models import Match, Notice, Removal
 from board.moderation import rulings
 from board.moderation.recording import recorded
@@ -16,6 +18,7 @@ from board.time import now
 from jimothy.laboratory.wording import differences
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region
 from jimothy.nationstates import names
+from jimothy.services import eligibility
 
 ANSWERS = {
     Region.Embassy.OPEN: (
@@ -78,6 +81,7 @@ def request_embassy(*, player: User, nation: Nation, message: str) -> None:
     region.embassy = Region.Embassy.REQUESTED
     region.embassy_request = f"{nation}: {message or 'no message'}"
     region.save()
+    rulings.ask_moderators(f"Answer the embassy request of {region}", region, player)
 
 
 def may_answer(region: Region, answer: Region.Embassy) -> bool:
@@ -103,8 +107,32 @@ def answer_embassy(
         )
         region.embassy = answer
         region.save()
+        if answer == Region.Embassy.OPEN:
+            lead_back(region.nations.all())
+        rules = HouseRulesVersion.in_force()
+        shut_out = (
+            region.nations.exclude(eligibility.admitted(rules)) if not rules.open_to_all else ()
+        )
+        challenges.withdraw_for("jimothy", [it.pk for it in shut_out], f"{region} has no embassy.")
 
 
+def ask_to_confirm(nation: Nation) -> None:
+    """Tells the moderators, if it now waits for them."""
+    obstacle = eligibility.obstacle(nation, HouseRulesVersion.in_force())
+    if obstacle and obstacle.is_queued and nation.region.embassy != Region.Embassy.REQUESTED:
+        rulings.ask_moderators(f"Confirm that {nation} is in {nation.region}", nation, nation.owner)
+
+
+def lead_back(nations: QuerySet[Nation]) -> None:
+    """To the page that each was founded for, now that it may fight."""
+    admitted = eligibility.admitted(HouseRulesVersion.in_force())
+    for nation in nations.filter(admitted).exclude(came_for="").select_related("owner"):
+        words = f"{nation} can now fight. Go back to what you came for"
+        notify([nation.owner], Notice.Kind.TURN, words, nation.came_for, in_public=None)
+        Nation.objects.filter(pk=nation.pk).update(came_for="")
+
+
+@transaction.atomic
 def confirm_region(
     *, moderator: User, nation: Nation, found: bool = True, reason: str = NO_REASON
 ) -> None:
@@ -115,8 +143,10 @@ def confirm_region(
         summary = f"{nation} is {'confirmed' if found else 'not found'} in {nation.region}"
         rulings.issue_on_sheet(moderator, current, summary, reason, aspect="region", since=now())
         current.region_confirmed, current.region_doubted = found, not found
+    lead_back(Nation.objects.filter(pk=nation.pk))
 
 
+@transaction.atomic
 def admit(*, moderator: User, nation: Nation, admitted: bool, reason: str = NO_REASON) -> None:
     with recorded(nation), locked(nation) as nation:
         if nation.admitted != admitted:
@@ -125,6 +155,7 @@ def admit(*, moderator: User, nation: Nation, admitted: bool, reason: str = NO_R
             )
             rulings.issue_on_sheet(moderator, nation, summary, reason, aspect="admitted")
             nation.admitted = admitted
+    lead_back(Nation.objects.filter(pk=nation.pk))
 
 
 def write_welcome(*, moderator: User, region: Region, text: str) -> None:

@@ -1,10 +1,15 @@
 """For the name in an address: the player's own nation, or the page for one that is not here."""
 
+from collections.abc import Callable
+from functools import wraps
+
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.db.models import Exists
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, render
 
-from jimothy.models import Nation
+from board.web.embeds import ANY_ORIGIN
+from jimothy.models import FormerName, Nation
 from jimothy.nationstates import names
 
 
@@ -19,3 +24,20 @@ def unknown(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
     """Posts link to nations and regions that may never have come here."""
     context = {"kind": kind, "id": names.to_id(slug), "name": slug.replace("_", " ").title()}
     return render(request, "jimothy/unknown.html", context, status=404)
+
+
+def following_renames(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """The redirect is not permanent, since another nation may take the old name."""
+
+    @wraps(view)
+    def redirecting(request: HttpRequest, slug: str) -> HttpResponse:
+        is_taken = Exists(Nation.objects.filter(slug=slug.lower()))
+        former = FormerName.objects.filter(~is_taken, slug=slug.lower())
+        for now_called in former.values_list("nation__slug", flat=True):
+            path = request.get_full_path().replace(
+                f"/nations/{slug}/", f"/nations/{now_called}/", 1
+            )
+            return HttpResponseRedirect(path, headers=ANY_ORIGIN)
+        return view(request, slug)
+
+    return redirecting

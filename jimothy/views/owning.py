@@ -26,7 +26,9 @@ def found(request: HttpRequest) -> HttpResponse:
     return form_page(
         request,
         nation_forms.FoundNationForm(posted(request), initial={"region": region}),
-        lambda data: nations.found(player=signed_in(request), **data),
+        lambda data: nations.found(
+            player=signed_in(request), came_for=errand(request) or "", **data
+        ),
         then=errand(request),
         title="Found a nation",
         intro=f"Every nation starts at {NEW} (hit points). You need no nation on NationStates.",

@@ -10,7 +10,8 @@ from django.apps import apps
 from django.db import models
 
 from accounts.models import BarredEmail, User
-from board.models import Entry
+from board import jobs
+from board.models import Entry, Job
 from board.moderation.words import player_names
 from broadside import demo
 from broadside.delete_account import delete_account
@@ -118,6 +119,8 @@ def test_once_the_demos_players_leave_the_site_names_none_of_them(db):
     )
     for name in names:
         delete_account(player=User.objects.get(username=name), erase_talk=False)
+    for job in Job.objects.all():  # which a commit would have run
+        jobs._run(job)
     typed_by_players, of_sheets = {"post.text", "post.html"}, {"nation.slug", "character.name_key"}
     assert set().union(*map(columns_with, names)) - typed_by_players - of_sheets == set()
 

@@ -2,6 +2,7 @@
 
 import json
 from base64 import urlsafe_b64encode
+from hashlib import sha256
 
 import pytest
 from playwright.sync_api import expect
@@ -147,3 +148,17 @@ def test_offline_it_shows_the_draft_and_no_fight_and_keeps_no_page(new_phone):
     page.context.set_offline(True)
     tab.go("/inbox/").sees("You are offline")
     expect(page.locator("#drafts")).to_be_hidden()
+
+
+def test_the_worker_reports_a_subscription_that_the_browser_replaced(new_phone, service):
+    tab = new_phone().sign_in("grenadia").go("/accounts/preferences/")
+    tab.press("Turn on notifications")
+    *_, old = service.subscribers.values()
+    new = service.subscribe(old.site_key)
+    replace = """({ endpoint, ...keys }) => new Promise((waitUntil) => dispatchEvent(Object.assign(
+        new Event("pushsubscriptionchange"),
+        { waitUntil, newSubscription: { toJSON: () => ({ endpoint, keys }) } },
+    )))"""
+    worker_of(tab).evaluate(replace, new.fields)
+    [cookie] = [each for each in tab.page.context.cookies() if each["name"] == "device"]
+    assert cookie["value"] == sha256(new.fields["endpoint"].encode()).hexdigest()

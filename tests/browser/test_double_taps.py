@@ -1,10 +1,12 @@
 """Each kind of form, tapped twice on a phone with half a second of latency."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
 from broadside.demo import PASSWORD
-from tests.browser.tabs import PHONE
+from tests.browser.tabs import PHONE, at_war
 
 
 @pytest.fixture
@@ -109,3 +111,28 @@ def test_a_switch_pressed_again_after_back_is_meant_again(phone):
         tab.page.go_back()
     tab.press("Follow")
     expect(tab.page.get_by_role("button", name="Stop following")).to_be_visible()
+
+
+@pytest.mark.parametrize("gap", [0.25, 0.5])
+def test_a_second_tap_plays_nothing_on_the_next_page(new_tab, gap):
+    names = (f"{side}land{int(gap * 100)}" for side in ("Tap", "Wait"))
+    ours, theirs = at_war(lambda: new_tab(**PHONE), *names, forces=("1000", "1000"))
+    ours.page.reload()
+    ours.play("Attack")
+    # Whatever the next page's layout, its button is where this one was.
+    pinned = "#play { position: fixed; inset: auto 0 0; z-index: 9 }"
+    theirs.page.route(
+        "**/site.css*",
+        lambda it: it.fulfill(body=it.fetch().text() + pinned, content_type="text/css"),
+    )
+    theirs.slow_down(0).page.reload()
+    theirs.pick("Offer peace")
+    for _ in range(2):
+        theirs.page.touchscreen.tap(100, 830)
+        time.sleep(gap)
+    theirs.sees("offers peace", "#posts")
+    time.sleep(0.2)
+    assert count(theirs, ".post .headline", "damage to") == 1
+    with theirs.page.expect_navigation():
+        theirs.page.touchscreen.tap(100, 830)
+    assert count(theirs, ".post .headline", "damage to") == 2

@@ -68,3 +68,15 @@ def test_all_three_frames_stay_up_on_a_second_visit_and_after_a_change(
         "cell => { cell.textContent = 25; const all = new Range(); all.selectNodeContents(cell);"
     )
     assert place.evaluate(f"{lines} return all.getClientRects().length }}") == 1
+
+
+def test_the_longest_names_fit_a_frame(new_tab):
+    tab = new_tab().sign_up("wordy").go("/jimothy/found/")
+    tab.fill("Name", "Most Worshipful Commonwealth of Marmalad")
+    tab.fill("Region", "United Archipelagos of the Western Ocean")
+    tab.press("Found the nation")
+    address = tab.page.url
+    tab.go(f"{address}edit/").fill("Full name", "The Exceedingly Grand and Ancient Empire " * 2)
+    tab.press("Save")
+    frame = new_tab(viewport={"width": 320, "height": 440}).go(f"{address}embed/").page
+    assert frame.evaluate("document.documentElement.scrollHeight") <= 440

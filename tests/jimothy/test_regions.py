@@ -1,7 +1,8 @@
 import pytest
 
-from jimothy.models import Nation, War
-from tests.factories import answer, player
+from board.models import Ruling
+from jimothy.models import HouseRulesVersion, Nation, War
+from tests.factories import answer, player, rule
 from tests.jimothy.steps import (
     DECLARE,
     attacks,
@@ -11,6 +12,7 @@ from tests.jimothy.steps import (
     stat_block,
     try_declaring,
 )
+from tests.jimothy.test_agreed_terms import STAT_BLOCK
 
 BARRED = "cannot go to war yet"
 
@@ -132,3 +134,47 @@ def test_rule_3_moving_region_needs_a_new_confirmation(closed_site, tusk, tusk_r
 
 def test_the_home_region_has_no_embassy_to_close(officer, tusk_reach):
     assert "no longer applies" in answer(officer, tusk_reach.region, "close").error
+
+
+def test_closing_an_embassy_withdraws_its_challenges(abroad, officer, grenadia, visitor):
+    answer(officer, abroad.region, "grant")
+    answer(officer, abroad, "confirm")
+    Nation.objects.update(defense_forces=9000)
+    posted = grenadia.get("/jimothy/opponents/").submit("Post an open challenge")
+    answer(officer, abroad.region, "close")
+    assert "has been withdrawn" in visitor.get(posted.url)
+    assert "Your open challenge is withdrawn" in grenadia.get("/inbox/")
+
+
+def test_what_waits_for_approval_is_in_each_moderators_inbox(abroad, governor, officer, outsider):
+    nation = founds(outsider, "Newland")
+    form = outsider.get(f"{nation.get_absolute_url()}move-in/")
+    form.submit("Read it", source=STAT_BLOCK).submit("Send")
+    for moderator in (governor, officer):
+        page = moderator.get("/inbox/")
+        assert set(page.texts(".waiting .button")) == {
+            "Embassy requests",
+            "Nations to confirm in their region",
+            "Stat-block imports",
+        }
+        assert len(page.texts("#notices a")) == 3
+    answer(officer, nation, "confirm")
+    assert len(governor.get("/inbox/").texts(".waiting .button")) == 2
+
+
+def test_a_newcomer_who_had_to_wait_is_led_back_to_the_challenge(
+    closed_site, tusk, outsider, officer
+):
+    posted = tusk.get("/jimothy/opponents/").submit("Post an open challenge", close_only=False)
+    form = outsider.get(posted.url).follow("Found a nation")
+    form.submit("Found the", name="Newland", defense_forces="9000")
+    answer(officer, Nation.objects.get(name="Newland"), "confirm")
+    assert outsider.get("/inbox/").follow("Newland can now fight").submit("Take it").moves
+
+
+def test_a_change_of_house_rules_in_the_admin_is_a_ruling(governor, visitor):
+    changes_rules(governor, open_to_all=False, damage_cap=30)
+    assert "open to all from yes to no" in visitor.get("/rulings/")
+    rule(governor, Ruling.objects.get(), "Overturn it")
+    in_force = HouseRulesVersion.in_force()
+    assert (in_force.open_to_all, in_force.damage_cap) == (True, 40)

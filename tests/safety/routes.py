@@ -174,6 +174,6 @@ ROUTES = {
     "/gank/characters/{newcomer}/send-back/": (OWNER, OWNER, {"reason": "Too tall."}),
     "/gank/characters/{sent_back}/ask-again/": (NOBODY, OWNER, {}),
     "/gank/characters/{villain}/recast/": (OWNER, OWNER, CAST),
-    "/gank/feats/{asked_feat}/judge/": (NOBODY, OWNER, {"approve": "1"}),
+    "/gank/feats/{asked_feat}/judge/": (NOBODY, OWNER, {}),
     "/gank/alterations/{alteration}/judge/": (NOBODY, OWNER, {"approve": "1"}),
 }

@@ -6,7 +6,7 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from accounts.models import signed_in
+from accounts.models import User, signed_in
 from board import access
 from board.models import Case, Ruling
 from board.moderation import overturning, parts, settling
@@ -152,11 +152,9 @@ class CaseAdmin(ToolAdmin):
     def sender(self, case: Case) -> str:
         return str(case.player)
 
-    def queues(self, request: HttpRequest) -> dict[str, QuerySet[Case]]:
-        kinds = (
-            Case.Kind if signed_in(request).is_governor else (Case.Kind.REPORT, Case.Kind.DISPUTE)
-        )
-        waiting = access.cases_for(signed_in(request)).select_related("player", "post__thread")
+    def queues(self, moderator: User) -> dict[str, QuerySet[Case]]:
+        kinds = Case.Kind if moderator.is_governor else (Case.Kind.REPORT, Case.Kind.DISPUTE)
+        waiting = access.cases_for(moderator).select_related("player", "post__thread")
         return {f"{kind.label}s": waiting.filter(kind=kind) for kind in kinds}
 
 

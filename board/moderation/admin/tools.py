@@ -90,9 +90,9 @@ def tools_for(model: type[Model], row: Model | None, moderator: User) -> list[ty
     ]
 
 
-def not_their_own(request: HttpRequest, rows: QuerySet[Any], player: str) -> QuerySet[Any]:
+def not_their_own(moderator: User, rows: QuerySet[Any], player: str) -> QuerySet[Any]:
     """For a queue, which lists only what its reader may decide. `player` is the way to whose."""
-    return rows if signed_in(request).is_governor else rows.exclude(**{player: request.user})
+    return rows if moderator.is_governor else rows.exclude(**{player: moderator})
 
 
 class ToolAdmin(ModeratorsRead):

@@ -11,9 +11,10 @@ from resvg_py import svg_to_bytes
 
 from accounts.models import User
 from board.fights.sheets import locked
+from board.models import Match
 from board.referee import Refusal
 from board.threads import posting
-from gank.models import Campaign, CatalogueEntry, Character, LedgerLine, MoveKind
+from gank.models import Campaign, CatalogueEntry, Character, Combatant, LedgerLine, MoveKind
 from gank.rules import building, creatures
 from gank.services import characters, on_characters
 from gank.services.campaigns import table
@@ -106,10 +107,23 @@ def add(*, player: User, campaign: Campaign, part: Part) -> Character:
 
 def change(*, player: User, character: Character, part: Part) -> None:
     with characters.owned(player, character) as character:
+        _check_not_in_a_fight(character, part)
         character.owner = player  # the narrator who cast it may be barred from writing
         _write(character, part, f"Changed by {player}")
         if part.recurs and character.presences.filter(count__gt=1).update(count=1):
             posting.redraw_voice(character)
+
+
+def _check_not_in_a_fight(character: Character, part: Part) -> None:
+    """A fight keeps the figures that it began with, so the sheet would no longer match it."""
+
+    def figures(it: Part) -> tuple[object, ...]:
+        return it.recurs, dict(it.stats), dict(it.ranks), set(it.moves), set(it.items)
+
+    seats = Combatant.objects.filter(sheet_url=character.get_absolute_url(), withdrawn=False)
+    seat = seats.filter(match__status=Match.Status.RUNNING).first()
+    if seat and figures(part) != figures(part_of(character)):
+        raise Refusal(f"{character} is in “{seat.match}”. Correct it there, or afterwards.")
 
 
 def appear(character: Character, count: int = 1) -> None:

@@ -31,7 +31,9 @@ def passages(
     """Each scene, with its fights where they broke out. It is made to be shared, so the whispers
     that its reader heard are in it only on request."""
     told = partial(_told, reader=reader, with_whispers=with_whispers)
+    since = None
     for scene in scenes(campaign, reader):
+        yield from _between_scenes(campaign, reader, since, since := scene.posts.earliest("pk").pk)
         fights = Encounter.objects.filter(opened_by__thread=scene).order_by("opened_by")
         after = 0
         for fight, number in fights.values_list("pk", "opened_by__number"):
@@ -40,6 +42,19 @@ def passages(
             yield from told(thread, 0, thread.post_count)
             after = number
         yield from told(scene, after, scene.post_count)
+    yield from _between_scenes(campaign, reader, since, None)
+
+
+def _between_scenes(
+    campaign: Campaign, reader: access.Reader, after: int | None, before: int | None
+) -> Iterator[Passage]:
+    """Rewards and story time from the table's own thread, between the posts with those ids."""
+    posts = Post.objects.filter(
+        thread=campaign.talk_id or 0, pk__in=campaign.happenings.values("post"), undone=False
+    )
+    posts = posts.filter(pk__gt=after or 0, **({"pk__lt": before} if before else {}))
+    if some := list(access.readable(reader, posts.for_display().select_related("thread__forum"))):
+        yield Passage(some[0].thread, False, some)
 
 
 def _told(
@@ -62,7 +77,8 @@ def _is_story(post: Post) -> bool:
     if post.is_whisper and not post.is_heard:
         return False
     is_an_event = post.author_id and post.slip and not post.slip.get("is_aside")
-    has_an_outcome = post.entry.move if hasattr(post, "entry") else is_an_event
+    entry = getattr(post, "entry", None)
+    has_an_outcome = entry.move or entry.outcome.get("is_story") if entry else is_an_event
     return bool(has_an_outcome or post.prose)
 
 

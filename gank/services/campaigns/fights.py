@@ -56,7 +56,6 @@ def start(
                 link_words="Go to the fight",
             )
             scene.cues.all().delete()
-            scene.clashes.all().delete()
             encounter.opened_by = table.say(scene.thread, there, submission)
             back = table.Signpost(
                 headline=f"{player} opens a fight: {title}",
@@ -65,6 +64,7 @@ def start(
             )
             log.append(encounter, back)
             post = proposing.start(encounter)
+            scene.clashes.all().delete()
         table.tell_members(campaign, there.headline, encounter.thread, but=player)
         return post
 
@@ -76,9 +76,9 @@ def bring_in(submission: Submission, *, character: Character, count: int, side: 
         posting.lock(encounter.opened_by.thread_id)
         character = scenes.current(encounter.campaign, character)
         cast.appear(character, count)
-        for seat in _seats(encounter, character, count, side):
-            post = proposing.come_in(encounter, seat, submission)
-            submission = replace(submission, text="")
+        # The referee brings in all but the first, so that one undo takes them all.
+        for number, seat in enumerate(_seats(encounter, character, count, side)):
+            post = proposing.come_in(encounter, seat, None if number else submission)
         return post
 
 

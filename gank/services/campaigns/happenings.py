@@ -23,6 +23,7 @@ MOST_TO_UNDO = 20
 
 def give_swag(submission: Submission, *, character: Character, item: CatalogueEntry | str) -> Post:
     def give(sheets: list[Character]) -> Slip:
+        life.check_not_the_narrators_own(submission.player, sheets[0])
         swag.hand_over(sheets[0], item, submission.player)
         return Slip(headline=f"{character} gets {item}")
 
@@ -41,6 +42,7 @@ def grant_feat(
     submission: Submission, *, character: Character, circumstance: str, scores: Sequence[str]
 ) -> Post:
     def grant(sheets: list[Character]) -> Slip:
+        life.check_not_the_narrators_own(submission.player, sheets[0])
         feats.add_deed(sheets[0], circumstance, scores)
         sheets[0].ledger.create(reason=f"Granted a feat by {submission.player}: {circumstance}")
         return feats.deed_slip(character.name, circumstance, scores)
@@ -127,6 +129,9 @@ def undo(submission: Submission, *, happening: Happening) -> Post:
     later = campaign.happenings.filter(pk__gt=found.pk, days__gt=0, post__undone=False)
     if found.days and later.exists():  # in which the same wounds would have healed
         raise Refusal("More time has passed since. Undo that first.")
+    for each in found.characters.all() if found.days else ():
+        if seat := each.running_seat():
+            raise Refusal(f"{each} is in the middle of “{seat.match}”. Undo that time afterwards.")
     its_thread = thread if found.post.thread_id == thread.pk else posting.lock(found.post.thread_id)
     table.strike(its_thread, found.post)
     overturn = Overturn(found.post.created_at, cause=f"Undone: {found}", by=str(submission.player))

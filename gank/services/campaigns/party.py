@@ -13,8 +13,10 @@ from board.threads import posting
 from board.time import now
 from gank.models import Alteration, Campaign, Character, Feat, LedgerLine
 from gank.models.characters import INFO, NUMBERS
+from gank.rules.building import Build
 from gank.services import characters, life
 from gank.services.campaigns import scenes, table
+from gank.services.catalogue import Catalogue
 
 MOST_FOR_A_PLAYER = 5
 Approval = Character.Approval
@@ -51,6 +53,13 @@ def copy_in(*, player: User, campaign: Campaign, original: Character, name: str 
         for scar in scars.values("status", "text", "ability", "amount", "when"):
             copy.alterations.create(**scar)
         return _put_forward(copy)
+
+
+def faults_in_build(character: Character) -> list[str]:
+    """By its campaign's rules, for a narrator. One from the lobby was built by others."""
+    if not character.build:
+        return []
+    return list(Catalogue(character.campaign).reckon(Build(**character.build)).faults)
 
 
 def ask_again(*, player: User, character: Character) -> None:
@@ -90,6 +99,8 @@ def send_back(*, player: User, character: Character, reason: str) -> None:
 
 def judge_feat(*, player: User, feat: Feat, approve: bool) -> None:
     with _judged(player, feat.character) as (_, character):
+        if approve:
+            life.check_not_the_narrators_own(player, character)
         asked = character.feats.filter(pk=feat.pk, status=Feat.Status.ASKED)
         status = Feat.Status.EARNED if approve else Feat.Status.REFUSED
         _check_waits(bool(asked.update(status=status, earned_at=now())), "That feat")

@@ -72,7 +72,6 @@ def _told(request: HttpRequest, frame: str, campaign: Campaign) -> Iterator[str]
 
 def _standing_alone(parts: Iterable[str]) -> Iterator[str]:
     """Links lead to the site, and pictures are in the file."""
-    embedded: set[str] = set()
     for part in parts:
         html = FACE.sub("", part).replace('<a href="/', f'<a href="{settings.SITE_URL}/')
-        yield from with_pictures_inline(html, embedded)
+        yield from with_pictures_inline(html)

@@ -80,6 +80,6 @@ def _invitation_page(
     request: HttpRequest, campaign: Campaign, *, may_decline: bool
 ) -> HttpResponse:
     """The pitch's pictures are in the page, since only a member could fetch them."""
-    pitch = "".join(with_pictures_inline(campaign.pitch_html, set()))
+    pitch = "".join(with_pictures_inline(campaign.pitch_html))
     context = {"campaign": campaign, "pitch": pitch, "may_decline": may_decline}
     return render(request, "gank/campaigns/invitation.html", context)

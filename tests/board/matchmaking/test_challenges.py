@@ -174,3 +174,16 @@ def test_a_friend_who_is_not_close_can_ask_anyway(tusk, grenadia, brine):
     title = page.select("[property='og:title']")[0].get("content")
     assert title == "Brine challenges a close opponent"
     assert "Decline" in tusk.get(page.submit("Ask anyway").url).moves
+
+
+def test_one_that_is_taken_and_never_fought_reopens(
+    wait, tusk, grenadia, tusk_reach, grenadia_nation, visitor
+):
+    page = tusk.get("/jimothy/opponents/").submit("Post an open challenge", close_only=False)
+    grenadia.get(page.url).submit("Take it")
+    wait(days=15)
+    assert "Tusk Reach challenges" in visitor.get("/jimothy/")
+    assert "your challenge is open again" in tusk.get("/inbox/")
+    grenadia.get(page.url).submit("Take it")
+    tusk.play(Match.objects.latest("pk"), "Withdraw")
+    assert "Tusk Reach challenges" not in visitor.get("/jimothy/")

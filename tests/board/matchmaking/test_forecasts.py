@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 
 from board.forecasts import Forecast
 from board.matchmaking import matchmakers, opponents
+from board.referee import listed
 from jimothy.models import Nation
 from jimothy.rules import engine, moves
-from jimothy.rules.forecast import forecast
+from jimothy.rules.forecast import cycle, forecast
 from jimothy.rules.house_rules import HouseRules
 from jimothy.rules.legality import why_no_special
 from jimothy.rules.state import opening
@@ -23,24 +24,40 @@ AT = datetime(2026, 1, 1, tzinfo=UTC)
 ARMIES = st.tuples(st.integers(0, 8), st.booleans(), st.integers(-100, 60_000))
 
 
-@settings(max_examples=300)
-@given(ARMIES, ARMIES, st.integers(0, 3))
-def test_a_duel_goes_just_as_foreseen(first, second, wait):
+@settings(max_examples=400)
+@given(st.lists(st.tuples(ARMIES, st.integers(1, 3)), min_size=2, max_size=5), st.integers(0, 3))
+def test_a_war_goes_just_as_foreseen(armies, wait):
     rules, nations, forces = HouseRules(special_wait=wait), [], {}
-    for name, (level, advanced, figure) in zip("AB", (first, second), strict=True):
-        nations.append(nation(name, ord(name), level, advanced=advanced and level > 2))
+    for place, ((level, advanced, figure), side) in enumerate(armies):
+        name, side = "ABCDE"[place], place + 1 if place < 2 else side
+        nations.append(nation(name, side, level, advanced=advanced and level > 2))
         forces[name] = Decimal(figure)
+
+    def threat(army):
+        return sum(cycle(forces[army.name], 0, army.nation.advanced, rules)) / army.nation.max_hp
+
     state, turns = opening(tuple(nations), rules), 0
-    while not state.over and turns < 500:
-        special = not why_no_special(state, state.army(state.turn))
+    while not state.over and turns < 3000:
+        army = state.army(state.turn)
+        special, target = not why_no_special(state, army), max(state.enemies(army), key=threat).name
         attack = moves.Attack(
-            by=state.turn, at=AT, defense_forces=forces[state.turn], special=special
+            by=army.name, at=AT, defense_forces=forces[army.name], special=special, target=target
         )
         state, turns = engine.apply(state, attack)[0], turns + 1
     foreseen = forecast(nations, forces, rules)
     assert (foreseen.turns, foreseen.favourite) == (
-        (turns, *state.winners) if state.over else (None, "")
+        (turns, listed(state.winners)) if state.over else (None, "")
     )
+
+
+def test_a_loser_with_no_turn_is_lopsided_and_a_pair_can_lose():
+    def said(nations, *figures):
+        forces = {it.name: Decimal(each) for it, each in zip(nations, figures, strict=True)}
+        return forecast(nations, forces, HouseRules())
+
+    assert not said([nation("A", 1, level=2), nation("B", 2)], 20_000, 25_000).is_close
+    three = [nation("A", 1), nation("B", 2), nation("C", 2)]
+    assert said(three, 20_000, 10_000, 10_000).favourite == "A"
 
 
 def test_it_is_put_in_words():

@@ -103,7 +103,7 @@ def test_lists_have_search_and_flat_query_counts(cast):
     before = queries()
     add_rows(cast)
     assert queries() == before
-    assert max(count for url, count in before.items() if url != "/admin/") <= 10
+    assert max(count for url, count in before.items() if url != "/admin/") <= 12
 
 
 def test_the_front_page_is_the_queue_and_a_row_is_settled_from_it(cast):

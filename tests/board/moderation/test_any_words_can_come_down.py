@@ -36,7 +36,8 @@ NOT_PUBLISHED = {
     "receipt.key receipt.reply illustration.alt pushkey.private_pem pushkey.public_pem "
     "device.digest device.endpoint device.p256dh device.auth device.name "
     "campaign.notes campaign.token candidate.message boardpost.nation case.place_name "
-    "device.session_key barredemail.digest reservedname.digest",
+    "device.session_key barredemail.digest reservedname.digest nation.came_for "
+    "formername.slug heartbeat.reached_url job.name job.arguments",
     "follows from a source": "user.folded_name post.html revision.html nation.lore_html "
     "region.lore_html nation.slug region.slug character.name_key "
     "seat.sheet_url seat.picture notice.path campaign.pitch_html handout.html "
@@ -59,6 +60,7 @@ KEPT = {
     "nation.lore",
     "region.lore",
     "receipt.reply",
+    "job.arguments",  # until the commit, which a test never makes
 }
 
 
@@ -175,7 +177,8 @@ def plant_a_campaign(author, original):
         starts_at=now() + timedelta(days=1),
     )
     by = Submission(campaign.talk_id, author, None, None)
-    happenings.give_swag(by, character=copy, item=item)
+    swag.hand_over(copy, item, author)
+    happenings.take_swag(by, item=copy.swag.get(entry=item))
 
 
 def marked_sources():

@@ -15,6 +15,7 @@ PRIVATE = {
     *(
         "CaseForm.text",
         "AppealForm.text",
+        "AuditForm.levels_on",
         "EmbassyForm.message",
         "PasteForm.source",
         "BlockForm.source",

@@ -312,7 +312,8 @@ def test_microsofts_throttling_is_tried_again_and_a_reason_is_logged(
 
 
 def test_a_token_is_kept_for_hours(wait, phone, grenadia):
-    for hours in (0, 1, 7):
+    wait(seconds=-time.time() % (24 * 3600) + 1)
+    for hours in (0, 1, 6):
         wait(hours=hours)
         tell(grenadia)
     first, second, third = (each["Authorization"] for each in phone.headers)

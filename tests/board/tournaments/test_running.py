@@ -7,7 +7,8 @@ import pytest
 
 from board.fights import downtime
 from board.models import Leg, Match, Ruling, Tie, Tournament
-from board.tournaments import rounds
+from board.tournaments import rounds, showing
+from board.tournaments.reading import State
 from broadside.delete_account import delete_account
 from broadside.replay import replay
 from gank.services.campaigns import joining, party, running
@@ -316,7 +317,7 @@ def test_players_are_told_who_took_a_fight_that_was_not_fought_out(field):
     assert "Birch v. Cedar goes to Birch (stopped on time)" in cup.players["Cedar"].get("/inbox/")
     assert "Ash v. Birch goes to Birch (walkover)" in cup.players["Birch"].get("/inbox/")
     table = cup.page.follow("As a text file").html
-    assert "Birch (winner)" in table
+    assert "Birch (winner" in table
     assert "Ash (out)" in table
 
 
@@ -398,3 +399,18 @@ def test_a_nation_that_changes_hands_is_out(field):
     Nation.objects.filter(name="Ash").update(owner=player("heir").user)
     cup.wait(minutes=2)
     assert (cup.winners, cup.fights) == (["Won by Birch"], {})
+
+
+def test_forfeits_and_walkovers_are_marked_and_whoever_withdrew_is_last(field):
+    cup = field(size=4, kind="knockout").start()
+    cup.withdraws("Cedar")
+    cup.wait(hours=25)
+    assert {"Won by Birch (walkover)", "Won by Damson (forfeit)"} <= set(cup.page.texts(".ties a"))
+    assert showing.table(State(fresh(cup.row))).rows[-1].name == "Cedar (out)"
+
+
+def test_a_win_that_no_season_counts_is_marked_as_awarded(field):
+    cup = field(size=3, kind="league").start()
+    cup.withdraws("Ash")
+    cup.gives_up("Cedar")
+    assert "2–0–0 (1 awarded)" in cup.table[0]

@@ -6,7 +6,7 @@ from board.models import Ruling
 from board.moderation import overturning
 from jimothy.models import HouseRulesVersion
 from jimothy.rules.house_rules import HouseRules
-from jimothy.services import adopting
+from jimothy.services import adopting, regions
 from tests.factories import declare, preview_ruling, rule
 from tests.jimothy.laboratory.strategies import HOUSE_RULES
 from tests.jimothy.laboratory.test_trials import LABORATORY, tries
@@ -100,9 +100,14 @@ def test_an_overturn_is_a_new_version_and_can_itself_be_overturned(governor):
     assert in_force() == HouseRules(damage_cap=5)
 
 
+def changed_with_no_ruling(governor, **figures):
+    """As the admin of an earlier release did."""
+    regions.change_house_rules(governor=governor.user, version=HouseRulesVersion(**figures))
+
+
 def test_an_overturn_keeps_what_was_changed_since(governor):
     ruling = adopts(governor, damage_cap="5", special_wait="1")
-    changes_rules(governor, damage_cap=7, turn_hours=48)
+    changed_with_no_ruling(governor, damage_cap=7, turn_hours=48, special_wait=1)
     rule(governor, ruling, "Overturn")
     assert in_force() == HouseRules(damage_cap=7, turn_hours=48)
     assert "changed again since" in Ruling.objects.first().notes
@@ -110,7 +115,7 @@ def test_an_overturn_keeps_what_was_changed_since(governor):
 
 def test_an_overturn_never_leaves_the_minimum_above_the_cap(governor):
     ruling = adopts(governor, damage_cap="90")
-    changes_rules(governor, minimum_damage=50)
+    changed_with_no_ruling(governor, damage_cap=90, minimum_damage=50)
     assert "above the cap" in preview_ruling(governor, ruling, "Overturn").error
 
 
