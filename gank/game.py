@@ -75,6 +75,7 @@ class Gank(Game[Encounter]):
     progress = staticmethod(progress.progress)
     table_choices = staticmethod(table.choices)
     on_saved = staticmethod(fights.tell_the_scene)
+    on_rewind = staticmethod(proposing.on_rewind)
     release = staticmethod(proposing.release)
     lock_sheets = staticmethod(rewards.lock_sheets)
     reward = staticmethod(rewards.reward)

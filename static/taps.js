@@ -7,8 +7,9 @@
   addEventListener("click", (event) => {
     if (!event.detail) return; // by the keyboard, or a script
     const tap = { at: performance.timeOrigin + event.timeStamp, x: event.clientX, y: event.clientY };
+    tap.submits = Boolean(event.target.closest("form :is(button, [type=submit])"));
     const isTheSecond = before && Math.abs(tap.at - before.at) < MILLISECONDS && Math.hypot(tap.x - before.x, tap.y - before.y) < PIXELS;
-    if (isTheSecond && event.target.closest("form :is(button, [type=submit])")) {
+    if (isTheSecond && (tap.submits || before.submits)) {
       event.preventDefault();
       event.stopImmediatePropagation();
     } else {

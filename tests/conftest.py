@@ -4,6 +4,7 @@ import gc
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.db import connection, transaction
 from hypothesis import HealthCheck, settings
 
 from board import ticker
@@ -32,6 +33,20 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def _no_posts_from_other_tests():
     page_cache.clear()
+
+
+@pytest.fixture(autouse=True)
+def _commits(monkeypatch):
+    """A test is one transaction, so its outermost block stands in for a commit."""
+    leave = transaction.Atomic.__exit__
+
+    def leave_and_commit(block, *error):
+        leave(block, *error)
+        blocks = connection.atomic_blocks
+        while blocks and blocks[-1]._from_testcase and connection.run_on_commit:
+            connection.run_on_commit.pop(0)[1]()
+
+    monkeypatch.setattr(transaction.Atomic, "__exit__", leave_and_commit)
 
 
 @pytest.fixture
@@ -118,3 +133,9 @@ def encounter(brine, sable, grenadia):
     encounter = open_encounter(brine, sable, lasting=True)
     grenadia.play(encounter, "Accept the invitation")
     return encounter
+
+
+@pytest.fixture
+def killed_after_each_commit(monkeypatch):
+    """What should follow a commit is left undone, until the ticker takes it over."""
+    monkeypatch.setattr(transaction, "on_commit", lambda *_, **__: None)

@@ -76,8 +76,10 @@ class BaseComposer(ABC):
 
     @cached_property
     def selected(self) -> Choice | None:
+        """If the picked move has gone, no other takes its place under the player's finger."""
         defaults = [choice for choice in self.main if choice.preselect and not self.answers]
-        return next((c for c in (self.asked_for, *defaults) if c and not c.why_not), None)
+        candidates = [self.asked_for] if self.data.get("choice") else defaults
+        return next((each for each in candidates if each and not each.why_not), None)
 
     @property
     def moved_on(self) -> bool:

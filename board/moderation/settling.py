@@ -32,7 +32,8 @@ def close_report(moderator: User, case: Case, *, has_acted: bool = True) -> None
         rulings.check_may_rule(moderator, list(case.concerns.all()), case.accused)
     cases.close(case)
     outcome = "has acted on it" if has_acted else "has closed it with no ruling"
-    words = f"A moderator has read your report of {case.opened_at:%d %b}, and {outcome}"
+    what = f"post {case.post.number} in “{case.post.thread}”" if case.post else f"a {case.place}"
+    words = f"A moderator has read your report about {what}, and {outcome}"
     notify({case.player} - {moderator}, Notice.Kind.NEWS, words, case.post or reverse("rulings"))
 
 

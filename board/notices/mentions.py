@@ -10,7 +10,7 @@ from accounts.models import is_name_letter
 MOST_MENTIONS = 10
 AT_A_WORD = re.compile(r"(?<![\w@/])@([^\s@]{1,150})")
 QUOTATION_MARK = re.compile("(</?blockquote>)")
-CODE = re.compile("<code>[^<]*</code>")
+CODE = re.compile("<code>.*?</code>", re.DOTALL)
 CREDIT = re.compile("<cite>Quoting ([^<]*)</cite>")
 
 

@@ -97,6 +97,7 @@ def start_now(*, player: User, tournament: Tournament) -> None:
         if len(entrants) - len(rounds.departed(current, entrants)) < 2:
             raise Refusal("It needs two entrants who can fight.")
         current.starts_at = now()
+        rounds.start(current)
 
 
 def call_off(*, player: User, tournament: Tournament) -> None:

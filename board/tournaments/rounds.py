@@ -71,7 +71,7 @@ def _step(tournament: Tournament, may_start: bool) -> bool:
     if tournament.is_open and tournament.forum.is_ended:
         return call_off(tournament, "its campaign has ended")
     if tournament.status == Status.ENTERING:
-        return tournament.starts_at <= now() and may_start and _start(tournament)
+        return tournament.starts_at <= now() and may_start and start(tournament)
     entrants, unsettled = entrants_of(tournament), _unsettled(tournament)
     if tournament.is_open and _note_departures(tournament, entrants):
         return True  # a notice locks its player's row, which must not be held before a thread's
@@ -124,7 +124,7 @@ def _note_departures(tournament: Tournament, entrants: Sequence[Entrant]) -> boo
     return bool(gone)
 
 
-def _start(tournament: Tournament) -> bool:
+def start(tournament: Tournament) -> bool:
     entrants = entrants_of(tournament)
     _note_departures(tournament, entrants)
     tournament.entrants.filter(is_out=True).delete()

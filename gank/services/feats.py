@@ -81,6 +81,10 @@ def deed_slip(name: str, circumstance: str, scores: Sequence[str]) -> Slip:
 def ask(*, player: User, character: Character, circumstance: str, scores: Sequence[str]) -> None:
     with owned(player, character) as character:
         _check_earns(character)
+        if character.campaign and [player.pk] == [
+            each.player_id for each in character.campaign.narrators
+        ]:
+            raise Refusal("A narrator never rewards their own character, and you narrate alone.")
         if character.feats.filter(status=Feat.Status.ASKED).count() >= MOST_ASKED:
             raise Refusal(f"At most {MOST_ASKED} feats can wait for {character.judge} at once.")
         add_deed(character, circumstance, scores, status=Feat.Status.ASKED)

@@ -109,20 +109,21 @@ def health_correction(encounter: Encounter, name: str, health: int) -> moves.Mov
 
 
 def resume(encounter: Encounter, deadline: datetime | None) -> None:
-    """Anyone whose arrival was undone is invited again."""
+    """Anyone whose arrival was undone is invited again, unless a narrator had brought them in."""
     present = {fighter.name for fighter in encounter.fight.fighters}
     for name in present - {seat.name for seat in encounter.combatants}:
-        creature = Combatant.objects.filter(match=encounter, name=name, character=None).last()
-        if creature is None:
+        earlier = Combatant.objects.filter(match=encounter, name=name).last()
+        if earlier is None or (earlier.character_id and not encounter.campaign_id):
             raise Refusal(f"{name} has since left the encounter.")
-        encounter.combatants.append(creature)
+        encounter.combatants.append(earlier)
     for seat in encounter.combatants:
         if seat.accepted != (seat.name in present):
             character = None if seat.accepted or not encounter.lasting else seat.character
             if character and (character.lasting_seat() or not character.is_active):
                 raise Refusal(f"{seat.name} is no longer free to come back in.")
             seat.accepted = seat.name in present
-            seat.withdrawn = seat.character is None and not seat.accepted
+            was_brought_in = bool(encounter.campaign_id or seat.character is None)
+            seat.withdrawn = was_brought_in and not seat.accepted
             seat.save()
     del encounter.combatants
     encounter.deadline = deadline or full_clock(encounter)

@@ -1,16 +1,16 @@
 """Opening an encounter, and getting into it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
-from board import access
+from board import access, jobs
 from board.fights import lifecycle, log, notices
 from board.fights.choice import Submission
 from board.fights.sheets import check_owner, locked
-from board.models import Match, Notice, Post
+from board.models import Entry, Match, Notice, Post
 from board.notices.notifying import notify
 from board.records import MOST_FIGHTERS
 from board.referee import NotAllowed, Refusal, Slip, listed
@@ -106,14 +106,24 @@ def accept(submission: Submission) -> Post:
         return come_in(encounter, seat, submission)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Arrival(Slip):
+    left_rest: int | None  # the character that it took out of rest
+
+
 def come_in(encounter: Encounter, seat: Combatant, by: Submission | None) -> Post:
-    """A narrator who brings in another player's character does not speak as it."""
+    """A campaign's narrator who brings somebody in speaks as the narrator."""
     take_seat(encounter, seat)
-    by = by and replace(by, seat_id=seat.pk if seat.player_id == by.player.pk else None)
+    by = by and replace(by, seat_id=None if encounter.campaign_id else seat.pk)
     if encounter.state:
+        rested = seat.character_id if seat.character and seat.character.at_rest else None
         leave_rest(encounter, [seat])
         newcomer = sheets.entering(seat, Catalogue(encounter.campaign), lasting=encounter.lasting)
-        return lifecycle.play(encounter, moves.Join(character=newcomer), by=by)
+
+        def annotate(slip: Slip) -> Slip:
+            return Arrival(headline=slip.headline, left_rest=rested if encounter.lasting else None)
+
+        return lifecycle.play(encounter, moves.Join(character=newcomer), by=by, annotate=annotate)
     post = log.append(encounter, Slip(headline=f"{seat.name} joins side {seat.side}"), by=by)
     _begin_if_all_are_here(encounter)
     return post
@@ -248,14 +258,26 @@ def leave_rest(encounter: Encounter, seats: list[Combatant]) -> None:
             _lapse_clashes(seat.character)
 
 
+def on_rewind(encounter: Encounter, undone: QuerySet[Entry], restored: QuerySet[Entry]) -> None:
+    for entries, at_rest in ((undone, True), (restored, False)):
+        ids = [outcome.get("left_rest") for outcome in entries.values_list("outcome", flat=True)]
+        Character.objects.filter(pk__in=filter(None, ids)).update(at_rest=at_rest)
+
+
 def _lapse_clashes(character: Character) -> None:
     """Its sheet is now the fight's, so a clash in a scene could never be answered."""
     for clash in WaitingClash.objects.filter(Q(actor=character) | Q(target=character)):
         clash.delete()
-        posting.raise_version_on_commit(clash.scene_id)
         words = f"The clash of {clash.actor} and {clash.target} lapses, since a fight has begun"
+        jobs.after_commit("post_in_scene", scene=clash.scene_id, headline=words)
         players = (it.owner for it in (clash.actor, clash.target) if not it.is_cast)
         notify(players, Notice.Kind.NEWS, words, clash.scene.thread)
+
+
+@jobs.register("post_in_scene")
+def _post_in_scene(scene: int, headline: str) -> None:
+    slip = asdict(Slip(headline=headline))
+    posting.add_post(posting.lock(scene), kind=Post.Kind.REFEREE, author=None, text="", slip=slip)
 
 
 def _opening_slip(encounter: Encounter, opener: str) -> Slip:

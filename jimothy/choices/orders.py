@@ -42,6 +42,8 @@ class NextAttack(WarChoice):
         figure = move.pop("defense_forces", None)
         if self.war.practice and figure is not None:  # practice leaves the nation's own alone
             move["defense_forces"] = str(figure)
+        elif figure not in (None, had := self.seat.nation.defense_forces):
+            move["replaced"] = {"defense_forces": None if had is None else str(had)}
         summary = f"{'Keep attacking' if self.repeat else 'Attack'} {move['target']}"
         summary += f", and stop below {move['stop_below']} HP." if move.get("stop_below") else "."
         then = standing_orders.place(

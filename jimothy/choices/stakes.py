@@ -17,7 +17,7 @@ from jimothy.services.progress import HONOUR
 
 
 class AgreeStakes(WarChoice):
-    action, label = "agree", "Agree to the stakes"
+    action, label, is_an_answer = "agree", "Agree to the stakes", True
     play = staticmethod(partial(stakes.answer, agree=True))
 
     def prepare(self) -> None:
@@ -25,7 +25,7 @@ class AgreeStakes(WarChoice):
 
 
 class RefuseStakes(WarChoice):
-    action, label = "refuse", "Refuse the stakes"
+    action, label, is_an_answer = "refuse", "Refuse the stakes", True
     play = staticmethod(partial(stakes.answer, agree=False))
 
 

@@ -19,6 +19,7 @@ class Outcome(Slip):
     target: str | None = None
     share: str | None = None  # the site fills in the label of a link that copies the turn
     replaced: dict[str, str | None] | None = None  # and the nation's figures that the turn changed
+    drops_stakes: bool = False
 
 
 def apply(state: WarState, move: moves.Move) -> tuple[WarState, Outcome]:

@@ -34,11 +34,17 @@ def attack(
     defense_forces: Decimal | None = None,
     special: bool = False,
     target: str | None = None,
+    replaced: dict[str, str | None] | None = None,
 ) -> Post:
+    """`replaced` has the figure that the nation had before its standing order gave another."""
+
+    def annotate(outcome: Any) -> Slip:
+        return replace(outcome, replaced=outcome.replaced or replaced)  # type: ignore[no-any-return]
+
     with log.playing(War, submission) as war:
         seat = submission.seat_among(war.belligerents)
         move = attack_by(seat, defense_forces=defense_forces, special=special, target=target)
-        post = lifecycle.play(war, move, by=submission)
+        post = lifecycle.play(war, move, by=submission, annotate=annotate)
         if not war.practice and move.defense_forces is not None:
             report_forces(seat.nation, move.defense_forces)
         if war.is_mirrored:
@@ -74,6 +80,8 @@ def on_rewind(war: War, undone: QuerySet[Entry], restored: QuerySet[Entry]) -> N
                 expected, due = figures if is_undone else reversed(figures)
                 nation = Nation.objects.filter(pk=war.belligerent(move["by"]).nation_id)
                 nation.filter(defense_forces=expected).update(defense_forces=due, fetched_at=None)
+    if undone.filter(outcome__drops_stakes=True).exists():
+        log.append(war, Slip(headline="The war has started, so it still has no stakes"))
     if war.is_mirrored and undone.filter(move__type="attack").exists():
         war.board_war.awaits_copy = False
 
@@ -129,7 +137,7 @@ def foresee(war: War, move: moves.Move) -> tuple[WarState, Outcome]:
                 outcome, replaced={"defense_forces": None if had is None else str(had)}
             )
     if drops_the_stakes(war):
-        outcome = replace(outcome, lead=f"{outcome.headline}. {STAKES_DROPPED}")
+        outcome = replace(outcome, lead=f"{outcome.headline}. {STAKES_DROPPED}", drops_stakes=True)
     if war.state is None:
         lines += tuple(ledger.closing_choices(war))
     verdict = outcome.verdict + tuple(rewards.new_stat_blocks(war, state))

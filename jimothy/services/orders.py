@@ -40,4 +40,5 @@ def obey(order: Order, submission: Submission) -> None:
         defense_forces=_forces_for(order, war, war.belligerent(army.name)),
         special=bool(order.move.get("special")) and not legality.why_no_special(state, army),
         target=order.move["target"],
+        replaced=None if order.played else order.move.get("replaced"),
     )

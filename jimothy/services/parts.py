@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from board.fights import log
-from board.models import Match
+from board.models import Challenge, Match
 from board.moderation.parts import Change, Overturn, Part
 from board.records import Json
 from board.referee import Refusal
@@ -116,6 +116,18 @@ class Embassy(Part[Region]):
 
     def describe(self, row: Region) -> Mapping[str, object]:
         return {row.name: row.relation}
+
+
+class OpenChallenge(Part[Challenge]):
+    code, model, under = "challenge", Challenge, {Region: "player__nations__region"}
+    only, fields = {"game": "jimothy"}, ("status",)
+
+    def describe(self, row: Challenge) -> Mapping[str, object]:
+        return {f"{row}\0{row.pk}": row.status}
+
+    def write(self, row: Challenge, values: dict[str, Any], overturn: Overturn) -> None:
+        if not Challenge.objects.filter(game=row.game, sheet_id=row.sheet_id, status="open"):
+            super().write(row, values, overturn)
 
 
 class Import(Part[StatBlockImport]):

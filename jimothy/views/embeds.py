@@ -3,14 +3,17 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 
 from board.web.embeds import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, never_stale, picture
-from jimothy.models import Nation, Region
+from jimothy.models import FormerName, Nation, Region
 from jimothy.services import card, sharing, standings
 
 FRAMED_LADDER = 25
 
 
 def find_nation(slug: str) -> Nation:
-    return get_object_or_404(Nation.objects.select_related("region"), slug=slug.lower())
+    """By its name, or else by a former one."""
+    nations, slug = Nation.objects.select_related("region"), slug.lower()
+    renamed = nations.filter(pk__in=FormerName.objects.filter(slug=slug).values("nation"))
+    return nations.filter(slug=slug).first() or get_object_or_404(renamed)
 
 
 def find_region(slug: str) -> Region:

@@ -104,38 +104,38 @@ def test_a_png_is_not_packed_again(tusk_reach, visitor):
 
 
 def test_many_clocks_are_extended_and_put_back_a_few_at_a_time(
-    wait, war, encounter, officer, governor, monkeypatch, django_capture_on_commit_callbacks
+    wait, war, encounter, officer, governor, monkeypatch, killed_after_each_commit
 ):
     def hours_left():
         fights = Match.objects.order_by("pk")
-        return [(each.deadline - now()) / timedelta(hours=1) for each in fights]
+        return [round((each.deadline - now()) / timedelta(hours=1)) for each in fights]
 
     monkeypatch.setattr(instalments, "AT_ONCE", 1)
     before = hours_left()
     longer = [hours + 10 for hours in before]
     preview = officer.get("/admin/").follow("Extend every clock")
     preview = preview.submit("Preview", hours=10, reason="The ferry sank.")
-    with django_capture_on_commit_callbacks(execute=True):
-        preview.submit("Confirm")
-        assert hours_left() not in (before, longer)  # the rest waits for the first commit
+    preview.submit("Confirm")
+    assert hours_left() not in (before, longer)  # the rest waits for the first commit
+    wait(seconds=6)
     assert hours_left() == longer
 
     for expected in (before, longer, before):
-        with django_capture_on_commit_callbacks(execute=True):
-            rule(governor, Ruling.objects.first(), "Overturn it")
+        rule(governor, Ruling.objects.first(), "Overturn it")
+        wait(seconds=6)
         assert hours_left() == expected
 
 
 def test_a_crowd_of_followers_is_told_a_few_at_a_time(
-    war, tusk, officer, outsider, governor, monkeypatch, django_capture_on_commit_callbacks
+    wait, war, tusk, officer, outsider, governor, monkeypatch, killed_after_each_commit
 ):
     monkeypatch.setattr(notifying, "AT_ONCE", 2)
     for follower in (officer, outsider, governor):
         follower.get(war).submit("Follow")
     told = Notice.objects.filter(kind=Notice.Kind.REPLY).values_list("player", flat=True)
-    with django_capture_on_commit_callbacks(execute=True):
-        tusk.play(war, "Attack")
-        assert told.count() == 2
+    tusk.play(war, "Attack")
+    assert told.count() == 2
+    wait(seconds=6)
     assert sorted(told) == sorted(each.user.pk for each in (officer, outsider, governor))
 
 

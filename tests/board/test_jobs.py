@@ -1,7 +1,4 @@
-"""What follows a commit is done, once, even if the process dies first.
-
-These tests never commit, which is just what such a death looks like. The ticker then takes over.
-"""
+"""What follows a commit is done, once, even if the process dies first."""
 
 from datetime import timedelta
 
@@ -15,6 +12,8 @@ from broadside.delete_account import delete_account
 from tests import seed
 from tests.factories import UserFactory, fresh, rule
 from tests.posts import say
+
+pytestmark = pytest.mark.usefixtures("killed_after_each_commit")
 
 
 def deadlines():

@@ -26,13 +26,12 @@ def test_the_export_holds_mine_and_nobody_elses(war, encounter, tusk, grenadia):
 
 
 def test_a_player_with_running_fights_and_a_declaration_leaves(
-    war, encounter, tusk_reach, brine, tusk, grenadia, governor, django_capture_on_commit_callbacks
+    war, encounter, tusk_reach, brine, tusk, grenadia, governor
 ):
     declared = declare(tusk_reach, NationFactory())
     tusk.play(war, "Attack", "A turn that stays.")
     tusk.get(war).submit("Post out of character", text="Talk that goes.")
-    with django_capture_on_commit_callbacks(execute=True):
-        assert "Your account is deleted" in leave(tusk, erase_talk=True)
+    assert "Your account is deleted" in leave(tusk, erase_talk=True)
 
     summaries = [fresh(each).summary for each in (war, encounter, declared)]
     assert summaries[:2] == ["Victory for Grenadia", "Victory for Sable"]

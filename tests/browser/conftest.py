@@ -39,8 +39,11 @@ def new_tab(chromium, site, request):
     """Each call is another person's browser. If the test fails, each leaves a screenshot."""
     tabs = []
 
-    def open_tab(server=site, **options):
-        tabs.append(Tab(chromium.new_context(base_url=server.url, **options).new_page()))
+    def open_tab(server=site, *, guards_taps=False, **options):
+        context = chromium.new_context(base_url=server.url, **options)
+        if not guards_taps:  # a test taps again sooner than a person who has read the page
+            context.add_init_script("try { delete sessionStorage.lastTap } catch {}")
+        tabs.append(Tab(context.new_page()))
         return tabs[-1]
 
     failures = request.session.testsfailed

@@ -116,7 +116,9 @@ def test_a_switch_pressed_again_after_back_is_meant_again(phone):
 @pytest.mark.parametrize("gap", [0.25, 0.5])
 def test_a_second_tap_plays_nothing_on_the_next_page(new_tab, gap):
     names = (f"{side}land{int(gap * 100)}" for side in ("Tap", "Wait"))
-    ours, theirs = at_war(lambda: new_tab(**PHONE), *names, forces=("1000", "1000"))
+    ours, theirs = at_war(
+        lambda: new_tab(**PHONE, guards_taps=True), *names, forces=("1000", "1000")
+    )
     ours.page.reload()
     ours.play("Attack")
     # Whatever the next page's layout, its button is where this one was.

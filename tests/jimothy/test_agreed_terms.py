@@ -31,6 +31,26 @@ def test_a_take_back_restores_a_mistyped_figure(war, tusk, grenadia, tusk_reach)
     assert fresh(tusk_reach).defense_forces == tusk_reach.defense_forces
 
 
+def test_a_take_back_restores_a_figure_mistyped_in_an_order(
+    wait, war, tusk, grenadia, grenadia_nation
+):
+    grenadia.play(war, "Write your next attack now", defense_forces="19000")
+    attacks(tusk, war, 1000)
+    wait(seconds=1)
+    grenadia.play(war, "Ask to take back")
+    tusk.play(war, "Allow the take-back")
+    assert fresh(grenadia_nation).defense_forces == grenadia_nation.defense_forces
+
+
+def test_no_move_takes_the_place_of_an_answer_that_has_gone(war, tusk, grenadia):
+    attacks(tusk, war, 1000)
+    tusk.play(war, "Offer peace")
+    page = grenadia.get(war)
+    tusk.play(war, "Take back the offer")
+    assert grenadia.get(war).select("[name=choice][checked]")
+    assert page.play("Refuse the offer").select("[name=choice][checked]") == []
+
+
 def test_overturning_an_undo_brings_the_figure_back(war, tusk, tusk_reach, officer, governor):
     attacks(tusk, war, 19_000)
     rule(officer, war, "Undo to an earlier turn")
@@ -49,6 +69,8 @@ def test_a_first_attack_that_drops_the_stakes_is_told(war, tusk, grenadia):
     grenadia.play(war, "Propose stakes", stakes="A new flag")
     attacks(tusk, war, 1000)
     assert all("there are none" in each for each in (in_sight(tusk, war), told(grenadia)))
+    tusk.play(war, "Ask to take back")
+    assert "still has no stakes" in grenadia.play(war, "Allow the take-back")
 
 
 def test_a_rematch_says_that_it_has_no_stakes(tusk, grenadia, tusk_reach, grenadia_nation):
@@ -105,3 +127,5 @@ def test_a_renamed_nations_old_addresses_redirect(end, tusk, tusk_reach, visitor
     tusk.get("/jimothy/nations/tusk_reach/rename/").submit("Rename", name="Far Reach")
     reply = visitor.client.get(f"/jimothy/nations/tusk_reach/{end}?v=1")
     assert reply["Location"] == f"/jimothy/nations/far_reach/{end}?v=1"
+    old = "http://testserver/jimothy/nations/tusk_reach/"
+    assert "Far Reach" in visitor.client.get("/oembed", {"url": old}).json()["title"]

@@ -1,6 +1,6 @@
 import pytest
 
-from board.models import Ruling
+from board.models import Challenge, Ruling
 from jimothy.models import HouseRulesVersion, Nation, War
 from tests.factories import answer, player, rule
 from tests.jimothy.steps import (
@@ -144,6 +144,8 @@ def test_closing_an_embassy_withdraws_its_challenges(abroad, officer, grenadia, 
     answer(officer, abroad.region, "close")
     assert "has been withdrawn" in visitor.get(posted.url)
     assert "Your open challenge is withdrawn" in grenadia.get("/inbox/")
+    rule(officer, Ruling.objects.first(), "Overturn it")
+    assert Challenge.objects.get().status == "open"
 
 
 def test_what_waits_for_approval_is_in_each_moderators_inbox(abroad, governor, officer, outsider):

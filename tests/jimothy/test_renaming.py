@@ -7,12 +7,9 @@ from tests.factories import declare, fresh
 from tests.jimothy.steps import set_level
 
 
-def test_it_is_renamed_and_its_practice_follows(
-    tusk, tusk_reach, django_capture_on_commit_callbacks
-):
+def test_it_is_renamed_and_its_practice_follows(tusk, tusk_reach):
     practice = tusk.get(tusk_reach).submit("Practise now").url
-    with django_capture_on_commit_callbacks(execute=True):
-        page = tusk.get(tusk_reach).follow("Rename").submit("Rename it", name="tusk_beach")
+    page = tusk.get(tusk_reach).follow("Rename").submit("Rename it", name="tusk_beach")
     assert (page.url, page.texts("h1")) == ("/jimothy/nations/tusk_beach/", ["tusk beach"])
     assert tusk.get(practice).select(f"#panel a[href='{page.url}']")
 

@@ -122,13 +122,14 @@ def result(reader, url):
 
 
 def fight_on(url, *players):
-    """Whoever is on turn makes the move that the composer offers first."""
+    """Whoever is on turn makes the move that the composer offers first. Offers are refused."""
 
     def is_over_after_a_round():
         for player in players:
             page = player.get(f"{url}?page=99")
-            if picked := page.select("[name=choice][checked] + span > b"):
-                assert page.play(picked[0].text_content()).status in (200, 409)
+            picked = page.texts("[name=choice][checked] + span > b")
+            for move in (picked or [it for it in page.moves if it.startswith("Refuse")])[:1]:
+                assert page.play(move).status in (200, 409)
         return result(players[0], url)["over"]
 
     eventually(is_over_after_a_round)

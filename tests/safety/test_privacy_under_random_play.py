@@ -288,9 +288,7 @@ def service(settings, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_each_reader_finds_all_that_they_may_and_nothing_else(
-    seed, officer, outsider, service, django_capture_on_commit_callbacks
-):
+def test_each_reader_finds_all_that_they_may_and_nothing_else(seed, officer, outsider, service):
     world = World(dice := Random(seed), officer, outsider, service)
     for step in WARM_UP:
         assert getattr(world, step)()
@@ -299,8 +297,7 @@ def test_each_reader_finds_all_that_they_may_and_nothing_else(
         pushing.send_due()
         for phone in world.phones.values() if step == "delete_account" else ():
             phone.messages.clear()  # what has been sent cannot be recalled
-        with django_capture_on_commit_callbacks(execute=True):
-            touched = set(getattr(world, step)())
+        touched = set(getattr(world, step)())
         pushing.send_due()
         for name in world.people:
             world.look(name, touched, streams[name])

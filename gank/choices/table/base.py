@@ -52,6 +52,10 @@ class Table:
         return [each for each in self.known if not each.is_cast]
 
     @property
+    def others_characters(self) -> list[Character]:
+        return [each for each in self.party if each.owner_id != self.player.pk]
+
+    @property
     def clashes(self) -> Iterable[WaitingClash]:
         waiting = WaitingClash.objects.filter(scene=self.thread.pk)
         return waiting.select_related("actor", "target") if self.has_clashes else ()

@@ -14,7 +14,7 @@ from gank.forms.fields import ScoresField
 from gank.models import CatalogueEntry, Swag
 from gank.services.campaigns import happenings
 
-NO_PARTY = "Nobody is in the party yet."
+NO_PARTY = "No other player has a character in the party yet."
 
 
 class HappeningChoice(TableChoice):
@@ -40,7 +40,7 @@ class GiveSwag(HappeningChoice):
     words = LineField(label="Or something else, in words", max_length=60, required=False)
 
     def prepare(self) -> None:
-        self.offer_rows("character", named(self.table.party), NO_PARTY)
+        self.offer_rows("character", named(self.table.others_characters), NO_PARTY)
         self.fields["item"].queryset = CatalogueEntry.items_in(self.table.thread.forum_id)  # type: ignore[attr-defined]
 
     def clean(self) -> None:
@@ -73,7 +73,7 @@ class GrantFeat(HappeningChoice):
     scores = ScoresField()
 
     def prepare(self) -> None:
-        self.offer_rows("character", named(self.table.party), NO_PARTY)
+        self.offer_rows("character", named(self.table.others_characters), NO_PARTY)
 
 
 class Undo(HappeningChoice):

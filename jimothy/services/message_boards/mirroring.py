@@ -12,6 +12,7 @@ from board.locks import in_turns
 from board.markup.dialect import LONGEST_POST
 from board.models import Match
 from board.referee import Slip, why_refused
+from board.threads import posting
 from board.time import now
 from jimothy.message_board import plain
 from jimothy.message_board.judging import Judged
@@ -162,6 +163,8 @@ def _start_the_clock(war: War, at: datetime) -> None:
         at = max(at, state.moved_at)
         deadline = max(state.deadline, at + state.house_rules.turn_limit)
         lifecycle.play(war, moves.Clock(at=at, deadline=deadline))
+    else:
+        posting.raise_version(war.thread)  # its panel no longer has the attack to copy
 
 
 def words_of(post: BoardPost) -> str:

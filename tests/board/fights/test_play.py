@@ -10,8 +10,8 @@ from board import ticker
 from board.fights.choice import Submission
 from board.models import Entry
 from board.referee import NotAllowed
-from jimothy.rules.stat_block import StatBlock
-from jimothy.services import fighting, ledger
+from jimothy.models import Nation
+from jimothy.services import fighting
 from tests.factories import fresh
 
 
@@ -59,8 +59,7 @@ def test_nothing_is_played_on_a_stale_preview(fight, tusk, grenadia):
 
 def test_a_preview_outdated_by_a_change_of_sheet_is_shown_again(war, tusk, tusk_reach):
     page = tusk.get(war)
-    ledger.write_line(tusk_reach, StatBlock(5, 35, 2), "Another war ended")
-    tusk_reach.save()
+    Nation.objects.filter(pk=tusk_reach.pk).update(level=5, max_hp=35, modifier=2)
     page = page.play("Attack", "Charge!")
     assert "changed since your preview" in page.error
     assert "12 damage" in page.preview

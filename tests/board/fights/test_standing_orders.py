@@ -186,13 +186,10 @@ def test_an_order_shows_and_follows_the_newest_defense_forces(war, tusk, grenadi
     assert fresh(grenadia_nation).defense_forces == 6000
 
 
-def test_an_open_page_learns_that_its_order_has_stopped(
-    war, tusk, grenadia, django_capture_on_commit_callbacks
-):
+def test_an_open_page_learns_that_its_order_has_stopped(war, tusk, grenadia):
     page = grenadia.play(war, KEEP, stop_below=15)
     tusk.play(war, "Attack")
     version = fresh(war.thread).version
-    with django_capture_on_commit_callbacks(execute=True):
-        ticker.tick()
+    ticker.tick()
     assert fresh(war.thread).version > version
     assert "already stopped" in page.submit("Cancel the order").error

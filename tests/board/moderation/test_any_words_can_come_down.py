@@ -60,7 +60,6 @@ KEPT = {
     "nation.lore",
     "region.lore",
     "receipt.reply",
-    "job.arguments",  # until the commit, which a test never makes
 }
 
 

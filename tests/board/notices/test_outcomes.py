@@ -39,5 +39,5 @@ def test_a_mention_does_not_silence_a_followers_mail(thread, tusk, grenadia, set
 
 
 def test_a_name_in_code_tells_nobody(thread, tusk, grenadia):
-    say(tusk, thread, "[code]@grenadia[/code]")
+    say(tusk, thread, "[code]@grenadia[/code] [code]One\n@grenadia\nTwo[/code]")
     assert told(grenadia) == []

@@ -54,12 +54,9 @@ def test_the_age_of_a_post_moves_on(war, wait, visitor):
     assert set(visitor.get(war).texts(".post time small")) == {"(2 minutes ago)"}
 
 
-def test_a_new_flag_shows_on_old_turns(
-    war, tusk, tusk_reach, visitor, django_capture_on_commit_callbacks
-):
+def test_a_new_flag_shows_on_old_turns(war, tusk, tusk_reach, visitor):
     flag = BytesIO()
     Image.new("RGB", (90, 60)).save(flag, "PNG")
     form = tusk.get(f"{tusk_reach.get_absolute_url()}edit/")
-    with django_capture_on_commit_callbacks(execute=True):
-        form.submit("Save", flag=SimpleUploadedFile("flag.png", flag.getvalue()))
+    form.submit("Save", flag=SimpleUploadedFile("flag.png", flag.getvalue()))
     assert len(visitor.get(war).select(".post img[src$=webp]")) == 2

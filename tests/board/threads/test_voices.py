@@ -65,8 +65,7 @@ def test_every_name_has_its_own_face():
         assert len({draw(faces.seed_of(name)) for name in names}) >= 195
 
 
-def test_a_new_name_shows_at_once(thread, tusk, brine, django_capture_on_commit_callbacks):
+def test_a_new_name_shows_at_once(thread, tusk, brine):
     say(tusk, thread, "Ahoy.", brine)
-    with django_capture_on_commit_callbacks(execute=True):
-        tusk.get(brine).follow("Edit info").submit("Save", name="Old Brine")
+    tusk.get(brine).follow("Edit info").submit("Save", name="Old Brine")
     assert tusk.get(thread).texts(".who b") == ["Old Brine"]

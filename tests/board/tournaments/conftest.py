@@ -1,17 +1,10 @@
 from datetime import timedelta
 
 import pytest
-from django.db import transaction
 
 from board.models import Match, Tournament
 from board.time import now
 from tests.factories import NationFactory, make_character, player
-
-
-@pytest.fixture(autouse=True)
-def _commits_at_once(monkeypatch):
-    """A test is one transaction, so what waits for a commit would never run."""
-    monkeypatch.setattr(transaction, "on_commit", lambda act, **_: act())
 
 
 class Field:

@@ -414,3 +414,14 @@ def test_a_win_that_no_season_counts_is_marked_as_awarded(field):
     cup.withdraws("Ash")
     cup.gives_up("Cedar")
     assert "2–0–0 (1 awarded)" in cup.table[0]
+
+
+def test_its_organiser_can_start_it_straight_after_an_outage(wait, field):
+    downtime.beat()
+    wait(hours=5)
+    assert not downtime.is_date_trusted()
+    cup = field("jimothy", 2, kind="knockout")
+    for each in cup.players.values():
+        each.get(cup.url).submit("Enter")
+    cup.page.confirm("Start it now")
+    assert list(cup.fights) == ["Ash v. Birch"]

@@ -13,12 +13,6 @@ def _no_limit_on_posts(settings):
 
 
 @pytest.fixture
-def committing(django_capture_on_commit_callbacks):
-    """Cached panels are redrawn only after a commit, which a test's transaction never makes."""
-    return lambda: django_capture_on_commit_callbacks(execute=True)
-
-
-@pytest.fixture
 def campaign(narrator, tusk, grenadia):
     campaign = running.start(player=narrator.user, name="The Salt Road")
     seat(campaign, tusk, grenadia)

@@ -46,7 +46,10 @@ def test_a_narrator_rewards_their_own_character_nowhere(campaign, scene, narrato
         "Grant a feat", character=own, circumstance="A leap", scores=["body"]
     )
     swag = narrator.get(scene).play("Give swag", character=own, words="A crown")
-    assert all("never rewards their own" in each.error for each in (feat, swag))
+    assert all("Select a valid choice" in each.error for each in (feat, swag))
+    form = narrator.get(f"/gank/characters/{own}/feat/")
+    button = form.texts("main button.primary")[0]
+    assert "you narrate alone" in form.submit(button, circumstance="A leap", scores=["body"]).error
 
 
 def test_time_is_not_undone_nor_the_cast_changed_during_a_fight(scene, narrator, thug, brine):
@@ -83,6 +86,16 @@ def test_a_clash_in_another_scene_lapses_when_a_fight_starts(
     start_fight(narrator, open_scene(campaign, narrator, sable, title="The inn"), thug)
     assert (WaitingClash.objects.count(), "Answer the clash" in tasks(grenadia)) == (0, False)
     assert was_told(tusk, "lapses")
+    assert "lapses" in tusk.get(scene).texts(".post")[-1]
+
+
+def test_undoing_an_arrival_frees_the_character(campaign, narrator, brine, sable, thug, grenadia):
+    fight = start_fight(narrator, open_scene(campaign, narrator, brine), thug)
+    narrator.play(fight, "Bring in", character=sable.pk)
+    assert not fresh(sable).at_rest
+    narrator.play(fight, "Undo the last turn", reason="Not yet.")
+    assert (fresh(sable).at_rest, tasks(grenadia)) == (True, [])
+    narrator.play(fight, "Bring in", character=sable.pk)
 
 
 def test_a_picture_that_is_used_twice_is_in_the_download_twice(campaign, scene, narrator):

@@ -65,7 +65,7 @@ def test_a_fight_needs_two_sides_and_can_be_a_spar(scene, brine, sable, narrator
     assert (fresh(sable).integrity, brine.feats.count()) == (7, 0)
 
 
-def test_four_of_these_fight_as_fresh_copies(scene, thug, narrator, tusk, committing):
+def test_four_of_these_fight_as_fresh_copies(scene, thug, narrator, tusk):
     assert narrator.get(scene).play("Bring somebody on", count=13).status == 409
     assert "Enter Thug × 4" in narrator.play(scene, "Bring somebody on", count=4).slips[-1]
     fight = start_fight(narrator, scene)
@@ -78,8 +78,7 @@ def test_four_of_these_fight_as_fresh_copies(scene, thug, narrator, tusk, commit
     narrator.play(fight, "End it as a draw")
     assert (fresh(thug).integrity, fresh(thug).at_rest) == (3, True)
 
-    with committing():
-        narrator.get(thug).follow("Change the sheet").submit("Save", recurs=True)
+    narrator.get(thug).follow("Change the sheet").submit("Save", recurs=True)
     assert "× 4" not in stage(tusk, scene)
 
 

@@ -30,12 +30,9 @@ def delete_account(player, _):
     return form.submit("Delete it for good", name=player.user.username, password=PASSWORD)
 
 
-def test_a_member_leaves_and_comes_back(
-    campaign, scene, narrator, tusk, grenadia, brine, committing
-):
+def test_a_member_leaves_and_comes_back(campaign, scene, narrator, tusk, grenadia, brine):
     say(grenadia.get(scene), "Sable waits.")
-    with committing():
-        assert "You have left" in leave(tusk, campaign)
+    assert "You have left" in leave(tusk, campaign)
     assert tusk.get(brine).status == 404
     assert (tasks(tusk), notices(tusk)) == ([], [])
     assert narrator.get(campaign).texts("#party a") == ["Sable"]
@@ -87,13 +84,12 @@ def test_a_second_narrator_acts_only_on_later_ones(campaign, thug, narrator, tus
 
 
 def test_handing_over_passes_on_the_cast_and_what_waits(
-    campaign, brine, thug, narrator, tusk, grenadia, committing
+    campaign, brine, thug, narrator, tusk, grenadia
 ):
     scene = open_scene(campaign, narrator, brine)
     say(tusk.get(scene), "Brine waits.")
     assert "Waits on narrator" in stage(tusk, scene)
-    with committing():
-        members_page(narrator, campaign).confirm("Hand over to grenadia")
+    members_page(narrator, campaign).confirm("Hand over to grenadia")
     assert narrators(campaign) == ["grenadia"]
     assert fresh(thug).owner == grenadia.user
     assert (tasks(narrator), tasks(grenadia)) == ([], ["Post in the scene"])

@@ -132,13 +132,10 @@ def send_back(character, _, narrator):
 
 
 @pytest.mark.parametrize("go", [retire, send_back])
-def test_no_clash_waits_on_one_who_has_left_the_party(
-    go, scene, sable, narrator, tusk, grenadia, committing
-):
+def test_no_clash_waits_on_one_who_has_left_the_party(go, scene, sable, narrator, tusk, grenadia):
     tusk.play(scene, CLASH)
     assert "Brine challenges Sable" in stage(tusk, scene)
-    with committing():
-        go(sable, grenadia, narrator)
+    go(sable, grenadia, narrator)
     assert "Answer the clash" not in tasks(grenadia)
     assert "Sable" not in stage(tusk, scene)
 

@@ -10,12 +10,6 @@ BOTH_ASKED = {"tusk has yet to answer", "outsider has yet to answer"}
 
 
 @pytest.fixture
-def committing(django_capture_on_commit_callbacks):
-    """The players are asked after a commit, which a test's transaction never makes."""
-    return lambda: django_capture_on_commit_callbacks(execute=True)
-
-
-@pytest.fixture
 def pasted(tusk, tusk_reach):
     return checks(tusk).submit("Count this war").url
 
@@ -32,44 +26,34 @@ def founds(player, name):
     return player.get("/jimothy/found/").submit("Found", name=name)
 
 
-def test_a_nation_is_founded(pasted, committing, tusk, outsider):
-    with committing():
-        founds(outsider, "Grenadia")
+def test_a_nation_is_founded(pasted, tusk, outsider):
+    founds(outsider, "Grenadia")
     assert words(tusk, pasted) == BOTH_ASKED
     for each in (tusk, outsider):
         each.get("/inbox/").follow("Confirm the war").submit("Confirm the war")
     assert War.objects.exists()
 
 
-def test_a_nation_is_claimed(pasted, committing, governor, tusk, outsider):
+def test_a_nation_is_claimed(pasted, governor, tusk, outsider):
     roster = governor.get("/jimothy/roster/").submit("Preview", roster="Grenadia,1")
     link = roster.submit("Import them").texts("#claims code")[0]
-    with committing():
-        outsider.get(link).submit("It is mine")
+    outsider.get(link).submit("It is mine")
     assert words(tusk, pasted) == BOTH_ASKED
 
 
-def test_a_nation_is_transferred(
-    grenadia_nation, pasted, committing, officer, tusk, grenadia, outsider
-):
-    with committing():
-        rule(officer, grenadia_nation, "Transfer", to="outsider")
+def test_a_nation_is_transferred(grenadia_nation, pasted, officer, tusk, grenadia, outsider):
+    rule(officer, grenadia_nation, "Transfer", to="outsider")
     assert words(tusk, pasted) == BOTH_ASKED
     assert (is_asked(grenadia), is_asked(outsider)) == (False, True)
 
 
-def test_a_nation_is_renamed_into_it_and_removed(pasted, committing, tusk, outsider, saltmarch):
-    with committing():
-        outsider.get(saltmarch).follow("Rename").submit("Rename", name="Grenadia")
+def test_a_nation_is_renamed_into_it_and_removed(pasted, tusk, outsider, saltmarch):
+    outsider.get(saltmarch).follow("Rename").submit("Rename", name="Grenadia")
     assert words(tusk, pasted) == BOTH_ASKED
-    with committing():
-        outsider.get(Nation.objects.get(slug="grenadia")).follow("Remove").submit(
-            "Remove it for good"
-        )
+    outsider.get(Nation.objects.get(slug="grenadia")).follow("Remove").submit("Remove it for good")
     assert (is_asked(tusk), is_asked(outsider)) == (False, False)
 
 
-def test_another_nation_disturbs_nobodys_word(grenadia_nation, pasted, committing, tusk, outsider):
-    with committing():
-        founds(outsider, "Icemark")
+def test_another_nation_disturbs_nobodys_word(grenadia_nation, pasted, tusk, outsider):
+    founds(outsider, "Icemark")
     assert "tusk has confirmed" in words(tusk, pasted)
