@@ -6,11 +6,9 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from board.markup.dialect import LONGEST_POST
 from board.models import Post
 from board.referee import listed
 from board.time import now
-from jimothy.message_board import plain
 from jimothy.models.nations import Region
 from jimothy.models.wars import War
 from jimothy.rules import state as rules
@@ -148,15 +146,6 @@ class BoardPost(models.Model):
         if self.board is None:
             return ""
         return f"{self.board.link}?postid={self.number}#p{self.number}"
-
-    @property
-    def words(self) -> str:
-        """In full, without its tags or what it quotes."""
-        return (
-            "(Taken down on NationStates.)"
-            if self.is_taken_down
-            else plain.excerpt(self.text, LONGEST_POST)
-        )
 
     @property
     def reading(self) -> Reading:
