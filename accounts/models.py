@@ -42,6 +42,10 @@ class User(AbstractUser):
     # When the last of their punishments ends. Until then, pages look them up.
     punished_until = models.DateTimeField(null=True, editable=False)
 
+    # See board.stored_tasks.
+    stored_tasks = models.JSONField(null=True, editable=False, serialize=False)
+    tasks_expire_at = models.DateTimeField(null=True, editable=False, serialize=False)
+
     class Meta:
         verbose_name = "player"
 
@@ -89,6 +93,12 @@ class BarredEmail(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+def moderators() -> models.QuerySet[User]:
+    """The governor first, then the officers in the order that they joined."""
+    in_office = User.objects.filter(models.Q(is_staff=True) | models.Q(is_superuser=True))
+    return in_office.filter(is_active=True).order_by("-is_superuser", "pk")
 
 
 def names_taken() -> list[str]:

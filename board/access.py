@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
-from django.db.models import DateTimeField, Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from accounts.models import User
@@ -31,7 +31,6 @@ from board.models import (
     Thread,
     Tournament,
 )
-from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal, why_refused
 from board.time import now
 
@@ -105,6 +104,10 @@ def _forums_of(reader: Reader, **only: object) -> QuerySet[Member, Any]:
     return members.filter(**only).values("forum")
 
 
+def _narrated_by(reader: Reader) -> QuerySet[Member, Any]:
+    return _forums_of(reader, narrates_since__isnull=False)
+
+
 def closed_forums(reader: Reader) -> QuerySet[Forum, Any]:
     """The forums that this reader may not see. A moderator may open any."""
     closed = Forum.objects.none() if _is_moderator(reader) else Forum.objects.all()
@@ -123,9 +126,10 @@ def readable(reader: Reader, rows: QuerySet[R], through: str = "") -> QuerySet[R
             rows = rows.exclude(**{HIDDEN_WITH[rows.model]: True})
         for way in ways:
             rows = rows.exclude(**{f"{way}__in": closed_forums(reader)})
-    if secret := _unheard(reader) if rows.model is Post else FOR_NARRATORS.get(rows.model):
-        narrated = _forums_of(reader, narrates_since__isnull=False)
-        rows = rows.filter(~secret | Q(**{f"{ways[0]}__in": narrated}))
+    if rows.model is Post:
+        return rows.filter(Q(is_whisper=False) | _whispers_for(reader))
+    if secret := FOR_NARRATORS.get(rows.model):
+        return rows.filter(~secret | Q(**{f"{ways[0]}__in": _narrated_by(reader)}))
     return rows
 
 
@@ -133,29 +137,31 @@ def _earlier_versions_for(reader: Reader) -> Q:
     """For its author, moderators and its narrators. Of a deleted post, for moderators alone."""
     post = readable(reader, Post.objects.filter(pk=OuterRef("post")))
     if not _is_moderator(reader):
-        narrated = _forums_of(reader, narrates_since__isnull=False)
+        narrated = _narrated_by(reader)
         own = Q(author=reader.pk if isinstance(reader, User) else 0)
         post = post.filter(own | Q(thread__forum__in=narrated, hidden=False), deleted_at=None)
     return Q(Exists(post))
 
 
-def _unheard(reader: Reader) -> Q:
-    """Whispers that are not to or from this reader. A moderator reads one once it is reported."""
+def _whispers_for(reader: Reader) -> Q:
+    """Its author and recipients read a whisper while they are members, and narrators read all.
+    A moderator reads one once it is reported."""
     if not isinstance(reader, User):
-        return Q(is_whisper=True)
+        return Q(pk__in=[])
     to_them = Post.hearers.through.objects.filter(user=reader.pk).values("post")
-    heard = Q(author=reader.pk) | Q(pk__in=to_them)
-    heard &= Q(thread__forum__in=_forums_of(reader))
+    allowed = (Q(author=reader.pk) | Q(pk__in=to_them)) & Q(thread__forum__in=_forums_of(reader))
+    allowed |= Q(thread__forum__in=_narrated_by(reader))
     if reader.is_moderator:
-        heard |= Q(pk__in=Case.objects.filter(post__is_whisper=True).values("post"))
-    return Q(is_whisper=True) & ~heard
+        allowed |= Q(pk__in=Case.objects.filter(post__is_whisper=True).values("post"))
+    return allowed
 
 
-def hears(reader: Reader, forum: Forum, audience: Collection[int | None]) -> bool:
-    """The same for one whisper, whose `audience` is its author and its hearers."""
-    if reader is None or reader.pk not in forum.roll:
-        return False
-    return reader.pk in audience or forum.is_narrated_by(reader)
+def readable_whispers(reader: Reader, ids: Collection[int]) -> set[int]:
+    """Of these whispers, which are in a thread that the reader may read."""
+    if not (ids and isinstance(reader, User)):
+        return set()
+    whispers = Post.objects.filter(_whispers_for(reader), pk__in=ids)
+    return set(whispers.values_list("pk", flat=True))
 
 
 def readable_of_any_kind(reader: Reader, model: type[R]) -> QuerySet[R]:
@@ -273,9 +279,6 @@ def check_may_write(player: User, words: object = True) -> None:
         raise NotAllowed(f"{punishment.effect} That ends on {punishment.ends_at:%d %b %Y}.")
 
 
-WORDS_REMOVED = Prepared(lambda: Removal.objects.filter(source="", in_force=True).exclude(was=""))
-
-
 def check_may_publish(player: User, values: Collection[object]) -> None:
     """For a form's new words. What a moderator took down cannot simply be typed back in."""
     check_may_write(player, values)
@@ -291,7 +294,8 @@ def check_not_removed(player: User, texts: Collection[str], thread_ids: Iterable
     """Words that a moderator picked out stay out of those threads, and of all that their writer
     publishes. A removal from a whole thread does not say who wrote them."""
     ids = set(thread_ids)
-    for removal in WORDS_REMOVED() if texts else ():
+    removals = Removal.objects.filter(source="", in_force=True).exclude(was="")
+    for removal in removals if texts else ():
         is_theirs = removal.player_id == player.pk and removal.home != Thread._meta.label_lower
         applies = is_theirs or not ids.isdisjoint(removal.threads)
         for words in filter(None, map(removal.found_in, texts if applies else ())):
@@ -347,13 +351,6 @@ def why_no_appeal(player: User, ruling: Ruling) -> str | None:
 
 MINUTE = timedelta(minutes=1)
 
-POSTED_SINCE = Prepared(
-    lambda: Post.objects.filter(
-        author=Blank("player"),
-        created_at__range=(Blank("since", DateTimeField()), Blank("until", DateTimeField())),
-    ).values_list("pk")
-)
-
 
 def check_unlocked(thread: Thread) -> None:
     if thread.locked:
@@ -363,7 +360,10 @@ def check_unlocked(thread: Thread) -> None:
 def check_may_post(player: User, text: str) -> None:
     check_may_write(player, text)
     limit = settings.POSTS_PER_MINUTE
-    if len(POSTED_SINCE(player=player.pk, since=now() - MINUTE, until=now() + MINUTE)) >= limit:
+    recent = Post.objects.filter(
+        author=player.pk, created_at__range=(now() - MINUTE, now() + MINUTE)
+    )
+    if recent.count() >= limit:
         raise Refusal(f"A player makes at most {limit} posts a minute. Wait a moment.")
 
 

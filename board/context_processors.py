@@ -15,6 +15,6 @@ def site(request: HttpRequest) -> dict[str, object]:
         "sends_mail": settings.SENDS_MAIL,
         "sends_push": settings.SENDS_PUSH,
         "linked": bool(settings.NATIONSTATES_CONTACT),
-        "waiting": tasks.waiting_on(player) if player else [],
+        "tasks": player and tasks.PlayerTasks(player),
         "punishments": access.in_force(player) if player else [],
     }

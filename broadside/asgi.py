@@ -1,5 +1,6 @@
 """Pages run as ordinary WSGI on a few threads. Streams run beside them, with no thread each."""
 
+from contextlib import suppress
 from typing import Any
 
 from a2wsgi import WSGIMiddleware
@@ -7,13 +8,14 @@ from a2wsgi import WSGIMiddleware
 from broadside.wsgi import application as django
 
 # isort: split
-import gc
+from django.urls import Resolver404, resolve
 
 from board.live.stream import Message, Receive, Send, Streams  # these need the models loaded
+from board.web.downloads import is_download
 from broadside.request_bodies import buffered
 
 # Each kind has its own, so that writers who wait for the lock or a picture hold up no reader.
-THREADS = {"reading": 4, "writing": 4, "uploading": 2, "chronicles": 2}
+THREADS = {"reading": 4, "writing": 4, "uploading": 2, "downloading": 2}
 
 lanes: dict[str, Any] = {
     kind: WSGIMiddleware(django, workers=count)  # type: ignore[arg-type]
@@ -26,16 +28,13 @@ async def pages(scope: Message, receive: Receive, send: Send) -> None:
 
 
 def _kind_of(scope: Message) -> str:
-    if "/chronicle" in scope["path"]:  # it is sent as it is written, at its reader's pace
-        return "chronicles"
+    with suppress(Resolver404):
+        if is_download(resolve(scope["path"]).func):
+            return "downloading"
     if scope["method"] in ("GET", "HEAD"):
         return "reading"
     is_upload = dict(scope["headers"]).get(b"content-type", b"").startswith(b"multipart/")
     return "uploading" if is_upload else "writing"
 
-
-# What is loaded by now lives for ever, and a page's own garbage is seldom in cycles.
-gc.freeze()
-gc.set_threshold(20_000)
 
 application = Streams(buffered(pages))

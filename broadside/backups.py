@@ -76,7 +76,11 @@ def _scratch_folder(parent: Path) -> Iterator[str]:
 def _write_from_postgresql(draft: Path) -> None:
     if is_behind():
         raise CommandError("This database is from an older release. Back it up with that one.")
-    with _migrated(draft) as backup, transaction.atomic(backup), streaming_rows():
+    with (
+        _migrated(draft, settings.SECRET_KEY) as backup,
+        transaction.atomic(backup),
+        streaming_rows(),
+    ):
         with connection.cursor() as cursor:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         _copy_rows("default", backup)
@@ -87,7 +91,7 @@ def restore(path: Path) -> None:
     with _scratch_folder(settings.DATA_DIR) as folder:
         copy = Path(shutil.copyfile(path, Path(folder, "copy")))
         secret_key = _inspect(copy)
-        with _migrated(copy) as backup:
+        with _migrated(copy, secret_key) as backup:
             if connection.vendor == "sqlite":
                 _set_aside_if_damaged(Path(connection.settings_dict["NAME"]))
             call_command("migrate", interactive=False, verbosity=0)
@@ -142,12 +146,12 @@ def _set_aside_if_damaged(path: Path) -> None:
 
 
 @contextmanager
-def _migrated(path: Path) -> Iterator[str]:
+def _migrated(path: Path, secret_key: str) -> Iterator[str]:
     """Gives the file this release's tables, and an alias. Migrations know only one database."""
     # With no -P, a checkout in the working folder would lend its own migrations.
     command = [sys.executable, "-P", "-m", "broadside.cli", "migrate", "--verbosity=0"]
-    url = f"sqlite:///{quote(str(path))}"
-    if subprocess.run(command, env=os.environ | {"DATABASE_URL": url}, check=False).returncode:
+    its_own = {"DATABASE_URL": f"sqlite:///{quote(str(path))}", "BROADSIDE_SECRET_KEY": secret_key}
+    if subprocess.run(command, env=os.environ | its_own, check=False).returncode:
         raise CommandError(f"Could not write to {path.parent.parent}, so nothing was changed.")
     database = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
     connections["backup"] = ConnectionHandler({"default": {}, "backup": database})["backup"]

@@ -1,6 +1,5 @@
 """The `broadside` command: a few of our own, then all of Django's."""
 
-import gc
 import os
 import signal
 import sqlite3
@@ -22,7 +21,6 @@ OWN_COMMANDS = {
 
 
 def main() -> None:
-    gc.set_threshold(20_000)  # at the usual 700, collecting is a fifth of migrating
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "broadside.settings")
     try:
         _run(*sys.argv[1:])

@@ -1,6 +1,5 @@
 """Reads a request's body before a page sees it, so that a slow sender holds no page thread."""
 
-import gc
 from tempfile import SpooledTemporaryFile
 
 from django.conf import settings
@@ -13,7 +12,6 @@ from board.web import pictures
 LARGEST_MB = 40
 LARGEST = LARGEST_MB * 1024 * 1024
 CHUNK = 256 * 1024
-WORTH_COLLECTING = 16 * 1024
 TOO_LARGE = (
     f"A request is at most {LARGEST_MB} MB, and a picture at most {pictures.LARGEST_MB} MB. "
     "Go back in your browser to find what you typed."
@@ -33,7 +31,6 @@ def buffered(pages: Application) -> Application:
                 body.write(message["body"])
                 if body.tell() > LARGEST:
                     return await _too_large(send)
-            size = body.tell()
             body.seek(0)
 
             async def replay() -> Message:
@@ -41,10 +38,6 @@ def buffered(pages: Application) -> Application:
                 return {"type": "http.request", "body": chunk, "more_body": len(chunk) == CHUNK}
 
             await pages(scope, replay, send)
-        if size > WORTH_COLLECTING:
-            # A request is a cycle, which keeps copies of its body, and the collector counts
-            # objects and not bytes.
-            gc.collect(1)
         return None
 
     return application

@@ -57,7 +57,6 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "broadside.long_forms.long_forms",
     "board.web.once.OnceOnly",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -115,7 +114,6 @@ TEMPLATES = [
                 "board.context_processors.site",
             ],
             "builtins": [
-                "board.templatetags.addresses",
                 "board.templatetags.board",
                 "board.templatetags.composer",
                 "board.templatetags.posts",
@@ -140,9 +138,9 @@ TIME_ZONE = "UTC"
 # Accounts
 
 AUTH_USER_MODEL = "accounts.User"
-# A session names its backend. One that is renamed goes in `board.web.sessions.RENAMED`.
+# A session stores the path of its backend, so moving one takes a migration.
 AUTHENTICATION_BACKENDS = [
-    "board.web.sessions.Backend",
+    "allauth.account.auth_backends.AuthenticationBackend",
     "accounts.adapter.AccentedNameBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [
@@ -151,7 +149,6 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-SESSION_ENGINE = "board.web.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600  # turns are days apart
 ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {

@@ -53,7 +53,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context["turns"] = {game: showing_off.a_turn(game) for game in ("jimothy", "gank")}
     if match := fights.filter(status=Match.Status.RUNNING, practice=False).first():
         with contained(match):
-            context["panel"] = games.of(match).panel(games.load(match))
+            context["panel"] = games.of(match).pages.panel(games.load(match))
             context["showpiece"] = match.thread
     return render(request, "broadside/home.html", context)
 

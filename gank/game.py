@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.template.loader import render_to_string
 
 from accounts.models import User
 from board import access
-from board.fights import games
+from board.fights import games, interfaces
 from board.fights.choice import Submission
-from board.fights.games import Ending, Example, Game, Task
+from board.fights.interfaces import Ending, Example, Task
 from board.matchmaking import matchmakers
 from board.models import Match, Order, Post, Seat, Thread
 from board.records import Json
-from board.threads import posting, voices
+from board.threads import voices
 from gank import choices
 from gank.choices import table
 from gank.models import (
@@ -55,33 +55,59 @@ ENDINGS: dict[Ending, moves.Move] = {
 }
 
 
-class Gank(Game[Encounter]):
-    slug = "gank"
-    model = Encounter
-    start_label = "Open an encounter"
-    start_route = "gank:open"
+class Rules(interfaces.Rules[Encounter]):
     forfeit_moves = ("timeout", "remove")
-    health_name = "Integrity"
-    prompts = progress.PROMPTS
-    sheet_field = "character"
-    one_voice_a_player = True
-
-    choices = staticmethod(choices.for_player)
     step = staticmethod(fighting.step)
     unasked = staticmethod(fighting.unasked)
-    resume = staticmethod(fighting.resume)
-    health_correction = staticmethod(fighting.health_correction)
-    asks = staticmethod(progress.asks_of_the_host)
-    progress = staticmethod(progress.progress)
-    table_choices = staticmethod(table.choices)
-    on_saved = staticmethod(fights.tell_the_scene)
-    on_rewind = staticmethod(proposing.on_rewind)
     release = staticmethod(proposing.release)
+    draws_by_player = True
+
+    def opening_state(self, match: Encounter) -> Fight:
+        return RECORD.load(match.opening).opening
+
+    def ending(self, ending: Ending, name: str = "") -> moves.Move:
+        if ending is Ending.FORFEIT:
+            return moves.Remove(target=name)
+        return ENDINGS[ending]
+
+    def still_in(self, match: Encounter) -> set[str]:
+        return {fighter.name for fighter in match.fight.still_in}
+
+    def results(self, match: Encounter) -> dict[str, Seat.Result] | None:
+        names = (each.name for each in match.fight.fighters if not each.arriving)
+        return Seat.results(names, match.fight.winners) if match.fight.over else None
+
+    def seats(self, match: Encounter) -> list[Combatant]:
+        return match.combatants
+
+
+class Effects(interfaces.Effects[Encounter]):
     lock_sheets = staticmethod(rewards.lock_sheets)
+    on_saved = staticmethod(fights.tell_the_scene)
     reward = staticmethod(rewards.reward)
     take_back_rewards = staticmethod(rewards.take_back)
-    on_void = staticmethod(rewards.take_back_gifts)
+    on_rewind = staticmethod(proposing.on_rewind)
     why_no_reopening = staticmethod(rewards.why_no_reopening)
+
+    def on_start(self, match: Encounter) -> None:
+        proposing.leave_rest(match, match.joined)
+
+
+class Clock(interfaces.Clock[Encounter]):
+    resume = staticmethod(fighting.resume)
+
+
+class Tasks(interfaces.Tasks[Encounter]):
+    prompts = progress.PROMPTS
+    asks = staticmethod(progress.asks_of_the_host)
+    progress = staticmethod(progress.progress)
+
+    def outside_fights(self, player: User) -> list[Task]:
+        return [*waiting.on_sheets(player), *campaign_waiting.on_player(player)]
+
+
+class Pages(interfaces.Pages[Encounter]):
+    choices = staticmethod(choices.for_player)
 
     def panel(self, match: Encounter) -> str:
         context: dict[str, object] = {"match": match, "gathering": match.combatants}
@@ -100,10 +126,27 @@ class Gank(Game[Encounter]):
             context["forecast"] = matchmaking.of_an_encounter(match)
         return render_to_string("gank/_panel.html", context | {"no_record": not _has_sides(match)})
 
+    def health(self, state: Fight) -> dict[str, int]:
+        return {fighter.name: fighter.integrity for fighter in state.fighters}
+
+    def record(self, match: Encounter) -> Json | None:
+        if match.opening:
+            return match.record()
+        if _has_sides(match):
+            return RECORD.dump(proposing.opening_of(match, match.combatants))
+        return None
+
+    def voice_without_a_seat(self, match: Encounter, player: User) -> str:
+        return voices.NARRATOR if match.is_narrated_by(player) else ""
+
     def example_turn(self) -> Example:
         return practice.example_turn()
 
-    def table_panel(self, thread: Thread) -> str:
+
+class Campaigns(interfaces.Campaigns):
+    choices = staticmethod(table.choices)
+
+    def panel(self, thread: Thread) -> str:
         scene = Scene.objects.filter(pk=thread.pk).first()
         if scene is None:
             return ""
@@ -119,59 +162,19 @@ class Gank(Game[Encounter]):
         }
         return render_to_string("gank/campaigns/_scene.html", context)
 
-    def tasks(self, player: User) -> list[Task]:
-        return [*waiting.on_sheets(player), *campaign_waiting.on_player(player)]
 
-    def causes_of_tasks(self) -> list[QuerySet[Any]]:
-        return [waiting.POINTS, waiting.SCARS, *campaign_waiting.causes()]
-
-    def seats(self, match: Encounter) -> list[Combatant]:
-        return match.combatants
-
-    def record(self, match: Encounter) -> Json | None:
-        if match.opening:
-            return match.record()
-        if _has_sides(match):
-            return RECORD.dump(proposing.opening_of(match, match.combatants))
-        return None
-
-    def opening_state(self, match: Encounter) -> Fight:
-        return RECORD.load(match.opening).opening
-
-    def on_start(self, match: Encounter) -> None:
-        proposing.leave_rest(match, match.joined)
-
-    def voice_without_a_seat(self, match: Encounter, player: User) -> str:
-        return voices.NARRATOR if match.is_narrated_by(player) else ""
-
-    def ending(self, ending: Ending, name: str = "") -> moves.Move:
-        if ending is Ending.FORFEIT:
-            return moves.Remove(target=name)
-        return ENDINGS[ending]
-
-    def health(self, state: Fight) -> dict[str, int]:
-        return {fighter.name: fighter.integrity for fighter in state.fighters}
-
-    def still_in(self, match: Encounter) -> set[str]:
-        return {fighter.name for fighter in match.fight.still_in}
-
-    def results(self, match: Encounter) -> dict[str, Seat.Result] | None:
-        names = (each.name for each in match.fight.fighters if not each.arriving)
-        return Seat.results(names, match.fight.winners) if match.fight.over else None
-
-    def sheets(self, match: Encounter) -> dict[str, object]:
-        characters = (seat.character for seat in match.joined if seat.character and match.lasting)
-        return {f"Sheet of {character}": sheets.in_a_line(character) for character in characters}
-
+class Orders(interfaces.Orders[Encounter]):
     def obey(self, order: Order, submission: Submission) -> None:
         move = MOVE.load(order.move)
         assert isinstance(move, moves.PlayerMove)
         fighting.act(submission, move)
 
-    def offers_a_rematch(self, match: Encounter) -> bool:
+
+class Rematches(interfaces.Rematches[Encounter]):
+    def is_offered(self, match: Encounter) -> bool:
         return not match.campaign_id
 
-    def why_no_rematch(self, match: Encounter) -> str | None:
+    def why_not(self, match: Encounter) -> str | None:
         if match.campaign_id:
             return "In a campaign, a narrator starts each fight from a scene."
         for seat in () if match.practice else match.joined:
@@ -181,7 +184,7 @@ class Gank(Game[Encounter]):
                 return f"{seat.name} is {seat.character.status}, and plays no more."
         return None
 
-    def rematch(self, match: Encounter, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
+    def start(self, match: Encounter, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
         if match.practice:
             return practice.begin(character=own, **terms)
         terms |= {name: getattr(match, name) for name in ("lasting", "free_pairing", "turn_hours")}
@@ -189,16 +192,42 @@ class Gank(Game[Encounter]):
         return proposing.open_encounter(character=own, opponents=enemies, narrate=narrate, **terms)
 
 
+class Moderation(interfaces.Moderation[Encounter]):
+    health_correction = staticmethod(fighting.health_correction)
+    on_void = staticmethod(rewards.take_back_gifts)
+
+    def describe_sheets(self, match: Encounter) -> dict[str, object]:
+        characters = (seat.character for seat in match.joined if seat.character and match.lasting)
+        return {f"Sheet of {character}": sheets.in_a_line(character) for character in characters}
+
+
 def _has_sides(encounter: Encounter) -> bool:
     sides = {each.side for each in encounter.combatants}
     return bool(encounter.opening) or (encounter.is_open and len(sides) > 1)
 
 
-games.register(Gank())
+games.register(
+    games.Game(
+        slug="gank",
+        model=Encounter,
+        start_label="Open an encounter",
+        start_route="gank:open",
+        health_name="Integrity",
+        sheet_field="character",
+        rules=Rules(),
+        effects=Effects(),
+        clock=Clock(),
+        tasks=Tasks(),
+        pages=Pages(),
+        campaigns=Campaigns(),
+        orders=Orders(),
+        rematches=Rematches(),
+        moderation=Moderation(),
+    )
+)
 matchmakers.register(matchmaking.ForCharacters())
-voices.register(Character, face=Gank.face, status=Character.Status.ACTIVE, campaign=None)
-voices.register_in_forums(Character, scenes.voices_of)
-posting.talked.connect(scenes.on_talk)
+voices.register(Character, face="portrait", status=Character.Status.ACTIVE, campaign=None)
+voices.register_in_forums(Character, scenes.voices_of, scenes.on_talk)
 
 access.register(Campaign, "pk")
 access.register(Character, "campaign", for_narrators=Q(is_unseen=True))

@@ -1,13 +1,15 @@
 """A fixed cast. Each player is a Surfer, whose `.user` is the account."""
 
 import gc
+from copy import copy
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.db import connection, transaction
 from hypothesis import HealthCheck, settings
 
-from board import ticker
+from board import stored_tasks, ticker
+from board.inbox.tasks import PlayerTasks
 from board.threads import page_cache
 from jimothy.services import regions
 from tests.factories import NationFactory, declare, make_character, open_encounter, player
@@ -139,3 +141,21 @@ def encounter(brine, sable, grenadia):
 def killed_after_each_commit(monkeypatch):
     """What should follow a commit is left undone, until the ticker takes it over."""
     monkeypatch.setattr(transaction, "on_commit", lambda *_, **__: None)
+
+
+@pytest.fixture
+def stored_tasks_are_checked(monkeypatch):
+    """Each time that a page reads a player's stored tasks, they must equal recomputed ones."""
+    load = stored_tasks.load
+
+    def checked(player):
+        if (stored := load(player)) is not None:
+            uncached = copy(player)
+            uncached.stored_tasks = None
+            with transaction.atomic():
+                due = [[it.prompt, it.match_id] for it in PlayerTasks(uncached).outside_fights]
+                transaction.set_rollback(True)
+            assert list(map(list, stored)) == due
+        return stored
+
+    monkeypatch.setattr(stored_tasks, "load", checked)

@@ -9,7 +9,7 @@ from board.time import now
 
 
 def add_time(match: Match, hours: int) -> None:
-    games.of(match).set_deadline(match, later_by(match, hours))
+    games.of(match).clock.set_deadline(match, later_by(match, hours))
 
 
 def later_by(match: Match, hours: int) -> datetime:
@@ -28,7 +28,7 @@ def restart(match: Match) -> None:
     """A stopped clock runs again, with the time that it had left."""
     if match.time_left is not None:
         deadline, match.time_left = now() + match.time_left, None
-        games.of(match).set_deadline(match, deadline)
+        games.of(match).clock.set_deadline(match, deadline)
 
 
 def _due(match: Match, deadline: datetime) -> datetime:

@@ -8,7 +8,7 @@ from django.utils.text import Truncator
 
 from board.fights import courtesies, draws, games, prompts, rematches, standing_orders
 from board.fights.choice import Choice, FightChoice
-from board.fights.games import Ending
+from board.fights.interfaces import Ending
 from board.models import Match, Seat
 from board.referee import Slip
 
@@ -26,7 +26,7 @@ class CancelOrder(FightChoice):
         if not hasattr(seat := self.seat, "order"):
             self.why_not = "Your standing order has already stopped."
             return
-        self.summary = games.of(self.match).describe_order(self.match, seat)
+        self.summary = games.of(self.match).orders.describe(self.match, seat)
         self.hint = f"Only you can see it. {self.summary}"
         if prose := Truncator(" ".join(seat.order.lines[seat.order.played :])).chars(200):
             self.hint += f" Its text comes back in your inbox: “{prose}”"
@@ -40,13 +40,13 @@ class OfferDraw(FightChoice):
     def prepare(self) -> None:
         self.game = games.of(self.match)
         self.label = f"Offer {self.game.draw_name}"
-        is_offered = any(each.offers_draw for each in self.game.seats(self.match))
+        is_offered = any(each.offers_draw for each in self.game.rules.seats(self.match))
         if is_offered and self.seat in prompts.yet_to_agree(self.match):
             self.label, self.drawer, self.is_an_answer = f"Agree to {self.game.draw_name}", "", True
 
     def preview(self) -> Slip | None:
         if draws.is_last_to_agree(self.match, self.seat):
-            return self.game.step(self.match, self.game.ending(Ending.DRAW)).slip
+            return self.game.rules.step(self.match, self.game.rules.ending(Ending.DRAW)).slip
         return None
 
 
@@ -105,7 +105,7 @@ def for_seats(
         came_too_late = "play" in data and data.get("choice") == f"{CancelOrder.action}_{seat.pk}"
         if hasattr(seat, "order") or came_too_late:
             yield CancelOrder(match, seat, data)
-    if own and match.status == Match.Status.OVER and games.of(match).offers_a_rematch(match):
+    if own and match.status == Match.Status.OVER and games.of(match).rematches.is_offered(match):
         yield Rematch(match, own[0], data)
     if not own or match.status != Match.Status.RUNNING:
         return

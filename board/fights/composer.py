@@ -147,18 +147,18 @@ class Composer(BaseComposer):
         super().__init__(match.thread, player, data)
         # No page waits for another site: the composer does, once the page is there.
         self.has_to_look_up = not data and any(
-            games.of(match).has_to_look_up(match, seat.name) for seat in self._own_seats()
+            games.of(match).orders.has_to_look_up(match, seat.name) for seat in self._own_seats()
         )
 
     def _offered(self) -> Sequence[Choice]:
-        return games.of(self.match).choices(self.match, self.player, self.data)
+        return games.of(self.match).pages.choices(self.match, self.player, self.data)
 
     @property
     def has_a_part(self) -> bool:
         return bool(self.choices or self._own_seats())
 
     def _own_seats(self) -> list[Seat]:
-        seats = games.of(self.match).seats(self.match)
+        seats = games.of(self.match).rules.seats(self.match)
         return [seat for seat in seats if seat.player_id == self.player.pk]
 
     def _check_seen(self, number: int | None) -> None:
@@ -172,7 +172,7 @@ class TableComposer(BaseComposer):
 
     def _offered(self) -> Sequence[Choice]:
         game = games.get(self.thread.forum.game)
-        return game.table_choices(self.thread, self.player, self.data)
+        return game.campaigns.choices(self.thread, self.player, self.data)
 
     @property
     def has_a_part(self) -> bool:

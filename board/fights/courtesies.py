@@ -31,7 +31,7 @@ def give_time(submission: Submission) -> Post:
 
 def opponent_on_the_clock(match: Match, giver: Seat, seats: Iterable[Seat]) -> Seat | None:
     """A fighter who is out cannot give time, which would only hold the others up."""
-    if match.deadline is None or giver.name not in games.of(match).still_in(match):
+    if match.deadline is None or giver.name not in games.of(match).rules.still_in(match):
         return None
     return next((each for each in seats if each.prompt and each.side != giver.side), None)
 
@@ -72,15 +72,15 @@ def answer_take_back(submission: Submission, *, allow: bool) -> Post:
 def is_asked_to_consent(match: Match, own: Iterable[Seat]) -> bool:
     """Those who are out have no say: they could only hold the others up."""
     asked = {seat.name for seat in own if match.awaits_consent_of(seat.player_id)}
-    return bool(asked and asked & games.of(match).still_in(match))
+    return bool(asked and asked & games.of(match).rules.still_in(match))
 
 
 def _consent(match: Match, player: User) -> None:
     """Note one player's consent, and undo once all have given it."""
     assert match.takeback
     match.takeback["agreed"].append(player.pk)
-    still_in = games.of(match).still_in(match)
-    asked = (seat for seat in games.of(match).seats(match) if seat.name in still_in)
+    still_in = games.of(match).rules.still_in(match)
+    asked = (seat for seat in games.of(match).rules.seats(match) if seat.name in still_in)
     if not any(match.awaits_consent_of(s.player_id) and s.player.is_active for s in asked):
         entry, match.takeback = match.entries.get(number=match.takeback["entry"]), None
         undo.undo_from(match, entry)

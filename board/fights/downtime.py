@@ -152,7 +152,7 @@ def is_due(match: Match) -> bool:
 def give_back(match: Match) -> None:
     """Inside `log.changing`. To the game it is a clock that was stopped, and now runs again."""
     owed, match.time_owed = match.time_owed, None
-    if owed and match.deadline and games.of(match).needs_this_site(match):
+    if owed and match.deadline and games.of(match).clock.needs_this_site(match):
         headline = f"The site was down for {_in_words(owed)}, and the clock gives that time back"
         if owed < timedelta():
             headline = (
@@ -161,7 +161,7 @@ def give_back(match: Match) -> None:
             owed = max(owed, min(now() + LEAST_LEFT - match.deadline, timedelta()))
         log.append(match, GivenBack(headline=headline, microseconds=owed // MICROSECOND))
         deadline, match.deadline = match.deadline + owed, None
-        games.of(match).set_deadline(match, deadline)
+        games.of(match).clock.set_deadline(match, deadline)
 
 
 def given_since(match: Match, moment: datetime) -> timedelta:

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from board.fights import games, log, notices, prompts
 from board.fights.choice import Submission
-from board.fights.games import Ending
+from board.fights.interfaces import Ending
 from board.fights.lifecycle import clear_draw_offers, play, under_way
 from board.models import Match, Post, Seat
 from board.referee import Refusal, Slip
@@ -15,14 +15,14 @@ def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
     """An offer lasts until the next move. The last to agree ends the fight."""
     with under_way(submission) as (match, seat):
         game = games.of(match)
-        if seat.name not in game.still_in(match):
+        if seat.name not in game.rules.still_in(match):
             raise Refusal(f"{seat.name} is out of the fight.")
         if offered and is_last_to_agree(match, seat):
-            return play(match, game.ending(Ending.DRAW), by=submission)
+            return play(match, game.rules.ending(Ending.DRAW), by=submission)
         seat.offers_draw = offered
         seat.save(update_fields=["offers_draw"])
         headline = f"{seat} {'offers' if offered else 'takes back its offer of'} {game.draw_name}"
-        told = () if offered else game.seats(match)
+        told = () if offered else game.rules.seats(match)
         post = log.append(match, Slip(headline=headline), by=submission, affects=told)
     if offered:
         notices.offered(match, post, headline)

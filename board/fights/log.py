@@ -15,10 +15,10 @@ from django.db import transaction
 from django.utils.text import Truncator
 
 from accounts.models import User
-from board import access, prepared
+from board import access, stored_tasks
 from board.fights import clock, games, notices, prompts
 from board.fights.choice import Submission
-from board.fights.games import M
+from board.fights.interfaces import M
 from board.models import Entry, Forum, Match, Post, Seat, Thread
 from board.models.log import PROPOSAL_LIFE
 from board.records import Json
@@ -86,6 +86,7 @@ def playing(model: type[M], submission: Submission) -> Iterator[M]:
 def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
     """`mover` is looking at the fight, and so gets no notice of what it now asks of them."""
     deadline, version, terms = match.deadline, match.thread.version, _terms(match)
+    status = match.status
     token = _changing.set((*_changing.get(), match))
     try:
         yield
@@ -98,15 +99,18 @@ def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
         clock.stop(match)
     owed: Mapping[int, str] = {}
     if match.status != Match.Status.CALLED_OFF:
-        match.summary, owed = games.of(match).progress(match)
+        match.summary, owed = games.of(match).tasks.progress(match)
     if _terms(match) == terms:
-        prepared.save(match, *SHARED)
+        match.save(update_fields=SHARED)
     else:
         match.save()
     prompts.update(match, {} if match.referee_to_move else owed, mover)
     if match.deadline != deadline and match.thread.version == version:  # no post has said so
         posting.raise_version(match.thread)
-    games.of(match).on_saved(match)
+    games.of(match).effects.on_saved(match)
+    if match.status != status or match.is_mirrored:  # a start or an end changes sheets
+        seated = (seat.player_id for seat in games.of(match).rules.seats(match))
+        stored_tasks.expire([match.thread.author_id, *seated], match.thread.forum_id)
 
 
 def _terms(match: Match) -> list[object]:
@@ -144,14 +148,14 @@ def append(
         kind=Post.Kind.TURN if by else Post.Kind.REFEREE,
         author=by.player if by else None,
         seat_id=by.seat_id if by else None,
-        voice=games.of(match).voice_without_a_seat(match, by.player)
+        voice=games.of(match).pages.voice_without_a_seat(match, by.player)
         if by and not by.seat_id
         else "",
         text=by.text if by else "",
         by_order=bool(by and by.order),
     )
     match.entry_count += 1
-    entry = Entry(
+    Entry.objects.create(
         match=match,
         number=match.entry_count,
         post=post,
@@ -162,7 +166,6 @@ def append(
         state=match.state,
         format=match.format,
     )
-    prepared.insert(entry)
     if move:
         match.last_move = match.entry_count
     if move and by and by.player.is_active:  # a practice opponent's account is not

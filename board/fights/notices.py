@@ -5,19 +5,18 @@ from board import access
 from board.fights import games
 from board.models import Match, Notice, Order, Post, Prompt
 from board.notices.notifying import announce, notify, notify_on_site
-from board.web.sessions import PLAYER
 
 
 def asked(prompt: Prompt) -> None:
     """Not sent in practice, nor if a standing order will answer, nor if nobody could yet."""
     match, seat, key = prompt.match, prompt.seat, (prompt.match_id, prompt.code)
     has_order = seat and hasattr(seat, "order") and seat.order.trigger == prompt.code
-    is_barred = match.state is None and games.of(match).vet([key]).get(key) == ""
+    is_barred = match.state is None and games.of(match).tasks.vet([key]).get(key) == ""
     if not (match.practice or has_order or is_barred):
         where = f"{seat}, in “{match}”" if seat else f"“{match}”"
         words = f"{games.wording(match.game, prompt.code)}: {where}"
         deadline = match.deadline if prompt.timed else None
-        notify(PLAYER(pk=prompt.player_id), Notice.Kind.TURN, words, match.thread, deadline)
+        notify([prompt.player], Notice.Kind.TURN, words, match.thread, deadline)
 
 
 def offered(match: Match, post: Post, headline: str, code: str = "draw") -> None:
@@ -68,7 +67,7 @@ def ended(match: Match) -> None:
     if last.move and last.player_id is None:
         words += f" {last.outcome['headline']}."  # such as a forfeit, which no player posted
     # A narrator opened the thread, and may have no seat.
-    ids = [match.thread.author_id, *(seat.player_id for seat in games.of(match).seats(match))]
+    ids = [match.thread.author_id, *(seat.player_id for seat in games.of(match).rules.seats(match))]
     notify(User.objects.filter(pk__in=ids), Notice.Kind.RESULT, words, match.thread)
     if match.opening:
         announce(words, match.thread)

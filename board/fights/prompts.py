@@ -4,42 +4,31 @@ from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from accounts.models import User
-from board import prepared
 from board.fights import games, notices
-from board.fights.games import Ask
+from board.fights.interfaces import Ask
 from board.models import Match, Prompt, Seat
-from board.prepared import Blank, Prepared
 
 # Each of these is announced by the act that brings it about, whose notice says who is asking.
 DRAW, TAKE_BACK, DISPUTE = ANNOUNCED = "draw", "take_back", "dispute"
-SEATS = Prepared(
-    lambda: (
-        Seat.objects.filter(match=Blank("match"))
-        .select_related("order")
-        .only("name", "player", "prompt", "accepted", "offers_draw", "order__trigger")
-    )
-)
-STORED = Prepared(
-    lambda: Prompt.objects.filter(match=Blank("match")).values_list(
-        "player", "code", "seat", "timed", "pk"
-    )
-)
 
 
 def update(match: Match, owed: Mapping[int, str] | None = None, mover: User | None = None) -> None:
     """`owed` is what each seat must now do, if that has changed. The newly asked are told."""
-    seats = SEATS(match=match.pk)
+    seats = list(match.seats.select_related("order"))
     for seat in seats:
         if owed is not None and seat.prompt != (code := owed.get(seat.pk, "")):
             seat.prompt = code
-            prepared.save(seat, "prompt")
+            seat.save(update_fields=["prompt"])
     wanted = dict.fromkeys(_asks(match, seats))
-    held = {Ask(*row[:4]): row[4] for row in STORED(match=match.pk)}
+    rows = Prompt.objects.filter(match=match.pk).values_list(
+        "player", "code", "seat", "timed", "pk"
+    )
+    held = {Ask(*row[:4]): row[4] for row in rows}
     for ask in held.keys() - wanted:
         Prompt(pk=held[ask]).delete()
     for ask in wanted:
         if ask not in held:
-            prompt = prepared.insert(Prompt(match=match, **ask._asdict()))
+            prompt = Prompt.objects.create(match=match, **ask._asdict())
             prompt.seat = next((seat for seat in seats if seat.pk == ask.seat_id), None)
             if ask.code not in ANNOUNCED and not (mover and mover.pk == ask.player_id):
                 notices.asked(prompt)
@@ -54,8 +43,8 @@ def update_in(thread_id: int) -> None:
 def yet_to_agree(match: Match, offering: Seat | None = None) -> list[Seat]:
     """Those still in who stand in the way of a draw, even if `offering` agrees to it."""
     game = games.of(match)
-    voice = attrgetter("player_id" if game.one_voice_a_player else "pk")
-    seats, still_in = game.seats(match), game.still_in(match)
+    voice = attrgetter("player_id" if game.rules.draws_by_player else "pk")
+    seats, still_in = game.rules.seats(match), game.rules.still_in(match)
     agreed = {voice(seat) for seat in seats if seat.offers_draw or seat == offering}
     return [seat for seat in seats if seat.name in still_in and voice(seat) not in agreed]
 
@@ -67,13 +56,17 @@ def _asks(match: Match, seats: Sequence[Seat]) -> Iterator[Ask]:
             # Once a fight runs, its clock is for those who are in it, and not for the invited.
             timed = match.is_open and (seat.accepted or match.status == Match.Status.PROPOSED)
             yield Ask(seat.player_id, seat.prompt, seat.pk, timed)
-    yield from game.asks(match)
+    yield from game.tasks.asks(match)
     if match.status != Match.Status.RUNNING:
         return
     if any(seat.offers_draw for seat in seats):
         yield from _once_a_player(DRAW, yet_to_agree(match))
-    unanswered = [seat for seat in game.seats(match) if match.awaits_consent_of(seat.player_id)]
-    yield from _once_a_player(TAKE_BACK, [s for s in unanswered if s.name in game.still_in(match)])
+    unanswered = [
+        seat for seat in game.rules.seats(match) if match.awaits_consent_of(seat.player_id)
+    ]
+    yield from _once_a_player(
+        TAKE_BACK, [s for s in unanswered if s.name in game.rules.still_in(match)]
+    )
 
 
 def _once_a_player(code: str, seats: Sequence[Seat]) -> Iterator[Ask]:

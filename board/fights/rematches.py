@@ -7,7 +7,7 @@ from typing import Any
 from accounts.models import User
 from board.fights import games, log
 from board.fights.choice import Submission
-from board.fights.games import M
+from board.fights.interfaces import M
 from board.fights.sheets import check_owner
 from board.models import Match, Post
 from board.referee import Refusal
@@ -29,7 +29,10 @@ def rematch(submission: Submission) -> Post:
         if reason := why_no_rematch(match):
             raise Refusal(reason)
         game = games.of(match)
-        seats, sheet = [s for s in game.seats(match) if s.accepted], attrgetter(game.sheet_field)
+        seats, sheet = (
+            [s for s in game.rules.seats(match) if s.accepted],
+            attrgetter(game.sheet_field),
+        )
         own = submission.seat_among(seats)
         enemies = [seat for seat in seats if seat.side != own.side]
         sides = list(dict.fromkeys(seat.side for seat in enemies))
@@ -37,7 +40,7 @@ def rematch(submission: Submission) -> Post:
         if not match.practice:
             terms["allies"] = [sheet(s) for s in seats if s.side == own.side and s != own]
             terms["enemy_sides"] = [2 + sides.index(seat.side) for seat in enemies]
-        post = game.rematch(match, sheet(own), [sheet(seat) for seat in enemies], **terms)
+        post = game.rematches.start(match, sheet(own), [sheet(seat) for seat in enemies], **terms)
         match.rematch_id = post.thread_id
         posting.raise_version(match.thread)
         return post
@@ -46,4 +49,4 @@ def rematch(submission: Submission) -> Post:
 def why_no_rematch(match: Match) -> str | None:
     if match.rematch and match.rematch.is_open:
         return "There is one already. The link to it is beside the sheets."
-    return games.of(match).why_no_rematch(match)
+    return games.of(match).rematches.why_not(match)

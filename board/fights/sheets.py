@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Model
 
 from accounts.models import User
+from board import stored_tasks
 from board.referee import NotAllowed
 
 S = TypeVar("S", bound=Model)
@@ -15,11 +16,13 @@ S = TypeVar("S", bound=Model)
 
 @contextmanager
 def locked(sheet: S) -> Iterator[S]:
-    """The sheet as it is now, and saved afterwards."""
+    """The sheet as it is now, and saved afterwards. Its players' stored tasks expire."""
     with transaction.atomic():
         current = type(sheet)._default_manager.select_for_update(no_key=True).get(pk=sheet.pk)
+        expire_tasks = getattr(current, "expire_tasks", stored_tasks.expire)
         yield current
         current.save()
+        expire_tasks()
 
 
 def check_owner(player: User, sheet: Any) -> None:

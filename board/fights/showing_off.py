@@ -42,7 +42,7 @@ def a_turn(game: str) -> dict[str, Any]:
     face = games.get(game).face
     if post and post.seat:
         return {"post": post, "who": post.seat, "slip": post.entry.outcome, "face": face}
-    if example := games.get(game).example_turn():
+    if example := games.get(game).pages.example_turn():
         who = Seat(name=example.name)
         return {"prose": example.prose, "who": who, "slip": asdict(example.slip), "face": face}
     return {}

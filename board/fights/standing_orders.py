@@ -57,7 +57,7 @@ def due() -> QuerySet[Order]:
 def carry_out(order: Order) -> None:
     seat: Seat = order.seat
     match, game = seat.match, games.of(seat.match)
-    game.look_up(games.load(match), seat.name, moving=True)
+    game.orders.look_up(games.load(match), seat.name, moving=True)
     with transaction.atomic():
         # Another ticker, or the player, may have got there first.
         is_overdue = posting.lock(match.pk).match.is_overdue
@@ -70,7 +70,7 @@ def carry_out(order: Order) -> None:
         try:
             if access.is_suspended(seat.player):
                 raise Refusal("You are suspended.")
-            game.obey(order, submission)
+            game.orders.obey(order, submission)
         except Refusal as refusal:
             drop(order, str(refusal))
             return

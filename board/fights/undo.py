@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from accounts.models import User
+from board import stored_tasks
 from board.fights import games, lifecycle, log, standing_orders
 from board.models import Case, Entry, Match
 from board.referee import Refusal, Slip, counted
@@ -34,16 +35,19 @@ def rewind(match: Match, number: int, *, only_time: bool = False) -> None:
         match.takeback["at_move"] = number
     match.last_move = number
     entry = moves.filter(number=number).first()
-    match.set_state(match.state_after(entry) if entry else games.of(match).opening_state(match))
+    match.set_state(
+        match.state_after(entry) if entry else games.of(match).rules.opening_state(match)
+    )
     post = log.append(match, _slip(len(before - kept), len(kept - before)))
     for numbers, undone in ((before - kept, True), (kept - before, False)):
         changed = match.thread.posts.filter(entry__number__in=numbers)
         changed.update(undone=undone, version=post.version)
     in_order = moves.order_by("number")
-    games.of(match).on_rewind(
+    games.of(match).effects.on_rewind(
         match, in_order.filter(number__in=before - kept), in_order.filter(number__in=kept - before)
     )
-    Case.open_disputes(match.pk).filter(post__undone=True).update(is_open=False)
+    if Case.open_disputes(match.pk).filter(post__undone=True).update(is_open=False):
+        stored_tasks.expire()
     if not only_time:
         match.takeback = match.last_mover = None
         lifecycle.clear_draw_offers(match)
@@ -54,7 +58,7 @@ def carry_on(match: Match, deadline: datetime | None) -> None:
     """For a caller who has put back the status too, and any result."""
     match.deadline = match.time_left = None
     if match.opening:
-        games.of(match).resume(match, deadline)
+        games.of(match).clock.resume(match, deadline)
     match.deadline = (deadline or match.deadline) if match.is_open else None
     if match.is_open:
         _drop_the_departed(match)

@@ -102,7 +102,7 @@ def _message(notice: Notice) -> Json:
         "body": words if len(words) <= LONGEST_BODY else f"{words[:LONGEST_BODY]}…",
         "url": f"{notice.path.partition('#')[0]}#composer" if asks_for_a_move else notice.path,
         "tag": thread[0] if thread else notice.path,
-        "waiting": len(tasks.waiting_on(notice.player)),
+        "waiting": tasks.PlayerTasks(notice.player).count,
     }
 
 

@@ -1,85 +1,131 @@
-"""Everything that waits on a player: the one source for the inbox, counts, banners and reminders.
-
-It is read from the games, so reading never clears it.
-"""
+"""Everything that waits on a player, for the inbox, the header's count, banners and reminders."""
 
 from collections.abc import Iterator
-from datetime import UTC, datetime
-from functools import reduce
+from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from itertools import compress
-from operator import or_
-from typing import Any
 
 from django.apps import apps
 from django.contrib import admin
 from django.db import transaction
-from django.db.models import Exists, F
+from django.db.models import Exists
 from django.urls import reverse
 
 from accounts.admin_access import ModeratorsRead
 from accounts.admin_site import QUEUE_LENGTH
 from accounts.models import User
-from board import access
+from board import access, stored_tasks
 from board.access import cases_for
 from board.fights import games
-from board.fights.games import Task
-from board.models import Forum, Match, Notice
+from board.fights.interfaces import Task
+from board.models import Match, Notice, Prompt
 from board.models.threads import post_url
 from board.notices.notifying import notify
-from board.prepared import Blank, Prepared
 from board.time import now
 
 NO_DEADLINE = datetime.max.replace(tzinfo=UTC)
-COLUMNS = {
-    **{name: name for name in ("code", "timed", "match")},
-    **{name: f"match__{name}" for name in ("game", "status", "deadline")},
-    **{name: f"match__thread__{name}" for name in ("forum", "title", "post_count", "locked")},
-    "members_only": "match__thread__forum__members_only",
-    **{"name": "seat__name", "ordered": "seat__order__trigger"},
-}
-# Every page asks. A player with no prompts still has a row, which says whether to ask the games.
-PROMPTS: Prepared[Any] = Prepared(
-    lambda: User.objects.filter(pk=Blank("player")).values(
-        **{name: F(f"prompts__{way}") for name, way in COLUMNS.items()},
-        on_sheets=reduce(or_, (Exists(it) for g in games.every() for it in g.causes_of_tasks())),
-    )
-)
+STORED_FOR = timedelta(days=1)
+STORED_FOR_A_MODERATOR = timedelta(minutes=5)  # some of their queues fill as time passes
+
+
+class PlayerTasks:
+    """Each part is read when a page first asks for it. A suspended player can answer none."""
+
+    def __init__(self, player: User) -> None:
+        self.player, self.is_suspended = player, access.is_suspended(player)
+
+    @cached_property
+    def in_fights(self) -> list[Task]:
+        return [] if self.is_suspended else _in_fights(self.player)
+
+    @cached_property
+    def outside_fights(self) -> list[Task]:
+        """Worked out afresh, and stored if they have changed."""
+        if self.is_suspended:
+            return []
+        player = self.player
+        found = [task for game in games.every() for task in game.tasks.outside_fights(player)]
+        found += [*_cases(player), *_approvals(player)] if player.is_moderator else []
+        later = [task.starts_at for task in found if task.starts_at and task.starts_at > now()]
+        tasks = [task for task in found if task.starts_at not in later]
+        summary = [(task.prompt, task.match_id) for task in tasks]
+        if (stored := stored_tasks.load(player)) is None or list(map(tuple, stored)) != summary:
+            until = now() + (STORED_FOR_A_MODERATOR if player.is_moderator else STORED_FOR)
+            stored_tasks.save(player, summary, min([until, *later]))
+        return tasks
+
+    @cached_property
+    def _stored(self) -> stored_tasks.Stored:
+        stored = None if self.is_suspended else stored_tasks.load(self.player)
+        if stored is None or "outside_fights" in vars(self):
+            return [(task.prompt, task.match_id) for task in self.outside_fights]
+        return stored
+
+    @property
+    def count(self) -> int:
+        return len(self.in_fights) + len(self._stored)
+
+    @property
+    def all(self) -> list[Task]:
+        """Soonest deadline first."""
+        tasks = self.in_fights + self.outside_fights
+        return sorted(tasks, key=lambda task: task.deadline or NO_DEADLINE)
+
+    @property
+    def in_threads(self) -> list[Task]:
+        """For a composer, which needs only their wording."""
+        return self.in_fights + [
+            Task(game="", title="", who="", prompt=prompt, url="", match_id=thread_id)
+            for prompt, thread_id in self._stored
+            if thread_id
+        ]
 
 
 def waiting_on(player: User) -> list[Task]:
-    """Soonest deadline first. Nothing waits on a suspended player, who can answer none of it."""
-    if access.is_suspended(player):
+    return PlayerTasks(player).all
+
+
+def _in_fights(player: User) -> list[Task]:
+    # Most players have none, and this query costs a third of the next.
+    if not Prompt.objects.filter(player=player.pk).exists():
         return []
-    rows = PROMPTS(player=player.pk, now=now())
-    tasks = _in_fights(player, [r for r in rows if r["code"] not in (None, r["ordered"])])
-    if any(row["on_sheets"] for row in rows):
-        tasks += [task for game in games.every() for task in game.tasks(player)]
-    tasks += [*_cases(player), *_approvals(player)] if player.is_moderator else []
-    return sorted(tasks, key=lambda task: task.deadline or NO_DEADLINE)
-
-
-def _in_fights(player: User, prompts: list[dict[str, Any]]) -> list[Task]:
-    private = {row["forum"] for row in prompts if row["members_only"]}
-    closed = {pk for pk in private if not access.may_enter(player, Forum(pk=pk, members_only=True))}
-    rows = [row for row in prompts if not row["locked"] and row["forum"] not in closed]
-    proposed = [row for row in rows if row["status"] == Match.Status.PROPOSED]
+    prompts = Prompt.objects.filter(player=player.pk).values_list(
+        *("code", "timed", "match", "match__game", "match__status", "match__deadline"),
+        *("match__thread__title", "match__thread__post_count", "match__thread__locked"),
+        *("match__thread__forum", "match__thread__forum__members_only"),
+        *("seat__name", "seat__order__trigger"),
+        named=True,
+    )
+    is_any_private = any(row.match__thread__forum__members_only for row in prompts)
+    closed = (
+        set(access.closed_forums(player).values_list("pk", flat=True)) if is_any_private else ()
+    )
+    rows = [
+        row
+        for row in prompts
+        if not (row.match__thread__locked or row.code == row.seat__order__trigger)
+        and row.match__thread__forum not in closed
+        and not (row.match__deadline and row.match__deadline < now())  # it is about to be settled
+    ]
+    proposed = [row for row in rows if row.match__status == Match.Status.PROPOSED]
     instead: dict[tuple[int, str], str] = {}
     for game in games.every():
-        instead |= game.vet([(r["match"], r["code"]) for r in proposed if r["game"] == game.slug])
+        instead |= game.tasks.vet(
+            [(r.match, r.code) for r in proposed if r.match__game == game.slug]
+        )
     tasks = [
         Task(
-            game=row["game"],
-            title=row["title"],
-            who=row["name"] or "As narrator",
-            prompt=games.wording(row["game"], code),
-            url=post_url(row["match"], row["post_count"]),
-            deadline=row["deadline"] if row["timed"] else None,
-            match_id=row["match"],
+            game=row.match__game,
+            title=row.match__thread__title,
+            who=row.seat__name or "As narrator",
+            prompt=games.wording(row.match__game, code),
+            url=post_url(row.match, row.match__thread__post_count),
+            deadline=row.match__deadline if row.timed else None,
+            match_id=row.match,
             code=code,
         )
         for row in rows
-        if (code := instead.get((row["match"], row["code"]), row["code"]))
-        and not (row["deadline"] and row["deadline"] < now())  # the ticker is about to settle it
+        if (code := instead.get((row.match, row.code), row.code))
     ]
     return sorted(tasks, key=lambda task: (task.match_id, task.code))
 
@@ -121,7 +167,7 @@ def remind(match: Match) -> None:
     if not due.update(remind_at=None) or match.practice:
         return
     for player in User.objects.filter(prompts__match=match).distinct():
-        tasks = [t for t in waiting_on(player) if t.match_id == match.pk and t.deadline]
+        tasks = [t for t in PlayerTasks(player).in_fights if t.match_id == match.pk and t.deadline]
         if tasks:
             owed = "; ".join(f"{task.prompt}: {task.who}" for task in tasks)
             words = f"Time is running out. {owed}, in “{match}”"

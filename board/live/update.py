@@ -18,7 +18,7 @@ def render_update(thread: Thread, since: int, reader: access.Reader = None) -> s
     posts = list(changed[: POSTS_PER_PAGE + 1])
     for post in posts:
         post.thread = thread
-    whispers.heard_by(reader, thread.forum, posts)
+    whispers.heard_by(reader, posts)
     context = {
         "thread": thread,
         "posts": posts[:POSTS_PER_PAGE],

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from django.contrib.auth import get_user
 from django.contrib.auth.models import AnonymousUser
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections
 from django.http import HttpRequest
 
@@ -16,13 +17,11 @@ from board import access
 from board.faults import contained
 from board.live.update import render_update
 from board.models import Thread
-from board.prepared import Blank, Prepared
-from board.web.sessions import SessionStore
 
 SECONDS_BETWEEN_LOOKS = 0.1
 SECONDS_AFTER_A_FAULT = 2
 
-THREAD = Prepared(lambda: Thread.objects.filter(pk=Blank("pk")).select_related("forum"))
+THREADS = Thread.objects.select_related("forum")
 logger = logging.getLogger(__name__)
 
 
@@ -83,7 +82,7 @@ class Watcher:
 def admitted(cursor: Cursor) -> Cursor | None:
     """None for an outsider. Whoever would read only what a visitor does shares a visitor's."""
     close_old_connections()
-    for thread in THREAD(pk=cursor.thread_id):
+    for thread in THREADS.filter(pk=cursor.thread_id):
         if access.is_public(thread) and not thread.forum.has_members:
             return cursor._replace(session="")
         reader = _reader_of(cursor)
@@ -113,7 +112,7 @@ def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
     events = {}
     for cursor in cursors:
         if versions.get(cursor.thread_id, 0) > cursor.version:
-            [thread], reader = THREAD(pk=cursor.thread_id), _reader_of(cursor)
+            thread, reader = THREADS.get(pk=cursor.thread_id), _reader_of(cursor)
             if not access.may_read(reader, thread):
                 events[cursor] = Event(cursor.version, b"")
                 continue

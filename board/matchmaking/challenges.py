@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import CharField, DateTimeField, Q, QuerySet
-from django.dispatch import receiver
+from django.db.models import QuerySet
 
 from accounts.models import User
-from board import access
-from board.fights import lifecycle
+from board import access, jobs
 from board.fights.sheets import check_owner, locked
 from board.locks import take_turn
 from board.matchmaking import matchmakers
@@ -17,19 +15,11 @@ from board.matchmaking.matchmakers import Matchmaker, Prospect, Terms
 from board.models import Challenge, Match, Notice
 from board.models.challenges import CHALLENGE_LIFE
 from board.notices.notifying import notify
-from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal, Slip
 from board.time import now
 
 MOST_LISTED = 12
 MOST_EACH = 3
-
-
-_OPEN = Q(
-    status="open", game=Blank("game", CharField()), lapses_at__gt=Blank("now", DateTimeField())
-)
-NEWEST = Prepared(lambda: Challenge.objects.filter(_OPEN).reverse()[:MOST_LISTED])
-OF_A_SHEET = Prepared(lambda: Challenge.objects.filter(_OPEN, sheet_id=Blank("sheet")))
 
 
 def still_open() -> QuerySet[Challenge]:
@@ -38,7 +28,7 @@ def still_open() -> QuerySet[Challenge]:
 
 def waiting(game: str) -> list[tuple[Challenge, Any]]:
     """The newest, each with its sheet. One that cannot fight just now is left out until it can."""
-    newest = with_sheets(game, NEWEST(game=game, now=now()))
+    newest = with_sheets(game, list(still_open().filter(game=game).reverse()[:MOST_LISTED]))
     return [(it, sheet) for it, sheet in newest if not matchmakers.every()[game].why_unfit(sheet)]
 
 
@@ -125,11 +115,10 @@ def withdraw_for(game: str, sheet_ids: Iterable[int], why: str) -> None:
         notify([challenge.player], Notice.Kind.NEWS, words, challenge.get_absolute_url())
 
 
-@receiver(lifecycle.result_changed)
-def _reopen_if_never_fought(match: Match, **_: object) -> None:
+@jobs.register("reopen_challenge")
+def _reopen_if_never_fought(fight: int) -> None:
     """Unless whoever posted it called the fight off, or has posted another since."""
-    if match.status != Match.Status.CALLED_OFF or match.opening:
-        return
+    match = Match.objects.get(pk=fight)
     last_word = match.entries.filter(number=match.entry_count).values("player")
     for it in Challenge.objects.filter(match=match).exclude(
         player__in=last_word.exclude(player=None)

@@ -1,26 +1,19 @@
 """What the board needs from a game to bring two sheets together. Each game registers one."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from django.db.models import DateField, DateTimeField, Model, Q, QuerySet
+from django.db.models import Model, QuerySet
 
 from accounts.models import User
+from board.fights import games
 from board.forecasts import Forecast
 from board.models import Match, Post
-from board.prepared import Blank
 from board.referee import Slip
 
 S = TypeVar("S", bound=Model)
-
-# Of a sheet's owner.
-OPEN_TO_A_FIGHT = (
-    Q(owner__is_listed=True, owner__is_active=True, owner__seen_on__gte=Blank("since", DateField()))
-    & (Q(owner__punished_until=None) | Q(owner__punished_until__lt=Blank("now", DateTimeField())))
-    & ~Q(owner=Blank("player"))
-)
 
 
 class Advice(NamedTuple):
@@ -79,15 +72,12 @@ class Matchmaker(ABC, Generic[S]):
         """Of the public fights between players, for a season."""
 
     @abstractmethod
-    def sides_in(self, own: S, /) -> Iterable[tuple[int, int, int]]:
-        """The sheet, fight and side of each seat in the open fights that it has a part in."""
+    def seats(self) -> QuerySet[Any]:
+        """All that a sheet holds, in any fight."""
 
     @abstractmethod
-    def nearest(self, own: S, /, **blanks: object) -> Sequence[S]:
-        """A few that are free to fight it, picked cheaply, since foreseeing a fight costs more.
-
-        `blanks` fill those of OPEN_TO_A_FIGHT.
-        """
+    def nearest(self, own: S, free: QuerySet[S], /) -> Sequence[S]:
+        """A few of those that are free to fight it, picked cheaply, since a forecast costs more."""
 
     @abstractmethod
     def prospects(self, own: S, others: Sequence[S], /) -> list[Prospect]:
@@ -105,9 +95,18 @@ class Matchmaker(ABC, Generic[S]):
     def pair(self, host: User, first: S, second: S, terms: Terms, /) -> Match:
         """Open a fight that needs no accepting."""
 
+    @property
+    def sheet_field(self) -> str:
+        return games.get(self.slug).sheet_field
+
+    def seats_in_its_fights(self, own: S, /) -> QuerySet[Any]:
+        """Its own too. Only fights that have not ended count."""
+        its = self.seats().filter(match__status__in=Match.OPEN, **{self.sheet_field: own})
+        return self.seats().filter(match__in=its.values("match"))
+
     def enemies(self, own: S, /) -> dict[int, int]:
         """The sheets that it is fighting, or has been asked to, each with that fight."""
-        seats = list(self.sides_in(own))
+        seats = list(self.seats_in_its_fights(own).values_list(self.sheet_field, "match", "side"))
         ours = {fight: side for sheet, fight, side in seats if sheet == own.pk}
         return {sheet: fight for sheet, fight, side in seats if side != ours[fight]}
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 from operator import attrgetter
 from typing import Any
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
 from accounts.middleware import Handler, reader_of
@@ -19,7 +20,11 @@ MOST_LOPSIDED = 3
 
 def find(matchmaker: Matchmaker[Any], own: Any) -> list[Prospect]:
     since = (now() - ACTIVE_FOR).date()
-    nearest = matchmaker.nearest(own, player=own.owner_id, now=now(), since=since)
+    is_unpunished = Q(punished_until=None) | Q(punished_until__lt=now())
+    players = User.objects.filter(is_unpunished, is_listed=True, is_active=True, seen_on__gte=since)
+    busy = matchmaker.seats_in_its_fights(own).values(matchmaker.sheet_field)
+    others = matchmaker.sheets().filter(owner__in=players.exclude(pk=own.owner_id))
+    nearest = matchmaker.nearest(own, others.exclude(pk__in=busy))
     found = sorted(matchmaker.prospects(own, nearest), key=attrgetter("distance"))
     return found[: min(MOST_SHOWN, sum(each.is_close for each in found) + MOST_LOPSIDED)]
 

@@ -16,7 +16,6 @@ from board.matchmaking import challenges, matchmakers, opponents
 from board.matchmaking.matchmakers import Advice, Matchmaker, Prospect
 from board.models import Challenge, Seat
 from board.referee import Refusal
-from board.time import now
 from board.web import faces
 from board.web.embeds import Preview
 from board.web.fields import whole_number
@@ -83,7 +82,7 @@ def _offers(matchmaker: Matchmaker[Any], sheet: Any) -> dict[str, Any]:
     others = [(it, theirs) for it, theirs in others if theirs.pk not in enemies]
     prospects = matchmaker.prospects(sheet, [theirs for _, theirs in others])
     close = [(it, how) for (it, _), how in zip(others, prospects, strict=True) if how.is_close]
-    posted = challenges.OF_A_SHEET(game=matchmaker.slug, sheet=sheet.pk, now=now())
+    posted = list(challenges.still_open().filter(game=matchmaker.slug, sheet_id=sheet.pk))
     offered = {how.sheet for _, how in close}
     found = [it for it in opponents.find(matchmaker, sheet) if it.sheet not in offered]
     return {

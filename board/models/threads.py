@@ -7,9 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils.safestring import mark_safe
 
-from board.addresses import address_of
 from board.models.prose import Location, Prose
-from board.prepared import Blank, Prepared
 from board.time import now
 
 POSTS_PER_PAGE = 20
@@ -20,7 +18,7 @@ def page_of(post_number: int) -> int:
 
 
 def thread_url(thread_id: int) -> str:
-    return address_of("thread", thread_id)
+    return reverse("thread", args=[thread_id])
 
 
 def post_url(thread_id: int, number: int) -> str:
@@ -47,7 +45,7 @@ class Forum(models.Model):
 
     def get_absolute_url(self) -> str:
         if self.has_members:
-            return address_of(f"{self.game}:front_page", self.pk)
+            return reverse(f"{self.game}:front_page", args=[self.pk])
         return reverse("forum", args=[self.slug])
 
     @property
@@ -58,7 +56,10 @@ class Forum(models.Model):
     @cached_property
     def roll(self) -> dict[int, "Member"]:
         """Its members by their players' ids, in the order in which they joined."""
-        return {each.player_id: each for each in _ROLL(forum=self.pk)}
+        members = self.members.select_related("player").order_by("pk")
+        return {
+            it.player_id: it for it in members.only("forum", "narrates_since", "player__username")
+        }
 
     @property
     def narrators(self) -> list["Member"]:
@@ -80,16 +81,6 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return str(self.player)
-
-
-_ROLL = Prepared(
-    lambda: (
-        Member.objects.filter(forum=Blank("forum"))
-        .select_related("player")
-        .only("narrates_since", "player__username")
-        .order_by("pk")
-    )
-)
 
 
 class ThreadQuerySet(models.QuerySet["Thread"]):

@@ -1,11 +1,11 @@
 """Reports, disputes and appeals."""
 
 from django.db import transaction
-from django.db.models import Model, Q
+from django.db.models import Model
 from django.urls import reverse
 
-from accounts.models import User
-from board import access
+from accounts.models import User, moderators
+from board import access, stored_tasks
 from board.access import may_dispute, why_no_appeal
 from board.fights import prompts
 from board.locks import take_turn
@@ -64,6 +64,7 @@ def close(case: Case) -> None:
     """Whoever closes it first has settled it."""
     if not Case.objects.filter(pk=case.pk, is_open=True).update(is_open=False):
         raise Refusal(SETTLED)
+    stored_tasks.expire()
     if case.kind == Case.Kind.DISPUTE and case.post:
         prompts.update_in(case.post.thread_id)
 
@@ -75,6 +76,7 @@ def _open(kind: Case.Kind, player: User, text: str, **about: object) -> Case:
     case, is_new = player.cases.get_or_create(kind=kind, **about, defaults={"text": text})
     if not is_new:
         raise Refusal(f"You have already made this {kind}.")
+    stored_tasks.expire()
     return case
 
 
@@ -103,9 +105,8 @@ def notify_of_dispute(turn: Post, complaint: Post) -> None:
 
 def _notify_moderators(case: Case) -> None:
     """To those who may settle it. The notice does not say who brought it."""
-    moderators = User.objects.filter(Q(is_staff=True) | Q(is_superuser=True), is_active=True)
     judges = (
-        m for m in moderators.exclude(pk=case.player_id) if access.cases_for(m).contains(case)
+        m for m in moderators().exclude(pk=case.player_id) if access.cases_for(m).contains(case)
     )
     about = f"“{case.post.thread}”" if case.post else case.appealed or case.reported()
     path = reverse("admin:board_case_change", args=[case.pk])

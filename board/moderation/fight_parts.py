@@ -25,13 +25,13 @@ def thread_facts(thread_id: int) -> dict[str, object]:
     }
     if hasattr(thread, "match"):
         match, game = games.load(thread.match), games.of(thread.match)
-        health = game.health(match.read_state()) if match.state else {}
+        health = game.pages.health(match.read_state()) if match.state else {}
         facts |= {
             "_entries": match.entry_count,
             "The fight": match.summary,
             "The clock": _clock_in_words(match),
             **{f"{game.health_name} of {name}": value for name, value in health.items()},
-            **game.sheets(match),
+            **game.moderation.describe_sheets(match),
         }
     return facts
 
@@ -102,7 +102,7 @@ class Position(OfAFight):
                 overturn.notes.append(f"This also undoes {counted(turns, 'turn')} played since.")
             if match.last_move != was["last_move"]:
                 undo.rewind(match, was["last_move"])
-            for seat in games.of(match).seats(match):
+            for seat in games.of(match).rules.seats(match):
                 seat.result, seat.offers_draw = was["seats"].get(str(seat.pk), ("", False))
                 seat.save(update_fields=["result", "offers_draw"])
             kept = {name: was[name] for name in self.fields if name != "deadline"}
@@ -147,7 +147,7 @@ class Clock(OfAFight):
             if match.deadline and match.deadline > ruled_at + left:
                 deadline = min(deadline, match.deadline)
             if match.last_move == was["last_move"]:
-                games.of(match).set_deadline(match, deadline)
+                games.of(match).clock.set_deadline(match, deadline)
             else:  # the game's rules keep its time, so the gift was a move
                 undo.rewind(match, was["last_move"], only_time=True)
                 undo.carry_on(match, deadline)

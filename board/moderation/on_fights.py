@@ -9,7 +9,7 @@ from typing import Any
 from accounts.models import User
 from board.fights import games, lifecycle, log, undo
 from board.fights.clock import add_time
-from board.fights.games import Ending
+from board.fights.interfaces import Ending
 from board.models import Match, Ruling
 from board.moderation import instalments, rulings
 from board.moderation.parts import Root
@@ -42,7 +42,7 @@ def correct_health(*, moderator: User, match: Match, name: str, health: int, rea
     game = games.of(match)
     summary = f"The {game.health_name} of {name} is corrected to {health}"
     with ruling_on(match, moderator, summary, reason) as current:
-        lifecycle.impose(current, partial(game.health_correction, current, name, health))
+        lifecycle.impose(current, partial(game.moderation.health_correction, current, name, health))
 
 
 def forfeit(*, moderator: User, match: Match, name: str, reason: str) -> None:
@@ -52,7 +52,7 @@ def forfeit(*, moderator: User, match: Match, name: str, reason: str) -> None:
 
 def draw(*, moderator: User, match: Match, reason: str) -> None:
     with ruling_on(match, moderator, "The fight is drawn", reason) as current:
-        lifecycle.impose(current, partial(games.of(match).ending, Ending.DRAW))
+        lifecycle.impose(current, partial(games.of(match).rules.ending, Ending.DRAW))
 
 
 def void(*, moderator: User, match: Match, reason: str) -> None:

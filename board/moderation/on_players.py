@@ -5,12 +5,12 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
-from django.dispatch import Signal
 from django.urls import reverse
 
 from accounts import reserved, services
 from accounts.models import User
 from board import access
+from board.fights import games
 from board.models import Notice, Punishment
 from board.moderation import rulings
 from board.moderation.recording import created, recorded
@@ -18,8 +18,6 @@ from board.notices.notifying import notify
 from board.referee import NotAllowed, Refusal, counted
 from board.time import now
 
-# For a game that has something to give back, or to take again.
-ended, resumed = Signal(), Signal()
 APPOINTED = "The governor's choice."
 
 
@@ -56,13 +54,15 @@ def lift_punishment(*, moderator: User, punishment: Punishment, reason: str) -> 
 def end_punishment(punishment: Punishment) -> None:
     if not Punishment.objects.filter(pk=punishment.pk, is_over=False).update(is_over=True):
         raise Refusal("That punishment is already over.")
-    ended.send(Punishment, punishment=punishment)
+    for game in games.every():
+        game.moderation.punishment_ended(punishment)
     _note_on_account(punishment.player)
 
 
 def resume_punishment(punishment: Punishment) -> None:
     Punishment.objects.filter(pk=punishment.pk).update(is_over=False)
-    resumed.send(Punishment, punishment=punishment)
+    for game in games.every():
+        game.moderation.punishment_resumed(punishment)
     _note_on_account(punishment.player)
 
 

@@ -9,8 +9,8 @@ from typing import Any
 from django.db.models import Model, Q, QuerySet
 from django.urls import reverse
 
-from accounts.models import User
-from board import access
+from accounts.models import User, moderators
+from board import access, stored_tasks
 from board.fights import prompts
 from board.models import Notice, Post, Ruling, Thread
 from board.moderation import recording
@@ -102,6 +102,7 @@ def publish(ruling: Ruling, parties: list[User]) -> Ruling:
         )
     ruling.save()
     recording.published(ruling)
+    stored_tasks.expire_all()
     ruling.parties.set(parties)
     notify_parties(ruling, parties)
     if ruling.thread:
@@ -118,9 +119,10 @@ def notify_parties(ruling: Ruling, parties: list[User]) -> None:
 
 def ask_moderators(words: str, row: Model, asker: User) -> None:
     """For a request that now waits in one of their queues."""
-    moderators = User.objects.filter(Q(is_staff=True) | Q(is_superuser=True)).exclude(pk=asker.pk)
+    others = moderators().exclude(pk=asker.pk)
     path = reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
-    notify(moderators, Notice.Kind.TURN, words, path, in_public=None)
+    notify(others, Notice.Kind.TURN, words, path, in_public=None)
+    stored_tasks.expire()
 
 
 def set_status(ruling: Ruling, **fields: object) -> None:

@@ -17,7 +17,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts.models import User
-from board import access, jobs, prepared
+from board import access, jobs
 from board.models import Notice, Outgoing, Post, Thread
 from board.notices import devices, discord, outbox
 
@@ -91,7 +91,8 @@ def notify_on_site(player: User, kind: Notice.Kind, text: str, link: Link) -> No
         User.objects.filter(pk=player.pk).update(has_unread_notices=True)
     notice = Notice(player=player, kind=kind, text=text, path=path, forum_id=_forum_id_of(link))
     notice.post = link if isinstance(link, Post) else None
-    return prepared.insert(notice)
+    notice.save()
+    return notice
 
 
 def withdraw(notices: QuerySet[Notice]) -> None:

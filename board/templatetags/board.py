@@ -5,9 +5,8 @@ from django import template
 from django.core.paginator import Page
 from django.forms.utils import flatatt
 from django.http import HttpRequest
-from django.template.defaulttags import CsrfTokenNode
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html_join
 from django.utils.http import urlencode
 from django.utils.safestring import mark_safe
 
@@ -39,9 +38,11 @@ UNITS = (
 @register.simple_tag(takes_context=True)
 def csrf_token(context: template.Context) -> str:
     """Stands in for Django's tag, so that every form gets a one-time token, the admin's too."""
-    token = secrets.token_urlsafe(16)
-    field = format_html('<input type="hidden" name="{}" value="{}">', once.TOKEN, token)
-    return CsrfTokenNode().render(context) + field  # both are safe, so the sum is
+    tokens = {
+        "csrfmiddlewaretoken": context.get("csrf_token", ""),
+        once.TOKEN: secrets.token_urlsafe(16),
+    }
+    return format_html_join("", '<input type="hidden" name="{}" value="{}">', tokens.items())
 
 
 @register.filter
@@ -75,7 +76,7 @@ def game(slug: str) -> object:
 
 @register.filter
 def shared(post: Post) -> str:
-    return games.of(post.thread.match).shared(post)
+    return games.of(post.thread.match).pages.shared(post)
 
 
 @register.filter

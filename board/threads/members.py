@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from accounts.models import User
+from board import stored_tasks
 from board.models import Forum, Notice
 
 
@@ -20,6 +21,7 @@ def set_narrating(forum: Forum, player: User, since: datetime | None) -> None:
 
 def remove(forum: Forum, player: User) -> None:
     forum.members.filter(player=player).delete()
+    stored_tasks.expire([player.pk])
     player.markers.filter(thread__forum=forum).update(following=False)
     Notice.objects.filter(forum=forum, player=player).delete()  # with any mail not yet sent
     _changed(forum)

@@ -2,40 +2,26 @@
 
 Each process keeps its own. Nothing is ever invalidated: what is kept is checked against the
 thread's row, which every request reads afresh. A whisper is kept twice, as a bare line and in
-full, and `access.hears` picks one for each reader.
+full, and `access.readable_whispers` picks one for each reader.
 """
 
 import sys
 import threading
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from hashlib import sha256
 from typing import NamedTuple
 
 from cachetools import LRUCache
-from django.template.loader import get_template
 from django.utils.safestring import mark_safe
 from django.utils.timezone import get_current_timezone_name
 
 from board import access
-from board.models import POSTS_PER_PAGE, Post, Thread
-from board.prepared import Blank, Prepared
-from board.threads import whispers
+from board.models import POSTS_PER_PAGE, Thread
+from board.threads import rendering, whispers
 from board.time import now
 
 MOST_BYTES = 32 * 1024 * 1024
 OVERHEAD = 1024  # bytes that an entry takes besides its text
-END_OF_A_POST = "</article>"  # no prose can hold it
-
-# Posts keep their numbers, so a page is a range and costs the same anywhere.
-CHANGED_ON_PAGE = Prepared(
-    lambda: Post.objects.for_display().filter(
-        thread=Blank("thread"),
-        number__gt=Blank("after"),
-        number__lte=Blank("last"),
-        version__gt=Blank("since"),
-    )
-)
-
 
 Key = tuple[int, str, str]  # a thread, a part of it, and a time zone
 
@@ -43,7 +29,7 @@ Key = tuple[int, str, str]  # a thread, a part of it, and a time zone
 class _Piece(NamedTuple):
     html: str
     whispered: str = ""
-    audience: Collection[int | None] = ()
+    whisper_id: int = 0
 
 
 class _Kept(NamedTuple):
@@ -63,32 +49,19 @@ def cached_posts(thread: Thread, page: int, reader: access.Reader = None) -> str
     """Renders only the posts that have changed since this page was last read."""
 
     def changed(since: int) -> dict[int, _Piece]:
-        last = page * POSTS_PER_PAGE
-        posts = CHANGED_ON_PAGE(
-            thread=thread.pk, after=last - POSTS_PER_PAGE, last=last, since=since
-        )
-        for post in posts:
-            post.thread = thread
-        pieces = {post.number: _Piece(html) for post, html in _rendered(posts)}
+        last = page * POSTS_PER_PAGE  # posts keep their numbers, so any page is a cheap range
+        on_page = thread.posts.filter(number__range=(last - POSTS_PER_PAGE + 1, last))
+        posts = list(on_page.filter(version__gt=since).for_display())
+        pieces = {post.number: _Piece(html) for post, html in rendering.render_each(posts)}
         for post in (whispered := whispers.among(posts)):
             post.is_heard = True
-        for post, html in _rendered(whispered):
-            pieces[post.number] = _Piece(pieces[post.number].html, html, whispers.audience(post))
+        for post, html in rendering.render_each(whispered):
+            pieces[post.number] = _Piece(pieces[post.number].html, html, post.pk)
         return pieces
 
-    return mark_safe(
-        "".join(
-            whispered if whispered and access.hears(reader, thread.forum, audience) else html
-            for html, whispered, audience in _up_to_date(thread, f"page {page}", changed)
-        )
-    )
-
-
-def _rendered(posts: list[Post]) -> Iterator[tuple[Post, str]]:
-    if posts:
-        context = {"posts": posts, "alone": False, "unfolded": False, "stamp": ""}
-        pieces = get_template("board/_posts.html").render(context).split(END_OF_A_POST)
-        yield from ((post, it + END_OF_A_POST) for post, it in zip(posts, pieces, strict=False))
+    pieces = _up_to_date(thread, f"page {page}", changed)
+    heard = access.readable_whispers(reader, [it.whisper_id for it in pieces if it.whisper_id])
+    return mark_safe("".join(it.whispered if it.whisper_id in heard else it.html for it in pieces))
 
 
 def cached_part(thread: Thread, name: str, render: Callable[[], str]) -> str:

@@ -5,13 +5,11 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Model, QuerySet
-from django.dispatch import Signal
 
 from accounts.models import User
-from board import access, jobs, prepared
+from board import access, jobs
 from board.access import MINUTE, check_may_post
 from board.models import Forum, Post, Seat, Thread
-from board.prepared import Blank, Prepared
 from board.referee import Refusal
 from board.threads import (
     announcements,
@@ -22,15 +20,6 @@ from board.threads import (
     whispers,
 )
 from board.time import now
-
-LOCKED = Prepared(
-    lambda: (
-        Thread.objects.select_for_update(no_key=True, of=["self"])
-        .select_related("forum")
-        .filter(pk=Blank("thread"))
-    )
-)
-talked = Signal()  # of talk in a forum with members, for its game. A receiver may refuse it
 
 
 @transaction.atomic
@@ -69,15 +58,14 @@ def reply(
         thread, kind=Post.Kind.TALK, author=player, text=text, voice=voice, hearers=hearers
     )
     if thread.forum.has_members:
-        talked.send(Post, post=post)
+        voices.after_talk(post)
     return post
 
 
 def lock(thread_id: int) -> Thread:
     """Posts and log entries are both numbered under this one lock."""
-    for thread in LOCKED(thread=thread_id):
-        return thread
-    raise Thread.DoesNotExist
+    threads = Thread.objects.select_for_update(no_key=True, of=["self"])
+    return threads.select_related("forum").get(pk=thread_id)
 
 
 def raise_version(thread: Thread) -> None:
@@ -136,9 +124,9 @@ def add_post(
     thread.post_count += 1
     thread.version += 1
     thread.last_post_at = now()
-    prepared.save(thread, "post_count", "version", "last_post_at")
+    thread.save(update_fields=["post_count", "version", "last_post_at"])
     post.number, post.version = thread.post_count, thread.version
-    prepared.insert(post)
+    post.save()
     if hearers:
         post.hearers.set(hearers)
     if text or post.number == 1:

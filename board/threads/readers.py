@@ -7,14 +7,7 @@ from board.markup.quotations import credited
 from board.models import Notice, Post, ReadMarker
 from board.notices.mentions import named_in
 from board.notices.notifying import notify, notify_on_site, withdraw
-from board.prepared import Blank, Prepared
 from board.threads import members, voices
-
-UNTOLD_FOLLOWERS = Prepared(
-    lambda: ReadMarker.objects.filter(
-        thread=Blank("thread"), following=True, was_told=False
-    ).values_list("player", flat=True)
-)
 
 
 def notify_of(post: Post) -> None:
@@ -28,7 +21,8 @@ def notify_of(post: Post) -> None:
     named = _named_by(post, *named_in(post.html)) if post.author and post.author.is_active else {}
     for player, words in named.items():
         notify([player], Notice.Kind.MENTION, words, post)
-    if ids := set(UNTOLD_FOLLOWERS(thread=thread.pk)) - {author}:
+    untold = thread.markers.filter(following=True, was_told=False)
+    if ids := set(untold.values_list("player", flat=True)) - {author}:
         thread.markers.filter(player__in=ids).update(was_told=True)
         # One notice is enough, unless it is only the other kind that they want to be sent.
         followers = set(User.objects.filter(pk__in=ids)) - {

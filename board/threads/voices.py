@@ -12,7 +12,6 @@ from django.db.models import Model, Q, Value
 from accounts.models import User
 from board import access
 from board.models import Forum, Post
-from board.prepared import Blank, Prepared
 from board.referee import NotAllowed
 from board.web import faces
 
@@ -34,7 +33,7 @@ NARRATOR = "narrator"  # the key of the one voice that is no sheet's
 InForum = Callable[[User, Forum], Iterable[tuple[str, int]]]  # each sheet's name and id
 
 _kinds: dict[str, Kind] = {}
-_in_forums: dict[str, InForum] = {}
+_in_forums: dict[str, tuple[InForum, Callable[[Post], None]]] = {}
 
 
 def register(model: type[Model], *, face: str, **may_talk: object) -> None:
@@ -42,18 +41,26 @@ def register(model: type[Model], *, face: str, **may_talk: object) -> None:
     _kinds[str(model._meta.model_name)] = Kind(model, face, may_talk)
 
 
-def register_in_forums(model: type[Model], sheets_of: InForum) -> None:
+def register_in_forums(
+    model: type[Model], sheets_of: InForum, on_talk: Callable[[Post], None]
+) -> None:
     """A forum with members has sheets of its own, and no others talk there."""
-    _in_forums[str(model._meta.model_name)] = sheets_of
+    _in_forums[str(model._meta.model_name)] = sheets_of, on_talk
+
+
+def after_talk(post: Post) -> None:
+    """In a forum with members, its game acts on who has spoken, and may refuse the post."""
+    for _, on_talk in _in_forums.values():
+        on_talk(post)
 
 
 def key_of(sheet: Model) -> str:
     return f"{sheet._meta.model_name}:{sheet.pk}"
 
 
-def _owned() -> Any:
+def _owned(player: User) -> Iterable[tuple[str, int, str]]:
     first, *others = (
-        kind.model._default_manager.filter(owner=Blank("player"), **kind.may_talk)
+        kind.model._default_manager.filter(owner=player.pk, **kind.may_talk)
         .order_by()
         .values_list("name", "pk", Value(code))
         for code, kind in _kinds.items()
@@ -61,17 +68,14 @@ def _owned() -> Any:
     return first.union(*others, all=True)
 
 
-OWNED: Prepared[tuple[str, int, str]] = Prepared(_owned)
-
-
 def of_player(player: User, forum: Forum | None = None) -> dict[str, str]:
     """The name of each, by its key."""
     if not (forum and forum.has_members):
-        return {f"{code}:{pk}": name for name, pk, code in sorted(OWNED(player=player.pk))}
+        return {f"{code}:{pk}": name for name, pk, code in sorted(_owned(player))}
     narrating = {NARRATOR: "Narrator"} if forum.is_narrated_by(player) else {}
     return narrating | {
         f"{code}:{pk}": name
-        for code, sheets_of in _in_forums.items()
+        for code, (sheets_of, _) in _in_forums.items()
         for name, pk in sheets_of(player, forum)
     }
 
@@ -95,6 +99,16 @@ def by_key(keys: Iterable[str]) -> dict[str, Voice]:
                 face = faces.of(kind.face, each.name, each.picture_id)
                 found[key_of(each)] = Voice(each.name, each.get_absolute_url(), face, kind.face)
     return found
+
+
+def of_seat(post: Post) -> Voice | None:
+    if (seat := post.seat) is None:
+        return None
+    kinds = (
+        it.face for it in _kinds.values() if it.model._meta.app_label == post.thread.match.game
+    )
+    kind = next(kinds, "portrait")
+    return Voice(seat.name, seat.sheet_url, faces.of(kind, seat.name, seat.picture_id), kind)
 
 
 def speaker_of(post: Post) -> str:

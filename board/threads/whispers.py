@@ -9,7 +9,7 @@ from django.db.models import prefetch_related_objects
 
 from accounts.models import User
 from board import access
-from board.models import Forum, Post, Thread
+from board.models import Post, Thread
 from board.referee import Refusal, listed
 
 
@@ -23,9 +23,11 @@ def among(posts: Iterable[Post]) -> list[Post]:
     return found
 
 
-def heard_by(reader: access.Reader, forum: Forum, posts: Iterable[Post]) -> None:
-    for whisper in among(posts):
-        whisper.is_heard = access.hears(reader, forum, audience(whisper))
+def heard_by(reader: access.Reader, posts: Iterable[Post]) -> None:
+    whispers = among(posts)
+    readable = access.readable_whispers(reader, [each.pk for each in whispers])
+    for whisper in whispers:
+        whisper.is_heard = whisper.pk in readable
 
 
 def readers_of(post: Post) -> str:
@@ -36,8 +38,8 @@ def readers_of(post: Post) -> str:
 
 
 def was_heard_by_all(whisper: Post, player_ids: Collection[int | None]) -> bool:
-    narrators = {each.player_id for each in whisper.thread.forum.narrators}
-    return audience(whisper) | narrators >= set(player_ids)
+    members = User.objects.filter(pk__in=player_ids, memberships__forum=whisper.thread.forum_id)
+    return all(access.readable_whispers(each, [whisper.pk]) for each in members)
 
 
 def hearers_of(player: User, thread: Thread, named: Collection[int]) -> set[int]:

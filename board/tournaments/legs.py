@@ -6,7 +6,7 @@ from functools import partial
 from django.db import transaction
 
 from board.fights import games, lifecycle, log
-from board.fights.games import Ending
+from board.fights.interfaces import Ending
 from board.matchmaking.matchmakers import Terms
 from board.models import Entrant, Leg, Match, Notice, Tournament
 from board.notices.notifying import notify
@@ -99,8 +99,13 @@ def _ahead(tournament: Tournament, leg: Leg, sides: Sides) -> list[Entrant]:
         why_unfit = partial(matchmaker_of(tournament).why_unfit, counts=tournament.counts)
         return [each for each in sides if not why_unfit(each.sheet)]
     match, game = games.load(leg.match), games.of(leg.match)
-    had, has = game.health(game.opening_state(match)), game.health(match.read_state())
-    shares = {seat.side: has[seat.name] / max(had[seat.name], 1) for seat in game.seats(match)}
+    had, has = (
+        game.pages.health(game.rules.opening_state(match)),
+        game.pages.health(match.read_state()),
+    )
+    shares = {
+        seat.side: has[seat.name] / max(had[seat.name], 1) for seat in game.rules.seats(match)
+    }
     return [it for side, it in enumerate(sides, start=1) if shares[side] == max(shares.values())]
 
 
@@ -119,7 +124,9 @@ def _award(leg: Leg, award: Leg.Award, to: list[Entrant]) -> None:
         cause = "Its days are up" if award == Leg.Award.ON_TIME else "An entrant is out"
         log.append(match, Slip(headline=f"{cause}, and in the tournament {outcome}"))
         if award == Leg.Award.WALKOVER and leg.awarded_to:
-            loser = next(s for s in game.seats(match) if leg.pair[s.side - 1] != leg.awarded_to)
+            loser = next(
+                s for s in game.rules.seats(match) if leg.pair[s.side - 1] != leg.awarded_to
+            )
             lifecycle.forfeit(match, loser.name)
         else:
-            lifecycle.impose(match, partial(game.ending, Ending.DRAW))
+            lifecycle.impose(match, partial(game.rules.ending, Ending.DRAW))

@@ -6,11 +6,10 @@ from itertools import count
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.dispatch import receiver
 
 from accounts.models import User
 from board import access, jobs
-from board.fights import downtime, lifecycle
+from board.fights import downtime
 from board.locks import in_turns
 from board.models import Entrant, Leg, Match, Notice, Tie, Tournament
 from board.notices.notifying import announce, notify
@@ -26,13 +25,6 @@ Status = Tournament.Status
 
 def due() -> QuerySet[Tournament]:
     return Tournament.objects.filter(due_at__lte=now())
-
-
-@receiver(lifecycle.result_changed)
-def _wake(match: Match, **_: object) -> None:
-    """After the commit, since a tournament is locked before a thread and never after."""
-    if match.tournament_id:
-        jobs.after_commit("wake_tournament", tournament=match.tournament_id)
 
 
 @jobs.register("wake_tournament")

@@ -4,13 +4,12 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
-from django.dispatch import receiver
 
 from accounts.models import User
 from board import jobs
-from board.fights import games, lifecycle
+from board.fights import games
 from board.matchmaking import matchmakers
-from board.models import Honour, Match, Notice, Season, Seat
+from board.models import Honour, Notice, Season, Seat
 from board.moderation import rulings
 from board.notices.notifying import notify
 from board.referee import Refusal
@@ -82,13 +81,6 @@ def _take_back(honours: QuerySet[Honour], why: str) -> None:
 
 def due() -> QuerySet[Season]:
     return Season.objects.filter(due_at__lte=now())
-
-
-@receiver(lifecycle.result_changed)
-def _look_again(match: Match, **_: object) -> None:
-    """A ruling can change a season that has ended."""
-    if match.ended_at and (day := match.ended_at.date()) < now().date():
-        jobs.after_commit("wake_season", day=day.isoformat())
 
 
 @jobs.register("wake_season")

@@ -71,7 +71,8 @@ def _in_words(state: State, leg: Leg) -> str:
     how = f" ({leg.get_award_display().lower()})" if leg.award else ""
     if (
         not how
-        and getattr(leg, "last_move", "") in games.get(state.tournament.forum.game).forfeit_moves
+        and getattr(leg, "last_move", "")
+        in games.get(state.tournament.forum.game).rules.forfeit_moves
     ):
         how = " (forfeit)"
     return (f"Won by {state.by_seed[result.winner]}" if result.winner else "Drawn") + how

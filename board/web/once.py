@@ -20,7 +20,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.crypto import salted_hmac
 
 from accounts.middleware import Handler
-from board import prepared
 from board.models import Receipt
 from board.records import Json
 from board.time import now
@@ -101,14 +100,14 @@ def _digest(*parts: object) -> str:
 def _claim(key: str) -> bool:
     try:
         with transaction.atomic():
-            prepared.insert(Receipt(key=key))
+            Receipt.objects.create(key=key)
     except IntegrityError:
         return False
     return True
 
 
 def _keep(request: HttpRequest, key: str, reply: Json) -> None:
-    prepared.save(Receipt(key=key, reply=reply), "reply")
+    Receipt.objects.filter(key=key).update(reply=reply)
     earlier = request.POST.getlist(EARLIER_DRAFTS)[:MOST_EARLIER_DRAFTS]
     receipts = [Receipt(key=_digest(DRAFT, each), reply=reply) for each in earlier]
     Receipt.objects.bulk_create(receipts, ignore_conflicts=True)

@@ -53,12 +53,12 @@ class UndoLastTurn(EncounterChoice):
             return Slip(headline=f"The gift in № {entry.post.number} is taken back")
         game = games.get(encounter.game)
         earlier = encounter.entries.filter(number=entry.follows).first()
-        then = game.health(
-            encounter.state_after(earlier) if earlier else game.opening_state(encounter)
+        then = game.pages.health(
+            encounter.state_after(earlier) if earlier else game.rules.opening_state(encounter)
         )
         lines = [
             f"{name} goes from Integrity {figure(integrity)} back to {figure(then[name])}"
-            for name, integrity in game.health(encounter.fight).items()
+            for name, integrity in game.pages.health(encounter.fight).items()
             if then.get(name, integrity) != integrity
         ]
         lines += [] if encounter.is_open else ["The result is taken back, and the fight goes on"]

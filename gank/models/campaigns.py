@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from board import stored_tasks
 from board.models import Forum, Location, Picture, Post, Prose, Thread
 from gank.rules.building import EXTRA_POINTS, SCORE_POINTS
 
@@ -36,6 +37,9 @@ class Campaign(Forum, Prose):
     extra_points = models.PositiveSmallIntegerField(default=EXTRA_POINTS)
     free_pairing = models.BooleanField(default=False)
     turn_hours = models.PositiveSmallIntegerField(null=True, default=TURN_HOURS)
+
+    def expire_tasks(self) -> None:
+        stored_tasks.expire(self.candidates.values_list("player", flat=True), self.pk)
 
     @property
     def invitation_url(self) -> str:

@@ -9,6 +9,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from board import stored_tasks
 from board.models import Match, Picture, Post, Seat
 from board.time import now
 from gank.models.campaigns import Campaign
@@ -43,6 +44,11 @@ class CharacterQuerySet(models.QuerySet["Character"]):
 
     def active(self) -> Self:
         return self.filter(status=Character.Status.ACTIVE)
+
+    def playable(self) -> Self:
+        """Alive, with a player at the table, and in no campaign that has ended."""
+        here = self.active().exclude(approval=Character.Approval.AWAY)
+        return here.exclude(campaign__is_ended=True)
 
     def in_play(self) -> Self:
         """Of a campaign's: its party and its cast."""
@@ -143,6 +149,11 @@ class Character(models.Model):
     def judge(self) -> str:
         """Who approves its feats and alterations."""
         return "a narrator" if self.campaign_id else "a moderator"
+
+    def expire_tasks(self) -> None:
+        unwritten = self.alterations.filter(encounter__narrator__isnull=False)
+        narrators = unwritten.values_list("encounter__narrator", flat=True)
+        stored_tasks.expire([self.owner_id, *narrators], self.campaign_id)
 
     def lasting_seat(self) -> Seat | None:
         """Its place in the one lasting encounter that it has joined, started or not."""

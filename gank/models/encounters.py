@@ -6,7 +6,6 @@ from django.db import models
 
 from accounts.models import User
 from board.models import Match, Post, Seat
-from board.prepared import Blank, Prepared
 from gank.models.campaigns import TURN_HOURS, Campaign
 from gank.models.characters import Character
 from gank.rules.fight import Fight
@@ -32,7 +31,9 @@ class Encounter(Match):
     @cached_property
     def combatants(self) -> list["Combatant"]:
         """Those who have joined, in that order, and then those who are invited."""
-        return _WITH_CHARACTERS(encounter=self.pk)
+        seats = Combatant.objects.filter(match=self.pk, withdrawn=False)
+        order = models.F("joined").asc(nulls_last=True), "pk"
+        return list(seats.select_related("character", "order").order_by(*order))
 
     @property
     def joined(self) -> list["Combatant"]:
@@ -62,12 +63,3 @@ class Combatant(Seat):
     @property
     def is_the_narrators(self) -> bool:
         return self.character is None or self.character.is_cast
-
-
-_WITH_CHARACTERS = Prepared(
-    lambda: (
-        Combatant.objects.filter(match=Blank("encounter"), withdrawn=False)
-        .select_related("character", "order")
-        .order_by(models.F("joined").asc(nulls_last=True), "pk")
-    )
-)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from board.fights import lifecycle, log
 from board.fights.choice import Submission
-from board.fights.games import Step, Unasked
+from board.fights.interfaces import Step, Unasked
 from board.models import Post
 from board.referee import NotAllowed, Refusal
 from board.time import now

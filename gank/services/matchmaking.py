@@ -1,19 +1,18 @@
 """Fair encounters: foreseeing one, and finding a character to fight it with."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from threading import Lock
 
 from cachetools import TTLCache, cached
-from django.db.models import F, QuerySet, prefetch_related_objects
+from django.db.models import F, Max, QuerySet, prefetch_related_objects
 from django.db.models.functions import Abs
 
 from accounts.models import User
 from board.fights import log
 from board.forecasts import Forecast
-from board.matchmaking.matchmakers import OPEN_TO_A_FIGHT, Matchmaker, Prospect, Terms
+from board.matchmaking.matchmakers import Matchmaker, Prospect, Terms
 from board.models import Match, Post
-from board.prepared import Blank, Prepared
 from gank.models import CatalogueEntry, Character, Combatant, Encounter
 from gank.models.campaigns import TURN_HOURS
 from gank.rules.forecast import forecast
@@ -33,19 +32,6 @@ def of_an_encounter(encounter: Encounter) -> Forecast | None:
         return None
     record = proposing.opening_of(encounter, seats)
     return forecast(record.characters, free_pairing=encounter.free_pairing)
-
-
-def _nearest() -> QuerySet[Character]:
-    seats = Combatant.objects.filter(withdrawn=False, character__isnull=False)
-    fights = seats.filter(character=Blank("character"), match__status__in=Match.OPEN)
-    busy = seats.filter(match__in=fights.values("match")).values("character")
-    free = Character.objects.in_lobby().party().filter(OPEN_TO_A_FIGHT).exclude(pk__in=busy)
-    nearest = free.order_by(Abs(F("ranking") - Blank("ranking")), "-owner__seen_on", "-pk")
-    return Character.objects.filter(pk__in=nearest.values("pk")[:SHORTLIST])
-
-
-NEAREST = Prepared(_nearest)
-NEWEST_ENTRY = Prepared(lambda: CatalogueEntry.objects.order_by("-pk").values_list("pk")[:1])
 
 
 @cached(TTLCache(1, ttl=60), lock=Lock())
@@ -71,19 +57,18 @@ class ForCharacters(Matchmaker[Character]):
     def why_unfit(self, sheet: Character, *, counts: bool = False) -> str | None:
         return proposing.why_unfit(sheet, lasting=counts)
 
-    def sides_in(self, own: Character) -> Iterable[tuple[int, int, int]]:
-        seats = Combatant.objects.filter(withdrawn=False, character__isnull=False)
-        fights = seats.filter(character=own, match__status__in=Match.OPEN).values("match")
-        return seats.filter(match__in=fights).values_list("character", "match", "side")
+    def seats(self) -> QuerySet[Combatant]:
+        return Combatant.objects.filter(withdrawn=False, character__isnull=False)
 
-    def nearest(self, own: Character, /, **blanks: object) -> Sequence[Character]:
-        return NEAREST(**blanks, character=own.pk, ranking=own.ranking)
+    def nearest(self, own: Character, free: QuerySet[Character]) -> Sequence[Character]:
+        nearest = free.order_by(Abs(F("ranking") - own.ranking), "-owner__seen_on", "-pk")
+        return list(Character.objects.filter(pk__in=nearest.values("pk")[:SHORTLIST]))
 
     def prospects(self, own: Character, others: Sequence[Character]) -> list[Prospect]:
         if not others:
             return []
         prefetch_related_objects([own, *others], "swag", "alterations")
-        catalogue = _recent_catalogue(tuple(NEWEST_ENTRY()))
+        catalogue = _recent_catalogue(CatalogueEntry.objects.aggregate(newest=Max("pk"))["newest"])
         ours, *theirs = (sheets.at_full_strength(each, catalogue) for each in (own, *others))
         return [
             Prospect(other, forecast([ours, replace(frozen, side=2)]), SPAR)

@@ -6,7 +6,7 @@ from accounts.models import User
 from accounts.services import nobody
 from board.fights import log, rematches
 from board.fights.choice import Submission
-from board.fights.games import Example
+from board.fights.interfaces import Example
 from board.models import Post
 from board.referee import Slip
 from gank.models import Character, Combatant, Encounter

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from board.fights.games import Ask, Progress
+from board.fights.interfaces import Ask, Progress
 from board.fights.prompts import DISPUTE
 from board.models import Case, Match, Ruling
 from board.referee import listed

@@ -1,50 +1,34 @@
-"""What waits on a Gank player outside any encounter."""
+"""What waits on a Gank player on their sheets."""
 
-from django.db.models import DateTimeField, Q
+from collections.abc import Iterator
+from datetime import datetime
+
+from django.db.models import Q
 from django.urls import reverse
 
 from accounts.models import User
-from board.fights.games import Task
-from board.prepared import Blank, Prepared
-from board.time import now
+from board.fights.interfaces import Task
 from gank.models import Alteration, Character, Feat
 
-OF_THE_LIVING = (
-    Q(character__status=Character.Status.ACTIVE)
-    & ~Q(character__approval=Character.Approval.AWAY)
-    & ~Q(character__campaign__is_ended=True)
-)
-OWN = Q(character__owner=Blank("player"))
-COLUMNS = ("character", "character__name", "status")
-POINTS = Feat.objects.filter(
-    OWN,
-    OF_THE_LIVING,
-    status=Feat.Status.EARNED,
-    days_left=0,
-    earned_at__lte=Blank("now", DateTimeField()),
-)
-SCARS = Alteration.objects.filter(
-    OWN | Q(encounter__narrator=Blank("player"), encounter__campaign=None),
-    OF_THE_LIVING,
-    status=Alteration.Status.UNWRITTEN,
-)
-ON_SHEETS = Prepared(
-    lambda: (
-        POINTS.order_by()
-        .values_list(*COLUMNS)
-        .union(SCARS.order_by().values_list(*COLUMNS), all=True)
+
+def on_sheets(player: User) -> Iterator[Task]:
+    playable = Character.objects.playable()
+    points = Feat.objects.filter(
+        character__in=playable.filter(owner=player), status=Feat.Status.EARNED, days_left=0
     )
-)
+    for pk, name, earned_at in points.values_list("character", "character__name", "earned_at"):
+        yield _task(pk, name, "Place a point", starts_at=earned_at)
+    alterations = Alteration.objects.filter(
+        Q(character__owner=player) | Q(encounter__narrator=player, encounter__campaign=None),
+        character__in=playable,
+        status=Alteration.Status.UNWRITTEN,
+    )
+    for pk, name in alterations.values_list("character", "character__name"):
+        yield _task(pk, name, "Write the alteration")
 
 
-def on_sheets(player: User) -> list[Task]:
-    return [
-        Task(
-            game="gank",
-            title=name,
-            who="On its sheet",
-            prompt="Place a point" if status == Feat.Status.EARNED else "Write the alteration",
-            url=reverse("gank:sheet", args=[pk]),
-        )
-        for pk, name, status in ON_SHEETS(player=player.pk, now=now())
-    ]
+def _task(character_id: int, name: str, prompt: str, starts_at: datetime | None = None) -> Task:
+    url = reverse("gank:sheet", args=[character_id])
+    return Task(
+        game="gank", title=name, who="On its sheet", prompt=prompt, url=url, starts_at=starts_at
+    )

@@ -4,7 +4,6 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from board.prepared import Prepared
 from board.time import now
 from board.validators import between
 from jimothy.rules.house_rules import LONGEST_TURN_HOURS, HouseRules
@@ -87,11 +86,8 @@ class HouseRulesVersion(models.Model):
 
     @classmethod
     def in_force(cls) -> "HouseRulesVersion":
-        return next(iter(_LATEST()), None) or cls(number=0)
+        return cls.objects.first() or cls(number=0)
 
     @property
     def figures(self) -> HouseRules:
         return HouseRules(**{each.name: getattr(self, each.name) for each in fields(HouseRules)})
-
-
-_LATEST = Prepared(lambda: HouseRulesVersion.objects.all()[:1])

@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 
+from board import stored_tasks
 from board.models import Picture, Prose, Punishment
 from board.referee import signed
 from board.time import now
@@ -131,6 +132,9 @@ class Nation(Prose):
     @property
     def stat_block(self) -> StatBlock:
         return StatBlock(self.level, self.max_hp, self.modifier)
+
+    def expire_tasks(self) -> None:
+        stored_tasks.expire([self.owner_id])
 
     def frozen(self, side: int) -> state.Nation:
         """As the rules take it."""

@@ -6,7 +6,6 @@ from typing import cast
 from django.db import models
 
 from board.models import Match, Seat
-from board.prepared import Blank, Prepared
 from board.time import now
 from jimothy.models.house_rules import HouseRulesVersion
 from jimothy.models.nations import Nation
@@ -29,7 +28,8 @@ class War(Match):
     @cached_property
     def belligerents(self) -> list["Belligerent"]:
         """The declarer first."""
-        return _WITH_NATIONS(war=self.pk)
+        seats = Belligerent.objects.filter(match=self.pk).order_by("pk")
+        return list(seats.select_related("nation", "order"))
 
     @cached_property
     def rules_version(self) -> HouseRulesVersion:
@@ -109,12 +109,3 @@ class Belligerent(Seat):
     @property
     def frozen(self) -> rules.Nation:
         return replace(self.nation.frozen(self.side), name=self.name)
-
-
-_WITH_NATIONS = Prepared(
-    lambda: (
-        Belligerent.objects.filter(match=Blank("war"))
-        .select_related("nation", "order")
-        .order_by("pk")
-    )
-)

@@ -28,18 +28,17 @@ def obstacle(nation: Nation, rules: HouseRulesVersion) -> Obstacle | None:
         return Obstacle("Nobody plays it at present.")
     if reason := access.why_no_fight(nation.owner):
         return Obstacle(reason)
-    if rules.require_verification and client.is_on() and not nation.verified:
-        return Obstacle("Only verified nations may play here.", may_verify=True)
-    return _outside_the_regions(nation, rules)
-
-
-def _outside_the_regions(nation: Nation, rules: HouseRulesVersion) -> Obstacle | None:
-    region = nation.region
-    if rules.open_to_all or nation.admitted:
+    condition = admitted(rules)
+    if not condition or Nation.with_practice.filter(condition, pk=nation.pk).exists():
         return None
+    return _why_not_admitted(nation, rules)
+
+
+def _why_not_admitted(nation: Nation, rules: HouseRulesVersion) -> Obstacle:
+    region = nation.region
+    if _must_verify(rules) and not nation.verified:
+        return Obstacle("Only verified nations may play here.", may_verify=True)
     if region.is_home or region.embassy == Region.Embassy.OPEN:
-        if nation.region_confirmed or nation.owner.is_moderator:
-            return None
         if nation.region_doubted:
             return Obstacle(
                 f"An officer did not find {nation} in {region}. Save its region to ask again."
@@ -57,14 +56,18 @@ def _outside_the_regions(nation: Nation, rules: HouseRulesVersion) -> Obstacle |
 
 
 def admitted(rules: HouseRulesVersion) -> Q:
-    """The nations to which the house rules and their regions are no obstacle, for a query."""
-    proved = Q(verified=True) if rules.require_verification and client.is_on() else Q()
+    """The nations to which the house rules and their regions are no obstacle."""
+    proved = Q(verified=True) if _must_verify(rules) else Q()
     vouched = Q(region_confirmed=True) | Q(owner__is_staff=True) | Q(owner__is_superuser=True)
     return (
         proved
         if rules.open_to_all
         else proved & (Q(admitted=True) | (IN_A_WELCOME_REGION & vouched))
     )
+
+
+def _must_verify(rules: HouseRulesVersion) -> bool:
+    return rules.require_verification and client.is_on()
 
 
 def why_no_war(nations: list[Nation], rules: HouseRulesVersion) -> str | None:

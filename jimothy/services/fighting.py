@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from board.fights import lifecycle, log
 from board.fights.choice import Submission
-from board.fights.games import Step, Unasked
+from board.fights.interfaces import Step, Unasked
 from board.models import Entry, Post
 from board.referee import Refusal, Slip
 from board.time import now

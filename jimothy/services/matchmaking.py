@@ -1,21 +1,20 @@
 """Fair wars: foreseeing one, and finding a nation to fight it with."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
+from typing import Any
 
-from django.db.models import F, FloatField, Q, QuerySet
-from django.db.models.functions import Abs, Cast, Greatest, Least, Round
+from django.db.models import F, FloatField, QuerySet
+from django.db.models.functions import Abs, Cast, Ln
 from django.urls import reverse
 
 from accounts.models import User
 from board.fights import log
 from board.forecasts import Forecast
-from board.matchmaking.matchmakers import OPEN_TO_A_FIGHT, Advice, Matchmaker, Prospect, Terms
+from board.matchmaking.matchmakers import Advice, Matchmaker, Prospect, Terms
 from board.models import Match, Post
-from board.prepared import Blank, Prepared
 from board.referee import signed
 from board.time import now
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, War
@@ -26,12 +25,9 @@ from jimothy.rules.house_rules import HouseRules
 from jimothy.rules.state import opening
 from jimothy.services import eligibility, fighting, proposing
 
-SHORTLIST = 16
-FIGURES = ("damage_divisor", "damage_cap", "minimum_damage")  # of the house rules
-FOR_A_FORECAST = (
-    *("name", "slug", "uploaded_flag", "fetched_flag"),
-    *("level", "max_hp", "modifier", "advanced", "defense_forces"),
-)
+LONG_LIST, SHORTLIST = 100, 16
+FIGURES = ("level", "max_hp", "modifier", "advanced", "defense_forces")
+FOR_A_FORECAST = ("name", "slug", "uploaded_flag", "fetched_flag", *FIGURES)
 
 
 def why_harmless(nation: Nation, rules: HouseRules) -> str | None:
@@ -55,20 +51,6 @@ def of_a_war(war: War) -> Forecast | None:
     if known != forces:
         return None
     return forecast([it.nation for it in war.position().armies], known, war.rules_version.figures)
-
-
-@cache
-def _nearest(admitted: Q) -> Prepared[Nation]:
-    """Two nations need as many attacks as each other when HP × damage is the same for both."""
-    divisor, cap, least, ours = (Blank(name, FloatField()) for name in (*FIGURES, "might"))
-    hit = Greatest(Least(Round(Cast("defense_forces", FloatField()) / divisor), cap), least)
-    theirs = F("max_hp") * (hit + F("modifier"))
-    wars = Belligerent.objects.filter(nation=Blank("nation"), match__status__in=Match.OPEN)
-    at_war = Belligerent.objects.filter(match__in=wars.values("match")).values("nation")
-    free = Nation.objects.filter(OPEN_TO_A_FIGHT, admitted, defense_forces__isnull=False)
-    gaps = Abs(theirs - ours) / (theirs + ours + 1.0), Abs(F("level") - Blank("level"))
-    nearest = free.exclude(pk__in=at_war).order_by(*gaps, "-owner__seen_on", "-pk")
-    return Prepared(lambda: nearest.only(*FOR_A_FORECAST)[:SHORTLIST])
 
 
 class ForNations(Matchmaker[Nation]):
@@ -96,27 +78,34 @@ class ForNations(Matchmaker[Nation]):
         why = why_harmless(own, rules.figures)
         return Advice(why, "Change its Defense Forces", edit) if why else None
 
-    def sides_in(self, own: Nation) -> Iterable[tuple[int, int, int]]:
-        wars = own.seats.filter(match__status__in=Match.OPEN).values("match")
-        return Belligerent.objects.filter(match__in=wars).values_list("nation", "match", "side")
+    def seats(self) -> QuerySet[Belligerent]:
+        return Belligerent.objects.all()
 
-    def nearest(self, own: Nation, /, **blanks: object) -> Sequence[Nation]:
+    def nearest(self, own: Nation, free: QuerySet[Nation]) -> Sequence[Nation]:
+        """The database finds those of a like level and size, and the rules pick among them."""
         version = HouseRulesVersion.in_force()
+        free = free.filter(eligibility.admitted(version), defense_forces__isnull=False)
+        size = Abs(
+            Ln(Cast("defense_forces", FloatField()) + 1) - math.log1p(own.defense_forces or 0)
+        )
+        alike = free.order_by(size + Abs(F("level") - own.level) / 4.0, "-owner__seen_on", "-pk")
         rules = version.figures
-        figures = {name: getattr(rules, name) for name in FIGURES}
-        ours = {"nation": own.pk, "level": own.level, "might": self._might(own, rules)}
-        return _nearest(eligibility.admitted(version))(**blanks, **figures, **ours)
+        ours = _might(own, rules)
+
+        def gap(other: Any) -> tuple[float, int]:
+            theirs = _might(other, rules)
+            return abs(theirs - ours) / (theirs + ours + 1), abs(other.level - own.level)
+
+        rows = sorted(alike.values_list("id", *FIGURES, named=True)[:LONG_LIST], key=gap)
+        found = Nation.objects.only(*FOR_A_FORECAST).in_bulk([it.id for it in rows[:SHORTLIST]])
+        return [found[it.id] for it in rows[:SHORTLIST]]
 
     def prospects(self, own: Nation, others: Sequence[Nation]) -> list[Prospect]:
         rules = HouseRulesVersion.in_force().figures if others else HouseRules()
         return [_prospect(own, other, rules) for other in others]
 
     def strength(self, sheet: Nation) -> tuple[float, ...]:
-        return self._might(sheet, HouseRulesVersion.in_force().figures), sheet.level
-
-    def _might(self, nation: Nation, rules: HouseRules) -> float:
-        hits = cycle(nation.defense_forces or Decimal(), nation.modifier, nation.advanced, rules)
-        return nation.max_hp * sum(hits) / len(hits)
+        return _might(sheet, HouseRulesVersion.in_force().figures), sheet.level
 
     def challenge(self, player: User, own: Nation, other: Nation) -> Post:
         return proposing.declare(player=player, nation=own, enemies=[other], as_a_request=True)
@@ -131,6 +120,12 @@ class ForNations(Matchmaker[Nation]):
                 rules = replace(record.house_rules, turn_hours=terms.turn_hours)
                 fighting.start_with_a_clock(war, replace(record, house_rules=rules), terms.opening)
         return war
+
+
+def _might(nation: Nation, rules: HouseRules) -> float:
+    """Two nations need as many attacks as each other when this is the same for both."""
+    hits = cycle(nation.defense_forces or Decimal(), nation.modifier, nation.advanced, rules)
+    return nation.max_hp * sum(hits) / len(hits)
 
 
 def _prospect(own: Nation, other: Nation, rules: HouseRules) -> Prospect:

@@ -81,6 +81,7 @@ def update(*, player: User, nation: Nation, region: str, defense_forces: Decimal
             nation.region, nation.region_confirmed = regions.region_called(region), False
         nation.region_doubted = False  # so an officer is asked to look again
         if asks_afresh:
+            nation.save()
             regions.ask_to_confirm(nation)
 
 
@@ -112,6 +113,7 @@ def rename(*, player: User, nation: Nation, name: str) -> Nation:
             note_change_of_hands(nation, names.to_id(name))
             FormerName.objects.update_or_create(slug=nation.slug, defaults={"nation": nation})
         nation.name, nation.slug = name, names.to_id(name)
+        nation.save()
         regions.ask_to_confirm(nation)
         link_seats(nation, nation.get_absolute_url())
         return nation
@@ -180,6 +182,7 @@ def transfer(nation: Nation, to: User, reason: str) -> None:
         standing_orders.drop_all(seats, f"{current} has changed hands.")
         seats.update(player=to)
         Prompt.objects.filter(seat__in=seats).update(player=to)
+        current.expire_tasks()
         current.owner, current.claim_token, current.verified = to, "", False
         current.ledger.create(levels=0, hp=0, modifier=0, level_after=current.level, reason=reason)
         note_change_of_hands(current)

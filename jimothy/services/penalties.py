@@ -18,7 +18,7 @@ def take(penalty: LevelPenalty, nation: Nation, reason: str) -> None:
     penalty.save(update_fields=["levels", "modifier", "ended_advanced"])
 
 
-def give_back(punishment: Punishment, **_: object) -> None:
+def give_back(punishment: Punishment) -> None:
     for penalty in LevelPenalty.objects.filter(pk=punishment.pk):
         with locked(penalty.nation) as nation:
             after = _moved(nation.stat_block, penalty.levels, penalty.modifier)
@@ -26,7 +26,7 @@ def give_back(punishment: Punishment, **_: object) -> None:
             nation.advanced |= penalty.ended_advanced and after.level >= ADVANCED_COMBAT_LEVEL
 
 
-def take_again(punishment: Punishment, **_: object) -> None:
+def take_again(punishment: Punishment) -> None:
     for penalty in LevelPenalty.objects.filter(pk=punishment.pk):
         with locked(penalty.nation) as nation:
             take(penalty, nation, "A level penalty is in force again")

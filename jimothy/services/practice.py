@@ -7,7 +7,7 @@ from functools import partial
 from accounts.models import User
 from board.fights import rematches
 from board.fights.choice import Submission
-from board.fights.games import Example
+from board.fights.interfaces import Example
 from board.models import Post
 from board.referee import Slip
 from board.time import now

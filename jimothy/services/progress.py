@@ -1,6 +1,6 @@
 """Where a war has got to, and what it asks of whom."""
 
-from board.fights.games import Progress
+from board.fights.interfaces import Progress
 from board.referee import listed
 from jimothy.models import War
 from jimothy.rules.readings import Kind

@@ -3,27 +3,16 @@
 from collections.abc import Sequence
 
 from accounts.models import User
-from board.fights.games import Task
-from board.prepared import Blank, Prepared
-from jimothy.models import Belligerent, HouseRulesVersion, Nation
+from board.fights.interfaces import Task
+from jimothy.models import Belligerent, HouseRulesVersion
 from jimothy.services import eligibility, ledger
 from jimothy.services.progress import ACKNOWLEDGE, ANSWER, ATTACK
 
 WHEN_BARRED = {ATTACK: "", ACKNOWLEDGE: ANSWER}
-CHOICE = ("chose_modifier", "has_chosen", "open_choice__levels")
-YET_TO_CHOOSE = Nation.with_practice.filter(
-    owner=Blank("player"), open_choice__isnull=False, has_chosen=False
-)
-UNDECIDED = Prepared(
-    lambda: (
-        YET_TO_CHOOSE.select_related("open_choice")
-        .only("name", "slug", "level", "max_hp", "modifier", *CHOICE)
-        .order_by()
-    )
-)
 
 
 def level_choices(player: User) -> list[Task]:
+    undecided = player.nations.filter(open_choice__isnull=False, has_chosen=False)
     return [
         Task(
             game="jimothy",
@@ -32,7 +21,7 @@ def level_choices(player: User) -> list[Task]:
             prompt="Choose HP or modifier",
             url=f"{nation.get_absolute_url()}#choice",
         )
-        for nation in UNDECIDED(player=player.pk)
+        for nation in undecided.select_related("open_choice")
         if ledger.undecided(nation)
     ]
 

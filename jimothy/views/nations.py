@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.models import User, signed_in
+from accounts.models import moderators, signed_in
 from board import access
 from board.models import Seat
 from board.moderation import rulings
@@ -82,7 +82,7 @@ def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
         "import": nation.imports.first(),
         "harmless": matchmaking.why_harmless(nation, rules.figures),
         "advanced_level": ADVANCED_COMBAT_LEVEL,
-        "moderators": User.objects.filter(is_staff=True, is_active=True),
+        "moderators": moderators(),
     }
     if nation.defense_forces is not None:
         cycle = over_a_cycle(nation.defense_forces, nation.modifier, rules.figures)

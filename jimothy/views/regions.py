@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from accounts.models import User, signed_in
+from accounts.models import User, moderators, signed_in
 from board import access
 from board.models import Match
 from board.time import now
@@ -33,12 +33,11 @@ def region(request: HttpRequest, slug: str) -> HttpResponse:
     if region is None:
         return unknown(request, "region", slug)
     ladder = region.nations.ladder().defer("lore", "lore_html")
-    moderators = User.objects.filter(is_staff=True, is_active=True).order_by("-is_superuser")
     player = request.user if isinstance(request.user, User) else None
     context = {
         "region": region,
         "page": Paginator(ladder, LADDER_PAGE).get_page(request.GET.get("page")),
-        "moderators": moderators if region.is_home else [],
+        "moderators": moderators() if region.is_home else [],
         "has_a_nation": bool(player and player.nations.exists()),
         "embed": region_embed(region),
         "message_board": getattr(region, "message_board", None),

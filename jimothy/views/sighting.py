@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from accounts.middleware import Handler
 from accounts.models import signed_in
 from board.fights import log
-from board.inbox.tasks import waiting_on
+from board.inbox.tasks import PlayerTasks
 from board.locks import unless_busy
 from jimothy.models import War
 from jimothy.services import proposing
@@ -20,7 +20,7 @@ def sighting(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         if _asked_for_by_a_person(request) and BANNER in getattr(response, "content", b""):
-            tasks = waiting_on(signed_in(request))
+            tasks = PlayerTasks(signed_in(request)).in_fights
             declared = [task.match_id for task in tasks if task.code == ACKNOWLEDGE]
             if unseen := War.objects.filter(pk__in=declared, seen_at=None):
                 for each in unseen:

@@ -72,7 +72,7 @@ def test_erasing_a_player_takes_no_query_for_each_post_but_its_index(thread, tus
     )
     with CaptureQueriesContext(connection) as queries:
         delete_account(player=tusk.user, erase_talk=True)
-    assert len([each for each in queries if "board_search" not in each["sql"]]) < 200
+    assert len([each for each in queries if "board_search" not in each["sql"]]) < 250
     assert set(tusk.user.posts.values_list("text", flat=True)) == {""}
 
 

@@ -24,7 +24,7 @@ from datetime import timedelta
 from board.fights import games, log
 from board.time import now
 with log.changing(Match, 1) as war:
-    games.of(war).set_deadline(war, now() + timedelta(seconds=8))
+    games.of(war).clock.set_deadline(war, now() + timedelta(seconds=8))
 print(war.deadline.isoformat())
 """
 NO_ROOM = """

@@ -35,17 +35,15 @@ def test_every_route_is_in_the_table(things):
 
 
 def stored():
-    """All but what merely reading may change: sessions, and what has been read."""
+    """All but what merely reading may change: sessions, stored tasks, and what has been read."""
     tables = {model: model._base_manager.order_by("pk").values() for model in apps.get_models()}
     tables[apps.get_model("board.ReadMarker")] = ReadMarker.objects.filter(
         Q(following=True) | Q(dismissed=True)
     ).values("player")
     del tables[apps.get_model("board.Heartbeat")], tables[apps.get_model("board.Receipt")]
     del tables[apps.get_model("sessions.Session")], tables[apps.get_model("board.Notice")]
-    return [
-        [row | {"has_unread_notices": None} if isinstance(row, dict) else row for row in rows]
-        for rows in tables.values()
-    ]
+    ignored = dict.fromkeys(["has_unread_notices", "stored_tasks", "tasks_expire_at"])
+    return [[row | ignored for row in rows] for rows in tables.values()]
 
 
 def attempt(client, method, url, form, before):

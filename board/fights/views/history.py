@@ -2,7 +2,6 @@
 
 from functools import partial
 from itertools import chain
-from typing import Any
 
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -38,7 +37,7 @@ def faces_png(request: HttpRequest, pk: int) -> HttpResponse:
     """For a link's preview, which has no one reader."""
     match = games.load(access.get_or_404(None, Match, pk=pk))
     game = games.of(match)
-    return HttpResponse(showing_off.faces_png(game.face, game.seats(match)), "image/png")
+    return HttpResponse(showing_off.faces_png(game.face, game.rules.seats(match)), "image/png")
 
 
 def _health_over_time(match: Match) -> str:
@@ -48,8 +47,8 @@ def _health_over_time(match: Match) -> str:
     entries = match.entries.filter(pk__in=turns).only("match", "state", "format")
     states = ((turns[each.pk], match.state_after(each)) for each in entries.order_by("number"))
     series: dict[str, dict[int, int]] = {}
-    for turn, state in chain([(0, game.opening_state(match))], states):
-        for name, health in game.health(state).items():
+    for turn, state in chain([(0, game.rules.opening_state(match))], states):
+        for name, health in game.pages.health(state).items():
             series.setdefault(name, {})[turn] = health
     chart = line_chart(series, game.health_name, "move")
     return render_to_string("board/_chart.html", {"chart": chart})
@@ -63,13 +62,13 @@ def step(request: HttpRequest, pk: int) -> HttpResponse:
     step = min(whole_number(request.GET.get("move")), steps)
     entry = match.moves()[step - 1] if step else None
     # Only this copy is changed, for the panel to show.
-    match.set_state(match.state_after(entry) if entry else game.opening_state(match))
+    match.set_state(match.state_after(entry) if entry else game.rules.opening_state(match))
     match.summary = f"After move {step} of {steps}" if step else "At the start"
     match.deadline = match.time_left = None
     context = {
         "match": match,
         "thread": match.thread,
-        "panel": game.panel(match),
+        "panel": game.pages.panel(match),
         "posts": [entry.post if entry else match.thread.posts.get(number=1)],
         "step": step,
         "steps": steps,
@@ -80,7 +79,7 @@ def step(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def record(request: HttpRequest, pk: int) -> HttpResponse:
     _, match = up_to_date(request, pk)
-    record = games.of(match).record(match) if match else None
+    record = games.of(match).pages.record(match) if match else None
     if record is None:
         raise Http404
     return JsonResponse(record, json_dumps_params={"indent": 1, "ensure_ascii": False})
@@ -108,8 +107,8 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _is_story(post: Post, game: games.Game[Any]) -> bool:
+def _is_story(post: Post, game: games.Game) -> bool:
     """A move of the referee's counts if it is more than a change of deadline."""
     entry = getattr(post, "entry", None)
-    is_outcome = bool(entry and entry.move and entry.move.get("type") not in game.clock_moves)
+    is_outcome = bool(entry and entry.move and entry.move.get("type") not in game.rules.clock_moves)
     return is_outcome or bool(post.prose)

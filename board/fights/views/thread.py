@@ -69,8 +69,8 @@ def composer(request: HttpRequest, pk: int) -> HttpResponse:
 
 def side_panel(thread: Thread, match: Match | None) -> str:
     if match:
-        return games.of(match).panel(match)
-    return games.get(thread.forum.game).table_panel(thread) if thread.forum.has_members else ""
+        return games.of(match).pages.panel(match)
+    return games.get(thread.forum.game).campaigns.panel(thread) if thread.forum.has_members else ""
 
 
 def up_to_date(request: HttpRequest, pk: int) -> tuple[Thread, Match | None]:
@@ -103,7 +103,7 @@ def _open(request: HttpRequest, thread: Thread, match: Match | None) -> BaseComp
     moving, seen = "play" in request.POST, str(match.entry_count)
     is_new_turn = "look_up" in request.POST or request.POST.get("seen", seen) != seen
     if not match.thread.locked and (moving or is_new_turn):
-        for seat in games.of(match).seats(match):
+        for seat in games.of(match).rules.seats(match):
             if seat.player_id == player.pk:
-                games.of(match).look_up(match, seat.name, moving=moving)
+                games.of(match).orders.look_up(match, seat.name, moving=moving)
     return Composer(match, player, request.POST)

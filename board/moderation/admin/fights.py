@@ -31,7 +31,7 @@ class FightTool(ThreadTool):
 
     def prepare(self) -> None:
         if "name" in self.fields:
-            names = games.of(self.row.match).health(games.load(self.row.match).read_state())
+            names = games.of(self.row.match).pages.health(games.load(self.row.match).read_state())
             self.fields["name"] = forms.ChoiceField(label="Fighter", choices={n: n for n in names})
 
 

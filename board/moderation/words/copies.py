@@ -12,7 +12,6 @@ from typing import Any
 
 from django.db.models import JSONField, Model, Q
 
-from board import prepared
 from board.models import Post, Seat
 from board.moderation.words import sources
 from board.threads import redrawing
@@ -101,7 +100,10 @@ def swap(
             swapped = [swapper.in_column(row, name) for name in copies.fields]
             if swapped != [getattr(row, name) for name in copies.fields]:
                 due[row.pk] = swapped
-        prepared.update(copies.model, copies.fields, due)
+        for pk, values in due.items():
+            copies.model._base_manager.filter(pk=pk).update(
+                **dict(zip(copies.fields, values, strict=True))
+            )
         changed += [(copies, pk) for pk in due]
     quoted = Post.objects.filter(thread__in=threads)
     redrawing.rewrite_quotations_of(quoted, old, lambda it: swapper.in_text(str(it)))

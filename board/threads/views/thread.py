@@ -4,9 +4,9 @@ from collections.abc import Collection
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import FilteredRelation, Q, QuerySet
+from django.db.models import FilteredRelation, Q
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.decorators import method_decorator
 from django.views import View
 from django.views.decorators.cache import cache_control
@@ -15,35 +15,25 @@ from accounts.models import User
 from board import access
 from board.models import POSTS_PER_PAGE, Match, Post, Thread
 from board.models.threads import post_url
-from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal, why_refused
 from board.threads import page_cache, posting, quotations, reading, voices, whispers
 from board.threads.forms import PostForm
 from board.web.fields import whole_number
 from board.web.form_pages import check_readers
 
-
-def _with_its_fight_and_marker() -> QuerySet[Thread]:
-    """The fight comes as its game's own model too, which is a child of Match."""
-    marker = FilteredRelation("markers", condition=Q(markers__player=Blank("reader")))
-    games = [f"match__{each.name}" for each in Match._meta.related_objects if each.parent_link]
-    related = ["forum", "marker", "match", *games]
-    return (
-        Thread.objects.filter(pk=Blank("pk"))
-        .annotate(**{"marker": marker})
-        .select_related(*related)
-    )
-
-
 NARRATORS = 0  # in place of a player's id, among those whispered to
-THREAD = Prepared(_with_its_fight_and_marker)
 
 
 def thread_or_404(request: HttpRequest, pk: int) -> Thread:
-    for thread in THREAD(pk=pk, reader=request.user.pk or 0):
-        if access.may_read(request.user, thread):
-            return thread
-    raise Http404
+    """With its fight, as its game's own model too, and with the reader's marker."""
+    marker = FilteredRelation("markers", condition=Q(markers__player=request.user.pk or 0))
+    games = [f"match__{each.name}" for each in Match._meta.related_objects if each.parent_link]
+    threads = Thread.objects.annotate(**{"marker": marker})
+    related = ["forum", "marker", "match", *games]
+    thread = get_object_or_404(threads.select_related(*related), pk=pk)
+    if not access.may_read(request.user, thread):
+        raise Http404
+    return thread
 
 
 @method_decorator(cache_control(private=True, no_cache=True), "dispatch")

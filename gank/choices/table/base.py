@@ -8,15 +8,8 @@ from django.http import QueryDict
 from accounts.models import User
 from board.fights.choice import Choice, Submission
 from board.models import Post, Thread
-from board.prepared import Blank, Prepared
 from gank.models import Campaign, Character, Scene, WaitingClash
 from gank.services.campaigns import scenes
-
-SCENE: Prepared[Any] = Prepared(
-    lambda: Scene.objects.filter(pk=Blank("thread")).values_list(
-        "presences__character", "presences__count", "clashes", "campaign__free_pairing"
-    )
-)
 
 
 class Table:
@@ -25,7 +18,9 @@ class Table:
     def __init__(self, thread: Thread, player: User) -> None:
         self.thread, self.player = thread, player
         self.narrates = thread.forum.is_narrated_by(player)
-        rows = SCENE(thread=thread.pk)
+        rows = Scene.objects.filter(pk=thread.pk).values_list(
+            "presences__character", "presences__count", "clashes", "campaign__free_pairing"
+        )
         self.is_a_scene = bool(rows)
         self.counts = {character: count for character, count, *_ in rows}
         self.has_clashes = any(clash for *_, clash, _ in rows)

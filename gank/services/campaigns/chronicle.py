@@ -69,7 +69,7 @@ def _told(
         some = list(posts.filter(number__gt=start, number__lte=min(start + POSTS_AT_ONCE, last)))
         for post in some:
             post.thread = thread
-        whispers.heard_by(reader, thread.forum, some)
+        whispers.heard_by(reader, some)
         yield Passage(thread, start == 0, [each for each in some if _is_story(each)])
 
 

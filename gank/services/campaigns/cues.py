@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from accounts.models import User
-from board import access
+from board import access, stored_tasks
 from board.models import Notice
 from board.notices.notifying import notify
 from board.threads import members, posting
@@ -19,8 +19,10 @@ def give(scene: Scene, player_ids: Iterable[int]) -> None:
 
 def take(scene: Scene, player: User) -> None:
     """When the last player has answered, the scene waits on its narrator."""
-    if scene.cues.filter(player=player).delete()[0] and not scene.campaign.is_narrated_by(player):
-        return_to_narrator(scene)
+    if scene.cues.filter(player=player).delete()[0]:
+        stored_tasks.expire(forum_id=scene.campaign_id)
+        if not scene.campaign.is_narrated_by(player):
+            return_to_narrator(scene)
 
 
 def take_if_last(scene: Scene, leaving: Character) -> None:

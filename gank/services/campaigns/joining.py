@@ -3,7 +3,7 @@
 from django.urls import reverse
 
 from accounts.models import User
-from board import access
+from board import access, stored_tasks
 from board.fights.sheets import locked
 from board.models import Notice
 from board.notices.notifying import notify
@@ -72,6 +72,7 @@ def ask(*, player: User, campaign: Campaign, message: str) -> None:
 
 def stop_asking(*, player: User, campaign: Campaign) -> None:
     campaign.candidates.filter(player=player, is_invited=False).delete()
+    campaign.expire_tasks()
 
 
 def answer_candidate(*, player: User, campaign: Campaign, member: User, accept: bool) -> None:
@@ -100,6 +101,7 @@ def _add_candidate(campaign: Campaign, player: User, **details: object) -> None:
 
 def _drop_candidate(campaign: Campaign, player: User) -> None:
     campaign.candidates.filter(player=player).delete()
+    stored_tasks.expire([player.pk])
     player.notices.filter(path=invitation_url(campaign.pk)).delete()  # it names the campaign
 
 

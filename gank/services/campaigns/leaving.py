@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from accounts.models import User
-from board import access
+from board import access, stored_tasks
 from board.fights import lifecycle, log
 from board.fights.sheets import locked
 from board.locks import in_turns
@@ -92,6 +92,7 @@ def leave(*, player: User, campaign: Campaign) -> None:
 
 def leave_all(player: User) -> None:
     player.candidacies.all().delete()
+    stored_tasks.expire_all()
     for campaign in in_turns(Campaign.objects.filter(members__player=player)):
         leave(player=player, campaign=campaign)
 

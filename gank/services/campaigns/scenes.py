@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
@@ -12,25 +11,17 @@ from board import access
 from board.fights.choice import Submission
 from board.models import Forum, Match, Notice, Post
 from board.notices.notifying import notify
-from board.prepared import Blank, Prepared
 from board.referee import NotAllowed, Refusal, Slip, listed
 from board.threads import editing, posting, reading, voices
 from gank.models import Campaign, Character, Encounter, Presence, Scene
 from gank.services.campaigns import cast, cues, table
 
-IN_PLAY = Prepared(
-    lambda: (
-        Character.objects.in_play()
-        .filter(campaign=Blank("campaign"))
-        .only("name", "owner", "is_cast", "is_unseen", "recurs")
-    )
-)
-
 
 def in_play(forum: Forum) -> list[Character]:
     """The party and the cast, read once for a page. Only their names and whose they are."""
     if "in_play" not in vars(forum):
-        vars(forum)["in_play"] = IN_PLAY(campaign=forum.pk)
+        characters = Character.objects.in_play().filter(campaign=forum.pk)
+        vars(forum)["in_play"] = characters.only("name", "owner", "is_cast", "is_unseen", "recurs")
     return list(vars(forum)["in_play"])
 
 
@@ -201,7 +192,7 @@ def narrate(scene: Scene, slip: Slip, by: Submission, voice: str = voices.NARRAT
     return table.say(scene.thread, slip, by, voice)
 
 
-def on_talk(post: Post, **_: Any) -> None:
+def on_talk(post: Post) -> None:
     """Whoever speaks in the open has appeared, is in the scene, and has taken their cue."""
     assert post.author
     speakers = played_by(post.author, post.thread.forum)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
 from accounts.models import User
-from board import access
+from board import access, stored_tasks
 from board.fights.choice import Submission
 from board.fights.sheets import locked
 from board.models import Notice, Post, Thread
@@ -44,6 +44,7 @@ def enter(submission: Submission) -> Thread:
     thread = posting.lock(submission.match_id)
     access.check_may_post_in(submission.player, thread)
     access.check_may_post(submission.player, submission.text)
+    stored_tasks.expire(forum_id=thread.forum_id)
     return thread
 
 

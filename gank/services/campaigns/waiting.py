@@ -1,165 +1,57 @@
 """What a campaign waits on, outside its fights: for a player's inbox, and for its front page."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.urls import reverse
 
 from accounts.models import User
-from board.addresses import address_of
 from board.fights import games
-from board.fights.games import Task
+from board.fights.interfaces import Task
 from board.models import Prompt
-from board.models.threads import post_url
-from board.prepared import Blank, Prepared
-from gank.models import Alteration, Campaign, Candidate, Character, Cue, Feat, WaitingClash
+from gank.models import Alteration, Campaign, Candidate, Character, Cue, Feat, Scene, WaitingClash
+
+APPROVE, JUDGE_FEAT, JUDGE_ALTERATION = FOR_NARRATORS = (
+    "Approve the character",
+    "Judge the feat",
+    "Judge the alteration",
+)
 
 
-@dataclass
-class Wait:
+class CampaignTask(NamedTuple):
+    campaign_id: int | None
+    player_id: int | None  # None if any narrator will do
     prompt: str
-    rows: QuerySet[Any]
-    campaign: str  # the way to it
-    whose: str  # the way to the player. Empty for every narrator
     title: str
-    route: str
-    key: str  # for the route
+    url: str
+    thread_id: int | None = None
 
-    def _of(self, *only: Q) -> QuerySet[Any]:
-        """One call of `filter`, so that each condition is on the same member."""
-        conditions = [Q(**{f"{self.campaign}__is_ended": False}), *only]
-        if not self.whose:
-            conditions.append(Q(**{f"{self.campaign}__members__narrates_since__isnull": False}))
-        return self.rows.filter(*conditions)
-
-    @property
-    def player(self) -> str:
-        return self.whose or f"{self.campaign}__members__player"
-
-    @property
-    def cause(self) -> QuerySet[Any]:
-        return self._of(Q(**{self.player: Blank("player")}))
-
-    @cached_property
-    def of_a_player(self) -> Prepared[Any]:
-        return Prepared(lambda: self.cause.values_list(*self._columns, f"{self.campaign}__name"))
-
-    def of_a_campaign(self, campaign: Campaign) -> QuerySet[Any, Any]:
-        rows = self._of(Q(**{self.campaign: campaign}))
-        return rows.values_list(*self._columns, f"{self.player}__username")
-
-    @property
-    def _columns(self) -> tuple[str, ...]:
-        return self.title, self.key, "scene__thread__post_count" if self.is_in_a_scene else "pk"
-
-    @property
-    def is_in_a_scene(self) -> bool:
-        return self.route == "thread"
-
-    def task(self, title: str, key: int, last_post: int, who: str) -> Task:
+    def shown(self, who: str) -> Task:
         return Task(
             game="gank",
-            title=title,
+            title=self.title,
             who=who,
             prompt=self.prompt,
-            url=post_url(key, last_post) if self.is_in_a_scene else address_of(self.route, key),
-            match_id=key if self.is_in_a_scene else None,
+            url=self.url,
+            match_id=self.thread_id,
         )
 
 
-IN_A_SCENE = {
-    "campaign": "scene__campaign",
-    "title": "scene__thread__title",
-    "route": "thread",
-    "key": "scene",
-}
-ON_A_SHEET = {
-    "campaign": "character__campaign",
-    "title": "character__name",
-    "route": "gank:sheet",
-    "key": "character",
-}
-A_SHEET = {"campaign": "campaign", "title": "name", "route": "gank:sheet", "key": "id"}
-OF_THE_LIVING = Q(character__status=Character.Status.ACTIVE) & ~Q(
-    character__approval=Character.Approval.AWAY
-)
-IN_AN_OPEN_THREAD = Q(scene__thread__locked=False, scene__thread__hidden=False)
-LIVING = Character.objects.active()
-
-ON_PLAYERS = (
-    Wait(
-        "Post in the scene",
-        Cue.objects.filter(IN_AN_OPEN_THREAD),
-        whose="player",
-        **IN_A_SCENE,
-    ),
-    Wait(
-        "Answer the clash",
-        WaitingClash.objects.filter(IN_AN_OPEN_THREAD),
-        whose="target__owner",
-        **IN_A_SCENE,
-    ),
-    Wait(
-        "Mend the character",
-        LIVING.filter(approval=Character.Approval.SENT_BACK),
-        whose="owner",
-        **A_SHEET,
-    ),
-    Wait(
-        "Approve the character",
-        LIVING.filter(approval=Character.Approval.ASKED),
-        whose="",
-        **A_SHEET,
-    ),
-    Wait(
-        "Judge the feat",
-        Feat.objects.filter(OF_THE_LIVING, status=Feat.Status.ASKED),
-        whose="",
-        **ON_A_SHEET,
-    ),
-    Wait(
-        "Judge the alteration",
-        Alteration.objects.filter(OF_THE_LIVING, status=Alteration.Status.ASKED),
-        whose="",
-        **ON_A_SHEET,
-    ),
-)
-FOR_NARRATORS = {each.prompt for each in ON_PLAYERS if not each.whose}  # any one of them will do
-# Who is at the door is for the narrators to know, so the front page leaves these out.
-AT_THE_DOOR = (
-    Wait(
-        "Answer the invitation",
-        Candidate.objects.filter(is_invited=True),
-        "campaign",
-        "player",
-        "campaign__name",
-        "gank:invitation",
-        "campaign",
-    ),
-    Wait(
-        "Answer the request to join",
-        Candidate.objects.filter(is_invited=False),
-        "campaign",
-        "",
-        "player__username",
-        "gank:members",
-        "campaign",
-    ),
-)
-
-
-def causes() -> list[QuerySet[Any]]:
-    return [each.cause for each in (*ON_PLAYERS, *AT_THE_DOOR)]
-
-
-def on_player(player: User) -> list[Task]:
-    waits = (*ON_PLAYERS, *AT_THE_DOOR)
-    return [each.task(*row) for each in waits for row in each.of_a_player(player=player.pk)]
+def on_player(player: User) -> Iterator[Task]:
+    members = player.memberships.filter(forum__is_ended=False).select_related("forum")
+    own = {each.forum_id: each for each in members}
+    narrated = [pk for pk, member in own.items() if member.narrates_since]
+    for task in (*_in_campaigns(own), *_requests_to_join(narrated)) if own else ():
+        if task.player_id == player.pk or (task.player_id is None and task.campaign_id in narrated):
+            yield task.shown(own[task.campaign_id or 0].forum.name)
+    invitations = player.candidacies.filter(is_invited=True, campaign__is_ended=False)
+    for pk, name in invitations.values_list("campaign", "campaign__name"):
+        url = reverse("gank:invitation", args=[pk])
+        yield Task(game="gank", title=name, who=name, prompt="Answer the invitation", url=url)
 
 
 def in_campaign(campaign: Campaign) -> list[Task]:
-    """Each task's `who` is the player that it waits on."""
+    """Each task's `who` is the player that it waits on. Requests to join are left out."""
     prompts = Prompt.objects.filter(match__thread__forum=campaign, match__thread__locked=False)
     in_fights = [
         Task(
@@ -173,5 +65,45 @@ def in_campaign(campaign: Campaign) -> list[Task]:
         for each in prompts.select_related("player", "match__thread")
     ]
     return in_fights + [
-        each.task(*row) for each in ON_PLAYERS for row in each.of_a_campaign(campaign)
+        task.shown(str(member))
+        for task in (() if campaign.is_ended else _in_campaigns([campaign.pk]))
+        for member in campaign.roll.values()
+        if member.player_id == task.player_id or (task.player_id is None and member.narrates_since)
     ]
+
+
+def _in_campaigns(ids: Collection[int]) -> Iterator[CampaignTask]:
+    scenes = Scene.objects.filter(campaign__in=ids, thread__locked=False, thread__hidden=False)
+    for cue in Cue.objects.filter(scene__in=scenes).select_related("scene__thread"):
+        yield _in_scene(cue.scene, cue.player_id, "Post in the scene")
+    clashes = WaitingClash.objects.filter(scene__in=scenes)
+    for clash in clashes.select_related("scene__thread", "target"):
+        yield _in_scene(clash.scene, clash.target.owner_id, "Answer the clash")
+    playable = Character.objects.playable().filter(campaign__in=ids)
+    for character in playable.exclude(approval=Character.Approval.APPROVED):
+        if character.approval == Character.Approval.SENT_BACK:
+            yield _on_sheet(character, character.owner_id, "Mend the character")
+        else:
+            yield _on_sheet(character, None, APPROVE)
+    for model, prompt in ((Feat, JUDGE_FEAT), (Alteration, JUDGE_ALTERATION)):
+        asked = model.objects.filter(character__in=playable, status=model.Status.ASKED)
+        yield from (
+            _on_sheet(each.character, None, prompt) for each in asked.select_related("character")
+        )
+
+
+def _requests_to_join(ids: Collection[int]) -> Iterator[CampaignTask]:
+    requests = Candidate.objects.filter(campaign__in=ids, is_invited=False)
+    for pk, name in requests.values_list("campaign", "player__username"):
+        url = reverse("gank:members", args=[pk])
+        yield CampaignTask(pk, None, "Answer the request to join", name, url)
+
+
+def _in_scene(scene: Scene, player_id: int, prompt: str) -> CampaignTask:
+    url = scene.thread.last_post_url
+    return CampaignTask(scene.campaign_id, player_id, prompt, str(scene), url, scene.pk)
+
+
+def _on_sheet(character: Character, player_id: int | None, prompt: str) -> CampaignTask:
+    url = character.get_absolute_url()
+    return CampaignTask(character.campaign_id, player_id, prompt, character.name, url)

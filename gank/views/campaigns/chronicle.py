@@ -14,6 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from board.threads.illustrations import with_pictures_inline
+from board.web.downloads import download_view
 from gank.models import Campaign
 from gank.services.campaigns import chronicle
 from gank.views.campaigns.finding import readable
@@ -23,6 +24,7 @@ FACE = re.compile(r'<img class="face [^>]*>')
 FONT = re.compile(r"@font-face {[^}]*}")
 
 
+@download_view
 @never_cache
 @require_safe
 def page(request: HttpRequest, pk: int) -> StreamingHttpResponse:
@@ -32,6 +34,7 @@ def page(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     return StreamingHttpResponse(_told(request, frame, campaign))
 
 
+@download_view
 @never_cache
 @require_safe
 def download(request: HttpRequest, pk: int) -> StreamingHttpResponse:

@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from accounts.models import User
-from board import jobs
+from board import jobs, stored_tasks
 from board.fights import lifecycle, log
 from board.models import Notice
 from board.moderation import rulings
@@ -37,6 +37,7 @@ def ask_players(board_war: BoardWar) -> list[User]:
     voters = line_ups.voters(board_war.line_up)
     for player in voters:
         board_war.confirmations.create(player=player)
+    stored_tasks.expire_all()
     return voters
 
 
@@ -72,6 +73,7 @@ def stamp(board_war: BoardWar) -> str:
 def locked(board_war: BoardWar) -> Iterator[BoardWar]:
     """Its thread's lock comes first, once it has one."""
     with transaction.atomic():
+        stored_tasks.expire(board_war.confirmations.values_list("player", flat=True))
         if board_war.war_id:
             with log.changing(War, board_war.war_id) as war:
                 yield war.board_war
@@ -210,6 +212,7 @@ def dismiss(*, player: User, board_war: BoardWar) -> None:
 
 
 def drop(board_war: BoardWar) -> None:
+    stored_tasks.expire(board_war.confirmations.values_list("player", flat=True))
     _release(board_war.posts.all())
     board_war.delete()
 

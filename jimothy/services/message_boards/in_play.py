@@ -3,16 +3,12 @@
 from collections.abc import Iterator
 
 from accounts.models import User
-from board.fights.games import Ask, Task
-from board.prepared import Blank, Prepared
+from board.fights.interfaces import Ask, Task
 from jimothy.models import Belligerent, Confirmation, War
 from jimothy.rules.readings import Kind
 from jimothy.services import sharing
 from jimothy.services.message_boards import confirming, copies, queue
 from jimothy.services.progress import COPY
-
-YET_TO_CONFIRM = Confirmation.objects.filter(player=Blank("player"), is_given=False)
-UNCONFIRMED = Prepared(lambda: YET_TO_CONFIRM.select_related("board_war"))
 
 
 def on_saved(war: War) -> None:
@@ -47,6 +43,7 @@ def asks(war: War) -> Iterator[Ask]:
 
 
 def confirmations(player: User) -> list[Task]:
+    awaited = Confirmation.objects.filter(player=player, is_given=False)
     return [
         Task(
             game="jimothy",
@@ -55,7 +52,7 @@ def confirmations(player: User) -> list[Task]:
             prompt="Confirm the result" if each.board_war.war_id else "Confirm the war",
             url=each.board_war.get_absolute_url(),
         )
-        for each in UNCONFIRMED(player=player.pk)
+        for each in awaited.select_related("board_war")
     ]
 
 

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db import transaction
 
 from accounts.models import User
-from board import access
+from board import access, stored_tasks
 from board.locks import take_turn
 from board.referee import NotAllowed, Refusal
 from board.time import now
@@ -67,6 +67,7 @@ def count(
         for post in posts:
             post.board_war = board_war
         BoardPost.objects.bulk_create(posts)
+        stored_tasks.expire()
         if not (is_an_officer := queue.may_rule(player, board_war)):
             confirming.propose(board_war, by=player)
     if is_an_officer and repeats.others_like(board_war):

@@ -4,7 +4,8 @@ from datetime import timedelta
 
 from django.db.models import F, Q, QuerySet
 
-from accounts.models import User
+from accounts.models import User, moderators
+from board import stored_tasks
 from board.models import Match, Notice
 from board.moderation import rulings
 from board.notices.notifying import notify_on_site
@@ -27,8 +28,9 @@ def ask_about(post: BoardPost, query: str) -> None:
 
 
 def tell_officers(words: str, path: str) -> None:
-    for moderator in User.objects.filter(is_staff=True, is_active=True).order_by("pk"):
+    for moderator in moderators():
         notify_on_site(moderator, Notice.Kind.NEWS, words, path)
+    stored_tasks.expire()
 
 
 def parties(row: BoardWar | BoardPost) -> list[User]:

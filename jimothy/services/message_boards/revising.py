@@ -8,6 +8,7 @@ from django.core.cache import cache
 from django.db import transaction
 
 from accounts.models import User
+from board import stored_tasks
 from board.models import Removal
 from board.moderation import on_fights
 from board.referee import Refusal
@@ -192,6 +193,7 @@ def pass_over(*, moderator: User, post: BoardPost) -> None:
 
 def _locked(moderator: User, post: BoardPost) -> BoardPost:
     """Posts are played under their thread's lock."""
+    stored_tasks.expire()
     if post.board_war and post.board_war.war_id:
         posting.raise_version(posting.lock(post.board_war.war_id))
     post = BoardPost.objects.select_for_update().get(pk=post.pk)

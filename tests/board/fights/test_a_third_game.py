@@ -5,10 +5,11 @@ from datetime import timedelta
 
 import pytest
 
-from board.fights import draws, games, lifecycle, log
+from board.fights import draws, games, interfaces, lifecycle, log
 from board.fights.choice import FightChoice, Submission
 from board.fights.common_choices import OfferDraw, for_seats
-from board.fights.games import Ending, Game, Progress, Step
+from board.fights.games import Game
+from board.fights.interfaces import Ending, Progress, Step
 from board.models import Forum, Match, Seat
 from board.records import Codec
 from board.referee import Slip
@@ -39,20 +40,7 @@ class Pinch(FightChoice):
             return lifecycle.play(match, ("pinch", ""), by=submission)
 
 
-class Pinching(Game[Match]):
-    slug, model, health_name, prompts = "pinching", Match, "Pluck", {"pinch": "Pinch back"}
-
-    def panel(self, match):
-        return match.summary
-
-    def choices(self, match, player, data):
-        seats = self.seats(match)
-        own = [seat for seat in seats if seat.player == player]
-        moves = [
-            kind(match, seat, data) for seat in own if match.is_open for kind in (Pinch, OfferDraw)
-        ]
-        return [*moves, *for_seats(match, seats, own, data)]
-
+class Rules(interfaces.Rules):
     def opening_state(self, match):
         return Bout(dict.fromkeys(match.opening["names"], 2), match.opening["names"][0])
 
@@ -70,16 +58,6 @@ class Pinching(Game[Match]):
     def ending(self, ending, name=""):
         return ending.name, name
 
-    def progress(self, match):
-        turn = match.read_state().turn
-        return Progress(
-            f"{turn} to pinch" if turn else "Done",
-            {s.pk: "pinch" for s in self.seats(match) if s.name == turn},
-        )
-
-    def health(self, state):
-        return state.pluck
-
     def still_in(self, match):
         return {name for name, left in match.read_state().pluck.items() if left}
 
@@ -88,9 +66,41 @@ class Pinching(Game[Match]):
         return None if bout.turn else Seat.results(bout.pluck, still_in * (len(still_in) == 1))
 
 
+class Tasks(interfaces.Tasks):
+    prompts = {"pinch": "Pinch back"}
+
+    def progress(self, match):
+        turn = match.read_state().turn
+        return Progress(
+            f"{turn} to pinch" if turn else "Done",
+            {s.pk: "pinch" for s in match.seats.all() if s.name == turn},
+        )
+
+
+class Pages(interfaces.Pages):
+    def panel(self, match):
+        return match.summary
+
+    def choices(self, match, player, data):
+        seats = list(match.seats.all())
+        own = [seat for seat in seats if seat.player == player]
+        moves = [
+            kind(match, seat, data) for seat in own if match.is_open for kind in (Pinch, OfferDraw)
+        ]
+        return [*moves, *for_seats(match, seats, own, data)]
+
+    def health(self, state):
+        return state.pluck
+
+
+PINCHING = Game(
+    slug="pinching", model=Match, health_name="Pluck", rules=Rules(), tasks=Tasks(), pages=Pages()
+)
+
+
 @pytest.fixture
 def bout(monkeypatch, wait, tusk, grenadia):
-    monkeypatch.setitem(games._games, "pinching", Pinching())
+    monkeypatch.setitem(games._games, "pinching", PINCHING)
     monkeypatch.setattr(Match, "codec", Codec(Bout), raising=False)
     Forum.objects.create(slug="pinching", name="Pinching", game="pinching")
     with log.creating(Match(game="pinching"), player=tusk.user, title="A bout", words="") as match:

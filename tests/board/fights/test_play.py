@@ -110,7 +110,7 @@ def test_a_late_move_is_refused_though_the_clock_has_not_run(encounter, tusk, ti
 
 def test_one_bad_fight_does_not_stop_the_clock(war, encounter, time_machine, caplog):
     time_machine.move_to(timezone.now() + timedelta(days=15))
-    with mock.patch("jimothy.game.Jimothy.lapse", side_effect=ValueError):
+    with mock.patch("jimothy.game.Clock.lapse", side_effect=ValueError):
         ticker.tick()
     assert fresh(encounter).summary == "Sable to act"
     assert f"Could not deal with <Match: {war}>" in caplog.text

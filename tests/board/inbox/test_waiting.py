@@ -60,6 +60,7 @@ def check_pages(pk, surfer):
     assert deadlines <= times <= {t.deadline.replace(microsecond=0) for t in tasks if t.deadline}
 
 
+@pytest.mark.usefixtures("stored_tasks_are_checked")
 @pytest.mark.parametrize(
     ("opening", "kinds"),
     [

@@ -50,7 +50,7 @@ NOT_PUBLISHED = {
     "feat.scores removal.source removal.home removal.threads removal.left removal.stand_in "
     "removal.name_key deletedwebhook.digest post.voice readmarker.voice illustration.key "
     "catalogueentry.slug boardpost.kind boardpost.figures boardpost.fingerprint "
-    "challenge.game honour.game messageboard.trouble",
+    "user.stored_tasks challenge.game honour.game messageboard.trouble",
 }
 # Where removed words are kept, out of sight.
 KEPT = {

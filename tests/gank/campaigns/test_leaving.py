@@ -2,7 +2,7 @@
 
 import pytest
 
-from board.inbox.tasks import waiting_on
+from board.inbox.tasks import PlayerTasks
 from tests.factories import PASSWORD, fresh
 from tests.gank.campaigns.steps import (
     in_the_cast,
@@ -164,8 +164,10 @@ def test_what_an_ended_campaign_waited_on_costs_later_pages_nothing(
 ):
     assert tasks(tusk) == ["Post in the scene"]
     narrator.get(campaign).follow("Settings").confirm("End the campaign")
+    assert tasks(tusk) == []
+    player = fresh(tusk.user)
     with django_assert_num_queries(1):
-        assert waiting_on(tusk.user) == []
+        assert PlayerTasks(player).count == 0
 
 
 def test_a_campaign_ends_when_its_last_member_leaves(

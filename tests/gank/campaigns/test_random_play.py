@@ -118,6 +118,7 @@ def has_gone_far_enough(campaign, done):
     return has_a_result and all(done[each] for each in TO_REACH)
 
 
+@pytest.mark.usefixtures("stored_tasks_are_checked")
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_play_breaks_no_page_and_no_ledger(
     seed, wait, campaign, brine, sable, thug, narrator, tusk, grenadia

@@ -1,0 +1,286 @@
+"""What the board asks of a game, in a few small interfaces. `games.Game` holds one of each.
+
+A move or a state is a value of the game's own rules.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum, auto
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from django.db.models import QuerySet
+from django.http import QueryDict
+
+from accounts.models import User
+from board.fights.choice import Choice, Submission
+from board.models import Entry, Match, Order, Post, Punishment, Seat, Thread
+from board.models.log import PROPOSAL_LIFE
+from board.records import Json
+from board.referee import Refusal, Slip
+from board.time import now
+
+M = TypeVar("M", bound=Match)
+
+
+class Ending(Enum):
+    """The ways in which the board ends a fight, or one fighter's part in it."""
+
+    FORFEIT = auto()
+    DRAW = auto()
+    VOID = auto()
+    TIME_OUT = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step:
+    """What a move would do. Nothing has been saved."""
+
+    move: Json
+    state: object
+    slip: Slip
+    is_last: bool
+    deadline: datetime | None = None
+    affects: Collection[str] = ()  # fighters whose players must be told, by name
+    only_time: bool = False  # it moves the deadline, and leaves offers open
+    opening: Json | None = None  # the record with no moves, if this move starts the fight
+
+
+class Unasked(NamedTuple):
+    """A move that the referee plays by itself."""
+
+    move: object
+    note: str = ""  # for the slip
+    by: Submission | None = None  # a practice opponent
+
+
+class Example(NamedTuple):
+    """A turn to show a newcomer."""
+
+    name: str
+    prose: str
+    slip: Slip
+
+
+class Progress(NamedTuple):
+    summary: str
+    prompts: Mapping[int, str]  # the code of the move that each seat owes, by its id
+
+
+class Ask(NamedTuple):
+    """A Prompt before it is stored."""
+
+    player_id: int
+    code: str
+    seat_id: int | None = None
+    timed: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """A line of a player's inbox."""
+
+    game: str
+    title: str
+    who: str
+    prompt: str
+    url: str
+    deadline: datetime | None = None
+    match_id: int | None = None
+    code: str = ""
+    starts_at: datetime | None = None  # it is not listed before then
+
+
+class Rules(ABC, Generic[M]):
+    """How a fight is played. `lifecycle` calls these with the fight locked."""
+
+    clock_moves: Collection[str] = ()  # the types of move that change only the deadline
+    forfeit_moves: Collection[str] = ()  # the types by which a fighter loses without fighting
+    draws_by_player = False  # if so, a player agrees to a draw for all of their fighters
+
+    @abstractmethod
+    def opening_state(self, match: M, /) -> object:
+        """The state before the first move, from `match.opening`."""
+
+    @abstractmethod
+    def step(self, match: M, move: Any, /) -> Step:
+        """Raises a Refusal for a move that is not legal."""
+
+    @abstractmethod
+    def ending(self, ending: Ending, name: str = "", /) -> object:
+        """The game's own move for that ending. `name` is the fighter who forfeits."""
+
+    @abstractmethod
+    def still_in(self, match: M, /) -> set[str]:
+        """The names of those who fight on."""
+
+    @abstractmethod
+    def results(self, match: M, /) -> Mapping[str, Seat.Result] | None:
+        """By name, or None while the fight goes on."""
+
+    def seats(self, match: M, /) -> Sequence[Seat]:
+        return list(match.seats.all())
+
+    def unasked(self, match: M, /) -> Unasked | None:
+        return None
+
+    def release(self, match: M, player: User, /) -> bool:
+        """Gives up a departing player's invitations. Returns whether the fight can still start."""
+        return all(seat.player_id != player.pk for seat in self.seats(match))
+
+
+class Effects(Generic[M]):
+    """What a fight changes outside its own log, which is mostly the fighters' sheets."""
+
+    def lock_sheets(self, match: M, /) -> None:
+        """Reads the sheets afresh and locks them, before a start, an end or a reversal."""
+
+    def on_start(self, match: M, /) -> None: ...
+
+    def on_saved(self, match: M, /) -> None:
+        """Runs after every change to the fight."""
+
+    def needs_confirming(self, match: M, /) -> bool:
+        """If so, its end gives no result until the game calls `lifecycle.give_result`."""
+        return False
+
+    def reward(self, match: M, /) -> None:
+        """The seats already have their results."""
+
+    def take_back_rewards(self, match: M, /) -> None:
+        """The seats have already lost their results."""
+
+    def on_rewind(self, match: M, undone: QuerySet[Entry], restored: QuerySet[Entry], /) -> None:
+        """Puts back whatever those moves changed outside the fight."""
+
+    def why_no_reopening(self, match: M, /) -> str | None:
+        return None
+
+
+class Clock(Generic[M]):
+    def set_deadline(self, match: M, deadline: datetime, /) -> None:
+        match.deadline = deadline
+
+    def resume(self, match: M, deadline: datetime | None, /) -> None:
+        """Follows an undo. With no deadline, whoever is on turn gets a full clock."""
+        match.deadline = deadline
+
+    def lapse(self, match: M, /) -> str | None:
+        """Time ran out before the start. Returns why it is called off, or None if it is not."""
+        return f"It did not begin within {PROPOSAL_LIFE.days} days"
+
+    def needs_this_site(self, match: M, /) -> bool:
+        """Whether the player on turn moves on this site, and so is owed its downtime."""
+        return True
+
+    def ended_at(self, match: M, /) -> datetime:
+        return now()
+
+
+class Tasks(ABC, Generic[M]):
+    """What the game waits for its players to do."""
+
+    prompts: Mapping[str, str]  # the wording of each code
+
+    @abstractmethod
+    def progress(self, match: M, /) -> Progress: ...
+
+    def asks(self, match: M, /) -> Iterable[Ask]:
+        """What the fight asks of players who may have no seat."""
+        return ()
+
+    def vet(self, prompts: Sequence[tuple[int, str]], /) -> dict[tuple[int, str], str]:
+        """For each proposed fight's id and code that is now barred: what to ask instead, or ""."""
+        return {}
+
+    def outside_fights(self, player: User, /) -> Iterable[Task]:
+        """These are stored, so whatever changes them must call `stored_tasks.expire`."""
+        return ()
+
+
+class Pages(ABC, Generic[M]):
+    """What the game adds to the board's pages."""
+
+    @abstractmethod
+    def panel(self, match: M, /) -> str:
+        """The sheets beside the posts. One rendering goes to every reader."""
+
+    @abstractmethod
+    def choices(self, match: M, player: User, data: QueryDict, /) -> Sequence[Choice]:
+        """What the composer offers this player, best first."""
+
+    @abstractmethod
+    def health(self, state: Any, /) -> dict[str, int]:
+        """Each fighter's health, by name, for the chart."""
+
+    def record(self, match: M, /) -> Json | None:
+        return match.record() if match.opening else None
+
+    def voice_without_a_seat(self, match: M, player: User, /) -> str:
+        return ""
+
+    def example_turn(self) -> Example | None:
+        """For the home page of a site that has no turn of its own yet."""
+        return None
+
+    def shared(self, post: Post, /) -> str:
+        """The turn as text for another site, if its outcome has a `share` label."""
+        return ""
+
+
+class Campaigns:
+    """For the threads with no fight, in a forum that has members."""
+
+    def choices(self, thread: Thread, player: User, data: QueryDict, /) -> Sequence[Choice]:
+        return ()
+
+    def panel(self, thread: Thread, /) -> str:
+        """One rendering goes to every reader, until the thread changes."""
+        return ""
+
+
+class Orders(Generic[M]):
+    """Standing orders, and figures that a move needs from another site."""
+
+    def describe(self, match: M, seat: Seat, /) -> str:
+        return seat.order.summary
+
+    def obey(self, order: Order, submission: Submission, /) -> None:
+        raise Refusal("This game has no standing orders.")
+
+    def has_to_look_up(self, match: M, name: str, /) -> bool:
+        """If so, the composer asks to be refreshed once its page has loaded."""
+        return False
+
+    def look_up(self, match: M, name: str, /, *, moving: bool) -> None:
+        """May call another site for a fighter. It runs outside any transaction."""
+
+
+class Rematches(Generic[M]):
+    def is_offered(self, match: M, /) -> bool:
+        """Whether the composer lists one at all, even if only to say why not."""
+        return True
+
+    def why_not(self, match: M, /) -> str | None:
+        return "This game has no rematches."
+
+    def start(self, match: M, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
+        """Takes sheets. `terms` has the player, their text, `allies` and `enemy_sides`."""
+        raise NotImplementedError
+
+
+class Moderation(Generic[M]):
+    def health_correction(self, match: M, name: str, health: int, /) -> object:
+        raise Refusal("Health cannot be corrected in this game.")
+
+    def describe_sheets(self, match: M, /) -> dict[str, object]:
+        """Each fighter's lasting numbers in a line, for the preview of a ruling."""
+        return {}
+
+    def on_void(self, match: M, /) -> None:
+        """Takes back whatever the fight gave besides its result."""
+
+    def punishment_ended(self, punishment: Punishment, /) -> None: ...
+
+    def punishment_resumed(self, punishment: Punishment, /) -> None: ...
