@@ -17,10 +17,12 @@ from django.urls import reverse
 from accounts.models import User
 from benchmarks import veterans
 from benchmarks.prose import prose
+from board import personas
 from board.models import Post, Thread
-from board.threads import posting, voices
+from board.threads import posting
+from gank.campaigns import joining, party, scenes
+from gank.campaigns import services as campaigns
 from gank.models import Character
-from gank.services.campaigns import joining, party, running, scenes
 from tests import seed
 
 PLAYERS = 4
@@ -30,7 +32,7 @@ WHISPER_EVERY = 10
 
 def scene(narrator: User, originals: list[Character], posts: int, *, is_private: bool) -> Thread:
     """A private one also has whispers."""
-    campaign = running.start(player=narrator, name="The Salt Road", members_only=is_private)
+    campaign = campaigns.start(player=narrator, name="The Salt Road", members_only=is_private)
     present = []
     for each in originals:
         joining.join_by_link(player=each.owner, campaign=campaign, token=campaign.token)
@@ -46,7 +48,7 @@ def scene(narrator: User, originals: list[Character], posts: int, *, is_private:
             kind=Post.Kind.TALK,
             author=speaker.owner,
             text=prose(number),
-            voice=voices.key_of(speaker),
+            voice=personas.key_of(speaker),
             hearers=[present[0].owner_id] if is_whisper else None,
         )
     return thread

@@ -20,16 +20,16 @@ from accounts.models import User
 from benchmarks import veterans
 from board.fights import lifecycle, log
 from board.models import Forum, Match, Post, Ruling
-from board.moderation import on_fights
+from board.moderation import fight_rulings
 from board.moderation.overturning import overturn
-from board.moderation.words import removing
-from board.threads import search
-from broadside.delete_account import delete_account
+from board.moderation.redaction import redact
+from board.search import index
+from broadside.pages.delete_account import delete_account
 from gank.rules.character import State
 from gank.rules.moves import EnterState
+from jimothy.importing import rosters
+from jimothy.importing.services import import_roster
 from jimothy.models import Nation
-from jimothy.moving_in import rosters
-from jimothy.services.moving_in import import_roster
 from tests import seed
 
 RUNNING_WARS = 200
@@ -57,7 +57,7 @@ def leaving() -> float:
             Post(thread=thread, number=n, version=0, author=player, text="Ahoy", html="Ahoy")
             for n in range(1, 101)
         ):
-            search.index(post)
+            index.index(post)
     return longest_wait(lambda: delete_account(player=player, erase_talk=True))
 
 
@@ -83,14 +83,16 @@ def all_unconscious() -> float:
 def removing_a_name() -> float:
     """From a war of a thousand turns."""
     nation, governor = Nation.objects.get(slug="south"), User.objects.get(username="governor")
-    return longest_wait(lambda: removing.remove_fields(governor, nation, ["name"], "Unfit."))
+    return longest_wait(lambda: redact.remove_fields(governor, nation, ["name"], "Unfit."))
 
 
 def extending_every_clock() -> float:
     for number in range(RUNNING_WARS):
         seed.start_war(seed.new_nation(f"east{number}"), seed.new_nation(f"west{number}"))
     governor = User.objects.get(username="governor")
-    return longest_wait(lambda: on_fights.extend_all(moderator=governor, hours=1, reason="Fog."))
+    return longest_wait(
+        lambda: fight_rulings.extend_all(moderator=governor, hours=1, reason="Fog.")
+    )
 
 
 def taking_that_back() -> float:

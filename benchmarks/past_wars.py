@@ -13,7 +13,7 @@ django.setup()
 from django.db import transaction
 
 from jimothy.models import War
-from jimothy.services import fighting
+from jimothy.wars import fighting
 from tests import seed
 
 WARS = 40

@@ -18,10 +18,12 @@ from accounts.models import User
 from benchmarks import veterans
 from benchmarks.prose import prose
 from board.models import Entry, Forum, Match, Post, Seat, Thread
-from board.threads import posting, search
+from board.search import index
+from board.threads import posting
 from jimothy.models import Nation
+from jimothy.regions import services as regions
 from jimothy.rules.world import forces_at
-from jimothy.services import fighting, regions
+from jimothy.wars import fighting
 from tests import seed
 
 FIGHT_POSTS = 1000
@@ -70,7 +72,7 @@ def history(count: int, players: list[User]) -> None:
             for i, text in texts
         )
         for post in written:
-            search.index(post)
+            index.index(post)
         if forum == wars:
             match = Match.objects.create(thread=thread, game="jimothy", status=Match.Status.OVER)
             Seat.objects.create(match=match, player=author, name=author.username, side=1)

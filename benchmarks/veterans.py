@@ -4,10 +4,11 @@ from copy import copy
 
 from accounts.models import User
 from board.models import Entry, Forum, Match, Post, Seat, Thread
+from gank.characters import services as characters
+from gank.encounters import proposing
 from gank.models import Character, Combatant, Encounter, LedgerLine
 from gank.rules import moves
 from gank.rules.record import MOVE
-from gank.services import characters, proposing
 from jimothy.models import Belligerent, LevelChange, Nation, War
 from tests import seed
 

@@ -18,11 +18,12 @@ from hypothesis import strategies as st
 
 from accounts.models import player_called
 from board import markup
-from board.markup.dialect import LONGEST_POST
-from board.markup.writer import MOST_TAGS
-from board.notices.mentions import named_in
+from board.markup.html import MOST_TAGS
+from board.markup.parser import LONGEST_POST
+from board.notifications.mentions import named_in
 from board.referee import Refusal
-from board.threads import quotations, terms
+from board.search import terms
+from board.threads import quotations
 
 KEPT = 4  # of the slowest, and of the largest
 SHARES = (1, 0.8, 0.65, 0.49, 0.3)

@@ -1,6 +1,7 @@
 """Where Django looks for the moderators' pages."""
 
-from board.moderation.admin import cases, players, threads, words
-from board.tournaments import admin as tournaments
-
-__all__ = ["cases", "players", "threads", "tournaments", "words"]
+import board.moderation.admin.cases
+import board.moderation.admin.players
+import board.moderation.admin.redaction
+import board.moderation.admin.threads
+import board.tournaments.admin  # noqa: F401

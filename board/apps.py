@@ -9,4 +9,4 @@ class BoardConfig(AppConfig):
 
     def ready(self) -> None:
         autodiscover_modules("game")  # each registers its Game
-        import_module("board.inbox.subscribing")  # which listens for sign-ins
+        import_module("board.inbox.push_views")  # which listens for sign-ins

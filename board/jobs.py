@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.db.models import QuerySet
 
-from board.faults import contained
+from board.errors import contained
 from board.locks import SECONDS_ASIDE, in_turns
 from board.models import Job
 from board.time import now

@@ -1,45 +1,48 @@
 from django.urls import include, path
 
+from board import pwa
 from board.fights.views import history, thread
-from board.inbox import subscribing
+from board.forms import views as form_views
+from board.images import serving
+from board.images import views as image_views
+from board.inbox import push_views
 from board.inbox import views as inbox
 from board.live import views as live
 from board.matchmaking import views as matchmaking
 from board.moderation import views as moderation
+from board.search import views as search_views
 from board.threads import feeds
-from board.threads.views import announcements, forums, illustrations, posts, reading, searching
-from board.web import installing
-from board.web import views as web
+from board.threads.views import announcements, forums, posts, read_markers
 
 urlpatterns = [
     path("", include("board.tournaments.urls")),
     path("accounts/preferences/", inbox.preferences, name="preferences"),
-    path("accounts/devices/", subscribing.subscription, name="subscription"),
-    path("accounts/devices/<int:pk>/remove/", subscribing.remove, name="remove_device"),
-    path("manifest.webmanifest", installing.manifest, name="manifest"),
-    path("service-worker.js", installing.service_worker, name="service_worker"),
-    path("offline/", installing.offline, name="offline"),
+    path("accounts/devices/", push_views.subscription, name="subscription"),
+    path("accounts/devices/<int:pk>/remove/", push_views.remove, name="remove_device"),
+    path("manifest.webmanifest", pwa.manifest, name="manifest"),
+    path("service-worker.js", pwa.service_worker, name="service_worker"),
+    path("offline/", pwa.offline, name="offline"),
     path("<slug:game>/opponents/", matchmaking.find, name="opponents"),
     path("challenges/<int:pk>/", matchmaking.challenge, name="challenge"),
-    path("drafts/<slug:token>.json", web.draft, name="draft"),
-    path("faces/<slug:kind>/<int:seed>.svg", web.face, name="face"),
-    path("faces/<slug:kind>/<int:seed>.png", web.face_png, name="face_png"),
+    path("drafts/<slug:token>.json", form_views.draft, name="draft"),
+    path("faces/<slug:kind>/<int:seed>.svg", serving.face, name="face"),
+    path("faces/<slug:kind>/<int:seed>.png", serving.face_png, name="face_png"),
     path("inbox/", inbox.inbox, name="inbox"),
-    path("search/", searching.find, name="search"),
+    path("search/", search_views.find, name="search"),
     path("unsubscribe/<str:token>/", inbox.unsubscribe, name="unsubscribe"),
     path("forums/<slug:slug>/feed.atom", feeds.ForumFeed(), name="forum_feed"),
     path("forums/<slug:slug>/", forums.forum, name="forum"),
     path("forums/<slug:slug>/new/", forums.start_thread, name="start_thread"),
-    path("pictures/<int:pk>.webp", web.picture, name="picture"),
-    path("pictures/", illustrations.own, name="illustrations"),
-    path("pictures/<slug:key>.webp", illustrations.show, {"size": "large"}, "illustration"),
+    path("pictures/<int:pk>.webp", serving.picture, name="picture"),
+    path("pictures/", image_views.own, name="illustrations"),
+    path("pictures/<slug:key>.webp", image_views.show, {"size": "large"}, "illustration"),
     path(
         "pictures/<slug:key>/small.webp",
-        illustrations.show,
+        image_views.show,
         {"size": "small"},
         "small_illustration",
     ),
-    path("pictures/<slug:key>/delete/", illustrations.delete, name="delete_illustration"),
+    path("pictures/<slug:key>/delete/", image_views.delete, name="delete_illustration"),
     path("posts/<int:pk>/", posts.options, name="post"),
     path("posts/<int:pk>/edit/", posts.edit, name="edit_post"),
     path("posts/<int:pk>/delete/", posts.delete, name="delete_post"),
@@ -55,8 +58,8 @@ urlpatterns = [
     path("threads/<int:pk>/faces.png", history.faces_png, name="faces_png"),
     path("threads/<int:pk>/composer/", thread.composer, name="composer"),
     path("threads/<int:pk>/feed.atom", feeds.ThreadFeed(), name="thread_feed"),
-    path("threads/<int:pk>/follow/", reading.follow, name="follow"),
-    path("threads/<int:pk>/read/", reading.read, name="read"),
+    path("threads/<int:pk>/follow/", read_markers.follow, name="follow"),
+    path("threads/<int:pk>/read/", read_markers.read, name="read"),
     path("threads/<int:pk>/rename/", posts.rename, name="rename_thread"),
     path("threads/<int:pk>/story/", history.story, name="story"),
     path("threads/<int:pk>/announce/", announcements.announce, name="announce"),

@@ -10,9 +10,9 @@ from broadside.wsgi import application as django
 # isort: split
 from django.urls import Resolver404, resolve
 
+from board.downloads import is_download
 from board.live.stream import Message, Receive, Send, Streams  # these need the models loaded
-from board.web.downloads import is_download
-from broadside.request_bodies import buffered
+from broadside.server.request_bodies import buffered
 
 # Each kind has its own, so that writers who wait for the lock or a picture hold up no reader.
 THREADS = {"reading": 4, "writing": 4, "uploading": 2, "downloading": 2}

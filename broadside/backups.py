@@ -24,7 +24,7 @@ from filelock import FileLock
 
 from accounts.models import User
 from board.locks import streaming_rows
-from board.threads import search
+from board.search import index
 
 ROWS_AT_ONCE = 500
 SCRATCH = ".broadside-unfinished-"
@@ -97,7 +97,7 @@ def restore(path: Path) -> None:
             call_command("migrate", interactive=False, verbosity=0)
             with transaction.atomic():
                 _copy_rows(backup, "default")
-                search.rebuild()
+                index.rebuild()
     key_file = settings.DATA_DIR / "secret-key"
     key_file.touch(0o600)
     key_file.write_text(secret_key)

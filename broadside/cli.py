@@ -5,18 +5,19 @@ import signal
 import sqlite3
 import sys
 from importlib import import_module
+from importlib.metadata import version
 
 from django.conf import settings
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError
 
-from broadside import database_errors
+from broadside.server import database_errors
 
 # These run before the settings load: `serve` chooses some, and the others need none.
 OWN_COMMANDS = {
-    "serve": "set up and serve the site",
-    "replay": "work out the result of game records",
-    "audit": "check a war fought on a regional message board",
+    "serve": ("broadside.commands.serve", "set up and serve the site"),
+    "replay": ("broadside.replay", "work out the result of game records"),
+    "audit": ("broadside.commands.audit", "check a war fought on a regional message board"),
 }
 
 
@@ -32,12 +33,15 @@ def main() -> None:
 
 
 def _run(command: str = "help", *arguments: str) -> None:
+    if command in ("--version", "version"):
+        print(f"Broadside {version('broadside')}")
+        return
     if command == "help" and arguments and arguments[0] in OWN_COMMANDS:
         command, arguments = arguments[0], ("--help",)
     if command in OWN_COMMANDS:
-        sys.exit(import_module(f"broadside.{command}").main(list(arguments)))
+        sys.exit(import_module(OWN_COMMANDS[command][0]).main(list(arguments)))
     if command in ("help", "--help", "-h") and not arguments:
-        for name, purpose in OWN_COMMANDS.items():
+        for name, (_, purpose) in OWN_COMMANDS.items():
             print(f"broadside {name:8}{purpose}")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # to clean up first
     execute_from_command_line(sys.argv)

@@ -7,8 +7,8 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 from platformdirs import user_data_path
 
-from broadside import environment as env
-from broadside.secret_key import stored_secret_key
+from broadside.server import environment as env
+from broadside.server.secret_key import stored_secret_key
 
 django_stubs_ext.monkeypatch()  # lets annotations such as ModelAdmin[User] run
 
@@ -52,12 +52,12 @@ INSTALLED_APPS = [
     "django.forms",
 ]
 MIDDLEWARE = [
-    "broadside.compression.GZip",
+    "broadside.server.compression.GZip",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "board.web.once.OnceOnly",
+    "board.forms.idempotency.OnceOnly",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -65,10 +65,10 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "board.moderation.suspension.suspension",
-    "board.web.handing_back.expired_sign_in",
+    "board.forms.recover_text.expired_sign_in",
     "accounts.middleware.time_zone",
     "board.matchmaking.opponents.noting_visits",
-    "jimothy.views.sighting.sighting",
+    "jimothy.wars.middleware.sighting",
 ]
 ROOT_URLCONF = "broadside.urls"
 WSGI_APPLICATION = "broadside.wsgi.application"
@@ -93,7 +93,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CACHES = {
     # Rate limits live here, and every process must see the same counts.
     "default": {
-        "BACKEND": "broadside.cache.DatabaseCache",
+        "BACKEND": "broadside.server.cache.DatabaseCache",
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     },
@@ -123,12 +123,12 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "board.web.form_pages.Renderer"
+FORM_RENDERER = "board.forms.pages.Renderer"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATIC_ROOT.mkdir(exist_ok=True)
 STATICFILES_DIRS = [ASSET_DIR / "static"]
-STORAGES = {"staticfiles": {"BACKEND": "broadside.static_files.FingerprintedStorage"}}
+STORAGES = {"staticfiles": {"BACKEND": "broadside.server.static_files.FingerprintedStorage"}}
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_MAX_AGE = 0 if DEBUG else 30 * 24 * 3600
 LANGUAGE_CODE = "en-gb"
@@ -180,7 +180,7 @@ _mail = env.mail("EMAIL_URL")
 vars().update(_mail)
 SENDS_MAIL = bool(_mail)
 DELIVERY_BACKEND = _mail.get("EMAIL_BACKEND", "django.core.mail.backends.dummy.EmailBackend")
-EMAIL_BACKEND = "board.notices.outbox.Backend"
+EMAIL_BACKEND = "board.notifications.send_mail.Backend"
 DISCORD_WEBHOOK = env.url("BROADSIDE_DISCORD_WEBHOOK", "https://discord.com/api/webhooks/…")
 EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.text("BROADSIDE_FROM_EMAIL", f"broadside@{urlsplit(SITE_URL).hostname}")
@@ -199,7 +199,7 @@ PUSH_ORIGINS = env.origins(
 
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-CSRF_FAILURE_VIEW = "broadside.views.csrf_failure"
+CSRF_FAILURE_VIEW = "broadside.pages.views.csrf_failure"
 IS_HTTPS = urlsplit(SITE_URL).scheme == "https"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
 SECURE_SSL_HOST = urlsplit(SITE_URL).netloc

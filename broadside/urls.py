@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from broadside import delete_account, export, founding, oembed, views
+from broadside.pages import delete_account, export_account, first_run, oembed, views
 
 handler404 = views.not_found
 handler500 = views.server_error
@@ -11,12 +11,12 @@ urlpatterns = [
     path("", include("jimothy.urls")),
     path("", include("gank.urls")),
     path("players/<int:pk>/", views.profile, name="profile"),
-    path("accounts/export/", export.export, name="export"),
+    path("accounts/export/", export_account.export, name="export"),
     path("accounts/delete/", delete_account.delete, name="delete_account"),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
-    path("setup/", founding.found_site, name="founding"),
-    path("setup/<slug:token>/", founding.found_site, name="founding"),
+    path("setup/", first_run.found_site, name="founding"),
+    path("setup/<slug:token>/", first_run.found_site, name="founding"),
     path("oembed", oembed.oembed, name="oembed"),
     path("healthz", views.healthz, name="healthz"),
 ]

@@ -7,16 +7,19 @@ from django.db.models import Q
 from django.template.loader import render_to_string
 
 from accounts.models import User
-from board import access
+from board import access, personas
 from board.fights import games, interfaces
 from board.fights.choice import Submission
 from board.fights.interfaces import Ending, Example, Task
 from board.matchmaking import matchmakers
 from board.models import Match, Order, Post, Seat, Thread
 from board.records import Json
-from board.threads import voices
-from gank import choices
-from gank.choices import table
+from gank import composer
+from gank.campaigns import choices as campaign_choices
+from gank.campaigns import fights, scenes
+from gank.campaigns import tasks as campaign_waiting
+from gank.characters import sheets, tasks
+from gank.encounters import fighting, matchmaking, practice, progress, proposing, rewards
 from gank.models import (
     Alteration,
     Campaign,
@@ -33,20 +36,6 @@ from gank.rules import moves
 from gank.rules.fight import Fight
 from gank.rules.options import deadlocked
 from gank.rules.record import MOVE, RECORD
-from gank.services import (
-    fighting,
-    matchmaking,
-    parts,  # noqa: F401 (registers them)
-    practice,
-    progress,
-    proposing,
-    rewards,
-    sheets,
-    waiting,
-    words,  # noqa: F401 (registers them)
-)
-from gank.services.campaigns import fights, scenes
-from gank.services.campaigns import waiting as campaign_waiting
 
 ENDINGS: dict[Ending, moves.Move] = {
     Ending.DRAW: moves.Draw(),
@@ -103,11 +92,11 @@ class Tasks(interfaces.Tasks[Encounter]):
     progress = staticmethod(progress.progress)
 
     def outside_fights(self, player: User) -> list[Task]:
-        return [*waiting.on_sheets(player), *campaign_waiting.on_player(player)]
+        return [*tasks.on_sheets(player), *campaign_waiting.on_player(player)]
 
 
 class Pages(interfaces.Pages[Encounter]):
-    choices = staticmethod(choices.for_player)
+    choices = staticmethod(composer.for_player)
 
     def panel(self, match: Encounter) -> str:
         context: dict[str, object] = {"match": match, "gathering": match.combatants}
@@ -124,7 +113,9 @@ class Pages(interfaces.Pages[Encounter]):
             }
         elif match.is_open:
             context["forecast"] = matchmaking.of_an_encounter(match)
-        return render_to_string("gank/_panel.html", context | {"no_record": not _has_sides(match)})
+        return render_to_string(
+            "gank/encounters/_panel.html", context | {"no_record": not _has_sides(match)}
+        )
 
     def health(self, state: Fight) -> dict[str, int]:
         return {fighter.name: fighter.integrity for fighter in state.fighters}
@@ -137,14 +128,14 @@ class Pages(interfaces.Pages[Encounter]):
         return None
 
     def voice_without_a_seat(self, match: Encounter, player: User) -> str:
-        return voices.NARRATOR if match.is_narrated_by(player) else ""
+        return personas.NARRATOR if match.is_narrated_by(player) else ""
 
     def example_turn(self) -> Example:
         return practice.example_turn()
 
 
 class Campaigns(interfaces.Campaigns):
-    choices = staticmethod(table.choices)
+    choices = staticmethod(campaign_choices.choices)
 
     def panel(self, thread: Thread) -> str:
         scene = Scene.objects.filter(pk=thread.pk).first()
@@ -226,8 +217,8 @@ games.register(
     )
 )
 matchmakers.register(matchmaking.ForCharacters())
-voices.register(Character, face="portrait", status=Character.Status.ACTIVE, campaign=None)
-voices.register_in_forums(Character, scenes.voices_of, scenes.on_talk)
+personas.register(Character, face="portrait", status=Character.Status.ACTIVE, campaign=None)
+personas.register_in_forums(Character, scenes.voices_of, scenes.on_talk)
 
 access.register(Campaign, "pk")
 access.register(Character, "campaign", for_narrators=Q(is_unseen=True))

@@ -9,15 +9,14 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from accounts.models import User
-from board import access, markup
+from board import access, markup, personas
 from board.fights import games, interfaces
 from board.fights.interfaces import Ending, Task
 from board.matchmaking import matchmakers
 from board.models import Match, Post, Seat
 from board.records import Json
-from board.threads import voices
 from board.time import now
-from jimothy import choices
+from jimothy.embeds import stat_block
 from jimothy.models import (
     Belligerent,
     HouseRulesVersion,
@@ -27,28 +26,25 @@ from jimothy.models import (
     StatBlockImport,
     War,
 )
+from jimothy.nations import ledger, penalties
 from jimothy.nationstates import names
+from jimothy.rmb import duplicates, following, mirrored_wars
 from jimothy.rules import legality, levels, moves
 from jimothy.rules.record import RECORD
 from jimothy.rules.state import WarState
-from jimothy.services import (
+from jimothy.wars import (
+    choices,
     deadlines,
     fighting,
     forces,
-    ledger,
     matchmaking,
     orders,
-    parts,  # noqa: F401 (registers them)
-    penalties,
     practice,
     progress,
     proposing,
     rewards,
-    sharing,
-    waiting,
-    words,  # noqa: F401 (registers them)
+    tasks,
 )
-from jimothy.services.message_boards import following, in_play, repeats
 
 ENDINGS: dict[Ending, Callable[..., moves.Move]] = {
     Ending.DRAW: moves.Peace,
@@ -86,7 +82,7 @@ class Rules(interfaces.Rules[War]):
 class Effects(interfaces.Effects[War]):
     lock_sheets = staticmethod(ledger.lock_sheets)
     on_start = staticmethod(fighting.on_start)
-    on_saved = staticmethod(in_play.on_saved)
+    on_saved = staticmethod(mirrored_wars.on_saved)
     reward = staticmethod(rewards.reward)
     take_back_rewards = staticmethod(rewards.take_back)
     on_rewind = staticmethod(fighting.on_rewind)
@@ -95,7 +91,7 @@ class Effects(interfaces.Effects[War]):
         return fighting.needs_confirming(match, match.position())
 
     def why_no_reopening(self, match: War) -> str | None:
-        counted_since = match.is_mirrored and repeats.why_counted_twice(match.board_war)
+        counted_since = match.is_mirrored and duplicates.why_counted_twice(match.board_war)
         return counted_since or rewards.why_no_reopening(match)
 
 
@@ -103,7 +99,7 @@ class Clock(interfaces.Clock[War]):
     set_deadline = staticmethod(deadlines.set_deadline)
     resume = staticmethod(deadlines.resume)
     lapse = staticmethod(proposing.lapse)
-    needs_this_site = staticmethod(in_play.needs_this_site)
+    needs_this_site = staticmethod(mirrored_wars.needs_this_site)
 
     def ended_at(self, match: War) -> datetime:
         """A war from a message board counts in the season in which it was fought."""
@@ -113,17 +109,17 @@ class Clock(interfaces.Clock[War]):
 class Tasks(interfaces.Tasks[War]):
     prompts = progress.PROMPTS
     progress = staticmethod(progress.progress)
-    asks = staticmethod(in_play.asks)
-    vet = staticmethod(waiting.vet)
+    asks = staticmethod(mirrored_wars.asks)
+    vet = staticmethod(tasks.vet)
 
     def outside_fights(self, player: User) -> list[Task]:
-        return [*waiting.level_choices(player), *in_play.confirmations(player)]
+        return [*tasks.level_choices(player), *mirrored_wars.confirmations(player)]
 
 
 class Pages(interfaces.Pages[War]):
     choices = staticmethod(choices.for_player)
     example_turn = staticmethod(practice.example_turn)
-    shared = staticmethod(sharing.for_the_message_board)
+    shared = staticmethod(stat_block.for_the_message_board)
 
     def panel(self, match: War) -> str:
         state = match.position()
@@ -144,8 +140,8 @@ class Pages(interfaces.Pages[War]):
             context["forecast"] = matchmaking.of_a_war(match)
             context["harmless"] = matchmaking.harmless_in(match)
         if match.is_mirrored:
-            context |= in_play.for_the_panel(match)
-        return render_to_string("jimothy/_panel.html", context)
+            context |= mirrored_wars.for_the_panel(match)
+        return render_to_string("jimothy/wars/_panel.html", context)
 
     def health(self, state: WarState) -> dict[str, int]:
         return {army.name: army.hp for army in state.armies}
@@ -219,7 +215,7 @@ games.register(
     )
 )
 matchmakers.register(matchmaking.ForNations())
-voices.register(Nation, face="flag")
+personas.register(Nation, face="flag")
 access.register_public(HouseRulesVersion, LevelChange, Nation, Region)
 access.register_for_moderators(StatBlockImport)
 markup.add_link_tag("nation", partial(_page, "jimothy:nation"))

@@ -1,5 +1,5 @@
 // The service worker. It keeps the offline page and nothing else, so it has no fight to show stale
-// and no private page to give away. `SETUP` comes from board/web/installing.py.
+// and no private page to give away. `SETUP` comes from board/pwa.py.
 
 addEventListener("install", (event) => {
   const kept = [SETUP.offline, ...SETUP.assets];

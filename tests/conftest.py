@@ -8,10 +8,10 @@ import pytest
 from django.db import connection, transaction
 from hypothesis import HealthCheck, settings
 
-from board import stored_tasks, ticker
+from board import scheduler, stored_tasks
 from board.inbox.tasks import PlayerTasks
 from board.threads import page_cache
-from jimothy.services import regions
+from jimothy.regions import services as regions
 from tests.factories import NationFactory, declare, make_character, open_encounter, player
 from tests.surfer import Surfer
 
@@ -58,7 +58,7 @@ def wait(time_machine):
 
     def let_pass(**span):
         time_machine.shift(timedelta(**span))
-        ticker.tick()
+        scheduler.tick()
 
     return let_pass
 

@@ -8,13 +8,14 @@ from PIL import Image
 
 from accounts.models import User
 from board.models import Match
+from gank.characters import services as characters
+from gank.encounters import proposing as gank_proposing
 from gank.models import Encounter
 from gank.rules.building import Build
-from gank.services import characters
-from gank.services import proposing as gank_proposing
 from jimothy.models import Nation, War
 from jimothy.nationstates import names
-from jimothy.services import proposing, regions
+from jimothy.regions import services as regions
+from jimothy.wars import proposing
 from tests.surfer import Surfer
 
 PASSWORD = "a long walk off a short pier"

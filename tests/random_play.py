@@ -6,7 +6,7 @@ from board.fights import games
 from board.fights.composer import Composer
 from board.models import Match, Post
 from board.moderation import cases
-from gank.services import proposing
+from gank.encounters import proposing
 from jimothy.models import HouseRulesVersion
 from tests.factories import NationFactory, declare, make_character, rule
 

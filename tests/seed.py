@@ -18,7 +18,9 @@ from django.test import Client
 from accounts.models import User
 from board.fights.choice import Submission
 from board.models import Match
-from jimothy.services import fighting, nations, proposing, regions
+from jimothy.nations import services as nations
+from jimothy.regions import services as regions
+from jimothy.wars import fighting, proposing
 
 
 def found_site():

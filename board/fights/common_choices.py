@@ -6,7 +6,7 @@ from functools import partial
 from django.http import QueryDict
 from django.utils.text import Truncator
 
-from board.fights import courtesies, draws, games, prompts, rematches, standing_orders
+from board.fights import draws, games, rematches, standing_orders, tasks, time_and_take_backs
 from board.fights.choice import Choice, FightChoice
 from board.fights.interfaces import Ending
 from board.models import Match, Seat
@@ -41,7 +41,7 @@ class OfferDraw(FightChoice):
         self.game = games.of(self.match)
         self.label = f"Offer {self.game.draw_name}"
         is_offered = any(each.offers_draw for each in self.game.rules.seats(self.match))
-        if is_offered and self.seat in prompts.yet_to_agree(self.match):
+        if is_offered and self.seat in tasks.yet_to_agree(self.match):
             self.label, self.drawer, self.is_an_answer = f"Agree to {self.game.draw_name}", "", True
 
     def preview(self) -> Slip | None:
@@ -65,26 +65,26 @@ class RefuseDraw(Choice):
 
 class GiveTime(Choice):
     action, drawer = "give_time", OTHER
-    label = f"Give your opponent {courtesies.GIFT_HOURS} more hours"
+    label = f"Give your opponent {time_and_take_backs.GIFT_HOURS} more hours"
     hint = "It changes nothing but their deadline, and cannot be taken back."
     goes_stale = False
-    play = staticmethod(courtesies.give_time)
+    play = staticmethod(time_and_take_backs.give_time)
 
 
 class AskToTakeBack(Choice):
     action, label, drawer = "take_back", "Ask to take back your last move", OTHER
     hint = "Every other player who is still in must agree."
-    play = staticmethod(courtesies.ask_to_take_back)
+    play = staticmethod(time_and_take_backs.ask_to_take_back)
 
 
 class AllowTakeBack(Choice):
     action, label, is_an_answer = "allow_back", "Allow the take-back", True
-    play = staticmethod(partial(courtesies.answer_take_back, allow=True))
+    play = staticmethod(partial(time_and_take_backs.answer_take_back, allow=True))
 
 
 class RefuseTakeBack(Choice):
     action, label, is_an_answer = "refuse_back", "Refuse the take-back", True
-    play = staticmethod(partial(courtesies.answer_take_back, allow=False))
+    play = staticmethod(partial(time_and_take_backs.answer_take_back, allow=False))
 
 
 class Rematch(FightChoice):
@@ -110,11 +110,11 @@ def for_seats(
     if not own or match.status != Match.Status.RUNNING:
         return
     if any(seat.offers_draw for seat in seats):
-        asked = [seat for seat in prompts.yet_to_agree(match) if seat in own]
+        asked = [seat for seat in tasks.yet_to_agree(match) if seat in own]
         yield from (RefuseDraw(seat, data) for seat in asked[:1])
-    if courtesies.is_asked_to_consent(match, own):
+    if time_and_take_backs.is_asked_to_consent(match, own):
         yield from (AllowTakeBack(own[0], data), RefuseTakeBack(own[0], data))
-    if courtesies.opponent_on_the_clock(match, own[0], seats):
+    if time_and_take_backs.opponent_on_the_clock(match, own[0], seats):
         yield GiveTime(own[0], data)
     if not (match.takeback_is_open or match.is_mirrored):
         yield from (AskToTakeBack(seat, data) for seat in own if seat.pk == match.last_mover)

@@ -15,9 +15,9 @@ from board.fights import games
 from board.fights.choice import Choice, Submission
 from board.fights.common_choices import OTHER
 from board.fights.log import check_seen
+from board.forms.fields import published, whole_number
 from board.models import Match, Post, Seat, Thread
 from board.referee import NotAllowed, Refusal, why_refused
-from board.web.fields import published, whole_number
 
 MOST_IN_SIGHT = 2  # so that a phone shows the move, the text box and the button together
 

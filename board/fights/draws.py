@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from board.fights import games, log, notices, prompts
+from board.fights import games, log, notifications, tasks
 from board.fights.choice import Submission
 from board.fights.interfaces import Ending
 from board.fights.lifecycle import clear_draw_offers, play, under_way
@@ -25,18 +25,18 @@ def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
         told = () if offered else game.rules.seats(match)
         post = log.append(match, Slip(headline=headline), by=submission, affects=told)
     if offered:
-        notices.offered(match, post, headline)
+        notifications.offered(match, post, headline)
     return post
 
 
 def is_last_to_agree(match: Match, seat: Seat) -> bool:
-    return match.practice or not prompts.yet_to_agree(match, offering=seat)
+    return match.practice or not tasks.yet_to_agree(match, offering=seat)
 
 
 def refuse_draw(submission: Submission) -> Post:
     """One refusal ends the offer for everyone."""
     with under_way(submission) as (match, seat):
-        if not match.prompts.filter(player=submission.player, code=prompts.DRAW).exists():
+        if not match.prompts.filter(player=submission.player, code=tasks.DRAW).exists():
             raise Refusal("No offer is waiting for your answer.")
         slip = Slip(headline=f"{seat} refuses the offer, and fights on")
         return log.append(match, slip, by=submission, affects=clear_draw_offers(match))

@@ -16,7 +16,7 @@ from django.http import QueryDict
 from accounts.models import User
 from board.fights.choice import Choice, Submission
 from board.models import Entry, Match, Order, Post, Punishment, Seat, Thread
-from board.models.log import PROPOSAL_LIFE
+from board.models.fights import PROPOSAL_LIFE
 from board.records import Json
 from board.referee import Refusal, Slip
 from board.time import now

@@ -11,7 +11,7 @@ from functools import partial
 
 from accounts.models import User
 from board import jobs
-from board.fights import clock, downtime, games, log, notices, standing_orders
+from board.fights import clock, downtime, games, log, notifications, standing_orders
 from board.fights.choice import Submission
 from board.fights.interfaces import Ending, Step
 from board.models import Match, Post, Seat
@@ -125,7 +125,7 @@ def close(match: Match, status: Match.Status, summary: str) -> None:
     if match.ended_at is None:
         match.ended_at = games.of(match).clock.ended_at(match)
         standing_orders.withdraw(match.seats.all(), "The fight is over.")
-        notices.ended(match)
+        notifications.ended(match)
 
 
 def reverse_result(match: Match) -> None:

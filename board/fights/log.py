@@ -16,11 +16,11 @@ from django.utils.text import Truncator
 
 from accounts.models import User
 from board import access, stored_tasks
-from board.fights import clock, games, notices, prompts
+from board.fights import clock, games, notifications, tasks
 from board.fights.choice import Submission
 from board.fights.interfaces import M
 from board.models import Entry, Forum, Match, Post, Seat, Thread
-from board.models.log import PROPOSAL_LIFE
+from board.models.fights import PROPOSAL_LIFE
 from board.records import Json
 from board.referee import Refusal, Slip, listed
 from board.threads import posting
@@ -104,7 +104,7 @@ def saved_afterwards(match: Match, mover: User | None = None) -> Iterator[None]:
         match.save(update_fields=SHARED)
     else:
         match.save()
-    prompts.update(match, {} if match.referee_to_move else owed, mover)
+    tasks.update(match, {} if match.referee_to_move else owed, mover)
     if match.deadline != deadline and match.thread.version == version:  # no post has said so
         posting.raise_version(match.thread)
     games.of(match).effects.on_saved(match)
@@ -171,6 +171,8 @@ def append(
     if move and by and by.player.is_active:  # a practice opponent's account is not
         match.last_mover = by.seat_id
     if match.entry_count == 1:
-        notices.opened(match, slip.headline)
-    notices.affected(match, post, slip.lead or slip.headline, [seat.player_id for seat in affects])
+        notifications.opened(match, slip.headline)
+    notifications.affected(
+        match, post, slip.lead or slip.headline, [seat.player_id for seat in affects]
+    )
     return post

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from board import access
-from board.fights import games, log, notices
+from board.fights import games, log, notifications
 from board.fights.choice import Submission
 from board.models import Match, Order, Post, Prompt, Seat
 from board.records import Json
@@ -78,14 +78,14 @@ def carry_out(order: Order) -> None:
             order.delete()
             # If the move did not end the turn, its player must be told that the rest waits.
             for prompt in Prompt.objects.filter(seat=seat, code=order.trigger):
-                notices.asked(prompt)
+                notifications.asked(prompt)
         elif order.played + 1 >= order.times:
             drop(order, f"It has been played {order.times} times.")
 
 
 def drop(order: Order, why: str) -> None:
     if Order.objects.filter(pk=order.pk).delete()[0]:
-        notices.order_dropped(order, why)
+        notifications.order_dropped(order, why)
         # So that its player's page stops offering to cancel.
         posting.raise_version_on_commit(order.seat.match_id)
 
@@ -97,5 +97,5 @@ def drop_all(seats: QuerySet[Seat], why: str) -> None:
 
 def withdraw(seats: Iterable[Seat], why: str, *typed: str) -> None:
     for order in Order.objects.filter(seat__in=seats):
-        notices.order_withdrawn(order, why, *typed)
+        notifications.order_withdrawn(order, why, *typed)
         order.delete()

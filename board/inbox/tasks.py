@@ -20,7 +20,7 @@ from board.fights import games
 from board.fights.interfaces import Task
 from board.models import Match, Notice, Prompt
 from board.models.threads import post_url
-from board.notices.notifying import notify
+from board.notifications.notify import notify
 from board.time import now
 
 NO_DEADLINE = datetime.max.replace(tzinfo=UTC)

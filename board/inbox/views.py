@@ -16,12 +16,12 @@ from django.views.decorators.http import require_safe
 from accounts import services
 from accounts.models import User, signed_in
 from board import access
+from board.forms import idempotency
+from board.forms.pages import form_page, posted
 from board.models import Notice, Thread
-from board.notices import devices
-from board.notices.notifying import UNSUBSCRIBE
-from board.threads import reading
-from board.web import once
-from board.web.form_pages import form_page, posted
+from board.notifications import devices
+from board.notifications.notify import UNSUBSCRIBE
+from board.threads import read_markers
 
 NOTICES_SHOWN = 40
 FOLLOWED_SHOWN = 20
@@ -31,7 +31,7 @@ FOLLOWED_SHOWN = 20
 @require_safe
 def inbox(request: HttpRequest) -> HttpResponse:
     if "HX-Request" in request.headers:  # the header's count, which must not become a sign-in page
-        return render(request, "board/_inbox_count.html")
+        return render(request, "board/inbox/_count.html")
     return _inbox(request)
 
 
@@ -41,11 +41,11 @@ def _inbox(request: HttpRequest) -> HttpResponse:
     page = Paginator(player.notices.all(), NOTICES_SHOWN).get_page(request.GET.get("page"))
     notices = list(page)
     if player.has_unread_notices:
-        reading.mark_notices_read(player, notices)
+        read_markers.mark_notices_read(player, notices)
     threads = access.readable(player, Thread.objects.listed())
     followed = threads.filter(markers__player=player, markers__following=True)
-    context = {"page": page, "threads": reading.with_news(followed[:FOLLOWED_SHOWN], player)}
-    return render(request, "board/inbox.html", context)
+    context = {"page": page, "threads": read_markers.with_news(followed[:FOLLOWED_SHOWN], player)}
+    return render(request, "board/inbox/inbox.html", context)
 
 
 @login_required
@@ -55,7 +55,7 @@ def preferences(request: HttpRequest) -> HttpResponse:
         request,
         PreferencesForm(player, posted(request)),
         lambda data: services.set_preferences(player=player, **data),
-        "board/preferences.html",
+        "board/inbox/preferences.html",
         then=player,
         done="Your preferences are saved.",
         title="Preferences",
@@ -77,10 +77,10 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
             services.set_preferences(player=player, no_email=True)
         else:
             services.set_preferences(player=player, no_email_for=Notice.Kind.values)
-        if once.TOKEN in request.POST:  # a person's. A mail program must get no redirect
+        if idempotency.TOKEN in request.POST:  # a person's. A mail program must get no redirect
             return redirect(f"{request.path}?done")
     done = request.method == "POST" or "done" in request.GET
-    return render(request, "board/unsubscribe.html", {"done": done})
+    return render(request, "board/inbox/unsubscribe.html", {"done": done})
 
 
 NOT_PLACES = {"localtime", "Factory"}  # files among the system's zones, which no browser knows

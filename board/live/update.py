@@ -25,4 +25,4 @@ def render_update(thread: Thread, since: int, reader: access.Reader = None) -> s
         "incomplete": len(posts) > POSTS_PER_PAGE,
         "panel": panel_of(thread),
     }
-    return render_to_string("board/_update.html", context)
+    return render_to_string("board/threads/_update.html", context)

@@ -5,9 +5,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from board.fights.views.thread import up_to_date
+from board.forms.fields import whole_number
 from board.live.update import render_update
 from board.threads.views.thread import thread_or_404
-from board.web.fields import whole_number
 
 
 @never_cache

@@ -14,7 +14,7 @@ from django.http import HttpRequest
 
 from accounts.models import User
 from board import access
-from board.faults import contained
+from board.errors import contained
 from board.live.update import render_update
 from board.models import Thread
 

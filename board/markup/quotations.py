@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from board.markup.outgoing import without_brackets
+from board.markup.html import Token
+from board.markup.nationstates import without_brackets
 from board.markup.tags import POST
-from board.markup.writer import Token
 
 SOURCE = re.compile(r";\s*([0-9]{1,15})\Z")
 

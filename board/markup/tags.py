@@ -4,9 +4,9 @@ import re
 from functools import partial
 from html import escape
 
-from board.markup import illustrations, links, looks
-from board.markup.dialect import Dialect, plain
-from board.markup.writer import Tag, wrapped_in
+from board.markup import images, links, styles
+from board.markup.html import Tag, wrapped_in
+from board.markup.parser import Dialect, plain
 
 INLINE = {"b": "strong", "i": "em", "u": "u", "s": "s", "strike": "s", "sub": "sub", "sup": "sup"}
 BLOCKS = {"pre": "pre", "box": "aside", "sidebar": "aside"}
@@ -55,18 +55,16 @@ def add_post_tags(dialect: Dialect) -> Dialect:
     for name, to_html in {"quote": _quote, "spoiler": _spoiler, "list": _list}.items():
         dialect.add(Tag(to_html, is_block=True), name)
     dialect.add(Tag(link, is_link=True), "url")
-    dialect.add(
-        Tag(illustrations.picture, is_link=True, is_literal=True, can_stand_alone=True), "img"
-    )
+    dialect.add(Tag(images.picture, is_link=True, is_literal=True, can_stand_alone=True), "img")
     dialect.add(Tag(_code, is_block=True, is_literal=True), "code")
     dialect.add(Tag(lambda *_: "<hr>", is_block=True, is_empty=True), "hr")
     dialect.add(Tag(lambda *_: "", is_empty=True), *DROPPED)
     dialect.add(Tag(lambda *_: "\u2003\u2003", is_empty=True), "tab")
     dialect.add(Tag(wrapped_in("div"), is_block=True, is_look=True), *ONLY_A_LINE)
-    dialect.add(Tag(looks.colour, is_look=True), "color", "colour")
-    dialect.add(Tag(looks.size, is_look=True), "size")
-    dialect.add(Tag(looks.alignment, is_block=True, is_look=True), "align")
-    for name in looks.ALIGNMENTS:
+    dialect.add(Tag(styles.colour, is_look=True), "color", "colour")
+    dialect.add(Tag(styles.size, is_look=True), "size")
+    dialect.add(Tag(styles.alignment, is_block=True, is_look=True), "align")
+    for name in styles.ALIGNMENTS:
         dialect.add(Tag(partial(_aligned, name), is_block=True, is_look=True), name)
     return dialect
 
@@ -102,7 +100,7 @@ def _code(inner: str, option: str) -> str:
 
 
 def _aligned(name: str, inner: str, option: str) -> str:
-    return looks.alignment(inner, name)
+    return styles.alignment(inner, name)
 
 
 POST = add_post_tags(Dialect(ELEMENTS))

@@ -14,7 +14,7 @@ from board.matchmaking import matchmakers
 from board.matchmaking.matchmakers import Matchmaker, Prospect, Terms
 from board.models import Challenge, Match, Notice
 from board.models.challenges import CHALLENGE_LIFE
-from board.notices.notifying import notify
+from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal, Slip
 from board.time import now
 

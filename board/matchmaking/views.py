@@ -11,15 +11,15 @@ from django.urls import reverse
 
 from accounts import services
 from accounts.models import User, signed_in
+from board.embeds.frames import Preview
 from board.fights import games
+from board.forms.fields import whole_number
+from board.forms.pages import button_press, go_to
+from board.images import default_avatars
 from board.matchmaking import challenges, matchmakers, opponents
 from board.matchmaking.matchmakers import Advice, Matchmaker, Prospect
 from board.models import Challenge, Seat
 from board.referee import Refusal
-from board.web import faces
-from board.web.embeds import Preview
-from board.web.fields import whole_number
-from board.web.form_pages import button_press, go_to
 
 MOST_OWN = 10
 SENT = "Sent. You will be told of the answer. Until then, “Other moves” can take it back."
@@ -71,7 +71,7 @@ def find(request: HttpRequest, game: str) -> HttpResponse:
     context["advice"] = advice = matchmaker.advice(sheet)
     if not (advice and advice.is_a_bar):
         context |= _offers(matchmaker, sheet)
-    return render(request, "board/opponents.html", context)
+    return render(request, "board/matchmaking/opponents.html", context)
 
 
 def _offers(matchmaker: Matchmaker[Any], sheet: Any) -> dict[str, Any]:
@@ -141,14 +141,14 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
             path=challenge.get_absolute_url(),
             title=f"{theirs} challenges {whom}",
             description=f"The first to take it gets a {challenge.game.title()} fight.",
-            image=faces.for_previews(face, theirs.name, theirs.picture_id),
+            image=default_avatars.for_previews(face, theirs.name, theirs.picture_id),
         )
         if player.pk != challenge.player_id:
             context["closed"] = matchmaker.why_unfit(theirs)
             options = [_option(matchmaker, challenge, it, theirs) for it in own[:MOST_OWN]]
             options.sort(key=lambda it: (not it.may_take, it.prospect.distance))
             context["options"] = options
-    return render(request, "board/challenge.html", context)
+    return render(request, "board/matchmaking/challenge.html", context)
 
 
 def _option(matchmaker: Matchmaker[Any], challenge: Challenge, own: Any, theirs: Any) -> Option:

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db import migrations
 
-from board.threads import terms
+from board.search import terms
 
 EMPTIED = {
     "sqlite": [

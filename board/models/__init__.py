@@ -1,15 +1,15 @@
 from board.models.challenges import Challenge
+from board.models.fights import Entry, Match, Prompt, Seat
 from board.models.heartbeat import Heartbeat
-from board.models.illustrations import Illustration
+from board.models.idempotency import Receipt
 from board.models.jobs import Job
-from board.models.log import Entry, Match, Prompt, Seat
 from board.models.moderation import Case, Punishment, Ruling
 from board.models.outbox import DeletedWebhook, Outgoing
 from board.models.personal import Notice, Order, ReadMarker
 from board.models.pictures import Picture
+from board.models.post_images import Illustration
 from board.models.prose import Location, Prose
 from board.models.push import Device, PushKey
-from board.models.receipts import Receipt
 from board.models.removals import Removal
 from board.models.threads import POSTS_PER_PAGE, Forum, Member, Post, Revision, Thread
 from board.models.tournaments import Entrant, Honour, Leg, Season, Tie, Tournament

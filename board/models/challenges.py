@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from board.models.log import Match
+from board.models.fights import Match
 
 CHALLENGE_LIFE = timedelta(days=7)
 

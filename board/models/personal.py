@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.db import models
 
-from board.models.log import Seat
+from board.models.fights import Seat
 from board.models.threads import Thread
 from board.time import now
 

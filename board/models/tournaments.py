@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from board.models.log import Match
+from board.models.fights import Match
 from board.models.threads import Forum
 
 

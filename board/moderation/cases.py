@@ -7,12 +7,12 @@ from django.urls import reverse
 from accounts.models import User, moderators
 from board import access, stored_tasks
 from board.access import may_dispute, why_no_appeal
-from board.fights import prompts
+from board.fights import tasks
 from board.locks import take_turn
 from board.models import Case, Notice, Post, Ruling, Thread
 from board.moderation import rulings
-from board.moderation.words import sources
-from board.notices.notifying import notify
+from board.moderation.redaction import sources
+from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal
 from board.threads import posting
 
@@ -45,7 +45,7 @@ def dispute(*, player: User, post: Post, text: str) -> Post:
     _notify_moderators(_open(Case.Kind.DISPUTE, player, text, post=post))
     complaint = _say(thread, player, f"I dispute {_link(post)}.", text)
     notify_of_dispute(post, complaint)
-    prompts.update_in(thread.pk)
+    tasks.update_in(thread.pk)
     return complaint
 
 
@@ -66,7 +66,7 @@ def close(case: Case) -> None:
         raise Refusal(SETTLED)
     stored_tasks.expire()
     if case.kind == Case.Kind.DISPUTE and case.post:
-        prompts.update_in(case.post.thread_id)
+        tasks.update_in(case.post.thread_id)
 
 
 def _open(kind: Case.Kind, player: User, text: str, **about: object) -> Case:

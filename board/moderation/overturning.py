@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from accounts.models import User
 from board.fights import log, undo
 from board.models import Match, Post, Punishment, Ruling, Thread
-from board.moderation import board_parts, fight_parts, instalments, parts, rulings  # noqa: F401 (their parts)
-from board.moderation.parts import Change, Overturn, Root
+from board.moderation import batches, rulings, snapshots
 from board.moderation.recording import changes_of, recorded, roots_of
+from board.moderation.snapshots import Change, Overturn, Root
 from board.referee import NotAllowed, Refusal
 from board.threads import posting
 
@@ -49,7 +49,7 @@ def overturn(*, moderator: User, ruling: Ruling, reason: str, in_words_only: boo
 
 
 def facts(ruling: Ruling) -> dict[str, object]:
-    return parts.facts(_roots(ruling))
+    return snapshots.facts(_roots(ruling))
 
 
 @contextmanager
@@ -87,9 +87,9 @@ def _reviewing(
 
 def _roots(ruling: Ruling) -> list[Root]:
     """The first release kept no roots, nor does a ruling that a turn stands."""
-    if instalments.are_used_by(ruling):
+    if batches.are_used_by(ruling):
         reviewed = [root for root in roots_of(ruling) if not root.aspect]
-        return _in_instalments(ruling)[: instalments.AT_ONCE] + reviewed
+        return _in_instalments(ruling)[: batches.AT_ONCE] + reviewed
     kept, pk = ruling.reversal, ruling.thread_id
     rows = {
         "undo": Match(pk=pk),
@@ -114,16 +114,16 @@ def _put_back(ruling: Ruling, review: Ruling) -> list[str]:
         if all(change.part.is_back(change) for change in changes):
             return ["A later ruling has already put this back."]
         raise Refusal(f"A later ruling changed the same thing: “{later}”. Overturn that one first.")
-    if not instalments.are_used_by(ruling):
+    if not batches.are_used_by(ruling):
         notes = _revert(ruling, changes)
         _replay_otherwise(ruling)
         return notes
     notes = _revert(ruling, [change for change in changes if not change.part.aspect])
-    instalments.carry_out(review, _in_instalments(ruling), "revert")
+    batches.carry_out(review, _in_instalments(ruling), "revert")
     return notes
 
 
-@instalments.register("revert")
+@batches.register("revert")
 def _revert_one(review: Ruling, root: Root) -> list[str]:
     assert review.reviews
     changes = [it for it in changes_of(review.reviews) if it.part.aspect and it.pk == root.pk]
@@ -131,7 +131,7 @@ def _revert_one(review: Ruling, root: Root) -> list[str]:
 
 
 def _revert(ruling: Ruling, changes: list[Change]) -> list[str]:
-    return parts.put_back(changes, Overturn(ruling.at))
+    return snapshots.put_back(changes, Overturn(ruling.at))
 
 
 def _later_ruling_on(ruling: Ruling, changes: list[Change]) -> Ruling | None:

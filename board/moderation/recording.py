@@ -9,8 +9,8 @@ from django.db import transaction
 from django.db.models import Model
 
 from board.models import Ruling
-from board.moderation import parts
-from board.moderation.parts import Change, Root
+from board.moderation import snapshots
+from board.moderation.snapshots import Change, Root
 from board.records import Json
 
 Snapshot = dict[tuple[str, int], Json]
@@ -74,7 +74,7 @@ def changes_of(ruling: Ruling) -> list[Change]:
 
 
 def _snapshot(roots: Iterable[Root]) -> Snapshot:
-    return {(part.code, row.pk): part.read(row) for part, row in parts.watched(roots)}
+    return {(part.code, row.pk): part.read(row) for part, row in snapshots.watched(roots)}
 
 
 def _differences(before: Snapshot, after: Snapshot) -> list[Change]:

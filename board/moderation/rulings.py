@@ -11,10 +11,10 @@ from django.urls import reverse
 
 from accounts.models import User, moderators
 from board import access, stored_tasks
-from board.fights import prompts
+from board.fights import tasks
 from board.models import Notice, Post, Ruling, Thread
 from board.moderation import recording
-from board.notices.notifying import notify
+from board.notifications.notify import notify
 from board.records import Json
 from board.referee import NotAllowed, Refusal
 from board.threads import posting
@@ -106,7 +106,7 @@ def publish(ruling: Ruling, parties: list[User]) -> Ruling:
     ruling.parties.set(parties)
     notify_parties(ruling, parties)
     if ruling.thread:
-        prompts.update_in(ruling.thread.pk)  # a moderator's ruling takes disputes from the narrator
+        tasks.update_in(ruling.thread.pk)  # a moderator's ruling takes disputes from the narrator
     return ruling
 
 

@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from accounts.middleware import Handler
 from accounts.models import User
 from board import access
+from board.forms.recover_text import hand_back
 from board.models import Punishment
-from board.web.handing_back import hand_back
 
 OPEN_TO_THE_SUSPENDED = re.compile(r"/(accounts|rulings|preview|unsubscribe|posts/\d+/delete)/")
 

@@ -12,11 +12,11 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import player_called, signed_in
 from board import access
+from board.forms.fields import LinesField
+from board.forms.pages import form_page, posted
 from board.models import Post, Ruling
 from board.moderation import cases
-from board.moderation.words import sources
-from board.web.fields import LinesField
-from board.web.form_pages import form_page, posted
+from board.moderation.redaction import sources
 
 RULINGS_PER_PAGE = 30
 
@@ -97,7 +97,7 @@ def rulings(request: HttpRequest) -> HttpResponse:
     )
     return render(
         request,
-        "board/rulings.html",
+        "board/moderation/rulings.html",
         {"page": page, "name": name, "filters": name and urlencode({"player": name})},
     )
 
@@ -112,7 +112,7 @@ def ruling(request: HttpRequest, pk: int) -> HttpResponse:
         "is_appealed": player.is_authenticated
         and ruling.appeals.filter(player=player, is_open=True).exists(),
     }
-    return render(request, "board/ruling.html", context)
+    return render(request, "board/moderation/ruling.html", context)
 
 
 class CaseForm(forms.Form):

@@ -12,11 +12,12 @@ from django.utils.safestring import mark_safe
 
 from board import markup
 from board.fights import games
+from board.forms import idempotency
+from board.forms.fields import ProseField
+from board.images import resize
 from board.models import Post
 from board.referee import counted, figure, signed
 from board.time import now
-from board.web import once, pictures
-from board.web.fields import ProseField
 
 _PROSE = ProseField()
 
@@ -40,7 +41,7 @@ def csrf_token(context: template.Context) -> str:
     """Stands in for Django's tag, so that every form gets a one-time token, the admin's too."""
     tokens = {
         "csrfmiddlewaretoken": context.get("csrf_token", ""),
-        once.TOKEN: secrets.token_urlsafe(16),
+        idempotency.TOKEN: secrets.token_urlsafe(16),
     }
     return format_html_join("", '<input type="hidden" name="{}" value="{}">', tokens.items())
 
@@ -66,7 +67,7 @@ def _distance(seconds: float) -> str:
 
 @register.simple_tag
 def largest_picture() -> str:
-    return str(pictures.LARGEST_FILE)
+    return str(resize.LARGEST_FILE)
 
 
 @register.filter

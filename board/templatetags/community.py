@@ -1,15 +1,15 @@
 from django import template
 
-from board.moderation import community
+from board.moderation import statistics
 
 register = template.Library()
 
 
 @register.inclusion_tag("admin/_community.html")
 def how_it_is_going() -> dict[str, object]:
-    newcomers = community.newcomers_with_no_opponent()
+    newcomers = statistics.newcomers_with_no_opponent()
     return {
-        "weeks": community.weeks(),
-        "newcomers": newcomers[: community.MOST_NEWCOMERS],
+        "weeks": statistics.weeks(),
+        "newcomers": newcomers[: statistics.MOST_NEWCOMERS],
         "newcomer_count": newcomers.count(),
     }

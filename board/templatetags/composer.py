@@ -19,7 +19,7 @@ def offered(choice: Choice, composer: BaseComposer) -> str:
         "whose": composer.whose(choice),
         "is_picked": choice is composer.selected,
     }
-    render = partial(render_to_string, "board/_choice.html", {"choice": choice, **context})
+    render = partial(render_to_string, "board/fights/_choice.html", {"choice": choice, **context})
     if not choice.is_untouched:
         return render()
     words = choice.key, choice.label, choice.hint, choice.button, choice.why_not

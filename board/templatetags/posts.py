@@ -5,12 +5,13 @@ from typing import Any
 from django import template
 from django.utils.safestring import mark_safe
 
-from board.threads import rendering, search
-from board.web import faces
+from board.images import default_avatars
+from board.search import index
+from board.threads import rendering
 
 register = template.Library()
 register.filter(rendering.shown)
-register.filter(search.excerpt)
+register.filter(index.excerpt)
 
 
 @register.filter
@@ -20,4 +21,4 @@ def list_items(lines: Iterable[str]) -> str:
 
 @register.simple_tag
 def face(kind: str, who: Any) -> str:
-    return faces.of(kind, who.name, who.picture_id)
+    return default_avatars.of(kind, who.name, who.picture_id)

@@ -14,9 +14,10 @@ from accounts.models import User
 from board import access
 from board.locks import in_turns
 from board.models import Case, Post, Revision, Thread
-from board.notices import notifying
+from board.notifications import notify
 from board.referee import NotAllowed
-from board.threads import editing, posting, readers, redrawing, search
+from board.search import index
+from board.threads import editing, notifications, posting, rerender
 from board.time import now
 
 KEPT_FOR = timedelta(days=30)
@@ -28,7 +29,7 @@ PURGED_TITLE = "Deleted thread"
 def delete(*, player: User, post: Post) -> Thread:
     """Even a muted player may, and even in a locked thread, since it publishes nothing."""
     just_it = Post.objects.filter(pk=post.pk)
-    redrawing.lock_with_quoting_threads(just_it)
+    rerender.lock_with_quoting_threads(just_it)
     thread = posting.lock(post.thread_id)
     post = thread.posts.get(pk=post.pk)
     if reason := access.why_no_delete(player, post):
@@ -36,7 +37,7 @@ def delete(*, player: User, post: Post) -> Thread:
     if takes_its_thread(post):
         thread.hidden = thread.is_deleted = True
         thread.save(update_fields=["hidden", "is_deleted"])
-        notifying.withdraw(notifying.about(thread))
+        notify.withdraw(notify.about(thread))
     _delete(thread, just_it)
     return thread
 
@@ -56,7 +57,7 @@ def delete_talk_of(player: User) -> None:
     for (thread_id, _), batch in in_turns(groupby(rows, lambda at: (at[1][0], at[0] // AT_ONCE))):
         posts = Post.objects.filter(pk__in=[pk for _, (_, pk) in batch])
         with transaction.atomic():
-            redrawing.lock_with_quoting_threads(posts)
+            rerender.lock_with_quoting_threads(posts)
             posts.update(voice="")
             _delete(posting.lock(thread_id), posts)
 
@@ -70,9 +71,9 @@ def _delete(thread: Thread, posts: QuerySet[Post]) -> None:
         links.through.objects.filter(**{f"{column}__in": posts}).delete()
     for post in (deleted := list(posts)):
         post.thread = thread
-        search.index(post)
-    readers.withdraw_mentions([post.pk for post in deleted])
-    redrawing.shorten_quotations_of(posts)
+        index.index(post)
+    notifications.withdraw_mentions([post.pk for post in deleted])
+    rerender.shorten_quotations_of(posts)
 
 
 def due_for_purging() -> QuerySet[Post]:

@@ -5,9 +5,10 @@ from django.db import transaction
 from accounts.models import User
 from board import access
 from board.models import Post, Revision, Thread
-from board.notices import notifying
+from board.notifications import notify
 from board.referee import NotAllowed, Refusal
-from board.threads import posting, prose, readers, redrawing, search, whispers
+from board.search import index
+from board.threads import notifications, posting, prose, rerender, whispers
 from board.time import now
 
 MOST_EDITS = 50
@@ -17,7 +18,7 @@ MOST_EDITS = 50
 def edit(*, player: User, post: Post, text: str) -> Post:
     """Words that it takes out go from quotations of the post too. Its move is not touched."""
     just_it = Post.objects.filter(pk=post.pk)
-    redrawing.lock_with_quoting_threads(just_it)
+    rerender.lock_with_quoting_threads(just_it)
     thread = posting.lock(post.thread_id)
     post = thread.posts.get(pk=post.pk)
     if not access.may_edit(player, post):
@@ -35,9 +36,9 @@ def edit(*, player: User, post: Post, text: str) -> Post:
     post.edited_at, post.version = now(), thread.version
     post.save()
     prose.link(post)
-    search.index(post)
-    redrawing.shorten_quotations_of(just_it)
-    readers.notify_of_edit(post, earlier=post.revisions.values_list("html", flat=True))
+    index.index(post)
+    rerender.shorten_quotations_of(just_it)
+    notifications.notify_of_edit(post, earlier=post.revisions.values_list("html", flat=True))
     return post
 
 
@@ -67,18 +68,18 @@ def set_title(thread: Thread, title: str) -> None:
     """The caller holds the thread's lock."""
     old_title, thread.title = thread.title, title
     thread.save(update_fields=["title"])
-    search.index_title(thread)
-    notifying.retitle(thread, old_title)
+    index.index_title(thread)
+    notify.retitle(thread, old_title)
 
 
 def replace_mirrored(post: Post, text: str, *, is_taken_down: bool) -> None:
     """For words that the site has copied from another, which keep no history."""
     just_it = Post.objects.filter(pk=post.pk)
-    redrawing.lock_with_quoting_threads(just_it)
+    rerender.lock_with_quoting_threads(just_it)
     just_it.update(deleted_at=now() if is_taken_down else None)
     before = (post := just_it.get()).text
-    redrawing.redraw(post, text)
-    redrawing.shorten_quotations_of(just_it, before)
+    rerender.redraw(post, text)
+    rerender.shorten_quotations_of(just_it, before)
 
 
 def _check_may_change(player: User, thread: Thread) -> None:

@@ -12,9 +12,8 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.utils.http import parse_http_date_safe
 
-from board import access
+from board import access, personas
 from board.models import Forum, Post, Thread
-from board.threads import voices
 
 LENGTH = 20
 
@@ -71,10 +70,10 @@ class ThreadFeed(BoardFeed):
     def item_description(self, item: Post) -> str:
         slip = item.entry.outcome if hasattr(item, "entry") else item.slip
         context = {"post": item, "prose": item.prose, "slip": slip, "unfolded": True}
-        return render_to_string("board/_posts.html#body", context)
+        return render_to_string("board/threads/_posts.html#body", context)
 
     def item_author_name(self, item: Post) -> str:
-        return voices.speaker_of(item)
+        return personas.speaker_of(item)
 
     def item_updateddate(self, item: Post) -> datetime:
         return item.edited_at or item.created_at

@@ -3,16 +3,16 @@ from typing import Any
 from django import forms
 
 from accounts.models import User
+from board import personas
+from board.forms.fields import LineField, ProseField
 from board.models import Forum
-from board.threads import voices
-from board.web.fields import LineField, ProseField
 
 ANNOUNCED_FOR = {0: "No", 1: "For a day", 3: "For 3 days", 7: "For a week", 30: "For 30 days"}
 
 
 class VoiceField(forms.ChoiceField):
     def __init__(self, player: User, forum: Forum | None = None) -> None:
-        choices = {"": f"{player} (myself)", **voices.of_player(player, forum)}
+        choices = {"": f"{player} (myself)", **personas.of_player(player, forum)}
         super().__init__(label="Post as", choices=choices, required=False)
         self.error_messages["invalid_choice"] = "That is no longer one of yours. Pick another."
         self.is_needed = len(choices) > 1

@@ -7,18 +7,12 @@ from django.db import transaction
 from django.db.models import F, Model, QuerySet
 
 from accounts.models import User
-from board import access, jobs
+from board import access, jobs, personas
 from board.access import MINUTE, check_may_post
 from board.models import Forum, Post, Seat, Thread
 from board.referee import Refusal
-from board.threads import (
-    announcements,
-    prose,
-    readers,
-    search,
-    voices,
-    whispers,
-)
+from board.search import index
+from board.threads import announcements, notifications, prose, whispers
 from board.time import now
 
 
@@ -50,7 +44,7 @@ def reply(
     check_may_post(player, text)
     if player.posts.filter(created_at__gt=now() - MINUTE, thread=thread, text=text).exists():
         raise Refusal("You have just posted this, so it was not posted again.")
-    voices.check_own(player, voice, thread.forum)
+    personas.check_own(player, voice, thread.forum)
     if not player.markers.filter(thread=thread).update(voice=voice) and voice:
         player.markers.create(thread=thread, voice=voice)
     hearers = None if whisper_to is None else whispers.hearers_of(player, thread, whisper_to)
@@ -58,7 +52,7 @@ def reply(
         thread, kind=Post.Kind.TALK, author=player, text=text, voice=voice, hearers=hearers
     )
     if thread.forum.has_members:
-        voices.after_talk(post)
+        personas.after_talk(post)
     return post
 
 
@@ -95,7 +89,7 @@ def _raise(counter: str, threads: list[int]) -> None:
 
 def redraw_voice(sheet: Model) -> None:
     """Its name or its face has changed."""
-    raise_edition(Thread.objects.filter(voices.threads_with(sheet)))
+    raise_edition(Thread.objects.filter(personas.threads_with(sheet)))
 
 
 def show_picture(seats: QuerySet[Seat], picture_id: int | None) -> None:
@@ -130,7 +124,7 @@ def add_post(
     if hearers:
         post.hearers.set(hearers)
     if text or post.number == 1:
-        search.index(post)
+        index.index(post)
     prose.link(post, is_new=True)
-    readers.notify_of(post)
+    notifications.notify_of(post)
     return post

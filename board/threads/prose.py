@@ -8,8 +8,8 @@ from collections.abc import Collection
 
 from accounts.models import User
 from board import access, markup
-from board.markup.dialect import plain
-from board.markup.illustrations import SHOWN
+from board.markup.images import SHOWN
+from board.markup.parser import plain
 from board.models import Illustration, Post, Prose
 from board.referee import Refusal
 from board.threads import quotations

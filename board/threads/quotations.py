@@ -7,12 +7,13 @@ hidden, or that the quotation's readers may not read, is left out of it for as l
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from board import personas
 from board.markup import quotations, render_stored
-from board.markup.dialect import plain
+from board.markup.parser import plain
 from board.markup.quotations import Quotation
 from board.models import Location, Post
 from board.referee import Refusal
-from board.threads import voices, whispers
+from board.threads import whispers
 from board.threads.removed_words import RemovedWords, words_of
 
 MOST_QUOTED = 50  # posts
@@ -26,7 +27,7 @@ Sources = Mapping[int | None, Post]  # the quoted posts, by id
 def quote(post: Post) -> str:
     """What the Quote link puts in the text box."""
     text = quotations.replace(post.text, lambda inner: "" if _is_left_out(inner) else None)
-    opening = quotations.opening_tag(voices.speaker_of(post), post.pk)
+    opening = quotations.opening_tag(personas.speaker_of(post), post.pk)
     return f"{opening}{quotations.with_blocks_closed(text.strip())}[/quote]\n"
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from board.markup import POST, quotations
-from board.threads import terms
+from board.search import terms
 
 CUT = "[…]"
 RUN_OF_CUTS = re.compile(r"\[…](?:[^\w\[\]\n]*+\[…])++")

@@ -8,9 +8,9 @@ from django.template.loader import get_template, render_to_string
 from django.urls import reverse
 from django.utils.safestring import mark_safe
 
+from board import personas
 from board.models import Post
-from board.threads import voices
-from board.threads.voices import Voice
+from board.personas import Voice
 
 # A template is slow to find that a key is missing.
 USUAL_SLIP = {"lead": "", "share": "", "link": "", "source": ""}
@@ -36,9 +36,12 @@ class Shown(NamedTuple):
 
 def shown(posts: Iterable[Post]) -> Iterator[Shown]:
     posts = [_unheard(it) if it.is_whisper and not it.is_heard else it for it in posts]
-    talking = voices.by_key(post.voice for post in posts if post.voice)
+    talking = personas.by_key(post.voice for post in posts if post.voice)
     for post in posts:
-        voice, entry = talking.get(post.voice) or voices.of_seat(post), getattr(post, "entry", None)
+        voice, entry = (
+            talking.get(post.voice) or personas.of_seat(post),
+            getattr(post, "entry", None),
+        )
         states = {"undone": post.undone, "voiced": voice, "bookkeeping": post.is_bookkeeping}
         states["whisper"], slip = post.is_whisper, entry.outcome if entry else post.slip
         classes = " ".join([post.kind, *(name for name, holds in states.items() if holds)])
@@ -59,7 +62,7 @@ def _unheard(whisper: Post) -> Post:
 
 def render_each(posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
     template, options = (
-        get_template("board/_posts.html#post"),
+        get_template("board/threads/_posts.html#post"),
         {"alone": False, "unfolded": False, "stamp": ""},
     )
     for each in shown(posts):
@@ -78,4 +81,4 @@ def _byline_of(post: Post, voice: Voice | None) -> str:
 @lru_cache(maxsize=1024)
 def _rendered(byline: Byline) -> str:
     """A page has few speakers, and many posts by each."""
-    return mark_safe(render_to_string("board/_byline.html", byline._asdict()).strip())
+    return mark_safe(render_to_string("board/threads/_byline.html", byline._asdict()).strip())

@@ -1,8 +1,8 @@
 from django.contrib import admin
 
 from board.models import Tournament
+from board.moderation.admin.redaction import RemoveWords
 from board.moderation.admin.tools import ToolAdmin
-from board.moderation.admin.words import RemoveWords
 
 
 @admin.register(Tournament)

@@ -5,11 +5,11 @@ from django import forms
 from django.utils import timezone
 
 from accounts.models import User, player_called
+from board.forms.fields import LineField
 from board.matchmaking.matchmakers import Matchmaker
 from board.models import Season, Tournament
 from board.time import now
-from board.tournaments.entering import MOST_ENTRANTS
-from board.web.fields import LineField
+from board.tournaments.services import MOST_ENTRANTS
 
 FURTHEST_START = timedelta(days=365)
 MORE = ("has_two_legs", "division_size", "lowest_rank", "highest_rank", "invited")

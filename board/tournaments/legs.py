@@ -9,10 +9,10 @@ from board.fights import games, lifecycle, log
 from board.fights.interfaces import Ending
 from board.matchmaking.matchmakers import Terms
 from board.models import Entrant, Leg, Match, Notice, Tournament
-from board.notices.notifying import notify
+from board.notifications.notify import notify
 from board.referee import Refusal, Slip, counted
 from board.time import now
-from board.tournaments.reading import matchmaker_of
+from board.tournaments.state import matchmaker_of
 
 Sides = tuple[Entrant, Entrant]
 

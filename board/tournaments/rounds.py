@@ -12,12 +12,12 @@ from board import access, jobs
 from board.fights import downtime
 from board.locks import in_turns
 from board.models import Entrant, Leg, Match, Notice, Tie, Tournament
-from board.notices.notifying import announce, notify
+from board.notifications.notify import announce, notify
 from board.referee import listed
 from board.time import now
 from board.tournaments import legs, pairing
 from board.tournaments.pairing import Pair
-from board.tournaments.reading import Division, State, entrants_of, is_decided, matchmaker_of
+from board.tournaments.state import Division, State, entrants_of, is_decided, matchmaker_of
 
 LOOK_EVERY = timedelta(minutes=1)  # for a departure, or a fight that could not be opened
 Status = Tournament.Status

@@ -11,7 +11,7 @@ from board.fights import games
 from board.matchmaking import matchmakers
 from board.models import Honour, Notice, Season, Seat
 from board.moderation import rulings
-from board.notices.notifying import notify
+from board.notifications.notify import notify
 from board.referee import Refusal
 from board.time import now
 

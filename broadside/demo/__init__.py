@@ -9,9 +9,10 @@ from accounts.models import User
 from board.models import Forum
 from board.threads import posting
 from board.time import backdated, now
-from broadside.demo import campaigns, encounters, message_board, tales, tournaments, wars
+from broadside.demo import campaigns, encounters, rmb, tournaments, wars
+from broadside.demo import talk as demo_talk
 from broadside.models import DemoMark
-from jimothy.services import regions
+from jimothy.regions import services as regions
 
 ACCOUNTS = ("governor", "officer", "tusk", "grenadia", "brine", "sable")
 PASSWORD = "broadside-demo"
@@ -45,7 +46,7 @@ def fill() -> None:
         )
     tournaments.fill(players)
     wars.fill(players)
-    message_board.fill(players["officer"])
+    rmb.fill(players["officer"])
     encounters.fill(players)
-    tales.fill(players)
+    demo_talk.fill(players)
     campaigns.fill(players)

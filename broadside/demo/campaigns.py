@@ -7,27 +7,29 @@ from io import BytesIO
 from typing import Any
 
 from accounts.models import User
+from board import personas
 from board.fights.choice import Submission
-from board.threads import illustrations, posting, voices
+from board.images import post_images, resize
+from board.threads import posting
 from board.time import backdated
-from board.web import pictures
-from broadside.demo.stage import Stage
-from gank.models import Campaign, Character, Handout, WaitingClash
-from gank.rules import moves
-from gank.rules.character import Ability
-from gank.services import fighting
-from gank.services.campaigns import (
+from broadside.demo.scripts import Stage
+from gank.campaigns import (
     cast,
     clashes,
     fights,
     handouts,
-    happenings,
     joining,
+    narrator_actions,
     party,
-    running,
+    passing_time,
     scenes,
 )
-from gank.services.catalogue import Catalogue
+from gank.campaigns import services as campaigns
+from gank.catalogue.entries import Catalogue
+from gank.encounters import fighting
+from gank.models import Campaign, Character, Handout, WaitingClash
+from gank.rules import moves
+from gank.rules.character import Ability
 
 PORTRAIT_SIDE = 192
 LIGHTHOUSE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 240 135">
@@ -79,7 +81,7 @@ class Scene(Stage):
             player=who.owner if who else self.narrator,
             thread_id=self.thread_id,
             text=text,
-            voice=voices.key_of(who) if who else voices.NARRATOR,
+            voice=personas.key_of(who) if who else personas.NARRATOR,
             whisper_to=[whisper_to.pk] if whisper_to else None,
         )
 
@@ -128,7 +130,7 @@ def _the_slow_post(narrator: User) -> None:
 
 def _the_dark_lighthouse(narrator: User) -> None:
     with backdated(timedelta(days=8)):
-        drawing = pictures.shrink(BytesIO(LIGHTHOUSE.encode()), illustrations.LARGE_SIDE)
+        drawing = resize.shrink(BytesIO(LIGHTHOUSE.encode()), post_images.LARGE_SIDE)
         campaign, (brine, sable) = _table(
             narrator,
             ("Brine", "Sable"),
@@ -149,11 +151,11 @@ def _the_dark_lighthouse(narrator: User) -> None:
         )
         rat = _cast(narrator, campaign, "hound", name="Wharf Rat", species="Rat")
         _cast(narrator, campaign, "mystic", name="Keeper Oddny", species="Puffin", recurs=True)
-        running.write_notes(
+        campaigns.write_notes(
             player=narrator, campaign=campaign, notes="The keeper is in the oil store, and cross."
         )
         alt = "A dark lighthouse on a rock, under a thin moon"
-        sketch = illustrations.add(player=narrator, picture=drawing, alt=alt)
+        sketch = post_images.add(player=narrator, picture=drawing, alt=alt)
         page = _handout(narrator, campaign, "The keeper's log", LAST_PAGE.format(sketch=sketch.tag))
         handouts.set_shown(player=narrator, handout=page, is_shown=True)
         _handout(narrator, campaign, "A thank-you note", "[i]So kind. It just fits. G.[/i]")
@@ -187,12 +189,12 @@ def _the_landing(narrator: User, campaign: Campaign, brine: Character, sable: Ch
         clash=WaitingClash.objects.get(actor=sable),
     )
     scene.narrate(
-        happenings.give_swag,
+        narrator_actions.give_swag,
         "A hook by the door holds the one light left on the rock.",
         character=brine,
         item="a storm lantern",
     )
-    scene.narrate(happenings.pass_time, "The gale pins you in the kitchen until dawn.", days=1)
+    scene.narrate(passing_time.pass_time, "The gale pins you in the kitchen until dawn.", days=1)
     scene.narrate(
         scenes.close,
         "Brine and Sable found the keeper gone, her log broken off, and a feather on the floor.",
@@ -245,8 +247,8 @@ def _table(
     call: str = "",
 ) -> tuple[Campaign, list[Character]]:
     """Its party is copied in from the lobby."""
-    campaign = running.start(player=narrator, name=name, members_only=members_only)
-    running.describe(
+    campaign = campaigns.start(player=narrator, name=name, members_only=members_only)
+    campaigns.describe(
         player=narrator, campaign=campaign, name=name, pitch=pitch, picture=picture, call=call
     )
     copies = []
@@ -260,7 +262,7 @@ def _table(
 def _cast(narrator: User, campaign: Campaign, model: str, **changes: Any) -> Character:
     shapes = PORTRAITS[changes["species"]]
     drawing = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 40">{shapes}</svg>'
-    portrait = pictures.shrink(BytesIO(drawing.encode()), PORTRAIT_SIDE)
+    portrait = resize.shrink(BytesIO(drawing.encode()), PORTRAIT_SIDE)
     part = replace(cast.ready_made(Catalogue(campaign))[model], portrait=portrait, **changes)
     return cast.add(player=narrator, campaign=campaign, part=part)
 

@@ -5,12 +5,14 @@ from typing import Any
 
 from accounts.models import User
 from board.time import backdated
-from broadside.demo.stage import Stage
+from broadside.demo.scripts import Stage
+from gank.characters import between_fights, feats
+from gank.characters import services as characters
+from gank.characters.services import ready_made_build
+from gank.encounters import fighting, narrating, proposing
 from gank.models import Character
 from gank.rules import creatures, moves
 from gank.rules.character import Ability
-from gank.services import characters, feats, fighting, life, narrating, proposing
-from gank.services.characters import ready_made_build
 
 CHARACTERS = [
     ("brine", "Brine", "bruiser", {"colours": "Brown, with a grey muzzle", "age": "41"}),
@@ -61,7 +63,7 @@ def _finished() -> None:
     fight.do("Brine", fighting.act, "“Have the berth.”", move=moves.Yield(by="Brine"))
     fight.then(feats.place, player=marrow.owner, feat=marrow.feats.get(), score="soul")
     for character in (brine, marrow):
-        fight.then(life.rest, player=character.owner, character=character)
+        fight.then(between_fights.rest, player=character.owner, character=character)
 
 
 def _narrated(narrator: User) -> None:

@@ -7,9 +7,11 @@ from accounts.models import User
 from board.fights.choice import Submission
 from board.models import Forum, Match, Season, Tournament
 from board.time import backdated, now
-from board.tournaments import entering, rounds, seasons
+from board.tournaments import rounds, seasons
+from board.tournaments import services as tournaments
 from jimothy.models import Nation, War
-from jimothy.services import fighting, nations
+from jimothy.nations import services as nations
+from jimothy.wars import fighting
 
 FIELD = {
     "tusk": ("Puffin Rock", 9400),
@@ -47,12 +49,12 @@ def fill(players: dict[str, User]) -> None:
 
 def _started(organiser: User, name: str, kind: str, field: list[Nation]) -> Tournament:
     terms = {"name": name, "kind": kind, "starts_at": now() + timedelta(days=1), "turn_hours": 72}
-    tournament = entering.open_one(
+    tournament = tournaments.open_one(
         player=organiser, forum=Forum.objects.get(slug="jimothy"), invited=(), **terms
     )
     for nation in field:
-        entering.enter(player=nation.owner, tournament=tournament, sheet=nation)
-    entering.start_now(player=organiser, tournament=tournament)
+        tournaments.enter(player=nation.owner, tournament=tournament, sheet=nation)
+    tournaments.start_now(player=organiser, tournament=tournament)
     rounds.advance(tournament)
     return tournament
 

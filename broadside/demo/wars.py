@@ -5,12 +5,14 @@ from decimal import Decimal
 from typing import Any
 
 from accounts.models import User
-from board import ticker
+from board import scheduler
 from board.fights import draws
 from board.time import backdated
-from broadside.demo.stage import Stage
+from broadside.demo.scripts import Stage
 from jimothy.models import Nation
-from jimothy.services import fighting, nations, proposing, regions
+from jimothy.nations import services as nations
+from jimothy.regions import services as regions
+from jimothy.wars import fighting, proposing
 
 NATIONS = [
     ("tusk", "Tusk Reach", "Jimothy", "10200"),
@@ -73,7 +75,7 @@ def _finished() -> None:
     war.do("Little Pottering", proposing.accept, "We shall look for the key to the armoury.")
     _attack(war, "Saltmarch", "Our marines wade in up to the knee.")
     with backdated(timedelta(days=16)):
-        ticker.tick()
+        scheduler.tick()
 
 
 def _came_to_nothing() -> None:
@@ -81,7 +83,7 @@ def _came_to_nothing() -> None:
     war.do("Grenadia", proposing.back_out, "Not during the harvest.")
     _declare(15, "Old Harbour", "Little Pottering", "Is anybody home?")
     with backdated(timedelta(days=0.99)):
-        ticker.tick()
+        scheduler.tick()
 
 
 def _under_way(players: dict[str, User]) -> None:

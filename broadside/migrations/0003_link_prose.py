@@ -14,9 +14,9 @@ from django.db.models import Q
 from accounts.reserved import email_digest
 from board import markup
 from board.markup import quotations
-from board.markup.illustrations import SHOWN
+from board.markup.images import SHOWN
 from board.markup.quotations import Quotation
-from board.threads import terms
+from board.search import terms
 
 PROSE = {
     "board.Post": ("text", "html"),

@@ -1,1 +1,1 @@
-"""Trying house rules before they are adopted. Pure, like the rules."""
+"""Trying house rules before they are adopted."""

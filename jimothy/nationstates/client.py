@@ -10,7 +10,7 @@ import httpx
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
-from board.web.pictures import LARGEST_FILE
+from board.images.resize import LARGEST_FILE
 from jimothy.nationstates import budget, replies
 from jimothy.nationstates.replies import (
     Message,

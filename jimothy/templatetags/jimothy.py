@@ -1,8 +1,8 @@
 from django import template
 
-from board.markup.dialect import LONGEST_POST
-from jimothy.message_board import plain
+from board.markup.parser import LONGEST_POST
 from jimothy.models import BoardPost
+from jimothy.rmb.reader import normalize
 from jimothy.rules.damage import written
 
 register = template.Library()
@@ -14,4 +14,4 @@ def own_words(post: BoardPost) -> str:
     """In full, without its tags or what it quotes."""
     if post.is_taken_down:
         return "(Taken down on NationStates.)"
-    return plain.excerpt(post.text, LONGEST_POST)
+    return normalize.excerpt(post.text, LONGEST_POST)

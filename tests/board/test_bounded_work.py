@@ -6,15 +6,15 @@ from datetime import timedelta
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from board.charts import sample
 from board.fights import lifecycle, log
 from board.live.watcher import Cursor, events_after
 from board.models import Case, Match, Notice, Post, Ruling
-from board.moderation import instalments
-from board.notices import notifying
+from board.moderation import batches
+from board.notifications import notify
 from board.threads import page_cache
 from board.time import now
-from board.web.charts import sample
-from broadside.delete_account import delete_account
+from broadside.pages.delete_account import delete_account
 from gank.rules import moves
 from gank.rules.character import State
 from jimothy.models import LevelChange
@@ -110,7 +110,7 @@ def test_many_clocks_are_extended_and_put_back_a_few_at_a_time(
         fights = Match.objects.order_by("pk")
         return [round((each.deadline - now()) / timedelta(hours=1)) for each in fights]
 
-    monkeypatch.setattr(instalments, "AT_ONCE", 1)
+    monkeypatch.setattr(batches, "AT_ONCE", 1)
     before = hours_left()
     longer = [hours + 10 for hours in before]
     preview = officer.get("/admin/").follow("Extend every clock")
@@ -129,7 +129,7 @@ def test_many_clocks_are_extended_and_put_back_a_few_at_a_time(
 def test_a_crowd_of_followers_is_told_a_few_at_a_time(
     wait, war, tusk, officer, outsider, governor, monkeypatch, killed_after_each_commit
 ):
-    monkeypatch.setattr(notifying, "AT_ONCE", 2)
+    monkeypatch.setattr(notify, "AT_ONCE", 2)
     for follower in (officer, outsider, governor):
         follower.get(war).submit("Follow")
     told = Notice.objects.filter(kind=Notice.Kind.REPLY).values_list("player", flat=True)

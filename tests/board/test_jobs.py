@@ -6,9 +6,9 @@ import pytest
 
 from board import jobs
 from board.models import Job, Match, Notice, ReadMarker, Ruling
-from board.moderation import on_fights
-from board.moderation.words import player_names
-from broadside.delete_account import delete_account
+from board.moderation import fight_rulings
+from board.moderation.redaction import player_names
+from broadside.pages.delete_account import delete_account
 from tests import seed
 from tests.factories import UserFactory, fresh, rule
 from tests.posts import say
@@ -24,7 +24,7 @@ def test_every_clock_is_extended_and_put_back(wait, governor):
     for number in range(12):
         seed.start_war(seed.new_nation(f"east{number}"), seed.new_nation(f"west{number}"))
     before = deadlines()
-    on_fights.extend_all(moderator=governor.user, hours=5, reason="Fog.")
+    fight_rulings.extend_all(moderator=governor.user, hours=5, reason="Fog.")
     assert deadlines() != (extended := [each + timedelta(hours=5) for each in before])
     for _ in range(2):
         wait(seconds=6)

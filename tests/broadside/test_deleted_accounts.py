@@ -12,9 +12,9 @@ from django.db import models
 from accounts.models import BarredEmail, User
 from board import jobs
 from board.models import Entry, Job
-from board.moderation.words import player_names
+from board.moderation.redaction import player_names
 from broadside import demo
-from broadside.delete_account import delete_account
+from broadside.pages.delete_account import delete_account
 from tests.factories import PASSWORD, make_character, open_encounter, player, rule
 from tests.posts import quote, say
 from tests.surfer import Surfer

@@ -8,8 +8,8 @@ from django.test import Client
 from django.utils import timezone
 from PIL import Image
 
-from board import ticker
-from jimothy.services import card
+from board import scheduler
+from jimothy.embeds import card
 from tests.factories import NationFactory, make_character
 
 NATION = "/jimothy/nations/tusk_reach/"
@@ -80,8 +80,8 @@ def test_an_uploaded_flag_reaches_the_card(client, tusk, tusk_reach):
 def test_a_deadline_that_nobody_saw_pass_reaches_embeds_once(client, war, tusk, time_machine):
     tusk.play(war, "Attack")
     time_machine.move_to(timezone.now() + timedelta(hours=73))
-    ticker.tick()
-    ticker.tick()
+    scheduler.tick()
+    scheduler.tick()
     assert client.get(f"{NATION}stat-block.json").json()["level"] == 2
     assert "Victory for Tusk Reach" in client.get("/forums/jimothy/").text
 

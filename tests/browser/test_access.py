@@ -5,8 +5,8 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from broadside.demo import PASSWORD
-from tests.browser.test_message_board import check_a_war
-from tests.jimothy.message_board.boards import WAR
+from tests.browser.test_rmb import check_a_war
+from tests.jimothy.rmb.pastes import WAR
 
 PHONE = {"width": 360, "height": 740}
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}

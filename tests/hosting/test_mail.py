@@ -6,7 +6,7 @@ import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
 
-from broadside import environment
+from broadside.server import environment
 from tests.peers import MailServer
 
 

@@ -17,7 +17,7 @@ from django.apps import apps
 from board.fights import games
 from board.models import Ruling
 from broadside.replay import replay
-from gank.services import feats
+from gank.characters import feats
 from tests.factories import rule
 from tests.postgres import program
 from tests.released import record

@@ -4,18 +4,20 @@ from datetime import timedelta
 
 import pytest
 
+from board.images import post_images
 from board.matchmaking import challenges, matchmakers
 from board.models import Forum, Picture, Ruling, Season
-from board.notices.notifying import UNSUBSCRIBE
-from board.threads import illustrations, posting
+from board.notifications.notify import UNSUBSCRIBE
+from board.threads import posting
 from board.time import now
-from board.tournaments import entering
+from board.tournaments import services as tournaments
+from gank.campaigns import cast, joining, party
+from gank.campaigns import services as running
 from gank.models import Campaign, CatalogueEntry, Character
-from gank.services.campaigns import cast, joining, party, running
 from jimothy.models import BoardWar, MessageBoard, Nation
 from jimothy.nationstates.replies import Message
-from jimothy.services import regions
-from jimothy.services.message_boards import confirming, sorting
+from jimothy.regions import services as regions
+from jimothy.rmb import assign_posts, confirming
 from tests.factories import (
     PASSWORD,
     NationFactory,
@@ -93,17 +95,17 @@ def things(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation, brin
     }
     board = MessageBoard.objects.create(region=tusk_reach.region)
     attack = "We hit [nation]Unclaimed[/nation] for 6 damage. Current HP: 20"
-    sorting.add(board, Message("tusk_reach", attack, 1, now()))
+    assign_posts.add(board, Message("tusk_reach", attack, 1, now()))
     rows |= {"board_war": BoardWar.objects.get(), "board_post": board.posts.get()}
     ours = {"matchmaker": matchmakers.every()["gank"], "sheet": brine, "close_only": False}
     rows["challenge"] = challenges.post(player=tusk.user, **ours)
     terms = {"name": "The Cup", "kind": "league", "starts_at": now() + timedelta(days=1)}
-    cup = entering.open_one(player=governor.user, forum=Forum.objects.get(slug="gank"), **terms)
-    entering.enter(player=tusk.user, tournament=cup, sheet=brine)
+    cup = tournaments.open_one(player=governor.user, forum=Forum.objects.get(slug="gank"), **terms)
+    tournaments.enter(player=tusk.user, tournament=cup, sheet=brine)
     season = Season.objects.create(name="Spring", first_day=now().date(), last_day=now().date())
     rows |= {"tournament": cup, "season": season}
     rows |= campaigns(governor, tusk.user, player("other").user, outsider.user, brine)
-    art = illustrations.add(player=tusk.user, picture=picture(), alt="A dot")
+    art = post_images.add(player=tusk.user, picture=picture(), alt="A dot")
     posting.reply(player=tusk.user, thread_id=war.pk, text=art.tag)
     return {name: row.pk for name, row in rows.items()} | {
         "token": rows["campaign"].token,

@@ -4,27 +4,31 @@ import re
 from datetime import timedelta
 from types import SimpleNamespace
 
+from board import personas
 from board.fights.choice import Submission
+from board.images import post_images
 from board.models import Case, Post
 from board.moderation import cases
-from board.threads import editing, illustrations, posting, quotations, voices
+from board.threads import editing, posting, quotations
 from board.time import now
-from board.tournaments import entering, rounds
-from gank.models import Alteration, CatalogueEntry, Encounter, Handout, MoveKind, StateKind
-from gank.models.characters import INFO
-from gank.services import characters, feats, swag
-from gank.services.campaigns import (
+from board.tournaments import rounds
+from board.tournaments import services as tournaments
+from gank.campaigns import (
     cast,
     clashes,
     fights,
     handouts,
-    happenings,
     joining,
-    leaving,
+    membership,
+    narrator_actions,
     party,
-    running,
     scenes,
 )
+from gank.campaigns import services as campaigns
+from gank.characters import feats, swag
+from gank.characters import services as characters
+from gank.models import Alteration, CatalogueEntry, Encounter, Handout, MoveKind, StateKind
+from gank.models.characters import INFO
 from tests.factories import fresh, make_character, picture, rule
 
 TABLE, WHISPERED, NARRATORS = "Barnacle", "Limpet", "Urchin"
@@ -43,10 +47,12 @@ def marked(field, mark=TABLE):
 
 def plant(narrator, hearer, member, removed, outsider, officer):
     """`member` is never whispered to. `removed` was, and writes no marked prose of their own."""
-    campaign = running.start(player=narrator.user, name=marked("name"))
+    campaign = campaigns.start(player=narrator.user, name=marked("name"))
     runs = {"player": narrator.user, "campaign": campaign}
-    running.describe(**runs, name=marked("name"), pitch=marked("pitch"), picture=picture(), call="")
-    running.write_notes(**runs, notes=marked("notes", NARRATORS))
+    campaigns.describe(
+        **runs, name=marked("name"), pitch=marked("pitch"), picture=picture(), call=""
+    )
+    campaigns.write_notes(**runs, notes=marked("notes", NARRATORS))
     for model, more in ((CatalogueEntry, {"kind": "item", "slug": "own-1"}), (MoveKind, {})):
         words = {"name": marked(model.__name__), "description": marked("description")}
         model.objects.create(campaign=campaign, **words, **more)
@@ -65,7 +71,7 @@ def plant(narrator, hearer, member, removed, outsider, officer):
     scene = scenes.open_scene(**runs, title=marked("scene"), text=marked("set"), present=sheets)
     _talk(scene.thread, sheets, narrator, hearer, removed, outsider)
     fight = _fight(scene.thread, sheets, villain, narrator, hearer, officer)
-    leaving.remove(**runs, member=removed.user)
+    membership.remove(**runs, member=removed.user)
     posting.reply(player=hearer.user, thread_id=scene.thread_id, text=marked("@removed, later"))
     _hold_a_tournament(narrator.user, campaign, sheets[:2])
     return SimpleNamespace(campaign=fresh(campaign), scene=fresh(scene.thread), fight=fight)
@@ -90,10 +96,10 @@ def _join(member, narrator, campaign):
 
 def _hold_a_tournament(narrator, campaign, sheets):
     terms = {"name": marked("cup"), "kind": "league", "starts_at": now() + timedelta(days=1)}
-    cup = entering.open_one(player=narrator, forum=campaign, **terms)
+    cup = tournaments.open_one(player=narrator, forum=campaign, **terms)
     for each in sheets:
-        entering.enter(player=each.owner, tournament=cup, sheet=each)
-    entering.start_now(player=narrator, tournament=cup)
+        tournaments.enter(player=each.owner, tournament=cup, sheet=each)
+    tournaments.start_now(player=narrator, tournament=cup)
     rounds.advance(cup)
 
 
@@ -106,8 +112,10 @@ def _close_a_scene(runs, sheets):
         **runs, title=marked("old"), text=marked("set"), present=sheets
     ).thread
     by = _by(runs["player"], thread)
-    happenings.give_swag(by, character=sheets[2], item=marked("gift"))
-    happenings.grant_feat(by, character=sheets[0], circumstance=marked("deed"), scores=["soul"])
+    narrator_actions.give_swag(by, character=sheets[2], item=marked("gift"))
+    narrator_actions.grant_feat(
+        by, character=sheets[0], circumstance=marked("deed"), scores=["soul"]
+    )
     scenes.close(_by(runs["player"], thread, marked("recap")))
 
 
@@ -116,17 +124,17 @@ def _talk(thread, sheets, narrator, hearer, removed, outsider):
         return posting.reply(player=who.user, thread_id=thread.pk, text=text, **more)
 
     outsider.user.markers.create(thread=thread, following=True)
-    art = illustrations.add(player=hearer.user, picture=picture(), alt=marked("alt"))
-    said = say(hearer, marked("draft"), voice=voices.key_of(sheets[0]))
+    art = post_images.add(player=hearer.user, picture=picture(), alt=marked("alt"))
+    said = say(hearer, marked("draft"), voice=personas.key_of(sheets[0]))
     editing.edit(player=hearer.user, post=said, text=marked(f"@outsider @member {art.tag}"))
-    say(removed, f"{quotations.quote(fresh(said))}My own words.", voice=voices.key_of(sheets[2]))
+    say(removed, f"{quotations.quote(fresh(said))}My own words.", voice=personas.key_of(sheets[2]))
     cases.report(player=removed.user, post=said, text="Rude.")
     to = [hearer.user.pk, removed.user.pk]
-    whisper = say(narrator, marked("draft", WHISPERED), whisper_to=to, voice=voices.NARRATOR)
+    whisper = say(narrator, marked("draft", WHISPERED), whisper_to=to, voice=personas.NARRATOR)
     editing.edit(player=narrator.user, post=whisper, text=marked("@member @outsider", WHISPERED))
     for each in (hearer, removed):
         say(each, f"{quotations.quote(fresh(whisper))}Heard.", whisper_to=to)
-    say(narrator, marked("aside", NARRATORS), whisper_to=[], voice=voices.NARRATOR)
+    say(narrator, marked("aside", NARRATORS), whisper_to=[], voice=personas.NARRATOR)
     by = _by(hearer.user, thread, marked("clash"))
     clashes.challenge(by, actor=sheets[0], target=sheets[2], move=BODY)
 

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from board import markup
 from board.referee import Refusal
 from broadside.replay import replay_file
-from jimothy.moving_in import rosters, stat_blocks
+from jimothy.importing import rosters, stat_blocks
 from tests.gank.steps import act, opened
 from tests.safety.routes import ROUTES
 

@@ -16,8 +16,9 @@ from board.live.watcher import Cursor, admitted, events_after
 from board.models import Forum, Outgoing, Picture, Post, Ruling, Thread, Tournament
 from board.moderation import cases
 from board.threads import posting
+from gank.campaigns import membership
+from gank.campaigns import services as campaigns
 from gank.models import Alteration, Campaign, CatalogueEntry, Character, Feat, Handout, Swag
-from gank.services.campaigns import leaving, running
 from tests.factories import player
 from tests.safety import secrets
 from tests.safety.routes import ROUTES
@@ -179,7 +180,7 @@ def test_those_who_may_read_find_the_marks_in_the_same_places(table, people):
 
 def test_going_public_shows_the_table_and_no_secret(table, people):
     runs = {"player": people["narrator"].user, "campaign": table.campaign}
-    running.set_members_only(**runs, members_only=False)
+    campaigns.set_members_only(**runs, members_only=False)
     warm_the_cache(people)
     reader = people["outsider"]
     assert_finds_only({TABLE}, read_everything(reader) | dict(sent_to(reader)))
@@ -204,7 +205,7 @@ def test_to_an_outsider_it_is_all_a_404(table, people):
 def test_an_open_stream_ends_with_its_readers_removal(table, people):
     cursor = stream_of(people["hearer"], table.scene)._replace(version=table.scene.version)
     narrator = people["narrator"].user
-    leaving.remove(player=narrator, campaign=table.campaign, member=people["hearer"].user)
+    membership.remove(player=narrator, campaign=table.campaign, member=people["hearer"].user)
     posting.reply(player=narrator, thread_id=table.scene.pk, text=marked("afterwards"))
     assert events_after([cursor])[cursor].body == b""
 

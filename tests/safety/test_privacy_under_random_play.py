@@ -14,11 +14,12 @@ from random import Random
 
 import pytest
 
-from board.inbox import pushing
+from board.images import post_images
+from board.inbox import send_push
 from board.live.watcher import events_after
 from board.models import Forum, Post
-from board.threads import illustrations, posting
-from gank.services.campaigns import running
+from board.threads import posting
+from gank.campaigns import services as campaigns
 from tests.factories import PASSWORD, NationFactory, declare, fresh, picture, player, rule
 from tests.gank.campaigns.steps import open_scene, seat
 from tests.posts import delete, edit, edit_form, quoted_text
@@ -55,7 +56,7 @@ class World:
         self.people |= {"officer": officer, "outsider": outsider}
         self.phones = {name: subscribed(each, service) for name, each in self.people.items()}
         narrator, first, second = (self.people[name] for name in ("narrator", *PLAYERS[:2]))
-        self.campaign = running.start(player=narrator.user, name="The table")
+        self.campaign = campaigns.start(player=narrator.user, name="The table")
         seat(self.campaign, *(self.people[name] for name in PLAYERS))
         talk = {"player": outsider.user, "forum": Forum.objects.get(slug="talk"), "text": "Hello."}
         self.talk = posting.start_thread(title="Talk", **talk).thread
@@ -106,7 +107,7 @@ class World:
     def new_words(self, name):
         number = next(self.numbers)
         data = picture((number * 37 % 256, number * 91 % 256, number * 53 % 256))
-        art = illustrations.add(player=self.people[name].user, picture=data, alt="A dot")
+        art = post_images.add(player=self.people[name].user, picture=data, alt="A dot")
         self.pictures[mark := f"secret{number}x"] = art
         return mark, f"{mark} {art.tag}"
 
@@ -197,7 +198,7 @@ class World:
     def open_or_close(self):
         self.is_members_only = not self.is_members_only
         terms = {"campaign": self.campaign, "members_only": self.is_members_only}
-        running.set_members_only(player=self.people["narrator"].user, **terms)
+        campaigns.set_members_only(player=self.people["narrator"].user, **terms)
         return [each for each in self.said if each.post.thread == self.scene]
 
     def remove_member(self):
@@ -294,11 +295,11 @@ def test_each_reader_finds_all_that_they_may_and_nothing_else(seed, officer, out
         assert getattr(world, step)()
     for step in dice.sample(STEPS, len(STEPS)):
         streams = {name: world.open_streams(name) for name in world.people}
-        pushing.send_due()
+        send_push.send_due()
         for phone in world.phones.values() if step == "delete_account" else ():
             phone.messages.clear()  # what has been sent cannot be recalled
         touched = set(getattr(world, step)())
-        pushing.send_due()
+        send_push.send_due()
         for name in world.people:
             world.look(name, touched, streams[name])
     assert service.received

@@ -12,13 +12,13 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from board import access
-from board.fights import games, showing_off
+from board.charts import line_chart, sample
+from board.fights import games, previews
 from board.fights.views.thread import up_to_date
+from board.forms.fields import whole_number
+from board.images.serving import PICTURES_KEPT_FOR
 from board.models import Match, Post
 from board.threads.page_cache import cached_part
-from board.web.charts import line_chart, sample
-from board.web.fields import whole_number
-from board.web.views import PICTURES_KEPT_FOR
 
 
 @require_safe
@@ -28,7 +28,7 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
     figure = cached_part(match.thread, "chart", partial(_health_over_time, match))
     if "HX-Request" in request.headers:
         return HttpResponse(figure)
-    return render(request, "board/chart.html", {"match": match, "figure": figure})
+    return render(request, "board/fights/chart.html", {"match": match, "figure": figure})
 
 
 @require_safe
@@ -37,7 +37,7 @@ def faces_png(request: HttpRequest, pk: int) -> HttpResponse:
     """For a link's preview, which has no one reader."""
     match = games.load(access.get_or_404(None, Match, pk=pk))
     game = games.of(match)
-    return HttpResponse(showing_off.faces_png(game.face, game.rules.seats(match)), "image/png")
+    return HttpResponse(previews.faces_png(game.face, game.rules.seats(match)), "image/png")
 
 
 def _health_over_time(match: Match) -> str:
@@ -73,7 +73,7 @@ def step(request: HttpRequest, pk: int) -> HttpResponse:
         "step": step,
         "steps": steps,
     }
-    return render(request, "board/step.html", context)
+    return render(request, "board/fights/step.html", context)
 
 
 @require_safe
@@ -95,7 +95,7 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
         is_aside = Q(voice="") | ~Q(author__in=match.seats.values("player"))
         posts = posts.exclude(kind=Post.Kind.RULING).exclude(is_aside, kind=Post.Kind.TALK)
         kept = (post for post in posts if _is_story(post, games.of(match)))
-        return render_to_string("board/_story.html", {"posts": kept})
+        return render_to_string("board/fights/_story.html", {"posts": kept})
 
     context = {
         "match": match,
@@ -103,7 +103,9 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
         "face": games.of(match).face,
     }
     return render(
-        request, "board/story.html", context | {"told": cached_part(match.thread, "story", told)}
+        request,
+        "board/fights/story.html",
+        context | {"told": cached_part(match.thread, "story", told)},
     )
 
 

@@ -10,11 +10,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from accounts.models import User
-from board.fights import games, lifecycle, showing_off
+from board.fights import games, lifecycle, previews
 from board.fights.composer import BaseComposer, Composer, TableComposer
 from board.locks import unless_busy
 from board.models import Match, Post, Thread
-from board.notices.devices import offer_push
+from board.notifications.devices import offer_push
 from board.referee import Refusal
 from board.threads.page_cache import cached_part
 from board.threads.views.thread import ThreadPage, thread_or_404
@@ -52,7 +52,7 @@ class FightPage(ThreadPage):
             "match": match,
             "panel": panel,
             "composer": composer,
-            "preview": is_for_anyone and match and showing_off.preview(match),
+            "preview": is_for_anyone and match and previews.preview(match),
             "in_character": bool(panel and composer and composer.choices),
         }
 
@@ -64,7 +64,7 @@ def composer(request: HttpRequest, pk: int) -> HttpResponse:
     if composer is None:
         return HttpResponse(status=204 if request.user.is_authenticated else 403)
     context = {"composer": composer, "readers": composer.thread.forum.readers}
-    return render(request, "board/_composer.html#refreshed", context)
+    return render(request, "board/fights/_composer.html#refreshed", context)
 
 
 def side_panel(thread: Thread, match: Match | None) -> str:

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from accounts.models import User
 from board.fights import downtime
-from board.moderation import on_fights
+from board.moderation import fight_rulings
 from board.referee import counted
 
 
@@ -23,6 +23,6 @@ class Command(BaseCommand):
         if governor is None or not 1 <= hours <= 720:
             raise CommandError("This needs a site with a governor, and from 1 to 720 hours.")
         with transaction.atomic():
-            count = on_fights.extend_all(moderator=governor, hours=hours, reason=reason)
+            count = fight_rulings.extend_all(moderator=governor, hours=hours, reason=reason)
             downtime.count_as_given_back(timedelta(hours=hours))
         self.stdout.write(f"Extended {counted(count, 'clock')} by {counted(hours, 'hour')}.")

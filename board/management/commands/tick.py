@@ -2,10 +2,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from board import ticker
+from board import scheduler
 from board.fights import downtime
-from board.inbox import pushing
-from board.notices import outbox
+from board.inbox import send_push
+from board.notifications import send_mail
 
 
 class Command(BaseCommand):
@@ -13,8 +13,8 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         downtime.stop_watching()
-        ticker.tick()
-        for job in ticker.jobs_of_the_games():
+        scheduler.tick()
+        for job in scheduler.jobs_of_the_games():
             job()
-        outbox.send_due()
-        pushing.send_due()
+        send_mail.send_due()
+        send_push.send_due()

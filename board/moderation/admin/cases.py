@@ -9,13 +9,13 @@ from django.template.loader import render_to_string
 from accounts.models import User, signed_in
 from board import access
 from board.models import Case, Ruling
-from board.moderation import overturning, parts, settling
+from board.moderation import overturning, settle_cases, snapshots
+from board.moderation.admin.redaction import RemoveWords
 from board.moderation.admin.threads import as_written
 from board.moderation.admin.tools import Tool, ToolAdmin
-from board.moderation.admin.words import RemoveWords
-from board.moderation.fight_parts import thread_facts
-from board.moderation.parts import Root
-from board.moderation.words import sources
+from board.moderation.fight_snapshots import thread_facts
+from board.moderation.redaction import sources
+from board.moderation.snapshots import Root
 
 
 class Finding(Tool):
@@ -37,14 +37,14 @@ class Finding(Tool):
 
 class HideReported(Finding):
     slug, label, fixed = "hide", "Hide the post", {"hide": True}
-    kind, service = Case.Kind.REPORT, settling.settle_report
+    kind, service = Case.Kind.REPORT, settle_cases.settle_report
 
     @classmethod
     def applies(cls, row: Case) -> bool:
         return super().applies(row) and bool(row.post and row.post.text and not row.post.hidden)
 
     def facts(self) -> dict[str, object]:
-        return thread_facts(self.row.post.thread_id) | parts.facts([Root.of(self.row.post)])
+        return thread_facts(self.row.post.thread_id) | snapshots.facts([Root.of(self.row.post)])
 
 
 class RemoveReported(RemoveWords):
@@ -60,14 +60,14 @@ class RemoveReported(RemoveWords):
         return page
 
     def run(self, **data: Any) -> str:
-        settling.close_report(self.moderator, self.row)
+        settle_cases.close_report(self.moderator, self.row)
         super().run(**data)
         return "admin:index"
 
 
 class Dismiss(Finding):
     slug, label, fixed = "dismiss", "Close the report", {"hide": False}
-    kind, service = Case.Kind.REPORT, settling.settle_report
+    kind, service = Case.Kind.REPORT, settle_cases.settle_report
     about = "For when nothing is wrong, or it has been dealt with. Nothing is published."
     usual_reason = "Nothing more is needed."
 
@@ -77,7 +77,7 @@ class Dismiss(Finding):
 
 class UpholdDispute(Finding):
     slug, label, fixed = "undo", "Undo the turn", {"uphold": True}
-    kind, service = Case.Kind.DISPUTE, settling.settle_dispute
+    kind, service = Case.Kind.DISPUTE, settle_cases.settle_dispute
 
 
 class RejectDispute(UpholdDispute):
@@ -94,7 +94,7 @@ class Overturning(Tool):
 
 
 class Overturn(Finding, Overturning):
-    kind, service, for_governor = Case.Kind.APPEAL, settling.settle_appeal, True
+    kind, service, for_governor = Case.Kind.APPEAL, settle_cases.settle_appeal, True
     slug, label, fixed = "overturn", "Overturn the ruling", {"overturn": True}
 
     def facts(self) -> dict[str, object]:
@@ -115,7 +115,7 @@ class TakeBack(Overturning):
 
 
 class Confirm(Finding):
-    kind, service, for_governor = Case.Kind.APPEAL, settling.settle_appeal, True
+    kind, service, for_governor = Case.Kind.APPEAL, settle_cases.settle_appeal, True
     slug, label, fixed = "confirm", "Let the ruling stand", {"overturn": False}
 
 

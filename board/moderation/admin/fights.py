@@ -5,9 +5,9 @@ from django.db.models import Model
 
 from board.fights import games
 from board.models import Match, Thread
-from board.moderation import on_fights
+from board.moderation import fight_rulings
 from board.moderation.admin.tools import Tool
-from board.moderation.fight_parts import thread_facts
+from board.moderation.fight_snapshots import thread_facts
 
 MOVES_OFFERED = 200
 
@@ -36,7 +36,7 @@ class FightTool(ThreadTool):
 
 
 class Undo(FightTool):
-    slug, label, service = "undo", "Undo to an earlier turn", on_fights.undo_turn
+    slug, label, service = "undo", "Undo to an earlier turn", fight_rulings.undo_turn
     about = "Undone turns stay in the thread, struck through. Levels and points go back too."
 
     @classmethod
@@ -55,28 +55,28 @@ class Undo(FightTool):
 
 
 class CorrectHealth(FightTool):
-    slug, label, service = "health", "Correct HP or Integrity", on_fights.correct_health
+    slug, label, service = "health", "Correct HP or Integrity", fight_rulings.correct_health
     name = forms.ChoiceField()
     health = forms.IntegerField(label="Should be", min_value=-100_000, max_value=100_000)
 
 
 class Forfeit(FightTool):
-    slug, label, service = "forfeit", "Declare a forfeit", on_fights.forfeit
+    slug, label, service = "forfeit", "Declare a forfeit", fight_rulings.forfeit
     name = forms.ChoiceField()
 
 
 class Draw(FightTool):
-    slug, label, service = "draw", "Declare a draw", on_fights.draw
+    slug, label, service = "draw", "Declare a draw", fight_rulings.draw
 
 
 class Void(FightTool):
-    slug, label, service = "void", "Void the fight", on_fights.void
+    slug, label, service = "void", "Void the fight", fight_rulings.void
     about = "It counts for nothing, and whatever it gave is taken back."
     stages = (*Match.OPEN, Match.Status.OVER)
 
 
 class Extend(FightTool):
-    slug, label, service = "extend", "Extend the clock", on_fights.extend
+    slug, label, service = "extend", "Extend the clock", fight_rulings.extend
     hours = forms.IntegerField(min_value=1, max_value=720, initial=24)
 
     @classmethod
@@ -93,4 +93,4 @@ class ExtendAll(Tool):
         return {"_clocks": Match.objects.filter(deadline__isnull=False).exists()}
 
     def run(self, **data: Any) -> None:
-        on_fights.extend_all(moderator=self.moderator, **data)
+        fight_rulings.extend_all(moderator=self.moderator, **data)

@@ -8,9 +8,9 @@ from django.template.loader import render_to_string
 from accounts.admin import UserAdmin
 from accounts.models import User
 from board.models import Punishment
-from board.moderation import on_players, parts
+from board.moderation import player_rulings, snapshots
 from board.moderation.admin.tools import Tool, ToolAdmin
-from board.moderation.parts import Root
+from board.moderation.snapshots import Root
 
 
 class Punish(Tool):
@@ -34,12 +34,12 @@ class Punish(Tool):
 
     def run(self, **data: Any) -> None:
         punishment = Punishment(player=self.row, kind=data.pop("kind"))
-        on_players.punish(moderator=self.moderator, punishment=punishment, **data)
+        player_rulings.punish(moderator=self.moderator, punishment=punishment, **data)
 
 
 class Lift(Tool):
     model, slug, label = Punishment, "lift", "Lift it"
-    service = on_players.lift_punishment
+    service = player_rulings.lift_punishment
 
     @classmethod
     def applies(cls, row: Punishment) -> bool:
@@ -48,17 +48,17 @@ class Lift(Tool):
 
 class Appoint(Tool):
     model, slug, label, for_governor = User, "appoint_officers", "Appoint as officer", True
-    usual_reason, is_officer = on_players.APPOINTED, True
+    usual_reason, is_officer = player_rulings.APPOINTED, True
 
     @classmethod
     def applies(cls, row: User) -> bool:
         return row.is_active and not row.is_superuser and row.is_staff != cls.is_officer
 
     def facts(self) -> dict[str, object]:
-        return parts.facts([Root.of(self.row, "office")])
+        return snapshots.facts([Root.of(self.row, "office")])
 
     def run(self, **data: Any) -> None:
-        on_players.set_officer(
+        player_rulings.set_officer(
             governor=self.moderator, player=self.row, is_officer=self.is_officer, **data
         )
 
@@ -82,7 +82,7 @@ class ResetTwoFactor(Tool):
         return {"Two-factor codes": "on" if is_mfa_enabled(self.row) else "off"}
 
     def run(self, **data: Any) -> None:
-        on_players.reset_two_factor(governor=self.moderator, player=self.row)
+        player_rulings.reset_two_factor(governor=self.moderator, player=self.row)
 
 
 @admin.register(User)

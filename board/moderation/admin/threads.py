@@ -7,11 +7,11 @@ from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from accounts.admin_access import GovernorEdits
+from board.forms.fields import LineField
 from board.models import Forum, Post, Thread
-from board.moderation import on_posts, on_threads
+from board.moderation import post_rulings, thread_rulings
 from board.moderation.admin.fights import ThreadTool
 from board.moderation.admin.tools import Tool, ToolAdmin
-from board.web.fields import LineField
 
 
 class Lock(ThreadTool):
@@ -20,7 +20,7 @@ class Lock(ThreadTool):
 
     def run(self, **data: Any) -> None:
         locked = not self.row.locked
-        on_threads.set_locked(moderator=self.moderator, thread=self.row, locked=locked, **data)
+        thread_rulings.set_locked(moderator=self.moderator, thread=self.row, locked=locked, **data)
 
 
 class Pin(ThreadTool):
@@ -28,11 +28,11 @@ class Pin(ThreadTool):
 
     def run(self, **data: Any) -> None:
         pinned = not self.row.pinned
-        on_threads.set_pinned(moderator=self.moderator, thread=self.row, pinned=pinned, **data)
+        thread_rulings.set_pinned(moderator=self.moderator, thread=self.row, pinned=pinned, **data)
 
 
 class Move(ThreadTool):
-    slug, label, service = "move", "Move to another forum", on_threads.move
+    slug, label, service = "move", "Move to another forum", thread_rulings.move
     forum = forms.ModelChoiceField(Forum.objects.filter(has_members=False))
 
     @classmethod
@@ -41,7 +41,7 @@ class Move(ThreadTool):
 
 
 class Rename(Tool):
-    model, slug, label, service = Thread, "rename", "Rename", on_threads.rename
+    model, slug, label, service = Thread, "rename", "Rename", thread_rulings.rename
     about = "If the title is unfit to read, remove it first. That reaches every copy of it."
     title = LineField(max_length=120)
 
@@ -59,7 +59,7 @@ class HideThread(Tool):
 
     def run(self, **data: Any) -> None:
         hidden = not self.row.hidden
-        on_threads.set_hidden(moderator=self.moderator, thread=self.row, hidden=hidden, **data)
+        thread_rulings.set_hidden(moderator=self.moderator, thread=self.row, hidden=hidden, **data)
 
 
 class Hide(Tool):
@@ -72,7 +72,7 @@ class Hide(Tool):
 
     def run(self, **data: Any) -> None:
         hidden = not self.row.hidden
-        on_posts.set_hidden(moderator=self.moderator, post=self.row, hidden=hidden, **data)
+        post_rulings.set_hidden(moderator=self.moderator, post=self.row, hidden=hidden, **data)
 
 
 def as_written(post: Post) -> str:

@@ -19,13 +19,13 @@ from django.urls import URLPattern, path
 from accounts.admin_access import ModeratorsRead
 from accounts.models import User, signed_in
 from board import access
+from board.forms.confirmation import rehearse
+from board.forms.fields import LinesField
+from board.forms.pages import attempt, posted
 from board.models import Ruling
-from board.moderation import parts
-from board.moderation.parts import Root
+from board.moderation import snapshots
+from board.moderation.snapshots import Root
 from board.referee import Refusal
-from board.web.confirming import rehearse
-from board.web.fields import LinesField
-from board.web.form_pages import attempt, posted
 
 _tools: defaultdict[type[Model], list[type["Tool"]]] = defaultdict(list)
 
@@ -66,7 +66,7 @@ class Tool(forms.Form):
 
     def facts(self) -> dict[str, object]:
         """What this could change, read afresh. Names that start with _ are not shown."""
-        return parts.facts([Root.of(self.row)] if self.row else [])
+        return snapshots.facts([Root.of(self.row)] if self.row else [])
 
     def run(self, **data: Any) -> object:
         """It may return where to go next."""

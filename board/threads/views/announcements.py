@@ -7,12 +7,12 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import User, signed_in
 from board import access
+from board.forms.fields import whole_number
+from board.forms.pages import button_press, form_page, posted
 from board.models import Thread
 from board.threads import announcements
 from board.threads.forms import AnnouncementForm
 from board.time import now
-from board.web.fields import whole_number
-from board.web.form_pages import button_press, form_page, posted
 
 COOKIE, MOST_REMEMBERED = "dismissed", 20
 

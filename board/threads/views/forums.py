@@ -6,10 +6,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import signed_in
 from board import access
+from board.forms.pages import form_page, posted
 from board.models import Forum
-from board.threads import posting, reading
+from board.threads import posting, read_markers
 from board.threads.forms import PostForm, ThreadForm
-from board.web.form_pages import form_page, posted
 
 THREADS_PER_PAGE = 30
 
@@ -18,8 +18,8 @@ THREADS_PER_PAGE = 30
 def forum(request: HttpRequest, slug: str) -> HttpResponse:
     forum = access.get_or_404(request.user, Forum, slug=slug)
     page = Paginator(forum.threads.listed(), THREADS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {"forum": forum, "page": page, "threads": reading.with_news(page, request.user)}
-    return render(request, "board/forum.html", context)
+    context = {"forum": forum, "page": page, "threads": read_markers.with_news(page, request.user)}
+    return render(request, "board/threads/forum.html", context)
 
 
 @login_required

@@ -10,11 +10,11 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User, signed_in
 from board import access
+from board.forms.pages import form_page, posted
+from board.forms.recover_text import hand_back
 from board.models import Forum, Post, Thread
 from board.threads import deleting, editing, whispers
 from board.threads.forms import PostForm, TitleForm
-from board.web.form_pages import form_page, posted
-from board.web.handing_back import hand_back
 
 
 @require_safe
@@ -31,7 +31,7 @@ def options(request: HttpRequest, pk: int) -> HttpResponse:
         context["may_edit"] = access.may_edit(player, post) and not access.is_suspended(player)
         context["may_delete"] = not access.why_no_delete(player, post)
         context["revisions"] = access.readable(player, post.revisions.all())
-    return render(request, "board/post.html", context)
+    return render(request, "board/threads/post.html", context)
 
 
 @login_required
@@ -76,7 +76,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
         request,
         forms.Form(posted(request)),
         act,
-        "board/delete_post.html",
+        "board/threads/delete_post.html",
         done=f"The {what} is deleted.",
         game=post.thread.forum.game,
         title=f"Delete this {what}?",

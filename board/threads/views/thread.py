@@ -12,14 +12,14 @@ from django.views import View
 from django.views.decorators.cache import cache_control
 
 from accounts.models import User
-from board import access
+from board import access, personas
+from board.forms.fields import whole_number
+from board.forms.pages import check_readers
 from board.models import POSTS_PER_PAGE, Match, Post, Thread
 from board.models.threads import post_url
 from board.referee import NotAllowed, Refusal, why_refused
-from board.threads import page_cache, posting, quotations, reading, voices, whispers
+from board.threads import page_cache, posting, quotations, read_markers, whispers
 from board.threads.forms import PostForm
-from board.web.fields import whole_number
-from board.web.form_pages import check_readers
 
 NARRATORS = 0  # in place of a player's id, among those whispered to
 
@@ -83,11 +83,11 @@ class ThreadPage(View):
         initial = {"text": quotations.quote(answered)} if answered and is_quoted else {}
         in_character = context.get("in_character", False)
         if isinstance(player := request.user, User):
-            marker, own = thread.marker, voices.of_player(player, thread.forum)
+            marker, own = thread.marker, personas.of_player(player, thread.forum)
             usual = next(iter(own), "") if in_character and thread.forum.has_members else ""
             first, last = page.start_index(), page.end_index()
             context |= {
-                "skipped": reading.mark_read(player, thread, last, marker, first=first),
+                "skipped": read_markers.mark_read(player, thread, last, marker, first=first),
                 "following": marker and marker.following,
                 "voices": own.items(),
                 "voice": request.POST.get("voice", (marker and marker.voice) or usual),
@@ -104,7 +104,7 @@ class ThreadPage(View):
             "form": PostForm(request.POST or None, initial=initial, in_character=in_character),
             "refusal": refusal,
         }
-        return render(request, "board/thread.html", context, status=status)
+        return render(request, "board/threads/thread.html", context, status=status)
 
 
 def _answered(request: HttpRequest, thread: Thread) -> Post | None:

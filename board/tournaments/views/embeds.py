@@ -4,11 +4,11 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from board import access
+from board.embeds.frames import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, never_stale, picture
 from board.fights import games
 from board.models import Tournament
-from board.tournaments import showing
-from board.tournaments.reading import State
-from board.web.embeds import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, never_stale, picture
+from board.tournaments import display
+from board.tournaments.state import State
 
 
 def public(pk: int) -> Tournament:
@@ -24,7 +24,7 @@ def embed_of(tournament: Tournament) -> Embed:
 
 def bbcode_of(state: State) -> str:
     page = settings.SITE_URL + state.tournament.get_absolute_url()
-    return showing.table(state).bbcode(f"{page}standings.png", page)
+    return display.table(state).bbcode(f"{page}standings.png", page)
 
 
 @framed
@@ -33,7 +33,7 @@ def in_a_frame(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "tournament": tournament,
         "entrants": state.entrants,
-        "divisions": showing.for_the_page(state),
+        "divisions": display.for_the_page(state),
         "face": games.get(tournament.forum.game).face,
     }
     return frame("board/tournaments/_framed.html", embed_of(tournament), context)
@@ -41,7 +41,7 @@ def in_a_frame(request: HttpRequest, pk: int) -> HttpResponse:
 
 @never_stale
 def png(request: HttpRequest, pk: int) -> HttpResponse:
-    table = showing.table(State(public(pk)))
+    table = display.table(State(public(pk)))
     return picture(request, table.fingerprint, lambda: table.png(f"tournament:{pk}"))
 
 
@@ -52,4 +52,4 @@ def bbcode(request: HttpRequest, pk: int) -> HttpResponse:
 
 @never_stale
 def data(request: HttpRequest, pk: int) -> HttpResponse:
-    return JsonResponse(showing.as_json(State(public(pk))), headers=ANY_ORIGIN)
+    return JsonResponse(display.as_json(State(public(pk))), headers=ANY_ORIGIN)

@@ -13,17 +13,17 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User, signed_in
 from board import access
 from board.fights import games
+from board.forms.confirmation import Question
+from board.forms.fields import whole_number
+from board.forms.pages import button_press, form_page, grave_press, posted
 from board.matchmaking import matchmakers
 from board.models import Entrant, Forum, Match, Season, Tournament
 from board.referee import Refusal
 from board.time import now
-from board.tournaments import entering, rounds, showing
+from board.tournaments import display, rounds, services
 from board.tournaments.forms import TournamentForm
-from board.tournaments.reading import State, matchmaker_of
+from board.tournaments.state import State, matchmaker_of
 from board.tournaments.views import embeds
-from board.web.confirming import Question
-from board.web.fields import whole_number
-from board.web.form_pages import button_press, form_page, grave_press, posted
 
 PER_PAGE = 20
 MOST_OWN = 10
@@ -45,7 +45,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     tournament = access.get_or_404(request.user, Tournament, pk=pk)
     state, game = State(tournament), tournament.forum.game
-    stamp = showing.stamp(state)
+    stamp = display.stamp(state)
     if "HX-Request" in request.headers and request.GET.get("seen") == stamp:
         return HttpResponse(status=204)  # so that an open round stays open, and focus stays put
     context: dict[str, Any] = {
@@ -55,8 +55,8 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "face": games.get(game).face,
         "matchmaker": matchmaker_of(tournament),
         "entrants": state.entrants,
-        "divisions": showing.for_the_page(state),
-        "organises": entering.may_organise(request.user, tournament.forum),
+        "divisions": display.for_the_page(state),
+        "organises": services.may_organise(request.user, tournament.forum),
         "invited": tournament.invited.all(),
     }
     if access.may_enter(None, tournament.forum):
@@ -72,7 +72,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
             if tournament.status == Tournament.Status.ENTERING
             else ()
         )
-        context["options"] = [(it, entering.why_not_for(tournament, it)) for it in sheets]
+        context["options"] = [(it, services.why_not_for(tournament, it)) for it in sheets]
     return render(request, "board/tournaments/page.html", context)
 
 
@@ -108,7 +108,7 @@ def enter(request: HttpRequest, pk: int) -> HttpResponse:
         )
         if sheet is None:
             raise Refusal("That is not yours to enter here.")
-        entering.enter(player=player, tournament=tournament, sheet=sheet)
+        services.enter(player=player, tournament=tournament, sheet=sheet)
         return "You will be told when each of your fights opens."
 
     return button_press(request, act, tournament)
@@ -121,7 +121,7 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
     own = tournament.entrants.filter(player=player, is_out=False)
 
     def act() -> str:
-        entering.withdraw(player=player, tournament=tournament)
+        services.withdraw(player=player, tournament=tournament)
         return "You have withdrawn."
 
     def facts() -> dict[str, object]:
@@ -150,12 +150,12 @@ def organise(request: HttpRequest, pk: int) -> HttpResponse:
     if "start" in request.POST:
         warning = "Nobody else can then enter, and its terms cannot be changed."
         question = Question(f"Start {tournament} now?", entries, tournament.forum.game, warning)
-        response = grave_press(request, question, lambda: entering.start_now(**whose), tournament)
+        response = grave_press(request, question, lambda: services.start_now(**whose), tournament)
         rounds.advance(tournament)  # so that the next page shows the draw
         return response
     warning = "It has no winner. Fights that have begun go on, as ordinary ones."
     question = Question(f"Call off {tournament}?", facts, tournament.forum.game, warning)
-    return grave_press(request, question, lambda: entering.call_off(**whose), tournament)
+    return grave_press(request, question, lambda: services.call_off(**whose), tournament)
 
 
 @login_required
@@ -173,13 +173,13 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _form_page(request: HttpRequest, forum: Forum, tournament: Tournament | None) -> HttpResponse:
-    if not entering.may_organise(player := signed_in(request), forum):
+    if not services.may_organise(player := signed_in(request), forum):
         raise PermissionDenied("An officer, or a campaign’s narrator, runs a tournament.")
 
     def save(data: dict[str, Any]) -> Tournament:
         if tournament is None:
-            return entering.open_one(player=player, forum=forum, **data)
-        entering.change(player=player, tournament=tournament, **data)
+            return services.open_one(player=player, forum=forum, **data)
+        services.change(player=player, tournament=tournament, **data)
         return tournament
 
     return form_page(

@@ -6,13 +6,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import signed_in
 from board.fights import games
+from board.forms.confirmation import Question
+from board.forms.pages import form_page, grave_press, posted
 from board.matchmaking import matchmakers
 from board.models import Honour, Season
 from board.time import now
 from board.tournaments import seasons
 from board.tournaments.forms import SeasonForm
-from board.web.confirming import Question
-from board.web.form_pages import form_page, grave_press, posted
 
 
 @require_safe

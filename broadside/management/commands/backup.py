@@ -7,7 +7,8 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 
-from broadside import backups, database_errors
+from broadside import backups
+from broadside.server import database_errors
 
 
 class Command(BaseCommand):

@@ -6,12 +6,12 @@ from unittest import mock
 import pytest
 from django.utils import timezone
 
-from board import ticker
+from board import scheduler
 from board.fights.choice import Submission
 from board.models import Entry
 from board.referee import NotAllowed
 from jimothy.models import Nation
-from jimothy.services import fighting
+from jimothy.wars import fighting
 from tests.factories import fresh
 
 
@@ -111,6 +111,6 @@ def test_a_late_move_is_refused_though_the_clock_has_not_run(encounter, tusk, ti
 def test_one_bad_fight_does_not_stop_the_clock(war, encounter, time_machine, caplog):
     time_machine.move_to(timezone.now() + timedelta(days=15))
     with mock.patch("jimothy.game.Clock.lapse", side_effect=ValueError):
-        ticker.tick()
+        scheduler.tick()
     assert fresh(encounter).summary == "Sable to act"
     assert f"Could not deal with <Match: {war}>" in caplog.text

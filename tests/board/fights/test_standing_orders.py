@@ -1,7 +1,7 @@
 import pytest
 
 from accounts.models import User
-from board import ticker
+from board import scheduler
 from board.fights import standing_orders
 from board.models import Order, Outgoing
 from tests.factories import fresh, make_character, open_encounter, rule
@@ -21,7 +21,7 @@ def test_a_turn_written_ahead_is_private_until_it_is_played(war, tusk, grenadia,
         assert "Only you" not in other.get(war)
         assert "long guns" not in other.get(war)
     tusk.play(war, "Attack")
-    ticker.tick()
+    scheduler.tick()
     page = visitor.get(war)
     assert "Standing order" in page.texts(".post header")[-1]
     assert page.texts(".post .prose")[-1] == "The long guns speak."
@@ -33,7 +33,7 @@ def test_an_order_can_be_cancelled(war, tusk, grenadia):
     grenadia.play(war, NEXT)
     grenadia.play(war, "Cancel your standing order")
     tusk.play(war, "Attack")
-    ticker.tick()
+    scheduler.tick()
     assert fresh(war).summary == "Grenadia to attack"
 
 
@@ -41,7 +41,7 @@ def test_lines_cycle_until_the_hp_falls_below_the_mark(war, tusk, grenadia):
     grenadia.play(war, KEEP, "One.\r\n\r\n Two. ", defense_forces="1000", stop_below=10)
     for _ in range(4):
         tusk.play(war, "Attack", defense_forces="3000")
-        ticker.tick()
+        scheduler.tick()
     assert grenadia.get(war).texts(".post .prose") == ["One.", "Two.", "One."]
     assert fresh(war).summary == "Grenadia to attack"
     assert "down to 8 HP" in latest_notice(grenadia)
@@ -53,7 +53,7 @@ def test_the_special_is_used_when_it_is_ready(tusk_reach, tusk, grenadia, reques
     tusk.play(war, KEEP, defense_forces="3000", special=True)
     grenadia.play(war, KEEP, defense_forces="0")
     for _ in range(8):
-        ticker.tick()
+        scheduler.tick()
     specials = [move.get("special", False) for move in fresh(war).record()["moves"]][::2]
     assert specials[:4] == [False, False, True, False]
 
@@ -64,7 +64,7 @@ def test_two_harmless_orders_take_bounded_steps_and_stop(war, tusk, grenadia, mo
         player.play(war, KEEP, defense_forces="0")
     played = []
     for _ in range(8):
-        ticker.tick()
+        scheduler.tick()
         played.append(fresh(war).moves().count())
     assert played == [1, 2, 3, 4, 5, 6, 6, 6]
     assert "played 3 times" in latest_notice(grenadia)
@@ -80,7 +80,7 @@ def test_an_order_that_has_become_illegal_is_dropped_with_its_prose(
     grenadia.play(fight, "Next turn: Attack", "At the old bones!", target="Marrow")
     outsider.play(fight, "Yield")
     tusk.play(fight, "Pass")
-    ticker.tick()
+    scheduler.tick()
     assert fresh(fight).summary == "Sable to act"
     assert "has stopped" in latest_notice(grenadia)
     assert "At the old bones!" in latest_notice(grenadia)
@@ -89,7 +89,7 @@ def test_an_order_that_has_become_illegal_is_dropped_with_its_prose(
 def test_an_order_plays_a_turn_of_gank(encounter, tusk, grenadia):
     grenadia.play(encounter, "Next turn: Attack", "A curse, prepared.")
     tusk.play(encounter, "Pass")
-    ticker.tick()
+    scheduler.tick()
     page = tusk.get(encounter)
     assert page.texts(".post .prose")[-1] == "A curse, prepared."
     assert "2 damage" in page.slips[-1]
@@ -136,7 +136,7 @@ def test_text_typed_while_cancelling_is_not_lost(war, grenadia):
 def test_an_order_that_wins_the_war_gives_nothing_back(war, tusk, grenadia):
     grenadia.play(war, NEXT, "The end.", defense_forces="30000")
     tusk.play(war, "Attack")
-    ticker.tick()
+    scheduler.tick()
     assert fresh(war).summary == "Victory for Grenadia"
     assert "has stopped" not in grenadia.get("/inbox/")
 
@@ -149,7 +149,7 @@ def test_a_player_is_told_of_a_second_move_action_after_their_order(brine, tusk,
     grenadia.play(fight, "Next turn: Attack")
     tusk.play(fight, "Pass")
     assert "Take your turn: Purr" not in grenadia.get("/inbox/")
-    ticker.tick()
+    scheduler.tick()
     assert "second Move Action" in grenadia.get(fight).slips[-1]
     assert latest_notice(grenadia).startswith("Take your turn: Purr")
 
@@ -169,9 +169,9 @@ def test_a_dropped_order_stays_private_on_discord(war, tusk, grenadia, officer, 
 def test_an_order_is_placed_and_cancelled_however_the_war_has_moved_on(war, tusk, grenadia):
     tusk.play(war, KEEP, defense_forces="0")
     placing = grenadia.get(war)
-    ticker.tick()
+    scheduler.tick()
     cancelling = placing.play(KEEP, defense_forces="0")
-    ticker.tick()
+    scheduler.tick()
     assert "order is cancelled" in cancelling.submit("Cancel the order")
     assert Order.objects.get().seat.name == "Tusk Reach"
 
@@ -181,7 +181,7 @@ def test_an_order_shows_and_follows_the_newest_defense_forces(war, tusk, grenadi
     grenadia.get(grenadia_nation).follow("Edit").submit("Save", defense_forces="6,000")
     assert "Defense Forces: 6,000." in grenadia.get(war)
     tusk.play(war, "Attack", defense_forces="0")
-    ticker.tick()
+    scheduler.tick()
     assert "6 damage" in tusk.get(war).slips[-1]
     assert fresh(grenadia_nation).defense_forces == 6000
 
@@ -190,6 +190,6 @@ def test_an_open_page_learns_that_its_order_has_stopped(war, tusk, grenadia):
     page = grenadia.play(war, KEEP, stop_below=15)
     tusk.play(war, "Attack")
     version = fresh(war.thread).version
-    ticker.tick()
+    scheduler.tick()
     assert fresh(war.thread).version > version
     assert "already stopped" in page.submit("Cancel the order").error

@@ -1,6 +1,6 @@
 """How a fight reads."""
 
-from board.threads.voices import key_of
+from board.personas import key_of
 from tests.factories import rule
 
 

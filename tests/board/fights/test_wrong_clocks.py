@@ -4,8 +4,8 @@ from datetime import timedelta
 
 import pytest
 
-from board import ticker
-from board.fights import downtime, reaching
+from board import scheduler
+from board.fights import downtime, self_check
 from board.models import Challenge, Season
 from board.time import now
 from broadside.replay import replay
@@ -19,9 +19,9 @@ def jump(wait, time_machine):
     def by(**span):
         downtime.beat()
         time_machine.shift(timedelta(**span))
-        ticker.tick()
+        scheduler.tick()
         downtime.beat()
-        ticker.tick()
+        scheduler.tick()
 
     return by
 
@@ -90,12 +90,12 @@ def test_a_dead_proxy_is_an_outage_once_it_has_answered(has_answered, wait, prox
     tusk.play(war, "Attack")
     downtime.beat()
     for proxy.status, proxy.body in [(200, b"ok\n")] * has_answered + [(502, b"")]:
-        reaching.check()
+        self_check.check()
     for _ in range(40):
         wait(seconds=2)
         downtime.beat()
     proxy.status, proxy.body = 200, b"ok\n"
-    reaching.check()
+    self_check.check()
     wait(seconds=0)
     assert left(war) == timedelta(hours=72, seconds=0 if has_answered else -80)
     assert tusk.get(war).html.count("was down") == has_answered

@@ -1,6 +1,6 @@
 import pytest
 
-from board.notices.notifying import notify_on_site
+from board.notifications.notify import notify_on_site
 from jimothy.models import Nation
 from tests.factories import NationFactory, declare, fresh, open_encounter, rule
 from tests.jimothy.steps import set_level

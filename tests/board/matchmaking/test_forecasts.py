@@ -18,7 +18,7 @@ from jimothy.rules.legality import why_no_special
 from jimothy.rules.state import opening
 from jimothy.rules.world import forces_at
 from tests.factories import NationFactory
-from tests.jimothy.message_board.boards import nation
+from tests.jimothy.rmb.pastes import nation
 
 AT = datetime(2026, 1, 1, tzinfo=UTC)
 ARMIES = st.tuples(st.integers(0, 8), st.booleans(), st.integers(-100, 60_000))

@@ -3,7 +3,7 @@
 import pytest
 
 from board.models import Match
-from gank.services.campaigns import running
+from gank.campaigns import services as campaigns
 from jimothy.models import Nation
 from tests.factories import PASSWORD, NationFactory, declare, fresh, make_character, rule
 from tests.jimothy.steps import attacks, changes_rules
@@ -191,7 +191,7 @@ def test_the_turn_on_show_is_neither_a_last_blow_nor_pasted(visitor, tusk, grena
 
 
 def test_a_newcomer_with_an_invitation_is_told_so_and_comes_back_to_it(visitor, tusk):
-    path = f"/gank/campaigns/join/{running.start(player=tusk.user, name='The Salt Road').token}/"
+    path = f"/gank/campaigns/join/{campaigns.start(player=tusk.user, name='The Salt Road').token}/"
     page = visitor.get(path).follow("make an account")
     assert (
         page.submit("Sign Up", username="newt", password1=PASSWORD, password2=PASSWORD).url == path

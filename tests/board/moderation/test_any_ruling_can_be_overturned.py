@@ -14,18 +14,21 @@ from django.utils import timezone
 
 from accounts.models import User
 from board.models import Forum, Match, Picture, Post, Prompt, Punishment, Ruling, Thread, Tournament
-from board.moderation import cases, on_players, overturning
+from board.moderation import cases, overturning, player_rulings
 from board.moderation.admin.tools import _tools
 from board.referee import Refusal
 from board.threads import posting, quotations
-from board.tournaments import entering
+from board.tournaments import services as tournaments
 from broadside.replay import replay
+from gank.campaigns import handouts
+from gank.campaigns import services as campaigns
+from gank.characters import feats, swag
 from gank.models import Alteration, Campaign, Character, Combatant, Feat, Handout, Swag
-from gank.services import feats, swag
-from gank.services.campaigns import handouts, running
+from jimothy.importing import services as importing
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatBlockImport, War
+from jimothy.moderation import rulings
+from jimothy.regions import services as regions
 from jimothy.rules.stat_block import with_level
-from jimothy.services import moving_in, on_nations, regions
 from tests import random_play
 from tests.factories import NationFactory, declare, make_character, picture, player
 from tests.gank.steps import assert_ledger_adds_up
@@ -120,7 +123,7 @@ def set_the_table(dice, players, officer, governor):
     for nation in Nation.objects.all():
         block = with_level(dice.choice([1, 3, 13]), None, 0)
         block = with_level(13, None, 6) if block.level == 13 else block
-        on_nations.correct_level(moderator=officer, nation=nation, block=block, reason="Before.")
+        rulings.correct_level(moderator=officer, nation=nation, block=block, reason="Before.")
     Nation.objects.filter(level__gte=3).update(advanced=dice.random() < 0.5)
     Nation.objects.filter(level__gte=3, owner=two).update(defense_forces=900_000)
     abroad = regions.region_called("The Far Fens")
@@ -132,7 +135,7 @@ def set_the_table(dice, players, officer, governor):
     regions.request_embassy(player=two, nation=guest, message="We bring biscuits.")
     Region.objects.create(name="Allies", slug="allies", embassy="open")
     block = {"block": with_level(5, None, 2), "association": True, "advanced": True}
-    moving_in.ask_to_import(player=two, nation=guest, source="Level 5", **block)
+    importing.ask_to_import(player=two, nation=guest, source="Level 5", **block)
     rival = NationFactory(name="Rival", owner=one, admitted=True, joined_association=True)
     declare(rival, NationFactory(owner=players[3].user, joined_association=True))
     sides = {
@@ -140,7 +143,7 @@ def set_the_table(dice, players, officer, governor):
     }
     (first, _), (second, _) = sides["sides"]
     under_way = {"hp": {first: 12, second: 20}, "charge": {first: 0, second: 0}, "turn": first}
-    moving_in.open_war_under_way(moderator=officer, reason="Before.", **sides, **under_way)
+    importing.open_war_under_way(moderator=officer, reason="Before.", **sides, **under_way)
     character = Character.objects.first()
     Character.objects.update(notes="Tall.")
     swag.add(player=one, character=character, name="A tin whistle")
@@ -148,24 +151,22 @@ def set_the_table(dice, players, officer, governor):
     spare = make_character(players[3], "Spare")
     scar = {"status": "asked", "text": "Iron jaw", "ability": "body", "amount": 2}
     Alteration.objects.create(character=spare, encounter_id=fights[1], **scar)
-    campaign = running.start(player=one, name="The Salt Road", members_only=False)
+    campaign = campaigns.start(player=one, name="The Salt Road", members_only=False)
     handouts.write(player=one, handout=Handout(campaign=campaign), title="A map", text="Rude.")
     Handout.objects.update(is_shown=True)
     terms = {"name": "The Salt Cup", "kind": "league", "starts_at": timezone.now() + timedelta(900)}
-    entering.open_one(player=officer, forum=Forum.objects.get(slug="gank"), **terms)
+    tournaments.open_one(player=officer, forum=Forum.objects.get(slug="gank"), **terms)
     talk = Forum.objects.get(slug="talk")
     post = posting.start_thread(player=one, forum=talk, title="Hello", text="Rude words here.")
     posting.reply(player=two, thread_id=post.thread_id, text=quotations.quote(post) + "Quite.")
     cases.report(player=two, post=post, text="Rude.")
     cases.report_page(player=two, page=character, text="Rude.")
     warning = Punishment(player=two, kind="warning")
-    on_players.punish(moderator=officer, punishment=warning, days=90, reason="Before.")
+    player_rulings.punish(moderator=officer, punishment=warning, days=90, reason="Before.")
     cases.appeal(player=two, ruling=Ruling.objects.first(), text="Unfair.")
     if dice.random() < 0.5:
         penalised = Nation.objects.filter(owner=one).first()
-        on_nations.penalise(
-            moderator=officer, nation=penalised, levels=1, days=90, reason="Before."
-        )
+        rulings.penalise(moderator=officer, nation=penalised, levels=1, days=90, reason="Before.")
     return fights
 
 

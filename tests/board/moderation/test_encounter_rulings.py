@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from board.time import now
-from broadside.delete_account import delete_account
+from broadside.pages.delete_account import delete_account
 from gank.models import CatalogueEntry
 from tests.factories import fresh, make_character, open_encounter, preview_ruling, rule
 

@@ -4,9 +4,10 @@ from allauth.mfa.totp.internal import auth as totp
 
 from accounts.services import nobody
 from board.models import Case, Ruling
+from jimothy.importing import services as importing
 from jimothy.models import HouseRulesVersion, StatBlockImport
+from jimothy.regions import services as regions
 from jimothy.rules.stat_block import with_level
-from jimothy.services import moving_in, regions
 from tests.factories import (
     PASSWORD,
     NationFactory,
@@ -22,7 +23,7 @@ from tests.surfer import Surfer
 
 def ask_to_import(nation):
     block = {"block": with_level(4, None, 0), "association": False, "advanced": False}
-    moving_in.ask_to_import(player=nation.owner, nation=nation, source="Level 4", **block)
+    importing.ask_to_import(player=nation.owner, nation=nation, source="Level 4", **block)
     return StatBlockImport.objects.get()
 
 

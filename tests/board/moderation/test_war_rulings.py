@@ -5,7 +5,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from board.models import Order, Ruling
-from broadside.delete_account import delete_account
+from broadside.pages.delete_account import delete_account
 from jimothy.models import Belligerent, Nation
 from tests.factories import NationFactory, declare, fresh, preview_ruling, rule
 

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from board.images import post_images
 from board.markup import quotations as markup_quotations
 from board.markup import render
 from board.models import Forum, Post, Ruling
-from board.threads import illustrations, posting, quotations
-from broadside.delete_account import delete_account
+from board.threads import posting, quotations
+from broadside.pages.delete_account import delete_account
 from tests.factories import fresh, picture, preview_ruling, rule
 from tests.posts import delete, edit, edit_form, quote, quoted_text, say
 
@@ -111,7 +112,7 @@ def test_an_edit_that_only_adds_words_changes_no_quotation(source, answer, tusk)
 
 
 def test_a_link_or_a_picture_that_is_edited_out_goes_from_it(thread, tusk, grenadia, visitor):
-    art = illustrations.add(player=tusk.user, picture=picture(), alt="My house")
+    art = post_images.add(player=tusk.user, picture=picture(), alt="My house")
     source = say(
         tusk,
         thread,

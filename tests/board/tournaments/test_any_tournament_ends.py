@@ -11,8 +11,8 @@ from board.fights import lifecycle, log, undo
 from board.models import Forum, Leg, Match, Seat
 from board.referee import Refusal
 from board.time import now
-from board.tournaments import entering
-from board.tournaments.reading import State
+from board.tournaments import services as tournaments
+from board.tournaments.state import State
 from tests.factories import NationFactory, fresh
 
 # A league of 33 in one field is 528 fights, so the large ones are in divisions.
@@ -33,7 +33,7 @@ def meddle(dice, tournament, nations):
             lifecycle.forfeit(current, dice.choice(list(current.seats.all())).name)
     with suppress(Refusal):
         if dice.random() < 0.3:
-            entering.withdraw(player=dice.choice(nations).owner, tournament=tournament)
+            tournaments.withdraw(player=dice.choice(nations).owner, tournament=tournament)
     with suppress(Refusal):
         if fights and dice.random() < 0.5:
             with log.changing(Match, dice.choice(fights).pk) as current:
@@ -48,7 +48,7 @@ def test_it_ends_by_itself_with_standings_that_agree_with_its_fights(
     wait, officer, kind, size, division_size
 ):
     dice, nations = random.Random(size), NationFactory.create_batch(size)
-    tournament = entering.open_one(
+    tournament = tournaments.open_one(
         player=officer.user,
         forum=Forum.objects.get(slug="jimothy"),
         name="The Cup",
@@ -61,7 +61,7 @@ def test_it_ends_by_itself_with_standings_that_agree_with_its_fights(
         turn_hours=dice.choice([24, 72]),
     )
     for nation in nations:
-        entering.enter(player=nation.owner, tournament=tournament, sheet=nation)
+        tournaments.enter(player=nation.owner, tournament=tournament, sheet=nation)
     for day in range(60):
         wait(hours=25)
         if day < 8:

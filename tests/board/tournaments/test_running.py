@@ -7,11 +7,12 @@ import pytest
 
 from board.fights import downtime
 from board.models import Leg, Match, Ruling, Tie, Tournament
-from board.tournaments import rounds, showing
-from board.tournaments.reading import State
-from broadside.delete_account import delete_account
+from board.tournaments import display, rounds
+from board.tournaments.state import State
+from broadside.pages.delete_account import delete_account
 from broadside.replay import replay
-from gank.services.campaigns import joining, party, running
+from gank.campaigns import joining, party
+from gank.campaigns import services as campaigns
 from jimothy.models import Nation
 from tests.factories import (
     NationFactory,
@@ -270,7 +271,7 @@ def test_a_narrator_holds_one_that_is_as_private_as_the_campaign(
     wait, tusk, grenadia, outsider, brine, sable
 ):
     narrator = player("narrator")
-    campaign = running.start(player=narrator.user, name="The table")
+    campaign = campaigns.start(player=narrator.user, name="The table")
     page = (
         narrator.get(campaign)
         .follow("Hold a tournament")
@@ -406,7 +407,7 @@ def test_forfeits_and_walkovers_are_marked_and_whoever_withdrew_is_last(field):
     cup.withdraws("Cedar")
     cup.wait(hours=25)
     assert {"Won by Birch (walkover)", "Won by Damson (forfeit)"} <= set(cup.page.texts(".ties a"))
-    assert showing.table(State(fresh(cup.row))).rows[-1].name == "Cedar (out)"
+    assert display.table(State(fresh(cup.row))).rows[-1].name == "Cedar (out)"
 
 
 def test_a_win_that_no_season_counts_is_marked_as_awarded(field):

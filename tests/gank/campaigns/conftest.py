@@ -2,7 +2,7 @@
 
 import pytest
 
-from gank.services.campaigns import running
+from gank.campaigns import services as campaigns
 from tests.factories import fresh
 from tests.gank.campaigns.steps import in_the_cast, in_the_party, open_scene, seat
 
@@ -14,7 +14,7 @@ def _no_limit_on_posts(settings):
 
 @pytest.fixture
 def campaign(narrator, tusk, grenadia):
-    campaign = running.start(player=narrator.user, name="The Salt Road")
+    campaign = campaigns.start(player=narrator.user, name="The Salt Road")
     seat(campaign, tusk, grenadia)
     return fresh(campaign)
 

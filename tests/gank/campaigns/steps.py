@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from gank.campaigns import cast, joining, party, scenes
 from gank.models import Encounter
 from gank.rules.building import Build
-from gank.services.campaigns import cast, joining, party, scenes
 from tests.factories import fresh, rule
 
 

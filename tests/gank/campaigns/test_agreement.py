@@ -1,8 +1,8 @@
 """A sheet, its fight, its scene and the chronicle agree with one another."""
 
-from board.threads import illustrations
+from board.images import post_images
+from gank.campaigns import membership
 from gank.models import Campaign, Character, WaitingClash
-from gank.services.campaigns import leaving
 from tests.factories import fresh, make_character, picture
 from tests.gank.campaigns import steps
 from tests.gank.campaigns.steps import in_the_party, open_scene, start_fight, tasks, was_told
@@ -99,7 +99,7 @@ def test_undoing_an_arrival_frees_the_character(campaign, narrator, brine, sable
 
 
 def test_a_picture_that_is_used_twice_is_in_the_download_twice(campaign, scene, narrator):
-    art = illustrations.add(player=narrator.user, picture=picture(), alt="The map")
+    art = post_images.add(player=narrator.user, picture=picture(), alt="The map")
     for words in ("Here it is.", "Look again."):
         steps.say(narrator.get(scene), f"{words} {art.tag}")
     assert chronicle(narrator, campaign).follow("Download").html.count('src="data:image/webp') == 2
@@ -107,7 +107,7 @@ def test_a_picture_that_is_used_twice_is_in_the_download_twice(campaign, scene, 
 
 def test_a_removed_member_who_posts_is_told_why_and_keeps_the_text(campaign, scene, narrator, tusk):
     page = tusk.get(scene)
-    leaving.remove(player=narrator.user, campaign=fresh(campaign), member=tusk.user)
+    membership.remove(player=narrator.user, campaign=fresh(campaign), member=tusk.user)
     refused = steps.say(page, "My long reply.")
     assert (refused.status, refused.texts("#kept")) == (404, ["My long reply."])
     assert "or are one no longer" in refused

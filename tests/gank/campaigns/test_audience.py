@@ -2,7 +2,8 @@
 
 from board.models import Forum, Post
 from board.threads import posting
-from gank.services.campaigns import leaving, running
+from gank.campaigns import membership
+from gank.campaigns import services as campaigns
 from tests.gank.campaigns.steps import seat
 from tests.posts import edit, quote, quoted_text, say
 
@@ -16,7 +17,7 @@ def ticked(page):
 
 
 def set_public(campaign, narrator, is_public=True):
-    running.set_members_only(player=narrator.user, campaign=campaign, members_only=not is_public)
+    campaigns.set_members_only(player=narrator.user, campaign=campaign, members_only=not is_public)
 
 
 def test_the_buttons_say_who_will_read(campaign, scene, narrator, tusk):
@@ -77,7 +78,7 @@ def test_a_whisper_to_someone_who_has_left_comes_back_as_a_whisper(
     campaign, scene, narrator, tusk, grenadia
 ):
     page = tusk.get(scene)
-    leaving.remove(player=narrator.user, campaign=campaign, member=grenadia.user)
+    membership.remove(player=narrator.user, campaign=campaign, member=grenadia.user)
     page = page.submit(page.texts("#say")[0], text=SECRET, whisper=grenadia.user.pk)
     assert ("no longer a member" in page.error, ticked(page)) == (True, ["The narrators"])
 

@@ -1,7 +1,7 @@
 """The whole story in order, as a page and as a file."""
 
 from board.threads import posting
-from gank.services.campaigns import chronicle
+from gank.campaigns import chronicle
 from tests.factories import rule
 from tests.gank.campaigns.steps import open_scene, say, start_fight
 

@@ -5,8 +5,8 @@ from io import BytesIO
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
+from gank.campaigns import cast
 from gank.models import CatalogueEntry, Character, MoveKind
-from gank.services.campaigns import cast
 from tests.factories import fresh, picture
 from tests.gank.campaigns.steps import in_the_cast, open_scene, say, stage, start_fight, tasks
 from tests.gank.steps import act, assert_ledger_adds_up, order

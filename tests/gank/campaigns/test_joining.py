@@ -2,7 +2,8 @@
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from gank.services.campaigns import joining, running
+from gank.campaigns import joining
+from gank.campaigns import services as campaigns
 from tests.factories import picture, player
 from tests.gank.campaigns.steps import link_of, members_page, notices, say, seat, tasks, was_told
 
@@ -93,8 +94,8 @@ def test_a_table_has_at_most_24_members(campaign, narrator, outsider):
 
 
 def test_a_player_narrates_at_most_20_campaigns(narrator):
-    for number in range(running.MOST_NARRATED):
-        running.start(player=narrator.user, name=f"Table {number}")
+    for number in range(campaigns.MOST_NARRATED):
+        campaigns.start(player=narrator.user, name=f"Table {number}")
     page = narrator.get("/gank/campaigns/").submit("Start the campaign", name="One more")
     assert "at most 20" in page.error
 
@@ -119,7 +120,7 @@ def test_going_public_says_first_what_will_show(campaign, scene, thug, narrator,
 
 
 def test_only_members_post_in_a_public_campaign(campaign, scene, narrator, outsider):
-    running.set_members_only(player=narrator.user, campaign=campaign, members_only=False)
+    campaigns.set_members_only(player=narrator.user, campaign=campaign, members_only=False)
     assert "Only its members take part" in outsider.get(scene)
     assert outsider.post(scene.get_absolute_url(), {"text": "Ahoy."}).status == 403
     assert outsider.get(f"/gank/campaigns/{campaign.pk}/characters/new/").status == 403

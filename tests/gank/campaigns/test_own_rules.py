@@ -2,8 +2,9 @@
 
 import pytest
 
+from gank.campaigns import own_catalogue
+from gank.campaigns import services as campaigns
 from gank.models import CatalogueEntry, Character, Effect, MoveKind, StateKind, StateModifier
-from gank.services.campaigns import own_catalogue, running
 from tests.gank.campaigns.steps import notices, open_scene, start_fight
 from tests.gank.steps import act, assert_ledger_adds_up
 
@@ -75,7 +76,7 @@ def test_its_own_entries_are_built_with_and_fought_with(campaign, thug, narrator
     assert "Soaked" in act(tusk, fight, "Drench").slips[-1]
     assert wisp.mind == 19
 
-    other = running.start(player=tusk.user, name="Elsewhere")
+    other = campaigns.start(player=tusk.user, name="Elsewhere")
     elsewhere = [
         visitor.get("/rules/gank/"),
         tusk.get("/gank/characters/new/"),

@@ -1,7 +1,7 @@
 """A campaign's characters: built or copied in, approved, and kept out of the lobby."""
 
+from gank.campaigns import party
 from gank.models import Character, Encounter
-from gank.services.campaigns import party
 from tests.factories import fresh, make_character
 from tests.gank.campaigns.steps import (
     members_page,

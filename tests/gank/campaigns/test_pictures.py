@@ -2,18 +2,20 @@
 
 import pytest
 
-from board import ticker
+from board import scheduler
+from board.images import post_images
 from board.models import Case, Forum, Illustration, Picture
-from board.threads import illustrations, posting
+from board.threads import posting
+from gank.campaigns import joining, membership
+from gank.campaigns import services as campaigns
 from gank.models import Character, Handout
-from gank.services.campaigns import joining, leaving, running
 from tests.factories import answer, picture, rule
 from tests.posts import delete, edit, quote, say
 
 
 @pytest.fixture
 def art(narrator):
-    return illustrations.add(player=narrator.user, picture=picture(), alt="The map")
+    return post_images.add(player=narrator.user, picture=picture(), alt="The map")
 
 
 @pytest.fixture
@@ -34,7 +36,7 @@ EVERYONE, MEMBERS = (
 
 
 def set_public(campaign, narrator):
-    running.set_members_only(player=narrator.user, campaign=campaign, members_only=False)
+    campaigns.set_members_only(player=narrator.user, campaign=campaign, members_only=False)
 
 
 def test_one_that_nothing_shows_is_its_owners_alone(art, seen_by):
@@ -80,7 +82,7 @@ def test_an_invitation_shows_the_pitchs_picture(campaign, art, narrator, outside
 
 
 def test_in_lore_it_is_public_until_the_lore_is_removed(tusk_reach, tusk, officer, seen_by):
-    art = illustrations.add(player=tusk.user, picture=picture(), alt="The coast")
+    art = post_images.add(player=tusk.user, picture=picture(), alt="The coast")
     tusk.get(tusk_reach).follow("Edit").submit("Save", text=art.tag)
     assert seen_by(art.url) == EVERYONE
     rule(officer, tusk_reach, "Remove words", what=f"nation.lore:{tusk_reach.pk}")
@@ -102,7 +104,7 @@ def test_it_goes_with_its_post_even_if_quoted(change, scene, art, narrator, tusk
 
 def test_knowing_its_address_does_not_open_it(campaign, scene, art, narrator, tusk, seen_by):
     say(narrator, scene, art.tag)
-    leaving.remove(player=narrator.user, campaign=campaign, member=tusk.user)
+    membership.remove(player=narrator.user, campaign=campaign, member=tusk.user)
     talk = Forum.objects.get(slug="talk")
     thread = posting.start_thread(player=tusk.user, forum=talk, title="Look", text="Hi.").thread
     assert "not one that you can see" in tusk.get(thread).submit("Post", text=art.tag).error
@@ -115,10 +117,10 @@ def test_a_deleted_one_is_kept_for_moderators_while_its_post_is_reported(
     post = say(narrator, scene, art.tag)
     tusk.get(f"/posts/{post.pk}/report/").submit("Report it", text="That picture.")
     assert not narrator.get("/pictures/").confirm("Delete").select(".gallery li")
-    ticker.tick()
+    scheduler.tick()
     assert seen_by(art.url) == "officer"
     answer(officer, Case.objects.get(), "dismiss")
-    ticker.tick()
+    scheduler.tick()
     assert not Illustration.objects.exists()
 
 

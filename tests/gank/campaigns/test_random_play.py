@@ -7,8 +7,8 @@ from urllib.parse import urljoin
 import pytest
 
 from board.models import Match, Prompt
+from gank.campaigns import services as campaigns
 from gank.models import Character
-from gank.services.campaigns import running
 from tests.factories import fresh
 from tests.gank.campaigns.steps import in_the_cast, open_scene, seat
 from tests.gank.steps import assert_ledger_adds_up
@@ -143,7 +143,7 @@ def test_random_play_breaks_no_page_and_no_ledger(
             assert abs(each.integrity) <= each.natural_integrity
         if campaign.is_ended:
             senior = campaign.narrators[0].player
-            running.set_ended(player=senior, campaign=campaign, is_ended=False)
+            campaigns.set_ended(player=senior, campaign=campaign, is_ended=False)
         seat(campaign, *(each for each in players if each.user.pk not in campaign.roll))
 
     assert has_gone_far_enough(campaign, done), done

@@ -2,8 +2,8 @@
 
 import pytest
 
+from gank.campaigns import handouts
 from gank.models import Handout
-from gank.services.campaigns import handouts
 from tests.factories import fresh
 from tests.gank.campaigns.steps import say, seat, start_fight, was_told
 

@@ -4,9 +4,10 @@ from hypothesis import HealthCheck, given, settings
 
 from board.models import Ruling
 from board.moderation import overturning
+from jimothy.laboratory import adopting
 from jimothy.models import HouseRulesVersion
+from jimothy.regions import services as regions
 from jimothy.rules.house_rules import HouseRules
-from jimothy.services import adopting, regions
 from tests.factories import declare, preview_ruling, rule
 from tests.jimothy.laboratory.strategies import HOUSE_RULES
 from tests.jimothy.laboratory.test_trials import LABORATORY, tries

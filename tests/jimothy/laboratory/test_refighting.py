@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from broadside.replay import replay
-from jimothy.laboratory.refighting import Assumed, Ending, Unsettled, refight
+from jimothy.laboratory.simulation.refighting import Assumed, Ending, Unsettled, refight
 from jimothy.rules import moves
 from jimothy.rules.damage import Blow, damage, forces_behind
 from jimothy.rules.house_rules import HouseRules

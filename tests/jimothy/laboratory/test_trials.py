@@ -2,8 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from jimothy.laboratory import inputs
 from jimothy.models import Nation, War
-from jimothy.services import laboratory
 from tests.factories import NationFactory, rule
 from tests.jimothy.steps import attacks, beats, changes_rules, set_level
 
@@ -125,7 +125,7 @@ def test_earlier_wars_are_a_page_further_on(
     visitor, won, tusk, tusk_reach, outsider, saltmarch, monkeypatch, limit
 ):
     beats(tusk, tusk_reach, outsider, saltmarch)
-    monkeypatch.setattr(laboratory, limit, 1)
+    monkeypatch.setattr(inputs, limit, 1)
     page = tries(visitor, damage_divisor="1100")
     assert page.texts("#alike a") == ["Tusk Reach v. Saltmarch"]
     page = page.follow("Earlier wars")

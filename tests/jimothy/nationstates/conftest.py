@@ -11,9 +11,9 @@ import pytest
 from PIL import Image
 
 from jimothy.models import War
-from jimothy.services.message_boards import following
-from tests.jimothy.message_board.boards import as_xml
+from jimothy.rmb import following
 from tests.jimothy.nationstates.steps import OPENING, REGION, TUSK
+from tests.jimothy.rmb.pastes import as_xml
 
 SVG_FLAG = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 3 2"><path d="M0 0h3v2H0"/></svg>'
 

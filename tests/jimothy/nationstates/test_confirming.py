@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 
 from board.models import Ruling
 from jimothy.models import BoardWar
-from jimothy.services.message_boards import confirming
+from jimothy.rmb import confirming
 from tests.factories import fresh, rule
 from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
 from tests.jimothy.steps import standing

@@ -5,7 +5,7 @@ import pytest
 from board.fights import downtime
 from jimothy.models import BoardPost, MessageBoard
 from jimothy.nationstates import client
-from jimothy.services.message_boards import following
+from jimothy.rmb import following
 from tests.factories import fresh, rule
 from tests.jimothy.nationstates.steps import GRENADIA, OPENING, REGION, TUSK, hit
 from tests.jimothy.steps import ending, hit_points, standing

@@ -1,8 +1,8 @@
 from accounts.models import User
-from broadside.delete_account import delete_account
+from broadside.pages.delete_account import delete_account
 from jimothy.models import HouseRulesVersion, Nation, Region
 from jimothy.nationstates import client
-from jimothy.services import regions
+from jimothy.regions import services as regions
 from tests.factories import NationFactory, fresh, rule
 from tests.surfer import Surfer
 

@@ -1,0 +1,141 @@
+"""The shape that every small form page shares."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from hashlib import sha256
+from typing import Any, TypeVar
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render, resolve_url
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from accounts.models import User, signed_in
+from board import access
+from board.forms.confirmation import Question, ask_first
+from board.forms.fields import LinesField, published
+from board.referee import NotAllowed, Refusal
+
+F = TypeVar("F", bound=forms.BaseForm)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def errand(request: HttpRequest) -> str | None:
+    """The page on this site that sent the player here, and wants them back."""
+    path = request.GET.get("next", "")
+    return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else None
+
+
+@contextmanager
+def attempt(form: forms.BaseForm) -> Iterator[None]:
+    """Show a service's refusal on the form, which still holds all that was typed."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(None, str(refusal))
+
+
+def form_page(
+    request: HttpRequest,
+    form: F,
+    save: Callable[[dict[str, Any]], Any],
+    template: str = "form_page.html",
+    question: Question | None = None,
+    then: Any = None,
+    done: str = "",
+    **context: Any,
+) -> HttpResponse:
+    """`save` calls a service with the cleaned data. The next page is `then`, or its result."""
+
+    def act() -> Any:
+        result = save(form.cleaned_data)
+        return then or result
+
+    saved = _saved_prose(form)
+    context["based_on"] = based_on = sha256(saved.encode()).hexdigest()[:12]
+    if form.is_valid() and "preview" not in request.POST:
+        with attempt(form):
+            if isinstance(request.user, User):
+                access.check_may_publish(request.user, published(form))
+            check_readers(request, context.get("readers", ""))
+            if request.POST.get("based_on", based_on) != based_on:
+                raise Refusal(
+                    f"This has been changed elsewhere, and now reads “{saved}”. "
+                    "Send yours again to replace that."
+                )
+            if question:
+                return ask_first(request, question, act)
+            response = redirect(act())
+            messages.success(request, done)  # an empty one is dropped
+            return response
+    return render(request, template, {"form": form, **context})
+
+
+def check_readers(request: HttpRequest, readers: str) -> None:
+    """A form's button says who will read it, and a campaign can go public while it is open."""
+    if request.POST.get("readers", readers) != readers:
+        raise Refusal(f"Who can read this has changed, so nothing was posted. It is now {readers}.")
+
+
+def sheet_page(
+    request: HttpRequest, sheet: Model, form: F, service: Callable[..., object], **more: Any
+) -> HttpResponse:
+    """A form page for a service that takes a player and their nation or character."""
+    whose = {"player": signed_in(request), str(sheet._meta.model_name): sheet}
+    more = {"game": sheet._meta.app_label, "then": sheet, **more}
+    return form_page(request, form, lambda data: service(**whose, **data), **more)
+
+
+def _saved_prose(form: forms.BaseForm) -> str:
+    """What an edit starts from, which another tab or device may change meanwhile."""
+    return "\n".join(each.initial or "" for each in form if isinstance(each.field, LinesField))
+
+
+def button_press(request: HttpRequest, act: Callable[[], str], then: Any) -> HttpResponse:
+    """For a form with nothing typed in it. `act` calls a service and says what was done."""
+    with _refusal_as_a_message(request):
+        messages.success(request, act())
+    return redirect(then)
+
+
+def grave_press(
+    request: HttpRequest, question: Question, act: Callable[[], object], then: Any
+) -> HttpResponse:
+    """As `button_press`, for what cannot be undone."""
+
+    def act_and_return() -> Any:
+        act()
+        return then
+
+    with _refusal_as_a_message(request):
+        return ask_first(request, question, act_and_return, back=resolve_url(then))
+    return redirect(then)
+
+
+@contextmanager
+def _refusal_as_a_message(request: HttpRequest) -> Iterator[None]:
+    try:
+        yield
+    except NotAllowed as refusal:
+        raise PermissionDenied(str(refusal)) from refusal
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+
+
+def go_to(request: HttpRequest, start: Callable[[], Any], otherwise: Any) -> HttpResponse:
+    """For a button that starts something, and leads to it."""
+    with _refusal_as_a_message(request):
+        return redirect(start())
+    return redirect(otherwise)
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"

@@ -1,0 +1,94 @@
+"""A player's pictures for posts and lore."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from io import BytesIO
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
+from django.utils.crypto import salted_hmac
+from PIL import Image
+
+from accounts.models import User
+from board import access, markup
+from board.images import resize
+from board.markup.images import KEY, SMALL_SIDE
+from board.models import Case, Illustration, Post
+from board.referee import Refusal
+
+LARGE_SIDE = 1600
+MOST_PICTURES, MOST_MB = 200, 50  # for each player
+SMALL_SOURCE = re.compile(rf'(?<=<img src=")/pictures/{KEY}/small\.webp')
+
+
+def add(*, player: User, picture: bytes, alt: str) -> Illustration:
+    """`picture` is a WebP of at most LARGE_SIDE. Sent again, it is the same picture."""
+    access.check_may_write(player)
+    width, height = Image.open(BytesIO(picture)).size
+    small = (
+        picture if max(width, height) <= SMALL_SIDE else resize.shrink(BytesIO(picture), SMALL_SIDE)
+    )
+    digest = salted_hmac(f"illustration:{player.pk}", picture, algorithm="sha256").hexdigest()
+    with transaction.atomic():
+        User.objects.select_for_update(no_key=True).get(pk=player.pk)  # so that the quota holds
+        made, is_new = player.illustrations.get_or_create(
+            key=f"{digest[:16]}-{width}x{height}",
+            defaults={"large": picture, "small": small, "size": len(picture) + len(small)},
+        )
+        count, megabytes = used_by(player)
+        if is_new and (count > MOST_PICTURES or megabytes > MOST_MB):
+            raise Refusal(
+                f"A player keeps at most {MOST_PICTURES} pictures, of {MOST_MB} MB in all. "
+                "Delete some under Your pictures."
+            )
+        if not made.large:
+            raise Refusal("A moderator has removed that picture from the site.")
+        made.alt = markup.without_brackets(alt).replace('"', "'")
+        made.is_deleted = False
+        made.save(update_fields=["alt", "is_deleted"])
+    return made
+
+
+def kept_by(player: User) -> QuerySet[Illustration]:
+    return player.illustrations.filter(is_deleted=False).exclude(large=b"")
+
+
+def used_by(player: User) -> tuple[int, float]:
+    """How many pictures, and how many megabytes."""
+    totals = kept_by(player).aggregate(count=Count("pk"), bytes=Sum("size", default=0))
+    return totals["count"], totals["bytes"] / 2**20
+
+
+@transaction.atomic
+def delete(pictures: QuerySet[Illustration]) -> None:
+    """One that a moderator has removed stays, empty, so that it cannot come back."""
+    pictures.exclude(large=b"").update(is_deleted=True)
+    due_for_purging().filter(pk__in=pictures.values("pk")).delete()
+
+
+def due_for_purging() -> QuerySet[Illustration]:
+    """Moderators can see a deleted picture for as long as a case about its post is open."""
+    reported = Post.objects.filter(Case.is_open_about_post())
+    now_or_earlier = (
+        Exists(reported.filter(**{way: OuterRef("pk")}))
+        for way in ("illustrations", "revisions__illustrations")
+    )
+    return Illustration.objects.filter(*(~each for each in now_or_earlier), is_deleted=True).only(
+        "pk"
+    )
+
+
+def with_pictures_inline(html: str) -> Iterator[str]:
+    """For HTML that is read where the site would not send its pictures. The caller has checked
+    that it may be read."""
+    end = 0
+    for found in SMALL_SOURCE.finditer(html):
+        key, source = found[1], settings.SITE_URL + found[0]
+        stored = Illustration.objects.filter(key=key, is_deleted=False)
+        if data := stored.values_list("small", flat=True).first():
+            source = f"data:image/webp;base64,{b64encode(data).decode()}"
+        yield html[end : found.start()] + source
+        end = found.end()
+    yield html[end:]

@@ -1,0 +1,92 @@
+"""Adding pictures, looking after one's own, and serving them."""
+
+from csp.constants import UNSAFE_INLINE
+from csp.decorators import csp_update
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404
+from django.template.loader import render_to_string
+from django.utils.cache import add_never_cache_headers
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import signed_in
+from board.forms.confirmation import Question
+from board.forms.fields import LineField
+from board.forms.pages import attempt, form_page, grave_press, posted
+from board.images import post_images
+from board.images.fields import PictureField
+from board.images.serving import picture_response
+from board.models import Illustration
+from board.referee import counted
+
+
+class IllustrationForm(forms.Form):
+    picture = PictureField(longest_side=post_images.LARGE_SIDE, required=True)
+    alt = LineField(
+        label="What does it show?", max_length=200, help_text="For readers who cannot see it."
+    )
+
+
+@login_required
+def own(request: HttpRequest) -> HttpResponse:
+    player, form = signed_in(request), IllustrationForm(posted(request), request.FILES or None)
+    if "HX-Request" in request.headers:  # the toolbar, which wants the tag
+        if form.is_valid():
+            with attempt(form):
+                return JsonResponse(
+                    {"tag": post_images.add(player=player, **form.cleaned_data).tag}
+                )
+        return JsonResponse(
+            {"error": " ".join(e for each in form.errors.values() for e in map(str, each))}
+        )
+    count, megabytes = post_images.used_by(player)
+    return form_page(
+        request,
+        form,
+        lambda data: post_images.add(player=player, **data),
+        "board/images/post_images.html",
+        then="illustrations",
+        done="Your picture is added. Copy its tag into a post.",
+        title="Your pictures",
+        intro=f"You have {count} of {post_images.MOST_PICTURES}, "
+        f"in {megabytes:.1f} of {post_images.MOST_MB} MB.",
+        button="Add the picture",
+        pictures=post_images.kept_by(player).only("key", "alt", "player"),
+    )
+
+
+@require_POST
+@login_required
+def delete(request: HttpRequest, key: str) -> HttpResponse:
+    player = signed_in(request)
+    picture = get_object_or_404(player.illustrations, key=key, is_deleted=False)
+    question = Question(
+        words=f"Delete “{picture}”?",
+        facts=lambda: {"Your pictures": post_images.kept_by(player).count()},
+        game="",
+        warning=f"It is in {counted(picture.posts.count(), 'post')}, and cannot be brought back.",
+        done="The picture is deleted.",
+    )
+    return grave_press(
+        request,
+        question,
+        lambda: post_images.delete(player.illustrations.filter(key=key)),
+        "illustrations",
+    )
+
+
+@require_safe
+@csp_update({"style-src": [UNSAFE_INLINE]})  # type: ignore[arg-type]  # for a browser's viewer
+def show(request: HttpRequest, key: str, size: str) -> HttpResponse:
+    """A browser draws the body of a 404 too, so a post shows why its picture is missing."""
+    picture = Illustration.objects.filter(key=key).only("player", "is_deleted", size).first()
+    if (
+        picture
+        and (data := getattr(picture, size))
+        and (sent := picture_response(request, picture, data))
+    ):
+        return sent
+    gone = HttpResponse(render_to_string("board/images/gone.svg"), "image/svg+xml", status=404)
+    add_never_cache_headers(gone)
+    return gone

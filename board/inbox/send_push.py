@@ -1,0 +1,153 @@
+"""Sends the pushes that wait in the outbox. It is here because each carries the inbox's count."""
+
+import logging
+import re
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from hashlib import sha256
+
+import httpx
+from django.conf import settings
+from django.db.models import Min
+from django.utils.http import parse_http_date
+
+from board.errors import contained
+from board.inbox import tasks
+from board.models import Device, Notice, Outgoing
+from board.models.outbox import FIRST_WAIT, MOST_TRIES
+from board.notifications import devices, push_encryption
+from board.records import Json
+from board.time import now
+
+AT_ONCE = 8
+ROUNDS = 25
+SECONDS_TO_ANSWER = 10
+KEPT_FOR = timedelta(days=3)  # for a phone that is switched off, where there is no deadline
+LONGEST_PAUSE = timedelta(days=7)
+LONGEST_TTL = timedelta(days=28)  # that Google takes
+LONGEST_REASON = 200  # bytes of a refusal
+LONGEST_BODY = 300  # characters. A whole push is at most 4,096 bytes
+GONE = (404, 410)
+TRY_LATER = (406, 408, 429)  # Microsoft throttles with the first
+THREAD = re.compile(r"/threads/\d+/")
+
+QUEUE = Outgoing.objects.filter(channel=Outgoing.Channel.PUSH)
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Push:
+    item: Outgoing
+    device: Device
+    body: bytes
+    headers: dict[str, str]
+
+
+def send_due() -> None:
+    devices.forget_signed_out()
+    for _ in range(ROUNDS):
+        if not (items := _next_for_each_device()):
+            return
+        pushes = []
+        for item in items:
+            with contained(item):
+                if item.claim() and (push := _prepare(item)):
+                    pushes.append(push)
+        if not pushes:
+            continue
+        with httpx.Client(timeout=SECONDS_TO_ANSWER) as client, ThreadPoolExecutor(AT_ONCE) as pool:
+            for push, reply in zip(pushes, pool.map(partial(_post, client), pushes), strict=True):
+                with contained(push.item):
+                    _settle(push, reply)
+
+
+def _next_for_each_device() -> list[Outgoing]:
+    """One at a time, so that the answer to it is heeded before the next goes."""
+    due = QUEUE.filter(due_at__lte=now(), device__paused_until__lte=now())
+    oldest = due.values("device").annotate(first=Min("pk")).values("first")
+    rows = QUEUE.filter(pk__in=oldest).select_related("device", "notice__player")
+    return list(rows.order_by("pk")[:AT_ONCE])
+
+
+def _prepare(item: Outgoing) -> Push | None:
+    device, notice, deadline = item.device, item.notice, item.payload["deadline"]
+    assert device
+    assert notice
+    until = datetime.fromtimestamp(deadline, UTC) if deadline else notice.at + KEPT_FOR
+    is_stale = until <= now() or (item.tries > 1 and notice.is_read)
+    is_wanted = notice.player.is_active and notice.kind not in notice.player.no_email_for
+    is_allowed = settings.SENDS_PUSH and devices.is_known_service(device.endpoint)
+    if is_stale or not (is_wanted and is_allowed):
+        item.delete()
+        return None
+    message = _message(notice)
+    body, headers = push_encryption.seal(message, device)
+    headers |= {
+        "TTL": str(int(min(until - now(), LONGEST_TTL).total_seconds())),
+        "Urgency": "normal" if notice.kind == Notice.Kind.RESULT else "high",
+        # A later push about a fight replaces one not yet delivered. The service learns no address.
+        "Topic": sha256(f"{device.auth}{message['tag']}".encode()).hexdigest()[:32],
+    }
+    return Push(item, device, body, headers)
+
+
+def _message(notice: Notice) -> Json:
+    thread, words = THREAD.match(notice.path), notice.headline
+    asks_for_a_move = thread and notice.kind != Notice.Kind.RESULT
+    return {
+        "title": settings.SITE_NAME[:LONGEST_BODY],
+        "body": words if len(words) <= LONGEST_BODY else f"{words[:LONGEST_BODY]}…",
+        "url": f"{notice.path.partition('#')[0]}#composer" if asks_for_a_move else notice.path,
+        "tag": thread[0] if thread else notice.path,
+        "waiting": tasks.PlayerTasks(notice.player).count,
+    }
+
+
+def _post(client: httpx.Client, push: Push) -> httpx.Response | None:
+    """No redirect is followed, and little read. An error's own text would log the endpoint."""
+    try:
+        with client.stream(
+            "POST", push.device.endpoint, content=push.body, headers=push.headers
+        ) as reply:
+            if not reply.is_success and reply.status_code not in GONE:
+                why = f"{reply.status_code} {_reason(reply, push.device)!r}"
+                logger.warning("Could not push to %s: %s", push.device.origin, why)
+            return reply
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
+        logger.warning("Could not push to %s: %s", push.device.origin, type(error).__name__)
+        return None
+
+
+def _reason(reply: httpx.Response, device: Device) -> str:
+    """Microsoft gives it in a header, and the others in the body."""
+    body = next(reply.iter_bytes(LONGEST_REASON), b"").decode(errors="replace")
+    reason: str = reply.headers.get("X-WNS-Error-Description", body)
+    return reason.replace(device.endpoint.removeprefix(device.origin), "/…")
+
+
+def _settle(push: Push, reply: httpx.Response | None) -> None:
+    item, device = QUEUE.filter(pk=push.item.pk), Device.objects.filter(pk=push.device.pk)
+    status = reply.status_code if reply else 503
+    if status in GONE:
+        device.delete()
+        return
+    if reply is None:  # the rest for that service would most likely hang too, and hold up others
+        behind = QUEUE.filter(device__endpoint__startswith=f"{push.device.origin}/")
+        behind.filter(due_at__lte=now()).update(due_at=now() + FIRST_WAIT)
+    elif until := _retry_after(reply):
+        device.update(paused_until=until)
+        item.update(due_at=until)
+    if (status < 500 and status not in TRY_LATER) or push.item.tries >= MOST_TRIES:
+        item.delete()
+
+
+def _retry_after(reply: httpx.Response) -> datetime | None:
+    """It is a number of seconds, or a date."""
+    asked = reply.headers.get("Retry-After", "")
+    with suppress(ValueError):
+        seconds = int(asked) if asked.isdigit() else parse_http_date(asked) - now().timestamp()
+        return now() + timedelta(seconds=min(max(seconds, 1), LONGEST_PAUSE.total_seconds()))
+    return None

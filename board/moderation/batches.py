@@ -1,0 +1,59 @@
+"""A ruling on any number of rows, carried out a few at a time so that it holds no lock for long."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from django.db import transaction
+
+from board import jobs
+from board.errors import contained
+from board.models import Ruling
+from board.moderation import recording
+from board.moderation.snapshots import Root
+
+AT_ONCE = 5
+MARK = "instalments"  # in its reversal, so that its overturn goes the same way
+
+Step = Callable[..., Sequence[str]]  # takes the ruling and a root, and returns notes for the ruling
+S = TypeVar("S", bound=Step)
+
+_steps: dict[str, Step] = {}
+
+
+def register(name: str) -> Callable[[S], S]:
+    def decorator(step: S) -> S:
+        _steps[name] = step
+        return step
+
+    return decorator
+
+
+def carry_out(ruling: Ruling, roots: Sequence[Root], step: str, **terms: Any) -> None:
+    """The first few go in the caller's transaction, so a preview tries only those."""
+    _instalment(ruling, roots[:AT_ONCE], step, terms)
+    jobs.in_batches(
+        "instalment", roots[AT_ONCE:], AT_ONCE, ruling=ruling.pk, step=step, terms=terms
+    )
+
+
+def are_used_by(ruling: Ruling) -> bool:
+    return MARK in ruling.reversal
+
+
+@jobs.register("instalment")
+def _later_instalment(items: Sequence[Any], ruling: int, step: str, terms: dict[str, Any]) -> None:
+    _instalment(Ruling.objects.get(pk=ruling), [Root(*each) for each in items], step, terms)
+
+
+def _instalment(ruling: Ruling, roots: Sequence[Root], step: str, terms: dict[str, Any]) -> None:
+    with recording.recorded(*roots):
+        ruling.refresh_from_db(from_queryset=Ruling.objects.select_for_update(no_key=True))
+        if ruling.is_overturned:
+            return
+        recording.published(ruling)
+        notes = ruling.notes.splitlines()
+        for root in roots:
+            with contained(root), transaction.atomic():
+                notes += _steps[step](ruling, root, **terms)
+        ruling.reversal[MARK], ruling.notes = True, "\n".join(notes)
+        ruling.save(update_fields=["reversal", "notes"])

@@ -1,0 +1,165 @@
+"""One notice, to one or more players, in each way that they want it."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from operator import attrgetter
+from typing import Any
+
+from allauth.account.models import EmailAddress
+from django.apps import apps
+from django.conf import settings
+from django.core import signing
+from django.core.mail import EmailMessage
+from django.db.models import Exists, Model, OuterRef, QuerySet, Value
+from django.db.models.functions import Replace
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts.models import User
+from board import access, jobs
+from board.models import Notice, Outgoing, Post, Thread
+from board.notifications import devices, discord, send_mail
+
+UNSUBSCRIBE = signing.Signer(salt="board.unsubscribe")
+AT_ONCE = 20  # players. A thread can have any number of followers
+
+Link = Model | str  # a row is told only to its readers. A thread's link leads to its last post
+
+
+def notify(
+    players: Iterable[User],
+    kind: Notice.Kind,
+    text: str,
+    link: Link,
+    deadline: datetime | None = None,
+    *,
+    in_public: str | None = "",
+) -> None:
+    """Everyone can read a ping on Discord, so `in_public` replaces `text` there. None sends none.
+
+    Players are taken in a fixed order, since each one's row may be locked.
+    """
+
+    active = sorted({each for each in players if each.is_active}, key=attrgetter("pk"))
+    _tell(active[:AT_ONCE], kind, text, link, deadline, in_public)
+    if rest := [each.pk for each in active[AT_ONCE:]]:
+        jobs.in_batches(
+            "notify",
+            rest,
+            AT_ONCE,
+            notice=[kind, text, in_public],
+            link=link if isinstance(link, str) else [link._meta.label, link.pk],
+            deadline=deadline and deadline.isoformat(),
+        )
+
+
+@jobs.register("notify")
+def _tell_later(items: list[int], notice: list[Any], link: Any, deadline: str | None) -> None:
+    (kind, text, in_public), until = notice, datetime.fromisoformat(deadline) if deadline else None
+    if not isinstance(link, str):
+        link = apps.get_model(link[0])._base_manager.filter(pk=link[1]).first()
+    if link:
+        players = User.objects.filter(pk__in=items, is_active=True).order_by("pk")
+        _tell(players, Notice.Kind(kind), text, link, until, in_public)
+
+
+def _tell(
+    players: Iterable[User],
+    kind: Notice.Kind,
+    text: str,
+    link: Link,
+    deadline: datetime | None,
+    in_public: str | None,
+) -> None:
+    for player in players:
+        if not (notice := notify_on_site(player, kind, text, link)):
+            continue
+        if kind not in player.no_email_for:
+            devices.queue_pushes(notice, deadline)
+            if settings.SENDS_MAIL and not player.no_email:
+                _email(notice, deadline)
+        if player.discord_id and kind == Notice.Kind.TURN and in_public is not None:
+            announce(in_public or text, link, ping=player.discord_id)
+
+
+def notify_on_site(player: User, kind: Notice.Kind, text: str, link: Link) -> Notice | None:
+    """None if the player may not read what it is about."""
+    if not (path := _path_for(player, link)):
+        return None
+    if not player.has_unread_notices:
+        User.objects.filter(pk=player.pk).update(has_unread_notices=True)
+    notice = Notice(player=player, kind=kind, text=text, path=path, forum_id=_forum_id_of(link))
+    notice.post = link if isinstance(link, Post) else None
+    notice.save()
+    return notice
+
+
+def withdraw(notices: QuerySet[Notice]) -> None:
+    """With any email or push that has not been sent yet."""
+    if players := set(notices.values_list("player", flat=True)):
+        notices.delete()
+        unread = Notice.objects.filter(player=OuterRef("pk"), is_read=False)
+        User.objects.filter(pk__in=players).update(has_unread_notices=Exists(unread))
+
+
+def about(thread: Thread) -> QuerySet[Notice]:
+    return Notice.objects.filter(path__startswith=thread.get_absolute_url())
+
+
+def retitle(thread: Thread, old_title: str) -> None:
+    """In the notices about it, and in their emails that have not been sent yet."""
+    old, new = f"“{old_title}”", f"“{thread.title}”"
+    about(thread).update(text=Replace("text", Value(old), Value(new)))
+    emails = Outgoing.objects.filter(channel=Outgoing.Channel.EMAIL, notice__in=about(thread))
+    for email in emails.select_related("notice"):
+        assert email.notice
+        email.payload["subject"] = _subject(email.notice)
+        email.payload["body"] = email.payload["body"].replace(old, new)
+        emails.filter(pk=email.pk).update(payload=email.payload)
+
+
+def announce(text: str, link: Link, ping: str = "") -> None:
+    if path := _path_for(None, link):
+        discord.say(text, path, ping=ping)
+
+
+def _path_for(reader: User | None, link: Any) -> str | None:
+    if isinstance(link, str):
+        return link
+    if not access.may_see(reader, link):
+        return None
+    return link.last_post_url if isinstance(link, Thread) else str(link.get_absolute_url())
+
+
+def _forum_id_of(link: Link) -> int | None:
+    if isinstance(link, Post | Thread):
+        return (link.thread if isinstance(link, Post) else link).forum_id
+    return None if isinstance(link, str) else access.forum_id_of(link)
+
+
+def _email(notice: Notice, deadline: datetime | None) -> None:
+    player, text, path = notice.player, notice.text, notice.path
+    address = EmailAddress.objects.filter(user=player, verified=True).order_by("-primary").first()
+    if address is None:
+        return
+    stop = settings.SITE_URL + reverse("unsubscribe", args=[UNSUBSCRIBE.sign(str(player.pk))])
+    context = {
+        "site_name": settings.SITE_NAME,
+        "text": text,
+        "link": settings.SITE_URL + path,
+        "deadline": deadline,
+        "stop": stop,
+    }
+    with timezone.override(player.time_zone or "UTC"):
+        body = render_to_string("board/notifications/email.txt", context)
+    headers = {
+        "List-Unsubscribe": f"<{stop}>",
+        "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+    }
+    message = EmailMessage(_subject(notice), body, to=[address.email], headers=headers)
+    send_mail.queue_email(message, notice)
+
+
+def _subject(notice: Notice) -> str:
+    return f"[{settings.SITE_NAME}] {' '.join(notice.text.split())[:150]}"

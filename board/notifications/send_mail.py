@@ -1,0 +1,78 @@
+"""Mail waits here until it is sent. A dead mail server holds up this and nothing else."""
+
+import logging
+import smtplib
+from collections.abc import Sequence
+from email.utils import make_msgid
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.mail import EmailMessage, get_connection
+from django.core.mail.backends.base import BaseEmailBackend
+
+from board.models import Notice, Outgoing
+from board.models.outbox import MOST_TRIES
+from board.notifications import discord
+from board.time import now
+
+LONGEST_LINE = 998
+BATCH = 50
+
+logger = logging.getLogger(__name__)
+
+
+class Backend(BaseEmailBackend):
+    """Django's mail, allauth's included, comes here instead of going straight out."""
+
+    def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        for message in email_messages:
+            queue_email(message)
+        return len(email_messages)
+
+
+def queue_email(message: EmailMessage, notice: Notice | None = None) -> None:
+    if settings.SENDS_MAIL:
+        host = urlsplit(settings.SITE_URL).hostname
+        payload = {
+            "subject": message.subject,
+            "body": message.body,
+            "to": message.to,
+            "headers": {"Message-ID": make_msgid(domain=host), **message.extra_headers},
+        }
+        Outgoing.objects.create(channel=Outgoing.Channel.EMAIL, payload=payload, notice=notice)
+
+
+def send_due() -> None:
+    send_mail()
+    discord.send_due()
+
+
+def send_mail() -> None:
+    due = Outgoing.objects.filter(channel=Outgoing.Channel.EMAIL, due_at__lte=now())
+    for item in due.order_by("pk")[:BATCH]:
+        if not item.claim():
+            continue
+        try:
+            _Message(**item.payload, connection=get_connection(settings.DELIVERY_BACKEND)).send()
+        except (OSError, ValueError) as error:
+            logger.warning("Could not send %s: %s %s", item, type(error).__name__, error)
+            if not (_is_final(error) or item.tries >= MOST_TRIES):
+                break  # the rest would most likely wait out the same fault
+        item.delete()
+
+
+def _is_final(error: Exception) -> bool:
+    """Any 5xx, except for a wrong password, which says nothing of the message and can be mended."""
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        return all(code >= 500 for code, _ in error.recipients.values())
+    is_refusal = isinstance(error, smtplib.SMTPResponseException) and error.smtp_code >= 500
+    return is_refusal and not isinstance(error, smtplib.SMTPAuthenticationError)
+
+
+class _Message(EmailMessage):
+    def message(self, **options: Any) -> Any:
+        """Long headers stay on one line: a fold in List-Unsubscribe has broken DKIM signatures."""
+        message = super().message(**options)  # Django 6 passes a policy
+        message.policy = message.policy.clone(max_line_length=LONGEST_LINE)
+        return message

@@ -1,0 +1,131 @@
+"""Talking as a nation or a character.
+
+A post keeps only the sheet's key. Its name and face are read when the post is drawn, so there is no
+copy of them to keep true.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from django.db.models import Model, Q, Value
+
+from accounts.models import User
+from board import access
+from board.images import default_avatars
+from board.models import Forum, Post
+from board.referee import NotAllowed
+
+
+class Kind(NamedTuple):
+    model: type[Model]
+    face: str
+    may_talk: Mapping[str, object]
+
+
+class Voice(NamedTuple):
+    name: str
+    url: str
+    face: str
+    face_kind: str
+
+
+NARRATOR = "narrator"  # the key of the one voice that is no sheet's
+InForum = Callable[[User, Forum], Iterable[tuple[str, int]]]  # each sheet's name and id
+
+_kinds: dict[str, Kind] = {}
+_in_forums: dict[str, tuple[InForum, Callable[[Post], None]]] = {}
+
+
+def register(model: type[Model], *, face: str, **may_talk: object) -> None:
+    """A sheet has a `name`, an `owner`, a `picture_id` and a page."""
+    _kinds[str(model._meta.model_name)] = Kind(model, face, may_talk)
+
+
+def register_in_forums(
+    model: type[Model], sheets_of: InForum, on_talk: Callable[[Post], None]
+) -> None:
+    """A forum with members has sheets of its own, and no others talk there."""
+    _in_forums[str(model._meta.model_name)] = sheets_of, on_talk
+
+
+def after_talk(post: Post) -> None:
+    """In a forum with members, its game acts on who has spoken, and may refuse the post."""
+    for _, on_talk in _in_forums.values():
+        on_talk(post)
+
+
+def key_of(sheet: Model) -> str:
+    return f"{sheet._meta.model_name}:{sheet.pk}"
+
+
+def _owned(player: User) -> Iterable[tuple[str, int, str]]:
+    first, *others = (
+        kind.model._default_manager.filter(owner=player.pk, **kind.may_talk)
+        .order_by()
+        .values_list("name", "pk", Value(code))
+        for code, kind in _kinds.items()
+    )
+    return first.union(*others, all=True)
+
+
+def of_player(player: User, forum: Forum | None = None) -> dict[str, str]:
+    """The name of each, by its key."""
+    if not (forum and forum.has_members):
+        return {f"{code}:{pk}": name for name, pk, code in sorted(_owned(player))}
+    narrating = {NARRATOR: "Narrator"} if forum.is_narrated_by(player) else {}
+    return narrating | {
+        f"{code}:{pk}": name
+        for code, (sheets_of, _) in _in_forums.items()
+        for name, pk in sheets_of(player, forum)
+    }
+
+
+def check_own(player: User, key: str, forum: Forum | None = None) -> None:
+    if key and key not in of_player(player, forum):
+        raise NotAllowed(
+            "You can post only as a nation or a character of your own that still plays."
+        )
+
+
+def by_key(keys: Iterable[str]) -> dict[str, Voice]:
+    """A sheet that has been removed has none, and its posts are then its player's."""
+    found, parts = {}, [key.partition(":") for key in keys]
+    if (NARRATOR, "", "") in parts:
+        found[NARRATOR] = Voice("Narrator", "", default_avatars.of("book", "", None), "book")
+    for code, kind in _kinds.items():
+        if ids := {pk for its_code, _, pk in parts if its_code == code}:
+            sheets: Iterable[Any] = kind.model._default_manager.filter(pk__in=ids)
+            for each in sheets:
+                face = default_avatars.of(kind.face, each.name, each.picture_id)
+                found[key_of(each)] = Voice(each.name, each.get_absolute_url(), face, kind.face)
+    return found
+
+
+def of_seat(post: Post) -> Voice | None:
+    if (seat := post.seat) is None:
+        return None
+    kinds = (
+        it.face for it in _kinds.values() if it.model._meta.app_label == post.thread.match.game
+    )
+    kind = next(kinds, "portrait")
+    return Voice(
+        seat.name, seat.sheet_url, default_avatars.of(kind, seat.name, seat.picture_id), kind
+    )
+
+
+def speaker_of(post: Post) -> str:
+    voice = by_key([post.voice]).get(post.voice)
+    return voice.name if voice else str(post.seat or post.author or "the referee")
+
+
+def called(name: str) -> list[Any]:
+    """The sheets of that name, in any letter case."""
+    rows = (kind.model._default_manager.filter(name__iexact=name) for kind in _kinds.values())
+    return [sheet for each in rows for sheet in each]
+
+
+def threads_with(sheet: Any) -> Q:
+    """Those that show its name: its fights, wherever it has talked, and its own forum."""
+    talked = Post.objects.filter(voice=key_of(sheet)).exclude(voice="")
+    shown = Q(pk__in=sheet.seats.values("match")) | Q(pk__in=talked.values("thread"))
+    return shown | Q(forum=forum_id) if (forum_id := access.forum_id_of(sheet)) else shown

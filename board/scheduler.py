@@ -1,0 +1,117 @@
+"""Does what is due, whether or not anyone looks. Two tickers at once do no harm."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
+
+from django.db import close_old_connections, connection
+from django.db.models import QuerySet
+
+from board import jobs
+from board.errors import contained
+from board.fights import downtime, games, lifecycle, self_check, standing_orders
+from board.forms import idempotency
+from board.images import post_images
+from board.inbox import send_push, tasks
+from board.locks import in_turns, unless_busy
+from board.matchmaking import challenges
+from board.models import Illustration, Match, Punishment, Receipt
+from board.moderation import player_rulings
+from board.notifications import discord, send_mail
+from board.referee import Refusal
+from board.threads import deleting
+from board.time import now
+from board.tournaments import rounds, seasons
+
+SECONDS_BETWEEN_TICKS = 1
+RECEIPTS_A_TICK = 20
+
+T = TypeVar("T")
+logger = logging.getLogger(__name__)
+
+
+def tick() -> None:
+    play_orders()
+    keep_the_clock()
+    finish_jobs()
+    run_tournaments()
+
+
+def run_tournaments() -> None:
+    _each(rounds.due(), rounds.advance)
+
+
+def play_orders() -> None:
+    _each(standing_orders.due(), standing_orders.carry_out)
+
+
+def finish_jobs() -> None:
+    _each(jobs.due(), jobs.take_over)
+
+
+def keep_the_clock() -> None:
+    if not downtime.is_cut_off():  # or each fight would get a post for every minute of it
+        overdue = Match.objects.filter(deadline__lt=now(), is_mirrored=False)
+        _each(overdue, lifecycle.settle_if_overdue)
+        _each(downtime.owed_much(), lifecycle.settle_if_overdue)
+        _each(Match.objects.filter(remind_at__lte=now()), tasks.remind)
+    _each(Match.objects.filter(referee_to_move=True), lifecycle.play_on)
+    _by_the_calendar(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end)
+    _by_the_calendar(challenges.due_to_lapse(), challenges.lapse)
+    _by_the_calendar(seasons.due(), seasons.award)
+    _by_the_calendar(deleting.due_for_purging(), deleting.purge)
+    _by_the_calendar(idempotency.outdated()[:RECEIPTS_A_TICK], Receipt.delete)
+    _each(post_images.due_for_purging(), Illustration.delete)
+
+
+def _by_the_calendar(rows: QuerySet[Any], step: Callable[[Any], object]) -> None:
+    if rows and downtime.is_date_trusted():
+        _each(rows, step)
+
+
+def jobs_of_the_games() -> list[Callable[[], None]]:
+    return [job for game in games.every() for job in game.jobs]
+
+
+def _end(punishment: Punishment) -> None:
+    with suppress(Refusal):  # another ticker got there first
+        player_rulings.end_punishment(punishment)
+
+
+def _each(rows: Iterable[T], step: Callable[[T], object]) -> None:
+    for row in in_turns(rows):
+        with contained(row):
+            step(row)
+
+
+@contextmanager
+def running(*, checks_own_address: bool) -> Iterator[None]:
+    """Each job that can wait on another service has a thread, so that it holds up no other."""
+    stopped = threading.Event()
+    with unless_busy():
+        downtime.beat()
+    own = (downtime.beat, keep_the_clock, play_orders, finish_jobs, run_tournaments)
+    senders = (send_mail.send_mail, discord.send_due, send_push.send_due)
+    for job in (
+        *own,
+        *senders,
+        *jobs_of_the_games(),
+        *[self_check.keep_checking] * checks_own_address,
+    ):
+        threading.Thread(target=_repeat, args=[job, stopped], daemon=True).start()
+    try:
+        yield
+    finally:
+        stopped.set()
+
+
+def _repeat(job: Callable[[], None], stopped: threading.Event) -> None:
+    while not stopped.wait(SECONDS_BETWEEN_TICKS):
+        try:
+            close_old_connections()
+            job()
+        except Exception:  # the database may be restarting
+            logger.exception("The ticker missed a tick")
+            connection.close()

@@ -1,0 +1,95 @@
+"""Rendering stored prose again, when it or a post that it quotes has changed."""
+
+from collections.abc import Callable, Iterator
+
+from django.apps import apps
+from django.db.models import Q, QuerySet
+
+from board.markup import quotations
+from board.markup.quotations import Quotation
+from board.models import Post, Prose, Revision, Thread
+from board.search import index
+from board.threads import posting, prose
+from board.threads.quotations import after_changes, source_ids
+from board.threads.removed_words import RemovedWords
+
+
+def redraw(row: Prose, text: str | None = None) -> None:
+    """With `text` in place of what was written, if it is given."""
+    text_field, html_field = row.prose_fields
+    before = getattr(row, text_field), getattr(row, html_field), row.full_text
+    prose.set_text(row, row.as_written if text is None else text)
+    if text is None and not before[1]:
+        setattr(row, html_field, "")  # lore that a moderator has removed stays in its owner's form
+    if before != (getattr(row, text_field), getattr(row, html_field), row.full_text):
+        prose.save_text(row)
+        if isinstance(row, Post):
+            posting.raise_version(posting.lock(row.thread_id))
+            mark_changed(row)
+            index.index(row)
+
+
+def mark_changed(post: Post) -> None:
+    """The caller has raised its thread's version."""
+    version = Thread.objects.filter(pk=post.thread_id).values("version")
+    Post.objects.filter(pk=post.pk).update(version=version)
+
+
+def lock_with_quoting_threads(posts: QuerySet[Post]) -> None:
+    """Their threads and those that quote them, in one order, before any of them is changed."""
+    quoting = Post.objects.filter(quoted_posts__in=posts.values("pk"))
+    threads = Thread.objects.filter(
+        Q(pk__in=posts.values("thread")) | Q(pk__in=quoting.values("thread"))
+    )
+    list(threads.select_for_update(no_key=True).order_by("pk").values("pk"))
+
+
+def redraw_quotations_of(posts: QuerySet[Post], *, only_outside: bool = False) -> None:
+    """`only_outside` is for a change to a whole thread or forum, which changes none inside it."""
+    for row in _rows_quoting(posts, only_outside=only_outside):
+        redraw(row)
+
+
+def shorten_quotations_of(posts: QuerySet[Post], *unsaved_versions: str) -> None:
+    """For posts that have just been edited or deleted."""
+    changed = dict[int | None, tuple[Post, RemovedWords]]()
+    for row in _rows_quoting(posts):
+        for post in posts.filter(pk__in=source_ids(row.as_written).difference(changed)):
+            versions = [*post.revisions.values_list("text", flat=True), *unsaved_versions]
+            changed[post.pk] = post, RemovedWords(versions, post.as_written)
+        text = after_changes(row.as_written, changed)
+        redraw(row, None if text == row.as_written else text)
+
+
+def rewrite_quotations_of(
+    posts: QuerySet[Post], words: str, rewrite: Callable[[Quotation], str | None]
+) -> None:
+    """In rows that have these `words`. `rewrite` gives a whole quotation anew, or None."""
+
+    def rewritten(quotation: Quotation) -> str | None:
+        is_of_one = quotation.source and posts.filter(pk=quotation.source).exists()
+        return rewrite(quotation) if is_of_one else None
+
+    for row in _rows_quoting(posts, words=words):
+        if (text := quotations.replace(row.as_written, rewritten)) != row.as_written:
+            redraw(row, text)
+
+
+def _rows_quoting(
+    posts: QuerySet[Post], *, only_outside: bool = False, words: str = ""
+) -> Iterator[Prose]:
+    """Each is locked, and read afresh. `quotations.sources_of` waits for the lock on `posts`."""
+    lock_with_quoting_threads(posts)
+    list(posts.select_for_update(no_key=True, of=["self"]).order_by("pk").values("pk"))
+    ids = posts.values("pk")
+    inside = {Post: Q(pk__in=ids), Revision: Q(post__in=ids)} if only_outside else {}
+    for model in apps.get_models():
+        if issubclass(model, Prose):
+            has_words = Q(full_text__contains=words) | Q(
+                (f"{model.prose_fields[0]}__contains", words)
+            )
+            rows = model._base_manager.filter(has_words, quoted_posts__in=ids)
+            for pk in sorted(
+                set(rows.exclude(inside.get(model, Q())).values_list("pk", flat=True))
+            ):
+                yield model._base_manager.select_for_update(no_key=True).get(pk=pk)

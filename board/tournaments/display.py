@@ -1,0 +1,157 @@
+"""A tournament in the shapes that its page, its picture and its JSON take."""
+
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from django.conf import settings
+
+from board.embeds import cards
+from board.embeds.standings import Row, Table
+from board.fights import games
+from board.models import Entrant, Leg, Tie
+from board.models.threads import thread_url
+from board.records import Json
+from board.tournaments.standings import Line
+from board.tournaments.state import Division, State, is_decided, result_of
+
+LAST_ROUNDS = {0: "Final", 1: "Semi-finals", 2: "Quarter-finals"}
+TERMS = (
+    *("turn_hours", "days_a_fight", "counts", "has_two_legs"),
+    *("division_size", "lowest_rank", "highest_rank"),
+)
+
+
+def for_the_page(state: State) -> list[dict[str, Any]]:
+    return [
+        {
+            "number": division.number if len(state.divisions) > 1 else None,
+            "table": division.table,
+            "champion": state.champion_of(division),
+            "rounds": _rounds(state, division),
+        }
+        for division in state.divisions
+    ]
+
+
+def _rounds(state: State, division: Division) -> list[dict[str, Any]]:
+    """A league's latest first, and a knockout's as a bracket reads."""
+    rounds = [
+        {
+            "name": (state.is_a_knockout and LAST_ROUNDS.get(division.rounds - number))
+            or f"Round {number}",
+            "is_the_final": number == division.rounds,
+            "is_latest": number == division.ties[-1].round,
+            "ties": [_tie(state, tie) for tie in ties],
+        }
+        for number, ties in groupby(division.ties, attrgetter("round"))
+    ]
+    return rounds if state.is_a_knockout else rounds[::-1]
+
+
+def _tie(state: State, tie: Tie) -> dict[str, Any]:
+    through = (tie.went_through or state.winner_of(tie)) if state.is_a_knockout else None
+    return {
+        "sides": [state.by_seed[seed] for seed in (tie.first, tie.second) if seed],
+        "through": through,
+        "is_upset": tie.is_upset,
+        "legs": [(leg, _in_words(state, leg)) for leg in tie.legs.all()],
+    }
+
+
+def _in_words(state: State, leg: Leg) -> str:
+    if leg.match and leg.match.is_open:
+        return leg.match.summary
+    if not (leg.is_closed or leg.match):
+        if not state.tournament.is_open:
+            return "Not fought"
+        return "Waiting until both can fight" if leg.ends_at else "Still to come"
+    if (result := result_of(leg)) is None:
+        return "Void" if leg.match and not leg.award else "Counts for nobody"
+    how = f" ({leg.get_award_display().lower()})" if leg.award else ""
+    if (
+        not how
+        and getattr(leg, "last_move", "")
+        in games.get(state.tournament.forum.game).rules.forfeit_moves
+    ):
+        how = " (forfeit)"
+    return (f"Won by {state.by_seed[result.winner]}" if result.winner else "Drawn") + how
+
+
+def stamp(state: State) -> str:
+    """It changes whenever the standing or the rules on the page would."""
+    legs = [_in_words(state, leg) for tie in state.ties for leg in tie.legs.all()]
+    terms = [getattr(state.tournament, name) for name in TERMS]
+    return cards.fingerprint(as_json(state), legs, terms)
+
+
+def table(state: State) -> Table:
+    several = len(state.divisions) > 1
+    rows = [
+        Row(
+            f"{division.number}.{place}" if several else str(place),
+            _with_its_fate(entrant, line, state.champion_of(division)),
+            (
+                min(division.reached[line.seed], division.rounds)
+                if state.is_a_knockout
+                else line.points,
+                line.won,
+                line.drawn,
+                line.lost,
+            ),
+        )
+        for division in state.divisions
+        for place, (entrant, line) in enumerate(division.table, start=1)
+    ]
+    waiting = [Row("–", str(each), (0, 0, 0, 0)) for each in state.entrants]
+    headings = ("Round" if state.is_a_knockout else "Points", "Won", "Drawn", "Lost")
+    return Table(state.tournament.name, headings, rows or waiting)
+
+
+def _with_its_fate(entrant: Entrant, line: Line, champion: Entrant | None) -> str:
+    marks = {
+        "winner": entrant == champion,
+        "out": entrant.is_out,
+        f"{line.awarded} awarded": line.awarded,
+    }
+    held = ", ".join(mark for mark, holds in marks.items() if holds)
+    return f"{entrant} ({held})" if held else str(entrant)
+
+
+def as_json(state: State) -> Json:
+    tournament = state.tournament
+    return {
+        "name": tournament.name,
+        "game": tournament.forum.game,
+        "kind": tournament.kind,
+        "status": tournament.status,
+        "round": tournament.round,
+        "starts_at": tournament.starts_at,
+        "url": settings.SITE_URL + tournament.get_absolute_url(),
+        "entrants": [str(each) for each in state.entrants],
+        "divisions": [_division(state, each) for each in state.divisions],
+    }
+
+
+def _division(state: State, division: Division) -> Json:
+    champion = state.champion_of(division)
+    return {
+        "winner": champion and str(champion),
+        "standings": [
+            {"name": str(entrant), **vars(line), "points": line.points, "out": entrant.is_out}
+            for entrant, line in division.table
+        ],
+        "ties": [
+            {
+                "round": tie.round,
+                "seeds": [tie.first, tie.second],
+                "decided": is_decided(tie),
+                "fights": [
+                    settings.SITE_URL + thread_url(it.match_id)
+                    for it in tie.legs.all()
+                    if it.match_id
+                ],
+            }
+            for tie in division.ties
+        ],
+    }

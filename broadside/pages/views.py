@@ -1,0 +1,100 @@
+"""Pages that span both games."""
+
+import sys
+
+from django.conf import settings
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from board import access
+from board.errors import contained
+from board.fights import downtime, games, previews
+from board.forms.recover_text import hand_back, prose_in
+from board.locks import CANNOT_WRITE
+from board.models import Forum, Match, Tournament
+from board.threads import announcements, read_markers
+from board.threads.views.announcements import dismissed_in
+from broadside.pages import first_run
+
+RECENT_THREADS = 5
+RECENT_FIGHTS = 10
+TOURNAMENTS_TO_ENTER = 3
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    forums = access.readable(request.user, Forum.objects.filter(has_members=False))
+    fights = access.readable(
+        request.user, Match.objects.filter(thread__forum__has_members=False).order_by("-pk")
+    )
+    recent = {forum: list(forum.threads.listed()[:RECENT_THREADS]) for forum in forums}
+    read_markers.with_news(
+        [thread for threads in recent.values() for thread in threads], request.user
+    )
+    context: dict[str, object] = {
+        "forums": recent.items(),
+        "announcements": announcements.current(request.user, dismissed_in(request)),
+    }
+    if isinstance(request.user, User):
+        context["campaigns"] = own = Forum.objects.filter(
+            members__player=request.user, is_ended=False
+        )
+        context["is_new"] = not (own or request.user.seats.exists())
+        entering = Tournament.objects.filter(
+            Q(forum__has_members=False) | Q(forum__in=own), status=Tournament.Status.ENTERING
+        )
+        to_enter = entering.exclude(entrants__player=request.user).order_by("starts_at")
+        context["to_enter"] = access.readable(request.user, to_enter)[:TOURNAMENTS_TO_ENTER]
+        context["needs_founding"] = request.user.is_governor and not first_run.is_founded()
+        return render(request, "broadside/home.html", context)
+    context["turns"] = {game: previews.a_turn(game) for game in ("jimothy", "gank")}
+    if match := fights.filter(status=Match.Status.RUNNING, practice=False).first():
+        with contained(match):
+            context["panel"] = games.of(match).pages.panel(games.load(match))
+            context["showpiece"] = match.thread
+    return render(request, "broadside/home.html", context)
+
+
+@require_safe
+def profile(request: HttpRequest, pk: int) -> HttpResponse:
+    player = get_object_or_404(User, pk=pk)
+    seats = access.readable(request.user, player.seats.select_related("match__thread"))
+    context = {
+        "player": player,
+        "nations": player.nations.select_related("region"),
+        "characters": player.characters.in_lobby(),
+        "campaigns": access.readable(request.user, Forum.objects.filter(members__player=player)),
+        "seats": seats.order_by("-pk")[:RECENT_FIGHTS],
+    }
+    return render(request, "broadside/profile.html", context)
+
+
+@never_cache
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    if downtime.can_take_a_move():
+        return HttpResponse("ok\n", "text/plain")
+    return HttpResponse("The database takes no writes.\n", "text/plain", status=503)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Signing in again in another tab outdates this tab's form. Hand the prose back."""
+    return hand_back(request, "403_csrf.html", 403)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """A thread can be deleted, or a member removed, while they write."""
+    return hand_back(request, "404.html", 404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """Asks nothing of the database, which may be what has failed, and hands the prose back."""
+    context = {"site_name": settings.SITE_NAME, "text": prose_in(request)}
+    if isinstance(sys.exception(), CANNOT_WRITE):
+        return HttpResponse(render_to_string("503.html", context), status=503)
+    return HttpResponse(render_to_string("500.html", context), status=500)

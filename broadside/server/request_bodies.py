@@ -1,0 +1,48 @@
+"""Reads a request's body before a page sees it, so that a slow sender holds no page thread."""
+
+from tempfile import SpooledTemporaryFile
+
+from django.conf import settings
+from django.template.loader import render_to_string
+
+from board.images import resize
+from board.live.stream import Application, Message, Receive, Send, refuse
+
+# Well over a picture's own limit, whose refusal can hand back what was typed beside it.
+LARGEST_MB = 40
+LARGEST = LARGEST_MB * 1024 * 1024
+CHUNK = 256 * 1024
+TOO_LARGE = (
+    f"A request is at most {LARGEST_MB} MB, and a picture at most {resize.LARGEST_MB} MB. "
+    "Go back in your browser to find what you typed."
+)
+
+
+def buffered(pages: Application) -> Application:
+    async def application(scope: Message, receive: Receive, send: Send) -> None:
+        if int(dict(scope["headers"]).get(b"content-length", 0)) > LARGEST:
+            return await _too_large(send)
+        with SpooledTemporaryFile(CHUNK) as body:
+            message: Message = {"more_body": True}
+            while message.get("more_body"):
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    return None
+                body.write(message["body"])
+                if body.tell() > LARGEST:
+                    return await _too_large(send)
+            body.seek(0)
+
+            async def replay() -> Message:
+                chunk = body.read(CHUNK)
+                return {"type": "http.request", "body": chunk, "more_body": len(chunk) == CHUNK}
+
+            await pages(scope, replay, send)
+        return None
+
+    return application
+
+
+async def _too_large(send: Send) -> None:
+    page = render_to_string("413.html", {"site_name": settings.SITE_NAME, "limits": TOO_LARGE})
+    await refuse(send, 413, page, "text/html")

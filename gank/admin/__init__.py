@@ -1,1 +1,0 @@
-from gank.admin import campaigns, catalogue, characters, tools

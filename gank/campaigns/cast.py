@@ -1,0 +1,165 @@
+"""The cast: a narrator's own characters, with any numbers at all."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+from PIL import Image
+from resvg_py import svg_to_bytes
+
+from accounts.models import User
+from board.fights.sheets import locked
+from board.models import Match
+from board.referee import Refusal
+from board.threads import posting
+from gank.campaigns import common
+from gank.catalogue.entries import Catalogue
+from gank.characters import services as characters
+from gank.models import Campaign, CatalogueEntry, Character, Combatant, LedgerLine, MoveKind
+from gank.moderation import rulings
+from gank.rules import building, creatures
+
+MOST_CAST = 100
+STATS = ("mind", "body", "soul", "natural_integrity", "natural_skill_points")
+# Each creature's size, weight in pounds, and Mind.
+CREATURES = {
+    "Rat": ("mouse", 1, 1),
+    "Hound": ("dog", 60, 3),
+    "Wolf": ("wolf", 100, 3),
+    "Bear": ("lion or bear", 500, 3),
+    "Rhino": ("rhino", 4000, 2),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """All that a narrator says of one of the cast."""
+
+    name: str
+    species: str = ""
+    notes: str = ""
+    recurs: bool = False
+    stats: Mapping[str, int]
+    ranks: Mapping[str, int] = field(default_factory=dict)
+    moves: Sequence[MoveKind] = ()
+    items: Sequence[CatalogueEntry] = ()
+    portrait: bytes | None = None
+
+
+NOBODY_YET = Part(name="", stats=dict(zip(STATS, (10, 10, 10, 3, 0), strict=True)))
+
+
+def ready_made(catalogue: Catalogue) -> dict[str, Part]:
+    """Creatures by the rules' sizes, and people by the ready-made builds."""
+    parts = {}
+    for name, (size, pounds, mind) in CREATURES.items():
+        beast = creatures.creature(name, side=2, size=size, pounds=pounds, mind=mind)
+        stats = {stat: getattr(beast, stat, 0) for stat in STATS}
+        parts[name.lower()] = Part(name=name, species=name, stats=stats, portrait=_face_of(name))
+    for slug, each in characters.ready_made().items():
+        build = characters.ready_made_build(slug)
+        built = Character().add(catalogue.reckon(build).lines)
+        parts[slug] = Part(
+            name=each["title"],
+            stats={stat: getattr(built, stat) for stat in STATS},
+            ranks=built.ranks,
+            items=[catalogue.entries[build.item]] if build.item else [],
+        )
+    return parts
+
+
+@cache
+def _face_of(creature: str) -> bytes:
+    """The face that is drawn for a sheet with no portrait is a person's."""
+    drawing = Path(__file__).parents[1] / f"data/creatures/{creature.lower()}.svg"
+    png = svg_to_bytes(drawing.read_text("utf-8"), skip_system_fonts=True)
+    Image.open(BytesIO(bytes(png))).save(webp := BytesIO(), "WEBP")
+    return webp.getvalue()
+
+
+def part_of(character: Character) -> Part:
+    return Part(
+        **{name: getattr(character, name) for name in ("name", "species", "notes", "recurs")},
+        stats={stat: getattr(character, stat) for stat in STATS},
+        ranks=character.ranks,
+        moves=list(character.moves.all()),
+        items=[each.entry for each in character.swag.all() if each.entry],
+    )
+
+
+def add(*, player: User, campaign: Campaign, part: Part) -> Character:
+    with common.narrated(player, campaign) as campaign:
+        if campaign.characters.in_play().filter(is_cast=True).count() >= MOST_CAST:
+            raise Refusal(f"A campaign has at most {MOST_CAST} in its cast. Retire some.")
+        character = Character(
+            owner=player,
+            campaign=campaign,
+            is_cast=True,
+            is_unseen=True,
+            build_is_final=True,
+            standing_answer=Character.Answer.BEST,
+        )
+        _write(character, part, f"Cast by {player}")
+        character.save()
+        return character
+
+
+def change(*, player: User, character: Character, part: Part) -> None:
+    with characters.owned(player, character) as character:
+        _check_not_in_a_fight(character, part)
+        character.owner = player  # the narrator who cast it may be barred from writing
+        _write(character, part, f"Changed by {player}")
+        if part.recurs and character.presences.filter(count__gt=1).update(count=1):
+            posting.redraw_voice(character)
+
+
+def _check_not_in_a_fight(character: Character, part: Part) -> None:
+    """A fight keeps the figures that it began with, so the sheet would no longer match it."""
+
+    def figures(it: Part) -> tuple[object, ...]:
+        return it.recurs, dict(it.stats), dict(it.ranks), set(it.moves), set(it.items)
+
+    seats = Combatant.objects.filter(sheet_url=character.get_absolute_url(), withdrawn=False)
+    seat = seats.filter(match__status=Match.Status.RUNNING).first()
+    if seat and figures(part) != figures(part_of(character)):
+        raise Refusal(f"{character} is in “{seat.match}”. Correct it there, or afterwards.")
+
+
+def appear(character: Character, count: int = 1) -> None:
+    if count > 1 and not character.fights_as_copies:
+        raise Refusal(f"There is only one {character}.")
+    if character.is_unseen:
+        with locked(character) as current:
+            current.is_unseen = character.is_unseen = False
+
+
+def _write(character: Character, part: Part, reason: str) -> None:
+    """A wound that it carries stays as deep as it was."""
+    characters.set_name(character, part.name)
+    character.species, character.notes, character.recurs = part.species, part.notes, part.recurs
+    numbers = {stat: part.stats[stat] - getattr(character, stat) for stat in STATS}
+    natural = part.stats["natural_integrity"]
+    integrity = max(character.integrity + numbers["natural_integrity"], 1 - natural)
+    if character.integrity == -character.natural_integrity < 0:
+        integrity = -natural  # an edit neither brings it to Absolution nor back from it
+    in_hand = max(character.skill_points + numbers["natural_skill_points"], 0)
+    if not part.recurs:
+        integrity, in_hand, character.states = natural, part.stats["natural_skill_points"], []
+    numbers["integrity"] = integrity - character.integrity
+    numbers["skill_points"] = in_hand - character.skill_points
+    numbers = {name: change for name, change in numbers.items() if change}
+    rulings.check_may_change(character, numbers)
+    ranks = building.ranks_after(part.ranks, [{k: -n for k, n in character.ranks.items()}])
+    if numbers or ranks:
+        characters.write_to_ledger(
+            character, LedgerLine(reason=reason, numbers=numbers, ranks=ranks)
+        )
+    character.moves.set(part.moves)
+    character.swag.filter(entry__isnull=False).exclude(entry__in=part.items).delete()
+    for item in part.items:
+        if not character.swag.filter(entry=item).exists():
+            character.swag.create(entry=item, name=item.name, equipped=True)
+    if part.portrait is not None:
+        characters.set_portrait(character, part.portrait)

@@ -1,0 +1,84 @@
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django import forms
+from django.http import QueryDict
+
+from accounts.models import User
+from board.fights.choice import Choice, Submission
+from board.models import Post, Thread
+from gank.campaigns import scenes
+from gank.models import Campaign, Character, Scene, WaitingClash
+
+
+class Table:
+    """A campaign's thread, as one member finds it. Every page of a scene reads this much."""
+
+    def __init__(self, thread: Thread, player: User) -> None:
+        self.thread, self.player = thread, player
+        self.narrates = thread.forum.is_narrated_by(player)
+        rows = Scene.objects.filter(pk=thread.pk).values_list(
+            "presences__character", "presences__count", "clashes", "campaign__free_pairing"
+        )
+        self.is_a_scene = bool(rows)
+        self.counts = {character: count for character, count, *_ in rows}
+        self.has_clashes = any(clash for *_, clash, _ in rows)
+        self.free_pairing = any(is_free for *_, is_free in rows)
+
+    @cached_property
+    def campaign(self) -> Campaign:
+        return Campaign.objects.get(pk=self.thread.forum_id)
+
+    @cached_property
+    def known(self) -> list[Character]:
+        """All whom this member may know of, with those in the scene first."""
+        known = (
+            it for it in scenes.in_play(self.thread.forum) if self.narrates or not it.is_unseen
+        )
+        return sorted(known, key=lambda each: each.pk not in self.counts)
+
+    @property
+    def present(self) -> list[Character]:
+        return [each for each in self.known if each.pk in self.counts]
+
+    @property
+    def party(self) -> list[Character]:
+        return [each for each in self.known if not each.is_cast]
+
+    @property
+    def others_characters(self) -> list[Character]:
+        return [each for each in self.party if each.owner_id != self.player.pk]
+
+    @property
+    def clashes(self) -> Iterable[WaitingClash]:
+        waiting = WaitingClash.objects.filter(scene=self.thread.pk)
+        return waiting.select_related("actor", "target") if self.has_clashes else ()
+
+
+class TableChoice(Choice):
+    preselect = goes_stale = False
+    service: ClassVar[Callable[..., Post]]  # takes the submission and the fields
+
+    def __init__(self, table: Table, data: QueryDict, variant: str = "") -> None:
+        self.table = table
+        super().__init__(None, data, variant)
+
+    def offer_rows(self, name: str, rows: Mapping[Any, str], if_none: str) -> Any:
+        """The field gives the row itself. Returns the one that is picked now."""
+        by_key = {str(row.pk): row for row in rows}
+        field = self.fields[name]
+        assert isinstance(field, forms.TypedChoiceField)
+        field.choices = [(key, rows[row]) for key, row in by_key.items()]
+        field.coerce, field.initial = by_key.get, next(iter(by_key), None)
+        self.why_not = self.why_not or (None if rows else if_none)
+        return by_key.get(self.data.get(self.add_prefix(name), "")) or by_key.get(
+            field.initial or ""
+        )
+
+    def play(self, submission: Submission) -> Post:
+        return type(self).service(submission, **self.cleaned_data)
+
+
+def named(characters: Iterable[Character]) -> dict[Character, str]:
+    return {each: each.name + " (unseen)" * each.is_unseen for each in characters}

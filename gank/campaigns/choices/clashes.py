@@ -1,0 +1,143 @@
+"""A clash in a scene, and the answers to it."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from board.fights.choice import Choice, Submission
+from board.fights.common_choices import OTHER
+from board.models import Post
+from board.referee import Refusal, Slip, counted
+from gank.campaigns import clashes, scenes
+from gank.campaigns.choices.base import Table, TableChoice, named
+from gank.campaigns.choices.scenes import THE_SCENE
+from gank.catalogue.entries import Catalogue
+from gank.characters import sheets
+from gank.characters.forms.fields import ModifiersField
+from gank.models import Character, WaitingClash
+from gank.rules.character import ABILITIES
+from gank.rules.fighter import Fighter
+
+
+class Challenge(TableChoice):
+    action, label, button = "clash", "Clash with somebody", "Clash"
+    hint = "To shove, trick or outstare. It does no damage."
+
+    actor = forms.TypedChoiceField(label="Who")
+    target = forms.TypedChoiceField(label="Against")
+    scores = forms.ChoiceField(label="With")
+
+    def prepare(self) -> None:
+        table = self.table
+        own = set(scenes.played_by(table.player, table.thread.forum))
+        ours = [each for each in table.known if each in own]
+        actor = self.offer_rows("actor", named(ours), "You have no character in the party yet.")
+        if len(ours) == 1:
+            self.fields["actor"].widget = forms.HiddenInput()
+        others = (each for each in table.known if each != actor or len(ours) > 1)
+        theirs = sorted(
+            others, key=lambda it: (it.pk not in table.counts, it in own, not it.is_cast)
+        )
+        self.offer_rows("target", named(theirs), "Nobody else has appeared yet.")
+        self.offer("scores", _pairings(is_free=table.free_pairing))
+        if actor and self.data.get("choice") == self.key:  # only then is its sheet worked out
+            self._offer_modifiers(actor)
+
+    def _offer_modifiers(self, actor: Character) -> None:
+        campaign = self.table.campaign
+        sheet = sheets.as_it_stands(scenes.current(campaign, actor), Catalogue(campaign))
+        using = ModifiersField(Fighter.entering(sheet), ABILITIES)
+        if not using.choices:
+            return
+        self.fields["using"] = using
+        self.fields["shown"] = forms.CharField(widget=forms.HiddenInput, initial=str(actor.pk))
+        if not self.is_untouched and self["shown"].data != str(actor.pk):
+            self.data = data = self.data.copy()  # type: ignore[attr-defined]
+            data.setlist(self.add_prefix("using"), using.initial)
+            data[self.add_prefix("shown")] = str(actor.pk)
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        picked = self.cleaned_data
+        with_, against = picked["scores"].split(":")
+        move = {"with_": with_, "against": against, "using": picked.get("using", [])}
+        return {"actor": picked["actor"], "target": picked["target"], "move": move}
+
+    def preview(self) -> Slip:
+        campaign = self.table.campaign
+        meeting = clashes.meet(campaign, **self.terms)
+        asks = clashes.needs_a_yes(campaign, self.table.player, meeting.target)
+        return clashes.opening_slip(meeting, needs_a_yes=asks)
+
+    def play(self, submission: Submission) -> Post:
+        return clashes.challenge(submission, **self.terms)
+
+
+def _pairings(*, is_free: bool) -> dict[str, str]:
+    return {
+        f"{ours}:{theirs}": ours.title() + f" against {theirs.title()}" * (ours != theirs)
+        for ours, theirs in product(ABILITIES, ABILITIES)
+        if is_free or ours == theirs
+    }
+
+
+class Answer(TableChoice):
+    def __init__(self, table: Table, data: QueryDict, clash: WaitingClash) -> None:
+        self.clash, self.is_target = clash, clash.target.owner_id == table.player.pk
+        self.hint = f"{clash}."
+        if not self.is_target and not self.drawer:
+            self.drawer = THE_SCENE
+        super().__init__(table, data, str(clash.pk))
+
+    def play(self, submission: Submission) -> Post:
+        return type(self).service(submission, clash=self.clash, **self.cleaned_data)
+
+
+class Allow(Answer):
+    action, label, service = "allow", "Allow the clash", clashes.allow
+
+    def prepare(self) -> None:
+        clash = self.clash
+        # A challenge can arrive as its target types, and must not turn Post into a yes.
+        self.preselect = not clash.may_be_refused
+        try:
+            self.meeting = clashes.meet(self.table.campaign, clash.actor, clash.target, clash.move)
+        except Refusal as refusal:
+            self.why_not = str(refusal)
+            return
+        if self.is_target and self.meeting.asks_to_react:
+            costs = {it: counted(it.skill_cost, "Skill Point") for it in self.meeting.reactions}
+            options = {
+                it.name: it.name + f", for {costs[it]}" * bool(it.skill_cost) for it in costs
+            }
+            self.fields["reaction"] = forms.ChoiceField(required=False)
+            self.offer("reaction", options | {"": "None"})
+
+    def preview(self) -> Slip:
+        return clashes.answer_slip(self.meeting, self.cleaned_data.get("reaction", ""))
+
+
+class Refuse(Answer):
+    action, label, service = "refuse", "Refuse the clash", clashes.refuse
+
+
+class Withdraw(Answer):
+    action, label, service, drawer = "withdraw", "Let the clash drop", clashes.withdraw, OTHER
+
+
+def choices(table: Table, data: QueryDict) -> Iterator[Choice]:
+    own, is_asked = scenes.played_by(table.player, table.thread.forum), False
+    for clash in table.clashes:
+        is_asked |= clash.target in own
+        if table.narrates or clash.target in own:
+            yield Allow(table, data, clash)
+            if table.narrates or clash.may_be_refused:
+                yield Refuse(table, data, clash)
+        if clash.actor in own:
+            yield Withdraw(table, data, clash)
+    challenge = Challenge(table, data)
+    challenge.drawer = OTHER if is_asked else ""
+    yield challenge

@@ -1,0 +1,101 @@
+"""How a narrator runs a scene."""
+
+from collections.abc import Iterator
+
+from django import forms
+from django.http import QueryDict
+
+from board.fights.choice import Choice
+from board.forms.fields import LineField
+from gank.campaigns import fights, scenes
+from gank.campaigns.choices.base import Table, TableChoice, named
+from gank.characters.forms.fields import CountField
+
+THE_SCENE = "The scene"
+
+
+class SceneChoice(TableChoice):
+    drawer = THE_SCENE
+
+
+def ticks(label: str) -> forms.TypedMultipleChoiceField:
+    return forms.TypedMultipleChoiceField(
+        label=label, coerce=int, required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+
+class WaitOn(SceneChoice):
+    action, label, service = "wait", "Wait on players", scenes.wait_on
+    hint = "It enters their inboxes. Once all have posted, the scene waits on you."
+
+    def prepare(self) -> None:
+        roll = self.table.thread.forum.roll
+        others = {pk: str(each) for pk, each in roll.items() if pk != self.table.player.pk}
+        self.fields["players"] = field = ticks("Wait on")
+        playing = {each.owner_id for each in self.table.present if not each.is_cast}
+        field.choices, field.initial = others, [pk for pk in others if pk in playing]
+        self.why_not = None if others else "Nobody else has joined yet."
+
+
+class BringOn(SceneChoice):
+    action, label, service = "bring_on", "Bring somebody on", scenes.bring_on
+
+    character = forms.TypedChoiceField(label="Who")
+    count = CountField("How many in all")
+
+    def prepare(self) -> None:
+        here = self.table.counts
+        able = [it for it in self.table.known if it.pk not in here or it.fights_as_copies]
+        able.sort(key=lambda each: each.pk in here)
+        self.offer_rows("character", named(able), "Add to the cast first, on the front page.")
+
+
+class SendOff(SceneChoice):
+    action, label, service = "send_off", "Send somebody off", scenes.send_off
+
+    character = forms.TypedChoiceField(label="Who")
+
+    def prepare(self) -> None:
+        self.offer_rows("character", named(self.table.present), "Nobody is in the scene.")
+
+
+class StartFight(SceneChoice):
+    action, label, service = "fight", "Start a fight", fights.start
+    hint = "With those in the scene. It begins at once."
+
+    def prepare(self) -> None:
+        counts, present = self.table.counts, {str(it.pk): it for it in self.table.present}
+        names = {
+            k: it.name + f" × {counts[it.pk]}" * (counts[it.pk] > 1) for k, it in present.items()
+        }
+        for name, label in (("ours", "One side"), ("theirs", "The other")):
+            self.fields[name] = field = ticks(label)
+            field.choices, field.coerce = names, present.get
+            field.initial = [key for key, it in present.items() if it.is_cast == (name == "theirs")]
+        self.fields["lasting"] = forms.BooleanField(
+            label="Lasting: wounds reach the sheets", initial=True, required=False
+        )
+        self.why_not = None if len(present) > 1 else "Bring somebody on first."
+
+
+class Rename(SceneChoice):
+    action, label, service = "rename", "Rename the scene", scenes.rename
+
+    title = LineField(max_length=120)
+
+    def prepare(self) -> None:
+        self.fields["title"].initial = self.table.thread.title
+
+
+class Close(SceneChoice):
+    action, label, service = "close", "Close the scene", scenes.close
+    hint = "What you write below is its recap."
+
+
+class Reopen(TableChoice):
+    action, label, service = "reopen", "Reopen the scene", scenes.reopen
+    preselect = True  # nothing else can be posted
+
+
+def choices(table: Table, data: QueryDict) -> Iterator[Choice]:
+    return (kind(table, data) for kind in (WaitOn, BringOn, SendOff, StartFight, Rename, Close))

@@ -1,0 +1,187 @@
+"""Clashes in a scene. They do no damage, and one between players needs a yes."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from accounts.models import User
+from board import personas
+from board.fights.choice import Submission
+from board.fights.sheets import locked
+from board.models import Notice, Post
+from board.notifications.notify import notify
+from board.referee import NotAllowed, Refusal, Slip
+from gank.campaigns import common, scenes
+from gank.catalogue.entries import Catalogue
+from gank.characters import services as characters
+from gank.characters import sheets
+from gank.models import Campaign, Character, LedgerLine, Scene, WaitingClash
+from gank.rules import character as rules
+from gank.rules import moves
+from gank.rules import scenes as scene_rules
+from gank.rules.clash import Clash, best_reaction, useful_reactions
+from gank.rules.fighter import Fighter
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """A clash as the two sheets stand now, before any Reaction."""
+
+    clash: Clash
+    target: Character
+    defender: Fighter
+
+    @property
+    def reactions(self) -> list[rules.Reaction]:
+        return useful_reactions(self.defender, self.clash)
+
+    @property
+    def standing_reaction(self) -> rules.Reaction | None:
+        is_wanted = self.target.standing_answer == Character.Answer.BEST or self.target.is_cast
+        return best_reaction(self.defender, self.clash) if is_wanted else None
+
+    @property
+    def asks_to_react(self) -> bool:
+        is_asked = self.target.standing_answer == Character.Answer.ASK and not self.target.is_cast
+        return is_asked and bool(self.reactions)
+
+
+def frozen(character: Character, catalogue: Catalogue) -> rules.Character:
+    if seat := character.running_seat():
+        raise Refusal(f"{character} is in the middle of “{seat.match}”.")
+    if character.integrity <= -character.natural_integrity:
+        raise Refusal(f"{character} has reached Absolution, and must rest first.")
+    return sheets.as_it_stands(character, catalogue)
+
+
+def meet(campaign: Campaign, actor: Character, target: Character, move: dict[str, Any]) -> Meeting:
+    """`move` has the two scores, `with_` and `against`, and the modifiers that it is `using`."""
+    actor, target = (scenes.current(campaign, each) for each in (actor, target))
+    catalogue = Catalogue(campaign)
+    ours, theirs = frozen(actor, catalogue), frozen(target, catalogue)
+    played = moves.HarmlessClash(
+        by=ours.name,
+        target=theirs.name,
+        with_=move["with_"],
+        against=move["against"],
+        using=tuple(move["using"]),
+    )
+    clash = scene_rules.clash(ours, theirs, played, free_pairing=campaign.free_pairing)
+    return Meeting(clash, target, Fighter.entering(theirs))
+
+
+def needs_a_yes(campaign: Campaign, player: User, target: Character) -> bool:
+    return not (target.is_cast or target.owner_id == player.pk or campaign.is_narrated_by(player))
+
+
+def opening_slip(meeting: Meeting, *, needs_a_yes: bool) -> Slip:
+    """One that waits gives no result yet."""
+    clash = meeting.clash
+    if not (needs_a_yes or meeting.asks_to_react):
+        return scene_rules.outcome(clash, meeting.standing_reaction)
+    scores = f"{clash.with_.title()} against {clash.against.title()}"
+    awaited = "a yes from its player or a narrator" if needs_a_yes else "its Reaction"
+    headline = f"{clash.actor} challenges {clash.target}, {scores}"
+    return common.Aside(headline=f"{headline}, and waits for {awaited}")
+
+
+def challenge(
+    submission: Submission, *, actor: Character, target: Character, move: dict[str, Any]
+) -> Post:
+    with scenes.entered(submission) as scene:
+        player, campaign = submission.player, scene.campaign
+        actor, target = (scenes.current(campaign, each) for each in (actor, target))
+        characters.check_plays(player, actor)
+        if target.is_unseen and not campaign.is_narrated_by(player):
+            raise NotAllowed("Pick somebody who has appeared.")
+        if waiting := scene.clashes.filter(actor=actor).first():
+            raise Refusal(f"{actor} is still waiting for the answer of {waiting.target}.")
+        for each in (actor, target):
+            scenes.bring_in(scene, each)
+        meeting, asks = meet(campaign, actor, target, move), needs_a_yes(campaign, player, target)
+        slip = opening_slip(meeting, needs_a_yes=asks)
+        post = scenes.narrate(scene, slip, submission, personas.key_of(actor))
+        if asks or meeting.asks_to_react:
+            clash = scene.clashes.create(actor=actor, target=target, move=move, may_be_refused=asks)
+            _tell(target, submission, Notice.Kind.TURN, f"{clash}, in “{scene}”", post)
+        else:
+            _pay(meeting.target, meeting.standing_reaction)
+            _tell(target, submission, Notice.Kind.NEWS, f"{slip.lead}, in “{scene}”", post)
+        return post
+
+
+def answer_slip(meeting: Meeting, reaction: str) -> Slip:
+    return scene_rules.outcome(meeting.clash, _chosen(meeting, reaction))
+
+
+def allow(submission: Submission, *, clash: WaitingClash, reaction: str = "") -> Post:
+    """A narrator can say yes for a player. Only the player spends a Reaction."""
+    with scenes.entered(submission) as scene:
+        voice = _answer(scene, submission, clash)
+        meeting = meet(scene.campaign, clash.actor, clash.target, clash.move)
+        if reaction and clash.target.owner_id != submission.player.pk:
+            raise NotAllowed(f"Only the player of {clash.target} picks its Reaction.")
+        slip = answer_slip(meeting, reaction)
+        post = scenes.narrate(scene, slip, submission, voice)
+        _pay(meeting.target, _chosen(meeting, reaction))
+        for each in (clash.actor, clash.target):
+            _tell(each, submission, Notice.Kind.NEWS, f"{slip.lead}, in “{scene}”", post)
+        return post
+
+
+def refuse(submission: Submission, *, clash: WaitingClash) -> Post:
+    with scenes.entered(submission) as scene:
+        if not (clash.may_be_refused or scene.campaign.is_narrated_by(submission.player)):
+            raise NotAllowed("A narrator's clash needs no yes.")
+        voice = _answer(scene, submission, clash)
+        slip = Slip(headline=f"There is no clash between {clash.actor} and {clash.target}")
+        post = scenes.narrate(scene, slip, submission, voice)
+        _tell(clash.actor, submission, Notice.Kind.NEWS, f"{slip.headline}, in “{scene}”", post)
+        return post
+
+
+def withdraw(submission: Submission, *, clash: WaitingClash) -> Post:
+    with scenes.entered(submission) as scene:
+        characters.check_plays(submission.player, clash.actor)
+        _settle(scene, clash)
+        slip = Slip(headline=f"{clash.actor} lets the matter drop")
+        return common.say(scene.thread, slip, submission, personas.key_of(clash.actor))
+
+
+def _answer(scene: Scene, submission: Submission, clash: WaitingClash) -> str:
+    """Returns the voice in which it is answered."""
+    is_target = clash.target.owner_id == submission.player.pk
+    if not (is_target or scene.campaign.is_narrated_by(submission.player)):
+        raise NotAllowed(f"That is for the player of {clash.target}, or a narrator.")
+    _settle(scene, clash)
+    return personas.key_of(clash.target) if is_target else personas.NARRATOR
+
+
+def _settle(scene: Scene, clash: WaitingClash) -> None:
+    if not scene.clashes.filter(pk=clash.pk).delete()[0]:
+        raise Refusal("That clash has already been settled.")
+
+
+def _chosen(meeting: Meeting, name: str) -> rules.Reaction | None:
+    if not name:
+        return meeting.standing_reaction
+    for reaction in meeting.reactions:
+        if reaction.name == name:
+            return reaction
+    raise Refusal(f"{meeting.target} has no Reaction called {name} that would help.")
+
+
+def _pay(character: Character, reaction: rules.Reaction | None) -> None:
+    """One of the cast who does not recur is always fresh."""
+    if reaction and reaction.skill_cost and not character.fights_as_copies:
+        with locked(character) as character:
+            if character.skill_points < reaction.skill_cost:
+                raise Refusal(f"{character} can no longer pay for {reaction.name}.")
+            cost = {"skill_points": -reaction.skill_cost}
+            line = LedgerLine(reason=f"Reacted with {reaction.name} in a scene", numbers=cost)
+            characters.write_to_ledger(character, line)
+            character.at_rest = False
+
+
+def _tell(character: Character, by: Submission, kind: Notice.Kind, words: str, post: Post) -> None:
+    if not character.is_cast and character.owner_id != by.player.pk:
+        notify([character.owner], kind, words, post)

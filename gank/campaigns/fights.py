@@ -1,0 +1,158 @@
+"""From a scene to a fight, and back."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count as numbers
+
+from accounts.models import User
+from board import access
+from board.fights import log
+from board.fights.choice import Submission
+from board.models import Order, Post
+from board.referee import NotAllowed, Refusal, Slip
+from board.threads import posting
+from gank.campaigns import cast, common, scene_tasks, scenes
+from gank.catalogue.entries import Catalogue
+from gank.characters import sheets
+from gank.encounters import narrating, proposing
+from gank.models import Character, Combatant, Encounter
+from gank.models.characters import name_key
+
+
+def start(
+    submission: Submission,
+    *,
+    ours: Sequence[Character],
+    theirs: Sequence[Character],
+    lasting: bool = True,
+) -> Post:
+    """It begins at once: to be in the scene is to have accepted."""
+    with scenes.narrated(submission) as scene:
+        player, campaign = submission.player, scene.campaign
+        if reason := access.why_no_fight(player):
+            raise NotAllowed(reason)
+        if not (ours and theirs):
+            raise Refusal("A fight needs somebody on each side.")
+        if both := next((each for each in ours if each in theirs), None):
+            raise Refusal(f"{both} can be on only one side.")
+        sides = [[scenes.bring_in(scene, each) for each in side] for side in (ours, theirs)]
+        encounter = Encounter(
+            game="gank",
+            campaign=campaign,
+            host=player,
+            narrator=player,
+            lasting=lasting,
+            free_pairing=campaign.free_pairing,
+            turn_hours=campaign.turn_hours,
+        )
+        title = log.title_from_sides([str(each) for each in side] for side in sides)
+        with log.creating(encounter, player=player, title=title, words="", forum=campaign):
+            for number, side in enumerate(sides, 1):
+                for each in side:
+                    for seat in _seats(encounter, each.character, each.count, number):
+                        proposing.take_seat(encounter, seat)
+            there = common.Signpost(
+                headline=f"A fight breaks out: {title}",
+                link=encounter.get_absolute_url(),
+                link_words="Go to the fight",
+            )
+            scene.cues.all().delete()
+            encounter.opened_by = common.say(scene.thread, there, submission)
+            back = common.Signpost(
+                headline=f"{player} opens a fight: {title}",
+                link=encounter.opened_by.get_absolute_url(),
+                link_words="Back to the scene",
+            )
+            log.append(encounter, back)
+            post = proposing.start(encounter)
+            scene.clashes.all().delete()
+        common.tell_members(campaign, there.headline, encounter.thread, but=player)
+        return post
+
+
+def bring_in(submission: Submission, *, character: Character, count: int, side: int) -> Post:
+    with narrating.narrated(submission) as encounter:
+        assert encounter.campaign
+        assert encounter.opened_by
+        posting.lock(encounter.opened_by.thread_id)
+        character = scenes.current(encounter.campaign, character)
+        cast.appear(character, count)
+        # The referee brings in all but the first, so that one undo takes them all.
+        for number, seat in enumerate(_seats(encounter, character, count, side)):
+            post = proposing.come_in(encounter, seat, None if number else submission)
+        return post
+
+
+def _seats(
+    encounter: Encounter, character: Character, count: int, side: int
+) -> Iterator[Combatant]:
+    """Those of the cast who do not recur fight as numbered copies."""
+    if not character.fights_as_copies:
+        yield proposing.seat_for(encounter, character, side)
+        return
+    model = sheets.at_full_strength(character, Catalogue(encounter.campaign))
+    unique = Character.objects.in_play().filter(campaign=encounter.campaign_id)
+    reserved = set(unique.exclude(is_cast=True, recurs=False).values_list("name_key", flat=True))
+    for _ in range(count):
+        taken = reserved | {name_key(each.name) for each in encounter.combatants}
+        names = (f"{character} {n}" if n > 1 or count > 1 else character.name for n in numbers(1))
+        name = next(each for each in names if name_key(each) not in taken)
+        seat = Combatant(
+            player_id=encounter.host_id,
+            name=name,
+            side=side,
+            sheet_url=character.get_absolute_url(),
+            picture_id=character.picture_id,
+            creature=sheets.CHARACTER.dump(replace(model, name=name, side=side)),
+        )
+        yield proposing.add_seat(encounter, seat)
+
+
+def take_over(submission: Submission) -> Post:
+    with log.playing(Encounter, submission) as encounter:
+        access.check_narrator(submission.player, encounter.thread.forum)
+        if encounter.narrator_id is None:
+            raise Refusal("A tournament’s fight has no narrator.")
+        if encounter.narrator_id == submission.player.pk:
+            raise Refusal("You already narrate this encounter.")
+        return pass_to(encounter, submission.player, submission)
+
+
+def pass_to(encounter: Encounter, narrator: User, by: Submission | None = None) -> Post:
+    """Inside `log.changing`. The cast's seats go with the narrating."""
+    encounter.host = encounter.narrator = narrator
+    for seat in encounter.combatants:
+        if seat.is_the_narrators:
+            Order.objects.filter(seat=seat).delete()
+            seat.player = narrator
+            seat.save(update_fields=["player"])
+    return log.append(encounter, Slip(headline=f"{narrator} takes over as narrator"), by=by)
+
+
+def tell_the_scene(encounter: Encounter) -> None:
+    """Keeps the result in its scene true, through every undo and overturn."""
+    if not encounter.opened_by_id or (encounter.is_open and not encounter.told_in_id):
+        return
+    assert encounter.opened_by
+    told = encounter.told_in
+    verdict = None if encounter.is_open else [encounter.summary]
+    if told and told.slip and told.slip["verdict"] == verdict:
+        return
+    thread = posting.lock(encounter.opened_by.thread_id)
+    if told:
+        common.strike(thread, told)
+    encounter.told_in = None
+    if verdict:
+        result = common.Signpost(
+            headline=f"“{encounter}” is over",
+            verdict=tuple(verdict),
+            link=encounter.get_absolute_url(),
+            link_words="Read the fight",
+        )
+        encounter.told_in = common.say(thread, result)
+        scene_tasks.return_to_narrator(thread.scene)
+    else:
+        thread.scene.cues.filter(
+            player__in=[it.player_id for it in thread.forum.narrators]
+        ).delete()
+    encounter.save(update_fields=["told_in"])

@@ -1,0 +1,51 @@
+"""Pages with pictures, which only narrators read until they are shown."""
+
+from accounts.models import User
+from board.models import Notice
+from board.referee import Refusal
+from board.threads import prose
+from gank.campaigns import common
+from gank.models import Campaign, Handout
+
+MOST_HANDOUTS = 100
+
+
+def write(*, player: User, handout: Handout, title: str, text: str) -> Handout:
+    """`handout` may be a new one, with only its campaign."""
+    with common.narrated(player, handout.campaign) as campaign:
+        if handout.pk:
+            handout = _current(campaign, handout)
+        elif campaign.handouts.count() >= MOST_HANDOUTS:
+            raise Refusal(f"A campaign has at most {MOST_HANDOUTS} handouts. Delete one first.")
+        handout.author, handout.title = player, title
+        prose.save(handout, text, writer=player)
+        return handout
+
+
+def set_shown(*, player: User, handout: Handout, is_shown: bool) -> None:
+    with common.narrated(player, handout.campaign) as campaign:
+        handout = _current(campaign, handout)
+        if handout.is_shown == is_shown:
+            raise Refusal(f"It is already {'on show' if is_shown else 'hidden'}.")
+        handout.is_shown = is_shown
+        handout.save()
+        if is_shown:
+            common.tell_members(campaign, f"A handout: “{handout}”", handout, but=player)
+        else:
+            _forget(handout)
+
+
+def delete(*, player: User, handout: Handout) -> None:
+    with common.narrated(player, handout.campaign) as campaign:
+        _forget(handout)
+        _current(campaign, handout).delete()
+
+
+def _forget(handout: Handout) -> None:
+    Notice.objects.filter(forum=handout.campaign_id, path=handout.get_absolute_url()).delete()
+
+
+def _current(campaign: Campaign, handout: Handout) -> Handout:
+    if (found := campaign.handouts.filter(pk=handout.pk).first()) is None:
+        raise Refusal("That handout has been deleted.")
+    return found

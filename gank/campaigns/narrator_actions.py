@@ -1,0 +1,124 @@
+"""What a narrator does to sheets outside a fight. Each action is posted and can be undone."""
+
+from collections.abc import Callable, Sequence
+
+from django.db import transaction
+
+from board import access
+from board.fights.choice import Submission
+from board.models import Notice, Post, Thread
+from board.moderation import recording, snapshots
+from board.moderation.snapshots import Change, Overturn, Root
+from board.notifications.notify import notify
+from board.referee import Refusal, Slip
+from board.threads import posting
+from gank.campaigns import common
+from gank.characters import between_fights, feats, swag
+from gank.models import Campaign, CatalogueEntry, Character, Happening, LedgerLine, Swag
+from gank.moderation.snapshots import STORY_TIME
+
+MOST_TO_UNDO = 20
+
+
+def give_swag(submission: Submission, *, character: Character, item: CatalogueEntry | str) -> Post:
+    def give(sheets: list[Character]) -> Slip:
+        between_fights.check_not_the_narrators_own(submission.player, sheets[0])
+        swag.hand_over(sheets[0], item, submission.player)
+        return Slip(headline=f"{character} gets {item}")
+
+    return carry_out(submission, [character], give)
+
+
+def take_swag(submission: Submission, *, item: Swag) -> Post:
+    def take(sheets: list[Character]) -> Slip:
+        swag.take_away(sheets[0], item, submission.player)
+        return Slip(headline=f"{item.character} loses {item}")
+
+    return carry_out(submission, [item.character], take)
+
+
+def grant_feat(
+    submission: Submission, *, character: Character, circumstance: str, scores: Sequence[str]
+) -> Post:
+    def grant(sheets: list[Character]) -> Slip:
+        between_fights.check_not_the_narrators_own(submission.player, sheets[0])
+        feats.add_deed(sheets[0], circumstance, scores)
+        sheets[0].ledger.create(reason=f"Granted a feat by {submission.player}: {circumstance}")
+        return feats.deed_slip(character.name, circumstance, scores)
+
+    return carry_out(submission, [character], grant)
+
+
+@transaction.atomic
+def carry_out(
+    submission: Submission,
+    characters: Sequence[Character] | None,
+    act: Callable[[list[Character]], Slip],
+    days: int = 0,
+) -> Post:
+    """With no `characters`, it happens to all who have appeared."""
+    campaign, thread = _enter(submission)
+    present = campaign.characters.in_play().filter(is_unseen=False)
+    if characters:
+        present = present.filter(pk__in=[each.pk for each in characters])
+    sheets = list(present.select_for_update(no_key=True))
+    if characters and not sheets:
+        raise Refusal(f"{characters[0]} is not in this campaign's party.")
+    roots = [Root.of(each, aspect) for aspect in ("", STORY_TIME) for each in sheets]
+    newest_line = LedgerLine.objects.values_list("pk", flat=True).first() or 0
+    with recording.watching(roots) as changes:
+        slip = act(sheets)
+        for each in sheets:
+            each.save()
+    post = common.say(thread, slip, submission)
+    happening = campaign.happenings.create(post=post, days=days, changes=changes)
+    happening.characters.set(present.filter(ledger__pk__gt=newest_line).distinct())
+    _tell_players(happening, submission, slip, post)
+    return post
+
+
+def _enter(submission: Submission) -> tuple[Campaign, Thread]:
+    """One at a time in a campaign, since an undo reaches into another of its threads."""
+    campaigns = Campaign.objects.select_for_update(no_key=True)
+    campaign = campaigns.filter(threads=submission.match_id).first()
+    if campaign is None:
+        raise Refusal("That can be done only in a campaign.")
+    access.check_narrator(submission.player, campaign)
+    return campaign, common.enter(submission)
+
+
+def lately(campaign_id: int) -> list[Happening]:
+    standing = Happening.objects.filter(campaign=campaign_id, post__undone=False)
+    return list(standing.select_related("post").defer("changes")[:MOST_TO_UNDO])
+
+
+@transaction.atomic
+def undo(submission: Submission, *, happening: Happening) -> Post:
+    """By the difference, so that what players have done since is kept."""
+    campaign, thread = _enter(submission)
+    found = campaign.happenings.filter(pk=happening.pk, post__undone=False).first()
+    if found is None:
+        raise Refusal("That has already been undone.")
+    later = campaign.happenings.filter(pk__gt=found.pk, days__gt=0, post__undone=False)
+    if found.days and later.exists():  # in which the same wounds would have healed
+        raise Refusal("More time has passed since. Undo that first.")
+    for each in found.characters.all() if found.days else ():
+        if seat := each.running_seat():
+            raise Refusal(f"{each} is in the middle of “{seat.match}”. Undo that time afterwards.")
+    its_thread = thread if found.post.thread_id == thread.pk else posting.lock(found.post.thread_id)
+    common.strike(its_thread, found.post)
+    overturn = Overturn(found.post.created_at, cause=f"Undone: {found}", by=str(submission.player))
+    newest_line = LedgerLine.objects.values_list("pk", flat=True).first() or 0
+    notes = snapshots.put_back([Change(*each) for each in found.changes], overturn)
+    for character in found.characters.exclude(ledger__pk__gt=newest_line):
+        character.ledger.create(reason=overturn.cause)
+    found.characters.add(*campaign.characters.filter(ledger__pk__gt=newest_line))  # by a gift
+    slip = common.Aside(headline=overturn.cause, lines=tuple(notes))
+    post = common.say(thread, slip, submission)
+    _tell_players(found, submission, slip, post)
+    return post
+
+
+def _tell_players(happening: Happening, by: Submission, slip: Slip, post: Post) -> None:
+    owners = {each.owner for each in happening.characters.filter(is_cast=False)} - {by.player}
+    notify(owners, Notice.Kind.NEWS, f"{slip.headline}, in “{happening.campaign}”", post)

@@ -1,0 +1,161 @@
+"""A campaign's characters: built there or copied in, and approved by a narrator."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from accounts.models import User
+from board import access
+from board.fights.sheets import check_owner, locked
+from board.models import Picture
+from board.referee import NotAllowed, Refusal
+from board.threads import posting
+from board.time import now
+from gank.campaigns import common, scenes
+from gank.catalogue.entries import Catalogue
+from gank.characters import between_fights
+from gank.characters import services as characters
+from gank.models import Alteration, Campaign, Character, Feat, LedgerLine
+from gank.models.characters import INFO, NUMBERS
+from gank.rules.building import Build
+
+MOST_FOR_A_PLAYER = 5
+Approval = Character.Approval
+
+
+def build(*, player: User, campaign: Campaign, **choices: Any) -> Character:
+    with locked(campaign) as campaign:
+        _check_room(player, campaign)
+        return _put_forward(characters.create(player=player, campaign=campaign, **choices))
+
+
+def copy_in(*, player: User, campaign: Campaign, original: Character, name: str = "") -> Character:
+    """Rested and whole. Nothing that happens to either sheet afterwards reaches the other."""
+    with locked(campaign) as campaign:
+        _check_room(player, campaign)
+        check_owner(player, original)
+        if original.campaign_id or not original.is_active:
+            raise Refusal("Only a character who plays in the lobby can be copied in.")
+        kept = (*INFO, "standing_answer", "build", "build_is_final")
+        copy = Character(
+            owner=player, campaign=campaign, **{it: getattr(original, it) for it in kept}
+        )
+        characters.set_name(copy, name or original.name)
+        copy.picture = Picture.replacing(None, original.picture.data if original.picture else b"")
+        numbers = {number: getattr(original, number) for number in NUMBERS} | {
+            "integrity": original.natural_integrity,
+            "skill_points": original.natural_skill_points,
+        }
+        line = LedgerLine(reason="Copied from the lobby", numbers=numbers, ranks=original.ranks)
+        characters.write_to_ledger(copy, line)
+        for item in original.swag.values("entry_id", "name", "equipped", "is_starting_pick"):
+            copy.swag.create(**item)
+        scars = original.alterations.filter(status=Alteration.Status.DONE)
+        for scar in scars.values("status", "text", "ability", "amount", "when"):
+            copy.alterations.create(**scar)
+        return _put_forward(copy)
+
+
+def faults_in_build(character: Character) -> list[str]:
+    """By its campaign's rules, for a narrator. One from the lobby was built by others."""
+    if not character.build:
+        return []
+    return list(Catalogue(character.campaign).reckon(Build(**character.build)).faults)
+
+
+def ask_again(*, player: User, character: Character) -> None:
+    with characters.owned(player, character) as character:
+        if character.approval != Approval.SENT_BACK:
+            raise Refusal(f"{character} has not been sent back.")
+        _put_forward(character)
+
+
+def approve(*, player: User, character: Character, seen: str | None = None) -> None:
+    """`seen` is the newest line of the ledger on the sheet that the narrator read."""
+    with _judged(player, character) as (campaign, character):
+        _check_waits(character.approval == Approval.ASKED, character)
+        if seen not in (None, str(character.ledger.values_list("pk", flat=True).first())):
+            raise Refusal(f"{character} has changed since you opened the sheet. Look again.")
+        character.approval, character.build_is_final = Approval.APPROVED, True
+        character.sent_back_for = ""
+        # A player who is already in the party may have chosen not to follow a scene.
+        if not campaign.characters.party().filter(owner=character.owner).exists():
+            scenes.follow_open_ones(campaign, character.owner)
+        common.note(campaign, f"{character} joins the party")
+        _tell(player, character, f"{player} has approved {character}")
+
+
+def send_back(*, player: User, character: Character, reason: str) -> None:
+    """Also undoes an approval, until the character has fought."""
+    with _judged(player, character, leaves_its_scenes=True) as (_, character):
+        _check_waits(character.approval in (Approval.ASKED, Approval.APPROVED), character)
+        has_fought = character.seats.exists()
+        if character.is_cast or (has_fought and character.approval == Approval.APPROVED):
+            raise Refusal(f"{character} has fought here, and can no longer be sent back.")
+        character.approval, character.sent_back_for = Approval.SENT_BACK, reason
+        has_grown = character.feats.filter(status=Feat.Status.PLACED).exists()
+        character.build_is_final = has_fought or has_grown
+        _tell(player, character, f"{player} has sent {character} back: “{reason}”")
+
+
+def judge_feat(*, player: User, feat: Feat, approve: bool) -> None:
+    with _judged(player, feat.character) as (_, character):
+        if approve:
+            between_fights.check_not_the_narrators_own(player, character)
+        asked = character.feats.filter(pk=feat.pk, status=Feat.Status.ASKED)
+        status = Feat.Status.EARNED if approve else Feat.Status.REFUSED
+        _check_waits(bool(asked.update(status=status, earned_at=now())), "That feat")
+        verdict = "earns a point" if approve else "earns no point"
+        character.ledger.create(reason=f"“{feat.circumstance}” {verdict}, says {player}")
+        _tell(player, character, f"{character} {verdict} for “{feat.circumstance}”")
+
+
+def judge_alteration(*, player: User, alteration: Alteration, approve: bool) -> None:
+    with _judged(player, alteration.character) as (_, character):
+        asked = character.alterations.filter(pk=alteration.pk, status=Alteration.Status.ASKED)
+        _check_waits(asked.exists(), "That alteration")
+        if approve:
+            between_fights.take_effect(character, asked.get())
+        else:
+            asked.update(status=Alteration.Status.UNWRITTEN)
+        verdict = "approved" if approve else "sent back to be written again"
+        _tell(player, character, f"The alteration of {character} is {verdict}")
+
+
+@contextmanager
+def _judged(
+    player: User, character: Character, *, leaves_its_scenes: bool = False
+) -> Iterator[tuple[Campaign, Character]]:
+    if character.campaign is None:
+        raise NotAllowed("That character is in no campaign.")
+    with common.narrated(player, character.campaign) as campaign:
+        posting.lock(campaign.talk_id or 0)
+        if leaves_its_scenes:
+            scenes.write_out(campaign, character)
+        with locked(character) as current:
+            characters.check_active(current)
+            yield campaign, current
+
+
+def _check_waits(waits: bool, what: object) -> None:
+    if not waits:
+        raise Refusal(f"{what} is not waiting for a narrator.")
+
+
+def _tell(narrator: User, character: Character, words: str) -> None:
+    if character.owner_id != narrator.pk:
+        characters.notify_owner(character, words)
+
+
+def _check_room(player: User, campaign: Campaign) -> None:
+    access.check_member(player, campaign)
+    own = campaign.characters.active().filter(owner=player, is_cast=False)
+    if own.count() >= MOST_FOR_A_PLAYER:
+        raise Refusal(f"A member plays at most {MOST_FOR_A_PLAYER} characters in a campaign.")
+
+
+def _put_forward(character: Character) -> Character:
+    character.approval = Approval.ASKED
+    character.save()
+    characters.ask_the_narrators(character, f"{character} awaits approval")
+    return character

@@ -1,0 +1,52 @@
+"""Whom a scene waits on. The caller holds its thread's lock, or for a whole campaign, its lock."""
+
+from collections.abc import Iterable
+
+from accounts.models import User
+from board import access, stored_tasks
+from board.models import Notice
+from board.notifications.notify import notify
+from board.threads import members, posting
+from gank.models import Campaign, Character, Scene
+
+
+def give(scene: Scene, player_ids: Iterable[int]) -> None:
+    for player in User.objects.filter(pk__in=player_ids).exclude(cues__scene=scene):
+        scene.cues.create(player=player)
+        thread = posting.lock(scene.pk)
+        notify([player], Notice.Kind.TURN, f"“{scene}” waits on you", thread)
+
+
+def take(scene: Scene, player: User) -> None:
+    """When the last player has answered, the scene waits on its narrator."""
+    if scene.cues.filter(player=player).delete()[0]:
+        stored_tasks.expire(forum_id=scene.campaign_id)
+        if not scene.campaign.is_narrated_by(player):
+            return_to_narrator(scene)
+
+
+def take_if_last(scene: Scene, leaving: Character) -> None:
+    """Its player is let off, unless they play another who is in the scene, or narrate."""
+    if leaving.is_cast or scene.campaign.is_narrated_by(leaving.owner):
+        return
+    others = scene.campaign.characters.party().filter(owner=leaving.owner_id).exclude(pk=leaving.pk)
+    if not scene.presences.filter(character__in=others).exists():
+        take(scene, leaving.owner)
+
+
+def stop_waiting_on(campaign: Campaign, player_id: int) -> None:
+    """They have left, or no longer run the table."""
+    for scene in campaign.scenes.filter(cues__player=player_id):
+        scene.thread = posting.lock(scene.pk)
+        scene.cues.filter(player=player_id).delete()
+        return_to_narrator(scene)
+        posting.raise_version(scene.thread)
+
+
+def return_to_narrator(scene: Scene) -> None:
+    """Unless it still waits on somebody."""
+    narrators = members.players(scene.campaign, narrators=True)
+    if narrators and not (scene.thread.is_closed or scene.cues.exists()):
+        able = [each for each in narrators if not access.is_suspended(each)] or narrators
+        opener = scene.thread.author
+        give(scene, [opener.pk if opener in able else able[0].pk])

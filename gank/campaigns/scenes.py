@@ -1,0 +1,212 @@
+"""A scene from its opening to its recap, and who is in it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import Q
+
+from accounts.models import User
+from board import access, personas
+from board.fights.choice import Submission
+from board.models import Forum, Match, Notice, Post
+from board.notifications.notify import notify
+from board.referee import NotAllowed, Refusal, Slip, listed
+from board.threads import editing, posting, read_markers
+from gank.campaigns import cast, common, scene_tasks
+from gank.models import Campaign, Character, Encounter, Presence, Scene
+
+
+def in_play(forum: Forum) -> list[Character]:
+    """The party and the cast, read once for a page. Only their names and whose they are."""
+    if "in_play" not in vars(forum):
+        characters = Character.objects.in_play().filter(campaign=forum.pk)
+        vars(forum)["in_play"] = characters.only("name", "owner", "is_cast", "is_unseen", "recurs")
+    return list(vars(forum)["in_play"])
+
+
+def played_by(player: User, forum: Forum) -> list[Character]:
+    narrates = forum.is_narrated_by(player)
+    return [it for it in in_play(forum) if (narrates if it.is_cast else it.owner_id == player.pk)]
+
+
+def voices_of(player: User, forum: Forum) -> list[tuple[str, int]]:
+    return [(it.name + " (unseen)" * it.is_unseen, it.pk) for it in played_by(player, forum)]
+
+
+def open_scene(
+    *, player: User, campaign: Campaign, title: str, text: str, present: Sequence[Character]
+) -> Post:
+    """It waits on the players of all who are in it."""
+    with common.narrated(player, campaign) as campaign:
+        thread = campaign.threads.create(title=title, author=player)
+        scene = Scene.objects.create(thread=thread, campaign=campaign)
+        post = posting.reply(player=player, thread_id=thread.pk, text=text, voice=personas.NARRATOR)
+        for character in present:
+            bring_in(scene, character)
+        read_markers.follow(player=player, thread=thread, following=True)
+        scene_tasks.give(
+            scene, {each.owner_id for each in present if not each.is_cast} - {player.pk}
+        )
+        return post
+
+
+@contextmanager
+def entered(submission: Submission) -> Iterator[Scene]:
+    """The scene, under its thread's lock."""
+    with transaction.atomic():
+        thread = common.enter(submission)
+        scene = Scene.objects.select_related("campaign").filter(pk=thread.pk).first()
+        if scene is None:
+            raise Refusal("That can be done only in a scene.")
+        scene.thread = thread
+        yield scene
+
+
+@contextmanager
+def narrated(submission: Submission) -> Iterator[Scene]:
+    with entered(submission) as scene:
+        access.check_narrator(submission.player, scene.thread.forum)
+        yield scene
+
+
+def current(campaign: Campaign, character: Character) -> Character:
+    found = campaign.characters.in_play().filter(pk=character.pk).first()
+    if found is None:
+        raise Refusal(f"{character} is not in this campaign's party or cast.")
+    return found
+
+
+def bring_in(scene: Scene, character: Character, count: int | None = None) -> Presence:
+    """With no `count`, as many as were there already, or one."""
+    character = current(scene.campaign, character)
+    cast.appear(character, count or 1)
+    presence, is_new = scene.presences.update_or_create(
+        character=character, defaults={"count": count} if count else {}
+    )
+    if is_new and not character.is_cast:
+        read_markers.follow(player=character.owner, thread=scene.thread, following=True)
+    return presence
+
+
+def follow_open_ones(campaign: Campaign, player: User) -> None:
+    for thread in campaign.threads.filter(scene__isnull=False, is_closed=False):
+        read_markers.follow(player=player, thread=thread, following=True)
+
+
+def bring_on(submission: Submission, *, character: Character, count: int = 1) -> Post:
+    with narrated(submission) as scene:
+        presence = bring_in(scene, character, count)
+        return _announce(scene, character, f"Enter {presence}", submission)
+
+
+def send_off(submission: Submission, *, character: Character) -> Post:
+    with narrated(submission) as scene:
+        if not scene.presences.filter(character=character).delete()[0]:
+            raise Refusal(f"{character} is not in this scene.")
+        scene.clashes.filter(Q(actor=character) | Q(target=character)).delete()
+        post = _announce(scene, character, f"Exit {character}", submission)
+        scene_tasks.take_if_last(scene, character)
+        return post
+
+
+def _announce(scene: Scene, character: Character, headline: str, by: Submission) -> Post:
+    post = narrate(scene, Slip(headline=headline), by)
+    if not character.is_cast and character.owner_id != by.player.pk:
+        notify([character.owner], Notice.Kind.NEWS, f"{headline}, in “{scene}”", post)
+    return post
+
+
+def write_out(campaign: Campaign, character: Character) -> None:
+    """It plays no more, or not for now, so nothing waits on it and no scene shows it.
+
+    This locks threads, so the caller holds the campaign's lock and not yet the sheet's.
+    """
+    for scene in campaign.scenes.filter(presences__character=character, thread__is_closed=False):
+        scene.thread = posting.lock(scene.pk)
+        scene.clashes.filter(Q(actor=character) | Q(target=character)).delete()
+        scene_tasks.take_if_last(scene, character)
+        posting.raise_version(scene.thread)
+    posting.redraw_voice(character)
+
+
+def wait_on(submission: Submission, *, players: Collection[int]) -> Post:
+    with narrated(submission) as scene:
+        roll = scene.thread.forum.roll
+        if not roll.keys() >= set(players):
+            raise Refusal("One of those players is no longer a member.")
+        whom = listed(str(roll[pk]) for pk in players) if players else "nobody"
+        post = common.say(
+            scene.thread, common.Aside(headline=f"The scene waits on {whom}"), submission
+        )
+        scene.cues.exclude(player__in=players).delete()
+        scene_tasks.give(scene, players)
+        return post
+
+
+def rename(submission: Submission, *, title: str) -> Post:
+    with narrated(submission) as scene:
+        if title == scene.thread.title:
+            raise Refusal("That is its title already.")
+        editing.set_title(scene.thread, title)
+        # It names neither title, since a moderator can remove only the one that a thread has now.
+        return common.say(scene.thread, common.Aside(headline="The scene is renamed"), submission)
+
+
+def close(submission: Submission) -> Post:
+    """Its text is the recap."""
+    with narrated(submission) as scene:
+        if not submission.text:
+            raise Refusal("Write a recap in the text box, for those who come back to it later.")
+        fights = Encounter.objects.filter(opened_by__thread=scene.pk, status__in=Match.OPEN)
+        if fight := fights.first():
+            raise Refusal(f"First bring “{fight}” to an end.")
+        scene.recap = common.say(scene.thread, Slip(headline="The scene closes"), submission)
+        scene.cues.all().delete()
+        scene.clashes.all().delete()
+        _set_closed(scene, True)
+        words = f"“{scene}” has closed"
+        common.tell_members(scene.campaign, words, scene.recap, but=submission.player)
+        return scene.recap
+
+
+@transaction.atomic
+def reopen(submission: Submission) -> Post:
+    scene = Scene.objects.get(pk=submission.match_id)
+    scene.thread, scene.recap = posting.lock(scene.pk), None
+    if not scene.thread.is_closed:
+        raise Refusal("This scene is open.")
+    _set_closed(scene, False)
+    with narrated(submission) as scene:
+        post = common.say(scene.thread, common.Aside(headline="The scene reopens"), submission)
+        common.tell_members(scene.campaign, f"“{scene}” has reopened", post, but=submission.player)
+        return post
+
+
+def _set_closed(scene: Scene, is_closed: bool) -> None:
+    scene.thread.is_closed = is_closed
+    scene.thread.save(update_fields=["is_closed"])
+    scene.save()
+
+
+def narrate(scene: Scene, slip: Slip, by: Submission, voice: str = personas.NARRATOR) -> Post:
+    scene_tasks.take(scene, by.player)
+    return common.say(scene.thread, slip, by, voice)
+
+
+def on_talk(post: Post) -> None:
+    """Whoever speaks in the open has appeared, is in the scene, and has taken their cue."""
+    assert post.author
+    speakers = played_by(post.author, post.thread.forum)
+    speaker = next((each for each in speakers if personas.key_of(each) == post.voice), None)
+    if post.is_whisper:
+        if speaker and speaker.is_unseen:
+            raise NotAllowed(f"{speaker} has not appeared yet, so whisper as the Narrator.")
+        return
+    if speaker:
+        cast.appear(speaker)
+    has_no_voice = not (speakers or post.thread.forum.is_narrated_by(post.author))
+    if (post.voice or has_no_voice) and (scene := Scene.objects.filter(pk=post.thread_id).first()):
+        if speaker:
+            bring_in(scene, speaker)
+        scene_tasks.take(scene, post.author)

@@ -1,0 +1,103 @@
+"""Starting a campaign, its settings, and its end."""
+
+from django.db import transaction
+
+from accounts.models import User
+from board import access
+from board.locks import take_turn
+from board.models import Forum, Match, Picture, Post, Thread
+from board.referee import Refusal, listed
+from board.threads import members, prose, read_markers, rerender
+from board.time import now
+from gank.campaigns import common
+from gank.models import Campaign, Character, Handout
+from gank.models.campaigns import new_token
+
+MOST_NARRATED = 20
+
+
+@transaction.atomic
+def start(*, player: User, name: str, members_only: bool = True) -> Campaign:
+    access.check_may_post(player, name)
+    take_turn(f"campaigns of {player.pk}")
+    narrated = player.memberships.filter(narrates_since__isnull=False, forum__is_ended=False)
+    if narrated.count() >= MOST_NARRATED:
+        raise Refusal(f"A player narrates at most {MOST_NARRATED} campaigns. End one first.")
+    campaign = Campaign.objects.create(
+        name=name, slug=new_token(), game="gank", has_members=True, members_only=members_only
+    )
+    campaign.slug = f"campaign-{campaign.pk}"
+    campaign.talk = campaign.threads.create(title="Table talk", author=player, pinned=True)
+    campaign.save()
+    members.add(campaign, player)
+    members.set_narrating(campaign, player, now())
+    common.note(campaign, f"{player} starts the campaign")
+    read_markers.follow(player=player, thread=campaign.talk, following=True)
+    return campaign
+
+
+def describe(
+    *, player: User, campaign: Campaign, name: str, pitch: str, picture: bytes | None, call: str
+) -> None:
+    """`picture` is a new one, empty to remove the old one, or None to keep it."""
+    with common.narrated(player, campaign) as campaign:
+        campaign.name, campaign.call = name, call
+        prose.save(campaign, pitch, writer=player)
+        if picture is not None:
+            campaign.picture = Picture.replacing(campaign.picture_id, picture)
+
+
+def set_rules(*, player: User, campaign: Campaign, **rules: object) -> None:
+    """Sheets that have been built, and fights that have begun, stay as they are."""
+    with common.narrated(player, campaign) as campaign:
+        if any(getattr(campaign, name) != value for name, value in rules.items()):
+            vars(campaign).update(rules)
+            post = common.note(campaign, f"{player} changes the table's rules")
+            common.tell_members(campaign, "The table's rules have changed", post, but=player)
+
+
+def write_notes(*, player: User, campaign: Campaign, notes: str) -> None:
+    with common.narrated(player, campaign) as campaign:
+        campaign.notes = notes
+
+
+def set_members_only(*, player: User, campaign: Campaign, members_only: bool) -> None:
+    """An ended one does not go public, since its members can no longer edit what would show."""
+    with common.narrated(player, campaign, even_when_ended=members_only) as campaign:
+        if campaign.members_only == members_only:
+            raise Refusal(f"It is already {'members-only' if members_only else 'public'}.")
+        members.set_members_only(campaign, members_only)
+        campaign.save()
+        posts = Post.objects.filter(thread__forum=campaign)
+        rerender.redraw_quotations_of(posts, only_outside=True)
+        campaign.refresh_from_db()  # its pitch may be among them
+        words = f"{player} lets {'only members' if members_only else 'everyone'} read"
+        common.tell_members(campaign, words, common.note(campaign, words), but=player)
+
+
+def on_show(campaign: Campaign) -> dict[str, object]:
+    """What a visitor can read of it now."""
+    posts = Post.objects.filter(thread__forum=campaign).exclude(text="")
+    rows = {
+        "Its name, pitch, members and rules": Forum.objects.filter(pk=campaign.pk),
+        "Threads": Thread.objects.filter(forum=campaign),
+        "Posts": posts,
+        "Sheets, with their ledgers": Character.objects.filter(campaign=campaign),
+        "Handouts": Handout.objects.filter(campaign=campaign),
+    }
+    counts = {name: access.readable(None, each).count() for name, each in rows.items()}
+    first, *rest = counts
+    return {first: "public" if counts[first] else "private"} | {
+        name: f"{counts[name]} public" for name in rest
+    }
+
+
+def set_ended(*, player: User, campaign: Campaign, is_ended: bool) -> None:
+    with common.narrated(player, campaign, even_when_ended=True) as campaign:
+        if campaign.is_ended == is_ended:
+            raise Refusal(f"It has {'already' if is_ended else 'not'} ended.")
+        if running := campaign.encounters.filter(status__in=Match.OPEN):
+            raise Refusal(f"First bring {listed(f'“{each}”' for each in running)} to an end.")
+        words = f"{player} {'ends' if is_ended else 'reopens'} the campaign"
+        common.tell_members(campaign, words, common.note(campaign, words), but=player)
+        campaign.is_ended = is_ended

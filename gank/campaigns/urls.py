@@ -1,0 +1,45 @@
+from django.urls import include, path
+
+from gank.campaigns.views import chronicle, handouts, joining, members, pages, settings, sheets
+
+of_one = [
+    path("", pages.front_page, name="front_page"),
+    path("ask/", joining.ask, name="ask"),
+    path("cast/new/", sheets.add_to_cast, name="add_to_cast"),
+    path("catalogue/<slug:sort>/new/", settings.catalogue, name="catalogue"),
+    path("catalogue/<slug:sort>/<int:row>/", settings.catalogue, name="catalogue"),
+    path("characters/copy/", sheets.copy_in, name="copy_in"),
+    path("characters/new/", sheets.build, name="build"),
+    path("chronicle/", chronicle.page, name="chronicle"),
+    path("chronicle.html", chronicle.download, name="chronicle_file"),
+    path("end/", settings.end, name="end"),
+    path("handouts/new/", handouts.add, name="add_handout"),
+    path("invitation/", joining.invitation, name="invitation"),
+    path("leave/", members.leave, name="leave"),
+    path("link/", members.renew_link, name="renew_link"),
+    path("members/", members.members, name="members"),
+    path("members/<int:member>/", members.act_on, name="member"),
+    path("notes/", settings.notes, name="notes"),
+    path("readers/", settings.set_readers, name="readers"),
+    path("rules/", pages.rules, name="table_rules"),
+    path("rules/edit/", settings.set_rules, name="set_rules"),
+    path("scenes/new/", settings.open_scene, name="open_scene"),
+    path("settings/", settings.describe, name="settings"),
+    path("step-in/", members.step_in, name="step_in"),
+]
+urlpatterns = [
+    path("alterations/<int:pk>/judge/", sheets.judge_alteration, name="judge_alteration"),
+    path("campaigns/", pages.campaigns, name="campaigns"),
+    path("campaigns/new/", settings.start, name="start_campaign"),
+    path("campaigns/join/<slug:token>/", joining.by_link, name="join"),
+    path("campaigns/<int:pk>/", include(of_one)),
+    path("characters/<int:pk>/approve/", sheets.approve, name="approve"),
+    path("characters/<int:pk>/ask-again/", sheets.ask_again, name="ask_again"),
+    path("characters/<int:pk>/recast/", sheets.recast, name="recast"),
+    path("characters/<int:pk>/send-back/", sheets.send_back, name="send_back"),
+    path("feats/<int:pk>/judge/", sheets.judge_feat, name="judge_feat"),
+    path("handouts/<int:pk>/", handouts.read, name="handout"),
+    path("handouts/<int:pk>/delete/", handouts.delete, name="delete_handout"),
+    path("handouts/<int:pk>/edit/", handouts.edit, name="edit_handout"),
+    path("handouts/<int:pk>/show/", handouts.show, name="show_handout"),
+]

@@ -1,0 +1,80 @@
+"""The chronicle, as a page and as a file. Both are sent as they are written."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest, StreamingHttpResponse
+from django.template.loader import render_to_string
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from board.downloads import download_view
+from board.images.post_images import with_pictures_inline
+from gank.campaigns import chronicle
+from gank.campaigns.views.lookups import readable
+from gank.models import Campaign
+
+THE_STORY = "<!-- the story -->"
+FACE = re.compile(r'<img class="face [^>]*>')
+FONT = re.compile(r"@font-face {[^}]*}")
+
+
+@download_view
+@never_cache
+@require_safe
+def page(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    campaign = readable(request, pk)
+    context = _context(request, campaign)
+    frame = render_to_string("gank/campaigns/chronicle.html", context, request)
+    return StreamingHttpResponse(_told(request, frame, campaign))
+
+
+@download_view
+@never_cache
+@require_safe
+def download(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+    campaign = readable(request, pk)
+    style = FONT.sub("", Path(str(finders.find("site.css"))).read_text("utf-8"))
+    context = _context(request, campaign) | {"style": style}
+    frame = render_to_string("gank/campaigns/chronicle_file.html", context)
+    name = f"{slugify(campaign.name, allow_unicode=True) or 'chronicle'}.html"
+    return StreamingHttpResponse(
+        _standing_alone(_told(request, frame, campaign)),
+        headers={"Content-Disposition": content_disposition_header(True, name) or ""},
+    )
+
+
+def _wants_whispers(request: HttpRequest) -> bool:
+    return request.GET.get("whispers") == "1"
+
+
+def _context(request: HttpRequest, campaign: Campaign) -> dict[str, object]:
+    has_whispers = chronicle.has_whispers(campaign, request.user)
+    return {
+        "campaign": campaign,
+        "scenes": chronicle.scenes(campaign, request.user),
+        "has_whispers": has_whispers,
+        "with_whispers": has_whispers and _wants_whispers(request),
+    }
+
+
+def _told(request: HttpRequest, frame: str, campaign: Campaign) -> Iterator[str]:
+    head, _, foot = frame.partition(THE_STORY)
+    yield head
+    for passage in chronicle.passages(
+        campaign, request.user, with_whispers=_wants_whispers(request)
+    ):
+        yield render_to_string("gank/campaigns/_passage.html", passage._asdict())
+    yield foot
+
+
+def _standing_alone(parts: Iterable[str]) -> Iterator[str]:
+    """Links lead to the site, and pictures are in the file."""
+    for part in parts:
+        html = FACE.sub("", part).replace('<a href="/', f'<a href="{settings.SITE_URL}/')
+        yield from with_pictures_inline(html)

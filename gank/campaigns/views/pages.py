@@ -1,0 +1,110 @@
+"""The list of campaigns, and each one's front page and rules."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from board import access
+from board.models import Match, Thread
+from board.threads import read_markers
+from gank.campaigns import membership, tasks
+from gank.campaigns.forms.campaign import StartForm
+from gank.campaigns.forms.own_catalogue import SORTS, sort_of
+from gank.campaigns.views import lookups
+from gank.catalogue.entries import Catalogue
+from gank.models import Campaign, Candidate, Character
+
+LISTED = 20
+
+
+@require_safe
+def campaigns(request: HttpRequest) -> HttpResponse:
+    me = request.user.pk or 0
+    own = Campaign.objects.filter(members__player=me).order_by("is_ended", "-pk")
+    others = Campaign.objects.exclude(members__player=me)
+    listed = others.filter(Q(members_only=False) | (~Q(call="") & Q(is_ended=False)))
+    calling_first = listed.alias(is_full=Q(call="")).order_by("is_ended", "is_full", "-pk")
+    context = {
+        "form": StartForm(),
+        "own": own,
+        "page": Paginator(calling_first, LISTED).get_page(request.GET.get("page")),
+        "asked": set(
+            Candidate.objects.filter(player=me, is_invited=False).values_list("campaign", flat=True)
+        ),
+    }
+    return render(request, "gank/campaigns/list.html", context)
+
+
+@require_safe
+def front_page(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign, reader = lookups.readable(request, pk), request.user
+    threads = access.readable(reader, Thread.objects.filter(forum=campaign).listed())
+    current = threads.filter(
+        Q(scene__isnull=False, is_closed=False) | Q(match__status__in=Match.OPEN)
+    )
+    closed = campaign.scenes.filter(thread__in=threads, recap__isnull=False).order_by("-recap")
+    living = campaign.characters.active().select_related("owner")
+    sheets = list(access.readable(reader, living.exclude(approval=Character.Approval.AWAY)))
+    takes_part = reader.pk in campaign.roll and not campaign.is_ended
+    narrates = campaign.is_narrated_by(reader)
+    waits = tasks.in_campaign(campaign)
+    own_waits = [task for task in waits if task.who == reader.get_username()]
+    shared = {(task.url, task.prompt) for task in own_waits if task.prompt in tasks.FOR_NARRATORS}
+    context: dict[str, Any] = {
+        "campaign": campaign,
+        "takes_part": takes_part,
+        "narrates": narrates,
+        "runs": narrates and takes_part,
+        "has_a_character": any(it.owner_id == reader.pk and not it.is_cast for it in sheets),
+        "may_step_in": takes_part and not narrates and membership.is_stranded(campaign),
+        "at_the_door": narrates and campaign.candidates.filter(is_invited=False).count(),
+        "own_waits": own_waits,
+        "waits": [it for it in waits if it not in own_waits and (it.url, it.prompt) not in shared],
+        "current": read_markers.with_news(list(current[:LISTED]), reader),
+        "closed": closed.select_related("thread", "recap")[:LISTED],
+        "talk": read_markers.with_news(
+            list(threads.filter(scene=None, match=None)[:LISTED]), reader
+        ),
+        "party": [each for each in sheets if not each.is_cast],
+        "cast": [each for each in sheets if each.is_cast],
+        "handouts": access.readable(reader, campaign.handouts.defer("text", "html")),
+    }
+    context["step"] = _next_step(campaign, context)
+    return render(request, "gank/campaigns/front_page.html", context)
+
+
+def _next_step(campaign: Campaign, page: Mapping[str, Any]) -> str:
+    """Which button leads the page. None does while something waits on its reader."""
+    if page["own_waits"] or campaign.is_ended:
+        return ""
+    if not page["takes_part"]:
+        return "ask" if campaign.call else ""
+    if not (page["runs"] or page["has_a_character"]):
+        return "build"
+    if page["current"]:
+        return "go_on"
+    if page["runs"]:
+        return "open_scene" if page["party"] else "invite"
+    return ""
+
+
+@require_safe
+def rules(request: HttpRequest, pk: int) -> HttpResponse:
+    campaign = lookups.readable(request, pk)
+    context = {
+        "campaign": campaign,
+        "runs": campaign.is_narrated_by(request.user) and not campaign.is_ended,
+        "sorts": {name: name.replace("-", " ") for name in SORTS},
+        "own": [
+            (kind, sort_of(row), row, price, gives)
+            for kind, rows in Catalogue(campaign).listing().items()
+            for row, price, gives in rows
+            if row.campaign_id
+        ],
+    }
+    return render(request, "gank/campaigns/rules.html", context)

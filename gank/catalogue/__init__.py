@@ -1,0 +1,1 @@
+"""The species, attributes, items, moves and states that characters choose from."""

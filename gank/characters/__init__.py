@@ -1,0 +1,1 @@
+"""Building a character, and its sheet between fights."""

@@ -1,0 +1,121 @@
+"""Forms on and around a character's sheet."""
+
+from typing import Any
+
+from django import forms
+
+from board.forms.fields import LineField, LinesField
+from board.images.fields import PictureField
+from gank.catalogue.entries import Catalogue
+from gank.characters import between_fights
+from gank.characters.forms.fields import CharacterField, ScoreField, ScoresField
+from gank.models import Character
+from gank.models.catalogue import Ability
+from gank.rules import building
+
+LARGEST_ALTERATION = 10
+
+
+class InfoForm(forms.Form):
+    name = LineField(max_length=40)
+    portrait = PictureField()
+    colours = LineField(max_length=60, required=False)
+    age = LineField(max_length=30, required=False)
+    height = LineField(max_length=30, required=False)
+    weight = LineField(max_length=30, required=False)
+    sex = LineField(max_length=30, required=False)
+    orientation = LineField(max_length=30, required=False)
+    notes = LinesField(label="Notes on attributes", max_length=600, required=False)
+    standing_answer = forms.ChoiceField(
+        label="When a Reaction would change a clash",
+        choices=Character.Answer.choices,
+        widget=forms.RadioSelect,
+        help_text="A Reaction costs your next Move Action. If you are asked, the fight waits.",
+    )
+
+
+class SpendForm(forms.Form):
+    purchase = forms.ChoiceField(label="Buy", widget=forms.RadioSelect)
+    score = forms.ChoiceField(
+        label="Pay from", help_text="The score falls by the price. Ranking Score does not."
+    )
+
+    def __init__(self, character: Character, *args: Any) -> None:
+        super().__init__(*args)
+        catalogue = Catalogue(character.campaign)
+        fields: Any = self.fields
+        purchases = [
+            (between_fights.INTEGRITY, f"1 Natural Integrity ({building.INTEGRITY_PRICE} points)"),
+            (between_fights.SKILL_POINT, f"1 Skill Point ({building.SKILL_POINT_PRICE} points)"),
+        ]
+        for entry in catalogue.for_sale(at_creation=False):
+            ranks = character.ranks.get(entry.slug, 0)
+            if ranks < entry.most_ranks:
+                held = f", {ranks} of {entry.most_ranks} held" if ranks else ""
+                gives = f" Gives {gives}." if (gives := catalogue.gives(entry)) else ""
+                label = f"{entry} ({catalogue.price_of(entry)}{held}). {entry.description}{gives}"
+                purchases.append((entry.slug, label))
+        fields["purchase"].choices = purchases
+        self.names = {
+            between_fights.INTEGRITY: "1 Natural Integrity",
+            between_fights.SKILL_POINT: "1 Skill Point",
+        }
+        self.names |= {slug: entry.name for slug, entry in catalogue.entries.items()}
+        fields["score"].choices = [
+            (score, f"{label}, now {getattr(character, score)}") for score, label in Ability.choices
+        ]
+
+
+class TrainingForm(forms.Form):
+    score = ScoreField(label="Train in", widget=forms.RadioSelect)
+
+
+class FeatForm(forms.Form):
+    circumstance = LineField(
+        label="The feat", max_length=300, help_text="What was done, and where it can be read."
+    )
+    scores = ScoresField()
+
+
+class AlterationForm(forms.Form):
+    text = LineField(label="What has changed for good", max_length=300)
+    ability = forms.ChoiceField(
+        label="Permanent modifier to",
+        choices=[("", "No modifier"), *Ability.choices],
+        required=False,
+    )
+    amount = forms.IntegerField(
+        min_value=-LARGEST_ALTERATION,
+        max_value=LARGEST_ALTERATION,
+        required=False,
+        help_text="One above zero waits for approval.",
+    )
+    is_death = forms.BooleanField(
+        label="The character dies",
+        required=False,
+        help_text="The sheet and its history stay, but the character plays no more.",
+    )
+
+    def clean_amount(self) -> int:
+        amount: int = self.cleaned_data["amount"] or 0
+        if bool(amount) != bool(self.cleaned_data.get("ability")):
+            raise forms.ValidationError("A modifier needs both a score and an amount.")
+        return amount
+
+
+class SwagForm(forms.Form):
+    name = LineField(
+        label="What is it?",
+        max_length=60,
+        help_text="Words only. Items with numbers come from a narrator or a moderator.",
+    )
+
+
+class GiftForm(forms.Form):
+    to = CharacterField(label="Give it to", help_text="A character's name.")
+
+    def __init__(self, *args: Any, giver: Character | None = None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if giver and giver.campaign:
+            at_the_table = giver.campaign.characters.in_play().filter(is_unseen=False)
+            self.fields["to"].among = at_the_table.order_by("is_cast")  # type: ignore[attr-defined]

@@ -1,0 +1,202 @@
+"""Making a character, and what its owner may change at will."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.db import IntegrityError, transaction
+
+from accounts import names
+from accounts.models import User
+from board import access
+from board.fights import sheets
+from board.models import Notice, Picture, Removal, Seat
+from board.moderation.rulings import ask_moderators
+from board.notifications.notify import notify
+from board.referee import Refusal
+from board.threads import members, posting
+from gank.catalogue.entries import Catalogue
+from gank.models import Campaign, CatalogueEntry, Character, LedgerLine
+from gank.models.catalogue import LARGEST_MODIFIER
+from gank.models.characters import NUMBERS, name_key
+from gank.rules.building import Build, Change
+
+# Grants multiply, and a campaign can chain its own. A fight's record holds ten times as much.
+LARGEST_NUMBER = 100_000
+MOST_RANKS = LARGEST_NUMBER // LARGEST_MODIFIER  # a modifier can count for each rank
+
+
+@contextmanager
+def owned(player: User, character: Character) -> Iterator[Character]:
+    with sheets.locked(character) as character:
+        check_plays(player, character)
+        check_active(character)
+        yield character
+
+
+def check_plays(player: User, character: Character) -> None:
+    if character.campaign and character.is_cast:
+        access.check_narrator(player, character.campaign)
+        return
+    sheets.check_owner(player, character)
+    if character.campaign:
+        access.check_member(player, character.campaign)
+
+
+def check_active(character: Character) -> None:
+    if not character.is_active:
+        raise Refusal(f"{character} is {character.status}, and plays no more.")
+
+
+def notify_owner(character: Character, news: str) -> None:
+    notify([character.owner], Notice.Kind.NEWS, news, character)
+
+
+def ask_the_narrators(character: Character, words: str) -> None:
+    """Or the moderators, in the lobby."""
+    if campaign := character.campaign:
+        narrators = set(members.players(campaign, narrators=True)) - {character.owner}
+        notify(narrators, Notice.Kind.TURN, f"{words}, in “{campaign}”", character)
+    else:
+        ask_moderators(words, character, character.owner)
+
+
+def write_to_ledger(character: Character, *changes: LedgerLine | Change) -> None:
+    """The only way that a number on a sheet changes. The caller holds the lock, and saves."""
+    character.add(changes)
+    if any(getattr(character, name) > LARGEST_NUMBER for name in NUMBERS):
+        raise Refusal(f"No number on a sheet goes above {LARGEST_NUMBER:,}.")
+    if any(count > MOST_RANKS for count in character.ranks.values()):
+        raise Refusal(f"No attribute on a sheet goes above {MOST_RANKS:,} ranks.")
+    for each in changes:
+        line = LedgerLine(**asdict(each)) if isinstance(each, Change) else each
+        line.character = character
+        line.numbers = {name: change for name, change in line.numbers.items() if change}
+        line.save()
+
+
+@transaction.atomic
+def create(
+    *,
+    player: User,
+    name: str,
+    build: Build,
+    own_names: dict[str, str],
+    campaign: Campaign | None = None,
+) -> Character:
+    character = Character(owner=player, campaign=campaign)
+    set_name(character, name)
+    _build(character, build, own_names)
+    character.save()
+    return character
+
+
+def rebuild(
+    *, player: User, character: Character, name: str, build: Build, own_names: dict[str, str]
+) -> None:
+    with owned(player, character) as character:
+        if character.build_is_final:
+            raise Refusal(
+                "A build is final once a narrator has approved it."
+                if character.campaign_id
+                else "A build is final after its first lasting encounter or earned point."
+            )
+        set_name(character, name)
+        undone = LedgerLine(
+            reason="The build was taken apart",
+            of_the_build=True,
+            numbers={number: -getattr(character, number) for number in NUMBERS},
+            ranks={slug: -count for slug, count in character.ranks.items()},
+        )
+        write_to_ledger(character, undone)
+        character.swag.filter(is_starting_pick=True).delete()
+        _build(character, build, own_names)
+
+
+def has_bought_more(character: Character) -> bool:
+    """Whether the sheet holds anything that its build did not give it, which a rebuild undoes."""
+    built = Character().add(Catalogue(character.campaign).reckon(Build(**character.build)).lines)
+    return any(getattr(built, name) != getattr(character, name) for name in (*NUMBERS, "ranks"))
+
+
+def edit(
+    *, player: User, character: Character, name: str, portrait: bytes | None, **info: str
+) -> None:
+    """`portrait` is a new picture, empty to remove the old one, or None to keep it."""
+    with owned(player, character) as character:
+        if portrait or _new_words(character, info):
+            access.check_may_write(player)
+        set_name(character, name)
+        for field, value in info.items():
+            setattr(character, field, value)
+        if portrait is not None:
+            set_portrait(character, portrait)
+
+
+def set_portrait(character: Character, data: bytes) -> None:
+    """The caller holds the lock, and saves."""
+    character.picture = Picture.replacing(character.picture_id, data)
+    posting.show_picture(Seat.objects.filter(combatant__character=character), character.picture_id)
+    posting.redraw_voice(character)
+
+
+def _new_words(character: Character, info: dict[str, str]) -> bool:
+    return any(v != getattr(character, k) for k, v in info.items() if k != "standing_answer")
+
+
+def check_name(character: Character, name: str) -> None:
+    Removal.check_name(name)
+    beside = Character.objects.filter(campaign=character.campaign_id, is_cast=character.is_cast)
+    taken = beside.exclude(pk=character.pk).values_list("name", flat=True)
+    if reason := names.why_not(name, taken):
+        raise Refusal(reason)
+
+
+def set_name(character: Character, name: str) -> None:
+    """It saves the character."""
+    if name != character.name:
+        access.check_may_write(character.owner)
+        check_name(character, name)
+        if character.pk:
+            posting.redraw_voice(character)
+    character.name, character.name_key = name, name_key(name)
+    try:
+        with transaction.atomic():
+            character.save()
+    except IntegrityError as error:
+        raise Refusal(f"A character called {name} already exists. Pick another name.") from error
+
+
+def _build(character: Character, build: Build, own_names: dict[str, str]) -> None:
+    catalogue = Catalogue(character.campaign)
+    for slug in filter(None, (build.species, build.body_type, build.item, *build.attributes)):
+        if catalogue.entries[slug].withdrawn:
+            raise Refusal(f"{catalogue.entries[slug]} is no longer offered.")
+    reckoning = catalogue.reckon(build)
+    if reckoning.faults:
+        raise Refusal(" ".join(reckoning.faults))
+    write_to_ledger(
+        character, *(LedgerLine(**asdict(it), of_the_build=True) for it in reckoning.lines)
+    )
+    character.build = asdict(build)
+    for field, slug in (("species", build.species), ("body_type", build.body_type)):
+        entry: CatalogueEntry = catalogue.entries[slug]
+        own_name = entry.named_freely and own_names.get(field)
+        access.check_may_write(character.owner, own_name and own_name != getattr(character, field))
+        setattr(character, field, own_name or entry.name)
+    if build.item:
+        item = catalogue.entries[build.item]
+        character.swag.create(entry=item, name=item.name, equipped=True, is_starting_pick=True)
+
+
+@cache
+def ready_made() -> dict[str, dict[str, Any]]:
+    return tomllib.loads((Path(__file__).parents[1] / "data/ready_made.toml").read_text("utf-8"))
+
+
+def ready_made_build(slug: str) -> Build:
+    return Build(**{k: v for k, v in ready_made()[slug].items() if k not in ("title", "pitch")})

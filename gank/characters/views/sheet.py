@@ -1,0 +1,129 @@
+from dataclasses import replace
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from accounts.models import User
+from board import access
+from board.embeds.frames import Embed, frame, framed
+from board.fights import games
+from board.images import default_avatars
+from board.moderation import rulings
+from board.referee import figure, why_refused
+from gank.campaigns import party
+from gank.catalogue.entries import Catalogue
+from gank.characters import between_fights, services, sheets
+from gank.models import CatalogueEntry, Character, Encounter, Feat, LedgerLine
+from gank.models.characters import NUMBERS
+from gank.rules.fighter import Fighter
+
+LINES_PER_PAGE = 20
+MOST_OF_THE_BUILD = 60  # lines; each rebuild adds more
+RECENT_FIGHTS = 10
+
+
+def find_character(pk: int, reader: access.Reader = None) -> Character:
+    rows = Character.objects.select_related("owner", "campaign").prefetch_related(
+        "swag", "alterations"
+    )
+    return get_object_or_404(access.readable(reader, rows), pk=pk)
+
+
+@require_safe
+def sheet(request: HttpRequest, pk: int) -> HttpResponse:
+    character = find_character(pk, request.user)
+    catalogue, campaign = Catalogue(character.campaign), character.campaign
+    context = boxes(character, catalogue, request.user) | {"campaign": campaign}
+    if isinstance(player := request.user, User):
+        context["is_owner"] = not why_refused(services.check_plays, player, character)
+        context["narrates"] = campaign and not why_refused(access.check_narrator, player, campaign)
+    if campaign and character.approval == Character.Approval.ASKED:
+        context["faults_in_build"] = party.faults_in_build(character)
+    is_public = campaign is None or access.may_see(None, character)
+    ledger = access.readable(request.user, character.ledger.all(), "encounter")
+    feats = access.readable(request.user, character.feats.all(), "encounter")
+    seats = access.readable(request.user, character.seats.select_related("match__thread"))
+    page = Paginator(ledger.filter(of_the_build=False), LINES_PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    build = () if page.has_next() else ledger.filter(of_the_build=True)[:MOST_OF_THE_BUILD]
+    alteration = character.unwritten_alteration()
+    context |= {
+        "embed": is_public and sheet_embed(character),
+        "page": page,
+        "ledger": [(line, _changes(line, catalogue)) for line in page],
+        "build": [(line, _changes(line, catalogue)) for line in build],
+        "seats": seats.order_by("-pk")[:RECENT_FIGHTS],
+        "feats": feats.filter(status__in=[Feat.Status.ASKED, Feat.Status.EARNED]),
+        "why_no_rest": between_fights.why_no_rest(character),
+        "alteration": alteration,
+        "may_alter": alteration
+        and isinstance(request.user, User)
+        and between_fights.may_write(request.user, alteration),
+    }
+    if context.get("is_owner"):
+        context["rulings"] = rulings.lately_on(character)
+    return render(request, "gank/characters/sheet.html", context)
+
+
+def sheet_embed(character: Character) -> Embed:
+    return Embed(
+        path=character.get_absolute_url(),
+        title=f"The sheet of {character}",
+        description=f"{character.species}, with Ranking Score {character.ranking}.",
+        width=680,
+        height=760,
+        image=default_avatars.for_previews("portrait", character.name, character.picture_id),
+    )
+
+
+@framed
+def sheet_frame(request: HttpRequest, pk: int) -> HttpResponse:
+    character = find_character(pk)
+    return frame(
+        "gank/characters/_sheet.html",
+        sheet_embed(character),
+        boxes(character, Catalogue(character.campaign)),
+    )
+
+
+def boxes(
+    character: Character, catalogue: Catalogue, reader: access.Reader = None
+) -> dict[str, Any]:
+    """The six boxes. During a lasting encounter they show the character as it is in that."""
+    seat = character.lasting_seat()
+    encounter = (
+        games.load(seat.match) if seat and access.may_read(reader, seat.match.thread) else None
+    )
+    if seat and isinstance(encounter, Encounter) and encounter.state:
+        fighter = encounter.fight.fighter(seat.name)
+    else:
+        fighter = replace(
+            Fighter.entering(sheets.at_full_strength(character, catalogue)),
+            integrity=character.integrity,
+            skill_points=character.skill_points,
+            states=sheets.states_of(character),
+        )
+    return {
+        "character": character,
+        "fighter": fighter,
+        "encounter": encounter,
+        "attributes": [
+            (entry, ranks, catalogue.gives(entry))
+            for entry, ranks in catalogue.held(character.ranks).items()
+            if entry.kind in CatalogueEntry.ATTRIBUTES
+        ],
+        "swag": [
+            (each, catalogue.gives(catalogue.by_id[each.entry_id]) if each.entry_id else "")
+            for each in character.swag.all()
+        ],
+    }
+
+
+def _changes(line: LedgerLine, catalogue: Catalogue) -> str:
+    changes = {label: line.numbers[name] for name, label in NUMBERS.items() if name in line.numbers}
+    changes |= {catalogue.entries[slug].name: count for slug, count in line.ranks.items()}
+    return ", ".join(f"{'+' if n > 0 else ''}{figure(n)} {name}" for name, n in changes.items())

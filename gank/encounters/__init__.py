@@ -1,0 +1,1 @@
+"""Gank's fights."""

@@ -1,0 +1,241 @@
+"""Choices for a fighter. Which of them can be picked is the rules' business."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, ClassVar
+
+from django import forms
+from django.http import QueryDict
+from django.utils.text import slugify
+
+from board.fights.choice import Choice, Submission
+from board.fights.common_choices import OTHER, OfferDraw, TakeBackDraw
+from board.models import Post
+from board.referee import Slip, counted
+from gank.characters.forms.fields import ModifiersField
+from gank.encounters import fighting
+from gank.encounters.choices.base import EncounterChoice
+from gank.models import Combatant, Encounter
+from gank.rules import clash, legality, moves
+from gank.rules.character import ABILITIES, Ability, ListedMove, Reaction, State
+from gank.rules.fight import Fight
+
+
+class FighterChoice(EncounterChoice):
+    seat: Combatant
+
+    def __init__(
+        self, encounter: Encounter, seat: Combatant, data: QueryDict, subject: Any = None
+    ) -> None:
+        self.fight, self.subject = self.position(encounter, seat), subject
+        self.me = self.fight.fighter(seat.name)
+        variant = slugify(subject.name, allow_unicode=True) if subject else ""
+        super().__init__(encounter, seat, data, variant)
+        self.why_not = legality.why_not(self.fight, self.move(**self.defaults))
+
+    def position(self, encounter: Encounter, seat: Combatant) -> Fight:
+        return encounter.fight
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {name: field.initial for name, field in self.fields.items()}
+
+    def move(self, **picked: Any) -> moves.PlayerMove:
+        raise NotImplementedError
+
+    def preview(self) -> Slip:
+        return fighting.foresee(self.encounter, self.move(**self.cleaned_data))[1]
+
+    def play(self, submission: Submission) -> Post | str:
+        return fighting.act(submission, self.move(**self.cleaned_data))
+
+    def offer_targets(self) -> str:
+        """Opponents first, and the Exhausted last. Returns the one now picked."""
+        others = [each for each in self.fight.still_in if each.name != self.me.name]
+        others.sort(key=lambda each: (each.side == self.me.side, each.exhausted))
+        options = {f.name: f.name + (" (ally)" if f.side == self.me.side else "") for f in others}
+        self.fields["target"] = forms.ChoiceField()
+        self.offer("target", options)
+        picked = self.data.get(self.add_prefix("target"))
+        return picked if picked in options else others[0].name
+
+    def offer_modifiers(self, *abilities: Ability) -> tuple[str, ...]:
+        """Returns the optional modifiers now picked."""
+        field = ModifiersField(self.me, abilities)
+        if not field.choices:
+            return ()
+        self.fields["using"] = field
+        return tuple(field.initial if self.is_untouched else self["using"].data)
+
+
+class Attack(FighterChoice):
+    action, label = "attack", "Attack"
+    kind: ClassVar[type[moves.Attack | moves.HarmlessClash]] = moves.Attack
+
+    def prepare(self) -> None:
+        target = self.fight.fighter(self.offer_targets())
+        free = self.fight.free_pairing
+        self.fields["scores"] = forms.ChoiceField(label="With")
+        using = self.offer_modifiers(*ABILITIES)
+        clashes = {
+            f"{ours}:{theirs}": clash.between(
+                self.me, target, ours, theirs, using, deals_damage=self.kind is moves.Attack
+            )
+            for ours, theirs in product(ABILITIES, ABILITIES)
+            if free or ours == theirs
+        }
+        best = max(clashes, key=lambda pair: clashes[pair].margin)
+        self.offer(
+            "scores", {pair: _in_brief(each) for pair, each in clashes.items()}, default=best
+        )
+
+    def move(self, **picked: Any) -> moves.PlayerMove:
+        with_, against = picked["scores"].split(":")
+        return self.kind(
+            by=self.me.name,
+            target=picked["target"],
+            with_=with_,
+            against=against,
+            using=tuple(picked.get("using", ())),
+        )
+
+
+def _in_brief(it: clash.Clash) -> str:
+    """The preview has the whole sum."""
+    scores = it.with_.title() + ("" if it.with_ == it.against else f" against {it.against.title()}")
+    if it.deals_damage:
+        return f"{scores}: {it.result.damage or 'no'} damage"
+    return f"{scores}: {'succeeds' if it.result.clash_over else 'fails'}"
+
+
+class Challenge(Attack):
+    action, label, drawer = "clash", "Clash without damage", OTHER
+    hint = "To shove, trick or outstare. The story says what success means."
+    kind = moves.HarmlessClash
+
+
+class UseListed(FighterChoice):
+    action = "listed"
+    subject: ListedMove
+
+    def prepare(self) -> None:
+        self.label, self.hint = self.subject.name, self.subject.effect
+        if self.subject.with_:
+            self.offer_targets()
+            self.offer_modifiers(self.subject.with_)
+
+    def move(self, **picked: Any) -> moves.PlayerMove:
+        using = tuple(picked.get("using", ()))
+        return moves.Listed(
+            by=self.me.name, move=self.subject.name, target=picked.get("target"), using=using
+        )
+
+
+class Escape(FighterChoice):
+    action = "escape"
+    subject: State
+
+    def prepare(self) -> None:
+        assert self.subject.escape
+        self.label = f"Escape being {self.subject.name}"
+        self.offer_modifiers(self.subject.escape)
+
+    def move(self, **picked: Any) -> moves.PlayerMove:
+        using = tuple(picked.get("using", ()))
+        return moves.Escape(by=self.me.name, name=self.subject.name, using=using)
+
+
+class React(FighterChoice):
+    action = "react"
+    subject: Reaction
+
+    def prepare(self) -> None:
+        cost = self.subject.skill_cost
+        price = f"{counted(cost, 'Skill Point')} and " if cost else ""
+        self.label = self.subject.name
+        self.hint = f"Adds {self.subject.amount}. Costs {price}your next turn's Move Action."
+
+    def move(self, **picked: Any) -> moves.PlayerMove:
+        return moves.React(by=self.me.name, reaction=self.subject.name)
+
+
+class Plain(FighterChoice):
+    """A move with nothing to pick."""
+
+    kind: ClassVar[Any]
+
+    def move(self, **picked: Any) -> moves.PlayerMove:
+        move: moves.PlayerMove = self.kind(by=self.me.name)
+        return move
+
+
+class Allow(Plain):
+    action, label, kind = "allow", "Allow it", moves.Allow
+
+
+class Unopposed(Plain):
+    action, label, kind, drawer = "move", "Move Action", moves.Unopposed, OTHER
+    hint = "Run, climb, fetch: anything that takes effort and challenges nobody."
+
+
+class Simple(Plain):
+    action, label, kind, drawer = "simple", "Simple Action", moves.Simple, OTHER
+
+    def prepare(self) -> None:
+        out_of_turn = "" if self.fight.turn == self.me.name else " It uses up your Reaction."
+        self.hint = f"A gesture, a noise, a word.{out_of_turn}"
+
+
+class Pass(Plain):
+    action, label, kind, drawer = "pass", "Pass", moves.Pass, OTHER
+
+
+class End(Plain):
+    action, label, kind = "end", "Claim the victory", moves.End
+    hint = "Every opponent is Exhausted. Stop here, or go on to Absolution."
+
+
+class CallDraw(Plain):
+    action, label, kind = "call_draw", "Call it a draw", moves.Draw
+    hint = "Everyone is Exhausted."
+
+
+class Yield(Plain):
+    action, label, kind, drawer = "yield", "Yield", moves.Yield, OTHER
+    hint = "You are out of the fight."
+
+
+def choices(encounter: Encounter, seat: Combatant, data: QueryDict) -> Iterator[Choice]:
+    fight = encounter.fight
+    me = fight.fighter(seat.name)
+    if me.out:
+        return
+    endings = (kind(encounter, seat, data) for kind in (End, CallDraw))
+    yield from (ending for ending in endings if not ending.why_not)
+    if fight.waiting and fight.waiting_for == me.name:
+        best = clash.best_reaction(me, fight.waiting)
+        fitting = [each for each in me.character.reactions if each.ability == fight.waiting.against]
+        for reaction in sorted(fitting, key=lambda each: each != best):
+            yield React(encounter, seat, data, reaction)
+        yield Allow(encounter, seat, data)
+    elif fight.to_act == me.name:
+        yield from _on_turn(encounter, seat, data)
+    else:
+        yield Simple(encounter, seat, data)
+    if not me.arriving and not fight.waiting:
+        yield (TakeBackDraw if seat.offers_draw else OfferDraw)(encounter, seat, data)
+    yield Yield(encounter, seat, data)
+
+
+def _on_turn(encounter: Encounter, seat: Combatant, data: QueryDict) -> list[Choice]:
+    me = encounter.fight.fighter(seat.name)
+    attack = Attack(encounter, seat, data)
+    named: list[Choice] = [Escape(encounter, seat, data, s) for s in me.states if s.escape]
+    named += [UseListed(encounter, seat, data, each) for each in me.character.listed_moves]
+    simple, pass_ = Simple(encounter, seat, data), Pass(encounter, seat, data)
+    for choice in named:
+        choice.drawer = OTHER if choice.why_not else ""
+    if attack.why_not:
+        simple.drawer, pass_.drawer = OTHER if simple.why_not else "", ""
+    rest = [Challenge(encounter, seat, data), Unopposed(encounter, seat, data)]
+    return [attack, *named, *rest, simple, pass_]

@@ -1,0 +1,60 @@
+"""A turn written ahead: the ordinary choices, judged as if the turn had come."""
+
+from dataclasses import replace
+
+from django.http import QueryDict
+
+from board.fights import standing_orders
+from board.fights.choice import Choice, Submission
+from board.fights.common_choices import ORDERS, REPLACES
+from board.referee import Slip
+from gank.encounters.choices.fighting import Attack, FighterChoice, Pass, UseListed
+from gank.encounters.progress import TAKE_TURN
+from gank.models import Combatant, Encounter
+from gank.rules import engine
+from gank.rules.fight import Fight
+from gank.rules.record import MOVE
+
+
+class Ahead(FighterChoice):
+    drawer, goes_stale = ORDERS, False
+
+    def position(self, encounter: Encounter, seat: Combatant) -> Fight:
+        return replace(encounter.fight, turn=seat.name, waiting=None, made=())
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.label = f"Next turn: {self.label}"
+        self.hint += REPLACES if hasattr(self.seat, "order") else ""
+
+    def preview(self) -> Slip:
+        headline = engine.apply(self.fight, self.move(**self.cleaned_data))[1].headline
+        return Slip(
+            headline=headline, lines=("As things stand. It is played when your turn comes",)
+        )
+
+    def play(self, submission: Submission) -> str:
+        move = MOVE.dump(self.move(**self.cleaned_data))
+        summary = self.label + (f", at {move['target']}." if "target" in move else ".")
+        return standing_orders.place(submission, trigger=TAKE_TURN, summary=summary, move=move)
+
+
+class AttackAhead(Ahead, Attack):
+    action = "order_attack"
+
+
+class ListedAhead(Ahead, UseListed):
+    action = "order_listed"
+
+
+class PassAhead(Ahead, Pass):
+    action = "order_pass"
+
+
+def choices(encounter: Encounter, seat: Combatant, data: QueryDict) -> list[Choice]:
+    me = encounter.fight.fighter(seat.name)
+    if me.out or me.arriving or seat.name in (encounter.fight.turn, encounter.fight.waiting_for):
+        return []
+    listed = (ListedAhead(encounter, seat, data, each) for each in me.character.listed_moves)
+    ahead = [AttackAhead(encounter, seat, data), *listed, PassAhead(encounter, seat, data)]
+    return [choice for choice in ahead if not choice.why_not]

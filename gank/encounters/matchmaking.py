@@ -1,0 +1,101 @@
+"""Fair encounters: foreseeing one, and finding a character to fight it with."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from threading import Lock
+
+from cachetools import TTLCache, cached
+from django.db.models import F, Max, QuerySet, prefetch_related_objects
+from django.db.models.functions import Abs
+
+from accounts.models import User
+from board.fights import log
+from board.forecasts import Forecast
+from board.matchmaking.matchmakers import Matchmaker, Prospect, Terms
+from board.models import Match, Post
+from gank.catalogue.entries import Catalogue
+from gank.characters import sheets
+from gank.encounters import proposing
+from gank.models import CatalogueEntry, Character, Combatant, Encounter
+from gank.models.campaigns import TURN_HOURS
+from gank.rules.forecast import forecast
+
+SHORTLIST = 6
+MOST_FORESEEN = 4  # fighters, since the search grows with the square of their number
+SPAR = "A spar: no sheet changes"
+
+
+def of_an_encounter(encounter: Encounter) -> Forecast | None:
+    """Before it begins. A narrator can change anything, so theirs is not foreseen."""
+    seats = encounter.combatants
+    has_sides = len({each.side for each in seats}) > 1
+    if encounter.narrator_id or len(seats) > MOST_FORESEEN or not has_sides:
+        return None
+    record = proposing.opening_of(encounter, seats)
+    return forecast(record.characters, free_pairing=encounter.free_pairing)
+
+
+@cached(TTLCache(1, ttl=60), lock=Lock())
+def _recent_catalogue(newest_entry: object) -> Catalogue:
+    """Reading it takes longer than all else. It has every entry, but may miss a minute's edits."""
+    return Catalogue()
+
+
+class ForCharacters(Matchmaker[Character]):
+    slug = "gank"
+    founding_route, founding_label = "gank:create", "Make a character"
+    model, rank_field, rank_label = Character, "ranking", "Ranking Score"
+
+    def sheets(self, forum_id: int | None = None) -> QuerySet[Character]:
+        return Character.objects.filter(campaign=forum_id).party().select_related("owner")
+
+    def ranked_seats(self) -> QuerySet[Combatant]:
+        unnarrated = {"match__encounter__narrator": None, "match__encounter__campaign": None}
+        return Combatant.objects.filter(
+            match__practice=False, character__isnull=False, **unnarrated
+        )
+
+    def why_unfit(self, sheet: Character, *, counts: bool = False) -> str | None:
+        return proposing.why_unfit(sheet, lasting=counts)
+
+    def seats(self) -> QuerySet[Combatant]:
+        return Combatant.objects.filter(withdrawn=False, character__isnull=False)
+
+    def nearest(self, own: Character, free: QuerySet[Character]) -> Sequence[Character]:
+        nearest = free.order_by(Abs(F("ranking") - own.ranking), "-owner__seen_on", "-pk")
+        return list(Character.objects.filter(pk__in=nearest.values("pk")[:SHORTLIST]))
+
+    def prospects(self, own: Character, others: Sequence[Character]) -> list[Prospect]:
+        if not others:
+            return []
+        prefetch_related_objects([own, *others], "swag", "alterations")
+        catalogue = _recent_catalogue(CatalogueEntry.objects.aggregate(newest=Max("pk"))["newest"])
+        ours, *theirs = (sheets.at_full_strength(each, catalogue) for each in (own, *others))
+        return [
+            Prospect(other, forecast([ours, replace(frozen, side=2)]), SPAR)
+            for other, frozen in zip(others, theirs, strict=True)
+        ]
+
+    def strength(self, sheet: Character) -> tuple[float, ...]:
+        return sheet.ranking, sheet.mind + sheet.body + sheet.soul + sheet.natural_integrity
+
+    def challenge(self, player: User, own: Character, other: Character) -> Post:
+        return proposing.open_encounter(player=player, character=own, opponents=[other])
+
+    def pair(self, host: User, first: Character, second: Character, terms: Terms) -> Match:
+        campaign = first.campaign
+        encounter = Encounter(
+            game="gank",
+            host=host,
+            campaign=campaign,
+            lasting=bool(terms.counts),
+            free_pairing=bool(campaign and campaign.free_pairing),
+            turn_hours=terms.turn_hours or TURN_HOURS,
+        )
+        title = log.title_from_sides([[first.name], [second.name]])
+        with log.creating(encounter, player=host, title=title, words="", forum=campaign):
+            for side, character in enumerate((first, second), start=1):
+                proposing.take_seat(encounter, proposing.seat_for(encounter, character, side))
+            log.append(encounter, terms.opening)
+            proposing.start(encounter)
+        return encounter

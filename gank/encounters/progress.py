@@ -1,0 +1,68 @@
+"""Where an encounter has got to, and what it asks of whom."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from board.fights.interfaces import Ask, Progress
+from board.fights.tasks import DISPUTE
+from board.models import Case, Match, Ruling
+from board.referee import listed
+from gank.models import Encounter
+
+TAKE_TURN, REACT, INVITATION = "turn", "react", "invitation"
+BEGIN, CAST = "begin", "cast"
+PROMPTS = {
+    TAKE_TURN: "Take your turn",
+    REACT: "React or allow",
+    INVITATION: "Answer the invitation",
+    BEGIN: "Begin the encounter",
+    CAST: "Bring in an opponent",
+    DISPUTE: "Settle the dispute",
+}
+
+
+def progress(encounter: Encounter) -> Progress:
+    invited = [each for each in encounter.combatants if not each.accepted]
+    prompts = {each.pk: INVITATION for each in invited}
+    if encounter.state is None:
+        if invited:
+            summary = f"Waiting for {listed(each.name for each in invited)} to answer"
+        elif can_begin(encounter):
+            summary = f"Waiting for {encounter.host} to begin"
+        else:
+            summary = "Waiting for an opponent"
+        return Progress(summary, prompts)
+    fight = encounter.fight
+    if fight.to_act is None:
+        return Progress(f"Victory for {listed(fight.winners)}" if fight.winners else "Drawn", {})
+    prompts[encounter.combatant(fight.to_act).pk] = REACT if fight.waiting else TAKE_TURN
+    return Progress(f"{fight.to_act} to {'react' if fight.waiting else 'act'}", prompts)
+
+
+def asks_of_the_host(encounter: Encounter) -> Iterator[Ask]:
+    """The host may have no seat, being only the narrator."""
+    host = encounter.host_id
+    if encounter.status == Match.Status.PROPOSED and encounter.joined == encounter.combatants:
+        own = next((s.pk for s in encounter.joined if s.player_id == host and s.character_id), None)
+        if can_begin(encounter):
+            yield Ask(host, BEGIN, own)
+        elif not encounter.open_to_all:
+            yield Ask(host, CAST, own)
+    if encounter.narrator_id and narrators_disputes(encounter):
+        yield Ask(encounter.narrator_id, DISPUTE, timed=False)
+
+
+def narrators_disputes(encounter: Encounter) -> list[Case]:
+    """The open ones, less any that a moderator has since stepped into."""
+    if encounter.status == Match.Status.CALLED_OFF:
+        return []
+    disputes = Case.open_disputes(encounter.pk)
+    return [each for each in disputes if not moderator_ruled_since(encounter, each.opened_at)]
+
+
+def moderator_ruled_since(encounter: Encounter, since: datetime) -> bool:
+    return encounter.thread.rulings.filter(at__gt=since).exclude(role=Ruling.Role.NARRATOR).exists()
+
+
+def can_begin(encounter: Encounter) -> bool:
+    return len({each.side for each in encounter.joined}) > 1

@@ -1,0 +1,56 @@
+"""A character's end, by retirement or by death. No encounter or scene is left waiting for it."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+
+from accounts.models import User
+from board.fights import log
+from board.fights.sheets import locked
+from board.models import Match
+from board.referee import Refusal
+from gank.campaigns import scenes
+from gank.characters import between_fights
+from gank.characters import services as characters
+from gank.encounters import proposing
+from gank.models import Character, Encounter
+
+
+@transaction.atomic
+def retire(*, player: User, character: Character) -> None:
+    _bow_out(character, "has retired")
+    with characters.owned(player, character) as character:
+        if seat := character.lasting_seat():
+            raise Refusal(f"{character} must first finish or leave “{seat.match}”.")
+        character.status = Character.Status.RETIRED
+
+
+@transaction.atomic
+def alter(*, player: User, character: Character, **alteration: Any) -> None:
+    if alteration["is_death"]:
+        _bow_out(character, "has died")
+    between_fights.alter(player=player, character=character, **alteration)
+
+
+def _bow_out(character: Character, why: str) -> None:
+    """It comes first, since threads are locked before sheets. A later refusal rolls it back."""
+    if character.campaign is None:
+        _give_up_places(character, why)
+        return
+    with locked(character.campaign) as campaign:
+        _give_up_places(character, why)
+        scenes.write_out(campaign, character)
+
+
+def _give_up_places(character: Character, why: str) -> None:
+    """Its invitations, and its places in spars that have not begun."""
+    unbegun_spar = Q(match__status=Match.Status.PROPOSED, match__encounter__lasting=False)
+    places = character.seats.filter(
+        Q(accepted=False) | unbegun_spar, withdrawn=False, match__status__in=Match.OPEN
+    )
+    for place in places.order_by("match"):
+        with log.changing(Encounter, place.match_id) as encounter:
+            if places.contains(place):  # unless it has changed meanwhile
+                seat = encounter.combatant(place.name)
+                proposing.withdraw(encounter, seat, f"{seat.name} {why}, and cannot take part")

@@ -1,1 +1,0 @@
-from jimothy.admin import message_boards, nations, requests, tools

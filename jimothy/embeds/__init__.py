@@ -1,0 +1,1 @@
+"""Stat blocks and ladders for other sites."""

@@ -1,0 +1,1 @@
+"""Importing the stat blocks and rosters that players kept by hand."""

@@ -1,0 +1,62 @@
+"""An old stat block, and a region's roster."""
+
+import ftfy
+from django import forms
+
+from board.forms.fields import LinesField
+from board.forms.pages import attempt
+from jimothy.importing import rosters, stat_blocks, workbooks
+from jimothy.rules.stat_block import HIGHEST_LEVEL, StatBlock
+
+
+def yes_or_no(label: str) -> forms.TypedChoiceField:
+    return forms.TypedChoiceField(
+        label=label,
+        choices=[(True, "Yes"), (False, "No")],
+        coerce=lambda value: value == "True",
+        widget=forms.RadioSelect,
+    )
+
+
+class PasteForm(forms.Form):
+    source = LinesField(
+        label="Your old stat block",
+        is_published=False,
+        max_length=stat_blocks.LONGEST,
+        widget=forms.Textarea({"rows": 10}),
+    )
+
+
+class BlockForm(forms.Form):
+    source = LinesField(
+        max_length=stat_blocks.LONGEST, widget=forms.HiddenInput, is_published=False
+    )
+    level = forms.IntegerField(min_value=0, max_value=HIGHEST_LEVEL)
+    max_hp = forms.IntegerField(label="Maximum HP", min_value=1, max_value=100_000)
+    modifier = forms.IntegerField(label="Damage modifier", min_value=0, max_value=100_000)
+    association = yes_or_no("In the Battle Association")
+    advanced = yes_or_no("On advanced combat")
+
+    @property
+    def block(self) -> StatBlock | None:
+        values = [self.cleaned_data.get(name) for name in ("level", "max_hp", "modifier")]
+        return None if None in values else StatBlock(*values)  # type: ignore[arg-type]
+
+
+class RosterForm(forms.Form):
+    roster = LinesField(
+        label="Paste the rows", required=False, strip=False, widget=forms.Textarea({"rows": 10})
+    )
+    file = forms.FileField(label="Or upload them, as .xlsx, .ods or CSV", required=False)
+
+    def clean(self) -> None:
+        if not (upload := self.cleaned_data.get("file")):
+            return
+        content = upload.read()
+        if content.startswith(b"\xd0\xcf\x11\xe0"):
+            raise forms.ValidationError("That is an old or locked workbook. Save it as .xlsx.")
+        if not content.startswith(b"PK\x03\x04"):
+            self.cleaned_data["roster"] = ftfy.guess_bytes(content[: 2 * rosters.LONGEST + 4])[0]
+            return
+        with attempt(self):
+            self.cleaned_data["roster"] = workbooks.as_text(content)

@@ -1,0 +1,160 @@
+"""Nations, regions and wars that come here with a past."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import asdict, replace
+from functools import cache
+from operator import attrgetter
+
+from django.db import transaction
+
+from accounts.models import User
+from accounts.services import nobody
+from board.fights.sheets import locked
+from board.models import Post
+from board.moderation import rulings
+from board.moderation.recording import created, recorded
+from board.referee import NotAllowed, Refusal, Slip, counted
+from board.time import now
+from jimothy.importing.rosters import Roster, Row
+from jimothy.models import LevelChange, Nation, Region, StatBlockImport
+from jimothy.nations import ledger
+from jimothy.nations import services as nations
+from jimothy.nationstates import names
+from jimothy.regions import services as regions
+from jimothy.rules.stat_block import StatBlock, fault, levels_away
+from jimothy.rules.state import turn_order
+from jimothy.wars import fighting, proposing
+
+
+def why_no_import(nation: Nation) -> str | None:
+    """One that was asked for in time can be sent again, whatever the nation has fought since."""
+    statuses = set(nation.imports.values_list("status", flat=True))
+    if statuses and StatBlockImport.Status.APPROVED not in statuses:
+        return None
+    if nation.ledger.exclude(levels=0, hp=0, war=None).exists():
+        return f"{nation} already has a record here. Ask a moderator to correct its level."
+    return None
+
+
+def ask_to_import(
+    *,
+    player: User,
+    nation: Nation,
+    source: str,
+    block: StatBlock,
+    association: bool,
+    advanced: bool,
+) -> None:
+    """A new request replaces one that is still waiting."""
+    with nations.owned(player, nation) as nation:
+        if reason := why_no_import(nation) or fault(block, advanced=advanced):
+            raise Refusal(reason)
+        nation.imports.filter(status=StatBlockImport.Status.ASKED).delete()
+        asked = nation.imports.create(
+            source=source, association=association, advanced=advanced, **asdict(block)
+        )
+        rulings.ask_moderators(f"Look at the old stat block of {nation}", asked, player)
+
+
+def judge_import(
+    *, moderator: User, asked: StatBlockImport, approve: bool, reason: str = rulings.NO_REASON
+) -> None:
+    """What the nation has won or lost while it waited is kept, on top of what it brings."""
+    with recorded(asked.nation), locked(asked.nation) as nation:
+        status = StatBlockImport.Status.APPROVED if approve else StatBlockImport.Status.REFUSED
+        summary = f"The old stat block of {nation} is {status}: {asked.stat_block}"
+        rulings.issue_on_sheet(
+            moderator, nation, summary, reason, aspect="import", since=asked.asked_at
+        )
+        waiting = nation.imports.filter(pk=asked.pk, status=StatBlockImport.Status.ASKED)
+        if not waiting.update(status=status):
+            raise Refusal(f"That import of {nation} is not waiting for approval.")
+        if approve:
+            block = levels_away(asked.stat_block, nation.level - StatBlock().level)
+            nation.advanced = asked.advanced
+            nation.joined_association |= asked.association
+            ledger.write_line(nation, block, f"Moved in, approved by {moderator}")
+
+
+def faults_in(roster: Roster) -> list[str]:
+    rows = {names.to_id(row.name): row for row in roster.rows}
+    taken = Nation.objects.in_bulk(rows, field_name="slug")
+    clashes = (
+        f"Row {row.number}: {row.name} already plays here." for s, row in rows.items() if s in taken
+    )
+    return [*roster.faults, *clashes]
+
+
+def import_roster(*, governor: User, roster: Roster) -> None:
+    """All of it or none. Each nation waits, with a one-time link, for its player."""
+    if not governor.is_governor:
+        raise NotAllowed("Only the governor imports a roster.")
+    home, unclaimed = Region.home(), nobody()
+    if home is None:
+        raise Refusal("This site has no home region yet.")
+    arrivals = [(row, *_arriving(row, unclaimed)) for row in roster.rows]  # before taking the lock
+    region_of = cache(lambda name: regions.region_called(name) if name else home)
+    with recorded():
+        if faults := faults_in(roster):
+            raise Refusal(" ".join(faults))
+        for row, nation, _ in arrivals:
+            nation.region_id = region_of(row.region).pk
+        for nation in Nation.objects.bulk_create(nation for _, nation, _ in arrivals):
+            created(nation, aspect="roster")
+        LevelChange.objects.bulk_create(line for *_, line in arrivals)
+        summary = f"A roster of {counted(len(roster.rows), 'nation')} moves in"
+        reason = "They bring the levels that they earned elsewhere."
+        rulings.issue(
+            moderator=governor, summary=summary, reason=reason, about=home, aspect="roster"
+        )
+
+
+def _arriving(row: Row, owner: User) -> tuple[Nation, LevelChange]:
+    nation = Nation(
+        slug=names.to_id(row.name),
+        name=row.name,
+        owner_id=owner.pk,
+        region_confirmed=True,
+        claim_token=secrets.token_urlsafe(18),
+        joined_association=row.association,
+        advanced=row.advanced,
+        **asdict(row.block),
+    )
+    reason = "Moved in with the governor's roster"
+    return nation, ledger.line_between(StatBlock(), row.block, nation=nation, reason=reason)
+
+
+@transaction.atomic
+def claim(*, player: User, token: str) -> Nation:
+    nation = Nation.objects.select_for_update(no_key=True).filter(claim_token=token).first()
+    if nation is None or not token:
+        raise Refusal("That link has already been used.")
+    nations.transfer(nation, player, f"Claimed by {player}")
+    return nation
+
+
+def open_war_under_way(
+    *,
+    moderator: User,
+    sides: list[tuple[Nation, int]],
+    hp: Mapping[Nation, int],
+    charge: Mapping[Nation, int],
+    turn: Nation,
+    reason: str,
+) -> Post:
+    """It starts at once, with a full clock for the nation on turn."""
+    both = sorted((nation for nation, _ in sides), key=attrgetter("pk"))
+    with recorded(*both), proposing.setting_up(moderator, sides, accepted=both) as war:
+        created(war)
+        rulings.issue_in(war.thread, moderator, "A war begun elsewhere continues here", reason)
+        frozen = []
+        for each in war.belligerents:
+            if not 0 < hp[each.nation] <= each.nation.max_hp:
+                raise Refusal(f"{each.name} must have from 1 to {each.nation.max_hp} HP.")
+            frozen.append(replace(each.frozen, hp=hp[each.nation], charge=charge[each.nation]))
+        opening = replace(war.opening_now(started_at=now()), nations=turn_order(frozen, turn.name))
+        lines = tuple(f"{each.name} has {each.hp} of {each.max_hp} HP" for each in frozen)
+        return fighting.start_with_a_clock(
+            war, opening, Slip(headline=f"It is the turn of {turn}", lines=lines)
+        )

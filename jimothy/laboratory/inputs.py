@@ -1,0 +1,123 @@
+"""The site's nations and past wars, as a trial takes them. It only reads, and only so much."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from django.db.models import Window
+from django.db.models.functions import RowNumber
+
+from board import access
+from board.models import Entry, Match
+from board.records import Json, NotARecord
+from board.referee import Refusal
+from jimothy.laboratory.simulation.matchups import FEWEST_NATIONS, Entrant, places_among, the_world
+from jimothy.laboratory.simulation.refighting import MOST_TURNS, Refought, refight
+from jimothy.models import Belligerent, HouseRulesVersion, Nation, War
+from jimothy.regions import eligibility
+from jimothy.rules.house_rules import HouseRules
+from jimothy.rules.record import RECORD
+
+MOST_WARS = 30
+MOST_MOVES = 500  # old and new together. The war that passes it is the page's last
+MOST_ENTRIES = MOST_TURNS + 50  # in one war's log, which also has its offers and rulings
+
+
+@dataclass(frozen=True)
+class Field:
+    entrants: tuple[Entrant, ...]
+    in_region: int  # nations that may play, and whose Defense Forces are known
+    is_the_world: bool
+
+    @property
+    def region_has_enough(self) -> bool:
+        return self.in_region >= FEWEST_NATIONS
+
+
+@dataclass
+class History:
+    refought: list[tuple[War, Refought]] = field(default_factory=list)
+    left_out: list[War] = field(default_factory=list)
+    earlier_than: int | None = None  # where the next page starts, if there is one
+
+    @property
+    def otherwise(self) -> list[tuple[War, Refought]]:
+        return [(war, it) for war, it in self.refought if it.ends_otherwise]
+
+    @property
+    def alike(self) -> list[tuple[War, Refought]]:
+        return [(war, it) for war, it in self.refought if not it.ends_otherwise]
+
+
+def field_of(version: HouseRulesVersion, *, the_worlds: bool) -> Field:
+    nations = Nation.objects.filter(eligibility.admitted(version), defense_forces__isnull=False)
+    count = nations.count()
+    if the_worlds or count < FEWEST_NATIONS:
+        return Field(the_world(), count, is_the_world=True)
+    order = ("defense_forces", "pk")
+    placed = nations.annotate(place=Window(RowNumber(), order_by=order)).order_by(*order)
+    chosen = placed.filter(place__in=[place + 1 for place in places_among(count)])
+    rows = chosen.values_list("defense_forces", "max_hp", "modifier", "advanced")
+    entrants = tuple(Entrant(forces or Decimal(), hp, bonus, on) for forces, hp, bonus, on in rows)
+    return Field(entrants, count, is_the_world=False)
+
+
+def history(reader: access.Reader, rules: HouseRules, earlier_than: int | None = None) -> History:
+    """One page of the wars that are over, newest first."""
+    over = War.objects.filter(status=Match.Status.OVER, practice=False, opening__isnull=False)
+    if earlier_than:
+        over = over.filter(pk__lt=earlier_than)
+    newest = access.readable(reader, over).select_related("thread").defer("state").order_by("-pk")
+    wars, found, spent = list(newest[: MOST_WARS + 1]), History(), 0
+    loaded = _first_few(wars[:MOST_WARS])
+    moves, forces = _moves_of(loaded), _todays_forces(loaded)
+    for war in loaded:
+        if refought := _refight(war, moves[war.pk], rules, forces[war.pk]):
+            found.refought.append((war, refought))
+            spent += len(moves[war.pk]) + refought.would_be.turns
+        else:
+            found.left_out.append(war)
+        found.earlier_than = None if war is wars[-1] else war.pk
+        if spent >= MOST_MOVES:
+            break
+    return found
+
+
+def _first_few(wars: list[War]) -> list[War]:
+    """No more than a page can play, so that no more moves are read."""
+    entries = 0
+    for count, war in enumerate(wars, 1):
+        entries += war.entry_count if war.entry_count <= MOST_ENTRIES else 0
+        if entries >= MOST_MOVES:
+            return wars[:count]
+    return wars
+
+
+def _moves_of(wars: list[War]) -> dict[int, list[Json]]:
+    short = [war.pk for war in wars if war.entry_count <= MOST_ENTRIES]
+    entries = Entry.objects.filter(match__in=short, move__isnull=False, post__undone=False)
+    moves: dict[int, list[Json]] = defaultdict(list)
+    for war, move in entries.order_by("match", "number").values_list("match", "move"):
+        moves[war].append(move or {})
+    return moves
+
+
+def _todays_forces(wars: list[War]) -> dict[int, dict[str, Decimal]]:
+    seats = Belligerent.objects.filter(match__in=[war.pk for war in wars])
+    forces: dict[int, dict[str, Decimal]] = defaultdict(dict)
+    for war, name, figure in seats.values_list("match", "name", "nation__defense_forces"):
+        if figure is not None:
+            forces[war][name] = figure
+    return forces
+
+
+def _refight(
+    war: War, moves: list[Json], rules: HouseRules, forces: dict[str, Decimal]
+) -> Refought | None:
+    """None for a war that is too long, or whose record does not replay."""
+    if not moves:
+        return None
+    try:
+        return refight(RECORD.load({**(war.opening or {}), "moves": moves}), rules, forces)
+    except (NotARecord, Refusal):
+        return None

@@ -1,0 +1,1 @@
+"""Playing wars out under trial house rules. It loads no Django."""

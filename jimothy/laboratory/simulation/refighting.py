@@ -1,0 +1,173 @@
+"""A past war, fought again by the real engine under other house rules."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import Decimal
+from enum import StrEnum
+
+from board.referee import counted, listed
+from jimothy.laboratory.simulation.past_moves import (
+    Corrected,
+    Deed,
+    Left,
+    MadePeace,
+    Struck,
+    deeds_of,
+)
+from jimothy.rules import moves
+from jimothy.rules.engine import apply
+from jimothy.rules.forecast import cycle
+from jimothy.rules.house_rules import HouseRules
+from jimothy.rules.legality import stalemate, why_no_special
+from jimothy.rules.record import Record
+from jimothy.rules.state import WarState, opening
+
+MOST_TURNS = 200
+# Every move is made at one moment, so that no clock runs. Lateness is judged from the deeds.
+MOMENT = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class Assumed(StrEnum):
+    STATED = "Defense Forces were worked back from stated damage"
+    FOUGHT_ON = "nations fought on with their last Defense Forces"
+    TODAYS = "a nation that never attacked has today’s Defense Forces"
+    SPECIALS = "special attacks were made as soon as charged"
+    LATE = "a turn that took longer than the trial allows is a forfeit"
+    LEFT = "a surrender or forfeit came when it did"
+
+
+class Unsettled(StrEnum):
+    STUCK = "stuck, since nobody can deal damage"
+    LONG = f"still going after {MOST_TURNS} turns"
+    UNKNOWN = "not over, and nobody knows the Defense Forces of the nation on turn"
+
+
+@dataclass(frozen=True)
+class Ending:
+    winners: tuple[str, ...]
+    turns: int
+    unsettled: Unsettled | None = None
+
+    def __str__(self) -> str:
+        result = f"won by {listed(self.winners)} in" if self.winners else "a peace after"
+        return self.unsettled or f"{result} {counted(self.turns, 'turn')}"
+
+
+@dataclass(frozen=True)
+class Refought:
+    was: Ending
+    would_be: Ending
+    assumed: tuple[Assumed, ...] = ()
+
+    @property
+    def ends_otherwise(self) -> bool:
+        """A war that is stuck ends in peace, so it is no change from one that did."""
+        is_open = self.would_be.unsettled in (Unsettled.LONG, Unsettled.UNKNOWN)
+        return is_open or self.was.winners != self.would_be.winners
+
+
+class _Stopped(Exception):
+    def __init__(self, why: Unsettled) -> None:
+        self.why = why
+
+
+def refight(record: Record, rules: HouseRules, todays_forces: Mapping[str, Decimal]) -> Refought:
+    """`record` is of a war that is over."""
+    deeds, end = deeds_of(record)
+    was = Ending(tuple(end.winners), sum(isinstance(deed, Struck) for deed in deeds))
+    if rules == record.house_rules:
+        return Refought(was, was)
+    war, unsettled = _War(record, rules, todays_forces), None
+    try:
+        for deed in deeds:
+            war.repeat(deed)
+        war.fight_to_the_end()
+    except _Stopped as stopped:
+        unsettled = stopped.why
+    would_be = Ending(tuple(war.state.winners), war.turns, unsettled)
+    return Refought(was, would_be, tuple(each for each in Assumed if each in war.assumed))
+
+
+class _War:
+    def __init__(self, record: Record, rules: HouseRules, todays: Mapping[str, Decimal]) -> None:
+        self.state: WarState = opening(record.nations, rules, MOMENT)
+        self.rules, self.old_rules, self.todays = rules, record.house_rules, todays
+        self.last: dict[str, Struck] = {}
+        self.assumed: set[Assumed] = set()
+        self.turns = 0
+
+    def repeat(self, deed: Deed) -> None:
+        if self.state.over:
+            return
+        match deed:
+            case Struck() if self._is_in(deed.by):
+                self._strike_again(deed)
+            case Left() if self._is_in(deed.by):
+                self.assumed.add(Assumed.LEFT)
+                self._play(moves.Forfeit(by=deed.by, at=MOMENT))
+            case Corrected() if self._is_in(deed.target):
+                army = self.state.army(deed.target)
+                hp = min(max(army.hp + deed.by_hp, 1), army.nation.max_hp)
+                self._play(moves.SetHp(target=army.name, hp=hp, at=MOMENT))
+            case MadePeace() if not deed.was_imposed or stalemate(self.state):
+                self._play(moves.Peace(at=MOMENT))
+
+    def fight_to_the_end(self) -> None:
+        while not self.state.over:
+            if not any(self._can_harm(army.name) for army in self.state.still_in):
+                raise _Stopped(Unsettled.STUCK)
+            self._fight_on()
+
+    def _strike_again(self, deed: Struck) -> None:
+        # A nation that had fallen by now may still be in, and has its turn first.
+        while self.state.turn != deed.by:
+            self._fight_on()
+            if self.state.over or not self._is_in(deed.by):
+                return
+        self.last[deed.by] = deed
+        if deed.took and deed.took > self.rules.turn_limit:
+            self.assumed.add(Assumed.LATE)
+            self._play(moves.Forfeit(by=deed.by, at=MOMENT))
+            return
+        if deed.was_stated:
+            self.assumed.add(Assumed.STATED)
+        is_retimed = self.rules.special_wait != self.old_rules.special_wait
+        if is_retimed and self.state.army(deed.by).nation.advanced:
+            self.assumed.add(Assumed.SPECIALS)
+        self._attack(deed.by, deed.forces, deed.special or is_retimed)
+
+    def _fight_on(self) -> None:
+        name = self.state.turn or ""
+        if (forces := self._forces_of(name)) is None:
+            raise _Stopped(Unsettled.UNKNOWN)
+        self.assumed.add(Assumed.FOUGHT_ON if name in self.last else Assumed.TODAYS)
+        self._attack(name, forces, special_if_charged=True)
+
+    def _attack(self, name: str, forces: Decimal, special_if_charged: bool) -> None:
+        """At its last target, or else at the enemy with the fewest HP."""
+        if self.turns >= MOST_TURNS:
+            raise _Stopped(Unsettled.LONG)
+        army, last = self.state.army(name), self.last.get(name)
+        chosen = last.target if last else None
+        target = min(self.state.enemies(army), key=lambda foe: (foe.name != chosen, foe.hp))
+        special = special_if_charged and why_no_special(self.state, army) is None
+        self._play(
+            moves.Attack(
+                by=name, at=MOMENT, defense_forces=forces, special=special, target=target.name
+            )
+        )
+        self.turns += 1
+
+    def _forces_of(self, name: str) -> Decimal | None:
+        return self.last[name].forces if name in self.last else self.todays.get(name)
+
+    def _can_harm(self, name: str) -> bool:
+        nation, forces = self.state.army(name).nation, self._forces_of(name)
+        return forces is None or any(cycle(forces, nation.modifier, nation.advanced, self.rules))
+
+    def _is_in(self, name: str) -> bool:
+        return not self.state.army(name).out
+
+    def _play(self, move: moves.Move) -> None:
+        self.state, _ = apply(self.state, move)

@@ -1,0 +1,97 @@
+"""The laboratory. A trial is all in its address, so nothing is stored to share it."""
+
+from dataclasses import asdict, replace
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from accounts.models import signed_in
+from board.forms.confirmation import Question
+from board.forms.pages import form_page, posted
+from jimothy.laboratory import adopting, inputs
+from jimothy.laboratory.comparison import findings
+from jimothy.laboratory.forms import AdoptionForm, PageForm, TrialForm
+from jimothy.laboratory.simulation.matchups import FEWEST_NATIONS, foes_for_each
+from jimothy.laboratory.simulation.statistics import survey
+from jimothy.models import HouseRulesVersion
+from jimothy.regions.describe_rules import differences
+from jimothy.rules.house_rules import HouseRules
+
+HOW_TO_UNDO = "To undo it, choose “Moderate this ruling” on the ruling’s page, then “Overturn”."
+
+
+@require_safe
+def trial(request: HttpRequest) -> HttpResponse:
+    version = HouseRulesVersion.in_force()
+    today = version.figures
+    form = TrialForm(request.GET, today)
+    rules = form.trial() or today
+    over_the_world = request.GET.get("over") == "world"
+    field = inputs.field_of(version, the_worlds=over_the_world)
+    sets = {"Today": today} | ({"Trial": rules} if rules != today else {})
+    figures = urlencode(asdict(rules))
+    query = f"{figures}&over=world" if over_the_world else figures
+    context = {
+        "form": form,
+        "changes": differences(today, rules),
+        "is_todays": form.is_valid() and rules == today and "damage_cap" in request.GET,
+        "ideas": _ideas(today),
+        "field": field,
+        "over_the_world": over_the_world,
+        "foes": foes_for_each(len(field.entrants)),
+        "fewest": FEWEST_NATIONS,
+        "findings": findings({name: (it, survey(field.entrants, it)) for name, it in sets.items()}),
+        "figures": figures,
+        "query": query,
+        "link": f"{settings.SITE_URL}{request.path}?{query}#findings",
+    }
+    if rules != today:
+        page = PageForm(request.GET)
+        before = page.cleaned_data["before"] if page.is_valid() else None
+        context |= {"history": inputs.history(request.user, rules, before), "before": before}
+        context |= {"adoption": AdoptionForm(), "how_to_undo": HOW_TO_UNDO}
+    return render(request, "jimothy/laboratory/trial.html", context)
+
+
+def _ideas(today: HouseRules) -> dict[str, str]:
+    ideas = {
+        "every attack deals at least 1": replace(today, minimum_damage=1),
+        "twice the damage": replace(today, damage_divisor=max(today.damage_divisor // 2, 1)),
+        "a special attack after three": replace(today, special_wait=3),
+        "the original rules": HouseRules(),
+    }
+    return {words: urlencode(asdict(rules)) for words, rules in ideas.items() if rules != today}
+
+
+@login_required
+def adopt(request: HttpRequest) -> HttpResponse:
+    if not (governor := signed_in(request)).is_governor:
+        raise PermissionDenied("Only the governor changes the house rules.")
+    rules = TrialForm(request.GET, HouseRulesVersion.in_force().figures).trial()
+    if rules is None:
+        return redirect(f"{reverse('jimothy:laboratory')}?{request.GET.urlencode()}")
+    question = Question(
+        "Adopt these house rules?",
+        adopting.figures_in_force,
+        "jimothy",
+        warning=f"Your ruling and its reason go in the public log. {adopting.RUNNING_WARS} "
+        + HOW_TO_UNDO,
+        done="The trial is adopted. To undo it, choose “Moderate this ruling” below, "
+        "then “Overturn”.",
+    )
+    return form_page(
+        request,
+        AdoptionForm(posted(request)),
+        lambda data: adopting.adopt(governor=governor, rules=rules, **data),
+        question=question,
+        title="Adopt a trial",
+        intro=f"It becomes a ruling. {HOW_TO_UNDO}",
+        button="Adopt this trial",
+        game="jimothy",
+    )

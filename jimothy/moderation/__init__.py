@@ -1,0 +1,1 @@
+"""The moderators' tools for Jimothy."""

@@ -1,0 +1,115 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.forms import ModelForm, model_to_dict
+from django.http import HttpRequest
+
+from accounts.admin_access import GovernorEdits
+from accounts.models import User, signed_in
+from board.forms.fields import LineField
+from board.models import Ruling
+from board.moderation.admin.tools import ToolAdmin, not_their_own
+from jimothy.laboratory import adopting
+from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatBlockImport
+from jimothy.regions import eligibility
+from jimothy.regions import services as regions
+
+
+@admin.register(Region)
+class RegionAdmin(ToolAdmin):
+    queues_hold_up_players = True
+    list_display = ["name", "relation", "embassy_request"]
+    list_filter = ["embassy"]
+    search_fields = ["name"]
+
+    def queues(self, moderator: User) -> dict[str, QuerySet[Region]]:
+        asking = Region.objects.filter(embassy=Region.Embassy.REQUESTED)
+        return {"Embassy requests": not_their_own(moderator, asking, "nations__owner")}
+
+
+@admin.register(Nation)
+class NationAdmin(ToolAdmin):
+    queues_hold_up_players = True
+    list_display = ["name", "owner", "region", "region_confirmed", "admitted", "level"]
+    list_filter = ["region_confirmed", "admitted"]
+    list_select_related = ["owner", "region"]
+    search_fields = ["name", "owner__username", "region__name"]
+
+    def queues(self, moderator: User) -> dict[str, QuerySet[Nation]]:
+        if HouseRulesVersion.in_force().open_to_all:
+            return {}
+        waiting = Nation.objects.filter(
+            region_confirmed=False, region_doubted=False, admitted=False, owner__is_staff=False
+        )
+        return {
+            "Nations to confirm in their region": waiting.filter(eligibility.IN_A_WELCOME_REGION)
+        }
+
+
+@admin.register(StatBlockImport)
+class ImportAdmin(ToolAdmin):
+    queues_hold_up_players = True
+    list_display = ["nation", "level", "max_hp", "modifier", "association", "advanced", "status"]
+    fields = [
+        *("nation", "source", "level", "max_hp", "modifier", "association", "advanced", "status")
+    ]
+    list_filter = ["status"]
+    list_select_related = ["nation"]
+    search_fields = ["nation__name"]
+
+    def queues(self, moderator: User) -> dict[str, QuerySet[StatBlockImport]]:
+        asked = StatBlockImport.objects.filter(status=StatBlockImport.Status.ASKED)
+        if not moderator.is_governor:  # one that the governor reopened is the governor's
+            asked = asked.exclude(
+                Ruling.by_the_governor("nation", "nation", "import", since="asked_at")
+            )
+        return {
+            "Stat-block imports": not_their_own(
+                moderator, asked.select_related("nation"), "nation__owner"
+            )
+        }
+
+
+@admin.register(Belligerent)
+class StakesAdmin(ToolAdmin):
+    list_display = ["name", "match", "terms", "debt"]
+    list_filter = ["debt"]
+    search_fields = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Belligerent]:
+        debts = super().get_queryset(request).exclude(debt="")
+        return debts.select_related("match__war", "match__thread")
+
+    def terms(self, debtor: Belligerent) -> str:
+        return debtor.match.war.stakes
+
+    def queues(self, moderator: User) -> dict[str, QuerySet[Belligerent]]:
+        owed = Belligerent.objects.filter(debt=Belligerent.Debt.OWED)
+        return {"Unpaid stakes": not_their_own(moderator, owed, "match__seats__player")}
+
+
+class HouseRulesForm(ModelForm[HouseRulesVersion]):
+    note = LineField(max_length=HouseRulesVersion.NOTE_LENGTH, help_text="The public reason.")
+
+
+@admin.register(HouseRulesVersion)
+class HouseRulesAdmin(GovernorEdits):
+    list_display = ["__str__", "note", "open_to_all", "made_at"]
+    fields = tuple(each.name for each in HouseRulesVersion._meta.fields[1:] if each.editable)
+    search_fields = ["note"]
+    form = HouseRulesForm
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False  # a change is a new version
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return model_to_dict(HouseRulesVersion.in_force(), exclude=["id", "note"])
+
+    def save_model(
+        self, request: HttpRequest, obj: HouseRulesVersion, form: ModelForm[Any], change: bool
+    ) -> None:
+        if adopting.why_no_change(obj):  # then there is nothing to rule on
+            regions.change_house_rules(governor=signed_in(request), version=obj)
+        else:
+            adopting.change(governor=signed_in(request), version=obj, reason=obj.note)

@@ -1,1 +1,0 @@
-"""Readers for what players kept by hand before they came here."""

@@ -1,0 +1,1 @@
+"""A nation and its stat block, between wars."""

@@ -1,0 +1,219 @@
+"""What an owner does with a nation between wars."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from decimal import Decimal
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from accounts.models import User
+from accounts.names import why_not
+from accounts.services import nobody
+from board import access, jobs, personas
+from board.fights import lifecycle, log, sheets, standing_orders
+from board.models import Match, Picture, Prompt, Removal, Seat, Thread
+from board.referee import Refusal
+from board.threads import posting, prose
+from jimothy.models import FormerName, HouseRulesVersion, Nation, Region, War
+from jimothy.models.nations import NEW, PRACTICE_SLUG
+from jimothy.nationstates import client, names
+from jimothy.regions import eligibility
+from jimothy.regions import services as regions
+from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
+
+STRAW_KINGDOM = "The Straw Kingdom"
+
+
+def note_change_of_hands(nation: Nation, *other_ids: str) -> None:
+    """Its wars are dealt with after the commit, since a war's lock may not follow a nation's."""
+    removed = Removal.objects.filter(source="nation.name", row_id=nation.pk, in_force=True)
+    ids = {nation.slug, *other_ids, *(names.to_id(each.was) for each in removed)}
+    jobs.after_commit("ask_new_players", ids=sorted(ids))
+
+
+@transaction.atomic
+def found(
+    *, player: User, name: str, region: str, defense_forces: Decimal | None, came_for: str = ""
+) -> Nation:
+    access.check_may_write(player)
+    _check_name(name, Nation.objects.exclude(slug=names.to_id(name)))
+    nation, is_new = Nation.objects.get_or_create(
+        slug=names.to_id(name),
+        defaults={
+            "name": name,
+            "owner": player,
+            "region": regions.region_called(region),
+            "defense_forces": defense_forces,
+        },
+    )
+    if not is_new:
+        raise Refusal(f"A nation called {nation} already plays here.")
+    note_change_of_hands(nation)
+    if came_for and eligibility.obstacle(nation, HouseRulesVersion.in_force()):
+        nation.came_for = came_for
+        nation.save(update_fields=["came_for"])
+    regions.ask_to_confirm(nation)
+    return nation
+
+
+def _check_name(name: str, others: QuerySet[Nation]) -> None:
+    Removal.check_name(name)
+    if reason := why_not(name, others.values_list("name", flat=True)):
+        raise Refusal(f"{reason} If it is yours on NationStates, the governor can move it in.")
+
+
+@contextmanager
+def owned(player: User, nation: Nation) -> Iterator[Nation]:
+    with sheets.locked(nation) as nation:
+        sheets.check_owner(player, nation)
+        yield nation
+
+
+def update(*, player: User, nation: Nation, region: str, defense_forces: Decimal | None) -> None:
+    with owned(player, nation) as nation:
+        if nation.verified and client.is_on():
+            raise Refusal(f"The region and Defense Forces of {nation} come from NationStates.")
+        nation.defense_forces, nation.fetched_at = defense_forces, None
+        asks_afresh = nation.region_doubted or names.to_id(region) != nation.region.slug
+        if names.to_id(region) != nation.region.slug:
+            access.check_may_write(player, not Region.objects.filter(slug=names.to_id(region)))
+            nation.region, nation.region_confirmed = regions.region_called(region), False
+        nation.region_doubted = False  # so an officer is asked to look again
+        if asks_afresh:
+            nation.save()
+            regions.ask_to_confirm(nation)
+
+
+def why_fixed(nation: Nation) -> str | None:
+    """Why it can no longer be renamed or removed. Only real wars that began count."""
+    wars = nation.seats.filter(match__practice=False)
+    if nation.verified:
+        return f"{nation} is verified, so its name is the one on NationStates."
+    if wars.filter(match__opening__isnull=False).exists():
+        return f"{nation} has been to war, and the records know it by this name."
+    if seat := wars.filter(match__status__in=Match.OPEN).first():
+        return f"{nation} must first withdraw from “{seat.match}”."
+    return None
+
+
+def rename(*, player: User, nation: Nation, name: str) -> Nation:
+    """What an officer vouched for was the old name, so they are asked again."""
+    with owned(player, nation) as nation:
+        access.check_may_write(player)
+        if reason := why_fixed(nation):
+            raise Refusal(reason)
+        if nation.stat_block != NEW and names.to_id(name) != nation.slug:
+            raise Refusal(
+                f"Its level was granted to {nation}. Remove it, and move the right one in."
+            )
+        _check_name(name, Nation.objects.exclude(pk=nation.pk))
+        if names.to_id(name) != nation.slug:
+            nation.region_confirmed = nation.region_doubted = nation.admitted = False
+            note_change_of_hands(nation, names.to_id(name))
+            FormerName.objects.update_or_create(slug=nation.slug, defaults={"nation": nation})
+        nation.name, nation.slug = name, names.to_id(name)
+        nation.save()
+        regions.ask_to_confirm(nation)
+        link_seats(nation, nation.get_absolute_url())
+        return nation
+
+
+@transaction.atomic
+def remove(*, player: User, nation: Nation) -> None:
+    """Its practice and its declarations can still be read, with a stand-in in its seats."""
+    for seat in nation.seats.filter(match__practice=True, match__status__in=Match.OPEN):
+        with log.changing(War, seat.match_id) as war:
+            lifecycle.call_off(war, f"{nation} is no more")
+    with owned(player, nation) as nation:
+        if reason := why_fixed(nation):
+            raise Refusal(reason)
+        if nation.penalties.exists():
+            raise Refusal(f"{nation} has had a level penalty, which stays on record.")
+        for field in ("uploaded_flag", "fetched_flag"):
+            set_flag(nation, field, b"")
+        link_seats(nation, "")
+        nation.seats.update(nation=straw_kingdom(nation.region))
+        note_change_of_hands(nation)
+    nation.delete()
+
+
+def straw_kingdom(region: Region) -> Nation:
+    """The practice opponent, which is on no ladder."""
+    straw = {"name": STRAW_KINGDOM, "owner": nobody(), "region": region, "defense_forces": 4000}
+    return Nation.with_practice.get_or_create(slug=PRACTICE_SLUG, defaults=straw)[0]
+
+
+def link_seats(nation: Nation, url: str) -> None:
+    seats = Seat.objects.filter(belligerent__nation=nation)
+    threads = Thread.objects.filter(personas.threads_with(nation)).values_list("pk", flat=True)
+    posting.raise_edition(Thread.objects.filter(pk__in=list(threads)))
+    seats.update(sheet_url=url)
+
+
+def write_dispatch(
+    *, player: User, nation: Nation, full_name: str, lore: str, flag: bytes | None
+) -> None:
+    """`flag` is a new picture, empty to remove the old one, or None to keep it."""
+    with owned(player, nation) as nation:
+        if flag or (full_name, lore) != (nation.full_name, nation.lore):
+            access.check_may_write(player)
+        if lore != nation.lore:  # so lore that was removed stays down until it is mended
+            prose.save(nation, lore, writer=player)
+        nation.full_name = full_name
+        if flag is not None:
+            set_flag(nation, "uploaded_flag", flag)
+
+
+def set_flag(nation: Nation, field: str, data: bytes) -> None:
+    """The caller holds the nation's lock, and saves it."""
+    setattr(nation, field, Picture.replacing(getattr(nation, f"{field}_id"), data))
+    posting.show_picture(Seat.objects.filter(belligerent__nation=nation), nation.picture_id)
+    posting.redraw_voice(nation)
+
+
+def transfer(nation: Nation, to: User, reason: str) -> None:
+    """Its seats go with it. The caller has checked that it may change hands."""
+    with sheets.locked(nation) as current:
+        for seat in current.seats.filter(match__status__in=Match.OPEN):
+            if to.is_active and seat.match.seats.filter(player=to).exclude(side=seat.side).exists():
+                raise Refusal(f"{to} is on the other side of “{seat.match}”, which must end first.")
+        seats = Seat.objects.filter(belligerent__nation=current)
+        standing_orders.drop_all(seats, f"{current} has changed hands.")
+        seats.update(player=to)
+        Prompt.objects.filter(seat__in=seats).update(player=to)
+        current.expire_tasks()
+        current.owner, current.claim_token, current.verified = to, "", False
+        current.ledger.create(levels=0, hp=0, modifier=0, level_after=current.level, reason=reason)
+        note_change_of_hands(current)
+
+
+def set_advanced(*, player: User, nation: Nation, advanced: bool) -> None:
+    with owned(player, nation) as nation:
+        if advanced and nation.level < ADVANCED_COMBAT_LEVEL:
+            raise Refusal(f"Advanced combat needs level {ADVANCED_COMBAT_LEVEL}.")
+        if nation.advanced != advanced:
+            tell_proposed_wars(nation)
+        nation.advanced = advanced
+
+
+def tell_proposed_wars(nation: Nation) -> None:
+    """That its stat block is not the one that the others were shown."""
+    for war in nation.seats.filter(match__status=Match.Status.PROPOSED).values_list(
+        "match", flat=True
+    ):
+        jobs.after_commit("stat_block_changed", nation=nation.pk, war=war)
+
+
+def set_membership(*, player: User, nation: Nation, joined: bool) -> None:
+    """Joining also ends a suspension."""
+    with owned(player, nation) as nation:
+        nation.joined_association, nation.suspended_until = joined, None
+
+
+def suspend_membership(*, player: User, nation: Nation, until: datetime) -> None:
+    with owned(player, nation) as nation:
+        if not nation.joined_association:
+            raise Refusal(f"{nation} is not in the Battle Association.")
+        nation.suspended_until = until

@@ -1,0 +1,43 @@
+"""For the name in an address: the player's own nation, or the page for one that is not here."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Exists
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import get_object_or_404, render
+
+from board.embeds.frames import ANY_ORIGIN
+from jimothy.models import FormerName, Nation
+from jimothy.nationstates import names
+
+
+def own_nation(request: HttpRequest, slug: str) -> Nation:
+    nation = get_object_or_404(Nation, slug=slug)
+    if nation.owner != request.user:
+        raise PermissionDenied(f"{nation} is not your nation.")
+    return nation
+
+
+def unknown(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
+    """Posts link to nations and regions that may never have come here."""
+    context = {"kind": kind, "id": names.to_id(slug), "name": slug.replace("_", " ").title()}
+    return render(request, "jimothy/nations/unknown.html", context, status=404)
+
+
+def following_renames(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """The redirect is not permanent, since another nation may take the old name."""
+
+    @wraps(view)
+    def redirecting(request: HttpRequest, slug: str) -> HttpResponse:
+        is_taken = Exists(Nation.objects.filter(slug=slug.lower()))
+        former = FormerName.objects.filter(~is_taken, slug=slug.lower())
+        for now_called in former.values_list("nation__slug", flat=True):
+            path = request.get_full_path().replace(
+                f"/nations/{slug}/", f"/nations/{now_called}/", 1
+            )
+            return HttpResponseRedirect(path, headers=ANY_ORIGIN)
+        return view(request, slug)
+
+    return redirecting

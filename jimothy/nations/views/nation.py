@@ -1,0 +1,111 @@
+"""A nation's page, with the stakes that it owes or is owed."""
+
+import json
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import moderators, signed_in
+from board import access
+from board.charts import line_chart, sample
+from board.forms.confirmation import Question
+from board.forms.pages import grave_press
+from board.models import Seat
+from board.moderation import rulings
+from board.referee import Refusal
+from jimothy.embeds import stat_block
+from jimothy.embeds.views import nation_embed
+from jimothy.importing import services as importing
+from jimothy.models import Belligerent, HouseRulesVersion, Nation
+from jimothy.models.nations import NEW
+from jimothy.nations import ledger, services
+from jimothy.nations.views.lookups import unknown
+from jimothy.regions import eligibility
+from jimothy.rules.damage import over_a_cycle
+from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
+from jimothy.wars import matchmaking, stakes
+
+WARS_PER_PAGE = LINES_PER_PAGE = 20
+
+
+@require_safe
+def nation(request: HttpRequest, slug: str) -> HttpResponse:
+    nation = Nation.objects.select_related("owner", "region").filter(slug=slug.lower()).first()
+    if nation is None:
+        return unknown(request, "nation", slug)
+    seats = access.readable(
+        request.user, nation.seats.select_related("match__thread").order_by("-pk")
+    )
+    lines = access.readable(request.user, nation.ledger.all(), "war")
+    rules = HouseRulesVersion.in_force()
+    levels = [NEW.level, *lines.exclude(levels=0).reverse().values_list("level_after", flat=True)]
+    drawn = {at: levels[at] for at in (0, *sample(len(levels) - 1))}
+    lines = lines.select_related("war__thread").defer("war__opening", "war__state")
+    context: dict[str, Any] = {
+        "nation": nation,
+        "obstacle": eligibility.obstacle(nation, rules),
+        "page": Paginator(seats, WARS_PER_PAGE).get_page(request.GET.get("page")),
+        "ledger": Paginator(lines, LINES_PER_PAGE).get_page(request.GET.get("ledger")),
+        "chart": line_chart({"Level": drawn}, "Level", "change"),
+        "debts": access.readable(request.user, _debts(nation, request.user.pk)),
+        "embed": nation_embed(nation),
+        "share": {
+            "bbcode": stat_block.dispatch(nation),
+            "card": stat_block.address("card", nation),
+            "json": json.dumps(stat_block.facts(nation), indent=1, ensure_ascii=False),
+            "json_address": stat_block.address("json", nation),
+        },
+    }
+    if request.user == nation.owner:
+        context |= _owners_options(nation, rules)
+        context["rulings"] = rulings.lately_on(nation, nation.region)
+    return render(request, "jimothy/nations/nation.html", context)
+
+
+def _debts(nation: Nation, reader_id: int | None) -> QuerySet[Belligerent]:
+    """Stakes that it owes or is owed, honoured or not."""
+    won = nation.seats.filter(result=Belligerent.Result.WON).values("match")
+    debts = Belligerent.objects.filter(nation=nation) | Belligerent.objects.filter(match__in=won)
+    wins = Seat.objects.filter(match=OuterRef("match"), player=reader_id, result=Seat.Result.WON)
+    debts = debts.exclude(debt="").annotate(reader_won=Exists(wins))
+    return debts.select_related("match__war", "match__thread")
+
+
+def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
+    options: dict[str, Any] = {
+        "is_owner": True,
+        "may_move_in": not importing.why_no_import(nation),
+        "may_rename": not services.why_fixed(nation),
+        "import": nation.imports.first(),
+        "harmless": matchmaking.why_harmless(nation, rules.figures),
+        "advanced_level": ADVANCED_COMBAT_LEVEL,
+        "moderators": moderators(),
+    }
+    if nation.defense_forces is not None:
+        cycle = over_a_cycle(nation.defense_forces, nation.modifier, rules.figures)
+        options["cycle"] = {blow: (hits, sum(hits)) for blow, hits in cycle.items()}
+    with suppress(Refusal):
+        options["other_choice"] = ledger.other_choice(nation)
+    return options
+
+
+@require_POST
+@login_required
+def honour(request: HttpRequest, pk: int) -> HttpResponse:
+    debtor = access.get_or_404(request.user, Belligerent, pk=pk)
+
+    question = Question(
+        f"Has {debtor} honoured the stakes?",
+        lambda: {"The stakes": Belligerent.objects.get(pk=pk).get_debt_display()},
+        game="jimothy",
+        done=f"{debtor} has honoured the stakes.",
+    )
+    act = partial(stakes.honour, player=signed_in(request), debtor=debtor)
+    return grave_press(request, question, act, debtor.nation)

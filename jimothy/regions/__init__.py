@@ -1,0 +1,1 @@
+"""The home region, its embassies and its house rules."""

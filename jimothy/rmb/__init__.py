@@ -1,0 +1,1 @@
+"""Wars fought on a regional message board (RMB): pasted or followed, then mirrored here."""

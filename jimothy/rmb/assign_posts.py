@@ -1,0 +1,247 @@
+"""Which war a followed post belongs to. Where that is in doubt, the officers say."""
+
+import re
+from dataclasses import replace
+from datetime import timedelta
+
+from django.db.models import Q, QuerySet
+
+from board.models import Match
+from board.time import now
+from jimothy.models import BoardPost, BoardWar, HouseRulesVersion, MessageBoard
+from jimothy.nationstates import client
+from jimothy.nationstates.replies import Message
+from jimothy.regions import eligibility
+from jimothy.rmb import confirming, copies, line_ups, officer_queue, war_status
+from jimothy.rmb.reader import infer_levels, normalize
+from jimothy.rmb.reader.read_post import is_shaped_as_an_attack, likely, read
+from jimothy.rules.readings import Kind, Reading
+from jimothy.rules.stat_block import HP_STEP, StatBlock
+from jimothy.rules.state import Army
+
+DECLARES = re.compile(r"\bdeclar\w{1,4} war\b", re.IGNORECASE)
+NO_TARGET = "It attacks, and does not say whom."
+WHICH_WAR = "It could belong to more than one of its nation’s wars."
+WHICH_ENEMY = "It names only a nation outside this war, and its HP does not place it."
+MAY_OPEN_A_WAR = "It may be the first attack of a war."
+LEFT_OVER = "Its nation has been taken out of the war that it was in."
+MOST_SUGGESTED, MOST_LOOKED_AT = 5, 200  # enemies, and posts
+MATTERS_FOR = timedelta(days=14)
+
+
+def wars_of(board: MessageBoard, nation: str) -> list[BoardWar]:
+    """With those that have just ended, where an attack is a mistake to point out."""
+    lately = Q(war__status=Match.Status.OVER, war__ended_at__gt=now() - _turn_limit())
+    wars = BoardWar.objects.filter(Q(war=None) | Q(war__status=Match.Status.RUNNING) | lately)
+    return [
+        each for each in wars.filter(board=board).select_related("war") if nation in each.line_up
+    ]
+
+
+def add(board: MessageBoard, message: Message) -> None:
+    """A post that we have not kept before."""
+    wars = wars_of(board, message.nation)
+    post = BoardPost(
+        board=board,
+        number=message.id,
+        nation=message.nation,
+        at=message.at or now(),
+        edited_at=message.edited_at,
+        text=message.text,
+        is_taken_down=message.is_taken_down,
+        fingerprint=normalize.fingerprint(message.nation, message.text),
+    )
+    post.set_reading(read(post.text, post.nation, (each for it in wars for each in it.line_up)))
+    if turn := copies.linked_turn(post.nation, post.text):
+        if copied := [each for each in wars if each.war_id == turn.thread_id]:
+            put(post, copied[0])
+    else:
+        place(post)
+
+
+def place(post: BoardPost) -> None:
+    assert post.board
+    wars = _narrowed(post, wars_of(post.board, post.nation))
+    if len(wars) == 1:
+        if post.kind == Kind.ATTACK and _may_open_another(post, wars[0]):
+            post.set_reading(replace(post.reading, kind=Kind.UNCLEAR, doubt=WHICH_ENEMY))
+        put(post, wars[0])
+    elif not wars and post.kind == Kind.ATTACK and (enemy := _enemy_of(post)):
+        propose(post, enemy)
+    else:
+        post.board_war = None
+        post.save()
+        if wars and post.kind != Kind.TALK:
+            officer_queue.ask_about(post, WHICH_WAR)
+        elif post.kind == Kind.ATTACK:
+            officer_queue.ask_about(post, NO_TARGET)
+        elif post.kind == Kind.UNCLEAR and is_shaped_as_an_attack(post.text):
+            officer_queue.ask_about(post, MAY_OPEN_A_WAR)
+
+
+def put(post: BoardPost, board_war: BoardWar) -> None:
+    post.board_war, post.forces_are_due = board_war, post.kind == Kind.ATTACK and client.is_on()
+    post.is_queued &= post.query not in (NO_TARGET, WHICH_WAR, LEFT_OVER)
+    post.save()
+    if board_war.war is None:
+        fit_levels(board_war)
+
+
+def sort_again(board_war: BoardWar) -> None:
+    """Its nations have been corrected. A paste keeps every post, whoever is in its war."""
+    if board_war.board is None:
+        return
+    first, left_over = (
+        board_war.posts.first(),
+        board_war.posts.exclude(nation__in=board_war.line_up),
+    )
+    for post in left_over:
+        if len(wars := wars_of(board_war.board, post.nation)) == 1:
+            put(post, wars[0])
+            continue
+        post.board_war = None
+        post.save()
+        if post.kind != Kind.TALK:
+            officer_queue.ask_about(post, LEFT_OVER)
+    since = (first.at if first else board_war.proposed_at) - _turn_limit()
+    unplaced = board_war.board.posts.filter(board_war=None, is_judged=False, at__gte=since)
+    for post in unplaced.filter(nation__in=board_war.line_up):
+        if wars_of(board_war.board, post.nation) == [board_war]:
+            put(post, board_war)
+
+
+def possible_enemies(post: BoardPost) -> dict[str, str]:
+    """For a post in no war: its nation's enemies, and others whose attacks are in none."""
+    assert post.board
+    attackers = _lately(post).filter(kind=Kind.ATTACK, is_judged=False).exclude(nation=post.nation)
+    return {each.nation: each.poster for each in attackers.reverse()[:MOST_SUGGESTED]} | {
+        each: nation.name
+        for war in wars_of(post.board, post.nation)
+        for each, nation in war.line_up.items()
+        if nation.side != war.line_up[post.nation].side
+    }
+
+
+def _narrowed(post: BoardPost, wars: list[BoardWar]) -> list[BoardWar]:
+    """By whom it names. Neither the turn nor an HP chooses between two wars."""
+    states = {each: war_status.position(each) for each in wars}
+    armies = {each: state.army(each.names[post.nation]) for each, state in states.items()}
+    others = {each for it in wars for each in it.line_up} - {post.nation}
+    named = set(normalize.named_among(post.text, others))
+    wars = [each for each in wars if not named or named & each.line_up.keys()]
+    wars = [each for each in wars if not states[each].over] or [
+        each for each in wars if post.kind != Kind.UNCLEAR and not _opens_a_war(post, armies[each])
+    ][-1:]
+    fits_one = any(
+        states[each].turn == armies[each].name and post.reading.hp in (None, armies[each].hp)
+        for each in wars
+    )
+    names_another = set(normalize.addressed(post.text)) - others - {post.nation}
+    return [] if post.kind == Kind.ATTACK and names_another and not (named or fits_one) else wars
+
+
+def _may_open_another(post: BoardPost, board_war: BoardWar) -> bool:
+    """It names an outsider and none of this war's nations, and shows no wound from this war."""
+    line_up = board_war.line_up
+    return (
+        post.reading.hp in (None, line_up[post.nation].max_hp)
+        and bool(normalize.addressed(post.text) - line_up.keys())
+        and not normalize.named_among(post.text, line_up.keys() - {post.nation})
+    )
+
+
+def _opens_a_war(post: BoardPost, army: Army) -> bool:
+    """Its level may have changed by one since the last."""
+    hp = post.reading.hp or 0
+    return hp != army.hp and hp % HP_STEP == 0 and hp >= army.nation.max_hp - HP_STEP
+
+
+def _enemy_of(post: BoardPost) -> str | None:
+    """Whom it names, or is named by, or else whose attack it must be answering."""
+    lately = list(_lately(post).filter(is_judged=False).reverse()[:MOST_LOOKED_AT])
+    named = normalize.addressed(post.text) or normalize.named_among(
+        post.text, {it.nation for it in lately}
+    )
+    if len(enemies := set(named) - {post.nation}) == 1:
+        return enemies.pop()
+    for each in lately:
+        is_a_challenge = each.kind == Kind.ATTACK or DECLARES.search(each.text)
+        if is_a_challenge and each.nation == post.nation:
+            enemies.update(normalize.addressed(each.text))
+        elif is_a_challenge and normalize.named_among(each.text, [post.nation]):
+            enemies.add(each.nation)
+    if enemies := enemies - {post.nation}:
+        return enemies.pop() if len(enemies) == 1 else None
+    return _answered(
+        post, [it for it in lately if it.kind != Kind.TALK and it.nation != post.nation]
+    )
+
+
+def _answered(post: BoardPost, others: list[BoardPost]) -> str | None:
+    """The only attack that waits for an answer, if this nation has just the wound that it gave."""
+    attacks, hp = [each for each in others if each.kind == Kind.ATTACK], post.reading.hp
+    if len(attacks) != 1 or hp is None or normalize.addressed(attacks[0].text):
+        return None
+    nation = line_ups.known([post.nation]).get(post.nation)
+
+    def fits(blow: Reading) -> bool:
+        full = hp + (blow.damage or 0)
+        return full == nation.max_hp != hp if nation else full % HP_STEP == 0 != hp % HP_STEP
+
+    unclear = (blow for it in others if it.kind == Kind.UNCLEAR for blow in likely(it.text))
+    return attacks[0].nation if fits(attacks[0].reading) and not any(map(fits, unclear)) else None
+
+
+def _lately(post: BoardPost) -> QuerySet[BoardPost]:
+    unplaced = BoardPost.objects.filter(board=post.board, board_war=None).exclude(pk=post.pk or 0)
+    return unplaced.filter(at__gte=post.at - _turn_limit(), at__lte=post.at)
+
+
+def propose(post: BoardPost, enemy: str) -> None:
+    """Not if the two have a war of their own on this site, whose turns they may be copying."""
+    assert post.board
+    nations = list(line_ups.known([post.nation, enemy]).values())
+    if len(nations) == 2 and eligibility.wars_between(*nations).filter(status__in=Match.OPEN):
+        post.board_war, post.is_judged, post.is_queued = None, True, False
+        post.save()
+        return
+    post.save()
+    free = [each for each in (post.nation, enemy) if not _is_at_war(post.board, each)]
+    unplaced = post.board.posts.filter(board_war=None, is_judged=False, nation__in=free)
+    others = unplaced.filter(at__gte=post.at - _turn_limit()).exclude(pk=post.pk)
+    posts = sorted([*others, post], key=lambda each: (each.at, each.pk))
+    first = next(each.nation for each in posts if each.kind == Kind.ATTACK)
+    board_war = BoardWar(board=post.board)
+    board_war.set_line_up(
+        line_ups.as_they_stand({first: 1, ({enemy, post.nation} - {first}).pop(): 2})
+    )
+    board_war.save()
+    for each in posts:
+        put(each, board_war)
+    confirming.propose(board_war)
+
+
+def _is_at_war(board: MessageBoard, nation: str) -> bool:
+    return any(not war_status.position(each).over for each in wars_of(board, nation))
+
+
+def fit_levels(board_war: BoardWar) -> None:
+    """For a nation that the site does not know, and that an officer has not given a level."""
+    line_up = board_war.line_up
+    posts = [post.said for post in board_war.posts.filter(nation__in=line_up)]
+    fitting = {
+        each: nation
+        for each, nation in infer_levels.that_fit(posts, line_up).items()
+        if line_up[each].level == StatBlock().level and not line_ups.known([each])
+    }
+    if fitting:
+        board_war.set_line_up({**line_up, **fitting})
+        board_war.save()
+
+
+def forget_the_old(board: MessageBoard) -> None:
+    board.posts.filter(board_war=None, at__lt=now() - MATTERS_FOR).delete()
+
+
+def _turn_limit() -> timedelta:
+    return HouseRulesVersion.in_force().figures.turn_limit

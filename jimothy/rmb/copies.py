@@ -1,0 +1,39 @@
+"""An attack made here reaches the board as a copy that its player posts."""
+
+import re
+
+from django.conf import settings
+
+from board.models import Post
+from jimothy.models import BoardPost, War
+from jimothy.rmb import line_ups
+from jimothy.rmb.reader import normalize
+
+LINK = r"/threads/(\d{1,9})/(?:\?page=\d{1,9})?#post-(\d{1,9})"
+
+
+def linked_turn(nation_id: str, text: str) -> Post | None:
+    """The nation's own attack on this site, if the text links to one outside any quotation."""
+    links = re.findall(re.escape(settings.SITE_URL) + LINK, normalize.own_words(text))
+    for thread, number in links[-1:]:
+        turns = Post.objects.filter(thread=thread, number=number)
+        nations = line_ups.known([nation_id]).values()
+        own = turns.filter(seat__belligerent__nation__in=nations)
+        return own.filter(entry__move__has_key="defense_forces").first()
+    return None
+
+
+def last_attack_here(war: War) -> Post | None:
+    entry = war.moves().filter(move__has_key="defense_forces").select_related("post").last()
+    return entry.post if entry else None
+
+
+def is_a_copy(post: BoardPost, war: War) -> bool:
+    """By its link, or with that left off, by being the same attack when it is no longer due."""
+    if linked_turn(post.nation, post.text):
+        return True
+    seat = war.belligerent(post.poster)
+    if not seat.plays_here or war.position().turn == seat.name:
+        return False
+    last = war.moves().filter(post__seat=seat, move__type="attack").last()
+    return last is not None and last.outcome["damage"] == post.reading.damage

@@ -1,0 +1,109 @@
+"""A checked paste, put forward to be counted."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from django.db import transaction
+
+from accounts.models import User
+from board import access, stored_tasks
+from board.locks import take_turn
+from board.referee import NotAllowed, Refusal
+from board.time import now
+from jimothy.models import BoardPost, BoardWar
+from jimothy.nationstates import client
+from jimothy.nationstates.replies import Message
+from jimothy.rmb import confirming, copies, duplicates, line_ups, officer_queue
+from jimothy.rmb.reader import normalize
+from jimothy.rmb.reader.audit import UNTIMED, Audit
+from jimothy.rules.readings import Kind, Said
+
+MOST_WAITING = 5  # for each player
+
+
+def why_no_count(player: User | None, checked: Audit) -> str | None:
+    """With no player, only what signing in would not change."""
+    if not checked.state.winners:
+        return "Only a war that somebody has won can be counted."
+    if checked.posts(Kind.UNCLEAR):
+        return "Settle each unclear post, and it can be counted."
+    if player and not (player.is_moderator or player in line_ups.players(checked.line_up)):
+        return "An officer, or a player of one of its nations, can have it counted."
+    return None
+
+
+def rows(
+    messages: Sequence[Message], checked: Audit, at: datetime | None = None
+) -> list[BoardPost]:
+    """Its posts, unsaved. Those with no time of their own were posted `at` that one, or now."""
+    at = at or now()
+    return [_row(said, messages, checked, at) for said in checked.posts(*Kind)]
+
+
+def count(
+    *, player: User, posts: Sequence[BoardPost], checked: Audit, read_until: datetime | None
+) -> BoardWar:
+    """Their own word is given with it. If just this version already waits, that one is returned."""
+    if why := why_no_count(player, checked):
+        raise NotAllowed(why)
+    access.check_may_write(player)
+    _check(posts)
+    with transaction.atomic():
+        take_turn("pasted wars")
+        if war := duplicates.counted_as(posts):
+            raise Refusal(f"This war has already been counted, as “{war}”.")
+        for other in duplicates.the_same_war(posts):
+            if (
+                not other.war
+                and other.line_up == checked.line_up
+                and _moves(other.posts.all()) == _moves(posts)
+            ):
+                return other
+        if BoardWar.objects.filter(pasted_by=player, war=None).count() >= MOST_WAITING:
+            raise Refusal(f"{MOST_WAITING} wars of yours already wait to be confirmed.")
+        board_war = BoardWar(pasted_by=player, read_until=read_until and min(read_until, now()))
+        board_war.set_line_up(checked.line_up)
+        board_war.save()
+        for post in posts:
+            post.board_war = board_war
+        BoardPost.objects.bulk_create(posts)
+        stored_tasks.expire()
+        if not (is_an_officer := officer_queue.may_rule(player, board_war)):
+            confirming.propose(board_war, by=player)
+    if is_an_officer and duplicates.others_like(board_war):
+        return board_war  # whose page shows them the others first
+    try:
+        confirming.confirm(player=player, board_war=board_war, seen=confirming.stamp(board_war))
+    except Refusal:
+        confirming.drop(board_war)
+        raise
+    board_war.refresh_from_db()
+    return board_war
+
+
+def _moves(posts: Iterable[BoardPost]) -> list[object]:
+    return [(post.nation, post.reading, post.at.date()) for post in posts if post.kind != Kind.TALK]
+
+
+def _row(said: Said, messages: Sequence[Message], checked: Audit, at: datetime) -> BoardPost:
+    message = messages[said.number - 1] if said.number <= len(messages) else Message("", "")
+    post = BoardPost(
+        number=message.id,
+        nation=said.nation,
+        at=at if said.at == UNTIMED else said.at,
+        text=said.text,
+        is_taken_down=message.is_taken_down,
+        fingerprint=normalize.fingerprint(said.nation, said.text),
+        is_settled=said.is_settled,
+        forces_are_due=client.is_on() and said.reading.kind == Kind.ATTACK,
+    )
+    post.set_reading(said.reading)
+    return post
+
+
+def _check(posts: Sequence[BoardPost]) -> None:
+    for post in posts:
+        if post.at > now():
+            raise Refusal(f"A post of {post.poster} is dated in the future.")
+        if turn := copies.linked_turn(post.nation, post.text):
+            raise Refusal(f"These posts are copies of a war on this site, “{turn.thread}”.")

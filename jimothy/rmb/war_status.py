@@ -1,0 +1,79 @@
+"""How a board's war stands, and whether it has been counted before."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import datetime
+from typing import Any
+
+from jimothy.models import BoardPost, BoardWar, HouseRulesVersion, War
+from jimothy.rmb.reader import audit
+from jimothy.rmb.reader.judging import Judge, Judged
+from jimothy.rules.readings import Kind
+from jimothy.rules.state import WarState
+
+
+def checked(board_war: BoardWar) -> audit.Audit:
+    """For one that has yet to be confirmed."""
+    posts = [post.said for post in board_war.posts.all()]
+    rules = HouseRulesVersion.in_force().figures
+    return audit.of_posts(posts, board_war.line_up, rules, _read_until(board_war))
+
+
+def still_to_come(board_war: BoardWar, war: War) -> Iterator[Judged]:
+    """What the posts that wait, and the board's clock, would do to its war here."""
+    state = war.position()
+    attacks = war.moves().filter(move__type="attack").values_list("move", "outcome")
+    latest: list[tuple[Any, Any]] = list(attacks.reverse()[: 2 * len(state.armies)])
+    since = datetime.fromisoformat(latest[0][0]["at"]) if latest else None
+    others = _other_posts(board_war, since) if since and state.deadline else []
+    judge = Judge(
+        replace(state, deadline=None) if board_war.awaits_copy else state,
+        board_war.names,
+        last_damage={move["by"]: outcome["damage"] for move, outcome in reversed(latest)},
+        offering_peace={seat.name for seat in war.belligerents if seat.offers_draw},
+        timed_out=set(_timed_out(war)),
+        in_doubt={board_war.names[it.nation] for it in others if _may_be_a_move_here(it)},
+        unseen=[post.said for post in others],
+    )
+    waiting = board_war.posts.filter(is_judged=False, nation__in=board_war.line_up)
+    return judge.judge([post.said for post in waiting], _read_until(board_war))
+
+
+def to_read(board_war: BoardWar) -> list[BoardPost]:
+    """The posts that a person must read before a forfeit is given."""
+    steps = still_to_come(board_war, board_war.war) if board_war.war else checked(board_war).steps
+    unread = next((step.to_read for step in steps if step.to_read), ())
+    return list(BoardPost.objects.filter(pk__in=[post.number for post in unread]))
+
+
+def position(board_war: BoardWar) -> WarState:
+    if board_war.war is None:
+        return checked(board_war).state
+    steps = list(still_to_come(board_war, board_war.war))
+    return steps[-1].state if steps else board_war.war.position()
+
+
+def _read_until(board_war: BoardWar) -> datetime | None:
+    return (board_war.board or board_war).read_until
+
+
+def _timed_out(war: War) -> list[str]:
+    """One that is out with HP left has surrendered, forfeited or run out of time."""
+    left = [army.name for army in war.position().armies if army.out and army.hp > 0]
+    timeouts = war.moves().filter(move__type="timeout") if left else ()
+    before = (war.entries.get(number=entry.follows) for entry in timeouts if entry.follows)
+    return [war.state_after(entry).turn for entry in before]
+
+
+def _other_posts(board_war: BoardWar, since: datetime) -> list[BoardPost]:
+    """By its nations, in any war or none, and neither played nor waiting to be played here."""
+    anywhere = board_war.board.posts if board_war.board else board_war.posts
+    posts = anywhere.filter(nation__in=board_war.line_up, at__gte=since, turn=None)
+    return list(posts.exclude(board_war=board_war, is_judged=False))
+
+
+def _may_be_a_move_here(post: BoardPost) -> bool:
+    is_unplaced = post.board_war is None or post.board_war.war is None
+    return (
+        not post.is_judged and post.kind != Kind.TALK and (is_unplaced or post.kind == Kind.UNCLEAR)
+    )

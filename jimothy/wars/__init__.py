@@ -1,0 +1,1 @@
+"""Wars fought on this site."""

@@ -1,0 +1,50 @@
+"""A page with the banner of an Association declaration is the proof that it was seen."""
+
+from django.http import HttpRequest, HttpResponse
+
+from accounts.middleware import Handler
+from accounts.models import signed_in
+from board.fights import log
+from board.inbox.tasks import PlayerTasks
+from board.locks import unless_busy
+from jimothy.models import War
+from jimothy.wars import proposing
+from jimothy.wars.progress import ACKNOWLEDGE
+
+BANNER = b'<section class="banner jimothy"'
+
+
+def sighting(get_response: Handler) -> Handler:
+    """That starts the forfeit clock, so the first such page is rendered again with its deadline."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if _asked_for_by_a_person(request) and BANNER in getattr(response, "content", b""):
+            tasks = PlayerTasks(signed_in(request)).in_fights
+            declared = [task.match_id for task in tasks if task.code == ACKNOWLEDGE]
+            if unseen := War.objects.filter(pk__in=declared, seen_at=None):
+                for each in unseen:
+                    with unless_busy(), log.changing(War, each.pk) as war:
+                        proposing.mark_seen(war, "The banner was on a page that its owner opened.")
+                return get_response(request)
+        return response
+
+    return middleware
+
+
+def _asked_for_by_a_person(request: HttpRequest) -> bool:
+    """Browsers label what they fetch unasked: refreshes, pictures, frames and prefetches."""
+    headers = request.headers
+    return (
+        request.method == "GET"
+        and request.resolver_match is not None  # or its 404 page may yet become a redirect
+        and not headers.get("Accept", "").startswith("image/")  # its only label over plain HTTP
+        and (headers.get("Sec-Fetch-Dest", "document") == "document" or _is_passed_on(request))
+        and not any(name in headers for name in ("HX-Request", "Sec-Purpose", "Purpose"))
+    )
+
+
+def _is_passed_on(request: HttpRequest) -> bool:
+    """A page that the service worker fetches loses its label, but still asks for HTML."""
+    is_unlabelled = request.headers.get("Sec-Fetch-Dest") == "empty"
+    return is_unlabelled and request.headers.get("Accept", "").startswith("text/html")

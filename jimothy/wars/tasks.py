@@ -1,0 +1,38 @@
+"""What waits on a Jimothy player besides the prompts of a war, and when a prompt cannot be met."""
+
+from collections.abc import Sequence
+
+from accounts.models import User
+from board.fights.interfaces import Task
+from jimothy.models import Belligerent, HouseRulesVersion
+from jimothy.nations import ledger
+from jimothy.regions import eligibility
+from jimothy.wars.progress import ACKNOWLEDGE, ANSWER, ATTACK
+
+WHEN_BARRED = {ATTACK: "", ACKNOWLEDGE: ANSWER}
+
+
+def level_choices(player: User) -> list[Task]:
+    undecided = player.nations.filter(open_choice__isnull=False, has_chosen=False)
+    return [
+        Task(
+            game="jimothy",
+            title=nation.name,
+            who="Before its next war starts",
+            prompt="Choose HP or modifier",
+            url=f"{nation.get_absolute_url()}#choice",
+        )
+        for nation in undecided.select_related("open_choice")
+        if ledger.undecided(nation)
+    ]
+
+
+def vet(prompts: Sequence[tuple[int, str]]) -> dict[tuple[int, str], str]:
+    """A declaration with a nation that may not play can be declined, but cannot start."""
+    if not (starting := [(pk, code) for pk, code in prompts if code in WHEN_BARRED]):
+        return {}
+    seats = Belligerent.objects.filter(match__in=[pk for pk, _ in starting])
+    seats = seats.select_related("nation__owner", "nation__region")
+    rules = HouseRulesVersion.in_force()
+    barred = {seat.match_id for seat in seats if eligibility.obstacle(seat.nation, rules)}
+    return {(pk, code): WHEN_BARRED[code] for pk, code in starting if pk in barred}

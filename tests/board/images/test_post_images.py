@@ -1,0 +1,81 @@
+from io import BytesIO
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
+
+from board.images import post_images
+from board.models import Illustration, Post, Ruling
+from broadside.pages.delete_account import delete_account
+from tests.factories import rule
+from tests.pictures import flat
+
+
+def upload(player, size=(30, 20), alt="A [blue] map"):
+    file = SimpleUploadedFile("map.png", flat(size, "PNG"))
+    page = player.get(player.user).follow("Your pictures")
+    return page.submit("Add the picture", picture=file, alt=alt)
+
+
+@pytest.fixture
+def shown(thread, tusk):
+    [tag] = upload(tusk, (2400, 1200)).texts(".gallery textarea")
+    [image] = tusk.get(thread).submit("Post", text=f"Look.\n{tag}").select(".prose img")
+    return image
+
+
+def size_at(reader, url):
+    return Image.open(BytesIO(reader.client.get(url).content)).size
+
+
+def test_a_picture_loads_lazily_and_opens_large(shown, visitor):
+    wanted = {"alt": "A (blue) map", "loading": "lazy", "width": "720", "height": "360"}
+    assert wanted.items() <= dict(shown.attrib).items()
+    assert size_at(visitor, shown.get("src")) == (720, 360)
+    assert size_at(visitor, shown.getparent().get("href")) == (1600, 800)
+
+
+def test_it_needs_alt_text_and_is_kept_meanwhile(tusk):
+    page = upload(tusk, alt="")
+    assert "required" in page.error
+    assert len(page.submit("Add the picture", alt="A map").select(".gallery li")) == 1
+
+
+def test_the_same_picture_twice_is_one_and_the_quota_is_named(tusk, monkeypatch):
+    monkeypatch.setattr(post_images, "MOST_PICTURES", 1)
+    upload(tusk)
+    assert not upload(tusk).error
+    assert "at most 1 pictures" in upload(tusk, (31, 20)).error
+    assert Illustration.objects.count() == 1
+
+
+def test_its_owner_deletes_it_after_a_warning(shown, tusk, visitor):
+    page = tusk.get("/pictures/").submit("Delete")
+    assert "It is in 1 post" in page
+    page.submit("Confirm")
+    assert visitor.client.get(shown.get("src")).status_code == 404
+
+
+def test_a_moderator_removes_it_from_its_post_and_can_be_overturned(shown, officer, governor, tusk):
+    picture = Illustration.objects.get()
+    post = Post.objects.get(text__startswith="Look")
+    rule(officer, post, "Remove words", what=f"illustration.large:{picture.pk}")
+    assert tusk.client.get(picture.url).status_code == 404
+    assert "has removed that picture" in upload(tusk, (2400, 1200)).error
+
+    rule(governor, Ruling.objects.get(), "Overturn it")
+    assert size_at(tusk, picture.small_url) == (720, 360)
+
+
+def test_a_muted_player_adds_none(tusk, officer):
+    rule(officer, tusk.user, "Warn", kind="mute", days=3)
+    assert "That ends on" in upload(tusk).error
+    file = SimpleUploadedFile("map.png", flat((9, 9), "PNG"))
+    reply = tusk.post("/pictures/", {"picture": file, "alt": "A map"}, **{"HX-Request": "true"})
+    assert "That ends on" in reply.response.json()["error"]
+    assert not Illustration.objects.exists()
+
+
+def test_they_go_with_their_players_account(shown, tusk):
+    delete_account(player=tusk.user, erase_talk=False)
+    assert not Illustration.objects.exists()
