@@ -18,7 +18,7 @@ admin.site.unregister([Authenticator, EmailAddress, Group])
 
 
 class UserAdmin(ModeratorsRead):
-    """Registered by the board, which adds its punishments and notices."""
+    """Registered by the board, which adds its punishments and notifications."""
 
     list_display = ["username", "role", "date_joined", "last_login"]
     list_filter = ["is_staff", "is_active"]

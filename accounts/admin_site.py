@@ -1,3 +1,4 @@
+from importlib.metadata import version
 from typing import Any
 
 from django.conf import settings
@@ -24,7 +25,7 @@ class ModerationSite(AdminSite):
                         (row, model_admin.address_in_queue(row)) for row in rows[:QUEUE_LENGTH]
                     ]
                     queues.append({"title": title, "count": count, "rows": links})
-        return super().index(request, {"queues": queues})
+        return super().index(request, {"queues": queues, "version": version("broadside")})
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Django's own form would bypass allauth's rate limits."""

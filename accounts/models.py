@@ -33,10 +33,10 @@ class User(AbstractUser):
     # None for the later of two early accounts whose names differ only in case.
     folded_name = models.TextField(unique=True, null=True, editable=False)  # noqa: DJ001
     time_zone = models.CharField(max_length=60, blank=True)  # empty: the browser's own
-    no_email_for = models.JSONField(default=list)  # kinds of notice. Push obeys it too
+    no_email_for = models.JSONField(default=list)  # kinds of notification. Push obeys it too
     no_email = models.BooleanField(default=False)  # for one who wants those kinds by push alone
     discord_id = models.CharField(max_length=20, blank=True)
-    has_unread_notices = models.BooleanField(default=False)
+    has_unread_notifications = models.BooleanField(default=False)
     is_listed = models.BooleanField(default=True)  # as open to a fight
     seen_on = models.DateField(default=timezone.localdate, editable=False)
     # When the last of their punishments ends. Until then, pages look them up.

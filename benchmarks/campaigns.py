@@ -48,8 +48,8 @@ def scene(narrator: User, originals: list[Character], posts: int, *, is_private:
             kind=Post.Kind.TALK,
             author=speaker.owner,
             text=prose(number),
-            voice=personas.key_of(speaker),
-            hearers=[present[0].owner_id] if is_whisper else None,
+            persona=personas.key_of(speaker),
+            recipients=[present[0].owner_id] if is_whisper else None,
         )
     return thread
 

@@ -19,7 +19,7 @@ from django.urls import reverse
 from accounts.models import User
 from benchmarks import veterans
 from board.fights import lifecycle, log
-from board.models import Forum, Match, Post, Ruling
+from board.models import Fight, Forum, Post, Ruling
 from board.moderation import fight_rulings
 from board.moderation.overturning import overturn
 from board.moderation.redaction import redact
@@ -71,7 +71,7 @@ def all_unconscious() -> float:
     fight, asleep = veterans.melee("sleeper"), State(name="Unconscious", allows="none", turns=20)
 
     def fell(name: str) -> None:
-        with log.changing(Match, fight.pk) as current:
+        with log.changing(Fight, fight.pk) as current:
             lifecycle.play(current, EnterState(target=name, state=asleep))
 
     *others, last = (each.name for each in fight.combatants)

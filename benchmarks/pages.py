@@ -44,13 +44,14 @@ def reading(site: Site, *paths: str) -> Trial:
 
 
 def reading_afresh(site: Site, path: str) -> Trial:
-    """A thread's new edition is in no cache."""
+    """A thread's new cache version is in no cache."""
     trial, thread = reading(site, path), path.split("/")[2]
     with closing(sqlite3.connect(site.server.data_dir / "broadside.sqlite3")) as database:
         while True:
             with database:
                 database.execute(
-                    "UPDATE board_thread SET edition = edition + 1 WHERE id = ?", [thread]
+                    "UPDATE board_thread SET cache_version = cache_version + 1 WHERE id = ?",
+                    [thread],
                 )
             yield next(trial)
 

@@ -17,7 +17,7 @@ from django.db import transaction
 from accounts.models import User
 from benchmarks import veterans
 from benchmarks.prose import prose
-from board.models import Entry, Forum, Match, Post, Seat, Thread
+from board.models import Entry, Fight, Forum, Post, Seat, Thread
 from board.search import index
 from board.threads import posting
 from jimothy.models import Nation
@@ -74,11 +74,11 @@ def history(count: int, players: list[User]) -> None:
         for post in written:
             index.index(post)
         if forum == wars:
-            match = Match.objects.create(thread=thread, game="jimothy", status=Match.Status.OVER)
-            Seat.objects.create(match=match, player=author, name=author.username, side=1)
+            fight = Fight.objects.create(thread=thread, game="jimothy", status=Fight.Status.OVER)
+            Seat.objects.create(fight=fight, player=author, name=author.username, side=1)
             turn = {"move": sample.move, "outcome": sample.outcome, "state": sample.state}
             Entry.objects.bulk_create(
-                Entry(match=match, number=post.number, post=post, **turn) for post in written
+                Entry(fight=fight, number=post.number, post=post, **turn) for post in written
             )
 
 
@@ -104,5 +104,5 @@ def fill(post_count: int, nation_count: int) -> dict[str, object]:
 
 
 if __name__ == "__main__":
-    seed.found_site()
+    seed.set_up_site()
     print(json.dumps(fill(*map(int, sys.argv[1:]))))

@@ -3,7 +3,7 @@
 from copy import copy
 
 from accounts.models import User
-from board.models import Entry, Forum, Match, Post, Seat, Thread
+from board.models import Entry, Fight, Forum, Post, Seat, Thread
 from gank.characters import services as characters
 from gank.encounters import proposing
 from gank.models import Character, Combatant, Encounter, LedgerLine
@@ -20,16 +20,16 @@ def new_character(name: str) -> Character:
     return characters.create(player=player, name=name, build=build, own_names={})
 
 
-def _finished(model: type[Match], game: str, player: User, **more: object) -> Match:
+def _finished(model: type[Fight], game: str, player: User, **more: object) -> Fight:
     thread = Forum.objects.get(game=game).threads.create(title="Long ago", author=player)
-    return model.objects.create(thread=thread, game=game, status=Match.Status.OVER, **more)
+    return model.objects.create(thread=thread, game=game, status=Fight.Status.OVER, **more)
 
 
 def nation(wars: int) -> Nation:
     veteran = seed.new_nation("veteran")
     for number in range(wars):
         war, step = _finished(War, "jimothy", veteran.owner), 1 - 2 * (number % 2)
-        Belligerent.objects.create(match=war, side=1, **Belligerent.describing(veteran))
+        Belligerent.objects.create(fight=war, side=1, **Belligerent.describing(veteran))
         changes = {"levels": step, "hp": 5 * step, "modifier": 0, "level_after": 2 - number % 2}
         LevelChange.objects.create(nation=veteran, war=war, reason="A war ended", **changes)
     return veteran
@@ -40,7 +40,7 @@ def character(encounters: int, rivals: list[User]) -> Character:
     for _ in range(encounters):
         fight = _finished(Encounter, "gank", veteran.owner, host=veteran.owner)
         seat = {"name": veteran.name, "player": veteran.owner, "result": Seat.Result.WON}
-        Combatant.objects.create(match=fight, side=1, character=veteran, accepted=True, **seat)
+        Combatant.objects.create(fight=fight, side=1, character=veteran, accepted=True, **seat)
         LedgerLine.objects.create(character=veteran, encounter=fight, reason="A fight ended")
     others = [copy(veteran) for _ in rivals]
     for other, player in zip(others, rivals, strict=True):
@@ -69,7 +69,7 @@ def long_melee(length: int) -> Encounter:
         Post(thread=fight.thread, number=n, version=0) for n in numbers
     )
     turn = {"move": MOVE.dump(moves.Pass(by="brawler0")), "outcome": {}, "state": fight.state}
-    Entry.objects.bulk_create(Entry(match=fight, number=p.number, post=p, **turn) for p in posts)
+    Entry.objects.bulk_create(Entry(fight=fight, number=p.number, post=p, **turn) for p in posts)
     Thread.objects.filter(pk=fight.pk).update(post_count=numbers[-1])
-    Match.objects.filter(pk=fight.pk).update(entry_count=numbers[-1])
+    Fight.objects.filter(pk=fight.pk).update(entry_count=numbers[-1])
     return fight

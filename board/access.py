@@ -16,12 +16,12 @@ from board.models import (
     Case,
     Entrant,
     Entry,
+    Fight,
     Forum,
-    Illustration,
-    Match,
     Member,
     Picture,
     Post,
+    PostImage,
     Punishment,
     Removal,
     Revision,
@@ -42,11 +42,11 @@ FORUM_OF: dict[type[Model], tuple[str, ...]] = {
     Forum: ("pk",),
     Thread: ("forum",),
     Post: ("thread__forum",),
-    Match: ("thread__forum",),
-    Entry: ("match__thread__forum",),
+    Fight: ("thread__forum",),
+    Entry: ("fight__thread__forum",),
     Ruling: ("thread__forum", "forum"),
     Case: ("post__thread__forum",),
-    Seat: ("match__thread__forum",),
+    Seat: ("fight__thread__forum",),
     Tournament: ("forum",),
     Entrant: ("tournament__forum",),
     Season: (),
@@ -148,7 +148,7 @@ def _whispers_for(reader: Reader) -> Q:
     A moderator reads one once it is reported."""
     if not isinstance(reader, User):
         return Q(pk__in=[])
-    to_them = Post.hearers.through.objects.filter(user=reader.pk).values("post")
+    to_them = Post.recipients.through.objects.filter(user=reader.pk).values("post")
     allowed = (Q(author=reader.pk) | Q(pk__in=to_them)) & Q(thread__forum__in=_forums_of(reader))
     allowed |= Q(thread__forum__in=_narrated_by(reader))
     if reader.is_moderator:
@@ -176,7 +176,7 @@ def get_or_404(reader: Reader, model: type[R], **lookup: object) -> R:
 def may_enter(reader: Reader, forum: Forum) -> bool:
     if not forum.members_only or _is_moderator(reader):
         return True
-    return reader is not None and reader.pk in forum.roll
+    return reader is not None and reader.pk in forum.members_by_id
 
 
 def may_read(reader: Reader, thread: Thread) -> bool:
@@ -193,9 +193,9 @@ def may_see(reader: Reader, row: Model) -> bool:
     return readable_of_any_kind(reader, type(row)).filter(pk=row.pk).exists()
 
 
-def may_see_picture(reader: Reader, picture: Picture | Illustration) -> bool:
+def may_see_picture(reader: Reader, picture: Picture | PostImage) -> bool:
     """Its owner may, and whoever can read something that shows it."""
-    if isinstance(picture, Illustration):
+    if isinstance(picture, PostImage):
         if picture.is_deleted and not _is_moderator(reader):
             return False
         if reader and reader.pk == picture.player_id:
@@ -233,7 +233,7 @@ def is_public(thread: Thread) -> bool:
 
 def check_member(player: User, forum: Forum) -> None:
     """For any change in a forum. One with no members of its own takes everybody."""
-    if forum.has_members and player.pk not in forum.roll:
+    if forum.has_members and player.pk not in forum.members_by_id:
         raise NotAllowed("Only its members take part in this campaign.")
     if forum.is_ended:
         raise Refusal("This campaign has ended. It can still be read.")
@@ -309,7 +309,7 @@ def cases_shown_to(moderator: User) -> QuerySet[Case]:
         return cases
     has_a_part = (
         Q(post__author=moderator)
-        | Q(post__thread__in=moderator.seats.values("match"))
+        | Q(post__thread__in=moderator.seats.values("fight"))
         | Q(pk__in=moderator.reports_against.values("pk"))
     )
     return cases.exclude(Q(kind=Case.Kind.REPORT) & has_a_part).exclude(kind=Case.Kind.APPEAL)
@@ -325,7 +325,7 @@ def cases_for(moderator: User) -> QuerySet[Case]:
     return (
         cases.exclude(governors_word, kind=Case.Kind.DISPUTE)
         .exclude(Q(kind=Case.Kind.REPORT) & is_above)
-        .exclude(post__thread__in=moderator.seats.values("match"))
+        .exclude(post__thread__in=moderator.seats.values("fight"))
     )
 
 
@@ -334,7 +334,7 @@ def may_dispute(player: User, post: Post) -> bool:
     stands = (
         has_move and not post.undone and not why_refused(check_member, player, post.thread.forum)
     )
-    return stands and player.seats.filter(match=post.thread_id).exists()
+    return stands and player.seats.filter(fight=post.thread_id).exists()
 
 
 def why_no_appeal(player: User, ruling: Ruling) -> str | None:
@@ -384,9 +384,9 @@ def why_no_delete(player: User, post: Post) -> str | None:
 
 def is_started_by(player: User, thread: Thread) -> bool:
     """The site itself starts a tournament's fights, and those that it copies."""
-    match = getattr(thread, "match", None)
+    fight = getattr(thread, "fight", None)
     return thread.author_id == player.pk and not (
-        match and (match.tournament_id or match.is_mirrored)
+        fight and (fight.tournament_id or fight.is_mirrored)
     )
 
 

@@ -6,7 +6,7 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def contained(subject: object) -> Iterator[None]:
+def log_errors(subject: object) -> Iterator[None]:
     """For work on one row among many. Its fault is logged, and hurts no other."""
     try:
         yield

@@ -1,6 +1,6 @@
 """Work that follows a commit, and is stored with it, so that it is done even if the process dies.
 
-Whoever stored a job runs it straight after the commit. The ticker runs any that is left.
+Whoever stored a job runs it straight after the commit. The scheduler runs any that is left.
 """
 
 import time
@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.db.models import QuerySet
 
-from board.errors import contained
-from board.locks import SECONDS_ASIDE, in_turns
+from board.errors import log_errors
+from board.locks import SECONDS_ASIDE, sharing_the_lock
 from board.models import Job
 from board.time import now
 
@@ -74,8 +74,8 @@ def take_over(job: Job) -> None:
 
 
 def _run_each(jobs: Sequence[Job]) -> None:
-    for job in in_turns(jobs):
-        with contained(job):
+    for job in sharing_the_lock(jobs):
+        with log_errors(job):
             _run(job)
 
 

@@ -53,7 +53,7 @@ def is_busy(error: BaseException) -> bool:
     return getattr(cause, "sqlstate", None) == LOCK_NOT_AVAILABLE
 
 
-def in_turns(items: Iterable[T]) -> Iterator[T]:
+def sharing_the_lock(items: Iterable[T]) -> Iterator[T]:
     """For a long job with a transaction for each item. It pauses, so that other writers get in."""
     since = time.monotonic()
     for item in items:
@@ -63,7 +63,7 @@ def in_turns(items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-def take_turn(name: str) -> None:
+def let_other_writers_in(name: str) -> None:
     """Waits for any other transaction that has this name, as before counting towards a limit."""
     if connection.vendor == "postgresql":  # SQLite's writers go one at a time anyway
         with connection.cursor() as cursor:

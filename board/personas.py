@@ -18,27 +18,27 @@ from board.referee import NotAllowed
 
 class Kind(NamedTuple):
     model: type[Model]
-    face: str
+    avatar: str
     may_talk: Mapping[str, object]
 
 
-class Voice(NamedTuple):
+class Persona(NamedTuple):
     name: str
     url: str
-    face: str
-    face_kind: str
+    avatar: str
+    avatar_kind: str
 
 
-NARRATOR = "narrator"  # the key of the one voice that is no sheet's
+NARRATOR = "narrator"  # the key of the one persona that is no sheet's
 InForum = Callable[[User, Forum], Iterable[tuple[str, int]]]  # each sheet's name and id
 
 _kinds: dict[str, Kind] = {}
 _in_forums: dict[str, tuple[InForum, Callable[[Post], None]]] = {}
 
 
-def register(model: type[Model], *, face: str, **may_talk: object) -> None:
+def register(model: type[Model], *, avatar: str, **may_talk: object) -> None:
     """A sheet has a `name`, an `owner`, a `picture_id` and a page."""
-    _kinds[str(model._meta.model_name)] = Kind(model, face, may_talk)
+    _kinds[str(model._meta.model_name)] = Kind(model, avatar, may_talk)
 
 
 def register_in_forums(
@@ -87,35 +87,37 @@ def check_own(player: User, key: str, forum: Forum | None = None) -> None:
         )
 
 
-def by_key(keys: Iterable[str]) -> dict[str, Voice]:
+def by_key(keys: Iterable[str]) -> dict[str, Persona]:
     """A sheet that has been removed has none, and its posts are then its player's."""
     found, parts = {}, [key.partition(":") for key in keys]
     if (NARRATOR, "", "") in parts:
-        found[NARRATOR] = Voice("Narrator", "", default_avatars.of("book", "", None), "book")
+        found[NARRATOR] = Persona("Narrator", "", default_avatars.of("book", "", None), "book")
     for code, kind in _kinds.items():
         if ids := {pk for its_code, _, pk in parts if its_code == code}:
             sheets: Iterable[Any] = kind.model._default_manager.filter(pk__in=ids)
             for each in sheets:
-                face = default_avatars.of(kind.face, each.name, each.picture_id)
-                found[key_of(each)] = Voice(each.name, each.get_absolute_url(), face, kind.face)
+                avatar = default_avatars.of(kind.avatar, each.name, each.picture_id)
+                found[key_of(each)] = Persona(
+                    each.name, each.get_absolute_url(), avatar, kind.avatar
+                )
     return found
 
 
-def of_seat(post: Post) -> Voice | None:
+def of_seat(post: Post) -> Persona | None:
     if (seat := post.seat) is None:
         return None
     kinds = (
-        it.face for it in _kinds.values() if it.model._meta.app_label == post.thread.match.game
+        it.avatar for it in _kinds.values() if it.model._meta.app_label == post.thread.fight.game
     )
     kind = next(kinds, "portrait")
-    return Voice(
+    return Persona(
         seat.name, seat.sheet_url, default_avatars.of(kind, seat.name, seat.picture_id), kind
     )
 
 
 def speaker_of(post: Post) -> str:
-    voice = by_key([post.voice]).get(post.voice)
-    return voice.name if voice else str(post.seat or post.author or "the referee")
+    persona = by_key([post.persona]).get(post.persona)
+    return persona.name if persona else str(post.seat or post.author or "the referee")
 
 
 def called(name: str) -> list[Any]:
@@ -126,6 +128,6 @@ def called(name: str) -> list[Any]:
 
 def threads_with(sheet: Any) -> Q:
     """Those that show its name: its fights, wherever it has talked, and its own forum."""
-    talked = Post.objects.filter(voice=key_of(sheet)).exclude(voice="")
-    shown = Q(pk__in=sheet.seats.values("match")) | Q(pk__in=talked.values("thread"))
+    talked = Post.objects.filter(persona=key_of(sheet)).exclude(persona="")
+    shown = Q(pk__in=sheet.seats.values("fight")) | Q(pk__in=talked.values("thread"))
     return shown | Q(forum=forum_id) if (forum_id := access.forum_id_of(sheet)) else shown

@@ -1,4 +1,4 @@
-"""Does what is due, whether or not anyone looks. Two tickers at once do no harm."""
+"""Does what is due, whether or not anyone looks. Two schedulers at once do no harm."""
 
 import logging
 import threading
@@ -10,14 +10,14 @@ from django.db import close_old_connections, connection
 from django.db.models import QuerySet
 
 from board import jobs
-from board.errors import contained
+from board.errors import log_errors
 from board.fights import downtime, games, lifecycle, self_check, standing_orders
 from board.forms import idempotency
 from board.images import post_images
 from board.inbox import send_push, tasks
-from board.locks import in_turns, unless_busy
+from board.locks import sharing_the_lock, unless_busy
 from board.matchmaking import challenges
-from board.models import Illustration, Match, Punishment, Receipt
+from board.models import Fight, IdempotencyKey, PostImage, Punishment
 from board.moderation import player_rulings
 from board.notifications import discord, send_mail
 from board.referee import Refusal
@@ -26,7 +26,7 @@ from board.time import now
 from board.tournaments import rounds, seasons
 
 SECONDS_BETWEEN_TICKS = 1
-RECEIPTS_A_TICK = 20
+KEYS_A_TICK = 20
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -34,7 +34,7 @@ logger = logging.getLogger(__name__)
 
 def tick() -> None:
     play_orders()
-    keep_the_clock()
+    check_deadlines()
     finish_jobs()
     run_tournaments()
 
@@ -51,19 +51,19 @@ def finish_jobs() -> None:
     _each(jobs.due(), jobs.take_over)
 
 
-def keep_the_clock() -> None:
+def check_deadlines() -> None:
     if not downtime.is_cut_off():  # or each fight would get a post for every minute of it
-        overdue = Match.objects.filter(deadline__lt=now(), is_mirrored=False)
+        overdue = Fight.objects.filter(deadline__lt=now(), is_mirrored=False)
         _each(overdue, lifecycle.settle_if_overdue)
         _each(downtime.owed_much(), lifecycle.settle_if_overdue)
-        _each(Match.objects.filter(remind_at__lte=now()), tasks.remind)
-    _each(Match.objects.filter(referee_to_move=True), lifecycle.play_on)
+        _each(Fight.objects.filter(remind_at__lte=now()), tasks.remind)
+    _each(Fight.objects.filter(referee_to_move=True), lifecycle.play_on)
     _by_the_calendar(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end)
     _by_the_calendar(challenges.due_to_lapse(), challenges.lapse)
     _by_the_calendar(seasons.due(), seasons.award)
     _by_the_calendar(deleting.due_for_purging(), deleting.purge)
-    _by_the_calendar(idempotency.outdated()[:RECEIPTS_A_TICK], Receipt.delete)
-    _each(post_images.due_for_purging(), Illustration.delete)
+    _by_the_calendar(idempotency.outdated()[:KEYS_A_TICK], IdempotencyKey.delete)
+    _each(post_images.due_for_purging(), PostImage.delete)
 
 
 def _by_the_calendar(rows: QuerySet[Any], step: Callable[[Any], object]) -> None:
@@ -71,18 +71,18 @@ def _by_the_calendar(rows: QuerySet[Any], step: Callable[[Any], object]) -> None
         _each(rows, step)
 
 
-def jobs_of_the_games() -> list[Callable[[], None]]:
+def game_jobs() -> list[Callable[[], None]]:
     return [job for game in games.every() for job in game.jobs]
 
 
 def _end(punishment: Punishment) -> None:
-    with suppress(Refusal):  # another ticker got there first
+    with suppress(Refusal):  # another scheduler got there first
         player_rulings.end_punishment(punishment)
 
 
 def _each(rows: Iterable[T], step: Callable[[T], object]) -> None:
-    for row in in_turns(rows):
-        with contained(row):
+    for row in sharing_the_lock(rows):
+        with log_errors(row):
             step(row)
 
 
@@ -92,12 +92,12 @@ def running(*, checks_own_address: bool) -> Iterator[None]:
     stopped = threading.Event()
     with unless_busy():
         downtime.beat()
-    own = (downtime.beat, keep_the_clock, play_orders, finish_jobs, run_tournaments)
+    own = (downtime.beat, check_deadlines, play_orders, finish_jobs, run_tournaments)
     senders = (send_mail.send_mail, discord.send_due, send_push.send_due)
     for job in (
         *own,
         *senders,
-        *jobs_of_the_games(),
+        *game_jobs(),
         *[self_check.keep_checking] * checks_own_address,
     ):
         threading.Thread(target=_repeat, args=[job, stopped], daemon=True).start()

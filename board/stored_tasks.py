@@ -1,7 +1,7 @@
 """A player's tasks outside fights, kept on their row because every page counts them.
 
 Working them out takes a dozen queries. Whatever may change them calls `expire`, and the player's
-next page stores them again. A fight's own tasks are rows, which `fights.prompts` keeps.
+next page stores them again. A fight's own tasks are rows, which `fights.tasks` keeps.
 """
 
 from collections.abc import Iterable

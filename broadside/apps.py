@@ -7,4 +7,4 @@ class BroadsideConfig(AppConfig):
     name = "broadside"
 
     def ready(self) -> None:
-        import_module("broadside.pages.delete_account")  # the ticker must know its job
+        import_module("broadside.pages.delete_account")  # the scheduler must know its job

@@ -57,7 +57,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "board.forms.idempotency.OnceOnly",
+    "board.forms.idempotency.IdempotencyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -67,8 +67,8 @@ MIDDLEWARE = [
     "board.moderation.suspension.suspension",
     "board.forms.recover_text.expired_sign_in",
     "accounts.middleware.time_zone",
-    "board.matchmaking.opponents.noting_visits",
-    "jimothy.wars.middleware.sighting",
+    "board.matchmaking.opponents.record_visit",
+    "jimothy.wars.middleware.record_seen_declarations",
 ]
 ROOT_URLCONF = "broadside.urls"
 WSGI_APPLICATION = "broadside.wsgi.application"

@@ -15,8 +15,8 @@ urlpatterns = [
     path("accounts/delete/", delete_account.delete, name="delete_account"),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
-    path("setup/", first_run.found_site, name="founding"),
-    path("setup/<slug:token>/", first_run.found_site, name="founding"),
+    path("setup/", first_run.set_up_site, name="founding"),
+    path("setup/<slug:token>/", first_run.set_up_site, name="founding"),
     path("oembed", oembed.oembed, name="oembed"),
     path("healthz", views.healthz, name="healthz"),
 ]

@@ -5,7 +5,7 @@ from django.http import QueryDict
 from accounts.models import User
 from board.fights import common_choices
 from board.fights.choice import Choice
-from board.models import Match
+from board.models import Fight
 from gank.campaigns.choices.fights import BringIn, TakeOver
 from gank.encounters.choices import disputes, fighting, narrating, orders, proposing
 from gank.models import Encounter
@@ -16,7 +16,7 @@ def for_player(encounter: Encounter, player: User, data: QueryDict) -> list[Choi
     joined = [each for each in seats if each.accepted]
     courtesies = list(common_choices.for_seats(encounter, encounter.joined, joined, data))
     as_narrator: list[Choice] = []
-    counts = encounter.status != Match.Status.CALLED_OFF
+    counts = encounter.status != Fight.Status.CALLED_OFF
     if counts and encounter.is_narrated_by(player):
         if encounter.is_open and encounter.campaign_id:
             as_narrator = [BringIn(encounter, None, data)]
@@ -26,7 +26,7 @@ def for_player(encounter: Encounter, player: User, data: QueryDict) -> list[Choi
     if not encounter.is_open:
         return [*as_narrator, *courtesies]
     choices: list[Choice] = []
-    for seat in sorted(seats, key=lambda seat: not seat.prompt):
+    for seat in sorted(seats, key=lambda seat: not seat.task_code):
         if seat.accepted and encounter.state:
             choices += fighting.choices(encounter, seat, data)
             choices += orders.choices(encounter, seat, data)

@@ -6,13 +6,15 @@ from typing import Any
 from django.db.models import Q
 from django.template.loader import render_to_string
 
+import gank.moderation.redaction
+import gank.moderation.snapshots  # noqa: F401 (both register themselves)
 from accounts.models import User
 from board import access, personas
 from board.fights import games, interfaces
 from board.fights.choice import Submission
 from board.fights.interfaces import Ending, Example, Task
 from board.matchmaking import matchmakers
-from board.models import Match, Order, Post, Seat, Thread
+from board.models import Fight, Order, Post, Seat, Thread
 from board.records import Json
 from gank import composer
 from gank.campaigns import choices as campaign_choices
@@ -33,7 +35,7 @@ from gank.models import (
     Swag,
 )
 from gank.rules import moves
-from gank.rules.fight import Fight
+from gank.rules.fight import Fight as Position
 from gank.rules.options import deadlocked
 from gank.rules.record import MOVE, RECORD
 
@@ -51,23 +53,23 @@ class Rules(interfaces.Rules[Encounter]):
     release = staticmethod(proposing.release)
     draws_by_player = True
 
-    def opening_state(self, match: Encounter) -> Fight:
-        return RECORD.load(match.opening).opening
+    def opening_state(self, fight: Encounter) -> Position:
+        return RECORD.load(fight.opening).opening
 
     def ending(self, ending: Ending, name: str = "") -> moves.Move:
         if ending is Ending.FORFEIT:
             return moves.Remove(target=name)
         return ENDINGS[ending]
 
-    def still_in(self, match: Encounter) -> set[str]:
-        return {fighter.name for fighter in match.fight.still_in}
+    def still_in(self, fight: Encounter) -> set[str]:
+        return {fighter.name for fighter in fight.position.still_in}
 
-    def results(self, match: Encounter) -> dict[str, Seat.Result] | None:
-        names = (each.name for each in match.fight.fighters if not each.arriving)
-        return Seat.results(names, match.fight.winners) if match.fight.over else None
+    def results(self, fight: Encounter) -> dict[str, Seat.Result] | None:
+        names = (each.name for each in fight.position.fighters if not each.arriving)
+        return Seat.results(names, fight.position.winners) if fight.position.over else None
 
-    def seats(self, match: Encounter) -> list[Combatant]:
-        return match.combatants
+    def seats(self, fight: Encounter) -> list[Combatant]:
+        return fight.combatants
 
 
 class Effects(interfaces.Effects[Encounter]):
@@ -78,8 +80,8 @@ class Effects(interfaces.Effects[Encounter]):
     on_rewind = staticmethod(proposing.on_rewind)
     why_no_reopening = staticmethod(rewards.why_no_reopening)
 
-    def on_start(self, match: Encounter) -> None:
-        proposing.leave_rest(match, match.joined)
+    def on_start(self, fight: Encounter) -> None:
+        proposing.leave_rest(fight, fight.joined)
 
 
 class Clock(interfaces.Clock[Encounter]):
@@ -87,7 +89,7 @@ class Clock(interfaces.Clock[Encounter]):
 
 
 class Tasks(interfaces.Tasks[Encounter]):
-    prompts = progress.PROMPTS
+    labels = progress.TASK_LABELS
     asks = staticmethod(progress.asks_of_the_host)
     progress = staticmethod(progress.progress)
 
@@ -98,37 +100,37 @@ class Tasks(interfaces.Tasks[Encounter]):
 class Pages(interfaces.Pages[Encounter]):
     choices = staticmethod(composer.for_player)
 
-    def panel(self, match: Encounter) -> str:
-        context: dict[str, object] = {"match": match, "gathering": match.combatants}
-        if match.state:
-            fight = match.fight
-            names = dict.fromkeys([*fight.order, *(each.name for each in fight.fighters)])
+    def panel(self, fight: Encounter) -> str:
+        context: dict[str, object] = {"fight": fight, "gathering": fight.combatants}
+        if fight.state:
+            position = fight.position
+            names = dict.fromkeys([*position.order, *(each.name for each in position.fighters)])
             context |= {
-                "fight": fight,
-                "rows": [(fight.fighter(name), match.combatant(name)) for name in names],
+                "position": position,
+                "rows": [(position.fighter(name), fight.combatant(name)) for name in names],
                 "gathering": [
-                    each for each in match.combatants if each.prompt and not each.accepted
+                    each for each in fight.combatants if each.task_code and not each.accepted
                 ],
-                "deadlocked": deadlocked(fight),
+                "deadlocked": deadlocked(position),
             }
-        elif match.is_open:
-            context["forecast"] = matchmaking.of_an_encounter(match)
+        elif fight.is_open:
+            context["forecast"] = matchmaking.of_an_encounter(fight)
         return render_to_string(
-            "gank/encounters/_panel.html", context | {"no_record": not _has_sides(match)}
+            "gank/encounters/_panel.html", context | {"no_record": not _has_sides(fight)}
         )
 
-    def health(self, state: Fight) -> dict[str, int]:
+    def health(self, state: Position) -> dict[str, int]:
         return {fighter.name: fighter.integrity for fighter in state.fighters}
 
-    def record(self, match: Encounter) -> Json | None:
-        if match.opening:
-            return match.record()
-        if _has_sides(match):
-            return RECORD.dump(proposing.opening_of(match, match.combatants))
+    def record(self, fight: Encounter) -> Json | None:
+        if fight.opening:
+            return fight.record()
+        if _has_sides(fight):
+            return RECORD.dump(proposing.opening_of(fight, fight.combatants))
         return None
 
-    def voice_without_a_seat(self, match: Encounter, player: User) -> str:
-        return personas.NARRATOR if match.is_narrated_by(player) else ""
+    def persona_without_a_seat(self, fight: Encounter, player: User) -> str:
+        return personas.NARRATOR if fight.is_narrated_by(player) else ""
 
     def example_turn(self) -> Example:
         return practice.example_turn()
@@ -141,14 +143,14 @@ class Campaigns(interfaces.Campaigns):
         scene = Scene.objects.filter(pk=thread.pk).first()
         if scene is None:
             return ""
-        present = scene.presences.filter(character__in=Character.objects.in_play())
+        present = scene.scene_characters.filter(character__in=Character.objects.in_play())
         context = {
             "thread": thread,
-            "presences": present.select_related("character"),
-            "cues": scene.cues.select_related("player"),
+            "scene_characters": present.select_related("character"),
+            "tasks": scene.tasks.select_related("player"),
             "clashes": scene.clashes.select_related("actor", "target"),
             "fights": Thread.objects.filter(
-                match__encounter__opened_by__thread=thread, match__status__in=Match.OPEN
+                fight__encounter__opened_by__thread=thread, fight__status__in=Fight.OPEN
             ),
         }
         return render_to_string("gank/campaigns/_scene.html", context)
@@ -162,24 +164,24 @@ class Orders(interfaces.Orders[Encounter]):
 
 
 class Rematches(interfaces.Rematches[Encounter]):
-    def is_offered(self, match: Encounter) -> bool:
-        return not match.campaign_id
+    def is_offered(self, fight: Encounter) -> bool:
+        return not fight.campaign_id
 
-    def why_not(self, match: Encounter) -> str | None:
-        if match.campaign_id:
+    def why_not(self, fight: Encounter) -> str | None:
+        if fight.campaign_id:
             return "In a campaign, a narrator starts each fight from a scene."
-        for seat in () if match.practice else match.joined:
+        for seat in () if fight.practice else fight.joined:
             if seat.character is None:
                 return "Creatures last for one encounter. A narrator can open another."
             if not seat.character.is_active:
                 return f"{seat.name} is {seat.character.status}, and plays no more."
         return None
 
-    def start(self, match: Encounter, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
-        if match.practice:
+    def start(self, fight: Encounter, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
+        if fight.practice:
             return practice.begin(character=own, **terms)
-        terms |= {name: getattr(match, name) for name in ("lasting", "free_pairing", "turn_hours")}
-        narrate = match.is_narrated_by(terms["player"])
+        terms |= {name: getattr(fight, name) for name in ("lasting", "free_pairing", "turn_hours")}
+        narrate = fight.is_narrated_by(terms["player"])
         return proposing.open_encounter(character=own, opponents=enemies, narrate=narrate, **terms)
 
 
@@ -187,8 +189,8 @@ class Moderation(interfaces.Moderation[Encounter]):
     health_correction = staticmethod(fighting.health_correction)
     on_void = staticmethod(rewards.take_back_gifts)
 
-    def describe_sheets(self, match: Encounter) -> dict[str, object]:
-        characters = (seat.character for seat in match.joined if seat.character and match.lasting)
+    def describe_sheets(self, fight: Encounter) -> dict[str, object]:
+        characters = (seat.character for seat in fight.joined if seat.character and fight.lasting)
         return {f"Sheet of {character}": sheets.in_a_line(character) for character in characters}
 
 
@@ -217,8 +219,8 @@ games.register(
     )
 )
 matchmakers.register(matchmaking.ForCharacters())
-personas.register(Character, face="portrait", status=Character.Status.ACTIVE, campaign=None)
-personas.register_in_forums(Character, scenes.voices_of, scenes.on_talk)
+personas.register(Character, avatar="portrait", status=Character.Status.ACTIVE, campaign=None)
+personas.register_in_forums(Character, scenes.personas_of, scenes.on_talk)
 
 access.register(Campaign, "pk")
 access.register(Character, "campaign", for_narrators=Q(is_unseen=True))

@@ -10,7 +10,7 @@ from accounts.models import User
 from board import access
 from board.fights import previews
 from board.matchmaking import challenges
-from board.models import Match, Thread
+from board.models import Fight, Thread
 from gank.catalogue.entries import Catalogue
 from gank.encounters.forms import CalculatorForm
 from gank.models import Character
@@ -25,17 +25,17 @@ EXAMPLE = {"score": 14, "bonus": 5, "against": 8, "defence": 5}
 def lobby(request: HttpRequest) -> HttpResponse:
     threads = access.readable(request.user, Thread.objects.listed())
     encounters = threads.filter(
-        match__game="gank", match__status__in=Match.OPEN, match__encounter__campaign=None
+        fight__game="gank", fight__status__in=Fight.OPEN, fight__encounter__campaign=None
     )
     ranked = Character.objects.in_lobby().active().order_by("-ranking", "pk")
     context: dict[str, object] = {
-        "to_join": encounters.filter(match__encounter__open_to_all=True)[:LISTED],
-        "under_way": encounters.filter(match__status=Match.Status.RUNNING)[:LISTED],
+        "to_join": encounters.filter(fight__encounter__open_to_all=True)[:LISTED],
+        "under_way": encounters.filter(fight__status=Fight.Status.RUNNING)[:LISTED],
         "page": Paginator(ranked, LISTED).get_page(request.GET.get("page")),
         "own": ranked.filter(owner=request.user) if isinstance(request.user, User) else [],
     }
     context["challenges"] = challenges.waiting("gank")
-    context["turn"] = None if context["own"] else previews.a_turn("gank")
+    context["turn"] = None if context["own"] else previews.example_turn_for("gank")
     return render(request, "gank/lobby.html", context)
 
 

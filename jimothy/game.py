@@ -8,12 +8,14 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+import jimothy.moderation.redaction
+import jimothy.moderation.snapshots  # noqa: F401 (both register themselves)
 from accounts.models import User
 from board import access, markup, personas
 from board.fights import games, interfaces
 from board.fights.interfaces import Ending, Task
 from board.matchmaking import matchmakers
-from board.models import Match, Post, Seat
+from board.models import Fight, Post, Seat
 from board.records import Json
 from board.time import now
 from jimothy.embeds import stat_block
@@ -59,24 +61,24 @@ class Rules(interfaces.Rules[War]):
     step = staticmethod(fighting.step)
     unasked = staticmethod(fighting.unasked)
 
-    def opening_state(self, match: War) -> WarState:
-        return RECORD.load(match.opening).opening
+    def opening_state(self, fight: War) -> WarState:
+        return RECORD.load(fight.opening).opening
 
     def ending(self, ending: Ending, name: str = "") -> moves.Move:
         if ending is Ending.FORFEIT:
             return moves.Forfeit(at=now(), by=name)
         return ENDINGS[ending](at=now())
 
-    def still_in(self, match: War) -> set[str]:
-        return {army.name for army in match.position().still_in}
+    def still_in(self, fight: War) -> set[str]:
+        return {army.name for army in fight.position().still_in}
 
-    def results(self, match: War) -> dict[str, Seat.Result] | None:
+    def results(self, fight: War) -> dict[str, Seat.Result] | None:
         """Practice has none, since a nation's wins and losses are counted from its seats."""
-        state, names = match.position(), (each.name for each in match.belligerents)
-        return Seat.results(() if match.practice else names, state.winners) if state.over else None
+        state, names = fight.position(), (each.name for each in fight.belligerents)
+        return Seat.results(() if fight.practice else names, state.winners) if state.over else None
 
-    def seats(self, match: War) -> list[Belligerent]:
-        return match.belligerents
+    def seats(self, fight: War) -> list[Belligerent]:
+        return fight.belligerents
 
 
 class Effects(interfaces.Effects[War]):
@@ -87,12 +89,12 @@ class Effects(interfaces.Effects[War]):
     take_back_rewards = staticmethod(rewards.take_back)
     on_rewind = staticmethod(fighting.on_rewind)
 
-    def needs_confirming(self, match: War) -> bool:
-        return fighting.needs_confirming(match, match.position())
+    def needs_confirming(self, fight: War) -> bool:
+        return fighting.needs_confirming(fight, fight.position())
 
-    def why_no_reopening(self, match: War) -> str | None:
-        counted_since = match.is_mirrored and duplicates.why_counted_twice(match.board_war)
-        return counted_since or rewards.why_no_reopening(match)
+    def why_no_reopening(self, fight: War) -> str | None:
+        counted_since = fight.is_mirrored and duplicates.why_counted_twice(fight.rmb_war)
+        return counted_since or rewards.why_no_reopening(fight)
 
 
 class Clock(interfaces.Clock[War]):
@@ -101,13 +103,13 @@ class Clock(interfaces.Clock[War]):
     lapse = staticmethod(proposing.lapse)
     needs_this_site = staticmethod(mirrored_wars.needs_this_site)
 
-    def ended_at(self, match: War) -> datetime:
+    def ended_at(self, fight: War) -> datetime:
         """A war from a message board counts in the season in which it was fought."""
-        return (match.is_mirrored and match.state and match.position().moved_at) or now()
+        return (fight.is_mirrored and fight.state and fight.position().moved_at) or now()
 
 
 class Tasks(interfaces.Tasks[War]):
-    prompts = progress.PROMPTS
+    labels = progress.TASK_LABELS
     progress = staticmethod(progress.progress)
     asks = staticmethod(mirrored_wars.asks)
     vet = staticmethod(tasks.vet)
@@ -119,14 +121,14 @@ class Tasks(interfaces.Tasks[War]):
 class Pages(interfaces.Pages[War]):
     choices = staticmethod(choices.for_player)
     example_turn = staticmethod(practice.example_turn)
-    shared = staticmethod(stat_block.for_the_message_board)
+    shared = staticmethod(stat_block.for_rmb)
 
-    def panel(self, match: War) -> str:
-        state = match.position()
+    def panel(self, fight: War) -> str:
+        state = fight.position()
         rows = [
             {
                 "army": army,
-                "seat": match.belligerent(army.name),
+                "seat": fight.belligerent(army.name),
                 "charge": min(army.charge, state.house_rules.special_wait),
                 "on_winning": levels.on_winning(state, army),
                 "on_losing": levels.on_losing(state, army),
@@ -134,46 +136,46 @@ class Pages(interfaces.Pages[War]):
             for army in state.armies
         ]
         stalemate = not state.over and legality.stalemate(state)
-        context = {"match": match, "state": state, "rows": rows, "stalemate": stalemate}
-        if match.status == Match.Status.PROPOSED:
-            context["barred"] = proposing.why_barred(match)
-            context["forecast"] = matchmaking.of_a_war(match)
-            context["harmless"] = matchmaking.harmless_in(match)
-        if match.is_mirrored:
-            context |= mirrored_wars.for_the_panel(match)
+        context = {"fight": fight, "state": state, "rows": rows, "stalemate": stalemate}
+        if fight.status == Fight.Status.PROPOSED:
+            context["barred"] = proposing.why_barred(fight)
+            context["forecast"] = matchmaking.of_a_war(fight)
+            context["harmless"] = matchmaking.harmless_in(fight)
+        if fight.is_mirrored:
+            context |= mirrored_wars.for_the_panel(fight)
         return render_to_string("jimothy/wars/_panel.html", context)
 
     def health(self, state: WarState) -> dict[str, int]:
         return {army.name: army.hp for army in state.armies}
 
-    def record(self, match: War) -> Json:
-        return match.record() if match.opening else RECORD.dump(match.opening_now())
+    def record(self, fight: War) -> Json:
+        return fight.record() if fight.opening else RECORD.dump(fight.opening_now())
 
 
 class Orders(interfaces.Orders[War]):
     describe = staticmethod(orders.describe)
     obey = staticmethod(orders.obey)
 
-    def has_to_look_up(self, match: War, name: str) -> bool:
-        nation = match.belligerent(name).nation
-        return forces.is_worth_a_look(nation) and fighting.is_on_turn(match, name)
+    def has_to_look_up(self, fight: War, name: str) -> bool:
+        nation = fight.belligerent(name).nation
+        return forces.is_worth_a_look(nation) and fighting.is_on_turn(fight, name)
 
-    def look_up(self, match: War, name: str, *, moving: bool) -> None:
-        if fighting.is_on_turn(match, name):
-            forces.bring_up_to_date(match.belligerent(name).nation, match, attacking=moving)
+    def look_up(self, fight: War, name: str, *, moving: bool) -> None:
+        if fighting.is_on_turn(fight, name):
+            forces.bring_up_to_date(fight.belligerent(name).nation, fight, attacking=moving)
 
 
 class Rematches(interfaces.Rematches[War]):
-    def why_not(self, match: War) -> str | None:
+    def why_not(self, fight: War) -> str | None:
         """Whatever else bars a nation today may pass, and declaring says what it is."""
-        own = match.belligerents[0]
+        own = fight.belligerents[0]
         return None if own.sheet_url else f"{own.name} has been removed."
 
-    def start(self, match: War, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
-        if match.practice:
+    def start(self, fight: War, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
+        if fight.practice:
             return practice.begin(nation=own, **terms)
         return proposing.declare(
-            nation=own, enemies=enemies, as_a_request=True, drops_stakes=bool(match.stakes), **terms
+            nation=own, enemies=enemies, as_a_request=True, drops_stakes=bool(fight.stakes), **terms
         )
 
 
@@ -181,11 +183,11 @@ class Moderation(interfaces.Moderation[War]):
     punishment_ended = staticmethod(penalties.give_back)
     punishment_resumed = staticmethod(penalties.take_again)
 
-    def health_correction(self, match: War, name: str, health: int) -> moves.Move:
+    def health_correction(self, fight: War, name: str, health: int) -> moves.Move:
         return moves.SetHp(at=now(), target=name, hp=health)
 
-    def describe_sheets(self, match: War) -> dict[str, object]:
-        return {each.name: str(each.nation.stat_block) for each in match.belligerents}
+    def describe_sheets(self, fight: War) -> dict[str, object]:
+        return {each.name: str(each.nation.stat_block) for each in fight.belligerents}
 
 
 def _page(route: str, name: str) -> str | None:
@@ -200,7 +202,7 @@ games.register(
         start_route="jimothy:declare",
         health_name="HP",
         sheet_field="nation",
-        face="flag",
+        avatar="flag",
         draw_name="peace",
         when_called_off="There is no war, and no level changes",
         jobs=[following.work],
@@ -215,7 +217,7 @@ games.register(
     )
 )
 matchmakers.register(matchmaking.ForNations())
-personas.register(Nation, face="flag")
+personas.register(Nation, avatar="flag")
 access.register_public(HouseRulesVersion, LevelChange, Nation, Region)
 access.register_for_moderators(StatBlockImport)
 markup.add_link_tag("nation", partial(_page, "jimothy:nation"))

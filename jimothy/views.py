@@ -10,7 +10,7 @@ from accounts.models import User
 from board import access
 from board.fights import previews
 from board.matchmaking import challenges
-from board.models import Match, Thread
+from board.models import Fight, Thread
 from jimothy.laboratory import adopting
 from jimothy.models import HouseRulesVersion, Nation, Region
 from jimothy.rules.damage import Blow, damage
@@ -24,7 +24,7 @@ EXAMPLE = {"defense_forces": "9,400", "modifier": "0", "blow": Blow.ORDINARY}
 @require_safe
 def lobby(request: HttpRequest) -> HttpResponse:
     threads = access.readable(request.user, Thread.objects.listed())
-    wars = threads.filter(match__game="jimothy", match__status__in=Match.OPEN)
+    wars = threads.filter(fight__game="jimothy", fight__status__in=Fight.OPEN)
     embassies = Region.objects.filter(embassy=Region.Embassy.OPEN)
     context: dict[str, object] = {
         "page": Paginator(wars, WARS_PER_PAGE).get_page(request.GET.get("page")),
@@ -33,7 +33,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "own": request.user.nations.all() if isinstance(request.user, User) else [],
     }
     context["challenges"] = challenges.waiting("jimothy")
-    context["turn"] = None if context["own"] else previews.a_turn("jimothy")
+    context["turn"] = None if context["own"] else previews.example_turn_for("jimothy")
     return render(request, "jimothy/lobby.html", context)
 
 

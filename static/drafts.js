@@ -147,7 +147,7 @@
     const move = pickedMove();
     if (same(values, draft?.values ?? {}) && (!draft || same(move, draft.move))) return;
     const next = { key: here + newToken(), values, move, at: Date.now(), base: isHandedBack ? draft?.base : served() };
-    const { voice, whisper, ...written } = values; // these, with nothing to say, are no draft
+    const { persona, whisper, ...written } = values; // these, with nothing to say, are no draft
     const carriesBorrowedOn = borrowed && carriesOn(textOf(borrowed), textOf(next));
     next.grewFrom = carriesBorrowedOn ? [tokenOf(borrowed), ...(borrowed.grewFrom ?? [])].slice(0, 20) : borrowed ? [] : draft?.grewFrom;
     const isEmpty = isHandedBack ? !textOf(next).trim() : same(written, {});
@@ -196,9 +196,9 @@
   function restore(version) {
     borrowed = version.key === sessionStorage[here] ? undefined : version;
     hold(version);
-    const hearers = version.values.whisper ?? [];
-    fill({ ...version.values, whisper: hearers.length ? [NARRATORS, ...hearers] : [] });
-    const areAllThere = hearers.every((id) => form.querySelector(`[name=whisper][value="${id}"]`));
+    const recipients = version.values.whisper ?? [];
+    fill({ ...version.values, whisper: recipients.length ? [NARRATORS, ...recipients] : [] });
+    const areAllThere = recipients.every((id) => form.querySelector(`[name=whisper][value="${id}"]`));
     const why = form.elements.whisper ? "Someone it was for has left or now narrates" : "Nothing can be whispered here now";
     const warning = areAllThere ? "" : ` ${why}, so check who will read it.`;
     say(`This is your unsent ${kindOf(version)} from ${when(version)}.${warning}${pickAgain(version.move)}`, { "Discard it": () => discard(draft) });

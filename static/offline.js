@@ -12,7 +12,7 @@ const isHere = (draft) => pathOf(draft) === location.pathname;
 const drafts = Object.keys(localStorage).filter((key) => key.startsWith(mine) && !key.endsWith("/")).map((key) => JSON.parse(localStorage[key]));
 
 for (const draft of drafts.sort((a, b) => isHere(b) - isHere(a) || b.at - a.at)) {
-  const { voice, whisper, ...written } = draft.values;
+  const { persona, whisper, ...written } = draft.values;
   const shown = document.getElementById("draft").content.cloneNode(true);
   const when = new Date(draft.at).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
   Object.assign(shown.querySelector("a"), { href: pathOf(draft), textContent: isHere(draft) ? "On this page" : "On another page" });

@@ -139,7 +139,7 @@ def encounter(brine, sable, grenadia):
 
 @pytest.fixture
 def killed_after_each_commit(monkeypatch):
-    """What should follow a commit is left undone, until the ticker takes it over."""
+    """What should follow a commit is left undone, until the scheduler takes it over."""
     monkeypatch.setattr(transaction, "on_commit", lambda *_, **__: None)
 
 
@@ -153,7 +153,7 @@ def stored_tasks_are_checked(monkeypatch):
             uncached = copy(player)
             uncached.stored_tasks = None
             with transaction.atomic():
-                due = [[it.prompt, it.match_id] for it in PlayerTasks(uncached).outside_fights]
+                due = [[it.label, it.fight_id] for it in PlayerTasks(uncached).outside_fights]
                 transaction.set_rollback(True)
             assert list(map(list, stored)) == due
         return stored

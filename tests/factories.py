@@ -7,7 +7,7 @@ import factory
 from PIL import Image
 
 from accounts.models import User
-from board.models import Match
+from board.models import Fight
 from gank.characters import services as characters
 from gank.encounters import proposing as gank_proposing
 from gank.models import Encounter
@@ -78,7 +78,7 @@ def rule(moderator, row, tool, /, **fields):
 
 
 def preview_ruling(moderator, row, tool, /, **fields):
-    row = row.thread if isinstance(row, Match) else row
+    row = row.thread if isinstance(row, Fight) else row
     page = moderator.get(f"/admin/{row._meta.app_label}/{row._meta.model_name}/{row.pk}/change/")
     return page.follow(tool).submit("Preview", **{"reason": "For good cause."} | fields)
 

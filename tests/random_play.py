@@ -4,7 +4,7 @@ from django.http import QueryDict
 
 from board.fights import games
 from board.fights.composer import Composer
-from board.models import Match, Post
+from board.models import Fight, Post
 from board.moderation import cases
 from gank.encounters import proposing
 from jimothy.models import HouseRulesVersion
@@ -53,13 +53,13 @@ def open_encounter(dice, players):
 
 
 def composer_of(pk, user, data=""):
-    return Composer(games.load(Match.objects.get(pk=pk)), user, QueryDict(data))
+    return Composer(games.load(Fight.objects.get(pk=pk)), user, QueryDict(data))
 
 
 def send(pk, user, choice):
     """With the choice's defaults, and anything in the fields that have none."""
     data, typed = QueryDict(mutable=True), TYPED | {"name": f"Gull {Post.objects.count()}"}
-    data.update({"choice": choice.key, "seen": str(Match.objects.get(pk=pk).entry_count)})
+    data.update({"choice": choice.key, "seen": str(Fight.objects.get(pk=pk).entry_count)})
     for field in choice:
         value = field.value() if field.value() is not None else typed.get(field.name, "")
         values = value if isinstance(value, list) else [value]
@@ -68,12 +68,12 @@ def send(pk, user, choice):
 
 
 def step(dice, pk, players, officer, wait):
-    awaited = [each for each in players if each.user.prompts.filter(match=pk)]
+    awaited = [each for each in players if each.user.fight_tasks.filter(fight=pk)]
     user, luck = dice.choice([*players, *awaited * 4]).user, dice.random()
     if luck < 0.04:
         wait(hours=dice.choice([1, 60, 73]))
-    elif luck < 0.06 or (luck < 0.5 and Match.objects.get(pk=pk).thread.locked):
-        rule(officer, Match.objects.get(pk=pk), "Lock")
+    elif luck < 0.06 or (luck < 0.5 and Fight.objects.get(pk=pk).thread.locked):
+        rule(officer, Fight.objects.get(pk=pk), "Lock")
     elif luck < 0.09:
         HouseRulesVersion.objects.update(open_to_all=dice.random() < 0.6)
     elif luck < 0.14 and (turn := Post.objects.filter(thread=pk, entry__move__isnull=False).last()):

@@ -17,13 +17,13 @@ from django.test import Client
 
 from accounts.models import User
 from board.fights.choice import Submission
-from board.models import Match
+from board.models import Fight
 from jimothy.nations import services as nations
 from jimothy.regions import services as regions
 from jimothy.wars import fighting, proposing
 
 
-def found_site():
+def set_up_site():
     call_command("migrate", verbosity=0)
     governor = User.objects.create_superuser("governor")
     regions.found_home_region(governor=governor, name="Jimothy", open_to_all=True)
@@ -37,9 +37,9 @@ def new_nation(name):
 
 
 def submission(thread_id, nation, text=""):
-    match = Match.objects.get(pk=thread_id)
-    seat = match.seats.get(name=nation.name)
-    return Submission(thread_id, nation.owner, seat.pk, match.entry_count, text)
+    fight = Fight.objects.get(pk=thread_id)
+    seat = fight.seats.get(name=nation.name)
+    return Submission(thread_id, nation.owner, seat.pk, fight.entry_count, text)
 
 
 def start_war(first, second):
@@ -62,6 +62,6 @@ def describe(thread_id, *pair):
 
 
 if __name__ == "__main__":
-    found_site()
+    set_up_site()
     pairs = [(new_nation(f"north{n}"), new_nation(f"south{n}")) for n in range(int(sys.argv[1]))]
     print(json.dumps([describe(start_war(*pair), *pair) for pair in pairs]))

@@ -57,7 +57,7 @@ class Embed:
         )
 
 
-def never_stale(view: View) -> View:
+def revalidated(view: View) -> View:
     """Anyone may keep a copy, but must ask each time whether it still holds."""
     return require_safe(cache_control(public=True, no_cache=True)(conditional_page(view)))
 
@@ -65,7 +65,7 @@ def never_stale(view: View) -> View:
 def framed(view: View) -> View:
     anywhere: Any = csp_replace({"frame-ancestors": None})
     # Outermost, so that a 304 gets them too: a cache adopts its headers.
-    return cast(View, xframe_options_exempt(anywhere(never_stale(view))))
+    return cast(View, xframe_options_exempt(anywhere(revalidated(view))))
 
 
 def frame(template: str, embed: Embed, context: dict[str, Any]) -> HttpResponse:

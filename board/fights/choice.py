@@ -8,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 from accounts.models import User
-from board.models import Match, Post, Seat
+from board.models import Fight, Post, Seat
 from board.referee import NotAllowed, Slip
 
 # htmx keeps such a field in place when it swaps the composer, so typing is not interrupted.
@@ -22,7 +22,7 @@ S = TypeVar("S", bound=Seat)
 class Submission:
     """Who sends a move, for which seat, and with what prose."""
 
-    match_id: int
+    fight_id: int
     player: User
     seat_id: int | None
     seen: int | None  # the last entry that the player's form knew of, if that matters
@@ -95,6 +95,6 @@ class FightChoice(Choice):
 
     seat: Seat
 
-    def __init__(self, match: Match, seat: Seat, data: QueryDict) -> None:
-        self.match = match
+    def __init__(self, fight: Fight, seat: Seat, data: QueryDict) -> None:
+        self.fight = fight
         super().__init__(seat, data)

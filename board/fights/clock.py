@@ -3,34 +3,34 @@
 from datetime import datetime, timedelta
 
 from board.fights import games
-from board.models import Match
+from board.models import Fight
 from board.referee import Refusal
 from board.time import now
 
 
-def add_time(match: Match, hours: int) -> None:
-    games.of(match).clock.set_deadline(match, later_by(match, hours))
+def add_time(fight: Fight, hours: int) -> None:
+    games.of(fight).clock.set_deadline(fight, later_by(fight, hours))
 
 
-def later_by(match: Match, hours: int) -> datetime:
-    if match.deadline is None:
+def later_by(fight: Fight, hours: int) -> datetime:
+    if fight.deadline is None:
         raise Refusal("No clock is running.")
-    return max(_due(match, match.deadline), now()) + timedelta(hours=hours)
+    return max(_due(fight, fight.deadline), now()) + timedelta(hours=hours)
 
 
-def stop(match: Match) -> None:
-    if match.deadline:
-        match.time_left = max(_due(match, match.deadline) - now(), timedelta())
-        match.deadline = match.remind_at = match.time_owed = None
+def stop(fight: Fight) -> None:
+    if fight.deadline:
+        fight.time_left = max(_due(fight, fight.deadline) - now(), timedelta())
+        fight.deadline = fight.remind_at = fight.time_owed = None
 
 
-def restart(match: Match) -> None:
+def restart(fight: Fight) -> None:
     """A stopped clock runs again, with the time that it had left."""
-    if match.time_left is not None:
-        deadline, match.time_left = now() + match.time_left, None
-        games.of(match).clock.set_deadline(match, deadline)
+    if fight.time_left is not None:
+        deadline, fight.time_left = now() + fight.time_left, None
+        games.of(fight).clock.set_deadline(fight, deadline)
 
 
-def _due(match: Match, deadline: datetime) -> datetime:
+def _due(fight: Fight, deadline: datetime) -> datetime:
     """With any downtime that the deadline does not show yet."""
-    return deadline + (match.time_owed or timedelta())
+    return deadline + (fight.time_owed or timedelta())

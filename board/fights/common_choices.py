@@ -9,7 +9,7 @@ from django.utils.text import Truncator
 from board.fights import draws, games, rematches, standing_orders, tasks, time_and_take_backs
 from board.fights.choice import Choice, FightChoice
 from board.fights.interfaces import Ending
-from board.models import Match, Seat
+from board.models import Fight, Seat
 from board.referee import Slip
 
 OTHER = "Other moves"
@@ -26,7 +26,7 @@ class CancelOrder(FightChoice):
         if not hasattr(seat := self.seat, "order"):
             self.why_not = "Your standing order has already stopped."
             return
-        self.summary = games.of(self.match).orders.describe(self.match, seat)
+        self.summary = games.of(self.fight).orders.describe(self.fight, seat)
         self.hint = f"Only you can see it. {self.summary}"
         if prose := Truncator(" ".join(seat.order.lines[seat.order.played :])).chars(200):
             self.hint += f" Its text comes back in your inbox: “{prose}”"
@@ -38,15 +38,15 @@ class OfferDraw(FightChoice):
     play = staticmethod(draws.offer_draw)
 
     def prepare(self) -> None:
-        self.game = games.of(self.match)
+        self.game = games.of(self.fight)
         self.label = f"Offer {self.game.draw_name}"
-        is_offered = any(each.offers_draw for each in self.game.rules.seats(self.match))
-        if is_offered and self.seat in tasks.yet_to_agree(self.match):
+        is_offered = any(each.offers_draw for each in self.game.rules.seats(self.fight))
+        if is_offered and self.seat in tasks.yet_to_agree(self.fight):
             self.label, self.drawer, self.is_an_answer = f"Agree to {self.game.draw_name}", "", True
 
     def preview(self) -> Slip | None:
-        if draws.is_last_to_agree(self.match, self.seat):
-            return self.game.rules.step(self.match, self.game.rules.ending(Ending.DRAW)).slip
+        if draws.is_last_to_agree(self.fight, self.seat):
+            return self.game.rules.step(self.fight, self.game.rules.ending(Ending.DRAW)).slip
         return None
 
 
@@ -55,7 +55,7 @@ class TakeBackDraw(FightChoice):
     play = staticmethod(partial(draws.offer_draw, offered=False))
 
     def prepare(self) -> None:
-        self.label = f"Take back the offer of {games.of(self.match).draw_name}"
+        self.label = f"Take back the offer of {games.of(self.fight).draw_name}"
 
 
 class RefuseDraw(Choice):
@@ -94,27 +94,27 @@ class Rematch(FightChoice):
     play = staticmethod(rematches.rematch)
 
     def prepare(self) -> None:
-        self.why_not = rematches.why_no_rematch(self.match)
+        self.why_not = rematches.why_no_rematch(self.fight)
 
 
 def for_seats(
-    match: Match, seats: Sequence[Seat], own: Sequence[Seat], data: QueryDict
+    fight: Fight, seats: Sequence[Seat], own: Sequence[Seat], data: QueryDict
 ) -> Iterator[Choice]:
     """`seats` are all who have accepted, and `own` are the reader's among them."""
     for seat in own:
         came_too_late = "play" in data and data.get("choice") == f"{CancelOrder.action}_{seat.pk}"
         if hasattr(seat, "order") or came_too_late:
-            yield CancelOrder(match, seat, data)
-    if own and match.status == Match.Status.OVER and games.of(match).rematches.is_offered(match):
-        yield Rematch(match, own[0], data)
-    if not own or match.status != Match.Status.RUNNING:
+            yield CancelOrder(fight, seat, data)
+    if own and fight.status == Fight.Status.OVER and games.of(fight).rematches.is_offered(fight):
+        yield Rematch(fight, own[0], data)
+    if not own or fight.status != Fight.Status.RUNNING:
         return
     if any(seat.offers_draw for seat in seats):
-        asked = [seat for seat in tasks.yet_to_agree(match) if seat in own]
+        asked = [seat for seat in tasks.yet_to_agree(fight) if seat in own]
         yield from (RefuseDraw(seat, data) for seat in asked[:1])
-    if time_and_take_backs.is_asked_to_consent(match, own):
+    if time_and_take_backs.is_asked_to_consent(fight, own):
         yield from (AllowTakeBack(own[0], data), RefuseTakeBack(own[0], data))
-    if time_and_take_backs.opponent_on_the_clock(match, own[0], seats):
+    if time_and_take_backs.opponent_on_the_clock(fight, own[0], seats):
         yield GiveTime(own[0], data)
-    if not (match.takeback_is_open or match.is_mirrored):
-        yield from (AskToTakeBack(seat, data) for seat in own if seat.pk == match.last_mover)
+    if not (fight.takeback_is_open or fight.is_mirrored):
+        yield from (AskToTakeBack(seat, data) for seat in own if seat.pk == fight.last_mover)

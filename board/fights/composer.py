@@ -16,7 +16,7 @@ from board.fights.choice import Choice, Submission
 from board.fights.common_choices import OTHER
 from board.fights.log import check_seen
 from board.forms.fields import published, whole_number
-from board.models import Match, Post, Seat, Thread
+from board.models import Fight, Post, Seat, Thread
 from board.referee import NotAllowed, Refusal, why_refused
 
 MOST_IN_SIGHT = 2  # so that a phone shows the move, the text box and the button together
@@ -142,33 +142,33 @@ class BaseComposer(ABC):
 class Composer(BaseComposer):
     """A fight's."""
 
-    def __init__(self, match: Match, player: User, data: QueryDict) -> None:
-        self.match, self.seen = match, match.entry_count
-        super().__init__(match.thread, player, data)
+    def __init__(self, fight: Fight, player: User, data: QueryDict) -> None:
+        self.fight, self.seen = fight, fight.entry_count
+        super().__init__(fight.thread, player, data)
         # No page waits for another site: the composer does, once the page is there.
         self.has_to_look_up = not data and any(
-            games.of(match).orders.has_to_look_up(match, seat.name) for seat in self._own_seats()
+            games.of(fight).orders.has_to_look_up(fight, seat.name) for seat in self._own_seats()
         )
 
     def _offered(self) -> Sequence[Choice]:
-        return games.of(self.match).pages.choices(self.match, self.player, self.data)
+        return games.of(self.fight).pages.choices(self.fight, self.player, self.data)
 
     @property
     def has_a_part(self) -> bool:
         return bool(self.choices or self._own_seats())
 
     def _own_seats(self) -> list[Seat]:
-        seats = games.of(self.match).rules.seats(self.match)
+        seats = games.of(self.fight).rules.seats(self.fight)
         return [seat for seat in seats if seat.player_id == self.player.pk]
 
     def _check_seen(self, number: int | None) -> None:
-        check_seen(self.match, number)
+        check_seen(self.fight, number)
 
 
-class TableComposer(BaseComposer):
+class CampaignComposer(BaseComposer):
     """For a thread with no fight, in a forum with members. There is no turn to go stale."""
 
-    match = None
+    fight = None
 
     def _offered(self) -> Sequence[Choice]:
         game = games.get(self.thread.forum.game)
@@ -176,7 +176,7 @@ class TableComposer(BaseComposer):
 
     @property
     def has_a_part(self) -> bool:
-        return self.player.pk in self.thread.forum.roll
+        return self.player.pk in self.thread.forum.members_by_id
 
 
 def _likeliest(choices: Sequence[Choice]) -> Choice:

@@ -1,7 +1,7 @@
 """Time in which the site could not take a move counts against nobody.
 
 Every `serve` writes one shared heartbeat, so a gap in it is time when none of them could write.
-Whoever first notices a gap closes it, and in the same transaction owes it to every running clock.
+Whoever first finds a gap closes it, and in the same transaction owes it to every running clock.
 A jump of the machine's clock looks the same, and a jump back is a gap of less than nothing.
 """
 
@@ -22,7 +22,7 @@ from django.dispatch import receiver
 
 from board import locks
 from board.fights import games, log
-from board.models import Challenge, Heartbeat, Job, Leg, Match, Outgoing, Season, Tournament
+from board.models import Challenge, Fight, Heartbeat, Job, Leg, Outgoing, Season, Tournament
 from board.referee import Slip, counted
 from board.time import now
 
@@ -64,7 +64,7 @@ def catch_up(*, is_serving: bool = False) -> None:
 
 def _move_every_clock(last: datetime, gap: timedelta) -> None:
     was_running = Q(deadline__gt=last) | Q(deadline__isnull=False, time_owed__isnull=False)
-    Match.objects.filter(was_running).update(time_owed=Coalesce(F("time_owed"), timedelta()) + gap)
+    Fight.objects.filter(was_running).update(time_owed=Coalesce(F("time_owed"), timedelta()) + gap)
     timers: list[tuple[QuerySet[Any], str]] = [
         (Leg.objects.filter(is_closed=False, ends_at__gt=last), "ends_at"),
         (Challenge.objects.filter(status=Challenge.Status.OPEN, lapses_at__gt=last), "lapses_at"),
@@ -139,33 +139,33 @@ def _doubt(**_: object) -> None:
             Heartbeat.objects.update(is_doubted=True)
 
 
-def owed_much() -> QuerySet[Match]:
-    return Match.objects.filter(Q(time_owed__gte=WORTH_A_POST) | Q(time_owed__lte=-WORTH_A_POST))
+def owed_much() -> QuerySet[Fight]:
+    return Fight.objects.filter(Q(time_owed__gte=WORTH_A_POST) | Q(time_owed__lte=-WORTH_A_POST))
 
 
-def is_due(match: Match) -> bool:
-    return match.time_owed is not None and (
-        match.is_overdue or abs(match.time_owed) >= WORTH_A_POST
+def is_due(fight: Fight) -> bool:
+    return fight.time_owed is not None and (
+        fight.is_overdue or abs(fight.time_owed) >= WORTH_A_POST
     )
 
 
-def give_back(match: Match) -> None:
+def give_back(fight: Fight) -> None:
     """Inside `log.changing`. To the game it is a clock that was stopped, and now runs again."""
-    owed, match.time_owed = match.time_owed, None
-    if owed and match.deadline and games.of(match).clock.needs_this_site(match):
+    owed, fight.time_owed = fight.time_owed, None
+    if owed and fight.deadline and games.of(fight).clock.needs_this_site(fight):
         headline = f"The site was down for {_in_words(owed)}, and the clock gives that time back"
         if owed < timedelta():
             headline = (
                 f"The site’s clock was put back by {_in_words(-owed)}, and so is the deadline"
             )
-            owed = max(owed, min(now() + LEAST_LEFT - match.deadline, timedelta()))
-        log.append(match, GivenBack(headline=headline, microseconds=owed // MICROSECOND))
-        deadline, match.deadline = match.deadline + owed, None
-        games.of(match).clock.set_deadline(match, deadline)
+            owed = max(owed, min(now() + LEAST_LEFT - fight.deadline, timedelta()))
+        log.append(fight, GivenBack(headline=headline, microseconds=owed // MICROSECOND))
+        deadline, fight.deadline = fight.deadline + owed, None
+        games.of(fight).clock.set_deadline(fight, deadline)
 
 
-def given_since(match: Match, moment: datetime) -> timedelta:
-    entries = match.entries.filter(at__gte=moment, outcome__has_key="microseconds")
+def given_since(fight: Fight, moment: datetime) -> timedelta:
+    entries = fight.entries.filter(at__gte=moment, outcome__has_key="microseconds")
     return MICROSECOND * sum(
         each["microseconds"] for each in entries.values_list("outcome", flat=True)
     )

@@ -6,13 +6,13 @@ from typing import Any, cast
 
 from board.fights import interfaces
 from board.fights.interfaces import M
-from board.models import Match, Thread
+from board.models import Fight, Thread
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game:
     slug: str
-    model: type[Any]  # a child of Match
+    model: type[Any]  # a child of Fight
     rules: interfaces.Rules[Any]
     tasks: interfaces.Tasks[Any]
     pages: interfaces.Pages[Any]
@@ -22,13 +22,15 @@ class Game:
     orders: interfaces.Orders[Any] = field(default_factory=interfaces.Orders)
     rematches: interfaces.Rematches[Any] = field(default_factory=interfaces.Rematches)
     moderation: interfaces.Moderation[Any] = field(default_factory=interfaces.Moderation)
-    jobs: Sequence[Callable[[], None]] = ()  # the ticker runs each once a second, in its own thread
+    jobs: Sequence[
+        Callable[[], None]
+    ] = ()  # the scheduler runs each once a second, in its own thread
 
     health_name: str
     sheet_field: str = ""  # the field of its seats that holds their sheet
     start_label: str = ""
     start_route: str = ""
-    face: str = "portrait"  # the kind that is drawn for a fighter with no picture
+    avatar: str = "portrait"  # the kind that is drawn for a fighter with no picture
     draw_name: str = "a draw"
     when_called_off: str = "There is no fight"
 
@@ -44,27 +46,27 @@ def get(slug: str) -> Game:
     return _games[slug]
 
 
-def of(match: Match) -> Game:
-    return _games[match.game]
+def of(fight: Fight) -> Game:
+    return _games[fight.game]
 
 
 def every() -> list[Game]:
     return list(_games.values())
 
 
-def load(match: Match) -> Match:
+def load(fight: Fight) -> Fight:
     """The same match as its game's own model."""
-    return cast(Match, match_of(match.thread, of(match).model))
+    return cast(Fight, fight_of(fight.thread, of(fight).model))
 
 
-def match_of(thread: Thread, model: type[M]) -> M:
-    match: Any = model._default_manager.get(pk=thread.pk)
-    match.thread = thread
-    return cast(M, match)
+def fight_of(thread: Thread, model: type[M]) -> M:
+    fight: Any = model._default_manager.get(pk=thread.pk)
+    fight.thread = thread
+    return cast(M, fight)
 
 
 def wording(slug: str, code: str) -> str:
-    """What a prompt says to its player."""
+    """What a task says to its player."""
     game = get(slug)
     common = {"draw": f"Answer the offer of {game.draw_name}", "take_back": "Answer the take-back"}
-    return game.tasks.prompts.get(code) or common.get(code, code)
+    return game.tasks.labels.get(code) or common.get(code, code)

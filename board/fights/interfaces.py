@@ -15,13 +15,13 @@ from django.http import QueryDict
 
 from accounts.models import User
 from board.fights.choice import Choice, Submission
-from board.models import Entry, Match, Order, Post, Punishment, Seat, Thread
+from board.models import Entry, Fight, Order, Post, Punishment, Seat, Thread
 from board.models.fights import PROPOSAL_LIFE
 from board.records import Json
 from board.referee import Refusal, Slip
 from board.time import now
 
-M = TypeVar("M", bound=Match)
+M = TypeVar("M", bound=Fight)
 
 
 class Ending(Enum):
@@ -65,7 +65,7 @@ class Example(NamedTuple):
 
 class Progress(NamedTuple):
     summary: str
-    prompts: Mapping[int, str]  # the code of the move that each seat owes, by its id
+    labels: Mapping[int, str]  # the code of the move that each seat owes, by its id
 
 
 class Ask(NamedTuple):
@@ -84,10 +84,10 @@ class Task:
     game: str
     title: str
     who: str
-    prompt: str
+    label: str
     url: str
     deadline: datetime | None = None
-    match_id: int | None = None
+    fight_id: int | None = None
     code: str = ""
     starts_at: datetime | None = None  # it is not listed before then
 
@@ -100,11 +100,11 @@ class Rules(ABC, Generic[M]):
     draws_by_player = False  # if so, a player agrees to a draw for all of their fighters
 
     @abstractmethod
-    def opening_state(self, match: M, /) -> object:
+    def opening_state(self, fight: M, /) -> object:
         """The state before the first move, from `match.opening`."""
 
     @abstractmethod
-    def step(self, match: M, move: Any, /) -> Step:
+    def step(self, fight: M, move: Any, /) -> Step:
         """Raises a Refusal for a move that is not legal."""
 
     @abstractmethod
@@ -112,85 +112,85 @@ class Rules(ABC, Generic[M]):
         """The game's own move for that ending. `name` is the fighter who forfeits."""
 
     @abstractmethod
-    def still_in(self, match: M, /) -> set[str]:
+    def still_in(self, fight: M, /) -> set[str]:
         """The names of those who fight on."""
 
     @abstractmethod
-    def results(self, match: M, /) -> Mapping[str, Seat.Result] | None:
+    def results(self, fight: M, /) -> Mapping[str, Seat.Result] | None:
         """By name, or None while the fight goes on."""
 
-    def seats(self, match: M, /) -> Sequence[Seat]:
-        return list(match.seats.all())
+    def seats(self, fight: M, /) -> Sequence[Seat]:
+        return list(fight.seats.all())
 
-    def unasked(self, match: M, /) -> Unasked | None:
+    def unasked(self, fight: M, /) -> Unasked | None:
         return None
 
-    def release(self, match: M, player: User, /) -> bool:
+    def release(self, fight: M, player: User, /) -> bool:
         """Gives up a departing player's invitations. Returns whether the fight can still start."""
-        return all(seat.player_id != player.pk for seat in self.seats(match))
+        return all(seat.player_id != player.pk for seat in self.seats(fight))
 
 
 class Effects(Generic[M]):
     """What a fight changes outside its own log, which is mostly the fighters' sheets."""
 
-    def lock_sheets(self, match: M, /) -> None:
+    def lock_sheets(self, fight: M, /) -> None:
         """Reads the sheets afresh and locks them, before a start, an end or a reversal."""
 
-    def on_start(self, match: M, /) -> None: ...
+    def on_start(self, fight: M, /) -> None: ...
 
-    def on_saved(self, match: M, /) -> None:
+    def on_saved(self, fight: M, /) -> None:
         """Runs after every change to the fight."""
 
-    def needs_confirming(self, match: M, /) -> bool:
+    def needs_confirming(self, fight: M, /) -> bool:
         """If so, its end gives no result until the game calls `lifecycle.give_result`."""
         return False
 
-    def reward(self, match: M, /) -> None:
+    def reward(self, fight: M, /) -> None:
         """The seats already have their results."""
 
-    def take_back_rewards(self, match: M, /) -> None:
+    def take_back_rewards(self, fight: M, /) -> None:
         """The seats have already lost their results."""
 
-    def on_rewind(self, match: M, undone: QuerySet[Entry], restored: QuerySet[Entry], /) -> None:
+    def on_rewind(self, fight: M, undone: QuerySet[Entry], restored: QuerySet[Entry], /) -> None:
         """Puts back whatever those moves changed outside the fight."""
 
-    def why_no_reopening(self, match: M, /) -> str | None:
+    def why_no_reopening(self, fight: M, /) -> str | None:
         return None
 
 
 class Clock(Generic[M]):
-    def set_deadline(self, match: M, deadline: datetime, /) -> None:
-        match.deadline = deadline
+    def set_deadline(self, fight: M, deadline: datetime, /) -> None:
+        fight.deadline = deadline
 
-    def resume(self, match: M, deadline: datetime | None, /) -> None:
+    def resume(self, fight: M, deadline: datetime | None, /) -> None:
         """Follows an undo. With no deadline, whoever is on turn gets a full clock."""
-        match.deadline = deadline
+        fight.deadline = deadline
 
-    def lapse(self, match: M, /) -> str | None:
+    def lapse(self, fight: M, /) -> str | None:
         """Time ran out before the start. Returns why it is called off, or None if it is not."""
         return f"It did not begin within {PROPOSAL_LIFE.days} days"
 
-    def needs_this_site(self, match: M, /) -> bool:
+    def needs_this_site(self, fight: M, /) -> bool:
         """Whether the player on turn moves on this site, and so is owed its downtime."""
         return True
 
-    def ended_at(self, match: M, /) -> datetime:
+    def ended_at(self, fight: M, /) -> datetime:
         return now()
 
 
 class Tasks(ABC, Generic[M]):
     """What the game waits for its players to do."""
 
-    prompts: Mapping[str, str]  # the wording of each code
+    labels: Mapping[str, str]  # the wording of each code
 
     @abstractmethod
-    def progress(self, match: M, /) -> Progress: ...
+    def progress(self, fight: M, /) -> Progress: ...
 
-    def asks(self, match: M, /) -> Iterable[Ask]:
+    def asks(self, fight: M, /) -> Iterable[Ask]:
         """What the fight asks of players who may have no seat."""
         return ()
 
-    def vet(self, prompts: Sequence[tuple[int, str]], /) -> dict[tuple[int, str], str]:
+    def vet(self, fight_tasks: Sequence[tuple[int, str]], /) -> dict[tuple[int, str], str]:
         """For each proposed fight's id and code that is now barred: what to ask instead, or ""."""
         return {}
 
@@ -203,21 +203,21 @@ class Pages(ABC, Generic[M]):
     """What the game adds to the board's pages."""
 
     @abstractmethod
-    def panel(self, match: M, /) -> str:
+    def panel(self, fight: M, /) -> str:
         """The sheets beside the posts. One rendering goes to every reader."""
 
     @abstractmethod
-    def choices(self, match: M, player: User, data: QueryDict, /) -> Sequence[Choice]:
+    def choices(self, fight: M, player: User, data: QueryDict, /) -> Sequence[Choice]:
         """What the composer offers this player, best first."""
 
     @abstractmethod
     def health(self, state: Any, /) -> dict[str, int]:
         """Each fighter's health, by name, for the chart."""
 
-    def record(self, match: M, /) -> Json | None:
-        return match.record() if match.opening else None
+    def record(self, fight: M, /) -> Json | None:
+        return fight.record() if fight.opening else None
 
-    def voice_without_a_seat(self, match: M, player: User, /) -> str:
+    def persona_without_a_seat(self, fight: M, player: User, /) -> str:
         return ""
 
     def example_turn(self) -> Example | None:
@@ -243,42 +243,42 @@ class Campaigns:
 class Orders(Generic[M]):
     """Standing orders, and figures that a move needs from another site."""
 
-    def describe(self, match: M, seat: Seat, /) -> str:
+    def describe(self, fight: M, seat: Seat, /) -> str:
         return seat.order.summary
 
     def obey(self, order: Order, submission: Submission, /) -> None:
         raise Refusal("This game has no standing orders.")
 
-    def has_to_look_up(self, match: M, name: str, /) -> bool:
+    def has_to_look_up(self, fight: M, name: str, /) -> bool:
         """If so, the composer asks to be refreshed once its page has loaded."""
         return False
 
-    def look_up(self, match: M, name: str, /, *, moving: bool) -> None:
+    def look_up(self, fight: M, name: str, /, *, moving: bool) -> None:
         """May call another site for a fighter. It runs outside any transaction."""
 
 
 class Rematches(Generic[M]):
-    def is_offered(self, match: M, /) -> bool:
+    def is_offered(self, fight: M, /) -> bool:
         """Whether the composer lists one at all, even if only to say why not."""
         return True
 
-    def why_not(self, match: M, /) -> str | None:
+    def why_not(self, fight: M, /) -> str | None:
         return "This game has no rematches."
 
-    def start(self, match: M, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
+    def start(self, fight: M, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
         """Takes sheets. `terms` has the player, their text, `allies` and `enemy_sides`."""
         raise NotImplementedError
 
 
 class Moderation(Generic[M]):
-    def health_correction(self, match: M, name: str, health: int, /) -> object:
+    def health_correction(self, fight: M, name: str, health: int, /) -> object:
         raise Refusal("Health cannot be corrected in this game.")
 
-    def describe_sheets(self, match: M, /) -> dict[str, object]:
+    def describe_sheets(self, fight: M, /) -> dict[str, object]:
         """Each fighter's lasting numbers in a line, for the preview of a ruling."""
         return {}
 
-    def on_void(self, match: M, /) -> None:
+    def on_void(self, fight: M, /) -> None:
         """Takes back whatever the fight gave besides its result."""
 
     def punishment_ended(self, punishment: Punishment, /) -> None: ...

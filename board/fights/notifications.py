@@ -1,42 +1,49 @@
-"""Which happenings in a fight are worth a notice, and to whom."""
+"""Which happenings in a fight are worth a notification, and to whom."""
 
 from accounts.models import User
 from board import access
 from board.fights import games
-from board.models import Match, Notice, Order, Post, Prompt
+from board.models import Fight, FightTask, Notification, Order, Post
 from board.notifications.notify import announce, notify, notify_on_site
 
 
-def asked(prompt: Prompt) -> None:
+def asked(task: FightTask) -> None:
     """Not sent in practice, nor if a standing order will answer, nor if nobody could yet."""
-    match, seat, key = prompt.match, prompt.seat, (prompt.match_id, prompt.code)
-    has_order = seat and hasattr(seat, "order") and seat.order.trigger == prompt.code
-    is_barred = match.state is None and games.of(match).tasks.vet([key]).get(key) == ""
-    if not (match.practice or has_order or is_barred):
-        where = f"{seat}, in “{match}”" if seat else f"“{match}”"
-        words = f"{games.wording(match.game, prompt.code)}: {where}"
-        deadline = match.deadline if prompt.timed else None
-        notify([prompt.player], Notice.Kind.TURN, words, match.thread, deadline)
+    fight, seat, key = task.fight, task.seat, (task.fight_id, task.code)
+    has_order = seat and hasattr(seat, "order") and seat.order.trigger == task.code
+    is_barred = fight.state is None and games.of(fight).tasks.vet([key]).get(key) == ""
+    if not (fight.practice or has_order or is_barred):
+        where = f"{seat}, in “{fight}”" if seat else f"“{fight}”"
+        words = f"{games.wording(fight.game, task.code)}: {where}"
+        deadline = fight.deadline if task.timed else None
+        notify([task.player], Notification.Kind.TURN, words, fight.thread, deadline)
 
 
-def offered(match: Match, post: Post, headline: str, code: str = "draw") -> None:
+def offered(fight: Fight, post: Post, headline: str, code: str = "draw") -> None:
     """An offer of a draw, or a request for a take-back, is told to those who can answer it."""
-    others = User.objects.filter(prompts__match=match, prompts__code=code)
-    words = f"{headline}, in “{match}”"
-    notify(others.exclude(pk=post.author_id or 0), Notice.Kind.TURN, words, post, match.deadline)
+    others = User.objects.filter(fight_tasks__fight=fight, fight_tasks__code=code)
+    words = f"{headline}, in “{fight}”"
+    notify(
+        others.exclude(pk=post.author_id or 0), Notification.Kind.TURN, words, post, fight.deadline
+    )
 
 
-def affected(match: Match, post: Post, headline: str, player_ids: list[int]) -> None:
-    if (others := set(player_ids) - {post.author_id}) and not match.practice:
-        words = f"{headline}, in “{match}”"
-        notify(User.objects.filter(pk__in=others), Notice.Kind.NEWS, words, post)
+def affected(fight: Fight, post: Post, headline: str, player_ids: list[int]) -> None:
+    if (others := set(player_ids) - {post.author_id}) and not fight.practice:
+        words = f"{headline}, in “{fight}”"
+        notify(User.objects.filter(pk__in=others), Notification.Kind.NEWS, words, post)
 
 
 def order_dropped(order: Order, why: str) -> None:
-    match, words = order.seat.match, _stopped(order, why, order.lines)
-    ping = f"There is news for you in “{match}”"
+    fight, words = order.seat.fight, _stopped(order, why, order.lines)
+    ping = f"There is news for you in “{fight}”"
     notify(
-        [order.seat.player], Notice.Kind.TURN, words, match.thread, match.deadline, in_public=ping
+        [order.seat.player],
+        Notification.Kind.TURN,
+        words,
+        fight.thread,
+        fight.deadline,
+        in_public=ping,
     )
 
 
@@ -44,30 +51,30 @@ def order_withdrawn(order: Order, why: str, *typed: str) -> None:
     """Nothing waits on the player, so it is not worth an email."""
     if any(unposted := [*order.lines[order.played :], *typed]):
         words = _stopped(order, why, unposted)
-        notify_on_site(order.seat.player, Notice.Kind.TURN, words, order.seat.match.thread)
+        notify_on_site(order.seat.player, Notification.Kind.TURN, words, order.seat.fight.thread)
 
 
 def _stopped(order: Order, why: str, lines: list[str]) -> str:
-    """The notice carries the prose, which would otherwise be lost."""
+    """The notification carries the prose, which would otherwise be lost."""
     prose = "\n".join(filter(None, lines))
-    words = f"Your standing order in “{order.seat.match}” has stopped. {why}"
+    words = f"Your standing order in “{order.seat.fight}” has stopped. {why}"
     return f"{words}\n\nYou had written:\n{prose}" if prose else words
 
 
-def opened(match: Match, headline: str) -> None:
-    if not match.practice and access.is_public(match.thread):
-        announce(f"{match}. {headline}.", match.get_absolute_url())
+def opened(fight: Fight, headline: str) -> None:
+    if not fight.practice and access.is_public(fight.thread):
+        announce(f"{fight}. {headline}.", fight.get_absolute_url())
 
 
-def ended(match: Match) -> None:
-    if match.practice:
+def ended(fight: Fight) -> None:
+    if fight.practice:
         return
-    last = match.entries.get(number=match.entry_count)
-    words = f"“{match}” is over. {match.summary}."
+    last = fight.entries.get(number=fight.entry_count)
+    words = f"“{fight}” is over. {fight.summary}."
     if last.move and last.player_id is None:
         words += f" {last.outcome['headline']}."  # such as a forfeit, which no player posted
     # A narrator opened the thread, and may have no seat.
-    ids = [match.thread.author_id, *(seat.player_id for seat in games.of(match).rules.seats(match))]
-    notify(User.objects.filter(pk__in=ids), Notice.Kind.RESULT, words, match.thread)
-    if match.opening:
-        announce(words, match.thread)
+    ids = [fight.thread.author_id, *(seat.player_id for seat in games.of(fight).rules.seats(fight))]
+    notify(User.objects.filter(pk__in=ids), Notification.Kind.RESULT, words, fight.thread)
+    if fight.opening:
+        announce(words, fight.thread)

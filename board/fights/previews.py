@@ -15,19 +15,19 @@ from board.embeds import cards
 from board.embeds.frames import Preview
 from board.fights import games
 from board.images import default_avatars
-from board.models import Match, Post, Seat
+from board.models import Fight, Post, Seat
 
 NEWEST_FIGHTS = 5
 SHORT = (20, 400)  # characters
-PICTURE, FACE, MOST_FACES = (800, 420), 300, 4
+PICTURE, AVATAR, MOST_AVATARS = (800, 420), 300, 4
 
 
-def a_turn(game: str) -> dict[str, Any]:
+def example_turn_for(game: str) -> dict[str, Any]:
     """A short one from the newest fights, or else the game's own example.
 
     Not a pasted one, whose sums the referee did not do, nor a last blow, with its long verdict.
     """
-    fights = Match.objects.filter(game=game, practice=False, thread__forum__has_members=False)
+    fights = Fight.objects.filter(game=game, practice=False, thread__forum__has_members=False)
     newest = (
         fights.filter(last_move__gt=0, is_mirrored=False)
         .order_by("-pk")
@@ -40,27 +40,27 @@ def a_turn(game: str) -> dict[str, Any]:
     latest = access.readable(None, turns).select_related("entry", "seat", "thread").order_by("-pk")
     few = latest[: NEWEST_FIGHTS + 1]
     post = next((it for it in few if not it.entry.outcome.get("verdict")), None)
-    face = games.get(game).face
+    avatar = games.get(game).avatar
     if post and post.seat:
-        return {"post": post, "who": post.seat, "slip": post.entry.outcome, "face": face}
+        return {"post": post, "who": post.seat, "slip": post.entry.outcome, "avatar": avatar}
     if example := games.get(game).pages.example_turn():
         who = Seat(name=example.name)
-        return {"prose": example.prose, "who": who, "slip": asdict(example.slip), "face": face}
+        return {"prose": example.prose, "who": who, "slip": asdict(example.slip), "avatar": avatar}
     return {}
 
 
-def preview(match: Match) -> Preview:
+def preview(fight: Fight) -> Preview:
     return Preview(
-        path=match.get_absolute_url(),
-        title=match.thread.title,
-        description=f"{match.summary}. A {match.game.title()} fight on {settings.SITE_NAME}.",
-        image=settings.SITE_URL + reverse("faces_png", args=[match.pk]),
+        path=fight.get_absolute_url(),
+        title=fight.thread.title,
+        description=f"{fight.summary}. A {fight.game.title()} fight on {settings.SITE_NAME}.",
+        image=settings.SITE_URL + reverse("avatars_png", args=[fight.pk]),
     )
 
 
-def faces_png(kind: str, seats: Sequence[Seat]) -> bytes:
+def avatars_png(kind: str, seats: Sequence[Seat]) -> bytes:
     """The fighters, side by side."""
-    image, shown = Image.new("RGB", PICTURE, cards.PAPER), seats[:MOST_FACES]
+    image, shown = Image.new("RGB", PICTURE, cards.PAPER), seats[:MOST_AVATARS]
     for place, seat in enumerate(shown):
         room = PICTURE[0] // len(shown)
         data = (
@@ -68,8 +68,8 @@ def faces_png(kind: str, seats: Sequence[Seat]) -> bytes:
             if seat.picture
             else default_avatars.png(kind, default_avatars.seed_of(seat.name))
         )
-        side = min(FACE, room - 24)
-        face = ImageOps.contain(Image.open(BytesIO(data)).convert("RGBA"), (side, side))
-        corner = (room * place + (room - face.width) // 2, (PICTURE[1] - face.height) // 2)
-        image.paste(face, corner, face)
+        side = min(AVATAR, room - 24)
+        avatar = ImageOps.contain(Image.open(BytesIO(data)).convert("RGBA"), (side, side))
+        corner = (room * place + (room - avatar.width) // 2, (PICTURE[1] - avatar.height) // 2)
+        image.paste(avatar, corner, avatar)
     return cards.as_png(image)

@@ -9,44 +9,44 @@ from board.fights import games, log
 from board.fights.choice import Submission
 from board.fights.interfaces import M
 from board.fights.sheets import check_owner
-from board.models import Match, Post
+from board.models import Fight, Post
 from board.referee import Refusal
 from board.threads import posting
 
 
-def practise(match: M, player: User, sheet: Any, text: str, set_up: Callable[[M], Post]) -> Post:
+def practise(fight: M, player: User, sheet: Any, text: str, set_up: Callable[[M], Post]) -> Post:
     """`set_up` seats both sides and starts it, unless the sheet is already in a practice fight."""
     check_owner(player, sheet)
-    if seat := sheet.seats.filter(match__practice=True, match__status__in=Match.OPEN).first():
-        return Post.objects.filter(thread=seat.match_id).latest("number")
-    match.practice = True
-    with log.creating(match, player=player, title=f"{sheet} at practice", words=text):
-        return set_up(match)
+    if seat := sheet.seats.filter(fight__practice=True, fight__status__in=Fight.OPEN).first():
+        return Post.objects.filter(thread=seat.fight_id).latest("number")
+    fight.practice = True
+    with log.creating(fight, player=player, title=f"{sheet} at practice", words=text):
+        return set_up(fight)
 
 
 def rematch(submission: Submission) -> Post:
-    with log.changing(Match, submission.match_id) as match:
-        if reason := why_no_rematch(match):
+    with log.changing(Fight, submission.fight_id) as fight:
+        if reason := why_no_rematch(fight):
             raise Refusal(reason)
-        game = games.of(match)
+        game = games.of(fight)
         seats, sheet = (
-            [s for s in game.rules.seats(match) if s.accepted],
+            [s for s in game.rules.seats(fight) if s.accepted],
             attrgetter(game.sheet_field),
         )
         own = submission.seat_among(seats)
         enemies = [seat for seat in seats if seat.side != own.side]
         sides = list(dict.fromkeys(seat.side for seat in enemies))
         terms: dict[str, Any] = {"player": submission.player, "text": submission.text}
-        if not match.practice:
+        if not fight.practice:
             terms["allies"] = [sheet(s) for s in seats if s.side == own.side and s != own]
             terms["enemy_sides"] = [2 + sides.index(seat.side) for seat in enemies]
-        post = game.rematches.start(match, sheet(own), [sheet(seat) for seat in enemies], **terms)
-        match.rematch_id = post.thread_id
-        posting.raise_version(match.thread)
+        post = game.rematches.start(fight, sheet(own), [sheet(seat) for seat in enemies], **terms)
+        fight.rematch_id = post.thread_id
+        posting.raise_version(fight.thread)
         return post
 
 
-def why_no_rematch(match: Match) -> str | None:
-    if match.rematch and match.rematch.is_open:
+def why_no_rematch(fight: Fight) -> str | None:
+    if fight.rematch and fight.rematch.is_open:
         return "There is one already. The link to it is beside the sheets."
-    return games.of(match).rematches.why_not(match)
+    return games.of(fight).rematches.why_not(fight)

@@ -30,7 +30,7 @@ def check() -> None:
 
 
 def keep_checking() -> None:
-    """The ticker's job."""
+    """The scheduler's job."""
     check()
     if not downtime.is_cut_off():
         time.sleep(SECONDS_BETWEEN_CALLS)

@@ -8,7 +8,7 @@ from django.db import transaction
 from accounts.models import User
 from board.fights import clock, games, lifecycle, log, notifications, tasks, undo
 from board.fights.choice import Submission
-from board.models import Entry, Match, Post, Seat
+from board.models import Entry, Fight, Post, Seat
 from board.referee import Refusal, Slip
 from board.time import now
 
@@ -17,70 +17,70 @@ FURTHEST_DEADLINE = timedelta(days=14)
 
 
 def give_time(submission: Submission) -> Post:
-    with lifecycle.under_way(submission) as (match, giver):
-        waited_on = opponent_on_the_clock(match, giver, match.seats.filter(accepted=True))
-        if waited_on is None or match.deadline is None:
+    with lifecycle.under_way(submission) as (fight, giver):
+        waited_on = opponent_on_the_clock(fight, giver, fight.seats.filter(accepted=True))
+        if waited_on is None or fight.deadline is None:
             raise Refusal("Time can be given only to an opponent whose clock is running.")
-        if match.deadline - now() > FURTHEST_DEADLINE:
+        if fight.deadline - now() > FURTHEST_DEADLINE:
             raise Refusal(f"The deadline is already over {FURTHEST_DEADLINE.days} days away.")
         slip = Slip(headline=f"{giver} gives {waited_on} another {GIFT_HOURS} hours")
-        post = log.append(match, slip, by=submission, affects=[waited_on])
-        clock.add_time(match, GIFT_HOURS)
+        post = log.append(fight, slip, by=submission, affects=[waited_on])
+        clock.add_time(fight, GIFT_HOURS)
         return post
 
 
-def opponent_on_the_clock(match: Match, giver: Seat, seats: Iterable[Seat]) -> Seat | None:
+def opponent_on_the_clock(fight: Fight, giver: Seat, seats: Iterable[Seat]) -> Seat | None:
     """A fighter who is out cannot give time, which would only hold the others up."""
-    if match.deadline is None or giver.name not in games.of(match).rules.still_in(match):
+    if fight.deadline is None or giver.name not in games.of(fight).rules.still_in(fight):
         return None
-    return next((each for each in seats if each.prompt and each.side != giver.side), None)
+    return next((each for each in seats if each.task_code and each.side != giver.side), None)
 
 
 @transaction.atomic
 def ask_to_take_back(submission: Submission) -> Post:
     """The request lasts until the next move."""
-    with lifecycle.under_way(submission) as (match, seat):
-        if match.is_mirrored:
+    with lifecycle.under_way(submission) as (fight, seat):
+        if fight.is_mirrored:
             raise Refusal("This fight is fought elsewhere, where no move can be taken back.")
-        last: Entry | None = match.moves().filter(player__is_active=True).last()
-        if last is None or not seat.pk == last.post.seat_id == match.last_mover:
+        last: Entry | None = fight.moves().filter(player__is_active=True).last()
+        if last is None or not seat.pk == last.post.seat_id == fight.last_mover:
             raise Refusal(f"The last move was not made by {seat}.")
-        if match.thread.rulings.filter(at__gte=last.at).exists():
+        if fight.thread.rulings.filter(at__gte=last.at).exists():
             raise Refusal("There has been a ruling since, so that is for a moderator.")
-        match.takeback = {"entry": last.number, "at_move": match.last_move, "agreed": []}
+        fight.takeback = {"entry": last.number, "at_move": fight.last_move, "agreed": []}
         headline = f"{seat} asks to take back № {last.post.number}"
-        post = log.append(match, Slip(headline=headline), by=submission)
-        _consent(match, submission.player)
-    notifications.offered(match, post, headline, tasks.TAKE_BACK)
+        post = log.append(fight, Slip(headline=headline), by=submission)
+        _consent(fight, submission.player)
+    notifications.offered(fight, post, headline, tasks.TAKE_BACK)
     return post
 
 
 def answer_take_back(submission: Submission, *, allow: bool) -> Post:
-    with lifecycle.under_way(submission) as (match, seat):
-        if not is_asked_to_consent(match, match.seats.filter(player=submission.player)):
+    with lifecycle.under_way(submission) as (fight, seat):
+        if not is_asked_to_consent(fight, fight.seats.filter(player=submission.player)):
             raise Refusal("Nobody is asking you to take a move back.")
         headline = f"{seat} {'allows' if allow else 'does not allow'} the take-back"
-        asker = match.seats.filter(pk=match.last_mover or 0)
-        post = log.append(match, Slip(headline=headline), by=submission, affects=asker)
+        asker = fight.seats.filter(pk=fight.last_mover or 0)
+        post = log.append(fight, Slip(headline=headline), by=submission, affects=asker)
         if allow:
-            _consent(match, submission.player)
+            _consent(fight, submission.player)
         else:
-            match.takeback = None
+            fight.takeback = None
         return post
 
 
-def is_asked_to_consent(match: Match, own: Iterable[Seat]) -> bool:
+def is_asked_to_consent(fight: Fight, own: Iterable[Seat]) -> bool:
     """Those who are out have no say: they could only hold the others up."""
-    asked = {seat.name for seat in own if match.awaits_consent_of(seat.player_id)}
-    return bool(asked and asked & games.of(match).rules.still_in(match))
+    asked = {seat.name for seat in own if fight.awaits_consent_of(seat.player_id)}
+    return bool(asked and asked & games.of(fight).rules.still_in(fight))
 
 
-def _consent(match: Match, player: User) -> None:
+def _consent(fight: Fight, player: User) -> None:
     """Note one player's consent, and undo once all have given it."""
-    assert match.takeback
-    match.takeback["agreed"].append(player.pk)
-    still_in = games.of(match).rules.still_in(match)
-    asked = (seat for seat in games.of(match).rules.seats(match) if seat.name in still_in)
-    if not any(match.awaits_consent_of(s.player_id) and s.player.is_active for s in asked):
-        entry, match.takeback = match.entries.get(number=match.takeback["entry"]), None
-        undo.undo_from(match, entry)
+    assert fight.takeback
+    fight.takeback["agreed"].append(player.pk)
+    still_in = games.of(fight).rules.still_in(fight)
+    asked = (seat for seat in games.of(fight).rules.seats(fight) if seat.name in still_in)
+    if not any(fight.awaits_consent_of(s.player_id) and s.player.is_active for s in asked):
+        entry, fight.takeback = fight.entries.get(number=fight.takeback["entry"]), None
+        undo.undo_from(fight, entry)

@@ -5,80 +5,80 @@ from datetime import datetime
 from accounts.models import User
 from board import stored_tasks
 from board.fights import games, lifecycle, log, standing_orders
-from board.models import Case, Entry, Match
+from board.models import Case, Entry, Fight
 from board.referee import Refusal, Slip, counted
 from board.threads import posting
 
 
-def return_to(match: Match, number: int) -> None:
+def return_to(fight: Fight, number: int) -> None:
     """Go back to just after that move, or to the opening for 0, with a full clock."""
-    if why := lifecycle.why_no_reopening(match):
+    if why := lifecycle.why_no_reopening(fight):
         raise Refusal(f"{why} So this fight cannot be reopened. Void it, or correct the sheets.")
-    lifecycle.reverse_result(match)
-    rewind(match, number)
-    lifecycle.resume(match)
-    _drop_the_departed(match)
+    lifecycle.reverse_result(fight)
+    rewind(fight, number)
+    lifecycle.resume(fight)
+    _drop_the_departed(fight)
 
 
-def rewind(match: Match, number: int, *, only_time: bool = False) -> None:
+def rewind(fight: Fight, number: int, *, only_time: bool = False) -> None:
     """Only the log and the state. The move may be one that was undone, which restores it."""
-    moves = match.entries.filter(move__isnull=False)
+    moves = fight.entries.filter(move__isnull=False)
     follows = dict(moves.values_list("number", "follows"))
-    if match.opening is None or number == match.last_move or (number and number not in follows):
+    if fight.opening is None or number == fight.last_move or (number and number not in follows):
         raise Refusal("There is no such turn to go back to.")
     kept, step = set(), number
     while step:
         kept.add(step)
         step = follows[step]
-    before = set(match.moves().values_list("number", flat=True))
-    if only_time and match.takeback and match.takeback_is_open:
-        match.takeback["at_move"] = number
-    match.last_move = number
+    before = set(fight.moves().values_list("number", flat=True))
+    if only_time and fight.takeback and fight.takeback_is_open:
+        fight.takeback["at_move"] = number
+    fight.last_move = number
     entry = moves.filter(number=number).first()
-    match.set_state(
-        match.state_after(entry) if entry else games.of(match).rules.opening_state(match)
+    fight.set_state(
+        fight.state_after(entry) if entry else games.of(fight).rules.opening_state(fight)
     )
-    post = log.append(match, _slip(len(before - kept), len(kept - before)))
+    post = log.append(fight, _slip(len(before - kept), len(kept - before)))
     for numbers, undone in ((before - kept, True), (kept - before, False)):
-        changed = match.thread.posts.filter(entry__number__in=numbers)
+        changed = fight.thread.posts.filter(entry__number__in=numbers)
         changed.update(undone=undone, version=post.version)
     in_order = moves.order_by("number")
-    games.of(match).effects.on_rewind(
-        match, in_order.filter(number__in=before - kept), in_order.filter(number__in=kept - before)
+    games.of(fight).effects.on_rewind(
+        fight, in_order.filter(number__in=before - kept), in_order.filter(number__in=kept - before)
     )
-    if Case.open_disputes(match.pk).filter(post__undone=True).update(is_open=False):
+    if Case.open_disputes(fight.pk).filter(post__undone=True).update(is_open=False):
         stored_tasks.expire()
     if not only_time:
-        match.takeback = match.last_mover = None
-        lifecycle.clear_draw_offers(match)
-        standing_orders.drop_all(match.seats.all(), "A turn was undone.")
+        fight.takeback = fight.last_mover = None
+        lifecycle.clear_draw_offers(fight)
+        standing_orders.drop_all(fight.seats.all(), "A turn was undone.")
 
 
-def carry_on(match: Match, deadline: datetime | None) -> None:
+def carry_on(fight: Fight, deadline: datetime | None) -> None:
     """For a caller who has put back the status too, and any result."""
-    match.deadline = match.time_left = None
-    if match.opening:
-        games.of(match).clock.resume(match, deadline)
-    match.deadline = (deadline or match.deadline) if match.is_open else None
-    if match.is_open:
-        _drop_the_departed(match)
+    fight.deadline = fight.time_left = None
+    if fight.opening:
+        games.of(fight).clock.resume(fight, deadline)
+    fight.deadline = (deadline or fight.deadline) if fight.is_open else None
+    if fight.is_open:
+        _drop_the_departed(fight)
     else:
-        standing_orders.withdraw(match.seats.all(), "The fight is over.")
-    posting.raise_version(match.thread)
+        standing_orders.withdraw(fight.seats.all(), "The fight is over.")
+    posting.raise_version(fight.thread)
 
 
-def _drop_the_departed(match: Match) -> None:
-    departed = User.objects.filter(seats__match=match.pk, is_active=False).distinct()
+def _drop_the_departed(fight: Fight) -> None:
+    departed = User.objects.filter(seats__fight=fight.pk, is_active=False).distinct()
     # The practice opponent's account is inactive too, but it has not left.
-    for player in departed.filter(pk=match.thread.author_id) if match.practice else departed:
-        lifecycle.leave(match, player)
+    for player in departed.filter(pk=fight.thread.author_id) if fight.practice else departed:
+        lifecycle.leave(fight, player)
 
 
-def undo_from(match: Match, entry: Entry) -> None:
+def undo_from(fight: Fight, entry: Entry) -> None:
     """Undo this move and all after it."""
-    if not match.moves().filter(pk=entry.pk).exists():
+    if not fight.moves().filter(pk=entry.pk).exists():
         raise Refusal("That turn has already been undone, or has no move to undo.")
-    return_to(match, entry.follows)
+    return_to(fight, entry.follows)
 
 
 def _slip(undone: int, restored: int) -> Slip:

@@ -19,13 +19,13 @@ Facts = Callable[[], Mapping[str, object]]
 
 
 @dataclass(frozen=True)
-class Rehearsal:
+class DryRun:
     result: Any
     effects: list[tuple[str, object, object]]  # what, as it is now, and as it will be
     stamp: str  # a confirmation sends it back, to prove that it saw these very effects
 
 
-def rehearse(act: Callable[[], Any], facts: Facts, terms: object = None) -> Rehearsal:
+def dry_run(act: Callable[[], Any], facts: Facts, terms: object = None) -> DryRun:
     """The caller opens a transaction, and rolls it back unless the stamp has been confirmed.
 
     A fact whose name starts with _ is part of the stamp, but is not shown. Nor is what
@@ -40,7 +40,7 @@ def rehearse(act: Callable[[], Any], facts: Facts, terms: object = None) -> Rehe
         if after.get(name) != before.get(name) and not name.startswith("_")
     ]
     stamp = hashlib.sha256(repr((terms, before, effects)).encode()).hexdigest()
-    return Rehearsal(result, effects, stamp)
+    return DryRun(result, effects, stamp)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def ask_first(
 ) -> HttpResponse:
     """`act` calls a service and returns where to go next. With no `back`, No reopens the form."""
     with transaction.atomic():
-        tried = rehearse(act, question.facts)
+        tried = dry_run(act, question.facts)
         if request.POST.get("stamp") == tried.stamp:
             messages.success(request, question.done)  # an empty one is dropped
             return redirect(tried.result)

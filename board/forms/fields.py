@@ -8,7 +8,7 @@ from django import forms
 
 from accounts import names
 from board import markup
-from board.markup.parser import Dialect
+from board.markup.parser import Parser
 from board.referee import Refusal
 
 # Feeds and some databases cannot carry these, and nobody types them on purpose.
@@ -73,7 +73,7 @@ class ProseField(LinesField):
     widget = forms.Textarea(attrs={"rows": 6})
     template_name = "forms/prose.html"  # with its toolbar and preview
 
-    def __init__(self, dialect: Dialect = markup.POST, **kwargs: Any) -> None:
+    def __init__(self, dialect: Parser = markup.POST, **kwargs: Any) -> None:
         super().__init__(template_name=self.template_name, **kwargs)
         self.render = markup.render if dialect is markup.POST else dialect.render
 

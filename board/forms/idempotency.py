@@ -1,8 +1,8 @@
 """A form that is sent twice acts once, and both senders get the same reply.
 
-Every form carries a random token, and a POST without one is refused. The first request to insert a
-receipt for the token runs the view, and any other waits for its reply. The receipt is not part of
-the view's transaction, since a view may call NationStates or hash a password, and neither should
+Every form carries a random token, and a POST without one is refused. The first request to store a
+key for the token runs the view, and any other waits for its reply. The key is stored outside the
+view's transaction, because a view may call NationStates or hash a password, and neither should
 hold the write lock.
 """
 
@@ -20,8 +20,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.crypto import salted_hmac
 
 from accounts.middleware import Handler
-from board.forms.recover_text import hand_back, leads_to_sign_in
-from board.models import Receipt
+from board.forms.recover_text import leads_to_sign_in, show_unsent_text
+from board.models import IdempotencyKey
 from board.records import Json
 from board.time import now
 
@@ -40,7 +40,7 @@ class Repeat(HttpResponseRedirect):
     first_cookies: SimpleCookie  # set last, or the session middleware would clear a new sign-in
 
 
-class OnceOnly:
+class IdempotencyMiddleware:
     """Listed before the session and message middleware, so that it sees the cookies they set."""
 
     def __init__(self, get_response: Handler) -> None:
@@ -53,7 +53,7 @@ class OnceOnly:
             if _went_through(response, list(messages.get_messages(request))[old_messages:]):
                 _keep(request, key, _reply_to_keep(request, response))
             else:
-                Receipt.objects.filter(key=key).delete()
+                IdempotencyKey.objects.filter(key=key).delete()
         elif isinstance(response, Repeat):
             response.cookies.update(response.first_cookies)
         return response
@@ -63,24 +63,24 @@ class OnceOnly:
         if request.method != "POST" or getattr(view, "csrf_exempt", False):
             return None
         if not request.POST.get(TOKEN):
-            return hand_back(request, "403_csrf.html", 403)
+            return show_unsent_text(request, "403_csrf.html", 403)
         if "HX-Request" in request.headers:  # scripts send only what is harmless to repeat
             return None
         key = _key(request)
         while not _claim(key):
-            if receipt := _when_answered(key):
-                return _repeat(request, receipt) if receipt.reply else _doubt(request, receipt)
+            if stored := _when_answered(key):
+                return _repeat(request, stored) if stored.reply else _doubt(request, stored)
         request.META[CLAIMED] = key, len(messages.get_messages(request))
         return None
 
 
 def was_posted(draft: str) -> bool:
-    receipt = _when_answered(_digest(DRAFT, draft))
-    return bool(receipt and receipt.reply)
+    stored = _when_answered(_digest(DRAFT, draft))
+    return bool(stored and stored.reply)
 
 
-def outdated() -> QuerySet[Receipt]:
-    return Receipt.objects.filter(at__lt=now() - KEPT_FOR)
+def outdated() -> QuerySet[IdempotencyKey]:
+    return IdempotencyKey.objects.filter(at__lt=now() - KEPT_FOR)
 
 
 def _key(request: HttpRequest) -> str:
@@ -100,26 +100,26 @@ def _digest(*parts: object) -> str:
 def _claim(key: str) -> bool:
     try:
         with transaction.atomic():
-            Receipt.objects.create(key=key)
+            IdempotencyKey.objects.create(key=key)
     except IntegrityError:
         return False
     return True
 
 
 def _keep(request: HttpRequest, key: str, reply: Json) -> None:
-    Receipt.objects.filter(key=key).update(reply=reply)
+    IdempotencyKey.objects.filter(key=key).update(reply=reply)
     earlier = request.POST.getlist(EARLIER_DRAFTS)[:MOST_EARLIER_DRAFTS]
-    receipts = [Receipt(key=_digest(DRAFT, each), reply=reply) for each in earlier]
-    Receipt.objects.bulk_create(receipts, ignore_conflicts=True)
+    keys = [IdempotencyKey(key=_digest(DRAFT, each), reply=reply) for each in earlier]
+    IdempotencyKey.objects.bulk_create(keys, ignore_conflicts=True)
 
 
-def _when_answered(key: str) -> Receipt | None:
+def _when_answered(key: str) -> IdempotencyKey | None:
     """None if the form was refused, and one with no reply if its process died."""
-    while receipt := Receipt.objects.filter(key=key).first():
-        if receipt.reply or now() - receipt.at > LONGEST_REQUEST:
+    while stored := IdempotencyKey.objects.filter(key=key).first():
+        if stored.reply or now() - stored.at > LONGEST_REQUEST:
             break
         time.sleep(SECONDS_BETWEEN_LOOKS)
-    return receipt
+    return stored
 
 
 def _went_through(response: HttpResponse, said: list[Message]) -> bool:
@@ -138,11 +138,11 @@ def _reply_to_keep(request: HttpRequest, response: HttpResponse) -> Json:
     return {"location": response["Location"], "cookies": cookies, "browser": _browser(request)}
 
 
-def _repeat(request: HttpRequest, receipt: Receipt) -> HttpResponse:
+def _repeat(request: HttpRequest, stored: IdempotencyKey) -> HttpResponse:
     """The first reply may never have arrived, and with it the sign-in or the word of success."""
-    reply: Json = receipt.reply or {}
+    reply: Json = stored.reply or {}
     cookies = reply["cookies"] if reply["browser"] == _browser(request) else {}
-    if now() - receipt.at > DOUBLE_TAP:
+    if now() - stored.at > DOUBLE_TAP:
         cookies.pop(CookieStorage.cookie_name, None)
         messages.info(request, "That had already been sent, so nothing was done a second time.")
     response = Repeat(reply["location"])
@@ -150,6 +150,6 @@ def _repeat(request: HttpRequest, receipt: Receipt) -> HttpResponse:
     return response
 
 
-def _doubt(request: HttpRequest, receipt: Receipt) -> HttpResponse:
-    receipt.delete()
-    return hand_back(request, "interrupted.html", status=409)
+def _doubt(request: HttpRequest, stored: IdempotencyKey) -> HttpResponse:
+    stored.delete()
+    return show_unsent_text(request, "interrupted.html", status=409)

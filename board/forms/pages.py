@@ -27,7 +27,7 @@ def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
 
 
-def errand(request: HttpRequest) -> str | None:
+def next_path(request: HttpRequest) -> str | None:
     """The page on this site that sent the player here, and wants them back."""
     path = request.GET.get("next", "")
     return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else None
@@ -105,7 +105,7 @@ def button_press(request: HttpRequest, act: Callable[[], str], then: Any) -> Htt
     return redirect(then)
 
 
-def grave_press(
+def confirmed_press(
     request: HttpRequest, question: Question, act: Callable[[], object], then: Any
 ) -> HttpResponse:
     """As `button_press`, for what cannot be undone."""

@@ -13,7 +13,9 @@ def prose_in(request: HttpRequest) -> str:
     return "\n\n".join(filter(None, (request.POST.get(name) for name in PROSE)))
 
 
-def hand_back(request: HttpRequest, template: str, status: int, **context: object) -> HttpResponse:
+def show_unsent_text(
+    request: HttpRequest, template: str, status: int, **context: object
+) -> HttpResponse:
     return render(request, template, {"text": prose_in(request), **context}, status=status)
 
 
@@ -33,7 +35,7 @@ def expired_sign_in(get_response: Handler) -> Handler:
         if "HX-Request" in request.headers:  # which would swap the sign-in page into the form
             return HttpResponse(status=403)
         if prose_in(request) and "draft" not in request.POST:
-            return hand_back(request, "signed_out.html", 403, sign_in=response["Location"])
+            return show_unsent_text(request, "signed_out.html", 403, sign_in=response["Location"])
         return response
 
     return middleware

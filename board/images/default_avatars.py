@@ -57,7 +57,7 @@ MARKS = (
 
 def address(kind: str, name: str) -> str:
     """It does not spell the name, which a moderator may one day remove."""
-    return reverse("face", args=[kind, seed_of(name)])
+    return reverse("avatar", args=[kind, seed_of(name)])
 
 
 def seed_of(name: str) -> int:
@@ -114,7 +114,7 @@ def png(kind: str, seed: int) -> bytes:
 
 def for_previews(kind: str, name: str, picture_id: int | None) -> str:
     """Its whole address, and never as SVG, which chats do not show."""
-    drawn = reverse("face_png", args=[kind, seed_of(name)])
+    drawn = reverse("avatar_png", args=[kind, seed_of(name)])
     return settings.SITE_URL + (reverse("picture", args=[picture_id]) if picture_id else drawn)
 
 

@@ -15,7 +15,7 @@ from accounts.models import User
 from board import access, markup
 from board.images import resize
 from board.markup.images import KEY, SMALL_SIDE
-from board.models import Case, Illustration, Post
+from board.models import Case, Post, PostImage
 from board.referee import Refusal
 
 LARGE_SIDE = 1600
@@ -23,7 +23,7 @@ MOST_PICTURES, MOST_MB = 200, 50  # for each player
 SMALL_SOURCE = re.compile(rf'(?<=<img src=")/pictures/{KEY}/small\.webp')
 
 
-def add(*, player: User, picture: bytes, alt: str) -> Illustration:
+def add(*, player: User, picture: bytes, alt: str) -> PostImage:
     """`picture` is a WebP of at most LARGE_SIDE. Sent again, it is the same picture."""
     access.check_may_write(player)
     width, height = Image.open(BytesIO(picture)).size
@@ -33,7 +33,7 @@ def add(*, player: User, picture: bytes, alt: str) -> Illustration:
     digest = salted_hmac(f"illustration:{player.pk}", picture, algorithm="sha256").hexdigest()
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=player.pk)  # so that the quota holds
-        made, is_new = player.illustrations.get_or_create(
+        made, is_new = player.post_images.get_or_create(
             key=f"{digest[:16]}-{width}x{height}",
             defaults={"large": picture, "small": small, "size": len(picture) + len(small)},
         )
@@ -51,8 +51,8 @@ def add(*, player: User, picture: bytes, alt: str) -> Illustration:
     return made
 
 
-def kept_by(player: User) -> QuerySet[Illustration]:
-    return player.illustrations.filter(is_deleted=False).exclude(large=b"")
+def kept_by(player: User) -> QuerySet[PostImage]:
+    return player.post_images.filter(is_deleted=False).exclude(large=b"")
 
 
 def used_by(player: User) -> tuple[int, float]:
@@ -62,22 +62,20 @@ def used_by(player: User) -> tuple[int, float]:
 
 
 @transaction.atomic
-def delete(pictures: QuerySet[Illustration]) -> None:
+def delete(pictures: QuerySet[PostImage]) -> None:
     """One that a moderator has removed stays, empty, so that it cannot come back."""
     pictures.exclude(large=b"").update(is_deleted=True)
     due_for_purging().filter(pk__in=pictures.values("pk")).delete()
 
 
-def due_for_purging() -> QuerySet[Illustration]:
+def due_for_purging() -> QuerySet[PostImage]:
     """Moderators can see a deleted picture for as long as a case about its post is open."""
     reported = Post.objects.filter(Case.is_open_about_post())
     now_or_earlier = (
         Exists(reported.filter(**{way: OuterRef("pk")}))
-        for way in ("illustrations", "revisions__illustrations")
+        for way in ("post_images", "revisions__post_images")
     )
-    return Illustration.objects.filter(*(~each for each in now_or_earlier), is_deleted=True).only(
-        "pk"
-    )
+    return PostImage.objects.filter(*(~each for each in now_or_earlier), is_deleted=True).only("pk")
 
 
 def with_pictures_inline(html: str) -> Iterator[str]:
@@ -86,7 +84,7 @@ def with_pictures_inline(html: str) -> Iterator[str]:
     end = 0
     for found in SMALL_SOURCE.finditer(html):
         key, source = found[1], settings.SITE_URL + found[0]
-        stored = Illustration.objects.filter(key=key, is_deleted=False)
+        stored = PostImage.objects.filter(key=key, is_deleted=False)
         if data := stored.values_list("small", flat=True).first():
             source = f"data:image/webp;base64,{b64encode(data).decode()}"
         yield html[end : found.start()] + source

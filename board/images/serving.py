@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from board import access
 from board.images import default_avatars
-from board.models import Illustration, Picture
+from board.models import Picture, PostImage
 
 PICTURES_KEPT_FOR = 300  # seconds. So long can a removed one still be seen
 
@@ -22,7 +22,7 @@ def picture(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def picture_response(
-    request: HttpRequest, picture: Picture | Illustration, data: bytes | memoryview
+    request: HttpRequest, picture: Picture | PostImage, data: bytes | memoryview
 ) -> HttpResponse | None:
     """None if the reader may not see it. A public one is sent with no look at the session."""
     is_public = access.may_see_picture(None, picture)
@@ -38,7 +38,7 @@ def picture_response(
 
 @require_safe
 @cache_control(public=True, max_age=30 * 24 * 3600)
-def face(request: HttpRequest, kind: str, seed: int) -> HttpResponse:
+def avatar(request: HttpRequest, kind: str, seed: int) -> HttpResponse:
     if kind not in default_avatars.KINDS:
         raise Http404
     return HttpResponse(default_avatars.KINDS[kind](seed), "image/svg+xml")
@@ -46,7 +46,7 @@ def face(request: HttpRequest, kind: str, seed: int) -> HttpResponse:
 
 @require_safe
 @cache_control(public=True, max_age=30 * 24 * 3600)
-def face_png(request: HttpRequest, kind: str, seed: int) -> HttpResponse:
+def avatar_png(request: HttpRequest, kind: str, seed: int) -> HttpResponse:
     if kind not in default_avatars.KINDS:
         raise Http404
     return HttpResponse(default_avatars.png(kind, seed), "image/png")

@@ -13,15 +13,15 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import signed_in
 from board.forms.confirmation import Question
 from board.forms.fields import LineField
-from board.forms.pages import attempt, form_page, grave_press, posted
+from board.forms.pages import attempt, confirmed_press, form_page, posted
 from board.images import post_images
 from board.images.fields import PictureField
 from board.images.serving import picture_response
-from board.models import Illustration
+from board.models import PostImage
 from board.referee import counted
 
 
-class IllustrationForm(forms.Form):
+class PostImageForm(forms.Form):
     picture = PictureField(longest_side=post_images.LARGE_SIDE, required=True)
     alt = LineField(
         label="What does it show?", max_length=200, help_text="For readers who cannot see it."
@@ -30,7 +30,7 @@ class IllustrationForm(forms.Form):
 
 @login_required
 def own(request: HttpRequest) -> HttpResponse:
-    player, form = signed_in(request), IllustrationForm(posted(request), request.FILES or None)
+    player, form = signed_in(request), PostImageForm(posted(request), request.FILES or None)
     if "HX-Request" in request.headers:  # the toolbar, which wants the tag
         if form.is_valid():
             with attempt(form):
@@ -46,7 +46,7 @@ def own(request: HttpRequest) -> HttpResponse:
         form,
         lambda data: post_images.add(player=player, **data),
         "board/images/post_images.html",
-        then="illustrations",
+        then="post_images",
         done="Your picture is added. Copy its tag into a post.",
         title="Your pictures",
         intro=f"You have {count} of {post_images.MOST_PICTURES}, "
@@ -60,7 +60,7 @@ def own(request: HttpRequest) -> HttpResponse:
 @login_required
 def delete(request: HttpRequest, key: str) -> HttpResponse:
     player = signed_in(request)
-    picture = get_object_or_404(player.illustrations, key=key, is_deleted=False)
+    picture = get_object_or_404(player.post_images, key=key, is_deleted=False)
     question = Question(
         words=f"Delete “{picture}”?",
         facts=lambda: {"Your pictures": post_images.kept_by(player).count()},
@@ -68,11 +68,11 @@ def delete(request: HttpRequest, key: str) -> HttpResponse:
         warning=f"It is in {counted(picture.posts.count(), 'post')}, and cannot be brought back.",
         done="The picture is deleted.",
     )
-    return grave_press(
+    return confirmed_press(
         request,
         question,
-        lambda: post_images.delete(player.illustrations.filter(key=key)),
-        "illustrations",
+        lambda: post_images.delete(player.post_images.filter(key=key)),
+        "post_images",
     )
 
 
@@ -80,7 +80,7 @@ def delete(request: HttpRequest, key: str) -> HttpResponse:
 @csp_update({"style-src": [UNSAFE_INLINE]})  # type: ignore[arg-type]  # for a browser's viewer
 def show(request: HttpRequest, key: str, size: str) -> HttpResponse:
     """A browser draws the body of a 404 too, so a post shows why its picture is missing."""
-    picture = Illustration.objects.filter(key=key).only("player", "is_deleted", size).first()
+    picture = PostImage.objects.filter(key=key).only("player", "is_deleted", size).first()
     if (
         picture
         and (data := getattr(picture, size))

@@ -107,7 +107,7 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
 
 @receiver([user_logged_in, user_logged_out])
 def _forget_this_device(request: HttpRequest | None, user: User | None, **sent: Any) -> None:
-    """Whoever holds the phone next must not read the last player's notices on its lock screen."""
+    """The phone's next user must not see this player's notifications on its lock screen."""
     if request and (digest := devices.digest_of(request)):
         here = Device.objects.filter(digest=digest)
         (here.exclude(player=user) if sent["signal"] is user_logged_in else here).delete()

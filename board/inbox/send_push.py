@@ -14,9 +14,9 @@ from django.conf import settings
 from django.db.models import Min
 from django.utils.http import parse_http_date
 
-from board.errors import contained
+from board.errors import log_errors
 from board.inbox import tasks
-from board.models import Device, Notice, Outgoing
+from board.models import Device, Notification, Outgoing
 from board.models.outbox import FIRST_WAIT, MOST_TRIES
 from board.notifications import devices, push_encryption
 from board.records import Json
@@ -53,14 +53,14 @@ def send_due() -> None:
             return
         pushes = []
         for item in items:
-            with contained(item):
+            with log_errors(item):
                 if item.claim() and (push := _prepare(item)):
                     pushes.append(push)
         if not pushes:
             continue
         with httpx.Client(timeout=SECONDS_TO_ANSWER) as client, ThreadPoolExecutor(AT_ONCE) as pool:
             for push, reply in zip(pushes, pool.map(partial(_post, client), pushes), strict=True):
-                with contained(push.item):
+                with log_errors(push.item):
                     _settle(push, reply)
 
 
@@ -68,41 +68,45 @@ def _next_for_each_device() -> list[Outgoing]:
     """One at a time, so that the answer to it is heeded before the next goes."""
     due = QUEUE.filter(due_at__lte=now(), device__paused_until__lte=now())
     oldest = due.values("device").annotate(first=Min("pk")).values("first")
-    rows = QUEUE.filter(pk__in=oldest).select_related("device", "notice__player")
+    rows = QUEUE.filter(pk__in=oldest).select_related("device", "notification__player")
     return list(rows.order_by("pk")[:AT_ONCE])
 
 
 def _prepare(item: Outgoing) -> Push | None:
-    device, notice, deadline = item.device, item.notice, item.payload["deadline"]
+    device, notification, deadline = item.device, item.notification, item.payload["deadline"]
     assert device
-    assert notice
-    until = datetime.fromtimestamp(deadline, UTC) if deadline else notice.at + KEPT_FOR
-    is_stale = until <= now() or (item.tries > 1 and notice.is_read)
-    is_wanted = notice.player.is_active and notice.kind not in notice.player.no_email_for
+    assert notification
+    until = datetime.fromtimestamp(deadline, UTC) if deadline else notification.at + KEPT_FOR
+    is_stale = until <= now() or (item.tries > 1 and notification.is_read)
+    is_wanted = (
+        notification.player.is_active and notification.kind not in notification.player.no_email_for
+    )
     is_allowed = settings.SENDS_PUSH and devices.is_known_service(device.endpoint)
     if is_stale or not (is_wanted and is_allowed):
         item.delete()
         return None
-    message = _message(notice)
+    message = _message(notification)
     body, headers = push_encryption.seal(message, device)
     headers |= {
         "TTL": str(int(min(until - now(), LONGEST_TTL).total_seconds())),
-        "Urgency": "normal" if notice.kind == Notice.Kind.RESULT else "high",
+        "Urgency": "normal" if notification.kind == Notification.Kind.RESULT else "high",
         # A later push about a fight replaces one not yet delivered. The service learns no address.
         "Topic": sha256(f"{device.auth}{message['tag']}".encode()).hexdigest()[:32],
     }
     return Push(item, device, body, headers)
 
 
-def _message(notice: Notice) -> Json:
-    thread, words = THREAD.match(notice.path), notice.headline
-    asks_for_a_move = thread and notice.kind != Notice.Kind.RESULT
+def _message(notification: Notification) -> Json:
+    thread, words = THREAD.match(notification.path), notification.headline
+    asks_for_a_move = thread and notification.kind != Notification.Kind.RESULT
     return {
         "title": settings.SITE_NAME[:LONGEST_BODY],
         "body": words if len(words) <= LONGEST_BODY else f"{words[:LONGEST_BODY]}…",
-        "url": f"{notice.path.partition('#')[0]}#composer" if asks_for_a_move else notice.path,
-        "tag": thread[0] if thread else notice.path,
-        "waiting": tasks.PlayerTasks(notice.player).count,
+        "url": f"{notification.path.partition('#')[0]}#composer"
+        if asks_for_a_move
+        else notification.path,
+        "tag": thread[0] if thread else notification.path,
+        "waiting": tasks.PlayerTasks(notification.player).count,
     }
 
 

@@ -18,7 +18,7 @@ from board import access, stored_tasks
 from board.access import cases_for
 from board.fights import games
 from board.fights.interfaces import Task
-from board.models import Match, Notice, Prompt
+from board.models import Fight, FightTask, Notification
 from board.models.threads import post_url
 from board.notifications.notify import notify
 from board.time import now
@@ -48,7 +48,7 @@ class PlayerTasks:
         found += [*_cases(player), *_approvals(player)] if player.is_moderator else []
         later = [task.starts_at for task in found if task.starts_at and task.starts_at > now()]
         tasks = [task for task in found if task.starts_at not in later]
-        summary = [(task.prompt, task.match_id) for task in tasks]
+        summary = [(task.label, task.fight_id) for task in tasks]
         if (stored := stored_tasks.load(player)) is None or list(map(tuple, stored)) != summary:
             until = now() + (STORED_FOR_A_MODERATOR if player.is_moderator else STORED_FOR)
             stored_tasks.save(player, summary, min([until, *later]))
@@ -58,7 +58,7 @@ class PlayerTasks:
     def _stored(self) -> stored_tasks.Stored:
         stored = None if self.is_suspended else stored_tasks.load(self.player)
         if stored is None or "outside_fights" in vars(self):
-            return [(task.prompt, task.match_id) for task in self.outside_fights]
+            return [(task.label, task.fight_id) for task in self.outside_fights]
         return stored
 
     @property
@@ -75,8 +75,8 @@ class PlayerTasks:
     def in_threads(self) -> list[Task]:
         """For a composer, which needs only their wording."""
         return self.in_fights + [
-            Task(game="", title="", who="", prompt=prompt, url="", match_id=thread_id)
-            for prompt, thread_id in self._stored
+            Task(game="", title="", who="", label=label, url="", fight_id=thread_id)
+            for label, thread_id in self._stored
             if thread_id
         ]
 
@@ -87,47 +87,47 @@ def waiting_on(player: User) -> list[Task]:
 
 def _in_fights(player: User) -> list[Task]:
     # Most players have none, and this query costs a third of the next.
-    if not Prompt.objects.filter(player=player.pk).exists():
+    if not FightTask.objects.filter(player=player.pk).exists():
         return []
-    prompts = Prompt.objects.filter(player=player.pk).values_list(
-        *("code", "timed", "match", "match__game", "match__status", "match__deadline"),
-        *("match__thread__title", "match__thread__post_count", "match__thread__locked"),
-        *("match__thread__forum", "match__thread__forum__members_only"),
+    fight_tasks = FightTask.objects.filter(player=player.pk).values_list(
+        *("code", "timed", "fight", "fight__game", "fight__status", "fight__deadline"),
+        *("fight__thread__title", "fight__thread__post_count", "fight__thread__locked"),
+        *("fight__thread__forum", "fight__thread__forum__members_only"),
         *("seat__name", "seat__order__trigger"),
         named=True,
     )
-    is_any_private = any(row.match__thread__forum__members_only for row in prompts)
+    is_any_private = any(row.fight__thread__forum__members_only for row in fight_tasks)
     closed = (
         set(access.closed_forums(player).values_list("pk", flat=True)) if is_any_private else ()
     )
     rows = [
         row
-        for row in prompts
-        if not (row.match__thread__locked or row.code == row.seat__order__trigger)
-        and row.match__thread__forum not in closed
-        and not (row.match__deadline and row.match__deadline < now())  # it is about to be settled
+        for row in fight_tasks
+        if not (row.fight__thread__locked or row.code == row.seat__order__trigger)
+        and row.fight__thread__forum not in closed
+        and not (row.fight__deadline and row.fight__deadline < now())  # it is about to be settled
     ]
-    proposed = [row for row in rows if row.match__status == Match.Status.PROPOSED]
+    proposed = [row for row in rows if row.fight__status == Fight.Status.PROPOSED]
     instead: dict[tuple[int, str], str] = {}
     for game in games.every():
         instead |= game.tasks.vet(
-            [(r.match, r.code) for r in proposed if r.match__game == game.slug]
+            [(r.fight, r.code) for r in proposed if r.fight__game == game.slug]
         )
     tasks = [
         Task(
-            game=row.match__game,
-            title=row.match__thread__title,
+            game=row.fight__game,
+            title=row.fight__thread__title,
             who=row.seat__name or "As narrator",
-            prompt=games.wording(row.match__game, code),
-            url=post_url(row.match, row.match__thread__post_count),
-            deadline=row.match__deadline if row.timed else None,
-            match_id=row.match,
+            label=games.wording(row.fight__game, code),
+            url=post_url(row.fight, row.fight__thread__post_count),
+            deadline=row.fight__deadline if row.timed else None,
+            fight_id=row.fight,
             code=code,
         )
         for row in rows
-        if (code := instead.get((row.match, row.code), row.code))
+        if (code := instead.get((row.fight, row.code), row.code))
     ]
-    return sorted(tasks, key=lambda task: (task.match_id, task.code))
+    return sorted(tasks, key=lambda task: (task.fight_id, task.code))
 
 
 def _cases(moderator: User) -> list[Task]:
@@ -137,7 +137,7 @@ def _cases(moderator: User) -> list[Task]:
             game="",
             title=str(case.post.thread if case.post else case.appealed or case.about),
             who=f"As {moderator.role.lower()}",
-            prompt=f"Settle the {case.kind}",
+            label=f"Settle the {case.kind}",
             url=reverse("admin:board_case_change", args=[case.pk]),
         )
         for case in waiting
@@ -157,18 +157,18 @@ def _approvals(moderator: User) -> Iterator[Task]:
     for model_admin, heading, rows in compress(queues, have_rows.get(pk=moderator.pk)):
         for row in rows[:QUEUE_LENGTH]:
             who, url = f"As {moderator.role.lower()}", model_admin.address_in_queue(row)
-            yield Task(game="", title=str(row), who=who, prompt=heading, url=url)
+            yield Task(game="", title=str(row), who=who, label=heading, url=url)
 
 
 @transaction.atomic
-def remind(match: Match) -> None:
-    """Clearing the time first means that two tickers send one reminder."""
-    due = Match.objects.filter(pk=match.pk, remind_at=match.remind_at)
-    if not due.update(remind_at=None) or match.practice:
+def remind(fight: Fight) -> None:
+    """Clearing the time first means that two schedulers send one reminder."""
+    due = Fight.objects.filter(pk=fight.pk, remind_at=fight.remind_at)
+    if not due.update(remind_at=None) or fight.practice:
         return
-    for player in User.objects.filter(prompts__match=match).distinct():
-        tasks = [t for t in PlayerTasks(player).in_fights if t.match_id == match.pk and t.deadline]
+    for player in User.objects.filter(fight_tasks__fight=fight).distinct():
+        tasks = [t for t in PlayerTasks(player).in_fights if t.fight_id == fight.pk and t.deadline]
         if tasks:
-            owed = "; ".join(f"{task.prompt}: {task.who}" for task in tasks)
-            words = f"Time is running out. {owed}, in “{match}”"
-            notify([player], Notice.Kind.REMINDER, words, match.thread, tasks[0].deadline)
+            owed = "; ".join(f"{task.label}: {task.who}" for task in tasks)
+            words = f"Time is running out. {owed}, in “{fight}”"
+            notify([player], Notification.Kind.REMINDER, words, fight.thread, tasks[0].deadline)

@@ -1,4 +1,4 @@
-"""A player's own pages: what waits on them, their notices, their preferences."""
+"""A player's own pages: what waits on them, their notifications, their preferences."""
 
 from zoneinfo import available_timezones
 
@@ -18,12 +18,12 @@ from accounts.models import User, signed_in
 from board import access
 from board.forms import idempotency
 from board.forms.pages import form_page, posted
-from board.models import Notice, Thread
+from board.models import Notification, Thread
 from board.notifications import devices
 from board.notifications.notify import UNSUBSCRIBE
 from board.threads import read_markers
 
-NOTICES_SHOWN = 40
+NOTIFICATIONS_SHOWN = 40
 FOLLOWED_SHOWN = 20
 
 
@@ -38,10 +38,12 @@ def inbox(request: HttpRequest) -> HttpResponse:
 @login_required
 def _inbox(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
-    page = Paginator(player.notices.all(), NOTICES_SHOWN).get_page(request.GET.get("page"))
-    notices = list(page)
-    if player.has_unread_notices:
-        read_markers.mark_notices_read(player, notices)
+    page = Paginator(player.notifications.all(), NOTIFICATIONS_SHOWN).get_page(
+        request.GET.get("page")
+    )
+    notifications = list(page)
+    if player.has_unread_notifications:
+        read_markers.mark_notifications_read(player, notifications)
     threads = access.readable(player, Thread.objects.listed())
     followed = threads.filter(markers__player=player, markers__following=True)
     context = {"page": page, "threads": read_markers.with_news(followed[:FOLLOWED_SHOWN], player)}
@@ -76,7 +78,7 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
         if player.devices.exists():  # which go by the same kinds, and are still wanted
             services.set_preferences(player=player, no_email=True)
         else:
-            services.set_preferences(player=player, no_email_for=Notice.Kind.values)
+            services.set_preferences(player=player, no_email_for=Notification.Kind.values)
         if idempotency.TOKEN in request.POST:  # a person's. A mail program must get no redirect
             return redirect(f"{request.path}?done")
     done = request.method == "POST" or "done" in request.GET
@@ -96,7 +98,7 @@ class PreferencesForm(forms.Form):
     )
     no_email_for = forms.MultipleChoiceField(
         label="Email me when",
-        choices=Notice.Kind.choices,
+        choices=Notification.Kind.choices,
         required=False,
         widget=forms.CheckboxSelectMultiple,
         help_text="Only to an address that you have confirmed.",
@@ -145,4 +147,4 @@ class PreferencesForm(forms.Form):
 
 
 def _others(kinds: list[str]) -> list[str]:
-    return [kind for kind in Notice.Kind.values if kind not in kinds]
+    return [kind for kind in Notification.Kind.values if kind not in kinds]

@@ -10,7 +10,7 @@ from board.threads import whispers
 
 
 def panel_of(thread: Thread) -> str:
-    return side_panel(thread, games.load(thread.match) if hasattr(thread, "match") else None)
+    return side_panel(thread, games.load(thread.fight) if hasattr(thread, "fight") else None)
 
 
 def render_update(thread: Thread, since: int, reader: access.Reader = None) -> str:
@@ -18,7 +18,7 @@ def render_update(thread: Thread, since: int, reader: access.Reader = None) -> s
     posts = list(changed[: POSTS_PER_PAGE + 1])
     for post in posts:
         post.thread = thread
-    whispers.heard_by(reader, posts)
+    whispers.readable_by(reader, posts)
     context = {
         "thread": thread,
         "posts": posts[:POSTS_PER_PAGE],

@@ -14,7 +14,7 @@ from django.http import HttpRequest
 
 from accounts.models import User
 from board import access
-from board.errors import contained
+from board.errors import log_errors
 from board.live.update import render_update
 from board.models import Thread
 
@@ -86,7 +86,7 @@ def admitted(cursor: Cursor) -> Cursor | None:
         if access.is_public(thread) and not thread.forum.has_members:
             return cursor._replace(session="")
         reader = _reader_of(cursor)
-        if access.is_public(thread) and reader.pk not in thread.forum.roll:
+        if access.is_public(thread) and reader.pk not in thread.forum.members_by_id:
             return cursor._replace(session="")
         if access.may_read(reader, thread):
             return cursor
@@ -117,7 +117,7 @@ def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
                 events[cursor] = Event(cursor.version, b"")
                 continue
             events[cursor] = _event(thread.version, "")  # if it cannot be drawn, it is tried once
-            with contained(thread):
+            with log_errors(thread):
                 html = render_update(thread, cursor.version, reader)
                 events[cursor] = _event(thread.version, html)
     return events

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from django.template.defaultfilters import linebreaksbr
 
-from board.markup.nationstates import for_message_board, without_brackets
+from board.markup.nationstates import for_rmb, without_brackets
 from board.markup.parser import LONGEST_POST
 from board.markup.tags import POST
 from board.referee import Refusal

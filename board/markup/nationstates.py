@@ -15,7 +15,7 @@ def without_brackets(text: str) -> str:
     return text.replace("[", "(").replace("]", ")")
 
 
-def for_message_board(text: str) -> str:
+def for_rmb(text: str) -> str:
     """Keeps the tags that a regional message board allows, and closes any left open."""
     parts: list[str] = []
     open_tags: list[str] = []

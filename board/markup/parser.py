@@ -25,7 +25,7 @@ ALWAYS = {"ul": {"dir": "auto"}, "ol": {"dir": "auto"}, "table": {"tabindex": "0
 INDENT = re.compile(r"(?<=\n) {2,}")
 
 
-class Dialect:
+class Parser:
     """A set of tags. Only `elements` and our own classes get through to a page."""
 
     def __init__(self, elements: set[str], prepare: Callable[[str], str] = str) -> None:

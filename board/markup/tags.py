@@ -6,7 +6,7 @@ from html import escape
 
 from board.markup import images, links, styles
 from board.markup.html import Tag, wrapped_in
-from board.markup.parser import Dialect, plain
+from board.markup.parser import Parser, plain
 
 INLINE = {"b": "strong", "i": "em", "u": "u", "s": "s", "strike": "s", "sub": "sub", "sup": "sup"}
 BLOCKS = {"pre": "pre", "box": "aside", "sidebar": "aside"}
@@ -38,7 +38,7 @@ ELEMENTS = {
 }
 
 
-def add_post_tags(dialect: Dialect) -> Dialect:
+def add_post_tags(dialect: Parser) -> Parser:
     dialect.add_elements(INLINE)
     dialect.add_elements(BLOCKS, is_block=True)
     for name, (element, holder) in ITEMS.items():
@@ -103,4 +103,4 @@ def _aligned(name: str, inner: str, option: str) -> str:
     return styles.alignment(inner, name)
 
 
-POST = add_post_tags(Dialect(ELEMENTS))
+POST = add_post_tags(Parser(ELEMENTS))

@@ -9,10 +9,10 @@ from django.db.models import QuerySet
 from accounts.models import User
 from board import access, jobs
 from board.fights.sheets import check_owner, locked
-from board.locks import take_turn
+from board.locks import let_other_writers_in
 from board.matchmaking import matchmakers
-from board.matchmaking.matchmakers import Matchmaker, Prospect, Terms
-from board.models import Challenge, Match, Notice
+from board.matchmaking.matchmakers import Matchmaker, Opponent, Terms
+from board.models import Challenge, Fight, Notification
 from board.models.challenges import CHALLENGE_LIFE
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal, Slip
@@ -47,7 +47,7 @@ def post(*, player: User, matchmaker: Matchmaker[Any], sheet: Any, close_only: b
         check_owner(player, current)
         if why := matchmaker.why_unfit(current):
             raise Refusal(why)
-        take_turn(f"challenges of {player.pk}")
+        let_other_writers_in(f"challenges of {player.pk}")
         its_own = {"game": matchmaker.slug, "sheet_id": sheet.pk}
         if still_open().filter(player=player).exclude(**its_own).count() >= MOST_EACH:
             raise Refusal(f"A player has at most {MOST_EACH} open challenges.")
@@ -65,20 +65,20 @@ def why_closed(challenge: Challenge) -> str | None:
     return None if challenge.lapses_at > now() else "This challenge has lapsed."
 
 
-def why_not_for(challenge: Challenge, prospect: Prospect) -> str | None:
-    if challenge.close_only and not prospect.is_close:
+def why_not_for(challenge: Challenge, opponent: Opponent) -> str | None:
+    if challenge.close_only and not opponent.is_close:
         return "It is only for a close opponent."
     return None
 
 
 @transaction.atomic
-def take(*, player: User, challenge: Challenge, sheet: Any) -> Match:
+def take(*, player: User, challenge: Challenge, sheet: Any) -> Fight:
     """Its row is locked, so of two who take it at once the second is told."""
     challenge = Challenge.objects.select_for_update().get(pk=challenge.pk)
     matchmaker = matchmakers.every()[challenge.game]
     check_owner(player, sheet)
-    if challenge.match and challenge.match.thread.author_id == player.pk:
-        return challenge.match
+    if challenge.fight and challenge.fight.thread.author_id == player.pk:
+        return challenge.fight
     if why := why_closed(challenge):
         raise Refusal(why)
     if player.pk == challenge.player_id:
@@ -86,17 +86,17 @@ def take(*, player: User, challenge: Challenge, sheet: Any) -> Match:
     [(_, theirs)] = with_sheets(challenge.game, [challenge])
     both = matchmaker.model._default_manager.filter(pk__in=[sheet.pk, theirs.pk])
     list(both.select_for_update(no_key=True).order_by("pk"))  # they may be taking ours meanwhile
-    [prospect] = matchmaker.prospects(sheet, [theirs])
-    if why := access.why_no_fight(player) or why_not_for(challenge, prospect):
+    [opponent] = matchmaker.opponents_found(sheet, [theirs])
+    if why := access.why_no_fight(player) or why_not_for(challenge, opponent):
         raise Refusal(why)
     if theirs.pk in matchmaker.enemies(sheet):
         raise Refusal(f"{sheet} and {theirs} already have a fight to finish.")
     headline = f"{sheet} takes up the open challenge of {theirs}"
-    challenge.match = matchmaker.pair(player, sheet, theirs, Terms(opening=Slip(headline=headline)))
+    challenge.fight = matchmaker.pair(player, sheet, theirs, Terms(opening=Slip(headline=headline)))
     challenge.status = Challenge.Status.TAKEN
     challenge.save()
-    notify([challenge.player], Notice.Kind.TURN, f"{headline}.", challenge.match.thread)
-    return challenge.match
+    notify([challenge.player], Notification.Kind.TURN, f"{headline}.", challenge.fight.thread)
+    return challenge.fight
 
 
 def withdraw(*, player: User, challenge: Challenge) -> None:
@@ -104,7 +104,7 @@ def withdraw(*, player: User, challenge: Challenge) -> None:
         raise NotAllowed("That challenge is not yours.")
     still_open().filter(pk=challenge.pk).update(status=Challenge.Status.WITHDRAWN)
     challenge.refresh_from_db()
-    if challenge.match_id:
+    if challenge.fight_id:
         raise Refusal("It is too late to withdraw: your challenge has been taken.")
 
 
@@ -112,22 +112,22 @@ def withdraw_for(game: str, sheet_ids: Iterable[int], why: str) -> None:
     for challenge in still_open().filter(game=game, sheet_id__in=sheet_ids):
         still_open().filter(pk=challenge.pk).update(status=Challenge.Status.WITHDRAWN)
         words = f"Your open challenge is withdrawn. {why}"
-        notify([challenge.player], Notice.Kind.NEWS, words, challenge.get_absolute_url())
+        notify([challenge.player], Notification.Kind.NEWS, words, challenge.get_absolute_url())
 
 
 @jobs.register("reopen_challenge")
-def _reopen_if_never_fought(fight: int) -> None:
+def _reopen_if_never_fought(fight_id: int) -> None:
     """Unless whoever posted it called the fight off, or has posted another since."""
-    match = Match.objects.get(pk=fight)
-    last_word = match.entries.filter(number=match.entry_count).values("player")
-    for it in Challenge.objects.filter(match=match).exclude(
+    fight = Fight.objects.get(pk=fight_id)
+    last_word = fight.entries.filter(number=fight.entry_count).values("player")
+    for it in Challenge.objects.filter(fight=fight).exclude(
         player__in=last_word.exclude(player=None)
     ):
         if not Challenge.objects.filter(game=it.game, sheet_id=it.sheet_id, status="open"):
-            it.status, it.match, it.lapses_at = Challenge.Status.OPEN, None, now() + CHALLENGE_LIFE
+            it.status, it.fight, it.lapses_at = Challenge.Status.OPEN, None, now() + CHALLENGE_LIFE
             it.save()
-            words = f"“{match}” never began, so your challenge is open again."
-            notify([it.player], Notice.Kind.NEWS, words, it.get_absolute_url())
+            words = f"“{fight}” never began, so your challenge is open again."
+            notify([it.player], Notification.Kind.NEWS, words, it.get_absolute_url())
 
 
 def due_to_lapse() -> QuerySet[Challenge]:
@@ -138,4 +138,4 @@ def due_to_lapse() -> QuerySet[Challenge]:
 def lapse(challenge: Challenge) -> None:
     if due_to_lapse().filter(pk=challenge.pk).update(status=Challenge.Status.LAPSED):
         words = "Nobody took your open challenge, and it has lapsed."
-        notify([challenge.player], Notice.Kind.NEWS, words, challenge.get_absolute_url())
+        notify([challenge.player], Notification.Kind.NEWS, words, challenge.get_absolute_url())

@@ -10,7 +10,7 @@ from django.db.models import Model, QuerySet
 from accounts.models import User
 from board.fights import games
 from board.forecasts import Forecast
-from board.models import Match, Post
+from board.models import Fight, Post
 from board.referee import Slip
 
 S = TypeVar("S", bound=Model)
@@ -26,7 +26,7 @@ class Advice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Prospect:
+class Opponent:
     """A fight that could be."""
 
     sheet: Any  # the opponent
@@ -80,7 +80,7 @@ class Matchmaker(ABC, Generic[S]):
         """A few of those that are free to fight it, picked cheaply, since a forecast costs more."""
 
     @abstractmethod
-    def prospects(self, own: S, others: Sequence[S], /) -> list[Prospect]:
+    def opponents_found(self, own: S, others: Sequence[S], /) -> list[Opponent]:
         """With `own` taking the first turn, where the game lets anyone choose that."""
 
     @abstractmethod
@@ -92,7 +92,7 @@ class Matchmaker(ABC, Generic[S]):
         """Propose a fight, which the other may decline."""
 
     @abstractmethod
-    def pair(self, host: User, first: S, second: S, terms: Terms, /) -> Match:
+    def pair(self, host: User, first: S, second: S, terms: Terms, /) -> Fight:
         """Open a fight that needs no accepting."""
 
     @property
@@ -101,12 +101,12 @@ class Matchmaker(ABC, Generic[S]):
 
     def seats_in_its_fights(self, own: S, /) -> QuerySet[Any]:
         """Its own too. Only fights that have not ended count."""
-        its = self.seats().filter(match__status__in=Match.OPEN, **{self.sheet_field: own})
-        return self.seats().filter(match__in=its.values("match"))
+        its = self.seats().filter(fight__status__in=Fight.OPEN, **{self.sheet_field: own})
+        return self.seats().filter(fight__in=its.values("fight"))
 
     def enemies(self, own: S, /) -> dict[int, int]:
         """The sheets that it is fighting, or has been asked to, each with that fight."""
-        seats = list(self.seats_in_its_fights(own).values_list(self.sheet_field, "match", "side"))
+        seats = list(self.seats_in_its_fights(own).values_list(self.sheet_field, "fight", "side"))
         ours = {fight: side for sheet, fight, side in seats if sheet == own.pk}
         return {sheet: fight for sheet, fight, side in seats if side != ours[fight]}
 

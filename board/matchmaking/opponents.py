@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from accounts.middleware import Handler, reader_of
 from accounts.models import User
 from board.locks import unless_busy
-from board.matchmaking.matchmakers import Matchmaker, Prospect
+from board.matchmaking.matchmakers import Matchmaker, Opponent
 from board.time import now
 
 ACTIVE_FOR = timedelta(days=14)
@@ -18,18 +18,18 @@ MOST_SHOWN = 8
 MOST_LOPSIDED = 3
 
 
-def find(matchmaker: Matchmaker[Any], own: Any) -> list[Prospect]:
+def find(matchmaker: Matchmaker[Any], own: Any) -> list[Opponent]:
     since = (now() - ACTIVE_FOR).date()
     is_unpunished = Q(punished_until=None) | Q(punished_until__lt=now())
     players = User.objects.filter(is_unpunished, is_listed=True, is_active=True, seen_on__gte=since)
     busy = matchmaker.seats_in_its_fights(own).values(matchmaker.sheet_field)
     others = matchmaker.sheets().filter(owner__in=players.exclude(pk=own.owner_id))
     nearest = matchmaker.nearest(own, others.exclude(pk__in=busy))
-    found = sorted(matchmaker.prospects(own, nearest), key=attrgetter("distance"))
+    found = sorted(matchmaker.opponents_found(own, nearest), key=attrgetter("distance"))
     return found[: min(MOST_SHOWN, sum(each.is_close for each in found) + MOST_LOPSIDED)]
 
 
-def noting_visits(get_response: Handler) -> Handler:
+def record_visit(get_response: Handler) -> Handler:
     """Only the day is kept, so this writes once a day for each player."""
 
     def middleware(request: HttpRequest) -> HttpResponse:

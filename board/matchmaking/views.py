@@ -17,7 +17,7 @@ from board.forms.fields import whole_number
 from board.forms.pages import button_press, go_to
 from board.images import default_avatars
 from board.matchmaking import challenges, matchmakers, opponents
-from board.matchmaking.matchmakers import Advice, Matchmaker, Prospect
+from board.matchmaking.matchmakers import Advice, Matchmaker, Opponent
 from board.models import Challenge, Seat
 from board.referee import Refusal
 
@@ -29,7 +29,7 @@ class Option(NamedTuple):
     """How one of the reader's sheets stands to an open challenge."""
 
     sheet: Any
-    prospect: Prospect
+    opponent: Opponent
     advice: Advice | None
     why_not: str | None
     fight: int | None  # one that the two have yet to finish
@@ -46,7 +46,7 @@ def _picked(request: HttpRequest, own: list[Any]) -> Any:
     if found is None and request.POST.get("as"):
         raise Refusal("That is no longer yours to fight with.")
     if found is None and (fight := whole_number(request.GET.get("after"))):
-        seats = Seat.objects.filter(match=fight, player=own[0].owner_id)
+        seats = Seat.objects.filter(fight=fight, player=own[0].owner_id)
         names = set(seats.values_list("name", flat=True))
         found = next((each for each in own if each.name in names), None)
     return found or own[0]
@@ -67,7 +67,7 @@ def find(request: HttpRequest, game: str) -> HttpResponse:
     if request.method == "POST":
         return _act(request, player, matchmaker, own)
     sheet = _picked(request, own)
-    context = {"game": game, "face": games.get(game).face, "own": own, "sheet": sheet}
+    context = {"game": game, "avatar": games.get(game).avatar, "own": own, "sheet": sheet}
     context["advice"] = advice = matchmaker.advice(sheet)
     if not (advice and advice.is_a_bar):
         context |= _offers(matchmaker, sheet)
@@ -80,15 +80,17 @@ def _offers(matchmaker: Matchmaker[Any], sheet: Any) -> dict[str, Any]:
     others = [(it, theirs) for it, theirs in waiting if it.player_id != sheet.owner_id]
     enemies = matchmaker.enemies(sheet) if others else {}
     others = [(it, theirs) for it, theirs in others if theirs.pk not in enemies]
-    prospects = matchmaker.prospects(sheet, [theirs for _, theirs in others])
-    close = [(it, how) for (it, _), how in zip(others, prospects, strict=True) if how.is_close]
+    opponents_found = matchmaker.opponents_found(sheet, [theirs for _, theirs in others])
+    close = [
+        (it, how) for (it, _), how in zip(others, opponents_found, strict=True) if how.is_close
+    ]
     posted = list(challenges.still_open().filter(game=matchmaker.slug, sheet_id=sheet.pk))
     offered = {how.sheet for _, how in close}
     found = [it for it in opponents.find(matchmaker, sheet) if it.sheet not in offered]
     return {
         "has_close": bool(close) or any(each.is_close for each in found),
         "challengers": sorted(close, key=lambda pair: pair[1].distance),
-        "prospects": found,
+        "opponents_found": found,
         "challenge": next(iter(posted), None),
     }
 
@@ -129,11 +131,11 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         return _answer(request, challenge, own)
     theirs = next((sheet for _, sheet in challenges.with_sheets(challenge.game, [challenge])), None)
-    face, closed = games.get(challenge.game).face, challenges.why_closed(challenge)
-    context = {"challenge": challenge, "game": challenge.game, "face": face, "theirs": theirs}
+    avatar, closed = games.get(challenge.game).avatar, challenges.why_closed(challenge)
+    context = {"challenge": challenge, "game": challenge.game, "avatar": avatar, "theirs": theirs}
     context |= {"closed": closed, "matchmaker": matchmaker, "own": own}
-    if challenge.match_id:
-        seats = Seat.objects.filter(match=challenge.match_id, player=player.pk)
+    if challenge.fight_id:
+        seats = Seat.objects.filter(fight=challenge.fight_id, player=player.pk)
         context["is_fighting"] = seats.exists()
     if theirs and not closed:
         whom = "a close opponent" if challenge.close_only else "all comers"
@@ -141,20 +143,20 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
             path=challenge.get_absolute_url(),
             title=f"{theirs} challenges {whom}",
             description=f"The first to take it gets a {challenge.game.title()} fight.",
-            image=default_avatars.for_previews(face, theirs.name, theirs.picture_id),
+            image=default_avatars.for_previews(avatar, theirs.name, theirs.picture_id),
         )
         if player.pk != challenge.player_id:
             context["closed"] = matchmaker.why_unfit(theirs)
             options = [_option(matchmaker, challenge, it, theirs) for it in own[:MOST_OWN]]
-            options.sort(key=lambda it: (not it.may_take, it.prospect.distance))
+            options.sort(key=lambda it: (not it.may_take, it.opponent.distance))
             context["options"] = options
     return render(request, "board/matchmaking/challenge.html", context)
 
 
 def _option(matchmaker: Matchmaker[Any], challenge: Challenge, own: Any, theirs: Any) -> Option:
-    [prospect], advice = matchmaker.prospects(own, [theirs]), matchmaker.advice(own)
-    why_not = challenges.why_not_for(challenge, prospect)
-    return Option(own, prospect, advice, why_not, matchmaker.enemies(own).get(theirs.pk))
+    [opponent], advice = matchmaker.opponents_found(own, [theirs]), matchmaker.advice(own)
+    why_not = challenges.why_not_for(challenge, opponent)
+    return Option(own, opponent, advice, why_not, matchmaker.enemies(own).get(theirs.pk))
 
 
 def _answer(request: HttpRequest, challenge: Challenge, own: list[Any]) -> HttpResponse:

@@ -1,13 +1,13 @@
 from board.models.challenges import Challenge
-from board.models.fights import Entry, Match, Prompt, Seat
+from board.models.fights import Entry, Fight, FightTask, Seat
 from board.models.heartbeat import Heartbeat
-from board.models.idempotency import Receipt
+from board.models.idempotency import IdempotencyKey
 from board.models.jobs import Job
 from board.models.moderation import Case, Punishment, Ruling
 from board.models.outbox import DeletedWebhook, Outgoing
-from board.models.personal import Notice, Order, ReadMarker
+from board.models.personal import Notification, Order, ReadMarker
 from board.models.pictures import Picture
-from board.models.post_images import Illustration
+from board.models.post_images import PostImage
 from board.models.prose import Location, Prose
 from board.models.push import Device, PushKey
 from board.models.removals import Removal

@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from board.models.fights import Match
+from board.models.fights import Fight
 
 CHALLENGE_LIFE = timedelta(days=7)
 
@@ -25,7 +25,7 @@ class Challenge(models.Model):
     close_only = models.BooleanField(default=False)
     lapses_at = models.DateTimeField()
     status = models.CharField(max_length=9, choices=Status, default=Status.OPEN)
-    match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="+")
+    fight = models.OneToOneField(Fight, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         ordering = ["pk"]

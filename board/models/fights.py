@@ -1,4 +1,4 @@
-"""A fight, who sits in it, and its append-only log. A game extends Match and Seat."""
+"""A fight, who sits in it, and its append-only log. A game extends Fight and Seat."""
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -16,7 +16,7 @@ from board.time import now
 PROPOSAL_LIFE = timedelta(days=14)  # the time that a fight has to start in
 
 
-class Match(models.Model):
+class Fight(models.Model):
     class Status(models.TextChoices):
         PROPOSED = "proposed", "Proposed"
         RUNNING = "running", "Under way"
@@ -118,7 +118,7 @@ class Seat(models.Model):
         LOST = "lost"
         DRAWN = "drawn"
 
-    match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
+    fight = models.ForeignKey(Fight, models.CASCADE, related_name="seats")
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="seats")
     name = models.CharField(max_length=60)  # as the log knows it, whatever it is called later
     sheet_url = models.CharField(max_length=100, blank=True)
@@ -126,7 +126,7 @@ class Seat(models.Model):
     side = models.PositiveSmallIntegerField()
     accepted = models.BooleanField(default=False)
     offers_draw = models.BooleanField(default=False)
-    prompt = models.CharField(max_length=60, blank=True)  # the code of the move that it owes
+    task_code = models.CharField(max_length=60, blank=True)  # the code of the move that it owes
     result = models.CharField(max_length=5, choices=Result, blank=True)
 
     class Meta:
@@ -141,11 +141,11 @@ class Seat(models.Model):
         return {name: cls.Result.WON if name in winners else otherwise for name in names}
 
 
-class Prompt(models.Model):
-    """Something that a fight asks of a player. `fights.prompts` keeps these true."""
+class FightTask(models.Model):
+    """Something that a fight asks of a player. `fights.tasks` keeps these true."""
 
-    match = models.ForeignKey(Match, models.CASCADE, related_name="prompts")
-    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="prompts")
+    fight = models.ForeignKey(Fight, models.CASCADE, related_name="fight_tasks")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="fight_tasks")
     seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")  # none: a narrator
     code = models.CharField(max_length=60)
     timed = models.BooleanField()  # it ends with the fight's deadline
@@ -157,7 +157,7 @@ class Prompt(models.Model):
 class Entry(models.Model):
     """Something that happened in a fight. Pages show what is stored here, never a replay."""
 
-    match = models.ForeignKey(Match, models.CASCADE, related_name="entries")
+    fight = models.ForeignKey(Fight, models.CASCADE, related_name="entries")
     number = models.PositiveIntegerField()
     post = models.OneToOneField(Post, models.PROTECT)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
@@ -171,7 +171,7 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "entries"
-        constraints = [models.UniqueConstraint("match", "number", name="one_entry_a_number")]
+        constraints = [models.UniqueConstraint("fight", "number", name="one_entry_a_number")]
 
     def __str__(self) -> str:
         return f"{self.number}. {self.outcome['headline']}"

@@ -3,7 +3,7 @@ from django.db import models
 from board.time import now
 
 
-class Receipt(models.Model):
+class IdempotencyKey(models.Model):
     """A form that has been sent, and the reply that it got. See `board/web/once.py`."""
 
     key = models.CharField(max_length=64, primary_key=True)

@@ -6,7 +6,7 @@ class Job(models.Model):
 
     name = models.CharField(max_length=40)
     arguments = models.JSONField()
-    due_at = models.DateTimeField(db_index=True)  # when the ticker takes it over
+    due_at = models.DateTimeField(db_index=True)  # when the scheduler takes it over
 
     def __str__(self) -> str:
         return f"Job {self.pk}: {self.name}"

@@ -18,7 +18,9 @@ class Outgoing(models.Model):
 
     channel = models.CharField(max_length=7, choices=Channel)
     payload = models.JSONField()
-    notice = models.ForeignKey("board.Notice", models.CASCADE, null=True, related_name="+")
+    notification = models.ForeignKey(
+        "board.Notification", models.CASCADE, null=True, related_name="+"
+    )
     device = models.ForeignKey("board.Device", models.CASCADE, null=True, related_name="+")
     tries = models.PositiveSmallIntegerField(default=0)
     due_at = models.DateTimeField(default=now, db_index=True)

@@ -14,7 +14,7 @@ class ReadMarker(models.Model):
     last_read = models.PositiveIntegerField(default=0)
     following = models.BooleanField(default=False)
     was_told = models.BooleanField(default=False)  # of a new post, and has not looked since
-    voice = models.CharField(max_length=40, blank=True)  # the last that they talked in here
+    persona = models.CharField(max_length=40, blank=True)  # the last that they talked in here
     dismissed = models.BooleanField(default=False)  # its announcement
 
     class Meta:
@@ -24,7 +24,7 @@ class ReadMarker(models.Model):
         return f"{self.player} has read {self.thread} to {self.last_read}"
 
 
-class Notice(models.Model):
+class Notification(models.Model):
     class Kind(models.TextChoices):
         TURN = "turn", "Something waits on me"
         REMINDER = "reminder", "My time is running out"
@@ -34,13 +34,15 @@ class Notice(models.Model):
         MENTION = "mention", "Someone mentions or quotes me"
         REPLY = "reply", "A thread that I follow has a new post"
 
-    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="notices")
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="notifications"
+    )
     kind = models.CharField(max_length=10, choices=Kind)
     text = models.TextField()
     path = models.CharField(max_length=100)
     # Where it happened. It is deleted if its player is shut out of there.
     forum = models.ForeignKey("board.Forum", models.CASCADE, null=True, related_name="+")
-    post = models.ForeignKey("board.Post", models.CASCADE, null=True, related_name="notices")
+    post = models.ForeignKey("board.Post", models.CASCADE, null=True, related_name="notifications")
     at = models.DateTimeField(default=now)
     is_read = models.BooleanField(default=False)
 
@@ -64,7 +66,7 @@ class Order(models.Model):
     """A standing order. Only its player sees it."""
 
     seat = models.OneToOneField(Seat, models.CASCADE, related_name="order")
-    trigger = models.CharField(max_length=60)  # the code of the prompt that it answers
+    trigger = models.CharField(max_length=60)  # the code of the task that it answers
     summary = models.TextField()
     move = models.JSONField()  # in its game's own terms
     lines = models.JSONField()  # of flavour, used in turn

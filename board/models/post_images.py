@@ -5,13 +5,11 @@ from django.urls import reverse
 from board.time import now
 
 
-class Illustration(models.Model):
+class PostImage(models.Model):
     """A picture for posts and lore. Its owner can see it, and so can the readers of those."""
 
     key = models.CharField(max_length=40, unique=True)  # it ends with the size, as in "…-640x480"
-    player = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, related_name="illustrations"
-    )
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="post_images")
     alt = models.CharField(max_length=200)  # only to fill in its tag, where a post has its own copy
     large = models.BinaryField()  # both are empty once a moderator has removed it
     small = models.BinaryField()
@@ -27,11 +25,11 @@ class Illustration(models.Model):
 
     @property
     def url(self) -> str:
-        return reverse("illustration", args=[self.key])
+        return reverse("post_image", args=[self.key])
 
     @property
     def small_url(self) -> str:
-        return reverse("small_illustration", args=[self.key])
+        return reverse("small_post_image", args=[self.key])
 
     @property
     def tag(self) -> str:

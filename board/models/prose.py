@@ -22,8 +22,8 @@ class Prose(models.Model):
     quoted_posts = models.ManyToManyField(
         "board.Post", related_name="quoting_%(class)ss", editable=False, serialize=False
     )
-    illustrations = models.ManyToManyField(
-        "board.Illustration", related_name="%(class)ss", editable=False, serialize=False
+    post_images = models.ManyToManyField(
+        "board.PostImage", related_name="%(class)ss", editable=False, serialize=False
     )
 
     class Meta:

@@ -54,7 +54,7 @@ class Forum(models.Model):
         return "for members only" if self.members_only else "for everyone"
 
     @cached_property
-    def roll(self) -> dict[int, "Member"]:
+    def members_by_id(self) -> dict[int, "Member"]:
         """Its members by their players' ids, in the order in which they joined."""
         members = self.members.select_related("player").order_by("pk")
         return {
@@ -64,11 +64,14 @@ class Forum(models.Model):
     @property
     def narrators(self) -> list["Member"]:
         """Longest-serving first."""
-        narrating = (each for each in self.roll.values() if each.narrates_since)
+        narrating = (each for each in self.members_by_id.values() if each.narrates_since)
         return sorted(narrating, key=attrgetter("narrates_since"))
 
     def is_narrated_by(self, player: Any) -> bool:
-        return player.pk in self.roll and self.roll[player.pk].narrates_since is not None
+        return (
+            player.pk in self.members_by_id
+            and self.members_by_id[player.pk].narrates_since is not None
+        )
 
 
 class Member(models.Model):
@@ -87,9 +90,9 @@ class ThreadQuerySet(models.QuerySet["Thread"]):
     def listed(self) -> Self:
         return (
             self.filter(hidden=False)
-            .exclude(match__practice=True)
-            .select_related("author", "match")
-            .defer("match__opening", "match__state")
+            .exclude(fight__practice=True)
+            .select_related("author", "fight")
+            .defer("fight__opening", "fight__state")
             .order_by("-pinned", "-last_post_at", "-pk")
         )
 
@@ -108,7 +111,9 @@ class Thread(models.Model):
     post_count = models.PositiveIntegerField(default=0)
     # Rises with every change, so an open page can ask for what it has missed.
     version = models.PositiveIntegerField(default=0)
-    edition = models.PositiveIntegerField(default=0)  # rises when a name or picture in it changes
+    cache_version = models.PositiveIntegerField(
+        default=0
+    )  # rises when a name or picture in it changes
 
     objects = ThreadQuerySet.as_manager()
     news: dict[str, str] | None = None  # for one reader; see threads.reading
@@ -145,7 +150,7 @@ class PostQuerySet(models.QuerySet["Post"]):
             "ruling": ("role", "own_fight", "summary", "reason", "outcome", "notes", "is_appealed"),
         }
         own = (
-            *("thread", "number", "kind", "voice", "html", "slip"),
+            *("thread", "number", "kind", "persona", "html", "slip"),
             *("hidden", "undone", "by_order", "is_whisper"),
         )
         times = ("created_at", "edited_at", "deleted_at")
@@ -170,13 +175,15 @@ class Post(Prose):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="posts"
     )
     seat = models.ForeignKey("board.Seat", models.PROTECT, null=True, related_name="posts")
-    voice = models.CharField(max_length=40, blank=True)  # the sheet that talks; see threads.voices
+    persona = models.CharField(
+        max_length=40, blank=True
+    )  # the sheet that talks; see threads.personas
     text = models.TextField(blank=True)
     html = models.TextField(blank=True)
     slip = models.JSONField(null=True)  # the referee's, outside a fight
     is_whisper = models.BooleanField(default=False)
     # Whom it is whispered to. Its author and the forum's narrators hear it too.
-    hearers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="whispers")
+    recipients = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="whispers")
     hidden = models.BooleanField(default=False)
     undone = models.BooleanField(default=False)  # its move has been undone
     by_order = models.BooleanField(default=False)  # a standing order played it
@@ -186,7 +193,7 @@ class Post(Prose):
     version = models.PositiveIntegerField()  # of the thread, when this post last changed
 
     objects = PostQuerySet.as_manager()
-    is_heard = False  # by its one reader; any other whisper is drawn with no words and no author
+    is_readable = False  # by its one reader; any other whisper is drawn with no words and no author
 
     class Meta:
         constraints = [models.UniqueConstraint("thread", "number", name="one_post_a_number")]
@@ -194,7 +201,7 @@ class Post(Prose):
             models.Index(fields=["thread", "version"]),
             models.Index(fields=["author", "created_at"]),
             models.Index(fields=["thread"], condition=models.Q(is_whisper=True), name="whispers"),
-            models.Index(fields=["voice"], condition=~models.Q(voice=""), name="voiced_posts"),
+            models.Index(fields=["persona"], condition=~models.Q(persona=""), name="persona_posts"),
         ]
 
     def __str__(self) -> str:

@@ -5,7 +5,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from board.models.fights import Match
+from board.models.fights import Fight
 from board.models.threads import Forum
 
 
@@ -39,7 +39,7 @@ class Tournament(models.Model):
 
     status = models.CharField(max_length=10, choices=Status, default=Status.ENTERING)
     round = models.PositiveSmallIntegerField(default=0)
-    due_at = models.DateTimeField(null=True, db_index=True)  # when the ticker next looks at it
+    due_at = models.DateTimeField(null=True, db_index=True)  # when the scheduler next looks at it
 
     class Meta:
         ordering = ["-starts_at", "-pk"]
@@ -105,7 +105,7 @@ class Leg(models.Model):
 
     tie = models.ForeignKey(Tie, models.CASCADE, related_name="legs")
     number = models.PositiveSmallIntegerField()
-    match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="+")
+    fight = models.OneToOneField(Fight, models.PROTECT, null=True, related_name="+")
     ends_at = models.DateTimeField(null=True)  # from when it is due to be fought
     is_closed = models.BooleanField(default=False)
     # For one that was not fought to its end.

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from django.db import transaction
 
 from board import jobs
-from board.errors import contained
+from board.errors import log_errors
 from board.models import Ruling
 from board.moderation import recording
 from board.moderation.snapshots import Root
@@ -30,22 +30,20 @@ def register(name: str) -> Callable[[S], S]:
 
 def carry_out(ruling: Ruling, roots: Sequence[Root], step: str, **terms: Any) -> None:
     """The first few go in the caller's transaction, so a preview tries only those."""
-    _instalment(ruling, roots[:AT_ONCE], step, terms)
-    jobs.in_batches(
-        "instalment", roots[AT_ONCE:], AT_ONCE, ruling=ruling.pk, step=step, terms=terms
-    )
+    _batch(ruling, roots[:AT_ONCE], step, terms)
+    jobs.in_batches("batch", roots[AT_ONCE:], AT_ONCE, ruling=ruling.pk, step=step, terms=terms)
 
 
 def are_used_by(ruling: Ruling) -> bool:
     return MARK in ruling.reversal
 
 
-@jobs.register("instalment")
-def _later_instalment(items: Sequence[Any], ruling: int, step: str, terms: dict[str, Any]) -> None:
-    _instalment(Ruling.objects.get(pk=ruling), [Root(*each) for each in items], step, terms)
+@jobs.register("batch")
+def _later_batch(items: Sequence[Any], ruling: int, step: str, terms: dict[str, Any]) -> None:
+    _batch(Ruling.objects.get(pk=ruling), [Root(*each) for each in items], step, terms)
 
 
-def _instalment(ruling: Ruling, roots: Sequence[Root], step: str, terms: dict[str, Any]) -> None:
+def _batch(ruling: Ruling, roots: Sequence[Root], step: str, terms: dict[str, Any]) -> None:
     with recording.recorded(*roots):
         ruling.refresh_from_db(from_queryset=Ruling.objects.select_for_update(no_key=True))
         if ruling.is_overturned:
@@ -53,7 +51,7 @@ def _instalment(ruling: Ruling, roots: Sequence[Root], step: str, terms: dict[st
         recording.published(ruling)
         notes = ruling.notes.splitlines()
         for root in roots:
-            with contained(root), transaction.atomic():
+            with log_errors(root), transaction.atomic():
                 notes += _steps[step](ruling, root, **terms)
         ruling.reversal[MARK], ruling.notes = True, "\n".join(notes)
         ruling.save(update_fields=["reversal", "notes"])

@@ -8,8 +8,8 @@ from accounts.models import User, moderators
 from board import access, stored_tasks
 from board.access import may_dispute, why_no_appeal
 from board.fights import tasks
-from board.locks import take_turn
-from board.models import Case, Notice, Post, Ruling, Thread
+from board.locks import let_other_writers_in
+from board.models import Case, Notification, Post, Ruling, Thread
 from board.moderation import rulings
 from board.moderation.redaction import sources
 from board.notifications.notify import notify
@@ -57,7 +57,12 @@ def appeal(*, player: User, ruling: Ruling, text: str) -> None:
     rulings.set_status(ruling, is_appealed=True)  # its thread is locked before any player's row
     _notify_moderators(_open(Case.Kind.APPEAL, player, text, appealed=ruling))
     if not ruling.moderator.is_governor:
-        notify([ruling.moderator], Notice.Kind.RULING, f"Your ruling is appealed: {ruling}", ruling)
+        notify(
+            [ruling.moderator],
+            Notification.Kind.RULING,
+            f"Your ruling is appealed: {ruling}",
+            ruling,
+        )
 
 
 def close(case: Case) -> None:
@@ -70,7 +75,7 @@ def close(case: Case) -> None:
 
 
 def _open(kind: Case.Kind, player: User, text: str, **about: object) -> Case:
-    take_turn(f"cases of {player.pk}")
+    let_other_writers_in(f"cases of {player.pk}")
     if player.cases.filter(is_open=True).count() >= MOST_OPEN:
         raise Refusal(f"At most {MOST_OPEN} of your reports, disputes and appeals can be open.")
     case, is_new = player.cases.get_or_create(kind=kind, **about, defaults={"text": text})
@@ -98,17 +103,17 @@ def _say(thread: Thread, player: User, opening: str, text: str) -> Post:
 def notify_of_dispute(turn: Post, complaint: Post) -> None:
     """The thread's author may be its narrator, who has no seat and can settle it."""
     thread, by = turn.thread, complaint.author
-    concerned = (thread.author, *User.objects.filter(seats__match=thread.pk, seats__accepted=True))
+    concerned = (thread.author, *User.objects.filter(seats__fight=thread.pk, seats__accepted=True))
     words = f"{by} disputes № {turn.number}, in “{thread}”"
-    notify((each for each in concerned if each != by), Notice.Kind.RULING, words, complaint)
+    notify((each for each in concerned if each != by), Notification.Kind.RULING, words, complaint)
 
 
 def _notify_moderators(case: Case) -> None:
-    """To those who may settle it. The notice does not say who brought it."""
+    """To those who may settle it. The notification does not say who brought it."""
     judges = (
         m for m in moderators().exclude(pk=case.player_id) if access.cases_for(m).contains(case)
     )
     about = f"“{case.post.thread}”" if case.post else case.appealed or case.reported()
     path = reverse("admin:board_case_change", args=[case.pk])
     words = f"Settle the {case.kind}: {about}"
-    notify(judges, Notice.Kind.TURN, words, path, in_public=None)
+    notify(judges, Notification.Kind.TURN, words, path, in_public=None)

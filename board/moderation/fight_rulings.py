@@ -10,7 +10,7 @@ from accounts.models import User
 from board.fights import games, lifecycle, log, undo
 from board.fights.clock import add_time
 from board.fights.interfaces import Ending
-from board.models import Match, Ruling
+from board.models import Fight, Ruling
 from board.moderation import batches, rulings
 from board.moderation.recording import recorded
 from board.moderation.snapshots import Root
@@ -20,59 +20,59 @@ from board.time import now
 
 @contextmanager
 def ruling_on(
-    match: Match, moderator: User, summary: str, reason: str, *, back_to: datetime | None = None
+    fight: Fight, moderator: User, summary: str, reason: str, *, back_to: datetime | None = None
 ) -> Iterator[Any]:
     """The locked fight, with the ruling posted. It changes play from `back_to` or the last turn."""
-    with recorded(match), log.changing(Match, match.pk) as current:
+    with recorded(fight), log.changing(Fight, fight.pk) as current:
         last_turn = current.last_turn_up_to(current.entry_count)
         since = back_to or (last_turn.at if last_turn else None)
         rulings.issue_in(current.thread, moderator, summary, reason, since=since)
         yield current
 
 
-def undo_turn(*, moderator: User, match: Match, number: int, reason: str) -> None:
-    entry = match.entries.get(number=number)
+def undo_turn(*, moderator: User, fight: Fight, number: int, reason: str) -> None:
+    entry = fight.entries.get(number=number)
     summary = f"Turn № {entry.post.number} is undone, with all after it"
-    turn = match.last_turn_up_to(number)
-    with ruling_on(match, moderator, summary, reason, back_to=turn.at if turn else None) as current:
+    turn = fight.last_turn_up_to(number)
+    with ruling_on(fight, moderator, summary, reason, back_to=turn.at if turn else None) as current:
         undo.undo_from(current, entry)
 
 
-def correct_health(*, moderator: User, match: Match, name: str, health: int, reason: str) -> None:
-    game = games.of(match)
+def correct_health(*, moderator: User, fight: Fight, name: str, health: int, reason: str) -> None:
+    game = games.of(fight)
     summary = f"The {game.health_name} of {name} is corrected to {health}"
-    with ruling_on(match, moderator, summary, reason) as current:
+    with ruling_on(fight, moderator, summary, reason) as current:
         lifecycle.impose(current, partial(game.moderation.health_correction, current, name, health))
 
 
-def forfeit(*, moderator: User, match: Match, name: str, reason: str) -> None:
-    with ruling_on(match, moderator, f"{name} forfeits", reason) as current:
+def forfeit(*, moderator: User, fight: Fight, name: str, reason: str) -> None:
+    with ruling_on(fight, moderator, f"{name} forfeits", reason) as current:
         lifecycle.forfeit(current, name)
 
 
-def draw(*, moderator: User, match: Match, reason: str) -> None:
-    with ruling_on(match, moderator, "The fight is drawn", reason) as current:
-        lifecycle.impose(current, partial(games.of(match).rules.ending, Ending.DRAW))
+def draw(*, moderator: User, fight: Fight, reason: str) -> None:
+    with ruling_on(fight, moderator, "The fight is drawn", reason) as current:
+        lifecycle.impose(current, partial(games.of(fight).rules.ending, Ending.DRAW))
 
 
-def void(*, moderator: User, match: Match, reason: str) -> None:
-    began = match.entries.get(number=1).at
-    with ruling_on(match, moderator, "The fight is void", reason, back_to=began) as current:
+def void(*, moderator: User, fight: Fight, reason: str) -> None:
+    began = fight.entries.get(number=1).at
+    with ruling_on(fight, moderator, "The fight is void", reason, back_to=began) as current:
         lifecycle.void(current)
 
 
-def extend(*, moderator: User, match: Match, hours: int, reason: str) -> None:
-    with extending(match, moderator, hours, reason) as current:
+def extend(*, moderator: User, fight: Fight, hours: int, reason: str) -> None:
+    with extending(fight, moderator, hours, reason) as current:
         add_time(current, hours)
 
 
 @contextmanager
 def extending(
-    match: Match, moderator: User, hours: int, reason: str, proviso: str = ""
+    fight: Fight, moderator: User, hours: int, reason: str, proviso: str = ""
 ) -> Iterator[Any]:
     """The locked match, with the ruling posted that gives it more time."""
     summary = f"The clock is extended by {counted(hours, 'hour')}{proviso}"
-    with recorded(match, aspect="clock"), log.changing(Match, match.pk) as current:
+    with recorded(fight, aspect="clock"), log.changing(Fight, fight.pk) as current:
         # More time overturns nothing, so no earlier ruling stands in its way.
         rulings.issue_in(current.thread, moderator, summary, reason, aspect="clock", since=now())
         yield current
@@ -89,11 +89,11 @@ def extend_all(*, moderator: User, hours: int, reason: str) -> int:
         reason=reason,
         subject="clocks",
     )
-    running = Match.objects.filter(deadline__isnull=False)
+    running = Fight.objects.filter(deadline__isnull=False)
     fights = [Root.of(each, "clock") for each in running.only("pk").order_by("deadline")]
     with recorded(*fights[: batches.AT_ONCE]):
         rulings.publish(ruling, [])  # those on the clock are told in their own threads
-        ruling.parties.set(User.objects.filter(seats__match__in=running).distinct())
+        ruling.parties.set(User.objects.filter(seats__fight__in=running).distinct())
         batches.carry_out(ruling, fights, "extend_clock", hours=hours)
     return len(fights)
 
@@ -101,8 +101,8 @@ def extend_all(*, moderator: User, hours: int, reason: str) -> int:
 @batches.register("extend_clock")
 def _extend_one(ruling: Ruling, fight: Root, hours: int) -> list[str]:
     slip = Slip(headline=ruling.summary, lines=(f"Ruled by {ruling.moderator}: “{ruling.reason}”",))
-    with log.changing(Match, fight.pk) as current:
+    with log.changing(Fight, fight.pk) as current:
         if current.deadline:
-            log.append(current, slip, affects=current.seats.exclude(prompt=""))
+            log.append(current, slip, affects=current.seats.exclude(task_code=""))
             add_time(current, hours)
     return []

@@ -7,8 +7,8 @@ from typing import Any
 from django.db.models import QuerySet
 
 from board.fights import downtime, games, lifecycle, log, undo
-from board.models import Match, Thread
-from board.moderation.snapshots import Change, Overturn, Part
+from board.models import Fight, Thread
+from board.moderation.snapshots import Change, Overturn, Snapshot
 from board.records import Json
 from board.referee import Refusal, counted
 from board.time import now
@@ -23,34 +23,34 @@ def thread_facts(thread_id: int) -> dict[str, object]:
         "Locked": thread.locked,
         "Pinned": thread.pinned,
     }
-    if hasattr(thread, "match"):
-        match, game = games.load(thread.match), games.of(thread.match)
-        health = game.pages.health(match.read_state()) if match.state else {}
+    if hasattr(thread, "fight"):
+        fight, game = games.load(thread.fight), games.of(thread.fight)
+        health = game.pages.health(fight.read_state()) if fight.state else {}
         facts |= {
-            "_entries": match.entry_count,
-            "The fight": match.summary,
-            "The clock": _clock_in_words(match),
+            "_entries": fight.entry_count,
+            "The fight": fight.summary,
+            "The clock": _clock_in_words(fight),
             **{f"{game.health_name} of {name}": value for name, value in health.items()},
-            **game.moderation.describe_sheets(match),
+            **game.moderation.describe_sheets(fight),
         }
     return facts
 
 
-def _clock_in_words(match: Match) -> str:
-    if match.deadline is None:
+def _clock_in_words(fight: Fight) -> str:
+    if fight.deadline is None:
         return "not running"
-    return f"{counted(round((match.deadline - now()).total_seconds() / 3600), 'hour')} left"
+    return f"{counted(round((fight.deadline - now()).total_seconds() / 3600), 'hour')} left"
 
 
-class OfAFight(Part[Match]):
-    model, under, comes_first = Match, {Match: "pk"}, True
+class OfAFight(Snapshot[Fight]):
+    model, under, comes_first = Fight, {Fight: "pk"}, True
 
-    def rows(self, **lookup: object) -> QuerySet[Match]:
+    def rows(self, **lookup: object) -> QuerySet[Fight]:
         """A fight's lock is its thread's."""
         list(Thread.objects.select_for_update(no_key=True).filter(**lookup).values("pk"))
         return self.find(**lookup)
 
-    def read(self, row: Match) -> Json:
+    def read(self, row: Fight) -> Json:
         seconds = None if row.time_left is None else row.time_left.total_seconds()
         return super().read(row) | {"time_left": seconds}
 
@@ -69,55 +69,55 @@ class Position(OfAFight):
     code = "position"
     fields = ("last_move", "last_mover", "takeback", "status", "summary", "ended_at", "deadline")
 
-    def read(self, row: Match) -> Json:
+    def read(self, row: Fight) -> Json:
         seats = row.seats.values_list("pk", "result", "offers_draw")
         return super().read(row) | {"seats": {str(pk): rest for pk, *rest in seats}}
 
-    def describe(self, row: Match) -> Mapping[str, object]:
+    def describe(self, row: Fight) -> Mapping[str, object]:
         return thread_facts(row.pk)
 
     def is_back(self, change: Change) -> bool:
-        was = change.was or {"status": Match.Status.CALLED_OFF}
+        was = change.was or {"status": Fight.Status.CALLED_OFF}
         place = {name: was[name] for name in ("status", "last_move") if name in was}
-        return Match.objects.filter(pk=change.pk, **place).exists()
+        return Fight.objects.filter(pk=change.pk, **place).exists()
 
     def unwind(self, change: Change, overturn: Overturn | None = None) -> None:
-        with log.changing(Match, change.pk) as match:
+        with log.changing(Fight, change.pk) as fight:
             if overturn:
-                overturn.fight_id = match.pk
-                _check_can_return(match, change.was)
-            lifecycle.reverse_result(match)
+                overturn.fight_id = fight.pk
+                _check_can_return(fight, change.was)
+            lifecycle.reverse_result(fight)
 
-    def remove(self, row: Match, overturn: Overturn) -> None:
-        with log.changing(Match, row.pk) as match:
-            if match.status != Match.Status.CALLED_OFF:
-                lifecycle.void(match)
+    def remove(self, row: Fight, overturn: Overturn) -> None:
+        with log.changing(Fight, row.pk) as fight:
+            if fight.status != Fight.Status.CALLED_OFF:
+                lifecycle.void(fight)
 
-    def revert(self, row: Match, change: Change, overturn: Overturn) -> None:
+    def revert(self, row: Fight, change: Change, overturn: Overturn) -> None:
         """Its result is not worked out again: the sheets have been put back as they were."""
         was, ruled_at = dict(change.was), overturn.made_at
-        with log.changing(Match, row.pk) as match:
-            later = match.moves().filter(number__gt=change.left["last_move"], player__isnull=False)
+        with log.changing(Fight, row.pk) as fight:
+            later = fight.moves().filter(number__gt=change.left["last_move"], player__isnull=False)
             if turns := later.count():
                 overturn.notes.append(f"This also undoes {counted(turns, 'turn')} played since.")
-            if match.last_move != was["last_move"]:
-                undo.rewind(match, was["last_move"])
-            for seat in games.of(match).rules.seats(match):
+            if fight.last_move != was["last_move"]:
+                undo.rewind(fight, was["last_move"])
+            for seat in games.of(fight).rules.seats(fight):
                 seat.result, seat.offers_draw = was["seats"].get(str(seat.pk), ("", False))
                 seat.save(update_fields=["result", "offers_draw"])
             kept = {name: was[name] for name in self.fields if name != "deadline"}
             for name, value in self.as_python(kept).items():
-                setattr(match, name, value)
+                setattr(fight, name, value)
             deadline = None
             if (left := _time_left(was, ruled_at)) is not None:
                 deadline = max(now() + left, _with_grace(left, ruled_at))
-            undo.carry_on(match, deadline)
+            undo.carry_on(fight, deadline)
 
 
-def _check_can_return(match: Match, was: Any) -> None:
-    if was and was["status"] == Match.Status.PROPOSED and match.opening:
+def _check_can_return(fight: Fight, was: Any) -> None:
+    if was and was["status"] == Fight.Status.PROPOSED and fight.opening:
         raise Refusal("The fight has started since. You can void it instead.")
-    if was and was["status"] in Match.OPEN and (why := lifecycle.why_no_reopening(match)):
+    if was and was["status"] in Fight.OPEN and (why := lifecycle.why_no_reopening(fight)):
         raise Refusal(
             f"{why} So this fight cannot be reopened. "
             "If a newer fight is in the way, void that one first."
@@ -128,26 +128,26 @@ class Clock(OfAFight):
     code, aspect = "clock", "clock"
     fields = ("last_move", "deadline")
 
-    def describe(self, row: Match) -> Mapping[str, object]:
+    def describe(self, row: Fight) -> Mapping[str, object]:
         return {f"The clock in “{row}”": _clock_in_words(row)}
 
-    def revert(self, row: Match, change: Change, overturn: Overturn) -> None:
+    def revert(self, row: Fight, change: Change, overturn: Overturn) -> None:
         was, ruled_at = change.was, overturn.made_at
         left = _time_left(was, ruled_at)
-        with log.changing(Match, row.pk) as match:
-            given = downtime.given_since(match, ruled_at)
-            is_as_left = self.read(match) == change.left
-            if given and match.deadline:
-                is_as_left = match.deadline - given == self.as_python(change.left)["deadline"]
+        with log.changing(Fight, row.pk) as fight:
+            given = downtime.given_since(fight, ruled_at)
+            is_as_left = self.read(fight) == change.left
+            if given and fight.deadline:
+                is_as_left = fight.deadline - given == self.as_python(change.left)["deadline"]
             if not is_as_left or left is None:
-                overturn.notes.append(f"The clock in “{match}” has moved on, and stays as it is.")
+                overturn.notes.append(f"The clock in “{fight}” has moved on, and stays as it is.")
                 return
             left += given
             deadline = max(ruled_at + left, _with_grace(left, ruled_at))
-            if match.deadline and match.deadline > ruled_at + left:
-                deadline = min(deadline, match.deadline)
-            if match.last_move == was["last_move"]:
-                games.of(match).clock.set_deadline(match, deadline)
+            if fight.deadline and fight.deadline > ruled_at + left:
+                deadline = min(deadline, fight.deadline)
+            if fight.last_move == was["last_move"]:
+                games.of(fight).clock.set_deadline(fight, deadline)
             else:  # the game's rules keep its time, so the gift was a move
-                undo.rewind(match, was["last_move"], only_time=True)
-                undo.carry_on(match, deadline)
+                undo.rewind(fight, was["last_move"], only_time=True)
+                undo.carry_on(fight, deadline)

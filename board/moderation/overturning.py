@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import board.moderation.thread_snapshots  # noqa: F401 (registers its snapshots)
 from accounts.models import User
 from board.fights import log, undo
-from board.models import Match, Post, Punishment, Ruling, Thread
+from board.models import Fight, Post, Punishment, Ruling, Thread
 from board.moderation import batches, rulings, snapshots
 from board.moderation.recording import changes_of, recorded, roots_of
 from board.moderation.snapshots import Change, Overturn, Root
@@ -89,11 +90,11 @@ def _roots(ruling: Ruling) -> list[Root]:
     """The first release kept no roots, nor does a ruling that a turn stands."""
     if batches.are_used_by(ruling):
         reviewed = [root for root in roots_of(ruling) if not root.aspect]
-        return _in_instalments(ruling)[: batches.AT_ONCE] + reviewed
+        return _in_batches(ruling)[: batches.AT_ONCE] + reviewed
     kept, pk = ruling.reversal, ruling.thread_id
     rows = {
-        "undo": Match(pk=pk),
-        "move": Match(pk=pk),
+        "undo": Fight(pk=pk),
+        "move": Fight(pk=pk),
         "thread": Thread(pk=pk),
         "post": Post(pk=kept.get("post")),
         "punishment": Punishment(pk=kept.get("punishment")),
@@ -101,7 +102,7 @@ def _roots(ruling: Ruling) -> list[Root]:
     return roots_of(ruling) + [Root.of(row) for key, row in rows.items() if key in kept]
 
 
-def _in_instalments(ruling: Ruling) -> list[Root]:
+def _in_batches(ruling: Ruling) -> list[Root]:
     return [root for root in roots_of(ruling) if root.aspect]  # less the ruling that it reviews
 
 
@@ -111,22 +112,22 @@ def _put_back(ruling: Ruling, review: Ruling) -> list[str]:
         return ["This ruling kept no record of what it changed. Put that right with a new one."]
     changes = changes_of(ruling) or _kept_by_the_first_release(ruling)
     if later := _later_ruling_on(ruling, changes):
-        if all(change.part.is_back(change) for change in changes):
+        if all(change.snapshot.is_back(change) for change in changes):
             return ["A later ruling has already put this back."]
         raise Refusal(f"A later ruling changed the same thing: “{later}”. Overturn that one first.")
     if not batches.are_used_by(ruling):
         notes = _revert(ruling, changes)
         _replay_otherwise(ruling)
         return notes
-    notes = _revert(ruling, [change for change in changes if not change.part.aspect])
-    batches.carry_out(review, _in_instalments(ruling), "revert")
+    notes = _revert(ruling, [change for change in changes if not change.snapshot.aspect])
+    batches.carry_out(review, _in_batches(ruling), "revert")
     return notes
 
 
 @batches.register("revert")
 def _revert_one(review: Ruling, root: Root) -> list[str]:
     assert review.reviews
-    changes = [it for it in changes_of(review.reviews) if it.part.aspect and it.pk == root.pk]
+    changes = [it for it in changes_of(review.reviews) if it.snapshot.aspect and it.pk == root.pk]
     return _revert(review.reviews, changes[-1:])
 
 
@@ -161,8 +162,8 @@ def _kept_by_the_first_release(ruling: Ruling) -> list[Change]:
 def _replay_otherwise(ruling: Ruling) -> None:
     """A turn that was let stand is undone. The first release kept only a move to return to."""
     if ruling.reversal.keys() & {"undo", "move"}:
-        with log.changing(Match, ruling.thread_id or 0) as match:
-            if entry := match.moves().filter(number=ruling.reversal.get("undo", 0)).first():
-                undo.undo_from(match, entry)
-            elif (number := ruling.reversal.get("move", match.last_move)) != match.last_move:
-                undo.return_to(match, number)
+        with log.changing(Fight, ruling.thread_id or 0) as fight:
+            if entry := fight.moves().filter(number=ruling.reversal.get("undo", 0)).first():
+                undo.undo_from(fight, entry)
+            elif (number := ruling.reversal.get("move", fight.last_move)) != fight.last_move:
+                undo.return_to(fight, number)

@@ -11,7 +11,7 @@ from accounts import reserved, services
 from accounts.models import User
 from board import access
 from board.fights import games
-from board.models import Notice, Punishment
+from board.models import Notification, Punishment
 from board.moderation import rulings
 from board.moderation.recording import created, recorded
 from board.notifications.notify import notify
@@ -92,11 +92,11 @@ def set_officer(*, governor: User, player: User, is_officer: bool, reason: str =
         rulings.issue(moderator=governor, summary=summary, reason=reason, **scope)
         if is_officer:
             words = f"{governor} has made you an officer. Press Moderate to see what waits."
-            notify([player], Notice.Kind.TURN, words, "/admin/", in_public=None)
+            notify([player], Notification.Kind.TURN, words, "/admin/", in_public=None)
 
 
 def reset_two_factor(*, governor: User, player: User) -> None:
     """It is not published, since that would say whose account has only a password."""
     services.reset_two_factor(governor=governor, player=player)
     words = f"{governor} has switched off your two-factor codes. Set them up again."
-    notify([player], Notice.Kind.RULING, words, reverse("mfa_index"))
+    notify([player], Notification.Kind.RULING, words, reverse("mfa_index"))

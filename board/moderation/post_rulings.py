@@ -27,6 +27,6 @@ def mark_hidden(thread: Thread, post_id: int, hidden: bool) -> None:
     post = thread.posts.filter(pk=post_id, hidden=not hidden)
     if not post.update(hidden=hidden, version=thread.version):
         raise Refusal(f"That post is already {'hidden' if hidden else 'on show'}.")
-    rerender.redraw_quotations_of(thread.posts.filter(pk=post_id))
+    rerender.rerender_quotations_of(thread.posts.filter(pk=post_id))
     if hidden:
         notifications.withdraw_mentions([post_id])

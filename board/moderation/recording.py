@@ -74,7 +74,9 @@ def changes_of(ruling: Ruling) -> list[Change]:
 
 
 def _snapshot(roots: Iterable[Root]) -> Snapshot:
-    return {(part.code, row.pk): part.read(row) for part, row in snapshots.watched(roots)}
+    return {
+        (snapshot.code, row.pk): snapshot.read(row) for snapshot, row in snapshots.watched(roots)
+    }
 
 
 def _differences(before: Snapshot, after: Snapshot) -> list[Change]:
@@ -85,13 +87,13 @@ def _differences(before: Snapshot, after: Snapshot) -> list[Change]:
 def _keep(recording: _Recording) -> None:
     """An overturn starts by unwinding, so the rest is kept as unwinding would leave it."""
     changes = _differences(recording.before, _snapshot(recording.roots))
-    if first := [change for change in changes if change.part.comes_first]:
+    if first := [change for change in changes if change.snapshot.comes_first]:
         with transaction.atomic():
             for change in first:
-                change.part.unwind(change)
+                change.snapshot.unwind(change)
             unwound = _differences(recording.before, _snapshot(recording.roots))
             transaction.set_rollback(True)
-        changes = first + [change for change in unwound if not change.part.comes_first]
+        changes = first + [change for change in unwound if not change.snapshot.comes_first]
     for ruling in recording.rulings:
         ruling.reversal |= {
             "roots": roots_of(ruling) + recording.roots,

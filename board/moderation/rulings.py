@@ -12,7 +12,7 @@ from django.urls import reverse
 from accounts.models import User, moderators
 from board import access, stored_tasks
 from board.fights import tasks
-from board.models import Notice, Post, Ruling, Thread
+from board.models import Notification, Post, Ruling, Thread
 from board.moderation import recording
 from board.notifications.notify import notify
 from board.records import Json
@@ -35,7 +35,7 @@ def role_of(moderator: User) -> Ruling.Role:
 
 
 def parties_to(thread: Thread) -> list[User]:
-    return list(User.objects.filter(seats__match=thread.pk).distinct())
+    return list(User.objects.filter(seats__fight=thread.pk).distinct())
 
 
 def issue(
@@ -114,14 +114,14 @@ def notify_parties(ruling: Ruling, parties: list[User]) -> None:
     where = f" in “{ruling.thread}”" if ruling.thread else ""
     others = [each for each in parties if each != ruling.moderator]
     link = ruling.post or ruling
-    notify(others, Notice.Kind.RULING, f"A ruling{where}: {ruling}", link)
+    notify(others, Notification.Kind.RULING, f"A ruling{where}: {ruling}", link)
 
 
 def ask_moderators(words: str, row: Model, asker: User) -> None:
     """For a request that now waits in one of their queues."""
     others = moderators().exclude(pk=asker.pk)
     path = reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
-    notify(others, Notice.Kind.TURN, words, path, in_public=None)
+    notify(others, Notification.Kind.TURN, words, path, in_public=None)
     stored_tasks.expire()
 
 

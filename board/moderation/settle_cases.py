@@ -4,7 +4,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from accounts.models import User
-from board.models import Case, Notice
+from board.models import Case, Notification
 from board.moderation import cases, fight_rulings, overturning, post_rulings, rulings
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal
@@ -28,7 +28,9 @@ def close_report(moderator: User, case: Case, *, has_acted: bool = True) -> None
     outcome = "has acted on it" if has_acted else "has closed it with no ruling"
     what = f"post {case.post.number} in “{case.post.thread}”" if case.post else f"a {case.place}"
     words = f"A moderator has read your report about {what}, and {outcome}"
-    notify({case.player} - {moderator}, Notice.Kind.NEWS, words, case.post or reverse("rulings"))
+    notify(
+        {case.player} - {moderator}, Notification.Kind.NEWS, words, case.post or reverse("rulings")
+    )
 
 
 @transaction.atomic
@@ -38,7 +40,7 @@ def settle_dispute(*, moderator: User, case: Case, uphold: bool, reason: str) ->
     cases.close(case)
     if uphold:
         fight_rulings.undo_turn(
-            moderator=moderator, match=thread.match, number=number, reason=reason
+            moderator=moderator, fight=thread.fight, number=number, reason=reason
         )
     else:
         summary, reversal = f"Turn № {case.post.number} stands", {"undo": number}

@@ -39,7 +39,7 @@ class Change(NamedTuple):
     left: Any
 
     @property
-    def part(self) -> "Part[Any]":
+    def snapshot(self) -> "Snapshot[Any]":
         return _every[self.code]
 
     @property
@@ -57,7 +57,7 @@ class Overturn:
     by: str = "a ruling"
 
 
-class Part(Generic[R]):
+class Snapshot(Generic[R]):
     """A subclass that has a `code` is watched. Rulings store the code, so it never changes."""
 
     code: ClassVar[str]
@@ -130,7 +130,7 @@ class Part(Generic[R]):
         return {name: columns[name].to_python(value) for name, value in values.items()}
 
 
-class WholeRow(Part[R]):
+class WholeRow(Snapshot[R]):
     """Its `fields` are all that it takes to make the row again."""
 
     def remove(self, row: R, overturn: Overturn) -> None:
@@ -140,34 +140,40 @@ class WholeRow(Part[R]):
         self.model._base_manager.create(pk=change.pk, **self.as_python(change.was))
 
 
-_every: dict[str, Part[Any]] = {}
+_every: dict[str, Snapshot[Any]] = {}
 
 
-def watched(roots: Iterable[Root]) -> Iterator[tuple[Part[Any], Model]]:
-    return ((part, row) for part, lookup in _under(roots) for row in part.rows(**lookup))
+def watched(roots: Iterable[Root]) -> Iterator[tuple[Snapshot[Any], Model]]:
+    return (
+        (snapshot, row) for snapshot, lookup in _under(roots) for row in snapshot.rows(**lookup)
+    )
 
 
-def _under(roots: Iterable[Root]) -> Iterator[tuple[Part[Any], dict[str, list[int]]]]:
+def _under(roots: Iterable[Root]) -> Iterator[tuple[Snapshot[Any], dict[str, list[int]]]]:
     ids: dict[tuple[type[Model], str], list[int]] = {}
     for root in roots:
         ids.setdefault((apps.get_model(root.label), root.aspect), []).append(root.pk)
-    for part in sorted(_every.values(), key=lambda part: not part.comes_first):
+    for snapshot in sorted(_every.values(), key=lambda snapshot: not snapshot.comes_first):
         for (model, aspect), some in ids.items():
-            for kind, way in part.under.items():
-                if issubclass(model, kind) and part.aspect == aspect:
-                    yield part, {f"{way}__in": some}
+            for kind, way in snapshot.under.items():
+                if issubclass(model, kind) and snapshot.aspect == aspect:
+                    yield snapshot, {f"{way}__in": some}
 
 
 def facts(roots: Iterable[Root]) -> dict[str, object]:
     """Takes no lock, so a page that only reads may ask."""
-    rows = ((part, row) for part, lookup in _under(roots) for row in part.find(**lookup))
-    return {name: fact for part, row in rows for name, fact in part.describe(row).items()}
+    rows = (
+        (snapshot, row) for snapshot, lookup in _under(roots) for row in snapshot.find(**lookup)
+    )
+    return {name: fact for snapshot, row in rows for name, fact in snapshot.describe(row).items()}
 
 
 def put_back(changes: Sequence[Change], overturn: Overturn) -> list[str]:
     """Returns notes on what could not go back."""
     for change in changes:
-        change.part.unwind(change, overturn)
-    for change in sorted(changes, key=lambda each: (each.part.comes_first, each.was is not None)):
-        change.part.put_back(change, overturn)
+        change.snapshot.unwind(change, overturn)
+    for change in sorted(
+        changes, key=lambda each: (each.snapshot.comes_first, each.was is not None)
+    ):
+        change.snapshot.put_back(change, overturn)
     return overturn.notes

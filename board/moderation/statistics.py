@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from accounts.models import User
-from board.models import Entry, Match, Post, Seat
+from board.models import Entry, Fight, Post, Seat
 from board.time import now
 
 WEEKS = 8
@@ -31,17 +31,17 @@ def weeks() -> list[Week]:
     monday = timezone.make_aware(datetime.combine(today - timedelta(today.weekday()), time()))
     starts = [monday - timedelta(weeks=back) for back in range(WEEKS)]
 
-    def weekly(rows: QuerySet[Post] | QuerySet[Match], when: str, what: str = "pk") -> list[int]:
+    def weekly(rows: QuerySet[Post] | QuerySet[Fight], when: str, what: str = "pk") -> list[int]:
         spans = (Q(**{f"{when}__gte": it, f"{when}__lt": it + timedelta(weeks=1)}) for it in starts)
         counts = {f"week{n}": Count(what, filter=it, distinct=True) for n, it in enumerate(spans)}
         return list(rows.filter(**{f"{when}__gte": starts[-1]}).aggregate(**counts).values())
 
     by_players = Post.objects.filter(by_order=False, author__is_active=True)
-    fights = Match.objects.filter(practice=False, opening__isnull=False)
+    fights = Fight.objects.filter(practice=False, opening__isnull=False)
     fights = fights.filter(Q(ended_at=None) | Q(ended_at__gte=starts[-1]))
-    steps = Entry.objects.filter(match=OuterRef("pk"), state__isnull=False).order_by("number")
+    steps = Entry.objects.filter(fight=OuterRef("pk"), state__isnull=False).order_by("number")
     last = steps.filter(number=OuterRef("last_move"), player=None, move__type__in=FORFEITS)
-    over = fights.filter(Exists(Seat.objects.filter(match=OuterRef("pk")).exclude(result="")))
+    over = fights.filter(Exists(Seat.objects.filter(fight=OuterRef("pk")).exclude(result="")))
     columns = (
         weekly(by_players, "created_at", "author"),
         weekly(fights.annotate(began=steps.values("at")[:1]), "began"),
@@ -53,7 +53,7 @@ def weeks() -> list[Week]:
 
 def newcomers_with_no_opponent() -> QuerySet[User]:
     fought = Seat.objects.filter(
-        player=OuterRef("pk"), accepted=True, match__practice=False, match__opening__isnull=False
+        player=OuterRef("pk"), accepted=True, fight__practice=False, fight__opening__isnull=False
     )
     players = User.objects.filter(is_active=True, is_staff=False, is_superuser=False)
     return players.filter(~Exists(fought), date_joined__gte=now() - NEW_FOR).order_by("-pk")

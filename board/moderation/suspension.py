@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from accounts.middleware import Handler
 from accounts.models import User
 from board import access
-from board.forms.recover_text import hand_back
+from board.forms.recover_text import show_unsent_text
 from board.models import Punishment
 
 OPEN_TO_THE_SUSPENDED = re.compile(r"/(accounts|rulings|preview|unsubscribe|posts/\d+/delete)/")
@@ -22,7 +22,7 @@ def suspension(get_response: Handler) -> Handler:
             and isinstance(request.user, User)
             and (found := access.in_force(request.user, Punishment.Kind.SUSPENSION))
         ):
-            return hand_back(request, "403.html", 403, exception=found[0].effect)
+            return show_unsent_text(request, "403.html", 403, exception=found[0].effect)
         return get_response(request)
 
     return middleware

@@ -2,7 +2,7 @@
 
 from accounts.models import User
 from board.fights import clock, log
-from board.models import Forum, Match, Thread
+from board.models import Fight, Forum, Thread
 from board.moderation import rulings
 from board.moderation.recording import recorded
 from board.notifications import notify
@@ -33,7 +33,7 @@ def set_hidden(*, moderator: User, thread: Thread, hidden: bool, reason: str) ->
     """The ruling is not posted in it, so that its writers can still read the ruling and appeal."""
     with recorded(thread):
         thread = posting.lock(thread.pk)
-        if hasattr(thread, "match"):
+        if hasattr(thread, "fight"):
             raise Refusal(
                 "A fight's record stays on show. Hide its posts, or remove words from it."
             )
@@ -71,10 +71,10 @@ def set_field(thread: Thread, field: str, value: object) -> None:
     setattr(thread, field, value)
     thread.save(update_fields=[field])
     if field == "hidden":
-        rerender.redraw_quotations_of(thread.posts.all(), only_outside=True)
+        rerender.rerender_quotations_of(thread.posts.all(), only_outside=True)
         if value:
             notify.withdraw(notify.about(thread))
-    if field == "locked" and Match.objects.filter(pk=thread.pk, status__in=Match.OPEN).exists():
-        with log.changing(Match, thread.pk) as match:  # which stops the clock in a locked thread
+    if field == "locked" and Fight.objects.filter(pk=thread.pk, status__in=Fight.OPEN).exists():
+        with log.changing(Fight, thread.pk) as fight:  # which stops the clock in a locked thread
             if not thread.locked:
-                clock.restart(match)
+                clock.restart(fight)

@@ -7,13 +7,13 @@ from accounts.models import User
 from board.models import Post, Punishment, Ruling, Thread
 from board.moderation import player_rulings, post_rulings, rulings, thread_rulings
 from board.moderation.fight_snapshots import thread_facts
-from board.moderation.snapshots import Change, Overturn, Part
+from board.moderation.snapshots import Change, Overturn, Snapshot
 from board.referee import Refusal
 from board.threads import posting
 from board.time import now
 
 
-class ThreadPart(Part[Thread]):
+class ThreadSnapshot(Snapshot[Thread]):
     code, model, under, comes_first = "thread", Thread, {Thread: "pk"}, True
     fields = ("forum_id", "locked", "pinned", "hidden", "title")
 
@@ -30,7 +30,7 @@ class ThreadPart(Part[Thread]):
             thread_rulings.set_field(row, name, value)
 
 
-class PostPart(Part[Post]):
+class PostSnapshot(Snapshot[Post]):
     code, model, under = "post", Post, {Post: "pk"}
     fields = ("hidden", "undone")
 
@@ -48,7 +48,7 @@ class PostPart(Part[Post]):
         super().write(row, values | {"version": thread.version}, overturn)
 
 
-class PunishmentPart(Part[Punishment]):
+class PunishmentSnapshot(Snapshot[Punishment]):
     code, model, under, only = "punishment", Punishment, {Punishment: "pk"}, {"is_over": False}
     fields = ("kind",)
 
@@ -66,7 +66,7 @@ class PunishmentPart(Part[Punishment]):
             overturn.notes.append("The punishment would have ended by now, so it stays over.")
 
 
-class Office(Part[User]):
+class Office(Snapshot[User]):
     code, model, under, aspect = "office", User, {User: "pk"}, "office"
     fields = ("is_staff",)
 
@@ -79,7 +79,7 @@ class Office(Part[User]):
         super().write(row, values, overturn)
 
 
-class Outcome(Part[Ruling]):
+class Outcome(Snapshot[Ruling]):
     """So that to overturn an overturn makes the first ruling stand again."""
 
     code, model, under = "outcome", Ruling, {Ruling: "pk"}

@@ -1,4 +1,4 @@
-"""Which browsers a player's notices are pushed to."""
+"""Which browsers a player's notifications are pushed to."""
 
 import re
 from datetime import datetime
@@ -13,13 +13,13 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 
 from accounts.models import User, signed_in
-from board.models import Device, Notice, Outgoing
+from board.models import Device, Notification, Outgoing
 from board.referee import Refusal
 from board.time import now
 
 COOKIE = "device"
 MOST_DEVICES = 10
-PUSHED = (Notice.Kind.TURN, Notice.Kind.REMINDER, Notice.Kind.RESULT)
+PUSHED = (Notification.Kind.TURN, Notification.Kind.REMINDER, Notification.Kind.RESULT)
 # So narrow that no two parsers can disagree about the host.
 ENDPOINT = re.compile(r"(https?://[a-z0-9-]+(?:\.[a-z0-9-]+)*(?::[0-9]{1,5})?)/[!-~]*")
 
@@ -59,7 +59,7 @@ def subscribe(*, player: User, endpoint: str, replacing: str = "", **details: st
         raise Refusal(
             f"Notifications go to at most {MOST_DEVICES} devices. Remove one in your preferences."
         )
-    if set(Notice.Kind.values) <= set(player.no_email_for) and not is_renewal:
+    if set(Notification.Kind.values) <= set(player.no_email_for) and not is_renewal:
         _want_pushes_alone(player)
     fields = {"player": player, "endpoint": endpoint, **details}
     return Device.objects.update_or_create(digest=digest, defaults=fields)[0]
@@ -79,11 +79,16 @@ def _want_pushes_alone(player: User) -> None:
     player.save(update_fields=["no_email", "no_email_for"])
 
 
-def queue_pushes(notice: Notice, deadline: datetime | None) -> None:
-    """The words are read from the notice when it is sent, so that none outlive it."""
-    if settings.SENDS_PUSH and notice.kind in PUSHED:
+def queue_pushes(notification: Notification, deadline: datetime | None) -> None:
+    """The words are read from the notification when it is sent, so that none outlive it."""
+    if settings.SENDS_PUSH and notification.kind in PUSHED:
         payload = {"deadline": deadline and deadline.timestamp()}
         Outgoing.objects.bulk_create(
-            Outgoing(channel=Outgoing.Channel.PUSH, payload=payload, notice=notice, device=device)
-            for device in notice.player.devices.all()
+            Outgoing(
+                channel=Outgoing.Channel.PUSH,
+                payload=payload,
+                notification=notification,
+                device=device,
+            )
+            for device in notification.player.devices.all()
         )

@@ -1,4 +1,4 @@
-"""One notice, to one or more players, in each way that they want it."""
+"""One notification, to one or more players, in each way that they want it."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -18,7 +18,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from board import access, jobs
-from board.models import Notice, Outgoing, Post, Thread
+from board.models import Notification, Outgoing, Post, Thread
 from board.notifications import devices, discord, send_mail
 
 UNSUBSCRIBE = signing.Signer(salt="board.unsubscribe")
@@ -29,7 +29,7 @@ Link = Model | str  # a row is told only to its readers. A thread's link leads t
 
 def notify(
     players: Iterable[User],
-    kind: Notice.Kind,
+    kind: Notification.Kind,
     text: str,
     link: Link,
     deadline: datetime | None = None,
@@ -48,73 +48,80 @@ def notify(
             "notify",
             rest,
             AT_ONCE,
-            notice=[kind, text, in_public],
+            notification=[kind, text, in_public],
             link=link if isinstance(link, str) else [link._meta.label, link.pk],
             deadline=deadline and deadline.isoformat(),
         )
 
 
 @jobs.register("notify")
-def _tell_later(items: list[int], notice: list[Any], link: Any, deadline: str | None) -> None:
-    (kind, text, in_public), until = notice, datetime.fromisoformat(deadline) if deadline else None
+def _tell_later(items: list[int], notification: list[Any], link: Any, deadline: str | None) -> None:
+    (kind, text, in_public), until = (
+        notification,
+        datetime.fromisoformat(deadline) if deadline else None,
+    )
     if not isinstance(link, str):
         link = apps.get_model(link[0])._base_manager.filter(pk=link[1]).first()
     if link:
         players = User.objects.filter(pk__in=items, is_active=True).order_by("pk")
-        _tell(players, Notice.Kind(kind), text, link, until, in_public)
+        _tell(players, Notification.Kind(kind), text, link, until, in_public)
 
 
 def _tell(
     players: Iterable[User],
-    kind: Notice.Kind,
+    kind: Notification.Kind,
     text: str,
     link: Link,
     deadline: datetime | None,
     in_public: str | None,
 ) -> None:
     for player in players:
-        if not (notice := notify_on_site(player, kind, text, link)):
+        if not (notification := notify_on_site(player, kind, text, link)):
             continue
         if kind not in player.no_email_for:
-            devices.queue_pushes(notice, deadline)
+            devices.queue_pushes(notification, deadline)
             if settings.SENDS_MAIL and not player.no_email:
-                _email(notice, deadline)
-        if player.discord_id and kind == Notice.Kind.TURN and in_public is not None:
+                _email(notification, deadline)
+        if player.discord_id and kind == Notification.Kind.TURN and in_public is not None:
             announce(in_public or text, link, ping=player.discord_id)
 
 
-def notify_on_site(player: User, kind: Notice.Kind, text: str, link: Link) -> Notice | None:
+def notify_on_site(
+    player: User, kind: Notification.Kind, text: str, link: Link
+) -> Notification | None:
     """None if the player may not read what it is about."""
     if not (path := _path_for(player, link)):
         return None
-    if not player.has_unread_notices:
-        User.objects.filter(pk=player.pk).update(has_unread_notices=True)
-    notice = Notice(player=player, kind=kind, text=text, path=path, forum_id=_forum_id_of(link))
-    notice.post = link if isinstance(link, Post) else None
-    notice.save()
-    return notice
+    if not player.has_unread_notifications:
+        User.objects.filter(pk=player.pk).update(has_unread_notifications=True)
+    notification = Notification(
+        player=player, kind=kind, text=text, path=path, forum_id=_forum_id_of(link)
+    )
+    notification.post = link if isinstance(link, Post) else None
+    notification.save()
+    return notification
 
 
-def withdraw(notices: QuerySet[Notice]) -> None:
+def withdraw(notifications: QuerySet[Notification]) -> None:
     """With any email or push that has not been sent yet."""
-    if players := set(notices.values_list("player", flat=True)):
-        notices.delete()
-        unread = Notice.objects.filter(player=OuterRef("pk"), is_read=False)
-        User.objects.filter(pk__in=players).update(has_unread_notices=Exists(unread))
+    if players := set(notifications.values_list("player", flat=True)):
+        notifications.delete()
+        unread = Notification.objects.filter(player=OuterRef("pk"), is_read=False)
+        User.objects.filter(pk__in=players).update(has_unread_notifications=Exists(unread))
 
 
-def about(thread: Thread) -> QuerySet[Notice]:
-    return Notice.objects.filter(path__startswith=thread.get_absolute_url())
+def about(thread: Thread) -> QuerySet[Notification]:
+    return Notification.objects.filter(path__startswith=thread.get_absolute_url())
 
 
 def retitle(thread: Thread, old_title: str) -> None:
-    """In the notices about it, and in their emails that have not been sent yet."""
+    """In the notifications about it, and in their emails that have not been sent yet."""
     old, new = f"“{old_title}”", f"“{thread.title}”"
     about(thread).update(text=Replace("text", Value(old), Value(new)))
-    emails = Outgoing.objects.filter(channel=Outgoing.Channel.EMAIL, notice__in=about(thread))
-    for email in emails.select_related("notice"):
-        assert email.notice
-        email.payload["subject"] = _subject(email.notice)
+    emails = Outgoing.objects.filter(channel=Outgoing.Channel.EMAIL, notification__in=about(thread))
+    for email in emails.select_related("notification"):
+        assert email.notification
+        email.payload["subject"] = _subject(email.notification)
         email.payload["body"] = email.payload["body"].replace(old, new)
         emails.filter(pk=email.pk).update(payload=email.payload)
 
@@ -138,8 +145,8 @@ def _forum_id_of(link: Link) -> int | None:
     return None if isinstance(link, str) else access.forum_id_of(link)
 
 
-def _email(notice: Notice, deadline: datetime | None) -> None:
-    player, text, path = notice.player, notice.text, notice.path
+def _email(notification: Notification, deadline: datetime | None) -> None:
+    player, text, path = notification.player, notification.text, notification.path
     address = EmailAddress.objects.filter(user=player, verified=True).order_by("-primary").first()
     if address is None:
         return
@@ -157,9 +164,9 @@ def _email(notice: Notice, deadline: datetime | None) -> None:
         "List-Unsubscribe": f"<{stop}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
-    message = EmailMessage(_subject(notice), body, to=[address.email], headers=headers)
-    send_mail.queue_email(message, notice)
+    message = EmailMessage(_subject(notification), body, to=[address.email], headers=headers)
+    send_mail.queue_email(message, notification)
 
 
-def _subject(notice: Notice) -> str:
-    return f"[{settings.SITE_NAME}] {' '.join(notice.text.split())[:150]}"
+def _subject(notification: Notification) -> str:
+    return f"[{settings.SITE_NAME}] {' '.join(notification.text.split())[:150]}"

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 
-from board.models import Notice, Outgoing
+from board.models import Notification, Outgoing
 from board.models.outbox import MOST_TRIES
 from board.notifications import discord
 from board.time import now
@@ -31,7 +31,7 @@ class Backend(BaseEmailBackend):
         return len(email_messages)
 
 
-def queue_email(message: EmailMessage, notice: Notice | None = None) -> None:
+def queue_email(message: EmailMessage, notification: Notification | None = None) -> None:
     if settings.SENDS_MAIL:
         host = urlsplit(settings.SITE_URL).hostname
         payload = {
@@ -40,7 +40,9 @@ def queue_email(message: EmailMessage, notice: Notice | None = None) -> None:
             "to": message.to,
             "headers": {"Message-ID": make_msgid(domain=host), **message.extra_headers},
         }
-        Outgoing.objects.create(channel=Outgoing.Channel.EMAIL, payload=payload, notice=notice)
+        Outgoing.objects.create(
+            channel=Outgoing.Channel.EMAIL, payload=payload, notification=notification
+        )
 
 
 def send_due() -> None:

@@ -76,7 +76,7 @@ def _called(name: str) -> tuple[set[int], Q]:
         players, theirs = {player.pk}, Q(author=player)
     for sheet in personas.called(name):
         players |= {sheet.owner_id, *sheet.seats.values_list("player", flat=True)}
-        theirs |= Q(voice=personas.key_of(sheet)) | Q(seat__in=sheet.seats.values("pk"))
+        theirs |= Q(persona=personas.key_of(sheet)) | Q(seat__in=sheet.seats.values("pk"))
     if not players:  # a creature, or a name since changed
         players = set(Seat.objects.filter(name__iexact=name).values_list("player", flat=True))
         theirs = Q(seat__name__iexact=name)

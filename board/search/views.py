@@ -21,7 +21,7 @@ def find(request: HttpRequest) -> HttpResponse:
     within = _place(request)
     skip, count = (page - 1) * RESULTS_PER_PAGE, RESULTS_PER_PAGE + 1
     found = find_posts(query, request.user, skip=skip, count=count, author=author, within=within)
-    phrases, talking = phrases_in(query), personas.by_key(post.voice for post in found)
+    phrases, talking = phrases_in(query), personas.by_key(post.persona for post in found)
     offered = Q(has_members=False) | Q(pk=within.pk if isinstance(within, Forum) else 0)
     offered |= Q(pk__in=Member.objects.filter(player=request.user.pk or 0).values("forum"))
     context = {
@@ -33,7 +33,7 @@ def find(request: HttpRequest) -> HttpResponse:
         "results": [
             {
                 "post": post,
-                "voice": talking.get(post.voice) or post.seat,
+                "persona": talking.get(post.persona) or post.seat,
                 "title": marked(post.thread.title, phrases),
                 "text": marked(index.excerpt(post), phrases),
             }

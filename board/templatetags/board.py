@@ -77,7 +77,7 @@ def game(slug: str) -> object:
 
 @register.filter
 def shared(post: Post) -> str:
-    return games.of(post.thread.match).pages.shared(post)
+    return games.of(post.thread.fight).pages.shared(post)
 
 
 @register.filter

@@ -6,7 +6,7 @@ register = template.Library()
 
 
 @register.inclusion_tag("admin/_community.html")
-def how_it_is_going() -> dict[str, object]:
+def community_statistics() -> dict[str, object]:
     newcomers = statistics.newcomers_with_no_opponent()
     return {
         "weeks": statistics.weeks(),

@@ -20,5 +20,5 @@ def list_items(lines: Iterable[str]) -> str:
 
 
 @register.simple_tag
-def face(kind: str, who: Any) -> str:
+def avatar(kind: str, who: Any) -> str:
     return default_avatars.of(kind, who.name, who.picture_id)

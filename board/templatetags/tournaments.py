@@ -28,5 +28,5 @@ def events_in_the_lobby(game: str) -> dict[str, object]:
         "tournaments": rows[:MOST_OPEN],
         "season": season,
         "standings": season and seasons.standings(season, game, TOP_OF_THE_SEASON),
-        "face": games.get(game).face,
+        "avatar": games.get(game).avatar,
     }

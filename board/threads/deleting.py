@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from board import access
-from board.locks import in_turns
+from board.locks import sharing_the_lock
 from board.models import Case, Post, Revision, Thread
 from board.notifications import notify
 from board.referee import NotAllowed
@@ -44,7 +44,7 @@ def delete(*, player: User, post: Post) -> Thread:
 
 def takes_its_thread(post: Post) -> bool:
     """Whether it starts a thread that is no fight and has no replies."""
-    if post.number != 1 or hasattr(post.thread, "match"):
+    if post.number != 1 or hasattr(post.thread, "fight"):
         return False
     replies = post.thread.posts.filter(number__gt=1)
     return not replies.exclude(kind=Post.Kind.TALK, deleted_at__isnull=False).exists()
@@ -54,11 +54,13 @@ def delete_talk_of(player: User) -> None:
     """For a player who is leaving. A few posts to a transaction, so that nobody waits long."""
     talk = player.posts.filter(kind=Post.Kind.TALK, deleted_at=None).order_by("thread", "number")
     rows = enumerate(talk.values_list("thread", "pk"))
-    for (thread_id, _), batch in in_turns(groupby(rows, lambda at: (at[1][0], at[0] // AT_ONCE))):
+    for (thread_id, _), batch in sharing_the_lock(
+        groupby(rows, lambda at: (at[1][0], at[0] // AT_ONCE))
+    ):
         posts = Post.objects.filter(pk__in=[pk for _, (_, pk) in batch])
         with transaction.atomic():
             rerender.lock_with_quoting_threads(posts)
-            posts.update(voice="")
+            posts.update(persona="")
             _delete(posting.lock(thread_id), posts)
 
 
@@ -67,7 +69,7 @@ def _delete(thread: Thread, posts: QuerySet[Post]) -> None:
     editing.keep_versions(list(posts))
     Revision.objects.filter(post__in=posts).update(kept_until=now() + KEPT_FOR)
     posts.update(text="", html="", full_text="", deleted_at=now(), version=thread.version)
-    for links, column in ((Post.quoted_posts, "from_post"), (Post.illustrations, "post")):
+    for links, column in ((Post.quoted_posts, "from_post"), (Post.post_images, "post")):
         links.through.objects.filter(**{f"{column}__in": posts}).delete()
     for post in (deleted := list(posts)):
         post.thread = thread

@@ -78,7 +78,7 @@ def replace_mirrored(post: Post, text: str, *, is_taken_down: bool) -> None:
     rerender.lock_with_quoting_threads(just_it)
     just_it.update(deleted_at=now() if is_taken_down else None)
     before = (post := just_it.get()).text
-    rerender.redraw(post, text)
+    rerender.rerender_row(post, text)
     rerender.shorten_quotations_of(just_it, before)
 
 

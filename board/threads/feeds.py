@@ -49,7 +49,7 @@ class ForumFeed(BoardFeed):
         return item.title
 
     def item_description(self, item: Thread) -> str:
-        return escape(item.match.summary if hasattr(item, "match") else f"{item.post_count} posts")
+        return escape(item.fight.summary if hasattr(item, "fight") else f"{item.post_count} posts")
 
     def item_author_name(self, item: Thread) -> str:
         return item.author.username

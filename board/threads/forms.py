@@ -10,7 +10,7 @@ from board.models import Forum
 ANNOUNCED_FOR = {0: "No", 1: "For a day", 3: "For 3 days", 7: "For a week", 30: "For 30 days"}
 
 
-class VoiceField(forms.ChoiceField):
+class PersonaField(forms.ChoiceField):
     def __init__(self, player: User, forum: Forum | None = None) -> None:
         choices = {"": f"{player} (myself)", **personas.of_player(player, forum)}
         super().__init__(label="Post as", choices=choices, required=False)
@@ -39,8 +39,8 @@ class ThreadForm(TitleForm):
         self, *args: Any, player: User | None = None, forum: Forum | None = None, **kwargs: Any
     ) -> None:
         super().__init__(*args, **kwargs)
-        if player and (voice := VoiceField(player, forum)).is_needed:
-            self.fields["voice"] = voice
+        if player and (persona := PersonaField(player, forum)).is_needed:
+            self.fields["persona"] = persona
         if player and player.is_moderator and not (forum and forum.has_members):
             self.fields["announce_for"] = AnnouncedForField()
 

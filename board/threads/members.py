@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from accounts.models import User
 from board import stored_tasks
-from board.models import Forum, Notice
+from board.models import Forum, Notification
 
 
 def add(forum: Forum, player: User) -> None:
@@ -23,22 +23,22 @@ def remove(forum: Forum, player: User) -> None:
     forum.members.filter(player=player).delete()
     stored_tasks.expire([player.pk])
     player.markers.filter(thread__forum=forum).update(following=False)
-    Notice.objects.filter(forum=forum, player=player).delete()  # with any mail not yet sent
+    Notification.objects.filter(forum=forum, player=player).delete()  # with any mail not yet sent
     _changed(forum)
 
 
 def set_members_only(forum: Forum, members_only: bool) -> None:
-    """Notices repeat titles, so outsiders lose those that they were sent. The caller saves."""
+    """Notifications repeat titles, so outsiders' are deleted. The caller saves."""
     forum.members_only = members_only
     if members_only:
-        may_read = Q(player__in=list(forum.roll)) | Q(player__is_staff=True)
-        Notice.objects.filter(forum=forum).exclude(may_read).delete()
+        may_read = Q(player__in=list(forum.members_by_id)) | Q(player__is_staff=True)
+        Notification.objects.filter(forum=forum).exclude(may_read).delete()
 
 
 def players(forum: Forum, *, narrators: bool = False) -> list[User]:
-    ids = [each.player_id for each in forum.narrators] if narrators else list(forum.roll)
+    ids = [each.player_id for each in forum.narrators] if narrators else list(forum.members_by_id)
     return list(User.objects.filter(pk__in=ids))
 
 
 def _changed(forum: Forum) -> None:
-    vars(forum).pop("roll", None)
+    vars(forum).pop("members_by_id", None)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from accounts.models import User, player_called
 from board import personas
 from board.markup.quotations import credited
-from board.models import Notice, Post, ReadMarker
+from board.models import Notification, Post, ReadMarker
 from board.notifications.mentions import named_in
 from board.notifications.notify import notify, notify_on_site, withdraw
 from board.threads import members
@@ -15,24 +15,29 @@ def notify_of(post: Post) -> None:
     """A follower hears of one new post, and of no more until they look."""
     thread, author = post.thread, post.author_id or 0
     if post.is_whisper:
-        hearers = {*post.hearers.all(), *members.players(thread.forum, narrators=True)}
+        recipients = {*post.recipients.all(), *members.players(thread.forum, narrators=True)}
         words = f"{post.author} whispers in “{thread}”"
-        notify((each for each in hearers if each.pk != author), Notice.Kind.MENTION, words, post)
+        notify(
+            (each for each in recipients if each.pk != author),
+            Notification.Kind.MENTION,
+            words,
+            post,
+        )
         return
     named = _named_by(post, *named_in(post.html)) if post.author and post.author.is_active else {}
     for player, words in named.items():
-        notify([player], Notice.Kind.MENTION, words, post)
+        notify([player], Notification.Kind.MENTION, words, post)
     untold = thread.markers.filter(following=True, was_told=False)
     if ids := set(untold.values_list("player", flat=True)) - {author}:
         thread.markers.filter(player__in=ids).update(was_told=True)
-        # One notice is enough, unless it is only the other kind that they want to be sent.
+        # One notification is enough, unless it is only the other kind that they want to be sent.
         followers = set(User.objects.filter(pk__in=ids)) - {
             each
             for each in named
-            if Notice.Kind.MENTION not in each.no_email_for
-            or Notice.Kind.REPLY in each.no_email_for
+            if Notification.Kind.MENTION not in each.no_email_for
+            or Notification.Kind.REPLY in each.no_email_for
         }
-        notify(followers, Notice.Kind.REPLY, f"There is a new post in “{thread}”", post)
+        notify(followers, Notification.Kind.REPLY, f"There is a new post in “{thread}”", post)
 
 
 def notify_of_edit(post: Post, earlier: Iterable[str]) -> None:
@@ -42,29 +47,31 @@ def notify_of_edit(post: Post, earlier: Iterable[str]) -> None:
     mentions, speakers = named_in(post.html)
     named = _named_by(post, mentions, speakers)
     withdraw_mentions([post.pk], but=named)
-    told = set(post.notices.filter(kind=Notice.Kind.MENTION).values_list("player", flat=True))
+    told = set(
+        post.notifications.filter(kind=Notification.Kind.MENTION).values_list("player", flat=True)
+    )
     if untold := {player: words for player, words in named.items() if player.pk not in told}:
         for old_mentions, old_speakers in map(named_in, earlier):
             mentions, speakers = mentions - old_mentions, speakers - old_speakers
         named_first_now = _named_by(post, mentions, speakers)
         for player, words in untold.items():
             if player in named_first_now:
-                notify([player], Notice.Kind.MENTION, words, post)
+                notify([player], Notification.Kind.MENTION, words, post)
             else:
-                notify_on_site(player, Notice.Kind.MENTION, words, post)
+                notify_on_site(player, Notification.Kind.MENTION, words, post)
 
 
 def withdraw_mentions(post_ids: Collection[int], but: Iterable[User] = ()) -> None:
     """A follower who loses one is told of the thread's next post instead."""
-    notices = Notice.objects.filter(post__in=post_ids, kind=Notice.Kind.MENTION)
-    notices = notices.exclude(player__in=list(but))
-    for player, thread in notices.values_list("player", "post__thread"):
+    notifications = Notification.objects.filter(post__in=post_ids, kind=Notification.Kind.MENTION)
+    notifications = notifications.exclude(player__in=list(but))
+    for player, thread in notifications.values_list("player", "post__thread"):
         ReadMarker.objects.filter(player=player, thread=thread).update(was_told=False)
-    withdraw(notices)
+    withdraw(notifications)
 
 
 def _named_by(post: Post, mentions: Iterable[str], speakers: Collection[str]) -> dict[User, str]:
-    """Each player, with the words of their notice, in the order in which their rows are locked."""
+    """Each player and their notification's text, in the order that their rows are locked."""
     mentioned = set(filter(None, map(player_called, mentions)))
     named = mentioned.union(_players_behind(speakers, post.thread_id))
     return {
@@ -80,13 +87,13 @@ def _players_behind(speakers: Collection[str], thread_id: int) -> list[User]:
     if not speakers:
         return []
     posts = Post.objects.filter(thread=thread_id, author__isnull=False)
-    rows = set(posts.values_list("author", "author__username", "seat__name", "voice").distinct())
-    names = {key: voice.name for key, voice in personas.by_key(row[3] for row in rows).items()}
+    rows = set(posts.values_list("author", "author__username", "seat__name", "persona").distinct())
+    names = {key: persona.name for key, persona in personas.by_key(row[3] for row in rows).items()}
     wanted = {name.casefold() for name in speakers}
     ids = [
         player
-        for player, own, seat, voice in rows
-        for name in (own, seat, names.get(voice))
+        for player, own, seat, persona in rows
+        for name in (own, seat, names.get(persona))
         if name and credited(name).casefold() in wanted
     ]
     return list(User.objects.filter(pk__in=ids))

@@ -54,7 +54,7 @@ def cached_posts(thread: Thread, page: int, reader: access.Reader = None) -> str
         posts = list(on_page.filter(version__gt=since).for_display())
         pieces = {post.number: _Piece(html) for post, html in rendering.render_each(posts)}
         for post in (whispered := whispers.among(posts)):
-            post.is_heard = True
+            post.is_readable = True
         for post, html in rendering.render_each(whispered):
             pieces[post.number] = _Piece(pieces[post.number].html, html, post.pk)
         return pieces
@@ -88,7 +88,10 @@ def _up_to_date(
     thread: Thread, name: str, changed: Callable[[int], dict[int, _Piece]]
 ) -> list[_Piece]:
     key = thread.pk, name, get_current_timezone_name()
-    good_for = thread.edition, now().timestamp() // 60  # the minute keeps "5 minutes ago" true
+    good_for = (
+        thread.cache_version,
+        now().timestamp() // 60,
+    )  # the minute keeps "5 minutes ago" true
     with _lock:
         kept = _kept.get(key, _Kept())
     if kept.good_for != good_for:

@@ -18,13 +18,13 @@ from board.time import now
 
 @transaction.atomic
 def start_thread(
-    *, player: User, forum: Forum, title: str, text: str, voice: str = "", announce_for: int = 0
+    *, player: User, forum: Forum, title: str, text: str, persona: str = "", announce_for: int = 0
 ) -> Post:
     """`announce_for` is the days for which a moderator puts it on the home page."""
     thread = Thread.objects.create(forum=forum, title=title, author=player)
     if announce_for:
         announcements.announce(moderator=player, thread=thread, days=announce_for)
-    return reply(player=player, thread_id=thread.pk, text=text, voice=voice)
+    return reply(player=player, thread_id=thread.pk, text=text, persona=persona)
 
 
 @transaction.atomic
@@ -33,10 +33,10 @@ def reply(
     player: User,
     thread_id: int,
     text: str,
-    voice: str = "",
+    persona: str = "",
     whisper_to: Collection[int] | None = None,
 ) -> Post:
-    """Talk: a post with no move. In a fight it is out of character, unless it has a voice."""
+    """Talk: a post with no move. In a fight it is out of character, unless it has a persona."""
     thread = lock(thread_id)
     if not text:
         raise Refusal("Write something first.")
@@ -44,12 +44,17 @@ def reply(
     check_may_post(player, text)
     if player.posts.filter(created_at__gt=now() - MINUTE, thread=thread, text=text).exists():
         raise Refusal("You have just posted this, so it was not posted again.")
-    personas.check_own(player, voice, thread.forum)
-    if not player.markers.filter(thread=thread).update(voice=voice) and voice:
-        player.markers.create(thread=thread, voice=voice)
-    hearers = None if whisper_to is None else whispers.hearers_of(player, thread, whisper_to)
+    personas.check_own(player, persona, thread.forum)
+    if not player.markers.filter(thread=thread).update(persona=persona) and persona:
+        player.markers.create(thread=thread, persona=persona)
+    recipients = None if whisper_to is None else whispers.recipients_of(player, thread, whisper_to)
     post = add_post(
-        thread, kind=Post.Kind.TALK, author=player, text=text, voice=voice, hearers=hearers
+        thread,
+        kind=Post.Kind.TALK,
+        author=player,
+        text=text,
+        persona=persona,
+        recipients=recipients,
     )
     if thread.forum.has_members:
         personas.after_talk(post)
@@ -73,13 +78,13 @@ def raise_version_on_commit(thread_id: int) -> None:
     jobs.after_commit("raise", counter="version", threads=[thread_id])
 
 
-def raise_edition(threads: QuerySet[Thread]) -> None:
+def raise_cache_version(threads: QuerySet[Thread]) -> None:
     """For a change to how old posts look, which cached pages would not show.
 
     It waits for the commit, since a thread is locked before a sheet and never after.
     """
     if ids := list(threads.values_list("pk", flat=True)):
-        jobs.after_commit("raise", counter="edition", threads=ids)
+        jobs.after_commit("raise", counter="cache_version", threads=ids)
 
 
 @jobs.register("raise")
@@ -87,14 +92,14 @@ def _raise(counter: str, threads: list[int]) -> None:
     Thread.objects.filter(pk__in=threads).update(**{counter: F(counter) + 1})
 
 
-def redraw_voice(sheet: Model) -> None:
+def rerender_persona(sheet: Model) -> None:
     """Its name or its face has changed."""
-    raise_edition(Thread.objects.filter(personas.threads_with(sheet)))
+    raise_cache_version(Thread.objects.filter(personas.threads_with(sheet)))
 
 
 def show_picture(seats: QuerySet[Seat], picture_id: int | None) -> None:
     seats.update(picture=picture_id)
-    raise_edition(Thread.objects.filter(pk__in=seats.values("match")))
+    raise_cache_version(Thread.objects.filter(pk__in=seats.values("fight")))
 
 
 def add_post(
@@ -103,16 +108,18 @@ def add_post(
     kind: Post.Kind,
     author: User | None,
     text: str,
-    hearers: Collection[int] | None = None,
+    recipients: Collection[int] | None = None,
     **details: Any,
 ) -> Post:
     """The caller holds the thread's lock, and has checked who may post.
 
-    With `hearers`, even none, it is a whisper.
+    With `recipients`, even none, it is a whisper.
     """
-    post = Post(thread=thread, kind=kind, author=author, is_whisper=hearers is not None, **details)
+    post = Post(
+        thread=thread, kind=kind, author=author, is_whisper=recipients is not None, **details
+    )
     if text and author and author.is_active and not post.by_order:
-        prose.write(post, text, writer=author, audience={author.pk, *(hearers or ())})
+        prose.write(post, text, writer=author, audience={author.pk, *(recipients or ())})
     elif text:  # a standing order's was checked when it was given, and nobody is here to mend it
         prose.set_text(post, text)
     thread.post_count += 1
@@ -121,8 +128,8 @@ def add_post(
     thread.save(update_fields=["post_count", "version", "last_post_at"])
     post.number, post.version = thread.post_count, thread.version
     post.save()
-    if hearers:
-        post.hearers.set(hearers)
+    if recipients:
+        post.recipients.set(recipients)
     if text or post.number == 1:
         index.index(post)
     prose.link(post, is_new=True)

@@ -10,7 +10,7 @@ from accounts.models import User
 from board import access, markup
 from board.markup.images import SHOWN
 from board.markup.parser import plain
-from board.models import Illustration, Post, Prose
+from board.models import Post, PostImage, Prose
 from board.referee import Refusal
 from board.threads import quotations
 
@@ -54,9 +54,7 @@ def link(row: Prose, *, is_new: bool = False) -> None:
     if (ids := quotations.source_ids(row.as_written)) or not is_new:
         row.quoted_posts.set(Post.objects.filter(pk__in=ids).values_list("pk", flat=True))
     if (keys := _pictures_in(row)) or not is_new:
-        row.illustrations.set(
-            Illustration.objects.filter(key__in=keys).values_list("pk", flat=True)
-        )
+        row.post_images.set(PostImage.objects.filter(key__in=keys).values_list("pk", flat=True))
 
 
 def _set_fields(row: Prose, text: str, sources: quotations.Sources) -> None:
@@ -73,6 +71,6 @@ def _pictures_in(row: Prose) -> set[str]:
 
 def _check_may_show(writer: User, keys: Collection[str]) -> None:
     """Or knowing a private picture's address would be enough to open it."""
-    for picture in Illustration.objects.filter(key__in=keys).defer("large", "small"):
+    for picture in PostImage.objects.filter(key__in=keys).defer("large", "small"):
         if not access.may_see_picture(writer, picture):
             raise Refusal(f"The picture at {picture.url} is not one that you can see. Take it out.")

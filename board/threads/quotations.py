@@ -112,7 +112,7 @@ def check(
         if source.deleted_at:
             raise Refusal(f"The post in “{quotation.opening}” has been deleted. Take it out.")
         if source.is_whisper and (
-            _is_private(source, location) or not whispers.was_heard_by_all(source, audience)
+            _is_private(source, location) or not whispers.was_sent_to_all(source, audience)
         ):
             raise Refusal(
                 "That quotes a whisper to people who did not hear it. "

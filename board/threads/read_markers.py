@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, Min, Q
 
 from accounts.models import User
 from board.locks import unless_busy
-from board.models import Notice, Post, ReadMarker, Thread
+from board.models import Notification, Post, ReadMarker, Thread
 
 
 def mark_read(
@@ -33,13 +33,13 @@ def mark_read(
     return skipped
 
 
-def mark_notices_read(player: User, shown: Iterable[Notice] | None = None) -> None:
-    unread = player.notices.filter(is_read=False)
+def mark_notifications_read(player: User, shown: Iterable[Notification] | None = None) -> None:
+    unread = player.notifications.filter(is_read=False)
     these = unread if shown is None else unread.filter(pk__in=[each.pk for each in shown])
     with unless_busy():
         these.update(is_read=True)
-        User.objects.filter(pk=player.pk).update(has_unread_notices=Exists(unread))
-    player.refresh_from_db(fields=["has_unread_notices"])
+        User.objects.filter(pk=player.pk).update(has_unread_notifications=Exists(unread))
+    player.refresh_from_db(fields=["has_unread_notifications"])
 
 
 def follow(*, player: User, thread: Thread, following: bool) -> None:

@@ -10,14 +10,14 @@ from django.utils.safestring import mark_safe
 
 from board import personas
 from board.models import Post
-from board.personas import Voice
+from board.personas import Persona
 
 # A template is slow to find that a key is missing.
 USUAL_SLIP = {"lead": "", "share": "", "link": "", "source": ""}
 
 
 class Byline(NamedTuple):
-    voice: Voice | None
+    persona: Persona | None
     player: str
     player_id: int | None  # none once they have left
     role: str
@@ -35,21 +35,21 @@ class Shown(NamedTuple):
 
 
 def shown(posts: Iterable[Post]) -> Iterator[Shown]:
-    posts = [_unheard(it) if it.is_whisper and not it.is_heard else it for it in posts]
-    talking = personas.by_key(post.voice for post in posts if post.voice)
+    posts = [_unheard(it) if it.is_whisper and not it.is_readable else it for it in posts]
+    talking = personas.by_key(post.persona for post in posts if post.persona)
     for post in posts:
-        voice, entry = (
-            talking.get(post.voice) or personas.of_seat(post),
+        persona, entry = (
+            talking.get(post.persona) or personas.of_seat(post),
             getattr(post, "entry", None),
         )
-        states = {"undone": post.undone, "voiced": voice, "bookkeeping": post.is_bookkeeping}
+        states = {"undone": post.undone, "as-persona": persona, "bookkeeping": post.is_bookkeeping}
         states["whisper"], slip = post.is_whisper, entry.outcome if entry else post.slip
         classes = " ".join([post.kind, *(name for name, holds in states.items() if holds)])
         yield Shown(
             post,
             number=mark_safe(str(post.number)),
             classes=mark_safe(classes),
-            byline=_byline_of(post, voice),
+            byline=_byline_of(post, persona),
             prose=post.prose,
             slip=slip and USUAL_SLIP | slip,
             its_page=mark_safe(reverse("post", args=[post.pk])) if post.pk else "",
@@ -69,13 +69,13 @@ def render_each(posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
         yield each.post, template.render(options | each._asdict())
 
 
-def _byline_of(post: Post, voice: Voice | None) -> str:
+def _byline_of(post: Post, persona: Persona | None) -> str:
     if (author := post.author) is None:
         return ""
-    is_talk = post.kind == Post.Kind.TALK and hasattr(post.thread, "match")
-    role = author.role if author.is_moderator and not voice else ""
-    player_id = author.pk if author.is_active or not voice else None
-    return _rendered(Byline(voice, author.username, player_id, role, is_talk))
+    is_talk = post.kind == Post.Kind.TALK and hasattr(post.thread, "fight")
+    role = author.role if author.is_moderator and not persona else ""
+    player_id = author.pk if author.is_active or not persona else None
+    return _rendered(Byline(persona, author.username, player_id, role, is_talk))
 
 
 @lru_cache(maxsize=1024)

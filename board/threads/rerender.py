@@ -14,7 +14,7 @@ from board.threads.quotations import after_changes, source_ids
 from board.threads.removed_words import RemovedWords
 
 
-def redraw(row: Prose, text: str | None = None) -> None:
+def rerender_row(row: Prose, text: str | None = None) -> None:
     """With `text` in place of what was written, if it is given."""
     text_field, html_field = row.prose_fields
     before = getattr(row, text_field), getattr(row, html_field), row.full_text
@@ -44,10 +44,10 @@ def lock_with_quoting_threads(posts: QuerySet[Post]) -> None:
     list(threads.select_for_update(no_key=True).order_by("pk").values("pk"))
 
 
-def redraw_quotations_of(posts: QuerySet[Post], *, only_outside: bool = False) -> None:
+def rerender_quotations_of(posts: QuerySet[Post], *, only_outside: bool = False) -> None:
     """`only_outside` is for a change to a whole thread or forum, which changes none inside it."""
     for row in _rows_quoting(posts, only_outside=only_outside):
-        redraw(row)
+        rerender_row(row)
 
 
 def shorten_quotations_of(posts: QuerySet[Post], *unsaved_versions: str) -> None:
@@ -58,7 +58,7 @@ def shorten_quotations_of(posts: QuerySet[Post], *unsaved_versions: str) -> None
             versions = [*post.revisions.values_list("text", flat=True), *unsaved_versions]
             changed[post.pk] = post, RemovedWords(versions, post.as_written)
         text = after_changes(row.as_written, changed)
-        redraw(row, None if text == row.as_written else text)
+        rerender_row(row, None if text == row.as_written else text)
 
 
 def rewrite_quotations_of(
@@ -72,7 +72,7 @@ def rewrite_quotations_of(
 
     for row in _rows_quoting(posts, words=words):
         if (text := quotations.replace(row.as_written, rewritten)) != row.as_written:
-            redraw(row, text)
+            rerender_row(row, text)
 
 
 def _rows_quoting(

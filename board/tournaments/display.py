@@ -60,14 +60,14 @@ def _tie(state: State, tie: Tie) -> dict[str, Any]:
 
 
 def _in_words(state: State, leg: Leg) -> str:
-    if leg.match and leg.match.is_open:
-        return leg.match.summary
-    if not (leg.is_closed or leg.match):
+    if leg.fight and leg.fight.is_open:
+        return leg.fight.summary
+    if not (leg.is_closed or leg.fight):
         if not state.tournament.is_open:
             return "Not fought"
         return "Waiting until both can fight" if leg.ends_at else "Still to come"
     if (result := result_of(leg)) is None:
-        return "Void" if leg.match and not leg.award else "Counts for nobody"
+        return "Void" if leg.fight and not leg.award else "Counts for nobody"
     how = f" ({leg.get_award_display().lower()})" if leg.award else ""
     if (
         not how
@@ -147,9 +147,9 @@ def _division(state: State, division: Division) -> Json:
                 "seeds": [tie.first, tie.second],
                 "decided": is_decided(tie),
                 "fights": [
-                    settings.SITE_URL + thread_url(it.match_id)
+                    settings.SITE_URL + thread_url(it.fight_id)
                     for it in tie.legs.all()
-                    if it.match_id
+                    if it.fight_id
                 ],
             }
             for tie in division.ties

@@ -8,7 +8,7 @@ from django.db import transaction
 from board.fights import games, lifecycle, log
 from board.fights.interfaces import Ending
 from board.matchmaking.matchmakers import Terms
-from board.models import Entrant, Leg, Match, Notice, Tournament
+from board.models import Entrant, Fight, Leg, Notification, Tournament
 from board.notifications.notify import notify
 from board.referee import Refusal, Slip, counted
 from board.time import now
@@ -19,7 +19,7 @@ Sides = tuple[Entrant, Entrant]
 
 def attend(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
     """Does the one thing that it needs now. Returns whether that changed anything."""
-    if leg.match and leg.match.is_open == leg.is_closed:
+    if leg.fight and leg.fight.is_open == leg.is_closed:
         leg.is_closed = not leg.is_closed
         if not leg.is_closed:  # a ruling has opened it again, so it gets its days afresh
             leg.ends_at, leg.award, leg.awarded_to = _end_from_now(tournament), "", None
@@ -29,7 +29,7 @@ def attend(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
     elif leg.ends_at and leg.ends_at <= now():
         _award(leg, Leg.Award.ON_TIME, _ahead(tournament, leg, sides))
         _tell_of_award(tournament, leg, sides)
-    elif leg.match or not _open(tournament, leg, sides):
+    elif leg.fight or not _open(tournament, leg, sides):
         return False
     leg.save()
     return True
@@ -46,13 +46,15 @@ def _where(tournament: Tournament, leg: Leg) -> str:
 
 
 def _tell_of_award(tournament: Tournament, leg: Leg, sides: Sides) -> None:
-    """A forfeited fight has its own notice. That of a stopped one says only that it was drawn."""
-    if not leg.award or (leg.match and leg.award == Leg.Award.WALKOVER):
+    """A forfeit sends its own notification. A stopped fight's says only that it was drawn."""
+    if not leg.award or (leg.fight and leg.award == Leg.Award.WALKOVER):
         return
     outcome = next((f"goes to {it}" for it in sides if it.seed == leg.awarded_to), "is drawn")
     how = leg.get_award_display().lower()
     words = f"{_where(tournament, leg)}: {sides[0]} v. {sides[1]} {outcome} ({how})."
-    notify([it.player for it in sides if not it.is_out], Notice.Kind.RESULT, words, tournament)
+    notify(
+        [it.player for it in sides if not it.is_out], Notification.Kind.RESULT, words, tournament
+    )
 
 
 def _open(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
@@ -70,41 +72,44 @@ def _open(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
     players = [each.player for each in sides]
     try:
         with transaction.atomic():
-            leg.match = matchmaker_of(tournament).pair(
+            leg.fight = matchmaker_of(tournament).pair(
                 first.player, first.sheet, second.sheet, terms
             )
     except Refusal as refusal:
         if is_first_try:
             words = f"{where}: your fight cannot start yet. {refusal} It starts as soon as it can."
-            notify(players, Notice.Kind.TURN, words, tournament, leg.ends_at, in_public=None)
+            notify(players, Notification.Kind.TURN, words, tournament, leg.ends_at, in_public=None)
         return is_first_try
-    Match.objects.filter(pk=leg.match.pk).update(tournament=tournament)
-    words, on_turn = f"{where}: {first} v. {second} has begun.", leg.match.prompts.values("player")
+    Fight.objects.filter(pk=leg.fight.pk).update(tournament=tournament)
+    words, on_turn = (
+        f"{where}: {first} v. {second} has begun.",
+        leg.fight.fight_tasks.values("player"),
+    )
     waiting = [each for each in players if not on_turn.filter(player=each).exists()]
-    notify(waiting, Notice.Kind.RESULT, words, leg.match.thread)
+    notify(waiting, Notification.Kind.RESULT, words, leg.fight.thread)
     if first.player not in waiting:  # as its host, it was taken to be looking
         notify(
             [first.player],
-            Notice.Kind.TURN,
+            Notification.Kind.TURN,
             f"{words} It is your turn.",
-            leg.match.thread,
-            leg.match.deadline,
+            leg.fight.thread,
+            leg.fight.deadline,
         )
     return True
 
 
 def _ahead(tournament: Tournament, leg: Leg, sides: Sides) -> list[Entrant]:
     """By the share of its health that each has left. With no fight, whoever was fit for one."""
-    if leg.match is None:
+    if leg.fight is None:
         why_unfit = partial(matchmaker_of(tournament).why_unfit, counts=tournament.counts)
         return [each for each in sides if not why_unfit(each.sheet)]
-    match, game = games.load(leg.match), games.of(leg.match)
+    fight, game = games.load(leg.fight), games.of(leg.fight)
     had, has = (
-        game.pages.health(game.rules.opening_state(match)),
-        game.pages.health(match.read_state()),
+        game.pages.health(game.rules.opening_state(fight)),
+        game.pages.health(fight.read_state()),
     )
     shares = {
-        seat.side: has[seat.name] / max(had[seat.name], 1) for seat in game.rules.seats(match)
+        seat.side: has[seat.name] / max(had[seat.name], 1) for seat in game.rules.seats(fight)
     }
     return [it for side, it in enumerate(sides, start=1) if shares[side] == max(shares.values())]
 
@@ -112,21 +117,21 @@ def _ahead(tournament: Tournament, leg: Leg, sides: Sides) -> list[Entrant]:
 def _award(leg: Leg, award: Leg.Award, to: list[Entrant]) -> None:
     """A fight that is stopped on time is drawn, so that being slow costs no level."""
     leg.award, leg.awarded_to, leg.is_closed = award, to[0].seed if len(to) == 1 else None, True
-    if leg.match is None:
+    if leg.fight is None:
         return
-    lifecycle.settle_if_overdue(leg.match)
-    with log.changing(Match, leg.match.pk) as match:
-        if not match.is_open:
+    lifecycle.settle_if_overdue(leg.fight)
+    with log.changing(Fight, leg.fight.pk) as fight:
+        if not fight.is_open:
             leg.award, leg.awarded_to = "", None
             return
-        game = games.of(match)
+        game = games.of(fight)
         outcome = f"it goes to {to[0]}" if leg.awarded_to else "nobody takes it"
         cause = "Its days are up" if award == Leg.Award.ON_TIME else "An entrant is out"
-        log.append(match, Slip(headline=f"{cause}, and in the tournament {outcome}"))
+        log.append(fight, Slip(headline=f"{cause}, and in the tournament {outcome}"))
         if award == Leg.Award.WALKOVER and leg.awarded_to:
             loser = next(
-                s for s in game.rules.seats(match) if leg.pair[s.side - 1] != leg.awarded_to
+                s for s in game.rules.seats(fight) if leg.pair[s.side - 1] != leg.awarded_to
             )
-            lifecycle.forfeit(match, loser.name)
+            lifecycle.forfeit(fight, loser.name)
         else:
-            lifecycle.impose(match, partial(game.rules.ending, Ending.DRAW))
+            lifecycle.impose(fight, partial(game.rules.ending, Ending.DRAW))

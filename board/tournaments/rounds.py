@@ -1,4 +1,4 @@
-"""A tournament runs itself. Each step holds its row, so several tickers take each step once."""
+"""A tournament runs itself. Each step holds its row, so several schedulers take each step once."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -10,8 +10,8 @@ from django.db.models import Q, QuerySet
 from accounts.models import User
 from board import access, jobs
 from board.fights import downtime
-from board.locks import in_turns
-from board.models import Entrant, Leg, Match, Notice, Tie, Tournament
+from board.locks import sharing_the_lock
+from board.models import Entrant, Fight, Leg, Notification, Tie, Tournament
 from board.notifications.notify import announce, notify
 from board.referee import listed
 from board.time import now
@@ -40,7 +40,7 @@ def locked(tournament: Tournament) -> Tournament:
 def advance(tournament: Tournament) -> None:
     """One step to a transaction, until there is nothing to do."""
     is_date_trusted = downtime.is_date_trusted()
-    for _ in in_turns(count()):
+    for _ in sharing_the_lock(count()):
         with transaction.atomic():
             current = locked(tournament)
             if not (current.due_at and current.due_at <= now()):
@@ -66,7 +66,9 @@ def _step(tournament: Tournament, may_start: bool) -> bool:
         return tournament.starts_at <= now() and may_start and start(tournament)
     entrants, unsettled = entrants_of(tournament), _unsettled(tournament)
     if tournament.is_open and _note_departures(tournament, entrants):
-        return True  # a notice locks its player's row, which must not be held before a thread's
+        return (
+            True  # a notification locks its player's row, which must not be held before a thread's
+        )
     by_seed = {each.seed: each for each in entrants}
     for leg in unsettled:
         first, second = leg.pair
@@ -88,9 +90,9 @@ def _step(tournament: Tournament, may_start: bool) -> bool:
 
 
 def _unsettled(tournament: Tournament) -> list[Leg]:
-    is_open = Q(is_closed=False) | Q(match__status__in=Match.OPEN)
+    is_open = Q(is_closed=False) | Q(fight__status__in=Fight.OPEN)
     rows = Leg.objects.filter(is_open, tie__tournament=tournament)
-    return list(rows.select_related("tie", "match__thread").defer("match__opening", "match__state"))
+    return list(rows.select_related("tie", "fight__thread").defer("fight__opening", "fight__state"))
 
 
 def departed(tournament: Tournament, entrants: Sequence[Entrant]) -> list[Entrant]:
@@ -112,7 +114,7 @@ def _note_departures(tournament: Tournament, entrants: Sequence[Entrant]) -> boo
         each.is_out = True
         each.save(update_fields=["is_out"])
         words = f"You are out of “{tournament}”, since {each} can no longer fight in it."
-        notify([each.player], Notice.Kind.NEWS, words, tournament)
+        notify([each.player], Notification.Kind.NEWS, words, tournament)
     return bool(gone)
 
 
@@ -147,7 +149,7 @@ def _draw(state: State) -> bool:
             tie.legs.create(number=number)
         if second is None and not (resting := state.by_seed[first]).is_out:
             words = f"{resting} has a bye in round {tournament.round} of “{tournament}”."
-            notify([resting.player], Notice.Kind.NEWS, words, tournament)
+            notify([resting.player], Notification.Kind.NEWS, words, tournament)
     return bool(drawn)
 
 
@@ -170,7 +172,7 @@ def _finish(tournament: Tournament) -> bool:
     tournament.status = Status.OVER
     _give_honours(state := State(tournament))
     words = f"“{tournament}” is over. {_won_by(state) or 'Nobody won it'}."
-    notify(_everyone(tournament), Notice.Kind.RESULT, words, tournament)
+    notify(_everyone(tournament), Notification.Kind.RESULT, words, tournament)
     announce(words, tournament)
     return True
 
@@ -184,7 +186,10 @@ def call_off(tournament: Tournament, why: str) -> bool:
     """Fights that have begun go on, as ordinary ones."""
     tournament.status = Status.CALLED_OFF
     notify(
-        _everyone(tournament), Notice.Kind.NEWS, f"“{tournament}” is called off: {why}.", tournament
+        _everyone(tournament),
+        Notification.Kind.NEWS,
+        f"“{tournament}” is called off: {why}.",
+        tournament,
     )
     return True
 
@@ -205,13 +210,13 @@ def _follow_rulings(tournament: Tournament) -> None:
                 f"A ruling has changed a tie in round {tie.round} of “{tournament}”. The next "
                 f"round was already drawn, so {state.by_seed[tie.went_through or 0]} stays through."
             )
-            notify([tournament.organiser], Notice.Kind.RULING, words, tournament)
+            notify([tournament.organiser], Notification.Kind.RULING, words, tournament)
         if is_upset != tie.is_upset:
             Tie.objects.filter(pk=tie.pk).update(is_upset=is_upset)
     if _give_honours(state):
         winners = _won_by(state) or "It has no winner at present"
         words = f"A ruling has changed the result of “{tournament}”. {winners}."
-        notify(_everyone(tournament), Notice.Kind.RESULT, words, tournament)
+        notify(_everyone(tournament), Notification.Kind.RESULT, words, tournament)
 
 
 def _give_honours(state: State) -> bool:

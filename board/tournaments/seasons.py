@@ -9,7 +9,7 @@ from accounts.models import User
 from board import jobs
 from board.fights import games
 from board.matchmaking import matchmakers
-from board.models import Honour, Notice, Season, Seat
+from board.models import Honour, Notification, Season, Seat
 from board.moderation import rulings
 from board.notifications.notify import notify
 from board.referee import Refusal
@@ -32,12 +32,12 @@ def current() -> Season | None:
 def standings(season: Season, game: str, most: int = MOST_SHOWN) -> list[Standing]:
     """By wins, then the fewest losses. A fight between one player's own sheets is left out."""
     matchmaker, field = matchmakers.every()[game], games.get(game).sheet_field
-    rivals = Seat.objects.filter(match=OuterRef("match")).exclude(player=OuterRef("player"))
+    rivals = Seat.objects.filter(fight=OuterRef("fight")).exclude(player=OuterRef("player"))
     seats = matchmaker.ranked_seats().filter(
-        Exists(rivals.exclude(result="")) | Q(match__is_mirrored=True),
+        Exists(rivals.exclude(result="")) | Q(fight__is_mirrored=True),
         result__in=(Seat.Result.WON, Seat.Result.LOST),
-        match__ended_at__gte=season.starts_at,
-        match__ended_at__lt=season.ends_at,
+        fight__ended_at__gte=season.starts_at,
+        fight__ended_at__lt=season.ends_at,
     )
     counts = {it: Count("pk", filter=Q(result=it)) for it in ("won", "lost")}
     rows = seats.values(field).annotate(**counts).order_by("-won", "lost", field)[:most]
@@ -67,7 +67,7 @@ def remove(*, moderator: User, season: Season) -> None:
     """Its fights are not touched. Its honours go with it."""
     rulings.check_moderator(moderator)
     Season.objects.select_for_update().filter(pk=season.pk).first()  # as `award` does, and first
-    Notice.objects.filter(path=season.get_absolute_url()).delete()
+    Notification.objects.filter(path=season.get_absolute_url()).delete()
     _take_back(season.honours.all(), f"{moderator} has removed “{season}”")
     Season.objects.filter(pk=season.pk).delete()
 
@@ -76,7 +76,9 @@ def _take_back(honours: QuerySet[Honour], why: str) -> None:
     for honour in honours:
         honour.delete()
         if sheet := matchmakers.every()[honour.game].sheets().filter(pk=honour.sheet_id).first():
-            notify([sheet.owner], Notice.Kind.NEWS, f"{why}, so {sheet} loses its honour.", sheet)
+            notify(
+                [sheet.owner], Notification.Kind.NEWS, f"{why}, so {sheet} loses its honour.", sheet
+            )
 
 
 def due() -> QuerySet[Season]:
@@ -100,6 +102,8 @@ def award(season: Season) -> None:
         _take_back(lost, f"The result of “{season}” has changed")
         for sheet in winners:
             if season.honours.get_or_create(game=game, sheet_id=sheet.pk)[1]:
-                notify([sheet.owner], Notice.Kind.RESULT, f"{sheet} has won “{season}”.", season)
+                notify(
+                    [sheet.owner], Notification.Kind.RESULT, f"{sheet} has won “{season}”.", season
+                )
     season.due_at = None if is_over else season.ends_at
     season.save(update_fields=["due_at"])

@@ -9,8 +9,8 @@ from django.db import transaction
 from accounts.models import User
 from board import access
 from board.fights.sheets import check_owner
-from board.locks import take_turn
-from board.models import Forum, Notice, Tournament
+from board.locks import let_other_writers_in
+from board.models import Forum, Notification, Tournament
 from board.notifications.notify import announce, notify
 from board.referee import NotAllowed, Refusal, why_refused
 from board.threads import members
@@ -38,21 +38,21 @@ def open_one(
     *, player: User, forum: Forum, invited: Sequence[User] = (), **terms: Any
 ) -> Tournament:
     check_organises(player, forum)
-    take_turn(f"tournaments in {forum.pk}")
+    let_other_writers_in(f"tournaments in {forum.pk}")
     if forum.tournaments.filter(status__in=Tournament.OPEN).count() >= MOST_OPEN:
         raise Refusal(f"There are already {MOST_OPEN} tournaments open or under way here.")
     tournament = forum.tournaments.create(organiser=player, due_at=terms["starts_at"], **terms)
     tournament.invited.set(invited)
     words = f"“{tournament}” is open for entries."
     told = invited or (members.players(forum) if forum.has_members else ())
-    notify(set(told) - {player}, Notice.Kind.NEWS, words, tournament)
+    notify(set(told) - {player}, Notification.Kind.NEWS, words, tournament)
     announce(words, tournament)
     return tournament
 
 
 @contextmanager
 def _changing(tournament: Tournament) -> Iterator[Tournament]:
-    """The ticker then looks at it at once."""
+    """The scheduler then looks at it at once."""
     with transaction.atomic():
         yield (current := rounds.locked(tournament))
         current.due_at = now()
@@ -83,11 +83,11 @@ def change(
             if why := _bar(current, each.sheet):
                 each.delete()
                 words = f"The terms of “{current}” have changed, and {each} is out of it. {why}"
-                notify([each.player], Notice.Kind.NEWS, words, current)
+                notify([each.player], Notification.Kind.NEWS, words, current)
         told = set(User.objects.filter(entrants__tournament=current)) - {player}
-        notify(told, Notice.Kind.NEWS, f"The terms of “{current}” have changed.", current)
+        notify(told, Notification.Kind.NEWS, f"The terms of “{current}” have changed.", current)
         newcomers = set(invited) - were_invited - told - {player}
-        notify(newcomers, Notice.Kind.NEWS, f"“{current}” is open for entries.", current)
+        notify(newcomers, Notification.Kind.NEWS, f"“{current}” is open for entries.", current)
 
 
 def start_now(*, player: User, tournament: Tournament) -> None:

@@ -10,7 +10,7 @@ from django.db.models.fields.json import KT
 
 from board.matchmaking import matchmakers
 from board.matchmaking.matchmakers import Matchmaker
-from board.models import Entrant, Entry, Leg, Match, Seat, Tie, Tournament
+from board.models import Entrant, Entry, Fight, Leg, Seat, Tie, Tournament
 from board.tournaments import pairing, standings
 from board.tournaments.standings import Line, Result
 
@@ -31,12 +31,12 @@ def entrants_of(tournament: Tournament) -> list[Entrant]:
 
 def result_of(leg: Leg) -> Result | None:
     """None while it is unfought or under way, and for one that counts for nobody."""
-    if leg.match is None:
+    if leg.fight is None:
         counts = leg.award == Leg.Award.ON_TIME or leg.awarded_to
         return Result(leg.pair, leg.awarded_to, True) if counts else None
-    if leg.match.status != Match.Status.OVER:
+    if leg.fight.status != Fight.Status.OVER:
         return None
-    sides = [seat.side for seat in leg.match.seats.all() if seat.result == Seat.Result.WON]
+    sides = [seat.side for seat in leg.fight.seats.all() if seat.result == Seat.Result.WON]
     if sides:
         return Result(leg.pair, leg.pair[sides[0] - 1])
     is_nobodys = leg.award == Leg.Award.WALKOVER and not leg.awarded_to
@@ -48,7 +48,7 @@ def results_of(ties: Iterable[Tie]) -> list[Result]:
 
 
 def is_decided(tie: Tie) -> bool:
-    return all(leg.is_closed and not (leg.match and leg.match.is_open) for leg in tie.legs.all())
+    return all(leg.is_closed and not (leg.fight and leg.fight.is_open) for leg in tie.legs.all())
 
 
 @dataclass(frozen=True)
@@ -65,13 +65,13 @@ class State:
         self.tournament, self.entrants = tournament, entrants_of(tournament)
         self.by_seed = {each.seed: each for each in self.entrants}
         self.is_a_knockout = tournament.kind == Tournament.Kind.KNOCKOUT
-        legs = Leg.objects.select_related("match").defer("match__opening", "match__state")
-        last = Entry.objects.filter(match=OuterRef("match"), number=OuterRef("match__last_move"))
+        legs = Leg.objects.select_related("fight").defer("fight__opening", "fight__state")
+        last = Entry.objects.filter(fight=OuterRef("fight"), number=OuterRef("fight__last_move"))
         legs = legs.annotate(last_move=last.values(kind=KT("move__type")))
-        seats = Seat.objects.only("match", "side", "result")
+        seats = Seat.objects.only("fight", "side", "result")
         self.ties = list(
             tournament.ties.prefetch_related(
-                Prefetch("legs", legs), Prefetch("legs__match__seats", seats)
+                Prefetch("legs", legs), Prefetch("legs__fight__seats", seats)
             )
         )
 

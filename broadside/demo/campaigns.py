@@ -81,7 +81,7 @@ class Scene(Stage):
             player=who.owner if who else self.narrator,
             thread_id=self.thread_id,
             text=text,
-            voice=personas.key_of(who) if who else personas.NARRATOR,
+            persona=personas.key_of(who) if who else personas.NARRATOR,
             whisper_to=[whisper_to.pk] if whisper_to else None,
         )
 

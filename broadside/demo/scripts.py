@@ -6,7 +6,7 @@ from typing import Any
 
 from accounts.models import User
 from board.fights.choice import Submission
-from board.models import Match, Post
+from board.models import Fight, Post
 from board.threads import posting
 from board.time import backdated
 
@@ -25,12 +25,12 @@ class Stage:
         self, who: str | User, service: Callable[..., object], text: str = "", /, **arguments: Any
     ) -> None:
         """`who` is a fighter's name, or a player who has no seat."""
-        match = Match.objects.get(pk=self.thread_id)
+        fight = Fight.objects.get(pk=self.thread_id)
         if isinstance(who, User):
-            submission = Submission(match.pk, who, None, match.entry_count, text)
+            submission = Submission(fight.pk, who, None, fight.entry_count, text)
         else:
-            seat = match.seats.get(name=who)
-            submission = Submission(match.pk, seat.player, seat.pk, match.entry_count, text)
+            seat = fight.seats.get(name=who)
+            submission = Submission(fight.pk, seat.player, seat.pk, fight.entry_count, text)
         self.then(service, submission=submission, **arguments)
 
     def say(self, player: User, text: str) -> None:

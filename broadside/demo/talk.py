@@ -1,4 +1,4 @@
-"""The demo's talk: a scene told in voices, with a map, and an announcement."""
+"""The demo's talk: a scene told in personas, with a map, and an announcement."""
 
 from cmath import rect, tau
 from datetime import timedelta
@@ -52,7 +52,7 @@ def fill(players: dict[str, User]) -> None:
             forum=talk,
             title="The tolls of the Narrows",
             text=PROCLAMATION.format(chart=chart.tag),
-            voice=personas.key_of(Nation.objects.get(name="Tusk Reach")),
+            persona=personas.key_of(Nation.objects.get(name="Tusk Reach")),
         )
     poem = _say(first, 20, Character.objects.get(name="Sable"), POEM)
     answer = quotations.quote(poem).split("\n")[0] + "[/quote]\nBrine reads it twice, and pays."
@@ -70,9 +70,9 @@ def fill(players: dict[str, User]) -> None:
 
 def _say(first: Post, hours_ago: int, character: Character, text: str) -> Post:
     with backdated(timedelta(hours=hours_ago)):
-        voice = personas.key_of(character)
+        persona = personas.key_of(character)
         return posting.reply(
-            player=character.owner, thread_id=first.thread_id, text=text, voice=voice
+            player=character.owner, thread_id=first.thread_id, text=text, persona=persona
         )
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from accounts.models import User
 from board.fights.choice import Submission
-from board.models import Forum, Match, Season, Tournament
+from board.models import Fight, Forum, Season, Tournament
 from board.time import backdated, now
 from board.tournaments import rounds, seasons
 from board.tournaments import services as tournaments
@@ -60,8 +60,8 @@ def _started(organiser: User, name: str, kind: str, field: list[Nation]) -> Tour
 
 
 def _fight_a_round(tournament: Tournament) -> Tournament:
-    for war in War.objects.filter(tournament=tournament, status=Match.Status.RUNNING):
-        while seat := (war := War.objects.get(pk=war.pk)).seats.exclude(prompt="").first():
+    for war in War.objects.filter(tournament=tournament, status=Fight.Status.RUNNING):
+        while seat := (war := War.objects.get(pk=war.pk)).seats.exclude(task_code="").first():
             by = Submission(war.pk, seat.player, seat.pk, None, BLOWS[war.entry_count % len(BLOWS)])
             fighting.attack(by, defense_forces=war.belligerent(seat.name).nation.defense_forces)
     Tournament.objects.filter(pk=tournament.pk).update(due_at=now())  # nothing has committed yet

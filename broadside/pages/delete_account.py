@@ -18,8 +18,8 @@ from board.fights import lifecycle, log
 from board.fights.sheets import locked
 from board.forms.pages import form_page, posted
 from board.images import post_images
-from board.locks import in_turns
-from board.models import Match, Order, Picture, Thread
+from board.locks import sharing_the_lock
+from board.models import Fight, Order, Picture, Thread
 from board.moderation import player_rulings
 from board.moderation.redaction import player_names
 from board.referee import Refusal
@@ -29,7 +29,7 @@ from gank.models import Character
 from jimothy.nations import services as nations
 
 
-class LeavingForm(forms.Form):
+class DeleteAccountForm(forms.Form):
     name = forms.CharField(label="Type your name to confirm")
     password = forms.CharField(widget=forms.PasswordInput, strip=False)
     erase_talk = forms.BooleanField(label="Also delete my posts that have no move", required=False)
@@ -61,7 +61,7 @@ def delete(request: HttpRequest) -> HttpResponse:
 
     response = form_page(
         request,
-        LeavingForm(player, posted(request)),
+        DeleteAccountForm(player, posted(request)),
         save,
         title="Delete your account",
         intro="Your name, address, pictures and lore go, and you forfeit any running fight. "
@@ -109,11 +109,11 @@ def _delete(player: User, erase_talk: bool) -> None:
         leave_all(player)
         _leave_fights(player)  # any that began meanwhile
         _clear_sheets(player)
-        for rows in (player.notices, player.devices, player.markers):
+        for rows in (player.notifications, player.devices, player.markers):
             rows.all().delete()
-        post_images.delete(player.illustrations.all())
+        post_images.delete(player.post_images.all())
         player.removals.filter(Q(stand_in="") | Q(source="user.username")).update(was="")
-        posting.raise_edition(Thread.objects.filter(pk__in=player.posts.values("thread")))
+        posting.raise_cache_version(Thread.objects.filter(pk__in=player.posts.values("thread")))
 
 
 def _check_not_the_only_governor(player: User) -> None:
@@ -124,9 +124,9 @@ def _check_not_the_only_governor(player: User) -> None:
 
 def _leave_fights(player: User) -> None:
     involved = Q(seats__player=player) | Q(thread__author=player)
-    fights = Match.objects.filter(involved, status__in=Match.OPEN).distinct().order_by("pk")
-    for pk in in_turns(fights.values_list("pk", flat=True)):
-        with log.changing(Match, pk) as current:
+    fights = Fight.objects.filter(involved, status__in=Fight.OPEN).distinct().order_by("pk")
+    for pk in sharing_the_lock(fights.values_list("pk", flat=True)):
+        with log.changing(Fight, pk) as current:
             if current.is_open:
                 lifecycle.leave(current, player)
 

@@ -30,7 +30,7 @@ def export(request: HttpRequest) -> HttpResponse:
     # These may be in a campaign that the player can no longer read.
     in_forums: dict[str, QuerySet[Any]] = {
         "threads": player.threads.all(),
-        "posts": player.posts.prefetch_related("hearers"),
+        "posts": player.posts.prefetch_related("recipients"),
         "earlier_versions": Revision.objects.filter(post__author=player, post__deleted_at=None),
         "moves": player.entry_set.all(),
         "seats": player.seats.all(),
@@ -48,7 +48,7 @@ def export(request: HttpRequest) -> HttpResponse:
         "email_addresses": EmailAddress.objects.filter(user=player),
         **{name: access.readable(player, rows) for name, rows in in_forums.items()},
         "standing_orders": Order.objects.filter(seat__player=player),
-        "notices": player.notices.all(),
+        "notifications": player.notifications.all(),
         "read_markers": player.markers.all(),
         "punishments": player.punishments.all(),
         # Words that a moderator picked out of a page may be anybody's.
@@ -59,7 +59,7 @@ def export(request: HttpRequest) -> HttpResponse:
         "open_challenges": player.challenges.all(),
         "campaigns": player.memberships.all(),
         "invitations_and_requests": player.candidacies.all(),
-        "pictures_for_posts": player.illustrations.filter(is_deleted=False),
+        "pictures_for_posts": player.post_images.filter(is_deleted=False),
         "pictures": Picture.objects.filter(pk__in=filter(None, pictures)),
     }
     data = {name: _as_json(rows) for name, rows in tables.items()}

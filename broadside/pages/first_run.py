@@ -43,7 +43,7 @@ class HomeRegionForm(forms.Form):
     )
 
 
-def is_founded() -> bool:
+def is_set_up() -> bool:
     return Region.objects.filter(is_home=True).exists()
 
 
@@ -55,10 +55,10 @@ def _token() -> str:
     return salted_hmac("broadside.founding", "", algorithm="sha256").hexdigest()[:32]
 
 
-def found_site(request: HttpRequest, token: str = "") -> HttpResponse:
+def set_up_site(request: HttpRequest, token: str = "") -> HttpResponse:
     """A governor made with `createsuperuser` needs no link, and only names the region."""
     has_governor = getattr(request.user, "is_governor", False)
-    if is_founded() or not (has_governor or constant_time_compare(token, _token())):
+    if is_set_up() or not (has_governor or constant_time_compare(token, _token())):
         raise Http404
     data = request.POST if request.method == "POST" else None
     governor_form = None if has_governor else GovernorForm(data)

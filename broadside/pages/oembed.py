@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.urls import resolve
 
-from board.embeds.frames import ANY_ORIGIN, Embed, never_stale
+from board.embeds.frames import ANY_ORIGIN, Embed, revalidated
 from board.tournaments.views import embeds as tournaments
 from gank.characters.views import sheet
 from jimothy.embeds import card
@@ -20,7 +20,7 @@ EMBEDS: dict[str, Callable[..., Embed]] = {
 }
 
 
-@never_stale
+@revalidated
 def oembed(request: HttpRequest) -> HttpResponse:
     if request.GET.get("format", "json") != "json":
         return HttpResponse("Only JSON is offered.\n", "text/plain", status=501)

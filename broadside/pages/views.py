@@ -12,11 +12,11 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import User
 from board import access
-from board.errors import contained
+from board.errors import log_errors
 from board.fights import downtime, games, previews
-from board.forms.recover_text import hand_back, prose_in
+from board.forms.recover_text import prose_in, show_unsent_text
 from board.locks import CANNOT_WRITE
-from board.models import Forum, Match, Tournament
+from board.models import Fight, Forum, Tournament
 from board.threads import announcements, read_markers
 from board.threads.views.announcements import dismissed_in
 from broadside.pages import first_run
@@ -30,7 +30,7 @@ TOURNAMENTS_TO_ENTER = 3
 def home(request: HttpRequest) -> HttpResponse:
     forums = access.readable(request.user, Forum.objects.filter(has_members=False))
     fights = access.readable(
-        request.user, Match.objects.filter(thread__forum__has_members=False).order_by("-pk")
+        request.user, Fight.objects.filter(thread__forum__has_members=False).order_by("-pk")
     )
     recent = {forum: list(forum.threads.listed()[:RECENT_THREADS]) for forum in forums}
     read_markers.with_news(
@@ -50,20 +50,20 @@ def home(request: HttpRequest) -> HttpResponse:
         )
         to_enter = entering.exclude(entrants__player=request.user).order_by("starts_at")
         context["to_enter"] = access.readable(request.user, to_enter)[:TOURNAMENTS_TO_ENTER]
-        context["needs_founding"] = request.user.is_governor and not first_run.is_founded()
+        context["needs_founding"] = request.user.is_governor and not first_run.is_set_up()
         return render(request, "broadside/home.html", context)
-    context["turns"] = {game: previews.a_turn(game) for game in ("jimothy", "gank")}
-    if match := fights.filter(status=Match.Status.RUNNING, practice=False).first():
-        with contained(match):
-            context["panel"] = games.of(match).pages.panel(games.load(match))
-            context["showpiece"] = match.thread
+    context["turns"] = {game: previews.example_turn_for(game) for game in ("jimothy", "gank")}
+    if fight := fights.filter(status=Fight.Status.RUNNING, practice=False).first():
+        with log_errors(fight):
+            context["panel"] = games.of(fight).pages.panel(games.load(fight))
+            context["showpiece"] = fight.thread
     return render(request, "broadside/home.html", context)
 
 
 @require_safe
 def profile(request: HttpRequest, pk: int) -> HttpResponse:
     player = get_object_or_404(User, pk=pk)
-    seats = access.readable(request.user, player.seats.select_related("match__thread"))
+    seats = access.readable(request.user, player.seats.select_related("fight__thread"))
     context = {
         "player": player,
         "nations": player.nations.select_related("region"),
@@ -84,12 +84,12 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Signing in again in another tab outdates this tab's form. Hand the prose back."""
-    return hand_back(request, "403_csrf.html", 403)
+    return show_unsent_text(request, "403_csrf.html", 403)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     """A thread can be deleted, or a member removed, while they write."""
-    return hand_back(request, "404.html", 404)
+    return show_unsent_text(request, "404.html", 404)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

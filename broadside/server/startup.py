@@ -85,7 +85,7 @@ def greeting(*, demo: bool) -> str:
             f"Demo accounts: {', '.join(demo_site.ACCOUNTS)}",
             f"Their password: {demo_site.PASSWORD}",
         ]
-    elif not first_run.is_founded():
+    elif not first_run.is_set_up():
         lines += [
             "This site is new. Create its governor with this one-time link:",
             first_run.link(),

@@ -11,7 +11,7 @@ from resvg_py import svg_to_bytes
 
 from accounts.models import User
 from board.fights.sheets import locked
-from board.models import Match
+from board.models import Fight
 from board.referee import Refusal
 from board.threads import posting
 from gank.campaigns import common
@@ -57,7 +57,7 @@ def ready_made(catalogue: Catalogue) -> dict[str, Part]:
     for name, (size, pounds, mind) in CREATURES.items():
         beast = creatures.creature(name, side=2, size=size, pounds=pounds, mind=mind)
         stats = {stat: getattr(beast, stat, 0) for stat in STATS}
-        parts[name.lower()] = Part(name=name, species=name, stats=stats, portrait=_face_of(name))
+        parts[name.lower()] = Part(name=name, species=name, stats=stats, portrait=_avatar_of(name))
     for slug, each in characters.ready_made().items():
         build = characters.ready_made_build(slug)
         built = Character().add(catalogue.reckon(build).lines)
@@ -71,7 +71,7 @@ def ready_made(catalogue: Catalogue) -> dict[str, Part]:
 
 
 @cache
-def _face_of(creature: str) -> bytes:
+def _avatar_of(creature: str) -> bytes:
     """The face that is drawn for a sheet with no portrait is a person's."""
     drawing = Path(__file__).parents[1] / f"data/creatures/{creature.lower()}.svg"
     png = svg_to_bytes(drawing.read_text("utf-8"), skip_system_fonts=True)
@@ -111,8 +111,8 @@ def change(*, player: User, character: Character, part: Part) -> None:
         _check_not_in_a_fight(character, part)
         character.owner = player  # the narrator who cast it may be barred from writing
         _write(character, part, f"Changed by {player}")
-        if part.recurs and character.presences.filter(count__gt=1).update(count=1):
-            posting.redraw_voice(character)
+        if part.recurs and character.scene_characters.filter(count__gt=1).update(count=1):
+            posting.rerender_persona(character)
 
 
 def _check_not_in_a_fight(character: Character, part: Part) -> None:
@@ -122,9 +122,9 @@ def _check_not_in_a_fight(character: Character, part: Part) -> None:
         return it.recurs, dict(it.stats), dict(it.ranks), set(it.moves), set(it.items)
 
     seats = Combatant.objects.filter(sheet_url=character.get_absolute_url(), withdrawn=False)
-    seat = seats.filter(match__status=Match.Status.RUNNING).first()
+    seat = seats.filter(fight__status=Fight.Status.RUNNING).first()
     if seat and figures(part) != figures(part_of(character)):
-        raise Refusal(f"{character} is in “{seat.match}”. Correct it there, or afterwards.")
+        raise Refusal(f"{character} is in “{seat.fight}”. Correct it there, or afterwards.")
 
 
 def appear(character: Character, count: int = 1) -> None:

@@ -21,7 +21,7 @@ class Passage(NamedTuple):
 
 
 def scenes(campaign: Campaign, reader: access.Reader) -> list[Thread]:
-    threads = Thread.objects.filter(scene__campaign=campaign).select_related("forum", "match")
+    threads = Thread.objects.filter(scene__campaign=campaign).select_related("forum", "fight")
     return list(access.readable(reader, threads).order_by("pk"))
 
 
@@ -38,7 +38,7 @@ def passages(
         after = 0
         for fight, number in fights.values_list("pk", "opened_by__number"):
             yield from told(scene, after, number)
-            thread = Thread.objects.select_related("forum", "match").get(pk=fight)
+            thread = Thread.objects.select_related("forum", "fight").get(pk=fight)
             yield from told(thread, 0, thread.post_count)
             after = number
         yield from told(scene, after, scene.post_count)
@@ -50,7 +50,7 @@ def _between_scenes(
 ) -> Iterator[Passage]:
     """Rewards and story time from the table's own thread, between the posts with those ids."""
     posts = Post.objects.filter(
-        thread=campaign.talk_id or 0, pk__in=campaign.happenings.values("post"), undone=False
+        thread=campaign.talk_id or 0, pk__in=campaign.narrator_actions.values("post"), undone=False
     )
     posts = posts.filter(pk__gt=after or 0, **({"pk__lt": before} if before else {}))
     if some := list(access.readable(reader, posts.for_display().select_related("thread__forum"))):
@@ -62,19 +62,19 @@ def _told(
 ) -> Iterator[Passage]:
     """Less table talk, rulings, bookkeeping and what was undone."""
     posts = access.readable(reader, thread.posts.for_display().filter(undone=False))
-    posts = posts.exclude(Q(kind=Post.Kind.RULING) | Q(kind=Post.Kind.TALK, voice=""))
+    posts = posts.exclude(Q(kind=Post.Kind.RULING) | Q(kind=Post.Kind.TALK, persona=""))
     if not with_whispers:
         posts = posts.filter(is_whisper=False)
     for start in range(after, last, POSTS_AT_ONCE):
         some = list(posts.filter(number__gt=start, number__lte=min(start + POSTS_AT_ONCE, last)))
         for post in some:
             post.thread = thread
-        whispers.heard_by(reader, some)
+        whispers.readable_by(reader, some)
         yield Passage(thread, start == 0, [each for each in some if _is_story(each)])
 
 
 def _is_story(post: Post) -> bool:
-    if post.is_whisper and not post.is_heard:
+    if post.is_whisper and not post.is_readable:
         return False
     is_an_event = post.author_id and post.slip and not post.slip.get("is_aside")
     entry = getattr(post, "entry", None)
@@ -83,5 +83,5 @@ def _is_story(post: Post) -> bool:
 
 
 def has_whispers(campaign: Campaign, reader: access.Reader) -> bool:
-    in_character = Post.objects.filter(thread__forum=campaign, is_whisper=True).exclude(voice="")
+    in_character = Post.objects.filter(thread__forum=campaign, is_whisper=True).exclude(persona="")
     return access.readable(reader, in_character).exists()

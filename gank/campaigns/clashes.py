@@ -7,7 +7,7 @@ from accounts.models import User
 from board import personas
 from board.fights.choice import Submission
 from board.fights.sheets import locked
-from board.models import Notice, Post
+from board.models import Notification, Post
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal, Slip
 from gank.campaigns import common, scenes
@@ -47,7 +47,7 @@ class Meeting:
 
 def frozen(character: Character, catalogue: Catalogue) -> rules.Character:
     if seat := character.running_seat():
-        raise Refusal(f"{character} is in the middle of “{seat.match}”.")
+        raise Refusal(f"{character} is in the middle of “{seat.fight}”.")
     if character.integrity <= -character.natural_integrity:
         raise Refusal(f"{character} has reached Absolution, and must rest first.")
     return sheets.as_it_stands(character, catalogue)
@@ -102,10 +102,10 @@ def challenge(
         post = scenes.narrate(scene, slip, submission, personas.key_of(actor))
         if asks or meeting.asks_to_react:
             clash = scene.clashes.create(actor=actor, target=target, move=move, may_be_refused=asks)
-            _tell(target, submission, Notice.Kind.TURN, f"{clash}, in “{scene}”", post)
+            _tell(target, submission, Notification.Kind.TURN, f"{clash}, in “{scene}”", post)
         else:
             _pay(meeting.target, meeting.standing_reaction)
-            _tell(target, submission, Notice.Kind.NEWS, f"{slip.lead}, in “{scene}”", post)
+            _tell(target, submission, Notification.Kind.NEWS, f"{slip.lead}, in “{scene}”", post)
         return post
 
 
@@ -116,15 +116,15 @@ def answer_slip(meeting: Meeting, reaction: str) -> Slip:
 def allow(submission: Submission, *, clash: WaitingClash, reaction: str = "") -> Post:
     """A narrator can say yes for a player. Only the player spends a Reaction."""
     with scenes.entered(submission) as scene:
-        voice = _answer(scene, submission, clash)
+        persona = _answer(scene, submission, clash)
         meeting = meet(scene.campaign, clash.actor, clash.target, clash.move)
         if reaction and clash.target.owner_id != submission.player.pk:
             raise NotAllowed(f"Only the player of {clash.target} picks its Reaction.")
         slip = answer_slip(meeting, reaction)
-        post = scenes.narrate(scene, slip, submission, voice)
+        post = scenes.narrate(scene, slip, submission, persona)
         _pay(meeting.target, _chosen(meeting, reaction))
         for each in (clash.actor, clash.target):
-            _tell(each, submission, Notice.Kind.NEWS, f"{slip.lead}, in “{scene}”", post)
+            _tell(each, submission, Notification.Kind.NEWS, f"{slip.lead}, in “{scene}”", post)
         return post
 
 
@@ -132,10 +132,12 @@ def refuse(submission: Submission, *, clash: WaitingClash) -> Post:
     with scenes.entered(submission) as scene:
         if not (clash.may_be_refused or scene.campaign.is_narrated_by(submission.player)):
             raise NotAllowed("A narrator's clash needs no yes.")
-        voice = _answer(scene, submission, clash)
+        persona = _answer(scene, submission, clash)
         slip = Slip(headline=f"There is no clash between {clash.actor} and {clash.target}")
-        post = scenes.narrate(scene, slip, submission, voice)
-        _tell(clash.actor, submission, Notice.Kind.NEWS, f"{slip.headline}, in “{scene}”", post)
+        post = scenes.narrate(scene, slip, submission, persona)
+        _tell(
+            clash.actor, submission, Notification.Kind.NEWS, f"{slip.headline}, in “{scene}”", post
+        )
         return post
 
 
@@ -148,7 +150,7 @@ def withdraw(submission: Submission, *, clash: WaitingClash) -> Post:
 
 
 def _answer(scene: Scene, submission: Submission, clash: WaitingClash) -> str:
-    """Returns the voice in which it is answered."""
+    """Returns the persona in which it is answered."""
     is_target = clash.target.owner_id == submission.player.pk
     if not (is_target or scene.campaign.is_narrated_by(submission.player)):
         raise NotAllowed(f"That is for the player of {clash.target}, or a narrator.")
@@ -182,6 +184,8 @@ def _pay(character: Character, reaction: rules.Reaction | None) -> None:
             character.at_rest = False
 
 
-def _tell(character: Character, by: Submission, kind: Notice.Kind, words: str, post: Post) -> None:
+def _tell(
+    character: Character, by: Submission, kind: Notification.Kind, words: str, post: Post
+) -> None:
     if not character.is_cast and character.owner_id != by.player.pk:
         notify([character.owner], kind, words, post)

@@ -8,7 +8,7 @@ from accounts.models import User
 from board import access, personas, stored_tasks
 from board.fights.choice import Submission
 from board.fights.sheets import locked
-from board.models import Notice, Post, Thread
+from board.models import Notification, Post, Thread
 from board.notifications.notify import Link, notify
 from board.referee import Slip
 from board.threads import members, posting
@@ -41,7 +41,7 @@ def narrated(
 
 def enter(submission: Submission) -> Thread:
     """Inside a transaction: the locked thread, if its sender may post there."""
-    thread = posting.lock(submission.match_id)
+    thread = posting.lock(submission.fight_id)
     access.check_may_post_in(submission.player, thread)
     access.check_may_post(submission.player, submission.text)
     stored_tasks.expire(forum_id=thread.forum_id)
@@ -49,7 +49,7 @@ def enter(submission: Submission) -> Thread:
 
 
 def say(
-    thread: Thread, slip: Slip, by: Submission | None = None, voice: str = personas.NARRATOR
+    thread: Thread, slip: Slip, by: Submission | None = None, persona: str = personas.NARRATOR
 ) -> Post:
     """The caller holds the thread's lock. With no `by`, the referee is speaking."""
     if by is None:
@@ -57,7 +57,12 @@ def say(
             thread, kind=Post.Kind.REFEREE, author=None, text="", slip=asdict(slip)
         )
     return posting.add_post(
-        thread, kind=Post.Kind.TURN, author=by.player, text=by.text, voice=voice, slip=asdict(slip)
+        thread,
+        kind=Post.Kind.TURN,
+        author=by.player,
+        text=by.text,
+        persona=persona,
+        slip=asdict(slip),
     )
 
 
@@ -75,9 +80,9 @@ def note(campaign: Campaign, headline: str) -> Post:
 
 def tell_members(campaign: Campaign, words: str, link: Link, *, but: User | None) -> None:
     others = (each for each in members.players(campaign) if each != but)
-    notify(others, Notice.Kind.NEWS, f"{words}, in “{campaign}”", link)
+    notify(others, Notification.Kind.NEWS, f"{words}, in “{campaign}”", link)
 
 
 def tell_narrators(campaign: Campaign, words: str, link: Link, *, but: User | None) -> None:
     others = (each for each in members.players(campaign, narrators=True) if each != but)
-    notify(others, Notice.Kind.NEWS, f"{words}, in “{campaign}”", link)
+    notify(others, Notification.Kind.NEWS, f"{words}, in “{campaign}”", link)

@@ -56,7 +56,7 @@ def start(
                 link=encounter.get_absolute_url(),
                 link_words="Go to the fight",
             )
-            scene.cues.all().delete()
+            scene.tasks.all().delete()
             encounter.opened_by = common.say(scene.thread, there, submission)
             back = common.Signpost(
                 headline=f"{player} opens a fight: {title}",
@@ -152,7 +152,7 @@ def tell_the_scene(encounter: Encounter) -> None:
         encounter.told_in = common.say(thread, result)
         scene_tasks.return_to_narrator(thread.scene)
     else:
-        thread.scene.cues.filter(
+        thread.scene.tasks.filter(
             player__in=[it.player_id for it in thread.forum.narrators]
         ).delete()
     encounter.save(update_fields=["told_in"])

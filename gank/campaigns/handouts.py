@@ -1,7 +1,7 @@
 """Pages with pictures, which only narrators read until they are shown."""
 
 from accounts.models import User
-from board.models import Notice
+from board.models import Notification
 from board.referee import Refusal
 from board.threads import prose
 from gank.campaigns import common
@@ -42,7 +42,7 @@ def delete(*, player: User, handout: Handout) -> None:
 
 
 def _forget(handout: Handout) -> None:
-    Notice.objects.filter(forum=handout.campaign_id, path=handout.get_absolute_url()).delete()
+    Notification.objects.filter(forum=handout.campaign_id, path=handout.get_absolute_url()).delete()
 
 
 def _current(campaign: Campaign, handout: Handout) -> Handout:

@@ -5,7 +5,7 @@ from django.urls import reverse
 from accounts.models import User
 from board import access, stored_tasks
 from board.fights.sheets import locked
-from board.models import Notice
+from board.models import Notification
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal
 from board.threads import members, read_markers
@@ -38,7 +38,9 @@ def invite(*, player: User, campaign: Campaign, invited: User) -> None:
             return
         _add_candidate(campaign, invited, is_invited=True)
         words = f"{player} invites you to the campaign “{campaign}”"
-        notify([invited], Notice.Kind.TURN, words, invitation_url(campaign.pk), in_public=None)
+        notify(
+            [invited], Notification.Kind.TURN, words, invitation_url(campaign.pk), in_public=None
+        )
 
 
 def invitation_url(campaign_id: int) -> str:
@@ -54,7 +56,9 @@ def answer_invitation(*, player: User, campaign: Campaign, accept: bool) -> None
             return
         _drop_candidate(campaign, player)
         narrators = members.players(campaign, narrators=True)
-        notify(narrators, Notice.Kind.NEWS, f"{player} declines to join “{campaign}”", campaign)
+        notify(
+            narrators, Notification.Kind.NEWS, f"{player} declines to join “{campaign}”", campaign
+        )
 
 
 def ask(*, player: User, campaign: Campaign, message: str) -> None:
@@ -67,7 +71,7 @@ def ask(*, player: User, campaign: Campaign, message: str) -> None:
         _add_candidate(campaign, player, is_invited=False, message=message)
         words = f"{player} asks to join “{campaign}”"
         narrators = members.players(campaign, narrators=True)
-        notify(narrators, Notice.Kind.TURN, words, campaign, in_public=None)
+        notify(narrators, Notification.Kind.TURN, words, campaign, in_public=None)
 
 
 def stop_asking(*, player: User, campaign: Campaign) -> None:
@@ -87,7 +91,7 @@ def answer_candidate(*, player: User, campaign: Campaign, member: User, accept: 
         _drop_candidate(campaign, member)
         if not found.is_invited:
             words = f"{player} has no place for you in their campaign just now"
-            notify([member], Notice.Kind.NEWS, words, reverse("gank:campaigns"))
+            notify([member], Notification.Kind.NEWS, words, reverse("gank:campaigns"))
 
 
 def _add_candidate(campaign: Campaign, player: User, **details: object) -> None:
@@ -102,21 +106,21 @@ def _add_candidate(campaign: Campaign, player: User, **details: object) -> None:
 def _drop_candidate(campaign: Campaign, player: User) -> None:
     campaign.candidates.filter(player=player).delete()
     stored_tasks.expire([player.pk])
-    player.notices.filter(path=invitation_url(campaign.pk)).delete()  # it names the campaign
+    player.notifications.filter(path=invitation_url(campaign.pk)).delete()  # it names the campaign
 
 
 def _check_room(campaign: Campaign, player: User) -> None:
     if campaign.is_ended:
         raise Refusal("That campaign has ended.")
-    if player.pk in campaign.roll:
+    if player.pk in campaign.members_by_id:
         raise Refusal(f"{player} is already a member.")
-    if len(campaign.roll) >= MOST_MEMBERS:
+    if len(campaign.members_by_id) >= MOST_MEMBERS:
         raise Refusal(f"A campaign has at most {MOST_MEMBERS} members.")
 
 
 def _let_in(campaign: Campaign, player: User) -> None:
     _admit(campaign, player)
-    notify([player], Notice.Kind.NEWS, f"You are now a member of “{campaign}”", campaign)
+    notify([player], Notification.Kind.NEWS, f"You are now a member of “{campaign}”", campaign)
 
 
 def _walk_in(campaign: Campaign, player: User) -> None:

@@ -9,8 +9,8 @@ from accounts.models import User
 from board import access, stored_tasks
 from board.fights import lifecycle, log
 from board.fights.sheets import locked
-from board.locks import in_turns
-from board.models import Match, Notice, Order, Thread
+from board.locks import sharing_the_lock
+from board.models import Fight, Notification, Order, Thread
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal
 from board.threads import members, posting
@@ -80,7 +80,7 @@ def remove(*, player: User, campaign: Campaign, member: User) -> None:
         campaign.token = new_token()  # or they could walk back in
         which = "their campaign" if campaign.members_only else f"“{campaign}”"
         words = f"{player} has removed you from {which}"
-        notify([member], Notice.Kind.NEWS, words, reverse("gank:campaigns"))
+        notify([member], Notification.Kind.NEWS, words, reverse("gank:campaigns"))
 
 
 def leave(*, player: User, campaign: Campaign) -> None:
@@ -93,17 +93,17 @@ def leave(*, player: User, campaign: Campaign) -> None:
 def leave_all(player: User) -> None:
     player.candidacies.all().delete()
     stored_tasks.expire_all()
-    for campaign in in_turns(Campaign.objects.filter(members__player=player)):
+    for campaign in sharing_the_lock(Campaign.objects.filter(members__player=player)):
         leave(player=player, campaign=campaign)
 
 
 def _take_out(campaign: Campaign, player: User, words: str) -> None:
-    others = [pk for pk in campaign.roll if pk != player.pk]
+    others = [pk for pk in campaign.members_by_id if pk != player.pk]
     if others and [each.player_id for each in campaign.narrators] == [player.pk]:
         _make_narrator(campaign, User.objects.get(pk=others[0]))
     if others and campaign.is_narrated_by(player):
         _stop_narrating(campaign, player)
-    Order.objects.filter(seat__player=player, seat__match__thread__forum=campaign).delete()
+    Order.objects.filter(seat__player=player, seat__fight__thread__forum=campaign).delete()
     for encounter in _open_fights(campaign):
         with log.changing(Encounter, encounter) as current:
             lifecycle.leave(current, player, "the table")
@@ -113,7 +113,7 @@ def _take_out(campaign: Campaign, player: User, words: str) -> None:
     own.update(approval=Character.Approval.AWAY)
     members.remove(campaign, player)
     scene_tasks.stop_waiting_on(campaign, player.pk)
-    posting.raise_edition(Thread.objects.filter(forum=campaign))  # for the scenes' panels
+    posting.raise_cache_version(Thread.objects.filter(forum=campaign))  # for the scenes' panels
     if not others:
         campaign.is_ended = True
 
@@ -134,15 +134,15 @@ def _stop_narrating(campaign: Campaign, player: User, heir: User | None = None) 
     campaign.characters.filter(is_cast=True, owner=player).update(owner=heir)
     scene_tasks.stop_waiting_on(campaign, player.pk)
     # Some of them tell of whispers, and of the unseen cast.
-    player.notices.filter(forum=campaign).delete()
+    player.notifications.filter(forum=campaign).delete()
 
 
 def _seniority(campaign: Campaign, *players: User) -> datetime:
-    return min(filter(None, (campaign.roll[each.pk].narrates_since for each in players)))
+    return min(filter(None, (campaign.members_by_id[each.pk].narrates_since for each in players)))
 
 
 def _open_fights(campaign: Campaign) -> list[int]:
-    running = campaign.encounters.filter(status__in=Match.OPEN).order_by("pk")
+    running = campaign.encounters.filter(status__in=Fight.OPEN).order_by("pk")
     return list(running.values_list("pk", flat=True))
 
 
@@ -151,7 +151,7 @@ def _tell_all(campaign: Campaign, words: str, *, but: User | None) -> None:
 
 
 def _check_is_member(campaign: Campaign, player: User) -> None:
-    if player.pk not in campaign.roll:
+    if player.pk not in campaign.members_by_id:
         raise Refusal(f"{player} is not a member.")
 
 

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from board import access
 from board.fights.choice import Submission
-from board.models import Notice, Post, Thread
+from board.models import Notification, Post, Thread
 from board.moderation import recording, snapshots
 from board.moderation.snapshots import Change, Overturn, Root
 from board.notifications.notify import notify
@@ -14,7 +14,7 @@ from board.referee import Refusal, Slip
 from board.threads import posting
 from gank.campaigns import common
 from gank.characters import between_fights, feats, swag
-from gank.models import Campaign, CatalogueEntry, Character, Happening, LedgerLine, Swag
+from gank.models import Campaign, CatalogueEntry, Character, LedgerLine, NarratorAction, Swag
 from gank.moderation.snapshots import STORY_TIME
 
 MOST_TO_UNDO = 20
@@ -71,40 +71,40 @@ def carry_out(
         for each in sheets:
             each.save()
     post = common.say(thread, slip, submission)
-    happening = campaign.happenings.create(post=post, days=days, changes=changes)
-    happening.characters.set(present.filter(ledger__pk__gt=newest_line).distinct())
-    _tell_players(happening, submission, slip, post)
+    action = campaign.narrator_actions.create(post=post, days=days, changes=changes)
+    action.characters.set(present.filter(ledger__pk__gt=newest_line).distinct())
+    _tell_players(action, submission, slip, post)
     return post
 
 
 def _enter(submission: Submission) -> tuple[Campaign, Thread]:
     """One at a time in a campaign, since an undo reaches into another of its threads."""
     campaigns = Campaign.objects.select_for_update(no_key=True)
-    campaign = campaigns.filter(threads=submission.match_id).first()
+    campaign = campaigns.filter(threads=submission.fight_id).first()
     if campaign is None:
         raise Refusal("That can be done only in a campaign.")
     access.check_narrator(submission.player, campaign)
     return campaign, common.enter(submission)
 
 
-def lately(campaign_id: int) -> list[Happening]:
-    standing = Happening.objects.filter(campaign=campaign_id, post__undone=False)
+def lately(campaign_id: int) -> list[NarratorAction]:
+    standing = NarratorAction.objects.filter(campaign=campaign_id, post__undone=False)
     return list(standing.select_related("post").defer("changes")[:MOST_TO_UNDO])
 
 
 @transaction.atomic
-def undo(submission: Submission, *, happening: Happening) -> Post:
+def undo(submission: Submission, *, earlier: NarratorAction) -> Post:
     """By the difference, so that what players have done since is kept."""
     campaign, thread = _enter(submission)
-    found = campaign.happenings.filter(pk=happening.pk, post__undone=False).first()
+    found = campaign.narrator_actions.filter(pk=earlier.pk, post__undone=False).first()
     if found is None:
         raise Refusal("That has already been undone.")
-    later = campaign.happenings.filter(pk__gt=found.pk, days__gt=0, post__undone=False)
+    later = campaign.narrator_actions.filter(pk__gt=found.pk, days__gt=0, post__undone=False)
     if found.days and later.exists():  # in which the same wounds would have healed
         raise Refusal("More time has passed since. Undo that first.")
     for each in found.characters.all() if found.days else ():
         if seat := each.running_seat():
-            raise Refusal(f"{each} is in the middle of “{seat.match}”. Undo that time afterwards.")
+            raise Refusal(f"{each} is in the middle of “{seat.fight}”. Undo that time afterwards.")
     its_thread = thread if found.post.thread_id == thread.pk else posting.lock(found.post.thread_id)
     common.strike(its_thread, found.post)
     overturn = Overturn(found.post.created_at, cause=f"Undone: {found}", by=str(submission.player))
@@ -119,6 +119,6 @@ def undo(submission: Submission, *, happening: Happening) -> Post:
     return post
 
 
-def _tell_players(happening: Happening, by: Submission, slip: Slip, post: Post) -> None:
-    owners = {each.owner for each in happening.characters.filter(is_cast=False)} - {by.player}
-    notify(owners, Notice.Kind.NEWS, f"{slip.headline}, in “{happening.campaign}”", post)
+def _tell_players(action: NarratorAction, by: Submission, slip: Slip, post: Post) -> None:
+    owners = {each.owner for each in action.characters.filter(is_cast=False)} - {by.player}
+    notify(owners, Notification.Kind.NEWS, f"{slip.headline}, in “{action.campaign}”", post)

@@ -4,22 +4,22 @@ from collections.abc import Iterable
 
 from accounts.models import User
 from board import access, stored_tasks
-from board.models import Notice
+from board.models import Notification
 from board.notifications.notify import notify
 from board.threads import members, posting
 from gank.models import Campaign, Character, Scene
 
 
 def give(scene: Scene, player_ids: Iterable[int]) -> None:
-    for player in User.objects.filter(pk__in=player_ids).exclude(cues__scene=scene):
-        scene.cues.create(player=player)
+    for player in User.objects.filter(pk__in=player_ids).exclude(tasks__scene=scene):
+        scene.tasks.create(player=player)
         thread = posting.lock(scene.pk)
-        notify([player], Notice.Kind.TURN, f"“{scene}” waits on you", thread)
+        notify([player], Notification.Kind.TURN, f"“{scene}” waits on you", thread)
 
 
 def take(scene: Scene, player: User) -> None:
     """When the last player has answered, the scene waits on its narrator."""
-    if scene.cues.filter(player=player).delete()[0]:
+    if scene.tasks.filter(player=player).delete()[0]:
         stored_tasks.expire(forum_id=scene.campaign_id)
         if not scene.campaign.is_narrated_by(player):
             return_to_narrator(scene)
@@ -30,15 +30,15 @@ def take_if_last(scene: Scene, leaving: Character) -> None:
     if leaving.is_cast or scene.campaign.is_narrated_by(leaving.owner):
         return
     others = scene.campaign.characters.party().filter(owner=leaving.owner_id).exclude(pk=leaving.pk)
-    if not scene.presences.filter(character__in=others).exists():
+    if not scene.scene_characters.filter(character__in=others).exists():
         take(scene, leaving.owner)
 
 
 def stop_waiting_on(campaign: Campaign, player_id: int) -> None:
     """They have left, or no longer run the table."""
-    for scene in campaign.scenes.filter(cues__player=player_id):
+    for scene in campaign.scenes.filter(tasks__player=player_id):
         scene.thread = posting.lock(scene.pk)
-        scene.cues.filter(player=player_id).delete()
+        scene.tasks.filter(player=player_id).delete()
         return_to_narrator(scene)
         posting.raise_version(scene.thread)
 
@@ -46,7 +46,7 @@ def stop_waiting_on(campaign: Campaign, player_id: int) -> None:
 def return_to_narrator(scene: Scene) -> None:
     """Unless it still waits on somebody."""
     narrators = members.players(scene.campaign, narrators=True)
-    if narrators and not (scene.thread.is_closed or scene.cues.exists()):
+    if narrators and not (scene.thread.is_closed or scene.tasks.exists()):
         able = [each for each in narrators if not access.is_suspended(each)] or narrators
         opener = scene.thread.author
         give(scene, [opener.pk if opener in able else able[0].pk])

@@ -9,12 +9,12 @@ from django.db.models import Q
 from accounts.models import User
 from board import access, personas
 from board.fights.choice import Submission
-from board.models import Forum, Match, Notice, Post
+from board.models import Fight, Forum, Notification, Post
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal, Slip, listed
 from board.threads import editing, posting, read_markers
 from gank.campaigns import cast, common, scene_tasks
-from gank.models import Campaign, Character, Encounter, Presence, Scene
+from gank.models import Campaign, Character, Encounter, Scene, SceneCharacter
 
 
 def in_play(forum: Forum) -> list[Character]:
@@ -30,7 +30,7 @@ def played_by(player: User, forum: Forum) -> list[Character]:
     return [it for it in in_play(forum) if (narrates if it.is_cast else it.owner_id == player.pk)]
 
 
-def voices_of(player: User, forum: Forum) -> list[tuple[str, int]]:
+def personas_of(player: User, forum: Forum) -> list[tuple[str, int]]:
     return [(it.name + " (unseen)" * it.is_unseen, it.pk) for it in played_by(player, forum)]
 
 
@@ -41,7 +41,9 @@ def open_scene(
     with common.narrated(player, campaign) as campaign:
         thread = campaign.threads.create(title=title, author=player)
         scene = Scene.objects.create(thread=thread, campaign=campaign)
-        post = posting.reply(player=player, thread_id=thread.pk, text=text, voice=personas.NARRATOR)
+        post = posting.reply(
+            player=player, thread_id=thread.pk, text=text, persona=personas.NARRATOR
+        )
         for character in present:
             bring_in(scene, character)
         read_markers.follow(player=player, thread=thread, following=True)
@@ -77,16 +79,16 @@ def current(campaign: Campaign, character: Character) -> Character:
     return found
 
 
-def bring_in(scene: Scene, character: Character, count: int | None = None) -> Presence:
+def bring_in(scene: Scene, character: Character, count: int | None = None) -> SceneCharacter:
     """With no `count`, as many as were there already, or one."""
     character = current(scene.campaign, character)
     cast.appear(character, count or 1)
-    presence, is_new = scene.presences.update_or_create(
+    scene_character, is_new = scene.scene_characters.update_or_create(
         character=character, defaults={"count": count} if count else {}
     )
     if is_new and not character.is_cast:
         read_markers.follow(player=character.owner, thread=scene.thread, following=True)
-    return presence
+    return scene_character
 
 
 def follow_open_ones(campaign: Campaign, player: User) -> None:
@@ -96,13 +98,13 @@ def follow_open_ones(campaign: Campaign, player: User) -> None:
 
 def bring_on(submission: Submission, *, character: Character, count: int = 1) -> Post:
     with narrated(submission) as scene:
-        presence = bring_in(scene, character, count)
-        return _announce(scene, character, f"Enter {presence}", submission)
+        scene_character = bring_in(scene, character, count)
+        return _announce(scene, character, f"Enter {scene_character}", submission)
 
 
 def send_off(submission: Submission, *, character: Character) -> Post:
     with narrated(submission) as scene:
-        if not scene.presences.filter(character=character).delete()[0]:
+        if not scene.scene_characters.filter(character=character).delete()[0]:
             raise Refusal(f"{character} is not in this scene.")
         scene.clashes.filter(Q(actor=character) | Q(target=character)).delete()
         post = _announce(scene, character, f"Exit {character}", submission)
@@ -113,7 +115,7 @@ def send_off(submission: Submission, *, character: Character) -> Post:
 def _announce(scene: Scene, character: Character, headline: str, by: Submission) -> Post:
     post = narrate(scene, Slip(headline=headline), by)
     if not character.is_cast and character.owner_id != by.player.pk:
-        notify([character.owner], Notice.Kind.NEWS, f"{headline}, in “{scene}”", post)
+        notify([character.owner], Notification.Kind.NEWS, f"{headline}, in “{scene}”", post)
     return post
 
 
@@ -122,24 +124,26 @@ def write_out(campaign: Campaign, character: Character) -> None:
 
     This locks threads, so the caller holds the campaign's lock and not yet the sheet's.
     """
-    for scene in campaign.scenes.filter(presences__character=character, thread__is_closed=False):
+    for scene in campaign.scenes.filter(
+        scene_characters__character=character, thread__is_closed=False
+    ):
         scene.thread = posting.lock(scene.pk)
         scene.clashes.filter(Q(actor=character) | Q(target=character)).delete()
         scene_tasks.take_if_last(scene, character)
         posting.raise_version(scene.thread)
-    posting.redraw_voice(character)
+    posting.rerender_persona(character)
 
 
 def wait_on(submission: Submission, *, players: Collection[int]) -> Post:
     with narrated(submission) as scene:
-        roll = scene.thread.forum.roll
-        if not roll.keys() >= set(players):
+        members = scene.thread.forum.members_by_id
+        if not members.keys() >= set(players):
             raise Refusal("One of those players is no longer a member.")
-        whom = listed(str(roll[pk]) for pk in players) if players else "nobody"
+        whom = listed(str(members[pk]) for pk in players) if players else "nobody"
         post = common.say(
             scene.thread, common.Aside(headline=f"The scene waits on {whom}"), submission
         )
-        scene.cues.exclude(player__in=players).delete()
+        scene.tasks.exclude(player__in=players).delete()
         scene_tasks.give(scene, players)
         return post
 
@@ -158,11 +162,11 @@ def close(submission: Submission) -> Post:
     with narrated(submission) as scene:
         if not submission.text:
             raise Refusal("Write a recap in the text box, for those who come back to it later.")
-        fights = Encounter.objects.filter(opened_by__thread=scene.pk, status__in=Match.OPEN)
+        fights = Encounter.objects.filter(opened_by__thread=scene.pk, status__in=Fight.OPEN)
         if fight := fights.first():
             raise Refusal(f"First bring “{fight}” to an end.")
         scene.recap = common.say(scene.thread, Slip(headline="The scene closes"), submission)
-        scene.cues.all().delete()
+        scene.tasks.all().delete()
         scene.clashes.all().delete()
         _set_closed(scene, True)
         words = f"“{scene}” has closed"
@@ -172,7 +176,7 @@ def close(submission: Submission) -> Post:
 
 @transaction.atomic
 def reopen(submission: Submission) -> Post:
-    scene = Scene.objects.get(pk=submission.match_id)
+    scene = Scene.objects.get(pk=submission.fight_id)
     scene.thread, scene.recap = posting.lock(scene.pk), None
     if not scene.thread.is_closed:
         raise Refusal("This scene is open.")
@@ -189,24 +193,26 @@ def _set_closed(scene: Scene, is_closed: bool) -> None:
     scene.save()
 
 
-def narrate(scene: Scene, slip: Slip, by: Submission, voice: str = personas.NARRATOR) -> Post:
+def narrate(scene: Scene, slip: Slip, by: Submission, persona: str = personas.NARRATOR) -> Post:
     scene_tasks.take(scene, by.player)
-    return common.say(scene.thread, slip, by, voice)
+    return common.say(scene.thread, slip, by, persona)
 
 
 def on_talk(post: Post) -> None:
-    """Whoever speaks in the open has appeared, is in the scene, and has taken their cue."""
+    """Whoever speaks in the open has appeared, is in the scene, and has taken their task."""
     assert post.author
     speakers = played_by(post.author, post.thread.forum)
-    speaker = next((each for each in speakers if personas.key_of(each) == post.voice), None)
+    speaker = next((each for each in speakers if personas.key_of(each) == post.persona), None)
     if post.is_whisper:
         if speaker and speaker.is_unseen:
             raise NotAllowed(f"{speaker} has not appeared yet, so whisper as the Narrator.")
         return
     if speaker:
         cast.appear(speaker)
-    has_no_voice = not (speakers or post.thread.forum.is_narrated_by(post.author))
-    if (post.voice or has_no_voice) and (scene := Scene.objects.filter(pk=post.thread_id).first()):
+    has_no_persona = not (speakers or post.thread.forum.is_narrated_by(post.author))
+    if (post.persona or has_no_persona) and (
+        scene := Scene.objects.filter(pk=post.thread_id).first()
+    ):
         if speaker:
             bring_in(scene, speaker)
         scene_tasks.take(scene, post.author)

@@ -4,8 +4,8 @@ from django.db import transaction
 
 from accounts.models import User
 from board import access
-from board.locks import take_turn
-from board.models import Forum, Match, Picture, Post, Thread
+from board.locks import let_other_writers_in
+from board.models import Fight, Forum, Picture, Post, Thread
 from board.referee import Refusal, listed
 from board.threads import members, prose, read_markers, rerender
 from board.time import now
@@ -19,7 +19,7 @@ MOST_NARRATED = 20
 @transaction.atomic
 def start(*, player: User, name: str, members_only: bool = True) -> Campaign:
     access.check_may_post(player, name)
-    take_turn(f"campaigns of {player.pk}")
+    let_other_writers_in(f"campaigns of {player.pk}")
     narrated = player.memberships.filter(narrates_since__isnull=False, forum__is_ended=False)
     if narrated.count() >= MOST_NARRATED:
         raise Refusal(f"A player narrates at most {MOST_NARRATED} campaigns. End one first.")
@@ -69,7 +69,7 @@ def set_members_only(*, player: User, campaign: Campaign, members_only: bool) ->
         members.set_members_only(campaign, members_only)
         campaign.save()
         posts = Post.objects.filter(thread__forum=campaign)
-        rerender.redraw_quotations_of(posts, only_outside=True)
+        rerender.rerender_quotations_of(posts, only_outside=True)
         campaign.refresh_from_db()  # its pitch may be among them
         words = f"{player} lets {'only members' if members_only else 'everyone'} read"
         common.tell_members(campaign, words, common.note(campaign, words), but=player)
@@ -96,7 +96,7 @@ def set_ended(*, player: User, campaign: Campaign, is_ended: bool) -> None:
     with common.narrated(player, campaign, even_when_ended=True) as campaign:
         if campaign.is_ended == is_ended:
             raise Refusal(f"It has {'already' if is_ended else 'not'} ended.")
-        if running := campaign.encounters.filter(status__in=Match.OPEN):
+        if running := campaign.encounters.filter(status__in=Fight.OPEN):
             raise Refusal(f"First bring {listed(f'“{each}”' for each in running)} to an end.")
         words = f"{player} {'ends' if is_ended else 'reopens'} the campaign"
         common.tell_members(campaign, words, common.note(campaign, words), but=player)

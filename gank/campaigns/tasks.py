@@ -8,8 +8,17 @@ from django.urls import reverse
 from accounts.models import User
 from board.fights import games
 from board.fights.interfaces import Task
-from board.models import Prompt
-from gank.models import Alteration, Campaign, Candidate, Character, Cue, Feat, Scene, WaitingClash
+from board.models import FightTask
+from gank.models import (
+    Alteration,
+    Campaign,
+    Candidate,
+    Character,
+    Feat,
+    Scene,
+    SceneTask,
+    WaitingClash,
+)
 
 APPROVE, JUDGE_FEAT, JUDGE_ALTERATION = FOR_NARRATORS = (
     "Approve the character",
@@ -21,7 +30,7 @@ APPROVE, JUDGE_FEAT, JUDGE_ALTERATION = FOR_NARRATORS = (
 class CampaignTask(NamedTuple):
     campaign_id: int | None
     player_id: int | None  # None if any narrator will do
-    prompt: str
+    label: str
     title: str
     url: str
     thread_id: int | None = None
@@ -31,9 +40,9 @@ class CampaignTask(NamedTuple):
             game="gank",
             title=self.title,
             who=who,
-            prompt=self.prompt,
+            label=self.label,
             url=self.url,
-            match_id=self.thread_id,
+            fight_id=self.thread_id,
         )
 
 
@@ -47,35 +56,37 @@ def on_player(player: User) -> Iterator[Task]:
     invitations = player.candidacies.filter(is_invited=True, campaign__is_ended=False)
     for pk, name in invitations.values_list("campaign", "campaign__name"):
         url = reverse("gank:invitation", args=[pk])
-        yield Task(game="gank", title=name, who=name, prompt="Answer the invitation", url=url)
+        yield Task(game="gank", title=name, who=name, label="Answer the invitation", url=url)
 
 
 def in_campaign(campaign: Campaign) -> list[Task]:
     """Each task's `who` is the player that it waits on. Requests to join are left out."""
-    prompts = Prompt.objects.filter(match__thread__forum=campaign, match__thread__locked=False)
+    fight_tasks = FightTask.objects.filter(
+        fight__thread__forum=campaign, fight__thread__locked=False
+    )
     in_fights = [
         Task(
             game="gank",
-            title=str(each.match),
+            title=str(each.fight),
             who=each.player.username,
-            prompt=games.wording("gank", each.code),
-            url=each.match.thread.last_post_url,
-            deadline=each.match.deadline if each.timed else None,
+            label=games.wording("gank", each.code),
+            url=each.fight.thread.last_post_url,
+            deadline=each.fight.deadline if each.timed else None,
         )
-        for each in prompts.select_related("player", "match__thread")
+        for each in fight_tasks.select_related("player", "fight__thread")
     ]
     return in_fights + [
         task.shown(str(member))
         for task in (() if campaign.is_ended else _in_campaigns([campaign.pk]))
-        for member in campaign.roll.values()
+        for member in campaign.members_by_id.values()
         if member.player_id == task.player_id or (task.player_id is None and member.narrates_since)
     ]
 
 
 def _in_campaigns(ids: Collection[int]) -> Iterator[CampaignTask]:
     scenes = Scene.objects.filter(campaign__in=ids, thread__locked=False, thread__hidden=False)
-    for cue in Cue.objects.filter(scene__in=scenes).select_related("scene__thread"):
-        yield _in_scene(cue.scene, cue.player_id, "Post in the scene")
+    for task in SceneTask.objects.filter(scene__in=scenes).select_related("scene__thread"):
+        yield _in_scene(task.scene, task.player_id, "Post in the scene")
     clashes = WaitingClash.objects.filter(scene__in=scenes)
     for clash in clashes.select_related("scene__thread", "target"):
         yield _in_scene(clash.scene, clash.target.owner_id, "Answer the clash")
@@ -85,10 +96,10 @@ def _in_campaigns(ids: Collection[int]) -> Iterator[CampaignTask]:
             yield _on_sheet(character, character.owner_id, "Mend the character")
         else:
             yield _on_sheet(character, None, APPROVE)
-    for model, prompt in ((Feat, JUDGE_FEAT), (Alteration, JUDGE_ALTERATION)):
+    for model, label in ((Feat, JUDGE_FEAT), (Alteration, JUDGE_ALTERATION)):
         asked = model.objects.filter(character__in=playable, status=model.Status.ASKED)
         yield from (
-            _on_sheet(each.character, None, prompt) for each in asked.select_related("character")
+            _on_sheet(each.character, None, label) for each in asked.select_related("character")
         )
 
 
@@ -99,11 +110,11 @@ def _requests_to_join(ids: Collection[int]) -> Iterator[CampaignTask]:
         yield CampaignTask(pk, None, "Answer the request to join", name, url)
 
 
-def _in_scene(scene: Scene, player_id: int, prompt: str) -> CampaignTask:
+def _in_scene(scene: Scene, player_id: int, label: str) -> CampaignTask:
     url = scene.thread.last_post_url
-    return CampaignTask(scene.campaign_id, player_id, prompt, str(scene), url, scene.pk)
+    return CampaignTask(scene.campaign_id, player_id, label, str(scene), url, scene.pk)
 
 
-def _on_sheet(character: Character, player_id: int | None, prompt: str) -> CampaignTask:
+def _on_sheet(character: Character, player_id: int | None, label: str) -> CampaignTask:
     url = character.get_absolute_url()
-    return CampaignTask(character.campaign_id, player_id, prompt, character.name, url)
+    return CampaignTask(character.campaign_id, player_id, label, character.name, url)

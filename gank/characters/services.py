@@ -14,7 +14,7 @@ from accounts import names
 from accounts.models import User
 from board import access
 from board.fights import sheets
-from board.models import Notice, Picture, Removal, Seat
+from board.models import Notification, Picture, Removal, Seat
 from board.moderation.rulings import ask_moderators
 from board.notifications.notify import notify
 from board.referee import Refusal
@@ -53,14 +53,14 @@ def check_active(character: Character) -> None:
 
 
 def notify_owner(character: Character, news: str) -> None:
-    notify([character.owner], Notice.Kind.NEWS, news, character)
+    notify([character.owner], Notification.Kind.NEWS, news, character)
 
 
 def ask_the_narrators(character: Character, words: str) -> None:
     """Or the moderators, in the lobby."""
     if campaign := character.campaign:
         narrators = set(members.players(campaign, narrators=True)) - {character.owner}
-        notify(narrators, Notice.Kind.TURN, f"{words}, in “{campaign}”", character)
+        notify(narrators, Notification.Kind.TURN, f"{words}, in “{campaign}”", character)
     else:
         ask_moderators(words, character, character.owner)
 
@@ -141,7 +141,7 @@ def set_portrait(character: Character, data: bytes) -> None:
     """The caller holds the lock, and saves."""
     character.picture = Picture.replacing(character.picture_id, data)
     posting.show_picture(Seat.objects.filter(combatant__character=character), character.picture_id)
-    posting.redraw_voice(character)
+    posting.rerender_persona(character)
 
 
 def _new_words(character: Character, info: dict[str, str]) -> bool:
@@ -162,7 +162,7 @@ def set_name(character: Character, name: str) -> None:
         access.check_may_write(character.owner)
         check_name(character, name)
         if character.pk:
-            posting.redraw_voice(character)
+            posting.rerender_persona(character)
     character.name, character.name_key = name, name_key(name)
     try:
         with transaction.atomic():

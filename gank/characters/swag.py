@@ -74,7 +74,7 @@ def _movable(character: Character, swag: Swag) -> Swag:
     if current is None:
         raise Refusal(f"{character} no longer has {swag}.")
     if current.entry_id and (seat := character.running_seat()):
-        raise Refusal(f"Items with numbers stay as they are until “{seat.match}” is over.")
+        raise Refusal(f"Items with numbers stay as they are until “{seat.fight}” is over.")
     return current
 
 

@@ -27,8 +27,8 @@ def on_sheets(player: User) -> Iterator[Task]:
         yield _task(pk, name, "Write the alteration")
 
 
-def _task(character_id: int, name: str, prompt: str, starts_at: datetime | None = None) -> Task:
+def _task(character_id: int, name: str, label: str, starts_at: datetime | None = None) -> Task:
     url = reverse("gank:sheet", args=[character_id])
     return Task(
-        game="gank", title=name, who="On its sheet", prompt=prompt, url=url, starts_at=starts_at
+        game="gank", title=name, who="On its sheet", label=label, url=url, starts_at=starts_at
     )

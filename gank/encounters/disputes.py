@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from board.fights import lifecycle, undo
 from board.fights.choice import Submission
-from board.models import Case, Entry, Match, Post, Ruling
+from board.models import Case, Entry, Fight, Post, Ruling
 from board.moderation import cases, rulings
 from board.moderation.recording import recorded
 from board.records import Json
@@ -24,7 +24,7 @@ STEPPED_IN = "A moderator has stepped in, so this is theirs to settle."
 @contextmanager
 def _ruling(submission: Submission) -> Iterator[Encounter]:
     with (
-        recorded(Match(pk=submission.match_id)),
+        recorded(Fight(pk=submission.fight_id)),
         narrated(submission, even_when_over=True) as encounter,
     ):
         yield encounter
@@ -119,7 +119,7 @@ def _drop_former_members(encounter: Encounter) -> None:
     """An undo can go back to before they left the table."""
     if encounter.campaign_id:
         for player in dict.fromkeys(each.player for each in encounter.joined):
-            if player.pk not in encounter.thread.forum.roll:
+            if player.pk not in encounter.thread.forum.members_by_id:
                 lifecycle.leave(encounter, player, "the table")
 
 

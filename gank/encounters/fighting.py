@@ -37,7 +37,7 @@ def act(submission: Submission, move: moves.PlayerMove) -> Post:
 
 def foresee(encounter: Encounter, move: moves.Move) -> Played:
     """What the move would do, with the lines that the site adds to the rules' own."""
-    fight, outcome = engine.apply(encounter.fight, move)
+    fight, outcome = engine.apply(encounter.position, move)
     if fight.over and not isinstance(move, moves.Void):
         verdict = (*outcome.verdict, *rewards.consequences(encounter, fight))
         outcome = replace(outcome, verdict=verdict)
@@ -47,7 +47,7 @@ def foresee(encounter: Encounter, move: moves.Move) -> Played:
 def step(encounter: Encounter, move: moves.Move) -> Step:
     if encounter.state is None:
         raise Refusal("The encounter has not begun.")
-    before, (after, outcome) = encounter.fight, foresee(encounter, move)
+    before, (after, outcome) = encounter.position, foresee(encounter, move)
     is_new_turn = _awaited(after) != _awaited(before)
     return Step(
         move=MOVE.dump(move),
@@ -80,7 +80,7 @@ def _affected(before: Fight, move: moves.Move, after: Fight) -> set[str]:
 
 def unasked(encounter: Encounter) -> Unasked | None:
     """A practice opponent's move, a standing answer, or the pass of one who can do nothing else."""
-    fight, straw = encounter.fight, encounter.combatants[-1]
+    fight, straw = encounter.position, encounter.combatants[-1]
     if encounter.practice and fight.to_act == straw.name:
         move = best_move(fight, depth=1)
         words = PRACTICE_LINES.get(move.type, "")
@@ -100,7 +100,7 @@ def unasked(encounter: Encounter) -> Unasked | None:
 
 
 def health_correction(encounter: Encounter, name: str, health: int) -> moves.Move:
-    fighter = encounter.fight.fighter(name)
+    fighter = encounter.position.fighter(name)
     natural, change = fighter.character.natural_integrity, health - fighter.integrity
     if not change or abs(health) > natural:
         raise Refusal(f"{name} can be set to a new Integrity from {-natural} to {natural}.")
@@ -110,9 +110,9 @@ def health_correction(encounter: Encounter, name: str, health: int) -> moves.Mov
 
 def resume(encounter: Encounter, deadline: datetime | None) -> None:
     """Anyone whose arrival was undone is invited again, unless a narrator had brought them in."""
-    present = {fighter.name for fighter in encounter.fight.fighters}
+    present = {fighter.name for fighter in encounter.position.fighters}
     for name in present - {seat.name for seat in encounter.combatants}:
-        earlier = Combatant.objects.filter(match=encounter, name=name).last()
+        earlier = Combatant.objects.filter(fight=encounter, name=name).last()
         if earlier is None or (earlier.character_id and not encounter.campaign_id):
             raise Refusal(f"{name} has since left the encounter.")
         encounter.combatants.append(earlier)

@@ -11,8 +11,8 @@ from django.db.models.functions import Abs
 from accounts.models import User
 from board.fights import log
 from board.forecasts import Forecast
-from board.matchmaking.matchmakers import Matchmaker, Prospect, Terms
-from board.models import Match, Post
+from board.matchmaking.matchmakers import Matchmaker, Opponent, Terms
+from board.models import Fight, Post
 from gank.catalogue.entries import Catalogue
 from gank.characters import sheets
 from gank.encounters import proposing
@@ -50,9 +50,9 @@ class ForCharacters(Matchmaker[Character]):
         return Character.objects.filter(campaign=forum_id).party().select_related("owner")
 
     def ranked_seats(self) -> QuerySet[Combatant]:
-        unnarrated = {"match__encounter__narrator": None, "match__encounter__campaign": None}
+        unnarrated = {"fight__encounter__narrator": None, "fight__encounter__campaign": None}
         return Combatant.objects.filter(
-            match__practice=False, character__isnull=False, **unnarrated
+            fight__practice=False, character__isnull=False, **unnarrated
         )
 
     def why_unfit(self, sheet: Character, *, counts: bool = False) -> str | None:
@@ -65,14 +65,14 @@ class ForCharacters(Matchmaker[Character]):
         nearest = free.order_by(Abs(F("ranking") - own.ranking), "-owner__seen_on", "-pk")
         return list(Character.objects.filter(pk__in=nearest.values("pk")[:SHORTLIST]))
 
-    def prospects(self, own: Character, others: Sequence[Character]) -> list[Prospect]:
+    def opponents_found(self, own: Character, others: Sequence[Character]) -> list[Opponent]:
         if not others:
             return []
         prefetch_related_objects([own, *others], "swag", "alterations")
         catalogue = _recent_catalogue(CatalogueEntry.objects.aggregate(newest=Max("pk"))["newest"])
         ours, *theirs = (sheets.at_full_strength(each, catalogue) for each in (own, *others))
         return [
-            Prospect(other, forecast([ours, replace(frozen, side=2)]), SPAR)
+            Opponent(other, forecast([ours, replace(frozen, side=2)]), SPAR)
             for other, frozen in zip(others, theirs, strict=True)
         ]
 
@@ -82,7 +82,7 @@ class ForCharacters(Matchmaker[Character]):
     def challenge(self, player: User, own: Character, other: Character) -> Post:
         return proposing.open_encounter(player=player, character=own, opponents=[other])
 
-    def pair(self, host: User, first: Character, second: Character, terms: Terms) -> Match:
+    def pair(self, host: User, first: Character, second: Character, terms: Terms) -> Fight:
         campaign = first.campaign
         encounter = Encounter(
             game="gank",

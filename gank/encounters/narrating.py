@@ -8,7 +8,7 @@ from accounts import names
 from board.fights import lifecycle, log
 from board.fights.choice import Submission
 from board.fights.sheets import locked
-from board.models import Match, Post
+from board.models import Fight, Post
 from board.referee import NotAllowed, Refusal, Slip
 from gank.characters import between_fights, feats, swag
 from gank.characters.sheets import CHARACTER
@@ -28,7 +28,7 @@ def narrated(submission: Submission, *, even_when_over: bool = False) -> Iterato
     with log.playing(Encounter, submission) as encounter:
         if not encounter.is_narrated_by(submission.player):
             raise NotAllowed("Only the encounter's narrator may do this.")
-        if not (encounter.is_open or (even_when_over and encounter.status == Match.Status.OVER)):
+        if not (encounter.is_open or (even_when_over and encounter.status == Fight.Status.OVER)):
             raise Refusal("The encounter is over.")
         yield encounter
 

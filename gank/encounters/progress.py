@@ -5,13 +5,13 @@ from datetime import datetime
 
 from board.fights.interfaces import Ask, Progress
 from board.fights.tasks import DISPUTE
-from board.models import Case, Match, Ruling
+from board.models import Case, Fight, Ruling
 from board.referee import listed
 from gank.models import Encounter
 
 TAKE_TURN, REACT, INVITATION = "turn", "react", "invitation"
 BEGIN, CAST = "begin", "cast"
-PROMPTS = {
+TASK_LABELS = {
     TAKE_TURN: "Take your turn",
     REACT: "React or allow",
     INVITATION: "Answer the invitation",
@@ -23,7 +23,7 @@ PROMPTS = {
 
 def progress(encounter: Encounter) -> Progress:
     invited = [each for each in encounter.combatants if not each.accepted]
-    prompts = {each.pk: INVITATION for each in invited}
+    fight_tasks = {each.pk: INVITATION for each in invited}
     if encounter.state is None:
         if invited:
             summary = f"Waiting for {listed(each.name for each in invited)} to answer"
@@ -31,18 +31,18 @@ def progress(encounter: Encounter) -> Progress:
             summary = f"Waiting for {encounter.host} to begin"
         else:
             summary = "Waiting for an opponent"
-        return Progress(summary, prompts)
-    fight = encounter.fight
+        return Progress(summary, fight_tasks)
+    fight = encounter.position
     if fight.to_act is None:
         return Progress(f"Victory for {listed(fight.winners)}" if fight.winners else "Drawn", {})
-    prompts[encounter.combatant(fight.to_act).pk] = REACT if fight.waiting else TAKE_TURN
-    return Progress(f"{fight.to_act} to {'react' if fight.waiting else 'act'}", prompts)
+    fight_tasks[encounter.combatant(fight.to_act).pk] = REACT if fight.waiting else TAKE_TURN
+    return Progress(f"{fight.to_act} to {'react' if fight.waiting else 'act'}", fight_tasks)
 
 
 def asks_of_the_host(encounter: Encounter) -> Iterator[Ask]:
     """The host may have no seat, being only the narrator."""
     host = encounter.host_id
-    if encounter.status == Match.Status.PROPOSED and encounter.joined == encounter.combatants:
+    if encounter.status == Fight.Status.PROPOSED and encounter.joined == encounter.combatants:
         own = next((s.pk for s in encounter.joined if s.player_id == host and s.character_id), None)
         if can_begin(encounter):
             yield Ask(host, BEGIN, own)
@@ -54,7 +54,7 @@ def asks_of_the_host(encounter: Encounter) -> Iterator[Ask]:
 
 def narrators_disputes(encounter: Encounter) -> list[Case]:
     """The open ones, less any that a moderator has since stepped into."""
-    if encounter.status == Match.Status.CALLED_OFF:
+    if encounter.status == Fight.Status.CALLED_OFF:
         return []
     disputes = Case.open_disputes(encounter.pk)
     return [each for each in disputes if not moderator_ruled_since(encounter, each.opened_at)]

@@ -10,7 +10,7 @@ from board import access, jobs
 from board.fights import lifecycle, log, notifications
 from board.fights.choice import Submission
 from board.fights.sheets import check_owner, locked
-from board.models import Entry, Match, Notice, Post
+from board.models import Entry, Fight, Notification, Post
 from board.notifications.notify import notify
 from board.records import MOST_FIGHTERS
 from board.referee import NotAllowed, Refusal, Slip, listed
@@ -175,7 +175,7 @@ def why_unfit(character: Character, *, lasting: bool) -> str | None:
     if not lasting:
         return None
     if seat := character.lasting_seat():
-        return f"{character} is in “{seat.match}”, and can be in one lasting encounter at a time."
+        return f"{character} is in “{seat.fight}”, and can be in one lasting encounter at a time."
     if character.unwritten_alteration():
         return f"{character} cannot start a lasting encounter until its alteration is settled."
     if character.integrity <= -character.natural_integrity:
@@ -190,7 +190,7 @@ def add_seat(encounter: Encounter, seat: Combatant) -> Combatant:
         same_character = seat.character_id and other.character_id == seat.character_id
         if same_character or name_key(other.name) == name_key(seat.name):
             raise Refusal(f"{other.name} is already in this encounter.")
-    seat.match = encounter
+    seat.fight = encounter
     seat.save()
     encounter.combatants.append(seat)
     return seat
@@ -233,7 +233,7 @@ def _begin_if_all_are_here(encounter: Encounter) -> None:
 def _check_host_before_start(encounter: Encounter, player: User) -> None:
     if encounter.host_id != player.pk:
         raise NotAllowed(f"That is for {encounter.host}, who opened the encounter.")
-    if encounter.status != Match.Status.PROPOSED:
+    if encounter.status != Fight.Status.PROPOSED:
         raise Refusal("That can be done only before the encounter begins.")
 
 
@@ -273,7 +273,7 @@ def _lapse_clashes(character: Character) -> None:
         words = f"The clash of {clash.actor} and {clash.target} lapses, since a fight has begun"
         jobs.after_commit("post_in_scene", scene=clash.scene_id, headline=words)
         players = (it.owner for it in (clash.actor, clash.target) if not it.is_cast)
-        notify(players, Notice.Kind.NEWS, words, clash.scene.thread)
+        notify(players, Notification.Kind.NEWS, words, clash.scene.thread)
 
 
 @jobs.register("post_in_scene")
@@ -299,7 +299,9 @@ def release(encounter: Encounter, player: User) -> bool:
         if not (seat.accepted and encounter.state):
             _unseat(encounter, seat)
         elif (
-            encounter.is_open and (it := encounter.fight.fighter(seat.name)).arriving and not it.out
+            encounter.is_open
+            and (it := encounter.position.fighter(seat.name)).arriving
+            and not it.out
         ):
             lifecycle.forfeit(encounter, seat.name)
     return encounter.host_id != player.pk and not _has_no_opponent_left(encounter)

@@ -38,8 +38,10 @@ def consequences(encounter: Encounter, fight: Fight) -> list[str]:
 
 
 def reward(encounter: Encounter) -> None:
-    for fighter, character in _on_sheets(encounter, encounter.fight) if encounter.lasting else ():
-        won = fighter.name in encounter.fight.winners and not character.is_cast
+    for fighter, character in (
+        _on_sheets(encounter, encounter.position) if encounter.lasting else ()
+    ):
+        won = fighter.name in encounter.position.winners and not character.is_cast
         _mark_sheet(encounter, fighter, character, won)
 
 
@@ -96,12 +98,12 @@ def why_no_reopening(encounter: Encounter) -> str | None:
 
 def _moved_on(encounter: Encounter, character: Character) -> str | None:
     assert encounter.ended_at
-    later = character.seats.filter(accepted=True, match__encounter__lasting=True)
+    later = character.seats.filter(accepted=True, fight__encounter__lasting=True)
     if character.status == Character.Status.RETIRED:
         return "has retired"
     if encounter.opening and character.rested_at and character.rested_at >= encounter.ended_at:
         return "has rested, and may have spent its points"
-    if character.lasting_seat() or later.filter(match__ended_at__gt=encounter.ended_at).exists():
+    if character.lasting_seat() or later.filter(fight__ended_at__gt=encounter.ended_at).exists():
         return "has joined another lasting encounter"
     return None
 
@@ -115,7 +117,7 @@ def _unmark_sheet(encounter: Encounter, character: Character, name: str, *, heal
     if heal:
         for line in character.ledger.filter(encounter=encounter):
             undone.subtract({n: line.numbers.get(n, 0) for n in ("integrity", "skill_points")})
-        entered = encounter.fight.fighter(name).character
+        entered = encounter.position.fighter(name).character
         character.states = [STATE.dump(state) for state in entered.states]
     if character.alterations.filter(encounter=encounter, is_death=True).exists():
         character.status = Character.Status.ACTIVE

@@ -48,7 +48,7 @@ class Campaign(Forum, Prose):
     @property
     def day(self) -> int:
         """Of story time."""
-        passed = self.happenings.filter(post__undone=False)
+        passed = self.narrator_actions.filter(post__undone=False)
         return 1 + int(passed.aggregate(days=models.Sum("days", default=0))["days"])
 
 
@@ -90,10 +90,10 @@ class Handout(Prose):
         return Location(self.campaign_id)
 
 
-class Happening(models.Model):
+class NarratorAction(models.Model):
     """A narrator's reward, or a passing of time, with what it takes to undo it."""
 
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="happenings")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="narrator_actions")
     post = models.OneToOneField(
         Post, models.PROTECT, related_name="+"
     )  # which says if it is undone

@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from board import stored_tasks
-from board.models import Match, Picture, Post, Seat
+from board.models import Fight, Picture, Post, Seat
 from board.time import now
 from gank.models.campaigns import Campaign
 from gank.models.catalogue import Ability, CatalogueEntry, MoveKind, When, amount_field
@@ -157,13 +157,13 @@ class Character(models.Model):
 
     def lasting_seat(self) -> Seat | None:
         """Its place in the one lasting encounter that it has joined, started or not."""
-        seats = self.seats.filter(accepted=True, withdrawn=False, match__encounter__lasting=True)
-        return seats.filter(match__status__in=Match.OPEN).select_related("match__thread").first()
+        seats = self.seats.filter(accepted=True, withdrawn=False, fight__encounter__lasting=True)
+        return seats.filter(fight__status__in=Fight.OPEN).select_related("fight__thread").first()
 
     def running_seat(self) -> Seat | None:
         """The same once it has started, from when the fight has the sheet's numbers."""
         seat = self.lasting_seat()
-        return seat if seat and seat.match.status == Match.Status.RUNNING else None
+        return seat if seat and seat.fight.status == Fight.Status.RUNNING else None
 
     def add(self, lines: Iterable["LedgerLine | Change"]) -> Self:
         """Only in memory. `characters.write_to_ledger` also keeps the lines."""

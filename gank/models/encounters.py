@@ -5,14 +5,14 @@ from django.conf import settings
 from django.db import models
 
 from accounts.models import User
-from board.models import Match, Post, Seat
+from board.models import Fight, Post, Seat
 from gank.models.campaigns import TURN_HOURS, Campaign
 from gank.models.characters import Character
-from gank.rules.fight import Fight
+from gank.rules.fight import Fight as Position
 from gank.rules.record import FIGHT
 
 
-class Encounter(Match):
+class Encounter(Fight):
     host = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     narrator = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
@@ -31,7 +31,7 @@ class Encounter(Match):
     @cached_property
     def combatants(self) -> list["Combatant"]:
         """Those who have joined, in that order, and then those who are invited."""
-        seats = Combatant.objects.filter(match=self.pk, withdrawn=False)
+        seats = Combatant.objects.filter(fight=self.pk, withdrawn=False)
         order = models.F("joined").asc(nulls_last=True), "pk"
         return list(seats.select_related("character", "order").order_by(*order))
 
@@ -40,8 +40,8 @@ class Encounter(Match):
         return [each for each in self.combatants if each.accepted]
 
     @property
-    def fight(self) -> Fight:
-        return cast(Fight, self.read_state())
+    def position(self) -> Position:
+        return cast(Position, self.read_state())
 
     def combatant(self, name: str) -> "Combatant":
         return next(each for each in self.combatants if each.name == name)

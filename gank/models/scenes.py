@@ -27,11 +27,11 @@ class Scene(models.Model):
         return self.thread.get_absolute_url()
 
 
-class Presence(models.Model):
+class SceneCharacter(models.Model):
     """Somebody who is in a scene."""
 
-    scene = models.ForeignKey(Scene, models.CASCADE, related_name="presences")
-    character = models.ForeignKey(Character, models.CASCADE, related_name="presences")
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="scene_characters")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="scene_characters")
     count = models.PositiveSmallIntegerField(default=1)  # "four of these"
 
     class Meta:
@@ -42,15 +42,15 @@ class Presence(models.Model):
         return f"{self.character} × {self.count}" if self.count > 1 else str(self.character)
 
 
-class Cue(models.Model):
+class SceneTask(models.Model):
     """A scene waits on this player, until they post in it."""
 
-    scene = models.ForeignKey(Scene, models.CASCADE, related_name="cues")
-    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="cues")
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="tasks")
+    player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="tasks")
 
     class Meta:
         ordering = ["pk"]
-        constraints = [models.UniqueConstraint("player", "scene", name="one_cue_a_player")]
+        constraints = [models.UniqueConstraint("player", "scene", name="one_task_a_player")]
 
     def __str__(self) -> str:
         return str(self.player)

@@ -28,9 +28,9 @@ from gank.models import (
     Combatant,
     Feat,
     Handout,
-    Happening,
     LedgerLine,
     MoveKind,
+    NarratorAction,
     StateKind,
     Swag,
     WaitingClash,
@@ -54,7 +54,7 @@ class Portrait(Image):
         characters.set_portrait(row, data)
 
 
-IN_ITS_FIGHTS = {Thread: "seats__match", Post: "seats__match__thread__posts"}
+IN_ITS_FIGHTS = {Thread: "seats__fight", Post: "seats__fight__thread__posts"}
 
 CharacterName(Character, "name", "name", UNNAMED, offered_on=IN_ITS_FIGHTS)
 Portrait(Character, "picture", "portrait")
@@ -64,7 +64,7 @@ Source(Swag, "name", "swag", REMOVED, home="character", only={"entry": None})
 Source(Feat, "circumstance", "feat", REMOVED, home="character", only={"kind": Feat.Kind.DEED})
 Source(Alteration, "text", "alteration", REMOVED, home="character")
 
-Copies(Combatant, ("creature",), "match")
+Copies(Combatant, ("creature",), "fight")
 Copies(LedgerLine, ("reason",), naming_players=("reason",))
 Copies(Feat, ("circumstance",))
 
@@ -94,9 +94,9 @@ Source(Handout, "title", "title", UNTITLED)
 ProseSource(Handout, "text", "text")
 
 Copies(Swag, ("name",), only={"entry__campaign__isnull": False})
-Copies(Character, ("sent_back_for",))  # as its notice is
+Copies(Character, ("sent_back_for",))  # as its notification is
 Copies(WaitingClash, ("move",), "scene")
-Copies(Happening, ("changes",), "post__thread")
+Copies(NarratorAction, ("changes",), "post__thread")
 
 player_names.register(
     "An encounter by {}",

@@ -38,7 +38,7 @@ def correct(
 
 def check_may_change(character: Character, numbers: Iterable[str]) -> None:
     if (seat := character.running_seat()) and {*numbers} - {*SAFE_IN_A_FIGHT}:
-        raise Refusal(f"{character} is in “{seat.match}”. Correct it there, or afterwards.")
+        raise Refusal(f"{character} is in “{seat.fight}”. Correct it there, or afterwards.")
 
 
 def is_possible(numbers: dict[str, int]) -> bool:

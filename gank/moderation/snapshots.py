@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from board.fights.sheets import locked
-from board.models import Match
-from board.moderation.snapshots import Change, Overturn, Part, WholeRow
+from board.models import Fight
+from board.moderation.snapshots import Change, Overturn, Snapshot, WholeRow
 from board.records import Json
 from board.referee import Refusal, listed
 from gank.characters import feats, sheets
@@ -17,8 +17,8 @@ STORY_TIME = "story-time"
 WEAR = {"integrity": "natural_integrity", "skill_points": "natural_skill_points"}
 
 
-class Sheet(Part[Character]):
-    code, model, under = "sheet", Character, {Character: "pk", Match: "seats__match"}
+class Sheet(Snapshot[Character]):
+    code, model, under = "sheet", Character, {Character: "pk", Fight: "seats__fight"}
     fields = (*NUMBERS, "states", "status", "rested_at")
 
     def describe(self, row: Character) -> Mapping[str, object]:
@@ -40,7 +40,7 @@ class Sheet(Part[Character]):
         due["skill_points"] = max(min(due["skill_points"], due["natural_skill_points"]), 0)
         numbers = {name: due[name] - now[name] for name in NUMBERS if due[name] != now[name]}
         seat = row.lasting_seat()
-        if seat and seat.match_id != overturn.fight_id:
+        if seat and seat.fight_id != overturn.fight_id:
             rulings.check_may_change(row, numbers)
         if not rulings.is_possible(due):
             raise Refusal(f"{row} has since spent what this would take. Correct its sheet instead.")
@@ -54,8 +54,8 @@ class Sheet(Part[Character]):
         row.save()
 
 
-class FeatPart(WholeRow[Feat]):
-    code, model, under = "feat", Feat, {Character: "character", Match: "encounter"}
+class FeatSnapshot(WholeRow[Feat]):
+    code, model, under = "feat", Feat, {Character: "character", Fight: "encounter"}
     fields = (
         *("character_id", "kind", "status", "circumstance", "scores", "placed_in"),
         *("encounter_id", "given_in_id", "earned_at"),
@@ -83,8 +83,8 @@ class FeatPart(WholeRow[Feat]):
         Feat.objects.create(pk=change.pk, **self.as_python(was)).opponents.set(opponents)
 
 
-class SwagPart(WholeRow[Swag]):
-    code, model, under = "swag", Swag, {Character: "character", Match: "given_in__thread"}
+class SwagSnapshot(WholeRow[Swag]):
+    code, model, under = "swag", Swag, {Character: "character", Fight: "given_in__thread"}
     fields = ("character_id", "entry_id", "name", "equipped", "is_starting_pick", "given_in_id")
 
     def describe(self, row: Swag) -> Mapping[str, object]:
@@ -96,8 +96,8 @@ class SwagPart(WholeRow[Swag]):
         row.delete()
 
 
-class AlterationPart(WholeRow[Alteration]):
-    code, model, under = "alteration", Alteration, {Character: "character", Match: "encounter"}
+class AlterationSnapshot(WholeRow[Alteration]):
+    code, model, under = "alteration", Alteration, {Character: "character", Fight: "encounter"}
     fields = (
         *("character_id", "encounter_id", "status", "text"),
         *("ability", "amount", "when", "is_death"),
@@ -107,12 +107,12 @@ class AlterationPart(WholeRow[Alteration]):
         return {f"Alteration of {row}": row.get_status_display()}
 
 
-class Rest(Part[Character]):
+class Rest(Snapshot[Character]):
     code, model, under, aspect = "rest", Character, {Character: "pk"}, STORY_TIME
     fields = ("at_rest", "rested_at")
 
 
-class Course(Part[Feat]):
+class Course(Snapshot[Feat]):
     code, model, under, aspect = "course", Feat, {Character: "character"}, STORY_TIME
     fields = ("days_left",)
 

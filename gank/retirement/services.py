@@ -8,7 +8,7 @@ from django.db.models import Q
 from accounts.models import User
 from board.fights import log
 from board.fights.sheets import locked
-from board.models import Match
+from board.models import Fight
 from board.referee import Refusal
 from gank.campaigns import scenes
 from gank.characters import between_fights
@@ -22,7 +22,7 @@ def retire(*, player: User, character: Character) -> None:
     _bow_out(character, "has retired")
     with characters.owned(player, character) as character:
         if seat := character.lasting_seat():
-            raise Refusal(f"{character} must first finish or leave “{seat.match}”.")
+            raise Refusal(f"{character} must first finish or leave “{seat.fight}”.")
         character.status = Character.Status.RETIRED
 
 
@@ -45,12 +45,12 @@ def _bow_out(character: Character, why: str) -> None:
 
 def _give_up_places(character: Character, why: str) -> None:
     """Its invitations, and its places in spars that have not begun."""
-    unbegun_spar = Q(match__status=Match.Status.PROPOSED, match__encounter__lasting=False)
+    unbegun_spar = Q(fight__status=Fight.Status.PROPOSED, fight__encounter__lasting=False)
     places = character.seats.filter(
-        Q(accepted=False) | unbegun_spar, withdrawn=False, match__status__in=Match.OPEN
+        Q(accepted=False) | unbegun_spar, withdrawn=False, fight__status__in=Fight.OPEN
     )
-    for place in places.order_by("match"):
-        with log.changing(Encounter, place.match_id) as encounter:
+    for place in places.order_by("fight"):
+        with log.changing(Encounter, place.fight_id) as encounter:
             if places.contains(place):  # unless it has changed meanwhile
                 seat = encounter.combatant(place.name)
                 proposing.withdraw(encounter, seat, f"{seat.name} {why}, and cannot take part")

@@ -55,7 +55,7 @@ def dispatch(nation: Nation) -> str:
     )
 
 
-def for_the_message_board(post: Post) -> str:
+def for_rmb(post: Post) -> str:
     """An attack, in the few tags that a regional message board allows."""
     move, state = post.entry.move or {}, STATE.load(post.entry.state, post.entry.format)
     attacker = state.army(move["by"])
@@ -63,7 +63,7 @@ def for_the_message_board(post: Post) -> str:
     attack = "special attack" if move["special"] else "attack"
     return "\n".join(
         [
-            *([markup.for_message_board(post.text)] if post.text and not post.hidden else []),
+            *([markup.for_rmb(post.text)] if post.text and not post.hidden else []),
             f"[b]{damage} damage[/b] to [nation]{target}[/nation] by {attack}. "
             f"[b]Current HP: {figure(attacker.hp)}[/b]",
             f"{settings.SITE_URL}{post.get_absolute_url()}",

@@ -2,7 +2,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 
-from board.embeds.frames import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, never_stale, picture
+from board.embeds.frames import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, picture, revalidated
 from jimothy.embeds import card, ladder, stat_block
 from jimothy.models import FormerName, Nation, Region
 
@@ -49,29 +49,29 @@ def region_frame(request: HttpRequest, slug: str) -> HttpResponse:
     return frame("jimothy/embeds/_framed_ladder.html", region_embed(region), context)
 
 
-@never_stale
+@revalidated
 def card_png(request: HttpRequest, slug: str) -> HttpResponse:
     nation = find_nation(slug)
     return picture(request, card.fingerprint(nation), lambda: card.png(nation))
 
 
-@never_stale
+@revalidated
 def ladder_png(request: HttpRequest, slug: str) -> HttpResponse:
     table = ladder.of_a_region(region := find_region(slug))
     return picture(request, table.fingerprint, lambda: table.png(f"ladder:{region.pk}"))
 
 
-@never_stale
+@revalidated
 def ladder_bbcode(request: HttpRequest, slug: str) -> HttpResponse:
     return HttpResponse(ladder.dispatch(find_region(slug)), PLAIN_TEXT, headers=ANY_ORIGIN)
 
 
-@never_stale
+@revalidated
 def bbcode(request: HttpRequest, slug: str) -> HttpResponse:
     text = stat_block.dispatch(find_nation(slug))
     return HttpResponse(text, PLAIN_TEXT, headers=ANY_ORIGIN)
 
 
-@never_stale
+@revalidated
 def data(request: HttpRequest, slug: str) -> HttpResponse:
     return JsonResponse(stat_block.facts(find_nation(slug)), headers=ANY_ORIGIN)

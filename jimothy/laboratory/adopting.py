@@ -12,7 +12,7 @@ from accounts.models import User
 from board.models import Ruling
 from board.moderation import rulings
 from board.moderation.recording import recorded
-from board.moderation.snapshots import Change, Overturn, Part
+from board.moderation.snapshots import Change, Overturn, Snapshot
 from board.records import Json
 from board.referee import NotAllowed, Refusal, listed
 from jimothy.models import HouseRulesVersion, Region
@@ -93,7 +93,7 @@ def _successor(terms: Mapping[str, Any], note: str = "") -> HouseRulesVersion:
     return HouseRulesVersion(**_terms(HouseRulesVersion.in_force()) | dict(terms), note=note)
 
 
-class FiguresInForce(Part[Region]):
+class FiguresInForce(Snapshot[Region]):
     """Every version is kept, since wars are fought under it. So to go back is a new version."""
 
     code, model, under, aspect = "house rules", Region, {Region: "pk"}, ASPECT

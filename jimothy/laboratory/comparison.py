@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from board.charts import BarChart, bar_chart
 from board.referee import counted, signed
-from jimothy.laboratory.simulation.statistics import EVERYONE, Survey
+from jimothy.laboratory.simulation.statistics import EVERYONE, Statistics
 from jimothy.rules.house_rules import HouseRules
 
 NEUTRAL = 2  # wins in a hundred wars. A sample cannot tell so few from none
@@ -22,19 +22,19 @@ class Findings:
     advanced_damage: BarChart
 
 
-def findings(surveys: Mapping[str, tuple[HouseRules, Survey]]) -> Findings:
-    def row(read: Callable[[Survey], str]) -> list[str]:
-        return [read(survey) for _, survey in surveys.values()]
+def findings(all_stats: Mapping[str, tuple[HouseRules, Statistics]]) -> Findings:
+    def row(read: Callable[[Statistics], str]) -> list[str]:
+        return [read(stats) for _, stats in all_stats.values()]
 
-    def chart(read: Callable[[Survey], Mapping[str, int]], is_a_gain: bool = False) -> BarChart:
-        series = {name: read(survey) for name, (_, survey) in surveys.items()}
+    def chart(read: Callable[[Statistics], Mapping[str, int]], is_a_gain: bool = False) -> BarChart:
+        series = {name: read(stats) for name, (_, stats) in all_stats.items()}
         return bar_chart(series, signed, reach=10) if is_a_gain else bar_chart(series, _percent, 50)
 
     return Findings(
-        columns=list(surveys),
+        columns=list(all_stats),
         in_brief={
             "A usual war": row(_usual),
-            "Which can last": [_slowest(*each) for each in surveys.values()],
+            "Which can last": [_slowest(*each) for each in all_stats.values()],
             "First attacker wins": row(
                 lambda it: _percent(it.first_wins) if it.usual_turns else "–"
             ),
@@ -55,22 +55,22 @@ def _percent(share: int) -> str:
     return f"{share}%"
 
 
-def _usual(survey: Survey) -> str:
-    return counted(survey.usual_turns, "turn") if survey.usual_turns else "never ends"
+def _usual(stats: Statistics) -> str:
+    return counted(stats.usual_turns, "turn") if stats.usual_turns else "never ends"
 
 
-def _slowest(rules: HouseRules, survey: Survey) -> str:
+def _slowest(rules: HouseRules, stats: Statistics) -> str:
     """The usual war, if every turn takes all its time."""
-    if not (hours := (survey.usual_turns or 0) * rules.turn_hours):
+    if not (hours := (stats.usual_turns or 0) * rules.turn_hours):
         return "–"
     return counted(hours, "hour") if hours < 48 else counted(round(hours / 24), "day")
 
 
-def _who_wins(survey: Survey) -> dict[str, int]:
-    second = 100 - survey.first_wins if survey.usual_turns else 0
-    return {"First attacker": survey.first_wins, "The other": second}
+def _who_wins(stats: Statistics) -> dict[str, int]:
+    second = 100 - stats.first_wins if stats.usual_turns else 0
+    return {"First attacker": stats.first_wins, "The other": second}
 
 
-def _advanced(survey: Survey) -> str:
-    gain = survey.advanced_wins[EVERYONE]
+def _advanced(stats: Statistics) -> str:
+    gain = stats.advanced_wins[EVERYONE]
     return "neutral" if abs(gain) <= NEUTRAL else "helps" if gain > 0 else "hurts"

@@ -8,7 +8,7 @@ from django.db.models import Window
 from django.db.models.functions import RowNumber
 
 from board import access
-from board.models import Entry, Match
+from board.models import Entry, Fight
 from board.records import Json, NotARecord
 from board.referee import Refusal
 from jimothy.laboratory.simulation.matchups import FEWEST_NATIONS, Entrant, places_among, the_world
@@ -64,7 +64,7 @@ def field_of(version: HouseRulesVersion, *, the_worlds: bool) -> Field:
 
 def history(reader: access.Reader, rules: HouseRules, earlier_than: int | None = None) -> History:
     """One page of the wars that are over, newest first."""
-    over = War.objects.filter(status=Match.Status.OVER, practice=False, opening__isnull=False)
+    over = War.objects.filter(status=Fight.Status.OVER, practice=False, opening__isnull=False)
     if earlier_than:
         over = over.filter(pk__lt=earlier_than)
     newest = access.readable(reader, over).select_related("thread").defer("state").order_by("-pk")
@@ -95,17 +95,17 @@ def _first_few(wars: list[War]) -> list[War]:
 
 def _moves_of(wars: list[War]) -> dict[int, list[Json]]:
     short = [war.pk for war in wars if war.entry_count <= MOST_ENTRIES]
-    entries = Entry.objects.filter(match__in=short, move__isnull=False, post__undone=False)
+    entries = Entry.objects.filter(fight__in=short, move__isnull=False, post__undone=False)
     moves: dict[int, list[Json]] = defaultdict(list)
-    for war, move in entries.order_by("match", "number").values_list("match", "move"):
+    for war, move in entries.order_by("fight", "number").values_list("fight", "move"):
         moves[war].append(move or {})
     return moves
 
 
 def _todays_forces(wars: list[War]) -> dict[int, dict[str, Decimal]]:
-    seats = Belligerent.objects.filter(match__in=[war.pk for war in wars])
+    seats = Belligerent.objects.filter(fight__in=[war.pk for war in wars])
     forces: dict[int, dict[str, Decimal]] = defaultdict(dict)
-    for war, name, figure in seats.values_list("match", "name", "nation__defense_forces"):
+    for war, name, figure in seats.values_list("fight", "name", "nation__defense_forces"):
         if figure is not None:
             forces[war][name] = figure
     return forces

@@ -18,7 +18,7 @@ from jimothy.laboratory import adopting, inputs
 from jimothy.laboratory.comparison import findings
 from jimothy.laboratory.forms import AdoptionForm, PageForm, TrialForm
 from jimothy.laboratory.simulation.matchups import FEWEST_NATIONS, foes_for_each
-from jimothy.laboratory.simulation.statistics import survey
+from jimothy.laboratory.simulation.statistics import stats
 from jimothy.models import HouseRulesVersion
 from jimothy.regions.describe_rules import differences
 from jimothy.rules.house_rules import HouseRules
@@ -46,7 +46,7 @@ def trial(request: HttpRequest) -> HttpResponse:
         "over_the_world": over_the_world,
         "foes": foes_for_each(len(field.entrants)),
         "fewest": FEWEST_NATIONS,
-        "findings": findings({name: (it, survey(field.entrants, it)) for name, it in sets.items()}),
+        "findings": findings({name: (it, stats(field.entrants, it)) for name, it in sets.items()}),
         "figures": figures,
         "query": query,
         "link": f"{settings.SITE_URL}{request.path}?{query}#findings",

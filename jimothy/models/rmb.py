@@ -17,17 +17,17 @@ from jimothy.rules.readings import Kind, LineUp, Reading, Said
 NATIONSTATES = "https://www.nationstates.net"
 
 
-class MessageBoard(models.Model):
+class Rmb(models.Model):
     """A region's board on NationStates, and how far the site has read it."""
 
-    region = models.OneToOneField(Region, models.CASCADE, related_name="message_board")
+    region = models.OneToOneField(Region, models.CASCADE, related_name="rmb")
     is_followed = models.BooleanField(default=False)
     due_at = models.DateTimeField(default=now)  # for its next page
     newest_id = models.BigIntegerField(null=True)
-    # A sweep reads again the posts that matter, to find edits, and then on to the board's end.
-    sweep_began = models.DateTimeField(null=True)
-    sweep_from = models.BigIntegerField(null=True)
-    read_until = models.DateTimeField(null=True)  # when the last whole sweep began
+    # A rescan reads again the posts that matter, to find edits, and then on to the board's end.
+    rescan_began = models.DateTimeField(null=True)
+    rescan_from = models.BigIntegerField(null=True)
+    read_until = models.DateTimeField(null=True)  # when the last whole rescan began
     trouble = models.CharField(blank=True)  # why the last page could not be read
 
     def __str__(self) -> str:
@@ -38,15 +38,15 @@ class MessageBoard(models.Model):
         return f"{NATIONSTATES}/region={self.region.slug}/page=display_region_rmb"
 
 
-class BoardWar(models.Model):
+class RmbWar(models.Model):
     """A war as a message board has it. Once confirmed, it is mirrored into a war here."""
 
-    board = models.ForeignKey(MessageBoard, models.PROTECT, null=True)  # none if it was pasted
+    rmb = models.ForeignKey(Rmb, models.PROTECT, null=True)  # none if it was pasted
     pasted_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     nations = models.JSONField()  # its line-up
     proposed_at = models.DateTimeField(default=now, db_index=True)
     read_until = models.DateTimeField(null=True)  # of a paste that has times
-    war = models.OneToOneField(War, models.PROTECT, null=True, related_name="board_war")
+    war = models.OneToOneField(War, models.PROTECT, null=True, related_name="rmb_war")
     awaits_confirming = models.BooleanField(default=True)  # as a war, and later as a result
     awaits_copy = models.BooleanField(default=False)  # of an attack that was made here
     awaits_reading = models.BooleanField(default=False)  # of its latest posts, before a forfeit
@@ -61,7 +61,7 @@ class BoardWar(models.Model):
         return " v. ".join(map(listed, self.sides))
 
     def get_absolute_url(self) -> str:
-        return reverse("jimothy:board_war", args=[self.pk])
+        return reverse("jimothy:rmb_war", args=[self.pk])
 
     @cached_property
     def line_up(self) -> LineUp:
@@ -83,21 +83,21 @@ class BoardWar(models.Model):
 class Confirmation(models.Model):
     """A player's word that a board's war, or its result, may count. It is asked, then given."""
 
-    board_war = models.ForeignKey(BoardWar, models.CASCADE, related_name="confirmations")
+    rmb_war = models.ForeignKey(RmbWar, models.CASCADE, related_name="confirmations")
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     is_given = models.BooleanField(default=False)
 
     class Meta:
-        constraints = [models.UniqueConstraint("player", "board_war", name="one_word_a_player")]
+        constraints = [models.UniqueConstraint("player", "rmb_war", name="one_word_a_player")]
 
     def __str__(self) -> str:
-        return f"{self.player} on {self.board_war}"
+        return f"{self.player} on {self.rmb_war}"
 
 
-class BoardPost(models.Model):
+class RmbPost(models.Model):
     """One that belongs to no war is kept for 14 days, in case it turns out to."""
 
-    board = models.ForeignKey(MessageBoard, models.PROTECT, null=True, related_name="posts")
+    rmb = models.ForeignKey(Rmb, models.PROTECT, null=True, related_name="posts")
     number = models.BigIntegerField(null=True)  # its id on NationStates
     nation = models.CharField(max_length=40)  # an ID
     at = models.DateTimeField()
@@ -109,7 +109,7 @@ class BoardPost(models.Model):
     figures = models.JSONField()  # the rest of its reading
     is_settled = models.BooleanField(default=False)  # a person has read it
 
-    board_war = models.ForeignKey(BoardWar, models.CASCADE, null=True, related_name="posts")
+    rmb_war = models.ForeignKey(RmbWar, models.CASCADE, null=True, related_name="posts")
     is_judged = models.BooleanField(default=False)
     turn = models.OneToOneField(Post, models.PROTECT, null=True, related_name="+")  # if played
     mistake = models.TextField(blank=True)
@@ -121,10 +121,10 @@ class BoardPost(models.Model):
         ordering = ["at", "pk"]
         verbose_name = "post on a message board"
         verbose_name_plural = "posts on message boards"
-        constraints = [models.UniqueConstraint("board", "number", name="one_copy_of_a_post")]
+        constraints = [models.UniqueConstraint("rmb", "number", name="one_copy_of_a_post")]
         indexes = [
             models.Index(fields=["number"]),
-            models.Index(fields=["board", "nation", "at"]),
+            models.Index(fields=["rmb", "nation", "at"]),
             models.Index(fields=["at"], condition=Q(is_queued=True), name="queued_posts"),
             models.Index(fields=["at"], condition=Q(forces_are_due=True), name="forces_due"),
         ]
@@ -133,19 +133,19 @@ class BoardPost(models.Model):
         return f"{self.poster}: {self.query or self.kind}"
 
     def get_absolute_url(self) -> str:
-        return reverse("jimothy:board_post", args=[self.pk])
+        return reverse("jimothy:rmb_post", args=[self.pk])
 
     @property
     def poster(self) -> str:
-        names = self.board_war.names if self.board_war else {}
+        names = self.rmb_war.names if self.rmb_war else {}
         return names.get(self.nation) or self.nation.replace("_", " ").title()
 
     @property
     def link(self) -> str:
         """To the post itself. A pasted one has none, since its id is only the paster's word."""
-        if self.board is None:
+        if self.rmb is None:
             return ""
-        return f"{self.board.link}?postid={self.number}#p{self.number}"
+        return f"{self.rmb.link}?postid={self.number}#p{self.number}"
 
     @property
     def reading(self) -> Reading:
@@ -157,7 +157,7 @@ class BoardPost(models.Model):
 
     @property
     def said(self) -> Said:
-        is_pasted = self.board_id is None
+        is_pasted = self.rmb_id is None
         return Said(
             self.pk, self.nation, self.at, self.text, self.reading, self.is_settled, is_pasted
         )

@@ -5,7 +5,7 @@ from typing import cast
 
 from django.db import models
 
-from board.models import Match, Seat
+from board.models import Fight, Seat
 from board.time import now
 from jimothy.models.house_rules import HouseRulesVersion
 from jimothy.models.nations import Nation
@@ -13,7 +13,7 @@ from jimothy.rules import state as rules
 from jimothy.rules.record import STATE, Record
 
 
-class War(Match):
+class War(Fight):
     declared_at = models.DateTimeField(default=now)
     first_to_strike = models.BooleanField(default=False)
     is_friendly = models.BooleanField(default=False)  # it changes no stat block
@@ -28,7 +28,7 @@ class War(Match):
     @cached_property
     def belligerents(self) -> list["Belligerent"]:
         """The declarer first."""
-        seats = Belligerent.objects.filter(match=self.pk).order_by("pk")
+        seats = Belligerent.objects.filter(fight=self.pk).order_by("pk")
         return list(seats.select_related("nation", "order"))
 
     @cached_property
@@ -51,7 +51,7 @@ class War(Match):
     def is_provisional(self) -> bool:
         """It was won on a message board, and no level has changed for it yet."""
         is_won = (
-            self.is_mirrored and self.status != Match.Status.CALLED_OFF and self.position().winners
+            self.is_mirrored and self.status != Fight.Status.CALLED_OFF and self.position().winners
         )
         return bool(is_won) and not any(each.result for each in self.belligerents)
 

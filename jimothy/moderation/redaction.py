@@ -20,7 +20,7 @@ from board.moderation.redaction.sources import (
 )
 from board.referee import Refusal
 from board.threads import prose
-from jimothy.models import BoardPost, BoardWar, LevelChange, Nation, Region, War
+from jimothy.models import LevelChange, Nation, Region, RmbPost, RmbWar, War
 from jimothy.nations import services as nations
 from jimothy.nationstates import names
 
@@ -70,7 +70,7 @@ class Flag(Image):
         nations.set_flag(row, self.field, data)
 
 
-IN_ITS_WARS = {Thread: "seats__match", Post: "seats__match__thread__posts"}
+IN_ITS_WARS = {Thread: "seats__fight", Post: "seats__fight__thread__posts"}
 
 NationStatesName(Nation, "name", "name", UNNAMED, offered_on=IN_ITS_WARS)
 Source(Nation, "full_name", "full name")
@@ -83,8 +83,8 @@ Source(War, "stakes", "stakes", REMOVED, home="thread", offered_on={Post: "threa
 
 Copies(Nation, ("full_name",))
 Copies(War, ("stakes", "seen_proof"), "pk")
-Copies(BoardWar, ("nations",))
-Copies(BoardPost, ("text", "mistake", "query"))
+Copies(RmbWar, ("nations",))
+Copies(RmbPost, ("text", "mistake", "query"))
 Copies(LevelChange, ("reason",), naming_players=("reason",))
 Copies(Region, ("embassy_request",))
 

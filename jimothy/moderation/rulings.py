@@ -6,7 +6,7 @@ from accounts.models import User
 from board.fights import log
 from board.fights.clock import later_by
 from board.fights.sheets import locked
-from board.models import Match, Punishment
+from board.models import Fight, Punishment
 from board.moderation import player_rulings, rulings
 from board.moderation.fight_rulings import extending, ruling_on
 from board.moderation.recording import recorded
@@ -69,22 +69,22 @@ def clear_dispatch(*, moderator: User, nation: Nation, reason: str) -> None:
     redact.remove_fields(moderator, nation, fields, reason)
 
 
-def record_seen(*, moderator: User, match: Match, reason: str) -> None:
-    with ruling_on(match, moderator, "The defender has seen the declaration", reason) as war:
+def record_seen(*, moderator: User, fight: Fight, reason: str) -> None:
+    with ruling_on(fight, moderator, "The defender has seen the declaration", reason) as war:
         if not proposing.awaits_sight(war):
             raise Refusal("This war has no unseen compulsory declaration.")
         proposing.mark_seen(war, reason[:500])
 
 
 def extend_with_limit(
-    *, moderator: User, match: Match, hours: int, limit: Decimal, reason: str
+    *, moderator: User, fight: Fight, hours: int, limit: Decimal, reason: str
 ) -> None:
     proviso = f". After the old deadline, Defense Forces count no higher than {written(limit)}"
-    with extending(match, moderator, hours, reason, proviso) as war:
+    with extending(fight, moderator, hours, reason, proviso) as war:
         deadlines.extend_with_limit(war, later_by(war, hours), limit)
 
 
 def mark_honoured(*, moderator: User, debtor: Belligerent, reason: str) -> None:
-    with log.changing(War, debtor.match_id) as war, recorded(debtor):
+    with log.changing(War, debtor.fight_id) as war, recorded(debtor):
         summary = stakes.mark_honoured(war, debtor.name, moderator).headline
         rulings.issue_in(war.thread, moderator, summary, reason, about=debtor)

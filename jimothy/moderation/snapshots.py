@@ -5,13 +5,14 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+import jimothy.laboratory.adopting  # noqa: F401 (registers its snapshot)
 from accounts.models import User
 from board.fights import log
-from board.models import Challenge, Match
-from board.moderation.snapshots import Change, Overturn, Part
+from board.models import Challenge, Fight
+from board.moderation.snapshots import Change, Overturn, Snapshot
 from board.records import Json
 from board.referee import Refusal
-from jimothy.models import Belligerent, BoardWar, Nation, Region, StatBlockImport, War
+from jimothy.models import Belligerent, Nation, Region, RmbWar, StatBlockImport, War
 from jimothy.nations import ledger
 from jimothy.nations import services as nations
 from jimothy.rmb import duplicates
@@ -22,8 +23,8 @@ BLOCK = ("level", "max_hp", "modifier")
 CHOICE = ("open_choice_id", "chose_modifier", "has_chosen")
 
 
-class Level(Part[Nation]):
-    code, model, under = "level", Nation, {Nation: "pk", Match: "seats__match"}
+class Level(Snapshot[Nation]):
+    code, model, under = "level", Nation, {Nation: "pk", Fight: "seats__fight"}
     fields = (*BLOCK, *CHOICE, "wins", "losses", "advanced", "joined_association")
 
     def describe(self, row: Nation) -> Mapping[str, object]:
@@ -56,7 +57,7 @@ class Level(Part[Nation]):
         row.save()
 
 
-class Owner(Part[Nation]):
+class Owner(Snapshot[Nation]):
     code, model, under = "owner", Nation, {Nation: "pk"}
     fields = ("owner_id", "claim_token", "verified")
 
@@ -73,7 +74,7 @@ class Owner(Part[Nation]):
         self.write(row, change.was, overturn)
 
 
-class Admission(Part[Nation]):
+class Admission(Snapshot[Nation]):
     code, model, under = "admission", Nation, {Nation: "pk"}
     fields = ("admitted", "region_confirmed", "region_doubted", "region_id")
 
@@ -91,7 +92,7 @@ class Admission(Part[Nation]):
             super().revert(row, change, overturn)
 
 
-class OnTheRoster(Part[Nation]):
+class OnTheRoster(Snapshot[Nation]):
     code, model, under, aspect = "roster", Nation, {Nation: "pk"}, "roster"
     fields = ("id",)
 
@@ -111,7 +112,7 @@ class OnTheRoster(Part[Nation]):
         raise Refusal("Those nations are gone. Move the roster in again.")
 
 
-class Embassy(Part[Region]):
+class Embassy(Snapshot[Region]):
     code, model, under = "embassy", Region, {Region: "pk"}
     fields = ("embassy",)
 
@@ -119,7 +120,7 @@ class Embassy(Part[Region]):
         return {row.name: row.relation}
 
 
-class OpenChallenge(Part[Challenge]):
+class OpenChallenge(Snapshot[Challenge]):
     code, model, under = "challenge", Challenge, {Region: "player__nations__region"}
     only, fields = {"game": "jimothy"}, ("status",)
 
@@ -131,7 +132,7 @@ class OpenChallenge(Part[Challenge]):
             super().write(row, values, overturn)
 
 
-class Import(Part[StatBlockImport]):
+class Import(Snapshot[StatBlockImport]):
     code, model, under = "import", StatBlockImport, {Nation: "nation"}
     fields = ("status",)
 
@@ -150,8 +151,8 @@ class Import(Part[StatBlockImport]):
         super().put_back(change, overturn)
 
 
-class Debt(Part[Belligerent]):
-    code, model, under = "debt", Belligerent, {Belligerent: "pk", Match: "match"}
+class Debt(Snapshot[Belligerent]):
+    code, model, under = "debt", Belligerent, {Belligerent: "pk", Fight: "fight"}
     fields = ("debt", "debt_awaits")
 
     def describe(self, row: Belligerent) -> Mapping[str, object]:
@@ -163,23 +164,23 @@ class Debt(Part[Belligerent]):
             values = {"debt": "", "debt_awaits": ""}
         super().write(row, values, overturn)
         if overturn.fight_id is None:
-            with log.changing(War, row.match_id):  # to work out afresh who is asked what
+            with log.changing(War, row.fight_id):  # to work out afresh who is asked what
                 pass
 
 
-class CountedOnce(Part[BoardWar]):
+class CountedOnce(Snapshot[RmbWar]):
     """A void war can be counted afresh, and then must not come back as well."""
 
-    code, model, under = "counted", BoardWar, {Match: "war"}
+    code, model, under = "counted", RmbWar, {Fight: "war"}
 
-    def read(self, row: BoardWar) -> Json:
-        return {"counts": bool(row.war and row.war.status != Match.Status.CALLED_OFF)}
+    def read(self, row: RmbWar) -> Json:
+        return {"counts": bool(row.war and row.war.status != Fight.Status.CALLED_OFF)}
 
-    def revert(self, row: BoardWar, change: Change, overturn: Overturn) -> None:
+    def revert(self, row: RmbWar, change: Change, overturn: Overturn) -> None:
         if change.was["counts"] and (why := duplicates.why_counted_twice(row)):
             raise Refusal(f"{why} Void that one first.")
 
 
-class Sighting(Part[War]):
-    code, model, under = "sighting", War, {Match: "pk"}
+class Sighting(Snapshot[War]):
+    code, model, under = "sighting", War, {Fight: "pk"}
     fields = ("seen_at", "seen_proof")

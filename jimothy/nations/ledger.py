@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from accounts.models import User
-from board.models import Notice
+from board.models import Notification
 from board.notifications.notify import notify
 from board.referee import Refusal
 from jimothy.models import LevelChange, Nation, War
@@ -39,7 +39,7 @@ def closing_choices(war: War) -> list[str]:
 def close_choice(nation: Nation, war: War) -> None:
     if undecided(nation):
         words = f"“{war}” has started, so {nation} stays at {nation.stat_block}."
-        notify([nation.owner], Notice.Kind.NEWS, words, nation.get_absolute_url())
+        notify([nation.owner], Notification.Kind.NEWS, words, nation.get_absolute_url())
     nation.open_choice = None
     nation.save(update_fields=["open_choice"])
 

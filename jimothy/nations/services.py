@@ -13,7 +13,7 @@ from accounts.names import why_not
 from accounts.services import nobody
 from board import access, jobs, personas
 from board.fights import lifecycle, log, sheets, standing_orders
-from board.models import Match, Picture, Prompt, Removal, Seat, Thread
+from board.models import Fight, FightTask, Picture, Removal, Seat, Thread
 from board.referee import Refusal
 from board.threads import posting, prose
 from jimothy.models import FormerName, HouseRulesVersion, Nation, Region, War
@@ -88,13 +88,13 @@ def update(*, player: User, nation: Nation, region: str, defense_forces: Decimal
 
 def why_fixed(nation: Nation) -> str | None:
     """Why it can no longer be renamed or removed. Only real wars that began count."""
-    wars = nation.seats.filter(match__practice=False)
+    wars = nation.seats.filter(fight__practice=False)
     if nation.verified:
         return f"{nation} is verified, so its name is the one on NationStates."
-    if wars.filter(match__opening__isnull=False).exists():
+    if wars.filter(fight__opening__isnull=False).exists():
         return f"{nation} has been to war, and the records know it by this name."
-    if seat := wars.filter(match__status__in=Match.OPEN).first():
-        return f"{nation} must first withdraw from “{seat.match}”."
+    if seat := wars.filter(fight__status__in=Fight.OPEN).first():
+        return f"{nation} must first withdraw from “{seat.fight}”."
     return None
 
 
@@ -123,8 +123,8 @@ def rename(*, player: User, nation: Nation, name: str) -> Nation:
 @transaction.atomic
 def remove(*, player: User, nation: Nation) -> None:
     """Its practice and its declarations can still be read, with a stand-in in its seats."""
-    for seat in nation.seats.filter(match__practice=True, match__status__in=Match.OPEN):
-        with log.changing(War, seat.match_id) as war:
+    for seat in nation.seats.filter(fight__practice=True, fight__status__in=Fight.OPEN):
+        with log.changing(War, seat.fight_id) as war:
             lifecycle.call_off(war, f"{nation} is no more")
     with owned(player, nation) as nation:
         if reason := why_fixed(nation):
@@ -148,7 +148,7 @@ def straw_kingdom(region: Region) -> Nation:
 def link_seats(nation: Nation, url: str) -> None:
     seats = Seat.objects.filter(belligerent__nation=nation)
     threads = Thread.objects.filter(personas.threads_with(nation)).values_list("pk", flat=True)
-    posting.raise_edition(Thread.objects.filter(pk__in=list(threads)))
+    posting.raise_cache_version(Thread.objects.filter(pk__in=list(threads)))
     seats.update(sheet_url=url)
 
 
@@ -170,19 +170,19 @@ def set_flag(nation: Nation, field: str, data: bytes) -> None:
     """The caller holds the nation's lock, and saves it."""
     setattr(nation, field, Picture.replacing(getattr(nation, f"{field}_id"), data))
     posting.show_picture(Seat.objects.filter(belligerent__nation=nation), nation.picture_id)
-    posting.redraw_voice(nation)
+    posting.rerender_persona(nation)
 
 
 def transfer(nation: Nation, to: User, reason: str) -> None:
     """Its seats go with it. The caller has checked that it may change hands."""
     with sheets.locked(nation) as current:
-        for seat in current.seats.filter(match__status__in=Match.OPEN):
-            if to.is_active and seat.match.seats.filter(player=to).exclude(side=seat.side).exists():
-                raise Refusal(f"{to} is on the other side of “{seat.match}”, which must end first.")
+        for seat in current.seats.filter(fight__status__in=Fight.OPEN):
+            if to.is_active and seat.fight.seats.filter(player=to).exclude(side=seat.side).exists():
+                raise Refusal(f"{to} is on the other side of “{seat.fight}”, which must end first.")
         seats = Seat.objects.filter(belligerent__nation=current)
         standing_orders.drop_all(seats, f"{current} has changed hands.")
         seats.update(player=to)
-        Prompt.objects.filter(seat__in=seats).update(player=to)
+        FightTask.objects.filter(seat__in=seats).update(player=to)
         current.expire_tasks()
         current.owner, current.claim_token, current.verified = to, "", False
         current.ledger.create(levels=0, hp=0, modifier=0, level_after=current.level, reason=reason)
@@ -200,8 +200,8 @@ def set_advanced(*, player: User, nation: Nation, advanced: bool) -> None:
 
 def tell_proposed_wars(nation: Nation) -> None:
     """That its stat block is not the one that the others were shown."""
-    for war in nation.seats.filter(match__status=Match.Status.PROPOSED).values_list(
-        "match", flat=True
+    for war in nation.seats.filter(fight__status=Fight.Status.PROPOSED).values_list(
+        "fight", flat=True
     ):
         jobs.after_commit("stat_block_changed", nation=nation.pk, war=war)
 

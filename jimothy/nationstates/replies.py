@@ -110,10 +110,10 @@ def dispatch(body: bytes) -> str:
 
 def messages(body: bytes) -> list[Message]:
     """Oldest first."""
-    board = _root(body, "REGION").find("MESSAGES")
-    if board is None:
+    rmb = _root(body, "REGION").find("MESSAGES")
+    if rmb is None:
         raise Unavailable("NationStates left the messages out of its answer.")
-    return sorted(map(_message, board.iterfind("POST")), key=lambda each: each.id or 0)
+    return sorted(map(_message, rmb.iterfind("POST")), key=lambda each: each.id or 0)
 
 
 def _message(post: etree._Element) -> Message:

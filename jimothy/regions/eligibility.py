@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 
 from board import access
-from board.models import Match
+from board.models import Fight
 from board.referee import Refusal
 from jimothy.models import HouseRulesVersion, Nation, Region, War
 from jimothy.nationstates import client
@@ -90,11 +90,11 @@ def check_sides(sides: list[tuple[Nation, int]], besides: int = 0) -> None:
                 continue
             if nation.owner_id == other.owner_id and nation.owner.is_active:
                 raise Refusal(f"{other} and {nation} have one owner, so they cannot be enemies.")
-            if wars_between(nation, other).filter(status__in=Match.OPEN).exclude(pk=besides):
+            if wars_between(nation, other).filter(status__in=Fight.OPEN).exclude(pk=besides):
                 raise Refusal(f"{other} and {nation} already have an open war with each other.")
 
 
 def wars_between(nation: Nation, other: Nation) -> QuerySet[War]:
-    sides = dict(nation.seats.values_list("match_id", "side"))
-    theirs = other.seats.values_list("match_id", "side")
+    sides = dict(nation.seats.values_list("fight_id", "side"))
+    theirs = other.seats.values_list("fight_id", "side")
     return War.objects.filter(pk__in=[pk for pk, side in theirs if sides.get(pk, side) != side])

@@ -7,7 +7,7 @@ from django.urls import reverse
 from accounts.models import User
 from board.fights.sheets import check_owner, locked
 from board.matchmaking import challenges
-from board.models import Match, Notice, Removal
+from board.models import Fight, Notification, Removal
 from board.moderation import rulings
 from board.moderation.recording import recorded
 from board.moderation.rulings import NO_REASON
@@ -65,11 +65,11 @@ def put_in_force(version: HouseRulesVersion) -> None:
     version.number = current.number + 1
     version.save(force_insert=True)
     if changes := differences(current.figures, version.figures):
-        seats = Belligerent.objects.filter(match__status=Match.Status.PROPOSED)
+        seats = Belligerent.objects.filter(fight__status=Fight.Status.PROPOSED)
         players = User.objects.filter(pk__in=seats.values("player"))
         words = f"The house rules have changed: {listed(map(str, changes))}. "
         words += "Any war of yours that has not started will use them."
-        notify(players, Notice.Kind.NEWS, words, f"{reverse('jimothy:rules')}#house-rules")
+        notify(players, Notification.Kind.NEWS, words, f"{reverse('jimothy:rules')}#house-rules")
 
 
 @transaction.atomic
@@ -128,7 +128,7 @@ def lead_back(nations: QuerySet[Nation]) -> None:
     admitted = eligibility.admitted(HouseRulesVersion.in_force())
     for nation in nations.filter(admitted).exclude(came_for="").select_related("owner"):
         words = f"{nation} can now fight. Go back to what you came for"
-        notify([nation.owner], Notice.Kind.TURN, words, nation.came_for, in_public=None)
+        notify([nation.owner], Notification.Kind.TURN, words, nation.came_for, in_public=None)
         Nation.objects.filter(pk=nation.pk).update(came_for="")
 
 

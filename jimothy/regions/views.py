@@ -15,7 +15,7 @@ from accounts.models import User, moderators, signed_in
 from board import access
 from board.forms.fields import ProseField
 from board.forms.pages import form_page, posted
-from board.models import Match
+from board.models import Fight
 from board.time import now
 from jimothy.embeds import ladder as embed_ladder
 from jimothy.embeds.views import region_embed
@@ -30,7 +30,7 @@ LATELY = timedelta(days=14)
 
 @require_safe
 def region(request: HttpRequest, slug: str) -> HttpResponse:
-    region = Region.objects.select_related("message_board").filter(slug=slug.lower()).first()
+    region = Region.objects.select_related("rmb").filter(slug=slug.lower()).first()
     if region is None:
         return unknown(request, "region", slug)
     ladder = region.nations.ladder().defer("lore", "lore_html")
@@ -41,7 +41,7 @@ def region(request: HttpRequest, slug: str) -> HttpResponse:
         "moderators": moderators() if region.is_home else [],
         "has_a_nation": bool(player and player.nations.exists()),
         "embed": region_embed(region),
-        "message_board": getattr(region, "message_board", None),
+        "rmb": getattr(region, "rmb", None),
         "dispatch": embed_ladder.dispatch(region),
     }
     return render(request, "jimothy/regions/region.html", context | _news(request, region))
@@ -49,13 +49,13 @@ def region(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _news(request: HttpRequest, region: Region) -> dict[str, Any]:
     """From its newest wars only, so that it costs the same in an old region."""
-    seats = Belligerent.objects.filter(nation__region=region, accepted=True, match__practice=False)
+    seats = Belligerent.objects.filter(nation__region=region, accepted=True, fight__practice=False)
     newest = access.readable(request.user, seats).order_by("-pk").values("pk")[:LATEST_SEATS]
-    latest = Belligerent.objects.filter(pk__in=newest).select_related("nation", "match__thread")
-    latest = latest.defer("match__opening", "match__state").order_by("-match__thread__last_post_at")
+    latest = Belligerent.objects.filter(pk__in=newest).select_related("nation", "fight__thread")
+    latest = latest.defer("fight__opening", "fight__state").order_by("-fight__thread__last_post_at")
     since = now() - LATELY
-    results = dict.fromkeys(s.match for s in latest if s.match.status == Match.Status.OVER)
-    active = dict.fromkeys(s.nation for s in latest if s.match.thread.last_post_at > since)
+    results = dict.fromkeys(s.fight for s in latest if s.fight.status == Fight.Status.OVER)
+    active = dict.fromkeys(s.nation for s in latest if s.fight.thread.last_post_at > since)
     return {"results": list(results)[:MOST_RESULTS], "active": list(active)[:MOST_ACTIVE]}
 
 

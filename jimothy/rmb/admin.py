@@ -3,45 +3,45 @@ from django.db.models import QuerySet
 
 from accounts.admin_access import ModeratorsRead
 from accounts.models import User
-from jimothy.models import BoardPost, BoardWar
+from jimothy.models import RmbPost, RmbWar
 from jimothy.rmb import officer_queue
 
 
 class SettledOnTheSite(ModeratorsRead):
     """Players confirm these too, so their pages are the site's."""
 
-    def address_in_queue(self, row: BoardWar | BoardPost) -> str:
+    def address_in_queue(self, row: RmbWar | RmbPost) -> str:
         return row.get_absolute_url()
 
 
-@admin.register(BoardWar)
-class BoardWarAdmin(SettledOnTheSite):
+@admin.register(RmbWar)
+class RmbWarAdmin(SettledOnTheSite):
     queues_hold_up_players = True
-    list_display = ["__str__", "board", "pasted_by", "proposed_at", "awaits_confirming"]
+    list_display = ["__str__", "rmb", "pasted_by", "proposed_at", "awaits_confirming"]
     list_filter = ["awaits_confirming"]
-    list_select_related = ["board__region", "pasted_by"]
+    list_select_related = ["rmb__region", "pasted_by"]
     search_fields = ["nations"]
 
-    def queues(self, moderator: User) -> dict[str, QuerySet[BoardWar]]:
-        waiting = BoardWar.objects.filter(awaits_confirming=True)
+    def queues(self, moderator: User) -> dict[str, QuerySet[RmbWar]]:
+        waiting = RmbWar.objects.filter(awaits_confirming=True)
         return {
             "Message-board wars to confirm": waiting.filter(war=None),
             "Provisional results": waiting.exclude(war=None),
-            "Forfeits that wait for you to read the posts": BoardWar.objects.filter(
+            "Forfeits that wait for you to read the posts": RmbWar.objects.filter(
                 awaits_reading=True
             ),
             "Message-board wars held past their deadline": officer_queue.held(),
         }
 
 
-@admin.register(BoardPost)
-class BoardPostAdmin(SettledOnTheSite):
+@admin.register(RmbPost)
+class RmbPostAdmin(SettledOnTheSite):
     queues_hold_up_players = True
-    list_display = ["nation", "at", "kind", "board_war", "query"]
+    list_display = ["nation", "at", "kind", "rmb_war", "query"]
     list_filter = ["is_queued"]
-    list_select_related = ["board_war"]
+    list_select_related = ["rmb_war"]
     search_fields = ["nation"]
 
-    def queues(self, moderator: User) -> dict[str, QuerySet[BoardPost]]:
-        queued = BoardPost.objects.filter(is_queued=True).select_related("board_war")
+    def queues(self, moderator: User) -> dict[str, QuerySet[RmbPost]]:
+        queued = RmbPost.objects.filter(is_queued=True).select_related("rmb_war")
         return {"Message-board posts to look at": queued}

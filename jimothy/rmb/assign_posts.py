@@ -6,9 +6,9 @@ from datetime import timedelta
 
 from django.db.models import Q, QuerySet
 
-from board.models import Match
+from board.models import Fight
 from board.time import now
-from jimothy.models import BoardPost, BoardWar, HouseRulesVersion, MessageBoard
+from jimothy.models import HouseRulesVersion, Rmb, RmbPost, RmbWar
 from jimothy.nationstates import client
 from jimothy.nationstates.replies import Message
 from jimothy.regions import eligibility
@@ -29,20 +29,18 @@ MOST_SUGGESTED, MOST_LOOKED_AT = 5, 200  # enemies, and posts
 MATTERS_FOR = timedelta(days=14)
 
 
-def wars_of(board: MessageBoard, nation: str) -> list[BoardWar]:
+def wars_of(rmb: Rmb, nation: str) -> list[RmbWar]:
     """With those that have just ended, where an attack is a mistake to point out."""
-    lately = Q(war__status=Match.Status.OVER, war__ended_at__gt=now() - _turn_limit())
-    wars = BoardWar.objects.filter(Q(war=None) | Q(war__status=Match.Status.RUNNING) | lately)
-    return [
-        each for each in wars.filter(board=board).select_related("war") if nation in each.line_up
-    ]
+    lately = Q(war__status=Fight.Status.OVER, war__ended_at__gt=now() - _turn_limit())
+    wars = RmbWar.objects.filter(Q(war=None) | Q(war__status=Fight.Status.RUNNING) | lately)
+    return [each for each in wars.filter(rmb=rmb).select_related("war") if nation in each.line_up]
 
 
-def add(board: MessageBoard, message: Message) -> None:
+def add(rmb: Rmb, message: Message) -> None:
     """A post that we have not kept before."""
-    wars = wars_of(board, message.nation)
-    post = BoardPost(
-        board=board,
+    wars = wars_of(rmb, message.nation)
+    post = RmbPost(
+        rmb=rmb,
         number=message.id,
         nation=message.nation,
         at=message.at or now(),
@@ -59,9 +57,9 @@ def add(board: MessageBoard, message: Message) -> None:
         place(post)
 
 
-def place(post: BoardPost) -> None:
-    assert post.board
-    wars = _narrowed(post, wars_of(post.board, post.nation))
+def place(post: RmbPost) -> None:
+    assert post.rmb
+    wars = _narrowed(post, wars_of(post.rmb, post.nation))
     if len(wars) == 1:
         if post.kind == Kind.ATTACK and _may_open_another(post, wars[0]):
             post.set_reading(replace(post.reading, kind=Kind.UNCLEAR, doubt=WHICH_ENEMY))
@@ -69,7 +67,7 @@ def place(post: BoardPost) -> None:
     elif not wars and post.kind == Kind.ATTACK and (enemy := _enemy_of(post)):
         propose(post, enemy)
     else:
-        post.board_war = None
+        post.rmb_war = None
         post.save()
         if wars and post.kind != Kind.TALK:
             officer_queue.ask_about(post, WHICH_WAR)
@@ -79,50 +77,50 @@ def place(post: BoardPost) -> None:
             officer_queue.ask_about(post, MAY_OPEN_A_WAR)
 
 
-def put(post: BoardPost, board_war: BoardWar) -> None:
-    post.board_war, post.forces_are_due = board_war, post.kind == Kind.ATTACK and client.is_on()
+def put(post: RmbPost, rmb_war: RmbWar) -> None:
+    post.rmb_war, post.forces_are_due = rmb_war, post.kind == Kind.ATTACK and client.is_on()
     post.is_queued &= post.query not in (NO_TARGET, WHICH_WAR, LEFT_OVER)
     post.save()
-    if board_war.war is None:
-        fit_levels(board_war)
+    if rmb_war.war is None:
+        fit_levels(rmb_war)
 
 
-def sort_again(board_war: BoardWar) -> None:
+def sort_again(rmb_war: RmbWar) -> None:
     """Its nations have been corrected. A paste keeps every post, whoever is in its war."""
-    if board_war.board is None:
+    if rmb_war.rmb is None:
         return
     first, left_over = (
-        board_war.posts.first(),
-        board_war.posts.exclude(nation__in=board_war.line_up),
+        rmb_war.posts.first(),
+        rmb_war.posts.exclude(nation__in=rmb_war.line_up),
     )
     for post in left_over:
-        if len(wars := wars_of(board_war.board, post.nation)) == 1:
+        if len(wars := wars_of(rmb_war.rmb, post.nation)) == 1:
             put(post, wars[0])
             continue
-        post.board_war = None
+        post.rmb_war = None
         post.save()
         if post.kind != Kind.TALK:
             officer_queue.ask_about(post, LEFT_OVER)
-    since = (first.at if first else board_war.proposed_at) - _turn_limit()
-    unplaced = board_war.board.posts.filter(board_war=None, is_judged=False, at__gte=since)
-    for post in unplaced.filter(nation__in=board_war.line_up):
-        if wars_of(board_war.board, post.nation) == [board_war]:
-            put(post, board_war)
+    since = (first.at if first else rmb_war.proposed_at) - _turn_limit()
+    unplaced = rmb_war.rmb.posts.filter(rmb_war=None, is_judged=False, at__gte=since)
+    for post in unplaced.filter(nation__in=rmb_war.line_up):
+        if wars_of(rmb_war.rmb, post.nation) == [rmb_war]:
+            put(post, rmb_war)
 
 
-def possible_enemies(post: BoardPost) -> dict[str, str]:
+def possible_enemies(post: RmbPost) -> dict[str, str]:
     """For a post in no war: its nation's enemies, and others whose attacks are in none."""
-    assert post.board
+    assert post.rmb
     attackers = _lately(post).filter(kind=Kind.ATTACK, is_judged=False).exclude(nation=post.nation)
     return {each.nation: each.poster for each in attackers.reverse()[:MOST_SUGGESTED]} | {
         each: nation.name
-        for war in wars_of(post.board, post.nation)
+        for war in wars_of(post.rmb, post.nation)
         for each, nation in war.line_up.items()
         if nation.side != war.line_up[post.nation].side
     }
 
 
-def _narrowed(post: BoardPost, wars: list[BoardWar]) -> list[BoardWar]:
+def _narrowed(post: RmbPost, wars: list[RmbWar]) -> list[RmbWar]:
     """By whom it names. Neither the turn nor an HP chooses between two wars."""
     states = {each: war_status.position(each) for each in wars}
     armies = {each: state.army(each.names[post.nation]) for each, state in states.items()}
@@ -140,9 +138,9 @@ def _narrowed(post: BoardPost, wars: list[BoardWar]) -> list[BoardWar]:
     return [] if post.kind == Kind.ATTACK and names_another and not (named or fits_one) else wars
 
 
-def _may_open_another(post: BoardPost, board_war: BoardWar) -> bool:
+def _may_open_another(post: RmbPost, rmb_war: RmbWar) -> bool:
     """It names an outsider and none of this war's nations, and shows no wound from this war."""
-    line_up = board_war.line_up
+    line_up = rmb_war.line_up
     return (
         post.reading.hp in (None, line_up[post.nation].max_hp)
         and bool(normalize.addressed(post.text) - line_up.keys())
@@ -150,13 +148,13 @@ def _may_open_another(post: BoardPost, board_war: BoardWar) -> bool:
     )
 
 
-def _opens_a_war(post: BoardPost, army: Army) -> bool:
+def _opens_a_war(post: RmbPost, army: Army) -> bool:
     """Its level may have changed by one since the last."""
     hp = post.reading.hp or 0
     return hp != army.hp and hp % HP_STEP == 0 and hp >= army.nation.max_hp - HP_STEP
 
 
-def _enemy_of(post: BoardPost) -> str | None:
+def _enemy_of(post: RmbPost) -> str | None:
     """Whom it names, or is named by, or else whose attack it must be answering."""
     lately = list(_lately(post).filter(is_judged=False).reverse()[:MOST_LOOKED_AT])
     named = normalize.addressed(post.text) or normalize.named_among(
@@ -177,7 +175,7 @@ def _enemy_of(post: BoardPost) -> str | None:
     )
 
 
-def _answered(post: BoardPost, others: list[BoardPost]) -> str | None:
+def _answered(post: RmbPost, others: list[RmbPost]) -> str | None:
     """The only attack that waits for an answer, if this nation has just the wound that it gave."""
     attacks, hp = [each for each in others if each.kind == Kind.ATTACK], post.reading.hp
     if len(attacks) != 1 or hp is None or normalize.addressed(attacks[0].text):
@@ -192,55 +190,55 @@ def _answered(post: BoardPost, others: list[BoardPost]) -> str | None:
     return attacks[0].nation if fits(attacks[0].reading) and not any(map(fits, unclear)) else None
 
 
-def _lately(post: BoardPost) -> QuerySet[BoardPost]:
-    unplaced = BoardPost.objects.filter(board=post.board, board_war=None).exclude(pk=post.pk or 0)
+def _lately(post: RmbPost) -> QuerySet[RmbPost]:
+    unplaced = RmbPost.objects.filter(rmb=post.rmb, rmb_war=None).exclude(pk=post.pk or 0)
     return unplaced.filter(at__gte=post.at - _turn_limit(), at__lte=post.at)
 
 
-def propose(post: BoardPost, enemy: str) -> None:
+def propose(post: RmbPost, enemy: str) -> None:
     """Not if the two have a war of their own on this site, whose turns they may be copying."""
-    assert post.board
+    assert post.rmb
     nations = list(line_ups.known([post.nation, enemy]).values())
-    if len(nations) == 2 and eligibility.wars_between(*nations).filter(status__in=Match.OPEN):
-        post.board_war, post.is_judged, post.is_queued = None, True, False
+    if len(nations) == 2 and eligibility.wars_between(*nations).filter(status__in=Fight.OPEN):
+        post.rmb_war, post.is_judged, post.is_queued = None, True, False
         post.save()
         return
     post.save()
-    free = [each for each in (post.nation, enemy) if not _is_at_war(post.board, each)]
-    unplaced = post.board.posts.filter(board_war=None, is_judged=False, nation__in=free)
+    free = [each for each in (post.nation, enemy) if not _is_at_war(post.rmb, each)]
+    unplaced = post.rmb.posts.filter(rmb_war=None, is_judged=False, nation__in=free)
     others = unplaced.filter(at__gte=post.at - _turn_limit()).exclude(pk=post.pk)
     posts = sorted([*others, post], key=lambda each: (each.at, each.pk))
     first = next(each.nation for each in posts if each.kind == Kind.ATTACK)
-    board_war = BoardWar(board=post.board)
-    board_war.set_line_up(
+    rmb_war = RmbWar(rmb=post.rmb)
+    rmb_war.set_line_up(
         line_ups.as_they_stand({first: 1, ({enemy, post.nation} - {first}).pop(): 2})
     )
-    board_war.save()
+    rmb_war.save()
     for each in posts:
-        put(each, board_war)
-    confirming.propose(board_war)
+        put(each, rmb_war)
+    confirming.propose(rmb_war)
 
 
-def _is_at_war(board: MessageBoard, nation: str) -> bool:
-    return any(not war_status.position(each).over for each in wars_of(board, nation))
+def _is_at_war(rmb: Rmb, nation: str) -> bool:
+    return any(not war_status.position(each).over for each in wars_of(rmb, nation))
 
 
-def fit_levels(board_war: BoardWar) -> None:
+def fit_levels(rmb_war: RmbWar) -> None:
     """For a nation that the site does not know, and that an officer has not given a level."""
-    line_up = board_war.line_up
-    posts = [post.said for post in board_war.posts.filter(nation__in=line_up)]
+    line_up = rmb_war.line_up
+    posts = [post.said for post in rmb_war.posts.filter(nation__in=line_up)]
     fitting = {
         each: nation
         for each, nation in infer_levels.that_fit(posts, line_up).items()
         if line_up[each].level == StatBlock().level and not line_ups.known([each])
     }
     if fitting:
-        board_war.set_line_up({**line_up, **fitting})
-        board_war.save()
+        rmb_war.set_line_up({**line_up, **fitting})
+        rmb_war.save()
 
 
-def forget_the_old(board: MessageBoard) -> None:
-    board.posts.filter(board_war=None, at__lt=now() - MATTERS_FOR).delete()
+def forget_the_old(rmb: Rmb) -> None:
+    rmb.posts.filter(rmb_war=None, at__lt=now() - MATTERS_FOR).delete()
 
 
 def _turn_limit() -> timedelta:

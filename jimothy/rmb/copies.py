@@ -5,7 +5,7 @@ import re
 from django.conf import settings
 
 from board.models import Post
-from jimothy.models import BoardPost, War
+from jimothy.models import RmbPost, War
 from jimothy.rmb import line_ups
 from jimothy.rmb.reader import normalize
 
@@ -28,7 +28,7 @@ def last_attack_here(war: War) -> Post | None:
     return entry.post if entry else None
 
 
-def is_a_copy(post: BoardPost, war: War) -> bool:
+def is_a_copy(post: RmbPost, war: War) -> bool:
     """By its link, or with that left off, by being the same attack when it is no longer due."""
     if linked_turn(post.nation, post.text):
         return True

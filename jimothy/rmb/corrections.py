@@ -14,7 +14,7 @@ from board.moderation import fight_rulings
 from board.referee import Refusal
 from board.threads import editing, posting
 from board.time import now
-from jimothy.models import BoardPost, BoardWar, HouseRulesVersion
+from jimothy.models import HouseRulesVersion, RmbPost, RmbWar
 from jimothy.nationstates import client
 from jimothy.nationstates.replies import Message, NotFound, Unavailable
 from jimothy.rmb import assign_posts, confirming, copies, mirroring, officer_queue, war_status
@@ -31,13 +31,13 @@ FORCES_WAIT = "message-board:forces"
 SECONDS_AFTER_TROUBLE = 60
 
 
-def revise(post: BoardPost, message: Message) -> None:
+def revise(post: RmbPost, message: Message) -> None:
     """An attack that stood stays as it was read. Any other post is read again."""
     text = post.text if _was_changed_only_here(post, message) else message.text
     is_edited, is_moved = post.text != text, post.is_taken_down != message.is_taken_down
     if not (is_edited or is_moved):
         return
-    stood = post.turn or (post.kind == Kind.ATTACK and post.board_war and not post.is_judged)
+    stood = post.turn or (post.kind == Kind.ATTACK and post.rmb_war and not post.is_judged)
     post.text, post.edited_at, post.is_taken_down = text, message.edited_at, message.is_taken_down
     post.save(update_fields=["text", "edited_at", "is_taken_down"])
     if post.turn and is_moved:
@@ -54,7 +54,7 @@ def revise(post: BoardPost, message: Message) -> None:
         officer_queue.ask_about(post, EDITED_SINCE_READ)
 
 
-def _was_changed_only_here(post: BoardPost, message: Message) -> bool:
+def _was_changed_only_here(post: RmbPost, message: Message) -> bool:
     """A moderator has removed words from our copy, and the board must not put them back."""
     if message.text in ("", post.text) or message.edited_at != post.edited_at:
         return False
@@ -62,9 +62,9 @@ def _was_changed_only_here(post: BoardPost, message: Message) -> bool:
     return any(each in post.text for each in removals.values_list("stand_in", flat=True))
 
 
-def _read_again(post: BoardPost) -> None:
+def _read_again(post: RmbPost) -> None:
     """Talk or a mistake that is edited into an attack is an attack from the time of the edit."""
-    reading = read(post.text, post.nation, post.board_war.line_up if post.board_war else ())
+    reading = read(post.text, post.nation, post.rmb_war.line_up if post.rmb_war else ())
     if reading == post.reading:
         return
     if post.is_judged or post.kind == Kind.TALK:
@@ -74,13 +74,13 @@ def _read_again(post: BoardPost) -> None:
         assign_posts.place(post)
 
 
-def _reopen(post: BoardPost, reading: Reading) -> None:
+def _reopen(post: RmbPost, reading: Reading) -> None:
     post.set_reading(reading)
     post.is_judged, post.is_queued, post.mistake = False, False, ""
     post.save()
 
 
-def settle(*, moderator: User, post: BoardPost, reading: Reading) -> None:
+def settle(*, moderator: User, post: RmbPost, reading: Reading) -> None:
     """Its target, if it has one, may put it in another war or propose a new one."""
     with transaction.atomic():
         post = _locked(moderator, post)
@@ -92,59 +92,57 @@ def settle(*, moderator: User, post: BoardPost, reading: Reading) -> None:
         _reopen(post, reading)
         _move(post)
         _judge_the_later_posts_again(post)
-        if post.board_war and post.board_war.war is None:
-            assign_posts.fit_levels(post.board_war)
-            confirming.ask_players(post.board_war)
-    if post.board_war:
-        mirroring.catch_up(post.board_war, confirming.POSTS_A_REQUEST)
+        if post.rmb_war and post.rmb_war.war is None:
+            assign_posts.fit_levels(post.rmb_war)
+            confirming.ask_players(post.rmb_war)
+    if post.rmb_war:
+        mirroring.catch_up(post.rmb_war, confirming.POSTS_A_REQUEST)
 
 
-def may_be_undone(post: BoardPost) -> bool:
+def may_be_undone(post: RmbPost) -> bool:
     """Unless its war's result counts, or a player has moved on this site since."""
-    war = post.board_war and post.board_war.war
+    war = post.rmb_war and post.rmb_war.war
     if not (war and post.turn and post.turn.entry.move and (war.is_open or war.is_provisional)):
         return False
     since = war.moves().filter(number__gt=post.turn.entry.number)
     return not since.filter(player__is_active=True).exists()
 
 
-def _undo_from(moderator: User, post: BoardPost, reading: Reading) -> None:
+def _undo_from(moderator: User, post: RmbPost, reading: Reading) -> None:
     """It and the posts after it then wait to be played again."""
     if replace(reading, target=post.reading.target) == post.reading:
         raise Refusal("That is how it was played.")
-    if not (may_be_undone(post) and post.turn and post.board_war and post.board_war.war):
+    if not (may_be_undone(post) and post.turn and post.rmb_war and post.rmb_war.war):
         raise Refusal("That post has been played. Undo its turn from the thread.")
     if not post.turn.undone:
         number, reason = post.turn.entry.number, f"A post of {post.poster} was misread."
         fight_rulings.undo_turn(
-            moderator=moderator, match=post.board_war.war, number=number, reason=reason
+            moderator=moderator, fight=post.rmb_war.war, number=number, reason=reason
         )
-    later = post.board_war.posts.filter(at__gte=post.at).exclude(kind=Kind.TALK, is_settled=True)
+    later = post.rmb_war.posts.filter(at__gte=post.at).exclude(kind=Kind.TALK, is_settled=True)
     later.update(turn=None, is_judged=False, is_queued=False, mistake="")
     post.turn = None
 
 
-def _judge_the_later_posts_again(post: BoardPost) -> None:
+def _judge_the_later_posts_again(post: RmbPost) -> None:
     """They may have been mistakes only because of how this one was read."""
-    if post.board_war is None or post.kind == Kind.TALK:
+    if post.rmb_war is None or post.kind == Kind.TALK:
         return
-    later = post.board_war.posts.filter(at__gt=post.at)
+    later = post.rmb_war.posts.filter(at__gt=post.at)
     if post.kind == Kind.ATTACK and later.filter(kind=Kind.ATTACK, turn__undone=False).exists():
         raise Refusal("Later attacks have been played, so this one cannot be. Undo them first.")
     later.filter(turn=None).exclude(mistake="").update(is_judged=False, is_queued=False, mistake="")
 
 
-def _move(post: BoardPost) -> None:
-    target, here = post.reading.target, post.board_war
+def _move(post: RmbPost) -> None:
+    target, here = post.reading.target, post.rmb_war
     if post.kind == Kind.TALK or (here and (target is None or target in here.line_up)):
         return
-    if not (target and post.board):
+    if not (target and post.rmb):
         raise Refusal(
-            "Say which nation it attacks." if post.board else "That nation is not in this war."
+            "Say which nation it attacks." if post.rmb else "That nation is not in this war."
         )
-    wars = (
-        each for each in assign_posts.wars_of(post.board, post.nation) if target in each.line_up
-    )
+    wars = (each for each in assign_posts.wars_of(post.rmb, post.nation) if target in each.line_up)
     if there := next((each for each in wars if each.war is None or each.war.is_open), None):
         assign_posts.put(post, there)
     elif post.kind == Kind.ATTACK:
@@ -153,9 +151,9 @@ def _move(post: BoardPost) -> None:
         raise Refusal("Those two have no war yet. Say what its first attack is.")
 
 
-def correct(*, moderator: User, board_war: BoardWar, line_up: LineUp) -> None:
+def correct(*, moderator: User, rmb_war: RmbWar, line_up: LineUp) -> None:
     """Who is fighting, and at what levels. The players are asked again."""
-    with confirming.locked(board_war) as current:
+    with confirming.locked(rmb_war) as current:
         officer_queue.check_may_rule(moderator, current)
         if current.war_id:
             raise Refusal("That war has already been confirmed.")
@@ -168,9 +166,9 @@ def correct(*, moderator: User, board_war: BoardWar, line_up: LineUp) -> None:
         confirming.ask_players(current)
 
 
-def confirm_no_move(*, moderator: User, board_war: BoardWar, seen: Collection[str]) -> None:
+def confirm_no_move(*, moderator: User, rmb_war: RmbWar, seen: Collection[str]) -> None:
     """The officer has read the posts with these ids, and none of them prevents the forfeit."""
-    with confirming.locked(board_war) as current:
+    with confirming.locked(rmb_war) as current:
         officer_queue.check_may_rule(moderator, current)
         posts = war_status.to_read(current)
         if not posts or {str(post.pk) for post in posts} != set(seen):
@@ -183,29 +181,29 @@ def confirm_no_move(*, moderator: User, board_war: BoardWar, seen: Collection[st
     mirroring.catch_up(current, confirming.POSTS_A_REQUEST)
 
 
-def pass_over(*, moderator: User, post: BoardPost) -> None:
+def pass_over(*, moderator: User, post: RmbPost) -> None:
     """The officer has looked, and it stays as it is."""
     with transaction.atomic():
         post = _locked(moderator, post)
         if post.kind == Kind.UNCLEAR and not post.is_judged:
             raise Refusal("Say what this post is, since its war may be waiting for it.")
-        post.is_queued, post.is_judged = False, post.is_judged or post.board_war is None
+        post.is_queued, post.is_judged = False, post.is_judged or post.rmb_war is None
         post.save(update_fields=["is_queued", "is_judged"])
 
 
-def _locked(moderator: User, post: BoardPost) -> BoardPost:
+def _locked(moderator: User, post: RmbPost) -> RmbPost:
     """Posts are played under their thread's lock."""
     stored_tasks.expire()
-    if post.board_war and post.board_war.war_id:
-        posting.raise_version(posting.lock(post.board_war.war_id))
-    post = BoardPost.objects.select_for_update().get(pk=post.pk)
+    if post.rmb_war and post.rmb_war.war_id:
+        posting.raise_version(posting.lock(post.rmb_war.war_id))
+    post = RmbPost.objects.select_for_update().get(pk=post.pk)
     officer_queue.check_may_rule(moderator, post)
     return post
 
 
 def compare_forces() -> None:
     """One nation's stated damage with what its Defense Forces give today."""
-    due = BoardPost.objects.filter(forces_are_due=True, board_war__isnull=False)
+    due = RmbPost.objects.filter(forces_are_due=True, rmb_war__isnull=False)
     if not (client.is_on() and (first := due.first()) and cache.add(FORCES_WAIT, 1, 3)):
         return
     try:
@@ -215,17 +213,17 @@ def compare_forces() -> None:
     except Unavailable:
         cache.set(FORCES_WAIT, 1, SECONDS_AFTER_TROUBLE)
         return
-    posts = list(due.filter(nation=first.nation, board_war=first.board_war))
+    posts = list(due.filter(nation=first.nation, rmb_war=first.rmb_war))
     with transaction.atomic():
         due.filter(pk__in=[post.pk for post in posts]).update(forces_are_due=False)
         for post in [post for post in posts if _too_much(post, forces)][:1]:  # one says it for all
             officer_queue.ask_about(post, _too_much(post, forces))
 
 
-def _too_much(post: BoardPost, forces: Decimal | None) -> str:
-    if forces is None or post.board_war is None:
+def _too_much(post: RmbPost, forces: Decimal | None) -> str:
+    if forces is None or post.rmb_war is None:
         return ""
-    war, nation, reading = post.board_war.war, post.board_war.line_up[post.nation], post.reading
+    war, nation, reading = post.rmb_war.war, post.rmb_war.line_up[post.nation], post.reading
     rules = war.rules_version if war else HouseRulesVersion.in_force()
     blow = blow_of(Army(nation=nation, hp=nation.max_hp), reading.special)
     due = damage(forces, blow, nation.modifier, rules.figures).amount

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 
 from django.db.models import Q
 
-from board.models import Match
-from jimothy.models import BoardPost, BoardWar, War
+from board.models import Fight
+from jimothy.models import RmbPost, RmbWar, War
 from jimothy.rules.readings import Kind
 
 
-def the_same_war(posts: Sequence[BoardPost], besides: int = 0) -> list[BoardWar]:
+def the_same_war(posts: Sequence[RmbPost], besides: int = 0) -> list[RmbWar]:
     """Others that share an attack's id with these, or the words of most of the shorter one's.
 
     Only ids tell a rematch in the very same words from a second copy. A void war is no obstacle.
     """
     attacks = [post for post in posts if post.reading.damage is not None]  # some may be unclear
     ids, words = {it.number for it in attacks} - {None}, Counter(it.fingerprint for it in attacks)
-    theirs = BoardPost.objects.filter(kind=Kind.ATTACK)
-    alike = theirs.filter(Q(number__in=ids) | Q(fingerprint__in=words)).values("board_war")
-    others = BoardWar.objects.filter(pk__in=alike).exclude(pk=besides)
+    theirs = RmbPost.objects.filter(kind=Kind.ATTACK)
+    alike = theirs.filter(Q(number__in=ids) | Q(fingerprint__in=words)).values("rmb_war")
+    others = RmbWar.objects.filter(pk__in=alike).exclude(pk=besides)
     nations, found = {post.nation for post in attacks}, []
-    for other in others.exclude(war__status=Match.Status.CALLED_OFF):
-        its = list(theirs.filter(board_war=other).values_list("number", "fingerprint"))
+    for other in others.exclude(war__status=Fight.Status.CALLED_OFF):
+        its = list(theirs.filter(rmb_war=other).values_list("number", "fingerprint"))
         its_ids = {number for number, _ in its} - {None}
         shared = (words & Counter(fingerprint for _, fingerprint in its)).total()
         is_alike = ids & its_ids if ids and its_ids else 2 * shared > min(len(its), len(attacks))
@@ -31,7 +31,7 @@ def the_same_war(posts: Sequence[BoardPost], besides: int = 0) -> list[BoardWar]
     return found
 
 
-def counted_as(posts: Sequence[BoardPost], besides: int = 0) -> War | None:
+def counted_as(posts: Sequence[RmbPost], besides: int = 0) -> War | None:
     """With no ids, a war that has other blows may be a rematch in much the same words."""
     ours = Counter(_blows([post for post in posts if post.reading.damage is not None]))
     for other in the_same_war(posts, besides):
@@ -42,35 +42,35 @@ def counted_as(posts: Sequence[BoardPost], besides: int = 0) -> War | None:
     return None
 
 
-def why_counted_twice(board_war: BoardWar) -> str | None:
-    counted = counted_as(list(board_war.posts.all()), besides=board_war.pk)
+def why_counted_twice(rmb_war: RmbWar) -> str | None:
+    counted = counted_as(list(rmb_war.posts.all()), besides=rmb_war.pk)
     return f"This war has already been counted, as “{counted}”." if counted else None
 
 
-def the_same_blows(posts: Sequence[BoardPost], besides: int = 0) -> list[BoardWar]:
+def the_same_blows(posts: Sequence[RmbPost], besides: int = 0) -> list[RmbWar]:
     """Others in which the same nations dealt the same damage, in whatever words."""
     if not (attacks := [post for post in posts if post.kind == Kind.ATTACK]):
         return []
-    theirs = BoardPost.objects.filter(kind=Kind.ATTACK, mistake="")
+    theirs = RmbPost.objects.filter(kind=Kind.ATTACK, mistake="")
     begun_alike = theirs.filter(nation=attacks[0].nation, figures__damage=attacks[0].reading.damage)
-    others = BoardWar.objects.filter(pk__in=begun_alike.values("board_war")).exclude(pk=besides)
+    others = RmbWar.objects.filter(pk__in=begun_alike.values("rmb_war")).exclude(pk=besides)
     return [
         other
-        for other in others.exclude(war__status=Match.Status.CALLED_OFF)
-        if _blows(list(theirs.filter(board_war=other))) == _blows(attacks)
+        for other in others.exclude(war__status=Fight.Status.CALLED_OFF)
+        if _blows(list(theirs.filter(rmb_war=other))) == _blows(attacks)
     ]
 
 
-def like(posts: Sequence[BoardPost], besides: int = 0) -> list[BoardWar]:
+def like(posts: Sequence[RmbPost], besides: int = 0) -> list[RmbWar]:
     return list(dict.fromkeys(the_same_war(posts, besides) + the_same_blows(posts, besides)))
 
 
-def others_like(board_war: BoardWar) -> list[BoardWar]:
+def others_like(rmb_war: RmbWar) -> list[RmbWar]:
     """For a pasted war that waits. A followed one has its posts' ids, so it repeats no other."""
-    if board_war.board or board_war.war:
+    if rmb_war.rmb or rmb_war.war:
         return []
-    return like(list(board_war.posts.all()), board_war.pk)
+    return like(list(rmb_war.posts.all()), rmb_war.pk)
 
 
-def _blows(attacks: Sequence[BoardPost]) -> list[tuple[str, int | None]]:
+def _blows(attacks: Sequence[RmbPost]) -> list[tuple[str, int | None]]:
     return [(post.nation, post.reading.damage) for post in attacks]

@@ -15,18 +15,18 @@ def on_saved(war: War) -> None:
     """Keeps true whether its result waits to be confirmed, through any end, undo or overturn."""
     if not war.is_mirrored:
         return
-    board_war = war.board_war
-    if board_war.awaits_confirming != war.is_provisional:
-        board_war.confirmations.all().delete()
+    rmb_war = war.rmb_war
+    if rmb_war.awaits_confirming != war.is_provisional:
+        rmb_war.confirmations.all().delete()
         if war.is_provisional:
-            confirming.ask_players(board_war)
-            words = f"“{board_war}” has a result to confirm."
-            officer_queue.tell_officers(words, board_war.get_absolute_url())
-    board_war.awaits_confirming = war.is_provisional
-    board_war.counts_at_once &= war.is_open
-    board_war.awaits_copy &= war.is_open or war.is_provisional
-    board_war.awaits_reading &= war.is_overdue
-    board_war.save(
+            confirming.ask_players(rmb_war)
+            words = f"“{rmb_war}” has a result to confirm."
+            officer_queue.tell_officers(words, rmb_war.get_absolute_url())
+    rmb_war.awaits_confirming = war.is_provisional
+    rmb_war.counts_at_once &= war.is_open
+    rmb_war.awaits_copy &= war.is_open or war.is_provisional
+    rmb_war.awaits_reading &= war.is_overdue
+    rmb_war.save(
         update_fields=["awaits_confirming", "counts_at_once", "awaits_copy", "awaits_reading"]
     )
 
@@ -37,7 +37,7 @@ def needs_this_site(war: War) -> bool:
 
 
 def asks(war: War) -> Iterator[Ask]:
-    if war.is_mirrored and war.board_war.awaits_copy:
+    if war.is_mirrored and war.rmb_war.awaits_copy:
         seats = Belligerent.objects.filter(posts=copies.last_attack_here(war))
         yield from (Ask(seat.player_id, COPY, seat.pk, timed=False) for seat in seats)
 
@@ -47,21 +47,21 @@ def confirmations(player: User) -> list[Task]:
     return [
         Task(
             game="jimothy",
-            title=str(each.board_war),
+            title=str(each.rmb_war),
             who="From the message board",
-            prompt="Confirm the result" if each.board_war.war_id else "Confirm the war",
-            url=each.board_war.get_absolute_url(),
+            label="Confirm the result" if each.rmb_war.war_id else "Confirm the war",
+            url=each.rmb_war.get_absolute_url(),
         )
-        for each in awaited.select_related("board_war")
+        for each in awaited.select_related("rmb_war")
     ]
 
 
 def for_the_panel(war: War) -> dict[str, object]:
-    board_war = war.board_war
-    turn = copies.last_attack_here(war) if board_war.awaits_copy else None
+    rmb_war = war.rmb_war
+    turn = copies.last_attack_here(war) if rmb_war.awaits_copy else None
     return {
-        "board_war": board_war,
-        "to_copy": turn and stat_block.for_the_message_board(turn),
+        "rmb_war": rmb_war,
+        "to_copy": turn and stat_block.for_rmb(turn),
         "is_in_doubt": war.is_open
-        and board_war.posts.filter(kind=Kind.UNCLEAR, is_judged=False).exists(),
+        and rmb_war.posts.filter(kind=Kind.UNCLEAR, is_judged=False).exists(),
     }

@@ -8,13 +8,13 @@ from accounts.services import nobody
 from board import access, markup
 from board.fights import lifecycle, log, notifications
 from board.fights.choice import Submission
-from board.locks import in_turns
+from board.locks import sharing_the_lock
 from board.markup.parser import LONGEST_POST
-from board.models import Match
+from board.models import Fight
 from board.referee import Slip, why_refused
 from board.threads import posting
 from board.time import now
-from jimothy.models import BoardPost, BoardWar, War
+from jimothy.models import RmbPost, RmbWar, War
 from jimothy.rmb import copies, line_ups, officer_queue, war_status
 from jimothy.rmb.reader import normalize
 from jimothy.rmb.reader.judging import Judged
@@ -26,17 +26,17 @@ FORFEIT_WAITS = "There are later posts, and an officer reads them before any for
 READ_LATE = timedelta(minutes=15)
 
 
-def catch_up(board_war: BoardWar, most: int | None = None) -> None:
-    """One post to a transaction. The ticker plays whatever a request leaves."""
-    for _ in in_turns(range(most) if most else count()):
-        war = War.objects.select_related("thread", "board_war").filter(board_war=board_war).first()
+def catch_up(rmb_war: RmbWar, most: int | None = None) -> None:
+    """One post to a transaction. The scheduler plays whatever a request leaves."""
+    for _ in sharing_the_lock(range(most) if most else count()):
+        war = War.objects.select_related("thread", "rmb_war").filter(rmb_war=rmb_war).first()
         if war is None or not (due := _due(war)):  # so that an idle war takes no lock
             return
         if isinstance(due, Judged) and due.post is None:
             lifecycle.settle_if_overdue(war)  # our own downtime is given back before a forfeit
         with log.changing(War, war.pk) as war:
             match _due(war):
-                case BoardPost() as copy:
+                case RmbPost() as copy:
                     _take_copy(war, copy)
                 case Judged(is_held=True):
                     _ask_for_a_reading(war)
@@ -46,40 +46,38 @@ def catch_up(board_war: BoardWar, most: int | None = None) -> None:
                     lifecycle.play(war, moves.Clock(at=now(), deadline=now() + longer))
 
 
-def _due(war: War) -> BoardPost | Judged | timedelta | None:
+def _due(war: War) -> RmbPost | Judged | timedelta | None:
     """A copy, the first thing that the rules have to say, or more time to wait for a copy."""
-    if war.thread.locked or war.status == Match.Status.CALLED_OFF:
+    if war.thread.locked or war.status == Fight.Status.CALLED_OFF:
         return None
-    board_war = war.board_war
-    waiting = board_war.posts.filter(is_judged=False)
-    if board_war.awaits_copy:  # which an unclear post does not hold up
+    rmb_war = war.rmb_war
+    waiting = rmb_war.posts.filter(is_judged=False)
+    if rmb_war.awaits_copy:  # which an unclear post does not hold up
         waiting = waiting.exclude(kind=Kind.UNCLEAR, is_queued=True)
     if (first := waiting.first()) and copies.is_a_copy(first, war):
         return first
-    for judged in war_status.still_to_come(board_war, war):
-        if judged.to_read and not board_war.awaits_reading:
+    for judged in war_status.still_to_come(rmb_war, war):
+        if judged.to_read and not rmb_war.awaits_reading:
             return judged
         if judged.is_held:
             break
         if not (judged.post and _still_waits(judged)):
             return judged
-    return (
-        war.position().house_rules.turn_limit if board_war.awaits_copy and war.is_overdue else None
-    )
+    return war.position().house_rules.turn_limit if rmb_war.awaits_copy and war.is_overdue else None
 
 
 def _still_waits(judged: Judged) -> bool:
     """An unclear post waits for an officer, who has been told."""
-    waiting = BoardPost.objects.filter(kind=Kind.UNCLEAR, is_queued=True)
+    waiting = RmbPost.objects.filter(kind=Kind.UNCLEAR, is_queued=True)
     return waiting.filter(pk=judged.post.number if judged.post else 0).exists()
 
 
 def _ask_for_a_reading(war: War) -> None:
-    board_war = war.board_war
-    board_war.awaits_reading = True
-    board_war.save(update_fields=["awaits_reading"])
+    rmb_war = war.rmb_war
+    rmb_war.awaits_reading = True
+    rmb_war.save(update_fields=["awaits_reading"])
     officer_queue.tell_officers(
-        f"A forfeit in “{board_war}” waits for an officer.", board_war.get_absolute_url()
+        f"A forfeit in “{rmb_war}” waits for an officer.", rmb_war.get_absolute_url()
     )
     slip = Slip(headline=f"The time of {war.position().turn} has run out", lines=(FORFEIT_WAITS,))
     log.append(war, slip, affects=war.belligerents)
@@ -89,7 +87,7 @@ def _take(war: War, judged: Judged) -> None:
     if judged.post is None:
         lifecycle.play(war, judged.move)
         return
-    post = war.board_war.posts.get(pk=judged.post.number)
+    post = war.rmb_war.posts.get(pk=judged.post.number)
     post.set_reading(judged.post.reading)
     post.is_judged = post.kind != Kind.UNCLEAR
     post.mistake = judged.mistake.why if judged.mistake else ""
@@ -104,13 +102,13 @@ def _take(war: War, judged: Judged) -> None:
     if judged.mistake:
         slip = Slip(headline=f"A mistake by {post.poster}: {judged.mistake.why}")
         log.append(war, _linked(slip, post), affects=[war.belligerent(post.poster)])
-    if post.board and (query := post.mistake or post.reading.doubt):  # a paste's have been seen
+    if post.rmb and (query := post.mistake or post.reading.doubt):  # a paste's have been seen
         officer_queue.ask_about(post, query)
 
 
-def _play(war: War, post: BoardPost, move: moves.Move) -> None:
-    seat, waiting = war.belligerent(post.poster), war.board_war.posts.filter(is_judged=False)
-    if war.board_war.awaits_copy:  # it saw that attack some other way
+def _play(war: War, post: RmbPost, move: moves.Move) -> None:
+    seat, waiting = war.belligerent(post.poster), war.rmb_war.posts.filter(is_judged=False)
+    if war.rmb_war.awaits_copy:  # it saw that attack some other way
         _start_the_clock(war, move.at)
     by = Submission(war.pk, nobody(), seat.pk, None, words_of(post))
     lines = ["A person has said how this post is to be read"] * post.is_settled
@@ -127,7 +125,7 @@ def _play(war: War, post: BoardPost, move: moves.Move) -> None:
         _start_the_clock(war, now())  # whoever plays here could not have seen it until now
 
 
-def _offer_peace(war: War, post: BoardPost) -> None:
+def _offer_peace(war: War, post: RmbPost) -> None:
     seat = war.belligerent(post.poster)
     seat.offers_draw = True
     seat.save(update_fields=["offers_draw"])
@@ -139,26 +137,26 @@ def _offer_peace(war: War, post: BoardPost) -> None:
     post.save(update_fields=["turn"])
     notifications.offered(war, post.turn, headline)
     # What was taken for talk before a person had read the offer may be the answer to it.
-    later = war.board_war.posts.filter(kind=Kind.TALK, is_settled=False, at__gte=post.at)
+    later = war.rmb_war.posts.filter(kind=Kind.TALK, is_settled=False, at__gte=post.at)
     later.update(is_judged=False)
 
 
-def _linked(slip: Slip, post: BoardPost, *lines: str) -> Slip:
+def _linked(slip: Slip, post: RmbPost, *lines: str) -> Slip:
     where = f"Posted on {post.at:%d %b %Y, %H:%M} UTC" if post.number else "From a pasted post"
     return replace(slip, lines=(*slip.lines, *lines, where), source=post.link)
 
 
-def _take_copy(war: War, copy: BoardPost) -> None:
+def _take_copy(war: War, copy: RmbPost) -> None:
     copy.kind, copy.is_judged, copy.is_queued, copy.forces_are_due = Kind.TALK, True, False, False
     copy.is_settled = True  # or an edit would make a second attack of it
     copy.save()
-    if war.board_war.awaits_copy:
+    if war.rmb_war.awaits_copy:
         _start_the_clock(war, copy.at)
 
 
 def _start_the_clock(war: War, at: datetime) -> None:
-    war.board_war.awaits_copy, state = False, war.position()
-    war.board_war.save(update_fields=["awaits_copy"])
+    war.rmb_war.awaits_copy, state = False, war.position()
+    war.rmb_war.save(update_fields=["awaits_copy"])
     if state.deadline and state.moved_at:
         at = max(at, state.moved_at)
         deadline = max(state.deadline, at + state.house_rules.turn_limit)
@@ -167,11 +165,11 @@ def _start_the_clock(war: War, at: datetime) -> None:
         posting.raise_version(war.thread)  # its panel no longer has the attack to copy
 
 
-def words_of(post: BoardPost) -> str:
+def words_of(post: RmbPost) -> str:
     """Its own words alone, since what it quotes may be taken down. A mute holds for them too."""
     if post.is_taken_down:
         return TAKEN_DOWN
-    text = markup.for_message_board(normalize.own_words(post.text)[:LONGEST_POST])
+    text = markup.for_rmb(normalize.own_words(post.text)[:LONGEST_POST])
     owners = (each.owner for each in line_ups.known([post.nation]).values())
     is_muted = any(why_refused(access.check_may_write, owner) for owner in owners)
     return "" if is_muted or why_refused(markup.render, text) else text

@@ -6,52 +6,52 @@ from django.db.models import F, Q, QuerySet
 
 from accounts.models import User, moderators
 from board import stored_tasks
-from board.models import Match, Notice
+from board.models import Fight, Notification
 from board.moderation import rulings
 from board.notifications.notify import notify_on_site
 from board.referee import why_refused
 from board.time import now
-from jimothy.models import BoardPost, BoardWar
+from jimothy.models import RmbPost, RmbWar
 from jimothy.rmb import line_ups
 
 HELD_FOR_LONG = timedelta(hours=1)
 
 
-def ask_about(post: BoardPost, query: str) -> None:
+def ask_about(post: RmbPost, query: str) -> None:
     """A post keeps all that is asked about it until an officer has looked."""
     was_queued = post.is_queued
     if query not in post.query or not was_queued:
         post.query, post.is_queued = f"{post.query} {query}" if was_queued else query, True
         post.save(update_fields=["query", "is_queued"])
-    if not (was_queued or post.board is None):
+    if not (was_queued or post.rmb is None):
         tell_officers("A post on the message board needs a look.", post.get_absolute_url())
 
 
 def tell_officers(words: str, path: str) -> None:
     for moderator in moderators():
-        notify_on_site(moderator, Notice.Kind.NEWS, words, path)
+        notify_on_site(moderator, Notification.Kind.NEWS, words, path)
     stored_tasks.expire()
 
 
-def parties(row: BoardWar | BoardPost) -> list[User]:
-    if isinstance(row, BoardWar):
+def parties(row: RmbWar | RmbPost) -> list[User]:
+    if isinstance(row, RmbWar):
         return line_ups.players(row.line_up)
-    if row.board_war:
-        return parties(row.board_war)
+    if row.rmb_war:
+        return parties(row.rmb_war)
     return [nation.owner for nation in line_ups.known([row.nation]).values()]
 
 
-def check_may_rule(moderator: User, row: BoardWar | BoardPost) -> None:
+def check_may_rule(moderator: User, row: RmbWar | RmbPost) -> None:
     rulings.check_may_rule(moderator, parties(row))
 
 
-def may_rule(player: User, row: BoardWar | BoardPost) -> bool:
+def may_rule(player: User, row: RmbWar | RmbPost) -> bool:
     return player.is_moderator and not why_refused(check_may_rule, player, row)
 
 
-def held() -> QuerySet[BoardWar]:
+def held() -> QuerySet[RmbWar]:
     """Well past their deadlines: they wait for a copy, a post to be settled, or NationStates."""
-    running = BoardWar.objects.filter(war__status=Match.Status.RUNNING)
+    running = RmbWar.objects.filter(war__status=Fight.Status.RUNNING)
     put_off = Q(war__entries__number=F("war__last_move"), war__entries__move__type="clock")
     uncopied = running.filter(put_off, awaits_copy=True).values("pk")
     is_held = Q(war__deadline__lt=now() - HELD_FOR_LONG) | Q(pk__in=uncopied)

@@ -7,10 +7,10 @@ from django.db import transaction
 
 from accounts.models import User
 from board import access, stored_tasks
-from board.locks import take_turn
+from board.locks import let_other_writers_in
 from board.referee import NotAllowed, Refusal
 from board.time import now
-from jimothy.models import BoardPost, BoardWar
+from jimothy.models import RmbPost, RmbWar
 from jimothy.nationstates import client
 from jimothy.nationstates.replies import Message
 from jimothy.rmb import confirming, copies, duplicates, line_ups, officer_queue
@@ -32,24 +32,22 @@ def why_no_count(player: User | None, checked: Audit) -> str | None:
     return None
 
 
-def rows(
-    messages: Sequence[Message], checked: Audit, at: datetime | None = None
-) -> list[BoardPost]:
+def rows(messages: Sequence[Message], checked: Audit, at: datetime | None = None) -> list[RmbPost]:
     """Its posts, unsaved. Those with no time of their own were posted `at` that one, or now."""
     at = at or now()
     return [_row(said, messages, checked, at) for said in checked.posts(*Kind)]
 
 
 def count(
-    *, player: User, posts: Sequence[BoardPost], checked: Audit, read_until: datetime | None
-) -> BoardWar:
+    *, player: User, posts: Sequence[RmbPost], checked: Audit, read_until: datetime | None
+) -> RmbWar:
     """Their own word is given with it. If just this version already waits, that one is returned."""
     if why := why_no_count(player, checked):
         raise NotAllowed(why)
     access.check_may_write(player)
     _check(posts)
     with transaction.atomic():
-        take_turn("pasted wars")
+        let_other_writers_in("pasted wars")
         if war := duplicates.counted_as(posts):
             raise Refusal(f"This war has already been counted, as “{war}”.")
         for other in duplicates.the_same_war(posts):
@@ -59,35 +57,35 @@ def count(
                 and _moves(other.posts.all()) == _moves(posts)
             ):
                 return other
-        if BoardWar.objects.filter(pasted_by=player, war=None).count() >= MOST_WAITING:
+        if RmbWar.objects.filter(pasted_by=player, war=None).count() >= MOST_WAITING:
             raise Refusal(f"{MOST_WAITING} wars of yours already wait to be confirmed.")
-        board_war = BoardWar(pasted_by=player, read_until=read_until and min(read_until, now()))
-        board_war.set_line_up(checked.line_up)
-        board_war.save()
+        rmb_war = RmbWar(pasted_by=player, read_until=read_until and min(read_until, now()))
+        rmb_war.set_line_up(checked.line_up)
+        rmb_war.save()
         for post in posts:
-            post.board_war = board_war
-        BoardPost.objects.bulk_create(posts)
+            post.rmb_war = rmb_war
+        RmbPost.objects.bulk_create(posts)
         stored_tasks.expire()
-        if not (is_an_officer := officer_queue.may_rule(player, board_war)):
-            confirming.propose(board_war, by=player)
-    if is_an_officer and duplicates.others_like(board_war):
-        return board_war  # whose page shows them the others first
+        if not (is_an_officer := officer_queue.may_rule(player, rmb_war)):
+            confirming.propose(rmb_war, by=player)
+    if is_an_officer and duplicates.others_like(rmb_war):
+        return rmb_war  # whose page shows them the others first
     try:
-        confirming.confirm(player=player, board_war=board_war, seen=confirming.stamp(board_war))
+        confirming.confirm(player=player, rmb_war=rmb_war, seen=confirming.stamp(rmb_war))
     except Refusal:
-        confirming.drop(board_war)
+        confirming.drop(rmb_war)
         raise
-    board_war.refresh_from_db()
-    return board_war
+    rmb_war.refresh_from_db()
+    return rmb_war
 
 
-def _moves(posts: Iterable[BoardPost]) -> list[object]:
+def _moves(posts: Iterable[RmbPost]) -> list[object]:
     return [(post.nation, post.reading, post.at.date()) for post in posts if post.kind != Kind.TALK]
 
 
-def _row(said: Said, messages: Sequence[Message], checked: Audit, at: datetime) -> BoardPost:
+def _row(said: Said, messages: Sequence[Message], checked: Audit, at: datetime) -> RmbPost:
     message = messages[said.number - 1] if said.number <= len(messages) else Message("", "")
-    post = BoardPost(
+    post = RmbPost(
         number=message.id,
         nation=said.nation,
         at=at if said.at == UNTIMED else said.at,
@@ -101,7 +99,7 @@ def _row(said: Said, messages: Sequence[Message], checked: Audit, at: datetime) 
     return post
 
 
-def _check(posts: Sequence[BoardPost]) -> None:
+def _check(posts: Sequence[RmbPost]) -> None:
     for post in posts:
         if post.at > now():
             raise Refusal(f"A post of {post.poster} is dated in the future.")

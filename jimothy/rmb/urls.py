@@ -4,8 +4,8 @@ from jimothy.rmb.views import audit, wars
 
 urlpatterns = [
     path("audit/", audit.check, name="audit"),
-    path("board-posts/<int:pk>/", wars.post, name="board_post"),
-    path("board-wars/<int:pk>/", wars.war, name="board_war"),
+    path("board-posts/<int:pk>/", wars.post, name="rmb_post"),
+    path("board-wars/<int:pk>/", wars.war, name="rmb_war"),
     path("board-wars/<int:pk>/nations/", wars.line_up, name="line_up"),
     path("regions/<slug:slug>/follow/", wars.follow, name="follow"),
 ]

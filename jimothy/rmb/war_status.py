@@ -5,56 +5,56 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from jimothy.models import BoardPost, BoardWar, HouseRulesVersion, War
+from jimothy.models import HouseRulesVersion, RmbPost, RmbWar, War
 from jimothy.rmb.reader import audit
 from jimothy.rmb.reader.judging import Judge, Judged
 from jimothy.rules.readings import Kind
 from jimothy.rules.state import WarState
 
 
-def checked(board_war: BoardWar) -> audit.Audit:
+def checked(rmb_war: RmbWar) -> audit.Audit:
     """For one that has yet to be confirmed."""
-    posts = [post.said for post in board_war.posts.all()]
+    posts = [post.said for post in rmb_war.posts.all()]
     rules = HouseRulesVersion.in_force().figures
-    return audit.of_posts(posts, board_war.line_up, rules, _read_until(board_war))
+    return audit.of_posts(posts, rmb_war.line_up, rules, _read_until(rmb_war))
 
 
-def still_to_come(board_war: BoardWar, war: War) -> Iterator[Judged]:
+def still_to_come(rmb_war: RmbWar, war: War) -> Iterator[Judged]:
     """What the posts that wait, and the board's clock, would do to its war here."""
     state = war.position()
     attacks = war.moves().filter(move__type="attack").values_list("move", "outcome")
     latest: list[tuple[Any, Any]] = list(attacks.reverse()[: 2 * len(state.armies)])
     since = datetime.fromisoformat(latest[0][0]["at"]) if latest else None
-    others = _other_posts(board_war, since) if since and state.deadline else []
+    others = _other_posts(rmb_war, since) if since and state.deadline else []
     judge = Judge(
-        replace(state, deadline=None) if board_war.awaits_copy else state,
-        board_war.names,
+        replace(state, deadline=None) if rmb_war.awaits_copy else state,
+        rmb_war.names,
         last_damage={move["by"]: outcome["damage"] for move, outcome in reversed(latest)},
         offering_peace={seat.name for seat in war.belligerents if seat.offers_draw},
         timed_out=set(_timed_out(war)),
-        in_doubt={board_war.names[it.nation] for it in others if _may_be_a_move_here(it)},
+        in_doubt={rmb_war.names[it.nation] for it in others if _may_be_a_move_here(it)},
         unseen=[post.said for post in others],
     )
-    waiting = board_war.posts.filter(is_judged=False, nation__in=board_war.line_up)
-    return judge.judge([post.said for post in waiting], _read_until(board_war))
+    waiting = rmb_war.posts.filter(is_judged=False, nation__in=rmb_war.line_up)
+    return judge.judge([post.said for post in waiting], _read_until(rmb_war))
 
 
-def to_read(board_war: BoardWar) -> list[BoardPost]:
+def to_read(rmb_war: RmbWar) -> list[RmbPost]:
     """The posts that a person must read before a forfeit is given."""
-    steps = still_to_come(board_war, board_war.war) if board_war.war else checked(board_war).steps
+    steps = still_to_come(rmb_war, rmb_war.war) if rmb_war.war else checked(rmb_war).steps
     unread = next((step.to_read for step in steps if step.to_read), ())
-    return list(BoardPost.objects.filter(pk__in=[post.number for post in unread]))
+    return list(RmbPost.objects.filter(pk__in=[post.number for post in unread]))
 
 
-def position(board_war: BoardWar) -> WarState:
-    if board_war.war is None:
-        return checked(board_war).state
-    steps = list(still_to_come(board_war, board_war.war))
-    return steps[-1].state if steps else board_war.war.position()
+def position(rmb_war: RmbWar) -> WarState:
+    if rmb_war.war is None:
+        return checked(rmb_war).state
+    steps = list(still_to_come(rmb_war, rmb_war.war))
+    return steps[-1].state if steps else rmb_war.war.position()
 
 
-def _read_until(board_war: BoardWar) -> datetime | None:
-    return (board_war.board or board_war).read_until
+def _read_until(rmb_war: RmbWar) -> datetime | None:
+    return (rmb_war.rmb or rmb_war).read_until
 
 
 def _timed_out(war: War) -> list[str]:
@@ -65,15 +65,15 @@ def _timed_out(war: War) -> list[str]:
     return [war.state_after(entry).turn for entry in before]
 
 
-def _other_posts(board_war: BoardWar, since: datetime) -> list[BoardPost]:
+def _other_posts(rmb_war: RmbWar, since: datetime) -> list[RmbPost]:
     """By its nations, in any war or none, and neither played nor waiting to be played here."""
-    anywhere = board_war.board.posts if board_war.board else board_war.posts
-    posts = anywhere.filter(nation__in=board_war.line_up, at__gte=since, turn=None)
-    return list(posts.exclude(board_war=board_war, is_judged=False))
+    anywhere = rmb_war.rmb.posts if rmb_war.rmb else rmb_war.posts
+    posts = anywhere.filter(nation__in=rmb_war.line_up, at__gte=since, turn=None)
+    return list(posts.exclude(rmb_war=rmb_war, is_judged=False))
 
 
-def _may_be_a_move_here(post: BoardPost) -> bool:
-    is_unplaced = post.board_war is None or post.board_war.war is None
+def _may_be_a_move_here(post: RmbPost) -> bool:
+    is_unplaced = post.rmb_war is None or post.rmb_war.war is None
     return (
         not post.is_judged and post.kind != Kind.TALK and (is_unplaced or post.kind == Kind.UNCLEAR)
     )

@@ -1,7 +1,7 @@
 from django import template
 
 from board.markup.parser import LONGEST_POST
-from jimothy.models import BoardPost
+from jimothy.models import RmbPost
 from jimothy.rmb.reader import normalize
 from jimothy.rules.damage import written
 
@@ -10,7 +10,7 @@ register.filter(written)
 
 
 @register.filter
-def own_words(post: BoardPost) -> str:
+def own_words(post: RmbPost) -> str:
     """In full, without its tags or what it quotes."""
     if post.is_taken_down:
         return "(Taken down on NationStates.)"

@@ -58,13 +58,13 @@ def _await_copy(war: War, seat: Belligerent) -> None:
     """An opponent who stays on the message board cannot see it until it is posted there."""
     seat.plays_here = True
     seat.save(update_fields=["plays_here"])
-    board_war, turn = war.board_war, war.position().turn
+    rmb_war, turn = war.rmb_war, war.position().turn
     waiting = [war.belligerent(turn)] if turn else war.belligerents  # for the winning blow, all
-    board_war.awaits_copy = bool(board_war.board) and not all(it.plays_here for it in waiting)
+    rmb_war.awaits_copy = bool(rmb_war.rmb) and not all(it.plays_here for it in waiting)
 
 
 def needs_confirming(war: War, state: WarState) -> bool:
-    return war.is_mirrored and bool(state.winners) and not war.board_war.counts_at_once
+    return war.is_mirrored and bool(state.winners) and not war.rmb_war.counts_at_once
 
 
 def report_forces(nation: Nation, figure: Decimal) -> None:
@@ -85,7 +85,7 @@ def on_rewind(war: War, undone: QuerySet[Entry], restored: QuerySet[Entry]) -> N
     if undone.filter(outcome__drops_stakes=True).exists():
         log.append(war, Slip(headline="The war has started, so it still has no stakes"))
     if war.is_mirrored and undone.filter(move__type="attack").exists():
-        war.board_war.awaits_copy = False
+        war.rmb_war.awaits_copy = False
 
 
 def unasked(war: War) -> Unasked | None:

@@ -13,8 +13,8 @@ from django.urls import reverse
 from accounts.models import User
 from board.fights import log
 from board.forecasts import Forecast
-from board.matchmaking.matchmakers import Advice, Matchmaker, Prospect, Terms
-from board.models import Match, Post
+from board.matchmaking.matchmakers import Advice, Matchmaker, Opponent, Terms
+from board.models import Fight, Post
 from board.referee import signed
 from board.time import now
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, War
@@ -64,7 +64,7 @@ class ForNations(Matchmaker[Nation]):
         return nations.defer("lore", "lore_html", "region__lore", "region__lore_html")
 
     def ranked_seats(self) -> QuerySet[Belligerent]:
-        return Belligerent.objects.filter(match__practice=False)
+        return Belligerent.objects.filter(fight__practice=False)
 
     def why_unfit(self, sheet: Nation, *, counts: bool = False) -> str | None:
         return eligibility.why_no_war([sheet], HouseRulesVersion.in_force())
@@ -101,9 +101,9 @@ class ForNations(Matchmaker[Nation]):
         found = Nation.objects.only(*FOR_A_FORECAST).in_bulk([it.id for it in rows[:SHORTLIST]])
         return [found[it.id] for it in rows[:SHORTLIST]]
 
-    def prospects(self, own: Nation, others: Sequence[Nation]) -> list[Prospect]:
+    def opponents_found(self, own: Nation, others: Sequence[Nation]) -> list[Opponent]:
         rules = HouseRulesVersion.in_force().figures if others else HouseRules()
-        return [_prospect(own, other, rules) for other in others]
+        return [_opponent(own, other, rules) for other in others]
 
     def strength(self, sheet: Nation) -> tuple[float, ...]:
         return _might(sheet, HouseRulesVersion.in_force().figures), sheet.level
@@ -111,7 +111,7 @@ class ForNations(Matchmaker[Nation]):
     def challenge(self, player: User, own: Nation, other: Nation) -> Post:
         return proposing.declare(player=player, nation=own, enemies=[other], as_a_request=True)
 
-    def pair(self, host: User, first: Nation, second: Nation, terms: Terms) -> Match:
+    def pair(self, host: User, first: Nation, second: Nation, terms: Terms) -> Fight:
         with proposing.setting_up(host, [(first, 1), (second, 2)], [first, second]) as war:
             war.is_friendly = terms.counts is False
             if terms.turn_hours is None:
@@ -129,7 +129,7 @@ def _might(nation: Nation, rules: HouseRules) -> float:
     return nation.max_hp * sum(hits) / len(hits)
 
 
-def _prospect(own: Nation, other: Nation, rules: HouseRules) -> Prospect:
+def _opponent(own: Nation, other: Nation, rules: HouseRules) -> Opponent:
     nations = (own.frozen(side=1), other.frozen(side=2))
     state = opening(nations, rules)
     won, lost = (
@@ -137,6 +137,6 @@ def _prospect(own: Nation, other: Nation, rules: HouseRules) -> Prospect:
     )
     stakes = f"Your level: {signed(won)} if you win, {signed(lost)} if you lose"
     if own.defense_forces is None or other.defense_forces is None:
-        return Prospect(other, None, stakes)
+        return Opponent(other, None, stakes)
     forces = {own.name: own.defense_forces, other.name: other.defense_forces}
-    return Prospect(other, forecast(nations, forces, rules), stakes)
+    return Opponent(other, forecast(nations, forces, rules), stakes)

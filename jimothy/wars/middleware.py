@@ -14,14 +14,14 @@ from jimothy.wars.progress import ACKNOWLEDGE
 BANNER = b'<section class="banner jimothy"'
 
 
-def sighting(get_response: Handler) -> Handler:
+def record_seen_declarations(get_response: Handler) -> Handler:
     """That starts the forfeit clock, so the first such page is rendered again with its deadline."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
         if _asked_for_by_a_person(request) and BANNER in getattr(response, "content", b""):
             tasks = PlayerTasks(signed_in(request)).in_fights
-            declared = [task.match_id for task in tasks if task.code == ACKNOWLEDGE]
+            declared = [task.fight_id for task in tasks if task.code == ACKNOWLEDGE]
             if unseen := War.objects.filter(pk__in=declared, seen_at=None):
                 for each in unseen:
                     with unless_busy(), log.changing(War, each.pk) as war:

@@ -30,7 +30,7 @@ def _forces_for(order: Order, war: War, seat: Belligerent) -> Decimal | None:
 
 
 def obey(order: Order, submission: Submission) -> None:
-    war = War.objects.get(pk=submission.match_id)
+    war = War.objects.get(pk=submission.fight_id)
     state = war.position(order.seat.name)
     army = state.army(order.seat.name)
     if army.hp < (order.move.get("stop_below") or 0):

@@ -27,7 +27,7 @@ def begin(*, player: User, nation: Nation, text: str = "") -> Post:
 
     def set_up(war: War) -> Post:
         straw = nations.straw_kingdom(nation.region)
-        seat = partial(Belligerent.objects.create, match=war)
+        seat = partial(Belligerent.objects.create, fight=war)
         own = seat(**Belligerent.describing(nation), side=1, accepted=True)
         seat(nation=straw, player=straw.owner, name=OPPONENT, side=2, accepted=True)
         record = replace(war.opening_now(started_at=war.declared_at), practice=True)

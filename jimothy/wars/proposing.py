@@ -11,7 +11,7 @@ from board import jobs
 from board.fights import lifecycle, log, notifications
 from board.fights.choice import Submission
 from board.fights.sheets import check_owner
-from board.models import Match, Post
+from board.models import Fight, Post
 from board.models.fights import PROPOSAL_LIFE
 from board.records import MOST_FIGHTERS
 from board.referee import Refusal, Slip, listed
@@ -51,7 +51,7 @@ def declare(
                 f"{enemies[0]} has already declared war on {nation}, so declaring back only "
                 "accepts. Leave out your terms. You can propose stakes in that war's thread."
             )
-        return accept(Submission(seat.match_id, player, seat.pk, seat.match.entry_count, text))
+        return accept(Submission(seat.fight_id, player, seat.pk, seat.fight.entry_count, text))
     sides = [(nation, 1), *((ally, 1) for ally in allies)]
     enemy_sides = enemy_sides or [2 + place * free_for_all for place in range(len(enemies))]
     sides += zip(enemies, enemy_sides, strict=True)
@@ -68,7 +68,7 @@ def declare(
 @jobs.register("stat_block_changed")
 def _tell_of_a_new_stat_block(nation: int, war: int) -> None:
     with log.changing(War, war) as current:
-        for seat in current.belligerents if current.status == Match.Status.PROPOSED else ():
+        for seat in current.belligerents if current.status == Fight.Status.PROPOSED else ():
             if seat.nation_id == nation:
                 how = f"{seat.nation.stat_block}" + ", on advanced combat" * seat.nation.advanced
                 slip = Slip(headline=f"Before the war starts, {seat.name} becomes {how}")
@@ -98,7 +98,7 @@ def setting_up(
         )
         for nation, side in sides:
             Belligerent.objects.create(
-                match=war,
+                fight=war,
                 **Belligerent.describing(nation),
                 side=side,
                 accepted=nation in accepted,
@@ -175,13 +175,13 @@ def mark_seen(war: War, proof: str) -> None:
 
 
 def awaits_sight(war: War) -> bool:
-    is_pending = war.compulsory and war.status == Match.Status.PROPOSED and war.seen_at is None
+    is_pending = war.compulsory and war.status == Fight.Status.PROPOSED and war.seen_at is None
     return is_pending and not (war.is_overdue or war.thread.locked)
 
 
 def declared_seat(war: War, submission: Submission) -> Belligerent:
     seat = submission.seat_among(war.belligerents)
-    if war.status != Match.Status.PROPOSED:
+    if war.status != Fight.Status.PROPOSED:
         raise Refusal("That can be done only before the war starts.")
     return seat
 
@@ -204,7 +204,7 @@ def answer_stakes(war: War, seat: Belligerent, *, agree: bool) -> list[str]:
 
 
 def _declared_on(nation: Nation, *, by: Nation) -> Belligerent | None:
-    for war in eligibility.wars_between(nation, by).filter(status=Match.Status.PROPOSED):
+    for war in eligibility.wars_between(nation, by).filter(status=Fight.Status.PROPOSED):
         declarer, defender, *others = war.belligerents
         if declarer.nation == by and not (others or defender.accepted):
             return defender
@@ -224,12 +224,12 @@ def _is_compulsory(nations: list[Nation], rules: HouseRulesVersion) -> bool:
         return False
     declarer, defender = nations
     if limit := rules.compulsory_war_limit:
-        fighting_now = defender.seats.filter(match__status__in=Match.OPEN)
-        if fighting_now.filter(match__war__compulsory=True).count() >= limit:
+        fighting_now = defender.seats.filter(fight__status__in=Fight.OPEN)
+        if fighting_now.filter(fight__war__compulsory=True).count() >= limit:
             return False
     if rules.rematch_days:
         lately = now() - timedelta(days=rules.rematch_days)
-        fought = eligibility.wars_between(declarer, defender).filter(status=Match.Status.OVER)
+        fought = eligibility.wars_between(declarer, defender).filter(status=Fight.Status.OVER)
         return not fought.filter(ended_at__gt=lately).exists()
     return True
 

@@ -49,7 +49,7 @@ def reward(war: War) -> None:
 
 
 def recount(nation: Nation) -> None:
-    seats = nation.seats.exclude(match__war__is_friendly=True)
+    seats = nation.seats.exclude(fight__war__is_friendly=True)
     nation.wins = seats.filter(result=Seat.Result.WON).count()
     nation.losses = seats.filter(result=Seat.Result.LOST).count()
     nation.save()

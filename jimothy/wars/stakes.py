@@ -22,7 +22,7 @@ def propose(submission: Submission, *, stakes: str) -> Post:
             each.agrees_stakes = each == seat
             each.save()
         slip = Slip(headline=f"{seat.name} proposes stakes", lines=(f"“{stakes}”",))
-        asked_already = [s for s in war.belligerents if s.prompt == STAKES or not s.accepted]
+        asked_already = [s for s in war.belligerents if s.task_code == STAKES or not s.accepted]
         return log.append(war, slip, by=submission, affects=asked_already)
 
 
@@ -37,7 +37,7 @@ def answer(submission: Submission, *, agree: bool) -> Post:
 
 
 def honour(*, player: User, debtor: Belligerent) -> None:
-    answer_debt(Submission(debtor.match_id, player, None, None), debtor.name, honoured=True)
+    answer_debt(Submission(debtor.fight_id, player, None, None), debtor.name, honoured=True)
 
 
 def claim_honoured(submission: Submission) -> Post:
@@ -49,7 +49,7 @@ def claim_honoured(submission: Submission) -> Post:
         debtor.debt_awaits = Belligerent.Awaits.WINNER
         debtor.save()
         slip = Slip(headline=f"{debtor} says that it has honoured the stakes")
-        asked_already = [each for each in war.belligerents if each.prompt == CONFIRM]
+        asked_already = [each for each in war.belligerents if each.task_code == CONFIRM]
         return log.append(war, slip, by=submission, affects=asked_already)
 
 
@@ -65,7 +65,7 @@ def answer_debt(submission: Submission, name: str, *, honoured: bool) -> Post:
             debtor.debt_awaits = Belligerent.Awaits.DEBTOR
             debtor.save(update_fields=["debt_awaits"])
         return log.append(
-            war, slip, by=submission, affects=[debtor] if honoured or debtor.prompt else []
+            war, slip, by=submission, affects=[debtor] if honoured or debtor.task_code else []
         )
 
 

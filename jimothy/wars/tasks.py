@@ -1,4 +1,4 @@
-"""What waits on a Jimothy player besides the prompts of a war, and when a prompt cannot be met."""
+"""What waits on a Jimothy player besides the tasks of a war, and when a task cannot be met."""
 
 from collections.abc import Sequence
 
@@ -19,7 +19,7 @@ def level_choices(player: User) -> list[Task]:
             game="jimothy",
             title=nation.name,
             who="Before its next war starts",
-            prompt="Choose HP or modifier",
+            label="Choose HP or modifier",
             url=f"{nation.get_absolute_url()}#choice",
         )
         for nation in undecided.select_related("open_choice")
@@ -27,12 +27,12 @@ def level_choices(player: User) -> list[Task]:
     ]
 
 
-def vet(prompts: Sequence[tuple[int, str]]) -> dict[tuple[int, str], str]:
+def vet(fight_tasks: Sequence[tuple[int, str]]) -> dict[tuple[int, str], str]:
     """A declaration with a nation that may not play can be declined, but cannot start."""
-    if not (starting := [(pk, code) for pk, code in prompts if code in WHEN_BARRED]):
+    if not (starting := [(pk, code) for pk, code in fight_tasks if code in WHEN_BARRED]):
         return {}
-    seats = Belligerent.objects.filter(match__in=[pk for pk, _ in starting])
+    seats = Belligerent.objects.filter(fight__in=[pk for pk, _ in starting])
     seats = seats.select_related("nation__owner", "nation__region")
     rules = HouseRulesVersion.in_force()
-    barred = {seat.match_id for seat in seats if eligibility.obstacle(seat.nation, rules)}
+    barred = {seat.fight_id for seat in seats if eligibility.obstacle(seat.nation, rules)}
     return {(pk, code): WHEN_BARRED[code] for pk, code in starting if pk in barred}

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from board.charts import sample
 from board.fights import lifecycle, log
 from board.live.watcher import Cursor, events_after
-from board.models import Case, Match, Notice, Post, Ruling
+from board.models import Case, Fight, Notification, Post, Ruling
 from board.moderation import batches
 from board.notifications import notify
 from board.threads import page_cache
@@ -21,13 +21,13 @@ from jimothy.models import LevelChange
 from tests.factories import fresh, rule
 
 
-def test_a_long_run_of_forced_passes_is_left_to_the_ticker(wait, encounter, grenadia):
+def test_a_long_run_of_forced_passes_is_left_to_the_scheduler(wait, encounter, grenadia):
     asleep = State(name="Unconscious", allows="none", turns=20)
-    with log.changing(Match, encounter.pk) as current:
+    with log.changing(Fight, encounter.pk) as current:
         for name in ("Sable", "Brine"):
             lifecycle.play(current, moves.EnterState(target=name, state=asleep))
     assert fresh(encounter).entry_count - encounter.entry_count < 25
-    assert not encounter.prompts.exists()
+    assert not encounter.fight_tasks.exists()
 
     for _ in range(3):
         wait(seconds=1)
@@ -81,7 +81,7 @@ def test_a_fight_that_cannot_be_drawn_breaks_only_its_own_page(
 ):
     monkeypatch.setattr("board.live.watcher.close_old_connections", lambda: None)
     tusk.play(war, "Attack")
-    Match.objects.filter(pk=war.pk).update(state={"armies": "torn"})
+    Fight.objects.filter(pk=war.pk).update(state={"armies": "torn"})
 
     assert visitor.get("/").status == 200
     events = events_after([Cursor(war.pk, 0), Cursor(thread.pk, 0)])
@@ -107,7 +107,7 @@ def test_many_clocks_are_extended_and_put_back_a_few_at_a_time(
     wait, war, encounter, officer, governor, monkeypatch, killed_after_each_commit
 ):
     def hours_left():
-        fights = Match.objects.order_by("pk")
+        fights = Fight.objects.order_by("pk")
         return [round((each.deadline - now()) / timedelta(hours=1)) for each in fights]
 
     monkeypatch.setattr(batches, "AT_ONCE", 1)
@@ -132,7 +132,9 @@ def test_a_crowd_of_followers_is_told_a_few_at_a_time(
     monkeypatch.setattr(notify, "AT_ONCE", 2)
     for follower in (officer, outsider, governor):
         follower.get(war).submit("Follow")
-    told = Notice.objects.filter(kind=Notice.Kind.REPLY).values_list("player", flat=True)
+    told = Notification.objects.filter(kind=Notification.Kind.REPLY).values_list(
+        "player", flat=True
+    )
     tusk.play(war, "Attack")
     assert told.count() == 2
     wait(seconds=6)

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from board import jobs
-from board.models import Job, Match, Notice, ReadMarker, Ruling
+from board.models import Fight, Job, Notification, ReadMarker, Ruling
 from board.moderation import fight_rulings
 from board.moderation.redaction import player_names
 from broadside.pages.delete_account import delete_account
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("killed_after_each_commit")
 
 
 def deadlines():
-    return list(Match.objects.order_by("pk").values_list("deadline", flat=True))
+    return list(Fight.objects.order_by("pk").values_list("deadline", flat=True))
 
 
 def test_every_clock_is_extended_and_put_back(wait, governor):
@@ -40,7 +40,7 @@ def test_every_follower_is_told(wait, thread, tusk):
     say(tusk, thread, "News.")
     for _ in range(2):
         wait(seconds=6)
-        told = list(Notice.objects.filter(kind="reply").values_list("player", flat=True))
+        told = list(Notification.objects.filter(kind="reply").values_list("player", flat=True))
         assert len(told) == len(set(told)) == 59
 
 
@@ -56,6 +56,6 @@ def test_deleting_an_account_is_finished(wait, tusk, monkeypatch):
 
 def test_a_job_that_fails_is_kept_and_holds_up_no_other(wait, thread):
     jobs.after_commit("raise", counter="no such field", threads=[thread.pk])
-    jobs.after_commit("raise", counter="edition", threads=[thread.pk])
+    jobs.after_commit("raise", counter="cache_version", threads=[thread.pk])
     wait(seconds=6)
-    assert (Job.objects.count(), fresh(thread).edition) == (1, thread.edition + 1)
+    assert (Job.objects.count(), fresh(thread).cache_version) == (1, thread.cache_version + 1)

@@ -6,21 +6,27 @@ from tests.factories import fresh, rule
 
 
 def say(player, thread, text, sheet=None, button="Post"):
-    voice = personas.key_of(sheet) if sheet else ""
-    return player.get(thread).submit(button, text=text, voice=voice)
+    persona = personas.key_of(sheet) if sheet else ""
+    return player.get(thread).submit(button, text=text, persona=persona)
 
 
 def picked(page):
-    return page.texts("[name=voice] option[selected]")
+    return page.texts("[name=persona] option[selected]")
 
 
-def test_a_post_has_its_voices_name_and_face_and_shows_its_player(thread, tusk, tusk_reach, brine):
-    assert tusk.get(thread).texts("[name=voice] option") == ["tusk (myself)", "Brine", "Tusk Reach"]
+def test_a_post_has_its_personas_name_and_avatar_and_shows_its_player(
+    thread, tusk, tusk_reach, brine
+):
+    assert tusk.get(thread).texts("[name=persona] option") == [
+        "tusk (myself)",
+        "Brine",
+        "Tusk Reach",
+    ]
     say(tusk, thread, "We protest.", tusk_reach)
     page = say(tusk, thread, "I do not.", brine)
 
-    assert page.texts(".voiced header") == ["Tusk Reach played by tusk", "Brine played by tusk"]
-    served = [tusk.client.get(each.get("src")) for each in page.select(".voiced .face")]
+    assert page.texts(".as-persona header") == ["Tusk Reach played by tusk", "Brine played by tusk"]
+    served = [tusk.client.get(each.get("src")) for each in page.select(".as-persona .face")]
     assert [each["Content-Type"] for each in served] == ["image/svg+xml"] * 2
     assert "Brine" in tusk.client.get(f"{thread.get_absolute_url()}feed.atom").text
 
@@ -31,13 +37,13 @@ def test_the_choice_is_remembered_for_each_thread(thread, war, tusk, brine):
     assert picked(say(tusk, thread, "Only me.")) == []
 
 
-def test_a_thread_can_be_started_in_a_voice(tusk, brine):
+def test_a_thread_can_be_started_in_a_persona(tusk, brine):
     page = tusk.get("/forums/talk/new/")
-    page = page.submit("Start", title="The galley", text="Soup.", voice=personas.key_of(brine))
+    page = page.submit("Start", title="The galley", text="Soup.", persona=personas.key_of(brine))
     assert (page.texts(".who b"), picked(page)) == (["Brine"], ["Brine"])
 
 
-def test_in_a_fight_a_voice_is_in_character_and_makes_no_move(war, tusk, tusk_reach):
+def test_in_a_fight_a_persona_is_in_character_and_makes_no_move(war, tusk, tusk_reach):
     page = say(tusk, war, "We muster.", tusk_reach, "Post with no move")
     assert "out of character" not in page.texts(".post")[-1]
     assert fresh(war).last_move == 0
@@ -47,7 +53,7 @@ def test_nobody_posts_as_anothers_sheet_or_a_retired_one(thread, tusk, brine, sa
     Character.objects.filter(pk=brine.pk).update(status=Character.Status.RETIRED)
     for sheet in (sable, brine):
         page = tusk.post(
-            thread.get_absolute_url(), {"text": "Hm.", "voice": personas.key_of(sheet)}
+            thread.get_absolute_url(), {"text": "Hm.", "persona": personas.key_of(sheet)}
         )
         assert "of your own" in page.error
         assert page.texts("textarea") == ["Hm."]
@@ -61,7 +67,7 @@ def test_a_removed_name_goes_from_its_posts_at_once(thread, tusk, brine, officer
     assert "Brine" not in visitor.get(thread)
 
 
-def test_every_name_has_its_own_face():
+def test_every_name_has_its_own_avatar():
     names = [f"Name {number}" for number in range(200)]
     for draw in (default_avatars.flag, default_avatars.portrait):
         assert len({draw(default_avatars.seed_of(name)) for name in names}) >= 195

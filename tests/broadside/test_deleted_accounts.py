@@ -114,7 +114,7 @@ def columns_with(name):
 def test_once_the_demos_players_leave_the_site_names_none_of_them(db):
     demo.fill()
     names = ["tusk", "grenadia", "brine", "sable"]
-    assert {"notice.text", "post.slip", "entry.outcome", "ledgerline.reason"} <= columns_with(
+    assert {"notification.text", "post.slip", "entry.outcome", "ledgerline.reason"} <= columns_with(
         "grenadia"
     )
     for name in names:

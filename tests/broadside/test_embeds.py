@@ -134,7 +134,7 @@ def test_lore_from_a_dispatch_leaves_no_tag_raw(tusk, tusk_reach):
     assert "[b]The (url) of Ice[/b]" in tusk.client.get(f"{NATION}stat-block.txt").text
 
 
-def test_an_attack_is_copied_for_the_regional_message_board(war, tusk):
+def test_an_attack_is_copied_for_the_regional_rmb(war, tusk):
     page = tusk.play(war, "Attack", "[u]Go[/u] [img]x[/img] [url=https://a.test]see[/url] [b]on")
     flavour, sums, link = (
         page.follow("Copy for the regional").select(".copy textarea")[0].value.split("\n")

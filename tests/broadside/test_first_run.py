@@ -31,4 +31,4 @@ def test_a_bad_region_makes_no_governor(visitor):
 def test_a_superuser_is_led_from_the_front_page(db):
     root = player("root", is_staff=True, is_superuser=True)
     root.get("/").follow("Name it").submit("Open the site", region="Jimothy")
-    assert first_run.is_founded()
+    assert first_run.is_set_up()

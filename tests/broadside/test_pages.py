@@ -3,7 +3,7 @@ from unittest import mock
 from django.db import OperationalError
 
 from accounts.models import User
-from board.models import Match
+from board.models import Fight
 from broadside import demo
 from broadside.replay import replay
 from tests.surfer import Surfer
@@ -42,13 +42,13 @@ def test_every_demo_record_replays_to_what_its_page_shows(db):
     demo.fill()
     reader = Surfer(User.objects.get(username="brine"))  # who is in the members-only campaign
     for game in ("jimothy", "gank"):
-        stages = set(Match.objects.filter(game=game).values_list("status", flat=True))
+        stages = set(Fight.objects.filter(game=game).values_list("status", flat=True))
         assert stages >= {"proposed", "running", "over"}
-    for match in Match.objects.exclude(opening=None):
-        page = reader.get(match)
+    for fight in Fight.objects.exclude(opening=None):
+        page = reader.get(fight)
         result = replay(page.follow("Record").response.json())
         standing = page.texts(".standing b")[0]
-        assert result["over"] == (match.status == "over")
+        assert result["over"] == (fight.status == "over")
         assert all(name in standing for name in result["winners"])
         assert result["over"] or standing.startswith(result.get("waiting_for") or result["turn"])
         lines = [line.replace("−", "-") for line in page.texts(".fighters .line")]

@@ -45,17 +45,17 @@ def test_a_narrator_starts_a_campaign_and_opens_a_scene(new_tab):
     expect(tab.go("/gank/campaigns/").page.get_by_role("link", name="Salt Road")).to_have_count(1)
 
 
-def test_a_private_scene_is_live_and_a_whisper_reaches_only_its_hearer(in_the_scene):
-    narrator, hearer, other = map(in_the_scene, ("grenadia", "brine", "sable"))
-    for tab in (hearer, other):
+def test_a_private_scene_is_live_and_a_whisper_reaches_only_its_recipient(in_the_scene):
+    narrator, recipient, other = map(in_the_scene, ("grenadia", "brine", "sable"))
+    for tab in (recipient, other):
         tab.page.route("**/updates/*", lambda route: route.abort())  # so that a stream brings it
 
     say(narrator, "The rope creaks.")
-    for tab in (hearer, other):
+    for tab in (recipient, other):
         tab.sees("The rope creaks.", "#posts")
 
     say(narrator, "One strand is left.", whisper_to="brine")
-    hearer.sees("One strand is left.", "#posts")
+    recipient.sees("One strand is left.", "#posts")
     expect(other.page.locator(".post").last).to_have_text("Someone whispers.")
     assert "strand" not in other.page.content()
 
@@ -65,41 +65,41 @@ def button(tab):
 
 
 def test_the_button_names_who_will_read_and_a_reply_whispers_back(in_the_scene):
-    narrator, hearer = map(in_the_scene, ("grenadia", "brine"))
-    expect(button(hearer)).to_have_accessible_name("Post for members only")
+    narrator, recipient = map(in_the_scene, ("grenadia", "brine"))
+    expect(button(recipient)).to_have_accessible_name("Post for members only")
     say(narrator, "Look up.", whisper_to="brine")
-    hearer.sees("Look up.", "#posts")
-    with hearer.page.expect_navigation():
-        hearer.page.get_by_role("link", name="Reply").last.tap()
-    expect(button(hearer)).to_have_accessible_name("Whisper for the narrators")
-    ticks = hearer.page.locator(".whispering")
+    recipient.sees("Look up.", "#posts")
+    with recipient.page.expect_navigation():
+        recipient.page.get_by_role("link", name="Reply").last.tap()
+    expect(button(recipient)).to_have_accessible_name("Whisper for the narrators")
+    ticks = recipient.page.locator(".whispering")
     ticks.get_by_label("sable").check()
-    expect(button(hearer)).to_have_accessible_name("Whisper for sable and the narrators")
+    expect(button(recipient)).to_have_accessible_name("Whisper for sable and the narrators")
     ticks.get_by_label("The narrators").tap()
-    expect(button(hearer)).to_have_accessible_name("Whisper for sable and the narrators")
+    expect(button(recipient)).to_have_accessible_name("Whisper for sable and the narrators")
     ticks.get_by_label("sable").uncheck()
     ticks.get_by_label("The narrators").uncheck()
-    expect(button(hearer)).to_have_accessible_name("Post for members only")
+    expect(button(recipient)).to_have_accessible_name("Post for members only")
 
 
 def test_a_draft_begun_by_quoting_a_whisper_stays_a_whisper(in_the_scene):
-    narrator, hearer, other = map(in_the_scene, ("grenadia", "brine", "sable"))
+    narrator, recipient, other = map(in_the_scene, ("grenadia", "brine", "sable"))
     say(narrator, "Look down.", whisper_to="brine")
-    scene, text = hearer.page.url, hearer.page.locator("#id_text")
-    hearer.sees("Look down.", "#posts")
-    with hearer.page.expect_navigation():
-        hearer.page.get_by_role("link", name="Quote").last.tap()
-    hearer.page.wait_for_url("**reply=**")
+    scene, text = recipient.page.url, recipient.page.locator("#id_text")
+    recipient.sees("Look down.", "#posts")
+    with recipient.page.expect_navigation():
+        recipient.page.get_by_role("link", name="Quote").last.tap()
+    recipient.page.wait_for_url("**reply=**")
     text.fill("I have the key.")
-    for url in (hearer.page.url, scene):
-        hearer.go("/").go(url).sees("This is your unsent whisper")
-        expect(button(hearer)).to_have_accessible_name("Whisper for the narrators")
-    hearer.press("Whisper")
+    for url in (recipient.page.url, scene):
+        recipient.go("/").go(url).sees("This is your unsent whisper")
+        expect(button(recipient)).to_have_accessible_name("Whisper for the narrators")
+    recipient.press("Whisper")
     narrator.sees("I have the key.", "#posts")
     assert "the key" not in other.go(scene).page.content()
 
 
-def test_a_whisper_whose_hearer_now_narrates_is_restored_as_a_whisper(in_the_scene):
+def test_a_whisper_whose_recipient_now_narrates_is_restored_as_a_whisper(in_the_scene):
     narrator, writer = map(in_the_scene, ("grenadia", "sable"))
     writer.page.locator(".whispering summary").tap()
     writer.page.locator(".whispering").get_by_label("brine").check()

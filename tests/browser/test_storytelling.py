@@ -33,7 +33,7 @@ def tap(tab, name):
     tab.page.locator(".prose-field").get_by_text(name, exact=True).tap()
 
 
-def test_a_list_and_a_pasted_picture_are_posted_in_a_voice(writer):
+def test_a_list_and_a_pasted_picture_are_posted_in_a_persona(writer):
     box = writer.slow_down(200).page.locator("#id_text")
     box.fill("rope\ntar")
     box.select_text()

@@ -138,7 +138,7 @@ def test_a_damaged_database_is_set_aside_by_a_restore(new_site, tmp_path):
     assert database.with_suffix(".sqlite3.damaged-2").read_bytes().startswith(b"Nor is this")
 
 
-def test_a_restore_notices_a_running_server(new_site, tmp_path):
+def test_a_restore_notifications_a_running_server(new_site, tmp_path):
     site = new_site("sqlite").seed()
     site.do("backup", tmp_path / "backup")
     with site.server():

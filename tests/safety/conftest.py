@@ -14,7 +14,7 @@ from board.tournaments import services as tournaments
 from gank.campaigns import cast, joining, party
 from gank.campaigns import services as running
 from gank.models import Campaign, CatalogueEntry, Character
-from jimothy.models import BoardWar, MessageBoard, Nation
+from jimothy.models import Nation, Rmb, RmbWar
 from jimothy.nationstates.replies import Message
 from jimothy.regions import services as regions
 from jimothy.rmb import assign_posts, confirming
@@ -93,10 +93,10 @@ def things(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation, brin
         "swag": brine.swag.create(name="A shell"),
         "feat": brine.feats.create(kind="deed", circumstance="Swam", scores=["mind"]),
     }
-    board = MessageBoard.objects.create(region=tusk_reach.region)
+    rmb = Rmb.objects.create(region=tusk_reach.region)
     attack = "We hit [nation]Unclaimed[/nation] for 6 damage. Current HP: 20"
-    assign_posts.add(board, Message("tusk_reach", attack, 1, now()))
-    rows |= {"board_war": BoardWar.objects.get(), "board_post": board.posts.get()}
+    assign_posts.add(rmb, Message("tusk_reach", attack, 1, now()))
+    rows |= {"rmb_war": RmbWar.objects.get(), "rmb_post": rmb.posts.get()}
     ours = {"matchmaker": matchmakers.every()["gank"], "sheet": brine, "close_only": False}
     rows["challenge"] = challenges.post(player=tusk.user, **ours)
     terms = {"name": "The Cup", "kind": "league", "starts_at": now() + timedelta(days=1)}
@@ -112,7 +112,7 @@ def things(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation, brin
         "art": art.key,
         "dot": b64encode(picture("blue")).decode(),
         "seen": fresh(war).entry_count,
-        "stamp": confirming.stamp(rows["board_war"]),
+        "stamp": confirming.stamp(rows["rmb_war"]),
         "password": PASSWORD,
         "next_week": (now() + timedelta(days=7)).date(),
         "unsubscribe": UNSUBSCRIBE.sign(str(tusk.user.pk)),

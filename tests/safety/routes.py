@@ -69,13 +69,13 @@ ROUTES = {
     **dict.fromkeys(PUBLIC.split(), (ALL, NOBODY, TEXT)),
     **dict.fromkeys(FOR_MEMBERS.split(), (MEMBERS, NOBODY, TEXT)),
     **dict.fromkeys(SHUT.split(), (NOBODY, NOBODY, TEXT)),
-    "/jimothy/board-wars/{board_war}/": (
+    "/jimothy/board-wars/{rmb_war}/": (
         {"owner", "officer"},
         {"owner", "officer"},
         {"seen": "{stamp}"},
     ),
-    "/jimothy/board-wars/{board_war}/nations/": ({"officer"}, {"officer"}, SIDES),
-    "/jimothy/board-posts/{board_post}/": ({"officer"}, {"officer"}, {"settle": "talk"}),
+    "/jimothy/board-wars/{rmb_war}/nations/": ({"officer"}, {"officer"}, SIDES),
+    "/jimothy/board-posts/{rmb_post}/": ({"officer"}, {"officer"}, {"settle": "talk"}),
     "/jimothy/opponents/": (OWNER, OWNER, {"listed": "off"}),
     "/challenges/{challenge}/": (ALL, OWNER, {"withdraw": "1"}),
     "/forums/gank/new-tournament/": (OFFICER, OFFICER, TERMS),

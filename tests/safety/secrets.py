@@ -45,7 +45,7 @@ def marked(field, mark=TABLE):
     return f"{mark} {SEARCHED} {field}"
 
 
-def plant(narrator, hearer, member, removed, outsider, officer):
+def plant(narrator, recipient, member, removed, outsider, officer):
     """`member` is never whispered to. `removed` was, and writes no marked prose of their own."""
     campaign = campaigns.start(player=narrator.user, name=marked("name"))
     runs = {"player": narrator.user, "campaign": campaign}
@@ -62,17 +62,17 @@ def plant(narrator, hearer, member, removed, outsider, officer):
         handout = handouts.write(player=narrator.user, handout=Handout(campaign=campaign), **words)
         if title == "shown":
             handouts.set_shown(player=narrator.user, handout=handout, is_shown=True)
-    sheets = [_join(each, narrator, campaign) for each in (hearer, member, removed)]
+    sheets = [_join(each, narrator, campaign) for each in (recipient, member, removed)]
     villain, unseen = (
         cast.add(**runs, part=_part(mark, recurs=mark == TABLE)) for mark in (TABLE, NARRATORS)
     )
     swag.add(player=narrator.user, character=unseen, name=marked("swag", NARRATORS))
     _close_a_scene(runs, sheets)
     scene = scenes.open_scene(**runs, title=marked("scene"), text=marked("set"), present=sheets)
-    _talk(scene.thread, sheets, narrator, hearer, removed, outsider)
-    fight = _fight(scene.thread, sheets, villain, narrator, hearer, officer)
+    _talk(scene.thread, sheets, narrator, recipient, removed, outsider)
+    fight = _fight(scene.thread, sheets, villain, narrator, recipient, officer)
     membership.remove(**runs, member=removed.user)
-    posting.reply(player=hearer.user, thread_id=scene.thread_id, text=marked("@removed, later"))
+    posting.reply(player=recipient.user, thread_id=scene.thread_id, text=marked("@removed, later"))
     _hold_a_tournament(narrator.user, campaign, sheets[:2])
     return SimpleNamespace(campaign=fresh(campaign), scene=fresh(scene.thread), fight=fight)
 
@@ -119,27 +119,29 @@ def _close_a_scene(runs, sheets):
     scenes.close(_by(runs["player"], thread, marked("recap")))
 
 
-def _talk(thread, sheets, narrator, hearer, removed, outsider):
+def _talk(thread, sheets, narrator, recipient, removed, outsider):
     def say(who, text, **more):
         return posting.reply(player=who.user, thread_id=thread.pk, text=text, **more)
 
     outsider.user.markers.create(thread=thread, following=True)
-    art = post_images.add(player=hearer.user, picture=picture(), alt=marked("alt"))
-    said = say(hearer, marked("draft"), voice=personas.key_of(sheets[0]))
-    editing.edit(player=hearer.user, post=said, text=marked(f"@outsider @member {art.tag}"))
-    say(removed, f"{quotations.quote(fresh(said))}My own words.", voice=personas.key_of(sheets[2]))
+    art = post_images.add(player=recipient.user, picture=picture(), alt=marked("alt"))
+    said = say(recipient, marked("draft"), persona=personas.key_of(sheets[0]))
+    editing.edit(player=recipient.user, post=said, text=marked(f"@outsider @member {art.tag}"))
+    say(
+        removed, f"{quotations.quote(fresh(said))}My own words.", persona=personas.key_of(sheets[2])
+    )
     cases.report(player=removed.user, post=said, text="Rude.")
-    to = [hearer.user.pk, removed.user.pk]
-    whisper = say(narrator, marked("draft", WHISPERED), whisper_to=to, voice=personas.NARRATOR)
+    to = [recipient.user.pk, removed.user.pk]
+    whisper = say(narrator, marked("draft", WHISPERED), whisper_to=to, persona=personas.NARRATOR)
     editing.edit(player=narrator.user, post=whisper, text=marked("@member @outsider", WHISPERED))
-    for each in (hearer, removed):
+    for each in (recipient, removed):
         say(each, f"{quotations.quote(fresh(whisper))}Heard.", whisper_to=to)
-    say(narrator, marked("aside", NARRATORS), whisper_to=[], voice=personas.NARRATOR)
-    by = _by(hearer.user, thread, marked("clash"))
+    say(narrator, marked("aside", NARRATORS), whisper_to=[], persona=personas.NARRATOR)
+    by = _by(recipient.user, thread, marked("clash"))
     clashes.challenge(by, actor=sheets[0], target=sheets[2], move=BODY)
 
 
-def _fight(scene, sheets, villain, narrator, hearer, officer):
+def _fight(scene, sheets, villain, narrator, recipient, officer):
     """One is over, and another runs."""
     for ours in (sheets[2], sheets[0]):
         fights.start(_by(narrator.user, scene, marked("fight")), ours=[ours], theirs=[villain])
@@ -147,12 +149,12 @@ def _fight(scene, sheets, villain, narrator, hearer, officer):
         if ours is sheets[2]:
             rule(officer, fight, "Void", reason=marked("reason"))
     Alteration.objects.create(character=sheets[1], encounter=fight, text=marked("scar"))
-    on_turn = hearer if "Attack" in hearer.get(fight).moves else narrator
+    on_turn = recipient if "Attack" in recipient.get(fight).moves else narrator
     on_turn.play(fight, "Attack", marked("turn"))
     turn = Post.objects.get(text=marked("turn"))
-    cases.dispute(player=hearer.user, post=turn, text=marked("dispute"))
+    cases.dispute(player=recipient.user, post=turn, text=marked("dispute"))
     assert Case.objects.count() == 2
     rule(officer, fight, "Extend the clock", reason=marked("reason"))
     words = marked("in a fight", WHISPERED)
-    posting.reply(player=hearer.user, thread_id=fight.pk, text=words, whisper_to=[])
+    posting.reply(player=recipient.user, thread_id=fight.pk, text=words, whisper_to=[])
     return fresh(fight)

@@ -45,14 +45,14 @@ GUESSED = {
     ),
 }
 NO_GUESS = {"art", "token", "unsubscribe", "debtor"}  # secrets, and one of Jimothy's
-NO_GUESS |= {"board_war", "board_post", "challenge", "season"}  # no campaign has these
+NO_GUESS |= {"rmb_war", "rmb_post", "challenge", "season"}  # no campaign has these
 MAY_READ = {
     "visitor": set(),
     "outsider": set(),
     "removed": set(),
     "member": {TABLE},
     "officer": {TABLE},
-    "hearer": {TABLE, WHISPERED},
+    "recipient": {TABLE, WHISPERED},
     "narrator": {TABLE, WHISPERED, NARRATORS},
 }
 NOT_FOLLOWED = ("/accounts/", "/static/", "/admin/", "/faces/", "/jimothy/", "/rules/")
@@ -62,7 +62,7 @@ NOT_FOLLOWED = ("/accounts/", "/static/", "/admin/", "/faces/", "/jimothy/", "/r
 def people(settings, officer, outsider, monkeypatch):
     settings.DISCORD_WEBHOOK, settings.SENDS_MAIL = "http://127.0.0.1:9/", True
     monkeypatch.setattr("board.live.watcher.close_old_connections", lambda: None)
-    people = {name: player(name) for name in ("narrator", "hearer", "member", "removed")}
+    people = {name: player(name) for name in ("narrator", "recipient", "member", "removed")}
     people |= {"outsider": outsider, "officer": officer}
     for name, each in people.items():
         each.user.discord_id = "123456789012345678"
@@ -139,8 +139,8 @@ def sent_to(reader):
         if cursor := stream_of(reader, thread):
             yield f"stream {thread.pk}", events_after([cursor])[cursor].body.decode()
     if reader.user:
-        yield "notices", str(list(reader.user.notices.values()))
-        yield "mail", str(list(Outgoing.objects.filter(notice__player=reader.user).values()))
+        yield "notifications", str(list(reader.user.notifications.values()))
+        yield "mail", str(list(Outgoing.objects.filter(notification__player=reader.user).values()))
     yield "Discord", str(list(Outgoing.objects.filter(channel="discord").values()))
 
 
@@ -169,13 +169,13 @@ def test_those_who_may_read_find_the_marks_in_the_same_places(table, people):
     thread = table.scene.get_absolute_url()
     places = [thread, f"{thread}updates/?since=0", f"/search/?q={SEARCHED}"]
     places += [reverse("gank:chronicle_file", args=[table.campaign.pk], query={"whispers": 1})]
-    for name in ("narrator", "hearer", "member", "hearer"):
+    for name in ("narrator", "recipient", "member", "recipient"):
         reader = people[name]
         sent = dict(sent_to(reader))
         found = [marks_in(said_by(reader.client.get(url))) for url in places]
         found += [marks_in(sent[f"stream {table.scene.pk}"])]
         assert found == [MAY_READ[name]] * len(found)
-        assert TABLE in marks_in(sent["mail"]) & marks_in(sent["notices"])
+        assert TABLE in marks_in(sent["mail"]) & marks_in(sent["notifications"])
 
 
 def test_going_public_shows_the_table_and_no_secret(table, people):
@@ -203,9 +203,9 @@ def test_to_an_outsider_it_is_all_a_404(table, people):
 
 
 def test_an_open_stream_ends_with_its_readers_removal(table, people):
-    cursor = stream_of(people["hearer"], table.scene)._replace(version=table.scene.version)
+    cursor = stream_of(people["recipient"], table.scene)._replace(version=table.scene.version)
     narrator = people["narrator"].user
-    membership.remove(player=narrator, campaign=table.campaign, member=people["hearer"].user)
+    membership.remove(player=narrator, campaign=table.campaign, member=people["recipient"].user)
     posting.reply(player=narrator, thread_id=table.scene.pk, text=marked("afterwards"))
     assert events_after([cursor])[cursor].body == b""
 

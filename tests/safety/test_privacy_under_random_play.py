@@ -113,11 +113,13 @@ class World:
 
     def write(self, name, thread, start="", audience=None):
         mark, words = self.new_words(name)
-        page, hearers = self.people[name].get(thread), {}
+        page, recipients = self.people[name].get(thread), {}
         if audience is not None:
-            hearers = {"whisper": [0, *(self.people[each].user.pk for each in audience - {name})]}
+            recipients = {
+                "whisper": [0, *(self.people[each].user.pk for each in audience - {name})]
+            }
         text = f"{start}{SHARED_WORDS} @narrator {words}"
-        if page.submit(page.texts("#say")[0], text=text, **hearers).error:
+        if page.submit(page.texts("#say")[0], text=text, **recipients).error:
             del self.pictures[mark]
             return []
         self.said.append(Said(Post.objects.latest("pk"), name, audience, [mark]))

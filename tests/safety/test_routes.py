@@ -12,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, resolve
 
 from board import access
-from board.models import Notice, ReadMarker
+from board.models import Notification, ReadMarker
 from tests.safety.routes import ROUTES
 
 METHODS = ("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE")
@@ -40,9 +40,9 @@ def stored():
     tables[apps.get_model("board.ReadMarker")] = ReadMarker.objects.filter(
         Q(following=True) | Q(dismissed=True)
     ).values("player")
-    del tables[apps.get_model("board.Heartbeat")], tables[apps.get_model("board.Receipt")]
-    del tables[apps.get_model("sessions.Session")], tables[apps.get_model("board.Notice")]
-    ignored = dict.fromkeys(["has_unread_notices", "stored_tasks", "tasks_expire_at"])
+    del tables[apps.get_model("board.Heartbeat")], tables[apps.get_model("board.IdempotencyKey")]
+    del tables[apps.get_model("sessions.Session")], tables[apps.get_model("board.Notification")]
+    ignored = dict.fromkeys(["has_unread_notifications", "stored_tasks", "tasks_expire_at"])
     return [[row | ignored for row in rows] for rows in tables.values()]
 
 
@@ -95,5 +95,5 @@ def test_every_write_needs_both_of_the_forms_tokens(things, tusk, sent):
 
 
 def test_a_model_that_nobody_registered_is_read_by_nobody(governor):
-    with pytest.raises(LookupError, match="who may read Notice"):
-        access.readable(governor.user, Notice.objects.all())
+    with pytest.raises(LookupError, match="who may read Notification"):
+        access.readable(governor.user, Notification.objects.all())

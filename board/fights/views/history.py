@@ -17,37 +17,37 @@ from board.fights import games, previews
 from board.fights.views.thread import up_to_date
 from board.forms.fields import whole_number
 from board.images.serving import PICTURES_KEPT_FOR
-from board.models import Match, Post
+from board.models import Fight, Post
 from board.threads.page_cache import cached_part
 
 
 @require_safe
 @vary_on_headers("HX-Request")
 def chart(request: HttpRequest, pk: int) -> HttpResponse:
-    match = games.load(access.get_or_404(request.user, Match, pk=pk, opening__isnull=False))
-    figure = cached_part(match.thread, "chart", partial(_health_over_time, match))
+    fight = games.load(access.get_or_404(request.user, Fight, pk=pk, opening__isnull=False))
+    figure = cached_part(fight.thread, "chart", partial(_health_over_time, fight))
     if "HX-Request" in request.headers:
         return HttpResponse(figure)
-    return render(request, "board/fights/chart.html", {"match": match, "figure": figure})
+    return render(request, "board/fights/chart.html", {"fight": fight, "figure": figure})
 
 
 @require_safe
 @cache_control(public=True, max_age=PICTURES_KEPT_FOR)
-def faces_png(request: HttpRequest, pk: int) -> HttpResponse:
+def avatars_png(request: HttpRequest, pk: int) -> HttpResponse:
     """For a link's preview, which has no one reader."""
-    match = games.load(access.get_or_404(None, Match, pk=pk))
-    game = games.of(match)
-    return HttpResponse(previews.faces_png(game.face, game.rules.seats(match)), "image/png")
+    fight = games.load(access.get_or_404(None, Fight, pk=pk))
+    game = games.of(fight)
+    return HttpResponse(previews.avatars_png(game.avatar, game.rules.seats(fight)), "image/png")
 
 
-def _health_over_time(match: Match) -> str:
+def _health_over_time(fight: Fight) -> str:
     """A state is costly to read, so a long fight is drawn from a sample of them."""
-    game, ids = games.of(match), list(match.moves().values_list("pk", flat=True))
+    game, ids = games.of(fight), list(fight.moves().values_list("pk", flat=True))
     turns = {ids[turn - 1]: turn for turn in sample(len(ids))}
-    entries = match.entries.filter(pk__in=turns).only("match", "state", "format")
-    states = ((turns[each.pk], match.state_after(each)) for each in entries.order_by("number"))
+    entries = fight.entries.filter(pk__in=turns).only("fight", "state", "format")
+    states = ((turns[each.pk], fight.state_after(each)) for each in entries.order_by("number"))
     series: dict[str, dict[int, int]] = {}
-    for turn, state in chain([(0, game.rules.opening_state(match))], states):
+    for turn, state in chain([(0, game.rules.opening_state(fight))], states):
         for name, health in game.pages.health(state).items():
             series.setdefault(name, {})[turn] = health
     chart = line_chart(series, game.health_name, "move")
@@ -57,19 +57,19 @@ def _health_over_time(match: Match) -> str:
 @require_safe
 def step(request: HttpRequest, pk: int) -> HttpResponse:
     """One move, beside the sheets as they stood after it."""
-    match = games.load(access.get_or_404(request.user, Match, pk=pk, opening__isnull=False))
-    game, steps = games.of(match), match.moves().count()
+    fight = games.load(access.get_or_404(request.user, Fight, pk=pk, opening__isnull=False))
+    game, steps = games.of(fight), fight.moves().count()
     step = min(whole_number(request.GET.get("move")), steps)
-    entry = match.moves()[step - 1] if step else None
+    entry = fight.moves()[step - 1] if step else None
     # Only this copy is changed, for the panel to show.
-    match.set_state(match.state_after(entry) if entry else game.rules.opening_state(match))
-    match.summary = f"After move {step} of {steps}" if step else "At the start"
-    match.deadline = match.time_left = None
+    fight.set_state(fight.state_after(entry) if entry else game.rules.opening_state(fight))
+    fight.summary = f"After move {step} of {steps}" if step else "At the start"
+    fight.deadline = fight.time_left = None
     context = {
-        "match": match,
-        "thread": match.thread,
-        "panel": game.pages.panel(match),
-        "posts": [entry.post if entry else match.thread.posts.get(number=1)],
+        "fight": fight,
+        "thread": fight.thread,
+        "panel": game.pages.panel(fight),
+        "posts": [entry.post if entry else fight.thread.posts.get(number=1)],
         "step": step,
         "steps": steps,
     }
@@ -78,8 +78,8 @@ def step(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def record(request: HttpRequest, pk: int) -> HttpResponse:
-    _, match = up_to_date(request, pk)
-    record = games.of(match).pages.record(match) if match else None
+    _, fight = up_to_date(request, pk)
+    record = games.of(fight).pages.record(fight) if fight else None
     if record is None:
         raise Http404
     return JsonResponse(record, json_dumps_params={"indent": 1, "ensure_ascii": False})
@@ -88,24 +88,24 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def story(request: HttpRequest, pk: int) -> HttpResponse:
     """The whole fight on one page, less table talk, bystanders, bookkeeping and what was undone."""
-    match = access.get_or_404(request.user, Match, pk=pk, opening__isnull=False)
+    fight = access.get_or_404(request.user, Fight, pk=pk, opening__isnull=False)
 
     def told() -> str:
-        posts = match.thread.posts.for_display().filter(undone=False, is_whisper=False)
-        is_aside = Q(voice="") | ~Q(author__in=match.seats.values("player"))
+        posts = fight.thread.posts.for_display().filter(undone=False, is_whisper=False)
+        is_aside = Q(persona="") | ~Q(author__in=fight.seats.values("player"))
         posts = posts.exclude(kind=Post.Kind.RULING).exclude(is_aside, kind=Post.Kind.TALK)
-        kept = (post for post in posts if _is_story(post, games.of(match)))
+        kept = (post for post in posts if _is_story(post, games.of(fight)))
         return render_to_string("board/fights/_story.html", {"posts": kept})
 
     context = {
-        "match": match,
-        "seats": match.seats.filter(accepted=True).select_related("player"),
-        "face": games.of(match).face,
+        "fight": fight,
+        "seats": fight.seats.filter(accepted=True).select_related("player"),
+        "avatar": games.of(fight).avatar,
     }
     return render(
         request,
         "board/fights/story.html",
-        context | {"told": cached_part(match.thread, "story", told)},
+        context | {"told": cached_part(fight.thread, "story", told)},
     )
 
 

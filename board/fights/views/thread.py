@@ -11,9 +11,9 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import User
 from board.fights import games, lifecycle, previews
-from board.fights.composer import BaseComposer, Composer, TableComposer
+from board.fights.composer import BaseComposer, CampaignComposer, Composer
 from board.locks import unless_busy
-from board.models import Match, Post, Thread
+from board.models import Fight, Post, Thread
 from board.notifications.devices import offer_push
 from board.referee import Refusal
 from board.threads.page_cache import cached_part
@@ -24,10 +24,10 @@ class FightPage(ThreadPage):
     """Serves every thread, since only loading one shows whether it is a fight."""
 
     def load(self, pk: int) -> None:
-        self.thread, self.match = up_to_date(self.request, pk)
+        self.thread, self.fight = up_to_date(self.request, pk)
 
     def submit(self, player: User, text: str) -> Post | str:
-        composer = "play" in self.request.POST and _open(self.request, self.thread, self.match)
+        composer = "play" in self.request.POST and _open(self.request, self.thread, self.fight)
         if not composer:
             return super().submit(player, text)
         if "whisper" in self.request.POST:
@@ -35,24 +35,24 @@ class FightPage(ThreadPage):
         then = composer.play(text)
         done = composer.selected.done if composer.selected else ""
         messages.success(self.request, done, "floating")
-        if not (self.match and self.match.practice):
+        if not (self.fight and self.fight.practice):
             offer_push(self.request)
         return then
 
     def about_the_fight(self) -> dict[str, Any]:
-        thread, match = self.thread, self.match
-        if not (match or thread.forum.has_members):
+        thread, fight = self.thread, self.fight
+        if not (fight or thread.forum.has_members):
             return {}
-        composer = _open(self.request, thread, match)
-        render_panel = partial(side_panel, thread, match)
-        is_proposed = match and not match.opening  # it shows sheets, which change with no post
+        composer = _open(self.request, thread, fight)
+        render_panel = partial(side_panel, thread, fight)
+        is_proposed = fight and not fight.opening  # it shows sheets, which change with no post
         panel = render_panel() if is_proposed else cached_part(thread, "panel", render_panel)
         is_for_anyone = not self.request.user.is_authenticated  # as a chat's request is
         return {
-            "match": match,
+            "fight": fight,
             "panel": panel,
             "composer": composer,
-            "preview": is_for_anyone and match and previews.preview(match),
+            "preview": is_for_anyone and fight and previews.preview(fight),
             "in_character": bool(panel and composer and composer.choices),
         }
 
@@ -67,43 +67,43 @@ def composer(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "board/fights/_composer.html#refreshed", context)
 
 
-def side_panel(thread: Thread, match: Match | None) -> str:
-    if match:
-        return games.of(match).pages.panel(match)
+def side_panel(thread: Thread, fight: Fight | None) -> str:
+    if fight:
+        return games.of(fight).pages.panel(fight)
     return games.get(thread.forum.game).campaigns.panel(thread) if thread.forum.has_members else ""
 
 
-def up_to_date(request: HttpRequest, pk: int) -> tuple[Thread, Match | None]:
+def up_to_date(request: HttpRequest, pk: int) -> tuple[Thread, Fight | None]:
     """The thread and its fight, after settling a deadline that has passed."""
     thread = thread_or_404(request, pk)
-    match = _fight_in(thread)
-    if match and lifecycle.needs_settling(match):
+    fight = _fight_in(thread)
+    if fight and lifecycle.needs_settling(fight):
         with nullcontext() if request.method == "POST" else unless_busy():
-            lifecycle.settle_if_overdue(match)
+            lifecycle.settle_if_overdue(fight)
         thread = thread_or_404(request, pk)
-        match = _fight_in(thread)
-    return thread, match
+        fight = _fight_in(thread)
+    return thread, fight
 
 
-def _fight_in(thread: Thread) -> Match | None:
-    if not hasattr(thread, "match"):
+def _fight_in(thread: Thread) -> Fight | None:
+    if not hasattr(thread, "fight"):
         return None
-    model = games.of(thread.match).model
-    match: Match = thread.match if model is Match else getattr(thread.match, model._meta.model_name)
-    match.thread = thread
-    return match
+    model = games.of(thread.fight).model
+    fight: Fight = thread.fight if model is Fight else getattr(thread.fight, model._meta.model_name)
+    fight.thread = thread
+    return fight
 
 
-def _open(request: HttpRequest, thread: Thread, match: Match | None) -> BaseComposer | None:
+def _open(request: HttpRequest, thread: Thread, fight: Fight | None) -> BaseComposer | None:
     """The game may call another site on a new turn and at the move, but not at each keystroke."""
     if not isinstance(player := request.user, User):
         return None
-    if match is None:
-        return TableComposer(thread, player, request.POST) if thread.forum.has_members else None
-    moving, seen = "play" in request.POST, str(match.entry_count)
+    if fight is None:
+        return CampaignComposer(thread, player, request.POST) if thread.forum.has_members else None
+    moving, seen = "play" in request.POST, str(fight.entry_count)
     is_new_turn = "look_up" in request.POST or request.POST.get("seen", seen) != seen
-    if not match.thread.locked and (moving or is_new_turn):
-        for seat in games.of(match).rules.seats(match):
+    if not fight.thread.locked and (moving or is_new_turn):
+        for seat in games.of(fight).rules.seats(fight):
             if seat.player_id == player.pk:
-                games.of(match).orders.look_up(match, seat.name, moving=moving)
-    return Composer(match, player, request.POST)
+                games.of(fight).orders.look_up(fight, seat.name, moving=moving)
+    return Composer(fight, player, request.POST)

@@ -14,7 +14,7 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         downtime.stop_watching()
         scheduler.tick()
-        for job in scheduler.jobs_of_the_games():
+        for job in scheduler.game_jobs():
             job()
         send_mail.send_due()
         send_push.send_due()

@@ -4,7 +4,7 @@ from django import forms
 from django.db.models import Model
 
 from board.fights import games
-from board.models import Match, Thread
+from board.models import Fight, Thread
 from board.moderation import fight_rulings
 from board.moderation.admin.tools import Tool
 from board.moderation.fight_snapshots import thread_facts
@@ -20,18 +20,18 @@ class ThreadTool(Tool):
 
 
 class FightTool(ThreadTool):
-    stages: tuple[str, ...] = (Match.Status.RUNNING,)
+    stages: tuple[str, ...] = (Fight.Status.RUNNING,)
 
     @classmethod
     def applies(cls, row: Thread) -> bool:
-        return hasattr(row, "match") and row.match.status in cls.stages
+        return hasattr(row, "fight") and row.fight.status in cls.stages
 
     def subject(self) -> dict[str, Model]:
-        return {"match": self.row.match}
+        return {"fight": self.row.fight}
 
     def prepare(self) -> None:
         if "name" in self.fields:
-            names = games.of(self.row.match).pages.health(games.load(self.row.match).read_state())
+            names = games.of(self.row.fight).pages.health(games.load(self.row.fight).read_state())
             self.fields["name"] = forms.ChoiceField(label="Fighter", choices={n: n for n in names})
 
 
@@ -41,10 +41,10 @@ class Undo(FightTool):
 
     @classmethod
     def applies(cls, row: Thread) -> bool:
-        return hasattr(row, "match") and row.match.last_move > 0
+        return hasattr(row, "fight") and row.fight.last_move > 0
 
     def prepare(self) -> None:
-        moves = self.row.match.moves().select_related("post").reverse()[:MOVES_OFFERED]
+        moves = self.row.fight.moves().select_related("post").reverse()[:MOVES_OFFERED]
         last_turn = next((entry.number for entry in moves if entry.player_id), None)
         self.fields["number"] = forms.TypedChoiceField(
             label="The first turn to undo",
@@ -72,7 +72,7 @@ class Draw(FightTool):
 class Void(FightTool):
     slug, label, service = "void", "Void the fight", fight_rulings.void
     about = "It counts for nothing, and whatever it gave is taken back."
-    stages = (*Match.OPEN, Match.Status.OVER)
+    stages = (*Fight.OPEN, Fight.Status.OVER)
 
 
 class Extend(FightTool):
@@ -81,7 +81,7 @@ class Extend(FightTool):
 
     @classmethod
     def applies(cls, row: Thread) -> bool:
-        return hasattr(row, "match") and row.match.deadline is not None
+        return hasattr(row, "fight") and row.fight.deadline is not None
 
 
 class ExtendAll(Tool):
@@ -90,7 +90,7 @@ class ExtendAll(Tool):
     hours = forms.IntegerField(min_value=1, max_value=720, initial=24)
 
     def facts(self) -> dict[str, object]:
-        return {"_clocks": Match.objects.filter(deadline__isnull=False).exists()}
+        return {"_clocks": Fight.objects.filter(deadline__isnull=False).exists()}
 
     def run(self, **data: Any) -> None:
         fight_rulings.extend_all(moderator=self.moderator, **data)

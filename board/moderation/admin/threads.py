@@ -55,7 +55,7 @@ class HideThread(Tool):
 
     @classmethod
     def applies(cls, row: Thread) -> bool:
-        return not (hasattr(row, "match") or row.is_deleted)
+        return not (hasattr(row, "fight") or row.is_deleted)
 
     def run(self, **data: Any) -> None:
         hidden = not self.row.hidden
@@ -82,13 +82,13 @@ def as_written(post: Post) -> str:
 @admin.register(Thread)
 class ThreadAdmin(ToolAdmin):
     list_display = ["title", "forum", "progress", "locked", "pinned", "last_post_at"]
-    list_filter = ["forum", "match__status", "locked", "hidden"]
+    list_filter = ["forum", "fight__status", "locked", "hidden"]
     search_fields = ["title", "author__username"]
     ordering = ["-last_post_at"]
-    list_select_related = ["forum", "match"]
+    list_select_related = ["forum", "fight"]
 
     def progress(self, thread: Thread) -> str:
-        return thread.match.summary if hasattr(thread, "match") else ""
+        return thread.fight.summary if hasattr(thread, "fight") else ""
 
 
 @admin.register(Post)

@@ -19,7 +19,7 @@ from django.urls import URLPattern, path
 from accounts.admin_access import ModeratorsRead
 from accounts.models import User, signed_in
 from board import access
-from board.forms.confirmation import rehearse
+from board.forms.confirmation import dry_run
 from board.forms.fields import LinesField
 from board.forms.pages import attempt, posted
 from board.models import Ruling
@@ -167,7 +167,7 @@ def _run_on_each(
 
 def _try(form: Tool) -> tuple[dict[str, Any], Any]:
     newest = Ruling.objects.values_list("pk", flat=True).first() or 0
-    tried = rehearse(lambda: form.run(**form.cleaned_data), form.facts, form.cleaned_data)
+    tried = dry_run(lambda: form.run(**form.cleaned_data), form.facts, form.cleaned_data)
     made = Ruling.objects.filter(pk__gt=newest, moderator=form.moderator)
     rulings = list(made.values_list("summary", "notes"))
     stamp = hashlib.sha256(repr((tried.stamp, rulings)).encode()).hexdigest()

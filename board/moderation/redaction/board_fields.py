@@ -13,12 +13,12 @@ from accounts import names, reserved
 from accounts.models import NAME_VALIDATORS, User
 from board.models import (
     Entry,
-    Illustration,
-    Match,
-    Notice,
+    Fight,
+    Notification,
     Order,
     Outgoing,
     Post,
+    PostImage,
     Punishment,
     Removal,
     Revision,
@@ -50,7 +50,7 @@ def _touched_by(ruling: Ruling) -> Q:
 
 
 def _played_in(player: User) -> Q:
-    posted, seated = player.posts.values("thread"), player.seats.values("match")
+    posted, seated = player.posts.values("thread"), player.seats.values("fight")
     return Q(pk__in=posted) | Q(pk__in=seated) | Q(author=player)
 
 
@@ -71,7 +71,7 @@ Place(
 Place(
     Tournament,
     owner=lambda tournament: tournament.organiser,
-    threads=lambda tournament: Q(match__tournament=tournament),
+    threads=lambda tournament: Q(fight__tournament=tournament),
 )
 Place(User, owner=lambda player: player, threads=_played_in)
 Place(Ruling, lambda ruling: ruling.moderator, _touched_by, thread=lambda ruling: ruling.thread)
@@ -101,18 +101,18 @@ class Title(Source):
 
 
 class InAPost(Image):
-    def read(self, row: Illustration) -> str:
+    def read(self, row: PostImage) -> str:
         return " ".join(b64encode(each).decode() for each in (row.large, row.small) if each)
 
-    def show(self, row: Illustration) -> str:
+    def show(self, row: PostImage) -> str:
         return f"a picture, “{row.alt}”, at {row.url}" if row.large else ""
 
-    def write(self, row: Illustration, text: str) -> None:
+    def write(self, row: PostImage, text: str) -> None:
         row.large, row.small = map(b64decode, text.split() or ("", ""))
         row.save(update_fields=["large", "small"])
 
 
-InAPost(Illustration, "large", "picture", home="player", offered_on={Post: "posts"})
+InAPost(PostImage, "large", "picture", home="player", offered_on={Post: "posts"})
 PlayerName(User, "username", "name", "unnamed-{}", only={"is_active": True})
 Title(Thread, "title", "title", UNTITLED, offered_on={Post: "posts"})
 Source(Tournament, "name", "name", UNTITLED)
@@ -133,10 +133,10 @@ def _punishments_near(page: Model, threads: Collection[int]) -> Q:
     )
 
 
-def _notices_near(page: Any, threads: Collection[int]) -> Q:
-    """A notice of a ruling that is posted nowhere leads to the ruling's own page."""
+def _notifications_near(page: Any, threads: Collection[int]) -> Q:
+    """A notification of a ruling that is posted nowhere leads to the ruling's own page."""
     given = Ruling.objects.filter(_rulings_near(page, threads), post=None)
-    return ~Q(kind=Notice.Kind.RULING, path__startswith=reverse("rulings")) | Q(
+    return ~Q(kind=Notification.Kind.RULING, path__startswith=reverse("rulings")) | Q(
         path__in=[ruling.get_absolute_url() for ruling in given]
     )
 
@@ -153,19 +153,19 @@ def _redraw_ruling(ruling: Ruling) -> None:
 
 
 Copies(Thread, ("title",), "pk", then=index.index_title, naming_players=("title",))
-Copies(Post, ("text", "full_text"), "thread", then=rerender.redraw)
+Copies(Post, ("text", "full_text"), "thread", then=rerender.rerender_row)
 Copies(Post, ("slip",), "thread", then=rerender.mark_changed, naming_players=("slip",))
-Copies(Revision, ("text", "full_text"), "post__thread", then=rerender.redraw)
-Copies(Match, ("summary", "opening", "state"), "pk", naming_players=("summary",))
+Copies(Revision, ("text", "full_text"), "post__thread", then=rerender.rerender_row)
+Copies(Fight, ("summary", "opening", "state"), "pk", naming_players=("summary",))
 Copies(
     Entry,
     ("move", "outcome", "state"),
-    "match",
+    "fight",
     then_at_once=_redraw_slips,
     naming_players=("outcome",),
 )
-Copies(Seat, ("name",), "match")
-Copies(Order, ("summary", "move", "lines"), "seat__match")
+Copies(Seat, ("name",), "fight")
+Copies(Order, ("summary", "move", "lines"), "seat__fight")
 Copies(
     Ruling,
     ("summary", "reason", "notes", "reversal"),
@@ -174,7 +174,7 @@ Copies(
     naming_players=("summary", "notes", "reversal"),
 )
 Copies(Punishment, ("detail", "reason"), near=_punishments_near)
-Copies(Notice, ("text",), near=_notices_near, naming_players=("text",))
+Copies(Notification, ("text",), near=_notifications_near, naming_players=("text",))
 Copies(Outgoing, ("payload",), naming_players=("payload",))
 Copies(Removal, ("was",), only={"in_force": True, "name_key": ""})
 

@@ -126,7 +126,7 @@ def longer_names(words: str, threads: Collection[int]) -> list[str]:
 
 
 def _names(words: str, threads: Collection[int]) -> Iterator[str]:
-    seats = Seat.objects.filter(match__in=threads, name__contains=words)
+    seats = Seat.objects.filter(fight__in=threads, name__contains=words)
     yield from seats.values_list("name", flat=True)
     for source in sources.every().values():
         if isinstance(source, sources.Name):

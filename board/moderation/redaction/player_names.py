@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import Model
 
 from accounts.models import User
-from board.locks import in_turns
+from board.locks import sharing_the_lock
 from board.markup import quotations
 from board.markup.quotations import Quotation
 from board.moderation.redaction import copies
@@ -62,7 +62,7 @@ def replace(player: User, new: str) -> None:
             in_a_phrase = reduce(or_, (copies.may_hold(it.format(old), fields) for it in _phrases))
             rows = each.model._base_manager.filter(copies.may_hold(old, fields)).filter(in_a_phrase)
             found = [row.pk for row in rows.only(*fields).iterator() if _changes(each, row, swap)]
-            for pk in in_turns(found):
+            for pk in sharing_the_lock(found):
                 _replace_in_row(each, pk, swap)
 
     def credited_anew(outer: Quotation) -> str:
@@ -72,7 +72,7 @@ def replace(player: User, new: str) -> None:
                 text = text.replace(each.opening, quotations.opening_tag(new, each.source))
         return text
 
-    for thread_id in in_turns(set(player.posts.values_list("thread", flat=True))):
+    for thread_id in sharing_the_lock(set(player.posts.values_list("thread", flat=True))):
         with transaction.atomic():
             rerender.rewrite_quotations_of(
                 player.posts.filter(thread=thread_id), old, credited_anew

@@ -9,12 +9,12 @@ from django.apps import apps
 from django.db.models import F, Max, Model
 
 from accounts.models import User
-from board.models import Notice, Post, Removal, Ruling, Thread
+from board.models import Notification, Post, Removal, Ruling, Thread
 from board.moderation import rulings
 from board.moderation.recording import created, recorded
 from board.moderation.redaction import copies, sources
 from board.moderation.redaction.sources import Name, Source
-from board.moderation.snapshots import Change, Overturn, Part
+from board.moderation.snapshots import Change, Overturn, Snapshot
 from board.referee import Refusal, listed
 from board.threads import posting
 
@@ -86,7 +86,7 @@ def _redrawing(homes: Iterable[Model], more: Iterable[int] = ()) -> Iterator[Non
     """Locks the threads, before any sheet, and has their cached and open pages drawn afresh."""
     threads = Thread.objects.filter(pk__in={*_threads_of(homes), *more})
     list(threads.select_for_update(no_key=True).order_by("pk").values("pk"))
-    threads.update(version=F("version") + 1, edition=F("edition") + 1)
+    threads.update(version=F("version") + 1, cache_version=F("cache_version") + 1)
     yield
 
 
@@ -140,10 +140,10 @@ def _write(source: Source, row: Any, text: str) -> None:
     address = row.get_absolute_url() if isinstance(source, Name) else ""
     source.write(row, text)
     if address and address != row.get_absolute_url():
-        Notice.objects.filter(path=address).update(path=row.get_absolute_url())
+        Notification.objects.filter(path=address).update(path=row.get_absolute_url())
 
 
-class InForce(Part[Removal]):
+class InForce(Snapshot[Removal]):
     code, model, under, only = "removal", Removal, {Removal: "pk"}, {"in_force": True}
     fields = ("number",)
 

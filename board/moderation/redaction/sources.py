@@ -90,7 +90,7 @@ class ProseSource(Source):
         return str(row.as_written)
 
     def write(self, row: Prose, text: str) -> None:
-        rerender.redraw(row, text)
+        rerender.rerender_row(row, text)
 
 
 class Image(Source):

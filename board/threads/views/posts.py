@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User, signed_in
 from board import access
 from board.forms.pages import form_page, posted
-from board.forms.recover_text import hand_back
+from board.forms.recover_text import show_unsent_text
 from board.models import Forum, Post, Thread
 from board.threads import deleting, editing, whispers
 from board.threads.forms import PostForm, TitleForm
@@ -21,7 +21,7 @@ from board.threads.forms import PostForm, TitleForm
 def options(request: HttpRequest, pk: int) -> HttpResponse:
     """These are kept off the post itself, which is rendered once for every reader."""
     post = access.get_or_404(request.user, Post, pk=pk)
-    post.is_heard = True
+    post.is_readable = True
     context: dict[str, object] = {"post": post, "posts": [post], "thread": post.thread}
     if isinstance(player := request.user, User):
         context["may_dispute"] = access.may_dispute(player, post)
@@ -40,7 +40,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     if post.author != player or (request.method != "POST" and not access.may_edit(player, post)):
         raise PermissionDenied("You can edit only your own prose, while it is on show.")
     if post.deleted_at:
-        return hand_back(request, "403.html", 403, exception="You have deleted this post.")
+        return show_unsent_text(request, "403.html", 403, exception="You have deleted this post.")
     narrators = ", the narrators" if post.thread.forum.has_members else ""
     return form_page(
         request,
@@ -66,7 +66,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     what = "thread" if deleting.takes_its_thread(post) else "post"
     if post.kind == Post.Kind.TURN:
         what = "text"
-    post.is_heard = True
+    post.is_readable = True
 
     def act(data: object) -> Forum | Post:
         thread = deleting.delete(player=player, post=post)

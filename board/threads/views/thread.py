@@ -15,7 +15,7 @@ from accounts.models import User
 from board import access, personas
 from board.forms.fields import whole_number
 from board.forms.pages import check_readers
-from board.models import POSTS_PER_PAGE, Match, Post, Thread
+from board.models import POSTS_PER_PAGE, Fight, Post, Thread
 from board.models.threads import post_url
 from board.referee import NotAllowed, Refusal, why_refused
 from board.threads import page_cache, posting, quotations, read_markers, whispers
@@ -27,9 +27,9 @@ NARRATORS = 0  # in place of a player's id, among those whispered to
 def thread_or_404(request: HttpRequest, pk: int) -> Thread:
     """With its fight, as its game's own model too, and with the reader's marker."""
     marker = FilteredRelation("markers", condition=Q(markers__player=request.user.pk or 0))
-    games = [f"match__{each.name}" for each in Match._meta.related_objects if each.parent_link]
+    games = [f"fight__{each.name}" for each in Fight._meta.related_objects if each.parent_link]
     threads = Thread.objects.annotate(**{"marker": marker})
-    related = ["forum", "marker", "match", *games]
+    related = ["forum", "marker", "fight", *games]
     thread = get_object_or_404(threads.select_related(*related), pk=pk)
     if not access.may_read(request.user, thread):
         raise Http404
@@ -67,7 +67,7 @@ class ThreadPage(View):
             player=player,
             thread_id=self.thread.pk,
             text=text,
-            voice=self.request.POST.get("voice", ""),
+            persona=self.request.POST.get("persona", ""),
             whisper_to=_whispered_to(self.request),
         )
 
@@ -89,8 +89,8 @@ class ThreadPage(View):
             context |= {
                 "skipped": read_markers.mark_read(player, thread, last, marker, first=first),
                 "following": marker and marker.following,
-                "voices": own.items(),
-                "voice": request.POST.get("voice", (marker and marker.voice) or usual),
+                "personas": own.items(),
+                "persona": request.POST.get("persona", (marker and marker.persona) or usual),
                 "may_rename": access.is_started_by(player, thread),
                 "suspended": access.is_suspended(player),
             }
@@ -125,13 +125,13 @@ def _for_a_member(
     whispered_to: Collection[int | None] | None = _whispered_to(request)
     if answered and answered.is_whisper and not request.POST:
         whispered_to = whispers.audience(answered)
-    # The narrators stay ticked, so that a whisper whose other hearers have left is still one.
+    # The narrators stay ticked, so that a whisper whose other recipients have left is still one.
     ticked = set() if whispered_to is None else {NARRATORS, *whispered_to}
-    others = (it for it in thread.forum.roll.values() if it.player_id != player.pk)
+    others = (it for it in thread.forum.members_by_id.values() if it.player_id != player.pk)
     names = {it.player_id: str(it) for it in others if not it.narrates_since}
     return {
         "barred": why_refused(access.check_may_post_in, player, thread),
-        "hearers": [
+        "recipients": [
             (pk, name, pk in ticked) for pk, name in ({NARRATORS: "The narrators"} | names).items()
         ],
         "is_whispering": bool(ticked),

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 
 from board import access
-from board.embeds.frames import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, never_stale, picture
+from board.embeds.frames import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, picture, revalidated
 from board.fights import games
 from board.models import Tournament
 from board.tournaments import display
@@ -34,22 +34,22 @@ def in_a_frame(request: HttpRequest, pk: int) -> HttpResponse:
         "tournament": tournament,
         "entrants": state.entrants,
         "divisions": display.for_the_page(state),
-        "face": games.get(tournament.forum.game).face,
+        "avatar": games.get(tournament.forum.game).avatar,
     }
     return frame("board/tournaments/_framed.html", embed_of(tournament), context)
 
 
-@never_stale
+@revalidated
 def png(request: HttpRequest, pk: int) -> HttpResponse:
     table = display.table(State(public(pk)))
     return picture(request, table.fingerprint, lambda: table.png(f"tournament:{pk}"))
 
 
-@never_stale
+@revalidated
 def bbcode(request: HttpRequest, pk: int) -> HttpResponse:
     return HttpResponse(bbcode_of(State(public(pk))), PLAIN_TEXT, headers=ANY_ORIGIN)
 
 
-@never_stale
+@revalidated
 def data(request: HttpRequest, pk: int) -> HttpResponse:
     return JsonResponse(display.as_json(State(public(pk))), headers=ANY_ORIGIN)

@@ -15,9 +15,9 @@ from board import access
 from board.fights import games
 from board.forms.confirmation import Question
 from board.forms.fields import whole_number
-from board.forms.pages import button_press, form_page, grave_press, posted
+from board.forms.pages import button_press, confirmed_press, form_page, posted
 from board.matchmaking import matchmakers
-from board.models import Entrant, Forum, Match, Season, Tournament
+from board.models import Entrant, Fight, Forum, Season, Tournament
 from board.referee import Refusal
 from board.time import now
 from board.tournaments import display, rounds, services
@@ -52,7 +52,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         "stamp": stamp,
         "tournament": tournament,
         "game": game,
-        "face": games.get(game).face,
+        "avatar": games.get(game).avatar,
         "matchmaker": matchmaker_of(tournament),
         "entrants": state.entrants,
         "divisions": display.for_the_page(state),
@@ -64,8 +64,8 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     if isinstance(player := request.user, User):
         own = next((it for it in state.entrants if it.player_id == player.pk), None)
         context["own"] = own if own and state.is_still_in(own) else None
-        fighting = player.seats.filter(match__tournament=pk, match__status__in=Match.OPEN)
-        context["own_fight"] = fighting.values_list("match", flat=True).first()
+        fighting = player.seats.filter(fight__tournament=pk, fight__status__in=Fight.OPEN)
+        context["own_fight"] = fighting.values_list("fight", flat=True).first()
         context["in_the_way"] = own and _in_the_way(state, own)
         sheets = (
             _own_sheets(player, tournament)[:MOST_OWN]
@@ -79,7 +79,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
 def _in_the_way(state: State, own: Entrant) -> int | None:
     """Another fight with the entrant whom it is due to meet, which keeps theirs from opening."""
     legs = (leg for tie in state.ties for leg in tie.legs.all() if own.seed in leg.pair)
-    due = next((it for it in legs if it.ends_at and not (it.match or it.is_closed)), None)
+    due = next((it for it in legs if it.ends_at and not (it.fight or it.is_closed)), None)
     if not (due and own.sheet and state.tournament.is_open):
         return None
     [rival] = (state.by_seed[seed] for seed in due.pair if seed != own.seed)
@@ -131,7 +131,7 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
         return button_press(request, act, tournament)
     warning = "You forfeit any fight of it that is under way, and cannot come back in."
     question = Question(f"Withdraw from {tournament}?", facts, tournament.forum.game, warning)
-    return grave_press(request, question, act, tournament)
+    return confirmed_press(request, question, act, tournament)
 
 
 @require_POST
@@ -150,12 +150,14 @@ def organise(request: HttpRequest, pk: int) -> HttpResponse:
     if "start" in request.POST:
         warning = "Nobody else can then enter, and its terms cannot be changed."
         question = Question(f"Start {tournament} now?", entries, tournament.forum.game, warning)
-        response = grave_press(request, question, lambda: services.start_now(**whose), tournament)
+        response = confirmed_press(
+            request, question, lambda: services.start_now(**whose), tournament
+        )
         rounds.advance(tournament)  # so that the next page shows the draw
         return response
     warning = "It has no winner. Fights that have begun go on, as ordinary ones."
     question = Question(f"Call off {tournament}?", facts, tournament.forum.game, warning)
-    return grave_press(request, question, lambda: services.call_off(**whose), tournament)
+    return confirmed_press(request, question, lambda: services.call_off(**whose), tournament)
 
 
 @login_required

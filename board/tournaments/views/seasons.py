@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import signed_in
 from board.fights import games
 from board.forms.confirmation import Question
-from board.forms.pages import form_page, grave_press, posted
+from board.forms.pages import confirmed_press, form_page, posted
 from board.matchmaking import matchmakers
 from board.models import Honour, Season
 from board.time import now
@@ -18,7 +18,9 @@ from board.tournaments.forms import SeasonForm
 @require_safe
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=pk)
-    tables = [(it, games.get(it).face, seasons.standings(season, it)) for it in matchmakers.every()]
+    tables = [
+        (it, games.get(it).avatar, seasons.standings(season, it)) for it in matchmakers.every()
+    ]
     context = {"season": season, "tables": tables, "is_over": season.ends_at <= now()}
     context["is_to_come"] = now() < season.starts_at
     return render(request, "board/tournaments/season.html", context)
@@ -50,6 +52,6 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
         warning="No fight or level changes. Naming the same days again brings it back.",
         done="The season is removed.",
     )
-    return grave_press(
+    return confirmed_press(
         request, question, lambda: seasons.remove(moderator=moderator, season=season), "tournaments"
     )

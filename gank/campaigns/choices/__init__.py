@@ -6,15 +6,15 @@ from accounts.models import User
 from board.fights.choice import Choice
 from board.models import Thread
 from gank.campaigns.choices import clashes, narrator_actions, scenes
-from gank.campaigns.choices.base import Table
+from gank.campaigns.choices.base import CampaignContext
 
 
 def choices(thread: Thread, player: User, data: QueryDict) -> list[Choice]:
-    table = Table(thread, player)
+    context = CampaignContext(thread, player)
     if thread.is_closed:
-        return [scenes.Reopen(table, data)] if table.narrates else []
-    offered = [*clashes.choices(table, data)] if table.is_a_scene else []
-    if table.narrates:
-        offered += scenes.choices(table, data) if table.is_a_scene else ()
-        offered += narrator_actions.choices(table, data)
+        return [scenes.Reopen(context, data)] if context.narrates else []
+    offered = [*clashes.choices(context, data)] if context.is_a_scene else []
+    if context.narrates:
+        offered += scenes.choices(context, data) if context.is_a_scene else ()
+        offered += narrator_actions.choices(context, data)
     return offered

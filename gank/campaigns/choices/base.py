@@ -12,14 +12,17 @@ from gank.campaigns import scenes
 from gank.models import Campaign, Character, Scene, WaitingClash
 
 
-class Table:
+class CampaignContext:
     """A campaign's thread, as one member finds it. Every page of a scene reads this much."""
 
     def __init__(self, thread: Thread, player: User) -> None:
         self.thread, self.player = thread, player
         self.narrates = thread.forum.is_narrated_by(player)
         rows = Scene.objects.filter(pk=thread.pk).values_list(
-            "presences__character", "presences__count", "clashes", "campaign__free_pairing"
+            "scene_characters__character",
+            "scene_characters__count",
+            "clashes",
+            "campaign__free_pairing",
         )
         self.is_a_scene = bool(rows)
         self.counts = {character: count for character, count, *_ in rows}
@@ -56,12 +59,12 @@ class Table:
         return waiting.select_related("actor", "target") if self.has_clashes else ()
 
 
-class TableChoice(Choice):
+class CampaignChoice(Choice):
     preselect = goes_stale = False
     service: ClassVar[Callable[..., Post]]  # takes the submission and the fields
 
-    def __init__(self, table: Table, data: QueryDict, variant: str = "") -> None:
-        self.table = table
+    def __init__(self, context: CampaignContext, data: QueryDict, variant: str = "") -> None:
+        self.context = context
         super().__init__(None, data, variant)
 
     def offer_rows(self, name: str, rows: Mapping[Any, str], if_none: str) -> Any:

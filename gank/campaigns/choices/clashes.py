@@ -12,7 +12,7 @@ from board.fights.common_choices import OTHER
 from board.models import Post
 from board.referee import Refusal, Slip, counted
 from gank.campaigns import clashes, scenes
-from gank.campaigns.choices.base import Table, TableChoice, named
+from gank.campaigns.choices.base import CampaignChoice, CampaignContext, named
 from gank.campaigns.choices.scenes import THE_SCENE
 from gank.catalogue.entries import Catalogue
 from gank.characters import sheets
@@ -22,7 +22,7 @@ from gank.rules.character import ABILITIES
 from gank.rules.fighter import Fighter
 
 
-class Challenge(TableChoice):
+class Challenge(CampaignChoice):
     action, label, button = "clash", "Clash with somebody", "Clash"
     hint = "To shove, trick or outstare. It does no damage."
 
@@ -31,23 +31,23 @@ class Challenge(TableChoice):
     scores = forms.ChoiceField(label="With")
 
     def prepare(self) -> None:
-        table = self.table
-        own = set(scenes.played_by(table.player, table.thread.forum))
-        ours = [each for each in table.known if each in own]
+        context = self.context
+        own = set(scenes.played_by(context.player, context.thread.forum))
+        ours = [each for each in context.known if each in own]
         actor = self.offer_rows("actor", named(ours), "You have no character in the party yet.")
         if len(ours) == 1:
             self.fields["actor"].widget = forms.HiddenInput()
-        others = (each for each in table.known if each != actor or len(ours) > 1)
+        others = (each for each in context.known if each != actor or len(ours) > 1)
         theirs = sorted(
-            others, key=lambda it: (it.pk not in table.counts, it in own, not it.is_cast)
+            others, key=lambda it: (it.pk not in context.counts, it in own, not it.is_cast)
         )
         self.offer_rows("target", named(theirs), "Nobody else has appeared yet.")
-        self.offer("scores", _pairings(is_free=table.free_pairing))
+        self.offer("scores", _pairings(is_free=context.free_pairing))
         if actor and self.data.get("choice") == self.key:  # only then is its sheet worked out
             self._offer_modifiers(actor)
 
     def _offer_modifiers(self, actor: Character) -> None:
-        campaign = self.table.campaign
+        campaign = self.context.campaign
         sheet = sheets.as_it_stands(scenes.current(campaign, actor), Catalogue(campaign))
         using = ModifiersField(Fighter.entering(sheet), ABILITIES)
         if not using.choices:
@@ -67,9 +67,9 @@ class Challenge(TableChoice):
         return {"actor": picked["actor"], "target": picked["target"], "move": move}
 
     def preview(self) -> Slip:
-        campaign = self.table.campaign
+        campaign = self.context.campaign
         meeting = clashes.meet(campaign, **self.terms)
-        asks = clashes.needs_a_yes(campaign, self.table.player, meeting.target)
+        asks = clashes.needs_a_yes(campaign, self.context.player, meeting.target)
         return clashes.opening_slip(meeting, needs_a_yes=asks)
 
     def play(self, submission: Submission) -> Post:
@@ -84,13 +84,13 @@ def _pairings(*, is_free: bool) -> dict[str, str]:
     }
 
 
-class Answer(TableChoice):
-    def __init__(self, table: Table, data: QueryDict, clash: WaitingClash) -> None:
-        self.clash, self.is_target = clash, clash.target.owner_id == table.player.pk
+class Answer(CampaignChoice):
+    def __init__(self, context: CampaignContext, data: QueryDict, clash: WaitingClash) -> None:
+        self.clash, self.is_target = clash, clash.target.owner_id == context.player.pk
         self.hint = f"{clash}."
         if not self.is_target and not self.drawer:
             self.drawer = THE_SCENE
-        super().__init__(table, data, str(clash.pk))
+        super().__init__(context, data, str(clash.pk))
 
     def play(self, submission: Submission) -> Post:
         return type(self).service(submission, clash=self.clash, **self.cleaned_data)
@@ -104,7 +104,9 @@ class Allow(Answer):
         # A challenge can arrive as its target types, and must not turn Post into a yes.
         self.preselect = not clash.may_be_refused
         try:
-            self.meeting = clashes.meet(self.table.campaign, clash.actor, clash.target, clash.move)
+            self.meeting = clashes.meet(
+                self.context.campaign, clash.actor, clash.target, clash.move
+            )
         except Refusal as refusal:
             self.why_not = str(refusal)
             return
@@ -128,16 +130,16 @@ class Withdraw(Answer):
     action, label, service, drawer = "withdraw", "Let the clash drop", clashes.withdraw, OTHER
 
 
-def choices(table: Table, data: QueryDict) -> Iterator[Choice]:
-    own, is_asked = scenes.played_by(table.player, table.thread.forum), False
-    for clash in table.clashes:
+def choices(context: CampaignContext, data: QueryDict) -> Iterator[Choice]:
+    own, is_asked = scenes.played_by(context.player, context.thread.forum), False
+    for clash in context.clashes:
         is_asked |= clash.target in own
-        if table.narrates or clash.target in own:
-            yield Allow(table, data, clash)
-            if table.narrates or clash.may_be_refused:
-                yield Refuse(table, data, clash)
+        if context.narrates or clash.target in own:
+            yield Allow(context, data, clash)
+            if context.narrates or clash.may_be_refused:
+                yield Refuse(context, data, clash)
         if clash.actor in own:
-            yield Withdraw(table, data, clash)
-    challenge = Challenge(table, data)
+            yield Withdraw(context, data, clash)
+    challenge = Challenge(context, data)
     challenge.drawer = OTHER if is_asked else ""
     yield challenge

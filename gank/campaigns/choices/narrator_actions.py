@@ -10,29 +10,29 @@ from board.fights.choice import Choice, Submission
 from board.forms.fields import LineField
 from board.models import Post
 from gank.campaigns import narrator_actions, passing_time
-from gank.campaigns.choices.base import Table, TableChoice, named
+from gank.campaigns.choices.base import CampaignChoice, CampaignContext, named
 from gank.characters.forms.fields import ScoresField
 from gank.models import CatalogueEntry, Swag
 
 NO_PARTY = "No other player has a character in the party yet."
 
 
-class HappeningChoice(TableChoice):
+class NarratorActionChoice(CampaignChoice):
     drawer = "Rewards and time"
 
 
-class PassTime(HappeningChoice):
+class PassTime(NarratorActionChoice):
     action, hint = "time", "Everyone rests, and training goes on."
 
-    def __init__(self, table: Table, data: QueryDict, days: int) -> None:
+    def __init__(self, context: CampaignContext, data: QueryDict, days: int) -> None:
         self.days, self.label = days, f"{passing_time.SPANS[days]} passes"
-        super().__init__(table, data, str(days))
+        super().__init__(context, data, str(days))
 
     def play(self, submission: Submission) -> Post:
         return passing_time.pass_time(submission, days=self.days)
 
 
-class GiveSwag(HappeningChoice):
+class GiveSwag(NarratorActionChoice):
     action, label = "give", "Give swag"
 
     character = forms.TypedChoiceField(label="To")
@@ -40,8 +40,8 @@ class GiveSwag(HappeningChoice):
     words = LineField(label="Or something else, in words", max_length=60, required=False)
 
     def prepare(self) -> None:
-        self.offer_rows("character", named(self.table.others_characters), NO_PARTY)
-        self.fields["item"].queryset = CatalogueEntry.items_in(self.table.thread.forum_id)  # type: ignore[attr-defined]
+        self.offer_rows("character", named(self.context.others_characters), NO_PARTY)
+        self.fields["item"].queryset = CatalogueEntry.items_in(self.context.thread.forum_id)  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         if bool(self.cleaned_data.get("item")) == bool(self.cleaned_data.get("words")):
@@ -53,18 +53,18 @@ class GiveSwag(HappeningChoice):
         return narrator_actions.give_swag(submission, character=picked["character"], item=item)
 
 
-class TakeSwag(HappeningChoice):
+class TakeSwag(NarratorActionChoice):
     action, label, service = "take", "Take swag", narrator_actions.take_swag
 
     item = forms.TypedChoiceField()
 
     def prepare(self) -> None:
-        held = Swag.objects.filter(character__in=self.table.party).select_related("character")
+        held = Swag.objects.filter(character__in=self.context.party).select_related("character")
         options = {each: f"{each.character}: {each}" for each in held.order_by("character", "pk")}
         self.offer_rows("item", options, "The party carries nothing.")
 
 
-class GrantFeat(HappeningChoice):
+class GrantFeat(NarratorActionChoice):
     action, label, service = "feat", "Grant a feat", narrator_actions.grant_feat
     hint = "One point, which its player places."
 
@@ -73,20 +73,20 @@ class GrantFeat(HappeningChoice):
     scores = ScoresField()
 
     def prepare(self) -> None:
-        self.offer_rows("character", named(self.table.others_characters), NO_PARTY)
+        self.offer_rows("character", named(self.context.others_characters), NO_PARTY)
 
 
-class Undo(HappeningChoice):
+class Undo(NarratorActionChoice):
     action, label, service = "undo", "Undo one of these", narrator_actions.undo
 
-    happening = forms.TypedChoiceField(label="Which")
+    earlier = forms.TypedChoiceField(label="Which")
 
     def prepare(self) -> None:
-        lately = narrator_actions.lately(self.table.thread.forum_id)
+        lately = narrator_actions.lately(self.context.thread.forum_id)
         options = {each: f"{each} ({each.post.created_at:%d %b})" for each in lately}
-        self.offer_rows("happening", options, "There is nothing to undo.")
+        self.offer_rows("earlier", options, "There is nothing to undo.")
 
 
-def choices(table: Table, data: QueryDict) -> Iterator[Choice]:
-    yield from (PassTime(table, data, days) for days in passing_time.SPANS)
-    yield from (kind(table, data) for kind in (GiveSwag, TakeSwag, GrantFeat, Undo))
+def choices(context: CampaignContext, data: QueryDict) -> Iterator[Choice]:
+    yield from (PassTime(context, data, days) for days in passing_time.SPANS)
+    yield from (kind(context, data) for kind in (GiveSwag, TakeSwag, GrantFeat, Undo))

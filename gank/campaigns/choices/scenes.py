@@ -8,13 +8,13 @@ from django.http import QueryDict
 from board.fights.choice import Choice
 from board.forms.fields import LineField
 from gank.campaigns import fights, scenes
-from gank.campaigns.choices.base import Table, TableChoice, named
+from gank.campaigns.choices.base import CampaignChoice, CampaignContext, named
 from gank.characters.forms.fields import CountField
 
 THE_SCENE = "The scene"
 
 
-class SceneChoice(TableChoice):
+class SceneChoice(CampaignChoice):
     drawer = THE_SCENE
 
 
@@ -29,10 +29,10 @@ class WaitOn(SceneChoice):
     hint = "It enters their inboxes. Once all have posted, the scene waits on you."
 
     def prepare(self) -> None:
-        roll = self.table.thread.forum.roll
-        others = {pk: str(each) for pk, each in roll.items() if pk != self.table.player.pk}
+        members = self.context.thread.forum.members_by_id
+        others = {pk: str(each) for pk, each in members.items() if pk != self.context.player.pk}
         self.fields["players"] = field = ticks("Wait on")
-        playing = {each.owner_id for each in self.table.present if not each.is_cast}
+        playing = {each.owner_id for each in self.context.present if not each.is_cast}
         field.choices, field.initial = others, [pk for pk in others if pk in playing]
         self.why_not = None if others else "Nobody else has joined yet."
 
@@ -44,8 +44,8 @@ class BringOn(SceneChoice):
     count = CountField("How many in all")
 
     def prepare(self) -> None:
-        here = self.table.counts
-        able = [it for it in self.table.known if it.pk not in here or it.fights_as_copies]
+        here = self.context.counts
+        able = [it for it in self.context.known if it.pk not in here or it.fights_as_copies]
         able.sort(key=lambda each: each.pk in here)
         self.offer_rows("character", named(able), "Add to the cast first, on the front page.")
 
@@ -56,7 +56,7 @@ class SendOff(SceneChoice):
     character = forms.TypedChoiceField(label="Who")
 
     def prepare(self) -> None:
-        self.offer_rows("character", named(self.table.present), "Nobody is in the scene.")
+        self.offer_rows("character", named(self.context.present), "Nobody is in the scene.")
 
 
 class StartFight(SceneChoice):
@@ -64,7 +64,7 @@ class StartFight(SceneChoice):
     hint = "With those in the scene. It begins at once."
 
     def prepare(self) -> None:
-        counts, present = self.table.counts, {str(it.pk): it for it in self.table.present}
+        counts, present = self.context.counts, {str(it.pk): it for it in self.context.present}
         names = {
             k: it.name + f" × {counts[it.pk]}" * (counts[it.pk] > 1) for k, it in present.items()
         }
@@ -84,7 +84,7 @@ class Rename(SceneChoice):
     title = LineField(max_length=120)
 
     def prepare(self) -> None:
-        self.fields["title"].initial = self.table.thread.title
+        self.fields["title"].initial = self.context.thread.title
 
 
 class Close(SceneChoice):
@@ -92,10 +92,10 @@ class Close(SceneChoice):
     hint = "What you write below is its recap."
 
 
-class Reopen(TableChoice):
+class Reopen(CampaignChoice):
     action, label, service = "reopen", "Reopen the scene", scenes.reopen
     preselect = True  # nothing else can be posted
 
 
-def choices(table: Table, data: QueryDict) -> Iterator[Choice]:
-    return (kind(table, data) for kind in (WaitOn, BringOn, SendOff, StartFight, Rename, Close))
+def choices(context: CampaignContext, data: QueryDict) -> Iterator[Choice]:
+    return (kind(context, data) for kind in (WaitOn, BringOn, SendOff, StartFight, Rename, Close))

@@ -20,7 +20,7 @@ from gank.campaigns.views.lookups import readable
 from gank.models import Campaign
 
 THE_STORY = "<!-- the story -->"
-FACE = re.compile(r'<img class="face [^>]*>')
+AVATAR = re.compile(r'<img class="face [^>]*>')
 FONT = re.compile(r"@font-face {[^}]*}")
 
 
@@ -76,5 +76,5 @@ def _told(request: HttpRequest, frame: str, campaign: Campaign) -> Iterator[str]
 def _standing_alone(parts: Iterable[str]) -> Iterator[str]:
     """Links lead to the site, and pictures are in the file."""
     for part in parts:
-        html = FACE.sub("", part).replace('<a href="/', f'<a href="{settings.SITE_URL}/')
+        html = AVATAR.sub("", part).replace('<a href="/', f'<a href="{settings.SITE_URL}/')
         yield from with_pictures_inline(html)

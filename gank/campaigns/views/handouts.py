@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import signed_in
 from board import access
 from board.forms.confirmation import Question
-from board.forms.pages import button_press, form_page, grave_press, posted
+from board.forms.pages import button_press, confirmed_press, form_page, posted
 from gank.campaigns import handouts
 from gank.campaigns.forms.campaign import HandoutForm
 from gank.campaigns.views.lookups import narrated
@@ -67,4 +67,4 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     handout = access.get_or_404(request.user, Handout, pk=pk)
     question = Question(f"Delete “{handout}”?", dict, "gank", done="The handout is deleted.")
     act = partial(handouts.delete, player=signed_in(request), handout=handout)
-    return grave_press(request, question, act, handout.campaign)
+    return confirmed_press(request, question, act, handout.campaign)

@@ -22,7 +22,7 @@ def by_link(request: HttpRequest, token: str) -> HttpResponse:
     campaign, player = Campaign.objects.filter(token=token).first(), signed_in(request)
     if campaign is None:
         return render(request, "gank/campaigns/invitation.html", status=404)
-    if player.pk in campaign.roll:
+    if player.pk in campaign.members_by_id:
         return redirect(campaign)
     if request.method != "POST":
         return _invitation_page(request, campaign, may_decline=False)
@@ -55,7 +55,7 @@ def invitation(request: HttpRequest, pk: int) -> HttpResponse:
 def ask(request: HttpRequest, pk: int) -> HttpResponse:
     player = signed_in(request)
     campaign = get_object_or_404(Campaign.objects.exclude(call=""), pk=pk, is_ended=False)
-    if player.pk in campaign.roll:
+    if player.pk in campaign.members_by_id:
         return redirect(campaign)
     if player.candidacies.filter(campaign=pk, is_invited=True).exists():
         return redirect("gank:invitation", pk)

@@ -19,7 +19,7 @@ def readable(request: HttpRequest, pk: int) -> Campaign:
 
 def joined(request: HttpRequest, pk: int) -> Campaign:
     campaign = readable(request, pk)
-    if request.user.pk not in campaign.roll:
+    if request.user.pk not in campaign.members_by_id:
         raise PermissionDenied("Only its members take part in this campaign.")
     return campaign
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import User, signed_in
 from board.forms.confirmation import Question
-from board.forms.pages import button_press, grave_press, posted
+from board.forms.pages import button_press, confirmed_press, posted
 from gank.campaigns import joining, membership
 from gank.campaigns.forms.campaign import InviteForm
 from gank.campaigns.views.lookups import campaign_form, joined, narrated, readable
@@ -68,7 +68,7 @@ def members(request: HttpRequest, pk: int) -> HttpResponse:
         candidates=campaign.candidates.select_related("player") if runs else (),
         members=[
             (each, runs and membership.outranks(campaign, reader.pk or 0, each.player_id))
-            for each in campaign.roll.values()
+            for each in campaign.members_by_id.values()
         ],
     )
 
@@ -88,7 +88,7 @@ def act_on(request: HttpRequest, pk: int, member: int) -> HttpResponse:
     if not deed.warning:
         return button_press(request, act, then)
     question = Question(words, partial(_who_is_who, pk), "gank", deed.warning)
-    return grave_press(request, question, act, then)
+    return confirmed_press(request, question, act, then)
 
 
 @require_POST
@@ -114,7 +114,7 @@ def leave(request: HttpRequest, pk: int) -> HttpResponse:
         f"Leave “{campaign}”?", partial(_who_is_who, pk), "gank", warning, "You have left."
     )
     act = partial(membership.leave, player=signed_in(request), campaign=campaign)
-    return grave_press(request, question, act, "gank:campaigns")
+    return confirmed_press(request, question, act, "gank:campaigns")
 
 
 @require_POST
@@ -124,12 +124,13 @@ def step_in(request: HttpRequest, pk: int) -> HttpResponse:
     warning = "You will read all that a narrator reads, and the whole table is told."
     question = Question("Step in as narrator?", partial(_who_is_who, pk), "gank", warning)
     act = partial(membership.step_in, player=signed_in(request), campaign=campaign)
-    return grave_press(request, question, act, campaign)
+    return confirmed_press(request, question, act, campaign)
 
 
 def _who_is_who(pk: int) -> dict[str, object]:
     campaign = Campaign.objects.get(pk=pk)
     roles = {
-        str(it): "narrator" if it.narrates_since else "player" for it in campaign.roll.values()
+        str(it): "narrator" if it.narrates_since else "player"
+        for it in campaign.members_by_id.values()
     }
     return roles | {"The campaign": "ended" if campaign.is_ended else "open"}

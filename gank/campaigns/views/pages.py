@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from board import access
-from board.models import Match, Thread
+from board.models import Fight, Thread
 from board.threads import read_markers
 from gank.campaigns import membership, tasks
 from gank.campaigns.forms.campaign import StartForm
@@ -45,16 +45,16 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     campaign, reader = lookups.readable(request, pk), request.user
     threads = access.readable(reader, Thread.objects.filter(forum=campaign).listed())
     current = threads.filter(
-        Q(scene__isnull=False, is_closed=False) | Q(match__status__in=Match.OPEN)
+        Q(scene__isnull=False, is_closed=False) | Q(fight__status__in=Fight.OPEN)
     )
     closed = campaign.scenes.filter(thread__in=threads, recap__isnull=False).order_by("-recap")
     living = campaign.characters.active().select_related("owner")
     sheets = list(access.readable(reader, living.exclude(approval=Character.Approval.AWAY)))
-    takes_part = reader.pk in campaign.roll and not campaign.is_ended
+    takes_part = reader.pk in campaign.members_by_id and not campaign.is_ended
     narrates = campaign.is_narrated_by(reader)
     waits = tasks.in_campaign(campaign)
     own_waits = [task for task in waits if task.who == reader.get_username()]
-    shared = {(task.url, task.prompt) for task in own_waits if task.prompt in tasks.FOR_NARRATORS}
+    shared = {(task.url, task.label) for task in own_waits if task.label in tasks.FOR_NARRATORS}
     context: dict[str, Any] = {
         "campaign": campaign,
         "takes_part": takes_part,
@@ -64,11 +64,11 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         "may_step_in": takes_part and not narrates and membership.is_stranded(campaign),
         "at_the_door": narrates and campaign.candidates.filter(is_invited=False).count(),
         "own_waits": own_waits,
-        "waits": [it for it in waits if it not in own_waits and (it.url, it.prompt) not in shared],
+        "waits": [it for it in waits if it not in own_waits and (it.url, it.label) not in shared],
         "current": read_markers.with_news(list(current[:LISTED]), reader),
         "closed": closed.select_related("thread", "recap")[:LISTED],
         "talk": read_markers.with_news(
-            list(threads.filter(scene=None, match=None)[:LISTED]), reader
+            list(threads.filter(scene=None, fight=None)[:LISTED]), reader
         ),
         "party": [each for each in sheets if not each.is_cast],
         "cast": [each for each in sheets if each.is_cast],

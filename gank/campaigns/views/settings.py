@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
 from board.forms.confirmation import Question
-from board.forms.pages import button_press, form_page, grave_press, posted
+from board.forms.pages import button_press, confirmed_press, form_page, posted
 from gank.campaigns import own_catalogue, scenes, services
 from gank.campaigns.forms import campaign as forms
 from gank.campaigns.forms import own_catalogue as catalogue_forms
@@ -92,7 +92,7 @@ def set_readers(request: HttpRequest, pk: int) -> HttpResponse:
         "Whispers, private notes, hidden handouts and the unseen cast will not.",
         "Everyone can read it now.",
     )
-    return grave_press(request, question, act, campaign)
+    return confirmed_press(request, question, act, campaign)
 
 
 @require_POST
@@ -107,7 +107,7 @@ def end(request: HttpRequest, pk: int) -> HttpResponse:
     if not is_ended:
         return button_press(request, act, campaign)
     warning = "It can still be read, but nobody can post or join. A narrator can reopen it."
-    return grave_press(
+    return confirmed_press(
         request, Question(f"End “{campaign}”?", dict, "gank", warning), act, campaign
     )
 

@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 
 from accounts.models import signed_in
 from board.forms.confirmation import Question
-from board.forms.pages import errand, form_page, posted
+from board.forms.pages import form_page, next_path, posted
 from gank.characters import services
 from gank.characters.forms.builder import BuilderForm
 from gank.characters.views.owner import about, own_character
@@ -22,7 +22,7 @@ def create(request: HttpRequest) -> HttpResponse:
         request,
         form,
         lambda _: services.create(player=signed_in(request), **form.choices_made),
-        then=errand(request),
+        then=next_path(request),
         title="Make a character",
         button="Make the character",
     )

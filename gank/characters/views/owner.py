@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from accounts.models import signed_in
 from board import access
 from board.forms.confirmation import Question
-from board.forms.pages import button_press, form_page, grave_press, posted, sheet_page
+from board.forms.pages import button_press, confirmed_press, form_page, posted, sheet_page
 from board.referee import why_refused
 from gank.characters import between_fights, feats, services, sheets, swag
 from gank.characters.forms import sheet as sheet_forms
@@ -108,7 +108,7 @@ def place_point(request: HttpRequest, pk: int) -> HttpResponse:
     done = f"{score.title()} and Ranking Score each rise by 1."
     question = about(feat.character, f"Put the point in {score.title()}?", done=done)
     act = partial(feats.place, player=signed_in(request), feat=feat, score=score)
-    return grave_press(request, question, act, feat.character)
+    return confirmed_press(request, question, act, feat.character)
 
 
 @login_required
@@ -123,7 +123,7 @@ def handle_swag(request: HttpRequest, pk: int) -> HttpResponse:
 
     if deed == "drop":
         question = about(character, f"Drop {item}?", done=f"{item} is gone.")
-        return grave_press(
+        return confirmed_press(
             request, question, partial(swag.drop, player=player, swag=item), character
         )
     if deed in ("equip", "stow"):

@@ -45,7 +45,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     is_public = campaign is None or access.may_see(None, character)
     ledger = access.readable(request.user, character.ledger.all(), "encounter")
     feats = access.readable(request.user, character.feats.all(), "encounter")
-    seats = access.readable(request.user, character.seats.select_related("match__thread"))
+    seats = access.readable(request.user, character.seats.select_related("fight__thread"))
     page = Paginator(ledger.filter(of_the_build=False), LINES_PER_PAGE).get_page(
         request.GET.get("page")
     )
@@ -96,10 +96,10 @@ def boxes(
     """The six boxes. During a lasting encounter they show the character as it is in that."""
     seat = character.lasting_seat()
     encounter = (
-        games.load(seat.match) if seat and access.may_read(reader, seat.match.thread) else None
+        games.load(seat.fight) if seat and access.may_read(reader, seat.fight.thread) else None
     )
     if seat and isinstance(encounter, Encounter) and encounter.state:
-        fighter = encounter.fight.fighter(seat.name)
+        fighter = encounter.position.fighter(seat.name)
     else:
         fighter = replace(
             Fighter.entering(sheets.at_full_strength(character, catalogue)),

@@ -58,7 +58,7 @@ class UndoLastTurn(EncounterChoice):
         )
         lines = [
             f"{name} goes from Integrity {figure(integrity)} back to {figure(then[name])}"
-            for name, integrity in game.pages.health(encounter.fight).items()
+            for name, integrity in game.pages.health(encounter.position).items()
             if then.get(name, integrity) != integrity
         ]
         lines += [] if encounter.is_open else ["The result is taken back, and the fight goes on"]

@@ -34,7 +34,7 @@ class FighterChoice(EncounterChoice):
         self.why_not = legality.why_not(self.fight, self.move(**self.defaults))
 
     def position(self, encounter: Encounter, seat: Combatant) -> Fight:
-        return encounter.fight
+        return encounter.position
 
     @property
     def defaults(self) -> dict[str, Any]:
@@ -206,7 +206,7 @@ class Yield(Plain):
 
 
 def choices(encounter: Encounter, seat: Combatant, data: QueryDict) -> Iterator[Choice]:
-    fight = encounter.fight
+    fight = encounter.position
     me = fight.fighter(seat.name)
     if me.out:
         return
@@ -228,7 +228,7 @@ def choices(encounter: Encounter, seat: Combatant, data: QueryDict) -> Iterator[
 
 
 def _on_turn(encounter: Encounter, seat: Combatant, data: QueryDict) -> list[Choice]:
-    me = encounter.fight.fighter(seat.name)
+    me = encounter.position.fighter(seat.name)
     attack = Attack(encounter, seat, data)
     named: list[Choice] = [Escape(encounter, seat, data, s) for s in me.states if s.escape]
     named += [UseListed(encounter, seat, data, each) for each in me.character.listed_moves]

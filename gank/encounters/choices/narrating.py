@@ -63,7 +63,7 @@ class Narration(EncounterChoice):
     target = forms.ChoiceField()
 
     def prepare(self) -> None:
-        self.offer("target", {each.name: each.name for each in self.encounter.fight.still_in})
+        self.offer("target", {each.name: each.name for each in self.encounter.position.still_in})
 
     def move(self) -> Any:
         return self.kind(**self.cleaned_data)
@@ -127,7 +127,7 @@ class Lift(Narration):
 
     def prepare(self) -> None:
         lifts: dict[moves.LeaveState | moves.LiftModifier, str] = {}
-        for each in self.encounter.fight.still_in:
+        for each in self.encounter.position.still_in:
             for name in (state.name for state in each.states):
                 lifts[moves.LeaveState(target=each.name, name=name)] = f"{each.name}: being {name}"
             for name in (modifier.name for modifier in each.modifiers):
@@ -201,7 +201,7 @@ def choices(encounter: Encounter, data: QueryDict) -> Iterator[Choice]:
     yield AddCreature(encounter, None, data)
     if encounter.state is None:
         return
-    busy = legality.why_not(encounter.fight, moves.Draw())  # while a clash waits
+    busy = legality.why_not(encounter.position, moves.Draw())  # while a clash waits
     for kind in (Damage, Heal, SetPriority, EnterState, AddModifier, Lift, Draw):
         choice = kind(encounter, None, data)
         choice.why_not = choice.why_not or busy

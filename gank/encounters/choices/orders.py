@@ -20,7 +20,7 @@ class Ahead(FighterChoice):
     drawer, goes_stale = ORDERS, False
 
     def position(self, encounter: Encounter, seat: Combatant) -> Fight:
-        return replace(encounter.fight, turn=seat.name, waiting=None, made=())
+        return replace(encounter.position, turn=seat.name, waiting=None, made=())
 
     def prepare(self) -> None:
         super().prepare()
@@ -52,8 +52,12 @@ class PassAhead(Ahead, Pass):
 
 
 def choices(encounter: Encounter, seat: Combatant, data: QueryDict) -> list[Choice]:
-    me = encounter.fight.fighter(seat.name)
-    if me.out or me.arriving or seat.name in (encounter.fight.turn, encounter.fight.waiting_for):
+    me = encounter.position.fighter(seat.name)
+    if (
+        me.out
+        or me.arriving
+        or seat.name in (encounter.position.turn, encounter.position.waiting_for)
+    ):
         return []
     listed = (ListedAhead(encounter, seat, data, each) for each in me.character.listed_moves)
     ahead = [AttackAhead(encounter, seat, data), *listed, PassAhead(encounter, seat, data)]

@@ -38,28 +38,28 @@ class MadePeace:
     was_imposed: bool
 
 
-Deed = Struck | Left | Corrected | MadePeace
+PastMove = Struck | Left | Corrected | MadePeace
 
 
-def deeds_of(record: Record) -> tuple[list[Deed], WarState]:
+def past_moves_of(record: Record) -> tuple[list[PastMove], WarState]:
     """And how the war ended."""
-    state, deeds, was_reset = record.opening, list[Deed](), False
+    state, past_moves, was_reset = record.opening, list[PastMove](), False
     for move in record.moves:
         after, _ = apply(state, move)
         match move:
             case moves.Attack():
-                deeds.append(_struck(state, move, was_reset))
+                past_moves.append(_struck(state, move, was_reset))
             case moves.Surrender() | moves.Forfeit() | moves.Ignored():
-                deeds.append(Left(move.by))
+                past_moves.append(Left(move.by))
             case moves.Timeout():
-                deeds.append(Left(state.turn or ""))
+                past_moves.append(Left(state.turn or ""))
             case moves.SetHp():
-                deeds.append(Corrected(move.target, move.hp - state.army(move.target).hp))
+                past_moves.append(Corrected(move.target, move.hp - state.army(move.target).hp))
             case moves.Peace() | moves.ImposedPeace():
-                deeds.append(MadePeace(isinstance(move, moves.ImposedPeace)))
+                past_moves.append(MadePeace(isinstance(move, moves.ImposedPeace)))
         was_reset = isinstance(move, moves.Clock) or (was_reset and after.turn == state.turn)
         state = after
-    return deeds, state
+    return past_moves, state
 
 
 def _struck(state: WarState, attack: moves.Attack, was_reset: bool) -> Struck:

@@ -9,11 +9,11 @@ from enum import StrEnum
 from board.referee import counted, listed
 from jimothy.laboratory.simulation.past_moves import (
     Corrected,
-    Deed,
     Left,
     MadePeace,
+    PastMove,
     Struck,
-    deeds_of,
+    past_moves_of,
 )
 from jimothy.rules import moves
 from jimothy.rules.engine import apply
@@ -74,14 +74,14 @@ class _Stopped(Exception):
 
 def refight(record: Record, rules: HouseRules, todays_forces: Mapping[str, Decimal]) -> Refought:
     """`record` is of a war that is over."""
-    deeds, end = deeds_of(record)
-    was = Ending(tuple(end.winners), sum(isinstance(deed, Struck) for deed in deeds))
+    past_moves, end = past_moves_of(record)
+    was = Ending(tuple(end.winners), sum(isinstance(past_move, Struck) for past_move in past_moves))
     if rules == record.house_rules:
         return Refought(was, was)
     war, unsettled = _War(record, rules, todays_forces), None
     try:
-        for deed in deeds:
-            war.repeat(deed)
+        for past_move in past_moves:
+            war.repeat(past_move)
         war.fight_to_the_end()
     except _Stopped as stopped:
         unsettled = stopped.why
@@ -97,20 +97,20 @@ class _War:
         self.assumed: set[Assumed] = set()
         self.turns = 0
 
-    def repeat(self, deed: Deed) -> None:
+    def repeat(self, past_move: PastMove) -> None:
         if self.state.over:
             return
-        match deed:
-            case Struck() if self._is_in(deed.by):
-                self._strike_again(deed)
-            case Left() if self._is_in(deed.by):
+        match past_move:
+            case Struck() if self._is_in(past_move.by):
+                self._strike_again(past_move)
+            case Left() if self._is_in(past_move.by):
                 self.assumed.add(Assumed.LEFT)
-                self._play(moves.Forfeit(by=deed.by, at=MOMENT))
-            case Corrected() if self._is_in(deed.target):
-                army = self.state.army(deed.target)
-                hp = min(max(army.hp + deed.by_hp, 1), army.nation.max_hp)
+                self._play(moves.Forfeit(by=past_move.by, at=MOMENT))
+            case Corrected() if self._is_in(past_move.target):
+                army = self.state.army(past_move.target)
+                hp = min(max(army.hp + past_move.by_hp, 1), army.nation.max_hp)
                 self._play(moves.SetHp(target=army.name, hp=hp, at=MOMENT))
-            case MadePeace() if not deed.was_imposed or stalemate(self.state):
+            case MadePeace() if not past_move.was_imposed or stalemate(self.state):
                 self._play(moves.Peace(at=MOMENT))
 
     def fight_to_the_end(self) -> None:
@@ -119,23 +119,23 @@ class _War:
                 raise _Stopped(Unsettled.STUCK)
             self._fight_on()
 
-    def _strike_again(self, deed: Struck) -> None:
+    def _strike_again(self, past_move: Struck) -> None:
         # A nation that had fallen by now may still be in, and has its turn first.
-        while self.state.turn != deed.by:
+        while self.state.turn != past_move.by:
             self._fight_on()
-            if self.state.over or not self._is_in(deed.by):
+            if self.state.over or not self._is_in(past_move.by):
                 return
-        self.last[deed.by] = deed
-        if deed.took and deed.took > self.rules.turn_limit:
+        self.last[past_move.by] = past_move
+        if past_move.took and past_move.took > self.rules.turn_limit:
             self.assumed.add(Assumed.LATE)
-            self._play(moves.Forfeit(by=deed.by, at=MOMENT))
+            self._play(moves.Forfeit(by=past_move.by, at=MOMENT))
             return
-        if deed.was_stated:
+        if past_move.was_stated:
             self.assumed.add(Assumed.STATED)
         is_retimed = self.rules.special_wait != self.old_rules.special_wait
-        if is_retimed and self.state.army(deed.by).nation.advanced:
+        if is_retimed and self.state.army(past_move.by).nation.advanced:
             self.assumed.add(Assumed.SPECIALS)
-        self._attack(deed.by, deed.forces, deed.special or is_retimed)
+        self._attack(past_move.by, past_move.forces, past_move.special or is_retimed)
 
     def _fight_on(self) -> None:
         name = self.state.turn or ""

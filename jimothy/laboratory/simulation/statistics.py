@@ -24,7 +24,7 @@ EVERYONE = "All nations"
 
 
 @dataclass(frozen=True)
-class Survey:
+class Statistics:
     """Shares are in hundredths."""
 
     usual_turns: int | None  # the median of the wars that end
@@ -46,14 +46,14 @@ class _Meeting:
 
 
 @lru_cache(maxsize=16)  # today's is wanted beside every trial, and a trial's on each of its pages
-def survey(field: tuple[Entrant, ...], rules: HouseRules) -> Survey:
+def stats(field: tuple[Entrant, ...], rules: HouseRules) -> Statistics:
     """`field` has at least two nations, weakest first."""
     met = _meet(field, rules)
     wars = [war for meeting in met for war in meeting.wars]
     turns = [war.turns for war in wars if war.turns is not None]
     gains = [_dealt(each, True, rules) - _dealt(each, False, rules) for each in field]
     bands = [_band(length) for length in turns]
-    return Survey(
+    return Statistics(
         usual_turns=median_low(turns) if turns else None,
         lengths={name: _share(bands.count(name), len(wars)) for name in LENGTHS},
         first_wins=_share_of(length % 2 == 1 for length in turns),

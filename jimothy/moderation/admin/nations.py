@@ -73,20 +73,20 @@ class ImportAdmin(ToolAdmin):
 
 @admin.register(Belligerent)
 class StakesAdmin(ToolAdmin):
-    list_display = ["name", "match", "terms", "debt"]
+    list_display = ["name", "fight", "terms", "debt"]
     list_filter = ["debt"]
     search_fields = ["name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Belligerent]:
         debts = super().get_queryset(request).exclude(debt="")
-        return debts.select_related("match__war", "match__thread")
+        return debts.select_related("fight__war", "fight__thread")
 
     def terms(self, debtor: Belligerent) -> str:
-        return debtor.match.war.stakes
+        return debtor.fight.war.stakes
 
     def queues(self, moderator: User) -> dict[str, QuerySet[Belligerent]]:
         owed = Belligerent.objects.filter(debt=Belligerent.Debt.OWED)
-        return {"Unpaid stakes": not_their_own(moderator, owed, "match__seats__player")}
+        return {"Unpaid stakes": not_their_own(moderator, owed, "fight__seats__player")}
 
 
 class HouseRulesForm(ModelForm[HouseRulesVersion]):

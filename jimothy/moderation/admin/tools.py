@@ -6,7 +6,7 @@ from django import forms
 
 from accounts.models import player_called
 from board.forms.fields import LineField
-from board.models import Match, Thread
+from board.models import Fight, Thread
 from board.moderation.admin.fights import FightTool
 from board.moderation.admin.redaction import RemoveWords
 from board.moderation.admin.tools import Tool
@@ -116,7 +116,7 @@ class ExtendWithLimit(FightTool):
 
     @classmethod
     def applies(cls, row: Thread) -> bool:
-        wars = War.objects.filter(pk=row.pk, status=Match.Status.RUNNING, deadline__isnull=False)
+        wars = War.objects.filter(pk=row.pk, status=Fight.Status.RUNNING, deadline__isnull=False)
         return wars.exists()
 
     def prepare(self) -> None:

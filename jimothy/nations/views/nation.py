@@ -16,7 +16,7 @@ from accounts.models import moderators, signed_in
 from board import access
 from board.charts import line_chart, sample
 from board.forms.confirmation import Question
-from board.forms.pages import grave_press
+from board.forms.pages import confirmed_press
 from board.models import Seat
 from board.moderation import rulings
 from board.referee import Refusal
@@ -41,7 +41,7 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
     if nation is None:
         return unknown(request, "nation", slug)
     seats = access.readable(
-        request.user, nation.seats.select_related("match__thread").order_by("-pk")
+        request.user, nation.seats.select_related("fight__thread").order_by("-pk")
     )
     lines = access.readable(request.user, nation.ledger.all(), "war")
     rules = HouseRulesVersion.in_force()
@@ -71,11 +71,11 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _debts(nation: Nation, reader_id: int | None) -> QuerySet[Belligerent]:
     """Stakes that it owes or is owed, honoured or not."""
-    won = nation.seats.filter(result=Belligerent.Result.WON).values("match")
-    debts = Belligerent.objects.filter(nation=nation) | Belligerent.objects.filter(match__in=won)
-    wins = Seat.objects.filter(match=OuterRef("match"), player=reader_id, result=Seat.Result.WON)
+    won = nation.seats.filter(result=Belligerent.Result.WON).values("fight")
+    debts = Belligerent.objects.filter(nation=nation) | Belligerent.objects.filter(fight__in=won)
+    wins = Seat.objects.filter(fight=OuterRef("fight"), player=reader_id, result=Seat.Result.WON)
     debts = debts.exclude(debt="").annotate(reader_won=Exists(wins))
-    return debts.select_related("match__war", "match__thread")
+    return debts.select_related("fight__war", "fight__thread")
 
 
 def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
@@ -108,4 +108,4 @@ def honour(request: HttpRequest, pk: int) -> HttpResponse:
         done=f"{debtor} has honoured the stakes.",
     )
     act = partial(stakes.honour, player=signed_in(request), debtor=debtor)
-    return grave_press(request, question, act, debtor.nation)
+    return confirmed_press(request, question, act, debtor.nation)

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
-from board.forms.pages import button_press, errand, form_page, posted, sheet_page
+from board.forms.pages import button_press, form_page, next_path, posted, sheet_page
 from board.referee import Refusal
 from jimothy.models import Nation, Region
 from jimothy.models.nations import NEW
@@ -28,9 +28,9 @@ def found(request: HttpRequest) -> HttpResponse:
         request,
         nation_forms.FoundNationForm(posted(request), initial={"region": region}),
         lambda data: services.found(
-            player=signed_in(request), came_for=errand(request) or "", **data
+            player=signed_in(request), came_for=next_path(request) or "", **data
         ),
-        then=errand(request),
+        then=next_path(request),
         title="Found a nation",
         intro=f"Every nation starts at {NEW} (hit points). You need no nation on NationStates.",
         button="Found the nation",
@@ -69,7 +69,7 @@ def edit(request: HttpRequest, slug: str) -> HttpResponse:
         request,
         form,
         save,
-        then=errand(request),
+        then=next_path(request),
         title=f"Edit {nation}",
         button="Save",
         game="jimothy",

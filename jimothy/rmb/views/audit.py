@@ -15,7 +15,7 @@ from accounts.models import User
 from board.forms.pages import attempt, posted
 from board.markup.parser import LONGEST_POST
 from board.referee import Refusal
-from jimothy.models import BoardPost, HouseRulesVersion
+from jimothy.models import HouseRulesVersion, RmbPost
 from jimothy.rmb import duplicates, pasting, saved_paste
 from jimothy.rmb.forms import AuditForm
 from jimothy.rmb.reader import answers, audit, audit_report, normalize
@@ -104,12 +104,12 @@ def _results(request: HttpRequest, form: AuditForm, checked: audit.Audit) -> Map
 
 
 def _count(
-    request: HttpRequest, form: AuditForm, checked: audit.Audit, posts: list[BoardPost]
+    request: HttpRequest, form: AuditForm, checked: audit.Audit, posts: list[RmbPost]
 ) -> HttpResponse:
     if not isinstance(player := request.user, User):
         return redirect_to_login(f"{request.path}?kept={saved_paste.keep(form.as_it_stands)}")
     read_until = max((each.at for each in form.messages if each.at), default=None)
-    board_war = pasting.count(player=player, posts=posts, checked=checked, read_until=read_until)
-    if board_war.war:
+    rmb_war = pasting.count(player=player, posts=posts, checked=checked, read_until=read_until)
+    if rmb_war.war:
         messages.success(request, "The war is counted.")
-    return redirect(board_war.war or board_war)
+    return redirect(rmb_war.war or rmb_war)

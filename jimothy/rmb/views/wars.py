@@ -15,7 +15,7 @@ from board import access
 from board.forms.confirmation import Question, ask_first
 from board.forms.pages import attempt, button_press, form_page, go_to, posted
 from board.referee import NotAllowed, Refusal
-from jimothy.models import BoardPost, BoardWar, Region
+from jimothy.models import Region, RmbPost, RmbWar
 from jimothy.rmb import (
     assign_posts,
     confirming,
@@ -35,121 +35,121 @@ from jimothy.rules.readings import Kind, Reading
 POSTS_A_PAGE = 50
 
 
-def _check_may_read(player: User, board_war: BoardWar) -> None:
+def _check_may_read(player: User, rmb_war: RmbWar) -> None:
     """Until it is confirmed nobody here has vouched for its posts, so they are not public."""
-    if board_war.war and access.may_see(player, board_war.war.thread):
+    if rmb_war.war and access.may_see(player, rmb_war.war.thread):
         return
-    if not _has_a_part(player, board_war):
+    if not _has_a_part(player, rmb_war):
         raise PermissionDenied("This is for the players of its nations, and the officers.")
 
 
-def _has_a_part(player: User, board_war: BoardWar) -> bool:
-    return player.is_moderator or player in (board_war.pasted_by, *officer_queue.parties(board_war))
+def _has_a_part(player: User, rmb_war: RmbWar) -> bool:
+    return player.is_moderator or player in (rmb_war.pasted_by, *officer_queue.parties(rmb_war))
 
 
 def _gone(request: HttpRequest, words: str) -> HttpResponse:
-    """Notices, mail and pushes outlive the row that they link to."""
+    """Notifications, mail and pushes outlive the row that they link to."""
     messages.info(request, words)
     return redirect("jimothy:audit")
 
 
 @login_required
 def war(request: HttpRequest, pk: int) -> HttpResponse:
-    if (board_war := BoardWar.objects.filter(pk=pk).first()) is None:
+    if (rmb_war := RmbWar.objects.filter(pk=pk).first()) is None:
         return _gone(request, confirming.GONE)
-    _check_may_read(player := signed_in(request), board_war)
+    _check_may_read(player := signed_in(request), rmb_war)
     if "dismiss" in request.POST:
-        return _dismiss(request, player, board_war)
+        return _dismiss(request, player, rmb_war)
     if request.method == "POST":
-        return _answer(request, player, board_war)
-    words = board_war.confirmations.select_related("player").order_by("pk")
-    voters = line_ups.voters(board_war.line_up)
+        return _answer(request, player, rmb_war)
+    words = rmb_war.confirmations.select_related("player").order_by("pk")
+    voters = line_ups.voters(rmb_war.line_up)
     context: dict[str, Any] = {
-        "board_war": board_war,
-        "stamp": confirming.stamp(board_war),
-        "may_rule": officer_queue.may_rule(player, board_war),
-        "may_read_posts": _has_a_part(player, board_war),
+        "rmb_war": rmb_war,
+        "stamp": confirming.stamp(rmb_war),
+        "may_rule": officer_queue.may_rule(player, rmb_war),
+        "may_read_posts": _has_a_part(player, rmb_war),
         "words": words,
         "own_word": words.filter(player=player).first(),
         "voters": voters,
         "abstainers": sorted(set(voters) - {word.player for word in words}, key=str),
-        "nations": _nations(board_war),
-        "others_like": duplicates.others_like(board_war),
-        "to_read": war_status.to_read(board_war),
+        "nations": _nations(rmb_war),
+        "others_like": duplicates.others_like(rmb_war),
+        "to_read": war_status.to_read(rmb_war),
     }
-    posts = board_war.posts.select_related("board__region", "turn")
-    if board_war.war:
+    posts = rmb_war.posts.select_related("rmb__region", "turn")
+    if rmb_war.war:
         context["page"] = Paginator(posts.reverse(), POSTS_A_PAGE).get_page(request.GET.get("page"))
     else:
-        checked = war_status.checked(board_war)
+        checked = war_status.checked(rmb_war)
         taken_down = set(posts.filter(is_taken_down=True).values_list("pk", flat=True))
         context |= {"checked": checked, "turns": audit.turns(checked, taken_down)}
         context["queries"] = posts.filter(is_queued=True)
     return render(request, "jimothy/rmb/war.html", context)
 
 
-def _nations(board_war: BoardWar) -> list[dict[str, object]]:
-    known = line_ups.known(board_war.line_up)
-    return [{"frozen": it, "here": known.get(each)} for each, it in board_war.line_up.items()]
+def _nations(rmb_war: RmbWar) -> list[dict[str, object]]:
+    known = line_ups.known(rmb_war.line_up)
+    return [{"frozen": it, "here": known.get(each)} for each, it in rmb_war.line_up.items()]
 
 
-def _dismiss(request: HttpRequest, player: User, board_war: BoardWar) -> HttpResponse:
+def _dismiss(request: HttpRequest, player: User, rmb_war: RmbWar) -> HttpResponse:
     def facts() -> dict[str, object]:
-        waiting = BoardWar.objects.filter(pk=board_war.pk).exists()
-        return {str(board_war): "Waits to be confirmed" if waiting else "Dismissed"}
+        waiting = RmbWar.objects.filter(pk=rmb_war.pk).exists()
+        return {str(rmb_war): "Waits to be confirmed" if waiting else "Dismissed"}
 
     def act() -> str:
-        confirming.dismiss(player=player, board_war=board_war)
+        confirming.dismiss(player=player, rmb_war=rmb_war)
         return "admin:index" if player.is_moderator else "jimothy:audit"
 
     warning = "This cannot be undone, but the war can still be counted from a paste."
-    question = Question(f"Dismiss “{board_war}”?", facts, "jimothy", warning, "It is dismissed.")
+    question = Question(f"Dismiss “{rmb_war}”?", facts, "jimothy", warning, "It is dismissed.")
     try:
-        return ask_first(request, question, act, back=board_war.get_absolute_url())
+        return ask_first(request, question, act, back=rmb_war.get_absolute_url())
     except NotAllowed as refusal:
         raise PermissionDenied(str(refusal)) from refusal
     except Refusal as refusal:
         messages.error(request, str(refusal))
-        return redirect(board_war)
+        return redirect(rmb_war)
 
 
-def _answer(request: HttpRequest, player: User, board_war: BoardWar) -> HttpResponse:
+def _answer(request: HttpRequest, player: User, rmb_war: RmbWar) -> HttpResponse:
     def act() -> Any:
         if "decline" in request.POST:
-            confirming.decline(player=player, board_war=board_war)
+            confirming.decline(player=player, rmb_war=rmb_war)
             messages.success(request, "It is left to the officers.")
-            return board_war
+            return rmb_war
         if "no_move" in request.POST:
             read = request.POST["no_move"].split()
-            corrections.confirm_no_move(moderator=player, board_war=board_war, seen=read)
+            corrections.confirm_no_move(moderator=player, rmb_war=rmb_war, seen=read)
             messages.success(request, "The forfeit is given.")
-            return board_war
+            return rmb_war
         seen = request.POST.get("seen", "")
-        war = confirming.confirm(player=player, board_war=board_war, seen=seen)
+        war = confirming.confirm(player=player, rmb_war=rmb_war, seen=seen)
         messages.success(request, "It is confirmed." if war else "You have confirmed it.")
-        return war or board_war
+        return war or rmb_war
 
-    return go_to(request, act, otherwise=board_war)
+    return go_to(request, act, otherwise=rmb_war)
 
 
 @login_required
 def line_up(request: HttpRequest, pk: int) -> HttpResponse:
-    board_war, moderator = get_object_or_404(BoardWar, pk=pk, war=None), signed_in(request)
-    if not officer_queue.may_rule(moderator, board_war):
+    rmb_war, moderator = get_object_or_404(RmbWar, pk=pk, war=None), signed_in(request)
+    if not officer_queue.may_rule(moderator, rmb_war):
         raise PermissionDenied("An officer with no part in the war corrects it.")
     is_sent = request.method == "POST"
-    form = LineUpForm(request.POST) if is_sent else LineUpForm.showing(board_war.line_up)
+    form = LineUpForm(request.POST) if is_sent else LineUpForm.showing(rmb_war.line_up)
     if is_sent and form.is_valid():
         with attempt(form):
-            corrections.correct(moderator=moderator, board_war=board_war, line_up=form.line_up)
-            return redirect(board_war)
-    context = {"form": form, "title": board_war, "button": "Save"}
+            corrections.correct(moderator=moderator, rmb_war=rmb_war, line_up=form.line_up)
+            return redirect(rmb_war)
+    context = {"form": form, "title": rmb_war, "button": "Save"}
     return render(request, "jimothy/rmb/line_up.html", context)
 
 
 @login_required
 def post(request: HttpRequest, pk: int) -> HttpResponse:
-    post, moderator = BoardPost.objects.filter(pk=pk).first(), signed_in(request)
+    post, moderator = RmbPost.objects.filter(pk=pk).first(), signed_in(request)
     if post is None:
         return _gone(request, "That post belonged to no war that counts, and is no longer kept.")
     if not officer_queue.may_rule(moderator, post):
@@ -162,7 +162,7 @@ def post(request: HttpRequest, pk: int) -> HttpResponse:
             corrections.pass_over(moderator=moderator, post=post)
         post.refresh_from_db()
         messages.success(request, "That is settled.")
-        return post.board_war or "admin:index"
+        return post.rmb_war or "admin:index"
 
     if "settle" in request.POST:
         return go_to(request, lambda: settle(answers.from_code(request.POST["settle"])), post)
@@ -183,12 +183,12 @@ def post(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _options(post: BoardPost) -> list[answers.Option]:
-    if post.board_war is None:
+def _options(post: RmbPost) -> list[answers.Option]:
+    if post.rmb_war is None:
         return answers.options_in_no_war(post.said, assign_posts.possible_enemies(post))
-    if post.nation not in post.board_war.line_up:
+    if post.nation not in post.rmb_war.line_up:
         return []
-    return answers.options(post.said, post.board_war.line_up)
+    return answers.options(post.said, post.rmb_war.line_up)
 
 
 @require_POST

@@ -77,4 +77,4 @@ def for_seat(war: War, seat: Belligerent) -> list[type[WarChoice]]:
     is_still_in = war.is_open and war.all_accepted and not war.position().army(seat.name).out
     if war.is_mirrored or not is_still_in:  # nobody would be there to copy its attack
         return []
-    return [KeepAttacking] if seat.prompt else [NextAttack, KeepAttacking]
+    return [KeepAttacking] if seat.task_code else [NextAttack, KeepAttacking]

@@ -70,7 +70,7 @@ class NotYetHonoured(MarkHonoured):
 
 
 def about_debts(war: War, seat: Belligerent, data: QueryDict) -> Iterator[WarChoice]:
-    if seat.prompt == HONOUR:
+    if seat.task_code == HONOUR:
         yield ClaimHonoured(war, seat, data)
     claims = [each for each in war.debtors if each.debt_awaits == each.Awaits.WINNER]
     for debtor in war.debtors if seat.result == seat.Result.WON else ():

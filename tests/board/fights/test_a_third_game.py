@@ -10,7 +10,7 @@ from board.fights.choice import FightChoice, Submission
 from board.fights.common_choices import OfferDraw, for_seats
 from board.fights.games import Game
 from board.fights.interfaces import Ending, Progress, Step
-from board.models import Forum, Match, Seat
+from board.models import Fight, Forum, Seat
 from board.records import Codec
 from board.referee import Slip
 from board.time import now
@@ -36,16 +36,16 @@ class Pinch(FightChoice):
     action, label = "pinch", "Pinch"
 
     def play(self, submission):
-        with log.playing(Match, submission) as match:
-            return lifecycle.play(match, ("pinch", ""), by=submission)
+        with log.playing(Fight, submission) as fight:
+            return lifecycle.play(fight, ("pinch", ""), by=submission)
 
 
 class Rules(interfaces.Rules):
-    def opening_state(self, match):
-        return Bout(dict.fromkeys(match.opening["names"], 2), match.opening["names"][0])
+    def opening_state(self, fight):
+        return Bout(dict.fromkeys(fight.opening["names"], 2), fight.opening["names"][0])
 
-    def step(self, match, move):
-        after, slip = apply(match.read_state(), move), Slip(headline=move[0])
+    def step(self, fight, move):
+        after, slip = apply(fight.read_state(), move), Slip(headline=move[0])
         deadline = now() + timedelta(hours=1)
         return Step(
             move={"type": move[0]},
@@ -58,56 +58,56 @@ class Rules(interfaces.Rules):
     def ending(self, ending, name=""):
         return ending.name, name
 
-    def still_in(self, match):
-        return {name for name, left in match.read_state().pluck.items() if left}
+    def still_in(self, fight):
+        return {name for name, left in fight.read_state().pluck.items() if left}
 
-    def results(self, match):
-        bout, still_in = match.read_state(), list(self.still_in(match))
+    def results(self, fight):
+        bout, still_in = fight.read_state(), list(self.still_in(fight))
         return None if bout.turn else Seat.results(bout.pluck, still_in * (len(still_in) == 1))
 
 
 class Tasks(interfaces.Tasks):
-    prompts = {"pinch": "Pinch back"}
+    labels = {"pinch": "Pinch back"}
 
-    def progress(self, match):
-        turn = match.read_state().turn
+    def progress(self, fight):
+        turn = fight.read_state().turn
         return Progress(
             f"{turn} to pinch" if turn else "Done",
-            {s.pk: "pinch" for s in match.seats.all() if s.name == turn},
+            {s.pk: "pinch" for s in fight.seats.all() if s.name == turn},
         )
 
 
 class Pages(interfaces.Pages):
-    def panel(self, match):
-        return match.summary
+    def panel(self, fight):
+        return fight.summary
 
-    def choices(self, match, player, data):
-        seats = list(match.seats.all())
+    def choices(self, fight, player, data):
+        seats = list(fight.seats.all())
         own = [seat for seat in seats if seat.player == player]
         moves = [
-            kind(match, seat, data) for seat in own if match.is_open for kind in (Pinch, OfferDraw)
+            kind(fight, seat, data) for seat in own if fight.is_open for kind in (Pinch, OfferDraw)
         ]
-        return [*moves, *for_seats(match, seats, own, data)]
+        return [*moves, *for_seats(fight, seats, own, data)]
 
     def health(self, state):
         return state.pluck
 
 
 PINCHING = Game(
-    slug="pinching", model=Match, health_name="Pluck", rules=Rules(), tasks=Tasks(), pages=Pages()
+    slug="pinching", model=Fight, health_name="Pluck", rules=Rules(), tasks=Tasks(), pages=Pages()
 )
 
 
 @pytest.fixture
 def bout(monkeypatch, wait, tusk, grenadia):
     monkeypatch.setitem(games._games, "pinching", PINCHING)
-    monkeypatch.setattr(Match, "codec", Codec(Bout), raising=False)
+    monkeypatch.setattr(Fight, "codec", Codec(Bout), raising=False)
     Forum.objects.create(slug="pinching", name="Pinching", game="pinching")
-    with log.creating(Match(game="pinching"), player=tusk.user, title="A bout", words="") as match:
+    with log.creating(Fight(game="pinching"), player=tusk.user, title="A bout", words="") as fight:
         for side, each in enumerate((tusk.user, grenadia.user)):
-            match.seats.create(player=each, name=each.username, side=side, accepted=True)
-        lifecycle.start(match, {"names": ["tusk", "grenadia"]}, Slip(headline="Go"), None)
-    return match
+            fight.seats.create(player=each, name=each.username, side=side, accepted=True)
+        lifecycle.start(fight, {"names": ["tusk", "grenadia"]}, Slip(headline="Go"), None)
+    return fight
 
 
 def results(bout):
@@ -148,10 +148,10 @@ def test_no_caller_can_write_to_the_log_and_leave_the_fight_unsaved(bout, tusk):
     with pytest.raises(RuntimeError, match="only inside"):
         log.append(fresh(bout), Slip(headline="Forgotten"))
     again = Submission(bout.pk, tusk.user, bout.seats.first().pk, None)
-    with log.changing(Match, bout.pk) as outer:
+    with log.changing(Fight, bout.pk) as outer:
         draws.offer_draw(again)
         log.append(outer, Slip(headline="And then"))
-    assert (fresh(bout).entry_count, bout.prompts.filter(code="draw").count()) == (3, 1)
+    assert (fresh(bout).entry_count, bout.fight_tasks.filter(code="draw").count()) == (3, 1)
 
 
 def test_states_stored_before_a_field_was_renamed_are_still_read(bout, tusk, grenadia, monkeypatch):
@@ -159,7 +159,7 @@ def test_states_stored_before_a_field_was_renamed_are_still_read(bout, tusk, gre
     for row in (fresh(bout), *bout.entries.all()):
         old = {"nerve": row.state["pluck"], "turn": row.state["turn"]}
         type(row).objects.filter(pk=row.pk).update(state=old)
-    monkeypatch.setattr(Match, "codec", Codec(Bout, [lambda old: old | {"pluck": old["nerve"]}]))
+    monkeypatch.setattr(Fight, "codec", Codec(Bout, [lambda old: old | {"pluck": old["nerve"]}]))
     grenadia.play(bout, "Pinch")
     assert list(bout.entries.order_by("number").values_list("format", flat=True)) == [1, 1, 2]
     assert fresh(bout).read_state() == Bout({"tusk": 1, "grenadia": 1}, "tusk")

@@ -27,7 +27,7 @@ def test_an_outage_across_a_deadline_is_given_back_once(request, down, wait, tus
     deadline = fresh(fight).deadline
 
     down(days=4, hours=2)
-    page = tusk.get(fight)  # before any ticker has woken
+    page = tusk.get(fight)  # before any scheduler has woken
     downtime.beat()
     wait(seconds=1)
 
@@ -37,7 +37,7 @@ def test_an_outage_across_a_deadline_is_given_back_once(request, down, wait, tus
     assert "error" not in replay(fresh(fight).record())
 
 
-def test_the_ticker_gives_it_to_fights_that_nobody_opens(down, wait, tusk_reach, saltmarch):
+def test_the_scheduler_gives_it_to_fights_that_nobody_opens(down, wait, tusk_reach, saltmarch):
     proposal = declare(tusk_reach, saltmarch)
     down(hours=3)
     downtime.beat()

@@ -113,4 +113,4 @@ def test_one_bad_fight_does_not_stop_the_clock(war, encounter, time_machine, cap
     with mock.patch("jimothy.game.Clock.lapse", side_effect=ValueError):
         scheduler.tick()
     assert fresh(encounter).summary == "Sable to act"
-    assert f"Could not deal with <Match: {war}>" in caplog.text
+    assert f"Could not deal with <Fight: {war}>" in caplog.text

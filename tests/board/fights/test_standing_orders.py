@@ -10,7 +10,7 @@ from tests.jimothy.steps import set_level
 NEXT, KEEP = "Write your next attack now", "Keep attacking for me"
 
 
-def latest_notice(player):
+def latest_notification(player):
     return player.get("/inbox/").texts("#notices li")[0]
 
 
@@ -44,7 +44,7 @@ def test_lines_cycle_until_the_hp_falls_below_the_mark(war, tusk, grenadia):
         scheduler.tick()
     assert grenadia.get(war).texts(".post .prose") == ["One.", "Two.", "One."]
     assert fresh(war).summary == "Grenadia to attack"
-    assert "down to 8 HP" in latest_notice(grenadia)
+    assert "down to 8 HP" in latest_notification(grenadia)
 
 
 def test_the_special_is_used_when_it_is_ready(tusk_reach, tusk, grenadia, request):
@@ -67,7 +67,7 @@ def test_two_harmless_orders_take_bounded_steps_and_stop(war, tusk, grenadia, mo
         scheduler.tick()
         played.append(fresh(war).moves().count())
     assert played == [1, 2, 3, 4, 5, 6, 6, 6]
-    assert "played 3 times" in latest_notice(grenadia)
+    assert "played 3 times" in latest_notification(grenadia)
 
 
 def test_an_order_that_has_become_illegal_is_dropped_with_its_prose(
@@ -82,8 +82,8 @@ def test_an_order_that_has_become_illegal_is_dropped_with_its_prose(
     tusk.play(fight, "Pass")
     scheduler.tick()
     assert fresh(fight).summary == "Sable to act"
-    assert "has stopped" in latest_notice(grenadia)
-    assert "At the old bones!" in latest_notice(grenadia)
+    assert "has stopped" in latest_notification(grenadia)
+    assert "At the old bones!" in latest_notification(grenadia)
 
 
 def test_an_order_plays_a_turn_of_gank(encounter, tusk, grenadia):
@@ -151,7 +151,7 @@ def test_a_player_is_told_of_a_second_move_action_after_their_order(brine, tusk,
     assert "Take your turn: Purr" not in grenadia.get("/inbox/")
     scheduler.tick()
     assert "second Move Action" in grenadia.get(fight).slips[-1]
-    assert latest_notice(grenadia).startswith("Take your turn: Purr")
+    assert latest_notification(grenadia).startswith("Take your turn: Purr")
 
 
 def test_a_dropped_order_stays_private_on_discord(war, tusk, grenadia, officer, settings):

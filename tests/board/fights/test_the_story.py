@@ -56,6 +56,6 @@ def test_a_sheet_folds_its_making_away(brine, visitor):
 def test_only_those_in_a_fight_write_its_story(war, tusk, tusk_reach, outsider, saltmarch):
     tusk.play(war, "Attack", defense_forces="30000")
     for player, nation in ((outsider, saltmarch), (tusk, tusk_reach)):
-        page = player.get(war).submit("Post with", text=f"{nation} feasts.", voice=key_of(nation))
+        page = player.get(war).submit("Post with", text=f"{nation} feasts.", persona=key_of(nation))
     assert page.texts(".post header")[-1] == "Tusk Reach played by tusk No move"
     assert page.follow("Read it as a story").texts(".prose") == ["Tusk Reach feasts."]

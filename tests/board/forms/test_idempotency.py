@@ -9,7 +9,7 @@ from django.contrib import admin
 
 from accounts.models import User
 from board.forms import idempotency
-from board.models import Post, Punishment, Receipt, Ruling, Thread
+from board.models import IdempotencyKey, Post, Punishment, Ruling, Thread
 from gank.models import Character, Encounter, Swag
 from jimothy.models import War
 from tests.factories import PASSWORD, fresh, preview_ruling
@@ -150,7 +150,7 @@ def test_a_refused_form_can_be_sent_again(tusk, brine, encounter, grenadia):
 def test_a_form_whose_process_died_is_handed_back_and_not_guessed_at(wait, thread, tusk):
     page = tusk.get(thread)
     page.submit("Post", text="Hear, hear.")
-    Receipt.objects.update(reply=None)
+    IdempotencyKey.objects.update(reply=None)
     wait(seconds=70)
     again = page.submit("Post", text="Hear, hear.")
     assert (again.status, again.texts("#kept")) == (409, ["Hear, hear."])
@@ -160,9 +160,9 @@ def test_a_form_whose_process_died_is_handed_back_and_not_guessed_at(wait, threa
 def test_receipts_are_cleared_in_time(wait, thread, tusk):
     tusk.get(thread).submit("Post", text="Hear, hear.")
     wait(days=idempotency.KEPT_FOR.days - 1)
-    assert Receipt.objects.count() == 1
+    assert IdempotencyKey.objects.count() == 1
     wait(days=2)
-    assert Receipt.objects.count() == 0
+    assert IdempotencyKey.objects.count() == 0
 
 
 @pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}])

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from board.images import post_images
-from board.models import Illustration, Post, Ruling
+from board.models import Post, PostImage, Ruling
 from broadside.pages.delete_account import delete_account
 from tests.factories import rule
 from tests.pictures import flat
@@ -46,7 +46,7 @@ def test_the_same_picture_twice_is_one_and_the_quota_is_named(tusk, monkeypatch)
     upload(tusk)
     assert not upload(tusk).error
     assert "at most 1 pictures" in upload(tusk, (31, 20)).error
-    assert Illustration.objects.count() == 1
+    assert PostImage.objects.count() == 1
 
 
 def test_its_owner_deletes_it_after_a_warning(shown, tusk, visitor):
@@ -57,9 +57,9 @@ def test_its_owner_deletes_it_after_a_warning(shown, tusk, visitor):
 
 
 def test_a_moderator_removes_it_from_its_post_and_can_be_overturned(shown, officer, governor, tusk):
-    picture = Illustration.objects.get()
+    picture = PostImage.objects.get()
     post = Post.objects.get(text__startswith="Look")
-    rule(officer, post, "Remove words", what=f"illustration.large:{picture.pk}")
+    rule(officer, post, "Remove words", what=f"postimage.large:{picture.pk}")
     assert tusk.client.get(picture.url).status_code == 404
     assert "has removed that picture" in upload(tusk, (2400, 1200)).error
 
@@ -73,9 +73,9 @@ def test_a_muted_player_adds_none(tusk, officer):
     file = SimpleUploadedFile("map.png", flat((9, 9), "PNG"))
     reply = tusk.post("/pictures/", {"picture": file, "alt": "A map"}, **{"HX-Request": "true"})
     assert "That ends on" in reply.response.json()["error"]
-    assert not Illustration.objects.exists()
+    assert not PostImage.objects.exists()
 
 
 def test_they_go_with_their_players_account(shown, tusk):
     delete_account(player=tusk.user, erase_talk=False)
-    assert not Illustration.objects.exists()
+    assert not PostImage.objects.exists()

@@ -51,11 +51,11 @@ def test_a_visitor_is_asked_to_sign_in_but_the_header_count_is_not(visitor):
     assert visitor.get("/inbox/", **{"HX-Request": "true"}).texts("#inbox-count") == [""]
 
 
-def notices(player):
+def notifications(player):
     return player.get("/inbox/").texts("#notices a")
 
 
-def test_old_notices_are_on_later_pages_and_unread_until_shown(tusk):
+def test_old_notifications_are_on_later_pages_and_unread_until_shown(tusk):
     notify_on_site(tusk.user, "turn", "An order stopped.\n\nThe long guns speak.", "/")
     for number in range(40):
         notify_on_site(tusk.user, "reply", f"Notice {number}", "/")
@@ -79,7 +79,7 @@ def test_a_debt_passes_between_debtor_and_winner_until_it_is_closed(
     assert (waiting(tusk), waiting(grenadia)) == (asked, [])
     tusk.get("/inbox/").follow(*asked).play("Confirm that Grenadia has honoured")
     assert (waiting(tusk), waiting(grenadia)) == ([], [])
-    assert "has honoured the stakes" in notices(grenadia)[0]
+    assert "has honoured the stakes" in notifications(grenadia)[0]
 
 
 @pytest.fixture
@@ -108,7 +108,7 @@ def test_the_next_war_warns_before_it_closes_that_choice(
     assert "closes Tusk Reach’s choice" in grenadia.get(war).preview
     grenadia.play(war, "Attack")
     assert waiting(tusk) == ["Attack"]
-    assert "stays at level 5 with 40 HP" in " ".join(notices(tusk))
+    assert "stays at level 5 with 40 HP" in " ".join(notifications(tusk))
 
 
 def test_a_narrator_with_no_fighter_is_reminded_and_told_of_the_lapse(
@@ -120,20 +120,23 @@ def test_a_narrator_with_no_fighter_is_reminded_and_told_of_the_lapse(
         player.play(url, "Accept the invitation")
     assert waiting(outsider) == ["Begin the encounter"]
     wait(days=12)
-    assert notices(outsider)[0].startswith("Time is running out. Begin the encounter")
+    assert notifications(outsider)[0].startswith("Time is running out. Begin the encounter")
     wait(days=3)
-    assert ("did not begin within 14 days" in notices(outsider)[0], waiting(outsider)) == (True, [])
+    assert ("did not begin within 14 days" in notifications(outsider)[0], waiting(outsider)) == (
+        True,
+        [],
+    )
 
 
 def test_a_forfeit_is_told_as_one(wait, war, tusk, grenadia):
     tusk.play(war, "Attack")
     wait(hours=73)
-    assert "Grenadia forfeits: its time ran out" in notices(grenadia)[0]
+    assert "Grenadia forfeits: its time ran out" in notifications(grenadia)[0]
 
 
 def test_a_turn_that_passes_by_itself_is_told(wait, encounter, tusk):
     wait(hours=73)
-    assert "Brine passes: time ran out (1 of 3)" in notices(tusk)[0]
+    assert "Brine passes: time ran out (1 of 3)" in notifications(tusk)[0]
 
 
 def test_the_first_page_to_show_a_compulsory_war_gives_one_deadline(
@@ -150,7 +153,7 @@ def test_an_appeal_waits_on_the_governor_alone(governor, officer, tusk):
     rule(officer, tusk.user, "Warn", kind="warning")
     tusk.get("/rulings/").follow("Appeal").submit("Appeal", text="It was not me.")
     assert (waiting(governor), waiting(officer)) == (["Settle the appeal"], [])
-    assert notices(governor)[0].startswith("Settle the appeal")
+    assert notifications(governor)[0].startswith("Settle the appeal")
     page = governor.get("/inbox/").follow("Settle the appeal").follow("Let the ruling stand")
     page.submit("Preview", reason="It was.").submit("Confirm")
     assert waiting(governor) == []
@@ -160,7 +163,7 @@ def test_a_report_waits_on_no_officer_whom_it_is_about(thread, governor, officer
     page = officer.get(thread).submit("Post", text="Rude words.")
     report = tusk.get(page.select(".more")[-1].get("href")).follow("Report")
     report.submit("Report it", text="Rude.")
-    assert (waiting(governor), waiting(officer), notices(officer)) == (
+    assert (waiting(governor), waiting(officer), notifications(officer)) == (
         ["Settle the report"],
         [],
         [],
@@ -169,7 +172,7 @@ def test_a_report_waits_on_no_officer_whom_it_is_about(thread, governor, officer
 
 def test_an_officer_is_told_of_the_appointment(governor, tusk):
     governor.get(f"/admin/accounts/user/{tusk.user.pk}/change/").confirm("Appoint as officer")
-    assert "has made you an officer" in notices(tusk)[0]
+    assert "has made you an officer" in notifications(tusk)[0]
 
 
 def test_a_turn_goes_with_a_nation_that_changes_hands(war, officer, tusk, outsider, tusk_reach):
@@ -183,7 +186,7 @@ def test_a_barred_nation_is_not_told_to_attack(
     war = declare(tusk_reach, grenadia_nation)
     rule(officer, tusk.user, "Warn", kind="ban")
     grenadia.play(war, "Accept the war")
-    assert (waiting(tusk), [each for each in notices(tusk) if "Attack" in each]) == ([], [])
+    assert (waiting(tusk), [each for each in notifications(tusk) if "Attack" in each]) == ([], [])
 
 
 def test_a_dispute_waits_on_no_officer_once_the_governor_has_ruled(war, tusk, officer, governor):
@@ -211,4 +214,4 @@ def test_new_stakes_are_told_to_a_nation_that_has_yet_to_answer(tusk, grenadia, 
         *map(request.getfixturevalue, ("tusk_reach", "grenadia_nation")), stakes="A song."
     )
     tusk.play(war, "Propose stakes", stakes="An opera.")
-    assert "proposes stakes" in notices(grenadia)[0]
+    assert "proposes stakes" in notifications(grenadia)[0]

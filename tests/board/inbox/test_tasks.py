@@ -13,7 +13,7 @@ from django.db import transaction
 
 from board.inbox import tasks
 from board.inbox.tasks import waiting_on
-from board.models import Match, Notice, Post
+from board.models import Fight, Notification, Post
 from board.referee import Refusal
 from jimothy.models import HouseRulesVersion
 from tests.factories import player
@@ -24,21 +24,21 @@ STEPS = 45
 
 def check(pk, surfer):
     """Returns the codes of the player's lines."""
-    match, user = Match.objects.get(pk=pk), surfer.user
-    lines = [task for task in tasks.waiting_on(user) if task.match_id == pk]
+    fight, user = Fight.objects.get(pk=pk), surfer.user
+    lines = [task for task in tasks.waiting_on(user) if task.fight_id == pk]
     choices = [each for each in composer_of(pk, user).choices if not each.why_not]
     answerable = set().union(*(ANSWERS[line.code] for line in lines))
     offered = {choice.action for choice in choices}
     if any(line.code == "stakes" for line in lines):
         answerable.add("attack")  # the declarer may strike first, which is an answer too
-    if user.seats.filter(match=pk, order__isnull=False):
+    if user.seats.filter(fight=pk, order__isnull=False):
         answerable |= {"attack", "pass"}  # the order will see to it
     assert offered & OWED <= answerable | ({"attack"} if "pass" in offered else set())
     for line in lines:
         assert offered & ANSWERS[line.code], line
-        is_timed = match.is_open and line.code != "dispute"
-        is_timed &= not (line.code == "invitation" and match.status == "running")
-        assert line.deadline == (match.deadline if is_timed else None)
+        is_timed = fight.is_open and line.code != "dispute"
+        is_timed &= not (line.code == "invitation" and fight.status == "running")
+        assert line.deadline == (fight.deadline if is_timed else None)
         answer = next(each for each in choices if each.action in ANSWERS[line.code])
         with transaction.atomic():
             send(pk, user, answer)  # a Refusal fails the test
@@ -50,9 +50,9 @@ def check_pages(pk, surfer):
     """The header, the inbox and the fight's banner give the same lines and deadlines."""
     thread, listing = surfer.get(f"/threads/{pk}/?page=99"), surfer.get("/inbox/")
     tasks = waiting_on(surfer.user)
-    assert listing.texts(".waiting .button") == [task.prompt for task in tasks]
+    assert listing.texts(".waiting .button") == [task.label for task in tasks]
     assert thread.select("#inbox-count")[0].get("data-count") == str(len(tasks))
-    here = [task for task in tasks if task.match_id == pk]
+    here = [task for task in tasks if task.fight_id == pk]
     assert len(thread.select(".asked")) == len(here)
     deadlines = {task.deadline.replace(microsecond=0) for task in here if task.deadline}
     shown = thread.select(".asked time, .banner time") + listing.select(".waiting time")
@@ -75,7 +75,7 @@ def test_the_lines_are_just_what_can_be_answered(wait, officer, opening, kinds):
         HouseRulesVersion.objects.update(open_to_all=True)
         pk, before = opening(dice, players), {}
         for _ in range(STEPS):
-            told = Notice.objects.values_list("pk", flat=True).first() or 0
+            told = Notification.objects.values_list("pk", flat=True).first() or 0
             posts = Post.objects.filter(thread=pk).count()
             with suppress(Refusal):
                 step(dice, pk, players, officer, wait)
@@ -85,11 +85,13 @@ def test_the_lines_are_just_what_can_be_answered(wait, officer, opening, kinds):
             for surfer in players:
                 codes = check(pk, surfer)
                 seen.update(codes)
-                stored = set(surfer.user.prompts.filter(match=pk).values_list("code", flat=True))
+                stored = set(
+                    surfer.user.fight_tasks.filter(fight=pk).values_list("code", flat=True)
+                )
                 is_new = stored - before.get(surfer, stored)
                 has_order = surfer.user.seats.filter(order__isnull=False).exists()
                 if is_new and not (has_order or actors.filter(author=surfer.user)):
-                    assert surfer.user.notices.filter(pk__gt=told).exists(), (seed, is_new)
+                    assert surfer.user.notifications.filter(pk__gt=told).exists(), (seed, is_new)
                 before[surfer] = stored
             if dice.random() < 0.1:
                 check_pages(pk, dice.choice(players))

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from board.markup import for_message_board, render
+from board.markup import for_rmb, render
 from board.markup.tags import ELEMENTS, POST
 from board.referee import Refusal
 
@@ -107,7 +107,7 @@ def test_a_poem_keeps_its_shape_as_a_word_processor_pastes_it(thread, tusk):
     ],
 )
 def test_for_the_regional_board(text, there):
-    assert for_message_board(text) == there
+    assert for_rmb(text) == there
 
 
 PIECES = [

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from board.matchmaking import matchmakers
-from board.models import Challenge, Match
+from board.models import Challenge, Fight
 from jimothy.models import Nation
 from tests.factories import PASSWORD, NationFactory, make_character, rule
 
@@ -34,7 +34,7 @@ def test_it_shows_in_the_lobby_and_taking_it_starts_a_fight(posted, tusk, grenad
     assert "About even" in page
     fight = page.submit("Take it as Grenadia")
     assert fight.moves or tusk.get(fight.url).moves
-    assert not Match.objects.get().seats.filter(accepted=False)
+    assert not Fight.objects.get().seats.filter(accepted=False)
     assert "Grenadia takes up the open challenge of Tusk" in tusk.get("/inbox/")
     assert "Tusk challenges" not in visitor.get(posted.lobby)
     assert visitor.get(posted.url).follow("read the fight").url == fight.url
@@ -49,7 +49,7 @@ def test_of_two_who_take_it_one_gets_it_and_the_other_is_told(posted, grenadia, 
         f"{posted.lobby}opponents/",
     )
     assert again.submit("Take it").url == fight.url
-    assert Match.objects.count() == 1
+    assert Fight.objects.count() == 1
 
 
 def test_somebody_suitable_who_is_waiting_is_offered_first(posted, grenadia):
@@ -64,7 +64,7 @@ def test_it_lapses_and_its_player_is_told_once(posted, wait, tusk, grenadia):
     wait(days=7)
     wait(days=1)
     assert page.submit("Take it").error == "This challenge has lapsed."
-    assert tusk.user.notices.filter(text__contains="lapsed").count() == 1
+    assert tusk.user.notifications.filter(text__contains="lapsed").count() == 1
 
 
 def test_only_its_player_withdraws_it_and_cannot_take_it(posted, tusk, grenadia):
@@ -86,7 +86,7 @@ def test_a_banned_player_neither_takes_one_nor_has_theirs_taken(
     assert "banned" in grenadia.post(posted.url).error
     rule(officer, tusk.user, "Warn", kind="ban")
     assert "banned" in outsider.post(posted.url).error
-    assert not Match.objects.exists()
+    assert not Fight.objects.exists()
 
 
 def test_a_newcomer_joins_from_its_link_and_comes_back_to_it(posted, visitor):
@@ -139,7 +139,7 @@ def test_it_is_not_offered_to_an_enemy(posted, tusk, grenadia):
     assert not grenadia.get(listing.url).select("#waiting")
     assert grenadia.get(posted.url).follow("a fight to finish").moves
     assert "already have a fight" in stale.submit("Take it").error
-    assert Match.objects.count() == 1
+    assert Fight.objects.count() == 1
 
 
 def test_a_second_challenge_between_two_leads_to_the_first(posted, grenadia, outsider):
@@ -148,9 +148,9 @@ def test_a_second_challenge_between_two_leads_to_the_first(posted, grenadia, out
         {"challenge": sheet_of(posted.game, name).pk} for name in ("Outsider", "Grenadia")
     )
     grenadia.post(url, ours)
-    fight = Match.objects.get().get_absolute_url()
+    fight = Fight.objects.get().get_absolute_url()
     assert grenadia.post(url, ours).url == outsider.post(url, theirs).url == fight
-    assert Match.objects.count() == 1
+    assert Fight.objects.count() == 1
 
 
 def test_a_banned_players_is_not_offered(posted, officer, tusk, grenadia):
@@ -185,5 +185,5 @@ def test_one_that_is_taken_and_never_fought_reopens(
     assert "Tusk Reach challenges" in visitor.get("/jimothy/")
     assert "your challenge is open again" in tusk.get("/inbox/")
     grenadia.get(page.url).submit("Take it")
-    tusk.play(Match.objects.latest("pk"), "Withdraw")
+    tusk.play(Fight.objects.latest("pk"), "Withdraw")
     assert "Tusk Reach challenges" not in visitor.get("/jimothy/")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from board.models import Match
+from board.models import Fight
 from gank.campaigns import services as campaigns
 from jimothy.models import Nation
 from tests.factories import PASSWORD, NationFactory, declare, fresh, make_character, rule
@@ -151,7 +151,7 @@ def test_a_newcomer_who_follows_a_challenge_link_on_a_sheet_comes_back_to_it(vis
     page = visitor.get(tusk_reach).follow("Declare war on Tusk Reach").follow("Join")
     page = page.submit("Sign Up", username="newt", password1=PASSWORD, password2=PASSWORD)
     page.submit("Found the nation", name="Newland").submit("Declare war")
-    assert str(Match.objects.get()) == "Newland v. Tusk Reach"
+    assert str(Fight.objects.get()) == "Newland v. Tusk Reach"
 
 
 def test_an_errand_never_leads_off_the_site(tusk):
@@ -186,7 +186,7 @@ def test_the_turn_on_show_is_neither_a_last_blow_nor_pasted(visitor, tusk, grena
     tusk.play(war, "Attack", "The sledges come over the ice.", defense_forces="1000")
     grenadia.play(war, "Attack", "And that is the end of the sledges.", defense_forces="30000")
     assert "The sledges come over the ice." in visitor.get("/jimothy/").texts(".a-turn")[0]
-    Match.objects.update(is_mirrored=True)
+    Fight.objects.update(is_mirrored=True)
     assert "An example of a turn" in visitor.get("/jimothy/")
 
 

@@ -13,7 +13,17 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from accounts.models import User
-from board.models import Forum, Match, Picture, Post, Prompt, Punishment, Ruling, Thread, Tournament
+from board.models import (
+    Fight,
+    FightTask,
+    Forum,
+    Picture,
+    Post,
+    Punishment,
+    Ruling,
+    Thread,
+    Tournament,
+)
 from board.moderation import cases, overturning, player_rulings
 from board.moderation.admin.tools import _tools
 from board.referee import Refusal
@@ -56,8 +66,8 @@ KNOWN = {
 SEEDS = int(os.environ.get("OVERTURN_SEEDS", "4"))
 NOT_RULINGS = {("case", "dismiss"), ("user", "two-factor")}  # private, so with no public record
 # What only counts or dates changes, and so moves on with the ruling and its overturn.
-MOVES_ON = {"version", "edition", "post_count", "last_post_at", "entry_count", "remind_at"}
-MOVES_ON |= {"last_move", "has_unread_notices", "picture_id", "uploaded_flag_id"}
+MOVES_ON = {"version", "cache_version", "post_count", "last_post_at", "entry_count", "remind_at"}
+MOVES_ON |= {"last_move", "has_unread_notifications", "picture_id", "uploaded_flag_id"}
 
 
 def name_of(tool):
@@ -75,13 +85,13 @@ def test_every_tool_is_known():
 
 def everything(last_thread, last_post):
     """A ruling may add posts, and a war, which its overturn voids."""
-    old = {"match__lte": last_thread}
+    old = {"fight__lte": last_thread}
     tables = [
         *(model.objects.all() for model in (User, Nation, Region, StatBlockImport, Character)),
         *(model.objects.all() for model in (Swag, Feat, Alteration, Campaign, Handout)),
         Tournament.objects.all(),
         *(model.objects.filter(**old) for model in (Belligerent, Combatant)),
-        *(model.objects.filter(pk__lte=last_thread) for model in (Thread, Match, War)),
+        *(model.objects.filter(pk__lte=last_thread) for model in (Thread, Fight, War)),
         Punishment.objects.filter(is_over=False),
     ]
     found = {
@@ -93,14 +103,14 @@ def everything(last_thread, last_post):
     }
     for post in Post.objects.filter(pk__lte=last_post, entry__move__isnull=True):
         found["post", post.pk] = (post.hidden, post.undone, post.text, post.html)
-    for match in Match.objects.filter(pk__lte=last_thread, opening__isnull=False):
-        record = match.record()
-        for kind in ("Match", "War"):  # to restart a war's clock is a move
-            (found.get((kind, match.pk, "state")) or {}).pop("moved_at", None)
+    for fight in Fight.objects.filter(pk__lte=last_thread, opening__isnull=False):
+        record = fight.record()
+        for kind in ("Fight", "War"):  # to restart a war's clock is a move
+            (found.get((kind, fight.pk, "state")) or {}).pop("moved_at", None)
             # An undone first attack leaves the war's start written out, and it replays the same.
-            (found.get((kind, match.pk, "opening")) or {}).pop("started_at", None)
-        found["moves", match.pk] = [move for move in record["moves"] if move["type"] != "clock"]
-        found["replay", match.pk] = replay(record) | {"turns": None}
+            (found.get((kind, fight.pk, "opening")) or {}).pop("started_at", None)
+        found["moves", fight.pk] = [move for move in record["moves"] if move["type"] != "clock"]
+        found["replay", fight.pk] = replay(record) | {"turns": None}
     for nation in Nation.objects.all():
         totals = nation.ledger.aggregate(*(Sum(f, default=0) for f in ("levels", "hp", "modifier")))
         found["ledger", nation.pk] = (
@@ -109,9 +119,9 @@ def everything(last_thread, last_post):
         )
     for character in Character.objects.all():
         assert_ledger_adds_up(character)
-    found["open fights"] = set(Match.objects.filter(status__in=Match.OPEN).values_list("pk"))
-    found["prompts"] = set(
-        Prompt.objects.exclude(code="dispute").values_list("match", "player", "code")
+    found["open fights"] = set(Fight.objects.filter(status__in=Fight.OPEN).values_list("pk"))
+    found["fight_tasks"] = set(
+        FightTask.objects.exclude(code="dispute").values_list("fight", "player", "code")
     )
     return found
 

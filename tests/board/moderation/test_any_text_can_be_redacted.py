@@ -13,7 +13,7 @@ from accounts.models import User
 from board import personas
 from board.fights.choice import Submission
 from board.images import post_images
-from board.models import Forum, Illustration, Match, Picture, Post, Ruling, Thread
+from board.models import Fight, Forum, Picture, Post, PostImage, Ruling, Thread
 from board.moderation.redaction import copies, sources
 from board.threads import editing, posting, quotations
 from board.time import now
@@ -38,24 +38,24 @@ STAND_IN = r"[Uu]nnamed[ _-]\d|Untitled \d|\(removed \d"
 NOT_PUBLISHED = {
     "private": "user.password user.email user.first_name user.last_name user.time_zone "
     "user.discord_id user.no_email_for case.text statblockimport.source nation.claim_token "
-    "receipt.key receipt.reply illustration.alt pushkey.private_pem pushkey.public_pem "
+    "idempotencykey.key idempotencykey.reply postimage.alt pushkey.private_pem pushkey.public_pem "
     "device.digest device.endpoint device.p256dh device.auth device.name "
-    "campaign.notes campaign.token candidate.message boardpost.nation case.place_name "
+    "campaign.notes campaign.token candidate.message rmbpost.nation case.place_name "
     "device.session_key barredemail.digest reservedname.digest nation.came_for "
     "formername.slug heartbeat.reached_url job.name job.arguments",
     "follows from a source": "user.folded_name post.html revision.html nation.lore_html "
     "region.lore_html nation.slug region.slug character.name_key "
-    "seat.sheet_url seat.picture notice.path campaign.pitch_html handout.html "
+    "seat.sheet_url seat.picture notification.path campaign.pitch_html handout.html "
     "campaign.full_text handout.full_text nation.full_text region.full_text",
     "a moderator's own": "forum.slug forum.name forum.description houserulesversion.note "
     "season.name",
-    "codes and numbers": "forum.game match.game match.takeback seat.prompt prompt.code "
+    "codes and numbers": "forum.game fight.game fight.takeback seat.task_code fighttask.code "
     "order.trigger ruling.subject case.place punishment.game nation.dbid nation.flag_url "
     "character.build character.states character.ranks ledgerline.numbers ledgerline.ranks "
     "feat.scores removal.source removal.home removal.threads removal.left removal.stand_in "
-    "removal.name_key deletedwebhook.digest post.voice readmarker.voice illustration.key "
-    "catalogueentry.slug boardpost.kind boardpost.figures boardpost.fingerprint "
-    "user.stored_tasks challenge.game honour.game messageboard.trouble",
+    "removal.name_key deletedwebhook.digest post.persona readmarker.persona postimage.key "
+    "catalogueentry.slug rmbpost.kind rmbpost.figures rmbpost.fingerprint "
+    "user.stored_tasks challenge.game honour.game rmb.trouble",
 }
 # Where removed words are kept, out of sight.
 KEPT = {
@@ -64,7 +64,7 @@ KEPT = {
     "user.folded_name",
     "nation.lore",
     "region.lore",
-    "receipt.reply",
+    "idempotencykey.reply",
 }
 
 
@@ -81,7 +81,7 @@ def text_fields():
 def test_every_text_field_is_known():
     copied = {f"{it.model._meta.model_name}.{name}" for it in copies.every() for name in it.fields}
     listed = " ".join(NOT_PUBLISHED.values()).split()
-    assert {code for code, *_ in text_fields()} | {"illustration.large", "campaign.name"} == {
+    assert {code for code, *_ in text_fields()} | {"postimage.large", "campaign.name"} == {
         *sources.every(),
         *copied,
         *listed,
@@ -146,11 +146,11 @@ def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
     )
     art = post_images.add(player=author.user, picture=picture(), alt="A dot")
     for sheet in (nation, character):
-        voiced = {
-            "voice": personas.key_of(sheet),
+        as_persona = {
+            "persona": personas.key_of(sheet),
             "text": f"Behold {sheet.pk}: {art.tag} {sheet._meta.app_label}",
         }
-        said = posting.reply(player=author.user, thread_id=post.thread_id, **voiced)
+        said = posting.reply(player=author.user, thread_id=post.thread_id, **as_persona)
         posting.reply(player=grenadia.user, thread_id=post.thread_id, text=quotations.quote(said))
     regions.write_welcome(moderator=officer.user, region=nation.region, text="Zorbwelcome")
     rule(officer, post.thread, "Pin")
@@ -220,8 +220,8 @@ def in_the_database():
     }
 
 
-def numbers(match):
-    result = json.dumps(replay(fresh(match).record()), ensure_ascii=False)
+def numbers(fight):
+    result = json.dumps(replay(fresh(fight).record()), ensure_ascii=False)
     return re.findall(r"(?<=: )-?\d+|true|false", result)
 
 
@@ -229,9 +229,9 @@ def test_each_is_removed_from_the_admin_and_is_then_nowhere(
     planted, officer, governor, grenadia, visitor
 ):
     assert {source.code for source, _ in marked_sources()} == set(sources.every())
-    pictures = [each.url for each in (*Picture.objects.all(), *Illustration.objects.all())]
-    pictures.append(Illustration.objects.get().small_url)
-    before = {match: numbers(match) for match in Match.objects.all()}
+    pictures = [each.url for each in (*Picture.objects.all(), *PostImage.objects.all())]
+    pictures.append(PostImage.objects.get().small_url)
+    before = {fight: numbers(fight) for fight in Fight.objects.all()}
     pages = crawl(visitor)
     assert sum(bool(MARK.search(page)) for page in pages.values()) > 20
     first_ruling = Ruling.objects.first().pk
@@ -241,7 +241,7 @@ def test_each_is_removed_from_the_admin_and_is_then_nowhere(
         source, row = found
         rule(officer, source.home_of(row), "Remove words", what=f"{source.code}:{row.pk}")
     for words in ("Zorbbeast", "Zorbcurse"):
-        rule(officer, Thread.objects.get(match__game="gank"), "Remove words", other_words=words)
+        rule(officer, Thread.objects.get(fight__game="gank"), "Remove words", other_words=words)
 
     assert in_the_database() == KEPT | {
         "post.text",
@@ -256,8 +256,8 @@ def test_each_is_removed_from_the_admin_and_is_then_nowhere(
     for word in ("thread", "scene", "post", "nation", "player"):
         assert not visitor.get("/search/", {"q": f"Zorb{word}"}).select(".listing a")
     assert {visitor.client.get(url).status_code for url in pictures} == {404}
-    assert {match: numbers(match) for match in before} == before
-    act(grenadia, Match.objects.get(game="gank"), "Pass")
+    assert {fight: numbers(fight) for fight in before} == before
+    act(grenadia, Fight.objects.get(game="gank"), "Pass")
 
     for ruling in Ruling.objects.filter(pk__gt=first_ruling):
         rule(governor, ruling, "Overturn it")

@@ -1,6 +1,6 @@
 import pytest
 
-from board.models import Case, Match, Post, Ruling
+from board.models import Case, Fight, Post, Ruling
 from jimothy.models import Nation
 from tests.factories import NationFactory, declare, fresh, preview_ruling, rule
 
@@ -145,7 +145,7 @@ def test_overturning_an_old_lock_leaves_a_later_one(war, tusk, officer, governor
 @pytest.mark.parametrize("fighter", ["tusk_reach", "brine"])
 def test_the_practice_opponent_answers_again_after_an_undo(request, tusk, officer, fighter):
     tusk.get(request.getfixturevalue(fighter)).submit("Practise now")
-    fight = Match.objects.get()
+    fight = Fight.objects.get()
     tusk.play(fight, "Attack")
     rule(officer, fight, "Undo")
     assert "Attack" in tusk.get(fight).moves

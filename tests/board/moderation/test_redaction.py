@@ -1,4 +1,4 @@
-"""Reporting and removing words, case by case. test_any_words_can_come_down has the sweep."""
+"""Reporting and removing words, case by case. test_any_words_can_come_down has the rescan."""
 
 import re
 

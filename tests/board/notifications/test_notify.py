@@ -43,7 +43,7 @@ def webhook(settings):
         yield webhook
 
 
-def notices(player):
+def notifications(player):
     return player.get("/").follow("Inbox").texts("#notices a")
 
 
@@ -57,7 +57,7 @@ def test_my_turn_and_the_result_reach_the_site_and_the_mail(war, mail, tusk, gre
     send_mail.send_due()
     expected = [f"Attack: Grenadia, in {TITLE}", f"{TITLE} is over. Victory for Tusk Reach."]
     assert mail.subjects("grenadia") == [f"[Broadside] {words}" for words in expected]
-    assert notices(grenadia)[:2] == expected[::-1]
+    assert notifications(grenadia)[:2] == expected[::-1]
     link = re.search(r"http://127.0.0.1:8000(/threads/\S+)", mail.received[0].get_content())[1]
     assert "10 damage to Grenadia" in grenadia.get(link)
 
@@ -178,7 +178,7 @@ def test_a_title_stays_text_in_a_mail(mail, tusk, grenadia):
 
 def test_a_ruling_is_told_to_the_players(war, officer, grenadia):
     rule(officer, war, "Void")
-    assert any(each.startswith(f"A ruling in {TITLE}") for each in notices(grenadia))
+    assert any(each.startswith(f"A ruling in {TITLE}") for each in notifications(grenadia))
 
 
 def test_discord_hears_of_declarations_results_and_opted_in_turns(

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.http import http_date
 
 from board.inbox import send_push
-from board.models import Device, Forum, Notice, Outgoing
+from board.models import Device, Forum, Notification, Outgoing
 from board.models.outbox import MOST_TRIES
 from board.notifications import devices
 from board.notifications.notify import UNSUBSCRIBE, notify
@@ -44,7 +44,7 @@ def turn_on(service, player, **headers):
     return subscriber
 
 
-def tell(player, text="Your turn", kind=Notice.Kind.TURN, link="/inbox/"):
+def tell(player, text="Your turn", kind=Notification.Kind.TURN, link="/inbox/"):
     notify([fresh(player.user)], kind, text, link)
     send_push.send_due()
 
@@ -80,7 +80,7 @@ def test_a_reminder_is_pushed_and_kept_only_until_the_deadline(wait, service, wa
 
 
 def test_other_kinds_and_prose_that_is_handed_back_are_not_pushed(phone, grenadia):
-    tell(grenadia, kind=Notice.Kind.REPLY)
+    tell(grenadia, kind=Notification.Kind.REPLY)
     tell(grenadia, "Stopped.\n\nYou had written: a secret")
     tell(grenadia, "🐘" * 5000)
     assert phone.bodies == ["Stopped.", "🐘" * 300 + "…"]
@@ -114,7 +114,7 @@ def test_a_thread_page_asks_nothing_about_push(phone, war, grenadia):
 def test_the_kinds_are_chosen_as_for_email(phone, grenadia):
     grenadia.get(PREFERENCES).submit("Save", no_email_for=["result"])
     tell(grenadia)
-    tell(grenadia, "Over", Notice.Kind.RESULT)
+    tell(grenadia, "Over", Notification.Kind.RESULT)
     assert phone.bodies == ["Over"]
     assert fresh(grenadia.user).no_email_for == ["turn", "reminder"]  # the unlisted stay on
 
@@ -180,7 +180,7 @@ def test_an_expired_sign_in_turns_its_device_off(service, phone, grenadia):
 
 
 def test_a_subscription_that_changes_hands_takes_no_pushes_with_it(phone, grenadia, tusk):
-    notify([grenadia.user], Notice.Kind.TURN, "Hers", "/inbox/")
+    notify([grenadia.user], Notification.Kind.TURN, "Hers", "/inbox/")
     tusk.post(URL, phone.fields)
     tell(tusk, "His")
     assert phone.bodies == ["His"]
@@ -205,10 +205,10 @@ def test_devices_are_exported_without_secrets_and_deleted_with_the_account(
     assert not Device.objects.exists()
 
 
-def test_a_push_goes_with_the_notice_of_one_who_leaves(phone, grenadia):
+def test_a_push_goes_with_the_notification_of_one_who_leaves(phone, grenadia):
     forum = Forum.objects.get(slug="talk")
     post = posting.start_thread(player=grenadia.user, forum=forum, title="Plot", text="Hush.")
-    notify([grenadia.user], Notice.Kind.TURN, "Plot", post)
+    notify([grenadia.user], Notification.Kind.TURN, "Plot", post)
     assert Outgoing.objects.exists()
     members.remove(forum, grenadia.user)
     send_push.send_due()
@@ -293,7 +293,7 @@ def test_a_silent_service_costs_the_others_one_wait(phone, settings, monkeypatch
         settings.PUSH_ORIGINS += [f"http://{silence.address}"]
         tusk.post(URL, Subscriber(f"http://{silence.address}/a", "").fields)
         for _ in range(3):
-            notify([tusk.user], Notice.Kind.TURN, "Stuck", "/inbox/")
+            notify([tusk.user], Notification.Kind.TURN, "Stuck", "/inbox/")
         tell(grenadia)
     assert phone.bodies == ["Your turn"]
     assert sorted(Outgoing.objects.values_list("tries", flat=True)) == [0, 0, 1]
@@ -321,7 +321,9 @@ def test_a_token_is_kept_for_hours(wait, phone, grenadia):
 
 
 def test_a_push_is_kept_for_at_most_28_days(phone, grenadia):
-    notify([fresh(grenadia.user)], Notice.Kind.TURN, "Go", "/inbox/", now() + timedelta(days=60))
+    notify(
+        [fresh(grenadia.user)], Notification.Kind.TURN, "Go", "/inbox/", now() + timedelta(days=60)
+    )
     send_push.send_due()
     assert phone.headers[0]["TTL"] == str(28 * 24 * 3600)
 

@@ -8,8 +8,8 @@ def said(thread, war, tusk, grenadia, sable):
     tusk.get(thread).submit(
         "Post", text=f"{'Waves. ' * 90}The red <b> buoy is at the Café. The end."
     )
-    grenadia.get(thread).submit("Post", text="A buoy, painted red.", voice=personas.key_of(sable))
-    grenadia.get(thread).submit("Post", text="My own buoy.", voice="")
+    grenadia.get(thread).submit("Post", text="A buoy, painted red.", persona=personas.key_of(sable))
+    grenadia.get(thread).submit("Post", text="My own buoy.", persona="")
     tusk.play(war, "Attack", "Fire at the red buoy!")
 
 
@@ -27,7 +27,7 @@ def test_a_phrase_is_its_words_in_order(said, visitor):
         assert found(search(visitor, q=phrase)) == [" the red buoy!"]
 
 
-def test_the_excerpt_shows_the_match(said, visitor):
+def test_the_excerpt_shows_the_fight(said, visitor):
     page = search(visitor, q="cafe")
     assert page.texts(".excerpt mark") == ["Café"]
     assert "The red <b> buoy is at the Café" in page.texts(".excerpt")[0]

@@ -92,9 +92,9 @@ def test_a_thread_with_a_reply_stays(thread, tusk, grenadia, visitor):
 
 def test_a_deleted_post_withdraws_its_mentions(thread, tusk, grenadia):
     post = say(tusk, thread, "Hello, @grenadia.")
-    assert grenadia.user.notices.count() == 1
+    assert grenadia.user.notifications.count() == 1
     delete(tusk, post)
-    assert grenadia.user.notices.count() == 0
+    assert grenadia.user.notifications.count() == 0
 
 
 def test_earlier_versions_are_for_the_author_and_moderators(post, tusk, grenadia, officer, visitor):

@@ -3,7 +3,7 @@ from board.models import Outgoing
 from tests.factories import fresh
 
 
-def notices(player):
+def notifications(player):
     return player.get("/inbox/").texts("#notices a")
 
 
@@ -12,26 +12,26 @@ def quote_the_last(player, thread, words):
     return page.submit("Post", text=page.select("textarea")[0].text + words)
 
 
-def test_a_player_is_told_when_their_voice_is_quoted_but_not_at_second_hand(
+def test_a_player_is_told_when_their_persona_is_quoted_but_not_at_second_hand(
     thread, grenadia, sable, outsider, officer
 ):
-    grenadia.get(thread).submit("Post", text="Catch me.", voice=personas.key_of(sable))
+    grenadia.get(thread).submit("Post", text="Catch me.", persona=personas.key_of(sable))
     quote_the_last(outsider, thread, "Gladly.")
     quote_the_last(officer, thread, "Order!")
 
-    assert notices(grenadia) == [f"outsider quoted you in “{thread}”"]
-    assert notices(outsider) == [f"officer quoted you in “{thread}”"]
+    assert notifications(grenadia) == [f"outsider quoted you in “{thread}”"]
+    assert notifications(outsider) == [f"officer quoted you in “{thread}”"]
 
 
 def test_a_fighter_who_is_quoted_is_told(war, tusk, grenadia):
     tusk.play(war, "Attack", "Fire!")
     grenadia.get(war).submit("Post out of character", text="[quote=tusk reach]Fire![/quote]Rude.")
-    assert "grenadia quoted you" in notices(tusk)[0]
+    assert "grenadia quoted you" in notifications(tusk)[0]
 
 
 def test_a_story_may_quote_a_stranger(thread, outsider, grenadia):
     outsider.get(thread).submit("Post", text="[quote=grenadia]I never said this.[/quote]")
-    assert notices(grenadia) == []
+    assert notifications(grenadia) == []
 
 
 def test_an_edit_that_adds_a_name_tells_that_player_once(thread, outsider, grenadia, officer):
@@ -39,7 +39,7 @@ def test_an_edit_that_adds_a_name_tells_that_player_once(thread, outsider, grena
     edit = f"/posts/{thread.posts.latest('number').pk}/edit/"
     for text in ("Hello, @officer and @grenadia.", "Hello.", "Hello again, @grenadia."):
         outsider.get(edit).submit("Save", text=text)
-    assert (len(notices(grenadia)), len(notices(officer))) == (1, 0)
+    assert (len(notifications(grenadia)), len(notifications(officer))) == (1, 0)
 
 
 def test_an_edited_out_mention_is_withdrawn_with_its_unsent_mail(thread, tusk, grenadia, settings):
@@ -49,11 +49,11 @@ def test_an_edited_out_mention_is_withdrawn_with_its_unsent_mail(thread, tusk, g
     edit = f"/posts/{thread.posts.latest('number').pk}/edit/"
 
     def told():
-        return fresh(grenadia.user).has_unread_notices, Outgoing.objects.count()
+        return fresh(grenadia.user).has_unread_notifications, Outgoing.objects.count()
 
     assert told() == (True, 1)
     tusk.get(edit).submit("Save", text="Hello.")
-    assert (told(), notices(grenadia)) == ((False, 0), [])
+    assert (told(), notifications(grenadia)) == ((False, 0), [])
     tusk.get(edit).submit("Save", text="Hello, @grenadia!")
     assert told() == (True, 0)
 

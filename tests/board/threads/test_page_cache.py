@@ -22,7 +22,7 @@ def war(wait, war, tusk, visitor):
 def test_a_second_reader_costs_no_query_for_the_posts(war, outsider):
     with CaptureQueriesContext(connection) as queries:
         assert "The first shot." in outsider.get(war)
-    assert [query for query in queries if "board_post" in query["sql"]] == []
+    assert [query for query in queries if "rmb_post" in query["sql"]] == []
 
 
 def test_a_new_turn_and_its_sheets_show_at_once(war, grenadia, visitor):

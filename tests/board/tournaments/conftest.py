@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from board.models import Match, Tournament
+from board.models import Fight, Tournament
 from board.time import now
 from tests.factories import NationFactory, make_character, player
 
@@ -45,7 +45,7 @@ class Field:
 
     @property
     def fights(self):
-        running = Match.objects.filter(tournament=self.row, status="running").order_by("pk")
+        running = Fight.objects.filter(tournament=self.row, status="running").order_by("pk")
         return {str(each): each for each in running}
 
     @property

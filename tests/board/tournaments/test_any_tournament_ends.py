@@ -8,7 +8,7 @@ from datetime import timedelta
 import pytest
 
 from board.fights import lifecycle, log, undo
-from board.models import Forum, Leg, Match, Seat
+from board.models import Fight, Forum, Leg, Seat
 from board.referee import Refusal
 from board.time import now
 from board.tournaments import services as tournaments
@@ -25,19 +25,19 @@ FIELDS = [
 
 
 def meddle(dice, tournament, nations):
-    fights = list(Match.objects.filter(tournament=tournament).order_by("pk"))
+    fights = list(Fight.objects.filter(tournament=tournament).order_by("pk"))
     for fight in (
         each for each in fights if each.is_open and dice.random() < 0.7
     ):  # the rest are silent
-        with log.changing(Match, fight.pk) as current:
+        with log.changing(Fight, fight.pk) as current:
             lifecycle.forfeit(current, dice.choice(list(current.seats.all())).name)
     with suppress(Refusal):
         if dice.random() < 0.3:
             tournaments.withdraw(player=dice.choice(nations).owner, tournament=tournament)
     with suppress(Refusal):
         if fights and dice.random() < 0.5:
-            with log.changing(Match, dice.choice(fights).pk) as current:
-                if dice.random() < 0.5 or current.status != Match.Status.OVER:
+            with log.changing(Fight, dice.choice(fights).pk) as current:
+                if dice.random() < 0.5 or current.status != Fight.Status.OVER:
                     lifecycle.void(current)
                 else:
                     undo.return_to(current, 0)
@@ -68,15 +68,15 @@ def test_it_ends_by_itself_with_standings_that_agree_with_its_fights(
             meddle(dice, tournament, nations)
         elif fresh(tournament).due_at is None:
             break
-    state, legs = State(fresh(tournament)), Leg.objects.select_related("match")
+    state, legs = State(fresh(tournament)), Leg.objects.select_related("fight")
     assert state.tournament.status == "over"
-    assert not Match.objects.filter(status__in=Match.OPEN)
+    assert not Fight.objects.filter(status__in=Fight.OPEN)
 
     won = Counter(Seat.objects.filter(result="won").values_list("name", flat=True))
     unfought = (
         it
         for it in legs
-        if it.awarded_to and (not it.match or it.match.summary == "Ended in peace")
+        if it.awarded_to and (not it.fight or it.fight.summary == "Ended in peace")
     )
     won.update(str(state.by_seed[it.awarded_to]) for it in unfought)
     assert (

@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from board.fights import downtime
-from board.models import Leg, Match, Ruling, Tie, Tournament
+from board.models import Fight, Leg, Ruling, Tie, Tournament
 from board.tournaments import display, rounds
 from board.tournaments.state import State
 from broadside.pages.delete_account import delete_account
@@ -163,7 +163,7 @@ def test_a_knockout_tells_its_organiser_once_of_a_ruling_that_it_cannot_follow(
     cup.wait(minutes=2)
     cup.wait(minutes=2)
     assert list(cup.fights) == ["Ash v. Cedar"]
-    assert officer.user.notices.filter(text__contains="Cedar stays through").count() == 1
+    assert officer.user.notifications.filter(text__contains="Cedar stays through").count() == 1
     assert "A ruling changed this tie" in cup.page
 
 
@@ -199,13 +199,13 @@ def test_the_home_page_offers_a_tournament_until_it_is_entered(field):
     assert ash.get("/").texts("#to-enter a") == []
 
 
-def test_a_ticker_with_a_stale_row_draws_no_round_twice(field):
+def test_a_scheduler_with_a_stale_row_draws_no_round_twice(field):
     cup = field()
     stale = fresh(cup.row)
     cup.start()
     Tournament.objects.update(due_at=stale.starts_at)
     rounds.advance(stale)
-    assert (Leg.objects.count(), Match.objects.count()) == (2, 2)
+    assert (Leg.objects.count(), Fight.objects.count()) == (2, 2)
 
 
 def test_who_may_enter_is_checked_on_the_server(field, outsider, saltmarch):
@@ -285,7 +285,7 @@ def test_a_narrator_holds_one_that_is_as_private_as_the_campaign(
         )
         each.get(campaign).follow("The Joust").submit("Enter")
     page.confirm("Start it now")
-    fight = Match.objects.get()
+    fight = Fight.objects.get()
     assert (fight.thread.forum_id, narrator.get(fight).moves) == (campaign.pk, [])
     assert {outsider.get(it).status for it in (page.url, fight)} == {404}
     assert tusk.get(f"{page.url}standings.json").status == 404
@@ -326,7 +326,7 @@ def test_entrants_are_told_once_when_a_ruling_changes_the_winner(field, governor
     cup = field(size=2, kind="knockout").start()
     [war] = cup.fights.values()
     cup.gives_up("Ash")
-    told = cup.players["Birch"].user.notices.filter(text__contains="changed the result")
+    told = cup.players["Birch"].user.notifications.filter(text__contains="changed the result")
     assert not told.exists()
     rule(governor, war, "Void")
     cup.wait(minutes=2)

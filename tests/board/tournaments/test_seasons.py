@@ -41,7 +41,7 @@ def test_its_winner_gets_an_honour_and_it_stays_on_show_and_resets_nothing(
         visitor.get(grenadia_nation).follow("Winner of Spring").url
         == visitor.get("/tournaments/").follow("Spring").url
     )
-    assert grenadia.user.notices.filter(text="Grenadia has won “Spring”.").count() == 1
+    assert grenadia.user.notifications.filter(text="Grenadia has won “Spring”.").count() == 1
     assert fresh(grenadia_nation).level == level
 
 

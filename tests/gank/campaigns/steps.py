@@ -66,12 +66,12 @@ def tasks(player):
     return player.get("/inbox/").texts(".waiting .button")
 
 
-def notices(player):
+def notifications(player):
     return player.get("/inbox/").texts("#notices li > a")
 
 
 def was_told(player, words):
-    return any(words in each for each in notices(player))
+    return any(words in each for each in notifications(player))
 
 
 def stage(player, scene):
@@ -86,5 +86,5 @@ def option(page, words):
 
 
 def say(page, text, **fields):
-    """Post with no move, in the voice that the page has picked."""
+    """Post with no move, in the persona that the page has picked."""
     return page.submit(page.texts("#say")[0], text=text, **fields)

@@ -19,7 +19,7 @@ def test_a_narrator_who_brings_in_a_character_speaks_as_the_narrator(
     narrator.play(fight, "Bring in", "A door bangs.", character=sable.pk)
     narrator.play(fight, "Deal damage", "The roof falls.")
     for page in (tusk.get(fight), chronicle(tusk, campaign)):
-        posts = [it for it in page.select(".post.voiced") if it.cssselect(".prose")]
+        posts = [it for it in page.select(".post.as-persona") if it.cssselect(".prose")]
         assert [it.cssselect(".who b")[0].text_content() for it in posts[-2:]] == ["Narrator"] * 2
 
 

@@ -16,7 +16,7 @@ def test_it_tells_the_story_in_order_and_nothing_else(
     say(tusk.get(scene), "Brine spits.")
     say(tusk.get(scene), "Brine swears.")
     rule(officer, scene.posts.last(), "Hide")
-    say(grenadia.get(scene), "Off to lunch.", voice="")
+    say(grenadia.get(scene), "Off to lunch.", persona="")
     say(narrator.get(scene), "You smell smoke.", whisper=tusk.user.pk)
     narrator.play(scene, "Wait on players")
     narrator.play(scene, "A week passes", "Nothing stirs.")
@@ -46,7 +46,7 @@ def test_no_post_is_lost_or_repeated_between_passages(
     monkeypatch.setattr(chronicle, "POSTS_AT_ONCE", 3)
     lines = [f"Line {number}." for number in range(14)]
     for line in lines:
-        posting.reply(player=narrator.user, thread_id=scene.pk, text=line, voice="narrator")
+        posting.reply(player=narrator.user, thread_id=scene.pk, text=line, persona="narrator")
         if line == "Line 6.":
             start_fight(narrator, scene, thug)
     page = read(tusk, campaign)
@@ -58,11 +58,11 @@ def test_whispers_are_left_out_unless_asked_for_and_are_then_marked(
     campaign, scene, narrator, tusk
 ):
     say(narrator.get(scene), "You smell smoke.", whisper=tusk.user.pk)
-    say(narrator.get(scene), "Are you unwell?", whisper=tusk.user.pk, voice="")
+    say(narrator.get(scene), "Are you unwell?", whisper=tusk.user.pk, persona="")
 
     def with_its_file(page):
         return [
-            (it.texts(".post .prose"), it.texts(".hearers"))
+            (it.texts(".post .prose"), it.texts(".recipients"))
             for it in (page, page.follow("Download"))
         ]
 

@@ -87,7 +87,7 @@ def test_one_of_the_cast_is_unseen_until_it_appears(campaign, scene, thug, narra
     assert tusk.get(thug).status == 404
     assert "Thug" not in tusk.get(campaign).html + tusk.get(scene).html
     assert tusk.get(scene).play("Clash with somebody", target=thug.pk).status == 409
-    as_thug = {"text": "Oi.", "voice": f"character:{thug.pk}"}
+    as_thug = {"text": "Oi.", "persona": f"character:{thug.pk}"}
     whispered = say(narrator.get(scene), whisper=tusk.user.pk, **as_thug)
     assert "has not appeared yet" in whispered.error
     say(narrator.get(scene), **as_thug)
@@ -108,7 +108,7 @@ def test_a_recurring_one_keeps_its_wounds_until_it_rests(campaign, brine, narrat
     assert fresh(captain).integrity == 8
 
     fight = start_fight(narrator, scene)
-    assert fight.fight.fighter("Captain").integrity == 8
+    assert fight.position.fighter("Captain").integrity == 8
     narrator.play(fight, "Deal damage", target="Captain", amount=30)
     narrator.get(captain).follow("Change the sheet").submit("Save", notes="Broken.")
     assert fresh(captain).integrity == -12
@@ -137,7 +137,7 @@ def test_one_of_the_cast_has_any_numbers_moves_swag_and_portrait(campaign, brine
         "has-agility": 7,
         "moves": [MoveKind.objects.get(name="Roar").pk],
         "items": [CatalogueEntry.objects.get(slug="cutlass").pk],
-        "portrait": SimpleUploadedFile("face.webp", picture()),
+        "portrait": SimpleUploadedFile("avatar.webp", picture()),
     }
     form = narrator.get(campaign).follow("Add to the cast")
     sheet = form.submit("Add to the cast", name="Kraken", mind=99, body=10_000, **extras)
@@ -197,14 +197,14 @@ def test_one_of_the_cast_keeps_what_has_been_withdrawn(thug, narrator):
     assert not [each for each in offered if each.startswith(("Roar", "Cutlass"))]
 
 
-def test_a_ready_made_creature_has_a_face_of_its_own(campaign, narrator):
-    def face(model, **fields):
+def test_a_ready_made_creature_has_a_avatar_of_its_own(campaign, narrator):
+    def avatar(model, **fields):
         form = narrator.get(campaign).follow("Add to the cast").follow(model)
         (image,) = form.submit("Add to the cast", **fields).select(".sheet .face")
         return narrator.client.get(image.get("src"))
 
-    beasts = [face(name) for name in cast.CREATURES]
+    beasts = [avatar(name) for name in cast.CREATURES]
     assert {Image.open(BytesIO(each.content)).format for each in beasts} == {"WEBP"}
-    own = face("Wolf", name="Fang", portrait=SimpleUploadedFile("face.webp", picture()))
+    own = avatar("Wolf", name="Fang", portrait=SimpleUploadedFile("avatar.webp", picture()))
     assert len({each.content for each in (*beasts, own)}) == len(beasts) + 1
-    assert face("Bruiser")["Content-Type"] == "image/svg+xml"
+    assert avatar("Bruiser")["Content-Type"] == "image/svg+xml"

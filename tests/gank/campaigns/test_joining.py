@@ -5,7 +5,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from gank.campaigns import joining
 from gank.campaigns import services as campaigns
 from tests.factories import picture, player
-from tests.gank.campaigns.steps import link_of, members_page, notices, say, seat, tasks, was_told
+from tests.gank.campaigns.steps import (
+    link_of,
+    members_page,
+    notifications,
+    say,
+    seat,
+    tasks,
+    was_told,
+)
 
 
 def call_for_players(narrator, campaign, call="Two more, for a slow voyage."):
@@ -37,7 +45,7 @@ def test_an_invitation_by_name_is_declined_taken_back_or_accepted(campaign, narr
     assert "already been invited" in invite().error
     outsider.get("/inbox/").follow("Answer the invitation").submit("Decline")
     assert was_told(narrator, "outsider declines")
-    assert (tasks(outsider), notices(outsider)) == ([], [])
+    assert (tasks(outsider), notifications(outsider)) == ([], [])
 
     page = invite()
     stale = outsider.get("/inbox/").follow("Answer the invitation")

@@ -9,7 +9,7 @@ from tests.gank.campaigns.steps import (
     link_of,
     members_page,
     narrators,
-    notices,
+    notifications,
     open_scene,
     say,
     stage,
@@ -34,7 +34,7 @@ def test_a_member_leaves_and_comes_back(campaign, scene, narrator, tusk, grenadi
     say(grenadia.get(scene), "Sable waits.")
     assert "You have left" in leave(tusk, campaign)
     assert tusk.get(brine).status == 404
-    assert (tasks(tusk), notices(tusk)) == ([], [])
+    assert (tasks(tusk), notifications(tusk)) == ([], [])
     assert narrator.get(campaign).texts("#party a") == ["Sable"]
     assert was_told(narrator, "tusk leaves")
     assert stage(narrator, scene) == "Waits on narrator Sable"
@@ -50,9 +50,9 @@ def test_removal_forfeits_the_fight_and_renews_the_link(
     fight, link = start_fight(narrator, scene, thug), link_of(narrator, campaign)
     other_tab = members_page(narrator, campaign)
     members_page(narrator, campaign).confirm("Remove tusk")
-    assert notices(tusk) == ["narrator has removed you from their campaign"]
+    assert notifications(tusk) == ["narrator has removed you from their campaign"]
     assert [tusk.get(each).status for each in (link, campaign, fight)] == [404] * 3
-    assert fresh(fight).fight.fighter("Brine").out
+    assert fresh(fight).position.fighter("Brine").out
     assert "tusk is not a member" in other_tab.submit("Remove tusk").error
     assert_ledger_adds_up(brine)
 
@@ -63,7 +63,7 @@ def test_an_undo_does_not_wait_on_a_player_who_has_left(campaign, scene, thug, n
     leave(tusk, campaign)
     page = narrator.play(fight, "Undo the last turn", reason="Too soon.")
     assert awaited(page) != ["Brine"]
-    assert not tusk.user.prompts.exists()
+    assert not tusk.user.fight_tasks.exists()
 
 
 def test_a_second_narrator_acts_only_on_later_ones(campaign, thug, narrator, tusk, grenadia):

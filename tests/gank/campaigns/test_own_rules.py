@@ -5,7 +5,7 @@ import pytest
 from gank.campaigns import own_catalogue
 from gank.campaigns import services as campaigns
 from gank.models import CatalogueEntry, Character, Effect, MoveKind, StateKind, StateModifier
-from tests.gank.campaigns.steps import notices, open_scene, start_fight
+from tests.gank.campaigns.steps import notifications, open_scene, start_fight
 from tests.gank.steps import act, assert_ledger_adds_up
 
 
@@ -37,7 +37,7 @@ def test_a_table_sets_its_points_its_pairing_and_its_clock(campaign, brine, thug
         assert "no time limit" in rules(narrator, campaign).follow("Change the rules").submit(
             "Save", **own
         )
-    assert sum("rules have changed" in each for each in notices(tusk)) == 1
+    assert sum("rules have changed" in each for each in notifications(tusk)) == 1
     assert "exactly 60 points" in build(tusk, campaign).error
     assert not build(tusk, campaign, body=40, integrity=0).error
 
@@ -160,7 +160,7 @@ def test_a_ready_made_build_is_offered_as_it_is_only_if_it_fits(campaign, narrat
 
 def test_the_table_is_told_when_an_entry_changes(campaign, narrator, tusk):
     def told():
-        return sum("changes Salt blade" in each for each in notices(tusk))
+        return sum("changes Salt blade" in each for each in notifications(tusk))
 
     page = add(narrator, campaign, "item", "Salt blade", {"kind": "modifier", "ability": "body"})
     page.follow("Salt blade").submit("Save")

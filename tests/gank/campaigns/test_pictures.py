@@ -4,7 +4,7 @@ import pytest
 
 from board import scheduler
 from board.images import post_images
-from board.models import Case, Forum, Illustration, Picture
+from board.models import Case, Forum, Picture, PostImage
 from board.threads import posting
 from gank.campaigns import joining, membership
 from gank.campaigns import services as campaigns
@@ -43,7 +43,7 @@ def test_one_that_nothing_shows_is_its_owners_alone(art, seen_by):
     assert (seen_by(art.url), seen_by(art.small_url)) == ("narrator", "narrator")
 
 
-def test_it_follows_its_campaign_and_is_cached_to_match(
+def test_it_follows_its_campaign_and_is_cached_to_fight(
     campaign, scene, art, narrator, tusk, seen_by
 ):
     say(narrator, scene, art.tag)
@@ -121,7 +121,7 @@ def test_a_deleted_one_is_kept_for_moderators_while_its_post_is_reported(
     assert seen_by(art.url) == "officer"
     answer(officer, Case.objects.get(), "dismiss")
     scheduler.tick()
-    assert not Illustration.objects.exists()
+    assert not PostImage.objects.exists()
 
 
 def test_a_portrait_follows_its_sheet(campaign, brine, narrator, visitor, seen_by):

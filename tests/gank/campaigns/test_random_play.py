@@ -6,7 +6,7 @@ from urllib.parse import urljoin
 
 import pytest
 
-from board.models import Match, Prompt
+from board.models import Fight, FightTask
 from gank.campaigns import services as campaigns
 from gank.models import Character
 from tests.factories import fresh
@@ -98,12 +98,12 @@ def browse(dice, page):
 
 
 def step(dice, campaign, players, done):
-    members = [each for each in players if each.user.pk in campaign.roll]
+    members = [each for each in players if each.user.pk in campaign.members_by_id]
     narrators = [each for each in members if campaign.is_narrated_by(each.user)]
-    awaited = [each for each in members if each.user.prompts.exists()]
+    awaited = [each for each in members if each.user.fight_tasks.exists()]
     player, luck = dice.choice([*members, *narrators * 4, *awaited * 2]), dice.random()
     fights = campaign.encounters.order_by("-pk")
-    if (fights.filter(status__in=Match.OPEN) and luck < 0.45) or (fights and luck < 0.1):
+    if (fights.filter(status__in=Fight.OPEN) and luck < 0.45) or (fights and luck < 0.1):
         return move(dice, player.get(fights[0]), done)
     if luck < 0.72:
         return move(dice, player.get(dice.choice(campaign.scenes.all())), done)
@@ -137,14 +137,14 @@ def test_random_play_breaks_no_page_and_no_ledger(
 
         campaign = fresh(campaign)
         assert campaign.narrators
-        assert not Prompt.objects.exclude(player__in=list(campaign.roll))
+        assert not FightTask.objects.exclude(player__in=list(campaign.members_by_id))
         for each in Character.objects.all():
             assert_ledger_adds_up(each)
             assert abs(each.integrity) <= each.natural_integrity
         if campaign.is_ended:
             senior = campaign.narrators[0].player
             campaigns.set_ended(player=senior, campaign=campaign, is_ended=False)
-        seat(campaign, *(each for each in players if each.user.pk not in campaign.roll))
+        seat(campaign, *(each for each in players if each.user.pk not in campaign.members_by_id))
 
     assert has_gone_far_enough(campaign, done), done
     assert "Fog rolls in." in narrator.get(campaign).follow("Read the chronicle")

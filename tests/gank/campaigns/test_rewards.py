@@ -10,7 +10,7 @@ from tests.gank.steps import assert_ledger_adds_up
 
 def undo(narrator, thread, words):
     page = narrator.get(thread)
-    return page.play("Undo one of these", happening=option(page, words))
+    return page.play("Undo one of these", earlier=option(page, words))
 
 
 def swag(character):

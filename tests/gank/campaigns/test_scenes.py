@@ -23,9 +23,9 @@ def test_a_scene_waits_on_its_players_and_then_on_its_narrator(
 ):
     assert stage(narrator, scene) == "Waits on tusk, grenadia Brine Sable"
     assert was_told(tusk, "“The quay” waits on you")
-    say(tusk.get(scene), "Back in five minutes.", voice="")
+    say(tusk.get(scene), "Back in five minutes.", persona="")
     page = tusk.get("/inbox/").follow("Post in the scene")
-    page = say(page, "Brine spits.", voice=f"character:{brine.pk}")
+    page = say(page, "Brine spits.", persona=f"character:{brine.pk}")
     assert "Brine" in page.texts(".post header")[-1]
     assert tasks(tusk) == tasks(narrator) == []
     say(grenadia.get(scene), "Sable sighs.")
@@ -203,11 +203,11 @@ def test_a_closed_scenes_main_button_reopens_it(scene, narrator):
     assert closed.texts("#send .primary .with-script") == ["Reopen the scene"]
 
 
-def test_the_voices_say_who_is_still_unseen(scene, thug, narrator):
+def test_the_personas_say_who_is_still_unseen(scene, thug, narrator):
     page = narrator.get(scene)
-    assert "Thug (unseen)" in page.texts("#id_voice option")
-    page = say(page, "Oi.", voice=f"character:{thug.pk}")
-    assert "Thug" in page.texts("#id_voice option")
+    assert "Thug (unseen)" in page.texts("#id_persona option")
+    page = say(page, "Oi.", persona=f"character:{thug.pk}")
+    assert "Thug" in page.texts("#id_persona option")
 
 
 def test_a_narrator_renames_a_scene(campaign, scene, narrator, tusk):
@@ -231,5 +231,5 @@ def test_a_closed_scene_offers_its_narrator_nothing_but_reopening(scene, narrato
     refreshed = narrator.post(closed.select("#moves")[0].get("hx-post"))
     for page in (closed, refreshed):
         assert page.select("#play")
-        assert not page.select("#say, #id_voice, .whispering")
+        assert not page.select("#say, #id_persona, .whispering")
     assert closed.play("Reopen the scene").select("#say")

@@ -11,7 +11,7 @@ SECRET = "The captain is a spy."
 
 
 @pytest.mark.parametrize("in_a_fight", [False, True])
-def test_a_whisper_and_its_quotation_reach_only_their_hearers(
+def test_a_whisper_and_its_quotation_reach_only_their_recipients(
     in_a_fight, campaign, scene, thug, narrator, tusk, grenadia, outsider
 ):
     seat(campaign, outsider)

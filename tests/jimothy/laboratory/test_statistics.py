@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from jimothy.laboratory.simulation import matchups
 from jimothy.laboratory.simulation.matchups import Entrant, meetings, places_among, the_world
-from jimothy.laboratory.simulation.statistics import EVERYONE, survey
+from jimothy.laboratory.simulation.statistics import EVERYONE, stats
 from jimothy.rules.house_rules import HouseRules
 from jimothy.rules.legality import why_no_special
 from jimothy.rules.state import opening
@@ -46,7 +46,7 @@ def fought(first, second, rules):
 @given(st.lists(ENTRANTS, min_size=2, max_size=4).map(tuple), HOUSE_RULES)
 def test_a_survey_agrees_with_the_engine(entrants, rules):
     wars = [fought(*pair, rules) for pair in permutations(entrants, 2)]
-    ended, found = [war for war in wars if war], survey(entrants, rules)
+    ended, found = [war for war in wars if war], stats(entrants, rules)
     assert found.stuck == round(100 * wars.count(None) / len(wars))
     if ended:
         assert found.usual_turns == median_low(turns for turns, _ in ended)
@@ -54,9 +54,9 @@ def test_a_survey_agrees_with_the_engine(entrants, rules):
 
 
 def test_a_few_foes_each_give_nearly_what_all_would(monkeypatch):
-    sampled = survey(the_world(), HouseRules())
+    sampled = stats(the_world(), HouseRules())
     monkeypatch.setattr(matchups, "MOST_MEETINGS", 10**6)
-    whole = survey.__wrapped__(the_world(), HouseRules())
+    whole = stats.__wrapped__(the_world(), HouseRules())
     for figure in ("first_wins", "lopsided", "stuck", "usual_turns"):
         assert getattr(sampled, figure) == pytest.approx(getattr(whole, figure), abs=2)
     assert sampled.advanced_wins[EVERYONE] == pytest.approx(whole.advanced_wins[EVERYONE], abs=2)
@@ -79,10 +79,10 @@ def test_a_sample_runs_from_the_weakest_to_the_strongest():
 @pytest.mark.parametrize(("times", "sign"), [(1, -1), (6, 1)])
 def test_the_multiplier_decides_whether_advanced_combat_helps(times, sign):
     assert (
-        sign * survey(the_world(), HouseRules(special_multiplier=times)).advanced_wins[EVERYONE] > 5
+        sign * stats(the_world(), HouseRules(special_multiplier=times)).advanced_wins[EVERYONE] > 5
     )
 
 
 def test_a_minimum_leaves_no_war_stuck():
-    found = survey(the_world(), HouseRules(minimum_damage=1))
+    found = stats(the_world(), HouseRules(minimum_damage=1))
     assert (found.stuck, found.harmless) == (0, 0)

@@ -28,18 +28,18 @@ class Stub(ThreadingHTTPServer):
         self.forces, self.dbid, self.flag, self.region = "10200.00", "7", "", "Jimothy"
         self.reply = None  # a status and a body, or "hang", in place of the usual answer
         self.released = threading.Event()
-        self.board = []
+        self.rmb = []
 
     def post(self, nation, text):
         """On the regional message board, now. Change what this returns to edit or suppress it."""
-        number = 5000 + 7 * len(self.board)
+        number = 5000 + 7 * len(self.rmb)
         at = int(time.time())
-        self.board.append(SimpleNamespace(id=number, nation=nation, text=text, at=at, status=0))
-        return self.board[-1]
+        self.rmb.append(SimpleNamespace(id=number, nation=nation, text=text, at=at, status=0))
+        return self.rmb[-1]
 
     def messages(self, query):
         limit, start = int(query.get("limit", 10)), int(query.get("fromid", 0))
-        page = [it for it in self.board if it.id >= start][:limit] if start else self.board[-limit:]
+        page = [it for it in self.rmb if it.id >= start][:limit] if start else self.rmb[-limit:]
         return as_xml(page).encode()
 
     def answer(self, query):
@@ -107,7 +107,7 @@ def verify(api):
 
 @pytest.fixture
 def later(wait, api, governor, tusk_reach, grenadia_nation):
-    """Lets time pass, and then gives the ticker long enough to read the board."""
+    """Lets time pass, and then gives the scheduler long enough to read the board."""
     governor.get(REGION).submit("Follow the board")
 
     def later(**span):

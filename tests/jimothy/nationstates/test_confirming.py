@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from board.models import Ruling
-from jimothy.models import BoardWar
+from jimothy.models import RmbWar
 from jimothy.rmb import confirming
 from tests.factories import fresh, rule
 from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
@@ -47,7 +47,7 @@ def test_a_page_from_before_the_war_was_confirmed_does_not_confirm_its_result(
 ):
     api.post(TUSK, OPENING.replace("6", "20"))
     later()
-    stale, page = (each.get(BoardWar.objects.get()) for each in (governor, officer))
+    stale, page = (each.get(RmbWar.objects.get()) for each in (governor, officer))
     page.submit("Confirm the war")
     assert "nothing was confirmed" in stale.submit("Confirm the war").error
     assert fresh(tusk_reach).level == 1
@@ -56,7 +56,7 @@ def test_a_page_from_before_the_war_was_confirmed_does_not_confirm_its_result(
 def test_a_dismissed_war_is_not_proposed_again(api, later, officer):
     api.post(TUSK, OPENING)
     later()
-    officer.get(BoardWar.objects.get()).confirm("Dismiss it")
+    officer.get(RmbWar.objects.get()).confirm("Dismiss it")
     later(minutes=11)
     assert queue(officer) == []
 
@@ -73,13 +73,13 @@ def test_a_war_that_nobody_confirms_lapses(api, later):
     api.post(TUSK, OPENING)
     later()
     later(days=15)
-    assert not BoardWar.objects.exists()
+    assert not RmbWar.objects.exists()
 
 
 def test_the_officers_are_told_of_a_result_once(api, later, mirrored, officer):
     later(hours=73)
     later()
-    assert officer.user.notices.filter(text__contains="has a result to confirm").count() == 1
+    assert officer.user.notifications.filter(text__contains="has a result to confirm").count() == 1
 
 
 def test_the_threads_link_to_its_posts_works_for_a_bystander(later, mirrored, outsider):
@@ -90,11 +90,13 @@ def test_the_threads_link_to_its_posts_works_for_a_bystander(later, mirrored, ou
     assert outsider.post(page.url, {"seen": seen}).status == 403
 
 
-def test_a_notice_of_a_war_that_was_dismissed_or_has_lapsed_says_so(api, later, officer, tusk):
+def test_a_notification_of_a_war_that_was_dismissed_or_has_lapsed_says_so(
+    api, later, officer, tusk
+):
     api.post(TUSK, OPENING)
     api.post("ash", OPENING)
     later()
-    stale = tusk.get(BoardWar.objects.first())
+    stale = tusk.get(RmbWar.objects.first())
     officer.get(stale.url).confirm("Dismiss it")
     pages = [
         tusk.get("/inbox/").follow("seems to have a war: “Tusk"),
@@ -106,7 +108,7 @@ def test_a_notice_of_a_war_that_was_dismissed_or_has_lapsed_says_so(api, later, 
         assert (page.status, "dismissed, or has lapsed" in page) == (200, True)
 
 
-def test_a_notice_of_a_post_that_is_no_longer_kept_says_so(api, later, officer):
+def test_a_notification_of_a_post_that_is_no_longer_kept_says_so(api, later, officer):
     api.post(TUSK, hit(6, 20))
     later()
     later(days=15)
@@ -117,7 +119,7 @@ def test_a_notice_of_a_post_that_is_no_longer_kept_says_so(api, later, officer):
 def test_a_players_word_looks_the_nations_up_once_for_their_players(api, later, tusk):
     api.post(TUSK, OPENING)
     later()
-    board_war = BoardWar.objects.get()
+    rmb_war = RmbWar.objects.get()
     with CaptureQueriesContext(connection) as queries:
-        confirming.confirm(player=tusk.user, board_war=board_war, seen=confirming.stamp(board_war))
+        confirming.confirm(player=tusk.user, rmb_war=rmb_war, seen=confirming.stamp(rmb_war))
     assert sum('FROM "jimothy_nation"' in each["sql"] for each in queries) == 1

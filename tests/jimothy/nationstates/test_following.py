@@ -3,7 +3,7 @@
 import pytest
 
 from board.fights import downtime
-from jimothy.models import BoardPost, MessageBoard
+from jimothy.models import Rmb, RmbPost
 from jimothy.nationstates import client
 from jimothy.rmb import following
 from tests.factories import fresh, rule
@@ -75,9 +75,9 @@ def test_after_our_outage_it_pages_on_from_where_it_stopped_and_keeps_the_boards
 def test_reading_a_page_twice_plays_each_post_once(api, later, mirrored, visitor):
     api.post(GRENADIA, hit(9, 14))
     later()
-    MessageBoard.objects.update(newest_id=1)
+    Rmb.objects.update(newest_id=1)
     later(minutes=11)
-    assert fresh(mirrored).moves().count() == BoardPost.objects.count() == 2
+    assert fresh(mirrored).moves().count() == RmbPost.objects.count() == 2
 
 
 def test_a_moderator_can_rule_on_a_war_that_is_held_past_its_deadline(later, mirrored, governor):

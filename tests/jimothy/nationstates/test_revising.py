@@ -5,7 +5,7 @@ import time
 import pytest
 
 from board.models import Post
-from jimothy.models import BoardPost
+from jimothy.models import RmbPost
 from tests.factories import rule
 from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
 from tests.jimothy.steps import hit_points, standing
@@ -36,7 +36,7 @@ def test_an_unclear_post_stops_the_clock_until_a_tap_settles_it(
 
 
 def test_an_edit_after_play_changes_nothing_and_goes_to_the_officers(api, later, mirrored, officer):
-    api.board[0].text, api.board[0].edited = hit(19, 20), int(time.time())
+    api.rmb[0].text, api.rmb[0].edited = hit(19, 20), int(time.time())
     later(minutes=11)
     assert hit_points(page := officer.get(mirrored))["Grenadia"] == 14
     assert "19 damage" not in page
@@ -47,13 +47,13 @@ def test_an_edit_after_play_changes_nothing_and_goes_to_the_officers(api, later,
 def test_a_post_that_is_taken_down_loses_its_words_and_keeps_its_attack(
     api, later, mirrored, officer, status
 ):
-    api.board[0].status = status
+    api.rmb[0].status = status
     later(minutes=11)
     query = officer.get("/admin/").follow("deleted or suppressed")
     for page in (officer.get(mirrored), query, officer.get("/search/", {"q": "hit"})):
         assert "We hit" not in page
     assert hit_points(officer.get(mirrored))["Grenadia"] == 14
-    api.board[0].status = 0
+    api.rmb[0].status = 0
     later(minutes=11)
     assert "We hit" in officer.get(mirrored)
 
@@ -82,10 +82,10 @@ def test_a_suppressed_posts_words_do_not_stay_in_a_post_that_quoted_it(
 ):
     api.post(GRENADIA, quotation.format(OPENING) + hit(9, 14))
     later()
-    api.board[0].status = 1
+    api.rmb[0].status = 1
     later(minutes=11)
     assert hit_points(officer.get(mirrored))["Tusk Reach"] == 11
-    for page in (mirrored, *BoardPost.objects.all(), "/search/?q=hit"):
+    for page in (mirrored, *RmbPost.objects.all(), "/search/?q=hit"):
         assert "We hit" not in officer.get(page)
 
 
@@ -152,6 +152,6 @@ def test_a_surrender_that_was_a_joke_is_undone_and_the_war_goes_on(api, later, m
     for post in [(GRENADIA, "I surrender!"), (GRENADIA, f"Not really. {hit(5, 14)}")]:
         api.post(*post)
         later()
-    officer.get(BoardPost.objects.get(kind="surrender")).submit("Only talk")
+    officer.get(RmbPost.objects.get(kind="surrender")).submit("Only talk")
     assert hit_points(officer.get(mirrored)) == {"Tusk Reach": 15, "Grenadia": 14}
     assert (standing(officer, mirrored), queue(officer)) == ("Tusk Reach to attack", [])

@@ -1,6 +1,6 @@
 """Which war a followed post belongs to."""
 
-from jimothy.models import BoardWar, Nation, War
+from jimothy.models import Nation, RmbWar, War
 from tests.factories import declare
 from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
 from tests.jimothy.steps import attacks, hit_points, standing
@@ -12,11 +12,11 @@ def test_two_wars_with_no_names_given_are_asked_about_and_lose_no_post(api, late
     for post in posts:
         api.post(*post)
     later()
-    assert not BoardWar.objects.exists()
+    assert not RmbWar.objects.exists()
     for poster, answer in (("Birch", "Ash for 2"), ("Grenadia", "Tusk Reach for 9")):
         officer.get("/admin/").follow(f"{poster}: It attacks").submit(f"Attack on {answer}")
     assert queue(officer) == ["Ash v. Birch", "Tusk Reach v. Grenadia"]
-    pages = [officer.get(each).submit("Confirm the war") for each in BoardWar.objects.all()]
+    pages = [officer.get(each).submit("Confirm the war") for each in RmbWar.objects.all()]
     assert [hit_points(page) for page in pages] == [
         {"Ash": 28, "Birch": 11},
         {"Tusk Reach": 11, "Grenadia": 8},
@@ -97,7 +97,7 @@ def test_correcting_two_crossed_wars_loses_no_post(api, later, officer):
     for post in [*posts, ("birch", hit(2, 15)), ("oak", hit(3, 13))]:
         api.post(*post)
     later()
-    wars = list(BoardWar.objects.all())
+    wars = list(RmbWar.objects.all())
     for war, enemy in zip(wars, ("Birch", "Oak"), strict=True):
         officer.get(war).follow("Correct the nations").submit("Save", other_side=enemy)
     assert [hit_points(officer.get(war).submit("Confirm the war")) for war in wars] == [

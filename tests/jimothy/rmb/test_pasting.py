@@ -8,7 +8,7 @@ from django.core.management import call_command
 from board.models import Ruling, Season
 from board.time import now
 from board.tournaments import seasons
-from jimothy.models import BoardPost, BoardWar, Nation, War
+from jimothy.models import Nation, RmbPost, RmbWar, War
 from jimothy.rmb.reader.read_post import read
 from tests.factories import fresh, rule
 from tests.jimothy.rmb.pastes import WAR, timed
@@ -40,7 +40,7 @@ def test_a_visitor_gets_the_turns_the_winner_the_levels_and_a_ruling(visitor, na
     assert "Attack 1 of Grenadia: Grenadia gave its HP as 8" in ruling
     assert "Tusk Reach gains a level" in ruling
     assert read(ruling).kind == read(ruling, "grenadia", ["tusk_reach"]).kind == "talk"
-    assert not BoardWar.objects.exists()
+    assert not RmbWar.objects.exists()
 
 
 def test_levels_come_from_the_site_and_can_be_corrected(visitor, tusk_reach):
@@ -124,9 +124,9 @@ def test_a_player_who_disagrees_leaves_it_to_the_officers(tusk, grenadia, office
     page = officer.get("/inbox/").follow("grenadia does not confirm")
     assert "grenadia leaves it to an officer" in page.texts("#words span")
     asked = page.submit("Dismiss it")
-    assert BoardWar.objects.exists()
+    assert RmbWar.objects.exists()
     asked.submit("Confirm")
-    assert (BoardWar.objects.exists(), levels(*nations)) == (False, [1, 1])
+    assert (RmbWar.objects.exists(), levels(*nations)) == (False, [1, 1])
 
 
 def test_only_an_officer_counts_a_war_with_a_nation_that_has_no_player(tusk, officer, tusk_reach):
@@ -185,13 +185,13 @@ def test_overturning_the_count_takes_it_back(officer, governor, nations):
     assert (levels(*nations), fresh(nations[0]).wins) == ([1, 1], 0)
 
 
-def test_the_ticker_finishes_a_long_war_and_nobody_is_asked_to_attack(officer, tusk, nations):
+def test_the_scheduler_finishes_a_long_war_and_nobody_is_asked_to_attack(officer, tusk, nations):
     harmless = "Tusk Reach: 0 damage. HP: 20\n\nGrenadia: 0 damage. HP: 20\n\n"
     checks(officer, harmless * 35 + WAR).submit("Count this war")
     assert levels(*nations) == [1, 1]
     call_command("tick")
     assert levels(*nations) == [2, 0]
-    assert not tusk.user.notices.filter(kind="turn").exists()
+    assert not tusk.user.notifications.filter(kind="turn").exists()
 
 
 def test_a_mute_holds_for_a_nations_posts(officer, visitor, tusk, nations):
@@ -218,7 +218,7 @@ def test_the_ladder_is_a_picture_that_stays_current_and_a_dispatch(visitor, offi
 def test_a_visitor_who_signs_in_to_count_it_finds_it_as_they_left_it(visitor, tusk, nations):
     sign_in = checks(visitor, UNCLEAR).submit("Attack for 6").submit("Sign in to count it")
     page = tusk.get(sign_in.select("[name=next]")[0].value)
-    assert not BoardWar.objects.exists()
+    assert not RmbWar.objects.exists()
     assert "grenadia has yet to answer" in page.submit("Count this war")
     assert "no longer kept" in tusk.get("/jimothy/audit/?kept=gone")
 
@@ -238,7 +238,7 @@ def test_a_page_from_before_a_post_was_read_another_way_confirms_nothing(
     tusk, grenadia, officer, nations
 ):
     stale = grenadia.get(checks(tusk).submit("Count this war").url)
-    officer.get(BoardPost.objects.last()).submit("It is this attack", damage="13")
+    officer.get(RmbPost.objects.last()).submit("It is this attack", damage="13")
     assert "nothing was confirmed" in stale.submit("Confirm the war").error
 
 

@@ -13,7 +13,7 @@ import pytest
 from django.db import transaction
 
 from board.time import now
-from jimothy.models import BoardPost, BoardWar, MessageBoard, Region
+from jimothy.models import Region, Rmb, RmbPost, RmbWar
 from jimothy.nationstates.names import to_id
 from jimothy.nationstates.replies import Message
 from jimothy.rmb import assign_posts, confirming, corrections, mirroring, war_status
@@ -24,9 +24,9 @@ SETS = sorted((Path(__file__).parent / "wars").glob("*.jsonl"))
 
 
 class Officer:
-    def __init__(self, user, board):
-        self.user, self.posts, self.questions = user, board["posts"], Counter()
-        self.wars = {to_id(it["name"]): war for war in board["wars"] for it in war["nations"]}
+    def __init__(self, user, rmb):
+        self.user, self.posts, self.questions = user, rmb["posts"], Counter()
+        self.wars = {to_id(it["name"]): war for war in rmb["wars"] for it in war["nations"]}
 
     def line_up(self, of):
         return {
@@ -46,12 +46,12 @@ class Officer:
         return Reading(Kind(label["is"]), *figures, target=enemy)
 
     def look(self):
-        while self.answers_a_post() or any(map(self.answers_a_war, BoardWar.objects.all())):
-            for war in BoardWar.objects.exclude(war=None):
+        while self.answers_a_post() or any(map(self.answers_a_war, RmbWar.objects.all())):
+            for war in RmbWar.objects.exclude(war=None):
                 mirroring.catch_up(war)
 
     def answers_a_post(self):
-        if not (post := BoardPost.objects.filter(is_queued=True).first()):
+        if not (post := RmbPost.objects.filter(is_queued=True).first()):
             return False
         self.asked(post.nation)
         if misread := self.misread_before(post):
@@ -65,7 +65,7 @@ class Officer:
     def misread_before(self, post):
         """A mistake by either nation sends an officer to the turns before it."""
         nations = self.line_up(post.nation) if post.nation in self.wars else ()
-        for played in BoardPost.objects.filter(nation__in=nations).exclude(turn=None):
+        for played in RmbPost.objects.filter(nation__in=nations).exclude(turn=None):
             truth = self.truth(played)
             if (truth.kind, truth.damage) != (played.kind, played.reading.damage):
                 return played
@@ -83,7 +83,7 @@ class Officer:
                 self.settle(moves[0])
             else:
                 seen = [str(post.pk) for post in posts]
-                corrections.confirm_no_move(moderator=self.user, board_war=war, seen=seen)
+                corrections.confirm_no_move(moderator=self.user, rmb_war=war, seen=seen)
         return bool(posts)
 
     def answers_a_proposal(self, war):
@@ -91,52 +91,52 @@ class Officer:
         [first, *_] = war.posts.filter(kind=Kind.ATTACK) or [None]
         if first is None or self.truth(first).kind != Kind.ATTACK:
             self.asked(next(iter(war.line_up)))
-            confirming.dismiss(player=self.user, board_war=war)
+            confirming.dismiss(player=self.user, rmb_war=war)
             return True
         if (line_up := self.line_up(first.nation)).keys() != war.line_up.keys():
             self.asked(first.nation)
-        corrections.correct(moderator=self.user, board_war=war, line_up=line_up)
-        war = BoardWar.objects.get(pk=war.pk)
+        corrections.correct(moderator=self.user, rmb_war=war, line_up=line_up)
+        war = RmbWar.objects.get(pk=war.pk)
         if unclear := war_status.checked(war).posts(Kind.UNCLEAR):
             self.asked(unclear[0].nation)
-            self.settle(BoardPost.objects.get(pk=unclear[0].number))
+            self.settle(RmbPost.objects.get(pk=unclear[0].number))
         else:
-            confirming.confirm(player=self.user, board_war=war, seen=confirming.stamp(war))
+            confirming.confirm(player=self.user, rmb_war=war, seen=confirming.stamp(war))
         return True
 
 
 def follow(posts, officer, time_machine):
-    board, began = MessageBoard.objects.create(region=Region.home()), now()
+    rmb, began = Rmb.objects.create(region=Region.home()), now()
 
     def read_until(hour):
         time_machine.move_to(began + timedelta(hours=hour), tick=False)
-        MessageBoard.objects.update(read_until=now())
+        Rmb.objects.update(read_until=now())
 
     def play():
-        for war in BoardWar.objects.exclude(war=None):
+        for war in RmbWar.objects.exclude(war=None):
             mirroring.catch_up(war)
         officer.look()
 
     for number, post in enumerate(posts, start=1):
         read_until(post["hour"])
-        assign_posts.add(board, Message(to_id(post["by"]), post["text"], number, now()))
+        assign_posts.add(rmb, Message(to_id(post["by"]), post["text"], number, now()))
         play()
     read_until(posts[-1]["hour"] + 73)
     play()
 
 
 def winners_of(line_up):
-    wars = BoardWar.objects.filter(war__status="over")
+    wars = RmbWar.objects.filter(war__status="over")
     return [it.war.position().winners for it in wars if it.line_up.keys() == line_up.keys()]
 
 
 @pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
 def test_no_war_gets_a_wrong_winner_and_few_need_questions(path, officer, time_machine):
     wrong, questions = [], []
-    for board in map(json.loads, path.read_text().splitlines()):
+    for rmb in map(json.loads, path.read_text().splitlines()):
         with transaction.atomic():
-            follow(board["posts"], person := Officer(officer.user, board), time_machine)
-            for war in board["wars"]:
+            follow(rmb["posts"], person := Officer(officer.user, rmb), time_machine)
+            for war in rmb["wars"]:
                 line_up = person.line_up(to_id(war["nations"][0]["name"]))
                 questions.append(person.questions[min(line_up)])
                 if winners_of(line_up) != [[war["winner"]] if war["winner"] else []]:
