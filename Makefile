@@ -1,14 +1,27 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PYTEST := $(BIN)/pytest --maxprocesses 4 --dist loadfile
+NEED_SERVERS := tests/browser tests/hosting tests/released
+# These hardly use a database.
+SAME_ON_POSTGRESQL := tests/gank/rules tests/jimothy/rules tests/gank/catalogue/test_balance.py \
+	tests/board/markup tests/board/images/test_resize.py tests/board/tournaments/test_pairing.py \
+	tests/jimothy/rmb/test_reader.py tests/jimothy/rmb/test_audit.py tests/jimothy/rmb/test_whole_wars.py \
+	tests/jimothy/laboratory/test_statistics.py tests/jimothy/laboratory/test_refighting.py \
+	tests/broadside/test_replay.py
 
-.PHONY: run test check bench faults
+.PHONY: run test test-all check bench faults
 
 run: .venv/.installed
 	$(BIN)/broadside serve --demo $(ARGS)
 
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(PYTEST) --numprocesses auto $(addprefix --ignore ,$(NEED_SERVERS)) $(ARGS)
+
+# The server tests often wait, so one more worker than there are cores keeps them busy.
+test-all: test
+	$(PYTEST) --numprocesses $$(($$(nproc) + 1)) $(NEED_SERVERS)
+	$(BIN)/python -m tests.postgres $(MAKE) test ARGS="$(addprefix --ignore ,$(SAME_ON_POSTGRESQL))"
 
 check: export BROADSIDE_DATA_DIR := $(CURDIR)/.data/check
 check: .venv/.installed-dev
@@ -23,7 +36,7 @@ bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks
 
 faults: .venv/.installed-dev
-	LONG_FAULTS=1 REQUIRE_SERVERS=1 $(BIN)/pytest --capture=no tests/hosting/test_faults.py tests/hosting/test_outages.py
+	LONG_TESTS=1 $(BIN)/pytest --capture=no tests/hosting/test_faults.py tests/hosting/test_outages.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

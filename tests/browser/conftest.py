@@ -1,6 +1,5 @@
 """Chromium against a real server that holds the demo."""
 
-import os
 import shutil
 from pathlib import Path
 
@@ -18,9 +17,7 @@ expect.set_options(timeout=15_000)
 @pytest.fixture(scope="package")
 def chromium():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
-    if path is None:
-        missing = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
-        missing("Chromium is not on PATH")
+    assert path, "Chromium is not on PATH"
     with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
         # Playwright keeps an event loop running, which Django takes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")

@@ -1,7 +1,5 @@
 """Real servers on real databases. `make faults` runs the long version."""
 
-import os
-
 import pytest
 
 from tests import postgres
@@ -10,9 +8,7 @@ from tests.hosting.sites import Site
 
 @pytest.fixture(scope="session")
 def cluster():
-    if postgres.PG_CTL is None:
-        missing = pytest.fail if os.environ.get("REQUIRE_SERVERS") else pytest.skip
-        missing("PostgreSQL is not installed")
+    assert postgres.PG_CTL, "PostgreSQL is not installed"
     with postgres.Cluster() as cluster:
         yield cluster
 

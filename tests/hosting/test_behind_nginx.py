@@ -1,6 +1,5 @@
 """The nginx.conf of the docs, with only its names and ports changed."""
 
-import os
 import shutil
 import socket
 import sqlite3
@@ -44,8 +43,7 @@ def listens(port):
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    if NGINX is None:
-        (pytest.fail if os.environ.get("REQUIRE_SERVERS") else pytest.skip)("nginx is missing")
+    assert NGINX, "nginx is not installed"
     site, port = Site(tmp_path_factory.mktemp("nginx")).seed(), free_port()
     site.url = f"https://127.0.0.1:{port}"
     site.settings |= {"BROADSIDE_URL": site.url, "BROADSIDE_SIGN_UPS_PER_HOUR": "2"}

@@ -1,4 +1,3 @@
-import os
 import random
 import signal
 import time
@@ -7,9 +6,10 @@ from contextlib import ExitStack
 import pytest
 
 from tests.hosting.sites import Crowd, Remote, hears, players, story
+from tests.seeds import LONG
 from tests.server import eventually
 
-MOVES, KILLS = (1000, 20) if os.environ.get("LONG_FAULTS") else (40, 3)
+MOVES, KILLS = (1000, 20) if LONG else (40, 3)
 
 
 def plays_on(crowd, moves):
@@ -111,7 +111,7 @@ print(*(rows.count() for rows in (Job.objects, extended, fights, told)))
 """
 
 
-@pytest.mark.parametrize("jobs_finished", range(4) if os.environ.get("LONG_FAULTS") else [1])
+@pytest.mark.parametrize("jobs_finished", range(4) if LONG else [1])
 def test_a_killed_job_is_finished_once(site, jobs_finished):
     killed = site.seed().run("shell", "-v0", "-c", A_LONG_JOB % jobs_finished)
     assert (killed.returncode, killed.stdout) == (-signal.SIGKILL, "13\n"), killed.stderr

@@ -1,6 +1,5 @@
 """The site's own outages, and other people's. None of these is timed: each goes by order."""
 
-import os
 import resource
 import sqlite3
 import time
@@ -13,11 +12,12 @@ import pytest
 
 from tests.hosting.sites import Remote, players
 from tests.peers import MailServer, Silence, Webhook
+from tests.seeds import LONG
 from tests.server import eventually
 
 # The database makes little difference to these, so CI spares one.
 ON_BOTH_WHEN_LONG = pytest.mark.parametrize(
-    "site", ["sqlite", "postgresql"] if os.environ.get("LONG_FAULTS") else ["sqlite"], indirect=True
+    "site", ["sqlite", "postgresql"] if LONG else ["sqlite"], indirect=True
 )
 NEARLY_OUT = """
 from datetime import timedelta
