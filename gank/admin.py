@@ -1,4 +1,4 @@
-"""Where Django looks for the moderators' pages."""
+"""Imports the admin modules, for Django's autodiscovery."""
 
 import gank.campaigns.admin
 import gank.catalogue.admin

@@ -1,4 +1,4 @@
-"""Gank as the board sees it."""
+"""Registers Gank with the board."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -19,7 +19,7 @@ from board.records import Json
 from gank import composer
 from gank.campaigns import choices as campaign_choices
 from gank.campaigns import fights, scenes
-from gank.campaigns import tasks as campaign_waiting
+from gank.campaigns import tasks as campaign_tasks
 from gank.characters import sheets, tasks
 from gank.encounters import fighting, matchmaking, practice, progress, proposing, rewards
 from gank.models import (
@@ -74,7 +74,7 @@ class Rules(interfaces.Rules[Encounter]):
 
 class Effects(interfaces.Effects[Encounter]):
     lock_sheets = staticmethod(rewards.lock_sheets)
-    on_saved = staticmethod(fights.tell_the_scene)
+    on_saved = staticmethod(fights.post_result_in_scene)
     reward = staticmethod(rewards.reward)
     take_back_rewards = staticmethod(rewards.take_back)
     on_rewind = staticmethod(proposing.on_rewind)
@@ -94,7 +94,7 @@ class Tasks(interfaces.Tasks[Encounter]):
     progress = staticmethod(progress.progress)
 
     def outside_fights(self, player: User) -> list[Task]:
-        return [*tasks.on_sheets(player), *campaign_waiting.on_player(player)]
+        return [*tasks.on_sheets(player), *campaign_tasks.on_player(player)]
 
 
 class Pages(interfaces.Pages[Encounter]):
@@ -108,16 +108,13 @@ class Pages(interfaces.Pages[Encounter]):
             context |= {
                 "position": position,
                 "rows": [(position.fighter(name), fight.combatant(name)) for name in names],
-                "gathering": [
-                    each for each in fight.combatants if each.task_code and not each.accepted
-                ],
+                "gathering": [it for it in fight.combatants if it.task_code and not it.accepted],
                 "deadlocked": deadlocked(position),
             }
         elif fight.is_open:
-            context["forecast"] = matchmaking.of_an_encounter(fight)
-        return render_to_string(
-            "gank/encounters/_panel.html", context | {"no_record": not _has_sides(fight)}
-        )
+            context["forecast"] = matchmaking.forecast_of(fight)
+        context["no_record"] = not _has_sides(fight)
+        return render_to_string("gank/encounters/_panel.html", context)
 
     def health(self, state: Position) -> dict[str, int]:
         return {fighter.name: fighter.integrity for fighter in state.fighters}
@@ -191,7 +188,7 @@ class Moderation(interfaces.Moderation[Encounter]):
 
     def describe_sheets(self, fight: Encounter) -> dict[str, object]:
         characters = (seat.character for seat in fight.joined if seat.character and fight.lasting)
-        return {f"Sheet of {character}": sheets.in_a_line(character) for character in characters}
+        return {f"Sheet of {character}": sheets.summary(character) for character in characters}
 
 
 def _has_sides(encounter: Encounter) -> bool:

@@ -1,4 +1,4 @@
-"""Pages about the whole game: its lobby, opening an encounter, the rulebook."""
+"""Gank's lobby and rulebook."""
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse

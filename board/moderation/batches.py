@@ -1,4 +1,4 @@
-"""A ruling on any number of rows, carried out a few at a time so that it holds no lock for long."""
+"""Rulings on many rows, applied in small batches so that no lock is held for long."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
@@ -12,7 +12,7 @@ from board.moderation import recording
 from board.moderation.snapshots import Root
 
 AT_ONCE = 5
-MARK = "instalments"  # in its reversal, so that its overturn goes the same way
+MARK = "instalments"  # a key in `Ruling.reversal`, so that an overturn is batched too
 
 Step = Callable[..., Sequence[str]]  # takes the ruling and a root, and returns notes for the ruling
 S = TypeVar("S", bound=Step)
@@ -29,7 +29,7 @@ def register(name: str) -> Callable[[S], S]:
 
 
 def carry_out(ruling: Ruling, roots: Sequence[Root], step: str, **terms: Any) -> None:
-    """The first few go in the caller's transaction, so a preview tries only those."""
+    """Apply the first batch in the caller's transaction and queue the rest. A preview runs one."""
     _batch(ruling, roots[:AT_ONCE], step, terms)
     jobs.in_batches("batch", roots[AT_ONCE:], AT_ONCE, ruling=ruling.pk, step=step, terms=terms)
 

@@ -22,13 +22,13 @@ SETTLED = "That has already been settled."
 
 @transaction.atomic
 def report(*, player: User, post: Post, text: str) -> None:
-    """Words can change, so a post can be reported again once its last report is settled."""
+    """Report a post. Since posts can be edited, a settled report does not prevent another."""
     _notify_moderators(_open(Case.Kind.REPORT, player, text, post=post, is_open=True))
 
 
 @transaction.atomic
 def report_page(*, player: User, page: Model, text: str) -> None:
-    """For the words and pictures of a thread, a player, a sheet, a region or a ruling."""
+    """Report the text or pictures of a thread, a player, a sheet, a region or a ruling."""
     place = sources.place_of(page)
     about = {"place": page._meta.model_name, "place_id": page.pk, "accused": place.owner(page)}
     case = _open(Case.Kind.REPORT, player, text, is_open=True, **about)
@@ -43,7 +43,8 @@ def dispute(*, player: User, post: Post, text: str) -> Post:
     if not may_dispute(player, post):
         raise NotAllowed("Only a player in the fight can dispute a move, and only one that stands.")
     _notify_moderators(_open(Case.Kind.DISPUTE, player, text, post=post))
-    complaint = _say(thread, player, f"I dispute {_link(post)}.", text)
+    link = f"[url={post.get_absolute_url()}]№ {post.number}[/url]"
+    complaint = _post_complaint(thread, player, f"I dispute {link}.", text)
     notify_of_dispute(post, complaint)
     tasks.update_in(thread.pk)
     return complaint
@@ -51,22 +52,18 @@ def dispute(*, player: User, post: Post, text: str) -> Post:
 
 @transaction.atomic
 def appeal(*, player: User, ruling: Ruling, text: str) -> None:
-    """Only the governor reads it. The ruling shows that it is under appeal."""
+    """Appeal a ruling. Only the governor can read the text. The ruling is marked as appealed."""
     if reason := why_no_appeal(player, ruling):
         raise NotAllowed(reason)
-    rulings.set_status(ruling, is_appealed=True)  # its thread is locked before any player's row
+    rulings.set_status(ruling, is_appealed=True)  # locks the thread before any player's row
     _notify_moderators(_open(Case.Kind.APPEAL, player, text, appealed=ruling))
     if not ruling.moderator.is_governor:
-        notify(
-            [ruling.moderator],
-            Notification.Kind.RULING,
-            f"Your ruling is appealed: {ruling}",
-            ruling,
-        )
+        words = f"Your ruling is appealed: {ruling}"
+        notify([ruling.moderator], Notification.Kind.RULING, words, ruling)
 
 
 def close(case: Case) -> None:
-    """Whoever closes it first has settled it."""
+    """Close the case, or raise a Refusal if somebody else has already closed it."""
     if not Case.objects.filter(pk=case.pk, is_open=True).update(is_open=False):
         raise Refusal(SETTLED)
     stored_tasks.expire()
@@ -85,12 +82,8 @@ def _open(kind: Case.Kind, player: User, text: str, **about: object) -> Case:
     return case
 
 
-def _link(post: Post) -> str:
-    return f"[url={post.get_absolute_url()}]№ {post.number}[/url]"
-
-
-def _say(thread: Thread, player: User, opening: str, text: str) -> Post:
-    """When muted or locked out, a player still reaches the moderators, but not the board."""
+def _post_complaint(thread: Thread, player: User, opening: str, text: str) -> Post:
+    """Post the dispute, without the player's text if they are muted or the thread is locked."""
     try:
         access.check_unlocked(thread)
         access.check_may_post(player, text)
@@ -101,7 +94,7 @@ def _say(thread: Thread, player: User, opening: str, text: str) -> Post:
 
 
 def notify_of_dispute(turn: Post, complaint: Post) -> None:
-    """The thread's author may be its narrator, who has no seat and can settle it."""
+    """Notify the fighters and the thread's author, who may be a narrator with no seat."""
     thread, by = turn.thread, complaint.author
     concerned = (thread.author, *User.objects.filter(seats__fight=thread.pk, seats__accepted=True))
     words = f"{by} disputes № {turn.number}, in “{thread}”"
@@ -109,7 +102,7 @@ def notify_of_dispute(turn: Post, complaint: Post) -> None:
 
 
 def _notify_moderators(case: Case) -> None:
-    """To those who may settle it. The notification does not say who brought it."""
+    """Notify the moderators who may settle the case, without naming who opened it."""
     judges = (
         m for m in moderators().exclude(pk=case.player_id) if access.cases_for(m).contains(case)
     )

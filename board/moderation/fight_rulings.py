@@ -1,4 +1,4 @@
-"""A moderator's rulings on a fight. Each is published here, and carried out in `fights/`."""
+"""A moderator's rulings on a fight. `board.fights` makes the changes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,7 +22,7 @@ from board.time import now
 def ruling_on(
     fight: Fight, moderator: User, summary: str, reason: str, *, back_to: datetime | None = None
 ) -> Iterator[Any]:
-    """The locked fight, with the ruling posted. It changes play from `back_to` or the last turn."""
+    """Post a ruling that affects play since `back_to` or the last turn. Yield the locked fight."""
     with recorded(fight), log.changing(Fight, fight.pk) as current:
         last_turn = current.last_turn_up_to(current.entry_count)
         since = back_to or (last_turn.at if last_turn else None)
@@ -70,29 +70,23 @@ def extend(*, moderator: User, fight: Fight, hours: int, reason: str) -> None:
 def extending(
     fight: Fight, moderator: User, hours: int, reason: str, proviso: str = ""
 ) -> Iterator[Any]:
-    """The locked match, with the ruling posted that gives it more time."""
+    """Post a ruling that extends the clock, and yield the locked fight."""
     summary = f"The clock is extended by {counted(hours, 'hour')}{proviso}"
     with recorded(fight, aspect="clock"), log.changing(Fight, fight.pk) as current:
-        # More time overturns nothing, so no earlier ruling stands in its way.
+        # An extension reverses nothing, so an earlier ruling by the governor does not block it.
         rulings.issue_in(current.thread, moderator, summary, reason, aspect="clock", since=now())
         yield current
 
 
 def extend_all(*, moderator: User, hours: int, reason: str) -> int:
-    """Returns how many. It favours nobody, so an officer's own fights are included."""
+    """Extend every clock, even in an officer's own fights, and return how many there were."""
     summary = f"Every clock is extended by {counted(hours, 'hour')}"
     rulings.check_moderator(moderator)
-    ruling = Ruling(
-        moderator=moderator,
-        role=rulings.role_of(moderator),
-        summary=summary,
-        reason=reason,
-        subject="clocks",
-    )
+    ruling = Ruling(moderator=moderator, summary=summary, reason=reason, subject="clocks")
     running = Fight.objects.filter(deadline__isnull=False)
     fights = [Root.of(each, "clock") for each in running.only("pk").order_by("deadline")]
     with recorded(*fights[: batches.AT_ONCE]):
-        rulings.publish(ruling, [])  # those on the clock are told in their own threads
+        rulings.publish(ruling, [])  # players on turn are notified in their own threads
         ruling.parties.set(User.objects.filter(seats__fight__in=running).distinct())
         batches.carry_out(ruling, fights, "extend_clock", hours=hours)
     return len(fights)

@@ -1,4 +1,4 @@
-"""A fight's position and its clock, as parts that a ruling can change."""
+"""Snapshots of a fight's position and of its clock."""
 
 from collections.abc import Mapping
 from datetime import datetime, timedelta
@@ -13,7 +13,7 @@ from board.records import Json
 from board.referee import Refusal, counted
 from board.time import now
 
-GRACE = timedelta(hours=24)  # so that an overturn never springs a forfeit on anyone
+GRACE = timedelta(hours=24)  # so that an overturn does not cause an immediate forfeit
 
 
 def thread_facts(thread_id: int) -> dict[str, object]:
@@ -29,24 +29,24 @@ def thread_facts(thread_id: int) -> dict[str, object]:
         facts |= {
             "_entries": fight.entry_count,
             "The fight": fight.summary,
-            "The clock": _clock_in_words(fight),
+            "The clock": _describe_clock(fight),
             **{f"{game.health_name} of {name}": value for name, value in health.items()},
             **game.moderation.describe_sheets(fight),
         }
     return facts
 
 
-def _clock_in_words(fight: Fight) -> str:
+def _describe_clock(fight: Fight) -> str:
     if fight.deadline is None:
         return "not running"
     return f"{counted(round((fight.deadline - now()).total_seconds() / 3600), 'hour')} left"
 
 
-class OfAFight(Snapshot[Fight]):
+class FightSnapshot(Snapshot[Fight]):
     model, under, comes_first = Fight, {Fight: "pk"}, True
 
     def rows(self, **lookup: object) -> QuerySet[Fight]:
-        """A fight's lock is its thread's."""
+        """Lock the threads, since a fight is locked through its thread."""
         list(Thread.objects.select_for_update(no_key=True).filter(**lookup).values("pk"))
         return self.find(**lookup)
 
@@ -65,7 +65,7 @@ def _with_grace(left: timedelta, since: datetime) -> datetime:
     return now() + min(GRACE, left + (now() - since))
 
 
-class Position(OfAFight):
+class Position(FightSnapshot):
     code = "position"
     fields = ("last_move", "last_mover", "takeback", "status", "summary", "ended_at", "deadline")
 
@@ -94,7 +94,7 @@ class Position(OfAFight):
                 lifecycle.void(fight)
 
     def revert(self, row: Fight, change: Change, overturn: Overturn) -> None:
-        """Its result is not worked out again: the sheets have been put back as they were."""
+        """Restore the position. Rewards are not recomputed: the sheets have their own snapshots."""
         was, ruled_at = dict(change.was), overturn.made_at
         with log.changing(Fight, row.pk) as fight:
             later = fight.moves().filter(number__gt=change.left["last_move"], player__isnull=False)
@@ -124,12 +124,12 @@ def _check_can_return(fight: Fight, was: Any) -> None:
         )
 
 
-class Clock(OfAFight):
+class Clock(FightSnapshot):
     code, aspect = "clock", "clock"
     fields = ("last_move", "deadline")
 
     def describe(self, row: Fight) -> Mapping[str, object]:
-        return {f"The clock in “{row}”": _clock_in_words(row)}
+        return {f"The clock in “{row}”": _describe_clock(row)}
 
     def revert(self, row: Fight, change: Change, overturn: Overturn) -> None:
         was, ruled_at = change.was, overturn.made_at
@@ -148,6 +148,6 @@ class Clock(OfAFight):
                 deadline = min(deadline, fight.deadline)
             if fight.last_move == was["last_move"]:
                 games.of(fight).clock.set_deadline(fight, deadline)
-            else:  # the game's rules keep its time, so the gift was a move
+            else:  # this game's rules record the time, so the extension was a move
                 undo.rewind(fight, was["last_move"], only_time=True)
                 undo.carry_on(fight, deadline)

@@ -1,4 +1,4 @@
-"""Reviewing a ruling: letting it stand, or overturning it and putting back what it changed."""
+"""Reviewing a ruling: upholding it, or overturning it and reverting its changes."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,7 +17,7 @@ IN_WORDS_ONLY = "It is overturned in words only: nothing is put back."
 
 
 class CannotGoBack(Refusal):
-    """Later play stands in the way. The ruling can still be overturned in words only."""
+    """Later play prevents reverting the ruling. It can still be overturned in words only."""
 
 
 def why_no_overturn(moderator: User, ruling: Ruling) -> str | None:
@@ -70,7 +70,6 @@ def _reviewing(
             verdict = "stands" if outcome == Ruling.Outcome.STANDS else "is overturned"
             review = Ruling(
                 moderator=moderator,
-                role=rulings.role_of(moderator),
                 summary=f"{opening} {verdict}: {ruling}",
                 reason=reason,
                 own_fight=thread is not None and moderator in parties,
@@ -87,10 +86,10 @@ def _reviewing(
 
 
 def _roots(ruling: Ruling) -> list[Root]:
-    """The first release kept no roots, nor does a ruling that a turn stands."""
+    """Return the rows to lock, including those named by a ruling that stored no roots."""
     if batches.are_used_by(ruling):
         reviewed = [root for root in roots_of(ruling) if not root.aspect]
-        return _in_batches(ruling)[: batches.AT_ONCE] + reviewed
+        return _batched_roots(ruling)[: batches.AT_ONCE] + reviewed
     kept, pk = ruling.reversal, ruling.thread_id
     rows = {
         "undo": Fight(pk=pk),
@@ -102,25 +101,25 @@ def _roots(ruling: Ruling) -> list[Root]:
     return roots_of(ruling) + [Root.of(row) for key, row in rows.items() if key in kept]
 
 
-def _in_batches(ruling: Ruling) -> list[Root]:
-    return [root for root in roots_of(ruling) if root.aspect]  # less the ruling that it reviews
+def _batched_roots(ruling: Ruling) -> list[Root]:
+    return [root for root in roots_of(ruling) if root.aspect]  # the reviewed ruling has no aspect
 
 
 def _put_back(ruling: Ruling, review: Ruling) -> list[str]:
-    """Returns notes on what could not go back."""
+    """Revert the ruling's changes, and return notes on any that could not be reverted."""
     if not ruling.reversal:
         return ["This ruling kept no record of what it changed. Put that right with a new one."]
-    changes = changes_of(ruling) or _kept_by_the_first_release(ruling)
+    changes = _changes(ruling)
     if later := _later_ruling_on(ruling, changes):
         if all(change.snapshot.is_back(change) for change in changes):
             return ["A later ruling has already put this back."]
         raise Refusal(f"A later ruling changed the same thing: “{later}”. Overturn that one first.")
     if not batches.are_used_by(ruling):
         notes = _revert(ruling, changes)
-        _replay_otherwise(ruling)
+        _undo_named_move(ruling)
         return notes
     notes = _revert(ruling, [change for change in changes if not change.snapshot.aspect])
-    batches.carry_out(review, _in_batches(ruling), "revert")
+    batches.carry_out(review, _batched_roots(ruling), "revert")
     return notes
 
 
@@ -136,18 +135,20 @@ def _revert(ruling: Ruling, changes: list[Change]) -> list[str]:
 
 
 def _later_ruling_on(ruling: Ruling, changes: list[Change]) -> Ruling | None:
-    """One that still stands. A later ruling and its own overturn cancel out."""
+    """Return a later ruling that changed the same rows and has not been overturned."""
     later = Ruling.objects.filter(subject=ruling.subject, pk__gt=ruling.pk)
     standing = later.exclude(outcome=Ruling.Outcome.OVERTURNED).exclude(reviews__gte=ruling.pk)
     rows = {(change.code, change.pk) for change in changes}
     for other in standing:
-        theirs = changes_of(other) or _kept_by_the_first_release(other)
-        if any((change.code, change.pk) in rows for change in theirs):
+        if any((change.code, change.pk) in rows for change in _changes(other)):
             return other
     return None
 
 
-def _kept_by_the_first_release(ruling: Ruling) -> list[Change]:
+def _changes(ruling: Ruling) -> list[Change]:
+    """Return the stored changes, converting a ruling that was stored before snapshots."""
+    if changes := changes_of(ruling):
+        return changes
     match ruling.reversal:
         case {"thread": field, "was": was}:
             left = getattr(ruling.thread, field) if field == "forum_id" else not was
@@ -159,8 +160,8 @@ def _kept_by_the_first_release(ruling: Ruling) -> list[Change]:
     return []
 
 
-def _replay_otherwise(ruling: Ruling) -> None:
-    """A turn that was let stand is undone. The first release kept only a move to return to."""
+def _undo_named_move(ruling: Ruling) -> None:
+    """Undo a turn that the ruling let stand, or return to the move in a pre-snapshot ruling."""
     if ruling.reversal.keys() & {"undo", "move"}:
         with log.changing(Fight, ruling.thread_id or 0) as fight:
             if entry := fight.moves().filter(number=ruling.reversal.get("undo", 0)).first():

@@ -36,7 +36,7 @@ def punish(*, moderator: User, punishment: Punishment, days: int, reason: str) -
         about=Punishment(pk=punishment.pk),
         against=player,
     )
-    _note_on_account(player)
+    _update_account(player)
 
 
 def lift_punishment(*, moderator: User, punishment: Punishment, reason: str) -> None:
@@ -56,17 +56,17 @@ def end_punishment(punishment: Punishment) -> None:
         raise Refusal("That punishment is already over.")
     for game in games.every():
         game.moderation.punishment_ended(punishment)
-    _note_on_account(punishment.player)
+    _update_account(punishment.player)
 
 
 def resume_punishment(punishment: Punishment) -> None:
     Punishment.objects.filter(pk=punishment.pk).update(is_over=False)
     for game in games.every():
         game.moderation.punishment_resumed(punishment)
-    _note_on_account(punishment.player)
+    _update_account(punishment.player)
 
 
-def _note_on_account(player: User) -> None:
+def _update_account(player: User) -> None:
     ends = player.punishments.filter(is_over=False).aggregate(last=Max("ends_at"))
     player.punished_until = ends["last"]
     player.save(update_fields=["punished_until"])
@@ -74,7 +74,7 @@ def _note_on_account(player: User) -> None:
 
 
 def update_barred_emails(player: User) -> None:
-    """So that deleting the account and signing up again ends no punishment."""
+    """Bar or unbar the player's addresses, so that a new account cannot escape a punishment."""
     if access.in_force(player, *Punishment.BARRING):
         reserved.bar_emails(player)
     else:
@@ -96,7 +96,7 @@ def set_officer(*, governor: User, player: User, is_officer: bool, reason: str =
 
 
 def reset_two_factor(*, governor: User, player: User) -> None:
-    """It is not published, since that would say whose account has only a password."""
+    """No ruling is published, since it would reveal which account has only a password."""
     services.reset_two_factor(governor=governor, player=player)
     words = f"{governor} has switched off your two-factor codes. Set them up again."
     notify([player], Notification.Kind.RULING, words, reverse("mfa_index"))

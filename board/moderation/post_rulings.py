@@ -1,5 +1,3 @@
-"""A moderator's rulings on a post: hiding it, and restoring it."""
-
 from django.db import transaction
 
 from accounts.models import User
@@ -12,7 +10,7 @@ from board.threads import notifications, posting, rerender
 
 @transaction.atomic
 def set_hidden(*, moderator: User, post: Post, hidden: bool, reason: str) -> None:
-    """Only the prose is hidden. A move stays, and so does its slip."""
+    """Hide or restore a post's text. Its move and slip stay visible."""
     rerender.lock_with_quoting_threads(Post.objects.filter(pk=post.pk))
     thread = posting.lock(post.thread_id)
     summary = f"Post № {post.number} is {'hidden' if hidden else 'restored'}"

@@ -1,4 +1,4 @@
-"""Keeping, with each ruling, what it changed. No tool has to say what that is."""
+"""Records what each ruling changed, by comparing snapshots from before and after it."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -13,13 +13,13 @@ from board.moderation import snapshots
 from board.moderation.snapshots import Change, Root
 from board.records import Json
 
-Snapshot = dict[tuple[str, int], Json]
+Values = dict[tuple[str, int], Json]
 
 
 @dataclass
 class _Recording:
     roots: list[Root] = field(default_factory=list)
-    before: Snapshot = field(default_factory=dict)
+    before: Values = field(default_factory=dict)
     rulings: list[Ruling] = field(default_factory=list)
 
 
@@ -28,9 +28,10 @@ _current: ContextVar[_Recording | None] = ContextVar("recording", default=None)
 
 @contextmanager
 def recorded(*rows: Model | Root, aspect: str = "") -> Iterator[None]:
-    """A ruling published inside keeps what happens to these rows. Name a thread before a sheet.
+    """Store the changes to these rows with any ruling that is published inside the block.
 
-    It goes outside any block that saves at its end. Inside another, it adds its rows to that one.
+    List a thread before a sheet. Put this outside any block that saves on exit. A nested call adds
+    its rows to the outer recording.
     """
     recording = (outer := _current.get()) or _Recording()
     roots = [row if isinstance(row, Root) else Root.of(row, aspect) for row in rows]
@@ -39,20 +40,20 @@ def recorded(*rows: Model | Root, aspect: str = "") -> Iterator[None]:
         try:
             roots = [root for root in roots if root not in recording.roots]
             recording.roots += roots
-            recording.before = _snapshot(roots) | recording.before
+            recording.before = _read(roots) | recording.before
             yield
             if outer is None and recording.rulings:
-                _keep(recording)
+                _store(recording)
         finally:
             _current.reset(token)  # before the commit, which may start another recording
 
 
 @contextmanager
 def watching(roots: Sequence[Root]) -> Iterator[list[Change]]:
-    """For what can be undone but is no ruling. The list is filled when the block ends."""
-    before, changes = _snapshot(roots), list[Change]()
+    """Record changes that belong to no ruling. The yielded list is filled when the block ends."""
+    before, changes = _read(roots), list[Change]()
     yield changes
-    changes += _differences(before, _snapshot(roots))
+    changes += _differences(before, _read(roots))
 
 
 def created(row: Model, aspect: str = "") -> None:
@@ -73,25 +74,25 @@ def changes_of(ruling: Ruling) -> list[Change]:
     return [Change(*each) for each in ruling.reversal.get("changes", ())]
 
 
-def _snapshot(roots: Iterable[Root]) -> Snapshot:
+def _read(roots: Iterable[Root]) -> Values:
     return {
         (snapshot.code, row.pk): snapshot.read(row) for snapshot, row in snapshots.watched(roots)
     }
 
 
-def _differences(before: Snapshot, after: Snapshot) -> list[Change]:
+def _differences(before: Values, after: Values) -> list[Change]:
     keys = (key for key in before | after if before.get(key) != after.get(key))
     return [Change(*key, before.get(key), after.get(key)) for key in keys]
 
 
-def _keep(recording: _Recording) -> None:
-    """An overturn starts by unwinding, so the rest is kept as unwinding would leave it."""
-    changes = _differences(recording.before, _snapshot(recording.roots))
+def _store(recording: _Recording) -> None:
+    """Save the changes. An overturn unwinds first, so other rows are read after a trial unwind."""
+    changes = _differences(recording.before, _read(recording.roots))
     if first := [change for change in changes if change.snapshot.comes_first]:
         with transaction.atomic():
             for change in first:
                 change.snapshot.unwind(change)
-            unwound = _differences(recording.before, _snapshot(recording.roots))
+            unwound = _differences(recording.before, _read(recording.roots))
             transaction.set_rollback(True)
         changes = first + [change for change in unwound if not change.snapshot.comes_first]
     for ruling in recording.rulings:

@@ -1,4 +1,4 @@
-"""Every decision of a moderator is checked, and made public, here."""
+"""Checking and publishing moderators' rulings."""
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
@@ -20,18 +20,14 @@ from board.referee import NotAllowed, Refusal
 from board.threads import posting
 from board.time import now
 
-LATELY, MOST_SHOWN = timedelta(days=30), 3
-NO_REASON = "No reason was given."  # only by a program: every form asks for one
+RECENT, MOST_SHOWN = timedelta(days=30), 3
+NO_REASON = "No reason was given."  # for callers in code; every form requires a reason
 GOVERNOR_HAS_RULED = "The governor has ruled on this, and only the governor can rule again."
 
 
 def subject_of(row: Model, aspect: str = "") -> str:
-    """What a ruling is about, such as "thread:12:locked", to find others on the same thing."""
+    """Return a key such as "thread:12:locked", shared by all rulings on the same thing."""
     return f"{row._meta.model_name}:{row.pk}:{aspect}"
-
-
-def role_of(moderator: User) -> Ruling.Role:
-    return Ruling.Role.GOVERNOR if moderator.is_governor else Ruling.Role.OFFICER
 
 
 def parties_to(thread: Thread) -> list[User]:
@@ -51,9 +47,10 @@ def issue(
     since: datetime | None = None,
     reversal: Json | None = None,
 ) -> Ruling:
-    """Call this in the transaction that carries the ruling out, holding any thread's lock.
+    """Check and publish a ruling, in the transaction that applies it, with any thread locked.
 
-    It changes what has happened from `since` on. An officer may not if the governor ruled then.
+    The ruling affects events from `since` on. An officer is refused if the governor has ruled on
+    the same subject in that time.
     """
     fighters = parties_to(thread) if thread else []
     parties = [*fighters, *parties]
@@ -65,7 +62,6 @@ def issue(
         raise NotAllowed(GOVERNOR_HAS_RULED)
     ruling = Ruling(
         moderator=moderator,
-        role=role_of(moderator),
         summary=summary,
         reason=reason,
         own_fight=moderator in fighters,
@@ -96,6 +92,8 @@ def publish(ruling: Ruling, parties: list[User]) -> Ruling:
     if not ruling.reason.strip():
         raise Refusal("A ruling needs a reason.")
     access.check_may_write(ruling.moderator)
+    if not ruling.role:
+        ruling.role = Ruling.Role.GOVERNOR if ruling.moderator.is_governor else Ruling.Role.OFFICER
     if ruling.thread:
         ruling.post = posting.add_post(
             ruling.thread, kind=Post.Kind.RULING, author=ruling.moderator, text=""
@@ -106,7 +104,7 @@ def publish(ruling: Ruling, parties: list[User]) -> Ruling:
     ruling.parties.set(parties)
     notify_parties(ruling, parties)
     if ruling.thread:
-        tasks.update_in(ruling.thread.pk)  # a moderator's ruling takes disputes from the narrator
+        tasks.update_in(ruling.thread.pk)  # the narrator can no longer settle earlier disputes
     return ruling
 
 
@@ -118,7 +116,7 @@ def notify_parties(ruling: Ruling, parties: list[User]) -> None:
 
 
 def ask_moderators(words: str, row: Model, asker: User) -> None:
-    """For a request that now waits in one of their queues."""
+    """Notify the moderators of a request in one of their queues."""
     others = moderators().exclude(pk=asker.pk)
     path = reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
     notify(others, Notification.Kind.TURN, words, path, in_public=None)
@@ -126,7 +124,7 @@ def ask_moderators(words: str, row: Model, asker: User) -> None:
 
 
 def set_status(ruling: Ruling, **fields: object) -> None:
-    """Its outcome, or whether it is under appeal, which its post shows."""
+    """Update the ruling's outcome or appeal flag, and refresh the post that shows it."""
     if ruling.thread_id:
         posting.raise_version(thread := posting.lock(ruling.thread_id))
         thread.posts.filter(ruling=ruling).update(version=thread.version)
@@ -139,13 +137,13 @@ def issue_on_sheet(moderator: User, sheet: Any, summary: str, reason: str, **sco
 
 
 def issue_in(thread: Thread, moderator: User, summary: str, reason: str, **scope: Any) -> None:
-    """It is posted in the thread, and is about the thread unless `scope` says otherwise."""
+    """Issue a ruling that is posted in the thread. By default it is also about the thread."""
     scope = {"about": thread, "thread": thread, **scope}
     issue(moderator=moderator, summary=summary, reason=reason, **scope)
 
 
 def lately_on(*rows: Model) -> QuerySet[Ruling]:
-    """So that a player finds the answer, with its reason, on the page where they asked."""
+    """Return recent rulings on these rows, to show on the page where the player made a request."""
     about = (Q(subject__startswith=subject_of(row)) for row in rows)
-    recent = Ruling.objects.filter(reduce(or_, about), at__gt=now() - LATELY)
+    recent = Ruling.objects.filter(reduce(or_, about), at__gt=now() - RECENT)
     return recent.select_related("moderator", "post").prefetch_related("parties")[:MOST_SHOWN]

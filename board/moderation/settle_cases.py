@@ -1,5 +1,3 @@
-"""How a moderator settles a report, a dispute or an appeal."""
-
 from django.db import transaction
 from django.urls import reverse
 
@@ -28,9 +26,8 @@ def close_report(moderator: User, case: Case, *, has_acted: bool = True) -> None
     outcome = "has acted on it" if has_acted else "has closed it with no ruling"
     what = f"post {case.post.number} in “{case.post.thread}”" if case.post else f"a {case.place}"
     words = f"A moderator has read your report about {what}, and {outcome}"
-    notify(
-        {case.player} - {moderator}, Notification.Kind.NEWS, words, case.post or reverse("rulings")
-    )
+    link = case.post or reverse("rulings")
+    notify({case.player} - {moderator}, Notification.Kind.NEWS, words, link)
 
 
 @transaction.atomic
@@ -53,7 +50,7 @@ def settle_dispute(*, moderator: User, case: Case, uphold: bool, reason: str) ->
 def settle_appeal(
     *, moderator: User, case: Case, overturn: bool, reason: str, in_words_only: bool = False
 ) -> None:
-    """It settles every appeal against the same ruling."""
+    """Settle this appeal, and every other open appeal against the same ruling."""
     if not moderator.is_governor:
         raise NotAllowed("An appeal is for the governor.")
     if not Case.objects.filter(pk=case.pk, is_open=True).exists():

@@ -1,7 +1,7 @@
-"""The parts of the site that a ruling can change, and how each is put back.
+"""Snapshots: the fields that a ruling can change, and how to revert each.
 
-A ruling keeps each part as it was and as it left it. Overturning goes by the difference, so
-whatever players have done since is kept.
+A ruling stores each snapshot's values from before and after it. An overturn applies the difference,
+which preserves whatever players have done since.
 """
 
 import json
@@ -19,7 +19,7 @@ R = TypeVar("R", bound=Model)
 
 
 class Root(NamedTuple):
-    """A row that a ruling acts on. The parts that lie under it are watched."""
+    """A row that a ruling acts on. Snapshots are taken of it and of its related rows."""
 
     label: str
     pk: int
@@ -31,7 +31,7 @@ class Root(NamedTuple):
 
 
 class Change(NamedTuple):
-    """A side is None if the row did not exist."""
+    """A row's values before (`was`) and after (`left`). Either is None if the row did not exist."""
 
     code: str
     pk: int
@@ -49,24 +49,24 @@ class Change(NamedTuple):
 
 @dataclass
 class Overturn:
-    made_at: datetime  # of what is being put back
-    fight_id: int | None = None  # if it returns a fight to another position
-    notes: list[str] = field(default_factory=list)  # what cannot go back, and why
+    made_at: datetime  # when the reverted change was made
+    fight_id: int | None = None  # set if a fight is returned to another position
+    notes: list[str] = field(default_factory=list)  # what could not be reverted, and why
 
-    cause: str = "A ruling was overturned"  # for a ledger
+    cause: str = "A ruling was overturned"  # the reason written in a ledger
     by: str = "a ruling"
 
 
 class Snapshot(Generic[R]):
-    """A subclass that has a `code` is watched. Rulings store the code, so it never changes."""
+    """Setting `code` registers a subclass. Rulings store the code, so it must never change."""
 
     code: ClassVar[str]
     model: type[R]
-    under: ClassVar[Mapping[type[Model], str]]  # the way from this part to each kind of root
+    under: ClassVar[Mapping[type[Model], str]]  # the lookup from `model` to each kind of root
     aspect: ClassVar[str] = ""
-    only: ClassVar[Mapping[str, object]] = {}  # any other row counts as not existing
+    only: ClassVar[Mapping[str, object]] = {}  # rows that do not match are treated as absent
     fields: ClassVar[tuple[str, ...]] = ()
-    comes_first: ClassVar[bool] = False  # to be locked and unwound, and so is put back last
+    comes_first: ClassVar[bool] = False  # locked and unwound first, and reverted last
 
     def __init_subclass__(cls) -> None:
         if "code" in vars(cls):
@@ -77,7 +77,7 @@ class Snapshot(Generic[R]):
         return every.filter(pk__in=every.filter(**lookup, **self.only).values("pk")).order_by("pk")
 
     def rows(self, **lookup: object) -> QuerySet[R]:
-        """Locked, so that nobody else's change is taken for the ruling's."""
+        """Return the rows locked, so that a concurrent change is not recorded as the ruling's."""
         return self.find(**lookup).select_for_update(no_key=True)
 
     def read(self, row: R) -> Json:
@@ -85,11 +85,11 @@ class Snapshot(Generic[R]):
         return dict(json.loads(json.dumps(values, default=str)))
 
     def describe(self, row: R) -> Mapping[str, object]:
-        """For a preview."""
+        """Return labelled values for a preview."""
         return {}
 
     def unwind(self, change: Change, overturn: Overturn | None = None) -> None:
-        """Take back what follows from this part, before any is put back."""
+        """Reverse the consequences of this change, before any snapshot is reverted."""
 
     def is_back(self, change: Change) -> bool:
         row = self.rows(pk=change.pk).first()
@@ -98,7 +98,7 @@ class Snapshot(Generic[R]):
         return all(self.read(row)[name] == change.was[name] for name in change.fields)
 
     def put_back(self, change: Change, overturn: Overturn) -> None:
-        """Raises a Refusal, which says what to do instead, if nothing may go back."""
+        """Revert the change, or raise a Refusal that says what to do instead."""
         row = self.rows(pk=change.pk).first()
         if row and change.was is None:
             self.remove(row, overturn)
@@ -111,19 +111,17 @@ class Snapshot(Generic[R]):
         now = self.read(row)
         if any(now[name] not in (change.was[name], change.left[name]) for name in change.fields):
             overturn.notes.append(f"“{row}” has changed again since, and stays as it now is.")
-        elif due := {
-            name: change.was[name] for name in change.fields if now[name] != change.was[name]
-        }:
+        elif due := {it: change.was[it] for it in change.fields if now[it] != change.was[it]}:
             self.write(row, self.as_python(due), overturn)
 
     def write(self, row: R, values: dict[str, Any], overturn: Overturn) -> None:
         self.model._base_manager.filter(pk=row.pk).update(**values)
 
     def remove(self, row: R, overturn: Overturn) -> None:
-        """The ruling made this row. A part that is only some of its fields leaves it be."""
+        """Revert the creation of this row. By default the row is kept."""
 
     def bring_back(self, change: Change, overturn: Overturn) -> None:
-        """The ruling deleted this row."""
+        """Revert the deletion of this row."""
 
     def as_python(self, values: Json) -> dict[str, Any]:
         columns = {each.attname: each for each in self.model._meta.concrete_fields}
@@ -131,7 +129,7 @@ class Snapshot(Generic[R]):
 
 
 class WholeRow(Snapshot[R]):
-    """Its `fields` are all that it takes to make the row again."""
+    """A snapshot whose `fields` are enough to recreate the row."""
 
     def remove(self, row: R, overturn: Overturn) -> None:
         row.delete()
@@ -144,9 +142,8 @@ _every: dict[str, Snapshot[Any]] = {}
 
 
 def watched(roots: Iterable[Root]) -> Iterator[tuple[Snapshot[Any], Model]]:
-    return (
-        (snapshot, row) for snapshot, lookup in _under(roots) for row in snapshot.rows(**lookup)
-    )
+    for snapshot, lookup in _under(roots):
+        yield from ((snapshot, row) for row in snapshot.rows(**lookup))
 
 
 def _under(roots: Iterable[Root]) -> Iterator[tuple[Snapshot[Any], dict[str, list[int]]]]:
@@ -161,19 +158,15 @@ def _under(roots: Iterable[Root]) -> Iterator[tuple[Snapshot[Any], dict[str, lis
 
 
 def facts(roots: Iterable[Root]) -> dict[str, object]:
-    """Takes no lock, so a page that only reads may ask."""
-    rows = (
-        (snapshot, row) for snapshot, lookup in _under(roots) for row in snapshot.find(**lookup)
-    )
+    """Describe the rows for a preview, without locking them."""
+    rows = ((it, row) for it, lookup in _under(roots) for row in it.find(**lookup))
     return {name: fact for snapshot, row in rows for name, fact in snapshot.describe(row).items()}
 
 
 def put_back(changes: Sequence[Change], overturn: Overturn) -> list[str]:
-    """Returns notes on what could not go back."""
+    """Revert the changes, and return notes on any that could not be reverted."""
     for change in changes:
         change.snapshot.unwind(change, overturn)
-    for change in sorted(
-        changes, key=lambda each: (each.snapshot.comes_first, each.was is not None)
-    ):
+    for change in sorted(changes, key=lambda it: (it.snapshot.comes_first, it.was is not None)):
         change.snapshot.put_back(change, overturn)
     return overturn.notes

@@ -1,4 +1,4 @@
-"""How the community is doing, for the moderators' front page. Practice does not count."""
+"""Activity figures for the moderators' front page. Practice fights are not counted."""
 
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
@@ -13,7 +13,7 @@ from board.time import now
 WEEKS = 8
 NEW_FOR = timedelta(days=30)
 MOST_NEWCOMERS = 15
-FORFEITS = ("timeout", "forfeit", "ignored", "remove")  # the referee's moves that end a fight so
+FORFEITS = ("timeout", "forfeit", "ignored", "remove")  # move types that mean a forfeit
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Week:
 
 
 def weeks() -> list[Week]:
-    """From Monday, newest first. A player is active in a week in which they post or move."""
+    """Return weeks starting on Monday, newest first. A player is active if they post or move."""
     today = timezone.localdate(now())
     monday = timezone.make_aware(datetime.combine(today - timedelta(today.weekday()), time()))
     starts = [monday - timedelta(weeks=back) for back in range(WEEKS)]

@@ -12,8 +12,7 @@ OPEN_TO_THE_SUSPENDED = re.compile(r"/(accounts|rulings|preview|unsubscribe|post
 
 
 def suspension(get_response: Handler) -> Handler:
-    """One gate for every write, so that no page can forget it. A player may still appeal, or
-    delete their own post."""
+    """Refuse every POST by a suspended player, apart from those in OPEN_TO_THE_SUSPENDED."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if (

@@ -1,4 +1,4 @@
-"""A moderator's rulings on a thread: locking, pinning, moving, renaming and hiding it."""
+from typing import Literal
 
 from accounts.models import User
 from board.fights import clock, log
@@ -10,12 +10,11 @@ from board.referee import Refusal
 from board.threads import editing, posting, rerender
 
 
-def set_locked(*, moderator: User, thread: Thread, locked: bool, reason: str) -> None:
-    _change(moderator, thread, "locked", locked, "locked" if locked else "unlocked", reason)
-
-
-def set_pinned(*, moderator: User, thread: Thread, pinned: bool, reason: str) -> None:
-    _change(moderator, thread, "pinned", pinned, "pinned" if pinned else "unpinned", reason)
+def toggle(
+    moderator: User, thread: Thread, field: Literal["locked", "pinned"], reason: str
+) -> None:
+    value = not getattr(thread, field)
+    _change(moderator, thread, field, value, field if value else f"un{field}", reason)
 
 
 def move(*, moderator: User, thread: Thread, forum: Forum, reason: str) -> None:
@@ -25,12 +24,12 @@ def move(*, moderator: User, thread: Thread, forum: Forum, reason: str) -> None:
 
 
 def rename(*, moderator: User, thread: Thread, title: str, reason: str) -> None:
-    """For tidying. A title that must not be read is removed, which reaches its copies too."""
+    """Change the title only. Redact an offensive title instead, which also changes its copies."""
     _change(moderator, thread, "title", title, "renamed", reason)
 
 
 def set_hidden(*, moderator: User, thread: Thread, hidden: bool, reason: str) -> None:
-    """The ruling is not posted in it, so that its writers can still read the ruling and appeal."""
+    """Hide or restore a thread. The ruling is posted outside it, so that it can be appealed."""
     with recorded(thread):
         thread = posting.lock(thread.pk)
         if hasattr(thread, "fight"):
@@ -75,6 +74,6 @@ def set_field(thread: Thread, field: str, value: object) -> None:
         if value:
             notify.withdraw(notify.about(thread))
     if field == "locked" and Fight.objects.filter(pk=thread.pk, status__in=Fight.OPEN).exists():
-        with log.changing(Fight, thread.pk) as fight:  # which stops the clock in a locked thread
+        with log.changing(Fight, thread.pk) as fight:  # stops the clock if the thread is locked
             if not thread.locked:
                 clock.restart(fight)

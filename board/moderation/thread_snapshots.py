@@ -1,4 +1,4 @@
-"""Threads, posts, players and rulings, as parts that a ruling can change."""
+"""Snapshots of threads, posts, punishments, officers and rulings."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -80,7 +80,7 @@ class Office(Snapshot[User]):
 
 
 class Outcome(Snapshot[Ruling]):
-    """So that to overturn an overturn makes the first ruling stand again."""
+    """A ruling's outcome, so that overturning an overturn reinstates the original ruling."""
 
     code, model, under = "outcome", Ruling, {Ruling: "pk"}
     fields = ("outcome",)

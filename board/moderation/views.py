@@ -1,4 +1,4 @@
-"""How a player reaches the moderators, and the public log of what they decided."""
+"""Forms for reports, disputes and appeals, and the public log of rulings."""
 
 from django import forms
 from django.contrib.auth.decorators import login_required
@@ -92,14 +92,10 @@ def rulings(request: HttpRequest) -> HttpResponse:
     log = access.readable(request.user, Ruling.objects.select_related("moderator", "post__thread"))
     if name := request.GET.get("player", ""):
         log = log.filter(parties=player) if (player := player_called(name)) else log.none()
-    page = Paginator(log.prefetch_related("parties"), RULINGS_PER_PAGE).get_page(
-        request.GET.get("page")
-    )
-    return render(
-        request,
-        "board/moderation/rulings.html",
-        {"page": page, "name": name, "filters": name and urlencode({"player": name})},
-    )
+    pages = Paginator(log.prefetch_related("parties"), RULINGS_PER_PAGE)
+    filters = name and urlencode({"player": name})
+    context = {"page": pages.get_page(request.GET.get("page")), "name": name, "filters": filters}
+    return render(request, "board/moderation/rulings.html", context)
 
 
 @require_safe

@@ -1,4 +1,4 @@
-"""A tournament in the shapes that its page, its picture and its JSON take."""
+"""Data for a tournament's page, standings picture and JSON."""
 
 from itertools import groupby
 from operator import attrgetter
@@ -35,7 +35,7 @@ def for_the_page(state: State) -> list[dict[str, Any]]:
 
 
 def _rounds(state: State, division: Division) -> list[dict[str, Any]]:
-    """A league's latest first, and a knockout's as a bracket reads."""
+    """Return the rounds: latest first for a league, and earliest first for a knockout."""
     rounds = [
         {
             "name": (state.is_a_knockout and LAST_ROUNDS.get(division.rounds - number))
@@ -55,11 +55,11 @@ def _tie(state: State, tie: Tie) -> dict[str, Any]:
         "sides": [state.by_seed[seed] for seed in (tie.first, tie.second) if seed],
         "through": through,
         "is_upset": tie.is_upset,
-        "legs": [(leg, _in_words(state, leg)) for leg in tie.legs.all()],
+        "legs": [(leg, _describe_leg(state, leg)) for leg in tie.legs.all()],
     }
 
 
-def _in_words(state: State, leg: Leg) -> str:
+def _describe_leg(state: State, leg: Leg) -> str:
     if leg.fight and leg.fight.is_open:
         return leg.fight.summary
     if not (leg.is_closed or leg.fight):
@@ -69,46 +69,34 @@ def _in_words(state: State, leg: Leg) -> str:
     if (result := result_of(leg)) is None:
         return "Void" if leg.fight and not leg.award else "Counts for nobody"
     how = f" ({leg.get_award_display().lower()})" if leg.award else ""
-    if (
-        not how
-        and getattr(leg, "last_move", "")
-        in games.get(state.tournament.forum.game).rules.forfeit_moves
-    ):
+    forfeit_moves = games.get(state.tournament.forum.game).rules.forfeit_moves
+    if not how and getattr(leg, "last_move", "") in forfeit_moves:
         how = " (forfeit)"
     return (f"Won by {state.by_seed[result.winner]}" if result.winner else "Drawn") + how
 
 
 def stamp(state: State) -> str:
-    """It changes whenever the standing or the rules on the page would."""
-    legs = [_in_words(state, leg) for tie in state.ties for leg in tie.legs.all()]
+    """Return a hash that changes whenever the page's standings or terms change."""
+    legs = [_describe_leg(state, leg) for tie in state.ties for leg in tie.legs.all()]
     terms = [getattr(state.tournament, name) for name in TERMS]
     return cards.fingerprint(as_json(state), legs, terms)
 
 
 def table(state: State) -> Table:
-    several = len(state.divisions) > 1
-    rows = [
-        Row(
-            f"{division.number}.{place}" if several else str(place),
-            _with_its_fate(entrant, line, state.champion_of(division)),
-            (
-                min(division.reached[line.seed], division.rounds)
-                if state.is_a_knockout
-                else line.points,
-                line.won,
-                line.drawn,
-                line.lost,
-            ),
-        )
-        for division in state.divisions
-        for place, (entrant, line) in enumerate(division.table, start=1)
-    ]
+    rows = []
+    for division in state.divisions:
+        prefix = f"{division.number}." if len(state.divisions) > 1 else ""
+        for place, (entrant, line) in enumerate(division.table, start=1):
+            reached = min(division.reached[line.seed], division.rounds)
+            score = reached if state.is_a_knockout else line.points
+            name = _label(entrant, line, state.champion_of(division))
+            rows.append(Row(f"{prefix}{place}", name, (score, line.won, line.drawn, line.lost)))
     waiting = [Row("–", str(each), (0, 0, 0, 0)) for each in state.entrants]
     headings = ("Round" if state.is_a_knockout else "Points", "Won", "Drawn", "Lost")
     return Table(state.tournament.name, headings, rows or waiting)
 
 
-def _with_its_fate(entrant: Entrant, line: Line, champion: Entrant | None) -> str:
+def _label(entrant: Entrant, line: Line, champion: Entrant | None) -> str:
     marks = {
         "winner": entrant == champion,
         "out": entrant.is_out,

@@ -1,4 +1,4 @@
-"""One fight of a tournament, from opening it to stopping it. The caller holds the tournament."""
+"""Opening, stopping and awarding a tournament's fights. The caller locks the tournament."""
 
 from datetime import datetime, timedelta
 from functools import partial
@@ -17,18 +17,18 @@ from board.tournaments.state import matchmaker_of
 Sides = tuple[Entrant, Entrant]
 
 
-def attend(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
-    """Does the one thing that it needs now. Returns whether that changed anything."""
+def step(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
+    """Close, reopen, award or open the leg, if one of those is due. Return whether it changed."""
     if leg.fight and leg.fight.is_open == leg.is_closed:
         leg.is_closed = not leg.is_closed
-        if not leg.is_closed:  # a ruling has opened it again, so it gets its days afresh
+        if not leg.is_closed:  # reopened by a ruling, so its time limit restarts
             leg.ends_at, leg.award, leg.awarded_to = _end_from_now(tournament), "", None
     elif any(each.is_out for each in sides):
         _award(leg, Leg.Award.WALKOVER, [each for each in sides if not each.is_out])
-        _tell_of_award(tournament, leg, sides)
+        _notify_of_award(tournament, leg, sides)
     elif leg.ends_at and leg.ends_at <= now():
-        _award(leg, Leg.Award.ON_TIME, _ahead(tournament, leg, sides))
-        _tell_of_award(tournament, leg, sides)
+        _award(leg, Leg.Award.ON_TIME, _leaders(tournament, leg, sides))
+        _notify_of_award(tournament, leg, sides)
     elif leg.fight or not _open(tournament, leg, sides):
         return False
     leg.save()
@@ -39,34 +39,34 @@ def _end_from_now(tournament: Tournament) -> datetime:
     return now() + timedelta(days=tournament.days_a_fight)
 
 
-def _where(tournament: Tournament, leg: Leg) -> str:
+def _title(tournament: Tournament, leg: Leg) -> str:
     return (
         f"Round {leg.tie.round} of {tournament}" + f", leg {leg.number}" * tournament.has_two_legs
     )
 
 
-def _tell_of_award(tournament: Tournament, leg: Leg, sides: Sides) -> None:
-    """A forfeit sends its own notification. A stopped fight's says only that it was drawn."""
+def _notify_of_award(tournament: Tournament, leg: Leg, sides: Sides) -> None:
+    """Tell both players who was awarded the leg, unless a forfeit has already told them."""
     if not leg.award or (leg.fight and leg.award == Leg.Award.WALKOVER):
         return
     outcome = next((f"goes to {it}" for it in sides if it.seed == leg.awarded_to), "is drawn")
     how = leg.get_award_display().lower()
-    words = f"{_where(tournament, leg)}: {sides[0]} v. {sides[1]} {outcome} ({how})."
+    words = f"{_title(tournament, leg)}: {sides[0]} v. {sides[1]} {outcome} ({how})."
     notify(
         [it.player for it in sides if not it.is_out], Notification.Kind.RESULT, words, tournament
     )
 
 
 def _open(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
-    """One that cannot be opened yet is tried again until its days are up."""
+    """Try to open the leg's fight. After a refusal it is retried until the leg's time is up."""
     is_first_try, leg.ends_at = leg.ends_at is None, leg.ends_at or _end_from_now(tournament)
     first, second = sides
-    where = _where(tournament, leg)
+    title = _title(tournament, leg)
     limit = (
         f"It is stopped on {leg.ends_at:%d %b %Y, %H:%M} UTC, and whoever has more health left wins"
     )
     opening = Slip(
-        headline=where, lines=(f"{counted(tournament.turn_hours, 'hour')} a turn", limit)
+        headline=title, lines=(f"{counted(tournament.turn_hours, 'hour')} a turn", limit)
     )
     terms = Terms(opening=opening, counts=tournament.counts, turn_hours=tournament.turn_hours)
     players = [each.player for each in sides]
@@ -77,37 +77,27 @@ def _open(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
             )
     except Refusal as refusal:
         if is_first_try:
-            words = f"{where}: your fight cannot start yet. {refusal} It starts as soon as it can."
+            words = f"{title}: your fight cannot start yet. {refusal} It starts as soon as it can."
             notify(players, Notification.Kind.TURN, words, tournament, leg.ends_at, in_public=None)
         return is_first_try
     Fight.objects.filter(pk=leg.fight.pk).update(tournament=tournament)
-    words, on_turn = (
-        f"{where}: {first} v. {second} has begun.",
-        leg.fight.fight_tasks.values("player"),
-    )
-    waiting = [each for each in players if not on_turn.filter(player=each).exists()]
-    notify(waiting, Notification.Kind.RESULT, words, leg.fight.thread)
-    if first.player not in waiting:  # as its host, it was taken to be looking
-        notify(
-            [first.player],
-            Notification.Kind.TURN,
-            f"{words} It is your turn.",
-            leg.fight.thread,
-            leg.fight.deadline,
-        )
+    words, thread = f"{title}: {first} v. {second} has begun.", leg.fight.thread
+    waiting = [each for each in players if not leg.fight.fight_tasks.filter(player=each).exists()]
+    notify(waiting, Notification.Kind.RESULT, words, thread)
+    if first.player not in waiting:  # opening a fight does not notify its host
+        words += " It is your turn."
+        notify([first.player], Notification.Kind.TURN, words, thread, leg.fight.deadline)
     return True
 
 
-def _ahead(tournament: Tournament, leg: Leg, sides: Sides) -> list[Entrant]:
-    """By the share of its health that each has left. With no fight, whoever was fit for one."""
+def _leaders(tournament: Tournament, leg: Leg, sides: Sides) -> list[Entrant]:
+    """Return those with the largest share of health left or, with no fight, those able to fight."""
     if leg.fight is None:
         why_unfit = partial(matchmaker_of(tournament).why_unfit, counts=tournament.counts)
         return [each for each in sides if not why_unfit(each.sheet)]
     fight, game = games.load(leg.fight), games.of(leg.fight)
-    had, has = (
-        game.pages.health(game.rules.opening_state(fight)),
-        game.pages.health(fight.read_state()),
-    )
+    had = game.pages.health(game.rules.opening_state(fight))
+    has = game.pages.health(fight.read_state())
     shares = {
         seat.side: has[seat.name] / max(had[seat.name], 1) for seat in game.rules.seats(fight)
     }
@@ -115,7 +105,7 @@ def _ahead(tournament: Tournament, leg: Leg, sides: Sides) -> list[Entrant]:
 
 
 def _award(leg: Leg, award: Leg.Award, to: list[Entrant]) -> None:
-    """A fight that is stopped on time is drawn, so that being slow costs no level."""
+    """Award the leg. A fight stopped on time is drawn, so that slow play costs no level."""
     leg.award, leg.awarded_to, leg.is_closed = award, to[0].seed if len(to) == 1 else None, True
     if leg.fight is None:
         return

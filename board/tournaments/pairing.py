@@ -1,22 +1,22 @@
-"""Who meets whom. Entrants are seeds, counted from 1. Loads no Django."""
+"""Pairings for leagues and knockouts. Entrants are seeds, counted from 1. Loads no Django."""
 
 import math
 from collections.abc import Sequence
 from itertools import pairwise
 
-Pair = tuple[int, int | None]  # the first takes the first turn. With no second, it has a bye
+Pair = tuple[int, int | None]  # the first seed moves first, or has a bye if there is no second
 
 
 def divisions(entrants: int, most: int | None) -> list[range]:
-    """The strongest together, in divisions as equal in size as can be, and never of one."""
+    """Split the seeds by strength into divisions of nearly equal size, each of at least two."""
     count = max(min(math.ceil(entrants / (most or entrants)), entrants // 2), 1)
     ends = [math.ceil(entrants * place / count) for place in range(count + 1)]
     return [range(low + 1, high + 1) for low, high in pairwise(ends)]
 
 
 def league(seeds: Sequence[int]) -> list[list[Pair]]:
-    """Every round. Each meets each once, and goes first in half of its ties, to within one."""
-    circle = len(seeds) - 1 + len(seeds) % 2  # with an even number, the last stands outside it
+    """Return a round robin's rounds. Each seed goes first in half of its ties, to within one."""
+    circle = len(seeds) - 1 + len(seeds) % 2  # the circle method; an even last seed stays fixed
     rounds = []
     for middle in range(circle):
         pairs: list[Pair] = []
@@ -36,7 +36,7 @@ def rounds_of_a_knockout(entrants: int) -> int:
 
 
 def bracket(seeds: Sequence[int]) -> list[Pair]:
-    """A knockout's first round. The top seeds get all the byes, and meet as late as can be."""
+    """Return a knockout's first round. Top seeds get the byes, and meet as late as possible."""
     places = [0]
     for _ in range(rounds_of_a_knockout(len(seeds))):
         places = [each for place in places for each in (place, 2 * len(places) - 1 - place)]

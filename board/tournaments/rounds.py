@@ -1,4 +1,4 @@
-"""A tournament runs itself. Each step holds its row, so several schedulers take each step once."""
+"""Advances tournaments. Each step locks the tournament, so several schedulers can run at once."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -19,7 +19,7 @@ from board.tournaments import legs, pairing
 from board.tournaments.pairing import Pair
 from board.tournaments.state import Division, State, entrants_of, is_decided, matchmaker_of
 
-LOOK_EVERY = timedelta(minutes=1)  # for a departure, or a fight that could not be opened
+CHECK_EVERY = timedelta(minutes=1)  # for a departure, or a fight that could not be opened
 Status = Tournament.Status
 
 
@@ -38,7 +38,7 @@ def locked(tournament: Tournament) -> Tournament:
 
 
 def advance(tournament: Tournament) -> None:
-    """One step to a transaction, until there is nothing to do."""
+    """Run steps, each in its own transaction, until none is due."""
     is_date_trusted = downtime.is_date_trusted()
     for _ in sharing_the_lock(count()):
         with transaction.atomic():
@@ -46,15 +46,15 @@ def advance(tournament: Tournament) -> None:
             if not (current.due_at and current.due_at <= now()):
                 return
             if not _step(current, is_date_trusted):
-                current.due_at = _next_look(current)
+                current.due_at = _next_check(current)
             current.save()
 
 
-def _next_look(tournament: Tournament) -> datetime | None:
+def _next_check(tournament: Tournament) -> datetime | None:
     if tournament.status == Status.ENTERING:
-        return tournament.starts_at if tournament.starts_at > now() else now() + LOOK_EVERY
+        return tournament.starts_at if tournament.starts_at > now() else now() + CHECK_EVERY
     is_busy = tournament.is_open or (tournament.status == Status.OVER and _unsettled(tournament))
-    return now() + LOOK_EVERY if is_busy else None
+    return now() + CHECK_EVERY if is_busy else None
 
 
 def _step(tournament: Tournament, may_start: bool) -> bool:
@@ -66,22 +66,17 @@ def _step(tournament: Tournament, may_start: bool) -> bool:
         return tournament.starts_at <= now() and may_start and start(tournament)
     entrants, unsettled = entrants_of(tournament), _unsettled(tournament)
     if tournament.is_open and _note_departures(tournament, entrants):
-        return (
-            True  # a notification locks its player's row, which must not be held before a thread's
-        )
+        return True  # commit now: notifying locked a player's row, and threads must be locked first
     by_seed = {each.seed: each for each in entrants}
     for leg in unsettled:
         first, second = leg.pair
-        is_next = (
-            leg.number == 1
-            or leg.ends_at
-            or not any(it.tie_id == leg.tie_id and it.number == 1 for it in unsettled)
-        )
-        if is_next and legs.attend(tournament, leg, (by_seed[first], by_seed[second])):
+        is_first_open = any(it.tie_id == leg.tie_id and it.number == 1 for it in unsettled)
+        is_next = leg.number == 1 or leg.ends_at or not is_first_open
+        if is_next and legs.step(tournament, leg, (by_seed[first], by_seed[second])):
             return True
     if tournament.is_open and not any(leg.tie.round == tournament.round for leg in unsettled):
         state = State(tournament)
-        # A ruling does not wait for this row, so it may have reopened a fight since.
+        # Rulings do not lock the tournament, so one may have reopened a fight meanwhile.
         is_played = all(is_decided(tie) for tie in state.ties if tie.round == tournament.round)
         if is_played and (_draw(state) or (not unsettled and _finish(tournament))):
             return True
@@ -96,7 +91,7 @@ def _unsettled(tournament: Tournament) -> list[Leg]:
 
 
 def departed(tournament: Tournament, entrants: Sequence[Entrant]) -> list[Entrant]:
-    """Those whose players have left or are barred, or whose sheets are no longer theirs to play."""
+    """Return entrants whose player has left or is barred, or can no longer play that sheet."""
     sheets = matchmaker_of(tournament).sheets(tournament.campaign_id)
     in_play = set(sheets.filter(pk__in=[it.sheet_id for it in entrants]).values_list("pk", "owner"))
     return [
@@ -137,7 +132,7 @@ def start(tournament: Tournament) -> bool:
 
 
 def _draw(state: State) -> bool:
-    """The next round, if any division has one."""
+    """Create the next round's ties. Return whether any division had another round."""
     tournament = state.tournament
     drawn = [(it.number, pair) for it in state.divisions for pair in _next_pairs(state, it)]
     tournament.round += bool(drawn)
@@ -183,14 +178,10 @@ def _won_by(state: State) -> str | None:
 
 
 def call_off(tournament: Tournament, why: str) -> bool:
-    """Fights that have begun go on, as ordinary ones."""
+    """Call the tournament off. Fights that have begun continue as ordinary fights."""
     tournament.status = Status.CALLED_OFF
-    notify(
-        _everyone(tournament),
-        Notification.Kind.NEWS,
-        f"“{tournament}” is called off: {why}.",
-        tournament,
-    )
+    words = f"“{tournament}” is called off: {why}."
+    notify(_everyone(tournament), Notification.Kind.NEWS, words, tournament)
     return True
 
 
@@ -199,7 +190,7 @@ def _everyone(tournament: Tournament) -> list[User]:
 
 
 def _follow_rulings(tournament: Tournament) -> None:
-    """Standings follow by themselves. Honours are put right here, and a bracket cannot be."""
+    """Update honours after a ruling, and flag changed ties whose next round is already drawn."""
     if tournament.kind == Tournament.Kind.LEAGUE and tournament.is_open:
         return
     state = State(tournament)
@@ -220,7 +211,7 @@ def _follow_rulings(tournament: Tournament) -> None:
 
 
 def _give_honours(state: State) -> bool:
-    """Returns whether they have changed."""
+    """Give the honours to the current champions. Return whether that changed them."""
     tournament, several = state.tournament, len(state.divisions) > 1
     champions = filter(None, map(state.champion_of, state.divisions))
     due = {(each.sheet_id, each.division if several else None) for each in champions}

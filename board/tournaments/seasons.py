@@ -1,4 +1,4 @@
-"""A season's standings, counted from the public fights that ended in it. It resets nothing."""
+"""Seasons, whose standings count the public fights that ended between two dates."""
 
 from typing import Any, NamedTuple
 
@@ -30,7 +30,7 @@ def current() -> Season | None:
 
 
 def standings(season: Season, game: str, most: int = MOST_SHOWN) -> list[Standing]:
-    """By wins, then the fewest losses. A fight between one player's own sheets is left out."""
+    """Rank by wins, then fewest losses. Fights between one player's own sheets are not counted."""
     matchmaker, field = matchmakers.every()[game], games.get(game).sheet_field
     rivals = Seat.objects.filter(fight=OuterRef("fight")).exclude(player=OuterRef("player"))
     seats = matchmaker.ranked_seats().filter(
@@ -64,9 +64,9 @@ def save(*, moderator: User, season: Season) -> Season:
 
 @transaction.atomic
 def remove(*, moderator: User, season: Season) -> None:
-    """Its fights are not touched. Its honours go with it."""
+    """Delete the season and its honours. Its fights are unchanged."""
     rulings.check_moderator(moderator)
-    Season.objects.select_for_update().filter(pk=season.pk).first()  # as `award` does, and first
+    Season.objects.select_for_update().filter(pk=season.pk).first()  # locked first, as in `award`
     Notification.objects.filter(path=season.get_absolute_url()).delete()
     _take_back(season.honours.all(), f"{moderator} has removed “{season}”")
     Season.objects.filter(pk=season.pk).delete()
@@ -76,9 +76,8 @@ def _take_back(honours: QuerySet[Honour], why: str) -> None:
     for honour in honours:
         honour.delete()
         if sheet := matchmakers.every()[honour.game].sheets().filter(pk=honour.sheet_id).first():
-            notify(
-                [sheet.owner], Notification.Kind.NEWS, f"{why}, so {sheet} loses its honour.", sheet
-            )
+            words = f"{why}, so {sheet} loses its honour."
+            notify([sheet.owner], Notification.Kind.NEWS, words, sheet)
 
 
 def due() -> QuerySet[Season]:
@@ -92,7 +91,7 @@ def _make_due(day: str) -> None:
 
 @transaction.atomic
 def award(season: Season) -> None:
-    """Those who are level at the top share it."""
+    """Update the season's honours. Sheets that tie for first place each get one."""
     season = Season.objects.select_for_update().get(pk=season.pk)
     is_over = season.ends_at <= now()
     for game in matchmakers.every():
@@ -102,8 +101,7 @@ def award(season: Season) -> None:
         _take_back(lost, f"The result of “{season}” has changed")
         for sheet in winners:
             if season.honours.get_or_create(game=game, sheet_id=sheet.pk)[1]:
-                notify(
-                    [sheet.owner], Notification.Kind.RESULT, f"{sheet} has won “{season}”.", season
-                )
+                words = f"{sheet} has won “{season}”."
+                notify([sheet.owner], Notification.Kind.RESULT, words, season)
     season.due_at = None if is_over else season.ends_at
     season.save(update_fields=["due_at"])

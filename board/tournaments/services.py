@@ -1,5 +1,3 @@
-"""What an organiser and the players do with a tournament."""
-
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -52,7 +50,7 @@ def open_one(
 
 @contextmanager
 def _changing(tournament: Tournament) -> Iterator[Tournament]:
-    """The scheduler then looks at it at once."""
+    """Lock the tournament, and make it due so that the scheduler checks it next."""
     with transaction.atomic():
         yield (current := rounds.locked(tournament))
         current.due_at = now()
@@ -70,17 +68,19 @@ def _before_the_start(tournament: Tournament) -> Iterator[Tournament]:
 def change(
     *, player: User, tournament: Tournament, invited: Sequence[User] = (), **terms: Any
 ) -> None:
-    """Those who have entered are told, since they agreed to other terms. Some may be shut out."""
+    """Change the terms, notify the entrants, and drop any who are no longer eligible."""
     with _before_the_start(tournament) as current:
         check_organises(player, current.forum)
         were_invited = set(current.invited.all())
         if were_invited == set(invited) and terms.items() <= vars(current).items():
             return
-        admitted = [it for it in entrants_of(current) if it.sheet and not _bar(current, it.sheet)]
+        admitted = [
+            it for it in entrants_of(current) if it.sheet and not _why_ineligible(current, it.sheet)
+        ]
         vars(current).update(terms)
         current.invited.set(invited)
         for each in admitted:
-            if why := _bar(current, each.sheet):
+            if why := _why_ineligible(current, each.sheet):
                 each.delete()
                 words = f"The terms of “{current}” have changed, and {each} is out of it. {why}"
                 notify([each.player], Notification.Kind.NEWS, words, current)
@@ -109,11 +109,11 @@ def call_off(*, player: User, tournament: Tournament) -> None:
 
 
 def why_not_for(tournament: Tournament, sheet: Any) -> str | None:
-    return _bar(tournament, sheet) or matchmaker_of(tournament).why_unfit(sheet)
+    return _why_ineligible(tournament, sheet) or matchmaker_of(tournament).why_unfit(sheet)
 
 
-def _bar(tournament: Tournament, sheet: Any) -> str | None:
-    """What its terms have against that sheet."""
+def _why_ineligible(tournament: Tournament, sheet: Any) -> str | None:
+    """Return why the tournament's terms exclude the sheet, or None."""
     matchmaker = matchmaker_of(tournament)
     rank, label = getattr(sheet, matchmaker.rank_field), matchmaker.rank_label
     invited = set(tournament.invited.values_list("pk", flat=True))

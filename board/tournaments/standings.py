@@ -1,4 +1,4 @@
-"""Places, from results. Entrants are seeds, and the lower is the stronger. Loads no Django."""
+"""Computes standings from results. Entrants are seeds, and 1 is strongest. Loads no Django."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -9,11 +9,11 @@ FOR_A_WIN, FOR_A_DRAW = 3, 1
 
 
 class Result(NamedTuple):
-    """Of one fight that counts."""
+    """The result of one leg."""
 
     pair: tuple[int, int]
     winner: int | None  # None for a draw
-    is_awarded: bool = False  # as a walkover or on time, so no season counts it
+    is_awarded: bool = False  # by walkover or on time, which seasons do not count
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Line:
     won: int
     drawn: int
     lost: int
-    awarded: int = 0  # of those that it won
+    awarded: int = 0  # how many of its wins were awarded
 
     @property
     def points(self) -> int:
@@ -42,7 +42,7 @@ def tally(seeds: Iterable[int], results: Sequence[Result]) -> list[Line]:
 def of_a_league(
     seeds: Sequence[int], results: Sequence[Result], out: Collection[int]
 ) -> list[Line]:
-    """By points, then points among those who are level, then wins, then seed. The out come last."""
+    """Rank by points, head-to-head points, wins, then seed. Seeds in `out` come last."""
     lines = tally(seeds, results)
     points = {line.seed: line.points for line in lines}
     level = [each for each in results if points[each.pair[0]] == points[each.pair[1]]]
@@ -53,16 +53,16 @@ def of_a_league(
 
 
 def of_a_knockout(
-    reached: Mapping[int, int], results: Sequence[Result], out: Collection[int] = ()
+    reached: Mapping[int, int], results: Sequence[Result], out: Collection[int]
 ) -> list[Line]:
-    """By the round that each has reached, then seed. The out come last."""
+    """Rank by the round reached, then seed. Seeds in `out` come last."""
     lines = tally(reached, results)
     return sorted(lines, key=lambda it: (it.seed in out, -reached[it.seed], it.seed))
 
 
 def goes_through(
-    pair: tuple[int, int], results: Sequence[Result], walked_over: Collection[int | None] = ()
+    pair: tuple[int, int], results: Sequence[Result], walked_over: Collection[int | None]
 ) -> int:
-    """Whoever won more of the tie's fights, or else had a walkover, or else the higher seed."""
+    """Return the seed with more wins in the tie, or else with a walkover, or else the higher."""
     lines = tally(pair, results)
     return min(lines, key=lambda it: (-it.won, it.seed not in walked_over, it.seed)).seed

@@ -1,4 +1,4 @@
-"""A tournament as it stands, worked out from its fights each time."""
+"""A tournament's current state, computed from its fights."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ def matchmaker_of(tournament: Tournament) -> Matchmaker[Any]:
 
 
 def entrants_of(tournament: Tournament) -> list[Entrant]:
-    """Each with its sheet, unless that has been removed."""
+    """Return the entrants with `sheet` set, to None if the sheet has been deleted."""
     entrants = list(tournament.entrants.select_related("player"))
     sheets = matchmaker_of(tournament).model._default_manager.select_related("owner")
     found = sheets.in_bulk([each.sheet_id for each in entrants])
@@ -30,7 +30,7 @@ def entrants_of(tournament: Tournament) -> list[Entrant]:
 
 
 def result_of(leg: Leg) -> Result | None:
-    """None while it is unfought or under way, and for one that counts for nobody."""
+    """Return the leg's result, or None if it is unfinished or counts for nobody."""
     if leg.fight is None:
         counts = leg.award == Leg.Award.ON_TIME or leg.awarded_to
         return Result(leg.pair, leg.awarded_to, True) if counts else None
@@ -76,14 +76,14 @@ class State:
         )
 
     def winner_of(self, tie: Tie) -> int | None:
-        """In a knockout, by its fights as they now stand."""
+        """Return the seed that wins a knockout tie on its current results, or None if undecided."""
         if tie.second is None or not is_decided(tie):
             return None if tie.second else tie.first
         walkovers = [leg.awarded_to for leg in tie.legs.all() if leg.award == Leg.Award.WALKOVER]
         return standings.goes_through((tie.first, tie.second), results_of([tie]), walkovers)
 
     def is_still_in(self, entrant: Entrant) -> bool:
-        """Neither out, nor beaten in a knockout."""
+        """Return whether the entrant has neither withdrawn nor lost a knockout tie."""
         own = (tie for tie in self.ties if entrant.seed in (tie.first, tie.second))
         through = {tie.went_through or self.winner_of(tie) for tie in own if self.is_a_knockout}
         return not entrant.is_out and through <= {None, entrant.seed}
@@ -112,7 +112,7 @@ class State:
         )
 
     def champion_of(self, division: Division) -> Entrant | None:
-        """None until the end, nor while a ruling has one of its fights open again."""
+        """Return the winner, or None before the end or while a deciding fight is reopened."""
         (top, line), is_over = division.table[0], self.tournament.status == Tournament.Status.OVER
         deciding = division.ties[-1:] if self.is_a_knockout else division.ties
         is_earned = not top.is_out and (self.is_a_knockout or line.points > 0)

@@ -1,1 +1,1 @@
-"""Campaigns. Lock a campaign first, then a fight's thread, then its scene's, then a sheet."""
+"""Campaigns. The lock order is: campaign, fight's thread, scene's thread, sheet."""

@@ -1,4 +1,4 @@
-"""The cast: a narrator's own characters, with any numbers at all."""
+"""The cast: narrators' characters, whose numbers are not limited by the building rules."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ from board.threads import posting
 from gank.campaigns import common
 from gank.catalogue.entries import Catalogue
 from gank.characters import services as characters
-from gank.models import Campaign, CatalogueEntry, Character, Combatant, LedgerLine, MoveKind
+from gank.models import Campaign, CatalogueEntry, Character, Combatant, MoveKind
 from gank.moderation import rulings
 from gank.rules import building, creatures
 
@@ -35,7 +35,7 @@ CREATURES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Part:
-    """All that a narrator says of one of the cast."""
+    """The editable details of a cast member."""
 
     name: str
     species: str = ""
@@ -52,7 +52,7 @@ NOBODY_YET = Part(name="", stats=dict(zip(STATS, (10, 10, 10, 3, 0), strict=True
 
 
 def ready_made(catalogue: Catalogue) -> dict[str, Part]:
-    """Creatures by the rules' sizes, and people by the ready-made builds."""
+    """Return starting points for a cast member: the creatures, and the ready-made builds."""
     parts = {}
     for name, (size, pounds, mind) in CREATURES.items():
         beast = creatures.creature(name, side=2, size=size, pounds=pounds, mind=mind)
@@ -72,14 +72,14 @@ def ready_made(catalogue: Catalogue) -> dict[str, Part]:
 
 @cache
 def _avatar_of(creature: str) -> bytes:
-    """The face that is drawn for a sheet with no portrait is a person's."""
+    """Render a creature's portrait, since the default avatar shows a person."""
     drawing = Path(__file__).parents[1] / f"data/creatures/{creature.lower()}.svg"
     png = svg_to_bytes(drawing.read_text("utf-8"), skip_system_fonts=True)
     Image.open(BytesIO(bytes(png))).save(webp := BytesIO(), "WEBP")
     return webp.getvalue()
 
 
-def part_of(character: Character) -> Part:
+def details_of(character: Character) -> Part:
     return Part(
         **{name: getattr(character, name) for name in ("name", "species", "notes", "recurs")},
         stats={stat: getattr(character, stat) for stat in STATS},
@@ -109,21 +109,21 @@ def add(*, player: User, campaign: Campaign, part: Part) -> Character:
 def change(*, player: User, character: Character, part: Part) -> None:
     with characters.owned(player, character) as character:
         _check_not_in_a_fight(character, part)
-        character.owner = player  # the narrator who cast it may be barred from writing
+        character.owner = player  # the previous owner may be muted, which would block a rename
         _write(character, part, f"Changed by {player}")
         if part.recurs and character.scene_characters.filter(count__gt=1).update(count=1):
             posting.rerender_persona(character)
 
 
 def _check_not_in_a_fight(character: Character, part: Part) -> None:
-    """A fight keeps the figures that it began with, so the sheet would no longer match it."""
+    """Refuse to change numbers during a fight, which keeps the numbers that it began with."""
 
     def figures(it: Part) -> tuple[object, ...]:
         return it.recurs, dict(it.stats), dict(it.ranks), set(it.moves), set(it.items)
 
     seats = Combatant.objects.filter(sheet_url=character.get_absolute_url(), withdrawn=False)
     seat = seats.filter(fight__status=Fight.Status.RUNNING).first()
-    if seat and figures(part) != figures(part_of(character)):
+    if seat and figures(part) != figures(details_of(character)):
         raise Refusal(f"{character} is in “{seat.fight}”. Correct it there, or afterwards.")
 
 
@@ -136,14 +136,14 @@ def appear(character: Character, count: int = 1) -> None:
 
 
 def _write(character: Character, part: Part, reason: str) -> None:
-    """A wound that it carries stays as deep as it was."""
+    """Write the details to the character, keeping any damage that it has taken."""
     characters.set_name(character, part.name)
     character.species, character.notes, character.recurs = part.species, part.notes, part.recurs
     numbers = {stat: part.stats[stat] - getattr(character, stat) for stat in STATS}
     natural = part.stats["natural_integrity"]
     integrity = max(character.integrity + numbers["natural_integrity"], 1 - natural)
     if character.integrity == -character.natural_integrity < 0:
-        integrity = -natural  # an edit neither brings it to Absolution nor back from it
+        integrity = -natural  # an edit never causes or ends Absolution
     in_hand = max(character.skill_points + numbers["natural_skill_points"], 0)
     if not part.recurs:
         integrity, in_hand, character.states = natural, part.stats["natural_skill_points"], []
@@ -153,9 +153,7 @@ def _write(character: Character, part: Part, reason: str) -> None:
     rulings.check_may_change(character, numbers)
     ranks = building.ranks_after(part.ranks, [{k: -n for k, n in character.ranks.items()}])
     if numbers or ranks:
-        characters.write_to_ledger(
-            character, LedgerLine(reason=reason, numbers=numbers, ranks=ranks)
-        )
+        characters.write_to_ledger(character, building.Change(reason, numbers, ranks))
     character.moves.set(part.moves)
     character.swag.filter(entry__isnull=False).exclude(entry__in=part.items).delete()
     for item in part.items:

@@ -1,4 +1,4 @@
-"""The whole story in order, a few posts at a time, so that its length costs no memory."""
+"""A campaign's story in order, loaded a few posts at a time to limit memory."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -28,27 +28,29 @@ def scenes(campaign: Campaign, reader: access.Reader) -> list[Thread]:
 def passages(
     campaign: Campaign, reader: access.Reader, *, with_whispers: bool
 ) -> Iterator[Passage]:
-    """Each scene, with its fights where they broke out. It is made to be shared, so the whispers
-    that its reader heard are in it only on request."""
-    told = partial(_told, reader=reader, with_whispers=with_whispers)
+    """Yield each scene, with its fights where they began.
+
+    The chronicle is meant to be shared, so whispers are included only on request.
+    """
+    passages_of = partial(_thread_passages, reader=reader, with_whispers=with_whispers)
     since = None
     for scene in scenes(campaign, reader):
         yield from _between_scenes(campaign, reader, since, since := scene.posts.earliest("pk").pk)
         fights = Encounter.objects.filter(opened_by__thread=scene).order_by("opened_by")
         after = 0
         for fight, number in fights.values_list("pk", "opened_by__number"):
-            yield from told(scene, after, number)
+            yield from passages_of(scene, after, number)
             thread = Thread.objects.select_related("forum", "fight").get(pk=fight)
-            yield from told(thread, 0, thread.post_count)
+            yield from passages_of(thread, 0, thread.post_count)
             after = number
-        yield from told(scene, after, scene.post_count)
+        yield from passages_of(scene, after, scene.post_count)
     yield from _between_scenes(campaign, reader, since, None)
 
 
 def _between_scenes(
     campaign: Campaign, reader: access.Reader, after: int | None, before: int | None
 ) -> Iterator[Passage]:
-    """Rewards and story time from the table's own thread, between the posts with those ids."""
+    """Yield narrator actions posted in the out-of-character thread between those post ids."""
     posts = Post.objects.filter(
         thread=campaign.talk_id or 0, pk__in=campaign.narrator_actions.values("post"), undone=False
     )
@@ -57,10 +59,10 @@ def _between_scenes(
         yield Passage(some[0].thread, False, some)
 
 
-def _told(
+def _thread_passages(
     thread: Thread, after: int, last: int, *, reader: access.Reader, with_whispers: bool
 ) -> Iterator[Passage]:
-    """Less table talk, rulings, bookkeeping and what was undone."""
+    """Yield the thread's posts, without out-of-character talk, rulings, asides and undone posts."""
     posts = access.readable(reader, thread.posts.for_display().filter(undone=False))
     posts = posts.exclude(Q(kind=Post.Kind.RULING) | Q(kind=Post.Kind.TALK, persona=""))
     if not with_whispers:

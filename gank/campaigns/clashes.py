@@ -1,4 +1,4 @@
-"""Clashes in a scene. They do no damage, and one between players needs a yes."""
+"""Clashes in a scene. They do no damage, and one between players needs the target's consent."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +8,6 @@ from board import personas
 from board.fights.choice import Submission
 from board.fights.sheets import locked
 from board.models import Notification, Post
-from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal, Slip
 from gank.campaigns import common, scenes
 from gank.catalogue.entries import Catalogue
@@ -23,8 +22,8 @@ from gank.rules.fighter import Fighter
 
 
 @dataclass(frozen=True)
-class Meeting:
-    """A clash as the two sheets stand now, before any Reaction."""
+class PendingClash:
+    """A clash computed from the two current sheets, before any Reaction."""
 
     clash: Clash
     target: Character
@@ -45,19 +44,21 @@ class Meeting:
         return is_asked and bool(self.reactions)
 
 
-def frozen(character: Character, catalogue: Catalogue) -> rules.Character:
+def _rules_character(character: Character, catalogue: Catalogue) -> rules.Character:
     if seat := character.running_seat():
         raise Refusal(f"{character} is in the middle of “{seat.fight}”.")
-    if character.integrity <= -character.natural_integrity:
+    if character.has_absolution:
         raise Refusal(f"{character} has reached Absolution, and must rest first.")
     return sheets.as_it_stands(character, catalogue)
 
 
-def meet(campaign: Campaign, actor: Character, target: Character, move: dict[str, Any]) -> Meeting:
+def prepare(
+    campaign: Campaign, actor: Character, target: Character, move: dict[str, Any]
+) -> PendingClash:
     """`move` has the two scores, `with_` and `against`, and the modifiers that it is `using`."""
     actor, target = (scenes.current(campaign, each) for each in (actor, target))
     catalogue = Catalogue(campaign)
-    ours, theirs = frozen(actor, catalogue), frozen(target, catalogue)
+    ours, theirs = _rules_character(actor, catalogue), _rules_character(target, catalogue)
     played = moves.HarmlessClash(
         by=ours.name,
         target=theirs.name,
@@ -66,20 +67,20 @@ def meet(campaign: Campaign, actor: Character, target: Character, move: dict[str
         using=tuple(move["using"]),
     )
     clash = scene_rules.clash(ours, theirs, played, free_pairing=campaign.free_pairing)
-    return Meeting(clash, target, Fighter.entering(theirs))
+    return PendingClash(clash, target, Fighter.entering(theirs))
 
 
-def needs_a_yes(campaign: Campaign, player: User, target: Character) -> bool:
+def needs_consent(campaign: Campaign, player: User, target: Character) -> bool:
     return not (target.is_cast or target.owner_id == player.pk or campaign.is_narrated_by(player))
 
 
-def opening_slip(meeting: Meeting, *, needs_a_yes: bool) -> Slip:
-    """One that waits gives no result yet."""
-    clash = meeting.clash
-    if not (needs_a_yes or meeting.asks_to_react):
-        return scene_rules.outcome(clash, meeting.standing_reaction)
+def opening_slip(pending: PendingClash, *, needs_consent: bool) -> Slip:
+    """Return the clash's result, or an announcement if it must wait for an answer."""
+    clash = pending.clash
+    if not (needs_consent or pending.asks_to_react):
+        return scene_rules.outcome(clash, pending.standing_reaction)
     scores = f"{clash.with_.title()} against {clash.against.title()}"
-    awaited = "a yes from its player or a narrator" if needs_a_yes else "its Reaction"
+    awaited = "a yes from its player or a narrator" if needs_consent else "its Reaction"
     headline = f"{clash.actor} challenges {clash.target}, {scores}"
     return common.Aside(headline=f"{headline}, and waits for {awaited}")
 
@@ -97,34 +98,37 @@ def challenge(
             raise Refusal(f"{actor} is still waiting for the answer of {waiting.target}.")
         for each in (actor, target):
             scenes.bring_in(scene, each)
-        meeting, asks = meet(campaign, actor, target, move), needs_a_yes(campaign, player, target)
-        slip = opening_slip(meeting, needs_a_yes=asks)
+        pending, asks = (
+            prepare(campaign, actor, target, move),
+            needs_consent(campaign, player, target),
+        )
+        slip = opening_slip(pending, needs_consent=asks)
         post = scenes.narrate(scene, slip, submission, personas.key_of(actor))
-        if asks or meeting.asks_to_react:
+        if asks or pending.asks_to_react:
             clash = scene.clashes.create(actor=actor, target=target, move=move, may_be_refused=asks)
-            _tell(target, submission, Notification.Kind.TURN, f"{clash}, in “{scene}”", post)
+            scenes.notify_player(target, post, str(clash), Notification.Kind.TURN)
         else:
-            _pay(meeting.target, meeting.standing_reaction)
-            _tell(target, submission, Notification.Kind.NEWS, f"{slip.lead}, in “{scene}”", post)
+            _pay(pending.target, pending.standing_reaction)
+            scenes.notify_player(target, post, slip.lead)
         return post
 
 
-def answer_slip(meeting: Meeting, reaction: str) -> Slip:
-    return scene_rules.outcome(meeting.clash, _chosen(meeting, reaction))
+def answer_slip(pending: PendingClash, reaction: str) -> Slip:
+    return scene_rules.outcome(pending.clash, _chosen(pending, reaction))
 
 
 def allow(submission: Submission, *, clash: WaitingClash, reaction: str = "") -> Post:
-    """A narrator can say yes for a player. Only the player spends a Reaction."""
+    """Allow the clash. A narrator can do so for a player, but only the player picks a Reaction."""
     with scenes.entered(submission) as scene:
         persona = _answer(scene, submission, clash)
-        meeting = meet(scene.campaign, clash.actor, clash.target, clash.move)
+        pending = prepare(scene.campaign, clash.actor, clash.target, clash.move)
         if reaction and clash.target.owner_id != submission.player.pk:
             raise NotAllowed(f"Only the player of {clash.target} picks its Reaction.")
-        slip = answer_slip(meeting, reaction)
+        slip = answer_slip(pending, reaction)
         post = scenes.narrate(scene, slip, submission, persona)
-        _pay(meeting.target, _chosen(meeting, reaction))
+        _pay(pending.target, _chosen(pending, reaction))
         for each in (clash.actor, clash.target):
-            _tell(each, submission, Notification.Kind.NEWS, f"{slip.lead}, in “{scene}”", post)
+            scenes.notify_player(each, post, slip.lead)
         return post
 
 
@@ -135,9 +139,7 @@ def refuse(submission: Submission, *, clash: WaitingClash) -> Post:
         persona = _answer(scene, submission, clash)
         slip = Slip(headline=f"There is no clash between {clash.actor} and {clash.target}")
         post = scenes.narrate(scene, slip, submission, persona)
-        _tell(
-            clash.actor, submission, Notification.Kind.NEWS, f"{slip.headline}, in “{scene}”", post
-        )
+        scenes.notify_player(clash.actor, post, slip.headline)
         return post
 
 
@@ -150,7 +152,7 @@ def withdraw(submission: Submission, *, clash: WaitingClash) -> Post:
 
 
 def _answer(scene: Scene, submission: Submission, clash: WaitingClash) -> str:
-    """Returns the persona in which it is answered."""
+    """Check who is answering, delete the waiting clash, and return the persona to post as."""
     is_target = clash.target.owner_id == submission.player.pk
     if not (is_target or scene.campaign.is_narrated_by(submission.player)):
         raise NotAllowed(f"That is for the player of {clash.target}, or a narrator.")
@@ -163,17 +165,17 @@ def _settle(scene: Scene, clash: WaitingClash) -> None:
         raise Refusal("That clash has already been settled.")
 
 
-def _chosen(meeting: Meeting, name: str) -> rules.Reaction | None:
+def _chosen(pending: PendingClash, name: str) -> rules.Reaction | None:
     if not name:
-        return meeting.standing_reaction
-    for reaction in meeting.reactions:
+        return pending.standing_reaction
+    for reaction in pending.reactions:
         if reaction.name == name:
             return reaction
-    raise Refusal(f"{meeting.target} has no Reaction called {name} that would help.")
+    raise Refusal(f"{pending.target} has no Reaction called {name} that would help.")
 
 
 def _pay(character: Character, reaction: rules.Reaction | None) -> None:
-    """One of the cast who does not recur is always fresh."""
+    """Charge for the Reaction. A cast member that does not recur pays nothing."""
     if reaction and reaction.skill_cost and not character.fights_as_copies:
         with locked(character) as character:
             if character.skill_points < reaction.skill_cost:
@@ -182,10 +184,3 @@ def _pay(character: Character, reaction: rules.Reaction | None) -> None:
             line = LedgerLine(reason=f"Reacted with {reaction.name} in a scene", numbers=cost)
             characters.write_to_ledger(character, line)
             character.at_rest = False
-
-
-def _tell(
-    character: Character, by: Submission, kind: Notification.Kind, words: str, post: Post
-) -> None:
-    if not character.is_cast and character.owner_id != by.player.pk:
-        notify([character.owner], kind, words, post)

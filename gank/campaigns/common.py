@@ -1,4 +1,4 @@
-"""What every service of a campaign shares: its lock, the referee's word, and its news."""
+"""Locking, posting and notifying, shared by a campaign's services."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,7 +23,7 @@ class Signpost(Slip):
 
 @dataclass(frozen=True, kw_only=True)
 class Aside(Slip):
-    """The running of the table, which the chronicle leaves out."""
+    """A slip about running the campaign, which the chronicle leaves out."""
 
     is_aside: bool = True
 
@@ -32,7 +32,7 @@ class Aside(Slip):
 def narrated(
     player: User, campaign: Campaign, *, even_when_ended: bool = False
 ) -> Iterator[Campaign]:
-    """The campaign as it is now, and saved afterwards."""
+    """Check that the player narrates, yield the locked campaign, and save it afterwards."""
     with locked(campaign) as current:
         if not (even_when_ended and current.is_narrated_by(player)):
             access.check_narrator(player, current)
@@ -40,7 +40,7 @@ def narrated(
 
 
 def enter(submission: Submission) -> Thread:
-    """Inside a transaction: the locked thread, if its sender may post there."""
+    """Lock and return the thread, if the sender may post in it. Call this in a transaction."""
     thread = posting.lock(submission.fight_id)
     access.check_may_post_in(submission.player, thread)
     access.check_may_post(submission.player, submission.text)
@@ -51,38 +51,38 @@ def enter(submission: Submission) -> Thread:
 def say(
     thread: Thread, slip: Slip, by: Submission | None = None, persona: str = personas.NARRATOR
 ) -> Post:
-    """The caller holds the thread's lock. With no `by`, the referee is speaking."""
-    if by is None:
-        return posting.add_post(
-            thread, kind=Post.Kind.REFEREE, author=None, text="", slip=asdict(slip)
-        )
+    """Post a slip, as the referee if `by` is None. The caller holds the thread's lock."""
+    kind, author, text = (
+        (Post.Kind.TURN, by.player, by.text) if by else (Post.Kind.REFEREE, None, "")
+    )
+    persona = persona if by else ""
     return posting.add_post(
-        thread,
-        kind=Post.Kind.TURN,
-        author=by.player,
-        text=by.text,
-        persona=persona,
-        slip=asdict(slip),
+        thread, kind=kind, author=author, text=text, persona=persona, slip=asdict(slip)
     )
 
 
 def strike(thread: Thread, post: Post) -> None:
-    """The caller holds the thread's lock. It stays on show, struck through."""
+    """Mark the post as undone. The caller holds the thread's lock."""
     posting.raise_version(thread)
     Post.objects.filter(pk=post.pk).update(undone=True, version=thread.version)
 
 
 def note(campaign: Campaign, headline: str) -> Post:
-    """A line in the table's out-of-character thread."""
+    """Post as the referee in the campaign's out-of-character thread."""
     assert campaign.talk_id
     return say(posting.lock(campaign.talk_id), Slip(headline=headline))
 
 
-def tell_members(campaign: Campaign, words: str, link: Link, *, but: User | None) -> None:
+def notify_members(campaign: Campaign, words: str, link: Link, *, but: User | None) -> None:
     others = (each for each in members.players(campaign) if each != but)
     notify(others, Notification.Kind.NEWS, f"{words}, in “{campaign}”", link)
 
 
-def tell_narrators(campaign: Campaign, words: str, link: Link, *, but: User | None) -> None:
-    others = (each for each in members.players(campaign, narrators=True) if each != but)
-    notify(others, Notification.Kind.NEWS, f"{words}, in “{campaign}”", link)
+def notify_narrators(campaign: Campaign, words: str) -> None:
+    narrators = members.players(campaign, narrators=True)
+    notify(narrators, Notification.Kind.NEWS, f"{words}, in “{campaign}”", campaign)
+
+
+def announce(campaign: Campaign, words: str, *, but: User | None) -> None:
+    """Post in the out-of-character thread, and notify the members."""
+    notify_members(campaign, words, note(campaign, words), but=but)

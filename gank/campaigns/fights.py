@@ -1,4 +1,4 @@
-"""From a scene to a fight, and back."""
+"""Starting a fight from a scene, and posting its result there."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -26,7 +26,7 @@ def start(
     theirs: Sequence[Character],
     lasting: bool = True,
 ) -> Post:
-    """It begins at once: to be in the scene is to have accepted."""
+    """Start the fight at once. Characters in the scene need no invitation."""
     with scenes.narrated(submission) as scene:
         player, campaign = submission.player, scene.campaign
         if reason := access.why_no_fight(player):
@@ -66,7 +66,7 @@ def start(
             log.append(encounter, back)
             post = proposing.start(encounter)
             scene.clashes.all().delete()
-        common.tell_members(campaign, there.headline, encounter.thread, but=player)
+        common.notify_members(campaign, there.headline, encounter.thread, but=player)
         return post
 
 
@@ -77,7 +77,7 @@ def bring_in(submission: Submission, *, character: Character, count: int, side: 
         posting.lock(encounter.opened_by.thread_id)
         character = scenes.current(encounter.campaign, character)
         cast.appear(character, count)
-        # The referee brings in all but the first, so that one undo takes them all.
+        # The referee posts every copy after the first, so that one undo removes them all.
         for number, seat in enumerate(_seats(encounter, character, count, side)):
             post = proposing.come_in(encounter, seat, None if number else submission)
         return post
@@ -86,7 +86,7 @@ def bring_in(submission: Submission, *, character: Character, count: int, side: 
 def _seats(
     encounter: Encounter, character: Character, count: int, side: int
 ) -> Iterator[Combatant]:
-    """Those of the cast who do not recur fight as numbered copies."""
+    """Add and yield the character's seats. A non-recurring cast member gets numbered copies."""
     if not character.fights_as_copies:
         yield proposing.seat_for(encounter, character, side)
         return
@@ -119,7 +119,7 @@ def take_over(submission: Submission) -> Post:
 
 
 def pass_to(encounter: Encounter, narrator: User, by: Submission | None = None) -> Post:
-    """Inside `log.changing`. The cast's seats go with the narrating."""
+    """Give the encounter and the cast's seats to another narrator. Call inside `log.changing`."""
     encounter.host = encounter.narrator = narrator
     for seat in encounter.combatants:
         if seat.is_the_narrators:
@@ -129,8 +129,8 @@ def pass_to(encounter: Encounter, narrator: User, by: Submission | None = None) 
     return log.append(encounter, Slip(headline=f"{narrator} takes over as narrator"), by=by)
 
 
-def tell_the_scene(encounter: Encounter) -> None:
-    """Keeps the result in its scene true, through every undo and overturn."""
+def post_result_in_scene(encounter: Encounter) -> None:
+    """Post the fight's result in its scene, and strike out a result that no longer holds."""
     if not encounter.opened_by_id or (encounter.is_open and not encounter.told_in_id):
         return
     assert encounter.opened_by
@@ -152,7 +152,6 @@ def tell_the_scene(encounter: Encounter) -> None:
         encounter.told_in = common.say(thread, result)
         scene_tasks.return_to_narrator(thread.scene)
     else:
-        thread.scene.tasks.filter(
-            player__in=[it.player_id for it in thread.forum.narrators]
-        ).delete()
+        narrators = [it.player_id for it in thread.forum.narrators]
+        thread.scene.tasks.filter(player__in=narrators).delete()
     encounter.save(update_fields=["told_in"])

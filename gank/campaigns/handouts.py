@@ -1,4 +1,4 @@
-"""Pages with pictures, which only narrators read until they are shown."""
+"""Handouts: pages that only narrators can read until they are shown."""
 
 from accounts.models import User
 from board.models import Notification
@@ -11,7 +11,7 @@ MOST_HANDOUTS = 100
 
 
 def write(*, player: User, handout: Handout, title: str, text: str) -> Handout:
-    """`handout` may be a new one, with only its campaign."""
+    """Create or edit a handout. To create one, pass an unsaved Handout with its campaign."""
     with common.narrated(player, handout.campaign) as campaign:
         if handout.pk:
             handout = _current(campaign, handout)
@@ -30,18 +30,18 @@ def set_shown(*, player: User, handout: Handout, is_shown: bool) -> None:
         handout.is_shown = is_shown
         handout.save()
         if is_shown:
-            common.tell_members(campaign, f"A handout: “{handout}”", handout, but=player)
+            common.notify_members(campaign, f"A handout: “{handout}”", handout, but=player)
         else:
-            _forget(handout)
+            _delete_notifications(handout)
 
 
 def delete(*, player: User, handout: Handout) -> None:
     with common.narrated(player, handout.campaign) as campaign:
-        _forget(handout)
+        _delete_notifications(handout)
         _current(campaign, handout).delete()
 
 
-def _forget(handout: Handout) -> None:
+def _delete_notifications(handout: Handout) -> None:
     Notification.objects.filter(forum=handout.campaign_id, path=handout.get_absolute_url()).delete()
 
 

@@ -1,4 +1,4 @@
-"""Getting into a campaign: by its link, by an invitation, or by asking."""
+"""Joining a campaign: by its link, by an invitation, or by asking."""
 
 from django.urls import reverse
 
@@ -21,7 +21,7 @@ def join_by_link(*, player: User, campaign: Campaign, token: str) -> None:
     with locked(campaign) as campaign:
         if token != campaign.token:
             raise NotAllowed("That link has been replaced. Ask a narrator for the new one.")
-        _walk_in(campaign, player)
+        _join(campaign, player)
 
 
 def renew_link(*, player: User, campaign: Campaign) -> None:
@@ -30,17 +30,16 @@ def renew_link(*, player: User, campaign: Campaign) -> None:
 
 
 def invite(*, player: User, campaign: Campaign, invited: User) -> None:
-    """It shows them the campaign's name and pitch. One who has asked is simply let in."""
+    """Invite a player, or admit them if they have already asked to join."""
     with common.narrated(player, campaign) as campaign:
         access.check_may_write(player)
         if campaign.candidates.filter(player=invited, is_invited=False).exists():
-            _let_in(campaign, invited)
+            _accept_request(campaign, invited)
             return
         _add_candidate(campaign, invited, is_invited=True)
         words = f"{player} invites you to the campaign “{campaign}”"
-        notify(
-            [invited], Notification.Kind.TURN, words, invitation_url(campaign.pk), in_public=None
-        )
+        url = invitation_url(campaign.pk)
+        notify([invited], Notification.Kind.TURN, words, url, in_public=None)
 
 
 def invitation_url(campaign_id: int) -> str:
@@ -52,19 +51,18 @@ def answer_invitation(*, player: User, campaign: Campaign, accept: bool) -> None
         if not campaign.candidates.filter(player=player, is_invited=True).exists():
             raise NotAllowed("That invitation is no longer open.")
         if accept:
-            _walk_in(campaign, player)
+            _join(campaign, player)
             return
         _drop_candidate(campaign, player)
         narrators = members.players(campaign, narrators=True)
-        notify(
-            narrators, Notification.Kind.NEWS, f"{player} declines to join “{campaign}”", campaign
-        )
+        words = f"{player} declines to join “{campaign}”"
+        notify(narrators, Notification.Kind.NEWS, words, campaign)
 
 
 def ask(*, player: User, campaign: Campaign, message: str) -> None:
     with locked(campaign) as campaign:
         if campaign.candidates.filter(player=player, is_invited=True).exists():
-            _walk_in(campaign, player)
+            _join(campaign, player)
             return
         if not campaign.call:
             raise Refusal("That campaign is no longer looking for players.")
@@ -80,13 +78,13 @@ def stop_asking(*, player: User, campaign: Campaign) -> None:
 
 
 def answer_candidate(*, player: User, campaign: Campaign, member: User, accept: bool) -> None:
-    """A no also takes back an invitation."""
+    """Accept or refuse a request to join. Refusing also withdraws an invitation."""
     with common.narrated(player, campaign) as campaign:
         found = campaign.candidates.filter(player=member).first()
         if found is None or (accept and found.is_invited):
             raise Refusal(f"{member} is not asking to join.")
         if accept:
-            _let_in(campaign, member)
+            _accept_request(campaign, member)
             return
         _drop_candidate(campaign, member)
         if not found.is_invited:
@@ -118,18 +116,18 @@ def _check_room(campaign: Campaign, player: User) -> None:
         raise Refusal(f"A campaign has at most {MOST_MEMBERS} members.")
 
 
-def _let_in(campaign: Campaign, player: User) -> None:
-    _admit(campaign, player)
+def _accept_request(campaign: Campaign, player: User) -> None:
+    _add_member(campaign, player)
     notify([player], Notification.Kind.NEWS, f"You are now a member of “{campaign}”", campaign)
 
 
-def _walk_in(campaign: Campaign, player: User) -> None:
-    """A link can be passed on, so the narrators hear of everyone whom they did not let in."""
-    _admit(campaign, player)
-    common.tell_narrators(campaign, f"{player} joins the table", campaign, but=None)
+def _join(campaign: Campaign, player: User) -> None:
+    """Add the player and notify the narrators, who may not know who has the link."""
+    _add_member(campaign, player)
+    common.notify_narrators(campaign, f"{player} joins the table")
 
 
-def _admit(campaign: Campaign, player: User) -> None:
+def _add_member(campaign: Campaign, player: User) -> None:
     assert campaign.talk
     _check_room(campaign, player)
     _drop_candidate(campaign, player)

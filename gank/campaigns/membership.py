@@ -1,8 +1,5 @@
-"""Who narrates, and getting out of a campaign. The table is never left without a narrator."""
+"""Changing narrators, and leaving a campaign. A campaign with members always has a narrator."""
 
-from datetime import datetime
-
-from django.db.models import Q
 from django.urls import reverse
 
 from accounts.models import User
@@ -29,7 +26,7 @@ def appoint(*, player: User, campaign: Campaign, member: User) -> None:
 
 
 def dismiss(*, player: User, campaign: Campaign, member: User) -> None:
-    """They stay as a player. A narrator who dismisses themselves steps down."""
+    """Make a narrator an ordinary player. A narrator can dismiss themselves."""
     with common.narrated(player, campaign) as campaign:
         _check_outranks(campaign, player, member)
         if not campaign.is_narrated_by(member):
@@ -37,7 +34,7 @@ def dismiss(*, player: User, campaign: Campaign, member: User) -> None:
         if len(campaign.narrators) == 1:
             raise Refusal("A campaign needs a narrator. Hand it over to another member.")
         _stop_narrating(campaign, member)
-        _tell_all(campaign, f"{member} no longer narrates", but=player)
+        common.announce(campaign, f"{member} no longer narrates", but=player)
 
 
 def hand_over(*, player: User, campaign: Campaign, member: User) -> None:
@@ -45,12 +42,13 @@ def hand_over(*, player: User, campaign: Campaign, member: User) -> None:
         _check_is_member(campaign, member)
         if member == player:
             raise Refusal("Pick another member.")
-        members.set_narrating(campaign, member, _seniority(campaign, player, member))
+        dates = (campaign.members_by_id[each.pk].narrates_since for each in (player, member))
+        members.set_narrating(campaign, member, min(filter(None, dates)))
         _stop_narrating(campaign, player, member)
-        _tell_all(campaign, f"{player} hands the campaign over to {member}", but=player)
+        common.announce(campaign, f"{player} hands the campaign over to {member}", but=player)
 
 
-def is_stranded(campaign: Campaign) -> bool:
+def has_only_suspended_narrators(campaign: Campaign) -> bool:
     narrators = members.players(campaign, narrators=True)
     return not campaign.is_ended and all(map(access.is_suspended, narrators))
 
@@ -58,7 +56,7 @@ def is_stranded(campaign: Campaign) -> bool:
 def step_in(*, player: User, campaign: Campaign) -> None:
     with locked(campaign) as campaign:
         access.check_member(player, campaign)
-        if campaign.is_narrated_by(player) or not is_stranded(campaign):
+        if campaign.is_narrated_by(player) or not has_only_suspended_narrators(campaign):
             raise NotAllowed("A member steps in only while every narrator is suspended.")
         _make_narrator(campaign, player)
         for encounter in _open_fights(campaign):
@@ -76,8 +74,8 @@ def remove(*, player: User, campaign: Campaign, member: User) -> None:
         _check_outranks(campaign, player, member)
         if member == player:
             raise Refusal("To go yourself, leave the campaign.")
-        _take_out(campaign, member, f"{player} removes {member} from the table")
-        campaign.token = new_token()  # or they could walk back in
+        _remove_member(campaign, member, f"{player} removes {member} from the table")
+        campaign.token = new_token()  # so that they cannot rejoin with the old link
         which = "their campaign" if campaign.members_only else f"“{campaign}”"
         words = f"{player} has removed you from {which}"
         notify([member], Notification.Kind.NEWS, words, reverse("gank:campaigns"))
@@ -86,8 +84,8 @@ def remove(*, player: User, campaign: Campaign, member: User) -> None:
 def leave(*, player: User, campaign: Campaign) -> None:
     with locked(campaign) as campaign:
         _check_is_member(campaign, player)
-        _take_out(campaign, player, f"{player} leaves the table")
-        common.tell_narrators(campaign, f"{player} leaves the table", campaign, but=None)
+        _remove_member(campaign, player, f"{player} leaves the table")
+        common.notify_narrators(campaign, f"{player} leaves the table")
 
 
 def leave_all(player: User) -> None:
@@ -97,7 +95,7 @@ def leave_all(player: User) -> None:
         leave(player=player, campaign=campaign)
 
 
-def _take_out(campaign: Campaign, player: User, words: str) -> None:
+def _remove_member(campaign: Campaign, player: User, words: str) -> None:
     others = [pk for pk in campaign.members_by_id if pk != player.pk]
     if others and [each.player_id for each in campaign.narrators] == [player.pk]:
         _make_narrator(campaign, User.objects.get(pk=others[0]))
@@ -109,7 +107,7 @@ def _take_out(campaign: Campaign, player: User, words: str) -> None:
             lifecycle.leave(current, player, "the table")
     common.note(campaign, words)
     own = campaign.characters.filter(owner=player, is_cast=False)
-    WaitingClash.objects.filter(Q(actor__in=own) | Q(target__in=own)).delete()
+    WaitingClash.involving(*own).delete()
     own.update(approval=Character.Approval.AWAY)
     members.remove(campaign, player)
     scene_tasks.stop_waiting_on(campaign, player.pk)
@@ -120,34 +118,26 @@ def _take_out(campaign: Campaign, player: User, words: str) -> None:
 
 def _make_narrator(campaign: Campaign, member: User) -> None:
     members.set_narrating(campaign, member, now())
-    _tell_all(campaign, f"{member} now narrates", but=None)
+    common.announce(campaign, f"{member} now narrates", but=None)
 
 
-def _stop_narrating(campaign: Campaign, player: User, heir: User | None = None) -> None:
-    """Their cast and their running fights go to the heir, or else to the senior narrator."""
+def _stop_narrating(campaign: Campaign, player: User, successor: User | None = None) -> None:
+    """Demote a narrator. Their cast and fights go to `successor`, or to the senior narrator."""
     members.set_narrating(campaign, player, None)
-    heir = heir or User.objects.get(pk=campaign.narrators[0].player_id)
+    successor = successor or User.objects.get(pk=campaign.narrators[0].player_id)
     for encounter in _open_fights(campaign):
         with log.changing(Encounter, encounter) as current:
             if current.narrator_id == player.pk:
-                fights.pass_to(current, heir)
-    campaign.characters.filter(is_cast=True, owner=player).update(owner=heir)
+                fights.pass_to(current, successor)
+    campaign.characters.filter(is_cast=True, owner=player).update(owner=successor)
     scene_tasks.stop_waiting_on(campaign, player.pk)
-    # Some of them tell of whispers, and of the unseen cast.
+    # These notifications may reveal whispers or unseen cast members.
     player.notifications.filter(forum=campaign).delete()
-
-
-def _seniority(campaign: Campaign, *players: User) -> datetime:
-    return min(filter(None, (campaign.members_by_id[each.pk].narrates_since for each in players)))
 
 
 def _open_fights(campaign: Campaign) -> list[int]:
     running = campaign.encounters.filter(status__in=Fight.OPEN).order_by("pk")
     return list(running.values_list("pk", flat=True))
-
-
-def _tell_all(campaign: Campaign, words: str, *, but: User | None) -> None:
-    common.tell_members(campaign, words, common.note(campaign, words), but=but)
 
 
 def _check_is_member(campaign: Campaign, player: User) -> None:
@@ -156,7 +146,7 @@ def _check_is_member(campaign: Campaign, player: User) -> None:
 
 
 def outranks(campaign: Campaign, narrator_id: int, member_id: int) -> bool:
-    """A narrator acts on players, on themselves, and on narrators who came after them."""
+    """Return whether the member is a player, the narrator themselves, or a later narrator."""
     order = [each.player_id for each in campaign.narrators]
     return member_id not in order or order.index(narrator_id) <= order.index(member_id)
 

@@ -56,7 +56,7 @@ def carry_out(
     act: Callable[[list[Character]], Slip],
     days: int = 0,
 ) -> Post:
-    """With no `characters`, it happens to all who have appeared."""
+    """Run `act` on the locked sheets, and record it. None means all that have appeared."""
     campaign, thread = _enter(submission)
     present = campaign.characters.in_play().filter(is_unseen=False)
     if characters:
@@ -73,12 +73,12 @@ def carry_out(
     post = common.say(thread, slip, submission)
     action = campaign.narrator_actions.create(post=post, days=days, changes=changes)
     action.characters.set(present.filter(ledger__pk__gt=newest_line).distinct())
-    _tell_players(action, submission, slip, post)
+    _notify_players(action, submission, slip, post)
     return post
 
 
 def _enter(submission: Submission) -> tuple[Campaign, Thread]:
-    """One at a time in a campaign, since an undo reaches into another of its threads."""
+    """Lock the campaign as well as the thread, since an undo can change another thread."""
     campaigns = Campaign.objects.select_for_update(no_key=True)
     campaign = campaigns.filter(threads=submission.fight_id).first()
     if campaign is None:
@@ -87,20 +87,20 @@ def _enter(submission: Submission) -> tuple[Campaign, Thread]:
     return campaign, common.enter(submission)
 
 
-def lately(campaign_id: int) -> list[NarratorAction]:
+def recent(campaign_id: int) -> list[NarratorAction]:
     standing = NarratorAction.objects.filter(campaign=campaign_id, post__undone=False)
     return list(standing.select_related("post").defer("changes")[:MOST_TO_UNDO])
 
 
 @transaction.atomic
 def undo(submission: Submission, *, earlier: NarratorAction) -> Post:
-    """By the difference, so that what players have done since is kept."""
+    """Revert the action's changes, keeping what players have done since."""
     campaign, thread = _enter(submission)
     found = campaign.narrator_actions.filter(pk=earlier.pk, post__undone=False).first()
     if found is None:
         raise Refusal("That has already been undone.")
     later = campaign.narrator_actions.filter(pk__gt=found.pk, days__gt=0, post__undone=False)
-    if found.days and later.exists():  # in which the same wounds would have healed
+    if found.days and later.exists():  # the later time would have healed the same wounds
         raise Refusal("More time has passed since. Undo that first.")
     for each in found.characters.all() if found.days else ():
         if seat := each.running_seat():
@@ -112,13 +112,14 @@ def undo(submission: Submission, *, earlier: NarratorAction) -> Post:
     notes = snapshots.put_back([Change(*each) for each in found.changes], overturn)
     for character in found.characters.exclude(ledger__pk__gt=newest_line):
         character.ledger.create(reason=overturn.cause)
-    found.characters.add(*campaign.characters.filter(ledger__pk__gt=newest_line))  # by a gift
+    # Whoever was since given the swag.
+    found.characters.add(*campaign.characters.filter(ledger__pk__gt=newest_line))
     slip = common.Aside(headline=overturn.cause, lines=tuple(notes))
     post = common.say(thread, slip, submission)
-    _tell_players(found, submission, slip, post)
+    _notify_players(found, submission, slip, post)
     return post
 
 
-def _tell_players(action: NarratorAction, by: Submission, slip: Slip, post: Post) -> None:
+def _notify_players(action: NarratorAction, by: Submission, slip: Slip, post: Post) -> None:
     owners = {each.owner for each in action.characters.filter(is_cast=False)} - {by.player}
     notify(owners, Notification.Kind.NEWS, f"{slip.headline}, in “{action.campaign}”", post)

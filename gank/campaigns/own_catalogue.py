@@ -12,13 +12,13 @@ MOST_OF_A_KIND = 100
 
 
 def save(*, player: User, campaign: Campaign, row: Described, write: Callable[[], bool]) -> None:
-    """`write` saves a form that has passed the catalogue's validation, and says if it changed."""
+    """Call `write`, which saves a valid form and returns whether anything changed."""
     with common.narrated(player, campaign):
         kind = {"kind": row.kind} if isinstance(row, CatalogueEntry) else {}
         alike = type(row).objects.filter(campaign=campaign, **kind)
         if not row.pk and alike.count() >= MOST_OF_A_KIND:
             raise Refusal(f"A campaign has at most {MOST_OF_A_KIND} of its own of each kind.")
         is_new = not row.pk
-        if write() and not is_new:  # sheets that have it change with it
+        if write() and not is_new:  # an edit affects existing sheets
             words = f"{player} changes {row} in the catalogue"
-            common.tell_members(campaign, words, common.note(campaign, words), but=player)
+            common.announce(campaign, words, but=player)

@@ -10,10 +10,9 @@ from board.fights.sheets import check_owner, locked
 from board.models import Picture
 from board.referee import NotAllowed, Refusal
 from board.threads import posting
-from board.time import now
 from gank.campaigns import common, scenes
 from gank.catalogue.entries import Catalogue
-from gank.characters import between_fights
+from gank.characters import between_fights, feats
 from gank.characters import services as characters
 from gank.models import Alteration, Campaign, Character, Feat, LedgerLine
 from gank.models.characters import INFO, NUMBERS
@@ -26,11 +25,11 @@ Approval = Character.Approval
 def build(*, player: User, campaign: Campaign, **choices: Any) -> Character:
     with locked(campaign) as campaign:
         _check_room(player, campaign)
-        return _put_forward(characters.create(player=player, campaign=campaign, **choices))
+        return _request_approval(characters.create(player=player, campaign=campaign, **choices))
 
 
 def copy_in(*, player: User, campaign: Campaign, original: Character, name: str = "") -> Character:
-    """Rested and whole. Nothing that happens to either sheet afterwards reaches the other."""
+    """Copy a lobby character in at full strength. The two sheets are then independent."""
     with locked(campaign) as campaign:
         _check_room(player, campaign)
         check_owner(player, original)
@@ -50,14 +49,14 @@ def copy_in(*, player: User, campaign: Campaign, original: Character, name: str 
         characters.write_to_ledger(copy, line)
         for item in original.swag.values("entry_id", "name", "equipped", "is_starting_pick"):
             copy.swag.create(**item)
-        scars = original.alterations.filter(status=Alteration.Status.DONE)
-        for scar in scars.values("status", "text", "ability", "amount", "when"):
-            copy.alterations.create(**scar)
-        return _put_forward(copy)
+        written = original.alterations.filter(status=Alteration.Status.DONE)
+        for alteration in written.values("status", "text", "ability", "amount", "when"):
+            copy.alterations.create(**alteration)
+        return _request_approval(copy)
 
 
 def faults_in_build(character: Character) -> list[str]:
-    """By its campaign's rules, for a narrator. One from the lobby was built by others."""
+    """Return how the build breaks the campaign's rules, as one copied from the lobby may."""
     if not character.build:
         return []
     return list(Catalogue(character.campaign).reckon(Build(**character.build)).faults)
@@ -67,11 +66,11 @@ def ask_again(*, player: User, character: Character) -> None:
     with characters.owned(player, character) as character:
         if character.approval != Approval.SENT_BACK:
             raise Refusal(f"{character} has not been sent back.")
-        _put_forward(character)
+        _request_approval(character)
 
 
 def approve(*, player: User, character: Character, seen: str | None = None) -> None:
-    """`seen` is the newest line of the ledger on the sheet that the narrator read."""
+    """Approve a character. `seen` is the id of the newest ledger line that the narrator saw."""
     with _judged(player, character) as (campaign, character):
         _check_waits(character.approval == Approval.ASKED, character)
         if seen not in (None, str(character.ledger.values_list("pk", flat=True).first())):
@@ -80,13 +79,13 @@ def approve(*, player: User, character: Character, seen: str | None = None) -> N
         character.sent_back_for = ""
         # A player who is already in the party may have chosen not to follow a scene.
         if not campaign.characters.party().filter(owner=character.owner).exists():
-            scenes.follow_open_ones(campaign, character.owner)
+            scenes.follow_open_scenes(campaign, character.owner)
         common.note(campaign, f"{character} joins the party")
-        _tell(player, character, f"{player} has approved {character}")
+        _notify_owner(player, character, f"{player} has approved {character}")
 
 
 def send_back(*, player: User, character: Character, reason: str) -> None:
-    """Also undoes an approval, until the character has fought."""
+    """Refuse a character, or withdraw the approval of one that has not fought."""
     with _judged(player, character, leaves_its_scenes=True) as (_, character):
         _check_waits(character.approval in (Approval.ASKED, Approval.APPROVED), character)
         has_fought = character.seats.exists()
@@ -95,31 +94,25 @@ def send_back(*, player: User, character: Character, reason: str) -> None:
         character.approval, character.sent_back_for = Approval.SENT_BACK, reason
         has_grown = character.feats.filter(status=Feat.Status.PLACED).exists()
         character.build_is_final = has_fought or has_grown
-        _tell(player, character, f"{player} has sent {character} back: “{reason}”")
+        _notify_owner(player, character, f"{player} has sent {character} back: “{reason}”")
 
 
 def judge_feat(*, player: User, feat: Feat, approve: bool) -> None:
     with _judged(player, feat.character) as (_, character):
         if approve:
             between_fights.check_not_the_narrators_own(player, character)
-        asked = character.feats.filter(pk=feat.pk, status=Feat.Status.ASKED)
-        status = Feat.Status.EARNED if approve else Feat.Status.REFUSED
-        _check_waits(bool(asked.update(status=status, earned_at=now())), "That feat")
+        _check_waits(feats.decide(feat, approve=approve), "That feat")
         verdict = "earns a point" if approve else "earns no point"
         character.ledger.create(reason=f"“{feat.circumstance}” {verdict}, says {player}")
-        _tell(player, character, f"{character} {verdict} for “{feat.circumstance}”")
+        _notify_owner(player, character, f"{character} {verdict} for “{feat.circumstance}”")
 
 
 def judge_alteration(*, player: User, alteration: Alteration, approve: bool) -> None:
     with _judged(player, alteration.character) as (_, character):
         asked = character.alterations.filter(pk=alteration.pk, status=Alteration.Status.ASKED)
         _check_waits(asked.exists(), "That alteration")
-        if approve:
-            between_fights.take_effect(character, asked.get())
-        else:
-            asked.update(status=Alteration.Status.UNWRITTEN)
-        verdict = "approved" if approve else "sent back to be written again"
-        _tell(player, character, f"The alteration of {character} is {verdict}")
+        summary = between_fights.decide_alteration(character, asked.get(), approve=approve)
+        _notify_owner(player, character, summary)
 
 
 @contextmanager
@@ -131,7 +124,7 @@ def _judged(
     with common.narrated(player, character.campaign) as campaign:
         posting.lock(campaign.talk_id or 0)
         if leaves_its_scenes:
-            scenes.write_out(campaign, character)
+            scenes.remove_from_scenes(campaign, character)
         with locked(character) as current:
             characters.check_active(current)
             yield campaign, current
@@ -142,7 +135,7 @@ def _check_waits(waits: bool, what: object) -> None:
         raise Refusal(f"{what} is not waiting for a narrator.")
 
 
-def _tell(narrator: User, character: Character, words: str) -> None:
+def _notify_owner(narrator: User, character: Character, words: str) -> None:
     if character.owner_id != narrator.pk:
         characters.notify_owner(character, words)
 
@@ -154,8 +147,8 @@ def _check_room(player: User, campaign: Campaign) -> None:
         raise Refusal(f"A member plays at most {MOST_FOR_A_PLAYER} characters in a campaign.")
 
 
-def _put_forward(character: Character) -> Character:
+def _request_approval(character: Character) -> Character:
     character.approval = Approval.ASKED
     character.save()
-    characters.ask_the_narrators(character, f"{character} awaits approval")
+    characters.notify_approvers(character, f"{character} awaits approval")
     return character

@@ -7,20 +7,20 @@ from gank.campaigns import narrator_actions
 from gank.characters import between_fights
 from gank.models import Character
 
-SPANS = {1: "A night", 7: "A week"}  # by their days
+SPANS = {1: "A night", 7: "A week"}  # keyed by the number of days
 
 
 def pass_time(submission: Submission, *, days: int) -> Post:
-    """Everyone who can rests, and every course of training comes that much nearer its end."""
+    """Rest every character that can rest, and advance all training."""
 
     def let_pass(sheets: list[Character]) -> Slip:
-        lines = [line for each in sheets for line in _live_through(each, days)]
+        lines = [line for each in sheets for line in _rest_and_train(each, days)]
         return Slip(headline=f"{SPANS[days]} passes", lines=tuple(lines))
 
     return narrator_actions.carry_out(submission, None, let_pass, days)
 
 
-def _live_through(character: Character, days: int) -> list[str]:
+def _rest_and_train(character: Character, days: int) -> list[str]:
     lines = []
     if not character.at_rest:
         if not (reason := between_fights.why_not_restored(character)):

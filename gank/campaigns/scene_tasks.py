@@ -1,4 +1,4 @@
-"""Whom a scene waits on. The caller holds its thread's lock, or for a whole campaign, its lock."""
+"""The players that a scene waits on. The caller locks the scene's thread, or the campaign."""
 
 from collections.abc import Iterable
 
@@ -18,7 +18,7 @@ def give(scene: Scene, player_ids: Iterable[int]) -> None:
 
 
 def take(scene: Scene, player: User) -> None:
-    """When the last player has answered, the scene waits on its narrator."""
+    """Stop waiting on the player. After the last player, the scene waits on a narrator."""
     if scene.tasks.filter(player=player).delete()[0]:
         stored_tasks.expire(forum_id=scene.campaign_id)
         if not scene.campaign.is_narrated_by(player):
@@ -26,7 +26,7 @@ def take(scene: Scene, player: User) -> None:
 
 
 def take_if_last(scene: Scene, leaving: Character) -> None:
-    """Its player is let off, unless they play another who is in the scene, or narrate."""
+    """Stop waiting on a character's player, unless they narrate or have another in the scene."""
     if leaving.is_cast or scene.campaign.is_narrated_by(leaving.owner):
         return
     others = scene.campaign.characters.party().filter(owner=leaving.owner_id).exclude(pk=leaving.pk)
@@ -35,7 +35,7 @@ def take_if_last(scene: Scene, leaving: Character) -> None:
 
 
 def stop_waiting_on(campaign: Campaign, player_id: int) -> None:
-    """They have left, or no longer run the table."""
+    """Remove a player's tasks from every scene, when they leave or stop narrating."""
     for scene in campaign.scenes.filter(tasks__player=player_id):
         scene.thread = posting.lock(scene.pk)
         scene.tasks.filter(player=player_id).delete()
@@ -44,7 +44,7 @@ def stop_waiting_on(campaign: Campaign, player_id: int) -> None:
 
 
 def return_to_narrator(scene: Scene) -> None:
-    """Unless it still waits on somebody."""
+    """Make an open scene wait on a narrator, unless it is waiting on somebody."""
     narrators = members.players(scene.campaign, narrators=True)
     if narrators and not (scene.thread.is_closed or scene.tasks.exists()):
         able = [each for each in narrators if not access.is_suspended(each)] or narrators

@@ -1,24 +1,21 @@
-"""A scene from its opening to its recap, and who is in it."""
-
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Q
 
 from accounts.models import User
-from board import access, personas
+from board import access, jobs, personas
 from board.fights.choice import Submission
 from board.models import Fight, Forum, Notification, Post
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal, Slip, listed
 from board.threads import editing, posting, read_markers
 from gank.campaigns import cast, common, scene_tasks
-from gank.models import Campaign, Character, Encounter, Scene, SceneCharacter
+from gank.models import Campaign, Character, Encounter, Scene, SceneCharacter, WaitingClash
 
 
 def in_play(forum: Forum) -> list[Character]:
-    """The party and the cast, read once for a page. Only their names and whose they are."""
+    """Return the party and the cast, with few fields loaded, cached on the forum instance."""
     if "in_play" not in vars(forum):
         characters = Character.objects.in_play().filter(campaign=forum.pk)
         vars(forum)["in_play"] = characters.only("name", "owner", "is_cast", "is_unseen", "recurs")
@@ -37,7 +34,7 @@ def personas_of(player: User, forum: Forum) -> list[tuple[str, int]]:
 def open_scene(
     *, player: User, campaign: Campaign, title: str, text: str, present: Sequence[Character]
 ) -> Post:
-    """It waits on the players of all who are in it."""
+    """Open a scene, which waits on the players of the characters present."""
     with common.narrated(player, campaign) as campaign:
         thread = campaign.threads.create(title=title, author=player)
         scene = Scene.objects.create(thread=thread, campaign=campaign)
@@ -47,15 +44,14 @@ def open_scene(
         for character in present:
             bring_in(scene, character)
         read_markers.follow(player=player, thread=thread, following=True)
-        scene_tasks.give(
-            scene, {each.owner_id for each in present if not each.is_cast} - {player.pk}
-        )
+        owners = {each.owner_id for each in present if not each.is_cast}
+        scene_tasks.give(scene, owners - {player.pk})
         return post
 
 
 @contextmanager
 def entered(submission: Submission) -> Iterator[Scene]:
-    """The scene, under its thread's lock."""
+    """Lock the submission's thread, and yield its scene."""
     with transaction.atomic():
         thread = common.enter(submission)
         scene = Scene.objects.select_related("campaign").filter(pk=thread.pk).first()
@@ -80,7 +76,7 @@ def current(campaign: Campaign, character: Character) -> Character:
 
 
 def bring_in(scene: Scene, character: Character, count: int | None = None) -> SceneCharacter:
-    """With no `count`, as many as were there already, or one."""
+    """Add a character to the scene. By default its count is unchanged, or 1 if it is new."""
     character = current(scene.campaign, character)
     cast.appear(character, count or 1)
     scene_character, is_new = scene.scene_characters.update_or_create(
@@ -91,7 +87,7 @@ def bring_in(scene: Scene, character: Character, count: int | None = None) -> Sc
     return scene_character
 
 
-def follow_open_ones(campaign: Campaign, player: User) -> None:
+def follow_open_scenes(campaign: Campaign, player: User) -> None:
     for thread in campaign.threads.filter(scene__isnull=False, is_closed=False):
         read_markers.follow(player=player, thread=thread, following=True)
 
@@ -106,7 +102,7 @@ def send_off(submission: Submission, *, character: Character) -> Post:
     with narrated(submission) as scene:
         if not scene.scene_characters.filter(character=character).delete()[0]:
             raise Refusal(f"{character} is not in this scene.")
-        scene.clashes.filter(Q(actor=character) | Q(target=character)).delete()
+        WaitingClash.involving(character).filter(scene=scene).delete()
         post = _announce(scene, character, f"Exit {character}", submission)
         scene_tasks.take_if_last(scene, character)
         return post
@@ -114,21 +110,33 @@ def send_off(submission: Submission, *, character: Character) -> Post:
 
 def _announce(scene: Scene, character: Character, headline: str, by: Submission) -> Post:
     post = narrate(scene, Slip(headline=headline), by)
-    if not character.is_cast and character.owner_id != by.player.pk:
-        notify([character.owner], Notification.Kind.NEWS, f"{headline}, in “{scene}”", post)
+    notify_player(character, post, headline)
     return post
 
 
-def write_out(campaign: Campaign, character: Character) -> None:
-    """It plays no more, or not for now, so nothing waits on it and no scene shows it.
+def notify_player(
+    character: Character, post: Post, words: str, kind: Notification.Kind = Notification.Kind.NEWS
+) -> None:
+    """Notify the player of a party character about somebody else's post in a scene."""
+    if not character.is_cast and character.owner_id != post.author_id:
+        notify([character.owner], kind, f"{words}, in “{post.thread}”", post)
 
-    This locks threads, so the caller holds the campaign's lock and not yet the sheet's.
+
+@jobs.register("post_in_scene")
+def _post_in_scene(scene: int, headline: str) -> None:
+    common.say(posting.lock(scene), Slip(headline=headline))
+
+
+def remove_from_scenes(campaign: Campaign, character: Character) -> None:
+    """Clear the clashes and tasks of a character that is leaving the party.
+
+    This locks threads, so the caller must hold the campaign's lock but not yet the sheet's.
     """
     for scene in campaign.scenes.filter(
         scene_characters__character=character, thread__is_closed=False
     ):
         scene.thread = posting.lock(scene.pk)
-        scene.clashes.filter(Q(actor=character) | Q(target=character)).delete()
+        WaitingClash.involving(character).filter(scene=scene).delete()
         scene_tasks.take_if_last(scene, character)
         posting.raise_version(scene.thread)
     posting.rerender_persona(character)
@@ -140,9 +148,8 @@ def wait_on(submission: Submission, *, players: Collection[int]) -> Post:
         if not members.keys() >= set(players):
             raise Refusal("One of those players is no longer a member.")
         whom = listed(str(members[pk]) for pk in players) if players else "nobody"
-        post = common.say(
-            scene.thread, common.Aside(headline=f"The scene waits on {whom}"), submission
-        )
+        slip = common.Aside(headline=f"The scene waits on {whom}")
+        post = common.say(scene.thread, slip, submission)
         scene.tasks.exclude(player__in=players).delete()
         scene_tasks.give(scene, players)
         return post
@@ -153,12 +160,12 @@ def rename(submission: Submission, *, title: str) -> Post:
         if title == scene.thread.title:
             raise Refusal("That is its title already.")
         editing.set_title(scene.thread, title)
-        # It names neither title, since a moderator can remove only the one that a thread has now.
+        # The slip quotes neither title, since only a thread's current title can be redacted.
         return common.say(scene.thread, common.Aside(headline="The scene is renamed"), submission)
 
 
 def close(submission: Submission) -> Post:
-    """Its text is the recap."""
+    """Close the scene, with the submission's text as its recap."""
     with narrated(submission) as scene:
         if not submission.text:
             raise Refusal("Write a recap in the text box, for those who come back to it later.")
@@ -170,7 +177,7 @@ def close(submission: Submission) -> Post:
         scene.clashes.all().delete()
         _set_closed(scene, True)
         words = f"“{scene}” has closed"
-        common.tell_members(scene.campaign, words, scene.recap, but=submission.player)
+        common.notify_members(scene.campaign, words, scene.recap, but=submission.player)
         return scene.recap
 
 
@@ -183,7 +190,9 @@ def reopen(submission: Submission) -> Post:
     _set_closed(scene, False)
     with narrated(submission) as scene:
         post = common.say(scene.thread, common.Aside(headline="The scene reopens"), submission)
-        common.tell_members(scene.campaign, f"“{scene}” has reopened", post, but=submission.player)
+        common.notify_members(
+            scene.campaign, f"“{scene}” has reopened", post, but=submission.player
+        )
         return post
 
 
@@ -199,7 +208,7 @@ def narrate(scene: Scene, slip: Slip, by: Submission, persona: str = personas.NA
 
 
 def on_talk(post: Post) -> None:
-    """Whoever speaks in the open has appeared, is in the scene, and has taken their task."""
+    """Unless the post is a whisper, add its persona to the scene and clear its author's task."""
     assert post.author
     speakers = played_by(post.author, post.thread.forum)
     speaker = next((each for each in speakers if personas.key_of(each) == post.persona), None)

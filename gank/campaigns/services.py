@@ -53,7 +53,7 @@ def set_rules(*, player: User, campaign: Campaign, **rules: object) -> None:
         if any(getattr(campaign, name) != value for name, value in rules.items()):
             vars(campaign).update(rules)
             post = common.note(campaign, f"{player} changes the table's rules")
-            common.tell_members(campaign, "The table's rules have changed", post, but=player)
+            common.notify_members(campaign, "The table's rules have changed", post, but=player)
 
 
 def write_notes(*, player: User, campaign: Campaign, notes: str) -> None:
@@ -62,7 +62,7 @@ def write_notes(*, player: User, campaign: Campaign, notes: str) -> None:
 
 
 def set_members_only(*, player: User, campaign: Campaign, members_only: bool) -> None:
-    """An ended one does not go public, since its members can no longer edit what would show."""
+    """An ended campaign cannot go public, since its members can no longer edit their posts."""
     with common.narrated(player, campaign, even_when_ended=members_only) as campaign:
         if campaign.members_only == members_only:
             raise Refusal(f"It is already {'members-only' if members_only else 'public'}.")
@@ -70,13 +70,13 @@ def set_members_only(*, player: User, campaign: Campaign, members_only: bool) ->
         campaign.save()
         posts = Post.objects.filter(thread__forum=campaign)
         rerender.rerender_quotations_of(posts, only_outside=True)
-        campaign.refresh_from_db()  # its pitch may be among them
+        campaign.refresh_from_db()  # its pitch may have been rerendered
         words = f"{player} lets {'only members' if members_only else 'everyone'} read"
-        common.tell_members(campaign, words, common.note(campaign, words), but=player)
+        common.announce(campaign, words, but=player)
 
 
-def on_show(campaign: Campaign) -> dict[str, object]:
-    """What a visitor can read of it now."""
+def describe_public(campaign: Campaign) -> dict[str, object]:
+    """Describe how much of the campaign a visitor can read."""
     posts = Post.objects.filter(thread__forum=campaign).exclude(text="")
     rows = {
         "Its name, pitch, members and rules": Forum.objects.filter(pk=campaign.pk),
@@ -99,5 +99,5 @@ def set_ended(*, player: User, campaign: Campaign, is_ended: bool) -> None:
         if running := campaign.encounters.filter(status__in=Fight.OPEN):
             raise Refusal(f"First bring {listed(f'“{each}”' for each in running)} to an end.")
         words = f"{player} {'ends' if is_ended else 'reopens'} the campaign"
-        common.tell_members(campaign, words, common.note(campaign, words), but=player)
+        common.announce(campaign, words, but=player)
         campaign.is_ended = is_ended

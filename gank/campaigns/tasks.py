@@ -1,4 +1,4 @@
-"""What a campaign waits on, outside its fights: for a player's inbox, and for its front page."""
+"""A campaign's tasks outside fights, for a player's inbox and for the front page."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from accounts.models import User
 from board.fights import games
 from board.fights.interfaces import Task
 from board.models import FightTask
+from gank.campaigns.joining import invitation_url
 from gank.models import (
     Alteration,
     Campaign,
@@ -55,12 +56,12 @@ def on_player(player: User) -> Iterator[Task]:
             yield task.shown(own[task.campaign_id or 0].forum.name)
     invitations = player.candidacies.filter(is_invited=True, campaign__is_ended=False)
     for pk, name in invitations.values_list("campaign", "campaign__name"):
-        url = reverse("gank:invitation", args=[pk])
+        url = invitation_url(pk)
         yield Task(game="gank", title=name, who=name, label="Answer the invitation", url=url)
 
 
 def in_campaign(campaign: Campaign) -> list[Task]:
-    """Each task's `who` is the player that it waits on. Requests to join are left out."""
+    """Return every member's tasks, except requests to join. `who` is the player's name."""
     fight_tasks = FightTask.objects.filter(
         fight__thread__forum=campaign, fight__thread__locked=False
     )

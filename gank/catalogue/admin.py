@@ -8,19 +8,19 @@ from accounts.admin_access import ModeratorsEdit, PartOfItsParent
 from gank.models import CatalogueEntry, Effect, MoveKind, StateKind, StateModifier
 
 
-class OfTheSite:
-    """A campaign's own entries are its narrators' to edit, and are never offered here."""
+class SiteEntriesOnly:
+    """Leaves campaigns' own entries out of the admin's choices."""
 
     def get_field_queryset(self, db: Any, db_field: Any, request: HttpRequest | None) -> Any:
         return db_field.related_model.objects.known_in(None)
 
 
-class CatalogueAdmin(OfTheSite, ModeratorsEdit):
+class CatalogueAdmin(SiteEntriesOnly, ModeratorsEdit):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).filter(campaign=None)
 
 
-class EffectInline(OfTheSite, PartOfItsParent, admin.StackedInline[Effect, CatalogueEntry]):
+class EffectInline(SiteEntriesOnly, PartOfItsParent, admin.StackedInline[Effect, CatalogueEntry]):
     model = Effect
     fk_name = "entry"
     extra = 1
@@ -63,15 +63,8 @@ class MoveKindAdmin(CatalogueAdmin):
     list_filter = ["for_everyone", "damage"]
     search_fields = ["name", "description"]
     fields = [
-        *(
-            "name",
-            "description",
-            "published",
-            "withdrawn",
-            "for_everyone",
-            "actor_score",
-            "target_score",
-        ),
+        *("name", "description", "published", "withdrawn"),
+        *("for_everyone", "actor_score", "target_score"),
         *("bonus", "skill_cost", "damage", "inflicts", "surprise", "requires", "enters"),
     ]
 

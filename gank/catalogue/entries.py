@@ -1,4 +1,4 @@
-"""The whole catalogue, read once, and what its entries say in words."""
+"""The catalogue loaded into memory, with descriptions of its entries."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -23,12 +23,11 @@ class Catalogue:
         self.moves = MoveKind.objects.known_in(pk).in_bulk()
 
     def reckon(self, build: building.Build) -> building.Reckoning:
-        table = self.campaign
-        points = (table.score_points, table.extra_points) if table else ()
+        points = (self.campaign.score_points, self.campaign.extra_points) if self.campaign else ()
         return building.reckon(build, self.offers, *points)
 
     def listing(self) -> dict[str, list[tuple[Any, str, str]]]:
-        """Under each heading: an entry, move or state, its price, and what it gives."""
+        """Return (row, price, what it gives) for every entry, move and state, by heading."""
         entries = {
             kind.label: [(it, self.price_of(it), self.gives(it)) for it in self.of_kind(kind)]
             for kind in CatalogueEntry.Kind
@@ -42,16 +41,16 @@ class Catalogue:
         }
 
     def of_kind(self, *kinds: str) -> list[CatalogueEntry]:
-        """Those on offer. What has been withdrawn still counts on the sheets that have it."""
+        """Return entries of these kinds, except withdrawn ones."""
         return [it for it in self.entries.values() if it.kind in kinds and not it.withdrawn]
 
     def for_sale(self, *, at_creation: bool) -> list[CatalogueEntry]:
-        """Natural Attributes come at birth or not at all."""
+        """Return attributes that can be bought. Natural Attributes are sold only at creation."""
         kinds = CatalogueEntry.ATTRIBUTES[0 if at_creation else 1 :]
         return [entry for kind in kinds for entry in self.of_kind(kind) if entry.price]
 
     def held(self, ranks: Mapping[str, int]) -> dict[CatalogueEntry, int]:
-        """What these ranks amount to, with the free attributes that follow from them."""
+        """Return the ranks held of each entry, including free attributes that are unlocked."""
         return {
             self.entries[slug]: ranks.get(slug) or 1
             for slug, offer in self.offers.items()
@@ -115,9 +114,8 @@ class Catalogue:
 
     def _effect(self, effect: Effect) -> str:
         other = self.by_id[effect.attribute_id] if effect.attribute_id else None
-        each = (
-            (f" for each rank of {other}" if other else " for each rank") if effect.per_rank else ""
-        )
+        per_rank = f" for each rank of {other}" if other else " for each rank"
+        each = per_rank if effect.per_rank else ""
         amount, score = effect.amount, effect.get_ability_display()
         match effect.kind:
             case Effect.Kind.GRANT if other:

@@ -1,4 +1,4 @@
-"""Between fights: resting, spending, and living with Absolution."""
+"""Resting, spending points, and writing the alteration that follows Absolution."""
 
 import math
 
@@ -6,16 +6,17 @@ from accounts.models import User
 from board import access
 from board.fights.sheets import locked
 from board.moderation.recording import recorded
-from board.moderation.rulings import NO_REASON, check_moderator, issue_on_sheet
+from board.moderation.rulings import check_moderator, issue_on_sheet
 from board.referee import NotAllowed, Refusal, counted, why_refused
 from board.time import now
 from gank.catalogue.entries import Catalogue
-from gank.characters.services import ask_the_narrators, notify_owner, owned, write_to_ledger
+from gank.characters.services import notify_approvers, notify_owner, owned, write_to_ledger
 from gank.models import Alteration, Character, LedgerLine
 from gank.models.characters import TIME_BETWEEN_RESTS
 from gank.rules import building
 
-INTEGRITY, SKILL_POINT = "+integrity", "+skill-point"  # no slug can be spelt like these
+# Not valid slugs, so no entry can clash with them.
+INTEGRITY, SKILL_POINT = "+integrity", "+skill-point"
 
 OWN_CHARACTER = "A narrator never rewards their own character."
 
@@ -32,7 +33,7 @@ def why_no_rest(character: Character) -> str | None:
 
 
 def why_not_restored(character: Character) -> str | None:
-    """By a night's rest, on any clock."""
+    """Return why rest would not restore the character, ignoring when it last rested."""
     if character.at_rest:
         return f"{character} is already at rest."
     if character.running_seat():
@@ -101,7 +102,7 @@ def may_write(player: User, alteration: Alteration) -> bool:
 def alter(
     *, player: User, character: Character, text: str, ability: str, amount: int, is_death: bool
 ) -> Alteration:
-    """Death needs the owner, and a modifier above zero needs a moderator."""
+    """Write an alteration. Only the owner can choose death, and a bonus needs approval."""
     with locked(character) as character:
         alteration = character.unwritten_alteration()
         if alteration is None:
@@ -116,31 +117,34 @@ def alter(
         if amount > 0 and not (is_death or narrates):
             alteration.status = Alteration.Status.ASKED
             alteration.save()
-            ask_the_narrators(character, f"The alteration of {character} needs approval")
+            notify_approvers(character, f"The alteration of {character} needs approval")
         else:
-            take_effect(character, alteration)
+            _apply_alteration(character, alteration)
         if player.pk != character.owner_id:
             notify_owner(character, f"{player} has written the alteration of {character}: “{text}”")
         return alteration
 
 
 def judge_alteration(
-    *, moderator: User, alteration: Alteration, approve: bool, reason: str = NO_REASON
+    *, moderator: User, alteration: Alteration, approve: bool, reason: str
 ) -> None:
-    """A refused alteration goes back to be written again."""
     with recorded(alteration.character), locked(alteration.character) as character:
         check_may_reward(moderator, character)
         current = character.alterations.get(pk=alteration.pk)
         if current.status != Alteration.Status.ASKED or current.amount != alteration.amount:
             raise Refusal(f"That alteration of {character} is not waiting for approval.")
-        if approve:
-            take_effect(character, current)
-        else:
-            current.status = Alteration.Status.UNWRITTEN
-            current.save()
-        decision = "approved" if approve else "sent back to be written again"
-        summary = f"The alteration of {character} is {decision}"
+        summary = decide_alteration(character, current, approve=approve)
         issue_on_sheet(moderator, character, summary, reason, aspect="alteration", since=now())
+
+
+def decide_alteration(character: Character, alteration: Alteration, *, approve: bool) -> str:
+    """Apply the alteration or send it back, and return a sentence that says which."""
+    if approve:
+        _apply_alteration(character, alteration)
+        return f"The alteration of {character} is approved"
+    alteration.status = Alteration.Status.UNWRITTEN
+    alteration.save()
+    return f"The alteration of {character} is sent back to be written again"
 
 
 def check_may_reward(moderator: User, character: Character) -> None:
@@ -154,7 +158,7 @@ def check_not_the_narrators_own(narrator: User, character: Character) -> None:
         raise NotAllowed(OWN_CHARACTER)
 
 
-def take_effect(character: Character, alteration: Alteration) -> None:
+def _apply_alteration(character: Character, alteration: Alteration) -> None:
     alteration.status = Alteration.Status.DONE
     alteration.save()
     reason = f"{'Died' if alteration.is_death else 'Altered'}: {alteration.text}"

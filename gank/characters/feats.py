@@ -1,4 +1,4 @@
-"""Earning points: by victory, by a deed worth a tale, and by training."""
+"""Earning points: by victory, by a deed, and by training."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -8,11 +8,11 @@ from django.db.models import Q
 from accounts.models import User
 from board.fights.sheets import locked
 from board.moderation.recording import recorded
-from board.moderation.rulings import NO_REASON, issue_on_sheet
+from board.moderation.rulings import issue_on_sheet
 from board.referee import Refusal, Slip, listed
 from board.time import now
 from gank.characters.between_fights import check_may_reward
-from gank.characters.services import ask_the_narrators, check_active, owned, write_to_ledger
+from gank.characters.services import check_active, notify_approvers, owned, write_to_ledger
 from gank.models import Character, Encounter, Feat, LedgerLine
 
 COURSE = timedelta(days=7)
@@ -57,7 +57,7 @@ def add_deed(
     status: Feat.Status = Feat.Status.EARNED,
     encounter: Encounter | None = None,
 ) -> Feat:
-    """Never more than one point for one circumstance. The caller holds the lock."""
+    """Add a deed, at most one for each circumstance. The caller holds the lock."""
     check_active(character)
     deeds = character.feats.filter(kind=Feat.Kind.DEED).exclude(status=Feat.Status.REFUSED)
     if deeds.filter(circumstance__iexact=circumstance).exists():
@@ -81,30 +81,31 @@ def deed_slip(name: str, circumstance: str, scores: Sequence[str]) -> Slip:
 def ask(*, player: User, character: Character, circumstance: str, scores: Sequence[str]) -> None:
     with owned(player, character) as character:
         _check_earns(character)
-        if character.campaign and [player.pk] == [
-            each.player_id for each in character.campaign.narrators
-        ]:
+        narrators = character.campaign.narrators if character.campaign else []
+        if [each.player_id for each in narrators] == [player.pk]:
             raise Refusal("A narrator never rewards their own character, and you narrate alone.")
         if character.feats.filter(status=Feat.Status.ASKED).count() >= MOST_ASKED:
             raise Refusal(f"At most {MOST_ASKED} feats can wait for {character.judge} at once.")
         add_deed(character, circumstance, scores, status=Feat.Status.ASKED)
-        ask_the_narrators(character, f"{character} claims a feat")
+        notify_approvers(character, f"{character} claims a feat")
 
 
-def judge(*, moderator: User, feat: Feat, approve: bool, reason: str = NO_REASON) -> None:
+def judge(*, moderator: User, feat: Feat, approve: bool, reason: str) -> None:
     with recorded(feat.character), locked(feat.character) as character:
         check_may_reward(moderator, character)
-        status = Feat.Status.EARNED if approve else Feat.Status.REFUSED
-        asked = character.feats.filter(pk=feat.pk, status=Feat.Status.ASKED)
-        if not asked.update(status=status, earned_at=now()):
+        if not decide(feat, approve=approve):
             raise Refusal(f"That feat of {character} is not waiting for approval.")
-        # What is refused may be unfit to print.
-        decision = (
-            f"earns a point: “{feat.circumstance}”" if approve else "earns no point for a feat"
-        )
-        issue_on_sheet(
-            moderator, character, f"{character} {decision}", reason, aspect=f"feat-{feat.pk}"
-        )
+        # A refused claim is not quoted, since it may be offensive.
+        earns = f"a point: “{feat.circumstance}”" if approve else "no point for a feat"
+        summary = f"{character} earns {earns}"
+        issue_on_sheet(moderator, character, summary, reason, aspect=f"feat-{feat.pk}")
+
+
+def decide(feat: Feat, *, approve: bool) -> bool:
+    """Approve or refuse a claimed feat. Return False if it was not waiting for a decision."""
+    status = Feat.Status.EARNED if approve else Feat.Status.REFUSED
+    asked = Feat.objects.filter(pk=feat.pk, status=Feat.Status.ASKED)
+    return bool(asked.update(status=status, earned_at=now()))
 
 
 def train(*, player: User, character: Character, score: str) -> None:
@@ -141,15 +142,13 @@ def place(*, player: User, feat: Feat, score: str) -> None:
         current.status, current.placed_in = Feat.Status.PLACED, score
         current.save()
         numbers = {score: 1, "ranking": 1}
-        write_to_ledger(
-            character,
-            LedgerLine(reason=feat.circumstance, numbers=numbers, encounter=feat.encounter),
-        )
+        line = LedgerLine(reason=feat.circumstance, numbers=numbers, encounter=feat.encounter)
+        write_to_ledger(character, line)
         character.build_is_final = True
 
 
 def unplace(character: Character, feat: Feat, cause: str) -> None:
-    """The caller holds the lock, and saves. A point that has been spent leaves its score at 0."""
+    """Take back a placed point, without going below 0. The caller holds the lock, and saves."""
     if feat.placed_in:
         numbers = {name: -min(1, getattr(character, name)) for name in (feat.placed_in, "ranking")}
         write_to_ledger(character, LedgerLine(reason=cause, numbers=numbers))

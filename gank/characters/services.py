@@ -1,4 +1,4 @@
-"""Making a character, and what its owner may change at will."""
+"""Creating and editing a character."""
 
 import tomllib
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ from gank.models.catalogue import LARGEST_MODIFIER
 from gank.models.characters import NUMBERS, name_key
 from gank.rules.building import Build, Change
 
-# Grants multiply, and a campaign can chain its own. A fight's record holds ten times as much.
+# A campaign can chain grants, which multiply. A fight's record allows ten times this.
 LARGEST_NUMBER = 100_000
 MOST_RANKS = LARGEST_NUMBER // LARGEST_MODIFIER  # a modifier can count for each rank
 
@@ -56,8 +56,8 @@ def notify_owner(character: Character, news: str) -> None:
     notify([character.owner], Notification.Kind.NEWS, news, character)
 
 
-def ask_the_narrators(character: Character, words: str) -> None:
-    """Or the moderators, in the lobby."""
+def notify_approvers(character: Character, words: str) -> None:
+    """Notify the campaign's narrators or, for a lobby character, the moderators."""
     if campaign := character.campaign:
         narrators = set(members.players(campaign, narrators=True)) - {character.owner}
         notify(narrators, Notification.Kind.TURN, f"{words}, in “{campaign}”", character)
@@ -66,7 +66,7 @@ def ask_the_narrators(character: Character, words: str) -> None:
 
 
 def write_to_ledger(character: Character, *changes: LedgerLine | Change) -> None:
-    """The only way that a number on a sheet changes. The caller holds the lock, and saves."""
+    """Apply and record changes to a sheet's numbers. The caller holds the lock, and saves."""
     character.add(changes)
     if any(getattr(character, name) > LARGEST_NUMBER for name in NUMBERS):
         raise Refusal(f"No number on a sheet goes above {LARGEST_NUMBER:,}.")
@@ -118,7 +118,7 @@ def rebuild(
 
 
 def has_bought_more(character: Character) -> bool:
-    """Whether the sheet holds anything that its build did not give it, which a rebuild undoes."""
+    """Return whether the sheet differs from its build, so that a rebuild would lose something."""
     built = Character().add(Catalogue(character.campaign).reckon(Build(**character.build)).lines)
     return any(getattr(built, name) != getattr(character, name) for name in (*NUMBERS, "ranks"))
 
@@ -128,7 +128,8 @@ def edit(
 ) -> None:
     """`portrait` is a new picture, empty to remove the old one, or None to keep it."""
     with owned(player, character) as character:
-        if portrait or _new_words(character, info):
+        changed = {field for field, value in info.items() if value != getattr(character, field)}
+        if portrait or changed - {"standing_answer"}:
             access.check_may_write(player)
         set_name(character, name)
         for field, value in info.items():
@@ -144,10 +145,6 @@ def set_portrait(character: Character, data: bytes) -> None:
     posting.rerender_persona(character)
 
 
-def _new_words(character: Character, info: dict[str, str]) -> bool:
-    return any(v != getattr(character, k) for k, v in info.items() if k != "standing_answer")
-
-
 def check_name(character: Character, name: str) -> None:
     Removal.check_name(name)
     beside = Character.objects.filter(campaign=character.campaign_id, is_cast=character.is_cast)
@@ -157,7 +154,7 @@ def check_name(character: Character, name: str) -> None:
 
 
 def set_name(character: Character, name: str) -> None:
-    """It saves the character."""
+    """Check the name, set it, and save the character."""
     if name != character.name:
         access.check_may_write(character.owner)
         check_name(character, name)

@@ -1,4 +1,4 @@
-"""From a stored character to the frozen one that the rules fight with."""
+"""Converts a stored character to the immutable one that the rules use."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -18,21 +18,19 @@ def at_full_strength(
     character: Character, catalogue: Catalogue, items: Iterable[CatalogueEntry] | None = None
 ) -> rules.Character:
     """`items` stands in for the equipped swag of a character that is not saved yet."""
-    scars: list[Alteration] = []
+    altered: list[Alteration] = []
     if items is None:
         items = [
             catalogue.by_id[s.entry_id] for s in character.swag.all() if s.equipped and s.entry_id
         ]
-        scars = [a for a in character.alterations.all() if a.status == a.Status.DONE and a.amount]
+        altered = [a for a in character.alterations.all() if a.status == a.Status.DONE and a.amount]
     held = catalogue.held(character.ranks) | dict.fromkeys(items, 1)
 
     def effects(kind: Effect.Kind) -> Iterator[tuple[str, Effect, int]]:
-        for entry, ranks in held.items():
+        for entry in held:
             for effect in entry.effects.all():
                 source = catalogue.by_id[effect.attribute_id or entry.pk]
-                times = (
-                    (ranks if source == entry else held.get(source, 0)) if effect.per_rank else 1
-                )
+                times = held.get(source, 0) if effect.per_rank else 1
                 if effect.kind == kind and times:
                     yield entry.name, effect, times
 
@@ -54,7 +52,7 @@ def at_full_strength(
         priority=max(min(priority, LARGEST_NUMBER), -LARGEST_NUMBER),
         modifiers=(
             *(modifier(name, effect, n) for name, effect, n in effects(Effect.Kind.MODIFIER)),
-            *(modifier("Alteration", scar) for scar in scars),
+            *(modifier("Alteration", each) for each in altered),
         ),
         reactions=tuple(
             rules.Reaction(
@@ -93,7 +91,7 @@ def as_it_stands(character: Character, catalogue: Catalogue) -> rules.Character:
 
 
 def facts(character_id: int) -> dict[str, object]:
-    """All that an owner's act could change, read afresh, to show them before it does."""
+    """Describe the sheet as now stored, for a confirmation page."""
     character = Character.objects.get(pk=character_id)
     held = Catalogue(character.campaign).held(character.ranks)
     written = character.alterations.exclude(status=Alteration.Status.UNWRITTEN)
@@ -101,23 +99,20 @@ def facts(character_id: int) -> dict[str, object]:
         **{label: getattr(character, name) for name, label in NUMBERS.items()},
         **{entry.name: ranks if entry.most_ranks > 1 else "held" for entry, ranks in held.items()},
         "Swag": ", ".join(each.name for each in character.swag.all()) or "none",
-        "Alterations": "; ".join(_scar(each) for each in written) or "none",
+        "Alterations": "; ".join(_describe_alteration(each) for each in written) or "none",
         "The build": "final" if character.build_is_final else "can be redone",
         "The character": character.get_status_display(),
     }
 
 
-def _scar(alteration: Alteration) -> str:
+def _describe_alteration(alteration: Alteration) -> str:
     effect = f" ({modifier('', alteration).effect})" if alteration.amount else ""
-    waits = (
-        f", if {alteration.character.judge} agrees"
-        if alteration.status == Alteration.Status.ASKED
-        else ""
-    )
+    is_asked = alteration.status == Alteration.Status.ASKED
+    waits = f", if {alteration.character.judge} agrees" if is_asked else ""
     return f"{alteration.text}{effect}{waits}"
 
 
-def in_a_line(character: Character) -> str:
+def summary(character: Character) -> str:
     numbers = (f"{label} {getattr(character, name)}" for name, label in NUMBERS.items())
     to_place = character.feats.filter(status=Feat.Status.EARNED).count()
     return f"{', '.join(numbers)}, points to place {to_place}"

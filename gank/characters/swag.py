@@ -1,4 +1,4 @@
-"""Swag. An owner adds words; numbers come from the catalogue, through somebody else."""
+"""Swag. An owner can add plain items; catalogue items must come from somebody else."""
 
 from accounts.models import User
 from board import access
@@ -18,7 +18,7 @@ def add(*, player: User, character: Character, name: str) -> None:
 
 
 def hand_over(character: Character, item: CatalogueEntry | str, giver: User) -> Swag:
-    """The caller holds the lock, and has checked the giver's right. Words carry no numbers."""
+    """Give a catalogue item or a plain one. The caller holds the lock, and checks the giver."""
     if isinstance(item, CatalogueEntry) and item.campaign_id not in (None, character.campaign_id):
         raise Refusal("That item is not in this table's catalogue.")
     _check_room(character)
@@ -61,7 +61,7 @@ def give(*, player: User, swag: Swag, to: Character) -> None:
             raise Refusal("A starting pick stays with its character while the build can be redone.")
         _check_room(to)
         swag.character, swag.equipped, swag.is_starting_pick = to, False, False
-        swag.given_in = None  # it is no longer the narrator's to take back
+        swag.given_in = None  # the narrator can no longer take it back
         swag.save()
         write_to_ledger(character, LedgerLine(reason=f"Gave {swag} to {to}"))
         to.ledger.create(reason=f"Given {swag} by {character}")

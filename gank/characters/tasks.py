@@ -1,4 +1,4 @@
-"""What waits on a Gank player on their sheets."""
+"""Tasks on a player's character sheets."""
 
 from collections.abc import Iterator
 from datetime import datetime

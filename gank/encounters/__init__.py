@@ -1,1 +1,0 @@
-"""Gank's fights."""

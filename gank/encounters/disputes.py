@@ -23,10 +23,8 @@ STEPPED_IN = "A moderator has stepped in, so this is theirs to settle."
 
 @contextmanager
 def _ruling(submission: Submission) -> Iterator[Encounter]:
-    with (
-        recorded(Fight(pk=submission.fight_id)),
-        narrated(submission, even_when_over=True) as encounter,
-    ):
+    fight = Fight(pk=submission.fight_id)
+    with recorded(fight), narrated(submission, even_when_over=True) as encounter:
         yield encounter
 
 
@@ -44,7 +42,7 @@ def settle(submission: Submission, *, dispute: Case, uphold: bool, reason: str) 
 
 
 def last_to_undo(encounter: Encounter) -> Entry | None:
-    """The latest gift or turn. What the referee played by itself goes with the turn before it."""
+    """Return the latest gift or turn. An automatic move counts as part of the turn before it."""
     is_a_turn = Q(player__isnull=False) | Q(move__type="timeout")
     turn = encounter.moves().filter(is_a_turn).select_related("post").last()
     number = max(gifts(encounter), default=0)
@@ -77,7 +75,7 @@ def undo_last_turn(submission: Submission, *, reason: str) -> Post:
 
 
 def take_back_gift(submission: Submission, *, number: int, reason: str) -> Post:
-    """`number` is that of the post that gave it."""
+    """Take back the gift that was given in post `number`."""
     with _ruling(submission) as encounter:
         return _take_back(encounter, submission, number, reason)
 
@@ -116,7 +114,7 @@ def _rule_on_turn(
 
 
 def _drop_former_members(encounter: Encounter) -> None:
-    """An undo can go back to before they left the table."""
+    """Remove players who have left the campaign, whom an undo may have brought back."""
     if encounter.campaign_id:
         for player in dict.fromkeys(each.player for each in encounter.joined):
             if player.pk not in encounter.thread.forum.members_by_id:

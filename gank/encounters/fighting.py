@@ -1,4 +1,4 @@
-"""An encounter from its first turn to its last."""
+"""Playing an encounter's moves."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -35,8 +35,8 @@ def act(submission: Submission, move: moves.PlayerMove) -> Post:
         return lifecycle.play(encounter, move, by=submission)
 
 
-def foresee(encounter: Encounter, move: moves.Move) -> Played:
-    """What the move would do, with the lines that the site adds to the rules' own."""
+def preview(encounter: Encounter, move: moves.Move) -> Played:
+    """Apply the move without saving, and add the effects on sheets to its verdict."""
     fight, outcome = engine.apply(encounter.position, move)
     if fight.over and not isinstance(move, moves.Void):
         verdict = (*outcome.verdict, *rewards.consequences(encounter, fight))
@@ -47,7 +47,7 @@ def foresee(encounter: Encounter, move: moves.Move) -> Played:
 def step(encounter: Encounter, move: moves.Move) -> Step:
     if encounter.state is None:
         raise Refusal("The encounter has not begun.")
-    before, (after, outcome) = encounter.position, foresee(encounter, move)
+    before, (after, outcome) = encounter.position, preview(encounter, move)
     is_new_turn = _awaited(after) != _awaited(before)
     return Step(
         move=MOVE.dump(move),
@@ -64,12 +64,12 @@ def full_clock(encounter: Encounter) -> datetime | None:
 
 
 def _awaited(fight: Fight) -> object:
-    """When this changes, somebody has something new to answer."""
+    """Return a value that changes whenever the clock should restart."""
     return fight.seconds, fight.waiting_for, fight.made
 
 
 def _affected(before: Fight, move: moves.Move, after: Fight) -> set[str]:
-    """Those to whom something happens that no turn of theirs will tell them of."""
+    """Return the fighters to notify, because the move affects them without giving them a turn."""
     names = {each.name for each in before.still_in if after.fighter(each.name).out}
     if isinstance(move, moves.Narration | moves.Remove):
         names.add(move.target)
@@ -79,7 +79,7 @@ def _affected(before: Fight, move: moves.Move, after: Fight) -> set[str]:
 
 
 def unasked(encounter: Encounter) -> Unasked | None:
-    """A practice opponent's move, a standing answer, or the pass of one who can do nothing else."""
+    """Return any automatic move: a practice opponent's, a standing answer, or a forced pass."""
     fight, straw = encounter.position, encounter.combatants[-1]
     if encounter.practice and fight.to_act == straw.name:
         move = best_move(fight, depth=1)
@@ -109,7 +109,7 @@ def health_correction(encounter: Encounter, name: str, health: int) -> moves.Mov
 
 
 def resume(encounter: Encounter, deadline: datetime | None) -> None:
-    """Anyone whose arrival was undone is invited again, unless a narrator had brought them in."""
+    """Match the seats to the position after an undo. An undone join becomes an invitation."""
     present = {fighter.name for fighter in encounter.position.fighters}
     for name in present - {seat.name for seat in encounter.combatants}:
         earlier = Combatant.objects.filter(fight=encounter, name=name).last()

@@ -1,4 +1,4 @@
-"""Fair encounters: foreseeing one, and finding a character to fight it with."""
+"""Forecasting encounters, and finding opponents for a character."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,15 +21,15 @@ from gank.models.campaigns import TURN_HOURS
 from gank.rules.forecast import forecast
 
 SHORTLIST = 6
-MOST_FORESEEN = 4  # fighters, since the search grows with the square of their number
+MOST_FORECAST = 4  # fighters, since the search grows with the square of their number
 SPAR = "A spar: no sheet changes"
 
 
-def of_an_encounter(encounter: Encounter) -> Forecast | None:
-    """Before it begins. A narrator can change anything, so theirs is not foreseen."""
+def forecast_of(encounter: Encounter) -> Forecast | None:
+    """Forecast an encounter that has not begun, unless it has a narrator or too many fighters."""
     seats = encounter.combatants
     has_sides = len({each.side for each in seats}) > 1
-    if encounter.narrator_id or len(seats) > MOST_FORESEEN or not has_sides:
+    if encounter.narrator_id or len(seats) > MOST_FORECAST or not has_sides:
         return None
     record = proposing.opening_of(encounter, seats)
     return forecast(record.characters, free_pairing=encounter.free_pairing)
@@ -37,7 +37,7 @@ def of_an_encounter(encounter: Encounter) -> Forecast | None:
 
 @cached(TTLCache(1, ttl=60), lock=Lock())
 def _recent_catalogue(newest_entry: object) -> Catalogue:
-    """Reading it takes longer than all else. It has every entry, but may miss a minute's edits."""
+    """Cache the slow-to-load catalogue. A new entry reloads it; an edit can take a minute."""
     return Catalogue()
 
 

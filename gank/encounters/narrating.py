@@ -1,4 +1,4 @@
-"""What a narrator does. All of it is written in the thread."""
+"""A narrator's moves and rewards in an encounter."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -20,7 +20,7 @@ from gank.rules import moves
 
 @dataclass(frozen=True, kw_only=True)
 class Reward(Slip):
-    is_story: bool = True  # though it is no move
+    is_story: bool = True  # the chronicle includes it, although it is not a move
 
 
 @contextmanager
@@ -71,7 +71,7 @@ def grant_feat(
 
 
 def gifts(encounter: Encounter) -> dict[int, Swag | Feat]:
-    """Those that can still be taken back, by the number of the post that gave them."""
+    """Return the gifts that can still be taken back, keyed by the number of their post."""
     items = Swag.objects.filter(given_in__thread=encounter.pk)
     points = Feat.objects.filter(given_in__thread=encounter.pk, status=Feat.Status.EARNED)
     found: list[Swag | Feat] = [

@@ -1,4 +1,4 @@
-"""Where an encounter has got to, and what it asks of whom."""
+"""An encounter's summary line and tasks."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -40,7 +40,7 @@ def progress(encounter: Encounter) -> Progress:
 
 
 def asks_of_the_host(encounter: Encounter) -> Iterator[Ask]:
-    """The host may have no seat, being only the narrator."""
+    """Yield the tasks of the host and the narrator, who may have no seat."""
     host = encounter.host_id
     if encounter.status == Fight.Status.PROPOSED and encounter.joined == encounter.combatants:
         own = next((s.pk for s in encounter.joined if s.player_id == host and s.character_id), None)
@@ -53,7 +53,7 @@ def asks_of_the_host(encounter: Encounter) -> Iterator[Ask]:
 
 
 def narrators_disputes(encounter: Encounter) -> list[Case]:
-    """The open ones, less any that a moderator has since stepped into."""
+    """Return the open disputes, except those opened before a moderator's ruling."""
     if encounter.status == Fight.Status.CALLED_OFF:
         return []
     disputes = Case.open_disputes(encounter.pk)

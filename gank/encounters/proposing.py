@@ -1,9 +1,9 @@
-"""Opening an encounter, and getting into it."""
+"""Opening and joining an encounter."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from accounts.models import User
 from board import access, jobs
@@ -13,8 +13,7 @@ from board.fights.sheets import check_owner, locked
 from board.models import Entry, Fight, Notification, Post
 from board.notifications.notify import notify
 from board.records import MOST_FIGHTERS
-from board.referee import NotAllowed, Refusal, Slip, listed
-from board.threads import posting
+from board.referee import NotAllowed, Refusal, Slip, listed, why_refused
 from gank.catalogue.entries import Catalogue
 from gank.characters import services as characters
 from gank.characters import sheets
@@ -86,7 +85,7 @@ def invite(submission: Submission, *, character: Character, side: int) -> Post:
 
 
 def may_invite(encounter: Encounter, player: User) -> bool:
-    """Nobody's duel grows a third fighter unless it was open to all, or has a narrator."""
+    """The host may invite before the start, or afterwards if it is open to all or they narrate."""
     if encounter.host_id != player.pk or not encounter.is_open:
         return False
     return encounter.state is None or encounter.open_to_all or encounter.is_narrated_by(player)
@@ -110,11 +109,11 @@ def accept(submission: Submission) -> Post:
 
 @dataclass(frozen=True, kw_only=True)
 class Arrival(Slip):
-    left_rest: int | None  # the character that it took out of rest
+    left_rest: int | None  # the id of the character whose rest this ended
 
 
 def come_in(encounter: Encounter, seat: Combatant, by: Submission | None) -> Post:
-    """A campaign's narrator who brings somebody in speaks as the narrator."""
+    """Seat a fighter. In a campaign the post is made as the narrator."""
     take_seat(encounter, seat)
     by = by and replace(by, seat_id=None if encounter.campaign_id else seat.pk)
     if encounter.state:
@@ -144,7 +143,7 @@ def back_out(submission: Submission) -> Post:
 def withdraw(
     encounter: Encounter, seat: Combatant, headline: str, *, by: Submission | None = None
 ) -> Post:
-    """The sides are then not what was agreed to, so it no longer begins by itself."""
+    """Remove a seat. The sides have changed, so the encounter no longer starts automatically."""
     _unseat(encounter, seat)
     if _has_no_opponent_left(encounter):
         return lifecycle.call_off(encounter, headline, by=by)
@@ -168,8 +167,8 @@ def cancel(submission: Submission) -> Post:
 
 
 def why_unfit(character: Character, *, lasting: bool) -> str | None:
-    if not character.is_active:
-        return f"{character} is {character.status}, and plays no more."
+    if reason := why_refused(characters.check_active, character):
+        return reason
     if not character.is_cast and (reason := access.why_no_fight(character.owner)):
         return reason
     if not lasting:
@@ -178,7 +177,7 @@ def why_unfit(character: Character, *, lasting: bool) -> str | None:
         return f"{character} is in “{seat.fight}”, and can be in one lasting encounter at a time."
     if character.unwritten_alteration():
         return f"{character} cannot start a lasting encounter until its alteration is settled."
-    if character.integrity <= -character.natural_integrity:
+    if character.has_absolution:
         return f"{character} must rest first."
     return None
 
@@ -267,19 +266,13 @@ def on_rewind(encounter: Encounter, undone: QuerySet[Entry], restored: QuerySet[
 
 
 def _lapse_clashes(character: Character) -> None:
-    """Its sheet is now the fight's, so a clash in a scene could never be answered."""
-    for clash in WaitingClash.objects.filter(Q(actor=character) | Q(target=character)):
+    """Delete the character's waiting clashes, which cannot be answered during a lasting fight."""
+    for clash in WaitingClash.involving(character):
         clash.delete()
         words = f"The clash of {clash.actor} and {clash.target} lapses, since a fight has begun"
         jobs.after_commit("post_in_scene", scene=clash.scene_id, headline=words)
         players = (it.owner for it in (clash.actor, clash.target) if not it.is_cast)
         notify(players, Notification.Kind.NEWS, words, clash.scene.thread)
-
-
-@jobs.register("post_in_scene")
-def _post_in_scene(scene: int, headline: str) -> None:
-    slip = asdict(Slip(headline=headline))
-    posting.add_post(posting.lock(scene), kind=Post.Kind.REFEREE, author=None, text="", slip=slip)
 
 
 def _opening_slip(encounter: Encounter, opener: str) -> Slip:

@@ -1,4 +1,4 @@
-"""What the end of a lasting encounter does to the sheets, and taking that back."""
+"""Applying a lasting encounter's result to the sheets, and reversing it."""
 
 from collections import Counter
 
@@ -12,7 +12,8 @@ from gank.rules.fighter import Fighter
 
 
 def lock_sheets(encounter: Encounter) -> None:
-    if encounter.opened_by:  # its result goes to that scene, and a thread comes before a sheet
+    # The result is posted in this scene, and threads are locked before sheets.
+    if encounter.opened_by:
         posting.lock(encounter.opened_by.thread_id)
     ids = [each.character_id for each in encounter.combatants if each.character_id]
     characters = Character.objects.select_for_update(no_key=True).order_by("pk").in_bulk(ids)
@@ -28,35 +29,31 @@ def consequences(encounter: Encounter, fight: Fight) -> list[str]:
     for fighter, character in _on_sheets(encounter, fight):
         if fighter.name in fight.winners and not character.is_cast:
             reason = feats.why_no_victory_point(encounter, character, bool(fighter.clashed_with))
-            earns = (
-                f"earns no point: {reason}" if reason else "earns a point, to place on its sheet"
-            )
-            lines.append(f"{fighter.name} {earns}.")
+            earns = f"no point: {reason}" if reason else "a point, to place on its sheet"
+            lines.append(f"{fighter.name} earns {earns}.")
         if fighter.absolution:
             lines.append(f"{fighter.name} is altered for good, in a way still to be written.")
     return lines
 
 
 def reward(encounter: Encounter) -> None:
-    for fighter, character in (
-        _on_sheets(encounter, encounter.position) if encounter.lasting else ()
-    ):
-        won = fighter.name in encounter.position.winners and not character.is_cast
-        _mark_sheet(encounter, fighter, character, won)
+    if encounter.lasting:
+        for fighter, character in _on_sheets(encounter, encounter.position):
+            _apply_result(encounter, fighter, character)
 
 
-def _mark_sheet(encounter: Encounter, fighter: Fighter, character: Character, won: bool) -> None:
+def _apply_result(encounter: Encounter, fighter: Fighter, character: Character) -> None:
     numbers = {
         "integrity": fighter.integrity - character.integrity,
         "skill_points": fighter.skill_points - character.skill_points,
     }
-    write_to_ledger(
-        character, LedgerLine(reason=f"Fought “{encounter}”", numbers=numbers, encounter=encounter)
-    )
+    line = LedgerLine(reason=f"Fought “{encounter}”", numbers=numbers, encounter=encounter)
+    write_to_ledger(character, line)
     character.states = [STATE.dump(state) for state in fighter.states]
     character.save()
     if fighter.absolution:
         character.alterations.create(encounter=encounter)
+    won = fighter.name in encounter.position.winners and not character.is_cast
     if won and not feats.why_no_victory_point(encounter, character, bool(fighter.clashed_with)):
         feats.award_victory(encounter, character, fighter.clashed_with)
 
@@ -67,7 +64,7 @@ def _on_sheets(encounter: Encounter, fight: Fight) -> list[tuple[Fighter, Charac
 
 
 def take_back_gifts(encounter: Encounter) -> None:
-    """The narrator's feats and swag. Swag that has been passed on is out of reach."""
+    """Take back the narrator's feats and swag, except swag that has been given away."""
     cause = f"“{encounter}” was voided"
     for seat in encounter.joined:
         if character := seat.character:
@@ -83,20 +80,20 @@ def take_back_gifts(encounter: Encounter) -> None:
 def take_back(encounter: Encounter) -> None:
     for seat in encounter.joined:
         if encounter.lasting and seat.character:
-            moved_on = _moved_on(encounter, seat.character)
-            _unmark_sheet(encounter, seat.character, seat.name, heal=not moved_on)
+            moved_on = _change_since(encounter, seat.character)
+            _reverse_result(encounter, seat.character, seat.name, heal=not moved_on)
 
 
 def why_no_reopening(encounter: Encounter) -> str | None:
     if encounter.opened_by and encounter.opened_by.thread.is_closed:
         return f"Its scene, “{encounter.opened_by.thread}”, has closed, and must reopen first."
     for seat in encounter.joined if encounter.lasting and not encounter.is_open else ():
-        if seat.character and (moved_on := _moved_on(encounter, seat.character)):
+        if seat.character and (moved_on := _change_since(encounter, seat.character)):
             return f"{seat.name} {moved_on}, so it cannot go back in."
     return None
 
 
-def _moved_on(encounter: Encounter, character: Character) -> str | None:
+def _change_since(encounter: Encounter, character: Character) -> str | None:
     assert encounter.ended_at
     later = character.seats.filter(accepted=True, fight__encounter__lasting=True)
     if character.status == Character.Status.RETIRED:
@@ -108,7 +105,7 @@ def _moved_on(encounter: Encounter, character: Character) -> str | None:
     return None
 
 
-def _unmark_sheet(encounter: Encounter, character: Character, name: str, *, heal: bool) -> None:
+def _reverse_result(encounter: Encounter, character: Character, name: str, *, heal: bool) -> None:
     undone: Counter[str] = Counter()
     if victory := character.feats.filter(encounter=encounter, kind=Feat.Kind.VICTORY).first():
         if victory.placed_in:

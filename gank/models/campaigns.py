@@ -1,11 +1,13 @@
-"""A campaign is a forum with members. The board knows who they are, and the rest is here."""
+"""A campaign is a forum with members. Membership is stored by `board`, and the rest here."""
 
 import secrets
 
 from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.db import models
 from django.urls import reverse
 
+from accounts.models import User
 from board import stored_tasks
 from board.models import Forum, Location, Picture, Post, Prose, Thread
 from gank.rules.building import EXTRA_POINTS, SCORE_POINTS
@@ -23,15 +25,12 @@ class Campaign(Forum, Prose):
     pitch = models.TextField(blank=True)
     pitch_html = models.TextField(blank=True)
     picture = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
-    # For the public list of campaigns that want players. Of a members-only one, only this shows.
+    # Shown in the public list of campaigns that want players, even for a members-only campaign.
     call = models.CharField(max_length=300, blank=True)
-    token = models.CharField(
-        max_length=24, unique=True, default=new_token
-    )  # of its invitation link
-    notes = models.TextField(blank=True)  # its narrators' own
-    talk = models.ForeignKey(
-        Thread, models.PROTECT, null=True, related_name="+"
-    )  # out of character
+    token = models.CharField(max_length=24, unique=True, default=new_token)  # in the invitation URL
+    notes = models.TextField(blank=True)  # private to the narrators
+    # The thread for out-of-character posts.
+    talk = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="+")
 
     score_points = models.PositiveSmallIntegerField(default=SCORE_POINTS)
     extra_points = models.PositiveSmallIntegerField(default=EXTRA_POINTS)
@@ -41,13 +40,17 @@ class Campaign(Forum, Prose):
     def expire_tasks(self) -> None:
         stored_tasks.expire(self.candidates.values_list("player", flat=True), self.pk)
 
+    def is_run_by(self, reader: User | AnonymousUser) -> bool:
+        """Return whether the reader is one of its narrators, and it has not ended."""
+        return self.is_narrated_by(reader) and not self.is_ended
+
     @property
     def invitation_url(self) -> str:
         return settings.SITE_URL + reverse("gank:join", args=[self.token])
 
     @property
     def day(self) -> int:
-        """Of story time."""
+        """The current day of story time, counted from 1."""
         passed = self.narrator_actions.filter(post__undone=False)
         return 1 + int(passed.aggregate(days=models.Sum("days", default=0))["days"])
 
@@ -91,15 +94,14 @@ class Handout(Prose):
 
 
 class NarratorAction(models.Model):
-    """A narrator's reward, or a passing of time, with what it takes to undo it."""
+    """A narrator's reward or passing of time, with the changes needed to undo it."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="narrator_actions")
-    post = models.OneToOneField(
-        Post, models.PROTECT, related_name="+"
-    )  # which says if it is undone
+    # The action has been undone if its post is marked as undone.
+    post = models.OneToOneField(Post, models.PROTECT, related_name="+")
     days = models.PositiveSmallIntegerField(default=0)
     characters = models.ManyToManyField("gank.Character", related_name="+")
-    changes = models.JSONField(default=list)  # see board.moderation.parts
+    changes = models.JSONField(default=list)  # see board.moderation.snapshots
 
     class Meta:
         ordering = ["-pk"]

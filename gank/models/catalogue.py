@@ -36,7 +36,7 @@ D = TypeVar("D", bound="Described")
 
 class DescribedQuerySet(models.QuerySet[D]):
     def known_in(self, campaign_id: int | None) -> Self:
-        """The site's own, and those of this campaign if there is one."""
+        """Return the site's rows, and those of the campaign if one is given."""
         return self.filter(Q(campaign=None) | Q(campaign=campaign_id))
 
 
@@ -58,7 +58,7 @@ class Described(models.Model):
         abstract = True
 
     def check_name_is_free(self, name: str) -> None:
-        """A fight knows things by name, in any letter case."""
+        """Names must be unique ignoring case, since a fight refers to entries by name."""
         others = type(self).objects.known_in(self.campaign_id).exclude(pk=self.pk)
         if folded(name) in (folded(str(each)) for each in others):
             raise ValidationError(
@@ -141,7 +141,7 @@ class StateModifier(models.Model):
 
 
 def modifier(source: str, row: Any, times: int = 1) -> rules.Modifier:
-    """From any row with an ability, an amount and a `when`."""
+    """Build a Modifier from any row with `ability`, `amount` and `when`."""
     return rules.Modifier(
         name=source,
         ability=row.ability,
@@ -196,7 +196,7 @@ class MoveKind(Described):
 
 
 class CatalogueEntry(Described):
-    """A species, a body type, an attribute or an item. With no effects it is words alone."""
+    """A species, a body type, an attribute or an item. One with no effects is only descriptive."""
 
     class Kind(models.TextChoices):
         SPECIES = "species"
@@ -276,7 +276,7 @@ class Effect(models.Model):
         MOVE = "move", "A move"
         SECOND_MOVE = "second_move", "A second Move Action"
 
-    # These are written to the ledger when the entry is gained. The others hold while it is held.
+    # These apply once, when the entry is gained. The others apply for as long as it is held.
     ONCE = (Kind.POINTS, Kind.FREE_POINTS, Kind.SKILL_POINTS, Kind.GRANT)
     NEEDS: dict[str, str] = {
         Kind.POINTS: "ability",

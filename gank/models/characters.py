@@ -33,7 +33,7 @@ INFO = ("species", "body_type", "colours", "age", "height", "weight", "sex", "or
 
 
 def name_key(name: str) -> str:
-    """The same for any letter case, spacing, accents, or a phone's curly apostrophe."""
+    """Normalise a name's letter case, spacing, accents and curly apostrophes."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.casefold()))
     return " ".join(bare.replace("’", "'").split())
 
@@ -46,12 +46,12 @@ class CharacterQuerySet(models.QuerySet["Character"]):
         return self.filter(status=Character.Status.ACTIVE)
 
     def playable(self) -> Self:
-        """Alive, with a player at the table, and in no campaign that has ended."""
+        """Active characters, except those whose player has left or whose campaign has ended."""
         here = self.active().exclude(approval=Character.Approval.AWAY)
         return here.exclude(campaign__is_ended=True)
 
     def in_play(self) -> Self:
-        """Of a campaign's: its party and its cast."""
+        """Active, approved characters. In a campaign, these are the party and the cast."""
         return self.active().filter(approval=Character.Approval.APPROVED)
 
     def party(self) -> Self:
@@ -83,10 +83,11 @@ class Character(models.Model):
     campaign = models.ForeignKey(Campaign, models.PROTECT, null=True, related_name="characters")
     approval = models.CharField(max_length=9, choices=Approval, default=Approval.APPROVED)
     sent_back_for = models.TextField(blank=True)  # only its owner and the narrators read this
-    is_cast = models.BooleanField(default=False)  # any narrator plays it. The rest is for the cast
+    # Played by any narrator. The next three fields apply only to the cast.
+    is_cast = models.BooleanField(default=False)
     is_unseen = models.BooleanField(default=False)  # until it first appears
-    recurs = models.BooleanField(default=False)  # it keeps its wounds. Any other fights as copies
-    moves = models.ManyToManyField(MoveKind, related_name="+")  # besides those of what it holds
+    recurs = models.BooleanField(default=False)  # keeps wounds; otherwise it fights as copies
+    moves = models.ManyToManyField(MoveKind, related_name="+")  # besides those its entries give
 
     species = models.CharField(max_length=40)
     body_type = models.CharField(max_length=40)
@@ -127,7 +128,7 @@ class Character(models.Model):
         ]
         constraints = [
             models.UniqueConstraint("name_key", condition=Q(campaign=None), name="one_of_a_name"),
-            # Apart, or a refused name would give away one of the unseen cast.
+            # The cast has its own names, so that a refused name does not reveal an unseen member.
             models.UniqueConstraint("campaign", "is_cast", "name_key", name="one_in_a_campaign"),
         ]
 
@@ -140,6 +141,10 @@ class Character(models.Model):
     @property
     def is_active(self) -> bool:
         return self.status == self.Status.ACTIVE
+
+    @property
+    def has_absolution(self) -> bool:
+        return self.integrity <= -self.natural_integrity
 
     @property
     def fights_as_copies(self) -> bool:
@@ -156,17 +161,17 @@ class Character(models.Model):
         stored_tasks.expire([self.owner_id, *narrators], self.campaign_id)
 
     def lasting_seat(self) -> Seat | None:
-        """Its place in the one lasting encounter that it has joined, started or not."""
+        """Return its seat in an open lasting encounter, started or not. There is at most one."""
         seats = self.seats.filter(accepted=True, withdrawn=False, fight__encounter__lasting=True)
         return seats.filter(fight__status__in=Fight.OPEN).select_related("fight__thread").first()
 
     def running_seat(self) -> Seat | None:
-        """The same once it has started, from when the fight has the sheet's numbers."""
+        """Return its seat in a started lasting encounter, which then holds its current numbers."""
         seat = self.lasting_seat()
         return seat if seat and seat.fight.status == Fight.Status.RUNNING else None
 
     def add(self, lines: Iterable["LedgerLine | Change"]) -> Self:
-        """Only in memory. `characters.write_to_ledger` also keeps the lines."""
+        """Apply ledger lines in memory only. `write_to_ledger` also stores them."""
         for line in lines:
             for name, change in line.numbers.items():
                 setattr(self, name, getattr(self, name) + change)
@@ -184,7 +189,7 @@ class LedgerLine(models.Model):
     ranks = models.JSONField(default=dict)
     encounter = models.ForeignKey("Encounter", models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(default=now)
-    of_the_build = models.BooleanField(default=False)  # the sheet folds these away
+    of_the_build = models.BooleanField(default=False)  # collapsed on the sheet's page
 
     class Meta:
         ordering = ["-pk"]
@@ -194,7 +199,7 @@ class LedgerLine(models.Model):
 
 
 class Swag(models.Model):
-    """Only what comes from the catalogue carries numbers."""
+    """An item that a character carries. Only one with a catalogue entry has effects."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="swag")
     entry = models.ForeignKey(CatalogueEntry, models.PROTECT, null=True, related_name="+")
@@ -251,7 +256,7 @@ class Feat(models.Model):
 
 
 class Alteration(models.Model):
-    """What Absolution left behind."""
+    """A permanent change to a character, caused by Absolution."""
 
     class Status(models.TextChoices):
         UNWRITTEN = "unwritten"
@@ -259,7 +264,7 @@ class Alteration(models.Model):
         DONE = "done"
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="alterations")
-    # None on the copy of a sheet in a campaign.
+    # None if it was copied into a campaign with its character.
     encounter = models.ForeignKey(
         "Encounter", models.PROTECT, null=True, related_name="alterations"
     )

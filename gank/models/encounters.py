@@ -30,7 +30,7 @@ class Encounter(Fight):
 
     @cached_property
     def combatants(self) -> list["Combatant"]:
-        """Those who have joined, in that order, and then those who are invited."""
+        """The fighters in order of joining, followed by those who are only invited."""
         seats = Combatant.objects.filter(fight=self.pk, withdrawn=False)
         order = models.F("joined").asc(nulls_last=True), "pk"
         return list(seats.select_related("character", "order").order_by(*order))
@@ -57,7 +57,7 @@ class Combatant(Seat):
 
     character = models.ForeignKey(Character, models.PROTECT, null=True, related_name="seats")
     creature = models.JSONField(null=True)
-    joined = models.PositiveIntegerField(null=True)  # the log's length when it accepted
+    joined = models.PositiveIntegerField(null=True)  # the entry count when it accepted
     withdrawn = models.BooleanField(default=False)
 
     @property

@@ -7,15 +7,13 @@ from board.models import Post, Thread
 from gank.models.campaigns import Campaign
 from gank.models.characters import Character
 
-MOST_OF_ONE = 12  # of the cast, at once
+MOST_OF_ONE = 12  # the most copies of a cast member in a scene
 
 
 class Scene(models.Model):
     thread = models.OneToOneField(Thread, models.CASCADE, primary_key=True)
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes")
-    recap = models.ForeignKey(
-        Post, models.PROTECT, null=True, related_name="+"
-    )  # once it is closed
+    recap = models.ForeignKey(Post, models.PROTECT, null=True, related_name="+")  # set on closing
 
     class Meta:
         ordering = ["pk"]
@@ -28,11 +26,9 @@ class Scene(models.Model):
 
 
 class SceneCharacter(models.Model):
-    """Somebody who is in a scene."""
-
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="scene_characters")
     character = models.ForeignKey(Character, models.CASCADE, related_name="scene_characters")
-    count = models.PositiveSmallIntegerField(default=1)  # "four of these"
+    count = models.PositiveSmallIntegerField(default=1)  # copies of a cast member
 
     class Meta:
         ordering = ["pk"]
@@ -57,13 +53,13 @@ class SceneTask(models.Model):
 
 
 class WaitingClash(models.Model):
-    """One that waits for a yes, or for its target's Reaction."""
+    """A clash that waits for consent, or for its target's Reaction."""
 
     scene = models.ForeignKey(Scene, models.CASCADE, related_name="clashes")
     actor = models.ForeignKey(Character, models.CASCADE, related_name="+")
     target = models.ForeignKey(Character, models.CASCADE, related_name="+")
     move = models.JSONField()  # its scores, and the modifiers that were picked
-    may_be_refused = models.BooleanField()  # a narrator's may not
+    may_be_refused = models.BooleanField()  # False for a narrator's clash
 
     class Meta:
         ordering = ["pk"]
@@ -71,3 +67,7 @@ class WaitingClash(models.Model):
 
     def __str__(self) -> str:
         return f"{self.actor} challenges {self.target}"
+
+    @classmethod
+    def involving(cls, *characters: Character) -> "models.QuerySet[WaitingClash]":
+        return cls.objects.filter(models.Q(actor__in=characters) | models.Q(target__in=characters))

@@ -1,1 +1,0 @@
-"""The moderators' tools for Gank."""

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import QuerySet
 
@@ -15,33 +17,29 @@ class CharacterAdmin(ToolAdmin):
     search_fields = ["name", "owner__username"]
 
 
-@admin.register(Feat)
-class FeatAdmin(ToolAdmin):
+class ApprovalAdmin(ToolAdmin):
+    """Lists what lobby characters have asked a moderator to approve."""
+
     queues_hold_up_players = True
+    queue_title: str
+
+    def queues(self, moderator: User) -> dict[str, QuerySet[Any]]:
+        asked = self.model.objects.filter(status=self.model.Status.ASKED, character__campaign=None)
+        rows = not_their_own(moderator, asked.select_related("character"), "character__owner")
+        return {self.queue_title: rows}
+
+
+@admin.register(Feat)
+class FeatAdmin(ApprovalAdmin):
+    queue_title = "Feats to approve"
     list_display = ["character", "circumstance", "scores", "kind", "status"]
     list_filter = ["status", "kind"]
     search_fields = ["character__name", "circumstance"]
 
-    def queues(self, moderator: User) -> dict[str, QuerySet[Feat]]:
-        asked = Feat.objects.filter(status=Feat.Status.ASKED, character__campaign=None)
-        return {
-            "Feats to approve": not_their_own(
-                moderator, asked.select_related("character"), "character__owner"
-            )
-        }
-
 
 @admin.register(Alteration)
-class AlterationAdmin(ToolAdmin):
-    queues_hold_up_players = True
+class AlterationAdmin(ApprovalAdmin):
+    queue_title = "Alterations to approve"
     list_display = ["character", "text", "ability", "amount", "status"]
     list_filter = ["status"]
     search_fields = ["character__name", "text"]
-
-    def queues(self, moderator: User) -> dict[str, QuerySet[Alteration]]:
-        asked = Alteration.objects.filter(status=Alteration.Status.ASKED, character__campaign=None)
-        return {
-            "Alterations to approve": not_their_own(
-                moderator, asked.select_related("character"), "character__owner"
-            )
-        }

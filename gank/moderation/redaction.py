@@ -1,4 +1,4 @@
-"""What players publish in Gank, and where the game copies anybody's words."""
+"""Gank's fields that players write in, and the columns that copy them."""
 
 from typing import Any
 
@@ -94,7 +94,7 @@ Source(Handout, "title", "title", UNTITLED)
 ProseSource(Handout, "text", "text")
 
 Copies(Swag, ("name",), only={"entry__campaign__isnull": False})
-Copies(Character, ("sent_back_for",))  # as its notification is
+Copies(Character, ("sent_back_for",))  # redacted like the notification that quotes it
 Copies(WaitingClash, ("move",), "scene")
 Copies(NarratorAction, ("changes",), "post__thread")
 

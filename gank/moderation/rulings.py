@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from accounts.models import User
 from board.fights.sheets import locked
 from board.moderation.recording import recorded
-from board.moderation.redaction import redact
 from board.moderation.rulings import issue_on_sheet
 from board.referee import Refusal
 from board.time import now
@@ -22,7 +21,7 @@ FOLLOWERS = {"natural_integrity": ("integrity",), "natural_skill_points": ("skil
 def correct(
     *, moderator: User, character: Character, number: str, change: int, reason: str
 ) -> None:
-    """By a difference and not to a figure, so that nothing that happened meanwhile is lost."""
+    """Change a number by a difference, so that a concurrent change is not overwritten."""
     with recorded(character), locked(character) as character:
         check_may_change(character, [number])
         numbers = {number: change} | dict.fromkeys(FOLLOWERS.get(number, ()), change)
@@ -65,7 +64,3 @@ def give_item(*, moderator: User, character: Character, item: CatalogueEntry, re
         between_fights.check_may_reward(moderator, character)
         swag.hand_over(character, item, moderator)
         issue_on_sheet(moderator, character, f"{character} is given {item}", reason, since=now())
-
-
-def clear_portrait(*, moderator: User, character: Character, reason: str) -> None:
-    redact.remove_fields(moderator, character, ("picture", "notes"), reason)

@@ -1,4 +1,4 @@
-"""Characters and what they hold, as parts that a ruling can change."""
+"""Snapshots of characters, feats, swag and alterations."""
 
 from collections.abc import Mapping
 
@@ -14,7 +14,7 @@ from gank.models.characters import NUMBERS
 from gank.moderation import rulings
 
 STORY_TIME = "story-time"
-WEAR = {"integrity": "natural_integrity", "skill_points": "natural_skill_points"}
+MAXIMUM_OF = {"integrity": "natural_integrity", "skill_points": "natural_skill_points"}
 
 
 class Sheet(Snapshot[Character]):
@@ -22,21 +22,20 @@ class Sheet(Snapshot[Character]):
     fields = (*NUMBERS, "states", "status", "rested_at")
 
     def describe(self, row: Character) -> Mapping[str, object]:
-        return {f"Sheet of {row}": sheets.in_a_line(row)}
+        return {f"Sheet of {row}": sheets.summary(row)}
 
     def revert(self, row: Character, change: Change, overturn: Overturn) -> None:
-        """By the difference, so that what it has earned or spent since is kept."""
+        """Apply the difference, which keeps what the character has earned or spent since."""
         was, left, now = change.was, change.left, self.read(row)
         due = {name: now[name] + was[name] - left[name] for name in NUMBERS}
         if now["rested_at"] != left["rested_at"]:
-            due |= {name: now[name] + due[full] - now[full] for name, full in WEAR.items()}
-            if WEAR.keys() & change.fields:
+            due |= {name: now[name] + due[full] - now[full] for name, full in MAXIMUM_OF.items()}
+            if MAXIMUM_OF.keys() & change.fields:
                 overturn.notes.append(f"{row} has rested since, so old wounds stay healed.")
         elif now["states"] == left["states"]:
             row.states = was["states"]
-        due["integrity"] = max(
-            min(due["integrity"], due["natural_integrity"]), -due["natural_integrity"]
-        )
+        natural = due["natural_integrity"]
+        due["integrity"] = max(min(due["integrity"], natural), -natural)
         due["skill_points"] = max(min(due["skill_points"], due["natural_skill_points"]), 0)
         numbers = {name: due[name] - now[name] for name in NUMBERS if due[name] != now[name]}
         seat = row.lasting_seat()
@@ -68,7 +67,7 @@ class FeatSnapshot(WholeRow[Feat]):
         return {f"Feat of {row}": row.get_status_display()}
 
     def put_back(self, change: Change, overturn: Overturn) -> None:
-        """A point that has been placed since comes off the sheet first."""
+        """First take back the feat's point, if it has been placed since."""
         feat = self.rows(pk=change.pk).first()
         if feat and change.left and not change.left["placed_in"]:
             with locked(feat.character) as character:
@@ -91,7 +90,7 @@ class SwagSnapshot(WholeRow[Swag]):
         return {f"Swag of {row.character}": listed(each.name for each in row.character.swag.all())}
 
     def remove(self, row: Swag, overturn: Overturn) -> None:
-        """From whoever has it now."""
+        """Take the swag back from whoever has it now."""
         row.character.ledger.create(reason=f"{row} was taken back by {overturn.by}")
         row.delete()
 
@@ -117,7 +116,7 @@ class Course(Snapshot[Feat]):
     fields = ("days_left",)
 
     def revert(self, row: Feat, change: Change, overturn: Overturn) -> None:
-        """By the difference, since more time may have passed."""
+        """Apply the difference, since more time may have passed."""
         with locked(row.character) as character:
             feats.unplace(character, row, overturn.cause)
         days = change.was["days_left"] - change.left["days_left"]

@@ -5,6 +5,7 @@ from django import forms
 from board.moderation import snapshots
 from board.moderation.admin.redaction import RemoveWords
 from board.moderation.admin.tools import Tool
+from board.moderation.redaction import redact
 from board.moderation.snapshots import Root
 from gank.characters import between_fights, feats
 from gank.characters.forms.fields import ScoresField
@@ -14,28 +15,25 @@ from gank.moderation import rulings
 
 
 class Correct(Tool):
-    model = Character
-    slug, label, service = "correct", "Correct a number", rulings.correct
+    model, slug, label, service = Character, "correct", "Correct a number", rulings.correct
     number = forms.ChoiceField(choices=NUMBERS)
     change = forms.IntegerField(label="Change it by", min_value=-1000, max_value=1000)
 
 
 class GrantFeat(Tool):
-    model = Character
-    slug, label, service = "feat", "Grant a feat", rulings.grant_feat
+    model, slug, label, service = Character, "feat", "Grant a feat", rulings.grant_feat
     about = "Give the deed as the reason. The owner places the point."
     scores = ScoresField()
 
 
 class GiveItem(Tool):
-    model = Character
-    slug, label, service = "item", "Give an item", rulings.give_item
+    model, slug, label, service = Character, "item", "Give an item", rulings.give_item
     item = forms.ModelChoiceField(CatalogueEntry.items_in(None))
 
 
 class ClearPortrait(Tool):
-    model = Character
-    slug, label, service = "clear", "Remove its portrait and notes", rulings.clear_portrait
+    model, slug, label = Character, "clear", "Remove its portrait and notes"
+    service, row_as, fixed = redact.remove_fields, "row", {"fields": ("picture", "notes")}
 
 
 class Answer(Tool):
@@ -59,11 +57,8 @@ class RefuseFeat(Answer):
 
 class ApproveAlteration(Answer):
     model, slug, label = Alteration, "approve", "Approve the alteration"
-    service, fixed, usual_reason = (
-        between_fights.judge_alteration,
-        {"approve": True},
-        "It fits the story.",
-    )
+    service, fixed = between_fights.judge_alteration, {"approve": True}
+    usual_reason = "It fits the story."
 
 
 class SendBackAlteration(Answer):

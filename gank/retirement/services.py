@@ -1,4 +1,4 @@
-"""A character's end, by retirement or by death. No encounter or scene is left waiting for it."""
+"""Retirement and death, which also withdraw a character from its encounters and scenes."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ from gank.models import Character, Encounter
 
 @transaction.atomic
 def retire(*, player: User, character: Character) -> None:
-    _bow_out(character, "has retired")
+    _withdraw_everywhere(character, "has retired")
     with characters.owned(player, character) as character:
         if seat := character.lasting_seat():
             raise Refusal(f"{character} must first finish or leave “{seat.fight}”.")
@@ -29,28 +29,28 @@ def retire(*, player: User, character: Character) -> None:
 @transaction.atomic
 def alter(*, player: User, character: Character, **alteration: Any) -> None:
     if alteration["is_death"]:
-        _bow_out(character, "has died")
+        _withdraw_everywhere(character, "has died")
     between_fights.alter(player=player, character=character, **alteration)
 
 
-def _bow_out(character: Character, why: str) -> None:
-    """It comes first, since threads are locked before sheets. A later refusal rolls it back."""
+def _withdraw_everywhere(character: Character, why: str) -> None:
+    """Call before locking the sheet, since this locks threads. A later refusal rolls it back."""
     if character.campaign is None:
-        _give_up_places(character, why)
+        _withdraw_seats(character, why)
         return
     with locked(character.campaign) as campaign:
-        _give_up_places(character, why)
-        scenes.write_out(campaign, character)
+        _withdraw_seats(character, why)
+        scenes.remove_from_scenes(campaign, character)
 
 
-def _give_up_places(character: Character, why: str) -> None:
-    """Its invitations, and its places in spars that have not begun."""
+def _withdraw_seats(character: Character, why: str) -> None:
+    """Withdraw from invitations, and from spars that have not begun."""
     unbegun_spar = Q(fight__status=Fight.Status.PROPOSED, fight__encounter__lasting=False)
     places = character.seats.filter(
         Q(accepted=False) | unbegun_spar, withdrawn=False, fight__status__in=Fight.OPEN
     )
     for place in places.order_by("fight"):
         with log.changing(Encounter, place.fight_id) as encounter:
-            if places.contains(place):  # unless it has changed meanwhile
+            if places.contains(place):  # checked again under the lock
                 seat = encounter.combatant(place.name)
                 proposing.withdraw(encounter, seat, f"{seat.name} {why}, and cannot take part")

@@ -9,7 +9,7 @@ from board import access
 from board.forms.pages import posted, sheet_page
 from gank.characters import between_fights
 from gank.characters.forms import sheet as sheet_forms
-from gank.characters.views.owner import about, own_character
+from gank.characters.views.owner import confirmation, own_character
 from gank.models import Character
 from gank.retirement import services as retirement
 
@@ -34,7 +34,9 @@ def alter(request: HttpRequest, pk: int) -> HttpResponse:
     form = sheet_forms.AlterationForm(
         posted(request), initial=model_to_dict(alteration) if alteration else None
     )
-    question = about(character, "Write this alteration?", "Once it takes effect, it is for good.")
+    question = confirmation(
+        character, "Write this alteration?", "Once it takes effect, it is for good."
+    )
     intro = "Whatever brought a character to Absolution leaves it changed for good."
     words = {"title": f"The alteration of {character}", "intro": intro, "button": "Write it"}
     return sheet_page(request, character, form, retirement.alter, question=question, **words)

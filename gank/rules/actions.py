@@ -48,15 +48,15 @@ def allow(fight: Fight, note: str) -> Played:
 def _listed(fight: Fight, move: moves.Listed) -> Played:
     actor = fight.fighter(move.by)
     listed = listed_move(actor, move.move)
-    deed = f"{move.by} uses {listed.name}"
-    notes = [f"{deed} on {move.target}"] if move.target else []
+    headline = f"{move.by} uses {listed.name}"
+    notes = [f"{headline} on {move.target}"] if move.target else []
     fight = effects.pay(fight, move.by, listed.skill_cost, notes)
     if listed.requires:
         fight = effects.leave_state(fight, move.by, listed.requires, notes)
     if listed.enters:
         fight = effects.enter_state(fight, move.by, listed.enters, notes)
     if not (move.target and listed.with_ and listed.against):
-        return _finish(fight, deed, notes)
+        return _finish(fight, headline, notes)
     if listed.inflicts and listed.surprise:
         fight = effects.enter_state(fight, move.target, listed.inflicts, notes)
     target, using = fight.fighter(move.target), move.using

@@ -17,7 +17,7 @@ Ranks = Mapping[str, int]  # by slug
 
 @dataclass(frozen=True, kw_only=True)
 class Offer:
-    """What building needs to know of an entry in the catalogue. It names others by slug."""
+    """The parts of a catalogue entry that building uses. Other entries are named by slug."""
 
     slug: str
     name: str
@@ -70,7 +70,7 @@ class Reckoning:
 def reckon(
     build: Build, offers: Offers, score_points: int = SCORE_POINTS, extra_points: int = EXTRA_POINTS
 ) -> Reckoning:
-    """Exactly so many points go into the scores, and exactly so many more buy the rest."""
+    """Price a build. It must spend exactly `score_points` on scores, `extra_points` on extras."""
     born = [offers[build.species], offers[build.body_type]]
     bought = [(offers[slug], ranks) for slug, ranks in build.attributes.items() if ranks]
     lines = [
@@ -109,11 +109,11 @@ def more_skill_points(reason: str, amount: int) -> Change:
 
 
 def gaining(reason: str, offer: Offer, count: int, offers: Offers) -> Change:
-    """The entry, what comes with it, and its price if that is in ranks."""
+    """Return the change from gaining an entry: its ranks, its grants, and any price in ranks."""
     numbers: Counter[str] = Counter()
     ranks = Counter({offer.paid_in: -(offer.price or 0) * count} if offer.paid_in else {})
     gained, seen = [(offer, count)], set()
-    for each, times in gained:  # grows as it goes, since what is granted can grant in turn
+    for each, times in gained:  # the list grows, since a granted entry can grant others
         ranks[each.slug] += times
         if each.slug not in seen:
             seen.add(each.slug)
@@ -130,7 +130,7 @@ def ranks_after(held: Ranks, changes: Iterable[Ranks]) -> dict[str, int]:
 
 
 def lacking(offer: Offer, held: Ranks, offers: Offers) -> list[Offer]:
-    """What it requires that is not held. A free attribute counts once its own needs are met."""
+    """Return unmet requirements. A free attribute counts as held once its own are met."""
     needed = (offers[slug] for slug in offer.requires if not held.get(slug))
     return [each for each in needed if each.price != 0 or not all(map(held.get, each.requires))]
 

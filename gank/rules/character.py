@@ -89,7 +89,7 @@ class ListedMove:
     skill_cost: Count = 0
     damage: Flag = False
     inflicts: State | None = None
-    surprise: Flag = False  # the state lands before the sum, and whatever the result
+    surprise: Flag = False  # `inflicts` applies before the clash, whatever the result
     requires: Name | None = None  # a state that the actor must hold, and gives up
     enters: State | None = None
 

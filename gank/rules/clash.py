@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import product
 
 from board.referee import figure
-from gank.rules.character import Ability, Reaction, State
+from gank.rules.character import ABILITIES, Ability, Reaction, State
 from gank.rules.fighter import Fighter
 
 CLASH_OVER_PER_DAMAGE = 10
@@ -39,7 +40,7 @@ class Sum:
 class Result:
     clash_over: int
     clash_under: int
-    damage: int  # as dealt, before the floor of Absolution
+    damage: int  # before Integrity is limited at Absolution
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,7 +66,7 @@ class Clash:
 
     @property
     def harm(self) -> tuple[int, bool]:
-        """What the defender minds, least first: the damage, then whether it succeeds."""
+        """A sort key for how bad the result is for the defender: damage, then success."""
         return self.result.damage, self.result.clash_over > 0
 
     def answered(self, reaction: Reaction) -> "Clash":
@@ -101,6 +102,11 @@ def between(
     )
 
 
+def pairings(free_pairing: bool) -> list[tuple[Ability, Ability]]:
+    """Return each pair of an actor's score and a target's score that may clash."""
+    return [(a, b) for a, b in product(ABILITIES, ABILITIES) if free_pairing or a == b]
+
+
 def offence(actor: Fighter, ability: Ability, using: tuple[str, ...]) -> Sum:
     """An optional modifier counts only when the actor picks it."""
     return _sum(actor, ability, "attacking", using)
@@ -124,7 +130,7 @@ def _sum(fighter: Fighter, ability: Ability, when: str, using: tuple[str, ...]) 
 
 
 def available_reactions(defender: Fighter, clash: Clash) -> list[Reaction]:
-    """Those for this score that the defender may make now and can pay for."""
+    """Return the Reactions for this score that the defender may make now and can pay for."""
     if defender.allows != "all" or defender.extra_action_used:
         return []
     return [
@@ -135,12 +141,12 @@ def available_reactions(defender: Fighter, clash: Clash) -> list[Reaction]:
 
 
 def useful_reactions(defender: Fighter, clash: Clash) -> list[Reaction]:
-    """Those available that would change the result."""
+    """Return the available Reactions that would change the result."""
     available = available_reactions(defender, clash)
     return [each for each in available if clash.answered(each).harm < clash.harm]
 
 
 def best_reaction(defender: Fighter, clash: Clash) -> Reaction | None:
-    """The cheapest of those that help most, or None if none would change the result."""
+    """Return the cheapest of the most helpful Reactions, or None if none changes the result."""
     useful = useful_reactions(defender, clash)
     return min(useful, key=lambda each: (clash.answered(each).harm, each.skill_cost), default=None)

@@ -16,20 +16,20 @@ TIMEOUTS_TO_YIELD = 3
 
 
 def apply(fight: Fight, move: moves.Move) -> Played:
-    """The fight after the move and what happened, or a Refusal."""
+    """Return the fight after the move, and the outcome. Raise a Refusal if the move is illegal."""
     check(fight, move)
     if isinstance(move, moves.Void):
         void = Outcome(headline="It counts for nothing", verdict=("The fight is void",))
         return ended(fight, None), void
-    fight, outcome = _play(_with_player_present(fight, move), move)
+    fight, outcome = _play(_reset_timeouts(fight, move), move)
     if fight.over:
         verdict = f"Victory for {listed(fight.winners)}" if fight.winners else "The fight is drawn"
         outcome = replace(outcome, verdict=(verdict,))
     return fight, outcome
 
 
-def _with_player_present(fight: Fight, move: moves.Move) -> Fight:
-    """Taking a turn breaks a run of time-outs. A pass with no other choice proves nothing."""
+def _reset_timeouts(fight: Fight, move: moves.Move) -> Fight:
+    """Reset the fighter's run of time-outs when it takes a turn, unless the pass was forced."""
     fighter = on_turn(fight)
     takes_turn = isinstance(move, moves.AnyMoveAction | moves.Simple | moves.Pass)
     if takes_turn and getattr(move, "by", None) == fighter.name and fighter.allows != "none":
@@ -43,7 +43,7 @@ def _play(fight: Fight, move: moves.Move) -> Played:
     if isinstance(move, moves.Narration):
         return narrate(fight, move)
     if isinstance(move, moves.Yield | moves.Remove | moves.End | moves.Draw | moves.Join):
-        return _come_or_go(fight, move)
+        return _join_leave_or_end(fight, move)
     match move:
         case moves.React():
             return actions.react(fight, move)
@@ -57,7 +57,7 @@ def _play(fight: Fight, move: moves.Move) -> Played:
             return _timeout(fight)
 
 
-def _come_or_go(
+def _join_leave_or_end(
     fight: Fight, move: moves.Yield | moves.Remove | moves.End | moves.Draw | moves.Join
 ) -> Played:
     match move:
@@ -85,7 +85,7 @@ def _simple(fight: Fight, name: str) -> Played:
 
 
 def _timeout(fight: Fight) -> Played:
-    """Silence allows a clash and passes a turn. Three turns in a row yield."""
+    """A time-out allows a waiting clash, or passes the turn. The third in a row yields."""
     if fight.waiting:
         return actions.allow(fight, f"{fight.waiting_for} did not answer in time, which allows it")
     fighter = replace(on_turn(fight), timeouts=on_turn(fight).timeouts + 1)

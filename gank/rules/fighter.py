@@ -14,11 +14,12 @@ class Fighter:
     priority: int
     modifiers: tuple[Modifier, ...]
     states: tuple[State, ...]  # oldest first; Exhausted is read from Integrity instead
-    fresh_states: tuple[str, ...] = ()  # entered on its own turn, which does not count
+    # Entered during its current turn, which does not count towards their duration.
+    fresh_states: tuple[str, ...] = ()
     arriving: bool = False  # a newcomer, until the Rotation ends
     left: Literal["yielded", "removed"] | None = None
     extra_action_used: bool = False  # in this Rotation
-    owes_turn: bool = False  # for a Reaction
+    owes_turn: bool = False  # it has reacted, so its next turn has no Move Action
     timeouts: int = 0  # in a row
     clashed_with: tuple[Ability, ...] = ()  # a feat earns its point in one of these
 
@@ -79,7 +80,7 @@ class Fighter:
         return replace(self, integrity=max(-natural, min(integrity, natural)))
 
     def in_state(self, state: State, on_own_turn: bool) -> "Fighter":
-        """A state ends its namesake and, unless one of the two stacks, any other."""
+        """Enter a state, ending one of the same name, and any other unless either stacks."""
         kept = [s for s in self.states if s.name != state.name and (s.stacks or state.stacks)]
         fresh = (*self.fresh_states, state.name) if on_own_turn else self.fresh_states
         return replace(self, states=(*kept, state), fresh_states=fresh)

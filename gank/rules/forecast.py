@@ -16,7 +16,7 @@ MOST_MOVES = 60
 
 
 def forecast(characters: Sequence[Character], *, free_pairing: bool = False) -> Forecast:
-    """Names have no part in it, so it is worked out once for any two that are built alike."""
+    """Forecast a fight. Names are stripped, so that identical builds share a cached result."""
     nameless = tuple(replace(each, name=str(place)) for place, each in enumerate(characters))
     turns, side, lead = _worked_out(nameless, free_pairing)
     winners = [each.name for each in characters if each.side == side]
@@ -39,7 +39,7 @@ def _worked_out(
 
 
 def played_out(fight: Fight, depth: int) -> Fight:
-    """With no dice, a position that comes round again repeats for ever, so play stops there."""
+    """Play until the end, or until a position repeats, which with no dice it would for ever."""
     seen = set()
     for _ in range(MOST_MOVES):
         position = replace(fight, rotation=0, seconds=0)

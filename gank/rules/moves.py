@@ -93,7 +93,7 @@ class End:
 
 @dataclass(frozen=True, kw_only=True)
 class Draw:
-    """With `by`, one fighter's call once all are Exhausted. Without, agreed or the narrator's."""
+    """A draw. With `by`, it is called by one fighter once all are Exhausted."""
 
     type: Literal["draw"] = "draw"
     by: Name | None = None
@@ -101,7 +101,7 @@ class Draw:
 
 @dataclass(frozen=True, kw_only=True)
 class Void:
-    """The fight counts for nothing. It alone can follow the end."""
+    """The fight counts for nothing. This is the only move allowed after the end."""
 
     type: Literal["void"] = "void"
 

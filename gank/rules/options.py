@@ -4,7 +4,7 @@ from itertools import product
 
 from gank.rules import moves
 from gank.rules.character import ABILITIES
-from gank.rules.clash import defence, offence
+from gank.rules.clash import defence, offence, pairings
 from gank.rules.fight import Fight
 from gank.rules.fighter import Fighter
 from gank.rules.legality import why_not
@@ -32,7 +32,7 @@ def legal_moves(fight: Fight, name: str) -> list[moves.PlayerMove]:
 
 
 def must_pass(fight: Fight) -> bool:
-    """The fighter on turn can do nothing, and passing will in time bring round one who can."""
+    """Return whether the fighter on turn cannot act, and somebody will be able to if turns pass."""
     fighter = on_turn(fight)
     escapes = (moves.Escape(by=fighter.name, name=state.name) for state in fighter.states)
     if fighter.allows != "none" or any(why_not(fight, each) is None for each in escapes):
@@ -48,7 +48,7 @@ def helpful_modifiers(fighter: Fighter) -> tuple[str, ...]:
 
 
 def deadlocked(fight: Fight) -> bool:
-    """With no dice a clash always repeats its result, so this lasts until something changes."""
+    """Return whether nobody can damage an opponent. With no dice, retrying cannot change that."""
     return not fight.over and not any(
         _can_hurt(fight, actor, target)
         for actor in fight.still_in
@@ -59,7 +59,7 @@ def deadlocked(fight: Fight) -> bool:
 def _can_hurt(fight: Fight, actor: Fighter, target: Fighter) -> bool:
     if actor.exhausted:
         return False
-    attacks = [(a, b, 0) for a, b in product(ABILITIES, ABILITIES) if a == b or fight.free_pairing]
+    attacks = [(a, b, 0) for a, b in pairings(fight.free_pairing)]
     attacks += [
         (listed.with_, listed.against, listed.bonus)
         for listed in actor.character.listed_moves

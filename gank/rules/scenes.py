@@ -1,4 +1,4 @@
-"""A clash outside any fight. It is a fight's harmless clash, less the turns."""
+"""A clash outside a fight. It works like a fight's harmless clash, without turns."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ from gank.rules.outcome import Outcome
 def clash(
     actor: Character, target: Character, move: moves.HarmlessClash, *, free_pairing: bool
 ) -> Clash:
-    """Raises a Refusal where a fight would."""
+    """Build the clash. Raise a Refusal if a fight would refuse it."""
     if actor.name == target.name:
         raise Refusal("A clash needs somebody else as its target.")
     fight = replace(opening((actor, target), free_pairing), turn=actor.name)

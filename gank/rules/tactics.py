@@ -1,4 +1,4 @@
-"""A plain opponent's judgement, for practice and for weighing builds against each other."""
+"""A minimax player, for the practice opponent and for forecasts."""
 
 from dataclasses import replace
 
@@ -11,13 +11,15 @@ VICTORY = 1_000_000
 
 
 def best_move(fight: Fight, depth: int) -> moves.PlayerMove:
-    """For whoever must act, looking this many moves ahead and expecting the best replies."""
+    """Return the best move for whoever must act, looking `depth` moves ahead."""
     assert fight.to_act
     side = fight.fighter(fight.to_act).side
-    return max(_sensible(fight), key=lambda move: _worth(apply(fight, move)[0], side, depth - 1))
+    return max(
+        _candidate_moves(fight), key=lambda move: _evaluate(apply(fight, move)[0], side, depth - 1)
+    )
 
 
-def _sensible(fight: Fight) -> list[moves.PlayerMove]:
+def _candidate_moves(fight: Fight) -> list[moves.PlayerMove]:
     assert fight.to_act
     actor = fight.fighter(fight.to_act)
     foes = {None, *(each.name for each in fight.opponents(actor))}
@@ -32,7 +34,7 @@ def _sensible(fight: Fight) -> list[moves.PlayerMove]:
     return sensible
 
 
-def _worth(fight: Fight, side: int, depth: int) -> float:
+def _evaluate(fight: Fight, side: int, depth: int) -> float:
     if fight.to_act is None:
         return (VICTORY + depth) * (1 if fight.winning_side == side else -1)
     if depth <= 0 and not fight.waiting:
@@ -41,4 +43,6 @@ def _worth(fight: Fight, side: int, depth: int) -> float:
             for each in fight.still_in
         )
     pick = max if fight.fighter(fight.to_act).side == side else min
-    return pick(_worth(apply(fight, move)[0], side, depth - 1) for move in _sensible(fight))
+    return pick(
+        _evaluate(apply(fight, move)[0], side, depth - 1) for move in _candidate_moves(fight)
+    )

@@ -9,7 +9,7 @@ Notes = list[str]
 
 
 def carry_on(fight: Fight, notes: Notes, *, ends_turn: bool) -> Fight:
-    """What follows any move. The move that ends a fight ends no turn and starts no Rotation."""
+    """End the fight or the turn, if due. A move that ends the fight starts no turn or Rotation."""
     side, *others = {fighter.side for fighter in fight.still_in}
     if not others:
         return ended(fight, side)

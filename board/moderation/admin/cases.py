@@ -18,7 +18,7 @@ from board.moderation.redaction import sources
 from board.moderation.snapshots import Root
 
 
-class Finding(Tool):
+class CaseTool(Tool):
     model = Case
     kind: ClassVar[str]
 
@@ -35,7 +35,7 @@ class Finding(Tool):
         return "admin:index"
 
 
-class HideReported(Finding):
+class HideReported(CaseTool):
     slug, label, fixed = "hide", "Hide the post", {"hide": True}
     kind, service = Case.Kind.REPORT, settle_cases.settle_report
 
@@ -65,7 +65,7 @@ class RemoveReported(RemoveWords):
         return "admin:index"
 
 
-class Dismiss(Finding):
+class Dismiss(CaseTool):
     slug, label, fixed = "dismiss", "Close the report", {"hide": False}
     kind, service = Case.Kind.REPORT, settle_cases.settle_report
     about = "For when nothing is wrong, or it has been dealt with. Nothing is published."
@@ -75,7 +75,7 @@ class Dismiss(Finding):
         self.fields["reason"].widget, self.fields["reason"].required = forms.HiddenInput(), False
 
 
-class UpholdDispute(Finding):
+class UpholdDispute(CaseTool):
     slug, label, fixed = "undo", "Undo the turn", {"uphold": True}
     kind, service = Case.Kind.DISPUTE, settle_cases.settle_dispute
 
@@ -84,7 +84,7 @@ class RejectDispute(UpholdDispute):
     slug, label, fixed = "stands", "Let the turn stand", {"uphold": False}
 
 
-class Overturning(Tool):
+class OverturnForm(Tool):
     about = "What the ruling did is put back, as the preview shows."
     in_words_only = forms.BooleanField(
         required=False,
@@ -93,7 +93,7 @@ class Overturning(Tool):
     )
 
 
-class Overturn(Finding, Overturning):
+class UpholdAppeal(CaseTool, OverturnForm):
     kind, service, for_governor = Case.Kind.APPEAL, settle_cases.settle_appeal, True
     slug, label, fixed = "overturn", "Overturn the ruling", {"overturn": True}
 
@@ -101,8 +101,8 @@ class Overturn(Finding, Overturning):
         return overturning.facts(self.row.appealed)
 
 
-class TakeBack(Overturning):
-    """With no appeal. The governor may overturn any ruling, and an officer their own."""
+class OverturnRuling(OverturnForm):
+    """Overturn without an appeal. The governor may overturn any ruling, an officer their own."""
 
     model, slug, label, service = Ruling, "overturn", "Overturn it", overturning.overturn
 
@@ -114,7 +114,7 @@ class TakeBack(Overturning):
         return overturning.facts(self.row)
 
 
-class Confirm(Finding):
+class RejectAppeal(CaseTool):
     kind, service, for_governor = Case.Kind.APPEAL, settle_cases.settle_appeal, True
     slug, label, fixed = "confirm", "Let the ruling stand", {"overturn": False}
 
@@ -167,7 +167,7 @@ class RulingAdmin(ToolAdmin):
     search_fields = ["summary", "reason", "moderator__username"]
 
     def buttons(self, request: HttpRequest, row: Ruling) -> list[type[Tool]]:
-        may_not = overturning.why_no_overturn(signed_in(request), row)
-        return [
-            tool for tool in super().buttons(request, row) if not (may_not and tool is TakeBack)
-        ]
+        tools = super().buttons(request, row)
+        if overturning.why_no_overturn(signed_in(request), row):
+            return [tool for tool in tools if tool is not OverturnRuling]
+        return tools

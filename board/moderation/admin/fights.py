@@ -49,7 +49,7 @@ class Undo(FightTool):
         self.fields["number"] = forms.TypedChoiceField(
             label="The first turn to undo",
             coerce=int,
-            initial=last_turn,  # not the referee's bookkeeping after it
+            initial=last_turn,  # skips moves that the referee played after it
             choices={e.number: f"№ {e.post.number}: {e.outcome['headline']}" for e in moves},
         )
 

@@ -1,4 +1,4 @@
-"""The one tool that removes words, wherever they were published."""
+"""The admin tool that redacts published text and pictures."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from accounts.models import User
 from board.forms.fields import LineField
 from board.models import Post, Removal, Ruling, Thread
 from board.moderation.admin.tools import Tool
-from board.moderation.redaction import board_fields, copies, redact, sources  # noqa: F401 (its list)
+from board.moderation.redaction import board_fields, copies, redact, sources  # noqa: F401 (registers)
 from board.referee import counted
 from board.search.query import find_posts
 
@@ -19,7 +19,7 @@ MOST_POINTED_OUT = 5
 
 
 class RemoveWords(Tool):
-    """A subclass names the model."""
+    """Subclasses set `model`."""
 
     label = "Remove words or a picture"
     about = (
@@ -57,12 +57,10 @@ class RemoveWords(Tool):
             del self.fields["new_name"]
 
     def facts(self) -> dict[str, object]:
-        """The stamp holds what the moderator saw, so that newer words are not removed unseen."""
+        """Include the current text, so that text edited after the preview is not removed unseen."""
         return {
-            f"{source.label.capitalize()}\0{source.code}:{row.pk}": Truncator(
-                source.show(row)
-            ).chars(200)
-            for source, row in sources.published_on(self.page)
+            f"{it.label.capitalize()}\0{it.code}:{row.pk}": Truncator(it.show(row)).chars(200)
+            for it, row in sources.published_on(self.page)
         }
 
     def run(self, **data: Any) -> object:
@@ -72,13 +70,14 @@ class RemoveWords(Tool):
         return None
 
     def remarks(self) -> list[str]:
-        """Where players wrote the same words themselves, which is for the moderator to judge."""
+        """List other places that contain the same words, for the moderator to review."""
         remarks = []
         for removal in Removal.objects.filter(pk__gt=self.last).exclude(stand_in=""):
             for name in copies.longer_names(removal.was, removal.threads):
                 remarks.append(f"The name “{name}” has these words in it, and stays.")
             for post in find_posts(removal.was, self.moderator, skip=0, count=MOST_POINTED_OUT):
-                if removal.was.casefold() in post.text.casefold():  # and not just its title
+                # The search also matches thread titles.
+                if removal.was.casefold() in post.text.casefold():
                     link = '<a href="{}">{}</a> still has these words.'
                     remarks.append(format_html(link, post.get_absolute_url(), post))
             if not removal.source:

@@ -19,16 +19,14 @@ class Lock(ThreadTool):
     about = "Nobody can post in a locked thread, and its clock stands still."
 
     def run(self, **data: Any) -> None:
-        locked = not self.row.locked
-        thread_rulings.set_locked(moderator=self.moderator, thread=self.row, locked=locked, **data)
+        thread_rulings.toggle(self.moderator, self.row, "locked", **data)
 
 
 class Pin(ThreadTool):
     slug, label = "pin", "Pin or unpin"
 
     def run(self, **data: Any) -> None:
-        pinned = not self.row.pinned
-        thread_rulings.set_pinned(moderator=self.moderator, thread=self.row, pinned=pinned, **data)
+        thread_rulings.toggle(self.moderator, self.row, "pinned", **data)
 
 
 class Move(ThreadTool):
@@ -111,7 +109,7 @@ class ForumAdmin(GovernorEdits):
     search_fields = ["name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Forum]:
-        return Forum.objects.filter(has_members=False)  # the rest are their narrators'
+        return Forum.objects.filter(has_members=False)  # narrators manage campaigns
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.may_edit(request)

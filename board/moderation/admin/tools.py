@@ -31,18 +31,18 @@ _tools: defaultdict[type[Model], list[type["Tool"]]] = defaultdict(list)
 
 
 class Tool(forms.Form):
-    """A subclass that names a `model` appears as a button on each such row's page."""
+    """A subclass with a `model` and a `slug` appears as a button on that model's admin pages."""
 
     model: ClassVar[type[Model]]
     slug: ClassVar[str]
     label: ClassVar[str]
     about = ""
-    service: ClassVar[Callable[..., object]]  # takes the moderator, the row and the fields
-    row_as: ClassVar[str] = ""  # what the service calls the row, if not by its model's name
-    fixed: ClassVar[Mapping[str, object]] = {}  # more for the service
-    usual_reason: ClassVar[str] = ""  # with one, the list offers it for many rows at once
+    service: ClassVar[Callable[..., object]]  # called with the moderator, the row and the fields
+    row_as: ClassVar[str] = ""  # the service's argument for the row; defaults to the model's name
+    fixed: ClassVar[Mapping[str, object]] = {}  # extra arguments for the service
+    usual_reason: ClassVar[str] = ""  # a default reason; also makes the tool a bulk action
     for_governor: ClassVar[bool] = False
-    on_the_list: ClassVar[bool] = False  # it is about no one row
+    on_the_list: ClassVar[bool] = False  # shown on the change list, and given no row
     do_not_call_in_templates = True
 
     reason = LinesField(max_length=1000, help_text="Everyone can read this.")
@@ -62,18 +62,18 @@ class Tool(forms.Form):
         return True
 
     def prepare(self) -> None:
-        """Fit the fields to the row."""
+        """Adjust the fields for the row."""
 
     def facts(self) -> dict[str, object]:
-        """What this could change, read afresh. Names that start with _ are not shown."""
+        """Return the current values that the tool may change. Keys starting with _ are hidden."""
         return snapshots.facts([Root.of(self.row)] if self.row else [])
 
     def run(self, **data: Any) -> object:
-        """It may return where to go next."""
+        """Call the service. May return a URL to redirect to."""
         return type(self).service(moderator=self.moderator, **self.subject(), **self.fixed, **data)
 
     def remarks(self) -> list[str]:
-        """More for the preview, once it has run."""
+        """Return extra lines for the preview. Called after `run`."""
         return []
 
     def subject(self) -> dict[str, Model]:
@@ -91,7 +91,7 @@ def tools_for(model: type[Model], row: Model | None, moderator: User) -> list[ty
 
 
 def not_their_own(moderator: User, rows: QuerySet[Any], player: str) -> QuerySet[Any]:
-    """For a queue, which lists only what its reader may decide. `player` is the way to whose."""
+    """Exclude an officer's own requests. `player` is the lookup from a row to who asked."""
     return rows if moderator.is_governor else rows.exclude(**{player: moderator})
 
 
@@ -118,7 +118,7 @@ class ToolAdmin(ModeratorsRead):
         }
 
     def action_applies(self, action: str, row: Any) -> bool:
-        return action in (self.actions or ())  # a tool has a button of its own
+        return action in (self.actions or ())  # tools have their own buttons
 
     def buttons(self, request: HttpRequest, row: Any) -> list[type[Tool]]:
         return tools_for(self.model, row, signed_in(request))
@@ -140,7 +140,7 @@ class ToolAdmin(ModeratorsRead):
         context = self.admin_site.each_context(request) | {"form": form, "back": back}
         if form.is_valid():
             with attempt(form), transaction.atomic():
-                preview, then = _try(form)
+                preview, then = _preview(form)
                 if "confirm" in request.POST and request.POST.get("stamp") == preview["stamp"]:
                     messages.success(request, f"Done: “{tool.label}”.")
                     return redirect(then or back)
@@ -165,15 +165,15 @@ def _run_on_each(
             messages.success(request, f"Done for {row}: {tool.label.lower()}.")
 
 
-def _try(form: Tool) -> tuple[dict[str, Any], Any]:
+def _preview(form: Tool) -> tuple[dict[str, Any], Any]:
     newest = Ruling.objects.values_list("pk", flat=True).first() or 0
     tried = dry_run(lambda: form.run(**form.cleaned_data), form.facts, form.cleaned_data)
     made = Ruling.objects.filter(pk__gt=newest, moderator=form.moderator)
     rulings = list(made.values_list("summary", "notes"))
     stamp = hashlib.sha256(repr((tried.stamp, rulings)).encode()).hexdigest()
-    return {
+    preview: dict[str, Any] = {
         "effects": tried.effects,
         "rulings": rulings,
-        "stamp": stamp,
         "remarks": form.remarks(),
-    }, tried.result
+    }
+    return preview | {"stamp": stamp}, tried.result

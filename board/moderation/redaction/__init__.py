@@ -1,1 +1,1 @@
-"""Taking down any published words, with the copies that the site has made of them."""
+"""Redacting published text and pictures, and the copies that the site has made of them."""

@@ -1,4 +1,4 @@
-"""What players publish on the board itself, and where the board copies anybody's words."""
+"""The board's fields that players write in, and the columns that copy them."""
 
 from base64 import b64decode, b64encode
 from collections.abc import Collection
@@ -78,7 +78,7 @@ Place(Ruling, lambda ruling: ruling.moderator, _touched_by, thread=lambda ruling
 
 
 class PlayerName(Name):
-    """`folded_name` stays, so that they can still sign in by the name that they know."""
+    """Keeps `folded_name`, so that the player can still sign in with the old name."""
 
     def check(self, row: User, name: str) -> None:
         try:
@@ -100,7 +100,7 @@ class Title(Source):
         index.index_title(row)
 
 
-class InAPost(Image):
+class PostImageSource(Image):
     def read(self, row: PostImage) -> str:
         return " ".join(b64encode(each).decode() for each in (row.large, row.small) if each)
 
@@ -112,7 +112,7 @@ class InAPost(Image):
         row.save(update_fields=["large", "small"])
 
 
-InAPost(PostImage, "large", "picture", home="player", offered_on={Post: "posts"})
+PostImageSource(PostImage, "large", "picture", home="player", offered_on={Post: "posts"})
 PlayerName(User, "username", "name", "unnamed-{}", only={"is_active": True})
 Title(Thread, "title", "title", UNTITLED, offered_on={Post: "posts"})
 Source(Tournament, "name", "name", UNTITLED)
@@ -134,7 +134,7 @@ def _punishments_near(page: Model, threads: Collection[int]) -> Q:
 
 
 def _notifications_near(page: Any, threads: Collection[int]) -> Q:
-    """A notification of a ruling that is posted nowhere leads to the ruling's own page."""
+    """Skip notifications of unrelated rulings, recognised by the URL that they link to."""
     given = Ruling.objects.filter(_rulings_near(page, threads), post=None)
     return ~Q(kind=Notification.Kind.RULING, path__startswith=reverse("rulings")) | Q(
         path__in=[ruling.get_absolute_url() for ruling in given]

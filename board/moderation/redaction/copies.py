@@ -1,6 +1,7 @@
-"""The columns into which the site copies players' words, and how to swap words in them all.
+"""The columns into which the site copies players' text, and replacing text in all of them.
 
-A stand-in is unique, so swapping it back restores every copy, even one made since.
+Each placeholder is unique, so replacing it with the original restores every copy, including those
+made since.
 """
 
 import re
@@ -16,7 +17,7 @@ from board.models import Post, Seat
 from board.moderation.redaction import sources
 from board.threads import rerender
 
-# In stored JSON these keys hold a whole name, and these hold sentences. The rest is codes.
+# Keys in stored JSON that hold a whole name, and keys that hold sentences. Others hold codes.
 NAME_KEYS = {
     *("name", "by", "actor", "target", "turn", "rotation_order"),
     *("reaction", "move", "using", "requires", "fresh_states"),
@@ -35,11 +36,12 @@ _copies: list["Copies"] = []
 class Copies:
     model: type[Model]
     fields: tuple[str, ...]
-    thread: str = ""  # the way to its thread. With none, rows anywhere on the site are searched
-    then: Callable[[Any], object] | None = None  # brings up to date what follows from them
-    then_at_once: Callable[[list[int]], object] | None = None  # the same, for all their keys
+    thread: str = ""  # the lookup to the row's thread. If empty, every row is searched
+    then: Callable[[Any], object] | None = None  # called with each changed row
+    # Called once with all the changed ids.
+    then_at_once: Callable[[list[int]], object] | None = None
     only: Mapping[str, object] = field(default_factory=dict)
-    # Words that a moderator types may be common ones, so they go only from rows near their page.
+    # Limits typed words, which may be common ones, to rows related to the page being redacted.
     near: Callable[[Any, Collection[int]], Q] | None = None
     naming_players: tuple[str, ...] = ()  # the fields in which the site writes players' names
 
@@ -48,7 +50,7 @@ class Copies:
 
 
 class Swap:
-    """Whole words only, in their own letter case. A longer name that has them in it is spared."""
+    """Replaces whole words, case-sensitively, except inside the longer names in `spared`."""
 
     def __init__(self, old: str, new: str, spared: Iterable[str] = ()) -> None:
         self.old, self.new = old, new
@@ -76,6 +78,10 @@ class Swap:
         key = name if name in ("name", "lines") else "" if is_json else "text"
         return self.in_value(getattr(row, name), key)
 
+    def changes_in(self, row: Model, fields: Iterable[str]) -> dict[str, object]:
+        values = {name: self.in_column(row, name) for name in fields}
+        return {name: value for name, value in values.items() if value != getattr(row, name)}
+
 
 def every() -> list[Copies]:
     return _copies
@@ -87,7 +93,7 @@ Changed = list[tuple[Copies, int]]
 def swap(
     old: str, new: str, threads: Collection[int], *, sparing: bool, near: Model | None = None
 ) -> Changed:
-    """The caller holds those threads' locks, and calls `follow_up` once the source is written."""
+    """Replace text in every copy. The caller locks the threads, and then calls `follow_up`."""
     swapper, changed = Swap(old, new, longer_names(old, threads) if sparing else ()), []
     for copies in _copies:
         rows = copies.model._base_manager.filter(may_hold(old, copies.fields), **copies.only)
@@ -97,13 +103,10 @@ def swap(
             rows = rows.filter(copies.near(near, threads))
         due = {}
         for row in rows.only(*copies.fields).iterator(chunk_size=100):
-            swapped = [swapper.in_column(row, name) for name in copies.fields]
-            if swapped != [getattr(row, name) for name in copies.fields]:
-                due[row.pk] = swapped
+            if values := swapper.changes_in(row, copies.fields):
+                due[row.pk] = values
         for pk, values in due.items():
-            copies.model._base_manager.filter(pk=pk).update(
-                **dict(zip(copies.fields, values, strict=True))
-            )
+            copies.model._base_manager.filter(pk=pk).update(**values)
         changed += [(copies, pk) for pk in due]
     quoted = Post.objects.filter(thread__in=threads)
     rerender.rewrite_quotations_of(quoted, old, lambda it: swapper.in_text(str(it)))
@@ -135,6 +138,6 @@ def _names(words: str, threads: Collection[int]) -> Iterator[str]:
 
 
 def may_hold(words: str, fields: Iterable[str]) -> Q:
-    """By the longest plain run, since each database escapes JSON in its own way."""
+    """Prefilter by the longest ASCII run of `words`, since databases escape JSON differently."""
     run = max(re.findall("[A-Za-z0-9 ]+", words), key=len, default="")
     return reduce(or_, (Q(**{f"{name}__icontains": run}) for name in fields))

@@ -10,7 +10,6 @@ from operator import or_
 
 from django.contrib.admin.models import LogEntry
 from django.db import transaction
-from django.db.models import Model
 
 from accounts.models import User
 from board.locks import sharing_the_lock
@@ -28,14 +27,14 @@ _phrases: list[str] = []
 
 
 def register(*phrases: str) -> None:
-    """Each has {} for the player's name, and * for any other.
+    """Register phrases, with {} for the player's name and * for any other name.
 
-    Stored rows keep their wording, so a phrase stays here when its sentence is reworded.
+    Stored rows keep their wording, so keep the old phrase when a sentence is reworded.
     """
     _phrases.extend(phrases)
 
 
-class InPhrases(Swap):
+class PhraseSwap(Swap):
     def __init__(self, old: str, new: str) -> None:
         super().__init__(old, new)
         self._patterns = [_pattern(phrase, old) for phrase in _phrases]
@@ -46,7 +45,7 @@ class InPhrases(Swap):
         return text
 
     def in_name(self, name: str) -> str:
-        return name  # a fighter's
+        return name  # name keys hold fighters' names, never players'
 
 
 def _pattern(phrase: str, name: str) -> re.Pattern[str]:
@@ -55,17 +54,17 @@ def _pattern(phrase: str, name: str) -> re.Pattern[str]:
 
 
 def replace(player: User, new: str) -> None:
-    """One row to a transaction. It can be run again if it is cut short."""
-    swap = InPhrases(old := player.username, new)
+    """Replace the name, with one transaction for each row. Safe to run again if interrupted."""
+    swap = PhraseSwap(old := player.username, new)
     for each in copies.every():
         if fields := each.naming_players:
             in_a_phrase = reduce(or_, (copies.may_hold(it.format(old), fields) for it in _phrases))
             rows = each.model._base_manager.filter(copies.may_hold(old, fields)).filter(in_a_phrase)
-            found = [row.pk for row in rows.only(*fields).iterator() if _changes(each, row, swap)]
+            found = [it.pk for it in rows.only(*fields).iterator() if swap.changes_in(it, fields)]
             for pk in sharing_the_lock(found):
                 _replace_in_row(each, pk, swap)
 
-    def credited_anew(outer: Quotation) -> str:
+    def with_new_name(outer: Quotation) -> str:
         text = str(outer)
         for each in quotations.find(text):
             if each.speaker == old and player.posts.filter(pk=each.source or 0).exists():
@@ -75,15 +74,10 @@ def replace(player: User, new: str) -> None:
     for thread_id in sharing_the_lock(set(player.posts.values_list("thread", flat=True))):
         with transaction.atomic():
             rerender.rewrite_quotations_of(
-                player.posts.filter(thread=thread_id), old, credited_anew
+                player.posts.filter(thread=thread_id), old, with_new_name
             )
     about_them = LogEntry.objects.filter(content_type__model="user", object_id=str(player.pk))
     about_them.update(object_repr=new)
-
-
-def _changes(each: Copies, row: Model, swap: Swap) -> dict[str, object]:
-    values = {name: swap.in_column(row, name) for name in each.naming_players}
-    return {name: value for name, value in values.items() if value != getattr(row, name)}
 
 
 @transaction.atomic
@@ -92,5 +86,5 @@ def _replace_in_row(each: Copies, pk: int, swap: Swap) -> None:
     for thread_id in row.values_list(each.thread, flat=True) if each.thread else ():
         posting.raise_version(posting.lock(thread_id))
     for current in row.select_for_update(no_key=True):
-        row.update(**_changes(each, current, swap))
+        row.update(**swap.changes_in(current, each.naming_players))
         copies.follow_up([(each, pk)])

@@ -1,4 +1,4 @@
-"""Removing words from where they were written and from every copy, and putting them back."""
+"""Removing text from its source and from every copy, and restoring it."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -30,7 +30,7 @@ def remove(
     new_name: str = "",
     reason: str,
 ) -> None:
-    """`other_words` are any that the page shows, such as a creature's name or a word in a post."""
+    """Remove the `chosen` fields, and `other_words` wherever the page shows them."""
     chosen, place = list(chosen), sources.place_of(page)
     if not (chosen or other_words):
         raise Refusal("Tick what is to go, or type the words.")
@@ -83,14 +83,14 @@ def _threads_of(homes: Iterable[Model]) -> list[int]:
 
 @contextmanager
 def _redrawing(homes: Iterable[Model], more: Iterable[int] = ()) -> Iterator[None]:
-    """Locks the threads, before any sheet, and has their cached and open pages drawn afresh."""
+    """Lock the threads, before any sheet is locked, and invalidate their cached and open pages."""
     threads = Thread.objects.filter(pk__in={*_threads_of(homes), *more})
     list(threads.select_for_update(no_key=True).order_by("pk").values("pk"))
     threads.update(version=F("version") + 1, cache_version=F("cache_version") + 1)
     yield
 
 
-def _begin(home: Model, was: str, stand_in: str, **more: Any) -> Removal:
+def _new_removal(home: Model, was: str, stand_in: str, **more: Any) -> Removal:
     number = (Removal.objects.aggregate(last=Max("number"))["last"] or 0) + 1
     return Removal(
         number=number,
@@ -107,14 +107,14 @@ def _begin(home: Model, was: str, stand_in: str, **more: Any) -> Removal:
 def _remove_from(source: Source, row: Any, new_name: str) -> Removal:
     row = source.rows().select_for_update(no_key=True).get(pk=row.pk)
     was, is_name = source.read(row), isinstance(source, Name)
-    removal = _begin(source.home_of(row), was, source.stand_in, source=source.code, row_id=row.pk)
+    removal = _new_removal(
+        source.home_of(row), was, source.stand_in, source=source.code, row_id=row.pk
+    )
     removal.left = (is_name and new_name) or removal.stand_in
     removal.name_key = Removal.key_of(was) if is_name else ""
-    changed = (
-        copies.swap(was, removal.stand_in, removal.threads, sparing=True)
-        if removal.stand_in
-        else []
-    )
+    changed = []
+    if removal.stand_in:
+        changed = copies.swap(was, removal.stand_in, removal.threads, sparing=True)
     removal.save()
     if isinstance(source, Name) and new_name:
         source.check(row, new_name)
@@ -124,7 +124,7 @@ def _remove_from(source: Source, row: Any, new_name: str) -> Removal:
 
 
 def _remove_other(page: Model, words: str) -> Removal:
-    removal = _begin(page, words, sources.REMOVED)
+    removal = _new_removal(page, words, sources.REMOVED)
     changed = copies.swap(words, removal.stand_in, removal.threads, sparing=True, near=page)
     if not changed:
         raise Refusal(
@@ -136,14 +136,14 @@ def _remove_other(page: Model, words: str) -> Removal:
 
 
 def _write(source: Source, row: Any, text: str) -> None:
-    """A name may be part of an address."""
+    """Write the text. If that changes the row's URL, update the notifications that link to it."""
     address = row.get_absolute_url() if isinstance(source, Name) else ""
     source.write(row, text)
     if address and address != row.get_absolute_url():
         Notification.objects.filter(path=address).update(path=row.get_absolute_url())
 
 
-class InForce(Snapshot[Removal]):
+class RemovalSnapshot(Snapshot[Removal]):
     code, model, under, only = "removal", Removal, {Removal: "pk"}, {"in_force": True}
     fields = ("number",)
 
@@ -171,10 +171,10 @@ def _switch(removal: Removal, overturn: Overturn, *, in_force: bool) -> None:
     old, new = (removal.was, removal.left)[::order]
     Removal.objects.filter(pk=removal.pk).update(in_force=False)
     with _redrawing(homes, removal.threads):
-        row = (
-            source
-            and source.rows().select_for_update(no_key=True).filter(pk=removal.row_id).first()
+        rows = (
+            source.rows().select_for_update(no_key=True).filter(pk=removal.row_id) if source else ()
         )
+        row = next(iter(rows), None)
         is_untouched = bool(source and row and source.read(row) == old)
         changed = []
         if removal.stand_in:

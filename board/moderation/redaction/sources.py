@@ -1,6 +1,6 @@
-"""The fields in which players publish, and the places where a reader finds them.
+"""A registry of the fields that players publish in, and the pages that show them.
 
-The board and each game list their own. A test fails for a text field that nobody has listed.
+The board and each game register their own. A test fails for an unregistered text field.
 """
 
 from base64 import b64decode, b64encode
@@ -24,13 +24,13 @@ _sources: dict[str, "Source"] = {}
 
 @dataclass
 class Place:
-    """A kind of row that has a page, from which its words can be reported."""
+    """A model that has a page, from which its text can be reported."""
 
     model: type[Model]
     owner: Callable[[Any], User | None]
-    threads: Callable[[Any], Q]  # those that may hold copies of its words
+    threads: Callable[[Any], Q]  # filters for threads that may hold copies of its text
     thread: Callable[[Any], Thread | None] = lambda row: None  # where rulings on it are posted
-    others: Callable[[Any], Iterable[User]] = lambda row: ()  # who else has a part in it
+    others: Callable[[Any], Iterable[User]] = lambda row: ()  # other interested players
 
     def __post_init__(self) -> None:
         _places[str(self.model._meta.model_name)] = self
@@ -44,10 +44,11 @@ class Source:
     model: type[Any]
     field: str
     label: str
-    # What takes its place, with a number. Empty for words that the site never copies.
+    # The placeholder, with {} for a number. Empty for text that the site never copies.
     stand_in: str = ""
-    home: str = ""  # the attribute that leads to its place, if it is not one itself
-    offered_on: Mapping[type[Model], str] = default(default_factory=dict)  # and the way to each
+    home: str = ""  # the attribute that leads to the row's Place, unless the row is one
+    # Other pages that offer it for removal, with the lookup to each.
+    offered_on: Mapping[type[Model], str] = default(default_factory=dict)
     only: Mapping[str, object] = default(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -55,7 +56,7 @@ class Source:
 
     @property
     def code(self) -> str:
-        """Removals store it."""
+        """The identifier stored in `Removal.source`."""
         return f"{self.model._meta.model_name}.{self.field}"
 
     def home_of(self, row: Any) -> Model:
@@ -78,10 +79,10 @@ class Source:
 
 
 class Name(Source):
-    """Nobody else can take one that has been removed, and a moderator can give a new one."""
+    """A name. A removed name cannot be reused, and a moderator can supply a new one."""
 
     def check(self, row: Any, name: str) -> None:
-        """Raises a Refusal if the row cannot be called this."""
+        """Raise a Refusal if the row cannot have this name."""
         raise NotImplementedError
 
 
@@ -94,7 +95,7 @@ class ProseSource(Source):
 
 
 class Image(Source):
-    """Its text is the picture itself, so that a removal can keep it and its address is dead."""
+    """A picture, read as base64 so that a Removal can keep it after its URL stops working."""
 
     def read(self, row: Any) -> str:
         picture: Picture | None = getattr(row, self.field)
@@ -125,11 +126,10 @@ def every() -> Mapping[str, Source]:
 
 def published_on(page: Model) -> Iterator[tuple[Source, Any]]:
     for source in _sources.values():
-        home = {_home_model(source): source.home or "pk"}
+        model: Any = source.model
+        if source.home:
+            model = model._meta.get_field(source.home).related_model
+        home = {model: source.home or "pk"}
         if way := (home | dict(source.offered_on)).get(type(page)):
             rows = source.rows().filter(**{way: page.pk}).distinct().order_by("pk")
             yield from ((source, row) for row in rows if source.show(row))
-
-
-def _home_model(source: Source) -> Any:
-    return source.model._meta.get_field(source.home).related_model if source.home else source.model

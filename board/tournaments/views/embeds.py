@@ -1,4 +1,4 @@
-"""A tournament's standings for other sites. Only a public one has them."""
+"""A public tournament's standings, for embedding in other sites."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse

@@ -1,5 +1,4 @@
-"""The list of tournaments, one's page, and its organiser's forms."""
-
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
@@ -47,7 +46,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     state, game = State(tournament), tournament.forum.game
     stamp = display.stamp(state)
     if "HX-Request" in request.headers and request.GET.get("seen") == stamp:
-        return HttpResponse(status=204)  # so that an open round stays open, and focus stays put
+        return HttpResponse(status=204)  # keeps expanded rounds and focus as they are
     context: dict[str, Any] = {
         "stamp": stamp,
         "tournament": tournament,
@@ -66,18 +65,15 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         context["own"] = own if own and state.is_still_in(own) else None
         fighting = player.seats.filter(fight__tournament=pk, fight__status__in=Fight.OPEN)
         context["own_fight"] = fighting.values_list("fight", flat=True).first()
-        context["in_the_way"] = own and _in_the_way(state, own)
-        sheets = (
-            _own_sheets(player, tournament)[:MOST_OWN]
-            if tournament.status == Tournament.Status.ENTERING
-            else ()
-        )
-        context["options"] = [(it, services.why_not_for(tournament, it)) for it in sheets]
+        context["in_the_way"] = own and _blocking_fight(state, own)
+        if tournament.status == Tournament.Status.ENTERING:
+            sheets = _own_sheets(player, tournament)[:MOST_OWN]
+            context["options"] = [(it, services.why_not_for(tournament, it)) for it in sheets]
     return render(request, "board/tournaments/page.html", context)
 
 
-def _in_the_way(state: State, own: Entrant) -> int | None:
-    """Another fight with the entrant whom it is due to meet, which keeps theirs from opening."""
+def _blocking_fight(state: State, own: Entrant) -> int | None:
+    """Return the id of another fight between the same two sheets, which delays their leg."""
     legs = (leg for tie in state.ties for leg in tie.legs.all() if own.seed in leg.pair)
     due = next((it for it in legs if it.ends_at and not (it.fight or it.is_closed)), None)
     if not (due and own.sheet and state.tournament.is_open):
@@ -87,12 +83,8 @@ def _in_the_way(state: State, own: Entrant) -> int | None:
 
 
 def _own_sheets(player: User, tournament: Tournament) -> Any:
-    return (
-        matchmaker_of(tournament)
-        .sheets(tournament.campaign_id)
-        .filter(owner=player)
-        .order_by("-pk")
-    )
+    sheets = matchmaker_of(tournament).sheets(tournament.campaign_id)
+    return sheets.filter(owner=player).order_by("-pk")
 
 
 @require_POST
@@ -101,11 +93,8 @@ def enter(request: HttpRequest, pk: int) -> HttpResponse:
     tournament, player = access.get_or_404(request.user, Tournament, pk=pk), signed_in(request)
 
     def act() -> str:
-        sheet = (
-            _own_sheets(player, tournament)
-            .filter(pk=whole_number(request.POST.get("sheet")))
-            .first()
-        )
+        sheet_id = whole_number(request.POST.get("sheet"))
+        sheet = _own_sheets(player, tournament).filter(pk=sheet_id).first()
         if sheet is None:
             raise Refusal("That is not yours to enter here.")
         services.enter(player=player, tournament=tournament, sheet=sheet)
@@ -150,9 +139,8 @@ def organise(request: HttpRequest, pk: int) -> HttpResponse:
     if "start" in request.POST:
         warning = "Nobody else can then enter, and its terms cannot be changed."
         question = Question(f"Start {tournament} now?", entries, tournament.forum.game, warning)
-        response = confirmed_press(
-            request, question, lambda: services.start_now(**whose), tournament
-        )
+        start = partial(services.start_now, **whose)
+        response = confirmed_press(request, question, start, tournament)
         rounds.advance(tournament)  # so that the next page shows the draw
         return response
     warning = "It has no winner. Fights that have begun go on, as ordinary ones."

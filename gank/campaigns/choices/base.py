@@ -13,7 +13,7 @@ from gank.models import Campaign, Character, Scene, WaitingClash
 
 
 class CampaignContext:
-    """A campaign's thread, as one member finds it. Every page of a scene reads this much."""
+    """What the choices need to know about a campaign's thread and the member viewing it."""
 
     def __init__(self, thread: Thread, player: User) -> None:
         self.thread, self.player = thread, player
@@ -35,7 +35,7 @@ class CampaignContext:
 
     @cached_property
     def known(self) -> list[Character]:
-        """All whom this member may know of, with those in the scene first."""
+        """The characters visible to this member, with those in the scene first."""
         known = (
             it for it in scenes.in_play(self.thread.forum) if self.narrates or not it.is_unseen
         )
@@ -61,23 +61,21 @@ class CampaignContext:
 
 class CampaignChoice(Choice):
     preselect = goes_stale = False
-    service: ClassVar[Callable[..., Post]]  # takes the submission and the fields
+    service: ClassVar[Callable[..., Post]]  # called with the submission and the cleaned data
 
     def __init__(self, context: CampaignContext, data: QueryDict, variant: str = "") -> None:
         self.context = context
         super().__init__(None, data, variant)
 
     def offer_rows(self, name: str, rows: Mapping[Any, str], if_none: str) -> Any:
-        """The field gives the row itself. Returns the one that is picked now."""
+        """Fill a field with rows, so that it cleans to a row. Return the selected row."""
         by_key = {str(row.pk): row for row in rows}
         field = self.fields[name]
         assert isinstance(field, forms.TypedChoiceField)
         field.choices = [(key, rows[row]) for key, row in by_key.items()]
         field.coerce, field.initial = by_key.get, next(iter(by_key), None)
         self.why_not = self.why_not or (None if rows else if_none)
-        return by_key.get(self.data.get(self.add_prefix(name), "")) or by_key.get(
-            field.initial or ""
-        )
+        return by_key.get(self.data.get(self.add_prefix(name), ""), next(iter(rows), None))
 
     def play(self, submission: Submission) -> Post:
         return type(self).service(submission, **self.cleaned_data)

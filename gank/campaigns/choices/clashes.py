@@ -1,7 +1,4 @@
-"""A clash in a scene, and the answers to it."""
-
 from collections.abc import Iterator
-from itertools import product
 from typing import Any
 
 from django import forms
@@ -16,9 +13,10 @@ from gank.campaigns.choices.base import CampaignChoice, CampaignContext, named
 from gank.campaigns.choices.scenes import THE_SCENE
 from gank.catalogue.entries import Catalogue
 from gank.characters import sheets
-from gank.characters.forms.fields import ModifiersField
+from gank.characters.forms.fields import ModifiersField, describe_pairing
 from gank.models import Character, WaitingClash
 from gank.rules.character import ABILITIES
+from gank.rules.clash import pairings
 from gank.rules.fighter import Fighter
 
 
@@ -42,8 +40,9 @@ class Challenge(CampaignChoice):
             others, key=lambda it: (it.pk not in context.counts, it in own, not it.is_cast)
         )
         self.offer_rows("target", named(theirs), "Nobody else has appeared yet.")
-        self.offer("scores", _pairings(is_free=context.free_pairing))
-        if actor and self.data.get("choice") == self.key:  # only then is its sheet worked out
+        pairs = pairings(context.free_pairing)
+        self.offer("scores", {f"{a}:{b}": describe_pairing(a, b) for a, b in pairs})
+        if actor and self.data.get("choice") == self.key:  # the sheet is loaded only once selected
             self._offer_modifiers(actor)
 
     def _offer_modifiers(self, actor: Character) -> None:
@@ -68,20 +67,12 @@ class Challenge(CampaignChoice):
 
     def preview(self) -> Slip:
         campaign = self.context.campaign
-        meeting = clashes.meet(campaign, **self.terms)
-        asks = clashes.needs_a_yes(campaign, self.context.player, meeting.target)
-        return clashes.opening_slip(meeting, needs_a_yes=asks)
+        pending = clashes.prepare(campaign, **self.terms)
+        asks = clashes.needs_consent(campaign, self.context.player, pending.target)
+        return clashes.opening_slip(pending, needs_consent=asks)
 
     def play(self, submission: Submission) -> Post:
         return clashes.challenge(submission, **self.terms)
-
-
-def _pairings(*, is_free: bool) -> dict[str, str]:
-    return {
-        f"{ours}:{theirs}": ours.title() + f" against {theirs.title()}" * (ours != theirs)
-        for ours, theirs in product(ABILITIES, ABILITIES)
-        if is_free or ours == theirs
-    }
 
 
 class Answer(CampaignChoice):
@@ -101,17 +92,17 @@ class Allow(Answer):
 
     def prepare(self) -> None:
         clash = self.clash
-        # A challenge can arrive as its target types, and must not turn Post into a yes.
+        # A challenge can arrive while its target is typing, so consent is never preselected.
         self.preselect = not clash.may_be_refused
         try:
-            self.meeting = clashes.meet(
+            self.pending = clashes.prepare(
                 self.context.campaign, clash.actor, clash.target, clash.move
             )
         except Refusal as refusal:
             self.why_not = str(refusal)
             return
-        if self.is_target and self.meeting.asks_to_react:
-            costs = {it: counted(it.skill_cost, "Skill Point") for it in self.meeting.reactions}
+        if self.is_target and self.pending.asks_to_react:
+            costs = {it: counted(it.skill_cost, "Skill Point") for it in self.pending.reactions}
             options = {
                 it.name: it.name + f", for {costs[it]}" * bool(it.skill_cost) for it in costs
             }
@@ -119,7 +110,7 @@ class Allow(Answer):
             self.offer("reaction", options | {"": "None"})
 
     def preview(self) -> Slip:
-        return clashes.answer_slip(self.meeting, self.cleaned_data.get("reaction", ""))
+        return clashes.answer_slip(self.pending, self.cleaned_data.get("reaction", ""))
 
 
 class Refuse(Answer):

@@ -30,14 +30,10 @@ class BringIn(EncounterChoice):
             self.label = f"Bring in {next(iter(self.able.values()))}"
 
     def play(self, submission: Submission) -> Post:
-        data = self.cleaned_data
-        character = self.able[data["character"]]
-        return fights.bring_in(
-            submission, character=character, count=data["count"], side=data["side"]
-        )
+        picked = dict(self.cleaned_data)
+        return fights.bring_in(submission, character=self.able[picked.pop("character")], **picked)
 
 
 class TakeOver(EncounterChoice):
     action, label, drawer = "take_over", "Take over as narrator", NARRATOR
-    hint, goes_stale = "You then play the cast in this fight.", False
-    play = staticmethod(fights.take_over)
+    hint, goes_stale, service = "You then play the cast in this fight.", False, fights.take_over

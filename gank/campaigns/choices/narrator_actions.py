@@ -82,8 +82,8 @@ class Undo(NarratorActionChoice):
     earlier = forms.TypedChoiceField(label="Which")
 
     def prepare(self) -> None:
-        lately = narrator_actions.lately(self.context.thread.forum_id)
-        options = {each: f"{each} ({each.post.created_at:%d %b})" for each in lately}
+        recent = narrator_actions.recent(self.context.thread.forum_id)
+        options = {each: f"{each} ({each.post.created_at:%d %b})" for each in recent}
         self.offer_rows("earlier", options, "There is nothing to undo.")
 
 

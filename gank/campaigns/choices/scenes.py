@@ -1,5 +1,3 @@
-"""How a narrator runs a scene."""
-
 from collections.abc import Iterator
 
 from django import forms

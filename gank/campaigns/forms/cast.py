@@ -68,7 +68,7 @@ class CastForm(forms.Form):
 
     @property
     def part(self) -> Part:
-        """Once the form is valid."""
+        """The cleaned data as a Part. The form must be valid."""
         data = self.cleaned_data
         ranks = {each.slug: int(data[f"has-{each.slug}"] or 0) for each in self.attributes}
         return Part(
@@ -82,7 +82,7 @@ class CastForm(forms.Form):
 
 
 def _and_held(offered: QuerySet[Any], held: Sequence[Model]) -> QuerySet[Any]:
-    """What has been withdrawn stays on a sheet until it is unticked."""
+    """Add withdrawn entries that the sheet already has, so that they stay until unticked."""
     kept: QuerySet[Any] = offered.model.objects.filter(pk__in=[each.pk for each in held])
     return offered | kept
 

@@ -1,4 +1,4 @@
-"""Forms for a campaign's own catalogue. The models hold the validation, as for the admin."""
+"""Forms for a campaign's own catalogue. Validation is in the models, shared with the admin."""
 
 import secrets
 from typing import Any, NamedTuple
@@ -15,7 +15,7 @@ Kind = CatalogueEntry.Kind
 
 
 class Sort(NamedTuple):
-    """What a narrator can add."""
+    """A kind of catalogue row that a narrator can add."""
 
     model: type[Described]
     fields: str
@@ -25,7 +25,7 @@ class Sort(NamedTuple):
 class Wording(NamedTuple):
     label: str
     help_text: str = ""
-    empty: str = ""  # what it means to pick nothing from a list
+    empty: str = ""  # the label of the empty choice
 
 
 SORTS = {
@@ -50,7 +50,7 @@ PARTS: dict[type[Described], tuple[Any, str, str]] = {
     ),
     StateKind: (StateModifier, "state", "ability amount when"),
 }
-# The models' own labels and help are for the admin.
+# These replace the models' labels and help texts, which are written for the admin.
 WORDING: dict[type[models.Model], dict[str, Wording]] = {
     CatalogueEntry: {
         "kind": Wording("What kind of attribute", "A Natural one is bought only with the build."),
@@ -126,7 +126,7 @@ def sort_of(row: Described) -> str:
 
 
 def new_row(campaign: Campaign, sort: Sort) -> Described:
-    """A slug stays in sheets for good, so it holds nobody's words."""
+    """Return an unsaved row. Its slug is random, since a slug cannot be redacted from sheets."""
     if not sort.kinds:
         return sort.model(campaign=campaign)
     slug = f"own-{secrets.token_hex(8)}"
@@ -134,7 +134,7 @@ def new_row(campaign: Campaign, sort: Sort) -> Described:
 
 
 class InCampaign(forms.ModelForm[Any]):
-    """It offers only what its campaign knows, and in a player's words."""
+    """A form whose choices are limited to one campaign's catalogue, labelled from WORDING."""
 
     def __init__(self, *args: Any, campaign_id: int | None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -170,7 +170,7 @@ class OwnForm(InCampaign):
         return super().is_valid() and (self.parts is None or self.parts.is_valid())
 
     def write(self) -> bool:
-        """Returns whether anything changed."""
+        """Save the form and its formset, and return whether anything changed."""
         self.save()
         if self.parts is not None:
             self.parts.save()

@@ -1,1 +1,0 @@
-"""A campaign's pages. Its threads are the board's."""

@@ -1,4 +1,4 @@
-"""The chronicle, as a page and as a file. Both are sent as they are written."""
+"""The chronicle, as a page and as a file. Both are streamed."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -31,7 +31,7 @@ def page(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     campaign = readable(request, pk)
     context = _context(request, campaign)
     frame = render_to_string("gank/campaigns/chronicle.html", context, request)
-    return StreamingHttpResponse(_told(request, frame, campaign))
+    return StreamingHttpResponse(_render(request, frame, campaign))
 
 
 @download_view
@@ -44,7 +44,7 @@ def download(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     frame = render_to_string("gank/campaigns/chronicle_file.html", context)
     name = f"{slugify(campaign.name, allow_unicode=True) or 'chronicle'}.html"
     return StreamingHttpResponse(
-        _standing_alone(_told(request, frame, campaign)),
+        _self_contained(_render(request, frame, campaign)),
         headers={"Content-Disposition": content_disposition_header(True, name) or ""},
     )
 
@@ -63,7 +63,7 @@ def _context(request: HttpRequest, campaign: Campaign) -> dict[str, object]:
     }
 
 
-def _told(request: HttpRequest, frame: str, campaign: Campaign) -> Iterator[str]:
+def _render(request: HttpRequest, frame: str, campaign: Campaign) -> Iterator[str]:
     head, _, foot = frame.partition(THE_STORY)
     yield head
     for passage in chronicle.passages(
@@ -73,8 +73,8 @@ def _told(request: HttpRequest, frame: str, campaign: Campaign) -> Iterator[str]
     yield foot
 
 
-def _standing_alone(parts: Iterable[str]) -> Iterator[str]:
-    """Links lead to the site, and pictures are in the file."""
+def _self_contained(parts: Iterable[str]) -> Iterator[str]:
+    """Make links absolute, inline the pictures, and drop the avatars."""
     for part in parts:
         html = AVATAR.sub("", part).replace('<a href="/', f'<a href="{settings.SITE_URL}/')
         yield from with_pictures_inline(html)

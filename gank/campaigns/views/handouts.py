@@ -8,17 +8,18 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import signed_in
 from board import access
 from board.forms.confirmation import Question
-from board.forms.pages import button_press, confirmed_press, form_page, posted
+from board.forms.pages import confirmed_press, form_page, posted
 from gank.campaigns import handouts
 from gank.campaigns.forms.campaign import HandoutForm
 from gank.campaigns.views.lookups import narrated
+from gank.characters.views.buttons import service_button
 from gank.models import Handout
 
 
 @require_safe
 def read(request: HttpRequest, pk: int) -> HttpResponse:
     handout = access.get_or_404(request.user, Handout, pk=pk)
-    runs = handout.campaign.is_narrated_by(request.user) and not handout.campaign.is_ended
+    runs = handout.campaign.is_run_by(request.user)
     return render(request, "gank/campaigns/handout.html", {"handout": handout, "runs": runs})
 
 
@@ -53,12 +54,10 @@ def _write(request: HttpRequest, handout: Handout, title: str, intro: str = "") 
 @login_required
 def show(request: HttpRequest, pk: int) -> HttpResponse:
     handout, is_shown = access.get_or_404(request.user, Handout, pk=pk), "hide" not in request.POST
-
-    def act() -> str:
-        handouts.set_shown(player=signed_in(request), handout=handout, is_shown=is_shown)
-        return "It is on show, and the table is told." if is_shown else "It is hidden again."
-
-    return button_press(request, act, handout)
+    done = "It is on show, and the table is told." if is_shown else "It is hidden again."
+    return service_button(
+        request, handouts.set_shown, handout, done, handout=handout, is_shown=is_shown
+    )
 
 
 @require_POST

@@ -1,16 +1,15 @@
-"""The three ways in. Each shows somebody who is not yet a member only what a narrator chose to."""
-
-from functools import partial
+"""Pages for joining a campaign. They show non-members only what a narrator has shared."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.models import signed_in
-from board.forms.pages import button_press, form_page, posted
+from board.forms.pages import form_page, posted
 from board.images.post_images import with_pictures_inline
 from gank.campaigns import joining
 from gank.campaigns.forms.campaign import AskForm
+from gank.characters.views.buttons import service_button
 from gank.models import Campaign
 
 WELCOME = "You have joined. Bring a character, and say hello in the table talk."
@@ -18,7 +17,7 @@ WELCOME = "You have joined. Bring a character, and say hello in the table talk."
 
 @login_required
 def by_link(request: HttpRequest, token: str) -> HttpResponse:
-    """It needs an account, so that a chat's link preview learns nothing."""
+    """Login is required so that a chat app's link preview cannot read the campaign's name."""
     campaign, player = Campaign.objects.filter(token=token).first(), signed_in(request)
     if campaign is None:
         return render(request, "gank/campaigns/invitation.html", status=404)
@@ -26,12 +25,9 @@ def by_link(request: HttpRequest, token: str) -> HttpResponse:
         return redirect(campaign)
     if request.method != "POST":
         return _invitation_page(request, campaign, may_decline=False)
-
-    def join() -> str:
-        joining.join_by_link(player=player, campaign=campaign, token=token)
-        return WELCOME
-
-    return button_press(request, join, request.path)
+    return service_button(
+        request, joining.join_by_link, request.path, WELCOME, campaign=campaign, token=token
+    )
 
 
 @login_required
@@ -43,12 +39,10 @@ def invitation(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
         return _invitation_page(request, campaign, may_decline=True)
     accept = "decline" not in request.POST
-
-    def answer() -> str:
-        joining.answer_invitation(player=player, campaign=campaign, accept=accept)
-        return WELCOME if accept else "You have declined."
-
-    return button_press(request, answer, request.path if accept else "gank:campaigns")
+    then, done = (request.path, WELCOME) if accept else ("gank:campaigns", "You have declined.")
+    return service_button(
+        request, joining.answer_invitation, then, done, campaign=campaign, accept=accept
+    )
 
 
 @login_required
@@ -62,11 +56,10 @@ def ask(request: HttpRequest, pk: int) -> HttpResponse:
     if "stop" in request.POST:
         joining.stop_asking(player=player, campaign=campaign)
         return redirect("gank:campaigns")
-    send = partial(joining.ask, player=player, campaign=campaign)
     return form_page(
         request,
         AskForm(posted(request)),
-        lambda data: send(**data),
+        lambda data: joining.ask(player=player, campaign=campaign, **data),
         then="gank:campaigns",
         done="The narrators have your request. Your inbox will have their answer.",
         game="gank",
@@ -79,7 +72,7 @@ def ask(request: HttpRequest, pk: int) -> HttpResponse:
 def _invitation_page(
     request: HttpRequest, campaign: Campaign, *, may_decline: bool
 ) -> HttpResponse:
-    """The pitch's pictures are in the page, since only a member could fetch them."""
+    """The pitch's pictures are inlined, since only a member could fetch them."""
     pitch = "".join(with_pictures_inline(campaign.pitch_html))
     context = {"campaign": campaign, "pitch": pitch, "may_decline": may_decline}
     return render(request, "gank/campaigns/invitation.html", context)

@@ -1,4 +1,4 @@
-"""What every page of a campaign starts with."""
+"""Fetching the campaign for a view, with its permission check."""
 
 from collections.abc import Callable
 from typing import Any

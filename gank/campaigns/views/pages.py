@@ -1,5 +1,3 @@
-"""The list of campaigns, and each one's front page and rules."""
-
 from collections.abc import Mapping
 from typing import Any
 
@@ -59,9 +57,11 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         "campaign": campaign,
         "takes_part": takes_part,
         "narrates": narrates,
-        "runs": narrates and takes_part,
+        "runs": campaign.is_run_by(reader),
         "has_a_character": any(it.owner_id == reader.pk and not it.is_cast for it in sheets),
-        "may_step_in": takes_part and not narrates and membership.is_stranded(campaign),
+        "may_step_in": takes_part
+        and not narrates
+        and membership.has_only_suspended_narrators(campaign),
         "at_the_door": narrates and campaign.candidates.filter(is_invited=False).count(),
         "own_waits": own_waits,
         "waits": [it for it in waits if it not in own_waits and (it.url, it.label) not in shared],
@@ -79,7 +79,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _next_step(campaign: Campaign, page: Mapping[str, Any]) -> str:
-    """Which button leads the page. None does while something waits on its reader."""
+    """Return which button to highlight, or "" if the reader has a task."""
     if page["own_waits"] or campaign.is_ended:
         return ""
     if not page["takes_part"]:
@@ -98,7 +98,7 @@ def rules(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = lookups.readable(request, pk)
     context = {
         "campaign": campaign,
-        "runs": campaign.is_narrated_by(request.user) and not campaign.is_ended,
+        "runs": campaign.is_run_by(request.user),
         "sorts": {name: name.replace("-", " ") for name in SORTS},
         "own": [
             (kind, sort_of(row), row, price, gives)

@@ -11,11 +11,12 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
 from board.forms.confirmation import Question
-from board.forms.pages import button_press, confirmed_press, form_page, posted
+from board.forms.pages import confirmed_press, form_page, posted
 from gank.campaigns import own_catalogue, scenes, services
 from gank.campaigns.forms import campaign as forms
 from gank.campaigns.forms import own_catalogue as catalogue_forms
 from gank.campaigns.views.lookups import campaign_form, narrated
+from gank.characters.views.buttons import service_button
 
 
 @login_required
@@ -74,23 +75,22 @@ def notes(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 @login_required
 def set_readers(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign, members_only = narrated(request, pk), request.POST.get("readers") != "everyone"
-
-    def act() -> str:
-        services.set_members_only(
-            player=signed_in(request), campaign=campaign, members_only=members_only
+    campaign = narrated(request, pk)
+    if request.POST.get("readers") != "everyone":
+        done = "Only members can read it now. What others have copied stays with them."
+        return service_button(
+            request, services.set_members_only, campaign, done, campaign=campaign, members_only=True
         )
-        return "Only members can read it now. What others have copied stays with them."
-
-    if members_only:
-        return button_press(request, act, campaign)
     question = Question(
         f"Let everyone read “{campaign}”?",
-        partial(services.on_show, campaign),
+        partial(services.describe_public, campaign),
         "gank",
         "All that has been written so far will show, to search engines too. "
         "Whispers, private notes, hidden handouts and the unseen cast will not.",
         "Everyone can read it now.",
+    )
+    act = partial(
+        services.set_members_only, player=signed_in(request), campaign=campaign, members_only=False
     )
     return confirmed_press(request, question, act, campaign)
 
@@ -98,18 +98,16 @@ def set_readers(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 @login_required
 def end(request: HttpRequest, pk: int) -> HttpResponse:
-    campaign, is_ended = narrated(request, pk), "reopen" not in request.POST
-
-    def act() -> str:
-        services.set_ended(player=signed_in(request), campaign=campaign, is_ended=is_ended)
-        return "The campaign is open again."
-
-    if not is_ended:
-        return button_press(request, act, campaign)
+    campaign = narrated(request, pk)
+    if "reopen" in request.POST:
+        done = "The campaign is open again."
+        return service_button(
+            request, services.set_ended, campaign, done, campaign=campaign, is_ended=False
+        )
     warning = "It can still be read, but nobody can post or join. A narrator can reopen it."
-    return confirmed_press(
-        request, Question(f"End “{campaign}”?", dict, "gank", warning), act, campaign
-    )
+    question = Question(f"End “{campaign}”?", dict, "gank", warning)
+    act = partial(services.set_ended, player=signed_in(request), campaign=campaign, is_ended=True)
+    return confirmed_press(request, question, act, campaign)
 
 
 @login_required
@@ -129,11 +127,7 @@ def catalogue(request: HttpRequest, pk: int, sort: str, row: int | None = None) 
     entry = (
         catalogue_forms.new_row(campaign, shape) if row is None else get_object_or_404(own, pk=row)
     )
-    title = (
-        f"Edit {entry}"
-        if row
-        else f"Add {'an' if sort[0] in 'ai' else 'a'} {sort.replace('-', ' ')}"
-    )
+    article = "an" if sort[0] in "ai" else "a"
     form = catalogue_forms.form_for(entry, posted(request))
     return form_page(
         request,
@@ -145,7 +139,7 @@ def catalogue(request: HttpRequest, pk: int, sort: str, row: int | None = None) 
         then=reverse("gank:table_rules", args=[pk]),
         game="gank",
         within=campaign,
-        title=title,
+        title=f"Edit {entry}" if row else f"Add {article} {sort.replace('-', ' ')}",
         intro="It is offered in this campaign alone, and all who read the campaign can see it.",
         button="Save",
     )

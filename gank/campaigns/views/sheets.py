@@ -1,4 +1,4 @@
-"""Bringing a character to the table, a narrator's say on it, and the cast."""
+"""Pages for adding and approving a campaign's characters, and for editing its cast."""
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
 from board import access
-from board.forms.pages import button_press, form_page, posted, sheet_page
+from board.forms.pages import form_page, posted, sheet_page
 from gank.campaigns import cast, party
 from gank.campaigns.forms.campaign import CopyForm, SendBackForm
 from gank.campaigns.forms.cast import CastForm
@@ -15,6 +15,7 @@ from gank.campaigns.views.lookups import campaign_form, joined, narrated
 from gank.catalogue.entries import Catalogue
 from gank.characters.forms.builder import BuilderForm
 from gank.characters.views.builder import builder_page, ready_made
+from gank.characters.views.buttons import service_button
 from gank.characters.views.owner import own_character
 from gank.models import Alteration, Character, Feat
 
@@ -36,12 +37,8 @@ def copy_in(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def approve(request: HttpRequest, pk: int) -> HttpResponse:
     character = access.get_or_404(request.user, Character, pk=pk)
-
-    def act() -> str:
-        party.approve(player=signed_in(request), character=character, seen=request.POST.get("seen"))
-        return f"{character} is in the party."
-
-    return button_press(request, act, character)
+    done, seen = f"{character} is in the party.", request.POST.get("seen")
+    return service_button(request, party.approve, character, done, character=character, seen=seen)
 
 
 @login_required
@@ -55,37 +52,28 @@ def send_back(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 @login_required
 def ask_again(request: HttpRequest, pk: int) -> HttpResponse:
-    character = own_character(request, pk)
-
-    def act() -> str:
-        party.ask_again(player=signed_in(request), character=character)
-        return "The narrators are asked again."
-
-    return button_press(request, act, character)
+    character, done = own_character(request, pk), "The narrators are asked again."
+    return service_button(request, party.ask_again, character, done, character=character)
 
 
 @require_POST
 @login_required
 def judge_feat(request: HttpRequest, pk: int) -> HttpResponse:
     feat, is_approved = access.get_or_404(request.user, Feat, pk=pk), "approve" in request.POST
-
-    def act() -> str:
-        party.judge_feat(player=signed_in(request), feat=feat, approve=is_approved)
-        return f"That earns {'a' if is_approved else 'no'} point."
-
-    return button_press(request, act, feat.character)
+    done = f"That earns {'a' if is_approved else 'no'} point."
+    return service_button(
+        request, party.judge_feat, feat.character, done, feat=feat, approve=is_approved
+    )
 
 
 @require_POST
 @login_required
 def judge_alteration(request: HttpRequest, pk: int) -> HttpResponse:
     it, is_approved = access.get_or_404(request.user, Alteration, pk=pk), "approve" in request.POST
-
-    def act() -> str:
-        party.judge_alteration(player=signed_in(request), alteration=it, approve=is_approved)
-        return f"The alteration is {'approved' if is_approved else 'sent back'}."
-
-    return button_press(request, act, it.character)
+    done = f"The alteration is {'approved' if is_approved else 'sent back'}."
+    return service_button(
+        request, party.judge_alteration, it.character, done, alteration=it, approve=is_approved
+    )
 
 
 @login_required
@@ -116,7 +104,7 @@ def recast(request: HttpRequest, pk: int) -> HttpResponse:
         raise PermissionDenied(f"{character} is not one of a campaign's cast.")
     sent = posted(request), request.FILES or None
     catalogue = Catalogue(character.campaign)
-    form = CastForm(catalogue, cast.part_of(character), *sent, portrait=character.picture)
+    form = CastForm(catalogue, cast.details_of(character), *sent, portrait=character.picture)
     return form_page(
         request,
         form,

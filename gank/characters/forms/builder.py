@@ -59,7 +59,8 @@ class BuilderForm(forms.Form):
         for entry in self.for_sale:
             limit = f", up to {entry.most_ranks}" if entry.most_ranks > 1 else ""
             label = f"{entry} ({catalogue.price_of(entry)}{limit})"
-            about = f"{entry.description} {_sentence(catalogue.gives(entry))}"
+            gives = catalogue.gives(entry)
+            about = f"{entry.description} {gives and f'Gives {gives}.'}"
             self.fields[f"buy-{entry.slug}"] = (
                 points(label, entry.most_ranks, about)
                 if entry.most_ranks > 1
@@ -80,9 +81,9 @@ class BuilderForm(forms.Form):
         return groups
 
     def _value(self, name: str) -> Any:
-        """What the field holds if that can be read, so that a half-filled form can be counted.
+        """Return the field's value, or its initial one if invalid, so any form can be counted.
 
-        A number over its limit counts as typed, and the reckoning then names the fault.
+        A number above its limit is returned as typed, so that the reckoning reports it.
         """
         field = self.fields[name]
         try:
@@ -107,7 +108,7 @@ class BuilderForm(forms.Form):
 
     @property
     def choices_made(self) -> dict[str, Any]:
-        """For the services, once the form is valid."""
+        """The arguments for the services. The form must be valid."""
         own_names = {name: self.cleaned_data[f"{name}_name"] for name in ("species", "body_type")}
         return {"name": self.cleaned_data["name"], "build": self.build, "own_names": own_names}
 
@@ -126,7 +127,3 @@ class BuilderForm(forms.Form):
 def _as_fields(build: Build) -> dict[str, Any]:
     bought = {f"buy-{slug}": ranks for slug, ranks in build.attributes.items()}
     return asdict(build) | build.scores | bought
-
-
-def _sentence(text: str) -> str:
-    return f"Gives {text}." if text else ""

@@ -13,7 +13,7 @@ from gank.rules.fighter import Fighter
 
 
 def character_called(name: str, among: QuerySet[Character] | None = None) -> Character:
-    """In the lobby, unless `among` says otherwise."""
+    """Find a character by name in `among`, which defaults to the lobby."""
     among = Character.objects.in_lobby() if among is None else among
     character = among.filter(name_key=name_key(name)).first()
     if character is None:
@@ -30,7 +30,7 @@ class CharacterField(LineField):
 
 
 class CharactersField(LineField):
-    """Names with commas between them. Where a name has commas too, the longest one wins."""
+    """Comma-separated names. If a name contains commas, the longest match is used."""
 
     is_published = False
 
@@ -41,20 +41,11 @@ class CharactersField(LineField):
         parts, found = [part for part in super().clean(value).split(",") if part.strip()], []
         while parts:
             counts = {name_key(",".join(parts[:n])): n for n in range(1, len(parts[:20]) + 1)}
-            known = (
-                Character.objects.in_lobby()
-                .filter(name_key__in=counts)
-                .values_list("name_key", flat=True)
-            )
-            count = max((counts[key] for key in known), default=1)
+            known = Character.objects.in_lobby().filter(name_key__in=counts).only("name_key")
+            count = max((counts[each.name_key] for each in known), default=1)
             found.append(character_called(",".join(parts[:count])))
             del parts[:count]
         return found
-
-
-class ScoreField(forms.ChoiceField):
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(choices=Ability.choices, **kwargs)
 
 
 class ScoresField(forms.MultipleChoiceField):
@@ -65,7 +56,7 @@ class ScoresField(forms.MultipleChoiceField):
 
 
 class ModifiersField(forms.MultipleChoiceField):
-    """A fighter's optional ones. Those that help are ticked."""
+    """A fighter's optional modifiers, with the positive ones ticked."""
 
     widget = forms.CheckboxSelectMultiple
 
@@ -81,3 +72,7 @@ class ModifiersField(forms.MultipleChoiceField):
 class CountField(forms.IntegerField):
     def __init__(self, label: str = "How many") -> None:
         super().__init__(label=label, min_value=1, max_value=MOST_OF_ONE, initial=1)
+
+
+def describe_pairing(ours: str, theirs: str) -> str:
+    return ours.title() if ours == theirs else f"{ours.title()} against {theirs.title()}"

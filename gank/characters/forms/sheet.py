@@ -1,5 +1,3 @@
-"""Forms on and around a character's sheet."""
-
 from typing import Any
 
 from django import forms
@@ -8,7 +6,7 @@ from board.forms.fields import LineField, LinesField
 from board.images.fields import PictureField
 from gank.catalogue.entries import Catalogue
 from gank.characters import between_fights
-from gank.characters.forms.fields import CharacterField, ScoreField, ScoresField
+from gank.characters.forms.fields import CharacterField, ScoresField
 from gank.models import Character
 from gank.models.catalogue import Ability
 from gank.rules import building
@@ -67,7 +65,7 @@ class SpendForm(forms.Form):
 
 
 class TrainingForm(forms.Form):
-    score = ScoreField(label="Train in", widget=forms.RadioSelect)
+    score = forms.ChoiceField(label="Train in", choices=Ability.choices, widget=forms.RadioSelect)
 
 
 class FeatForm(forms.Form):
@@ -114,8 +112,8 @@ class SwagForm(forms.Form):
 class GiftForm(forms.Form):
     to = CharacterField(label="Give it to", help_text="A character's name.")
 
-    def __init__(self, *args: Any, giver: Character | None = None, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if giver and giver.campaign:
-            at_the_table = giver.campaign.characters.in_play().filter(is_unseen=False)
-            self.fields["to"].among = at_the_table.order_by("is_cast")  # type: ignore[attr-defined]
+    def __init__(self, data: Any, giver: Character) -> None:
+        super().__init__(data)
+        if giver.campaign:
+            known = giver.campaign.characters.in_play().filter(is_unseen=False)
+            self.fields["to"].among = known.order_by("is_cast")  # type: ignore[attr-defined]

@@ -10,7 +10,7 @@ from board.forms.confirmation import Question
 from board.forms.pages import form_page, next_path, posted
 from gank.characters import services
 from gank.characters.forms.builder import BuilderForm
-from gank.characters.views.owner import about, own_character
+from gank.characters.views.owner import confirmation, own_character
 from gank.models import Character
 from gank.rules import building
 
@@ -49,7 +49,7 @@ def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
     question = None
     if services.has_bought_more(character):
         warning = "A new build also undoes all that has been bought since the last one."
-        question = about(character, f"Rebuild {character}?", warning)
+        question = confirmation(character, f"Rebuild {character}?", warning)
     return builder_page(
         request, form, save, question, title=f"Rebuild {character}", button="Save the build"
     )

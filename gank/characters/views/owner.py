@@ -1,5 +1,3 @@
-"""What an owner does from a character's sheet."""
-
 from functools import partial
 from typing import Any
 
@@ -12,10 +10,11 @@ from django.views.decorators.http import require_POST
 from accounts.models import signed_in
 from board import access
 from board.forms.confirmation import Question
-from board.forms.pages import button_press, confirmed_press, form_page, posted, sheet_page
+from board.forms.pages import confirmed_press, form_page, posted, sheet_page
 from board.referee import why_refused
 from gank.characters import between_fights, feats, services, sheets, swag
 from gank.characters.forms import sheet as sheet_forms
+from gank.characters.views.buttons import service_button
 from gank.models import Character, Feat, Swag
 
 
@@ -26,7 +25,7 @@ def own_character(request: HttpRequest, pk: int) -> Character:
     return character
 
 
-def about(
+def confirmation(
     character: Character, words: str, warning: str = Question.warning, done: str = ""
 ) -> Question:
     return Question(words, partial(sheets.facts, character.pk), "gank", warning, done)
@@ -48,7 +47,9 @@ def spend(request: HttpRequest, pk: int) -> HttpResponse:
     form = sheet_forms.SpendForm(character, posted(request))
     wanted = form.names.get(request.POST.get("purchase", ""))
     warning = "Points that are spent do not come back."
-    question = about(character, f"Buy {wanted}?", warning, f"{character} has bought {wanted}.")
+    question = confirmation(
+        character, f"Buy {wanted}?", warning, f"{character} has bought {wanted}."
+    )
     return sheet_page(
         request,
         character,
@@ -92,12 +93,8 @@ def add_swag(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def rest(request: HttpRequest, pk: int) -> HttpResponse:
     character = own_character(request, pk)
-
-    def act() -> str:
-        between_fights.rest(player=signed_in(request), character=character)
-        return f"{character} is rested and whole, and may spend points."
-
-    return button_press(request, act, character)
+    done = f"{character} is rested and whole, and may spend points."
+    return service_button(request, between_fights.rest, character, done, character=character)
 
 
 @require_POST
@@ -106,7 +103,7 @@ def place_point(request: HttpRequest, pk: int) -> HttpResponse:
     feat, score = access.get_or_404(request.user, Feat, pk=pk), request.POST.get("score", "")
 
     done = f"{score.title()} and Ranking Score each rise by 1."
-    question = about(feat.character, f"Put the point in {score.title()}?", done=done)
+    question = confirmation(feat.character, f"Put the point in {score.title()}?", done=done)
     act = partial(feats.place, player=signed_in(request), feat=feat, score=score)
     return confirmed_press(request, question, act, feat.character)
 
@@ -115,23 +112,19 @@ def place_point(request: HttpRequest, pk: int) -> HttpResponse:
 def handle_swag(request: HttpRequest, pk: int) -> HttpResponse:
     item, player = access.get_or_404(request.user, Swag, pk=pk), signed_in(request)
     character = own_character(request, item.character_id)
-    deed = request.POST.get("do")
-
-    def act() -> str:
-        swag.equip(player=player, swag=item, equipped=deed == "equip")
-        return f"{item} is {'equipped' if deed == 'equip' else 'put away'}."
-
-    if deed == "drop":
-        question = about(character, f"Drop {item}?", done=f"{item} is gone.")
-        return confirmed_press(
-            request, question, partial(swag.drop, player=player, swag=item), character
-        )
-    if deed in ("equip", "stow"):
-        return button_press(request, act, character)
+    action = request.POST.get("do")
+    if action == "drop":
+        question = confirmation(character, f"Drop {item}?", done=f"{item} is gone.")
+        drop = partial(swag.drop, player=player, swag=item)
+        return confirmed_press(request, question, drop, character)
+    if action in ("equip", "stow"):
+        equipped = action == "equip"
+        done = f"{item} is {'equipped' if equipped else 'put away'}."
+        return service_button(request, swag.equip, character, done, swag=item, equipped=equipped)
     form = sheet_forms.GiftForm(posted(request), giver=character)
     to: Any = form.cleaned_data["to"] if form.is_valid() else None
     warning = "Only its new owner can give it back."
-    question = about(character, f"Give {item} to {to}?", warning, f"{to} now has {item}.")
+    question = confirmation(character, f"Give {item} to {to}?", warning, f"{to} now has {item}.")
     page: dict[str, Any] = {"title": item.name, "button": "Give", "game": "gank", "then": character}
     give = partial(swag.give, player=player, swag=item, to=to)
     return form_page(request, form, lambda _: give(), "gank/characters/swag.html", question, **page)

@@ -26,10 +26,8 @@ RECENT_FIGHTS = 10
 
 
 def find_character(pk: int, reader: access.Reader = None) -> Character:
-    rows = Character.objects.select_related("owner", "campaign").prefetch_related(
-        "swag", "alterations"
-    )
-    return get_object_or_404(access.readable(reader, rows), pk=pk)
+    rows = access.readable(reader, Character.objects.select_related("owner", "campaign"))
+    return get_object_or_404(rows.prefetch_related("swag", "alterations"), pk=pk)
 
 
 @require_safe
@@ -37,7 +35,9 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     character = find_character(pk, request.user)
     catalogue, campaign = Catalogue(character.campaign), character.campaign
     context = boxes(character, catalogue, request.user) | {"campaign": campaign}
+    alteration = character.unwritten_alteration()
     if isinstance(player := request.user, User):
+        context["may_alter"] = alteration and between_fights.may_write(player, alteration)
         context["is_owner"] = not why_refused(services.check_plays, player, character)
         context["narrates"] = campaign and not why_refused(access.check_narrator, player, campaign)
     if campaign and character.approval == Character.Approval.ASKED:
@@ -50,7 +50,6 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         request.GET.get("page")
     )
     build = () if page.has_next() else ledger.filter(of_the_build=True)[:MOST_OF_THE_BUILD]
-    alteration = character.unwritten_alteration()
     context |= {
         "embed": is_public and sheet_embed(character),
         "page": page,
@@ -60,9 +59,6 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         "feats": feats.filter(status__in=[Feat.Status.ASKED, Feat.Status.EARNED]),
         "why_no_rest": between_fights.why_no_rest(character),
         "alteration": alteration,
-        "may_alter": alteration
-        and isinstance(request.user, User)
-        and between_fights.may_write(request.user, alteration),
     }
     if context.get("is_owner"):
         context["rulings"] = rulings.lately_on(character)
@@ -83,17 +79,14 @@ def sheet_embed(character: Character) -> Embed:
 @framed
 def sheet_frame(request: HttpRequest, pk: int) -> HttpResponse:
     character = find_character(pk)
-    return frame(
-        "gank/characters/_sheet.html",
-        sheet_embed(character),
-        boxes(character, Catalogue(character.campaign)),
-    )
+    context = boxes(character, Catalogue(character.campaign))
+    return frame("gank/characters/_sheet.html", sheet_embed(character), context)
 
 
 def boxes(
     character: Character, catalogue: Catalogue, reader: access.Reader = None
 ) -> dict[str, Any]:
-    """The six boxes. During a lasting encounter they show the character as it is in that."""
+    """Return the context for the sheet's six boxes, with any lasting encounter's numbers."""
     seat = character.lasting_seat()
     encounter = (
         games.load(seat.fight) if seat and access.may_read(reader, seat.fight.thread) else None

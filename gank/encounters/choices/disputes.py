@@ -1,5 +1,3 @@
-"""A narrator's rulings."""
-
 from collections.abc import Iterator, Mapping
 
 from django import forms
@@ -37,7 +35,7 @@ class SettleDispute(EncounterChoice):
 
 
 class UndoLastTurn(EncounterChoice):
-    action, label, drawer = "undo", "Undo the last turn", NARRATOR
+    action, label, drawer, service = "undo", "Undo the last turn", NARRATOR, disputes.undo_last_turn
 
     reason = LineField(max_length=500)
 
@@ -66,12 +64,10 @@ class UndoLastTurn(EncounterChoice):
             lines.append("A point that you granted since has been placed, and stays")
         return Slip(headline=f"Turn № {entry.post.number} is undone", lines=tuple(lines))
 
-    def play(self, submission: Submission) -> Post:
-        return disputes.undo_last_turn(submission, **self.cleaned_data)
-
 
 class TakeBackGift(EncounterChoice):
     action, label, drawer, hint = "ungive", "Take back a gift", NARRATOR, APPEALABLE
+    service = disputes.take_back_gift
     goes_stale = False
 
     number = forms.TypedChoiceField(label="Which", coerce=int)
@@ -90,9 +86,6 @@ class TakeBackGift(EncounterChoice):
         self.offer("number", {str(number): words for number, words in self.gifts.items()})
         if len(self.gifts) == 1:
             self.hint = f"{next(iter(self.gifts.values()))}. {APPEALABLE}"
-
-    def play(self, submission: Submission) -> Post:
-        return disputes.take_back_gift(submission, **self.cleaned_data)
 
 
 def choices(encounter: Encounter, data: QueryDict) -> Iterator[Choice]:

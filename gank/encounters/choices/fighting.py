@@ -1,7 +1,6 @@
-"""Choices for a fighter. Which of them can be picked is the rules' business."""
+"""A fighter's choices. The rules decide which are enabled."""
 
 from collections.abc import Iterator
-from itertools import product
 from typing import Any, ClassVar
 
 from django import forms
@@ -12,7 +11,7 @@ from board.fights.choice import Choice, Submission
 from board.fights.common_choices import OTHER, OfferDraw, TakeBackDraw
 from board.models import Post
 from board.referee import Slip, counted
-from gank.characters.forms.fields import ModifiersField
+from gank.characters.forms.fields import ModifiersField, describe_pairing
 from gank.encounters import fighting
 from gank.encounters.choices.base import EncounterChoice
 from gank.models import Combatant, Encounter
@@ -44,13 +43,13 @@ class FighterChoice(EncounterChoice):
         raise NotImplementedError
 
     def preview(self) -> Slip:
-        return fighting.foresee(self.encounter, self.move(**self.cleaned_data))[1]
+        return fighting.preview(self.encounter, self.move(**self.cleaned_data))[1]
 
     def play(self, submission: Submission) -> Post | str:
         return fighting.act(submission, self.move(**self.cleaned_data))
 
     def offer_targets(self) -> str:
-        """Opponents first, and the Exhausted last. Returns the one now picked."""
+        """Offer opponents first and the Exhausted last. Return the selected target."""
         others = [each for each in self.fight.still_in if each.name != self.me.name]
         others.sort(key=lambda each: (each.side == self.me.side, each.exhausted))
         options = {f.name: f.name + (" (ally)" if f.side == self.me.side else "") for f in others}
@@ -60,7 +59,7 @@ class FighterChoice(EncounterChoice):
         return picked if picked in options else others[0].name
 
     def offer_modifiers(self, *abilities: Ability) -> tuple[str, ...]:
-        """Returns the optional modifiers now picked."""
+        """Offer the optional modifiers, and return those selected."""
         field = ModifiersField(self.me, abilities)
         if not field.choices:
             return ()
@@ -74,20 +73,16 @@ class Attack(FighterChoice):
 
     def prepare(self) -> None:
         target = self.fight.fighter(self.offer_targets())
-        free = self.fight.free_pairing
         self.fields["scores"] = forms.ChoiceField(label="With")
         using = self.offer_modifiers(*ABILITIES)
         clashes = {
             f"{ours}:{theirs}": clash.between(
                 self.me, target, ours, theirs, using, deals_damage=self.kind is moves.Attack
             )
-            for ours, theirs in product(ABILITIES, ABILITIES)
-            if free or ours == theirs
+            for ours, theirs in clash.pairings(self.fight.free_pairing)
         }
         best = max(clashes, key=lambda pair: clashes[pair].margin)
-        self.offer(
-            "scores", {pair: _in_brief(each) for pair, each in clashes.items()}, default=best
-        )
+        self.offer("scores", {pair: _in_brief(each) for pair, each in clashes.items()}, best)
 
     def move(self, **picked: Any) -> moves.PlayerMove:
         with_, against = picked["scores"].split(":")
@@ -101,8 +96,8 @@ class Attack(FighterChoice):
 
 
 def _in_brief(it: clash.Clash) -> str:
-    """The preview has the whole sum."""
-    scores = it.with_.title() + ("" if it.with_ == it.against else f" against {it.against.title()}")
+    """Summarise a clash for an option's label."""
+    scores = describe_pairing(it.with_, it.against)
     if it.deals_damage:
         return f"{scores}: {it.result.damage or 'no'} damage"
     return f"{scores}: {'succeeds' if it.result.clash_over else 'fails'}"

@@ -1,5 +1,3 @@
-"""The narrator's choices."""
-
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, ClassVar
@@ -55,7 +53,7 @@ class AddCreature(EncounterChoice):
 
 
 class Narration(EncounterChoice):
-    """One of the rules' own narrator's moves, aimed at a fighter."""
+    """A narrator's move that targets a fighter."""
 
     drawer, group = NARRATOR, "States and modifiers"
     kind: ClassVar[Any]
@@ -69,7 +67,7 @@ class Narration(EncounterChoice):
         return self.kind(**self.cleaned_data)
 
     def preview(self) -> Slip:
-        return fighting.foresee(self.encounter, self.move())[1]
+        return fighting.preview(self.encounter, self.move())[1]
 
     def play(self, submission: Submission) -> Post:
         return narrating.narrate(submission, self.move())
@@ -172,36 +170,30 @@ class Reward(EncounterChoice):
 
 
 class GiveSwag(Reward):
-    action, label = "swag", "Hand out swag"
+    action, label, service = "swag", "Hand out swag", narrating.give_swag
     item: Any = forms.ModelChoiceField(None)
 
     def prepare(self) -> None:
         super().prepare()
         self.fields["item"].queryset = CatalogueEntry.items_in(self.encounter.campaign_id)  # type: ignore[attr-defined]
 
-    def play(self, submission: Submission) -> Post:
-        return narrating.give_swag(submission, **self.cleaned_data)
-
 
 class GrantFeat(Reward):
     action, label, hint = "feat", "Grant a feat", "One point, once for each character here."
+    service = narrating.grant_feat
     circumstance = LineField(label="For what", max_length=200)
     scores = ScoresField()
-
-    def play(self, submission: Submission) -> Post:
-        return narrating.grant_feat(submission, **self.cleaned_data)
 
 
 def choices(encounter: Encounter, data: QueryDict) -> Iterator[Choice]:
     if not encounter.is_open:
-        yield from (
-            kind(encounter, None, data) for kind in (GiveSwag, GrantFeat) if encounter.lasting
-        )
+        if encounter.lasting:
+            yield from (kind(encounter, None, data) for kind in (GiveSwag, GrantFeat))
         return
     yield AddCreature(encounter, None, data)
     if encounter.state is None:
         return
-    busy = legality.why_not(encounter.position, moves.Draw())  # while a clash waits
+    busy = legality.why_not(encounter.position, moves.Draw())  # refused while a clash waits
     for kind in (Damage, Heal, SetPriority, EnterState, AddModifier, Lift, Draw):
         choice = kind(encounter, None, data)
         choice.why_not = choice.why_not or busy

@@ -1,4 +1,4 @@
-"""A turn written ahead: the ordinary choices, judged as if the turn had come."""
+"""Standing orders: the ordinary choices, checked as if it were the fighter's turn."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from gank.rules.fight import Fight
 from gank.rules.record import MOVE
 
 
-class Ahead(FighterChoice):
+class StandingOrder(FighterChoice):
     drawer, goes_stale = ORDERS, False
 
     def position(self, encounter: Encounter, seat: Combatant) -> Fight:
@@ -29,9 +29,8 @@ class Ahead(FighterChoice):
 
     def preview(self) -> Slip:
         headline = engine.apply(self.fight, self.move(**self.cleaned_data))[1].headline
-        return Slip(
-            headline=headline, lines=("As things stand. It is played when your turn comes",)
-        )
+        caveat = "As things stand. It is played when your turn comes"
+        return Slip(headline=headline, lines=(caveat,))
 
     def play(self, submission: Submission) -> str:
         move = MOVE.dump(self.move(**self.cleaned_data))
@@ -39,26 +38,22 @@ class Ahead(FighterChoice):
         return standing_orders.place(submission, trigger=TAKE_TURN, summary=summary, move=move)
 
 
-class AttackAhead(Ahead, Attack):
+class AttackOrder(StandingOrder, Attack):
     action = "order_attack"
 
 
-class ListedAhead(Ahead, UseListed):
+class ListedOrder(StandingOrder, UseListed):
     action = "order_listed"
 
 
-class PassAhead(Ahead, Pass):
+class PassOrder(StandingOrder, Pass):
     action = "order_pass"
 
 
 def choices(encounter: Encounter, seat: Combatant, data: QueryDict) -> list[Choice]:
-    me = encounter.position.fighter(seat.name)
-    if (
-        me.out
-        or me.arriving
-        or seat.name in (encounter.position.turn, encounter.position.waiting_for)
-    ):
+    fight, me = encounter.position, encounter.position.fighter(seat.name)
+    if me.out or me.arriving or seat.name in (fight.turn, fight.waiting_for):
         return []
-    listed = (ListedAhead(encounter, seat, data, each) for each in me.character.listed_moves)
-    ahead = [AttackAhead(encounter, seat, data), *listed, PassAhead(encounter, seat, data)]
+    listed = (ListedOrder(encounter, seat, data, each) for each in me.character.listed_moves)
+    ahead = [AttackOrder(encounter, seat, data), *listed, PassOrder(encounter, seat, data)]
     return [choice for choice in ahead if not choice.why_not]

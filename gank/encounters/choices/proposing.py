@@ -20,22 +20,20 @@ LASTING = "It is lasting: damage and Absolution reach the sheet."
 
 
 class Accept(EncounterChoice):
-    action, label = "accept", "Accept the invitation"
+    action, label, service = "accept", "Accept the invitation", proposing.accept
     seat: Combatant
-    play = staticmethod(proposing.accept)
 
     def prepare(self) -> None:
         assert self.seat.character
         self.hint = LASTING if self.encounter.lasting else "It is a spar: no sheet changes."
-        if not self.encounter.state and (forecast := matchmaking.of_an_encounter(self.encounter)):
+        if not self.encounter.state and (forecast := matchmaking.forecast_of(self.encounter)):
             self.hint += f" {forecast}."
         self.why_not = proposing.why_unfit(self.seat.character, lasting=self.encounter.lasting)
 
 
 class BackOut(EncounterChoice):
-    action, goes_stale = "decline", False
+    action, goes_stale, service = "decline", False, proposing.back_out
     seat: Combatant
-    play = staticmethod(proposing.back_out)
 
     def prepare(self) -> None:
         self.label, self.drawer = ("Leave", OTHER) if self.seat.accepted else ("Decline", "")
@@ -79,20 +77,16 @@ class Join(EncounterChoice):
 
 
 class Invite(EncounterChoice):
-    action, label, drawer = "invite", "Invite a character", OTHER
+    action, label, drawer, service = "invite", "Invite a character", OTHER, proposing.invite
 
     character = CharacterField()
 
     def prepare(self) -> None:
         self.offer_sides()
 
-    def play(self, submission: Submission) -> Post:
-        return proposing.invite(submission, **self.cleaned_data)
-
 
 class Begin(EncounterChoice):
-    action, label = "begin", "Begin the encounter"
-    play = staticmethod(proposing.begin)
+    action, label, service = "begin", "Begin the encounter", proposing.begin
 
     def prepare(self) -> None:
         if self.encounter.joined != self.encounter.combatants:
@@ -100,9 +94,8 @@ class Begin(EncounterChoice):
 
 
 class Cancel(EncounterChoice):
-    action, label, drawer = "cancel", "Call it off", OTHER
+    action, label, drawer, service = "cancel", "Call it off", OTHER, proposing.cancel
     hint, goes_stale = "There is no fight, and it cannot be reopened.", False
-    play = staticmethod(proposing.cancel)
 
 
 def for_seat(encounter: Encounter, seat: Combatant, data: QueryDict) -> Iterator[Choice]:
