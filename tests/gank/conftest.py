@@ -4,7 +4,7 @@ import pytest
 
 from board.time import now
 from tests.factories import make_character, open_encounter, player
-from tests.gank.steps import act, opened
+from tests.gank.steps import make_move, narrated_encounter
 
 
 @pytest.fixture
@@ -26,10 +26,10 @@ def marrow(outsider):
 @pytest.fixture
 def narrated(narrator, tusk, grenadia, outsider, brine, sable, marrow):
     """A lasting free-for-all under way, in the order Brine, Sable, Marrow."""
-    encounter = opened(narrator, opponents="Brine, Sable, Marrow", free_for_all=True, lasting=True)
+    encounter = narrated_encounter(narrator, brine, sable, marrow)
     for each in (tusk, grenadia, outsider):
-        act(each, encounter, "Accept the invitation")
-    act(narrator, encounter, "Begin the encounter")
+        make_move(each, encounter, "Accept the invitation")
+    make_move(narrator, encounter, "Begin the encounter")
     return encounter
 
 
@@ -42,7 +42,7 @@ def spar(tusk, grenadia):
         encounter = open_encounter(
             first, make_character(grenadia, "Theirs", **theirs or {}), **terms
         )
-        act(grenadia, encounter, "Accept the invitation")
+        make_move(grenadia, encounter, "Accept the invitation")
         return encounter
 
     return start

@@ -1,19 +1,93 @@
-"""Steps that many of Gank's tests take."""
+"""Ways to make a move, and to read the page of an encounter or a character."""
 
 import json
 from collections import Counter
+from copy import copy
 
+from django.http import QueryDict
+
+from board.fights import games
+from board.fights.composer import CampaignComposer, Composer
+from board.models import Thread
 from broadside.replay import replay
+from gank.encounters import proposing
 from gank.models import Encounter
 from gank.models.characters import NUMBERS
 from tests.factories import fresh
+from tests.surfer import Page
+
+REMATCH = "Ask for a rematch"
+
+
+def labelled(options, label):
+    """Return the option with this label, or else the first whose label contains it."""
+    found = [each for each in options if each.label == label]
+    return (found or [each for each in options if label in each.label])[0]
+
+
+def form_data(form, fields, data):
+    """Add to `data` what a browser would send for the form, with `fields` filled in."""
+    for field in form:
+        value = fields.get(field.name, field.value())
+        values = value if isinstance(value, list | tuple) else [value]
+        sent = [str(each) for each in values if each is not None and each is not False]
+        data.setlist(field.html_name, sent)
+    return data
+
+
+def make_move(player, where, move, text="", /, **fields):
+    """Make a move in a fight or a scene without any request, to set up a test."""
+
+    def composer(data):
+        thread = Thread.objects.select_related("forum", "fight").get(pk=where.pk)
+        if hasattr(thread, "fight"):
+            return Composer(games.load(thread.fight), player.user, data)
+        return CampaignComposer(thread, player.user, data)
+
+    offered = composer(QueryDict())
+    choice = labelled(offered.choices, move)
+    data = QueryDict(f"seen={offered.seen}", mutable=True)
+    data["choice"] = data["offered"] = choice.key
+    composer(form_data(choice, fields, data)).play(text)
+
+
+class _ExpectsRedirect:
+    """Posts a page's form, and checks that it is redirected, without loading the next page."""
+
+    def __init__(self, surfer):
+        self.surfer = surfer
+
+    def post(self, url, data):
+        response = self.surfer.client.post(url, data)
+        assert response.status_code == 302, Page(self.surfer, response, url).error
+
+
+def _without_redirects(page):
+    page = copy(page)
+    page.surfer = _ExpectsRedirect(page.surfer)
+    return page
+
+
+def press(page, button, /, **fields):
+    """Submit a form, without loading the page that follows."""
+    _without_redirects(page).submit(button, **fields)
+
+
+def confirm(page, button, /, **fields):
+    """Press a button that asks first, and say yes, without loading the page that follows."""
+    press(page.submit(button, **fields), "Confirm")
+
+
+def post_move(player, where, move, text="", /, **fields):
+    """Make a move on its page, without loading the page that follows."""
+    _without_redirects(player.get(where)).play(move, text, **fields)
 
 
 def act(player, encounter, move, /, **fields):
-    """Every move of these tests also checks the record against the page."""
+    """Make a move on its page, check the next page against the record, and return that page."""
     page = player.play(encounter, move, **fields)
     if fresh(encounter).state:
-        assert_record_matches(player, encounter)
+        assert_record_matches(page, encounter)
     return page
 
 
@@ -21,8 +95,9 @@ def result(player, encounter):
     return replay(json.loads(player.get(f"{encounter.get_absolute_url()}record.json").html))
 
 
-def assert_record_matches(player, encounter):
-    replayed, page = result(player, encounter), player.get(encounter)
+def assert_record_matches(page, encounter):
+    encounter = fresh(encounter)
+    replayed = replay(encounter.record())
     for name, fighter in replayed["characters"].items():
         shown = row(page, name)
         assert f"Integrity {fighter['integrity']} /".replace("-", "−") in shown
@@ -31,7 +106,7 @@ def assert_record_matches(player, encounter):
     assert order(page)[: len(replayed["order"])] == replayed["order"]
     assert f"Rotation {replayed['rotation']}," in page
     assert replayed["over"] or (replayed["waiting_for"] or replayed["turn"]) in awaited(page)
-    assert replayed["over"] != fresh(encounter).is_open
+    assert replayed["over"] != encounter.is_open
 
 
 def order(page):
@@ -51,13 +126,24 @@ def stats(page):
 
 
 def opened(player, **fields):
-    page = player.get("/gank/encounters/new/").submit("Open the encounter", **fields)
-    assert not page.error
+    press(player.get("/gank/encounters/new/"), "Open the encounter", **fields)
     return Encounter.objects.latest("pk")
 
 
+def narrated_encounter(narrator, *characters, **terms):
+    """Open a lasting free-for-all, to which the characters are invited."""
+    terms = {"character": None, "narrate": True, "lasting": True, "free_for_all": True} | terms
+    post = proposing.open_encounter(player=narrator.user, opponents=characters, **terms)
+    return Encounter.objects.get(pk=post.thread_id)
+
+
 def win(encounter, winner, loser):
-    act(winner, encounter, "Attack")
+    make_move(winner, encounter, "Attack")
+    make_move(loser, encounter, "Yield")
+
+
+def win_and_read(encounter, winner, loser):
+    make_move(winner, encounter, "Attack")
     return act(loser, encounter, "Yield")
 
 

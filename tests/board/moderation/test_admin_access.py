@@ -1,13 +1,13 @@
 """A mute covers every field that publishes, and nothing else."""
 
-import pytest
 from django import forms
 
 from gank.characters.services import ready_made
 from gank.models import Character
 from jimothy.models import Nation
-from tests.factories import fresh, player, rule
-from tests.gank.steps import act, opened
+from tests.board.moderation.steps import make_ruling
+from tests.factories import fresh, player
+from tests.gank.steps import act, make_move, narrated_encounter, press
 
 MUTED = "You are muted"
 # Text that nobody else reads, or that only picks out something already published.
@@ -28,12 +28,12 @@ PRIVATE = {
 
 
 def refusal(page):
-    """Every page has a banner that also says it."""
+    """Return the form's error. A muted player's pages also have a banner with the same words."""
     return " ".join(page.texts("form .notice.error, form .errorlist"))
 
 
 def mute(officer, surfer):
-    rule(officer, surfer.user, "Warn", kind="mute")
+    make_ruling(officer, surfer.user, "Warn", kind="mute")
 
 
 def test_names_swag_and_feats_are_refused_and_handed_back(tusk, tusk_reach, brine, officer):
@@ -60,29 +60,26 @@ def test_names_swag_and_feats_are_refused_and_handed_back(tusk, tusk_reach, brin
 def test_a_muted_player_still_moves_corrects_figures_and_appeals(war, tusk, tusk_reach, officer):
     mute(officer, tusk)
     assert "10 damage" in tusk.play(war, "Attack", defense_forces="10,000")
-    tusk.get(tusk_reach).follow("Edit").submit("Save", defense_forces="9,000")
+    press(tusk.get(tusk_reach).follow("Edit"), "Save", defense_forces="9,000")
     assert fresh(tusk_reach).defense_forces == 9000
     assert "has your appeal" in tusk.get("/rulings/").follow("Appeal").submit("Appeal", text="No.")
 
 
-@pytest.mark.parametrize(
-    ("move", "fields"),
-    [
-        ("Add a creature", {"name": "Rude"}),
-        ("Add a modifier", {"name": "Rude"}),
-        ("Grant a feat", {"circumstance": "Rude", "scores": ["body"]}),
-        ("Undo", {"reason": "Rude"}),
-    ],
-)
-def test_a_muted_narrator_publishes_nothing(tusk, grenadia, brine, sable, officer, move, fields):
+def test_a_muted_narrator_publishes_nothing(tusk, grenadia, brine, sable, officer):
     narrator = player("narrator")
-    encounter = opened(narrator, opponents="Brine, Sable", free_for_all=True, lasting=True)
+    encounter = narrated_encounter(narrator, brine, sable)
     for each in (tusk, grenadia):
-        act(each, encounter, "Accept the invitation")
-    act(narrator, encounter, "Begin the encounter")
+        make_move(each, encounter, "Accept the invitation")
+    make_move(narrator, encounter, "Begin the encounter")
     mute(officer, narrator)
-    act(narrator, encounter, "Deal damage")
-    assert MUTED in refusal(narrator.get(encounter).play(move, **fields))
+    page = act(narrator, encounter, "Deal damage")
+    for move, fields in {
+        "Add a creature": {"name": "Rude"},
+        "Add a modifier": {"name": "Rude"},
+        "Grant a feat": {"circumstance": "Rude", "scores": ["body"]},
+        "Undo": {"reason": "Rude"},
+    }.items():
+        assert MUTED in refusal(page.with_new_token().play(move, **fields)), move
     assert "Rude" not in tusk.get(encounter)
 
 

@@ -1,7 +1,10 @@
 """Every admin page and action, as each kind of reader."""
 
+from functools import partial
+
 import pytest
 from allauth.mfa.totp.internal import auth as totp
+from django.apps import apps
 from django.contrib import admin
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -12,22 +15,28 @@ from board.moderation.admin.tools import _tools
 from broadside import demo
 from gank.models import Alteration, CatalogueEntry, Character, Encounter, MoveKind, StateKind
 from jimothy.models import HouseRulesVersion, Nation, StatBlockImport
-from tests.factories import PASSWORD, UserFactory, rule
+from tests.board.moderation.steps import make_ruling, rolled_back
+from tests.factories import PASSWORD, UserFactory
 from tests.surfer import Surfer
 
 CATALOGUE = {CatalogueEntry, MoveKind, StateKind}
+
+
+def model_admins():
+    registered = filter(admin.site.is_registered, apps.get_models())
+    return {model: admin.site.get_model_admin(model) for model in registered}
 
 
 def base(model):
     return f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
 
 
-def add_rows(cast):
+def add_rows(readers):
     """One more row in each of the lists that the demo leaves empty."""
     player = UserFactory()
     post = Post.objects.filter(author__username="brine", kind="talk").last()
     Case.objects.create(kind="report", player=player, post=post, text="Rude.")
-    rule(cast["governor"], player, "Warn", kind="warning")
+    make_ruling(readers["governor"], player, "Warn", kind="warning")
     Case.objects.create(kind="appeal", player=player, appealed=Ruling.objects.first(), text="No.")
     block = {"level": 1, "max_hp": 20, "modifier": 0, "association": False, "advanced": False}
     StatBlockImport.objects.create(nation=Nation.objects.first(), **block)
@@ -37,17 +46,17 @@ def add_rows(cast):
 
 
 @pytest.fixture
-def cast(db):
+def readers(db):
     demo.fill()
-    cast = {
+    readers = {
         name: Surfer(User.objects.get(username=name)) for name in ("governor", "officer", "tusk")
     }
-    add_rows(cast)
-    return cast | {"visitor": Surfer()}
+    add_rows(readers)
+    return readers | {"visitor": Surfer()}
 
 
 def routes(surfer):
-    for model, model_admin in admin.site._registry.items():
+    for model, model_admin in model_admins().items():
         row = model_admin.get_queryset(type("Request", (), {"user": surfer.user})).first()
         yield model, "list", base(model)
         yield model, "add", f"{base(model)}add/"
@@ -66,53 +75,69 @@ def expected(role, model, page):
     return 403 if for_governor and role == "officer" else 200
 
 
-def test_each_page_opens_only_for_those_who_may_see_it(cast):
-    for model, page, url in routes(cast["governor"]):
-        assert cast["visitor"].get(url).url.startswith("/accounts/login/"), url
-        assert (cast["tusk"].get(url).status, cast["tusk"].post(url).status) == (403, 403), url
+def check_who_may_open_each_page(readers):
+    passwords = {each.password for each in User.objects.all() if each.password}
+    for model, page, url in routes(readers["governor"]):
+        assert "/login/" in readers["visitor"].client.get(url).url, url
+        assert (readers["tusk"].get(url).status, readers["tusk"].post(url).status) == (403, 403), (
+            url
+        )
         for role in ("officer", "governor"):
-            seen = cast[role].get(url)
+            seen = readers[role].get(url)
             assert seen.status == expected(role, model, page), (role, url)
-            assert "md5$" not in seen.html
+            assert not any(password in seen.html for password in passwords)
             if page == "change" and model not in (*CATALOGUE, Forum):
-                assert cast[role].post(url, {"_save": "Save"}).status == 403, (role, url)
+                assert readers[role].post(url, {"_save": "Save"}).status == 403, (role, url)
 
 
-@pytest.mark.parametrize("role", ["visitor", "tusk", "officer", "governor"])
-def test_each_action_runs_only_for_a_moderator(cast, role):
-    for model, model_admin in admin.site._registry.items():
+def check_who_may_run_each_action(readers, role):
+    for model, model_admin in model_admins().items():
         usual = [tool.slug for tool in _tools[model] if tool.usual_reason]
         for action in (*model_admin.actions, *usual):
             data = {"action": action, "index": 0, "_selected_action": model.objects.first().pk}
-            page = cast[role].post(base(model), data)
+            page = readers[role].post(base(model), data)
             answered = page.select(".messagelist li, dd code")
             assert bool(answered) == (role in ("officer", "governor")), (model, action)
     assert admin.models.LogEntry.objects.exists() == (role in ("officer", "governor"))
 
 
-def test_lists_have_search_and_flat_query_counts(cast):
+def check_lists_have_search_and_flat_query_counts(readers):
     def queries():
         counts = {}
-        for url in ["/admin/", *map(base, admin.site._registry)]:
+        for url in ["/admin/", *map(base, model_admins())]:
             with CaptureQueriesContext(connection) as captured:
-                page = cast["governor"].get(url)
+                page = readers["governor"].get(url)
             assert url == "/admin/" or page.select("#searchbar"), url
             counts[url] = len(captured)
         return counts
 
     before = queries()
-    add_rows(cast)
+    add_rows(readers)
     assert queries() == before
     assert max(count for url, count in before.items() if url != "/admin/") <= 12
 
 
-def test_the_front_page_is_the_queue_and_a_row_is_settled_from_it(cast):
-    page = cast["officer"].get("/admin/")
+def check_a_row_is_settled_from_the_queue(readers):
+    page = readers["officer"].get("/admin/")
     assert {heading.partition(" (")[0] for heading in page.texts("#queue h2")} == {
         *("Reports", "Embassy requests", "Stat-block imports"),
         *("Alterations to approve", "Unpaid stakes"),
     }
     assert "Embassy open" in page.follow("The Far Fens").confirm("Grant an embassy")
+
+
+def test_the_admin_of_the_demo_site(readers):
+    """The checks share one test, since the demo takes seconds to fill."""
+    checks = [
+        check_who_may_open_each_page,
+        check_lists_have_search_and_flat_query_counts,
+        check_a_row_is_settled_from_the_queue,
+        *(partial(check_who_may_run_each_action, role=role) for role in readers),
+    ]
+    assert readers["visitor"].get("/admin/").url.startswith("/accounts/login/")
+    for check in checks:
+        with rolled_back():
+            check(readers)
 
 
 def test_two_factor_codes_guard_the_admin(officer):

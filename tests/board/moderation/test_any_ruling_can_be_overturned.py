@@ -1,11 +1,11 @@
 """Over random play: any tool, once overturned, leaves every sheet, ledger and fight as it was."""
 
-import os
 import random
 from collections import Counter
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import timedelta
 
+import pytest
 from django import forms
 from django.db import transaction
 from django.db.models import Sum
@@ -40,10 +40,12 @@ from jimothy.moderation import rulings
 from jimothy.regions import services as regions
 from jimothy.rules.stat_block import with_level
 from tests import random_play
+from tests.board.moderation.steps import rolled_back
 from tests.factories import NationFactory, declare, make_character, picture, player
-from tests.gank.steps import assert_ledger_adds_up
+from tests.gank.steps import assert_ledger_adds_up, make_move
+from tests.seeds import LONG, SEEDS
 
-# Every tool, by its kind of row. A new one fails the test until it is here, and then is tried.
+# Every tool, by its kind of row. A test fails until a new tool is listed here.
 KNOWN = {
     "thread": "undo health forfeit draw void extend extend-all seen limit "
     "lock pin move rename hide words",
@@ -63,11 +65,11 @@ KNOWN = {
     "handout": "words",
     "tournament": "words",
 }
-SEEDS = int(os.environ.get("OVERTURN_SEEDS", "4"))
+MOST_SITES = 8
 NOT_RULINGS = {("case", "dismiss"), ("user", "two-factor")}  # private, so with no public record
-# What only counts or dates changes, and so moves on with the ruling and its overturn.
-MOVES_ON = {"version", "cache_version", "post_count", "last_post_at", "entry_count", "remind_at"}
-MOVES_ON |= {"last_move", "has_unread_notifications", "picture_id", "uploaded_flag_id"}
+# Counters, dates and picture ids, which an overturn does not restore.
+BOOKKEEPING = {"version", "cache_version", "post_count", "last_post_at", "entry_count", "remind_at"}
+BOOKKEEPING |= {"last_move", "has_unread_notifications", "picture_id", "uploaded_flag_id"}
 
 
 def name_of(tool):
@@ -84,7 +86,7 @@ def test_every_tool_is_known():
 
 
 def everything(last_thread, last_post):
-    """A ruling may add posts, and a war, which its overturn voids."""
+    """Return the state to compare, without the posts and wars that a ruling may have added."""
     old = {"fight__lte": last_thread}
     tables = [
         *(model.objects.all() for model in (User, Nation, Region, StatBlockImport, Character)),
@@ -99,7 +101,7 @@ def everything(last_thread, last_post):
         for rows in tables
         for row in rows.values()
         for name, value in row.items()
-        if name not in MOVES_ON
+        if name not in BOOKKEEPING
     }
     for post in Post.objects.filter(pk__lte=last_post, entry__move__isnull=True):
         found["post", post.pk] = (post.hidden, post.undone, post.text, post.html)
@@ -126,8 +128,8 @@ def everything(last_thread, last_post):
     return found
 
 
-def set_the_table(dice, players, officer, governor):
-    """Something of each kind that waits for a moderator, beside the two fights."""
+def set_up_site(dice, players, officer, governor):
+    """Create a row for each tool to act on, and return the two fights for random play."""
     one, two = (each.user for each in players[:2])
     fights = [random_play.open_war(dice, players), random_play.open_encounter(dice, players)]
     for nation in Nation.objects.all():
@@ -154,6 +156,11 @@ def set_the_table(dice, players, officer, governor):
     (first, _), (second, _) = sides["sides"]
     under_way = {"hp": {first: 12, second: 20}, "charge": {first: 0, second: 0}, "turn": first}
     importing.open_war_under_way(moderator=officer, reason="Before.", **sides, **under_way)
+    debtor = NationFactory(owner=two)
+    lost = declare(NationFactory(owner=one), debtor, stakes="A cake.")
+    make_move(players[1], lost, "Accept the war")
+    make_move(players[0], lost, "Attack", defense_forces=20_000)
+    cases.dispute(player=two, post=lost.moves().filter(player=one).last().post, text="Unfair.")
     character = Character.objects.first()
     Character.objects.update(notes="Tall.")
     swag.add(player=one, character=character, name="A tin whistle")
@@ -209,29 +216,23 @@ def filled_in(dice, tool, row, governor):
     return tool(row, governor, data)
 
 
-@contextmanager
-def and_then_forgotten():
-    with transaction.atomic():
-        yield
-        transaction.set_rollback(True)
-
-
 def try_each_tool(dice, governor, tried):
     limits = Thread.objects.latest("pk").pk, Post.objects.latest("pk").pk
     before, last_ruling = everything(*limits), Ruling.objects.first().pk
     for tool in every_tool():
+        # Only a tool for a thread depends much on how far play has got.
+        is_done = tried[name_of(tool)] >= (4 if LONG else 2 if tool.model is Thread else 1)
+        if is_done or name_of(tool) in NOT_RULINGS:
+            continue
         rows = (
             [None]
             if tool.on_the_list
-            else list(filter(tool.applies, tool.model.objects.order_by("pk")))
+            else [*filter(tool.applies, tool.model.objects.order_by("pk"))]
         )
-        is_well_tried = (
-            tool.model is not Thread and tried[name_of(tool)] > SEEDS and dice.random() < 0.7
-        )
-        if not rows or name_of(tool) in NOT_RULINGS or is_well_tried:
+        if not rows:
             continue
         form = filled_in(dice, tool, dice.choice(rows), governor)
-        with and_then_forgotten():
+        with rolled_back():
             try:
                 if not form.is_valid():
                     continue
@@ -256,12 +257,14 @@ def try_each_tool(dice, governor, tried):
             tried[name_of(tool)] += 1
 
 
-def test_a_ruling_and_its_overturn_cancel_out(wait, officer, governor):
-    tried = Counter()
-    for seed in range(SEEDS):
-        with and_then_forgotten():
-            dice, players = random.Random(seed), [player(f"p{letter}") for letter in "abcd"]
-            fights = set_the_table(dice, players, officer.user, governor.user)
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_ruling_and_its_overturn_cancel_out(wait, officer, governor, seed):
+    """Some tools apply only in rare positions, so play goes on until each has been tried."""
+    dice, tried, due = random.Random(seed), Counter(), set(map(name_of, every_tool())) - NOT_RULINGS
+    for _ in range(MOST_SITES):
+        with rolled_back():
+            players = [player(f"p{letter}") for letter in "abcd"]
+            fights = set_up_site(dice, players, officer.user, governor.user)
             try_each_tool(dice, governor.user, tried)
             for _ in range(3):
                 for pk in fights * dice.randint(3, 12):
@@ -269,4 +272,6 @@ def test_a_ruling_and_its_overturn_cancel_out(wait, officer, governor):
                         random_play.step(dice, pk, players, officer, wait)
                 HouseRulesVersion.objects.update(open_to_all=True)
                 try_each_tool(dice, governor.user, tried)
-    assert set(tried) == set(map(name_of, every_tool())) - NOT_RULINGS
+        if set(tried) == due:
+            break
+    assert set(tried) == due

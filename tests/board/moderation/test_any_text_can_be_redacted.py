@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import timedelta
+from itertools import islice
 from urllib.parse import urldefrag, urljoin
 
 import pytest
@@ -28,8 +29,10 @@ from gank.moderation.redaction import INFO
 from jimothy.models import Nation
 from jimothy.nations import services as nations
 from jimothy.regions import services as regions
-from tests.factories import answer, declare, fresh, make_character, picture, player, rule
-from tests.gank.steps import act, opened
+from tests.board.moderation.steps import make_ruling, use_tool
+from tests.factories import answer, declare, fresh, make_character, picture, player
+from tests.gank.steps import make_move, narrated_encounter, press
+from tests.seeds import LONG
 
 MARK = re.compile("zorb", re.IGNORECASE)
 TOKEN = re.compile(r'name="(csrfmiddlewaretoken|once)" value="[^"]*"')  # may spell it by chance
@@ -90,10 +93,14 @@ def test_every_text_field_is_known():
 
 @pytest.fixture
 def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
-    """Returns the author. What they do copies their words into all that the site writes."""
+    """Write the mark in every source, have the site copy it everywhere, and return its author."""
     author = player("Zorbplayer")
-    author.get("/jimothy/found/").submit(
-        "Found the nation", name="Zorbnation", region="Zorbregion", defense_forces="10000"
+    press(
+        author.get("/jimothy/found/"),
+        "Found the nation",
+        name="Zorbnation",
+        region="Zorbregion",
+        defense_forces="10000",
     )
     nation = Nation.objects.get(slug="zorbnation")
     words = {"full_name": "Zorbtitle", "lore": "[b]Zorblore[/b]", "flag": picture()}
@@ -102,10 +109,10 @@ def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
     author.post("/jimothy/nations/zorbnation/embassy/", {"message": "Please."})
     answer(officer, nation.region, "grant")
     war = declare(fresh(nation), grenadia_nation, stakes="Zorbstakes, paid in “full”")
-    grenadia.play(war, "Accept the war", "I defy you, Zorbnation! Hear me, @Zorbplayer.")
+    make_move(grenadia, war, "Accept the war", "I defy you, Zorbnation! Hear me, @Zorbplayer.")
     for each in (author, grenadia, author):
-        each.play(war, "Attack")
-    rule(officer, nation, "Level penalty")
+        make_move(each, war, "Attack")
+    make_ruling(officer, nation, "Level penalty")
 
     character = make_character(author, "Zorbhéro", mind=12, body=18, soul=0)
     info = {name: f"Zorb{name}" for name in INFO}
@@ -119,18 +126,18 @@ def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
     answer(officer, Feat.objects.get(), "approve")
     feats.place(player=author.user, feat=Feat.objects.get(), score="body")
     narrator = player("narrator")
-    encounter = opened(
-        narrator, opponents="Zorbhéro, Sable", free_for_all=True, lasting=True, title="Zorbscene"
-    )
+    encounter = narrated_encounter(narrator, character, sable, title="Zorbscene")
     for each in (author, grenadia):
-        act(each, encounter, "Accept the invitation")
-    act(narrator, encounter, "Add a creature", name="Zorbbeast")
-    act(narrator, encounter, "Begin the encounter")
-    act(narrator, encounter, "Add a modifier", name="Zorbcurse", target="Zorbhéro")
-    act(author, encounter, "Attack", target="Zorbbeast")
-    act(narrator, encounter, "Grant a feat", name="Sable", circumstance="Zorbdeed", scores=["soul"])
-    act(narrator, encounter, "Deal damage", target="Sable")
-    act(narrator, encounter, "Undo", reason="Zorbreason")
+        make_move(each, encounter, "Accept the invitation")
+    make_move(narrator, encounter, "Add a creature", name="Zorbbeast")
+    make_move(narrator, encounter, "Begin the encounter")
+    make_move(narrator, encounter, "Add a modifier", name="Zorbcurse", target="Zorbhéro")
+    make_move(author, encounter, "Attack", target="Zorbbeast")
+    make_move(
+        narrator, encounter, "Grant a feat", name="Sable", circumstance="Zorbdeed", scores=["soul"]
+    )
+    make_move(narrator, encounter, "Deal damage", target="Sable")
+    make_move(narrator, encounter, "Undo", reason="Zorbreason")
     Alteration.objects.create(character=character, encounter=encounter)
     scar = {"text": "Zorbscar", "ability": "", "amount": 0, "is_death": False}
     between_fights.alter(player=narrator.user, character=character, **scar)
@@ -153,16 +160,16 @@ def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
         said = posting.reply(player=author.user, thread_id=post.thread_id, **as_persona)
         posting.reply(player=grenadia.user, thread_id=post.thread_id, text=quotations.quote(said))
     regions.write_welcome(moderator=officer.user, region=nation.region, text="Zorbwelcome")
-    rule(officer, post.thread, "Pin")
+    make_ruling(officer, post.thread, "Pin")
     plant_a_campaign(author.user, character)
     return author
 
 
 def plant_a_campaign(author, original):
-    campaign = campaigns.start(player=author, name="Zorbtable", members_only=False)
+    campaign = campaigns.start(player=author, name="Zorbcampaign", members_only=False)
     runs = {"player": author, "campaign": campaign}
     campaigns.describe(
-        **runs, name="Zorbtable", pitch="Zorbpitch", picture=picture(), call="Zorbcall"
+        **runs, name="Zorbcampaign", pitch="Zorbpitch", picture=picture(), call="Zorbcall"
     )
     words = {"title": "Zorbhandout", "text": "Zorbtext"}
     handout = handouts.write(player=author, handout=Handout(campaign=campaign), **words)
@@ -193,8 +200,8 @@ def marked_sources():
 
 
 def crawl(surfer):
-    """Every page that links lead to, and what they embed."""
-    seen, due = {}, ["/", "/inbox/", "/rulings/", "/jimothy/", "/gank/"]
+    """Yield the URL and content of every page that links lead to, and of what they embed."""
+    seen, due = set(), ["/", "/inbox/", "/rulings/", "/jimothy/", "/gank/"]
     due += [
         row.get_absolute_url() for model in (Nation, Character, User) for row in model.objects.all()
     ]
@@ -203,20 +210,20 @@ def crawl(surfer):
             continue
         response = surfer.client.get(url)
         content = TOKEN.sub("", response.getvalue().decode(errors="ignore"))
-        seen[url] = body = content + response.get("Location", "")
+        seen.add(url)
+        yield url, (body := content + response.get("Location", ""))
         for link in re.findall(
             r'(?:href|src)="([^"]*)"|(?:testserver|localhost:\d+)(/[\w/.-]+)', body
         ):
             link = urldefrag(urljoin(url, "".join(link).replace("&amp;", "&"))).url
             due += [link] if link.startswith("/") and "next=" not in link else []
-    return seen
 
 
-def in_the_database():
+def columns_with(pattern):
     return {
         code
         for code, model, name in text_fields()
-        if any(MARK.search(str(value)) for value in model._base_manager.values_list(name))
+        if any(re.search(pattern, str(value)) for value in model._base_manager.values_list(name))
     }
 
 
@@ -232,34 +239,36 @@ def test_each_is_removed_from_the_admin_and_is_then_nowhere(
     pictures = [each.url for each in (*Picture.objects.all(), *PostImage.objects.all())]
     pictures.append(PostImage.objects.get().small_url)
     before = {fight: numbers(fight) for fight in Fight.objects.all()}
-    pages = crawl(visitor)
-    assert sum(bool(MARK.search(page)) for page in pages.values()) > 20
+    marked = (url for url, page in crawl(planted) if MARK.search(page))
+    assert len(list(islice(marked, 20))) == 20
     first_ruling = Ruling.objects.first().pk
 
-    rule(officer, Post.objects.get(text="You are a Zorbpost."), "Hide")
+    make_ruling(officer, Post.objects.get(text="You are a Zorbpost."), "Hide")
     while found := next(marked_sources(), None):
-        source, row = found
-        rule(officer, source.home_of(row), "Remove words", what=f"{source.code}:{row.pk}")
+        home = found[0].home_of(found[1])
+        ticked = [f"{it.code}:{row.pk}" for it, row in marked_sources() if it.home_of(row) == home]
+        use_tool(officer, home, "Remove words", what=ticked)
     for words in ("Zorbbeast", "Zorbcurse"):
-        rule(officer, Thread.objects.get(fight__game="gank"), "Remove words", other_words=words)
+        use_tool(officer, Thread.objects.get(fight__game="gank"), "Remove words", other_words=words)
 
-    assert in_the_database() == KEPT | {
+    assert columns_with(MARK) == KEPT | {
         "post.text",
         "post.html",
         "post.full_text",
-    }  # a hidden one's
+    }  # of the hidden post
     assert Post.objects.filter(html__icontains="zorb").get().hidden
-    for reader in (visitor, grenadia, planted):
-        found = {url for url, page in crawl(reader).items() if MARK.search(url + page)}
+    # The author sees all that a visitor does.
+    for reader in (visitor, grenadia, planted) if LONG else [planted]:
+        found = {url for url, page in crawl(reader) if MARK.search(url + page)}
         own_lore = {f"{Nation.objects.get(owner=planted.user).get_absolute_url()}edit/"}
         assert found == (own_lore if reader is planted else set())
     for word in ("thread", "scene", "post", "nation", "player"):
         assert not visitor.get("/search/", {"q": f"Zorb{word}"}).select(".listing a")
     assert {visitor.client.get(url).status_code for url in pictures} == {404}
     assert {fight: numbers(fight) for fight in before} == before
-    act(grenadia, Fight.objects.get(game="gank"), "Pass")
+    make_move(grenadia, Fight.objects.get(game="gank"), "Pass")
 
     for ruling in Ruling.objects.filter(pk__gt=first_ruling):
-        rule(governor, ruling, "Overturn it")
+        make_ruling(governor, ruling, "Overturn it")
     assert {source.code for source, _ in marked_sources()} == set(sources.every())
-    assert not [url for url, page in crawl(visitor).items() if re.search(STAND_IN, page)]
+    assert columns_with(STAND_IN) == {"removal.stand_in", "removal.left"}

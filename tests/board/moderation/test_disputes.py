@@ -2,15 +2,16 @@ import pytest
 
 from broadside.replay import replay
 from tests.factories import fresh, open_encounter
+from tests.gank.steps import make_move
 
 
 @pytest.fixture
 def disputed(brine, sable, tusk, grenadia):
     """Tusk narrates, and Brine has hit Sable for 2."""
     fight = open_encounter(brine, sable, narrate=True)
-    grenadia.play(fight, "Accept the invitation")
-    tusk.play(fight, "Begin the encounter")
-    tusk.play(fight, "Attack", "A glare, with Body.")
+    make_move(grenadia, fight, "Accept the invitation")
+    make_move(tusk, fight, "Begin the encounter")
+    make_move(tusk, fight, "Attack", "A glare, with Body.")
     page = grenadia.get(f"/posts/{fight.moves().last().post_id}/").follow("Dispute this turn")
     assert "I dispute № 4. A glare is Mind." in page.submit("Dispute it", text="A glare is Mind.")
     return fight
@@ -30,8 +31,9 @@ def test_a_narrator_lets_a_turn_stand(disputed, tusk):
     assert not any("dispute" in move for move in page.moves)
 
 
-def test_a_bystander_cannot_dispute(disputed, outsider):
+def test_a_bystander_cannot_dispute(disputed, tusk, outsider):
     post = disputed.moves().last().post_id
+    assert "Dispute this turn" in tusk.get(f"/posts/{post}/")
     assert "Dispute this turn" not in outsider.get(f"/posts/{post}/")
     assert "Only a player in" in outsider.post(f"/posts/{post}/dispute/", {"text": "Boo."}).error
 

@@ -1,4 +1,4 @@
-"""Reporting and removing words, case by case. test_any_words_can_come_down has the rescan."""
+"""Reporting and removing text. test_any_text_can_be_redacted tries every field."""
 
 import re
 
@@ -7,26 +7,26 @@ import pytest
 from board.models import Case, Post, Ruling
 from board.threads import posting
 from jimothy.models import Nation
+from tests.board.moderation.steps import make_ruling, preview, use_tool
 from tests.factories import (
     PASSWORD,
     NationFactory,
     fresh,
     make_character,
-    preview_ruling,
-    rule,
 )
+from tests.gank.steps import make_move, press
 from tests.surfer import Surfer
 
 
 def remove(moderator, row, field="name", **more):
     what = f"{row._meta.model_name}.{field}:{row.pk}"
-    return rule(moderator, row, "Remove words", what=what, **more)
+    use_tool(moderator, row, "Remove words", what=what, **more)
 
 
 def test_a_name_is_reported_from_its_page_and_removed_from_the_queue(
     war, tusk_reach, grenadia, officer
 ):
-    grenadia.get(tusk_reach).follow("Report").submit("Report it", text="That name.")
+    press(grenadia.get(tusk_reach).follow("Report"), "Report it", text="That name.")
     case = officer.get("/admin/").follow("Report by grenadia: The nation")
     assert "Name: Tusk Reach" in case
     form = case.follow("Remove words")
@@ -42,13 +42,13 @@ def test_a_name_is_reported_from_its_page_and_removed_from_the_queue(
 def test_a_renamed_nation_fights_on_and_gets_its_name_back(
     war, tusk, tusk_reach, grenadia, officer, governor, replayed
 ):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     remove(officer, tusk_reach, new_name="Ivory Coastline")
     assert tusk.get("/jimothy/nations/ivory_coastline/").status == 200
-    grenadia.play(war, "Attack")
-    tusk.get(fresh(tusk_reach)).follow("Appeal").submit("Appeal", text="It is a fine name.")
-    rule(governor, Case.objects.get(), "Overturn")
-    again = preview_ruling(officer, tusk_reach, "Remove words", what=f"nation.name:{tusk_reach.pk}")
+    make_move(grenadia, war, "Attack")
+    press(tusk.get(fresh(tusk_reach)).follow("Appeal"), "Appeal", text="It is a fine name.")
+    use_tool(governor, Case.objects.get(), "Overturn")
+    again = preview(officer, tusk_reach, "Remove words", what=f"nation.name:{tusk_reach.pk}")
     assert "governor has ruled" in again.error
     assert "10 damage to Tusk Reach" in tusk.play(war, "Attack")
     assert (fresh(tusk_reach).slug, replayed(war)["over"]) == ("tusk_reach", True)
@@ -80,6 +80,7 @@ def test_a_player_whose_name_is_removed_can_still_sign_in(tusk, officer, name):
 def test_a_removed_regions_name_leads_to_it_and_does_not_return(
     tusk, tusk_reach, officer, grenadia
 ):
+    assert "Of Jimothy" in grenadia.get(tusk_reach)
     remove(officer, tusk_reach.region)
     page = grenadia.get("/jimothy/found/").submit(
         "Found the nation", name="Newland", region="jimothy"
@@ -90,12 +91,12 @@ def test_a_removed_regions_name_leads_to_it_and_does_not_return(
 
 def test_a_longer_name_is_spared_and_pointed_out(war, grenadia_nation, officer, outsider):
     other = NationFactory(name="New Grenadia", owner=outsider.user)
-    rule(officer, other, "Correct the level", level=2)
-    page = preview_ruling(
+    use_tool(officer, other, "Correct the level", level=2)
+    page = preview(
         officer, grenadia_nation, "Remove words", what=f"nation.name:{grenadia_nation.pk}"
     )
     assert "“New Grenadia” has these words in it, and stays" in page
-    page.submit("Confirm")
+    press(page, "Confirm")
     assert "New Grenadia is corrected" in outsider.get("/rulings/")
 
 
@@ -108,19 +109,19 @@ def test_a_longer_name_is_spared_and_pointed_out(war, grenadia_nation, officer, 
     ],
 )
 def test_a_removal_that_would_not_work_is_refused(thread, officer, fields, cause):
-    assert cause in preview_ruling(officer, thread, "Remove words", **fields).error
+    assert cause in preview(officer, thread, "Remove words", **fields).error
     assert Post.objects.get().text == "First."
 
 
 def test_lore_that_was_removed_stays_down_until_it_is_changed(tusk, tusk_reach, officer):
-    tusk.get(tusk_reach).follow("Edit").submit("Save", text="Rude lore.")
+    press(tusk.get(tusk_reach).follow("Edit"), "Save", text="Rude lore.")
     remove(officer, tusk_reach, "lore")
     assert "Rude lore" not in tusk.get(tusk_reach).follow("Edit").submit("Save", defense_forces="5")
     assert "Kind lore" in tusk.get(tusk_reach).follow("Edit").submit("Save", text="Kind lore.")
 
 
 def test_a_thread_is_renamed(thread, officer, visitor):
-    rule(officer, thread, "Rename", title="Greetings")
+    use_tool(officer, thread, "Rename", title="Greetings")
     assert visitor.get("/search/", {"q": "greetings"}).follow("Greetings").texts("h1") == [
         "Greetings"
     ]
@@ -129,8 +130,8 @@ def test_a_thread_is_renamed(thread, officer, visitor):
 def test_a_hidden_thread_is_nowhere_until_its_author_wins_an_appeal(
     thread, tusk, officer, governor
 ):
-    rule(officer, thread, "Pin")
-    rule(officer, thread, "Hide or restore the thread")
+    make_ruling(officer, thread, "Pin")
+    use_tool(officer, thread, "Hide or restore the thread")
     for path in (
         "/",
         "/forums/talk/",
@@ -147,18 +148,20 @@ def test_a_hidden_thread_is_nowhere_until_its_author_wins_an_appeal(
             404,
             200,
         )
-    tusk.get("/inbox/").follow("is hidden").follow("Appeal").submit("Appeal", text="Why?")
-    rule(governor, Case.objects.get(), "Overturn")
+    press(tusk.get("/inbox/").follow("is hidden").follow("Appeal"), "Appeal", text="Why?")
+    use_tool(governor, Case.objects.get(), "Overturn")
     assert "Hello" in tusk.get("/forums/talk/")
 
 
 def test_an_officer_never_learns_who_reported_them(thread, tusk, officer, governor):
     post = posting.reply(player=officer.user, thread_id=thread.pk, text="Rude.")
-    tusk.get(f"/posts/{post.pk}/").follow("Report").submit("Report it", text="See this.")
-    rule(officer, thread, "Pin")
+    press(tusk.get(f"/posts/{post.pk}/").follow("Report"), "Report it", text="See this.")
+    make_ruling(officer, thread, "Pin")
     for page in (officer.user, make_character(officer, "Gull"), Ruling.objects.get()):
-        tusk.get(page).follow("Report").submit("Report it", text="See this.")
-    assert "Reports (4)" in governor.get("/admin/")
+        press(tusk.get(page).follow("Report"), "Report it", text="See this.")
+    queue = governor.get("/admin/")
+    assert ("Reports (4)" in queue, "Report by" in queue) == (True, True)
+    assert "Settle the" in governor.get("/inbox/")
     for case in Case.objects.all():
         for page in ("change", "history", "do/hide", "do/words", "do/dismiss"):
             assert "Report by" not in officer.get(f"/admin/board/case/{case.pk}/{page}/")
@@ -171,12 +174,12 @@ def test_hiding_settles_every_report_and_an_appeal_can_follow_a_restoring(
 ):
     post = thread.posts.get()
     for each in (grenadia, outsider):
-        each.get(f"/posts/{post.pk}/report/").submit("Report it", text="Rude.")
-    rule(officer, Case.objects.first(), "Hide the post")
+        press(each.get(f"/posts/{post.pk}/report/"), "Report it", text="Rude.")
+    use_tool(officer, Case.objects.first(), "Hide the post")
     assert not Case.objects.filter(is_open=True)
-    tusk.get("/rulings/").follow("Appeal").submit("Appeal", text="It was not.")
-    rule(officer, post, "Hide or restore")
-    rule(governor, Case.objects.get(is_open=True), "Overturn")
+    press(tusk.get("/rulings/").follow("Appeal"), "Appeal", text="It was not.")
+    use_tool(officer, post, "Hide or restore")
+    use_tool(governor, Case.objects.get(is_open=True), "Overturn")
     log = tusk.get("/rulings/")
     assert (log.texts(".overturned .headline"), fresh(post).hidden) == (
         ["Post № 1 is hidden"],
@@ -187,13 +190,13 @@ def test_hiding_settles_every_report_and_an_appeal_can_follow_a_restoring(
 
 
 def test_typed_words_leave_rulings_on_other_things_alone(governor, officer, tusk, thread):
-    rule(governor, officer.user, "Warn", kind="warning", reason="You were rude to tusk.")
-    assert "not found here" in preview_ruling(officer, thread, "Remove", other_words="rude").error
+    use_tool(governor, officer.user, "Warn", kind="warning", reason="You were rude to tusk.")
+    assert "not found here" in preview(officer, thread, "Remove", other_words="rude").error
 
-    tusk.get(thread).submit("Post", text="How rude.")
-    preview = preview_ruling(officer, thread, "Remove", other_words="rude")
-    assert "“rude” becomes “(removed 1)”, in 1 post" in preview
-    preview.submit("Confirm")
+    press(tusk.get(thread), "Post", text="How rude.")
+    shown = preview(officer, thread, "Remove", other_words="rude")
+    assert "“rude” becomes “(removed 1)”, in 1 post" in shown
+    press(shown, "Confirm")
 
     assert "How (removed 1)." in tusk.get(thread)
     for page in ("/rulings/", "/"):
@@ -202,17 +205,17 @@ def test_typed_words_leave_rulings_on_other_things_alone(governor, officer, tusk
 
 def test_a_report_names_its_page_and_an_appeal_shows_what_went(governor, officer, tusk, grenadia):
     nation = NationFactory(name="Tusk Reach", owner=tusk.user, full_name="The Rude Duchy")
-    grenadia.get(nation).follow("Report").submit("Report", text="Its title.")
+    press(grenadia.get(nation).follow("Report"), "Report", text="Its title.")
     assert "The nation “Tusk Reach”" in officer.get("/inbox/")
 
-    rule(officer, nation, "Remove words", what=[f"nation.full_name:{nation.pk}"])
-    tusk.get(nation).follow("Appeal").submit("Appeal", text="It was a joke.")
+    use_tool(officer, nation, "Remove words", what=[f"nation.full_name:{nation.pk}"])
+    press(tusk.get(nation).follow("Appeal"), "Appeal", text="It was a joke.")
     assert "The Rude Duchy" in governor.get("/admin/").follow("Appeal by tusk")
 
 
 def test_removed_words_cannot_be_typed_back_in(officer, tusk):
     nation = NationFactory(name="Tusk Reach", owner=tusk.user, full_name="The Rude Duchy")
-    rule(officer, nation, "Remove words", what=[f"nation.full_name:{nation.pk}"])
+    use_tool(officer, nation, "Remove words", what=[f"nation.full_name:{nation.pk}"])
     page = tusk.get(nation).follow("Edit")
     assert "removed those very words" in page.submit("Save", full_name=" The Rude  Duchy").error
     assert not page.submit("Save", full_name="The Mild Duchy").error

@@ -4,11 +4,13 @@ import pytest
 
 from board.models import Fight, Tournament
 from board.time import now
+from board.tournaments import services
 from tests.factories import NationFactory, make_character, player
+from tests.gank.steps import make_move, press
 
 
-class Field:
-    """A tournament that is opened and entered through its pages. Ash is the strongest."""
+class Contest:
+    """A tournament that is open for entries, and players with a sheet each. Ash is strongest."""
 
     def __init__(self, organiser, wait, game, size, **terms):
         self.organiser, self.wait, self.game = organiser, wait, game
@@ -17,14 +19,10 @@ class Field:
         }
         self.sheets = {name: self._sheet(name, place) for place, name in enumerate(self.players)}
         start = f"{now() + timedelta(days=1):%Y-%m-%dT%H:%M}"
-        form = (
-            organiser.get(f"/{game}/")
-            .follow("Tournaments and seasons")
-            .follow(f"Open one in {game.title()}")
-        )
-        page = form.submit("Open it for entries", **{"name": "The Cup", "starts_at": start} | terms)
-        assert not page.error
-        self.url, self.row = page.url, Tournament.objects.latest("pk")
+        form = organiser.get(f"/forums/{game}/new-tournament/")
+        press(form, "Open it for entries", **{"name": "The Cup", "starts_at": start} | terms)
+        self.row = Tournament.objects.latest("pk")
+        self.url = self.row.get_absolute_url()
 
     def _sheet(self, name, place):
         if self.game == "gank":
@@ -33,9 +31,12 @@ class Field:
             name=name, owner=self.players[name].user, defense_forces=9000 - 1000 * place
         )
 
+    def enter_all(self):
+        for name, each in self.players.items():
+            services.enter(player=each.user, tournament=self.row, sheet=self.sheets[name])
+
     def start(self):
-        for each in self.players.values():
-            assert "is entered" in each.get(f"/{self.game}/").follow("The Cup").submit("Enter")
+        self.enter_all()
         self.wait(days=1, minutes=1)
         return self
 
@@ -59,15 +60,15 @@ class Field:
         return self.page.texts("#standing .verdict")
 
     def gives_up(self, name):
-        page = self.players[name].get(self.url).follow("Go to your fight")
-        assert not page.play("Yield" if self.game == "gank" else "Surrender").error
+        [fight] = (it for title, it in self.fights.items() if name in title)
+        make_move(self.players[name], fight, "Yield" if self.game == "gank" else "Surrender")
         self.wait(seconds=1)
 
     def withdraws(self, name):
-        self.players[name].get(self.url).confirm("Withdraw")
+        services.withdraw(player=self.players[name].user, tournament=self.row)
         self.wait(seconds=1)
 
 
 @pytest.fixture
-def field(wait, officer):
-    return lambda game="jimothy", size=4, **terms: Field(officer, wait, game, size, **terms)
+def contest(wait, officer):
+    return lambda game="jimothy", size=4, **terms: Contest(officer, wait, game, size, **terms)

@@ -14,21 +14,28 @@ from board.time import now
 from board.tournaments import services as tournaments
 from board.tournaments.state import State
 from tests.factories import NationFactory, fresh
+from tests.seeds import LONG
 
-# A league of 33 in one field is 528 fights, so the large ones are in divisions.
-FIELDS = [
-    *(("knockout", size, None) for size in (2, 3, 5, 8, 13, 33)),
-    *(("league", size, None) for size in (2, 3, 4, 7)),
-    ("knockout", 11, 4),
-    ("league", 33, 3),
+TOURNAMENTS = [
+    *(("knockout", size, None) for size in (2, 5, 8)),
+    *(("league", size, None) for size in (2, 3, 4)),
+    ("knockout", 7, 4),
+    ("league", 6, 3),
 ]
+if LONG:
+    # A league of 33 without divisions would be 528 fights.
+    TOURNAMENTS += [
+        ("knockout", 13, None),
+        ("knockout", 33, None),
+        ("league", 7, None),
+        ("league", 33, 3),
+    ]
 
 
 def meddle(dice, tournament, nations):
     fights = list(Fight.objects.filter(tournament=tournament).order_by("pk"))
-    for fight in (
-        each for each in fights if each.is_open and dice.random() < 0.7
-    ):  # the rest are silent
+    # The other fights run out of time.
+    for fight in (each for each in fights if each.is_open and dice.random() < 0.7):
         with log.changing(Fight, fight.pk) as current:
             lifecycle.forfeit(current, dice.choice(list(current.seats.all())).name)
     with suppress(Refusal):
@@ -43,7 +50,7 @@ def meddle(dice, tournament, nations):
                     undo.return_to(current, 0)
 
 
-@pytest.mark.parametrize(("kind", "size", "division_size"), FIELDS)
+@pytest.mark.parametrize(("kind", "size", "division_size"), TOURNAMENTS)
 def test_it_ends_by_itself_with_standings_that_agree_with_its_fights(
     wait, officer, kind, size, division_size
 ):

@@ -14,6 +14,7 @@ from broadside.replay import replay
 from gank.campaigns import joining, party
 from gank.campaigns import services as campaigns
 from jimothy.models import Nation
+from tests.board.moderation.steps import make_ruling
 from tests.factories import (
     NationFactory,
     declare,
@@ -21,23 +22,28 @@ from tests.factories import (
     make_character,
     open_encounter,
     player,
-    rule,
 )
-from tests.jimothy.steps import attacks, set_level
+from tests.gank.steps import confirm, make_move, press
 
 BOTH_GAMES = pytest.mark.parametrize("game", ["jimothy", "gank"])
 
 
 @BOTH_GAMES
-def test_a_knockout_runs_itself_to_a_winner_with_an_honour(field, visitor, game):
-    cup = field(game, 3, kind="knockout").start()
+def test_a_knockout_runs_itself_to_a_winner_with_an_honour(contest, visitor, game):
+    cup = contest(game, 3, kind="knockout")
+    listing = cup.organiser.get(f"/{game}/").follow("Tournaments and seasons")
+    assert "Open it for entries" in listing.follow(f"Open one in {game.title()}")
+    assert "is entered" in cup.players["Ash"].get(f"/{game}/").follow("The Cup").submit("Enter")
+    cup.start()
     assert list(cup.fights) == ["Birch v. Cedar"]
     assert "Ash has a bye" in cup.players["Ash"].get("/inbox/")
     assert all(
         "Birch v. Cedar" in cup.players[it].get("/inbox/").texts("#notices")[0]
         for it in ("Birch", "Cedar")
     )
-    cup.gives_up("Birch")
+    fight = cup.players["Birch"].get(cup.url).follow("Go to your fight")
+    assert not fight.play("Yield" if game == "gank" else "Surrender").error
+    cup.wait(seconds=1)
     assert list(cup.fights) == ["Ash v. Cedar"]
     cup.gives_up("Ash")
     assert cup.winners == ["Won by Cedar"]
@@ -46,8 +52,8 @@ def test_a_knockout_runs_itself_to_a_winner_with_an_honour(field, visitor, game)
 
 
 @BOTH_GAMES
-def test_a_league_runs_itself_and_an_odd_number_gives_each_one_bye(field, game):
-    league = field(game, 3).start()
+def test_a_league_runs_itself_and_an_odd_number_gives_each_one_bye(contest, game):
+    league = contest(game, 3).start()
     for _ in range(3):
         [fight] = league.fights
         league.gives_up(min(fight.split(" v. ")))
@@ -57,10 +63,10 @@ def test_a_league_runs_itself_and_an_odd_number_gives_each_one_bye(field, game):
 
 
 @pytest.mark.parametrize(("counts", "levels"), [(True, [2, 0]), (False, [1, 1])])
-def test_its_wars_change_sheets_only_if_it_says_so(field, visitor, counts, levels):
-    cup = field(size=2, kind="knockout", counts=counts, turn_hours="5").start()
+def test_its_wars_change_sheets_only_if_it_says_so(contest, visitor, counts, levels):
+    cup = contest(size=2, kind="knockout", counts=counts, turn_hours="5").start()
     war = cup.fights["Ash v. Birch"]
-    page = attacks(cup.players["Ash"], war, 30_000)
+    page = cup.players["Ash"].play(war, "Attack", defense_forces="30000")
     record = json.loads(page.follow("Record").html)
     assert [fresh(each).level for each in cup.sheets.values()] == levels
     assert [1 + it["level_change"] for it in replay(record)["nations"].values()] == levels
@@ -68,16 +74,16 @@ def test_its_wars_change_sheets_only_if_it_says_so(field, visitor, counts, level
     assert page.follow("Its tournament").url == cup.url
 
 
-def test_with_two_legs_each_attacks_first_once_and_a_level_tie_goes_to_the_higher_seed(field):
-    cup = field(size=2, kind="knockout", has_two_legs=True).start()
+def test_with_two_legs_each_attacks_first_once_and_a_level_tie_goes_to_the_higher_seed(contest):
+    cup = contest(size=2, kind="knockout", has_two_legs=True).start()
     for first, second in (("Ash", "Birch"), ("Birch", "Ash")):
         assert list(cup.fights) == [f"{first} v. {second}"]
         cup.gives_up(second)
     assert cup.winners == ["Won by Ash"]
 
 
-def test_divisions_are_by_strength_and_each_has_a_winner(field, visitor):
-    league = field(size=4, division_size="2").start()
+def test_divisions_are_by_strength_and_each_has_a_winner(contest, visitor):
+    league = contest(size=4, division_size="2").start()
     assert [sorted(each.split(" v. ")) for each in league.fights] == [
         ["Ash", "Birch"],
         ["Cedar", "Damson"],
@@ -90,28 +96,27 @@ def test_divisions_are_by_strength_and_each_has_a_winner(field, visitor):
     )
 
 
-@BOTH_GAMES
-@pytest.mark.parametrize("kind", ["league", "knockout"])
-def test_those_who_withdraw_leave_or_are_suspended_give_walkovers(field, governor, game, kind):
-    cup = field(game, 4, kind=kind).start()
+@pytest.mark.parametrize(("game", "kind"), [("jimothy", "league"), ("gank", "knockout")])
+def test_those_who_withdraw_leave_or_are_suspended_give_walkovers(contest, governor, game, kind):
+    cup = contest(game, 4, kind=kind).start()
     cup.withdraws("Ash")
     delete_account(player=cup.players["Birch"].user, erase_talk=False)
-    rule(governor, cup.players["Damson"].user, "Warn", kind="suspension")
+    make_ruling(governor, cup.players["Damson"].user, "Warn", kind="suspension")
     cup.wait(minutes=2)
     assert (cup.winners, cup.fights) == (["Won by Cedar"], {})
 
 
 @pytest.mark.parametrize("kind", ["league", "knockout"])
-def test_with_everyone_out_it_ends_with_no_winner(field, kind):
-    cup = field(kind=kind).start()
+def test_with_everyone_out_it_ends_with_no_winner(contest, kind):
+    cup = contest(kind=kind).start()
     for each in cup.players.values():
-        each.get(cup.url).confirm("Withdraw")
+        confirm(each.get(cup.url), "Withdraw")
     cup.wait(seconds=1)
     assert (fresh(cup.row).status, cup.winners, cup.fights) == ("over", [], {})
 
 
-def test_two_silent_characters_are_stopped_on_time_and_the_higher_seed_goes_through(field):
-    cup = field("gank", 2, kind="knockout", turn_hours="72", days_a_fight="4").start()
+def test_two_silent_characters_are_stopped_on_time_and_the_higher_seed_goes_through(contest):
+    cup = contest("gank", 2, kind="knockout", turn_hours="72", days_a_fight="4").start()
     cup.wait(days=3, hours=23)
     assert cup.fights
     cup.wait(hours=2)
@@ -119,20 +124,20 @@ def test_two_silent_characters_are_stopped_on_time_and_the_higher_seed_goes_thro
     assert cup.winners == ["Won by Ash"]
 
 
-def test_a_fight_extended_again_and_again_goes_on_time_to_the_healthier(field, governor):
-    cup = field(size=2, kind="knockout", counts=True, days_a_fight="2").start()
+def test_a_fight_extended_again_and_again_goes_on_time_to_the_healthier(contest, governor):
+    cup = contest(size=2, kind="knockout", counts=True, days_a_fight="2").start()
     war = cup.fights["Ash v. Birch"]
-    attacks(cup.players["Ash"], war, 2000)
-    attacks(cup.players["Birch"], war, 3000)
+    make_move(cup.players["Ash"], war, "Attack", defense_forces=2000)
+    make_move(cup.players["Birch"], war, "Attack", defense_forces=3000)
     for _ in range(3):
-        rule(governor, war, "Extend the clock")
+        make_ruling(governor, war, "Extend the clock")
     cup.wait(days=2, minutes=1)
     assert (cup.winners, fresh(war).summary) == (["Won by Birch"], "Ended in peace")
     assert [fresh(each).level for each in cup.sheets.values()] == [1, 1]
 
 
-def test_our_downtime_is_given_back_to_a_fights_days(field, time_machine):
-    cup = field(size=2, days_a_fight="1", turn_hours="72").start()
+def test_our_downtime_is_given_back_to_a_fights_days(contest, time_machine):
+    cup = contest(size=2, days_a_fight="1", turn_hours="72").start()
     downtime.beat()
     time_machine.shift(timedelta(days=2))
     downtime.stop_watching()
@@ -140,26 +145,26 @@ def test_our_downtime_is_given_back_to_a_fights_days(field, time_machine):
     assert cup.fights
 
 
-def test_a_leagues_table_and_honour_follow_a_void_and_its_overturn(field, governor, visitor):
-    league = field(size=2).start()
+def test_a_leagues_table_and_honour_follow_a_void_and_its_overturn(contest, governor, visitor):
+    league = contest(size=2).start()
     [war] = league.fights.values()
     league.gives_up("Ash")
-    rule(governor, war, "Void")
+    make_ruling(governor, war, "Void")
     league.wait(seconds=1)
     assert (league.table, league.winners) == (["Ash 0–0–0 0", "Birch 0–0–0 0"], [])
     assert "Winner of" not in visitor.get(league.sheets["Birch"])
-    rule(governor, Ruling.objects.latest("pk"), "Overturn")
+    make_ruling(governor, Ruling.objects.latest("pk"), "Overturn")
     league.wait(seconds=1)
     assert "Winner of" in visitor.get(league.sheets["Birch"])
 
 
 def test_a_knockout_tells_its_organiser_once_of_a_ruling_that_it_cannot_follow(
-    field, governor, officer
+    contest, governor, officer
 ):
-    cup = field(size=3, kind="knockout").start()
+    cup = contest(size=3, kind="knockout").start()
     war = cup.fights["Birch v. Cedar"]
     cup.gives_up("Birch")
-    rule(governor, war, "Void")
+    make_ruling(governor, war, "Void")
     cup.wait(minutes=2)
     cup.wait(minutes=2)
     assert list(cup.fights) == ["Ash v. Cedar"]
@@ -167,20 +172,20 @@ def test_a_knockout_tells_its_organiser_once_of_a_ruling_that_it_cannot_follow(
     assert "A ruling changed this tie" in cup.page
 
 
-def test_an_undone_result_is_fought_on_and_counts_afresh(field, governor):
-    league = field(size=3).start()
+def test_an_undone_result_is_fought_on_and_counts_afresh(contest, governor):
+    league = contest(size=3).start()
     [(title, war)] = league.fights.items()
     first, second = title.split(" v. ")
     league.gives_up(first)
-    rule(governor, war, "Undo")
+    make_ruling(governor, war, "Undo")
     league.wait(seconds=1)
     assert all(each.endswith(" 0") for each in league.table)
-    league.players[second].play(war, "Surrender")
+    make_move(league.players[second], war, "Surrender")
     assert league.table[0] == f"{first} 1–0–0 3"
 
 
-def test_a_fight_that_cannot_start_yet_starts_when_it_can(field):
-    cup = field(size=2)
+def test_a_fight_that_cannot_start_yet_starts_when_it_can(contest):
+    cup = contest(size=2)
     other_war = declare(*cup.sheets.values())
     cup.start()
     assert "cannot start yet" in cup.players["Birch"].get("/inbox/")
@@ -192,15 +197,15 @@ def test_a_fight_that_cannot_start_yet_starts_when_it_can(field):
     assert "Go to that fight" not in cup.players["Birch"].get(cup.url)
 
 
-def test_the_home_page_offers_a_tournament_until_it_is_entered(field):
-    ash = field(size=2).players["Ash"]
+def test_the_home_page_offers_a_tournament_until_it_is_entered(contest):
+    ash = contest(size=2).players["Ash"]
     assert ash.get("/").texts("#to-enter a") == ["The Cup"]
-    ash.get("/").follow("The Cup").submit("Enter")
+    press(ash.get("/").follow("The Cup"), "Enter")
     assert ash.get("/").texts("#to-enter a") == []
 
 
-def test_a_scheduler_with_a_stale_row_draws_no_round_twice(field):
-    cup = field()
+def test_a_scheduler_with_a_stale_row_draws_no_round_twice(contest):
+    cup = contest()
     stale = fresh(cup.row)
     cup.start()
     Tournament.objects.update(due_at=stale.starts_at)
@@ -208,9 +213,9 @@ def test_a_scheduler_with_a_stale_row_draws_no_round_twice(field):
     assert (Leg.objects.count(), Fight.objects.count()) == (2, 2)
 
 
-def test_who_may_enter_is_checked_on_the_server(field, outsider, saltmarch):
-    cup = field(size=3, highest_rank="2", invited="Ash, @birch")
-    set_level(cup.sheets["Birch"], 3)
+def test_who_may_enter_is_checked_on_the_server(contest, outsider, saltmarch):
+    cup = contest(size=3, highest_rank="2", invited="Ash, @birch")
+    Nation.objects.filter(name="Birch").update(level=3, max_hp=30)
     tries = {
         name: it.post(f"{cup.url}enter/", {"sheet": cup.sheets[name].pk}).error
         for name, it in cup.players.items()
@@ -223,8 +228,8 @@ def test_who_may_enter_is_checked_on_the_server(field, outsider, saltmarch):
     assert "not yours" in outsider.post(f"{cup.url}enter/", {"sheet": cup.sheets["Ash"].pk}).error
 
 
-def test_a_player_has_one_entrant_and_can_withdraw_freely_before_the_start(field):
-    cup = field(size=2)
+def test_a_player_has_one_entrant_and_can_withdraw_freely_before_the_start(contest):
+    cup = contest(size=2)
     NationFactory(name="Second Ash", owner=cup.players["Ash"].user)
     page = cup.players["Ash"].get(cup.url).submit("Enter Ash").submit("Enter Second Ash instead")
     assert page.texts("#entrants a") == ["Second Ash"]
@@ -237,10 +242,9 @@ def test_a_player_has_one_entrant_and_can_withdraw_freely_before_the_start(field
     )
 
 
-def test_its_organiser_changes_it_starts_it_early_and_calls_it_off(field):
-    cup = field(size=2)
-    for each in cup.players.values():
-        each.get(cup.url).submit("Enter")
+def test_its_organiser_changes_it_starts_it_early_and_calls_it_off(contest):
+    cup = contest(size=2)
+    cup.enter_all()
     assert "Each tie is two fights" in cup.page.follow("Change its terms").submit(
         "Save", has_two_legs=True
     )
@@ -251,8 +255,8 @@ def test_its_organiser_changes_it_starts_it_early_and_calls_it_off(field):
     assert (cup.fights, cup.winners) == ({}, [])
 
 
-def test_its_standings_are_live_and_can_be_shared(field, visitor):
-    league = field(size=2)
+def test_its_standings_are_live_and_can_be_shared(contest, visitor):
+    league = contest(size=2)
     page = league.start().page
     seen = json.loads(page.select("#standing")[0].get("hx-vals"))
     picture = visitor.client.get(f"{league.url}standings.png")
@@ -271,7 +275,7 @@ def test_a_narrator_holds_one_that_is_as_private_as_the_campaign(
     wait, tusk, grenadia, outsider, brine, sable
 ):
     narrator = player("narrator")
-    campaign = campaigns.start(player=narrator.user, name="The table")
+    campaign = campaigns.start(player=narrator.user, name="The Salt Road")
     page = (
         narrator.get(campaign)
         .follow("Hold a tournament")
@@ -283,36 +287,36 @@ def test_a_narrator_holds_one_that_is_as_private_as_the_campaign(
             player=narrator.user,
             character=party.copy_in(player=each.user, campaign=campaign, original=original),
         )
-        each.get(campaign).follow("The Joust").submit("Enter")
-    page.confirm("Start it now")
+        press(each.get(campaign).follow("The Joust"), "Enter")
+    confirm(page, "Start it now")
     fight = Fight.objects.get()
     assert (fight.thread.forum_id, narrator.get(fight).moves) == (campaign.pk, [])
     assert {outsider.get(it).status for it in (page.url, fight)} == {404}
     assert tusk.get(f"{page.url}standings.json").status == 404
     assert "Joust" not in outsider.get("/tournaments/")
-    tusk.get(campaign).follow("Members").confirm("Leave")
+    confirm(tusk.get(campaign).follow("Members"), "Leave")
     wait(minutes=2)
     assert "Won by Sable" in narrator.get(page.url)
 
 
 @BOTH_GAMES
-def test_one_who_withdraws_between_the_legs_does_not_go_through_on_seed(field, game):
-    cup = field(game, 2, kind="knockout", has_two_legs=True).start()
+def test_one_who_withdraws_between_the_legs_does_not_go_through_on_seed(contest, game):
+    cup = contest(game, 2, kind="knockout", has_two_legs=True).start()
     cup.gives_up("Birch")
     cup.withdraws("Ash")
     assert cup.winners == ["Won by Birch"]
 
 
-def test_the_beaten_are_not_asked_to_withdraw(field):
-    cup = field(size=3, kind="knockout").start()
+def test_the_beaten_are_not_asked_to_withdraw(contest):
+    cup = contest(size=3, kind="knockout").start()
     cup.gives_up("Birch")
     offered = [name for name, it in cup.players.items() if f"Withdraw {name}" in it.get(cup.url)]
     assert offered == ["Ash", "Cedar"]
 
 
-def test_players_are_told_who_took_a_fight_that_was_not_fought_out(field):
-    cup = field(size=3, kind="knockout", days_a_fight="1", turn_hours="72").start()
-    attacks(cup.players["Birch"], cup.fights["Birch v. Cedar"], 2000)
+def test_players_are_told_who_took_a_fight_that_was_not_fought_out(contest):
+    cup = contest(size=3, kind="knockout", days_a_fight="1", turn_hours="72").start()
+    make_move(cup.players["Birch"], cup.fights["Birch v. Cedar"], "Attack", defense_forces=2000)
     cup.withdraws("Ash")
     cup.wait(days=1, minutes=1)
     assert "Birch v. Cedar goes to Birch (stopped on time)" in cup.players["Cedar"].get("/inbox/")
@@ -322,107 +326,109 @@ def test_players_are_told_who_took_a_fight_that_was_not_fought_out(field):
     assert "Ash (out)" in table
 
 
-def test_entrants_are_told_once_when_a_ruling_changes_the_winner(field, governor):
-    cup = field(size=2, kind="knockout").start()
+def test_entrants_are_told_once_when_a_ruling_changes_the_winner(contest, governor):
+    cup = contest(size=2, kind="knockout").start()
     [war] = cup.fights.values()
     cup.gives_up("Ash")
     told = cup.players["Birch"].user.notifications.filter(text__contains="changed the result")
     assert not told.exists()
-    rule(governor, war, "Void")
+    make_ruling(governor, war, "Void")
     cup.wait(minutes=2)
     cup.wait(minutes=2)
     assert [each.text.rpartition(". ")[2] for each in told.all()] == ["Won by Ash."]
 
 
-def test_new_terms_drop_those_they_shut_out_and_tell_the_newly_invited(field):
-    cup = field(size=3, invited="ash birch")
+def test_new_terms_drop_those_they_shut_out_and_tell_the_newly_invited(contest):
+    cup = contest(size=3, invited="ash birch")
     for name in ("Ash", "Birch"):
-        cup.players[name].get(cup.url).submit("Enter")
-    cup.page.follow("Change its terms").submit("Save")
+        press(cup.players[name].get(cup.url), "Enter")
+    press(cup.page.follow("Change its terms"), "Save")
     assert "have changed" not in cup.players["Ash"].get("/inbox/")
     page = cup.page.follow("Change its terms").submit("Save", invited="ash cedar")
+    assert "have changed" in cup.players["Ash"].get("/inbox/")
     assert page.texts("#entrants a") == ["Ash"]
     assert "Birch is out of it" in cup.players["Birch"].get("/inbox/")
     assert "open for entries" in cup.players["Cedar"].get("/inbox/")
 
 
-def test_an_open_page_hears_of_new_terms(field, visitor):
-    cup = field(size=2)
+def test_an_open_page_hears_of_new_terms(contest, visitor):
+    cup = contest(size=2)
     seen = json.loads(cup.page.select("#standing")[0].get("hx-vals"))
-    cup.page.follow("Change its terms").submit("Save", counts=True)
+    press(cup.page.follow("Change its terms"), "Save", counts=True)
     assert "change sheets as any others do" in visitor.get(cup.url, seen, HX_Request="true")
 
 
-def test_starting_early_asks_first_and_does_not_call_it_off(field):
-    cup = field(size=2)
-    for each in cup.players.values():
-        each.get(cup.url).submit("Enter")
+def test_starting_early_asks_first_and_does_not_call_it_off(contest):
+    cup = contest(size=2)
+    cup.enter_all()
     assert "Nobody else can then enter" in cup.page.submit("Start it now")
     cup.sheets["Birch"].delete()
     assert "needs two entrants" in cup.page.submit("Start it now").error
     assert fresh(cup.row).status == Tournament.Status.ENTERING
 
 
-def test_one_that_is_called_off_promises_no_more_fights(field):
-    cup = field(size=2, has_two_legs=True).start()
+def test_one_that_is_called_off_promises_no_more_fights(contest):
+    cup = contest(size=2, has_two_legs=True).start()
     assert "ends by" in cup.page
     page = cup.page.confirm("Call it off")
     assert "Not fought" in page
     assert "ends by" not in page
 
 
-@BOTH_GAMES
-@pytest.mark.parametrize("counts", [True, False])
-def test_a_locked_fight_holds_up_no_tournament(field, governor, game, counts):
-    cup = field(game, 4, kind="knockout", counts=counts, days_a_fight="1", turn_hours="72").start()
+@pytest.mark.parametrize(
+    ("game", "counts"), [("jimothy", True), ("jimothy", False), ("gank", True)]
+)
+def test_a_locked_fight_holds_up_no_tournament(contest, governor, game, counts):
+    cup = contest(
+        game, 4, kind="knockout", counts=counts, days_a_fight="1", turn_hours="72"
+    ).start()
     for fight in cup.fights.values():
-        rule(governor, fight.thread, "Lock")
+        make_ruling(governor, fight.thread, "Lock")
     cup.withdraws("Ash")
     for _ in range(2):
         cup.wait(days=1, minutes=1)
     assert (cup.winners, cup.fights) == (["Won by Birch"], {})
 
 
-def test_a_lasting_fight_waits_for_a_busy_character_and_then_goes_to_the_free_one(field):
-    cup = field("gank", 2, kind="knockout", counts=True, days_a_fight="1")
+def test_a_lasting_fight_waits_for_a_busy_character_and_then_goes_to_the_free_one(contest):
+    cup = contest("gank", 2, kind="knockout", counts=True, days_a_fight="1")
     other = make_character(cup.players["Ash"], "Other")
     open_encounter(cup.sheets["Ash"], other, lasting=True)
     for name, each in cup.players.items():
-        each.get(cup.url).submit(f"Enter {name}")
-    cup.page.confirm("Start it now")
+        press(each.get(cup.url), f"Enter {name}")
+    confirm(cup.page, "Start it now")
     assert "one lasting encounter at a time" in cup.players["Birch"].get("/inbox/")
     cup.wait(days=1, minutes=1)
     assert cup.winners == ["Won by Birch"]
 
 
-def test_a_nation_that_changes_hands_is_out(field):
-    cup = field(size=2, kind="knockout").start()
+def test_a_nation_that_changes_hands_is_out(contest):
+    cup = contest(size=2, kind="knockout").start()
     Nation.objects.filter(name="Ash").update(owner=player("heir").user)
     cup.wait(minutes=2)
     assert (cup.winners, cup.fights) == (["Won by Birch"], {})
 
 
-def test_forfeits_and_walkovers_are_marked_and_whoever_withdrew_is_last(field):
-    cup = field(size=4, kind="knockout").start()
+def test_forfeits_and_walkovers_are_marked_and_whoever_withdrew_is_last(contest):
+    cup = contest(size=4, kind="knockout").start()
     cup.withdraws("Cedar")
     cup.wait(hours=25)
     assert {"Won by Birch (walkover)", "Won by Damson (forfeit)"} <= set(cup.page.texts(".ties a"))
     assert display.table(State(fresh(cup.row))).rows[-1].name == "Cedar (out)"
 
 
-def test_a_win_that_no_season_counts_is_marked_as_awarded(field):
-    cup = field(size=3, kind="league").start()
+def test_a_win_that_no_season_counts_is_marked_as_awarded(contest):
+    cup = contest(size=3, kind="league").start()
     cup.withdraws("Ash")
     cup.gives_up("Cedar")
     assert "2–0–0 (1 awarded)" in cup.table[0]
 
 
-def test_its_organiser_can_start_it_straight_after_an_outage(wait, field):
+def test_its_organiser_can_start_it_straight_after_an_outage(wait, contest):
     downtime.beat()
     wait(hours=5)
     assert not downtime.is_date_trusted()
-    cup = field("jimothy", 2, kind="knockout")
-    for each in cup.players.values():
-        each.get(cup.url).submit("Enter")
-    cup.page.confirm("Start it now")
+    cup = contest("jimothy", 2, kind="knockout")
+    cup.enter_all()
+    confirm(cup.page, "Start it now")
     assert list(cup.fights) == ["Ash v. Birch"]

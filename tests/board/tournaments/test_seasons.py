@@ -3,11 +3,20 @@ from datetime import timedelta
 import pytest
 
 from board.time import now
-from tests.factories import fresh, make_character, open_encounter, rule
-from tests.jimothy.steps import beats
+from tests.board.moderation.steps import make_ruling
+from tests.factories import declare, fresh, make_character, open_encounter
+from tests.gank.steps import make_move
 
 
-def names_one(officer, name, first, last):
+def beats(winner, nation, loser, losing_nation):
+    war = declare(fresh(nation), fresh(losing_nation))
+    make_move(loser, war, "Accept the war")
+    make_move(winner, war, "Attack", defense_forces=0)
+    make_move(loser, war, "Surrender")
+    return war
+
+
+def add_season(officer, name, first, last):
     days = {
         it: f"{now() + timedelta(days=n):%Y-%m-%d}"
         for it, n in (("first_day", first), ("last_day", last))
@@ -19,7 +28,7 @@ def names_one(officer, name, first, last):
 def won(wait, officer, tusk, grenadia, tusk_reach, grenadia_nation):
     """Tusk Reach won one war before the season, and Grenadia has won one in it."""
     beats(tusk, tusk_reach, grenadia, grenadia_nation)
-    names_one(officer, "Spring", 1, 3)
+    add_season(officer, "Spring", 1, 3)
     wait(days=1)
     return beats(grenadia, grenadia_nation, tusk, tusk_reach)
 
@@ -47,21 +56,25 @@ def test_its_winner_gets_an_honour_and_it_stays_on_show_and_resets_nothing(
 
 def test_a_later_ruling_takes_the_honour_back(won, wait, officer, grenadia, grenadia_nation):
     wait(days=4)
-    rule(officer, won, "Void")
+    assert "Winner of" in grenadia.get(grenadia_nation)
+    make_ruling(officer, won, "Void")
     wait(seconds=1)
     assert "Winner of" not in grenadia.get(grenadia_nation)
     assert "“Spring” has changed, so Grenadia loses its honour" in grenadia.get("/inbox/")
 
 
-def test_one_that_has_not_begun_says_so(officer):
-    page = names_one(officer, "Spring", 1, 3)
+def test_one_that_has_not_begun_says_so(wait, officer):
+    page = add_season(officer, "Spring", 1, 3)
     assert "It has not begun" in page
     assert "Find an opponent" not in page
+    wait(days=1)
+    assert "Find an opponent" in officer.get(page.url)
 
 
 def test_removing_one_takes_its_honour_and_no_level(won, wait, officer, grenadia, grenadia_nation):
     wait(days=4)
     level = fresh(grenadia_nation).level
+    assert "has won “Spring”" in grenadia.get("/inbox/")
     page = officer.get(grenadia_nation).follow("Winner of Spring").confirm("Remove it")
     assert page.texts("#seasons li") == ["None yet."]
     assert "Spring" not in grenadia.get(grenadia_nation)
@@ -72,13 +85,15 @@ def test_removing_one_takes_its_honour_and_no_level(won, wait, officer, grenadia
 
 
 def test_beating_ones_own_character_does_not_count(wait, officer, tusk, grenadia, encounter, brine):
-    page = names_one(officer, "Spring", 0, 3)
-    tusk.play(open_encounter(make_character(tusk, "One"), make_character(tusk, "Two")), "Yield")
-    grenadia.play(encounter, "Yield")
+    page = add_season(officer, "Spring", 0, 3)
+    make_move(
+        tusk, open_encounter(make_character(tusk, "One"), make_character(tusk, "Two")), "Yield"
+    )
+    make_move(grenadia, encounter, "Yield")
     assert officer.get(page.url).texts(".gank .season a") == ["Brine", "Sable"]
 
 
 def test_seasons_do_not_overlap_or_run_backwards(officer):
-    names_one(officer, "Spring", 1, 3)
-    assert "belong to “Spring”" in names_one(officer, "Summer", 3, 9).error
-    assert "cannot come before" in names_one(officer, "Summer", 9, 5).error
+    add_season(officer, "Spring", 1, 3)
+    assert "belong to “Spring”" in add_season(officer, "Summer", 3, 9).error
+    assert "cannot come before" in add_season(officer, "Summer", 9, 5).error

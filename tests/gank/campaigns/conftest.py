@@ -1,4 +1,4 @@
-"""A members-only table: `narrator` runs it, tusk plays Brine and grenadia plays Sable."""
+"""A members-only campaign: `narrator` runs it, tusk plays Brine and grenadia plays Sable."""
 
 import pytest
 
@@ -37,5 +37,5 @@ def thug(campaign, narrator):
 
 @pytest.fixture
 def scene(campaign, narrator, brine, sable):
-    """Its thread. Brine and Sable are in it, and it waits on their players."""
+    """The thread of a scene that has Brine and Sable in it, and waits on their players."""
     return open_scene(campaign, narrator, brine, sable)

@@ -1,11 +1,13 @@
-"""Quick ways to a position at a table, and what its pages say."""
+"""Ways to set up a campaign, and to read its pages."""
 
 from dataclasses import replace
 
 from gank.campaigns import cast, joining, party, scenes
 from gank.models import Encounter
 from gank.rules.building import Build
-from tests.factories import fresh, rule
+from tests.board.moderation.steps import make_ruling
+from tests.factories import fresh
+from tests.gank.steps import make_move
 
 
 def seat(campaign, *players):
@@ -14,7 +16,7 @@ def seat(campaign, *players):
 
 
 def put_forward(campaign, owner, name, mind=10, body=10, soul=10, **choices):
-    """With no other choices: no gifts of birth, and Natural Integrity 7."""
+    """By default the species and body type give nothing, and Natural Integrity is 7."""
     plain = {"species": "other-species", "body_type": "other-body-type", "integrity": 4}
     build = Build(scores={"mind": mind, "body": body, "soul": soul}, **plain | choices)
     return party.build(player=owner.user, campaign=campaign, name=name, build=build, own_names={})
@@ -27,7 +29,7 @@ def in_the_party(campaign, narrator, owner, name, **choices):
 
 
 def in_the_cast(campaign, narrator, name, *, recurs=False, **stats):
-    """With no other numbers: 10 in each score, and Integrity 3."""
+    """By default each score is 10, and Integrity is 3."""
     part = replace(cast.NOBODY_YET, name=name, recurs=recurs, stats=cast.NOBODY_YET.stats | stats)
     return cast.add(player=narrator.user, campaign=campaign, part=part)
 
@@ -41,17 +43,25 @@ def open_scene(campaign, narrator, *present, title="The quay", text="Fog rolls i
 
 def start_fight(narrator, scene, *brought_on, **terms):
     for each in brought_on:
-        narrator.play(scene, "Bring somebody on", character=each.pk)
-    narrator.play(scene, "Start a fight", **terms)
+        make_move(narrator, scene, "Bring somebody on", character=each.pk)
+    make_move(narrator, scene, "Start a fight", **terms)
     return Encounter.objects.latest("pk")
 
 
 def suspend(officer, player):
-    rule(officer, player.user, "Warn, mute", kind="suspension", days=2)
+    make_ruling(officer, player.user, "Warn, mute", kind="suspension", days=2)
 
 
 def members_page(player, campaign):
-    return player.get(campaign).follow("Members")
+    return player.get(f"/gank/campaigns/{campaign.pk}/members/")
+
+
+def settings_page(narrator, campaign):
+    return narrator.get(f"/gank/campaigns/{campaign.pk}/settings/")
+
+
+def cast_form(narrator, campaign):
+    return narrator.get(f"/gank/campaigns/{campaign.pk}/cast/new/")
 
 
 def link_of(narrator, campaign):
@@ -71,11 +81,11 @@ def notifications(player):
 
 
 def was_told(player, words):
-    return any(words in each for each in notifications(player))
+    return player.user.notifications.filter(text__contains=words).exists()
 
 
 def stage(player, scene):
-    """How the scene stands, as its panel says."""
+    """Return what the scene's panel says: whom it waits on, and who is in it."""
     return " ".join(player.get(scene).texts(".stage .standing, .stage .cast"))
 
 

@@ -6,6 +6,7 @@ from gank.models import Campaign, Character, WaitingClash
 from tests.factories import fresh, make_character, picture
 from tests.gank.campaigns import steps
 from tests.gank.campaigns.steps import in_the_party, open_scene, start_fight, tasks, was_told
+from tests.gank.steps import make_move, post_move, press
 
 
 def chronicle(reader, campaign):
@@ -16,26 +17,26 @@ def test_a_narrator_who_brings_in_a_character_speaks_as_the_narrator(
     campaign, narrator, brine, sable, thug, tusk
 ):
     fight = start_fight(narrator, open_scene(campaign, narrator, brine), thug)
-    narrator.play(fight, "Bring in", "A door bangs.", character=sable.pk)
-    narrator.play(fight, "Deal damage", "The roof falls.")
+    post_move(narrator, fight, "Bring in", "A door bangs.", character=sable.pk)
+    make_move(narrator, fight, "Deal damage", "The roof falls.")
     for page in (tusk.get(fight), chronicle(tusk, campaign)):
         posts = [it for it in page.select(".post.as-persona") if it.cssselect(".prose")]
         assert [it.cssselect(".who b")[0].text_content() for it in posts[-2:]] == ["Narrator"] * 2
 
 
 def test_rewards_and_time_are_in_the_chronicle(campaign, scene, narrator, thug, tusk):
-    narrator.play(campaign.talk, "A week passes")
+    make_move(narrator, campaign.talk, "A week passes")
     fight = start_fight(narrator, scene, thug)
-    narrator.play(fight, "Grant a feat", name="Brine", circumstance="A leap", scores=["body"])
+    post_move(narrator, fight, "Grant a feat", name="Brine", circumstance="A leap", scores=["body"])
     assert {"A week passes", "Brine earns a point"} <= set(
         chronicle(tusk, campaign).texts(".outcome")
     )
 
 
-def test_a_narrator_sees_that_a_copied_build_is_over_the_tables_points(campaign, narrator, tusk):
+def test_a_narrator_sees_that_a_copied_build_is_over_the_campaigns_points(campaign, narrator, tusk):
     Campaign.objects.update(score_points=12, extra_points=0)
     make_character(tusk, "Giant")
-    tusk.get(f"{campaign.get_absolute_url()}").follow("character").follow("Copy one").submit("Copy")
+    press(tusk.get(f"{campaign.get_absolute_url()}").follow("character").follow("Copy one"), "Copy")
     page = narrator.get(Character.objects.get(campaign=campaign))
     assert "starts at 12 points for scores and 0" in page.texts("#build-faults")[0]
 
@@ -54,7 +55,7 @@ def test_a_narrator_rewards_their_own_character_nowhere(campaign, scene, narrato
 
 def test_time_is_not_undone_nor_the_cast_changed_during_a_fight(scene, narrator, thug, brine):
     Character.objects.filter(pk=brine.pk).update(at_rest=False, integrity=1)
-    narrator.play(scene, "A week passes")
+    make_move(narrator, scene, "A week passes")
     start_fight(narrator, scene, thug)
     assert "in the middle of" in narrator.get(scene).play("Undo one of these").error
     form = narrator.get(thug).follow("Change the sheet")
@@ -64,15 +65,15 @@ def test_time_is_not_undone_nor_the_cast_changed_during_a_fight(scene, narrator,
 
 def test_a_fight_is_not_reopened_in_a_closed_scene(scene, narrator, thug):
     fight = start_fight(narrator, scene, thug)
-    narrator.play(fight, "End it as a draw")
-    narrator.play(scene, "Close the scene", "So it ended.")
+    make_move(narrator, fight, "End it as a draw")
+    make_move(narrator, scene, "Close the scene", "So it ended.")
     assert "has closed" in narrator.get(fight).play("Undo the last turn").error
 
 
 def test_one_undo_takes_back_every_copy(scene, narrator, thug):
     fight = start_fight(narrator, scene, thug)
     before = narrator.get(fight).texts(".fighters a")
-    narrator.play(fight, "Bring in", count=12)
+    post_move(narrator, fight, "Bring in", count=12)
     assert (
         narrator.play(fight, "Undo the last turn", reason="Too many.").texts(".fighters a")
         == before
@@ -82,7 +83,7 @@ def test_one_undo_takes_back_every_copy(scene, narrator, thug):
 def test_a_clash_in_another_scene_lapses_when_a_fight_starts(
     campaign, scene, narrator, brine, sable, thug, tusk, grenadia
 ):
-    tusk.play(scene, "Clash with somebody", target=sable.pk)
+    post_move(tusk, scene, "Clash with somebody", target=sable.pk)
     start_fight(narrator, open_scene(campaign, narrator, sable, title="The inn"), thug)
     assert (WaitingClash.objects.count(), "Answer the clash" in tasks(grenadia)) == (0, False)
     assert was_told(tusk, "lapses")
@@ -91,11 +92,11 @@ def test_a_clash_in_another_scene_lapses_when_a_fight_starts(
 
 def test_undoing_an_arrival_frees_the_character(campaign, narrator, brine, sable, thug, grenadia):
     fight = start_fight(narrator, open_scene(campaign, narrator, brine), thug)
-    narrator.play(fight, "Bring in", character=sable.pk)
+    post_move(narrator, fight, "Bring in", character=sable.pk)
     assert not fresh(sable).at_rest
-    narrator.play(fight, "Undo the last turn", reason="Not yet.")
+    post_move(narrator, fight, "Undo the last turn", reason="Not yet.")
     assert (fresh(sable).at_rest, tasks(grenadia)) == (True, [])
-    narrator.play(fight, "Bring in", character=sable.pk)
+    post_move(narrator, fight, "Bring in", character=sable.pk)
 
 
 def test_a_picture_that_is_used_twice_is_in_the_download_twice(campaign, scene, narrator):

@@ -1,10 +1,10 @@
-"""One table from its start to a fight's result, by its links and buttons alone."""
+"""One campaign from its start to a fight's result, by its links and buttons alone."""
 
 from gank.models import Campaign, Character, Encounter, Scene
 from tests.gank.steps import assert_ledger_adds_up
 
 
-def test_a_table_plays_from_its_start_to_the_result_of_a_fight(narrator, tusk):
+def test_a_campaign_plays_from_its_start_to_the_result_of_a_fight(narrator, tusk):
     front = narrator.get("/gank/").follow("Campaigns").submit("Start the campaign", name="Salt")
     assert "Members only" in front
     link = front.follow("Invite players").select("textarea")[0].text.strip()
@@ -25,10 +25,12 @@ def test_a_table_plays_from_its_start_to_the_result_of_a_fight(narrator, tusk):
     assert "Brine" in page.slips[-1]
     assert "Rat" in page.slips[-1]
 
-    narrator.play(scene, "Start a fight")
+    assert not narrator.play(scene, "Start a fight").error
     fight = Encounter.objects.get()
     page = tusk.get(scene).follow("Go to the fight").play("Attack")
     assert not page.error
     assert f"“{fight}” is over" in tusk.get(scene)
     assert tusk.get(scene).follow("Read the fight").url == fight.get_absolute_url()
     assert_ledger_adds_up(brine)
+    assert "narrator" in tusk.get(campaign).follow("Members")
+    assert "New species" in narrator.get(campaign).follow("Rules and catalogue")

@@ -5,6 +5,7 @@ from board.threads import posting
 from gank.campaigns import membership
 from gank.campaigns import services as campaigns
 from tests.gank.campaigns.steps import seat
+from tests.gank.steps import press
 from tests.posts import edit, quote, quoted_text, say
 
 SECRET = "Do not tell the rest of the party about the key."
@@ -70,7 +71,7 @@ def test_reply_on_a_whisper_goes_to_the_same_people(campaign, scene, tusk, grena
     say(tusk, scene, SECRET, whisper=grenadia.user.pk)
     page = grenadia.get(scene).follow("Reply")
     assert (ticked(page), page.typed) == (["The narrators", "tusk"], "")
-    page.submit(page.texts("#say")[0], text="My lips are sealed.")
+    press(page, page.texts("#say")[0], text="My lips are sealed.")
     assert ["sealed" in each.get(scene) for each in (tusk, outsider)] == [True, False]
 
 

@@ -2,8 +2,9 @@
 
 from board.threads import posting
 from gank.campaigns import chronicle
-from tests.factories import rule
+from tests.board.moderation.steps import make_ruling
 from tests.gank.campaigns.steps import open_scene, say, start_fight
+from tests.gank.steps import make_move, post_move
 
 
 def read(player, campaign):
@@ -15,17 +16,17 @@ def test_it_tells_the_story_in_order_and_nothing_else(
 ):
     say(tusk.get(scene), "Brine spits.")
     say(tusk.get(scene), "Brine swears.")
-    rule(officer, scene.posts.last(), "Hide")
+    make_ruling(officer, scene.posts.last(), "Hide")
     say(grenadia.get(scene), "Off to lunch.", persona="")
     say(narrator.get(scene), "You smell smoke.", whisper=tusk.user.pk)
-    narrator.play(scene, "Wait on players")
-    narrator.play(scene, "A week passes", "Nothing stirs.")
-    narrator.play(scene, "Undo one of these")
+    post_move(narrator, scene, "Wait on players")
+    make_move(narrator, scene, "A week passes", "Nothing stirs.")
+    post_move(narrator, scene, "Undo one of these")
     open_scene(campaign, narrator, title="At sea", text="Waves.")
     fight = start_fight(narrator, scene, thug)
-    tusk.play(fight, "Attack", "Brine swings.")
-    narrator.play(fight, "Yield", "He runs.")
-    narrator.play(scene, "Close the scene", "They took ship.")
+    make_move(tusk, fight, "Attack", "Brine swings.")
+    make_move(narrator, fight, "Yield", "He runs.")
+    make_move(narrator, scene, "Close the scene", "They took ship.")
 
     page = read(tusk, campaign).follow("Include whispers")
     story = ["Fog", "spits", "smell smoke", "breaks out", "swings", "He runs", "took ship", "Waves"]

@@ -6,10 +6,27 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from gank.campaigns import cast
+from gank.catalogue.entries import Catalogue
 from gank.models import CatalogueEntry, Character, MoveKind
 from tests.factories import fresh, picture
-from tests.gank.campaigns.steps import in_the_cast, open_scene, say, stage, start_fight, tasks
-from tests.gank.steps import act, assert_ledger_adds_up, order
+from tests.gank.campaigns.steps import (
+    cast_form,
+    in_the_cast,
+    open_scene,
+    say,
+    stage,
+    start_fight,
+    tasks,
+)
+from tests.gank.steps import (
+    REMATCH,
+    assert_ledger_adds_up,
+    confirm,
+    make_move,
+    order,
+    post_move,
+    press,
+)
 
 
 def results(player, scene):
@@ -30,17 +47,17 @@ def test_the_result_in_the_scene_follows_an_undo(campaign, brine, thug, narrator
     assert "First bring" in narrator.get(scene).play("Close the scene", "The end.").error
     assert "in the middle of" in tusk.get(scene).play("Clash with somebody").error
 
-    act(tusk, fight, "Attack")
-    act(narrator, fight, "Yield")
+    make_move(tusk, fight, "Attack")
+    make_move(narrator, fight, "Yield")
     assert results(tusk, scene) == [False]
     assert (tasks(tusk), tasks(narrator)) == (["Place a point"], ["Post in the scene"])
-    narrator.play(fight, "Undo the last turn", reason="He fights on.")
+    post_move(narrator, fight, "Undo the last turn", reason="He fights on.")
     assert results(tusk, scene) == [True]
     assert "A fight is on" in stage(tusk, scene)
     assert "Post in the scene" not in tasks(narrator)
-    act(narrator, fight, "Yield")
+    make_move(narrator, fight, "Yield")
     assert results(tusk, scene) == [True, False]
-    assert "Ask for a rematch" not in tusk.get(fight)
+    assert REMATCH not in tusk.get(fight)
     assert not say(tusk.get(fight), "Good fight.").error
 
 
@@ -49,9 +66,9 @@ def test_every_victory_earns_a_point_but_not_for_the_cast(campaign, brine, narra
     scene = open_scene(campaign, narrator, brine, captain)
     for loser in (narrator, narrator, tusk):
         fight = start_fight(narrator, scene)
-        tusk.play(fight, "Attack")
-        narrator.play(fight, "Attack")
-        loser.play(fight, "Yield")
+        make_move(tusk, fight, "Attack")
+        make_move(narrator, fight, "Attack")
+        make_move(loser, fight, "Yield")
     assert (brine.feats.count(), captain.feats.count()) == (2, 0)
 
 
@@ -60,8 +77,8 @@ def test_a_fight_needs_two_sides_and_can_be_a_spar(scene, brine, sable, narrator
     assert "somebody on each side" in page.play("Start a fight").error
     assert "only one side" in page.play("Start a fight", theirs=[sable.pk]).error
     fight = start_fight(narrator, scene, ours=[brine.pk], theirs=[sable.pk], lasting=False)
-    act(tusk, fight, "Attack")
-    act(grenadia, fight, "Yield")
+    make_move(tusk, fight, "Attack")
+    make_move(grenadia, fight, "Yield")
     assert (fresh(sable).integrity, brine.feats.count()) == (7, 0)
 
 
@@ -69,16 +86,17 @@ def test_four_of_these_fight_as_fresh_copies(scene, thug, narrator, tusk):
     assert narrator.get(scene).play("Bring somebody on", count=13).status == 409
     assert "Enter Thug × 4" in narrator.play(scene, "Bring somebody on", count=4).slips[-1]
     fight = start_fight(narrator, scene)
-    narrator.play(fight, "Deal damage", target="Thug 2", amount=2)
+    make_move(narrator, fight, "Deal damage", target="Thug 2", amount=2)
     page = narrator.play(fight, "Bring in", count=2)
     assert {"Thug 1", "Thug 4", "Thug 5", "Thug 6"} <= set(order(page)) | set(
         page.texts(".fighters a")
     )
     assert "at most 16" in narrator.get(fight).play("Bring in", count=12).error
-    narrator.play(fight, "End it as a draw")
+    make_move(narrator, fight, "End it as a draw")
     assert (fresh(thug).integrity, fresh(thug).at_rest) == (3, True)
 
-    narrator.get(thug).follow("Change the sheet").submit("Save", recurs=True)
+    assert "× 4" in stage(tusk, scene)
+    press(narrator.get(thug).follow("Change the sheet"), "Save", recurs=True)
     assert "× 4" not in stage(tusk, scene)
 
 
@@ -92,6 +110,7 @@ def test_one_of_the_cast_is_unseen_until_it_appears(campaign, scene, thug, narra
     assert "has not appeared yet" in whispered.error
     say(narrator.get(scene), **as_thug)
     assert "Thug" in stage(tusk, scene)
+    assert "Change the sheet" in narrator.get(thug)
     assert "Change the sheet" not in tusk.get(campaign).follow("Thug")
     assert tusk.get(f"/gank/characters/{thug.pk}/recast/").status == 403
 
@@ -100,30 +119,30 @@ def test_a_recurring_one_keeps_its_wounds_until_it_rests(campaign, brine, narrat
     captain = in_the_cast(campaign, narrator, "Captain", recurs=True, natural_integrity=9)
     scene = open_scene(campaign, narrator, brine, captain)
     fight = start_fight(narrator, scene)
-    narrator.play(fight, "Deal damage", target="Captain", amount=4)
+    make_move(narrator, fight, "Deal damage", target="Captain", amount=4)
     form = narrator.get(captain).follow("Change the sheet")
     assert str(fight) in form.submit("Save", natural_integrity=12).error
-    narrator.play(fight, "End it as a draw")
-    form.submit("Save", natural_integrity=12)
+    make_move(narrator, fight, "End it as a draw")
+    press(form, "Save", natural_integrity=12)
     assert fresh(captain).integrity == 8
 
     fight = start_fight(narrator, scene)
     assert fight.position.fighter("Captain").integrity == 8
-    narrator.play(fight, "Deal damage", target="Captain", amount=30)
-    narrator.get(captain).follow("Change the sheet").submit("Save", notes="Broken.")
+    make_move(narrator, fight, "Deal damage", target="Captain", amount=30)
+    press(narrator.get(captain).follow("Change the sheet"), "Save", notes="Broken.")
     assert fresh(captain).integrity == -12
     form = narrator.get("/inbox/").follow("Write the alteration").follow("Write the alteration")
-    form.confirm("Write it", text="One eye", ability="mind", amount=1)
-    narrator.play(scene, "A night passes")
+    confirm(form, "Write it", text="One eye", ability="mind", amount=1)
+    make_move(narrator, scene, "A night passes")
     assert fresh(captain).integrity == 12
     assert_ledger_adds_up(captain)
 
 
 def test_every_ready_made_one_can_be_cast_and_fights(campaign, brine, narrator, tusk):
-    form = narrator.get(campaign).follow("Add to the cast")
+    form = cast_form(narrator, campaign)
     names = form.texts("a[href^='?from=']")
     for name in names:
-        assert form.follow(name).submit("Add to the cast").texts("h1") == [name]
+        press(form.follow(name), "Add to the cast")
     everyone = list(campaign.characters.filter(is_cast=True))
     fight = start_fight(narrator, open_scene(campaign, narrator, brine, *everyone))
     assert sorted(order(tusk.get(fight))) == sorted([*names, "Brine"])
@@ -139,12 +158,12 @@ def test_one_of_the_cast_has_any_numbers_moves_swag_and_portrait(campaign, brine
         "items": [CatalogueEntry.objects.get(slug="cutlass").pk],
         "portrait": SimpleUploadedFile("avatar.webp", picture()),
     }
-    form = narrator.get(campaign).follow("Add to the cast")
+    form = cast_form(narrator, campaign)
     sheet = form.submit("Add to the cast", name="Kraken", mind=99, body=10_000, **extras)
     assert all(each in sheet for each in ("Roar", "Cutlass", "Agility"))
     assert "Kraken" in form.submit("Add to the cast", name="kraken").error.title()
     kraken = Character.objects.get(name="Kraken")
-    sheet.follow("Change the sheet").submit("Save", items=False, **{"has-agility": ""})
+    press(sheet.follow("Change the sheet"), "Save", items=False, **{"has-agility": ""})
     assert (fresh(kraken).ranks, kraken.swag.count()) == ({}, 0)
     assert fresh(kraken).picture
     fight = start_fight(narrator, open_scene(campaign, narrator, brine, kraken))
@@ -161,21 +180,24 @@ def test_a_copy_makes_way_for_a_players_character_of_its_name(campaign, brine, n
 
 def test_the_cast_has_a_limit(campaign, thug, narrator, monkeypatch):
     monkeypatch.setattr(cast, "MOST_CAST", 1)
-    form = narrator.get(campaign).follow("Add to the cast")
+    form = cast_form(narrator, campaign)
     assert "at most 1 in its cast" in form.submit("Add to the cast", name="Other").error
-    narrator.get(thug).follow("Retire").submit("Retire for good")
+    press(narrator.get(thug).follow("Retire"), "Retire for good")
     assert not form.submit("Add to the cast", name="Other").error
 
 
 def test_the_scoreboard_of_a_finished_fight_leads_to_its_result(scene, thug, narrator, tusk):
     fight = start_fight(narrator, scene, thug)
     assert not tusk.get(fight).select(".scoreboard .way-back")
-    narrator.play(fight, "End it as a draw")
+    make_move(narrator, fight, "End it as a draw")
     (link,) = tusk.get(fight).select(".scoreboard .way-back a")
     assert link.get("href") == fresh(fight).told_in.get_absolute_url()
 
 
-def test_one_who_fights_as_copies_does_not_claim_to_have_had_no_fights(scene, thug, narrator, tusk):
+def test_one_who_fights_as_copies_does_not_claim_to_have_had_no_fights(
+    scene, brine, thug, narrator, tusk
+):
+    assert "No fights yet" in tusk.get(brine)
     start_fight(narrator, scene, thug)
     assert "No fights yet" not in tusk.get(thug)
 
@@ -197,14 +219,17 @@ def test_one_of_the_cast_keeps_what_has_been_withdrawn(thug, narrator):
     assert not [each for each in offered if each.startswith(("Roar", "Cutlass"))]
 
 
-def test_a_ready_made_creature_has_a_avatar_of_its_own(campaign, narrator):
-    def avatar(model, **fields):
-        form = narrator.get(campaign).follow("Add to the cast").follow(model)
-        (image,) = form.submit("Add to the cast", **fields).select(".sheet .face")
-        return narrator.client.get(image.get("src"))
+def test_a_ready_made_creature_has_an_avatar_of_its_own(campaign, narrator):
+    form = cast_form(narrator, campaign)
 
-    beasts = [avatar(name) for name in cast.CREATURES]
-    assert {Image.open(BytesIO(each.content)).format for each in beasts} == {"WEBP"}
+    def avatar(model, **fields):
+        (image,) = form.follow(model).submit("Add to the cast", **fields).select(".sheet .face")
+        return narrator.client.get(image.get("src")).content
+
+    portraits = {each.name: each.portrait for each in cast.ready_made(Catalogue()).values()}
+    beasts = {portraits[name] for name in cast.CREATURES}
+    assert [Image.open(BytesIO(each)).format for each in beasts] == ["WEBP"] * len(cast.CREATURES)
+    assert avatar("Wolf") == portraits["Wolf"]
     own = avatar("Wolf", name="Fang", portrait=SimpleUploadedFile("avatar.webp", picture()))
-    assert len({each.content for each in (*beasts, own)}) == len(beasts) + 1
-    assert avatar("Bruiser")["Content-Type"] == "image/svg+xml"
+    assert own not in beasts
+    assert b"<svg" in avatar("Bruiser")

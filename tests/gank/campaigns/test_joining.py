@@ -14,17 +14,19 @@ from tests.gank.campaigns.steps import (
     tasks,
     was_told,
 )
+from tests.gank.steps import press
 
 
 def call_for_players(narrator, campaign, call="Two more, for a slow voyage."):
-    narrator.get(campaign).follow("Settings").submit("Save", call=call)
+    press(narrator.get(campaign).follow("Settings"), "Save", call=call)
 
 
 def test_the_link_lets_anyone_in_until_it_is_replaced(campaign, narrator, outsider, visitor):
     link = link_of(narrator, campaign)
     assert "Salt Road" not in visitor.get(link)
     stale = outsider.get(link)
-    members_page(narrator, campaign).submit("Replace the link")
+    assert "Salt Road" in stale
+    press(members_page(narrator, campaign), "Replace the link")
     assert stale.submit("Join the campaign").status == 404
     assert outsider.get(campaign).status == 404
 
@@ -43,13 +45,13 @@ def test_an_invitation_by_name_is_declined_taken_back_or_accepted(campaign, narr
     assert "already a member" in invite("tusk").error
     assert not invite().error
     assert "already been invited" in invite().error
-    outsider.get("/inbox/").follow("Answer the invitation").submit("Decline")
+    press(outsider.get("/inbox/").follow("Answer the invitation"), "Decline")
     assert was_told(narrator, "outsider declines")
     assert (tasks(outsider), notifications(outsider)) == ([], [])
 
     page = invite()
     stale = outsider.get("/inbox/").follow("Answer the invitation")
-    page.submit("Take back the invitation")
+    press(page, "Take back the invitation")
     assert stale.submit("Join the campaign").status == 404
 
     invite()
@@ -67,32 +69,33 @@ def test_a_player_asks_from_the_public_list(campaign, narrator, tusk, outsider):
     call_for_players(narrator, campaign)
     listed = ask()
     assert "slow voyage" in listed
+    assert "members-only campaign" in listed
     assert "Salt Road" not in listed
-    listed.submit("Take back your request")
+    press(listed, "Take back your request")
     assert tasks(narrator) == []
 
     ask()
     assert "I can row." not in members_page(tusk, campaign)
     at_the_door = narrator.get(campaign).follow("1 player asks to join")
     assert "I can row." in at_the_door
-    at_the_door.submit("Turn away")
+    press(at_the_door, "Turn away")
     assert was_told(outsider, "no place for you")
     assert "is not asking" in at_the_door.submit("Let in").error
 
     ask()
-    narrator.get("/inbox/").follow("Answer the request").submit("Let in")
+    press(narrator.get("/inbox/").follow("Answer the request"), "Let in")
     assert was_told(outsider, "You are now a member of “The Salt Road”")
     assert outsider.get(campaign).status == 200
 
 
 def test_an_invited_player_who_goes_to_ask_finds_the_invitation(campaign, narrator, outsider):
     call_for_players(narrator, campaign)
-    members_page(narrator, campaign).submit("Invite", invited="outsider")
+    press(members_page(narrator, campaign), "Invite", invited="outsider")
     page = outsider.get("/gank/campaigns/").follow("Ask to join")
     assert "You have joined" in page.submit("Join the campaign")
 
 
-def test_a_table_has_at_most_24_members(campaign, narrator, outsider):
+def test_a_campaign_has_at_most_24_members(campaign, narrator, outsider):
     seat(campaign, *(player(f"sailor{n}") for n in range(joining.MOST_MEMBERS - 3)))
     page = outsider.get(link_of(narrator, campaign)).submit("Join the campaign")
     assert "at most 24 members" in page.error
@@ -118,12 +121,12 @@ def test_going_public_says_first_what_will_show(campaign, scene, thug, narrator,
     assert visitor.get(campaign).status == 404
 
     other_tab = narrator.get(campaign).follow("Settings")
-    question.submit("Confirm")
+    press(question, "Confirm")
     assert "Fog rolls in." in visitor.get("/gank/campaigns/").follow("Salt").follow("The quay")
     assert was_told(tusk, "lets everyone read")
     assert "already public" in other_tab.submit("Let everyone read").error
 
-    narrator.get(campaign).follow("Settings").submit("Let only members read")
+    press(narrator.get(campaign).follow("Settings"), "Let only members read")
     assert visitor.get(scene).status == 404
 
 
@@ -134,10 +137,10 @@ def test_only_members_post_in_a_public_campaign(campaign, scene, narrator, outsi
     assert outsider.get(f"/gank/campaigns/{campaign.pk}/characters/new/").status == 403
 
 
-def test_the_front_page_shows_how_the_table_stands(campaign, scene, narrator, tusk, officer):
+def test_the_front_page_shows_how_the_campaign_stands(campaign, scene, narrator, tusk, officer):
     cover = SimpleUploadedFile("cover.webp", picture())
     settings = narrator.get(campaign).follow("Add a pitch")
-    settings.submit("Save", name="Salt", pitch="A [b]long[/b] haul.", picture=cover)
+    press(settings, "Save", name="Salt", pitch="A [b]long[/b] haul.", picture=cover)
     front = tusk.get(campaign)
     assert front.texts(".pitch .prose") == ["A long haul."]
     assert tusk.client.get(front.select(".pitch img")[0].get("src")).status_code == 200

@@ -1,4 +1,4 @@
-"""Leaving, removal, who narrates, and the end. A table is never stranded."""
+"""Leaving, removal, who narrates, and the end. A campaign is never stranded."""
 
 import pytest
 
@@ -12,13 +12,14 @@ from tests.gank.campaigns.steps import (
     notifications,
     open_scene,
     say,
+    settings_page,
     stage,
     start_fight,
     suspend,
     tasks,
     was_told,
 )
-from tests.gank.steps import assert_ledger_adds_up, awaited
+from tests.gank.steps import assert_ledger_adds_up, awaited, confirm, make_move, post_move, press
 
 
 def leave(player, campaign):
@@ -39,8 +40,8 @@ def test_a_member_leaves_and_comes_back(campaign, scene, narrator, tusk, grenadi
     assert was_told(narrator, "tusk leaves")
     assert stage(narrator, scene) == "Waits on narrator Sable"
 
-    tusk.get(link_of(narrator, campaign)).submit("Join the campaign")
-    narrator.get("/inbox/").follow("Approve the character").submit("Approve Brine")
+    press(tusk.get(link_of(narrator, campaign)), "Join the campaign")
+    press(narrator.get("/inbox/").follow("Approve the character"), "Approve Brine")
     assert tusk.get(campaign).texts("#party a") == ["Brine", "Sable"]
 
 
@@ -49,7 +50,7 @@ def test_removal_forfeits_the_fight_and_renews_the_link(
 ):
     fight, link = start_fight(narrator, scene, thug), link_of(narrator, campaign)
     other_tab = members_page(narrator, campaign)
-    members_page(narrator, campaign).confirm("Remove tusk")
+    confirm(members_page(narrator, campaign), "Remove tusk")
     assert notifications(tusk) == ["narrator has removed you from their campaign"]
     assert [tusk.get(each).status for each in (link, campaign, fight)] == [404] * 3
     assert fresh(fight).position.fighter("Brine").out
@@ -59,7 +60,7 @@ def test_removal_forfeits_the_fight_and_renews_the_link(
 
 def test_an_undo_does_not_wait_on_a_player_who_has_left(campaign, scene, thug, narrator, tusk):
     fight = start_fight(narrator, scene, thug)
-    tusk.play(fight, "Pass")
+    make_move(tusk, fight, "Pass")
     leave(tusk, campaign)
     page = narrator.play(fight, "Undo the last turn", reason="Too soon.")
     assert awaited(page) != ["Brine"]
@@ -68,17 +69,16 @@ def test_an_undo_does_not_wait_on_a_player_who_has_left(campaign, scene, thug, n
 
 def test_a_second_narrator_acts_only_on_later_ones(campaign, thug, narrator, tusk, grenadia):
     assert tusk.get(thug).status == 404
-    members_page(narrator, campaign).confirm("Make a narrator of tusk")
+    confirm(members_page(narrator, campaign), "Make a narrator of tusk")
     assert was_told(grenadia, "tusk now narrates")
     assert "Change the sheet" in tusk.get(thug)
     buttons = members_page(tusk, campaign).texts("button")
-    assert "Remove grenadia" in buttons
-    assert "Remove narrator" not in buttons
+    assert [each for each in buttons if each.startswith("Remove")] == ["Remove grenadia"]
     senior = f"/gank/campaigns/{campaign.pk}/members/{narrator.user.pk}/"
     assert [tusk.post(senior, {"do": it}).status for it in ("remove", "dismiss")] == [403, 403]
     assert grenadia.post(senior, {"do": "remove"}).status == 403
 
-    members_page(narrator, campaign).submit("Make a player of tusk")
+    press(members_page(narrator, campaign), "Make a player of tusk")
     assert tusk.get(thug).status == 404
     assert "needs a narrator" in narrator.post(senior, {"do": "dismiss"}).error
 
@@ -89,12 +89,12 @@ def test_handing_over_passes_on_the_cast_and_what_waits(
     scene = open_scene(campaign, narrator, brine)
     say(tusk.get(scene), "Brine waits.")
     assert "Waits on narrator" in stage(tusk, scene)
-    members_page(narrator, campaign).confirm("Hand over to grenadia")
+    confirm(members_page(narrator, campaign), "Hand over to grenadia")
     assert narrators(campaign) == ["grenadia"]
     assert fresh(thug).owner == grenadia.user
     assert (tasks(narrator), tasks(grenadia)) == ([], ["Post in the scene"])
     assert "Waits on grenadia" in stage(tusk, scene)
-    assert "Private notes" not in narrator.get(campaign)
+    assert ["Private notes" in each.get(campaign) for each in (narrator, grenadia)] == [False, True]
 
 
 @pytest.mark.parametrize("go", [leave, delete_account])
@@ -115,10 +115,10 @@ def test_a_new_narrator_can_undo_the_end_of_an_earlier_fight(
     campaign, sable, thug, narrator, tusk, grenadia
 ):
     fight = start_fight(narrator, open_scene(campaign, narrator, sable, thug))
-    grenadia.play(fight, "Yield")
+    make_move(grenadia, fight, "Yield")
     leave(narrator, campaign)
-    tusk.play(fight, "Take over as narrator")
-    tusk.play(fight, "Undo the last turn", reason="A slip of the thumb.")
+    post_move(tusk, fight, "Take over as narrator")
+    post_move(tusk, fight, "Undo the last turn", reason="A slip of the thumb.")
     assert fresh(fight).is_open
 
 
@@ -131,7 +131,7 @@ def test_a_member_steps_in_while_every_narrator_is_suspended(
     assert tusk.post(f"/gank/campaigns/{campaign.pk}/step-in/").status == 403
     suspend(officer, narrator)
     second = grenadia.get(campaign)
-    tusk.get(campaign).confirm("Step in as narrator")
+    confirm(tusk.get(campaign), "Step in as narrator")
     assert second.submit("Step in as narrator").status == 403
     assert narrators(campaign) == ["narrator", "tusk"]
     assert fresh(fight).narrator == tusk.user
@@ -143,11 +143,11 @@ def test_an_ended_campaign_is_read_left_and_reopened(
     campaign, scene, thug, narrator, tusk, grenadia, outsider
 ):
     fight, link = start_fight(narrator, scene, thug), link_of(narrator, campaign)
-    settings = narrator.get(campaign).follow("Settings")
+    settings = settings_page(narrator, campaign)
     assert f"First bring “{fight}” to an end" in settings.submit("End the campaign").error
-    narrator.play(fight, "End it as a draw")
+    make_move(narrator, fight, "End it as a draw")
     stale = tusk.get(scene)
-    settings.confirm("End the campaign")
+    confirm(settings, "End the campaign")
     assert was_told(tusk, "ends the campaign")
     assert "has ended" in say(stale, "Wait!").error
     assert "Fog rolls in." in tusk.get(campaign).follow("Read the chronicle")
@@ -155,7 +155,7 @@ def test_an_ended_campaign_is_read_left_and_reopened(
     assert "has ended" in outsider.get(link).submit("Join the campaign").error
     assert "You have left" in leave(grenadia, campaign)
 
-    narrator.get(campaign).submit("Reopen it")
+    press(narrator.get(campaign), "Reopen it")
     assert not say(tusk.get(scene), "Once more.").error
 
 
@@ -163,7 +163,7 @@ def test_what_an_ended_campaign_waited_on_costs_later_pages_nothing(
     campaign, scene, narrator, tusk, django_assert_num_queries
 ):
     assert tasks(tusk) == ["Post in the scene"]
-    narrator.get(campaign).follow("Settings").confirm("End the campaign")
+    confirm(settings_page(narrator, campaign), "End the campaign")
     assert tasks(tusk) == []
     player = fresh(tusk.user)
     with django_assert_num_queries(1):
@@ -183,7 +183,7 @@ def test_a_campaign_ends_when_its_last_member_leaves(
 def test_an_ended_campaign_can_be_made_members_only(campaign, narrator, tusk, visitor):
     readers = f"/gank/campaigns/{campaign.pk}/readers/"
     for button in ("Let everyone read", "End the campaign"):
-        narrator.get(campaign).follow("Settings").confirm(button)
+        confirm(settings_page(narrator, campaign), button)
     assert "Let only members read" not in tusk.get(campaign)
     assert tusk.post(readers, {"readers": "members"}).status == 403
     assert visitor.get(campaign).status == 200

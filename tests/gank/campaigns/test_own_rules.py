@@ -1,24 +1,25 @@
-"""A table's own rules, and its own catalogue."""
+"""A campaign's own rules, and its own catalogue."""
 
 import pytest
+from django.utils.text import slugify
 
 from gank.campaigns import own_catalogue
 from gank.campaigns import services as campaigns
 from gank.models import CatalogueEntry, Character, Effect, MoveKind, StateKind, StateModifier
 from tests.gank.campaigns.steps import notifications, open_scene, start_fight
-from tests.gank.steps import act, assert_ledger_adds_up
+from tests.gank.steps import act, assert_ledger_adds_up, press
 
 
 def rules(player, campaign):
-    return player.get(campaign).follow("Rules and catalogue")
+    return player.get(f"/gank/campaigns/{campaign.pk}/rules/")
 
 
 def add(narrator, campaign, sort, name, *parts, **fields):
     prefix = "modifiers" if sort == "state" else "effects"
     for number, part in enumerate(parts):
         fields |= {f"{prefix}-{number}-{key}": value for key, value in part.items()}
-    form = rules(narrator, campaign).follow(f"New {sort}")
-    return form.submit("Save", name=name, description="Of this table.", **fields)
+    form = narrator.get(f"/gank/campaigns/{campaign.pk}/catalogue/{sort.replace(' ', '-')}/new/")
+    return form.submit("Save", name=name, description="Of this campaign.", **fields)
 
 
 def entry(name):
@@ -31,7 +32,9 @@ def build(player, campaign, **fields):
     return builder.submit("Make the character", **plain | fields)
 
 
-def test_a_table_sets_its_points_its_pairing_and_its_clock(campaign, brine, thug, narrator, tusk):
+def test_a_campaign_sets_its_points_its_pairing_and_its_clock(
+    campaign, brine, thug, narrator, tusk
+):
     own = {"score_points": 60, "extra_points": 0, "free_pairing": True, "turn_hours": ""}
     for _ in range(2):
         assert "no time limit" in rules(narrator, campaign).follow("Change the rules").submit(
@@ -71,7 +74,7 @@ def test_its_own_entries_are_built_with_and_fought_with(campaign, thug, narrator
         tusk, campaign, integrity=3, **picks, **{f"buy-{entry('Tidecall').slug}": True}
     ).error
     wisp = Character.objects.get(name="Wisp")
-    narrator.get(wisp).submit("Approve")
+    press(narrator.get(wisp), "Approve")
     fight = start_fight(narrator, open_scene(campaign, narrator, wisp, thug))
     assert "Soaked" in act(tusk, fight, "Drench").slips[-1]
     assert wisp.mind == 19
@@ -109,7 +112,8 @@ def test_the_catalogues_validation_holds(campaign, narrator, tusk):
 
 def test_an_entry_is_edited_and_withdrawn(campaign, narrator, tusk, monkeypatch):
     monkeypatch.setattr(own_catalogue, "MOST_OF_A_KIND", 1)
-    add(narrator, campaign, "species", "Selkie", {"kind": "priority", "amount": 4})
+    page = add(narrator, campaign, "species", "Selkie", {"kind": "priority", "amount": 4})
+    assert "Priority" in page
     assert "at most 1" in add(narrator, campaign, "species", "Kelpie").error
     assert not add(narrator, campaign, "item", "Harpoon").error
     sheet = build(tusk, campaign, species=entry("Selkie").slug)
@@ -131,17 +135,24 @@ def test_an_entry_is_edited_and_withdrawn(campaign, narrator, tusk, monkeypatch)
     ids=lambda effect: effect["kind"],
 )
 def test_a_chain_of_grants_stops_at_what_a_fight_can_hold(last, campaign, thug, narrator, tusk):
+    def create(kind, name, effect, **fields):
+        row = CatalogueEntry.objects.create(
+            campaign=campaign, kind=kind, name=name, slug=slugify(name), **fields
+        )
+        row.effects.create(**effect)
+        return row
+
     effect = last
     for depth in range(4):
-        add(narrator, campaign, "attribute", f"Link {depth}", effect, most_ranks=100)
-        effect = {"kind": "grant", "attribute": entry(f"Link {depth}").pk, "amount": 100}
-        if depth != 1:
-            add(narrator, campaign, "species", f"Giant {depth}", effect)
+        link = create("common", f"Link {depth}", effect, most_ranks=100)
+        effect = {"kind": "grant", "attribute": link, "amount": 100}
+        create("species", f"Giant {depth}", effect)
+
     for depth in (2, 3):
         refused = build(tusk, campaign, species=entry(f"Giant {depth}").slug)
         assert "on a sheet goes above" in refused.error
 
-    narrator.get(build(tusk, campaign, species=entry("Giant 0").slug).url).submit("Approve")
+    press(narrator.get(build(tusk, campaign, species=entry("Giant 0").slug).url), "Approve")
     wisp = Character.objects.get(name="Wisp")
     fight = start_fight(narrator, open_scene(campaign, narrator, wisp, thug))
     assert "Thug" in act(tusk, fight, "Attack").slips[-1]
@@ -153,35 +164,36 @@ def test_a_ready_made_build_is_offered_as_it_is_only_if_it_fits(campaign, narrat
         return tusk.get(campaign).follow("Bring a character").follow("Bruiser")
 
     assert "Take this build as it is" in bruiser()
-    rules(narrator, campaign).follow("Change the rules").submit("Save", score_points=40)
+    press(rules(narrator, campaign).follow("Change the rules"), "Save", score_points=40)
     assert "Take this build as it is" not in bruiser()
     assert "its own starting points" in bruiser()
 
 
-def test_the_table_is_told_when_an_entry_changes(campaign, narrator, tusk):
+def test_the_campaign_is_told_when_an_entry_changes(campaign, narrator, tusk):
     def told():
         return sum("changes Salt blade" in each for each in notifications(tusk))
 
     page = add(narrator, campaign, "item", "Salt blade", {"kind": "modifier", "ability": "body"})
-    page.follow("Salt blade").submit("Save")
+    press(page.follow("Salt blade"), "Save")
     assert told() == 0
-    page.follow("Salt blade").submit("Save", **{"effects-0-amount": 3})
+    press(page.follow("Salt blade"), "Save", **{"effects-0-amount": 3})
     assert told() == 1
 
 
-@pytest.mark.parametrize("sort", ["species", "body type", "attribute", "item", "move", "state"])
-def test_the_catalogues_forms_speak_plainly(sort, campaign, narrator):
-    page = rules(narrator, campaign).follow(f"New {sort}")
+def test_the_catalogues_forms_show_no_column_names(campaign, narrator):
     columns = {
         each.verbose_name.capitalize()
         for model in (CatalogueEntry, Effect, MoveKind, StateKind, StateModifier)
         for each in model._meta.get_fields()
         if each.concrete
     }
-    assert columns & set(page.texts("main label, main legend")) <= {"Name", "Description"}
-    assert not [each for each in page.texts("option") if each.startswith("-")]
+    links = rules(narrator, campaign)
+    for sort in ("species", "body type", "attribute", "item", "move", "state"):
+        page = links.follow(f"New {sort}")
+        assert columns & set(page.texts("main label, main legend")) == {"Name", "Description"}
+        assert not [each for each in page.texts("option") if each.startswith("-")]
 
 
 def test_a_fight_with_an_hour_a_turn_says_so(campaign, scene, thug, narrator):
-    rules(narrator, campaign).follow("Change the rules").submit("Save", turn_hours=1)
+    press(rules(narrator, campaign).follow("Change the rules"), "Save", turn_hours=1)
     assert "1 hour a turn" in narrator.get(start_fight(narrator, scene, thug))

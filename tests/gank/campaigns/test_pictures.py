@@ -9,7 +9,10 @@ from board.threads import posting
 from gank.campaigns import joining, membership
 from gank.campaigns import services as campaigns
 from gank.models import Character, Handout
-from tests.factories import answer, picture, rule
+from tests.board.moderation.steps import make_ruling
+from tests.factories import answer, picture
+from tests.gank.campaigns.steps import settings_page
+from tests.gank.steps import press
 from tests.posts import delete, edit, quote, say
 
 
@@ -68,14 +71,14 @@ def test_in_a_whisper_it_is_for_those_who_heard(scene, art, narrator, tusk, seen
 
 
 def test_in_a_handout_it_is_hidden_until_that_is_shown(campaign, art, narrator, seen_by):
-    narrator.get(campaign).follow("Write a handout").submit("Save", title="Map", text=art.tag)
+    press(narrator.get(campaign).follow("Write a handout"), "Save", title="Map", text=art.tag)
     assert seen_by(art.url) == "narrator"
-    narrator.get(Handout.objects.get()).submit("Show it to the table")
+    press(narrator.get(Handout.objects.get()), "Show it to the table")
     assert seen_by(art.url) == MEMBERS
 
 
 def test_an_invitation_shows_the_pitchs_picture(campaign, art, narrator, outsider, seen_by):
-    narrator.get(campaign).follow("Settings").submit("Save", pitch=art.tag)
+    press(settings_page(narrator, campaign), "Save", pitch=art.tag)
     joining.invite(player=narrator.user, campaign=campaign, invited=outsider.user)
     [image] = outsider.get(f"/gank/campaigns/{campaign.pk}/invitation/").select(".prose img")
     assert (image.get("src")[:15], seen_by(art.url)) == ("data:image/webp", MEMBERS)
@@ -83,9 +86,9 @@ def test_an_invitation_shows_the_pitchs_picture(campaign, art, narrator, outside
 
 def test_in_lore_it_is_public_until_the_lore_is_removed(tusk_reach, tusk, officer, seen_by):
     art = post_images.add(player=tusk.user, picture=picture(), alt="The coast")
-    tusk.get(tusk_reach).follow("Edit").submit("Save", text=art.tag)
+    press(tusk.get(tusk_reach).follow("Edit"), "Save", text=art.tag)
     assert seen_by(art.url) == EVERYONE
-    rule(officer, tusk_reach, "Remove words", what=f"nation.lore:{tusk_reach.pk}")
+    make_ruling(officer, tusk_reach, "Remove words", what=f"nation.lore:{tusk_reach.pk}")
     assert seen_by(art.url) == "tusk"
 
 
@@ -94,7 +97,7 @@ def test_it_goes_with_its_post_even_if_quoted(change, scene, art, narrator, tusk
     post = say(narrator, scene, f"Here. {art.tag}")
     quote(tusk, post, "Thanks.")
     if change == "hide":
-        rule(officer, post, "Hide")
+        make_ruling(officer, post, "Hide")
     elif change == "delete":
         delete(narrator, post)
     else:
@@ -115,7 +118,7 @@ def test_a_deleted_one_is_kept_for_moderators_while_its_post_is_reported(
     scene, art, narrator, tusk, officer, seen_by
 ):
     post = say(narrator, scene, art.tag)
-    tusk.get(f"/posts/{post.pk}/report/").submit("Report it", text="That picture.")
+    press(tusk.get(f"/posts/{post.pk}/report/"), "Report it", text="That picture.")
     assert not narrator.get("/pictures/").confirm("Delete").select(".gallery li")
     scheduler.tick()
     assert seen_by(art.url) == "officer"

@@ -11,9 +11,10 @@ from gank.campaigns import services as campaigns
 from gank.models import Character
 from tests.factories import fresh
 from tests.gank.campaigns.steps import in_the_cast, open_scene, seat
-from tests.gank.steps import assert_ledger_adds_up
+from tests.gank.steps import assert_ledger_adds_up, make_move
+from tests.seeds import LONG, SEEDS
 
-SEEDS, LEAST_STEPS, MOST_STEPS = [1, 2], 70, 400
+LEAST_STEPS, MOST_STEPS = 70 if LONG else 30, 400
 TO_REACH = [("scene", "clash"), ("scene", "fight"), ("scene", "undo"), ("fight", "attack")]
 # How often a move or a button is picked, beside 3 for any other.
 WEIGHTS = {
@@ -34,7 +35,7 @@ WEIGHTS = {
     "Remove": 1,
     "End": 1,
 }
-NOT_OF_THE_TABLE = ("/gank/campaigns/", "/gank/")
+OUTSIDE_THE_CAMPAIGN = ("/gank/campaigns/", "/gank/")
 
 
 def pick(dice, labelled):
@@ -42,7 +43,7 @@ def pick(dice, labelled):
 
 
 def fill(dice, form, prefix=""):
-    """Mostly as the page has it, with words in what is empty. Returns what a browser would send."""
+    """Change some fields, fill in the empty ones, and return what a browser would send."""
     for field in form.inputs:
         if not (field.name or "").startswith(prefix) or field.name in (None, "choice"):
             continue
@@ -70,19 +71,21 @@ def move(dice, page, done):
         return page
     if not keys or dice.random() < 0.1:
         return page.surfer.post(page.url, fill(dice, forms[0]) | {"say": 1})
-    key = pick(dice, [(each.rstrip("_0123456789"), each) for each in keys])
+    where = "fight" if page.select(".fighters") else "scene"
+    actions = [(each.rstrip("_0123456789"), each) for each in keys]
+    missing = [it for it in actions if (where, it[0]) in TO_REACH and not done[where, it[0]]]
+    key = pick(dice, missing or actions)
     data = fill(dice, forms[0], f"{key}-") | {"choice": key, "play": 1, "text": "And so."}
     after = page.surfer.post(page.url, data)
-    where = "fight" if page.select(".fighters") else "scene"
     done[where, key.rstrip("_0123456789")] += after.status == 200
     return after
 
 
 def browse(dice, page):
-    """Follows up to two of the table's links, and presses a button."""
+    """Follows up to two of the campaign's links, and presses a button."""
     for _ in range(dice.choice([0, 1, 1, 2])):
         links = {each.get("href") for each in page.select("main a[href^='/gank/']")}
-        if links := sorted(links - {*NOT_OF_THE_TABLE}):
+        if links := sorted(links - {*OUTSIDE_THE_CAMPAIGN}):
             page = page.surfer.get(dice.choice(links))
     buttons = page.select("main form[method=post] button[type=submit]")
     if not buttons:
@@ -126,7 +129,8 @@ def test_random_play_breaks_no_page_and_no_ledger(
     dice, done, players = Random(seed), Counter(), [narrator, tusk, grenadia]
     captain = in_the_cast(campaign, narrator, "Captain", recurs=True, body=14)
     scene = open_scene(campaign, narrator, brine, sable, thug, captain)
-    for each in (tusk, grenadia):  # now, since nobody clashes in a scene while in a fight
+    make_move(narrator, scene, "A night passes")  # so that there is something to undo
+    for each in (tusk, grenadia):  # first, since nobody clashes in a scene while in a fight
         move(dice, each.get(scene), done)
     for number in range(MOST_STEPS):
         if number >= LEAST_STEPS and has_gone_far_enough(campaign, done):

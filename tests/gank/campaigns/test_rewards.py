@@ -5,7 +5,7 @@ import pytest
 from gank.models import CatalogueEntry
 from tests.factories import fresh
 from tests.gank.campaigns.steps import option, start_fight, tasks, was_told
-from tests.gank.steps import assert_ledger_adds_up
+from tests.gank.steps import assert_ledger_adds_up, confirm, make_move, post_move, press
 
 
 def undo(narrator, thread, words):
@@ -21,16 +21,16 @@ def swag(character):
 def wounded(campaign, scene, brine, thug, narrator):
     """Brine is down to Integrity 2, and the fight is over."""
     fight = start_fight(narrator, scene, thug)
-    narrator.play(fight, "Deal damage", target="Brine", amount=5)
-    narrator.play(fight, "End it as a draw")
+    make_move(narrator, fight, "Deal damage", target="Brine", amount=5)
+    make_move(narrator, fight, "End it as a draw")
     return fight
 
 
 def test_swag_is_given_taken_and_each_undone(campaign, scene, brine, narrator, tusk):
     assert "Give swag" not in tusk.get(scene).moves
     assert "Either pick an item" in narrator.get(scene).play("Give swag").error
-    narrator.play(scene, "Give swag", item=CatalogueEntry.objects.get(slug="cutlass").pk)
-    narrator.play(campaign.talk, "Give swag", words="A map")
+    post_move(narrator, scene, "Give swag", item=CatalogueEntry.objects.get(slug="cutlass").pk)
+    post_move(narrator, campaign.talk, "Give swag", words="A map")
     assert was_told(tusk, "Brine gets A map")
     stale = narrator.play(scene, "Take swag")
     assert swag(brine) == ["A map"]
@@ -47,8 +47,8 @@ def test_swag_is_given_taken_and_each_undone(campaign, scene, brine, narrator, t
 def test_a_gift_that_was_passed_on_is_undone_where_it_is(
     scene, brine, sable, narrator, tusk, grenadia
 ):
-    narrator.play(scene, "Give swag", words="A map")
-    tusk.get(f"/gank/swag/{brine.swag.get().pk}/").confirm("Give", to="Sable")
+    post_move(narrator, scene, "Give swag", words="A map")
+    confirm(tusk.get(f"/gank/swag/{brine.swag.get().pk}/"), "Give", to="Sable")
     undo(narrator, scene, "gets A map")
     assert swag(sable) == []
     assert was_told(grenadia, "Undone: Brine gets A map")
@@ -58,7 +58,7 @@ def test_a_feat_is_undone_even_once_its_point_is_placed(scene, brine, narrator, 
     feat = {"circumstance": "Held the gate", "scores": ["body"]}
     page = narrator.play(scene, "Grant a feat", **feat)
     assert "already has a feat for that" in page.play("Grant a feat", **feat).error
-    tusk.get("/inbox/").follow("Place a point").confirm("Put it in Body")
+    confirm(tusk.get("/inbox/").follow("Place a point"), "Put it in Body")
     undo(narrator, scene, "earns a point")
     assert (fresh(brine).body, fresh(brine).ranking, brine.feats.count()) == (18, 0, 0)
     assert_ledger_adds_up(brine)
@@ -81,8 +81,8 @@ def test_rest_runs_on_story_time(wait, wounded, campaign, scene, brine, narrator
 
 def test_time_is_undone_latest_first(wounded, scene, brine, narrator):
     """Or a character would be wounded again after a week that still stands."""
-    narrator.play(scene, "A night passes")
-    narrator.play(scene, "A week passes")
+    make_move(narrator, scene, "A night passes")
+    make_move(narrator, scene, "A week passes")
     assert "More time has passed since" in undo(narrator, scene, "A night").error
     undo(narrator, scene, "A week")
     assert fresh(brine).integrity == 7
@@ -91,7 +91,7 @@ def test_time_is_undone_latest_first(wounded, scene, brine, narrator):
 
 
 def test_a_night_is_not_undone_under_a_running_fight(wounded, scene, brine, narrator):
-    narrator.play(scene, "A night passes")
+    make_move(narrator, scene, "A night passes")
     fight = start_fight(narrator, scene)
     assert str(fight) in undo(narrator, scene, "A night").error
     assert not narrator.get(scene).select(".post.undone")
@@ -99,12 +99,12 @@ def test_a_night_is_not_undone_under_a_running_fight(wounded, scene, brine, narr
 
 
 def test_training_runs_on_story_time(wait, scene, brine, narrator, tusk):
-    tusk.get(brine).follow("Train").submit("Start the course", score="mind")
+    press(tusk.get(brine).follow("Train"), "Start the course", score="mind")
     wait(days=8)
     assert "6 days of training left" in narrator.play(scene, "A night passes").slips[-1]
     assert "Place a point" not in tasks(tusk)
-    narrator.play(scene, "A week passes")
-    tusk.get("/inbox/").follow("Place a point").confirm("Put it in Mind")
+    make_move(narrator, scene, "A week passes")
+    confirm(tusk.get("/inbox/").follow("Place a point"), "Put it in Mind")
     assert fresh(brine).mind == 13
 
     undo(narrator, scene, "A week")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.factories import fresh, rule
+from tests.board.moderation.steps import make_ruling
+from tests.factories import fresh
 from tests.gank.campaigns.steps import (
     in_the_cast,
     in_the_party,
@@ -13,9 +14,10 @@ from tests.gank.campaigns.steps import (
     tasks,
     was_told,
 )
-from tests.gank.steps import assert_ledger_adds_up
+from tests.gank.steps import assert_ledger_adds_up, make_move, post_move, press
 
-CLASH, RENAME = "Clash with somebody", "Rename the scene"
+CLASH, RENAME, REFUSE = "Clash with somebody", "Rename the scene", "Refuse the clash"
+ANSWER, POST = "Answer the clash", "Post in the scene"
 
 
 def test_a_scene_waits_on_its_players_and_then_on_its_narrator(
@@ -24,16 +26,16 @@ def test_a_scene_waits_on_its_players_and_then_on_its_narrator(
     assert stage(narrator, scene) == "Waits on tusk, grenadia Brine Sable"
     assert was_told(tusk, "“The quay” waits on you")
     say(tusk.get(scene), "Back in five minutes.", persona="")
-    page = tusk.get("/inbox/").follow("Post in the scene")
+    page = tusk.get("/inbox/").follow(POST)
     page = say(page, "Brine spits.", persona=f"character:{brine.pk}")
     assert "Brine" in page.texts(".post header")[-1]
     assert tasks(tusk) == tasks(narrator) == []
     say(grenadia.get(scene), "Sable sighs.")
-    assert tasks(narrator) == ["Post in the scene"]
+    assert tasks(narrator) == [POST]
 
-    narrator.play(scene, "Wait on players", "Well?", players=[tusk.user.pk])
-    assert [tasks(each) for each in (narrator, tusk, grenadia)] == [[], ["Post in the scene"], []]
-    narrator.play(scene, "Wait on players", players=False)
+    post_move(narrator, scene, "Wait on players", "Well?", players=[tusk.user.pk])
+    assert [tasks(each) for each in (narrator, tusk, grenadia)] == [[], [POST], []]
+    post_move(narrator, scene, "Wait on players", players=False)
     assert "Anyone may post" in stage(tusk, scene)
 
 
@@ -60,7 +62,7 @@ def test_characters_come_on_and_go_off(campaign, brine, sable, narrator, grenadi
     scene = open_scene(campaign, narrator, brine)
     say(grenadia.get(scene), "Sable strolls up.")
     assert "Sable" in stage(narrator, scene)
-    narrator.play(scene, "Send somebody off", character=sable.pk)
+    post_move(narrator, scene, "Send somebody off", character=sable.pk)
     assert "Sable" not in stage(narrator, scene)
     page = narrator.get(scene)
     assert "only one Sable" in page.play("Bring somebody on", count=2).error
@@ -90,13 +92,13 @@ def test_a_clash_between_players_needs_a_yes(scene, narrator, tusk, grenadia, sa
     assert "18" not in tusk.get(scene).slips[-1]
     assert "still waiting" in challenge().error
     assert "Allow the clash" not in tusk.get(scene).moves
-    asked = grenadia.get("/inbox/").follow("Answer the clash")
-    assert "There is no clash" in asked.play("Refuse the clash").slips[-1]
+    asked = grenadia.get("/inbox/").follow(ANSWER)
+    assert "There is no clash" in asked.play(REFUSE).slips[-1]
     assert was_told(tusk, "There is no clash")
     assert asked.play("Allow the clash").status == 409
 
     challenge().play("Let the clash drop")
-    assert "Answer the clash" not in tasks(grenadia)
+    assert ANSWER not in tasks(grenadia)
     for judge in (grenadia, narrator):
         challenge()
         assert "18" in judge.play(scene, "Allow the clash").slips[-1]
@@ -113,30 +115,30 @@ def test_a_narrators_clash_needs_no_yes_but_waits_for_a_reaction(campaign, thug,
     scene = open_scene(campaign, narrator, wisp)
     assert "waits" not in narrator.play(scene, CLASH, scores="body:body").slips[-1]
     assert was_told(tusk, "Thug")
-    assert "its Reaction" in narrator.play(scene, CLASH, scores="soul:soul").slips[-1]
+    assert "waits for its Reaction" in narrator.play(scene, CLASH, scores="soul:soul").slips[-1]
     page = tusk.get(scene)
-    assert "Refuse the clash" not in page.moves
+    assert REFUSE not in page.moves
     assert "reacts with Ward" in page.play("Allow the clash", reaction="Ward").slips[-1]
     assert fresh(wisp).skill_points == 0
-    narrator.play(scene, "A night passes")
+    make_move(narrator, scene, "A night passes")
     assert fresh(wisp).skill_points == 1
     assert_ledger_adds_up(wisp)
 
 
 def retire(character, owner, _):
-    owner.get(character).follow("Retire").submit("Retire for good")
+    press(owner.get(character).follow("Retire"), "Retire for good")
 
 
 def send_back(character, _, narrator):
-    narrator.get(character).follow("Send it back").submit("Send it back", reason="No.")
+    press(narrator.get(character).follow("Send it back"), "Send it back", reason="No.")
 
 
 @pytest.mark.parametrize("go", [retire, send_back])
 def test_no_clash_waits_on_one_who_has_left_the_party(go, scene, sable, narrator, tusk, grenadia):
-    tusk.play(scene, CLASH)
+    post_move(tusk, scene, CLASH)
     assert "Brine challenges Sable" in stage(tusk, scene)
     go(sable, grenadia, narrator)
-    assert "Answer the clash" not in tasks(grenadia)
+    assert ANSWER not in tasks(grenadia)
     assert "Sable" not in stage(tusk, scene)
 
 
@@ -155,7 +157,7 @@ def test_a_scene_stops_waiting_on_a_player_whose_last_character_leaves_the_party
     go(wisp, tusk, narrator)
     assert "Waits on tusk" in stage(narrator, scene)
     go(brine, tusk, narrator)
-    assert "Post in the scene" not in tasks(tusk)
+    assert POST not in tasks(tusk)
     assert stage(tusk, scene).strip() == "Waits on narrator"
 
 
@@ -163,8 +165,8 @@ def test_a_retired_character_does_not_keep_its_player_in_a_scene(campaign, brine
     wisp = in_the_party(campaign, narrator, tusk, "Wisp")
     scene = open_scene(campaign, narrator, brine, wisp)
     retire(wisp, tusk, narrator)
-    narrator.play(scene, "Send somebody off", character=brine.pk)
-    assert (tasks(tusk), tasks(narrator)) == ([], ["Post in the scene"])
+    post_move(narrator, scene, "Send somebody off", character=brine.pk)
+    assert (tasks(tusk), tasks(narrator)) == ([], [POST])
 
 
 def test_a_refused_retirement_leaves_a_scene_waiting(campaign, scene, brine, thug, narrator, tusk):
@@ -175,9 +177,9 @@ def test_a_refused_retirement_leaves_a_scene_waiting(campaign, scene, brine, thu
 
 def test_a_member_with_no_character_can_answer_a_scene(campaign, narrator, tusk):
     scene = open_scene(campaign, narrator)
-    narrator.play(scene, "Wait on players", players=[tusk.user.pk])
+    post_move(narrator, scene, "Wait on players", players=[tusk.user.pk])
     say(tusk.get(scene), "Still building mine.")
-    assert (tasks(tusk), tasks(narrator)) == ([], ["Post in the scene"])
+    assert (tasks(tusk), tasks(narrator)) == ([], [POST])
 
 
 def test_a_scene_stops_waiting_on_a_player_whose_last_character_goes_off(
@@ -185,14 +187,14 @@ def test_a_scene_stops_waiting_on_a_player_whose_last_character_goes_off(
 ):
     wisp = in_the_party(campaign, narrator, tusk, "Wisp")
     scene = open_scene(campaign, narrator, brine, wisp)
-    narrator.play(scene, "Send somebody off", character=wisp.pk)
-    assert tasks(tusk) == ["Post in the scene"]
-    narrator.play(scene, "Send somebody off", character=brine.pk)
-    assert (tasks(tusk), tasks(narrator)) == ([], ["Post in the scene"])
+    post_move(narrator, scene, "Send somebody off", character=wisp.pk)
+    assert tasks(tusk) == [POST]
+    post_move(narrator, scene, "Send somebody off", character=brine.pk)
+    assert (tasks(tusk), tasks(narrator)) == ([], [POST])
 
 
 def test_a_yes_is_never_picked_for_a_player(scene, tusk, grenadia):
-    tusk.play(scene, CLASH)
+    post_move(tusk, scene, CLASH)
     page = grenadia.get(scene)
     assert "Allow the clash" in page.moves
     assert not page.select("[name=choice][checked]")
@@ -215,14 +217,15 @@ def test_a_narrator_renames_a_scene(campaign, scene, narrator, tusk):
     page = narrator.get(scene)
     assert "already" in page.play(RENAME).error
     assert "required" in page.play(RENAME, title="").error
-    assert page.play(RENAME, title="The breakwater").texts("h1") == ["The breakwater"]
+    page = page.play(RENAME, title="The breakwater")
+    assert (page.texts("h1"), "renamed" in page) == (["The breakwater"], True)
     assert "Waits on tusk, grenadia" in stage(tusk, scene)
     assert "The breakwater" in tusk.get("/search/", {"q": "breakwater"}).texts(".listing")[0]
     assert "renamed" not in tusk.get(campaign).follow("Read the chronicle")
 
 
 def test_a_scene_is_not_given_back_a_title_that_was_removed(scene, narrator, officer):
-    rule(officer, scene, "Remove words", what=f"thread.title:{scene.pk}")
+    make_ruling(officer, scene, "Remove words", what=f"thread.title:{scene.pk}")
     assert "removed those very words" in narrator.get(scene).play(RENAME, title="The quay").error
 
 

@@ -6,6 +6,7 @@ from gank.campaigns import handouts
 from gank.models import Handout
 from tests.factories import fresh
 from tests.gank.campaigns.steps import say, seat, start_fight, was_told
+from tests.gank.steps import press
 
 SECRET = "The captain is a spy."
 
@@ -31,7 +32,7 @@ def test_a_whisper_and_its_quotation_reach_only_their_recipients(
     assert "I knew it." in tusk.get(thread)
     unheard = outsider.get(thread)
     assert unheard.text.count("Someone whispers.") == 2
-    assert " spy" not in unheard.html
+    assert SECRET[-6:] not in unheard.html
     assert not was_told(outsider, "whisper")
 
 
@@ -50,7 +51,7 @@ def test_a_moderator_reads_a_whisper_once_it_is_reported(scene, narrator, tusk, 
     assert SECRET not in officer.get(scene)
     assert officer.get(url).status == 404
     report = tusk.get(url).follow("Report")
-    report.submit(report.texts("main form button")[0], text="Slander.")
+    press(report, report.texts("main form button")[0], text="Slander.")
     assert SECRET in officer.get(url)
 
 
@@ -72,12 +73,12 @@ def test_a_handout_is_hidden_until_shown(campaign, narrator, tusk, monkeypatch):
 
     shown = narrator.get(letter).submit("Show it to the table")
     assert "already on show" in hidden.submit("Show it to the table").error
-    shown.follow("Edit").submit("Save", text="Come armed.")
+    press(shown.follow("Edit"), "Save", text="Come armed.")
     assert "Come armed." in tusk.get("/inbox/").follow("A handout: “A letter”")
     assert tusk.post(f"{letter.get_absolute_url()}show/", {"hide": 1}).status == 403
     assert tusk.post(f"{letter.get_absolute_url()}delete/").status == 403
 
-    shown.submit("Hide it")
+    press(shown, "Hide it")
     assert not was_told(tusk, "A letter")
     assert tusk.get(letter).status == 404
     assert "is deleted" in narrator.get(letter).confirm("Delete")

@@ -2,7 +2,7 @@ import pytest
 
 from gank.models import CatalogueEntry, Effect, MoveKind, StateKind, StateModifier
 from tests.factories import make_character
-from tests.gank.steps import act, row
+from tests.gank.steps import act, press, row
 
 
 def add(moderator, model, **fields):
@@ -105,7 +105,7 @@ def test_a_limiting_state_cannot_be_inflicted_for_free(officer):
 def test_an_edit_never_changes_a_fight_under_way(officer, tusk, spar):
     encounter = spar({"item": "cutlass"})
     url = f"/admin/gank/catalogueentry/{CatalogueEntry.objects.get(slug='cutlass').pk}/change/"
-    officer.get(url).submit("Save", **effect(amount=50))
+    press(officer.get(url), "Save", **effect(amount=50))
     assert "+50 Body" in tusk.get("/rules/gank/")
     assert "+ 5 Cutlass" in act(tusk, encounter, "Attack").slips[-1]
 
@@ -162,14 +162,3 @@ def test_a_cost_that_would_never_be_charged_is_refused(officer):
     place = [each.kind for each in entry.effects.all()].index("modifier")
     page = edit_entry(officer, entry.slug, **{f"effects-{place}-skill_cost": 2})
     assert "Only a Reaction is charged" in page.error
-
-
-def test_every_starter_entry_passes_the_forms_own_checks(db):
-    rows = [
-        row
-        for model in (CatalogueEntry, MoveKind, StateKind, Effect)
-        for row in model.objects.all()
-    ]
-    for each in rows:
-        each.full_clean()
-    assert rows

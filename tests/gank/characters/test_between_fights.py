@@ -1,7 +1,16 @@
 import pytest
 
 from tests.factories import answer, fresh, make_character, open_encounter
-from tests.gank.steps import act, assert_ledger_adds_up, stats, win
+from tests.gank.steps import (
+    act,
+    assert_ledger_adds_up,
+    make_move,
+    post_move,
+    press,
+    stats,
+    win,
+    win_and_read,
+)
 
 
 def spend(player, character, purchase, score="body"):
@@ -9,14 +18,14 @@ def spend(player, character, purchase, score="body"):
     return page.confirm("Buy it", purchase=purchase, score=score)
 
 
-def claim(player, character, deed="Ate the moon"):
+def claim(player, character, circumstance="Ate the moon"):
     page = player.get(character).follow("Claim a feat")
-    return page.submit("Ask the moderators", circumstance=deed, scores=["mind", "soul"])
+    return page.submit("Ask the moderators", circumstance=circumstance, scores=["mind", "soul"])
 
 
 def rematch(brine, sable, grenadia):
     encounter = open_encounter(brine, sable, lasting=True)
-    act(grenadia, encounter, "Accept the invitation")
+    make_move(grenadia, encounter, "Accept the invitation")
     return encounter
 
 
@@ -54,7 +63,7 @@ def test_rule_5_a_victory_earns_a_point_in_a_score_that_was_used(
     assert "that the feat used" in tusk.post(place, {"score": "soul"}).error
     assert "Body 19" in stats(tusk.get(brine).confirm("Put it in Body"))
     assert "not there" in tusk.post(place, {"score": "body"}).error
-    tusk.get(brine).submit("Rest")
+    press(tusk.get(brine), "Rest")
     spend(tusk, brine, "+integrity")
     assert (fresh(brine).ranking, sable.feats.count()) == (1, 0)
     assert_ledger_adds_up(brine)
@@ -68,14 +77,14 @@ def test_rule_5_no_point_without_a_clash(grenadia, brine, encounter):
 
 def test_rule_5_no_point_against_oneself(tusk, brine):
     encounter = open_encounter(brine, make_character(tusk, "Twin"), lasting=True)
-    assert "one account played both sides" in win(encounter, tusk, tusk)
+    assert "one account played both sides" in win_and_read(encounter, tusk, tusk)
     assert not brine.feats.exists()
 
 
 def test_rule_5_one_point_a_week_from_one_opponent(wait, tusk, grenadia, brine, sable, encounter):
     win(encounter, tusk, grenadia)
     wait(days=6)
-    assert "same opponent" in win(rematch(brine, sable, grenadia), tusk, grenadia)
+    assert "same opponent" in win_and_read(rematch(brine, sable, grenadia), tusk, grenadia)
     wait(days=1, seconds=1)
     win(rematch(brine, sable, grenadia), tusk, grenadia)
     assert brine.feats.count() == 2
@@ -112,8 +121,8 @@ def test_rule_5_no_moderator_approves_their_own_feat(officer):
 def test_rule_6_rest_restores_once_in_twenty_hours(wait, tusk, grenadia, brine, sable, encounter):
     rest = f"{sable.get_absolute_url()}rest/"
     assert "in the middle of" in grenadia.post(rest).error
-    act(tusk, encounter, "Grapple")
-    act(grenadia, encounter, "Pass")
+    post_move(tusk, encounter, "Grapple")
+    make_move(grenadia, encounter, "Pass")
     win(encounter, tusk, grenadia)
     page = grenadia.get(sable)
     assert ("Integrity 5 of 7" in stats(page), "Grappled" in page) == (True, True)
@@ -128,13 +137,13 @@ def test_rule_6_rest_restores_once_in_twenty_hours(wait, tusk, grenadia, brine, 
 
 @pytest.fixture
 def absolved(narrator, narrated, sable):
-    act(narrator, narrated, "Deal damage", target="Sable", amount=99)
-    act(narrator, narrated, "End it as a draw")
+    make_move(narrator, narrated, "Deal damage", target="Sable", amount=99)
+    make_move(narrator, narrated, "End it as a draw")
     return sable
 
 
 def alter(player, character, **fields):
-    page = player.get(character).follow("Write the alteration")
+    page = player.get(f"{character.get_absolute_url()}alter/")
     return page.confirm("Write it", text="One ear short", **fields)
 
 
@@ -148,7 +157,7 @@ def test_rule_12_absolution_waits_for_its_alteration(grenadia, absolved):
     assert "alteration" in challenge().error
     assert "−2 Mind Alteration" in alter(grenadia, absolved, ability="mind", amount=-2)
     assert "must rest" in challenge().error
-    grenadia.get(absolved).submit("Rest")
+    press(grenadia.get(absolved), "Rest")
     assert not challenge().error
     assert_ledger_adds_up(absolved)
 

@@ -40,36 +40,37 @@ def test_rule_2_a_dog_has_five_more_points_to_place(tusk):
     assert "Mind 5" in stats(build(tusk, species="dog", mind=5))
 
 
-@pytest.mark.parametrize(
-    ("fields", "reason"),
-    [
-        ({"mind": 1}, "1 too many"),
-        ({"soul": 8}, "2 left to use"),
-        ({"integrity": 3}, "5 left to use"),
-        ({"skill_points": 1}, "3 too many"),
-        ({"mind": -1, "body": 21}, "greater than or equal to 0"),
-        ({"name": "BRINE"}, "already exists"),
-        ({"item": "boarding-axe"}, "valid choice"),
-        ({"species": "cutlass"}, "valid choice"),
-        ({"buy-evasion": True}, "2 more Agility"),
-        ({"species": "cat", "buy-sneak-attack": True}, "needs Evasion"),
-        (
-            {
-                "species": "cat",
-                "buy-sneak-attack": True,
-                "buy-evasion": True,
-                "buy-enhanced-agility": True,
-            },
-            "needs Agility",
-        ),
-    ],
-)
-def test_rule_2_an_illegal_build_is_refused_with_nothing_lost(tusk, brine, fields, reason):
-    page = build(tusk, species_name="Otter", **fields)
-    assert reason in page.error
-    kept = dict(page.select("form.builder")[0].form_values())
-    assert (kept["species_name"], kept["name"]) == ("Otter", fields.get("name", "Ash"))
-    assert kept["soul"] == str(fields.get("soul", 10))
+ILLEGAL_BUILDS = [
+    ({"mind": 1}, "1 too many"),
+    ({"soul": 8}, "2 left to use"),
+    ({"integrity": 3}, "5 left to use"),
+    ({"skill_points": 1}, "3 too many"),
+    ({"mind": -1, "body": 21}, "greater than or equal to 0"),
+    ({"name": "BRINE"}, "already exists"),
+    ({"item": "boarding-axe"}, "valid choice"),
+    ({"species": "cutlass"}, "valid choice"),
+    ({"buy-evasion": True}, "2 more Agility"),
+    ({"species": "cat", "buy-sneak-attack": True}, "needs Evasion"),
+    (
+        {
+            "species": "cat",
+            "buy-sneak-attack": True,
+            "buy-evasion": True,
+            "buy-enhanced-agility": True,
+        },
+        "needs Agility",
+    ),
+]
+
+
+def test_rule_2_an_illegal_build_is_refused_with_nothing_lost(tusk, brine):
+    builder = tusk.get(NEW)
+    for fields, reason in ILLEGAL_BUILDS:
+        page = builder.submit("Make the character", species_name="Otter", **LEGAL | fields)
+        assert reason in page.error
+        kept = dict(page.select("form.builder")[0].form_values())
+        assert (kept["species_name"], kept["name"]) == ("Otter", fields.get("name", "Ash"))
+        assert kept["soul"] == str(fields.get("soul", 10))
     assert Character.objects.count() == 1
 
 
@@ -88,8 +89,9 @@ def test_a_ready_made_build_needs_only_a_name(tusk, slug):
 
 
 def test_rule_2_a_rebuild_leaves_nothing_of_the_old_build(tusk):
-    page = build(tusk, species="cat", item="cutlass").follow("Redo the build")
-    page = page.submit("Save the build", species="fox", item="buckler")
+    page = build(tusk, species="cat", item="cutlass")
+    assert "Dodge" in page
+    page = page.follow("Redo the build").submit("Save the build", species="fox", item="buckler")
     assert "Soul 15" in stats(page)
     assert "Dodge" not in page
     assert page.texts(".sheet li > b") == ["+5 Body when defending", "Buckler"]
@@ -119,7 +121,8 @@ def png(size, mode="RGB"):
 
 def test_rule_1_the_info_box_can_be_edited(tusk, brine, sable):
     assert "Orientation" not in tusk.get(brine)
-    assert "<b>Teal</b>" in edit(tusk, brine, colours="<b>Teal</b>", orientation="North")
+    page = edit(tusk, brine, colours="<b>Teal</b>", orientation="North")
+    assert ("<b>Teal</b>" in page, "Orientation" in page) == (True, True)
     assert "already exists" in edit(tusk, brine, name="sable").error
 
 

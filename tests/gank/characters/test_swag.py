@@ -1,26 +1,29 @@
 import pytest
 
 from gank.models import CatalogueEntry
-from tests.factories import make_character, rule
+from tests.board.moderation.steps import make_ruling
+from tests.factories import make_character
+
+CUTLASS_BONUS = "+5 Body when attacking Cutlass"
 
 
 def grant(moderator, character, *slugs):
     for slug in slugs:
         item = CatalogueEntry.objects.get(slug=slug)
-        rule(moderator, character, "Give an item", item=item.pk)
+        make_ruling(moderator, character, "Give an item", item=item.pk)
 
 
 def test_an_owner_adds_words_but_no_numbers(tusk, brine):
     page = tusk.get(brine).follow("Add swag").submit("Add", name="Cutlass").submit("Equip Cutlass")
     assert "Equipped" in page
-    assert "+5 Body" not in page
+    assert CUTLASS_BONUS not in page
 
 
 def test_an_item_counts_only_while_equipped(tusk, officer, brine):
     grant(officer, brine, "cutlass")
     page = tusk.get(brine).submit("Equip Cutlass")
-    assert "+5 Body when attacking Cutlass" in page.texts(".sheet li")
-    assert "+5 Body when attacking Cutlass" not in page.submit("Put away").texts(".sheet li")
+    assert CUTLASS_BONUS in page.texts(".sheet li")
+    assert CUTLASS_BONUS not in page.submit("Put away").texts(".sheet li")
 
 
 def test_three_different_items_can_be_equipped(tusk, officer, brine):
@@ -51,13 +54,11 @@ def test_items_stay_put_in_a_lasting_encounter(tusk, officer, brine, encounter):
     assert "stay as they are" in tusk.get(brine).submit("Equip Cutlass").error
 
 
-@pytest.mark.parametrize(
-    "route", ["alter", "edit", "feat", "rebuild", "rest", "retire", "spend", "swag", "train"]
-)
-def test_strangers_cannot_write_to_a_sheet(visitor, outsider, officer, brine, route):
-    url = f"{brine.get_absolute_url()}{route}/"
-    assert [each.post(url).status for each in (outsider, officer)] == [403, 403]
-    assert "/accounts/login/" in visitor.post(url).url
+def test_strangers_cannot_write_to_a_sheet(visitor, outsider, officer, brine):
+    for route in ("alter", "edit", "feat", "rebuild", "rest", "retire", "spend", "swag", "train"):
+        url = f"{brine.get_absolute_url()}{route}/"
+        assert [each.post(url).status for each in (outsider, officer)] == [403, 403], url
+        assert "/accounts/login/" in visitor.post(url).url
 
 
 def test_strangers_cannot_touch_swag_or_points(outsider, brine):

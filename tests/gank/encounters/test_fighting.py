@@ -2,7 +2,19 @@ import pytest
 
 from board import scheduler
 from tests.factories import fresh, make_character, open_encounter
-from tests.gank.steps import act, assert_record_matches, awaited, opened, order, result, row, stats
+from tests.gank.steps import (
+    act,
+    assert_record_matches,
+    awaited,
+    make_move,
+    opened,
+    order,
+    post_move,
+    press,
+    result,
+    row,
+    stats,
+)
 
 CAT = {"species": "cat"}
 
@@ -39,7 +51,7 @@ def test_rule_4_a_special_move_costs_skill_points(tusk, grenadia, spar):
         {"body_type": "gaunt", "integrity": 3, "attributes": {"haymaker": 1, "ward": 1}}
     )
     assert "+ 10 Haymaker" in act(tusk, encounter, "Haymaker").slips[-1]
-    act(grenadia, encounter, "Pass")
+    make_move(grenadia, encounter, "Pass")
     assert "Haymaker" not in tusk.get(encounter).moves
 
 
@@ -60,7 +72,7 @@ def test_rule_13_a_grapple_is_escaped_by_beating_its_grip(tusk, grenadia, spar):
 
 
 def test_rule_15_the_page_shows_order_rotation_and_seconds(tusk, grenadia, encounter):
-    act(tusk, encounter, "Move Action")
+    post_move(tusk, encounter, "Move Action")
     page = act(grenadia, encounter, "Simple Action")
     assert order(page) == ["Brine", "Sable"]
     assert "Rotation 2, 2 seconds" in page
@@ -86,7 +98,7 @@ def test_rule_17_a_dodge_costs_the_next_move_action(tusk, grenadia, spar):
 
 def test_rule_18_the_defender_may_allow_it(tusk, grenadia, spar):
     encounter = spar(theirs=CAT)
-    act(tusk, encounter, "Attack")
+    make_move(tusk, encounter, "Attack")
     page = act(grenadia, encounter, "Allow it")
     assert ("6 / 7" in row(page, "Theirs"), "Attack" in page.moves) == (True, True)
 
@@ -94,8 +106,10 @@ def test_rule_18_the_defender_may_allow_it(tusk, grenadia, spar):
 @pytest.mark.parametrize(("answer", "left"), [("best", "7 / 7"), ("never", "6 / 7")])
 def test_rule_18_a_standing_answer_keeps_play_moving(tusk, grenadia, spar, answer, left):
     encounter = spar(theirs=CAT)
-    grenadia.get(grenadia.user.characters.get()).follow("Edit info").submit(
-        "Save", standing_answer=answer
+    press(
+        grenadia.get(grenadia.user.characters.get()).follow("Edit info"),
+        "Save",
+        standing_answer=answer,
     )
     page = act(tusk, encounter, "Attack")
     assert left in row(page, "Theirs")
@@ -104,40 +118,41 @@ def test_rule_18_a_standing_answer_keeps_play_moving(tusk, grenadia, spar, answe
 
 def test_rule_18_silence_allows_the_clash(wait, tusk, spar):
     encounter = spar(theirs=CAT)
-    act(tusk, encounter, "Attack")
+    make_move(tusk, encounter, "Attack")
     wait(hours=72, seconds=1)
     scheduler.tick()
-    assert "6 / 7" in row(tusk.get(encounter), "Theirs")
-    assert_record_matches(tusk, encounter)
+    page = tusk.get(encounter)
+    assert "6 / 7" in row(page, "Theirs")
+    assert_record_matches(page, encounter)
 
 
 def exhaust(encounter, attacker, target):
     for _ in range(4):
-        act(attacker, encounter, "Attack")
-        page = act(target, encounter, "Pass")
-    return page
+        make_move(attacker, encounter, "Attack")
+        make_move(target, encounter, "Pass")
 
 
 def test_rule_19_a_victory_is_claimed_over_the_exhausted(tusk, grenadia, encounter):
     assert "Claim the victory" not in tusk.get(encounter).moves
-    assert "Exhausted" in row(exhaust(encounter, tusk, grenadia), "Sable")
+    exhaust(encounter, tusk, grenadia)
+    assert "Exhausted" in row(tusk.get(encounter), "Sable")
     assert "Victory for Brine" in act(tusk, encounter, "Claim the victory")
 
 
 def test_rule_11_the_exhausted_have_simple_actions_down_to_absolution(tusk, grenadia, encounter):
     exhaust(encounter, tusk, grenadia)
     for _ in range(2):
-        act(tusk, encounter, "Attack")
+        make_move(tusk, encounter, "Attack")
         assert grenadia.get(encounter).moves == ["Simple Action", "Pass", "Offer a draw", "Yield"]
-        act(grenadia, encounter, "Simple Action")
+        post_move(grenadia, encounter, "Simple Action")
     page = act(tusk, encounter, "Attack")
     assert "Absolution" in row(page, "Sable")
     assert "Victory for Brine" in page
 
 
 def test_rule_19_a_draw_is_agreed_before_the_next_move(tusk, grenadia, encounter):
-    act(tusk, encounter, "Offer a draw")
-    act(tusk, encounter, "Pass")
+    post_move(tusk, encounter, "Offer a draw")
+    make_move(tusk, encounter, "Pass")
     assert "Take back the offer of a draw" in act(grenadia, encounter, "Offer a draw").moves
     assert "The fight is drawn" in act(tusk, encounter, "Agree to a draw")
 
@@ -151,11 +166,11 @@ def test_rule_20_three_turns_that_run_out_yield(wait, tusk, grenadia, encounter)
     for _ in range(2):
         wait(hours=72, seconds=1)
         scheduler.tick()
-        act(grenadia, encounter, "Pass")
+        make_move(grenadia, encounter, "Pass")
     wait(hours=72, seconds=1)
     scheduler.tick()
     assert result(tusk, encounter)["winners"] == ["Sable"]
-    assert_record_matches(tusk, encounter)
+    assert_record_matches(tusk.get(encounter), encounter)
 
 
 def test_rule_20_a_late_move_is_refused_before_the_clock_looks(wait, tusk, encounter):
@@ -175,8 +190,8 @@ def test_a_three_way_tie_keeps_its_order_through_a_rename(tusk, grenadia, outsid
     cast = [make_character(*pair) for pair in ((tusk, "Mid"), (grenadia, "Abe"), (outsider, "Zed"))]
     encounter = open_encounter(*cast, free_for_all=True, lasting=True)
     for each in (outsider, grenadia):
-        act(each, encounter, "Accept the invitation")
+        make_move(each, encounter, "Accept the invitation")
     assert "Aaron" in outsider.get(cast[2]).follow("Edit info").submit("Save", name="Aaron")
     for each in (tusk, outsider, grenadia):
-        act(each, encounter, "Pass")
+        make_move(each, encounter, "Pass")
         assert order(each.get(encounter)) == order(visitor.get(encounter)) == ["Mid", "Zed", "Abe"]

@@ -3,8 +3,9 @@
 import pytest
 
 from gank.models import CatalogueEntry
-from tests.factories import fresh, make_character, open_encounter, rule
-from tests.gank.steps import act, assert_ledger_adds_up, row
+from tests.board.moderation.steps import make_ruling
+from tests.factories import fresh, make_character, open_encounter
+from tests.gank.steps import act, assert_ledger_adds_up, confirm, make_move, post_move, press, row
 
 UNDO, WHY = "Undo the last turn", {"reason": "A slip of the thumb."}
 
@@ -36,14 +37,14 @@ def test_a_purchase_shows_its_effect_and_can_be_thought_better_of(tusk, brine):
 
 def test_a_confirmation_holds_only_for_the_effect_that_it_showed(tusk, brine):
     first, second = buying(tusk, brine), buying(tusk, brine)
-    first.submit("Confirm")
+    press(first, "Confirm")
     again = second.submit("Confirm")
     assert ("has changed" in again.error, effects(again)["Body"]) == (True, ("13", "8"))
 
 
 def test_redoing_a_build_asks_only_if_it_undoes_a_purchase(tusk, brine):
     assert not effects(tusk.get(brine).follow("Redo the build").submit("Save the build"))
-    buying(tusk, brine).submit("Confirm")
+    press(buying(tusk, brine), "Confirm")
     asked = tusk.get(brine).follow("Redo the build").submit("Save the build")
     assert "undoes all that has been bought" in asked
     assert (effects(asked)["Natural Integrity"], fresh(brine).body) == (("8", "7"), 13)
@@ -64,13 +65,13 @@ def test_a_rank_over_its_limit_is_counted_and_named(tusk):
 
 def test_a_gift_of_swag_is_told(tusk, grenadia, brine, sable):
     page = tusk.get(brine).follow("Add swag").submit("Add", name="A hat")
-    page.follow("Give or drop").confirm("Give", to="Sable")
+    confirm(page.follow("Give or drop"), "Give", to="Sable")
     assert grenadia.get("/inbox/").texts("#notices a") == ["Brine has given A hat to Sable."]
 
 
 def test_retiring_declines_its_invitations_and_shows_on_the_profile(tusk, grenadia, brine, sable):
     invitation = open_encounter(sable, brine)
-    tusk.get(brine).follow("Retire").submit("Retire for good")
+    press(tusk.get(brine).follow("Retire"), "Retire for good")
     assert fresh(invitation).status == "called_off"
     assert "Brine has retired" in grenadia.get("/inbox/")
     assert "Brine Retired" in tusk.get(tusk.user)
@@ -83,7 +84,7 @@ def test_nobody_else_can_decline_for_a_character_by_retiring_it(grenadia, brine,
 
 
 def test_undoing_after_a_gift_takes_back_the_gift_and_not_the_turn(narrator, narrated, tusk, brine):
-    act(tusk, narrated, "Attack", target="Sable")
+    make_move(tusk, narrated, "Attack", target="Sable")
     page = give_axe(narrator, narrated)
     assert "Brine gets Boarding Axe" in tusk.get("/inbox/").texts("#notices a")[0]
     assert "is taken back" in page.preview_of(UNDO, **WHY)
@@ -95,7 +96,7 @@ def test_undoing_after_a_gift_takes_back_the_gift_and_not_the_turn(narrator, nar
 
 def test_an_earlier_gift_is_taken_back_by_itself(narrator, narrated, tusk, brine):
     give_axe(narrator, narrated)
-    act(tusk, narrated, "Attack", target="Sable")
+    make_move(tusk, narrated, "Attack", target="Sable")
     page = act(narrator, narrated, "Take back a gift", **WHY)
     assert ("5 / 7" in row(page, "Sable"), brine.swag.count()) == (True, 0)
     assert "Take back a gift" not in page.moves
@@ -103,9 +104,9 @@ def test_an_earlier_gift_is_taken_back_by_itself(narrator, narrated, tusk, brine
 
 @pytest.fixture
 def won(narrated, tusk, grenadia, outsider):
-    act(tusk, narrated, "Attack", target="Sable")
+    make_move(tusk, narrated, "Attack", target="Sable")
     for player in (grenadia, outsider):
-        act(player, narrated, "Yield")
+        make_move(player, narrated, "Yield")
     return narrated
 
 
@@ -115,13 +116,13 @@ def test_a_narrator_gives_loot_after_the_victory(narrator, won, tusk, brine):
 
 
 def test_a_narrator_undoes_the_move_that_ended_the_fight(narrator, won, brine, sable):
-    act(narrator, won, UNDO, **WHY)
+    post_move(narrator, won, UNDO, **WHY)
     assert (fresh(won).status, brine.feats.count(), fresh(sable).integrity) == ("running", 0, 7)
     assert_ledger_adds_up(sable)
 
 
 def test_that_undo_says_why_not_once_a_character_has_rested(narrator, won, tusk, brine):
-    tusk.get(brine).submit("Rest")
+    press(tusk.get(brine), "Rest")
     page = narrator.get(won)
     assert (UNDO in page.moves, "Brine has rested" in page) == (False, True)
 
@@ -142,11 +143,11 @@ def test_the_calculator_takes_an_empty_box_for_no_modifiers(visitor):
 
 
 def test_a_narrator_cannot_undo_what_an_owner_has_since_confirmed(narrator, won, tusk, brine):
-    tusk.get(brine).confirm("Put it in Body")
+    confirm(tusk.get(brine), "Put it in Body")
     assert "so this is for a moderator" in narrator.get(won).play(UNDO).error
 
 
 def test_a_gift_is_out_of_reach_once_a_moderator_has_ruled(narrator, narrated, officer):
     page = give_axe(narrator, narrated)
-    rule(officer, narrated, "Pin")
+    make_ruling(officer, narrated, "Pin")
     assert page.play("Take back a gift", **WHY).status == 409

@@ -3,7 +3,18 @@ import pytest
 from board import scheduler
 from gank.models import Character, Encounter
 from tests.factories import fresh, make_character, open_encounter
-from tests.gank.steps import act, awaited, opened, order, row, win
+from tests.gank.steps import (
+    REMATCH,
+    act,
+    awaited,
+    make_move,
+    opened,
+    order,
+    post_move,
+    row,
+    win,
+    win_and_read,
+)
 
 
 def test_rule_20_an_invitation_waits_for_consent(tusk, grenadia, brine, sable):
@@ -11,6 +22,7 @@ def test_rule_20_an_invitation_waits_for_consent(tusk, grenadia, brine, sable):
     assert "Attack" not in tusk.get(encounter).moves
     assert fresh(sable).at_rest
     assert awaited(act(grenadia, encounter, "Accept the invitation")) == ["Brine"]
+    assert "Attack" in tusk.get(encounter).moves
 
 
 @pytest.mark.parametrize(("who", "move"), [("grenadia", "Decline"), ("tusk", "Call it off")])
@@ -61,7 +73,7 @@ def test_rule_20_a_spar_is_fought_on_fresh_copies(tusk, grenadia, brine, sable, 
     win(encounter, tusk, grenadia)
     spar = opened(tusk, opponents="Sable")
     assert "7 / 7" in row(act(grenadia, spar, "Accept the invitation"), "Sable")
-    assert "no sheet changes" in win(spar, tusk, grenadia)
+    assert "no sheet changes" in win_and_read(spar, tusk, grenadia)
     assert (fresh(sable).integrity, brine.feats.count()) == (5, 1)
 
 
@@ -88,14 +100,14 @@ def test_a_late_joiner_leaves_the_turn_and_its_clock_alone(
 ):
     make_character(outsider, "Quick", mind=30, body=0, soul=0)
     encounter = opened(tusk, open_to_all=True)
-    act(grenadia, encounter, "Join as Sable")
-    act(tusk, encounter, "Begin the encounter")
+    post_move(grenadia, encounter, "Join as Sable")
+    make_move(tusk, encounter, "Begin the encounter")
     deadline = fresh(encounter).deadline
     wait(hours=1)
     page = act(outsider, encounter, "Join as Quick", side=1)
     assert (awaited(page), fresh(encounter).deadline) == (["Brine"], deadline)
     assert "Next Rotation" in row(page, "Quick")
-    act(tusk, encounter, "Pass")
+    make_move(tusk, encounter, "Pass")
     assert order(act(grenadia, encounter, "Pass")) == ["Quick", "Brine", "Sable"]
     assert "Victory for Brine and Quick" in act(grenadia, encounter, "Yield")
 
@@ -104,8 +116,8 @@ def test_the_host_invites_another_and_may_begin_without_them(
     tusk, grenadia, outsider, brine, sable, marrow
 ):
     encounter = opened(tusk, opponents="Sable")
-    act(tusk, encounter, "Invite a character", character="Marrow")
-    act(grenadia, encounter, "Accept the invitation")
+    post_move(tusk, encounter, "Invite a character", character="Marrow")
+    make_move(grenadia, encounter, "Accept the invitation")
     assert "Invite a character" not in act(tusk, encounter, "Begin the encounter").moves
     assert "Next Rotation" in row(act(outsider, encounter, "Accept the invitation"), "Marrow")
 
@@ -152,22 +164,22 @@ def three_sides(tusk, grenadia, outsider, brine, sable, marrow):
     spare = make_character(tusk, "Spare")
     encounter = open_encounter(brine, sable, marrow, allies=[spare], free_for_all=True)
     for each in (grenadia, outsider):
-        act(each, encounter, "Accept the invitation")
+        make_move(each, encounter, "Accept the invitation")
     return encounter
 
 
 def test_a_player_agrees_to_a_draw_once_for_all_their_fighters(
     three_sides, tusk, grenadia, outsider
 ):
-    act(tusk, three_sides, "Offer a draw")
+    post_move(tusk, three_sides, "Offer a draw")
     for each in (grenadia, outsider):
-        act(each, three_sides, "Agree to a draw")
+        post_move(each, three_sides, "Agree to a draw")
     assert fresh(three_sides).summary == "Drawn"
 
 
 def test_a_rematch_keeps_the_teams(three_sides, grenadia, outsider):
     for each in (grenadia, outsider):
-        act(each, three_sides, "Yield")
-    outsider.play(three_sides, "Ask for a rematch")
+        make_move(each, three_sides, "Yield")
+    post_move(outsider, three_sides, REMATCH)
     sides = dict(fresh(three_sides).rematch.seats.values_list("name", "side"))
     assert sides == {"Marrow": 1, "Brine": 2, "Spare": 2, "Sable": 3}
