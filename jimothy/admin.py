@@ -1,4 +1,4 @@
-"""Where Django looks for the moderators' pages."""
+"""Imports the admin modules, so that Django's autodiscovery registers them."""
 
 import jimothy.moderation.admin.nations
 import jimothy.moderation.admin.requests

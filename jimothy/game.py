@@ -1,4 +1,4 @@
-"""Jimothy as the board sees it."""
+"""Registers Jimothy with the board, through the interfaces in `board.fights.interfaces`."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime
@@ -18,17 +18,11 @@ from board.matchmaking import matchmakers
 from board.models import Fight, Post, Seat
 from board.records import Json
 from board.time import now
+from jimothy import models
 from jimothy.embeds import stat_block
-from jimothy.models import (
-    Belligerent,
-    HouseRulesVersion,
-    LevelChange,
-    Nation,
-    Region,
-    StatBlockImport,
-    War,
-)
+from jimothy.models import Belligerent, Nation, War
 from jimothy.nations import ledger, penalties
+from jimothy.nations.services import is_linked
 from jimothy.nationstates import names
 from jimothy.rmb import duplicates, following, mirrored_wars
 from jimothy.rules import legality, levels, moves
@@ -73,7 +67,7 @@ class Rules(interfaces.Rules[War]):
         return {army.name for army in fight.position().still_in}
 
     def results(self, fight: War) -> dict[str, Seat.Result] | None:
-        """Practice has none, since a nation's wins and losses are counted from its seats."""
+        """A practice war has no results, because wins and losses are counted from seats."""
         state, names = fight.position(), (each.name for each in fight.belligerents)
         return Seat.results(() if fight.practice else names, state.winners) if state.over else None
 
@@ -104,7 +98,7 @@ class Clock(interfaces.Clock[War]):
     needs_this_site = staticmethod(mirrored_wars.needs_this_site)
 
     def ended_at(self, fight: War) -> datetime:
-        """A war from a message board counts in the season in which it was fought."""
+        """A war from an RMB counts in the season in which it was fought."""
         return (fight.is_mirrored and fight.state and fight.position().moved_at) or now()
 
 
@@ -158,7 +152,7 @@ class Orders(interfaces.Orders[War]):
 
     def has_to_look_up(self, fight: War, name: str) -> bool:
         nation = fight.belligerent(name).nation
-        return forces.is_worth_a_look(nation) and fighting.is_on_turn(fight, name)
+        return is_linked(nation) and fighting.is_on_turn(fight, name)
 
     def look_up(self, fight: War, name: str, *, moving: bool) -> None:
         if fighting.is_on_turn(fight, name):
@@ -167,7 +161,7 @@ class Orders(interfaces.Orders[War]):
 
 class Rematches(interfaces.Rematches[War]):
     def why_not(self, fight: War) -> str | None:
-        """Whatever else bars a nation today may pass, and declaring says what it is."""
+        """Checks only what is permanent. Declaring the rematch reports any other obstacle."""
         own = fight.belligerents[0]
         return None if own.sheet_url else f"{own.name} has been removed."
 
@@ -218,7 +212,7 @@ games.register(
 )
 matchmakers.register(matchmaking.ForNations())
 personas.register(Nation, avatar="flag")
-access.register_public(HouseRulesVersion, LevelChange, Nation, Region)
-access.register_for_moderators(StatBlockImport)
+access.register_public(models.HouseRulesVersion, models.LevelChange, Nation, models.Region)
+access.register_for_moderators(models.StatBlockImport)
 markup.add_link_tag("nation", partial(_page, "jimothy:nation"))
 markup.add_link_tag("region", partial(_page, "jimothy:region"))

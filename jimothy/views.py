@@ -46,6 +46,6 @@ def rules(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         dealt = damage(**form.cleaned_data, rules=house.figures)
         context["slip"] = {"headline": f"{dealt.amount} damage", "lines": dealt.working}
-    context["adoptions"] = adopting.lately
+    context["adoptions"] = adopting.latest_rulings
     part = "board/fights/_calculator.html#answer" if "HX-Request" in request.headers else None
     return render(request, part or "jimothy/rules.html", context)

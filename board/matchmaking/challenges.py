@@ -1,4 +1,4 @@
-"""Open challenges: posting one, taking one, and letting one go."""
+"""Posting, taking, withdrawing and expiring open challenges."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -27,13 +27,13 @@ def still_open() -> QuerySet[Challenge]:
 
 
 def waiting(game: str) -> list[tuple[Challenge, Any]]:
-    """The newest, each with its sheet. One that cannot fight just now is left out until it can."""
+    """The newest open challenges with their sheets, except sheets that cannot fight now."""
     newest = with_sheets(game, list(still_open().filter(game=game).reverse()[:MOST_LISTED]))
     return [(it, sheet) for it, sheet in newest if not matchmakers.every()[game].why_unfit(sheet)]
 
 
 def with_sheets(game: str, challenges: Iterable[Challenge]) -> list[tuple[Challenge, Any]]:
-    """Less any whose sheet has gone, or changed hands, or whose player has left."""
+    """Pairs each challenge with its sheet, unless that is gone or has lost its player."""
     if not (challenges := list(challenges)):
         return []
     sheets = matchmakers.every()[game].sheets().in_bulk(each.sheet_id for each in challenges)
@@ -41,8 +41,12 @@ def with_sheets(game: str, challenges: Iterable[Challenge]) -> list[tuple[Challe
     return [(it, s) for it, s in found if s and s.owner_id == it.player_id and s.owner.is_active]
 
 
+def sheet_of(challenge: Challenge) -> Any:
+    return next((sheet for _, sheet in with_sheets(challenge.game, [challenge])), None)
+
+
 def post(*, player: User, matchmaker: Matchmaker[Any], sheet: Any, close_only: bool) -> Challenge:
-    """Posting again renews it."""
+    """Posting a second challenge for the same sheet renews the first."""
     with locked(sheet) as current:
         check_owner(player, current)
         if why := matchmaker.why_unfit(current):
@@ -58,9 +62,7 @@ def post(*, player: User, matchmaker: Matchmaker[Any], sheet: Any, close_only: b
 def why_closed(challenge: Challenge) -> str | None:
     if challenge.status == Challenge.Status.TAKEN:
         return "Somebody else has taken this challenge."
-    if challenge.status == Challenge.Status.WITHDRAWN or not with_sheets(
-        challenge.game, [challenge]
-    ):
+    if challenge.status == Challenge.Status.WITHDRAWN or not sheet_of(challenge):
         return "This challenge has been withdrawn."
     return None if challenge.lapses_at > now() else "This challenge has lapsed."
 
@@ -73,7 +75,7 @@ def why_not_for(challenge: Challenge, opponent: Opponent) -> str | None:
 
 @transaction.atomic
 def take(*, player: User, challenge: Challenge, sheet: Any) -> Fight:
-    """Its row is locked, so of two who take it at once the second is told."""
+    """Locks the challenge, so that only one of two simultaneous takers succeeds."""
     challenge = Challenge.objects.select_for_update().get(pk=challenge.pk)
     matchmaker = matchmakers.every()[challenge.game]
     check_owner(player, sheet)
@@ -83,9 +85,9 @@ def take(*, player: User, challenge: Challenge, sheet: Any) -> Fight:
         raise Refusal(why)
     if player.pk == challenge.player_id:
         raise Refusal("That challenge is your own.")
-    [(_, theirs)] = with_sheets(challenge.game, [challenge])
+    theirs = sheet_of(challenge)
     both = matchmaker.model._default_manager.filter(pk__in=[sheet.pk, theirs.pk])
-    list(both.select_for_update(no_key=True).order_by("pk"))  # they may be taking ours meanwhile
+    list(both.select_for_update(no_key=True).order_by("pk"))  # they may be taking ours at once
     [opponent] = matchmaker.opponents_found(sheet, [theirs])
     if why := access.why_no_fight(player) or why_not_for(challenge, opponent):
         raise Refusal(why)
@@ -117,12 +119,10 @@ def withdraw_for(game: str, sheet_ids: Iterable[int], why: str) -> None:
 
 @jobs.register("reopen_challenge")
 def _reopen_if_never_fought(fight_id: int) -> None:
-    """Unless whoever posted it called the fight off, or has posted another since."""
+    """Skips a challenge whose poster called the fight off or has posted another since."""
     fight = Fight.objects.get(pk=fight_id)
-    last_word = fight.entries.filter(number=fight.entry_count).values("player")
-    for it in Challenge.objects.filter(fight=fight).exclude(
-        player__in=last_word.exclude(player=None)
-    ):
+    last_entry = fight.entries.filter(number=fight.entry_count).exclude(player=None)
+    for it in Challenge.objects.filter(fight=fight).exclude(player__in=last_entry.values("player")):
         if not Challenge.objects.filter(game=it.game, sheet_id=it.sheet_id, status="open"):
             it.status, it.fight, it.lapses_at = Challenge.Status.OPEN, None, now() + CHALLENGE_LIFE
             it.save()

@@ -1,4 +1,4 @@
-"""What the board needs from a game to bring two sheets together. Each game registers one."""
+"""The interface that a game registers to get opponent search, challenges and tournaments."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ S = TypeVar("S", bound=Model)
 
 
 class Advice(NamedTuple):
-    """What stands between a sheet and a good fight, and where its player can mend that."""
+    """A problem that keeps a sheet from a good fight, with a link to where it is fixed."""
 
     words: str
     button: str
@@ -27,9 +27,9 @@ class Advice(NamedTuple):
 
 @dataclass(frozen=True)
 class Opponent:
-    """A fight that could be."""
+    """A possible opponent, with the forecast of a fight against it."""
 
-    sheet: Any  # the opponent
+    sheet: Any
     forecast: Forecast | None  # None if a figure is missing
     stakes: str
 
@@ -44,7 +44,7 @@ class Opponent:
 
 @dataclass(frozen=True, kw_only=True)
 class Terms:
-    """Of a fight that both sides have agreed to beforehand."""
+    """The terms of a fight that both sides have agreed to in advance."""
 
     opening: Slip
     counts: bool | None = None  # whether it changes sheets. None for the game's usual way
@@ -61,31 +61,31 @@ class Matchmaker(ABC, Generic[S]):
 
     @abstractmethod
     def sheets(self, forum_id: int | None = None, /) -> QuerySet[S]:
-        """Those in play, in the lobby or else in that campaign, with their owners."""
+        """The active sheets of the lobby, or of the given campaign, with their owners."""
 
     @abstractmethod
     def why_unfit(self, sheet: S, /, *, counts: bool = False) -> str | None:
-        """Why it may start no fight just now, or none that changes its sheet."""
+        """Why the sheet cannot start a fight now. With `counts`, a fight that changes it."""
 
     @abstractmethod
     def ranked_seats(self) -> QuerySet[Any]:
-        """Of the public fights between players, for a season."""
+        """The seats that count for a season: those in public fights between players."""
 
     @abstractmethod
     def seats(self) -> QuerySet[Any]:
-        """All that a sheet holds, in any fight."""
+        """Every seat of this game that is held by a sheet."""
 
     @abstractmethod
     def nearest(self, own: S, free: QuerySet[S], /) -> Sequence[S]:
-        """A few of those that are free to fight it, picked cheaply, since a forecast costs more."""
+        """A cheap shortlist of `free` sheets that resemble `own`. Forecasts cost more."""
 
     @abstractmethod
     def opponents_found(self, own: S, others: Sequence[S], /) -> list[Opponent]:
-        """With `own` taking the first turn, where the game lets anyone choose that."""
+        """Forecasts a fight against each of `others`. `own` moves first if the game allows."""
 
     @abstractmethod
     def strength(self, sheet: S, /) -> tuple[float, ...]:
-        """For seeding. More is stronger."""
+        """The sort key for seeding a tournament. Higher is stronger."""
 
     @abstractmethod
     def challenge(self, player: User, own: S, other: S, /) -> Post:
@@ -100,12 +100,12 @@ class Matchmaker(ABC, Generic[S]):
         return games.get(self.slug).sheet_field
 
     def seats_in_its_fights(self, own: S, /) -> QuerySet[Any]:
-        """Its own too. Only fights that have not ended count."""
+        """All the seats, including its own, in the open fights of this sheet."""
         its = self.seats().filter(fight__status__in=Fight.OPEN, **{self.sheet_field: own})
         return self.seats().filter(fight__in=its.values("fight"))
 
     def enemies(self, own: S, /) -> dict[int, int]:
-        """The sheets that it is fighting, or has been asked to, each with that fight."""
+        """Maps the ID of each sheet that opposes `own` in an open fight to that fight's ID."""
         seats = list(self.seats_in_its_fights(own).values_list(self.sheet_field, "fight", "side"))
         ours = {fight: side for sheet, fight, side in seats if sheet == own.pk}
         return {sheet: fight for sheet, fight, side in seats if side != ours[fight]}

@@ -1,4 +1,4 @@
-"""Who is open to a fight, closest first."""
+"""Finding available opponents, with the closest match first."""
 
 from datetime import timedelta
 from operator import attrgetter
@@ -30,7 +30,7 @@ def find(matchmaker: Matchmaker[Any], own: Any) -> list[Opponent]:
 
 
 def record_visit(get_response: Handler) -> Handler:
-    """Only the day is kept, so this writes once a day for each player."""
+    """Middleware that stores the date of a player's last visit. It writes once a day."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         player, today = reader_of(request), now().date()

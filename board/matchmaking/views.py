@@ -26,13 +26,13 @@ SENT = "Sent. You will be told of the answer. Until then, “Other moves” can 
 
 
 class Option(NamedTuple):
-    """How one of the reader's sheets stands to an open challenge."""
+    """Whether one of the reader's sheets can take an open challenge."""
 
     sheet: Any
     opponent: Opponent
     advice: Advice | None
     why_not: str | None
-    fight: int | None  # one that the two have yet to finish
+    fight: int | None  # the ID of an open fight between the two sheets
 
     @property
     def may_take(self) -> bool:
@@ -40,7 +40,7 @@ class Option(NamedTuple):
 
 
 def _picked(request: HttpRequest, own: list[Any]) -> Any:
-    """The sheet that the form or the address names, or that has just fought, or their newest."""
+    """The sheet named by `as`, else the one that fought in `after`, else the newest."""
     named = request.POST.get("as") or request.GET.get("as")
     found = next((each for each in own if each.pk == whole_number(named)), None)
     if found is None and request.POST.get("as"):
@@ -75,23 +75,22 @@ def find(request: HttpRequest, game: str) -> HttpResponse:
 
 
 def _offers(matchmaker: Matchmaker[Any], sheet: Any) -> dict[str, Any]:
-    """Those who are already waiting come first, if the fight would be close."""
+    """The suggested opponents. Close ones with an open challenge are listed separately."""
     waiting = challenges.waiting(matchmaker.slug)
     others = [(it, theirs) for it, theirs in waiting if it.player_id != sheet.owner_id]
     enemies = matchmaker.enemies(sheet) if others else {}
     others = [(it, theirs) for it, theirs in others if theirs.pk not in enemies]
-    opponents_found = matchmaker.opponents_found(sheet, [theirs for _, theirs in others])
-    close = [
-        (it, how) for (it, _), how in zip(others, opponents_found, strict=True) if how.is_close
-    ]
-    posted = list(challenges.still_open().filter(game=matchmaker.slug, sheet_id=sheet.pk))
+    rated = matchmaker.opponents_found(sheet, [theirs for _, theirs in others])
+    close = [(it, how) for (it, _), how in zip(others, rated, strict=True) if how.is_close]
     offered = {how.sheet for _, how in close}
     found = [it for it in opponents.find(matchmaker, sheet) if it.sheet not in offered]
     return {
         "has_close": bool(close) or any(each.is_close for each in found),
         "challengers": sorted(close, key=lambda pair: pair[1].distance),
         "opponents_found": found,
-        "challenge": next(iter(posted), None),
+        "challenge": challenges.still_open()
+        .filter(game=matchmaker.slug, sheet_id=sheet.pk)
+        .first(),
     }
 
 
@@ -130,7 +129,7 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
     own = _own(player, matchmaker) if isinstance(player, User) else []
     if request.method == "POST":
         return _answer(request, challenge, own)
-    theirs = next((sheet for _, sheet in challenges.with_sheets(challenge.game, [challenge])), None)
+    theirs = challenges.sheet_of(challenge)
     avatar, closed = games.get(challenge.game).avatar, challenges.why_closed(challenge)
     context = {"challenge": challenge, "game": challenge.game, "avatar": avatar, "theirs": theirs}
     context |= {"closed": closed, "matchmaker": matchmaker, "own": own}

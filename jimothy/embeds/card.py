@@ -1,4 +1,4 @@
-"""The stat block as a picture, which is the one form that stays current on NationStates."""
+"""Renders a stat block as an image, the only embed that stays current on NationStates."""
 
 import textwrap
 from io import BytesIO

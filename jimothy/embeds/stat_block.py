@@ -1,4 +1,4 @@
-"""A nation's stat block, and an attack, in the forms that other sites take."""
+"""Exports a stat block as JSON or BBCode, and an attack as an RMB post."""
 
 from django.conf import settings
 from django.urls import reverse
@@ -35,7 +35,7 @@ def facts(nation: Nation) -> Json:
 
 
 def dispatch(nation: Nation) -> str:
-    """The picture stays current. The text is for readers who cannot see it, and says so."""
+    """BBCode with the live image, and the same figures as text for readers who cannot see it."""
     lines = {
         "Level": nation.level,
         "Maximum HP": nation.max_hp,
@@ -56,7 +56,7 @@ def dispatch(nation: Nation) -> str:
 
 
 def for_rmb(post: Post) -> str:
-    """An attack, in the few tags that a regional message board allows."""
+    """An attack as BBCode, using only the tags that an RMB allows."""
     move, state = post.entry.move or {}, STATE.load(post.entry.state, post.entry.format)
     attacker = state.army(move["by"])
     target, damage = post.entry.outcome["target"], post.entry.outcome["damage"]

@@ -10,7 +10,7 @@ FRAMED_LADDER = 25
 
 
 def find_nation(slug: str) -> Nation:
-    """By its name, or else by a former one."""
+    """Finds a nation by its current name, or else by a former one."""
     nations, slug = Nation.objects.select_related("region"), slug.lower()
     renamed = nations.filter(pk__in=FormerName.objects.filter(slug=slug).values("nation"))
     return nations.filter(slug=slug).first() or get_object_or_404(renamed)
@@ -26,7 +26,7 @@ def nation_embed(nation: Nation) -> Embed:
         title=f"Stat block of {nation}",
         description=f"{nation} is {nation.stat_block}.",
         height=440,
-        # Chats keep a picture for as long as its address stays the same.
+        # Chat apps cache an image by its URL, so the URL changes with the card.
         image=f"{stat_block.address('card', nation)}?v={card.fingerprint(nation)[:8]}",
     )
 

@@ -1,5 +1,3 @@
-"""An old stat block, and a region's roster."""
-
 import ftfy
 from django import forms
 

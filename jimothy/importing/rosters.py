@@ -12,7 +12,7 @@ from jimothy.nationstates import names
 from jimothy.rules.stat_block import HIGHEST_LEVEL, StatBlock, fault, with_level
 
 MOST_ROWS = 2000
-HEADINGS_WITHIN = 20  # rows of the top
+HEADINGS_WITHIN = 20  # rows from the top
 LONGEST = 500_000
 COLUMNS = LABELS | {
     "name": r"(?:nation ?)?name|nations?",
@@ -37,7 +37,7 @@ class Row:
 class Roster:
     rows: list[Row] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
-    unread: list[str] = field(default_factory=list)  # headings that mean nothing to us
+    unread: list[str] = field(default_factory=list)  # headings that were not recognised
 
 
 def read(text: str) -> Roster:
@@ -48,10 +48,9 @@ def read(text: str) -> Roster:
     delimiter = max(
         ",;\t|", key=lambda mark: sum(mark in line for line in text.splitlines()) + (mark != ",")
     )
+    file = io.StringIO(text, newline=None)
     try:
-        table = list(
-            csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-        )
+        table = list(csv.reader(file, delimiter=delimiter, skipinitialspace=True))
     except csv.Error as error:
         return Roster(faults=[f"That is not a table that we can read: {error}."])
     cells = [[" ".join(cell.replace("_", " ").split()) for cell in row] for row in table]
@@ -79,7 +78,7 @@ def read(text: str) -> Roster:
 
 
 def _headings(table: list[list[str]]) -> tuple[int, tuple[str, ...]]:
-    """The number of the row of headings, which may lie under a title, and its columns."""
+    """The number of the heading row, which may follow a title, and its column keys."""
     partial = None
     for number, row in enumerate(table[:HEADINGS_WITHIN], start=1):
         columns = tuple(

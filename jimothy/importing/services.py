@@ -1,4 +1,4 @@
-"""Nations, regions and wars that come here with a past."""
+"""Imports stat blocks, rosters and wars that began outside this site."""
 
 import secrets
 from collections.abc import Mapping
@@ -14,10 +14,10 @@ from board.fights.sheets import locked
 from board.models import Post
 from board.moderation import rulings
 from board.moderation.recording import created, recorded
-from board.referee import NotAllowed, Refusal, Slip, counted
+from board.referee import Refusal, Slip, counted
 from board.time import now
 from jimothy.importing.rosters import Roster, Row
-from jimothy.models import LevelChange, Nation, Region, StatBlockImport
+from jimothy.models import LevelChange, Nation, StatBlockImport
 from jimothy.nations import ledger
 from jimothy.nations import services as nations
 from jimothy.nationstates import names
@@ -28,7 +28,7 @@ from jimothy.wars import fighting, proposing
 
 
 def why_no_import(nation: Nation) -> str | None:
-    """One that was asked for in time can be sent again, whatever the nation has fought since."""
+    """A request that is waiting or was refused can be sent again, even after later wars."""
     statuses = set(nation.imports.values_list("status", flat=True))
     if statuses and StatBlockImport.Status.APPROVED not in statuses:
         return None
@@ -60,7 +60,7 @@ def ask_to_import(
 def judge_import(
     *, moderator: User, asked: StatBlockImport, approve: bool, reason: str = rulings.NO_REASON
 ) -> None:
-    """What the nation has won or lost while it waited is kept, on top of what it brings."""
+    """Levels won or lost while the request waited are added to the imported stat block."""
     with recorded(asked.nation), locked(asked.nation) as nation:
         status = StatBlockImport.Status.APPROVED if approve else StatBlockImport.Status.REFUSED
         summary = f"The old stat block of {nation} is {status}: {asked.stat_block}"
@@ -87,13 +87,12 @@ def faults_in(roster: Roster) -> list[str]:
 
 
 def import_roster(*, governor: User, roster: Roster) -> None:
-    """All of it or none. Each nation waits, with a one-time link, for its player."""
-    if not governor.is_governor:
-        raise NotAllowed("Only the governor imports a roster.")
-    home, unclaimed = Region.home(), nobody()
-    if home is None:
-        raise Refusal("This site has no home region yet.")
-    arrivals = [(row, *_arriving(row, unclaimed)) for row in roster.rows]  # before taking the lock
+    """Imports every row or none. Each nation gets a one-time link for its player."""
+    regions.check_governor(governor, "imports a roster")
+    home, unclaimed = regions.require_home(), nobody()
+    arrivals = [
+        (row, *_unsaved_nation(row, unclaimed)) for row in roster.rows
+    ]  # before taking the lock
     region_of = cache(lambda name: regions.region_called(name) if name else home)
     with recorded():
         if faults := faults_in(roster):
@@ -110,7 +109,7 @@ def import_roster(*, governor: User, roster: Roster) -> None:
         )
 
 
-def _arriving(row: Row, owner: User) -> tuple[Nation, LevelChange]:
+def _unsaved_nation(row: Row, owner: User) -> tuple[Nation, LevelChange]:
     nation = Nation(
         slug=names.to_id(row.name),
         name=row.name,
@@ -143,7 +142,7 @@ def open_war_under_way(
     turn: Nation,
     reason: str,
 ) -> Post:
-    """It starts at once, with a full clock for the nation on turn."""
+    """The war starts immediately, with a full turn's time for the nation on turn."""
     both = sorted((nation for nation, _ in sides), key=attrgetter("pk"))
     with recorded(*both), proposing.setting_up(moderator, sides, accepted=both) as war:
         created(war)

@@ -1,4 +1,4 @@
-"""Reads a stat block as people write one. What is missing or said two ways is left unknown."""
+"""Parses a stat block in free text. A value that is missing or contradictory is None."""
 
 import html
 import re
@@ -22,6 +22,8 @@ WHOLE = r"([0-9]{1,4})(?![0-9]|[.,][0-9]| ?[-–] ?[0-9])"
 NUMBER_FIRST = rf"\+?([0-9]{{1,4}}) ?({LABELS['level']}|{LABELS['modifier']}|{LABELS['max_hp']})\b"
 ALL_NUMBER_FIRST = re.compile(rf"^(?:{NUMBER_FIRST} ?){{2,3}}$", re.MULTILINE)
 NEGATION = r"(?:\b(?:not|no|non|never|left|former|stopped|quit)|n['’]t)\b(?:[a-z ]|-(?! ))*$"
+NO_MODIFIER = re.compile(rf"\b(?:{LABELS['modifier']}){GAP}(?:none|n/a)|\bno {LABELS['modifier']}")
+ANY_LABEL = "|".join(LABELS.values())
 NOT_THE_MAXIMUM = re.compile(r"current (?:hp|hit ?points?|health)[ :=]*[0-9]+(?![0-9]| ?/)")
 
 
@@ -47,9 +49,7 @@ def read(text: str) -> Reading:
     for name, found in numbers.items():
         leading = rf"(?<![-−0-9.,]){WHOLE}(?:st|nd|rd|th)? ?(?:{LABELS[name]})\b"
         found.update(() if found else map(int, re.findall(leading, text)))
-    if re.search(
-        rf"\b(?:{LABELS['modifier']}){GAP}(?:none|n/a)|\bno (?:{LABELS['modifier']})", text
-    ):
+    if NO_MODIFIER.search(text):
         numbers["modifier"].add(0)
     return Reading(
         level=_only(numbers["level"]),
@@ -103,7 +103,7 @@ def _flattened(text: str) -> str:
     lines = []
     while rows:
         row = rows.pop(0)
-        labels = sum(bool(re.fullmatch(f"(?:{'|'.join(LABELS.values())})[:?]?", c)) for c in row)
+        labels = sum(bool(re.fullmatch(f"(?:{ANY_LABEL})[:?]?", c)) for c in row)
         if labels * 2 > len(row) and rows and len(rows[0]) == len(row) and _is_values(rows[0]):
             lines += [f"{label}: {value}" for label, value in zip(row, rows.pop(0), strict=True)]
         else:
@@ -112,4 +112,4 @@ def _flattened(text: str) -> str:
 
 
 def _is_values(row: list[str]) -> bool:
-    return not any(re.search(rf"\b(?:{'|'.join(LABELS.values())})\b", cell) for cell in row)
+    return not any(re.search(rf"\b(?:{ANY_LABEL})\b", cell) for cell in row)

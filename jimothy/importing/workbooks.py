@@ -43,7 +43,7 @@ def _as_shown(cell: object) -> object:
 
 
 def _check_size(archive: ZipFile) -> None:
-    """The reader fills in every cell up to the last, so one far-off cell could take gigabytes."""
+    """Calamine allocates every cell up to the last, so one distant cell could take gigabytes."""
     if sum(each.file_size for each in archive.infolist()) > MOST_UNPACKED_MB * 2**20:
         raise Refusal(f"A workbook is at most {MOST_UNPACKED_MB} MB once unpacked.")
     for name in archive.namelist():

@@ -1,4 +1,4 @@
-"""The governor's adoption of a trial, which is a ruling, and how it is put back."""
+"""Adopting new house rules as a ruling, and overturning that ruling."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -14,7 +14,7 @@ from board.moderation import rulings
 from board.moderation.recording import recorded
 from board.moderation.snapshots import Change, Overturn, Snapshot
 from board.records import Json
-from board.referee import NotAllowed, Refusal, listed
+from board.referee import Refusal, listed
 from jimothy.models import HouseRulesVersion, Region
 from jimothy.regions import services as regions
 from jimothy.regions.describe_rules import differences, in_words
@@ -25,13 +25,12 @@ RUNNING_WARS = "Wars that have started keep their rules."
 
 
 def adopt(*, governor: User, rules: HouseRules, reason: str) -> Ruling:
-    note = f"Adopted from the laboratory: {_changes_to(_successor(asdict(rules)))}."
-    return change(governor=governor, version=_successor(asdict(rules), note), reason=reason)
+    note = f"Adopted from the laboratory: {_changes_to(_next_version(asdict(rules)))}."
+    return change(governor=governor, version=_next_version(asdict(rules), note), reason=reason)
 
 
 def change(*, governor: User, version: HouseRulesVersion, reason: str) -> Ruling:
-    if not governor.is_governor:
-        raise NotAllowed("Only the governor changes the house rules.")
+    regions.check_governor(governor, "changes the house rules")
     with recorded(home := Region.home() or Region(), aspect=ASPECT):
         if why := why_no_change(version):
             raise Refusal(why)
@@ -48,8 +47,8 @@ def why_no_change(version: HouseRulesVersion) -> str | None:
     return None if _changes_to(version) else "These are already the house rules."
 
 
-def lately() -> QuerySet[Ruling]:
-    """The latest adoptions and their overturns, for the rulebook to give the reasons."""
+def latest_rulings() -> QuerySet[Ruling]:
+    """The latest adoptions and their overturns. The rulebook shows their reasons."""
     home = Region.home() or Region()
     made = Ruling.objects.filter(subject=rulings.subject_of(home, ASPECT))
     return made.select_related("moderator", "post")[: rulings.MOST_SHOWN]
@@ -65,7 +64,7 @@ def _terms(version: HouseRulesVersion) -> dict[str, Any]:
 
 
 def _other_terms(version: HouseRulesVersion) -> dict[str, object]:
-    """Who may play, and who may decline."""
+    """The settings that are not part of `HouseRules`, formatted for display."""
     others = _terms(version).keys() - asdict(version.figures).keys()
     values = {name.replace("_", " "): getattr(version, name) for name in sorted(others)}
     return {
@@ -75,10 +74,8 @@ def _other_terms(version: HouseRulesVersion) -> dict[str, object]:
 
 def _changes_to(version: HouseRulesVersion) -> str:
     current = HouseRulesVersion.in_force()
-    changes, before = (
-        list(map(str, differences(current.figures, version.figures))),
-        _other_terms(current),
-    )
+    before = _other_terms(current)
+    changes = list(map(str, differences(current.figures, version.figures)))
     changes += [
         f"{name} from {before[name]} to {it}"
         for name, it in _other_terms(version).items()
@@ -87,14 +84,14 @@ def _changes_to(version: HouseRulesVersion) -> str:
     return listed(changes) if changes else ""
 
 
-def _successor(terms: Mapping[str, Any], note: str = "") -> HouseRulesVersion:
-    """Unsaved. All else stays as it is."""
+def _next_version(terms: Mapping[str, Any], note: str = "") -> HouseRulesVersion:
+    """An unsaved copy of the version in force, with `terms` changed."""
     note = Truncator(note).chars(HouseRulesVersion.NOTE_LENGTH)
     return HouseRulesVersion(**_terms(HouseRulesVersion.in_force()) | dict(terms), note=note)
 
 
 class FiguresInForce(Snapshot[Region]):
-    """Every version is kept, since wars are fought under it. So to go back is a new version."""
+    """Wars refer to old versions, so reverting a change creates a new version."""
 
     code, model, under, aspect = "house rules", Region, {Region: "pk"}, ASPECT
 
@@ -112,8 +109,8 @@ class FiguresInForce(Snapshot[Region]):
             overturn.notes.append("A figure that has been changed again since stays as it now is.")
         if not due:
             return
-        rules = _successor(due)
+        rules = _next_version(due)
         if rules.minimum_damage > rules.damage_cap:
             raise Refusal("The minimum damage would be above the cap. Change one of them first.")
-        regions.put_in_force(_successor(due, f"{overturn.cause}: {_changes_to(rules)}."))
+        regions.put_in_force(_next_version(due, f"{overturn.cause}: {_changes_to(rules)}."))
         overturn.notes.append(RUNNING_WARS)

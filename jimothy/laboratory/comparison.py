@@ -1,4 +1,4 @@
-"""The laboratory's surveys, side by side, as its page shows them."""
+"""Tables and charts that compare the statistics of two sets of house rules."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from board.referee import counted, signed
 from jimothy.laboratory.simulation.statistics import EVERYONE, Statistics
 from jimothy.rules.house_rules import HouseRules
 
-NEUTRAL = 2  # wins in a hundred wars. A sample cannot tell so few from none
+NEUTRAL = 2  # wins per hundred wars. A smaller difference is within the sampling error
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def _usual(stats: Statistics) -> str:
 
 
 def _slowest(rules: HouseRules, stats: Statistics) -> str:
-    """The usual war, if every turn takes all its time."""
+    """The duration of the median war if every turn takes all of its time."""
     if not (hours := (stats.usual_turns or 0) * rules.turn_hours):
         return "–"
     return counted(hours, "hour") if hours < 48 else counted(round(hours / 24), "day")

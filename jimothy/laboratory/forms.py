@@ -11,7 +11,7 @@ from jimothy.rules.house_rules import HouseRules
 
 
 class TrialForm(forms.ModelForm[HouseRulesVersion]):
-    """It is never saved. The model lends its limits, so any trial can be adopted."""
+    """Never saved. It uses the model's validators, so that any valid trial can be adopted."""
 
     cap_applies_to = forms.ChoiceField(label=LABELS["cap_applies_to"], choices=COVERS.items())
 
@@ -21,7 +21,7 @@ class TrialForm(forms.ModelForm[HouseRulesVersion]):
         labels = LABELS
 
     def __init__(self, query: QueryDict, today: HouseRules) -> None:
-        """A figure that is left out is today's, as in a link that is older than its rule."""
+        """A figure missing from the query defaults to today's, so that old links still work."""
         given: dict[str, Any] = {name: query[name] for name in LABELS if query.get(name)}
         super().__init__(asdict(today) | given)
         for name, label in LABELS.items():
@@ -33,9 +33,3 @@ class TrialForm(forms.ModelForm[HouseRulesVersion]):
 
 class AdoptionForm(forms.Form):
     reason = LinesField(max_length=1000, help_text="Everyone can read this.")
-
-
-class PageForm(forms.Form):
-    """Which page of past wars."""
-
-    before = forms.IntegerField(min_value=1, max_value=2**62)

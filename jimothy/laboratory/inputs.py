@@ -1,4 +1,4 @@
-"""The site's nations and past wars, as a trial takes them. It only reads, and only so much."""
+"""Loads a bounded sample of the site's nations and past wars for a trial."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -19,12 +19,12 @@ from jimothy.rules.house_rules import HouseRules
 from jimothy.rules.record import RECORD
 
 MOST_WARS = 30
-MOST_MOVES = 500  # old and new together. The war that passes it is the page's last
+MOST_MOVES = 500  # recorded plus replayed moves. A page ends with the war that exceeds it
 MOST_ENTRIES = MOST_TURNS + 50  # in one war's log, which also has its offers and rulings
 
 
 @dataclass(frozen=True)
-class Field:
+class Sample:
     entrants: tuple[Entrant, ...]
     in_region: int  # nations that may play, and whose Defense Forces are known
     is_the_world: bool
@@ -49,27 +49,27 @@ class History:
         return [(war, it) for war, it in self.refought if not it.ends_otherwise]
 
 
-def field_of(version: HouseRulesVersion, *, the_worlds: bool) -> Field:
+def sample_of(version: HouseRulesVersion, *, from_the_world: bool) -> Sample:
     nations = Nation.objects.filter(eligibility.admitted(version), defense_forces__isnull=False)
     count = nations.count()
-    if the_worlds or count < FEWEST_NATIONS:
-        return Field(the_world(), count, is_the_world=True)
+    if from_the_world or count < FEWEST_NATIONS:
+        return Sample(the_world(), count, is_the_world=True)
     order = ("defense_forces", "pk")
     placed = nations.annotate(place=Window(RowNumber(), order_by=order)).order_by(*order)
     chosen = placed.filter(place__in=[place + 1 for place in places_among(count)])
     rows = chosen.values_list("defense_forces", "max_hp", "modifier", "advanced")
     entrants = tuple(Entrant(forces or Decimal(), hp, bonus, on) for forces, hp, bonus, on in rows)
-    return Field(entrants, count, is_the_world=False)
+    return Sample(entrants, count, is_the_world=False)
 
 
-def history(reader: access.Reader, rules: HouseRules, earlier_than: int | None = None) -> History:
+def history(reader: access.Reader, rules: HouseRules, earlier_than: int) -> History:
     """One page of the wars that are over, newest first."""
     over = War.objects.filter(status=Fight.Status.OVER, practice=False, opening__isnull=False)
     if earlier_than:
         over = over.filter(pk__lt=earlier_than)
     newest = access.readable(reader, over).select_related("thread").defer("state").order_by("-pk")
     wars, found, spent = list(newest[: MOST_WARS + 1]), History(), 0
-    loaded = _first_few(wars[:MOST_WARS])
+    loaded = _within_move_limit(wars[:MOST_WARS])
     moves, forces = _moves_of(loaded), _todays_forces(loaded)
     for war in loaded:
         if refought := _refight(war, moves[war.pk], rules, forces[war.pk]):
@@ -83,8 +83,8 @@ def history(reader: access.Reader, rules: HouseRules, earlier_than: int | None =
     return found
 
 
-def _first_few(wars: list[War]) -> list[War]:
-    """No more than a page can play, so that no more moves are read."""
+def _within_move_limit(wars: list[War]) -> list[War]:
+    """The leading wars whose moves fit on one page, so that no others are loaded."""
     entries = 0
     for count, war in enumerate(wars, 1):
         entries += war.entry_count if war.entry_count <= MOST_ENTRIES else 0

@@ -1,4 +1,4 @@
-"""The laboratory. A trial is all in its address, so nothing is stored to share it."""
+"""The laboratory's pages. A trial is defined by its query string, and is never stored."""
 
 from dataclasses import asdict, replace
 from urllib.parse import urlencode
@@ -13,10 +13,11 @@ from django.views.decorators.http import require_safe
 
 from accounts.models import signed_in
 from board.forms.confirmation import Question
+from board.forms.fields import whole_number
 from board.forms.pages import form_page, posted
 from jimothy.laboratory import adopting, inputs
 from jimothy.laboratory.comparison import findings
-from jimothy.laboratory.forms import AdoptionForm, PageForm, TrialForm
+from jimothy.laboratory.forms import AdoptionForm, TrialForm
 from jimothy.laboratory.simulation.matchups import FEWEST_NATIONS, foes_for_each
 from jimothy.laboratory.simulation.statistics import stats
 from jimothy.models import HouseRulesVersion
@@ -33,7 +34,7 @@ def trial(request: HttpRequest) -> HttpResponse:
     form = TrialForm(request.GET, today)
     rules = form.trial() or today
     over_the_world = request.GET.get("over") == "world"
-    field = inputs.field_of(version, the_worlds=over_the_world)
+    field = inputs.sample_of(version, from_the_world=over_the_world)
     sets = {"Today": today} | ({"Trial": rules} if rules != today else {})
     figures = urlencode(asdict(rules))
     query = f"{figures}&over=world" if over_the_world else figures
@@ -52,8 +53,7 @@ def trial(request: HttpRequest) -> HttpResponse:
         "link": f"{settings.SITE_URL}{request.path}?{query}#findings",
     }
     if rules != today:
-        page = PageForm(request.GET)
-        before = page.cleaned_data["before"] if page.is_valid() else None
+        before = whole_number(request.GET.get("before"))
         context |= {"history": inputs.history(request.user, rules, before), "before": before}
         context |= {"adoption": AdoptionForm(), "how_to_undo": HOW_TO_UNDO}
     return render(request, "jimothy/laboratory/trial.html", context)

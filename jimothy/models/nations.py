@@ -82,7 +82,7 @@ class Nation(Prose):
     prose_fields = ("lore", "lore_html")
     uploaded_flag = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     claim_token = models.CharField(max_length=30, blank=True, db_index=True)  # from a roster
-    came_for = models.TextField(blank=True)  # the page that waits until it may fight
+    came_for = models.TextField(blank=True)  # a URL to send its player once it may fight
 
     # From NationStates.
     verified = models.BooleanField(default=False)
@@ -91,7 +91,7 @@ class Nation(Prose):
     flag_url = models.CharField(max_length=300, blank=True)
     fetched_flag = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
 
-    # These follow from the ledger and the finished wars, and are kept here for the ladder.
+    # These are derived from the ledger and the finished wars, and stored for the ladder.
     level = models.PositiveIntegerField(default=NEW.level)
     max_hp = models.PositiveIntegerField("maximum HP", default=NEW.max_hp)
     modifier = models.PositiveIntegerField("damage modifier", default=NEW.modifier)
@@ -100,7 +100,7 @@ class Nation(Prose):
     # The change of level that the owner may still move between HP and the modifier.
     open_choice = models.ForeignKey("LevelChange", models.SET_NULL, null=True, related_name="+")
     chose_modifier = models.BooleanField(default=False)
-    has_chosen = models.BooleanField(default=False)  # either way, so it no longer waits on them
+    has_chosen = models.BooleanField(default=False)  # the owner has answered, so no task is shown
 
     objects = RealNations()
     with_practice = models.Manager["Nation"]()
@@ -137,7 +137,7 @@ class Nation(Prose):
         stored_tasks.expire([self.owner_id])
 
     def frozen(self, side: int) -> state.Nation:
-        """As the rules take it."""
+        """The nation as the immutable value that `jimothy.rules` uses."""
         return state.Nation(
             name=self.name, side=side, advanced=self.advanced, **vars(self.stat_block)
         )
@@ -152,7 +152,7 @@ class Nation(Prose):
 
 
 class FormerName(models.Model):
-    """So that a frame or a card that was pasted elsewhere survives its nation's renaming."""
+    """Lets embeds on other sites keep working after their nation is renamed."""
 
     slug = models.SlugField(max_length=40, primary_key=True)
     nation = models.ForeignKey(Nation, models.CASCADE, related_name="+")
@@ -189,6 +189,6 @@ class LevelChange(models.Model):
 class LevelPenalty(Punishment):
     nation = models.ForeignKey(Nation, models.PROTECT, related_name="penalties")
     levels = models.PositiveIntegerField()
-    # What else it took, so that exactly this comes back.
+    # The penalty's other effects, which are reversed exactly when it ends.
     modifier = models.PositiveIntegerField(default=0)
     ended_advanced = models.BooleanField(default=False)

@@ -18,13 +18,13 @@ NATIONSTATES = "https://www.nationstates.net"
 
 
 class Rmb(models.Model):
-    """A region's board on NationStates, and how far the site has read it."""
+    """A region's RMB on NationStates, and how far the site has read it."""
 
     region = models.OneToOneField(Region, models.CASCADE, related_name="rmb")
     is_followed = models.BooleanField(default=False)
-    due_at = models.DateTimeField(default=now)  # for its next page
+    due_at = models.DateTimeField(default=now)  # when to fetch the next page
     newest_id = models.BigIntegerField(null=True)
-    # A rescan reads again the posts that matter, to find edits, and then on to the board's end.
+    # A rescan fetches the relevant posts again to find edits, and continues to the newest post.
     rescan_began = models.DateTimeField(null=True)
     rescan_from = models.BigIntegerField(null=True)
     read_until = models.DateTimeField(null=True)  # when the last whole rescan began
@@ -39,18 +39,18 @@ class Rmb(models.Model):
 
 
 class RmbWar(models.Model):
-    """A war as a message board has it. Once confirmed, it is mirrored into a war here."""
+    """A war found on an RMB or in a paste. Once confirmed, it is mirrored into `war`."""
 
     rmb = models.ForeignKey(Rmb, models.PROTECT, null=True)  # none if it was pasted
     pasted_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
-    nations = models.JSONField()  # its line-up
+    nations = models.JSONField()  # see `line_up`
     proposed_at = models.DateTimeField(default=now, db_index=True)
-    read_until = models.DateTimeField(null=True)  # of a paste that has times
+    read_until = models.DateTimeField(null=True)  # the time of a paste's last post
     war = models.OneToOneField(War, models.PROTECT, null=True, related_name="rmb_war")
-    awaits_confirming = models.BooleanField(default=True)  # as a war, and later as a result
-    awaits_copy = models.BooleanField(default=False)  # of an attack that was made here
-    awaits_reading = models.BooleanField(default=False)  # of its latest posts, before a forfeit
-    counts_at_once = models.BooleanField(default=False)  # its result was confirmed with it
+    awaits_confirming = models.BooleanField(default=True)  # the war, and later its result
+    awaits_copy = models.BooleanField(default=False)  # an attack made here is not yet on the RMB
+    awaits_reading = models.BooleanField(default=False)  # an officer must read before a forfeit
+    counts_at_once = models.BooleanField(default=False)  # the result needs no second confirmation
 
     class Meta:
         ordering = ["pk"]
@@ -81,7 +81,7 @@ class RmbWar(models.Model):
 
 
 class Confirmation(models.Model):
-    """A player's word that a board's war, or its result, may count. It is asked, then given."""
+    """A request that a player confirm an RMB war or its result, and whether they have."""
 
     rmb_war = models.ForeignKey(RmbWar, models.CASCADE, related_name="confirmations")
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
@@ -95,7 +95,7 @@ class Confirmation(models.Model):
 
 
 class RmbPost(models.Model):
-    """One that belongs to no war is kept for 14 days, in case it turns out to."""
+    """A post on an RMB. One that belongs to no war is kept for 14 days in case one is found."""
 
     rmb = models.ForeignKey(Rmb, models.PROTECT, null=True, related_name="posts")
     number = models.BigIntegerField(null=True)  # its id on NationStates
@@ -104,10 +104,10 @@ class RmbPost(models.Model):
     edited_at = models.DateTimeField(null=True)
     text = models.TextField(blank=True)
     is_taken_down = models.BooleanField(default=False)
-    fingerprint = models.CharField(max_length=32, db_index=True)  # of its nation and its words
+    fingerprint = models.CharField(max_length=32, db_index=True)  # a hash of its nation and text
     kind = models.CharField(max_length=10)
-    figures = models.JSONField()  # the rest of its reading
-    is_settled = models.BooleanField(default=False)  # a person has read it
+    figures = models.JSONField()  # the other fields of its `Reading`
+    is_settled = models.BooleanField(default=False)  # a person has said what it is
 
     rmb_war = models.ForeignKey(RmbWar, models.CASCADE, null=True, related_name="posts")
     is_judged = models.BooleanField(default=False)
@@ -115,7 +115,7 @@ class RmbPost(models.Model):
     mistake = models.TextField(blank=True)
     query = models.TextField(blank=True)  # what the officers should look at
     is_queued = models.BooleanField(default=False)
-    forces_are_due = models.BooleanField(default=False)  # to be compared with its damage
+    forces_are_due = models.BooleanField(default=False)  # its damage has yet to be checked
 
     class Meta:
         ordering = ["at", "pk"]
@@ -142,7 +142,7 @@ class RmbPost(models.Model):
 
     @property
     def link(self) -> str:
-        """To the post itself. A pasted one has none, since its id is only the paster's word."""
+        """The post's URL on NationStates. Empty for a pasted post, whose ID is not verified."""
         if self.rmb is None:
             return ""
         return f"{self.rmb.link}?postid={self.number}#p{self.number}"

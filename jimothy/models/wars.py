@@ -49,17 +49,16 @@ class War(Fight):
 
     @property
     def is_provisional(self) -> bool:
-        """It was won on a message board, and no level has changed for it yet."""
-        is_won = (
-            self.is_mirrored and self.status != Fight.Status.CALLED_OFF and self.position().winners
-        )
-        return bool(is_won) and not any(each.result for each in self.belligerents)
+        """Whether the war was won on an RMB and its result has yet to be confirmed."""
+        if not self.is_mirrored or self.status == Fight.Status.CALLED_OFF:
+            return False
+        return bool(self.position().winners) and not any(each.result for each in self.belligerents)
 
     def belligerent(self, name: str) -> "Belligerent":
         return next(each for each in self.belligerents if each.name == name)
 
     def opening_now(self, striker: str = "", started_at: datetime | None = None) -> Record:
-        """The opening if the war started this moment. Only "first to strike" lets another lead."""
+        """The opening if the war started now. `striker` leads only in a "first to strike" war."""
         first = striker if striker and self.first_to_strike else self.belligerents[0].name
         nations = rules.turn_order([each.frozen for each in self.belligerents], first)
         return Record(
@@ -82,7 +81,7 @@ class Belligerent(Seat):
         HONOURED = "honoured"
 
     class Awaits(models.TextChoices):
-        """Whose word a debt waits for. At first it waits for both."""
+        """Who must answer next about a debt. Blank means both."""
 
         DEBTOR = "debtor"
         WINNER = "winner"

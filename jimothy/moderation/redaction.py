@@ -1,4 +1,4 @@
-"""What players publish in Jimothy, and where the game copies anybody's words."""
+"""Registers the fields in which Jimothy's players publish, and the columns that copy them."""
 
 from typing import Any
 
@@ -7,17 +7,9 @@ from django.db.models import Q
 from accounts.models import User
 from board import personas
 from board.models import Post, Removal, Thread
-from board.moderation.redaction import player_names
+from board.moderation.redaction import player_names, sources
 from board.moderation.redaction.copies import Copies
-from board.moderation.redaction.sources import (
-    REMOVED,
-    UNNAMED,
-    Image,
-    Name,
-    Place,
-    ProseSource,
-    Source,
-)
+from board.moderation.redaction.sources import REMOVED, UNNAMED, Place, Source
 from board.referee import Refusal
 from board.threads import prose
 from jimothy.models import LevelChange, Nation, Region, RmbPost, RmbWar, War
@@ -33,8 +25,8 @@ Place(
 )
 
 
-class NationStatesName(Name):
-    """It is also the page's address."""
+class NationStatesName(sources.Name):
+    """A name from which the slug, and so the URL, is derived."""
 
     def check(self, row: Nation | Region, name: str) -> None:
         if not names.is_valid(name):
@@ -51,8 +43,8 @@ class NationStatesName(Name):
             nations.link_seats(row, row.get_absolute_url())
 
 
-class Lore(ProseSource):
-    """The owner's own text stays in their form, for them to mend."""
+class Lore(sources.ProseSource):
+    """Removal clears only the HTML. The source stays in the owner's form to be corrected."""
 
     def read(self, row: Nation | Region) -> str:
         return row.as_written if row.lore_html else ""
@@ -65,7 +57,7 @@ class Lore(ProseSource):
             prose.save_text(row)
 
 
-class Flag(Image):
+class Flag(sources.Image):
     def put(self, row: Nation, data: bytes) -> None:
         nations.set_flag(row, self.field, data)
 

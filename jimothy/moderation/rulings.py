@@ -1,4 +1,4 @@
-"""A moderator's rulings on a nation, or on what only a war has."""
+"""Rulings on nations, and the rulings on wars that only Jimothy has."""
 
 from decimal import Decimal
 
@@ -21,7 +21,7 @@ from jimothy.wars import deadlines, proposing, stakes
 
 
 def correct_level(*, moderator: User, nation: Nation, block: StatBlock, reason: str) -> None:
-    """Wars that have started keep the stat block that they froze."""
+    """Wars that have started keep the stat block that they started with."""
     with recorded(nation), locked(nation) as nation:
         if problem := fault(block):
             raise Refusal(problem)
@@ -71,7 +71,7 @@ def clear_dispatch(*, moderator: User, nation: Nation, reason: str) -> None:
 
 def record_seen(*, moderator: User, fight: Fight, reason: str) -> None:
     with ruling_on(fight, moderator, "The defender has seen the declaration", reason) as war:
-        if not proposing.awaits_sight(war):
+        if not proposing.is_unseen(war):
             raise Refusal("This war has no unseen compulsory declaration.")
         proposing.mark_seen(war, reason[:500])
 

@@ -1,4 +1,4 @@
-"""Nations, regions and stakes, as parts that a ruling can change."""
+"""Snapshots of nations, regions and stakes, by which rulings on them are overturned."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -34,7 +34,7 @@ class Level(Snapshot[Nation]):
         }
 
     def revert(self, row: Nation, change: Change, overturn: Overturn) -> None:
-        """By the difference, so that what it has won or lost since is kept."""
+        """Subtracts the ruling's effect, so that later wins and losses are kept."""
         was, left, now = change.was, change.left, self.read(row)
         due = {name: now[name] + was[name] - left[name] for name in (*BLOCK, "wins", "losses")}
         block = StatBlock(*(due[name] for name in BLOCK))
@@ -164,12 +164,12 @@ class Debt(Snapshot[Belligerent]):
             values = {"debt": "", "debt_awaits": ""}
         super().write(row, values, overturn)
         if overturn.fight_id is None:
-            with log.changing(War, row.fight_id):  # to work out afresh who is asked what
+            with log.changing(War, row.fight_id):  # saving the war recomputes its tasks
                 pass
 
 
 class CountedOnce(Snapshot[RmbWar]):
-    """A void war can be counted afresh, and then must not come back as well."""
+    """A voided war can be counted again from a paste. The void then cannot be overturned."""
 
     code, model, under = "counted", RmbWar, {Fight: "war"}
 
@@ -181,6 +181,6 @@ class CountedOnce(Snapshot[RmbWar]):
             raise Refusal(f"{why} Void that one first.")
 
 
-class Sighting(Snapshot[War]):
+class DeclarationSeen(Snapshot[War]):
     code, model, under = "sighting", War, {Fight: "pk"}
     fields = ("seen_at", "seen_proof")

@@ -1,4 +1,4 @@
-"""Every change to a stat block, each with its line in the nation's ledger."""
+"""Changes to a stat block. Each one adds a line to the nation's ledger."""
 
 from contextlib import suppress
 from datetime import datetime
@@ -9,12 +9,12 @@ from board.notifications.notify import notify
 from board.referee import Refusal
 from jimothy.models import LevelChange, Nation, War
 from jimothy.nations.services import owned, tell_proposed_wars
-from jimothy.rules.stat_block import StatBlock, switched
+from jimothy.rules.stat_block import StatBlock, fault, levels_away, switched, with_level
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 
 
 def lock_sheets(war: War) -> None:
-    """In one order, since two wars can start or end on the same nations at once."""
+    """Locks the war's nations in primary key order, so that concurrent wars cannot deadlock."""
     ids = [each.nation_id for each in war.belligerents]
     nations = Nation.with_practice.select_for_update(no_key=True).order_by("pk").in_bulk(ids)
     for each in war.belligerents:
@@ -22,7 +22,7 @@ def lock_sheets(war: War) -> None:
 
 
 def undecided(nation: Nation) -> StatBlock | None:
-    """The other stat block, while its owner has yet to say which they want."""
+    """The alternative stat block, if the owner has yet to choose HP or modifier."""
     if nation.open_choice_id and not nation.has_chosen:
         with suppress(Refusal):
             return other_choice(nation)
@@ -67,6 +67,12 @@ def write_line(
     if line.levels:
         nation.open_choice = None
     return line
+
+
+def shifted(block: StatBlock, levels: int, modifier: int) -> StatBlock:
+    """Adds both amounts. If the result is not a legal stat block, only the levels are added."""
+    exact = with_level(block.level + levels, None, block.modifier + modifier)
+    return levels_away(block, levels) if fault(exact) else exact
 
 
 def stat_block_at(nation: Nation, at: datetime) -> StatBlock:

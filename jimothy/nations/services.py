@@ -1,4 +1,4 @@
-"""What an owner does with a nation between wars."""
+"""Founding, editing, renaming, transferring and removing nations."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,10 +26,18 @@ from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 STRAW_KINGDOM = "The Straw Kingdom"
 
 
+def is_linked(nation: Nation) -> bool:
+    """Whether its region, full name and Defense Forces come from NationStates."""
+    return nation.verified and client.is_on()
+
+
+def removed_names(nation: Nation) -> QuerySet[Removal]:
+    return Removal.objects.filter(source="nation.name", row_id=nation.pk, in_force=True)
+
+
 def note_change_of_hands(nation: Nation, *other_ids: str) -> None:
-    """Its wars are dealt with after the commit, since a war's lock may not follow a nation's."""
-    removed = Removal.objects.filter(source="nation.name", row_id=nation.pk, in_force=True)
-    ids = {nation.slug, *other_ids, *(names.to_id(each.was) for each in removed)}
+    """Asks again for RMB wars to be confirmed, after the commit because of the lock order."""
+    ids = {nation.slug, *other_ids, *(names.to_id(each.was) for each in removed_names(nation))}
     jobs.after_commit("ask_new_players", ids=sorted(ids))
 
 
@@ -73,21 +81,21 @@ def owned(player: User, nation: Nation) -> Iterator[Nation]:
 
 def update(*, player: User, nation: Nation, region: str, defense_forces: Decimal | None) -> None:
     with owned(player, nation) as nation:
-        if nation.verified and client.is_on():
+        if is_linked(nation):
             raise Refusal(f"The region and Defense Forces of {nation} come from NationStates.")
         nation.defense_forces, nation.fetched_at = defense_forces, None
-        asks_afresh = nation.region_doubted or names.to_id(region) != nation.region.slug
+        needs_confirming = nation.region_doubted or names.to_id(region) != nation.region.slug
         if names.to_id(region) != nation.region.slug:
             access.check_may_write(player, not Region.objects.filter(slug=names.to_id(region)))
             nation.region, nation.region_confirmed = regions.region_called(region), False
         nation.region_doubted = False  # so an officer is asked to look again
-        if asks_afresh:
+        if needs_confirming:
             nation.save()
             regions.ask_to_confirm(nation)
 
 
 def why_fixed(nation: Nation) -> str | None:
-    """Why it can no longer be renamed or removed. Only real wars that began count."""
+    """Why the nation can no longer be renamed or removed. Practice wars do not count."""
     wars = nation.seats.filter(fight__practice=False)
     if nation.verified:
         return f"{nation} is verified, so its name is the one on NationStates."
@@ -99,7 +107,7 @@ def why_fixed(nation: Nation) -> str | None:
 
 
 def rename(*, player: User, nation: Nation, name: str) -> Nation:
-    """What an officer vouched for was the old name, so they are asked again."""
+    """An officer's confirmation was for the old name, so a new name needs another."""
     with owned(player, nation) as nation:
         access.check_may_write(player)
         if reason := why_fixed(nation):
@@ -122,7 +130,7 @@ def rename(*, player: User, nation: Nation, name: str) -> Nation:
 
 @transaction.atomic
 def remove(*, player: User, nation: Nation) -> None:
-    """Its practice and its declarations can still be read, with a stand-in in its seats."""
+    """Its practice wars and declarations stay, with the practice opponent in its seats."""
     for seat in nation.seats.filter(fight__practice=True, fight__status__in=Fight.OPEN):
         with log.changing(War, seat.fight_id) as war:
             lifecycle.call_off(war, f"{nation} is no more")
@@ -159,7 +167,7 @@ def write_dispatch(
     with owned(player, nation) as nation:
         if flag or (full_name, lore) != (nation.full_name, nation.lore):
             access.check_may_write(player)
-        if lore != nation.lore:  # so lore that was removed stays down until it is mended
+        if lore != nation.lore:  # removed lore stays hidden until it is edited
             prose.save(nation, lore, writer=player)
         nation.full_name = full_name
         if flag is not None:
@@ -174,7 +182,7 @@ def set_flag(nation: Nation, field: str, data: bytes) -> None:
 
 
 def transfer(nation: Nation, to: User, reason: str) -> None:
-    """Its seats go with it. The caller has checked that it may change hands."""
+    """Transfers the nation and its seats. The caller checks the permission."""
     with sheets.locked(nation) as current:
         for seat in current.seats.filter(fight__status__in=Fight.OPEN):
             if to.is_active and seat.fight.seats.filter(player=to).exclude(side=seat.side).exists():
@@ -199,11 +207,9 @@ def set_advanced(*, player: User, nation: Nation, advanced: bool) -> None:
 
 
 def tell_proposed_wars(nation: Nation) -> None:
-    """That its stat block is not the one that the others were shown."""
-    for war in nation.seats.filter(fight__status=Fight.Status.PROPOSED).values_list(
-        "fight", flat=True
-    ):
-        jobs.after_commit("stat_block_changed", nation=nation.pk, war=war)
+    """Announces a changed stat block in each of the nation's proposed wars."""
+    for seat in nation.seats.filter(fight__status=Fight.Status.PROPOSED):
+        jobs.after_commit("stat_block_changed", nation=nation.pk, war=seat.fight_id)
 
 
 def set_membership(*, player: User, nation: Nation, joined: bool) -> None:

@@ -1,6 +1,5 @@
-"""What the site takes from NationStates. Each call is made before any transaction opens."""
+"""Verifying nations and syncing with NationStates. Calls are made outside transactions."""
 
-from dataclasses import dataclass
 from io import BytesIO
 from itertools import count
 
@@ -15,7 +14,7 @@ from board.fights.sheets import locked
 from board.images import resize
 from board.models import Punishment, Removal
 from board.moderation.player_rulings import set_officer
-from board.referee import NotAllowed, Refusal, why_refused
+from board.referee import Refusal, why_refused
 from board.time import now
 from jimothy.models import Nation, Region
 from jimothy.nations import services
@@ -27,7 +26,7 @@ SYNCED = "To match NationStates."
 
 
 def prove(*, player: User | None, name: str, code: str) -> Nation:
-    """It becomes the player's. A visitor gets the account that verified it, or a new one."""
+    """Gives the nation to the player. A visitor gets the account that verified it, or a new one."""
     slug = names.to_id(name)
     facts = client.verify(slug, code)
     if facts is None:
@@ -41,11 +40,8 @@ def prove(*, player: User | None, name: str, code: str) -> Nation:
                 raise Refusal(f"The player of {nation} is under a punishment until {ends}.")
         # A name can pass to a new player, who must not inherit the old one's account.
         same_nation = nation and nation.verified and facts.dbid and nation.dbid == facts.dbid
-        owner = player or (
-            nation.owner
-            if nation and same_nation
-            else _new_account(nation.slug if nation else slug)
-        )
+        returning = nation.owner if nation and same_nation else None
+        owner = player or returning or _new_account(nation.slug if nation else slug)
         if nation is None:
             access.check_may_write(owner)
             Removal.check_name(name)
@@ -75,13 +71,12 @@ def refresh(nation: Nation, *, with_flag: bool = True) -> None:
 
 
 def _id_on_nationstates(nation: Nation) -> str:
-    removals = Removal.objects.filter(source="nation.name", row_id=nation.pk, in_force=True)
-    first = removals.order_by("pk").first()
+    first = services.removed_names(nation).order_by("pk").first()
     return names.to_id(first.was) if first and first.was else nation.slug
 
 
 def _may_publish(nation: Nation) -> bool:
-    """What a player sets on NationStates is theirs too, and must not get round a mute."""
+    """A muted player must not be able to publish text or a flag through NationStates."""
     return not why_refused(access.check_may_write, nation.owner)
 
 
@@ -89,7 +84,7 @@ def _store(nation: Nation, facts: NationFacts) -> None:
     changes: dict[str, object] = {}
     removed = Removal.objects.filter(row_id=nation.pk, in_force=True)
     is_barred = removed.filter(source__in=("nation.name", "nation.full_name")).exists()
-    if _may_publish(nation) and not is_barred:  # a full name has the name in it
+    if _may_publish(nation) and not is_barred:  # a full name contains the name
         changes["full_name"] = " ".join(facts.full_name.split())[:120]
     if names.is_valid(facts.region):
         region = regions.region_called(facts.region)
@@ -102,13 +97,13 @@ def _store(nation: Nation, facts: NationFacts) -> None:
 
 
 def _fetch_flag(nation: Nation, url: str) -> None:
-    """One that is missing or cannot be drawn leaves the upload in its place."""
+    """If the flag is missing or cannot be decoded, the uploaded flag is used."""
     if url == nation.flag_url or len(url) > 300 or not _may_publish(nation):
         return
     try:
         data = resize.shrink(BytesIO(client.flag(url)), in_a_hurry=True) if url else b""
     except (Unavailable, resize.Busy):
-        return  # the next look tries again
+        return  # the next refresh tries again
     except Refusal:
         data = b""
     with locked(nation) as current:
@@ -117,62 +112,39 @@ def _fetch_flag(nation: Nation, url: str) -> None:
 
 
 def _new_account(slug: str) -> User:
-    """Named after the nation, with a number if that would pass for somebody else."""
+    """Named after the nation, with a number added if the name is taken or too like another."""
     taken = names_taken()
     candidates = (f"{slug[:24]}{number if number > 1 else ''}" for number in count(1))
     free = (name for name in candidates if not (why_not(name, taken) or is_name_reserved(name)))
-    user = User(username=next(free))
-    user.set_unusable_password()
-    user.save()
-    return user
+    return User.objects.create_user(next(free))
 
 
-@dataclass(frozen=True)
-class Change:
-    key: str
-    words: str
-
-
-def changes_to_sync(*, governor: User) -> list[Change]:
-    """How the home region's officers and embassies here differ from those on NationStates."""
-    _check_governor(governor)
-    home = Region.home()
-    if home is None:
-        raise Refusal("This site has no home region yet.")
+def changes_to_sync(*, governor: User) -> dict[str, str]:
+    """Maps a key to a description of each officer or embassy that differs on NationStates."""
+    regions.check_governor(governor, "syncs the region")
+    home = regions.require_home()
     facts = client.region(home.slug)
     players = User.objects.filter(is_superuser=False, is_active=True)
-    in_office = players.filter(nations__verified=True, nations__slug__in=facts.officers).distinct()
-    in_charge = facts.officers - facts.powerless
-    to_appoint = players.filter(nations__verified=True, nations__slug__in=in_charge).distinct()
-    out_of_office = players.filter(is_staff=True).exclude(pk__in=in_office)
+    in_office = players.filter(nations__verified=True, nations__slug__in=facts.officers)
+    in_charge = players.filter(nations__verified=True, nations__slug__in=facts.moderators)
     here = {each.slug: each for each in Region.objects.filter(embassy=Region.Embassy.OPEN)}
     there = {names.to_id(name): name for name in facts.embassies if names.to_id(name) != home.slug}
-    return [
-        *(
-            Change(f"appoint:{p.pk}", f"Appoint {p} as an officer")
-            for p in to_appoint.filter(is_staff=False)
-        ),
-        *(
-            Change(f"dismiss:{p.pk}", f"Dismiss {p}, who has no verified officer's nation")
-            for p in out_of_office
-        ),
-        *(
-            Change(f"open:{n}", f"Open an embassy with {n}")
-            for s, n in there.items()
-            if s not in here
-        ),
-        *(
-            Change(f"closed:{r}", f"Close the embassy with {r}")
-            for s, r in here.items()
-            if s not in there
-        ),
-    ]
+    changes = {}
+    for player in in_charge.filter(is_staff=False).distinct():
+        changes[f"appoint:{player.pk}"] = f"Appoint {player} as an officer"
+    for player in players.filter(is_staff=True).exclude(pk__in=in_office):
+        changes[f"dismiss:{player.pk}"] = f"Dismiss {player}, who has no verified officer's nation"
+    for name in (name for slug, name in there.items() if slug not in here):
+        changes[f"open:{name}"] = f"Open an embassy with {name}"
+    for region in (region for slug, region in here.items() if slug not in there):
+        changes[f"closed:{region}"] = f"Close the embassy with {region}"
+    return changes
 
 
 @transaction.atomic
 def apply_sync(*, governor: User, keys: list[str]) -> None:
-    """Exactly the changes that the governor saw and ticked, with no second call."""
-    _check_governor(governor)
+    """Applies the changes that the governor ticked, without calling NationStates again."""
+    regions.check_governor(governor, "syncs the region")
     for verb, _, subject in (key.partition(":") for key in keys):
         if verb in ("open", "closed") and names.is_valid(subject):
             region = regions.region_called(subject)
@@ -184,8 +156,3 @@ def apply_sync(*, governor: User, keys: list[str]) -> None:
                 set_officer(
                     governor=governor, player=player, is_officer=verb == "appoint", reason=SYNCED
                 )
-
-
-def _check_governor(player: User) -> None:
-    if not player.is_governor:
-        raise NotAllowed("Only the governor syncs the region.")

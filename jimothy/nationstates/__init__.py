@@ -1,1 +1,1 @@
-"""The NationStates API. Nothing here runs until the operator gives a contact."""
+"""The NationStates API. It is not called unless NATIONSTATES_CONTACT is set."""

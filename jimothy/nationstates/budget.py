@@ -1,4 +1,4 @@
-"""One allowance of requests for every process, since NationStates counts by address."""
+"""A request budget shared by all processes, since NationStates limits each IP address."""
 
 from collections.abc import Mapping
 from datetime import timedelta
@@ -9,7 +9,7 @@ from board.time import now
 from jimothy.models import RequestBudget
 from jimothy.nationstates.replies import Unavailable
 
-# They allow 50. Where their window and ours are out of step, their headers correct us.
+# NationStates allows 50. Its rate-limit headers correct any drift between the two windows.
 REQUESTS = 45
 WINDOW = timedelta(seconds=30)
 LONGEST_WAIT = 3600
@@ -17,7 +17,7 @@ LONGEST_WAIT = 3600
 
 @transaction.atomic
 def spend() -> None:
-    """Never waits: with nothing left, the caller does without."""
+    """Uses one request, or raises `Unavailable` if none is left. It never waits."""
     budget = _locked()
     if budget.resets_at <= now():
         budget.left, budget.resets_at = REQUESTS, now() + WINDOW

@@ -1,8 +1,9 @@
-"""The calls that we make. None is retried, and none may be made inside a transaction."""
+"""Calls to the API. None is retried, and none may be made inside a transaction."""
 
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from importlib.metadata import version
 from urllib.parse import urlsplit
 
@@ -12,18 +13,11 @@ from django.utils.crypto import salted_hmac
 
 from board.images.resize import LARGEST_FILE
 from jimothy.nationstates import budget, replies
-from jimothy.nationstates.replies import (
-    Message,
-    NationFacts,
-    NotFound,
-    RegionFacts,
-    Silent,
-    Unavailable,
-)
+from jimothy.nationstates.replies import NotFound, Silent, Unavailable
 
-PATIENCE = 2.0  # seconds for a whole call, so that an attack still goes through in three
-PATIENCE_FOR_A_CODE = 10.0  # since checking one spends it
-PATIENCE_FOR_A_PAGE = 10.0  # of a message board, for which no player waits
+TIMEOUT = 2.0  # seconds for a whole call, so that an attack still goes through in three
+VERIFY_TIMEOUT = 10.0  # longer, because a code can be checked only once
+RMB_TIMEOUT = 10.0  # longer, because no player waits for it
 POSTS_A_PAGE = 100
 MOST_WAITING = 2  # threads in each process, so that there are always some left for other pages
 NATION_SHARDS = {
@@ -34,21 +28,22 @@ NATION_SHARDS = {
 
 _callers = ThreadPoolExecutor(8, "nationstates")
 _waiting = threading.BoundedSemaphore(MOST_WAITING)
+_ssl_context = cache(httpx.create_ssl_context)  # loading the certificates is slow
 
 
 def is_on() -> bool:
     return bool(settings.NATIONSTATES_CONTACT)
 
 
-def nation(nation_id: str) -> NationFacts:
+def nation(nation_id: str) -> replies.NationFacts:
     return replies.nation(_call(nation=nation_id, **NATION_SHARDS))
 
 
-def verify(nation_id: str, code: str) -> NationFacts | None:
+def verify(nation_id: str, code: str) -> replies.NationFacts | None:
     """The nation, if the code proves that it is the player's. A code works once."""
     query = {"a": "verify", "checksum": code, "token": token(nation_id)}
     try:
-        body = _call(PATIENCE_FOR_A_CODE, nation=nation_id, **query, **NATION_SHARDS)
+        body = _call(VERIFY_TIMEOUT, nation=nation_id, **query, **NATION_SHARDS)
     except Silent as silence:
         raise Silent(f"{silence} It may have spent that code, so get a new one.") from silence
     facts = None if body.strip() == b"0" else replies.nation(body)
@@ -56,40 +51,39 @@ def verify(nation_id: str, code: str) -> NationFacts | None:
 
 
 def token(nation_id: str) -> str:
-    """Ties a code to this site, so that another site cannot pass one on to us."""
+    """Ties a verification code to this site, so that another site cannot reuse it here."""
     return salted_hmac("jimothy.verify", nation_id, algorithm="sha256").hexdigest()[:32]
 
 
-def region(region_id: str) -> RegionFacts:
-    return replies.region(
-        _call(region=region_id, q="name governor delegate delegateauth officers embassies")
-    )
+def region(region_id: str) -> replies.RegionFacts:
+    shards = "name governor delegate delegateauth officers embassies"
+    return replies.region(_call(region=region_id, q=shards))
 
 
 def dispatch(dispatch_id: str) -> str:
     return replies.dispatch(_call(q="dispatch", dispatchid=dispatch_id))
 
 
-def messages(region_id: str, from_id: int | None) -> list[Message]:
-    """A page of its message board, from that post on, or else the latest."""
+def messages(region_id: str, from_id: int | None) -> list[replies.Message]:
+    """A page of the region's RMB, starting at `from_id`, or else the latest page."""
     query = {"q": "messages", "limit": str(POSTS_A_PAGE)}
     query |= {"fromid": str(from_id)} if from_id else {}
-    return replies.messages(_call(PATIENCE_FOR_A_PAGE, region=region_id, **query))
+    return replies.messages(_call(RMB_TIMEOUT, region=region_id, **query))
 
 
 def flag(url: str) -> bytes:
-    """Only from the API's own host: a reply must not be able to send us elsewhere."""
+    """Downloads only from the API's own host, so that a reply cannot direct us elsewhere."""
     if urlsplit(url)[:2] != urlsplit(settings.NATIONSTATES_URL)[:2]:
         raise Unavailable("That flag is not on NationStates.")
-    return _body(*_get(url, None, PATIENCE))
+    return _body(*_get(url, None, TIMEOUT))
 
 
-def _call(patience: float = PATIENCE, /, **query: str) -> bytes:
+def _call(timeout: float | None = None, /, **query: str) -> bytes:
     if not is_on():
         raise Unavailable("This site is not linked to NationStates.")
     budget.spend()
     query["v"] = settings.NATIONSTATES_VERSION
-    response, body = _get(settings.NATIONSTATES_URL, query, patience)
+    response, body = _get(settings.NATIONSTATES_URL, query, timeout or TIMEOUT)
     budget.obey(response.status_code, response.headers)
     return _body(response, body)
 
@@ -102,12 +96,12 @@ def _body(response: httpx.Response, body: bytes) -> bytes:
     return body
 
 
-def _get(url: str, query: dict[str, str] | None, patience: float) -> tuple[httpx.Response, bytes]:
-    """On another thread, since httpx's own time limits apply to each step and not to the whole."""
+def _get(url: str, query: dict[str, str] | None, timeout: float) -> tuple[httpx.Response, bytes]:
+    """Uses another thread for a total timeout, since httpx's timeouts apply to each step."""
     if not _waiting.acquire(blocking=False):
         raise Unavailable("NationStates is slow to answer just now. Try again in a moment.")
     try:
-        return _callers.submit(_download, url, query, time.monotonic() + patience).result(patience)
+        return _callers.submit(_download, url, query, time.monotonic() + timeout).result(timeout)
     except (TimeoutError, httpx.HTTPError, httpx.InvalidURL) as error:
         raise Silent("NationStates did not answer.") from error
     finally:
@@ -120,7 +114,9 @@ def _download(
     agent = f"Broadside/{version('broadside')} ({settings.NATIONSTATES_CONTACT})".encode()
     headers, body = {b"User-Agent": agent}, b""
     left = max(give_up - time.monotonic(), 0)
-    with httpx.stream("GET", url, params=query, headers=headers, timeout=left) as response:
+    with httpx.stream(
+        "GET", url, params=query, headers=headers, timeout=left, verify=_ssl_context()
+    ) as response:
         for chunk in response.iter_bytes():
             body += chunk
             if len(body) > LARGEST_FILE or time.monotonic() > give_up:

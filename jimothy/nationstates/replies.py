@@ -12,29 +12,28 @@ from board.referee import Refusal
 from jimothy.nationstates import names
 
 DEFENSE_FORCES_SCALE = 46
-MODERATING = frozenset("XBC")  # of an authority: executive, border control, communications
-STANDING = ("", "closing")  # of an embassy's type
-SHOWN, SUPPRESSED = "0", "1"  # of a post's status. Any other leaves only a placeholder
+MODERATING = frozenset("XBC")  # authority codes: executive, border control, communications
+OPEN = ("", "closing")  # embassy types
+SHOWN, SUPPRESSED = "0", "1"  # post statuses. With any other, the text is a placeholder
 WHOLE = re.compile(r"[0-9]{1,10}")
 SCORE = re.compile(r"-?[0-9]{1,7}(\.[0-9]+)?")
 ENTITY = re.compile(rb"<!\[CDATA\[.*?]]>|&(?!(?:amp|lt|gt|quot|apos);|#)", re.DOTALL)
 
 
 class Unavailable(Refusal):
-    """NationStates gave no usable answer. It may next time."""
+    """NationStates gave no usable answer. A later call may succeed."""
 
 
 class Silent(Unavailable):
-    """The request was sent, and may have been acted on."""
+    """The request timed out or failed in transit, and may have been acted on."""
 
 
 class NotFound(Unavailable):
-    """Nations come back, so this is never a reason to delete one."""
+    """NationStates can restore a nation, so this is never a reason to delete one."""
 
 
 @dataclass(frozen=True)
 class NationFacts:
-    name: str
     full_name: str
     region: str
     flag_url: str
@@ -46,13 +45,13 @@ class NationFacts:
 @dataclass(frozen=True)
 class RegionFacts:
     officers: set[str]  # IDs of all who hold an office, with the governor and the Delegate
-    embassies: list[str]  # names, of those that stand
-    powerless: frozenset[str] = frozenset()  # officers with no say over the region's board
+    moderators: set[str]  # IDs of the officers whose authority covers the RMB
+    embassies: list[str]  # names of the regions whose embassies are open
 
 
 @dataclass(frozen=True)
 class Message:
-    """A post on a regional message board. A pasted one may have no id and no time."""
+    """A post on an RMB. A pasted one may have no ID and no time."""
 
     nation: str  # an ID
     text: str
@@ -66,7 +65,6 @@ def nation(body: bytes) -> NationFacts:
     root = _root(body, "NATION")
     score = _text(root, f"CENSUS/SCALE[@id='{DEFENSE_FORCES_SCALE}']/SCORE")
     return NationFacts(
-        name=_text(root, "NAME"),
         full_name=_text(root, "FULLNAME"),
         region=_text(root, "REGION"),
         flag_url=_text(root, "FLAG"),
@@ -85,18 +83,11 @@ def region(body: bytes) -> RegionFacts:
         (_text(root, "DELEGATE"), root.findtext("DELEGATEAUTH")),
         *((_text(o, "NATION"), o.findtext("AUTHORITY")) for o in root.iterfind("OFFICERS/OFFICER")),
     ]
-    officers = {names.to_id(name) for name, _ in offices} - {"", "0"}
-    in_charge = {
-        names.to_id(name)
-        for name, authority in offices
-        if authority is None or MODERATING.intersection(authority)
-    }
-    embassies = [
-        each for each in root.iterfind("EMBASSIES/EMBASSY") if each.get("type", "") in STANDING
-    ]
+    held = [(names.to_id(name), powers) for name, powers in offices if name not in ("", "0")]
+    embassies = (it for it in root.iterfind("EMBASSIES/EMBASSY") if it.get("type", "") in OPEN)
     return RegionFacts(
-        officers=officers,
-        powerless=frozenset(officers - in_charge),
+        officers={each for each, _ in held},
+        moderators={each for each, powers in held if powers is None or MODERATING & set(powers)},
         embassies=[name for each in embassies if names.is_valid(name := _text(each, "."))],
     )
 
@@ -135,7 +126,7 @@ def _root(body: bytes, tag: str) -> etree._Element:
     """The recovering parser would also accept a reply cut short, so its end is checked first."""
     if not body.rstrip().endswith(f"</{tag}>".encode()):
         raise Unavailable("The answer from NationStates was empty or cut short.")
-    # XML knows no &eacute;, and the parser would drop it before ftfy could read it.
+    # Escape HTML entities such as &eacute;, which the XML parser would drop before ftfy saw them.
     text = ftfy.guess_bytes(ENTITY.sub(lambda m: b"&amp;" if m[0] == b"&" else m[0], body))[0]
     parser = etree.XMLParser(recover=True, resolve_entities=False, encoding="utf-8")
     root = etree.fromstring(text.encode(), parser)
@@ -145,6 +136,5 @@ def _root(body: bytes, tag: str) -> etree._Element:
 
 
 def _text(element: etree._Element, path: str) -> str:
-    return ftfy.fix_text(
-        element.findtext(path) or "", unescape_html=True, uncurl_quotes=False
-    ).strip()
+    text = element.findtext(path) or ""
+    return ftfy.fix_text(text, unescape_html=True, uncurl_quotes=False).strip()

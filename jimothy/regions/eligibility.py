@@ -18,7 +18,7 @@ class Obstacle:
     reason: str
     may_ask_for_embassy: bool = False
     may_verify: bool = False
-    is_queued: bool = False  # for the moderators
+    is_queued: bool = False  # it is in the moderators' queue
 
 
 def obstacle(nation: Nation, rules: HouseRulesVersion) -> Obstacle | None:
@@ -56,14 +56,11 @@ def _why_not_admitted(nation: Nation, rules: HouseRulesVersion) -> Obstacle:
 
 
 def admitted(rules: HouseRulesVersion) -> Q:
-    """The nations to which the house rules and their regions are no obstacle."""
-    proved = Q(verified=True) if _must_verify(rules) else Q()
-    vouched = Q(region_confirmed=True) | Q(owner__is_staff=True) | Q(owner__is_superuser=True)
-    return (
-        proved
-        if rules.open_to_all
-        else proved & (Q(admitted=True) | (IN_A_WELCOME_REGION & vouched))
-    )
+    """A filter for the nations that the house rules and their regions allow to play."""
+    verified = Q(verified=True) if _must_verify(rules) else Q()
+    confirmed = Q(region_confirmed=True) | Q(owner__is_staff=True) | Q(owner__is_superuser=True)
+    welcome = Q(admitted=True) | (IN_A_WELCOME_REGION & confirmed)
+    return verified if rules.open_to_all else verified & welcome
 
 
 def _must_verify(rules: HouseRulesVersion) -> bool:
@@ -81,7 +78,7 @@ def check(nations: list[Nation], rules: HouseRulesVersion) -> None:
 
 
 def check_sides(sides: list[tuple[Nation, int]], besides: int = 0) -> None:
-    """`besides` is a war between them that does not count as another."""
+    """Refuses enemies that share an owner or an open war. `besides` is a war to ignore."""
     for place, (nation, side) in enumerate(sides):
         for other, other_side in sides[:place]:
             if nation == other:

@@ -20,20 +20,27 @@ from jimothy.nationstates import names
 from jimothy.regions import eligibility
 from jimothy.regions.describe_rules import differences
 
+# The states of an embassy from which each answer may be given.
 ANSWERS = {
-    Region.Embassy.OPEN: (
-        Region.Embassy.NONE,
-        Region.Embassy.REQUESTED,
-        Region.Embassy.REFUSED,
-        Region.Embassy.CLOSED,
-    ),
-    Region.Embassy.REFUSED: (Region.Embassy.REQUESTED,),
-    Region.Embassy.CLOSED: (Region.Embassy.OPEN,),
+    Region.Embassy.OPEN: set(Region.Embassy) - {Region.Embassy.OPEN},
+    Region.Embassy.REFUSED: {Region.Embassy.REQUESTED},
+    Region.Embassy.CLOSED: {Region.Embassy.OPEN},
 }
 
 
+def check_governor(player: User, action: str) -> None:
+    if not player.is_governor:
+        raise NotAllowed(f"Only the governor {action}.")
+
+
+def require_home() -> Region:
+    if (home := Region.home()) is None:
+        raise Refusal("This site has no home region yet.")
+    return home
+
+
 def region_called(name: str) -> Region:
-    """A name that a moderator has removed still leads to its region, under its new one."""
+    """Gets or creates a region. A name that a moderator removed finds the renamed region."""
     if removal := Removal.of_name(name, source="region.name"):
         return Region.objects.get(pk=removal.row_id or 0)
     return Region.objects.get_or_create(slug=names.to_id(name), defaults={"name": name})[0]
@@ -41,7 +48,7 @@ def region_called(name: str) -> Region:
 
 @transaction.atomic
 def found_home_region(*, governor: User, name: str, open_to_all: bool) -> Region:
-    if Region.objects.filter(is_home=True).exists():
+    if Region.home():
         raise Refusal("This site already has its home region.")
     first_rules = HouseRulesVersion(open_to_all=open_to_all, note="The site was founded.")
     change_house_rules(governor=governor, version=first_rules)
@@ -53,8 +60,7 @@ def found_home_region(*, governor: User, name: str, open_to_all: bool) -> Region
 
 @transaction.atomic
 def change_house_rules(*, governor: User, version: HouseRulesVersion) -> None:
-    if not governor.is_governor:
-        raise NotAllowed("Only the governor changes the house rules.")
+    check_governor(governor, "changes the house rules")
     version.made_by = governor
     put_in_force(version)
 
@@ -102,29 +108,27 @@ def answer_embassy(
             about=region,
             aspect="embassy",
             parties=User.objects.filter(nations__region=region, is_active=True).distinct(),
-            # A new request is a new question, whatever the governor said to the last.
+            # The governor's ruling on an earlier request does not bind the answer to a new one.
             since=now() if region.embassy == Region.Embassy.REQUESTED else None,
         )
         region.embassy = answer
         region.save()
         if answer == Region.Embassy.OPEN:
-            lead_back(region.nations.all())
-        rules = HouseRulesVersion.in_force()
-        shut_out = (
-            region.nations.exclude(eligibility.admitted(rules)) if not rules.open_to_all else ()
-        )
-        challenges.withdraw_for("jimothy", [it.pk for it in shut_out], f"{region} has no embassy.")
+            notify_admitted(region.nations.all())
+        if not (rules := HouseRulesVersion.in_force()).open_to_all:
+            barred = [it.pk for it in region.nations.exclude(eligibility.admitted(rules))]
+            challenges.withdraw_for("jimothy", barred, f"{region} has no embassy.")
 
 
 def ask_to_confirm(nation: Nation) -> None:
-    """Tells the moderators, if it now waits for them."""
+    """Notifies the moderators if the nation now needs their confirmation."""
     obstacle = eligibility.obstacle(nation, HouseRulesVersion.in_force())
     if obstacle and obstacle.is_queued and nation.region.embassy != Region.Embassy.REQUESTED:
         rulings.ask_moderators(f"Confirm that {nation} is in {nation.region}", nation, nation.owner)
 
 
-def lead_back(nations: QuerySet[Nation]) -> None:
-    """To the page that each was founded for, now that it may fight."""
+def notify_admitted(nations: QuerySet[Nation]) -> None:
+    """Sends each nation that may now fight a link to the page that it was founded from."""
     admitted = eligibility.admitted(HouseRulesVersion.in_force())
     for nation in nations.filter(admitted).exclude(came_for="").select_related("owner"):
         words = f"{nation} can now fight. Go back to what you came for"
@@ -136,26 +140,25 @@ def lead_back(nations: QuerySet[Nation]) -> None:
 def confirm_region(
     *, moderator: User, nation: Nation, found: bool = True, reason: str = NO_REASON
 ) -> None:
-    """It is about the region that the moderator saw, so it is refused if the nation has moved."""
+    """Refused if the nation has moved since the moderator loaded it."""
     with recorded(nation), locked(nation) as current:
         if current.region_id != nation.region_id or current.region_confirmed:
             raise Refusal(f"{nation} no longer waits to be confirmed in {nation.region}.")
         summary = f"{nation} is {'confirmed' if found else 'not found'} in {nation.region}"
         rulings.issue_on_sheet(moderator, current, summary, reason, aspect="region", since=now())
         current.region_confirmed, current.region_doubted = found, not found
-    lead_back(Nation.objects.filter(pk=nation.pk))
+    notify_admitted(Nation.objects.filter(pk=nation.pk))
 
 
 @transaction.atomic
 def admit(*, moderator: User, nation: Nation, admitted: bool, reason: str = NO_REASON) -> None:
     with recorded(nation), locked(nation) as nation:
         if nation.admitted != admitted:
-            summary = (
-                f"{nation} is {'now' if admitted else 'no longer'} admitted whatever its region"
-            )
+            when = "now" if admitted else "no longer"
+            summary = f"{nation} is {when} admitted whatever its region"
             rulings.issue_on_sheet(moderator, nation, summary, reason, aspect="admitted")
             nation.admitted = admitted
-    lead_back(Nation.objects.filter(pk=nation.pk))
+    notify_admitted(Nation.objects.filter(pk=nation.pk))
 
 
 def write_welcome(*, moderator: User, region: Region, text: str) -> None:

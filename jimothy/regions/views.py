@@ -48,7 +48,7 @@ def region(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _news(request: HttpRequest, region: Region) -> dict[str, Any]:
-    """From its newest wars only, so that it costs the same in an old region."""
+    """Reads only the region's newest wars, so that the cost does not grow with its age."""
     seats = Belligerent.objects.filter(nation__region=region, accepted=True, fight__practice=False)
     newest = access.readable(request.user, seats).order_by("-pk").values("pk")[:LATEST_SEATS]
     latest = Belligerent.objects.filter(pk__in=newest).select_related("nation", "fight__thread")

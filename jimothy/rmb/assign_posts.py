@@ -1,4 +1,4 @@
-"""Which war a followed post belongs to. Where that is in doubt, the officers say."""
+"""Assigns each followed post to a war. Doubtful posts go to the officers."""
 
 import re
 from dataclasses import replace
@@ -30,14 +30,14 @@ MATTERS_FOR = timedelta(days=14)
 
 
 def wars_of(rmb: Rmb, nation: str) -> list[RmbWar]:
-    """With those that have just ended, where an attack is a mistake to point out."""
-    lately = Q(war__status=Fight.Status.OVER, war__ended_at__gt=now() - _turn_limit())
-    wars = RmbWar.objects.filter(Q(war=None) | Q(war__status=Fight.Status.RUNNING) | lately)
+    """The nation's open RMB wars, and those just ended, in which an attack is a mistake."""
+    recent = Q(war__status=Fight.Status.OVER, war__ended_at__gt=now() - _turn_limit())
+    wars = RmbWar.objects.filter(Q(war=None) | Q(war__status=Fight.Status.RUNNING) | recent)
     return [each for each in wars.filter(rmb=rmb).select_related("war") if nation in each.line_up]
 
 
 def add(rmb: Rmb, message: Message) -> None:
-    """A post that we have not kept before."""
+    """Stores a new post and assigns it to a war."""
     wars = wars_of(rmb, message.nation)
     post = RmbPost(
         rmb=rmb,
@@ -59,7 +59,7 @@ def add(rmb: Rmb, message: Message) -> None:
 
 def place(post: RmbPost) -> None:
     assert post.rmb
-    wars = _narrowed(post, wars_of(post.rmb, post.nation))
+    wars = _candidate_wars(post, wars_of(post.rmb, post.nation))
     if len(wars) == 1:
         if post.kind == Kind.ATTACK and _may_open_another(post, wars[0]):
             post.set_reading(replace(post.reading, kind=Kind.UNCLEAR, doubt=WHICH_ENEMY))
@@ -86,14 +86,11 @@ def put(post: RmbPost, rmb_war: RmbWar) -> None:
 
 
 def sort_again(rmb_war: RmbWar) -> None:
-    """Its nations have been corrected. A paste keeps every post, whoever is in its war."""
+    """Reassigns followed posts after the war's nations have been corrected."""
     if rmb_war.rmb is None:
         return
-    first, left_over = (
-        rmb_war.posts.first(),
-        rmb_war.posts.exclude(nation__in=rmb_war.line_up),
-    )
-    for post in left_over:
+    first = rmb_war.posts.first()
+    for post in rmb_war.posts.exclude(nation__in=rmb_war.line_up):
         if len(wars := wars_of(rmb_war.rmb, post.nation)) == 1:
             put(post, wars[0])
             continue
@@ -109,9 +106,13 @@ def sort_again(rmb_war: RmbWar) -> None:
 
 
 def possible_enemies(post: RmbPost) -> dict[str, str]:
-    """For a post in no war: its nation's enemies, and others whose attacks are in none."""
+    """For an unassigned post: its nation's enemies, and nations with unassigned attacks."""
     assert post.rmb
-    attackers = _lately(post).filter(kind=Kind.ATTACK, is_judged=False).exclude(nation=post.nation)
+    attackers = (
+        _recent_unassigned(post)
+        .filter(kind=Kind.ATTACK, is_judged=False)
+        .exclude(nation=post.nation)
+    )
     return {each.nation: each.poster for each in attackers.reverse()[:MOST_SUGGESTED]} | {
         each: nation.name
         for war in wars_of(post.rmb, post.nation)
@@ -120,8 +121,8 @@ def possible_enemies(post: RmbPost) -> dict[str, str]:
     }
 
 
-def _narrowed(post: RmbPost, wars: list[RmbWar]) -> list[RmbWar]:
-    """By whom it names. Neither the turn nor an HP chooses between two wars."""
+def _candidate_wars(post: RmbPost, wars: list[RmbWar]) -> list[RmbWar]:
+    """Filters the wars by the nations that the post names, and never by turn or HP alone."""
     states = {each: war_status.position(each) for each in wars}
     armies = {each: state.army(each.names[post.nation]) for each, state in states.items()}
     others = {each for it in wars for each in it.line_up} - {post.nation}
@@ -139,7 +140,7 @@ def _narrowed(post: RmbPost, wars: list[RmbWar]) -> list[RmbWar]:
 
 
 def _may_open_another(post: RmbPost, rmb_war: RmbWar) -> bool:
-    """It names an outsider and none of this war's nations, and shows no wound from this war."""
+    """Whether the post names only nations outside this war, and reports no lost HP."""
     line_up = rmb_war.line_up
     return (
         post.reading.hp in (None, line_up[post.nation].max_hp)
@@ -149,20 +150,19 @@ def _may_open_another(post: RmbPost, rmb_war: RmbWar) -> bool:
 
 
 def _opens_a_war(post: RmbPost, army: Army) -> bool:
-    """Its level may have changed by one since the last."""
+    """Whether the post's HP could be a full one, allowing for a level lost since this war."""
     hp = post.reading.hp or 0
     return hp != army.hp and hp % HP_STEP == 0 and hp >= army.nation.max_hp - HP_STEP
 
 
 def _enemy_of(post: RmbPost) -> str | None:
-    """Whom it names, or is named by, or else whose attack it must be answering."""
-    lately = list(_lately(post).filter(is_judged=False).reverse()[:MOST_LOOKED_AT])
-    named = normalize.addressed(post.text) or normalize.named_among(
-        post.text, {it.nation for it in lately}
-    )
+    """The nation that the post names, or that challenged its poster, or that it answers."""
+    recent = list(_recent_unassigned(post).filter(is_judged=False).reverse()[:MOST_LOOKED_AT])
+    posters = {it.nation for it in recent}
+    named = normalize.addressed(post.text) or normalize.named_among(post.text, posters)
     if len(enemies := set(named) - {post.nation}) == 1:
         return enemies.pop()
-    for each in lately:
+    for each in recent:
         is_a_challenge = each.kind == Kind.ATTACK or DECLARES.search(each.text)
         if is_a_challenge and each.nation == post.nation:
             enemies.update(normalize.addressed(each.text))
@@ -170,33 +170,32 @@ def _enemy_of(post: RmbPost) -> str | None:
             enemies.add(each.nation)
     if enemies := enemies - {post.nation}:
         return enemies.pop() if len(enemies) == 1 else None
-    return _answered(
-        post, [it for it in lately if it.kind != Kind.TALK and it.nation != post.nation]
-    )
+    others = [it for it in recent if it.kind != Kind.TALK and it.nation != post.nation]
+    return _attacker_answered(post, others)
 
 
-def _answered(post: RmbPost, others: list[RmbPost]) -> str | None:
-    """The only attack that waits for an answer, if this nation has just the wound that it gave."""
+def _attacker_answered(post: RmbPost, others: list[RmbPost]) -> str | None:
+    """The poster of the only unanswered attack, if its damage explains this post's HP."""
     attacks, hp = [each for each in others if each.kind == Kind.ATTACK], post.reading.hp
     if len(attacks) != 1 or hp is None or normalize.addressed(attacks[0].text):
         return None
     nation = line_ups.known([post.nation]).get(post.nation)
 
-    def fits(blow: Reading) -> bool:
-        full = hp + (blow.damage or 0)
+    def fits(attack: Reading) -> bool:
+        full = hp + (attack.damage or 0)
         return full == nation.max_hp != hp if nation else full % HP_STEP == 0 != hp % HP_STEP
 
-    unclear = (blow for it in others if it.kind == Kind.UNCLEAR for blow in likely(it.text))
+    unclear = (attack for it in others if it.kind == Kind.UNCLEAR for attack in likely(it.text))
     return attacks[0].nation if fits(attacks[0].reading) and not any(map(fits, unclear)) else None
 
 
-def _lately(post: RmbPost) -> QuerySet[RmbPost]:
+def _recent_unassigned(post: RmbPost) -> QuerySet[RmbPost]:
     unplaced = RmbPost.objects.filter(rmb=post.rmb, rmb_war=None).exclude(pk=post.pk or 0)
     return unplaced.filter(at__gte=post.at - _turn_limit(), at__lte=post.at)
 
 
 def propose(post: RmbPost, enemy: str) -> None:
-    """Not if the two have a war of their own on this site, whose turns they may be copying."""
+    """Proposes an RMB war, unless the two have an open war here that they may be copying."""
     assert post.rmb
     nations = list(line_ups.known([post.nation, enemy]).values())
     if len(nations) == 2 and eligibility.wars_between(*nations).filter(status__in=Fight.OPEN):
@@ -210,9 +209,8 @@ def propose(post: RmbPost, enemy: str) -> None:
     posts = sorted([*others, post], key=lambda each: (each.at, each.pk))
     first = next(each.nation for each in posts if each.kind == Kind.ATTACK)
     rmb_war = RmbWar(rmb=post.rmb)
-    rmb_war.set_line_up(
-        line_ups.as_they_stand({first: 1, ({enemy, post.nation} - {first}).pop(): 2})
-    )
+    second = enemy if first == post.nation else post.nation
+    rmb_war.set_line_up(line_ups.as_they_stand({first: 1, second: 2}))
     rmb_war.save()
     for each in posts:
         put(each, rmb_war)
@@ -224,7 +222,7 @@ def _is_at_war(rmb: Rmb, nation: str) -> bool:
 
 
 def fit_levels(rmb_war: RmbWar) -> None:
-    """For a nation that the site does not know, and that an officer has not given a level."""
+    """Infers the level of each nation that is unknown here and still has the default level."""
     line_up = rmb_war.line_up
     posts = [post.said for post in rmb_war.posts.filter(nation__in=line_up)]
     fitting = {

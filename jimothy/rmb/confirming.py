@@ -1,6 +1,6 @@
-"""A board's war counts by an officer's word, or by that of every nation's player.
+"""Confirming an RMB war, which takes an officer or the player of every nation.
 
-That word is given twice for a followed war: to mirror it, and for its result.
+A followed war is confirmed twice: first to mirror it, and then for its result.
 """
 
 import json
@@ -10,7 +10,6 @@ from dataclasses import replace
 from hashlib import sha256
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.urls import reverse
 
 from accounts.models import User
@@ -21,7 +20,7 @@ from board.moderation import rulings
 from board.moderation.recording import created, recorded
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal, Slip, listed
-from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, RmbPost, RmbWar, War
+from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, RmbWar, War
 from jimothy.nations import ledger
 from jimothy.regions import eligibility
 from jimothy.rmb import duplicates, line_ups, mirroring, officer_queue, war_status
@@ -34,7 +33,7 @@ GONE = "That war was dismissed, or has lapsed. It can still be counted from a pa
 
 
 def ask_players(rmb_war: RmbWar) -> list[User]:
-    """Afresh: any word that was given before is dropped. Returns who is asked."""
+    """Discards earlier confirmations and asks the players again. Returns those asked."""
     rmb_war.confirmations.all().delete()
     voters = line_ups.voters(rmb_war.line_up)
     for player in voters:
@@ -45,16 +44,15 @@ def ask_players(rmb_war: RmbWar) -> list[User]:
 
 @jobs.register("ask_new_players")
 def _ask_the_new_players(ids: list[str]) -> None:
-    """Those nations on NationStates now have another player here, or none."""
+    """Restarts the confirmation of wars that involve these nations, whose owners changed."""
     for rmb_war in RmbWar.objects.filter(awaits_confirming=True):
         if rmb_war.line_up.keys().isdisjoint(ids):
             continue
         with suppress(Refusal), locked(rmb_war) as current:  # it may have been settled meanwhile
             if current.awaits_confirming:
                 words = f"A nation in “{current}” has a new player, so all are asked to confirm it."
-                notify(
-                    ask_players(current), Notification.Kind.NEWS, words, current.get_absolute_url()
-                )
+                players = ask_players(current)
+                notify(players, Notification.Kind.NEWS, words, current.get_absolute_url())
 
 
 def propose(rmb_war: RmbWar, by: User | None = None) -> None:
@@ -66,7 +64,7 @@ def propose(rmb_war: RmbWar, by: User | None = None) -> None:
 
 
 def stamp(rmb_war: RmbWar) -> str:
-    """A page sends it back, so that nobody confirms what they have not seen."""
+    """A hash of what the page shows. The form returns it, so that a stale page is refused."""
     settled = rmb_war.posts.filter(is_settled=True).values_list("pk", "kind", "figures")
     seen = rmb_war.war.last_move if rmb_war.war else (rmb_war.nations, list(settled))
     # PostgreSQL hands back a JSON object's keys in an order of its own.
@@ -75,7 +73,7 @@ def stamp(rmb_war: RmbWar) -> str:
 
 @contextmanager
 def locked(rmb_war: RmbWar) -> Iterator[RmbWar]:
-    """Its thread's lock comes first, once it has one."""
+    """Locks the RMB war, by its thread's lock if it has been mirrored."""
     with transaction.atomic():
         stored_tasks.expire(rmb_war.confirmations.values_list("player", flat=True))
         if rmb_war.war_id:
@@ -89,7 +87,7 @@ def locked(rmb_war: RmbWar) -> Iterator[RmbWar]:
 
 
 def confirm(*, player: User, rmb_war: RmbWar, seen: str) -> War | None:
-    """Returns the war here, unless it still waits for somebody."""
+    """Returns the mirrored war, or None if more confirmations are needed."""
     is_an_officer = officer_queue.may_rule(player, rmb_war)
     watched = [rmb_war.war] if rmb_war.war and is_an_officer else []
     with recorded(*watched), locked(rmb_war) as current:
@@ -108,16 +106,14 @@ def _is_the_last_to_confirm(player: User, rmb_war: RmbWar) -> bool:
         raise NotAllowed("That is for an officer, or for the players of its nations.")
     rmb_war.confirmations.update_or_create(player=player, defaults={"is_given": True})
     given = set(rmb_war.confirmations.filter(is_given=True).values_list("player", flat=True))
-    return all(owner and owner.pk in given for owner in owners) and not may_repeat(rmb_war)
-
-
-def may_repeat(rmb_war: RmbWar) -> bool:
-    """Then only an officer, who is shown both, can confirm it."""
-    return any(other.war for other in duplicates.others_like(rmb_war))
+    if not all(owner and owner.pk in given for owner in owners):
+        return False
+    # If it may repeat a counted war, only an officer, who is shown both, can confirm it.
+    return not any(other.war for other in duplicates.others_like(rmb_war))
 
 
 def decline(*, player: User, rmb_war: RmbWar) -> None:
-    """It takes back their word too. The war is left to the officers."""
+    """Withdraws any confirmation by the player, and leaves the war to the officers."""
     with locked(rmb_war) as current:
         if not current.confirmations.filter(player=player).delete()[0]:
             raise Refusal("Nothing here waits on your word.")
@@ -175,7 +171,7 @@ def _rules() -> HouseRulesVersion:
 
 
 def _nations(rmb_war: RmbWar, is_an_officer: bool) -> dict[str, Nation]:
-    """Locked, so that one war confirmed twice at once is counted once. An officer admits any."""
+    """Locks the nations, so that a war cannot be counted twice. Creates any that are unknown."""
     line_up, nations = rmb_war.line_up, line_ups.known(rmb_war.line_up)
     ids = [nation.pk for nation in nations.values()]
     list(Nation.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk"))
@@ -201,7 +197,7 @@ def _opening(rmb_war: RmbWar, confirmers: set[User]) -> Slip:
 
 
 def dismiss(*, player: User, rmb_war: RmbWar) -> None:
-    """By an officer, or by whoever pasted it."""
+    """Only an officer, or the player who pasted the war, may dismiss it."""
     with locked(rmb_war) as current:
         if player != current.pasted_by:
             officer_queue.check_may_rule(player, current)
@@ -215,11 +211,7 @@ def dismiss(*, player: User, rmb_war: RmbWar) -> None:
 
 def drop(rmb_war: RmbWar) -> None:
     stored_tasks.expire(rmb_war.confirmations.values_list("player", flat=True))
-    _release(rmb_war.posts.all())
+    rmb_war.posts.filter(rmb=None).delete()
+    # A followed post is kept, so that the next rescan does not take it for a new one.
+    rmb_war.posts.update(rmb_war=None, is_judged=True, is_queued=False, forces_are_due=False)
     rmb_war.delete()
-
-
-def _release(posts: QuerySet[RmbPost]) -> None:
-    """A followed post is kept, so that the next rescan does not take it for a new one."""
-    posts.filter(rmb=None).delete()
-    posts.update(rmb_war=None, is_judged=True, is_queued=False, forces_are_due=False)

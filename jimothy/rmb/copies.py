@@ -1,4 +1,4 @@
-"""An attack made here reaches the board as a copy that its player posts."""
+"""Recognises the RMB posts that are copies of attacks made on this site."""
 
 import re
 
@@ -29,7 +29,7 @@ def last_attack_here(war: War) -> Post | None:
 
 
 def is_a_copy(post: RmbPost, war: War) -> bool:
-    """By its link, or with that left off, by being the same attack when it is no longer due."""
+    """A copy links to the attack, or repeats its damage when it is no longer that turn."""
     if linked_turn(post.nation, post.text):
         return True
     seat = war.belligerent(post.poster)

@@ -1,4 +1,4 @@
-"""What becomes of a post after it was first read: an edit there, or an officer's word here."""
+"""Changes to a post after it was first read: edits on the RMB, and officers' corrections."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -28,23 +28,22 @@ TAKEN_DOWN = "It was deleted or suppressed after it was played. Its attack stand
 EDITED_SINCE_READ = "It was edited after it was read."
 LEEWAY = 1  # damage, since Defense Forces change from day to day
 FORCES_WAIT = "message-board:forces"
-SECONDS_AFTER_TROUBLE = 60
+SECONDS_AFTER_ERROR = 60
 
 
 def revise(post: RmbPost, message: Message) -> None:
-    """An attack that stood stays as it was read. Any other post is read again."""
+    """Handles an edit or a takedown. A played attack stands, and other posts are read again."""
     text = post.text if _was_changed_only_here(post, message) else message.text
-    is_edited, is_moved = post.text != text, post.is_taken_down != message.is_taken_down
-    if not (is_edited or is_moved):
+    is_edited, is_toggled = post.text != text, post.is_taken_down != message.is_taken_down
+    if not (is_edited or is_toggled):
         return
-    stood = post.turn or (post.kind == Kind.ATTACK and post.rmb_war and not post.is_judged)
+    was_played = post.turn or (post.kind == Kind.ATTACK and post.rmb_war and not post.is_judged)
     post.text, post.edited_at, post.is_taken_down = text, message.edited_at, message.is_taken_down
     post.save(update_fields=["text", "edited_at", "is_taken_down"])
-    if post.turn and is_moved:
-        editing.replace_mirrored(
-            post.turn, mirroring.words_of(post), is_taken_down=post.is_taken_down
-        )
-    if stood and (is_edited or post.is_taken_down):
+    if post.turn and is_toggled:
+        words = mirroring.words_of(post)
+        editing.replace_mirrored(post.turn, words, is_taken_down=post.is_taken_down)
+    if was_played and (is_edited or post.is_taken_down):
         officer_queue.ask_about(post, TAKEN_DOWN if post.is_taken_down else EDITED)
     elif is_edited and not post.is_settled:
         _read_again(post)
@@ -55,7 +54,7 @@ def revise(post: RmbPost, message: Message) -> None:
 
 
 def _was_changed_only_here(post: RmbPost, message: Message) -> bool:
-    """A moderator has removed words from our copy, and the board must not put them back."""
+    """Whether the texts differ only because a moderator removed words from the stored copy."""
     if message.text in ("", post.text) or message.edited_at != post.edited_at:
         return False
     removals = Removal.objects.filter(in_force=True).exclude(stand_in="")
@@ -81,7 +80,7 @@ def _reopen(post: RmbPost, reading: Reading) -> None:
 
 
 def settle(*, moderator: User, post: RmbPost, reading: Reading) -> None:
-    """Its target, if it has one, may put it in another war or propose a new one."""
+    """Sets an officer's reading of the post. Its target may move it to another or a new war."""
     with transaction.atomic():
         post = _locked(moderator, post)
         if post.turn:
@@ -90,7 +89,7 @@ def settle(*, moderator: User, post: RmbPost, reading: Reading) -> None:
             raise Refusal("A nation cannot attack itself.")
         post.is_settled = True
         _reopen(post, reading)
-        _move(post)
+        _assign_by_target(post)
         _judge_the_later_posts_again(post)
         if post.rmb_war and post.rmb_war.war is None:
             assign_posts.fit_levels(post.rmb_war)
@@ -100,7 +99,7 @@ def settle(*, moderator: User, post: RmbPost, reading: Reading) -> None:
 
 
 def may_be_undone(post: RmbPost) -> bool:
-    """Unless its war's result counts, or a player has moved on this site since."""
+    """False once the war's result counts, or a player has made a later move on this site."""
     war = post.rmb_war and post.rmb_war.war
     if not (war and post.turn and post.turn.entry.move and (war.is_open or war.is_provisional)):
         return False
@@ -109,7 +108,7 @@ def may_be_undone(post: RmbPost) -> bool:
 
 
 def _undo_from(moderator: User, post: RmbPost, reading: Reading) -> None:
-    """It and the posts after it then wait to be played again."""
+    """Undoes the post's turn, and marks it and the later posts to be played again."""
     if replace(reading, target=post.reading.target) == post.reading:
         raise Refusal("That is how it was played.")
     if not (may_be_undone(post) and post.turn and post.rmb_war and post.rmb_war.war):
@@ -125,7 +124,7 @@ def _undo_from(moderator: User, post: RmbPost, reading: Reading) -> None:
 
 
 def _judge_the_later_posts_again(post: RmbPost) -> None:
-    """They may have been mistakes only because of how this one was read."""
+    """Later posts may have been mistakes only because of how this one was read."""
     if post.rmb_war is None or post.kind == Kind.TALK:
         return
     later = post.rmb_war.posts.filter(at__gt=post.at)
@@ -134,7 +133,7 @@ def _judge_the_later_posts_again(post: RmbPost) -> None:
     later.filter(turn=None).exclude(mistake="").update(is_judged=False, is_queued=False, mistake="")
 
 
-def _move(post: RmbPost) -> None:
+def _assign_by_target(post: RmbPost) -> None:
     target, here = post.reading.target, post.rmb_war
     if post.kind == Kind.TALK or (here and (target is None or target in here.line_up)):
         return
@@ -152,7 +151,7 @@ def _move(post: RmbPost) -> None:
 
 
 def correct(*, moderator: User, rmb_war: RmbWar, line_up: LineUp) -> None:
-    """Who is fighting, and at what levels. The players are asked again."""
+    """Corrects the war's nations and their levels, and asks the players to confirm again."""
     with confirming.locked(rmb_war) as current:
         officer_queue.check_may_rule(moderator, current)
         if current.war_id:
@@ -182,7 +181,7 @@ def confirm_no_move(*, moderator: User, rmb_war: RmbWar, seen: Collection[str]) 
 
 
 def pass_over(*, moderator: User, post: RmbPost) -> None:
-    """The officer has looked, and it stays as it is."""
+    """Takes the post out of the queue without changing how it was read."""
     with transaction.atomic():
         post = _locked(moderator, post)
         if post.kind == Kind.UNCLEAR and not post.is_judged:
@@ -192,7 +191,7 @@ def pass_over(*, moderator: User, post: RmbPost) -> None:
 
 
 def _locked(moderator: User, post: RmbPost) -> RmbPost:
-    """Posts are played under their thread's lock."""
+    """Locks the post, and first its war's thread, under whose lock posts are played."""
     stored_tasks.expire()
     if post.rmb_war and post.rmb_war.war_id:
         posting.raise_version(posting.lock(post.rmb_war.war_id))
@@ -202,7 +201,7 @@ def _locked(moderator: User, post: RmbPost) -> RmbPost:
 
 
 def compare_forces() -> None:
-    """One nation's stated damage with what its Defense Forces give today."""
+    """Compares one nation's stated damage with its current Defense Forces on NationStates."""
     due = RmbPost.objects.filter(forces_are_due=True, rmb_war__isnull=False)
     if not (client.is_on() and (first := due.first()) and cache.add(FORCES_WAIT, 1, 3)):
         return
@@ -211,16 +210,18 @@ def compare_forces() -> None:
     except NotFound:
         forces = None
     except Unavailable:
-        cache.set(FORCES_WAIT, 1, SECONDS_AFTER_TROUBLE)
+        cache.set(FORCES_WAIT, 1, SECONDS_AFTER_ERROR)
         return
     posts = list(due.filter(nation=first.nation, rmb_war=first.rmb_war))
     with transaction.atomic():
         due.filter(pk__in=[post.pk for post in posts]).update(forces_are_due=False)
-        for post in [post for post in posts if _too_much(post, forces)][:1]:  # one says it for all
-            officer_queue.ask_about(post, _too_much(post, forces))
+        for post in [post for post in posts if _excess_damage(post, forces)][
+            :1
+        ]:  # queue only the first
+            officer_queue.ask_about(post, _excess_damage(post, forces))
 
 
-def _too_much(post: RmbPost, forces: Decimal | None) -> str:
+def _excess_damage(post: RmbPost, forces: Decimal | None) -> str:
     if forces is None or post.rmb_war is None:
         return ""
     war, nation, reading = post.rmb_war.war, post.rmb_war.line_up[post.nation], post.reading

@@ -1,4 +1,4 @@
-"""Whether a board's war has been counted before, or put forward by somebody else."""
+"""Detects an RMB war that has already been counted or submitted."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -10,10 +10,10 @@ from jimothy.models import RmbPost, RmbWar, War
 from jimothy.rules.readings import Kind
 
 
-def the_same_war(posts: Sequence[RmbPost], besides: int = 0) -> list[RmbWar]:
-    """Others that share an attack's id with these, or the words of most of the shorter one's.
+def with_the_same_posts(posts: Sequence[RmbPost], besides: int = 0) -> list[RmbWar]:
+    """Other wars that share an attack's ID, or the text of most of the shorter war's attacks.
 
-    Only ids tell a rematch in the very same words from a second copy. A void war is no obstacle.
+    Only IDs can tell an identically worded rematch from a copy. Voided wars are ignored.
     """
     attacks = [post for post in posts if post.reading.damage is not None]  # some may be unclear
     ids, words = {it.number for it in attacks} - {None}, Counter(it.fingerprint for it in attacks)
@@ -32,11 +32,11 @@ def the_same_war(posts: Sequence[RmbPost], besides: int = 0) -> list[RmbWar]:
 
 
 def counted_as(posts: Sequence[RmbPost], besides: int = 0) -> War | None:
-    """With no ids, a war that has other blows may be a rematch in much the same words."""
-    ours = Counter(_blows([post for post in posts if post.reading.damage is not None]))
-    for other in the_same_war(posts, besides):
+    """The war that these posts were counted as. Without IDs, the damage must match too."""
+    ours = Counter(_damage_dealt([post for post in posts if post.reading.damage is not None]))
+    for other in with_the_same_posts(posts, besides):
         attacks = list(other.posts.filter(kind=Kind.ATTACK))
-        theirs, have_ids = Counter(_blows(attacks)), posts[0].number and attacks[0].number
+        theirs, have_ids = Counter(_damage_dealt(attacks)), posts[0].number and attacks[0].number
         if other.war and (have_ids or ours <= theirs or theirs <= ours):
             return other.war
     return None
@@ -47,8 +47,8 @@ def why_counted_twice(rmb_war: RmbWar) -> str | None:
     return f"This war has already been counted, as “{counted}”." if counted else None
 
 
-def the_same_blows(posts: Sequence[RmbPost], besides: int = 0) -> list[RmbWar]:
-    """Others in which the same nations dealt the same damage, in whatever words."""
+def _with_the_same_damage(posts: Sequence[RmbPost], besides: int = 0) -> list[RmbWar]:
+    """Other wars in which the same nations dealt the same damage, however it was worded."""
     if not (attacks := [post for post in posts if post.kind == Kind.ATTACK]):
         return []
     theirs = RmbPost.objects.filter(kind=Kind.ATTACK, mistake="")
@@ -57,20 +57,22 @@ def the_same_blows(posts: Sequence[RmbPost], besides: int = 0) -> list[RmbWar]:
     return [
         other
         for other in others.exclude(war__status=Fight.Status.CALLED_OFF)
-        if _blows(list(theirs.filter(rmb_war=other))) == _blows(attacks)
+        if _damage_dealt(list(theirs.filter(rmb_war=other))) == _damage_dealt(attacks)
     ]
 
 
 def like(posts: Sequence[RmbPost], besides: int = 0) -> list[RmbWar]:
-    return list(dict.fromkeys(the_same_war(posts, besides) + the_same_blows(posts, besides)))
+    return list(
+        dict.fromkeys(with_the_same_posts(posts, besides) + _with_the_same_damage(posts, besides))
+    )
 
 
 def others_like(rmb_war: RmbWar) -> list[RmbWar]:
-    """For a pasted war that waits. A followed one has its posts' ids, so it repeats no other."""
+    """Wars that resemble an unconfirmed paste. A followed war has IDs, so it needs no check."""
     if rmb_war.rmb or rmb_war.war:
         return []
     return like(list(rmb_war.posts.all()), rmb_war.pk)
 
 
-def _blows(attacks: Sequence[RmbPost]) -> list[tuple[str, int | None]]:
+def _damage_dealt(attacks: Sequence[RmbPost]) -> list[tuple[str, int | None]]:
     return [(post.nation, post.reading.damage) for post in attacks]

@@ -13,25 +13,25 @@ from board.errors import log_errors
 from board.fights import downtime
 from board.locks import sharing_the_lock
 from board.models import Fight
-from board.referee import NotAllowed, Refusal
+from board.referee import Refusal
 from board.time import now
 from jimothy.models import Region, Rmb, RmbWar
 from jimothy.nationstates import client
 from jimothy.nationstates.replies import Message, Unavailable
+from jimothy.regions import services as regions
 from jimothy.rmb import assign_posts, confirming, corrections, mirroring
 from jimothy.rules.readings import Kind
 
-LOOK_EVERY = timedelta(seconds=30)
+POLL_EVERY = timedelta(seconds=30)
 RESCAN_EVERY = timedelta(minutes=10)
-AFTER_TROUBLE = timedelta(minutes=1)  # and after a process that died while reading
-THEIR_LAG = timedelta(minutes=1)  # a post may show a little after the time that it bears
-PACE, SECONDS_BETWEEN_PAGES = "message-board:pace", 2  # for every board and process together
+RETRY_AFTER = timedelta(minutes=1)  # after an error, or if a process died while reading
+API_LAG = timedelta(minutes=1)  # a post may appear in the API later than its timestamp
+PACE, SECONDS_BETWEEN_PAGES = "message-board:pace", 2  # shared by all RMBs and processes
 
 
 def follow(*, governor: User, region: Region, is_on: bool) -> None:
-    """With no war to carry on, it starts again from the latest posts."""
-    if not governor.is_governor:
-        raise NotAllowed("Only the governor chooses which boards are followed.")
+    """Starts or stops following. With no running war, reading restarts at the latest posts."""
+    regions.check_governor(governor, "chooses which boards are followed")
     if is_on and not client.is_on():
         raise Refusal("This site is not linked to NationStates.")
     with transaction.atomic():
@@ -44,51 +44,49 @@ def follow(*, governor: User, region: Region, is_on: bool) -> None:
 
 
 def work() -> None:
-    """The scheduler's job. A pasted war is played out whether or not there is a link."""
+    """The scheduler's job. Pasted wars are played even if NationStates is not linked."""
     for rmb_war in RmbWar.objects.filter(counts_at_once=True):
         with log_errors(rmb_war):
             mirroring.catch_up(rmb_war)
     if rmb := _claim():
         _read_a_page(rmb)
     corrections.compare_forces()
-    _let_lapse()
+    _drop_lapsed_wars()
 
 
 def _claim() -> Rmb | None:
-    waits = Q(due_at__gt=now(), due_at__lte=now() + AFTER_TROUBLE)  # any longer was a wrong clock
+    waits = Q(due_at__gt=now(), due_at__lte=now() + RETRY_AFTER)  # later means a wrong clock
     due = Rmb.objects.filter(is_followed=True).exclude(waits)
     rmb = due.order_by("due_at").first() if client.is_on() else None
     if not (rmb and cache.add(PACE, 1, SECONDS_BETWEEN_PAGES)):
         return None
-    is_ours = due.filter(pk=rmb.pk, due_at=rmb.due_at).update(due_at=now() + AFTER_TROUBLE)
+    is_ours = due.filter(pk=rmb.pk, due_at=rmb.due_at).update(due_at=now() + RETRY_AFTER)
     return rmb if is_ours else None
 
 
 def _read_a_page(rmb: Rmb) -> None:
-    """Its place is saved only once the whole page is, and reading a page twice does no harm."""
+    """The position is saved only after the whole page. Reading a page twice is harmless."""
     if not rmb.rescan_began and (not rmb.read_until or abs(now() - rmb.read_until) > RESCAN_EVERY):
-        rmb.rescan_began, rmb.rescan_from = now(), _next_that_matters(rmb, after=0)
+        rmb.rescan_began, rmb.rescan_from = now(), _next_to_rescan(rmb, after=0)
     start = rmb.rescan_from or rmb.newest_id
     try:
         page = client.messages(rmb.region.slug, start)
     except Unavailable as error:
         Rmb.objects.filter(pk=rmb.pk).update(trouble=str(error))
         return
-    _take(rmb, page)
-    _move_on(rmb, page, is_the_last=start is None or len(page) < client.POSTS_A_PAGE)
+    _store_page(rmb, page)
+    _save_position(rmb, page, is_the_last=start is None or len(page) < client.POSTS_A_PAGE)
     live = Q(war__status=Fight.Status.RUNNING) | Q(war__isnull=False, posts__is_judged=False)
     for rmb_war in RmbWar.objects.filter(live, rmb=rmb).distinct():
         with log_errors(rmb_war):
             mirroring.catch_up(rmb_war)
 
 
-def _take(rmb: Rmb, page: Sequence[Message]) -> None:
+def _store_page(rmb: Rmb, page: Sequence[Message]) -> None:
     kept = {it.number: it for it in rmb.posts.filter(number__in=[each.id for each in page])}
     for message in sharing_the_lock(page):
         post = kept.get(message.id)
-        is_newly_edited = (
-            message.edited_at and rmb.read_until and message.edited_at > rmb.read_until
-        )
+        edited_at = message.edited_at
         if post and (post.text, post.is_taken_down) != (message.text, message.is_taken_down):
             with transaction.atomic():
                 post.refresh_from_db()
@@ -96,34 +94,34 @@ def _take(rmb: Rmb, page: Sequence[Message]) -> None:
         elif post is None and (message.id or 0) > (rmb.newest_id or 0):
             with transaction.atomic():
                 assign_posts.add(rmb, message)
-        elif post is None and is_newly_edited:
+        elif post is None and edited_at and rmb.read_until and edited_at > rmb.read_until:
             with transaction.atomic():
-                assign_posts.add(rmb, replace(message, at=message.edited_at))
+                assign_posts.add(rmb, replace(message, at=edited_at))
 
 
-def _move_on(rmb: Rmb, page: Sequence[Message], *, is_the_last: bool) -> None:
+def _save_position(rmb: Rmb, page: Sequence[Message], *, is_the_last: bool) -> None:
     last = max((each.id or 0 for each in page), default=0)
     rmb.newest_id = max(rmb.newest_id or 0, last) or None
-    rmb.rescan_from = None if is_the_last or not rmb.rescan_began else _next_that_matters(rmb, last)
+    rmb.rescan_from = None if is_the_last or not rmb.rescan_began else _next_to_rescan(rmb, last)
     if is_the_last and rmb.rescan_began:
         if downtime.is_date_trusted() and rmb.rescan_began <= now():
-            rmb.read_until = rmb.rescan_began - THEIR_LAG
+            rmb.read_until = rmb.rescan_began - API_LAG
             assign_posts.forget_the_old(rmb)
         rmb.rescan_began = None
-    rmb.due_at, rmb.trouble = now() + LOOK_EVERY * is_the_last, ""
+    rmb.due_at, rmb.trouble = now() + POLL_EVERY * is_the_last, ""
     place = ("newest_id", "rescan_began", "rescan_from", "read_until", "due_at", "trouble")
     rmb.save(update_fields=place)
 
 
-def _next_that_matters(rmb: Rmb, after: int) -> int | None:
-    """A rescan skips long runs of chatter."""
+def _next_to_rescan(rmb: Rmb, after: int) -> int | None:
+    """The ID of the next post that a rescan must fetch. Posts that are only talk are skipped."""
     recent = rmb.posts.filter(number__gt=after, at__gt=now() - assign_posts.MATTERS_FOR)
     recent = recent.exclude(rmb_war=None, kind__in=(Kind.TALK, Kind.UNCLEAR), is_queued=False)
     return recent.order_by("number").values_list("number", flat=True).first()
 
 
-def _let_lapse() -> None:
-    """A war that nobody has confirmed, and in which nobody has posted, for a long time."""
+def _drop_lapsed_wars() -> None:
+    """Deletes unconfirmed wars that have had no post for `MATTERS_FOR`."""
     since = now() - assign_posts.MATTERS_FOR
     old = RmbWar.objects.filter(war=None, proposed_at__lt=since).annotate(last=Max("posts__at"))
     lapsed = old.exclude(last__gt=since)

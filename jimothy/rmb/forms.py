@@ -19,12 +19,13 @@ from jimothy.rules.stat_block import HIGHEST_LEVEL, fault, with_level
 from jimothy.rules.state import Nation
 
 MOST_DAMAGE = 9999
+STAT_FIELDS = ("level", "modifier", "advanced")
 FIRST_YEAR = 2002  # of NationStates
 FITTING = re.compile(r"([a-z0-9_-]{1,40}):(\d{1,4}):(on)?")  # a nation, its level, advanced combat
 
 
 class SideField(LineField):
-    """The names of any nations, with commas between them. Gives them by ID."""
+    """Comma-separated names of nations, known here or not. Cleans to a dict of names by ID."""
 
     is_published = False
 
@@ -37,7 +38,7 @@ class SideField(LineField):
 
 
 class LineUpForm(forms.Form):
-    """Once it knows who is fighting, it gains fields for each nation's stat block."""
+    """The nations of a war. Cleaning it adds fields for each nation's stat block."""
 
     one_side = SideField(help_text="A nation’s name. For allies, put commas between them.")
     other_side = SideField(label="The other side")
@@ -57,9 +58,7 @@ class LineUpForm(forms.Form):
             "free_for_all": len(sides) > 2,
         }
         for each, it in line_up.items():
-            data |= {
-                f"{name}-{each}": getattr(it, name) for name in ("level", "modifier", "advanced")
-            }
+            data |= {f"{name}-{each}": getattr(it, name) for name in STAT_FIELDS}
         form = cls(data)
         form.is_valid()
         return form
@@ -113,7 +112,7 @@ class LineUpForm(forms.Form):
     def stat_blocks(self) -> Iterator[tuple[str, bool, list[forms.BoundField]]]:
         """Each nation's name, whether the site knows it, and its fields."""
         for each, nation in self.line_up.items():
-            keys = (f"{name}-{each}" for name in ("level", "modifier", "advanced"))
+            keys = (f"{name}-{each}" for name in STAT_FIELDS)
             yield nation.name, each not in self.unknown, [self[k] for k in keys if k in self.fields]
 
 
@@ -142,7 +141,7 @@ class AuditForm(LineUpForm):
 
     @property
     def ended_at(self) -> datetime | None:
-        """For posts with no times of their own. None stands for now."""
+        """The time to use for posts that have none. None means now."""
         day = self.cleaned_data.get("ended_on")
         return datetime.combine(day, time(12), UTC) if day and day < timezone.localdate() else None
 
@@ -158,20 +157,20 @@ class AuditForm(LineUpForm):
         at = min(times, default=self.ended_at)
         if data.get("levels_on", str(at)) not in ("", str(at)):
             for each in typed:
-                data.pop(f"level-{each}", None)  # so that it starts from its level at that time
+                data.pop(f"level-{each}", None)  # reset to its level at that time
         data["levels_on"] = str(at)
         for each, level, advanced in FITTING.findall(data.get("fit", "")):
             data |= {f"level-{each}": level, f"advanced-{each}": advanced}
         super()._set_line_up(sides, typed, at)
-        self._add_what_was_tapped(sha256(text.encode()).hexdigest()[:8])
+        self._collect_readings(sha256(text.encode()).hexdigest()[:8])
 
     @property
     def as_it_stands(self) -> dict[str, object]:
-        """Data for another form like this one, with all that has been settled."""
+        """The form's data, including the readings chosen so far, for binding another form."""
         return {name: self[name].data for name in self.fields}
 
-    def _add_what_was_tapped(self, paste: str) -> None:
-        """Posts go by number, so what was settled is dropped when the paste is changed."""
+    def _collect_readings(self, paste: str) -> None:
+        """Readings refer to posts by number, so they are discarded when the paste changes."""
         data: Any = self.data
         based_on, *codes = self.cleaned_data.get("settled", "").split() or [paste]
         if based_on != paste:
@@ -199,7 +198,7 @@ class AuditForm(LineUpForm):
 
 
 class SettlingForm(forms.Form):
-    """An attack that none of the buttons has."""
+    """For entering an attack that none of the suggested readings matches."""
 
     damage = forms.IntegerField(min_value=0, max_value=MOST_DAMAGE)
     target = NationStatesNameField(

@@ -1,4 +1,4 @@
-"""The nations in a board's war, which this site may or may not know."""
+"""The nations in an RMB war, which may or may not exist on this site."""
 
 import secrets
 from collections.abc import Iterable
@@ -10,13 +10,14 @@ from accounts.services import nobody
 from board.models import Removal
 from jimothy.models import Nation, Region
 from jimothy.nations import ledger
+from jimothy.nationstates import names
 from jimothy.rules import state as rules
 from jimothy.rules.readings import LineUp
 from jimothy.rules.stat_block import StatBlock
 
 
 def known(ids: Iterable[str]) -> dict[str, Nation]:
-    """By their IDs on NationStates, which still lead to one whose name a moderator has removed."""
+    """Maps NationStates IDs to nations here, including any whose name a moderator removed."""
     nations, ids = Nation.objects.select_related("owner", "region"), list(ids)
     found = nations.in_bulk(ids, field_name="slug")
     for each in set(ids) - set(found):
@@ -29,10 +30,10 @@ def known(ids: Iterable[str]) -> dict[str, Nation]:
 def as_they_stand(
     sides: dict[str, int], typed: dict[str, str] | None = None, at: datetime | None = None
 ) -> LineUp:
-    """Today, or `at` an earlier time. `sides` is by ID, as are the names that were `typed`."""
+    """The nations' stat blocks now, or `at` an earlier time. `sides` and `typed` are by ID."""
     nations, line_up = known(sides), {}
     for each, side in sides.items():
-        name = (typed or {}).get(each) or each.replace("_", " ").title()
+        name = (typed or {}).get(each) or names.from_id(each)
         line_up[each] = frozen = (nations.get(each) or Nation(name=name)).frozen(side)
         if at and each in nations:
             then = ledger.stat_block_at(nations[each], at)
@@ -56,7 +57,7 @@ def players(line_up: LineUp) -> list[User]:
 
 
 def voters(line_up: LineUp) -> list[User]:
-    """Those who can confirm it together. Where a nation has no player, only an officer will do."""
+    """The players who can confirm the war together. Empty if any nation has no player."""
     found = owners(line_up)
     return _distinct(found) if all(found) else []
 
@@ -66,7 +67,7 @@ def _distinct(found: Iterable[User | None]) -> list[User]:
 
 
 def move_in(nation_id: str, frozen: rules.Nation, region: Region) -> Nation:
-    """It waits for its player, as one from a roster does."""
+    """Creates an unclaimed nation with a claim link, as a roster import does."""
     Removal.check_name(frozen.name)
     nation = Nation.objects.create(
         slug=nation_id,

@@ -12,7 +12,7 @@ from jimothy.wars.progress import COPY
 
 
 def on_saved(war: War) -> None:
-    """Keeps true whether its result waits to be confirmed, through any end, undo or overturn."""
+    """Updates the RMB war's flags after any change, including an undo or an overturn."""
     if not war.is_mirrored:
         return
     rmb_war = war.rmb_war

@@ -1,4 +1,4 @@
-"""Plays a confirmed war's posts in its thread here, in the board's order and by its clock."""
+"""Plays a confirmed RMB war's posts in its thread here, in the RMB's order and at its times."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -27,32 +27,32 @@ READ_LATE = timedelta(minutes=15)
 
 
 def catch_up(rmb_war: RmbWar, most: int | None = None) -> None:
-    """One post to a transaction. The scheduler plays whatever a request leaves."""
+    """Plays up to `most` posts, one per transaction. The scheduler plays any that are left."""
     for _ in sharing_the_lock(range(most) if most else count()):
         war = War.objects.select_related("thread", "rmb_war").filter(rmb_war=rmb_war).first()
-        if war is None or not (due := _due(war)):  # so that an idle war takes no lock
+        if war is None or not (due := _next_step(war)):  # so that an idle war takes no lock
             return
         if isinstance(due, Judged) and due.post is None:
             lifecycle.settle_if_overdue(war)  # our own downtime is given back before a forfeit
         with log.changing(War, war.pk) as war:
-            match _due(war):
+            match _next_step(war):
                 case RmbPost() as copy:
-                    _take_copy(war, copy)
+                    _record_copy(war, copy)
                 case Judged(is_held=True):
                     _ask_for_a_reading(war)
                 case Judged() as judged:
-                    _take(war, judged)
+                    _apply(war, judged)
                 case timedelta() as longer:
                     lifecycle.play(war, moves.Clock(at=now(), deadline=now() + longer))
 
 
-def _due(war: War) -> RmbPost | Judged | timedelta | None:
-    """A copy, the first thing that the rules have to say, or more time to wait for a copy."""
+def _next_step(war: War) -> RmbPost | Judged | timedelta | None:
+    """A copy to record, the next judged post or forfeit, or more time to wait for a copy."""
     if war.thread.locked or war.status == Fight.Status.CALLED_OFF:
         return None
     rmb_war = war.rmb_war
     waiting = rmb_war.posts.filter(is_judged=False)
-    if rmb_war.awaits_copy:  # which an unclear post does not hold up
+    if rmb_war.awaits_copy:  # an unclear post must not delay the copy
         waiting = waiting.exclude(kind=Kind.UNCLEAR, is_queued=True)
     if (first := waiting.first()) and copies.is_a_copy(first, war):
         return first
@@ -67,7 +67,7 @@ def _due(war: War) -> RmbPost | Judged | timedelta | None:
 
 
 def _still_waits(judged: Judged) -> bool:
-    """An unclear post waits for an officer, who has been told."""
+    """Whether the post is unclear and already in the officers' queue."""
     waiting = RmbPost.objects.filter(kind=Kind.UNCLEAR, is_queued=True)
     return waiting.filter(pk=judged.post.number if judged.post else 0).exists()
 
@@ -83,7 +83,7 @@ def _ask_for_a_reading(war: War) -> None:
     log.append(war, slip, affects=war.belligerents)
 
 
-def _take(war: War, judged: Judged) -> None:
+def _apply(war: War, judged: Judged) -> None:
     if judged.post is None:
         lifecycle.play(war, judged.move)
         return
@@ -98,21 +98,23 @@ def _take(war: War, judged: Judged) -> None:
         _offer_peace(war, post)
     elif post.kind == Kind.NO_PEACE and (offering := lifecycle.clear_draw_offers(war)):
         slip = Slip(headline=f"{post.poster} fights on, so no offer of peace stands")
-        log.append(war, _linked(slip, post), affects=offering)
+        log.append(war, _with_source(slip, post), affects=offering)
     if judged.mistake:
         slip = Slip(headline=f"A mistake by {post.poster}: {judged.mistake.why}")
-        log.append(war, _linked(slip, post), affects=[war.belligerent(post.poster)])
-    if post.rmb and (query := post.mistake or post.reading.doubt):  # a paste's have been seen
+        log.append(war, _with_source(slip, post), affects=[war.belligerent(post.poster)])
+    if post.rmb and (query := post.mistake or post.reading.doubt):  # a paste was already reviewed
         officer_queue.ask_about(post, query)
 
 
 def _play(war: War, post: RmbPost, move: moves.Move) -> None:
     seat, waiting = war.belligerent(post.poster), war.rmb_war.posts.filter(is_judged=False)
-    if war.rmb_war.awaits_copy:  # it saw that attack some other way
+    if war.rmb_war.awaits_copy:  # the poster has evidently seen the uncopied attack
         _start_the_clock(war, move.at)
     by = Submission(war.pk, nobody(), seat.pk, None, words_of(post))
     lines = ["A person has said how this post is to be read"] * post.is_settled
-    post.turn = lifecycle.play(war, move, by=by, annotate=lambda slip: _linked(slip, post, *lines))
+    post.turn = lifecycle.play(
+        war, move, by=by, annotate=lambda slip: _with_source(slip, post, *lines)
+    )
     post.save(update_fields=["turn"])
     seat.plays_here = False
     seat.save(update_fields=["plays_here"])
@@ -129,26 +131,24 @@ def _offer_peace(war: War, post: RmbPost) -> None:
     seat = war.belligerent(post.poster)
     seat.offers_draw = True
     seat.save(update_fields=["offers_draw"])
-    by, headline = (
-        Submission(war.pk, nobody(), seat.pk, None, words_of(post)),
-        f"{seat} offers peace",
-    )
-    post.turn = log.append(war, _linked(Slip(headline=headline), post), by=by)
+    by = Submission(war.pk, nobody(), seat.pk, None, words_of(post))
+    headline = f"{seat} offers peace"
+    post.turn = log.append(war, _with_source(Slip(headline=headline), post), by=by)
     post.save(update_fields=["turn"])
     notifications.offered(war, post.turn, headline)
-    # What was taken for talk before a person had read the offer may be the answer to it.
+    # A later post that was read as talk may be the answer to this offer.
     later = war.rmb_war.posts.filter(kind=Kind.TALK, is_settled=False, at__gte=post.at)
     later.update(is_judged=False)
 
 
-def _linked(slip: Slip, post: RmbPost, *lines: str) -> Slip:
+def _with_source(slip: Slip, post: RmbPost, *lines: str) -> Slip:
     where = f"Posted on {post.at:%d %b %Y, %H:%M} UTC" if post.number else "From a pasted post"
     return replace(slip, lines=(*slip.lines, *lines, where), source=post.link)
 
 
-def _take_copy(war: War, copy: RmbPost) -> None:
+def _record_copy(war: War, copy: RmbPost) -> None:
     copy.kind, copy.is_judged, copy.is_queued, copy.forces_are_due = Kind.TALK, True, False, False
-    copy.is_settled = True  # or an edit would make a second attack of it
+    copy.is_settled = True  # otherwise an edit would be read as a second attack
     copy.save()
     if war.rmb_war.awaits_copy:
         _start_the_clock(war, copy.at)
@@ -166,7 +166,7 @@ def _start_the_clock(war: War, at: datetime) -> None:
 
 
 def words_of(post: RmbPost) -> str:
-    """Its own words alone, since what it quotes may be taken down. A mute holds for them too."""
+    """The text to show here, without quotations, which may be taken down. Empty if muted."""
     if post.is_taken_down:
         return TAKEN_DOWN
     text = markup.for_rmb(normalize.own_words(post.text)[:LONGEST_POST])

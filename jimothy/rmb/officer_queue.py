@@ -1,4 +1,4 @@
-"""What goes to the officers."""
+"""The officers' queue of RMB posts and wars."""
 
 from datetime import timedelta
 
@@ -18,7 +18,7 @@ HELD_FOR_LONG = timedelta(hours=1)
 
 
 def ask_about(post: RmbPost, query: str) -> None:
-    """A post keeps all that is asked about it until an officer has looked."""
+    """Queues the post. Questions about it accumulate until an officer has looked."""
     was_queued = post.is_queued
     if query not in post.query or not was_queued:
         post.query, post.is_queued = f"{post.query} {query}" if was_queued else query, True
@@ -50,7 +50,7 @@ def may_rule(player: User, row: RmbWar | RmbPost) -> bool:
 
 
 def held() -> QuerySet[RmbWar]:
-    """Well past their deadlines: they wait for a copy, a post to be settled, or NationStates."""
+    """Overdue wars that wait for a copy, for an unclear post, or for NationStates."""
     running = RmbWar.objects.filter(war__status=Fight.Status.RUNNING)
     put_off = Q(war__entries__number=F("war__last_move"), war__entries__move__type="clock")
     uncopied = running.filter(put_off, awaits_copy=True).values("pk")

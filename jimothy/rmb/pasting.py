@@ -1,4 +1,4 @@
-"""A checked paste, put forward to be counted."""
+"""Submitting a pasted war to be counted."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -22,7 +22,7 @@ MOST_WAITING = 5  # for each player
 
 
 def why_no_count(player: User | None, checked: Audit) -> str | None:
-    """With no player, only what signing in would not change."""
+    """For a visitor, gives only the reasons that signing in would not remove."""
     if not checked.state.winners:
         return "Only a war that somebody has won can be counted."
     if checked.posts(Kind.UNCLEAR):
@@ -33,7 +33,7 @@ def why_no_count(player: User | None, checked: Audit) -> str | None:
 
 
 def rows(messages: Sequence[Message], checked: Audit, at: datetime | None = None) -> list[RmbPost]:
-    """Its posts, unsaved. Those with no time of their own were posted `at` that one, or now."""
+    """The paste's posts, unsaved. Those with no time of their own get `at`, or now."""
     at = at or now()
     return [_row(said, messages, checked, at) for said in checked.posts(*Kind)]
 
@@ -41,7 +41,7 @@ def rows(messages: Sequence[Message], checked: Audit, at: datetime | None = None
 def count(
     *, player: User, posts: Sequence[RmbPost], checked: Audit, read_until: datetime | None
 ) -> RmbWar:
-    """Their own word is given with it. If just this version already waits, that one is returned."""
+    """Submits the war with the player's confirmation, or returns an identical waiting one."""
     if why := why_no_count(player, checked):
         raise NotAllowed(why)
     access.check_may_write(player)
@@ -50,12 +50,9 @@ def count(
         let_other_writers_in("pasted wars")
         if war := duplicates.counted_as(posts):
             raise Refusal(f"This war has already been counted, as “{war}”.")
-        for other in duplicates.the_same_war(posts):
-            if (
-                not other.war
-                and other.line_up == checked.line_up
-                and _moves(other.posts.all()) == _moves(posts)
-            ):
+        for other in duplicates.with_the_same_posts(posts):
+            is_waiting = not other.war and other.line_up == checked.line_up
+            if is_waiting and _moves(other.posts.all()) == _moves(posts):
                 return other
         if RmbWar.objects.filter(pasted_by=player, war=None).count() >= MOST_WAITING:
             raise Refusal(f"{MOST_WAITING} wars of yours already wait to be confirmed.")
@@ -69,7 +66,7 @@ def count(
         if not (is_an_officer := officer_queue.may_rule(player, rmb_war)):
             confirming.propose(rmb_war, by=player)
     if is_an_officer and duplicates.others_like(rmb_war):
-        return rmb_war  # whose page shows them the others first
+        return rmb_war  # its page shows the similar wars before the officer confirms
     try:
         confirming.confirm(player=player, rmb_war=rmb_war, seen=confirming.stamp(rmb_war))
     except Refusal:

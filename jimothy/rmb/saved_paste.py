@@ -21,5 +21,5 @@ def kept(token: str) -> dict[str, object] | None:
 
 
 def _slot(token: str) -> str:
-    """One of 256, so that visitors cannot fill the disk."""
+    """One of 256 cache keys, so that visitors cannot fill the disk."""
     return f"message-board:paste:{token[:2].encode().hex()}"

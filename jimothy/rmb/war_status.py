@@ -1,4 +1,4 @@
-"""How a board's war stands, and whether it has been counted before."""
+"""The state of an RMB war, including the posts that have yet to be played."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -13,14 +13,14 @@ from jimothy.rules.state import WarState
 
 
 def checked(rmb_war: RmbWar) -> audit.Audit:
-    """For one that has yet to be confirmed."""
+    """Audits an RMB war that has yet to be confirmed."""
     posts = [post.said for post in rmb_war.posts.all()]
     rules = HouseRulesVersion.in_force().figures
     return audit.of_posts(posts, rmb_war.line_up, rules, _read_until(rmb_war))
 
 
 def still_to_come(rmb_war: RmbWar, war: War) -> Iterator[Judged]:
-    """What the posts that wait, and the board's clock, would do to its war here."""
+    """What the unplayed posts, and any missed deadline, would do to the mirrored war."""
     state = war.position()
     attacks = war.moves().filter(move__type="attack").values_list("move", "outcome")
     latest: list[tuple[Any, Any]] = list(attacks.reverse()[: 2 * len(state.armies)])
@@ -58,7 +58,7 @@ def _read_until(rmb_war: RmbWar) -> datetime | None:
 
 
 def _timed_out(war: War) -> list[str]:
-    """One that is out with HP left has surrendered, forfeited or run out of time."""
+    """The nations that ran out of time. Only one that is out with HP left can have."""
     left = [army.name for army in war.position().armies if army.out and army.hp > 0]
     timeouts = war.moves().filter(move__type="timeout") if left else ()
     before = (war.entries.get(number=entry.follows) for entry in timeouts if entry.follows)
@@ -66,7 +66,7 @@ def _timed_out(war: War) -> list[str]:
 
 
 def _other_posts(rmb_war: RmbWar, since: datetime) -> list[RmbPost]:
-    """By its nations, in any war or none, and neither played nor waiting to be played here."""
+    """Its nations' posts, in any war or none, that are neither played nor waiting in this one."""
     anywhere = rmb_war.rmb.posts if rmb_war.rmb else rmb_war.posts
     posts = anywhere.filter(nation__in=rmb_war.line_up, at__gte=since, turn=None)
     return list(posts.exclude(rmb_war=rmb_war, is_judged=False))
@@ -74,6 +74,5 @@ def _other_posts(rmb_war: RmbWar, since: datetime) -> list[RmbPost]:
 
 def _may_be_a_move_here(post: RmbPost) -> bool:
     is_unplaced = post.rmb_war is None or post.rmb_war.war is None
-    return (
-        not post.is_judged and post.kind != Kind.TALK and (is_unplaced or post.kind == Kind.UNCLEAR)
-    )
+    is_pending = not post.is_judged and post.kind != Kind.TALK
+    return is_pending and (is_unplaced or post.kind == Kind.UNCLEAR)

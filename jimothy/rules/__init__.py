@@ -1,1 +1,1 @@
-"""Jimothy's rules as pure functions over frozen values. Time arrives in the move."""
+"""Jimothy's rules as pure functions over frozen values. Each move carries its own time."""

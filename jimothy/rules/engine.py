@@ -17,8 +17,8 @@ LEVEL_WORDS = {1: "gains a level", 0: "keeps its level", -1: "loses a level"}
 class Outcome(Slip):
     damage: int | None = None
     target: str | None = None
-    share: str | None = None  # the site fills in the label of a link that copies the turn
-    replaced: dict[str, str | None] | None = None  # and the nation's figures that the turn changed
+    share: str | None = None  # set by the site: the label of a link that copies the turn
+    replaced: dict[str, str | None] | None = None  # set by the site: what an undo must restore
     drops_stakes: bool = False
 
 
@@ -51,17 +51,17 @@ def _play(state: WarState, move: moves.Move) -> tuple[WarState, Outcome]:
             headline = f"{move.by} imposes peace after {STALEMATE_ROUNDS} rounds with no damage"
             return _end(state, None), Outcome(headline=headline)
         case _:
-            return _rule(state, move)
+            return _play_ruling(state, move)
 
 
-def _rule(
+def _play_ruling(
     state: WarState, move: moves.Clock | moves.SetHp | moves.Forfeit | moves.Void
 ) -> tuple[WarState, Outcome]:
     match move:
         case moves.Clock():
-            state = replace(_limited(state, move), deadline=move.deadline)
+            state = replace(_with_limit(state, move), deadline=move.deadline)
             headline = f"The turn of {state.turn} has a new deadline"
-            return state, Outcome(headline=headline, lines=_limit(state))
+            return state, Outcome(headline=headline, lines=_limit_lines(state))
         case moves.SetHp():
             army = state.army(move.target)
             headline = f"{army.name} goes from {army.hp} to {move.hp} HP"
@@ -73,8 +73,8 @@ def _rule(
             return _end(state, None), Outcome(headline="It counts for nothing", verdict=verdict)
 
 
-def _limited(state: WarState, clock: moves.Clock) -> WarState:
-    """A limit from a given time replaces any other. Of those with none, the lowest holds."""
+def _with_limit(state: WarState, clock: moves.Clock) -> WarState:
+    """A limit with `limit_after` replaces any other. Otherwise the lowest limit applies."""
     if clock.defense_forces is None:
         return state
     earlier = None if clock.limit_after else state.forces_limit
@@ -82,7 +82,7 @@ def _limited(state: WarState, clock: moves.Clock) -> WarState:
     return replace(state, forces_limit=limit, limit_after=clock.limit_after)
 
 
-def _limit(state: WarState) -> tuple[str, ...]:
+def _limit_lines(state: WarState) -> tuple[str, ...]:
     if state.forces_limit is None:
         return ()
     when = "After the old deadline" if state.limit_after else "With the extra time"
@@ -104,7 +104,7 @@ def _attack(state: WarState, attack: moves.Attack) -> tuple[WarState, Outcome]:
     if dealt.amount:
         state = replace(state, armies=tuple(replace(a, harmless_attacks=0) for a in state.armies))
     fate = ", and is out" if hp <= 0 else ""
-    return _hand_over(state, attack.at), Outcome(
+    return _next_turn(state, attack.at), Outcome(
         headline=f"{dealt.amount} damage to {target.name}",
         lines=(
             *dealt.working,
@@ -120,23 +120,22 @@ def _dealt(state: WarState, attack: moves.Attack) -> Damage:
     if (forces := attack.defense_forces) is None:
         kind = "special attack" if attack.special else "attack"
         return Damage(attack.damage or 0, (f"The damage is as the {kind} stated it",))
-    if state.forces_limit is not None:
-        state = replace(state, forces_limit=state.limit_on_forces(attack.at))
+    state = replace(state, forces_limit=state.limit_on_forces(attack.at))
     forces = forces if state.forces_limit is None else min(forces, state.forces_limit)
     army = state.army(attack.by)
     dealt = damage(forces, blow_of(army, attack.special), army.nation.modifier, state.house_rules)
-    return Damage(dealt.amount, (*_limit(state), *dealt.working))
+    return Damage(dealt.amount, (*_limit_lines(state), *dealt.working))
 
 
 def _put_out(state: WarState, name: str, at: datetime) -> WarState:
-    """Leaving off one's turn leaves the running clock alone."""
+    """A nation that leaves when it is not its turn does not affect the running clock."""
     state = state.with_army(replace(state.army(name), out=True))
     if name == state.turn or _last_side(state) is not None:
-        return _hand_over(state, at)
+        return _next_turn(state, at)
     return state
 
 
-def _hand_over(state: WarState, at: datetime) -> WarState:
+def _next_turn(state: WarState, at: datetime) -> WarState:
     """Give the next nation still in its turn and a full clock, unless one side is left."""
     if (side := _last_side(state)) is not None:
         return _end(state, side)

@@ -44,7 +44,7 @@ def forecast(
 
 
 def _play_out(fighters: list[_Fighter]) -> tuple[_Fighter, _Fighter] | None:
-    """Who strikes the last blow, and who takes it. None if nobody can win."""
+    """The attacker and the target of the last attack. None if nobody can win."""
     by_threat = sorted(fighters, key=lambda it: -sum(it.hits) / it.hp)
 
     def target_of(fighter: _Fighter) -> _Fighter | None:
@@ -63,7 +63,7 @@ def _play_out(fighters: list[_Fighter]) -> tuple[_Fighter, _Fighter] | None:
 
 
 def _skip_cycles_in_which_none_falls(aims: list[tuple[_Fighter, _Fighter]]) -> bool:
-    """False if none ever does."""
+    """Returns False if no nation would ever fall."""
     taken: dict[_Fighter, int] = {}
     for fighter, target in aims:
         taken[target] = taken.get(target, 0) + sum(fighter.hits)
@@ -78,7 +78,7 @@ def _skip_cycles_in_which_none_falls(aims: list[tuple[_Fighter, _Fighter]]) -> b
 
 @lru_cache(maxsize=4096)
 def cycle(forces: Decimal, modifier: int, advanced: bool, rules: HouseRules) -> tuple[int, ...]:
-    """Its damage turn by turn, which then repeats."""
+    """A nation's damage on each turn of its repeating cycle of attacks."""
     return tuple(
         over_a_cycle(forces, modifier, rules)[Blow.ADVANCED if advanced else Blow.ORDINARY]
     )

@@ -52,7 +52,7 @@ def why_not(state: WarState, move: moves.Move) -> str | None:
 
 
 def legal_moves(state: WarState, at: datetime, defense_forces: Decimal) -> list[moves.Move]:
-    """All that can be played at this time, bar rulings and the site's own `clock` and `ignored`."""
+    """Every legal move at this time, except rulings and the site's `clock` and `ignored`."""
     options: list[moves.Move] = [moves.Timeout(at=at), moves.Peace(at=at)]
     for army in state.still_in:
         options += [moves.Surrender(by=army.name, at=at), moves.ImposedPeace(by=army.name, at=at)]

@@ -30,7 +30,7 @@ class Attack:
     by: Name
     at: Time
     defense_forces: DefenseForces | None = None
-    damage: Count | None = None  # as its poster stated it on the regional message board
+    damage: Count | None = None  # as stated in a post on the RMB
     special: Flag = False
     target: Name | None = None
 
@@ -72,7 +72,7 @@ class Clock:
     deadline: Time
     defense_forces: DefenseForces | None = None  # the most that this turn's attack can count
     limit_after: Time | None = None  # if given, an attack up to this time is not limited
-    set_back: Flag = False  # the site's own clock was, so this may be earlier than the last move
+    set_back: Flag = False  # the server's clock went back, so `at` may precede the last move
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -92,7 +92,7 @@ class Forfeit:
 
 @dataclass(frozen=True, kw_only=True)
 class Void:
-    """The war counts for nothing. It alone can follow the end."""
+    """Voids the war. It is the only move allowed after the end."""
 
     type: Literal["void"] = "void"
     at: Time

@@ -1,4 +1,4 @@
-"""What a post on the regional message board is taken to say."""
+"""How a post on an RMB is interpreted."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,11 +16,11 @@ class Kind(StrEnum):
     UNCLEAR = "unclear"
     SURRENDER = "surrender"
     PEACE = "peace"  # an offer of it, or an acceptance
-    NO_PEACE = "no_peace"  # it refuses the offer, or takes it back. Only ever a person's reading
+    NO_PEACE = "no_peace"  # refuses or withdraws an offer. Only a person chooses this reading
 
 
 class Certainty(IntEnum):
-    """That a post's words make it an attack."""
+    """How certain it is, from its text alone, that a post is an attack."""
 
     POSSIBLE = 1  # if it is its turn, and its HP is right
     LIKELY = 2  # unless it only repeats the damage that it has just taken
@@ -33,7 +33,7 @@ class Reading:
     damage: int | None = None
     hp: int | None = None  # the poster's own
     special: bool = False
-    target: str | None = None  # an ID, where a person has said
+    target: str | None = None  # a nation's ID
     doubt: str = ""  # why it is unclear
     target_hp: int | None = field(default=None, compare=False)  # as the poster gave it
     certainty: int = field(default=Certainty.CERTAIN, compare=False)
@@ -53,5 +53,5 @@ class Said:
 
     @property
     def is_seen(self) -> bool:
-        """Whoever pastes an attack is shown any mistake in it."""
+        """Whether a person has reviewed the post. A pasted attack is reviewed by its paster."""
         return self.is_settled or (self.is_pasted and self.reading.kind == Kind.ATTACK)

@@ -31,7 +31,7 @@ class Record:
 
 
 def _with_a_multiplier(state: Json) -> Json:
-    """Until it was a house rule, a special attack always tripled."""
+    """States stored in format 1 have no `special_multiplier`. It was always 3."""
     return state | {"house_rules": {"special_multiplier": 3} | state["house_rules"]}
 
 

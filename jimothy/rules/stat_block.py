@@ -24,7 +24,7 @@ class StatBlock:
 
 
 def after_level_change(block: StatBlock, change: int) -> StatBlock:
-    """HP moves at once, so that nothing waits on a choice. At the lowest HP the modifier pays."""
+    """Changes the level and HP. At the lowest HP, a lost level reduces the modifier instead."""
     if block.level + change < 0:
         return block
     if block.max_hp + change * HP_STEP < LOWEST_MAX_HP:
@@ -54,7 +54,7 @@ def levels_away(block: StatBlock, levels: int) -> StatBlock:
 
 
 def with_level(level: int, max_hp: int | None, modifier: int | None) -> StatBlock:
-    """Works out whichever figures are not given. With neither, it is all HP."""
+    """Derives the figures that are None. If both are, the modifier is 0."""
     all_hp = StatBlock().max_hp + HP_STEP * (level - StatBlock().level)
     if modifier is None:
         modifier = max(all_hp - (max_hp or all_hp), 0) // HP_STEP * MODIFIER_STEP
@@ -64,7 +64,7 @@ def with_level(level: int, max_hp: int | None, modifier: int | None) -> StatBloc
 
 
 def fault(block: StatBlock, *, advanced: bool = False) -> str | None:
-    """Why no career could have led to this stat block, if none could."""
+    """Why no sequence of level changes could produce this stat block, or None if one could."""
     if block.level < 0 or block.modifier < 0 or block.max_hp < LOWEST_MAX_HP:
         return f"Level and modifier are never below 0, nor maximum HP below {LOWEST_MAX_HP}."
     if block.modifier % MODIFIER_STEP:
@@ -78,7 +78,7 @@ def fault(block: StatBlock, *, advanced: bool = False) -> str | None:
 
 
 def nearest_legal(block: StatBlock) -> StatBlock:
-    """The level is what players remember best, so it stays. A tie keeps the modifier."""
+    """The closest legal stat block at the same level. A tie keeps the modifier."""
 
     def distance(other: StatBlock) -> tuple[int, int]:
         in_modifier = abs(other.modifier - block.modifier) * HP_STEP

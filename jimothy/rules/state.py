@@ -40,7 +40,7 @@ class Nation:
 
 @dataclass(frozen=True, kw_only=True)
 class Army:
-    """What belongs to the war and not to the nation, which may be fighting several."""
+    """A nation's state in one war. A nation may be fighting several."""
 
     nation: Nation
     hp: int

@@ -11,7 +11,5 @@ register.filter(written)
 
 @register.filter
 def own_words(post: RmbPost) -> str:
-    """In full, without its tags or what it quotes."""
-    if post.is_taken_down:
-        return "(Taken down on NationStates.)"
-    return normalize.excerpt(post.text, LONGEST_POST)
+    """The post's full text, without its tags or quotations."""
+    return normalize.excerpt(post.text, LONGEST_POST, is_taken_down=post.is_taken_down)

@@ -1,4 +1,4 @@
-"""A war's rules keep its time, so once it has started a new deadline is a move."""
+"""Changing a war's deadline. Once the war has started, each change is a `Clock` move."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -39,7 +39,7 @@ def extend_with_limit(war: War, deadline: datetime, limit: Decimal | None) -> No
 
 
 def resume(war: War, deadline: datetime | None) -> None:
-    """A war that is put back before its first attack still counts as started, so a clock runs."""
+    """Restarts the clock after an undo. A war undone to before its first attack stays started."""
     if not (war.position().started or war.position().over):
         began = war.entries.filter(move__isnull=False).earliest("number").move or {}
         opening = RECORD.load((war.opening or {}) | {"started_at": began["at"]})

@@ -38,7 +38,7 @@ def attack(
     target: str | None = None,
     replaced: dict[str, str | None] | None = None,
 ) -> Post:
-    """`replaced` has the figure that the nation had before its standing order gave another."""
+    """`replaced` holds the nation's Defense Forces from before a standing order changed them."""
 
     def annotate(outcome: Any) -> Slip:
         return replace(outcome, replaced=outcome.replaced or replaced)  # type: ignore[no-any-return]
@@ -55,11 +55,11 @@ def attack(
 
 
 def _await_copy(war: War, seat: Belligerent) -> None:
-    """An opponent who stays on the message board cannot see it until it is posted there."""
+    """An opponent on the RMB cannot see the attack until its player copies it there."""
     seat.plays_here = True
     seat.save(update_fields=["plays_here"])
     rmb_war, turn = war.rmb_war, war.position().turn
-    waiting = [war.belligerent(turn)] if turn else war.belligerents  # for the winning blow, all
+    waiting = [war.belligerent(turn)] if turn else war.belligerents  # all, if the war is over
     rmb_war.awaits_copy = bool(rmb_war.rmb) and not all(it.plays_here for it in waiting)
 
 
@@ -67,14 +67,20 @@ def needs_confirming(war: War, state: WarState) -> bool:
     return war.is_mirrored and bool(state.winners) and not war.rmb_war.counts_at_once
 
 
+def replaced_by(nation: Nation, figure: Decimal) -> dict[str, str | None] | None:
+    """What an undo must restore if this figure replaces the nation's Defense Forces."""
+    had = nation.defense_forces
+    return None if had == figure else {"defense_forces": None if had is None else str(had)}
+
+
 def report_forces(nation: Nation, figure: Decimal) -> None:
-    """The figure that a player last gave anywhere is the one that their standing orders use."""
+    """Stores the latest figure that the player gave, which their standing orders then use."""
     if figure != nation.defense_forces:
         Nation.objects.filter(pk=nation.pk).update(defense_forces=figure, fetched_at=None)
 
 
 def on_rewind(war: War, undone: QuerySet[Entry], restored: QuerySet[Entry]) -> None:
-    """A figure that its player has changed again since stays."""
+    """Restores the Defense Forces that undone moves replaced, unless they have changed since."""
     for entries, is_undone in ((undone.reverse(), True), (restored, False)):
         for move, outcome in entries.values_list("move", "outcome"):
             if move and (replaced := outcome.get("replaced")):
@@ -123,7 +129,7 @@ def impose_peace(submission: Submission) -> Post:
         return lifecycle.play(war, moves.ImposedPeace(by=seat.name, at=now()), by=submission)
 
 
-def foresee(war: War, move: moves.Move) -> tuple[WarState, Outcome]:
+def preview(war: War, move: moves.Move) -> tuple[WarState, Outcome]:
     """What the move would do, with the lines that the site adds to the rules' own."""
     if war.state is None:
         eligibility.check([each.nation for each in war.belligerents], war.rules_version)
@@ -134,10 +140,8 @@ def foresee(war: War, move: moves.Move) -> tuple[WarState, Outcome]:
         nation, previous = war.belligerent(move.by).nation, before.army(move.by).defense_forces
         lines += (forces.source(nation, previous, move.defense_forces),)
         outcome = replace(outcome, share="Copy for the regional message board")
-        if not war.practice and (had := nation.defense_forces) != move.defense_forces:
-            outcome = replace(
-                outcome, replaced={"defense_forces": None if had is None else str(had)}
-            )
+        if not war.practice:
+            outcome = replace(outcome, replaced=replaced_by(nation, move.defense_forces))
     if drops_the_stakes(war):
         outcome = replace(outcome, lead=f"{outcome.headline}. {STAKES_DROPPED}", drops_stakes=True)
     if war.state is None:
@@ -153,13 +157,13 @@ def foresee(war: War, move: moves.Move) -> tuple[WarState, Outcome]:
 
 
 def drops_the_stakes(war: War) -> bool:
-    """Whether starting it now would."""
+    """Whether starting the war now would discard stakes that not everyone has agreed to."""
     return war.state is None and bool(war.stakes) and not war.stakes_agreed
 
 
 def step(war: War, move: moves.Move) -> Step:
     """A war that is not compulsory starts with its first attack."""
-    striker, (state, outcome) = getattr(move, "by", ""), foresee(war, move)
+    striker, (state, outcome) = getattr(move, "by", ""), preview(war, move)
     if not (war.all_accepted or war.state or isinstance(move, moves.Ignored)):
         raise Refusal("Not every nation has accepted the war yet.")
     fallen = [army.name for army in war.position().still_in if state.army(army.name).out]

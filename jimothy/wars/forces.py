@@ -9,7 +9,7 @@ from board.referee import Refusal
 from board.time import now
 from jimothy.models import Nation, War
 from jimothy.nations import verification
-from jimothy.nationstates import client
+from jimothy.nations.services import is_linked
 from jimothy.nationstates.replies import Silent
 from jimothy.rules.damage import written
 
@@ -17,26 +17,22 @@ FRESH_FOR = timedelta(minutes=10)
 SECONDS_BETWEEN_TRIES = 10
 SECONDS_AFTER_SILENCE = 60  # in which no move waits for NationStates again
 SILENT = "forces:silent"
-LAST_MOMENTS = timedelta(seconds=10)
+NO_FETCH_WITHIN = timedelta(seconds=10)
 
 
 def are_fetched(nation: Nation) -> bool:
-    return client.is_on() and nation.verified and nation.fetched_at is not None
+    return is_linked(nation) and nation.fetched_at is not None
 
 
 def are_stale(nation: Nation) -> bool:
     return nation.fetched_at is None or now() - nation.fetched_at > FRESH_FOR
 
 
-def is_worth_a_look(nation: Nation) -> bool:
-    return client.is_on() and nation.verified
-
-
 def bring_up_to_date(nation: Nation, war: War, *, attacking: bool) -> None:
-    """Once the composer is open, and at the attack if that was long ago. It may change nothing."""
-    if not is_worth_a_look(nation) or (attacking and not are_stale(nation)) or cache.get(SILENT):
+    """Fetches Defense Forces when the composer opens, and again at the attack if stale."""
+    if not is_linked(nation) or (attacking and not are_stale(nation)) or cache.get(SILENT):
         return
-    if war.deadline and war.deadline - now() < LAST_MOMENTS:
+    if war.deadline and war.deadline - now() < NO_FETCH_WITHIN:
         return  # waiting for an answer could cost the war
     attempt = f"forces:{nation.pk}:{war.pk}:{war.entry_count}:{attacking}"
     if cache.add(attempt, 1, SECONDS_BETWEEN_TRIES):

@@ -1,4 +1,4 @@
-"""Fair wars: foreseeing one, and finding a nation to fight it with."""
+"""Forecasting a war, and Jimothy's `Matchmaker`."""
 
 import math
 from collections.abc import Sequence
@@ -46,7 +46,7 @@ def harmless_in(war: War) -> list[str]:
 
 
 def of_a_war(war: War) -> Forecast | None:
-    """Before it starts. None while a nation has yet to give its Defense Forces."""
+    """The forecast of a proposed war. None if any nation has no Defense Forces."""
     forces = {each.name: each.nation.defense_forces for each in war.belligerents}
     known = {name: figure for name, figure in forces.items() if figure is not None}
     if known != forces:
@@ -83,7 +83,7 @@ class ForNations(Matchmaker[Nation]):
         return Belligerent.objects.all()
 
     def nearest(self, own: Nation, free: QuerySet[Nation]) -> Sequence[Nation]:
-        """The database finds those of a like level and size, and the rules pick among them."""
+        """The database shortlists by level and Defense Forces, and `_strength` ranks the result."""
         version = HouseRulesVersion.in_force()
         free = free.filter(eligibility.admitted(version), defense_forces__isnull=False)
         size = Abs(
@@ -91,10 +91,10 @@ class ForNations(Matchmaker[Nation]):
         )
         alike = free.order_by(size + Abs(F("level") - own.level) / 4.0, "-owner__seen_on", "-pk")
         rules = version.figures
-        ours = _might(own, rules)
+        ours = _strength(own, rules)
 
         def gap(other: Any) -> tuple[float, int]:
-            theirs = _might(other, rules)
+            theirs = _strength(other, rules)
             return abs(theirs - ours) / (theirs + ours + 1), abs(other.level - own.level)
 
         rows = sorted(alike.values_list("id", *FIGURES, named=True)[:LONG_LIST], key=gap)
@@ -106,7 +106,7 @@ class ForNations(Matchmaker[Nation]):
         return [_opponent(own, other, rules) for other in others]
 
     def strength(self, sheet: Nation) -> tuple[float, ...]:
-        return _might(sheet, HouseRulesVersion.in_force().figures), sheet.level
+        return _strength(sheet, HouseRulesVersion.in_force().figures), sheet.level
 
     def challenge(self, player: User, own: Nation, other: Nation) -> Post:
         return proposing.declare(player=player, nation=own, enemies=[other], as_a_request=True)
@@ -123,8 +123,8 @@ class ForNations(Matchmaker[Nation]):
         return war
 
 
-def _might(nation: Nation, rules: HouseRules) -> float:
-    """Two nations need as many attacks as each other when this is the same for both."""
+def _strength(nation: Nation, rules: HouseRules) -> float:
+    """HP times mean damage. Nations with equal values need equally many attacks to win."""
     hits = cycle(nation.defense_forces or Decimal(), nation.modifier, nation.advanced, rules)
     return nation.max_hp * sum(hits) / len(hits)
 

@@ -1,4 +1,4 @@
-"""A page with the banner of an Association declaration is the proof that it was seen."""
+"""Records that a compulsory declaration was seen, when a page shows its banner."""
 
 from django.http import HttpRequest, HttpResponse
 
@@ -15,11 +15,11 @@ BANNER = b'<section class="banner jimothy"'
 
 
 def record_seen_declarations(get_response: Handler) -> Handler:
-    """That starts the forfeit clock, so the first such page is rendered again with its deadline."""
+    """Seeing the banner starts the forfeit clock, so the page is rendered again with it."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if _asked_for_by_a_person(request) and BANNER in getattr(response, "content", b""):
+        if _is_page_view(request) and BANNER in getattr(response, "content", b""):
             tasks = PlayerTasks(signed_in(request)).in_fights
             declared = [task.fight_id for task in tasks if task.code == ACKNOWLEDGE]
             if unseen := War.objects.filter(pk__in=declared, seen_at=None):
@@ -32,19 +32,22 @@ def record_seen_declarations(get_response: Handler) -> Handler:
     return middleware
 
 
-def _asked_for_by_a_person(request: HttpRequest) -> bool:
-    """Browsers label what they fetch unasked: refreshes, pictures, frames and prefetches."""
+def _is_page_view(request: HttpRequest) -> bool:
+    """False for background requests: htmx refreshes, images, frames and prefetches."""
     headers = request.headers
     return (
         request.method == "GET"
         and request.resolver_match is not None  # or its 404 page may yet become a redirect
-        and not headers.get("Accept", "").startswith("image/")  # its only label over plain HTTP
-        and (headers.get("Sec-Fetch-Dest", "document") == "document" or _is_passed_on(request))
+        and not headers.get("Accept", "").startswith("image/")  # the only sign over plain HTTP
+        and (
+            headers.get("Sec-Fetch-Dest", "document") == "document"
+            or _is_from_service_worker(request)
+        )
         and not any(name in headers for name in ("HX-Request", "Sec-Purpose", "Purpose"))
     )
 
 
-def _is_passed_on(request: HttpRequest) -> bool:
-    """A page that the service worker fetches loses its label, but still asks for HTML."""
+def _is_from_service_worker(request: HttpRequest) -> bool:
+    """A page fetched by the service worker has an "empty" destination, but asks for HTML."""
     is_unlabelled = request.headers.get("Sec-Fetch-Dest") == "empty"
     return is_unlabelled and request.headers.get("Accept", "").startswith("text/html")

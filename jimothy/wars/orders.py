@@ -19,10 +19,10 @@ def describe(war: War, its_seat: Seat) -> str:
 
 
 def _forces_for(order: Order, war: War, seat: Belligerent) -> Decimal | None:
-    """The nation's own, as they are now.
+    """The nation's current Defense Forces, unless the order stores a figure.
 
-    An order holds a figure in practice, or if the first release stored it. That release gave the
-    figure to the nation only when the order was first played.
+    Orders in practice wars do. So do orders stored by older versions, which copy the figure to
+    the nation when they are first played.
     """
     if "defense_forces" in order.move and (war.practice or not order.played):
         return Decimal(order.move["defense_forces"])

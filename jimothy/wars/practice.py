@@ -23,7 +23,7 @@ HINT = "Type any Defense Forces, write a line and attack. Nothing here counts"
 
 
 def begin(*, player: User, nation: Nation, text: str = "") -> Post:
-    """Any nation may, eligible or not."""
+    """Any nation may practise, even one that may not go to war."""
 
     def set_up(war: War) -> Post:
         straw = nations.straw_kingdom(nation.region)

@@ -1,4 +1,4 @@
-"""Where a war has got to, and what it asks of whom."""
+"""A war's summary line and the task of each seat."""
 
 from board.fights.interfaces import Progress
 from board.referee import listed
@@ -24,40 +24,36 @@ def progress(war: War) -> Progress:
         return _before_the_start(war)
     state = war.position()
     if state.turn:
-        fight_tasks = {} if _is_catching_up(war) else {war.belligerent(state.turn).pk: ATTACK}
-        return Progress(f"{state.turn} to attack", fight_tasks)
+        tasks = {} if _is_catching_up(war) else {war.belligerent(state.turn).pk: ATTACK}
+        return Progress(f"{state.turn} to attack", tasks)
     summary = f"Victory for {listed(state.winners)}" if state.winners else "Ended in peace"
     return Progress(summary + ", provisionally" * war.is_provisional, _about_debts(war))
 
 
 def _is_catching_up(war: War) -> bool:
-    """Nobody is asked for an attack that they may already have posted on the message board."""
+    """Whether RMB attacks are waiting to be played. If so, nobody is asked to attack."""
     return war.is_mirrored and war.rmb_war.posts.filter(is_judged=False, kind=Kind.ATTACK).exists()
 
 
 def _about_debts(war: War) -> dict[int, str]:
-    fight_tasks = {
-        each.pk: HONOUR for each in war.debtors if each.debt_awaits != each.Awaits.WINNER
-    }
+    tasks = {each.pk: HONOUR for each in war.debtors if each.debt_awaits != each.Awaits.WINNER}
     if any(each.debt_awaits != each.Awaits.DEBTOR for each in war.debtors):
         winners = (each for each in war.belligerents if each.result == each.Result.WON)
-        fight_tasks |= {each.pk: CONFIRM for each in winners}
-    return fight_tasks
+        tasks |= {each.pk: CONFIRM for each in winners}
+    return tasks
 
 
 def _before_the_start(war: War) -> Progress:
-    fight_tasks = {
-        each.pk: STAKES for each in war.belligerents if war.stakes and not each.agrees_stakes
-    }
-    if silent := [each for each in war.belligerents if not each.accepted]:
+    tasks = {each.pk: STAKES for each in war.belligerents if war.stakes and not each.agrees_stakes}
+    if unanswered := [each for each in war.belligerents if not each.accepted]:
         verb = "acknowledge" if war.compulsory else "answer"
-        summary = f"Waiting for {listed(each.name for each in silent)} to {verb}"
+        summary = f"Waiting for {listed(each.name for each in unanswered)} to {verb}"
         task = ACKNOWLEDGE if war.compulsory else ANSWER
-        fight_tasks |= {each.pk: task for each in silent}
+        tasks |= {each.pk: task for each in unanswered}
     elif war.first_to_strike:
         summary = "The first to strike goes first"
-        fight_tasks = {each.pk: ATTACK for each in war.belligerents} | fight_tasks
+        tasks = {each.pk: ATTACK for each in war.belligerents} | tasks
     else:
         summary = f"{war.belligerents[0].name} to attack"
-        fight_tasks = {war.belligerents[0].pk: ATTACK} | fight_tasks
-    return Progress(summary, fight_tasks)
+        tasks = {war.belligerents[0].pk: ATTACK} | tasks
+    return Progress(summary, tasks)

@@ -39,9 +39,10 @@ def declare(
     as_a_request: bool = False,
     drops_stakes: bool = False,
 ) -> Post:
-    """Declaring back on a declarer only accepts. A request binds not even a member.
+    """Declares a war, or accepts one if the only enemy has already declared on this nation.
 
-    `drops_stakes` is for the rematch of a war that had some.
+    With `as_a_request`, even a member of the Association may decline. `drops_stakes` is for
+    the rematch of a war that had stakes.
     """
     check_owner(player, nation)
     is_a_plain_duel = len(enemies) == 1 and not (allies or as_a_request)
@@ -66,7 +67,7 @@ def declare(
 
 
 @jobs.register("stat_block_changed")
-def _tell_of_a_new_stat_block(nation: int, war: int) -> None:
+def _announce_new_stat_block(nation: int, war: int) -> None:
     with log.changing(War, war) as current:
         for seat in current.belligerents if current.status == Fight.Status.PROPOSED else ():
             if seat.nation_id == nation:
@@ -120,9 +121,8 @@ def accept(submission: Submission, *, stakes: bool | None = None) -> Post:
         seat.accepted = True
         seat.save()
         headline = f"{seat.name} {'acknowledges' if war.compulsory else 'accepts'} the war"
-        if are_dropped := had_stakes and (
-            not war.stakes or (war.compulsory and not war.stakes_agreed)
-        ):
+        are_dropped = had_stakes and (not war.stakes or (war.compulsory and not war.stakes_agreed))
+        if are_dropped:
             headline += ", but not its stakes, so there are none"
         if war.compulsory:
             ledger.lock_sheets(war)
@@ -134,9 +134,7 @@ def accept(submission: Submission, *, stakes: bool | None = None) -> Post:
         else:
             post = log.append(war, Slip(headline=headline, lines=tuple(lines)), by=submission)
         if are_dropped:
-            notifications.affected(
-                war, post, headline, [each.player_id for each in war.belligerents]
-            )
+            notifications.affected(war, post, headline, [it.player_id for it in war.belligerents])
         return post
 
 
@@ -169,12 +167,12 @@ def why_barred(war: War) -> str | None:
 
 def mark_seen(war: War, proof: str) -> None:
     """Start the forfeit clock of a compulsory declaration, unless it already runs."""
-    if awaits_sight(war):
+    if is_unseen(war):
         war.seen_at, war.seen_proof = now(), proof
         war.deadline = war.seen_at + war.rules_version.figures.turn_limit
 
 
-def awaits_sight(war: War) -> bool:
+def is_unseen(war: War) -> bool:
     is_pending = war.compulsory and war.status == Fight.Status.PROPOSED and war.seen_at is None
     return is_pending and not (war.is_overdue or war.thread.locked)
 
@@ -192,7 +190,7 @@ def check_stakes_open(war: War) -> None:
 
 
 def answer_stakes(war: War, seat: Belligerent, *, agree: bool) -> list[str]:
-    """One refusal is enough to drop them."""
+    """Returns the slip's lines. One refusal drops the stakes."""
     check_stakes_open(war)
     if not agree:
         war.stakes = ""

@@ -1,41 +1,33 @@
-"""What the end of a war does to its nations, and taking that back."""
+"""Applying a war's result to its nations, and reversing it."""
 
 from contextlib import suppress
 
 from board.models import Seat
-from board.referee import Refusal
+from board.referee import Refusal, why_refused
 from jimothy.models import Belligerent, Nation, War
 from jimothy.nations import ledger
-from jimothy.nations.ledger import write_line
 from jimothy.regions import eligibility
 from jimothy.rules.levels import level_result
-from jimothy.rules.stat_block import StatBlock, after_level_change, fault, levels_away, switched
+from jimothy.rules.stat_block import after_level_change, switched
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL, WarState
 
 NOTHING_LEFT = "no level was left to lose"
 
 
 def new_stat_blocks(war: War, state: WarState) -> list[str]:
-    """The record goes by frozen levels. These lines say what that does to the nations today."""
+    """Slip lines for each nation's new stat block, based on its level now, not at the start."""
     lines = []
     for each in war.belligerents:
         if change := level_result(state, state.army(each.name)).change:
             after = after_level_change(each.nation.stat_block, change)
-            stays = after == each.nation.stat_block
-            lines.append(
-                f"{each.name} stays at level 0: {NOTHING_LEFT}."
-                if stays
-                else f"{each.name} is now {after}."
-            )
-            if not stays and (other := switchable(after, change, each.nation.modifier)):
+            if after == each.nation.stat_block:
+                lines.append(f"{each.name} stays at level 0: {NOTHING_LEFT}.")
+                continue
+            lines.append(f"{each.name} is now {after}.")
+            with suppress(Refusal):
+                other = switched(after, change, to_modifier=after.modifier == each.nation.modifier)
                 lines.append(f"Until its next war starts, it may choose to be {other} instead.")
     return lines
-
-
-def switchable(block: StatBlock, change: int, modifier_before: int) -> StatBlock | None:
-    with suppress(Refusal):
-        return switched(block, change, to_modifier=block.modifier == modifier_before)
-    return None
 
 
 def reward(war: War) -> None:
@@ -59,7 +51,7 @@ def _change_level(war: War, state: WarState, seat: Belligerent) -> None:
     result = level_result(state, state.army(seat.name))
     after = after_level_change(seat.nation.stat_block, result.change)
     why = NOTHING_LEFT if result.change and after == seat.nation.stat_block else result.reason
-    line = write_line(seat.nation, after, f"{seat.get_result_display()}: {why}", war)
+    line = ledger.write_line(seat.nation, after, f"{seat.get_result_display()}: {why}", war)
     if line.levels:
         seat.nation.open_choice, seat.nation.chose_modifier = line, bool(line.modifier)
         seat.nation.has_chosen = False
@@ -69,11 +61,7 @@ def why_no_reopening(war: War) -> str | None:
     if gone := [each.name for each in war.belligerents if not (each.sheet_url or war.practice)]:
         return f"{gone[0]} has been removed."
     sides = [(each.nation, each.side) for each in war.belligerents]
-    try:
-        eligibility.check_sides(sides, besides=war.pk)
-    except Refusal as refusal:
-        return str(refusal)
-    return None
+    return why_refused(eligibility.check_sides, sides, war.pk)
 
 
 def take_back(war: War) -> None:
@@ -87,12 +75,9 @@ def take_back(war: War) -> None:
 
 def _take_back_levels(war: War, nation: Nation, was_advanced: bool) -> None:
     lines = war.level_changes.filter(nation=nation)
-    levels, hp, modifier = (sum(getattr(x, f) for x in lines) for f in ("levels", "hp", "modifier"))
-    if not levels:
+    if not (levels := sum(line.levels for line in lines)):
         return
-    exact = StatBlock(nation.level - levels, nation.max_hp - hp, nation.modifier - modifier)
-    # Later wars may have used up what this one gave.
-    after = levels_away(nation.stat_block, -levels) if fault(exact) else exact
+    after = ledger.shifted(nation.stat_block, -levels, -sum(line.modifier for line in lines))
     ledger.write_line(nation, after, "The result was taken back by a ruling", war)
     if was_advanced and levels < 0 and after.level == ADVANCED_COMBAT_LEVEL:
         nation.advanced = True  # losing the level is what switched it off

@@ -1,4 +1,4 @@
-"""Stakes: proposed, agreed word for word, owed and honoured."""
+"""Proposing stakes, agreeing to them, and settling the debt after the war."""
 
 from accounts.models import User
 from board import access
@@ -12,7 +12,7 @@ from jimothy.wars.proposing import answer_stakes, check_stakes_open, declared_se
 
 
 def propose(submission: Submission, *, stakes: str) -> Post:
-    """New words void every earlier agreement."""
+    """A new proposal cancels every earlier agreement."""
     with log.playing(War, submission) as war:
         seat = declared_seat(war, submission)
         access.check_may_write(submission.player)
@@ -41,11 +41,9 @@ def honour(*, player: User, debtor: Belligerent) -> None:
 
 
 def claim_honoured(submission: Submission) -> Post:
-    """The debtor's word, which a winner is then asked to confirm."""
+    """The debtor says that the stakes are honoured. A winner is then asked to confirm it."""
     with log.playing(War, submission) as war:
-        debtor = submission.seat_among(war.belligerents)
-        if debtor not in war.debtors:
-            raise Refusal(f"{debtor} owes no stakes for this war.")
+        debtor = _debtor(war, submission.seat_among(war.belligerents).name)
         debtor.debt_awaits = Belligerent.Awaits.WINNER
         debtor.save()
         slip = Slip(headline=f"{debtor} says that it has honoured the stakes")
@@ -69,10 +67,14 @@ def answer_debt(submission: Submission, name: str, *, honoured: bool) -> Post:
         )
 
 
-def mark_honoured(war: War, name: str, witness: User) -> Slip:
-    debtor = war.belligerent(name)
-    if debtor.debt != Belligerent.Debt.OWED:
+def _debtor(war: War, name: str) -> Belligerent:
+    if (debtor := war.belligerent(name)) not in war.debtors:
         raise Refusal(f"{name} owes no stakes for this war.")
+    return debtor
+
+
+def mark_honoured(war: War, name: str, witness: User) -> Slip:
+    debtor = _debtor(war, name)
     debtor.debt = Belligerent.Debt.HONOURED
     debtor.save()
     return Slip(headline=f"{name} has honoured the stakes", lines=(f"So says {witness}",))

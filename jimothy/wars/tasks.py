@@ -1,4 +1,4 @@
-"""What waits on a Jimothy player besides the tasks of a war, and when a task cannot be met."""
+"""Jimothy's tasks outside wars, and the check for war tasks that cannot be done."""
 
 from collections.abc import Sequence
 

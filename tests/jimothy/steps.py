@@ -5,7 +5,11 @@ import json
 from broadside.replay import replay
 from jimothy.models import Nation, War
 from tests.factories import declare, fresh
+from tests.jimothy import arrange
 
+ATTACK, DECLINE, WITHDRAW = "Attack", "Decline", "Withdraw"
+STAKES_OWED = "The stakes are now owed."
+STAT_BLOCK = "Level 3, 30 HP, modifier 0. Battle Association: no. Advanced combat: no"
 DECLARE = "/jimothy/declare/"
 NEW_HOUSE_RULES = "/admin/jimothy/houserulesversion/add/"
 
@@ -21,14 +25,14 @@ def declares(player, enemies, **fields):
 
 
 def attacks(player, war, forces, **fields):
-    return player.play(war, "Attack", defense_forces=str(forces), **fields)
+    return player.play(war, ATTACK, defense_forces=str(forces), **fields)
 
 
 def beats(player, nation, loser, losing_nation, **terms):
     war = declare(fresh(nation), fresh(losing_nation), **terms)
-    loser.play(war, "Accept the war")
-    attacks(player, war, 0)
-    loser.play(war, "Surrender")
+    arrange.accept(loser, war)
+    arrange.attack(player, war, 0)
+    arrange.surrender(loser, war)
     return war
 
 
@@ -60,7 +64,7 @@ def standing(reader, war):
 
 
 def ending(reader, war):
-    """How the page says that the war ended, once its record has replayed to the same."""
+    """The war's summary. Also checks that replaying its record gives what the page shows."""
     page = reader.get(war)
     result = replay(json.loads(page.follow("Record").html))
     summary, verdict = page.texts(".standing b")[0], " ".join(page.texts(".post .verdict p"))

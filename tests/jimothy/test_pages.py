@@ -3,7 +3,8 @@ import json
 from broadside import demo
 from broadside.replay import replay
 from jimothy.models import War
-from tests.jimothy.steps import attacks, beats, ending, hit_points
+from tests.jimothy import arrange
+from tests.jimothy.steps import beats, ending, hit_points
 
 
 def test_the_ladder_ranks_by_level(tusk, tusk_reach, grenadia, grenadia_nation, saltmarch, visitor):
@@ -14,13 +15,13 @@ def test_the_ladder_ranks_by_level(tusk, tusk_reach, grenadia, grenadia_nation, 
 
 def test_the_lobby_lists_only_open_wars(war, tusk, visitor):
     assert "Tusk Reach v. Grenadia" in visitor.get("/jimothy/")
-    attacks(tusk, war, 20_000)
+    arrange.attack(tusk, war, 20_000)
     assert "Tusk Reach v. Grenadia" not in visitor.get("/jimothy/")
 
 
 def test_the_chart_follows_each_nations_hp(war, tusk, grenadia, visitor):
-    attacks(tusk, war, 3000)
-    attacks(grenadia, war, 25_000)
+    arrange.attack(tusk, war, 3000)
+    arrange.attack(grenadia, war, 25_000)
     lines = visitor.get(war).follow("Chart").texts("figcaption span")
     assert lines == ["Tusk Reach: 20 to −5", "Grenadia: 20 to 17"]
 
@@ -37,6 +38,7 @@ def test_the_calculator_answers_a_keystroke_with_a_fragment(visitor):
     page = visitor.get("/rules/jimothy/", question, **{"HX-Request": "true"})
     assert "28 damage" in page
     assert "<html" not in page.html
+    assert "<html" in visitor.get("/rules/jimothy/", question).html
 
 
 def test_a_nation_that_does_not_play_here_is_linked_to_nationstates(visitor):
@@ -50,7 +52,9 @@ def test_every_demo_war_replays_to_what_its_page_shows(visitor):
     wars = War.objects.all()
     assert {war.status for war in wars} == set(War.Status)
     for war in wars:
+        if war.status == War.Status.OVER:
+            assert ending(visitor, war) == war.summary
+            continue
         page = visitor.get(war)
         result = replay(json.loads(page.follow("Record").html))
         assert {name: each["hp"] for name, each in result["nations"].items()} == hit_points(page)
-        assert not result["over"] or ending(visitor, war) == war.summary

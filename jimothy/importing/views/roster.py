@@ -1,4 +1,4 @@
-"""Moving a region in, and the links by which players claim its nations."""
+"""Importing a roster, and the links by which players claim its nations."""
 
 import csv
 from typing import Any
@@ -27,10 +27,9 @@ def roster(request: HttpRequest) -> HttpResponse:
     if not governor.is_governor:
         raise PermissionDenied("Only the governor imports a roster.")
     form = RosterForm(posted(request), request.FILES or None)
-    context: dict[str, Any] = {
-        "links": (links := _claim_links()),
-        "all_links": "\n".join(map(": ".join, links)),
-    }
+    links = _claim_links()
+    context: dict[str, Any] = {"form": form, "game": "jimothy", "links": links}
+    context["all_links"] = "\n".join(map(": ".join, links))
     if form.is_valid():
         text = form.cleaned_data["roster"]
         read = rosters.read(text)
@@ -40,11 +39,9 @@ def roster(request: HttpRequest) -> HttpResponse:
                 services.import_roster(governor=governor, roster=read)
                 messages.success(request, "They have moved in. Send each player their link.")
                 return redirect("jimothy:roster")
-        form.data = {"roster": text[: rosters.LONGEST]}  # an upload is handed back as text
+        form.data = {"roster": text[: rosters.LONGEST]}  # an upload is shown again as text
         context |= {"rows": read.rows, "faults": faults, "unread": read.unread}
-    return render(
-        request, "jimothy/importing/roster.html", {"form": form, "game": "jimothy", **context}
-    )
+    return render(request, "jimothy/importing/roster.html", context)
 
 
 def _claim_links() -> list[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""Moving one nation in, with the stat block that it earned elsewhere."""
+"""Importing the stat block that one nation earned elsewhere."""
 
 import re
 from typing import Any
@@ -24,15 +24,13 @@ DISPATCH_LINK = re.compile(r"\S*page=dispatch/id=([0-9]{1,12})\S*", re.IGNORECAS
 
 @login_required
 def stat_block(request: HttpRequest, slug: str) -> HttpResponse:
-    """Paste, look at what was understood, and send it to the officers."""
+    """Parses a pasted stat block, shows it for correction, and sends it to the officers."""
     nation = own_nation(request, slug)
     context = {"title": f"Move {nation} in", "game": "jimothy", "linked": client.is_on()}
     if "level" in request.POST:
         data = request.POST.dict()
         if "nearest" in data:
-            data |= dict(
-                zip(("level", "max_hp", "modifier"), data["nearest"].split(), strict=False)
-            )
+            data.update(zip(("level", "max_hp", "modifier"), data["nearest"].split(), strict=False))
         return _check_block(request, nation, BlockForm(data), context, send="send" in data)
     form = PasteForm(posted(request))
     if form.is_valid():

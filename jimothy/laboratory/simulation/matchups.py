@@ -1,4 +1,4 @@
-"""The nations that a trial is played over, and who meets whom."""
+"""The nations that a trial uses, and how they are paired."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -22,13 +22,13 @@ class Entrant:
 
 
 def places_among(count: int) -> list[int]:
-    """Which of so many nations in a row stand for them all, counted from 0."""
+    """The indexes of an evenly spaced sample of `count` sorted nations."""
     taken = min(count, MOST_NATIONS)
     return [(2 * step + 1) * count // (2 * taken) for step in range(taken)]
 
 
 def the_world() -> tuple[Entrant, ...]:
-    """Weakest first, and all at the first level that allows advanced combat."""
+    """A sample of all NationStates, weakest first, at the lowest level for advanced combat."""
     max_hp = with_level(ADVANCED_COMBAT_LEVEL, None, 0).max_hp
     return tuple(Entrant(forces_at((n + 0.5) / MOST_NATIONS), max_hp) for n in range(MOST_NATIONS))
 
@@ -38,7 +38,7 @@ def foes_for_each(count: int) -> int:
 
 
 def meetings(count: int) -> Iterator[tuple[int, int]]:
-    """Each nation meets all the others, or a few from all along the row. No dice are thrown."""
+    """Pairs each nation with all the others, or with an even, deterministic sample of them."""
     foes = foes_for_each(count)
     for own in range(count):
         shift = own * GOLDEN_RATIO % 1

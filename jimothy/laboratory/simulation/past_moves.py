@@ -1,4 +1,4 @@
-"""What the players of a past war did, apart from what its house rules made of it."""
+"""The moves of a past war, in a form that does not depend on its house rules."""
 
 from dataclasses import dataclass
 from datetime import timedelta
@@ -16,9 +16,9 @@ from jimothy.rules.state import WarState
 class Struck:
     by: str
     target: str
-    forces: Decimal  # as they counted, under any moderator's limit
+    forces: Decimal  # after any moderator's limit
     special: bool
-    was_stated: bool  # so its forces are worked back from its damage
+    was_stated: bool  # the post gave only damage, so `forces` is derived from that
     took: timedelta | None  # none if the turn had no clock, or one that was reset
 
 
@@ -42,7 +42,7 @@ PastMove = Struck | Left | Corrected | MadePeace
 
 
 def past_moves_of(record: Record) -> tuple[list[PastMove], WarState]:
-    """And how the war ended."""
+    """Returns the war's moves and its final state."""
     state, past_moves, was_reset = record.opening, list[PastMove](), False
     for move in record.moves:
         after, _ = apply(state, move)

@@ -7,14 +7,7 @@ from decimal import Decimal
 from enum import StrEnum
 
 from board.referee import counted, listed
-from jimothy.laboratory.simulation.past_moves import (
-    Corrected,
-    Left,
-    MadePeace,
-    PastMove,
-    Struck,
-    past_moves_of,
-)
+from jimothy.laboratory.simulation import past_moves as past
 from jimothy.rules import moves
 from jimothy.rules.engine import apply
 from jimothy.rules.forecast import cycle
@@ -24,7 +17,7 @@ from jimothy.rules.record import Record
 from jimothy.rules.state import WarState, opening
 
 MOST_TURNS = 200
-# Every move is made at one moment, so that no clock runs. Lateness is judged from the deeds.
+# All moves share one time, so that no deadline passes. Lateness comes from `Struck.took`.
 MOMENT = datetime(2000, 1, 1, tzinfo=UTC)
 
 
@@ -62,7 +55,7 @@ class Refought:
 
     @property
     def ends_otherwise(self) -> bool:
-        """A war that is stuck ends in peace, so it is no change from one that did."""
+        """A stuck war counts as a peace, since that is how it would end."""
         is_open = self.would_be.unsettled in (Unsettled.LONG, Unsettled.UNKNOWN)
         return is_open or self.was.winners != self.would_be.winners
 
@@ -73,15 +66,15 @@ class _Stopped(Exception):
 
 
 def refight(record: Record, rules: HouseRules, todays_forces: Mapping[str, Decimal]) -> Refought:
-    """`record` is of a war that is over."""
-    past_moves, end = past_moves_of(record)
-    was = Ending(tuple(end.winners), sum(isinstance(past_move, Struck) for past_move in past_moves))
+    """`record` must be of a finished war."""
+    past_moves, end = past.past_moves_of(record)
+    was = Ending(tuple(end.winners), sum(isinstance(move, past.Struck) for move in past_moves))
     if rules == record.house_rules:
         return Refought(was, was)
     war, unsettled = _War(record, rules, todays_forces), None
     try:
-        for past_move in past_moves:
-            war.repeat(past_move)
+        for move in past_moves:
+            war.repeat(move)
         war.fight_to_the_end()
     except _Stopped as stopped:
         unsettled = stopped.why
@@ -93,24 +86,24 @@ class _War:
     def __init__(self, record: Record, rules: HouseRules, todays: Mapping[str, Decimal]) -> None:
         self.state: WarState = opening(record.nations, rules, MOMENT)
         self.rules, self.old_rules, self.todays = rules, record.house_rules, todays
-        self.last: dict[str, Struck] = {}
+        self.last: dict[str, past.Struck] = {}
         self.assumed: set[Assumed] = set()
         self.turns = 0
 
-    def repeat(self, past_move: PastMove) -> None:
+    def repeat(self, move: past.PastMove) -> None:
         if self.state.over:
             return
-        match past_move:
-            case Struck() if self._is_in(past_move.by):
-                self._strike_again(past_move)
-            case Left() if self._is_in(past_move.by):
+        match move:
+            case past.Struck() if self._is_in(move.by):
+                self._strike_again(move)
+            case past.Left() if self._is_in(move.by):
                 self.assumed.add(Assumed.LEFT)
-                self._play(moves.Forfeit(by=past_move.by, at=MOMENT))
-            case Corrected() if self._is_in(past_move.target):
-                army = self.state.army(past_move.target)
-                hp = min(max(army.hp + past_move.by_hp, 1), army.nation.max_hp)
+                self._play(moves.Forfeit(by=move.by, at=MOMENT))
+            case past.Corrected() if self._is_in(move.target):
+                army = self.state.army(move.target)
+                hp = min(max(army.hp + move.by_hp, 1), army.nation.max_hp)
                 self._play(moves.SetHp(target=army.name, hp=hp, at=MOMENT))
-            case MadePeace() if not past_move.was_imposed or stalemate(self.state):
+            case past.MadePeace() if not move.was_imposed or stalemate(self.state):
                 self._play(moves.Peace(at=MOMENT))
 
     def fight_to_the_end(self) -> None:
@@ -119,23 +112,23 @@ class _War:
                 raise _Stopped(Unsettled.STUCK)
             self._fight_on()
 
-    def _strike_again(self, past_move: Struck) -> None:
-        # A nation that had fallen by now may still be in, and has its turn first.
-        while self.state.turn != past_move.by:
+    def _strike_again(self, move: past.Struck) -> None:
+        # A nation that was out in the real war may still be in, and takes its turn first.
+        while self.state.turn != move.by:
             self._fight_on()
-            if self.state.over or not self._is_in(past_move.by):
+            if self.state.over or not self._is_in(move.by):
                 return
-        self.last[past_move.by] = past_move
-        if past_move.took and past_move.took > self.rules.turn_limit:
+        self.last[move.by] = move
+        if move.took and move.took > self.rules.turn_limit:
             self.assumed.add(Assumed.LATE)
-            self._play(moves.Forfeit(by=past_move.by, at=MOMENT))
+            self._play(moves.Forfeit(by=move.by, at=MOMENT))
             return
-        if past_move.was_stated:
+        if move.was_stated:
             self.assumed.add(Assumed.STATED)
         is_retimed = self.rules.special_wait != self.old_rules.special_wait
-        if is_retimed and self.state.army(past_move.by).nation.advanced:
+        if is_retimed and self.state.army(move.by).nation.advanced:
             self.assumed.add(Assumed.SPECIALS)
-        self._attack(past_move.by, past_move.forces, past_move.special or is_retimed)
+        self._attack(move.by, move.forces, move.special or is_retimed)
 
     def _fight_on(self) -> None:
         name = self.state.turn or ""
@@ -145,17 +138,15 @@ class _War:
         self._attack(name, forces, special_if_charged=True)
 
     def _attack(self, name: str, forces: Decimal, special_if_charged: bool) -> None:
-        """At its last target, or else at the enemy with the fewest HP."""
+        """Attacks the nation's last target, or else the enemy with the fewest HP."""
         if self.turns >= MOST_TURNS:
             raise _Stopped(Unsettled.LONG)
         army, last = self.state.army(name), self.last.get(name)
         chosen = last.target if last else None
-        target = min(self.state.enemies(army), key=lambda foe: (foe.name != chosen, foe.hp))
+        target = min(self.state.enemies(army), key=lambda foe: (foe.name != chosen, foe.hp)).name
         special = special_if_charged and why_no_special(self.state, army) is None
         self._play(
-            moves.Attack(
-                by=name, at=MOMENT, defense_forces=forces, special=special, target=target.name
-            )
+            moves.Attack(by=name, at=MOMENT, defense_forces=forces, special=special, target=target)
         )
         self.turns += 1
 

@@ -1,4 +1,4 @@
-"""What wars are like under one set of house rules."""
+"""Statistics of simulated wars under one set of house rules."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -25,7 +25,7 @@ EVERYONE = "All nations"
 
 @dataclass(frozen=True)
 class Statistics:
-    """Shares are in hundredths."""
+    """Shares are percentages."""
 
     usual_turns: int | None  # the median of the wars that end
     lengths: dict[str, int]
@@ -41,11 +41,11 @@ class Statistics:
 @dataclass(frozen=True)
 class _Meeting:
     third: int
-    wars: tuple[Forecast, Forecast]  # as the two nations stand, with each attacking first
+    wars: tuple[Forecast, Forecast]  # one war with each nation attacking first
     wins_gained: int
 
 
-@lru_cache(maxsize=16)  # today's is wanted beside every trial, and a trial's on each of its pages
+@lru_cache(maxsize=16)  # every page needs today's statistics, and a trial's again when paging
 def stats(field: tuple[Entrant, ...], rules: HouseRules) -> Statistics:
     """`field` has at least two nations, weakest first."""
     met = _meet(field, rules)
@@ -77,7 +77,7 @@ def stats(field: tuple[Entrant, ...], rules: HouseRules) -> Statistics:
 
 
 def _meet(field: Sequence[Entrant], rules: HouseRules) -> list[_Meeting]:
-    """One nation fights both legs with advanced combat and without. Its foe stays as it is."""
+    """Each nation fights each pairing with and without advanced combat. Its foe is unchanged."""
     forces = {str(place): each.forces for place, each in enumerate(field)}
     ways = [
         {advanced: _nation(place, each, advanced) for advanced in (False, True)}
@@ -96,7 +96,7 @@ def _meet(field: Sequence[Entrant], rules: HouseRules) -> list[_Meeting]:
 
 
 def _nation(place: int, entrant: Entrant, advanced: bool) -> Nation:
-    """A level decides nothing in a war, so each has one that allows advanced combat."""
+    """The level does not affect a war, so it is always one that allows advanced combat."""
     return Nation(
         name=str(place),
         side=place,

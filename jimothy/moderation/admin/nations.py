@@ -50,25 +50,20 @@ class NationAdmin(ToolAdmin):
 @admin.register(StatBlockImport)
 class ImportAdmin(ToolAdmin):
     queues_hold_up_players = True
-    list_display = ["nation", "level", "max_hp", "modifier", "association", "advanced", "status"]
-    fields = [
-        *("nation", "source", "level", "max_hp", "modifier", "association", "advanced", "status")
-    ]
+    columns = ("level", "max_hp", "modifier", "association", "advanced", "status")
+    list_display = ("nation", *columns)
+    fields = ("nation", "source", *columns)
     list_filter = ["status"]
     list_select_related = ["nation"]
     search_fields = ["nation__name"]
 
     def queues(self, moderator: User) -> dict[str, QuerySet[StatBlockImport]]:
         asked = StatBlockImport.objects.filter(status=StatBlockImport.Status.ASKED)
+        asked = asked.select_related("nation")
         if not moderator.is_governor:  # one that the governor reopened is the governor's
-            asked = asked.exclude(
-                Ruling.by_the_governor("nation", "nation", "import", since="asked_at")
-            )
-        return {
-            "Stat-block imports": not_their_own(
-                moderator, asked.select_related("nation"), "nation__owner"
-            )
-        }
+            reopened = Ruling.by_the_governor("nation", "nation", "import", since="asked_at")
+            asked = asked.exclude(reopened)
+        return {"Stat-block imports": not_their_own(moderator, asked, "nation__owner")}
 
 
 @admin.register(Belligerent)

@@ -1,4 +1,4 @@
-"""The moderators' answers to what nations ask for: embassies, admission and old stat blocks."""
+"""Moderators' tools for requests: embassies, admission and stat-block imports."""
 
 from board.moderation import snapshots
 from board.moderation.admin.tools import Tool

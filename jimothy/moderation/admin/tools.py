@@ -1,4 +1,4 @@
-"""The moderators' buttons for nations and wars."""
+"""Moderators' tools for nations and wars."""
 
 from typing import Any
 
@@ -104,7 +104,7 @@ class RecordSeen(FightTool):
 
     @classmethod
     def applies(cls, row: Thread) -> bool:
-        return any(map(proposing.awaits_sight, War.objects.filter(pk=row.pk)))
+        return any(map(proposing.is_unseen, War.objects.filter(pk=row.pk)))
 
 
 class ExtendWithLimit(FightTool):

@@ -1,4 +1,4 @@
-"""For the name in an address: the player's own nation, or the page for one that is not here."""
+"""Helpers for views whose URL has the slug of a nation or a region."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -21,8 +21,8 @@ def own_nation(request: HttpRequest, slug: str) -> Nation:
 
 
 def unknown(request: HttpRequest, kind: str, slug: str) -> HttpResponse:
-    """Posts link to nations and regions that may never have come here."""
-    context = {"kind": kind, "id": names.to_id(slug), "name": slug.replace("_", " ").title()}
+    """A 404 page that links to NationStates, since posts may tag any nation or region."""
+    context = {"kind": kind, "id": names.to_id(slug), "name": names.from_id(slug)}
     return render(request, "jimothy/nations/unknown.html", context, status=404)
 
 

@@ -1,4 +1,4 @@
-"""What an owner does with a nation between wars."""
+"""The pages on which a player founds and manages a nation."""
 
 from typing import Any
 
@@ -16,7 +16,6 @@ from jimothy.models.nations import NEW
 from jimothy.nations import forms as nation_forms
 from jimothy.nations import ledger, services
 from jimothy.nations.views.lookups import own_nation
-from jimothy.nationstates import client
 from jimothy.regions import services as regions
 
 
@@ -42,7 +41,7 @@ def found(request: HttpRequest) -> HttpResponse:
 def edit(request: HttpRequest, slug: str) -> HttpResponse:
     nation = own_nation(request, slug)
 
-    player, linked = signed_in(request), nation.verified and client.is_on()
+    player, linked = signed_in(request), services.is_linked(nation)
 
     @transaction.atomic
     def save(data: dict[str, Any]) -> Nation:
@@ -114,7 +113,7 @@ def suspend(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 @login_required
 def switch(request: HttpRequest, slug: str) -> HttpResponse:
-    """The owner's buttons. Each names the setting that it wants, so a second press is harmless."""
+    """Each button sends the value that it wants, so a second press is harmless."""
     nation, player = own_nation(request, slug), signed_in(request)
 
     def act() -> str:

@@ -1,4 +1,4 @@
-"""Proving a nation, signing in with one, and syncing the home region."""
+"""Verifying a nation, signing in with one, and syncing the home region."""
 
 from typing import Any
 
@@ -30,7 +30,7 @@ class CodeForm(forms.Form):
 
 
 def verify(request: HttpRequest) -> HttpResponse:
-    """The name comes first, because the link to the code is made for that one nation."""
+    """Asks for the name first, because the link to the code is specific to the nation."""
     _check_linked()
     naming, form = NameForm(request.GET or None), CodeForm(posted(request))
     context: dict[str, Any] = {"naming": naming, "form": form, "game": "jimothy"}
@@ -97,6 +97,6 @@ def _check_linked() -> None:
 
 
 def check_rate(request: HttpRequest) -> None:
-    """So that one visitor cannot spend the whole site's requests."""
+    """Stops one visitor from using up the whole site's NationStates requests."""
     if not ratelimit.consume(request, action="nationstates"):
         raise Refusal("That was tried too often. Wait a minute.")

@@ -1,1 +1,1 @@
-"""Reading and judging the posts of a regional message board. Like the rules, it loads no Django."""
+"""Reading and judging the posts of an RMB. Like the rules, it loads no Django."""

@@ -1,4 +1,4 @@
-"""What a person may say that a post is, each as one button."""
+"""The readings that a person can choose for a post, each offered as a button."""
 
 import re
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ class Option(NamedTuple):
 
 
 def options(post: Said, line_up: LineUp) -> list[Option]:
-    """All but what it is read as now. Where it has several enemies, an attack names one."""
+    """Every plausible reading but the current one. With several enemies, attacks name one."""
     own, names = line_up[post.nation], {each: it.name for each, it in line_up.items()}
     enemies = [each for each, it in line_up.items() if it.side != own.side]
     attacks = [

@@ -8,6 +8,7 @@ from itertools import dropwhile
 
 from board.records import Json, check_roster
 from board.referee import Refusal, listed
+from jimothy.nationstates import names
 from jimothy.nationstates.replies import Message
 from jimothy.rmb.reader import infer_levels, split_paste
 from jimothy.rmb.reader.judging import Judge, Judged
@@ -52,7 +53,7 @@ class Audit:
 
     @property
     def left_out(self) -> str:
-        return listed(f"{it.replace('_', ' ').title()} ({n})" for it, n in self.others.items())
+        return listed(f"{names.from_id(it)} ({n})" for it, n in self.others.items())
 
     @property
     def what_fits(self) -> str:
@@ -102,7 +103,7 @@ def of_a_paste(
     settled: Mapping[int, Reading] | None = None,
     gave_up: str = "",
 ) -> Audit:
-    """`settled` has what a person says that a post is, by its number. `gave_up` is an ID."""
+    """`settled` maps post numbers to readings that a person chose. `gave_up` is a nation's ID."""
     posts = [
         _said(number, it, line_up, (settled or {}).get(number))
         for number, it in enumerate(messages, start=1)
@@ -147,7 +148,7 @@ def _said(number: int, message: Pasted, line_up: LineUp, settled: Reading | None
 
 
 def why_no_war(messages: Sequence[Message], checked: Audit) -> str | None:
-    """What was expected, for a paste with no attack in it."""
+    """For a paste with no attack in it, explains the expected format."""
     if checked.posts(Kind.ATTACK, Kind.UNCLEAR):
         return None
     fighters = " or ".join(nation.name for nation in checked.line_up.values())

@@ -1,4 +1,4 @@
-"""An audit as a post for the message board. NationStates names hold no brackets to escape."""
+"""Formats an audit as an RMB post. NationStates names contain no brackets to escape."""
 
 from jimothy.rmb.reader.audit import Audit
 from jimothy.rules.readings import Kind
@@ -27,7 +27,7 @@ def bbcode(checked: Audit, address: str) -> str:
 
 
 def _findings(checked: Audit) -> list[str]:
-    """Its readers cannot see our numbers for the posts, so each nation's are counted."""
+    """Attacks are numbered for each nation, since the RMB does not show our post numbers."""
     lines, counts = [], dict.fromkeys(checked.line_up, 0)
     for step in checked.steps:
         if step.to_read:

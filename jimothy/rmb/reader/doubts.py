@@ -1,4 +1,4 @@
-"""What the state of a war says about a post that has been read from its words alone."""
+"""Marks a post as unclear when its reading does not fit the state of the war."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -17,7 +17,7 @@ def weigh(
 ) -> Reading:
     reading, army = post.reading, state.army(names[post.nation])
     is_an_attack = reading.kind == Kind.ATTACK
-    if state.over or army.out:  # where it can change nothing, and only an attack is a mistake
+    if state.over or army.out:  # the post cannot affect the war, and only an attack is a mistake
         is_sure = is_an_attack and reading.certainty > Certainty.POSSIBLE
         return reading if is_sure else Reading(Kind.TALK)
     if reading.kind in (Kind.SURRENDER, Kind.PEACE) and not state.started:

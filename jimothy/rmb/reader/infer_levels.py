@@ -1,4 +1,4 @@
-"""The stat blocks that a war's posts fit, where they do not fit those that it was given."""
+"""Infers stat blocks from the HP that a war's posts report."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from jimothy.rules.state import ADVANCED_COMBAT_LEVEL, Nation
 
 
 def that_fit(posts: Sequence[Said], line_up: LineUp) -> LineUp:
-    """Only the nations that differ. Most of a nation's attacks must agree on its maximum HP."""
+    """The nations whose stat blocks differ from what most of their attacks imply."""
     taken, implied = Counter[str](), defaultdict[str, list[int]](list)
     attacks = [post for post in posts if post.reading.kind == Kind.ATTACK]
     for post in posts:

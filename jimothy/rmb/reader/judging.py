@@ -1,4 +1,4 @@
-"""Plays a board's posts by the rules, and says what was wrong with each."""
+"""Plays an RMB war's posts by the rules, and records the mistake in each."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -23,20 +23,20 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Judged:
-    """A post and what it did, or with no post, a forfeit by the clock."""
+    """A post and its effect. With no post, it is a forfeit on time."""
 
     post: Said | None
     state: WarState  # after it
     move: moves.Move | None = None
     outcome: engine.Outcome | None = None
     mistake: Mistake | None = None
-    is_held: bool = False  # nothing can be said of it until a person has read other posts
-    to_read: Sequence[Said] = ()  # those for which a forfeit waits
+    is_held: bool = False  # it cannot be judged until a person has read other posts
+    to_read: Sequence[Said] = ()  # the posts that a forfeit waits for
 
 
 @dataclass
 class Judge:
-    """A war as it stands, and what its earlier posts have left open. Nations go by name."""
+    """The state of a war, with what its earlier posts left open. Nations are keyed by name."""
 
     state: WarState
     names: Mapping[str, str]  # by ID
@@ -112,7 +112,7 @@ class Judge:
         return Judged(post, after, move, outcome, self._wrong_hp(name, post, after, outcome))
 
     def _move_in(self, name: str, post: Said) -> moves.Move | None:
-        """An offer of peace is none, until every nation that is still in has made one."""
+        """The post's move. An offer of peace is one only when every nation still in has offered."""
         reading, state = post.reading, self.state
         at = max(post.at, state.moved_at or post.at)  # a ruling here may be later than the post
         if reading.kind == Kind.SURRENDER:
@@ -132,7 +132,7 @@ class Judge:
     def _wrong_hp(
         self, name: str, post: Said, after: WarState, outcome: engine.Outcome
     ) -> Mistake | None:
-        """The enemy's HP may be given as it was before the blow, or after it."""
+        """The enemy's HP may be given as it was before the attack or after it."""
         reading, hp = post.reading, self.state.army(name).hp
         if reading.hp not in (None, hp):
             why = f"{name} gave its HP as {reading.hp}, but has {hp}. The attack stands."

@@ -1,4 +1,4 @@
-"""A post's own words, in one spelling, so that the reader needs few patterns."""
+"""Normalises a post's text and spelling, so that the reader needs few patterns."""
 
 import html
 import re
@@ -54,7 +54,7 @@ SPELLINGS = [
 
 
 def own_words(text: str) -> str:
-    """Without what it quotes or strikes out. A quotation that is never closed runs to the end."""
+    """The text without quotations or strikeouts. An unclosed quotation runs to the end."""
     kept, depth, start = [], 0, 0
     for tag in LEFT_OUT.finditer(text):
         if not depth:
@@ -67,14 +67,14 @@ def own_words(text: str) -> str:
 
 
 def plain(text: str, poster: str = "", others: Iterable[str] = ()) -> str:
-    """Names become pronouns, since one may hold a number, and it tells whose HP a figure is."""
+    """Replaces names with pronouns, since a name may contain digits or say whose HP is given."""
     pronouns = dict.fromkeys(others, ENEMY) | ({poster: POSTER} if poster else {})
     text = html.unescape(own_words(text)).lower()
     for tag in (SHORT_TAG, NATION_TAG):
         text = tag.sub(lambda it: pronouns.get(names.to_id(it[1]), SOMEONE), text)
     text = OTHER_TAG.sub("", BLOCK_TAG.sub("\n", text))
-    for nation in sorted(filter(_can_stand_bare, pronouns), key=len, reverse=True):
-        text = _bare(nation).sub(pronouns[nation], text)
+    for nation in sorted(filter(_is_safe_untagged, pronouns), key=len, reverse=True):
+        text = _name_pattern(nation).sub(pronouns[nation], text)
     text = NUMBER_WORD.sub(lambda it: str(sum(VALUES[word] for word in it.groups() if word)), text)
     for pattern, spelling in SPELLINGS:
         text = pattern.sub(spelling, text)
@@ -82,14 +82,15 @@ def plain(text: str, poster: str = "", others: Iterable[str] = ()) -> str:
 
 
 def fingerprint(nation: str, text: str) -> str:
-    """The same for a post however it was copied: with its tags or without."""
-    return sha256(
-        f"{nation}:{re.sub(r'[^a-z0-9]', '', _untagged(text).lower())}".encode()
-    ).hexdigest()[:32]
+    """A hash that is the same whether or not the post was copied with its tags."""
+    letters = re.sub(r"[^a-z0-9]", "", _untagged(text).lower())
+    return sha256(f"{nation}:{letters}".encode()).hexdigest()[:32]
 
 
-def excerpt(text: str, most: int) -> str:
-    """Its end is kept too, since that is where the figures are."""
+def excerpt(text: str, most: int, *, is_taken_down: bool) -> str:
+    """Shortens a post by cutting its middle, since the figures are usually at the end."""
+    if is_taken_down:
+        return "(Taken down on NationStates.)"
     words = _untagged(text).strip()
     return words if len(words) <= most else f"{words[: most // 2]} … {words[-most // 2 :]}"
 
@@ -106,18 +107,20 @@ def addressed(text: str) -> list[str]:
 
 
 def named_among(text: str, nations: Iterable[str]) -> list[str]:
-    """Those that it names in its own words, or else quotes."""
+    """The `nations` that the post names in its own words, or else those that it quotes."""
     words, found = own_words(text).lower(), []
     for nation in (nations := sorted(nations, key=len, reverse=True)):
-        words, times = _bare(nation).subn(" ", words) if _can_stand_bare(nation) else (words, 0)
+        words, times = (
+            _name_pattern(nation).subn(" ", words) if _is_safe_untagged(nation) else (words, 0)
+        )
         found += [nation] * bool(times)
     return found or [nation for nation in addressed(text) if nation in nations]
 
 
-def _can_stand_bare(nation: str) -> bool:
-    """A nation may be called 07 or Damage, and then only a tag names it."""
+def _is_safe_untagged(nation: str) -> bool:
+    """False for a name such as 07 or Damage, which counts as a name only inside a tag."""
     return not re.fullmatch(r"[\d_-]+|.{1,2}|damage|dmg|special|current|health|you", nation)
 
 
-def _bare(nation: str) -> re.Pattern[str]:
+def _name_pattern(nation: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w){re.escape(nation).replace('_', '[ _]')}(?!\w)")

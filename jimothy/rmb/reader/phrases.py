@@ -57,7 +57,7 @@ AS_IN_AN_ATTACK = _any(r"current hp|\bhp ?[:=]")
 OURS = _any(_words("i im me my we us our current") + r"[^,;]{0,30}$", rf"(?:^|[^\w\s']) ?{STILL}$")
 NOT_OURS = _any(_words(r"your? someone they their enemy los\w{1,3} max of") + r"[a-z' ]{0,12}$")
 
-# In the sentence that has the damage: it may be about another blow than this one.
+# In the sentence with the damage, these suggest that it is about another attack.
 ANOTHER_BLOW = _any(
     r"\?|\d ?= ?\d|'d\b",
     r"\b(?:your|that|those|not|about|around|or|to|than|after|me for|us for) \d",

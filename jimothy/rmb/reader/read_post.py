@@ -1,4 +1,4 @@
-"""Says what a post is, from its words alone. A wrong reading is far worse than an unclear one."""
+"""Classifies a post from its text alone. It prefers "unclear" to a wrong reading."""
 
 import re
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ MAY_GIVE_UP = "It may be a surrender, or about peace."
 
 @dataclass
 class Figures:
-    """Each with how surely it is what it is listed as."""
+    """The numbers found in a post. Each damage and HP figure is mapped to its certainty."""
 
     damage: dict[int, Certainty] = field(default_factory=dict)
     hp: dict[int, Certainty] = field(default_factory=dict)
@@ -65,7 +65,7 @@ def likely(text: str, poster: str = "", others: Iterable[str] = ()) -> list[Read
 
 
 def is_shaped_as_an_attack(text: str) -> bool:
-    """For an unclear post by a nation in no war, most of which are only talk."""
+    """Whether an unclear post by a nation in no war looks like an attack. Most are talk."""
     words = plain(text)
     has_a_blow = addressed(text) or re.search(r"damage|(?<!\w)-\d", words)
     return bool(has_a_blow and "hp" in words and len(re.findall(r"\d+", words)) > 1)
@@ -132,12 +132,12 @@ def _doubt(words: str, figures: Figures, special: bool | None) -> str:
 
 
 def _total(found: re.Match[str]) -> str:
-    """A sum that is right gives way to its total."""
+    """Replaces a correct sum with its total."""
     return found[4] if int(found[1]) + int(found[2] + found[3]) == int(found[4]) else found[0]
 
 
 def _is_special(words: str) -> bool | None:
-    """None if the word is there, and nothing near it says whether this is the one."""
+    """Whether this is the special attack. None if the post mentions one ambiguously."""
     said: set[bool | None] = {False}
     for sentence in filter(phrases.SPECIAL.search, phrases.SENTENCE.findall(words)):
         if not phrases.SPECIAL_NOT_USED.search(sentence):

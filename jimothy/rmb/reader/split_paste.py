@@ -1,4 +1,4 @@
-"""Splits what somebody has copied from a message board into its posts."""
+"""Splits text copied from an RMB into its posts."""
 
 import re
 from collections import defaultdict
@@ -25,14 +25,14 @@ MAY_QUOTE = "It quotes a post that is not here, so where its own words begin is 
 ODD_SPACES = str.maketrans("\xa0\u202f", "  ", "\u200b")
 NAME_AND_COLON = re.compile(r"\s{0,8}(?:\[b])?([\w'’() -]{1,100}?) ?(?:\[/b])?:(?:\[/b])?(?!//)")
 FULL_NAME = re.compile(r"the_(?:\S{1,60}_)?of_([a-z0-9_-]{1,40})")
-# What starts a paragraph inside a post, and is no bystander's name.
+# Words before a colon that start a paragraph within a post, and are not a nation's name.
 LABEL = re.compile(
     r"(?:.*_)?(?:hp|health|points|damage|dmg|special|attack|level|modifier|total|stats|status"
     r"|note|edit|ooc|ic|ps|type|target|turn|move|result|action|report|mod|forces|wrote)(?:_.*)?"
     r"|(?:i|my|we|our|you|your|here|and|then|now|this|it)_.*"
 )
 MAY_BE_A_NAME = re.compile(r"[A-Z][a-z]+(?: (?:of|the|[A-Z][a-z]+)){2,}")
-# As the board's own page is copied: a nation's full name, then how long ago it posted.
+# A copied RMB page has each nation's full name, and then how long ago it posted.
 AGO = re.compile(
     r"(?:seconds|(?:(?:\d{1,3}|an?) (?:second|minute|hour|day|week|month|year)s?,? ?){1,2})"
     r" ?ago[ ·•|]{0,3}$",
@@ -44,7 +44,7 @@ WROTE = re.compile(r"\s{0,8}([\w' -]{1,100}?) wrote:\s*(.*)")
 
 @dataclass(frozen=True)
 class Pasted(Message):
-    doubt: str = ""  # which makes it unclear, whatever it says
+    doubt: str = ""  # if set, the post is unclear whatever it says
 
 
 def split(text: str, nations: Collection[str]) -> list[Pasted]:
@@ -92,7 +92,7 @@ def _post(poster: str, body: list[str], nations: frozenset[str]) -> Pasted:
 
 @lru_cache(maxsize=256)
 def _nation_called(name: str, nations: frozenset[str]) -> tuple[str, bool]:
-    """Its ID, and False if that is only a nation at war with a name that is much the same."""
+    """The nation's ID, and False if it only resembles the name of a nation at war."""
     whole = names.to_id(name[-120:])
     if found := [each for each in nations if whole == each or whole.endswith(f"_of_{each}")]:
         nation = max(found, key=len)
@@ -133,7 +133,7 @@ def _is_a_name(words: str) -> bool:
 
 
 def _quoted_lines(lines: list[str]) -> set[int]:
-    """Those that begin inside a quotation. One that is never closed swallows no other post."""
+    """The numbers of the lines that begin inside a quotation. An unclosed one is ignored."""
     quoted: set[int] = set()
     opened: list[int] = []
     spans = []
@@ -187,7 +187,7 @@ def _from_the_page(
 
 
 def _without_quotations(posts: list[Pasted], nations: frozenset[str]) -> Iterator[Pasted]:
-    """A copied page shows where one begins. Only the post that it quotes shows where it ends."""
+    """Removes quotations. A copied page marks only their start, so the source gives the end."""
     written = defaultdict[str, str](str)
     for post in posts:
         own, source, doubt = [], "", post.doubt

@@ -45,20 +45,16 @@ def turns(checked: audit.Audit, taken_down: set[int]) -> Iterator[Turn]:
             yield Turn(step)
             continue
         unclear += post.reading.kind == Kind.UNCLEAR
-        is_shown, most = (
-            post.number not in taken_down,
-            LONGEST_POST if post.number in in_full else SHOWN,
-        )
-        has_options = post.text and (post.reading.kind != Kind.UNCLEAR or unclear <= MOST_TYPED)
+        most = LONGEST_POST if post.number in in_full else SHOWN
+        may_type = post.reading.kind == Kind.UNCLEAR and unclear <= MOST_TYPED
+        has_options = post.text and (may_type or post.reading.kind != Kind.UNCLEAR)
         yield Turn(
             step,
             name=checked.line_up[post.nation].name,
-            words=normalize.excerpt(post.text, most)
-            if is_shown
-            else "(Taken down on NationStates.)",
+            words=normalize.excerpt(post.text, most, is_taken_down=post.number in taken_down),
             reading=answers.in_words(post.reading, names),
             options=answers.options(post, checked.line_up) if has_options else [],
-            may_type=post.reading.kind == Kind.UNCLEAR and unclear <= MOST_TYPED,
+            may_type=may_type,
         )
 
 

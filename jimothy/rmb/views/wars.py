@@ -1,4 +1,4 @@
-"""A board's war and its posts, for its players and the officers."""
+"""The pages of an RMB war and its posts, for its players and the officers."""
 
 from typing import Any
 
@@ -36,14 +36,14 @@ POSTS_A_PAGE = 50
 
 
 def _check_may_read(player: User, rmb_war: RmbWar) -> None:
-    """Until it is confirmed nobody here has vouched for its posts, so they are not public."""
+    """The posts of an unconfirmed war have not been reviewed, so they are not public."""
     if rmb_war.war and access.may_see(player, rmb_war.war.thread):
         return
-    if not _has_a_part(player, rmb_war):
+    if not _is_involved(player, rmb_war):
         raise PermissionDenied("This is for the players of its nations, and the officers.")
 
 
-def _has_a_part(player: User, rmb_war: RmbWar) -> bool:
+def _is_involved(player: User, rmb_war: RmbWar) -> bool:
     return player.is_moderator or player in (rmb_war.pasted_by, *officer_queue.parties(rmb_war))
 
 
@@ -68,7 +68,7 @@ def war(request: HttpRequest, pk: int) -> HttpResponse:
         "rmb_war": rmb_war,
         "stamp": confirming.stamp(rmb_war),
         "may_rule": officer_queue.may_rule(player, rmb_war),
-        "may_read_posts": _has_a_part(player, rmb_war),
+        "may_read_posts": _is_involved(player, rmb_war),
         "words": words,
         "own_word": words.filter(player=player).first(),
         "voters": voters,
@@ -166,11 +166,8 @@ def post(request: HttpRequest, pk: int) -> HttpResponse:
 
     if "settle" in request.POST:
         return go_to(request, lambda: settle(answers.from_code(request.POST["settle"])), post)
-    guess = (
-        post.reading
-        if post.kind == Kind.ATTACK
-        else next(iter(likely(post.text, post.nation)), None)
-    )
+    guesses = [post.reading] if post.kind == Kind.ATTACK else likely(post.text, post.nation)
+    guess = next(iter(guesses), None)
     form = SettlingForm(posted(request), initial=vars(guess) if guess else {})
     return form_page(
         request,

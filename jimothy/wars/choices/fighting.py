@@ -14,7 +14,7 @@ from board.time import now
 from jimothy.models import Belligerent, War
 from jimothy.nations.fields import DefenseForcesField
 from jimothy.rules import legality, moves
-from jimothy.wars import fighting, forces, proposing
+from jimothy.wars import fighting, proposing
 from jimothy.wars.choices.base import WarChoice
 
 PRACTICE_FORCES = Decimal(7500)
@@ -33,21 +33,15 @@ class Attack(WarChoice):
         enemies = state.enemies(army)
         if self.war.state is None:
             self.why_not = proposing.why_barred(self.war)
-        nation = self.seat.nation
-        self.fields["defense_forces"].initial = nation.defense_forces
-        if self.war.practice and nation.defense_forces is None:
-            self.fields["defense_forces"].initial = PRACTICE_FORCES
-        if forces.are_fetched(nation):
-            del self.fields["defense_forces"]
+        known = self.seat.nation.defense_forces
+        self.prepare_attack(army, PRACTICE_FORCES if self.war.practice and known is None else known)
         self.offer("target", {enemy.name: f"{enemy.name}, {enemy.hp} HP" for enemy in enemies})
-        if not army.nation.advanced:
-            del self.fields["special"]
-        elif reason := legality.why_no_special(state, army):
+        if army.nation.advanced and (reason := legality.why_no_special(state, army)):
             self.fields["special"].widget.attrs["disabled"] = True
             self.fields["special"].help_text = reason
 
     def preview(self) -> Slip:
-        return fighting.foresee(self.war, fighting.attack_by(self.seat, **self.cleaned_data))[1]
+        return fighting.preview(self.war, fighting.attack_by(self.seat, **self.cleaned_data))[1]
 
     def play(self, submission: Submission) -> Post:
         return fighting.attack(submission, **self.cleaned_data)
@@ -59,7 +53,7 @@ class Surrender(WarChoice):
     play = staticmethod(fighting.surrender)
 
     def preview(self) -> Slip:
-        return fighting.foresee(self.war, moves.Surrender(by=self.seat.name, at=now()))[1]
+        return fighting.preview(self.war, moves.Surrender(by=self.seat.name, at=now()))[1]
 
 
 class OfferPeace(OfferDraw):
@@ -82,7 +76,7 @@ class ImposePeace(WarChoice):
             self.why_not, self.drawer = reason, OTHER
 
     def preview(self) -> Slip:
-        return fighting.foresee(self.war, self.move)[1]
+        return fighting.preview(self.war, self.move)[1]
 
 
 def choices(war: War, seat: Belligerent, data: QueryDict) -> Iterator[Choice]:

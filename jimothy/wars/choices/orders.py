@@ -11,7 +11,7 @@ from board.fights.common_choices import ORDERS, REPLACES
 from board.fights.standing_orders import MOST_TIMES
 from jimothy.models import Belligerent, War
 from jimothy.nations.fields import DefenseForcesField
-from jimothy.wars import fighting, forces, matchmaking
+from jimothy.wars import fighting, matchmaking
 from jimothy.wars.choices.base import WarChoice
 from jimothy.wars.progress import ATTACK
 
@@ -30,11 +30,7 @@ class NextAttack(WarChoice):
         state = self.war.position()
         army = state.army(self.seat.name)
         self.offer("target", {enemy.name: enemy.name for enemy in state.enemies(army)})
-        self.fields["defense_forces"].initial = self.seat.nation.defense_forces
-        if forces.are_fetched(self.seat.nation):
-            del self.fields["defense_forces"]
-        if not army.nation.advanced:
-            del self.fields["special"]
+        self.prepare_attack(army, self.seat.nation.defense_forces)
 
     @transaction.atomic
     def play(self, submission: Submission) -> str:
@@ -42,8 +38,8 @@ class NextAttack(WarChoice):
         figure = move.pop("defense_forces", None)
         if self.war.practice and figure is not None:  # practice leaves the nation's own alone
             move["defense_forces"] = str(figure)
-        elif figure not in (None, had := self.seat.nation.defense_forces):
-            move["replaced"] = {"defense_forces": None if had is None else str(had)}
+        elif figure is not None and (replaced := fighting.replaced_by(self.seat.nation, figure)):
+            move["replaced"] = replaced
         summary = f"{'Keep attacking' if self.repeat else 'Attack'} {move['target']}"
         summary += f", and stop below {move['stop_below']} HP." if move.get("stop_below") else "."
         then = standing_orders.place(
@@ -63,7 +59,7 @@ class KeepAttacking(NextAttack):
     )
 
     def prepare(self) -> None:
-        """Until its first attack in a long war, a nation finds this in plain sight."""
+        """Shown outside the drawer until the nation's first attack, if the war looks long."""
         super().prepare()
         has_attacked = self.war.position().army(self.seat.name).defense_forces is not None
         if has_attacked or self.war.practice or hasattr(self.seat, "order"):
@@ -75,6 +71,6 @@ class KeepAttacking(NextAttack):
 
 def for_seat(war: War, seat: Belligerent) -> list[type[WarChoice]]:
     is_still_in = war.is_open and war.all_accepted and not war.position().army(seat.name).out
-    if war.is_mirrored or not is_still_in:  # nobody would be there to copy its attack
+    if war.is_mirrored or not is_still_in:  # nobody would copy an order's attack to the RMB
         return []
     return [KeepAttacking] if seat.task_code else [NextAttack, KeepAttacking]

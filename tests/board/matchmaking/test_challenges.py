@@ -9,6 +9,9 @@ from board.models import Challenge, Fight
 from jimothy.models import Nation
 from tests.factories import PASSWORD, NationFactory, make_character, rule
 
+# For behaviour that does not depend on the game.
+one_game = pytest.mark.parametrize("posted", ["jimothy"], indirect=True)
+
 
 def sheet_of(game, name):
     return matchmakers.every()[game].sheets().get(name=name)
@@ -16,7 +19,7 @@ def sheet_of(game, name):
 
 @pytest.fixture(params=["jimothy", "gank"])
 def posted(request, wait, tusk, grenadia, outsider):
-    """By tusk. The sheets of grenadia and outsider are both close to it."""
+    """A challenge posted by tusk. The sheets of grenadia and outsider are close opponents."""
     game = request.param
     for player, mind, body in ((tusk, 12, 18), (grenadia, 10, 5), (outsider, 10, 5)):
         name = player.user.username.title()
@@ -40,6 +43,7 @@ def test_it_shows_in_the_lobby_and_taking_it_starts_a_fight(posted, tusk, grenad
     assert visitor.get(posted.url).follow("read the fight").url == fight.url
 
 
+@one_game
 def test_of_two_who_take_it_one_gets_it_and_the_other_is_told(posted, grenadia, outsider):
     first, second, again = (each.get(posted.url) for each in (grenadia, outsider, grenadia))
     fight = first.submit("Take it")
@@ -59,6 +63,7 @@ def test_somebody_suitable_who_is_waiting_is_offered_first(posted, grenadia):
     assert "takes up the open challenge" in page.submit("Fight")
 
 
+@one_game
 def test_it_lapses_and_its_player_is_told_once(posted, wait, tusk, grenadia):
     page = grenadia.get(posted.url)
     wait(days=7)
@@ -67,6 +72,7 @@ def test_it_lapses_and_its_player_is_told_once(posted, wait, tusk, grenadia):
     assert tusk.user.notifications.filter(text__contains="lapsed").count() == 1
 
 
+@one_game
 def test_only_its_player_withdraws_it_and_cannot_take_it(posted, tusk, grenadia):
     assert grenadia.post(posted.url, {"withdraw": "1"}).status == 403
     assert "your own" in tusk.post(posted.url).error
@@ -74,6 +80,7 @@ def test_only_its_player_withdraws_it_and_cannot_take_it(posted, tusk, grenadia)
     assert "withdrawn" in grenadia.get(posted.url)
 
 
+@one_game
 def test_posting_twice_makes_one_challenge(posted, tusk):
     assert tusk.post(f"{posted.lobby}opponents/").url == posted.url
     assert Challenge.objects.count() == 1
@@ -119,12 +126,14 @@ def test_it_goes_with_its_sheet(tusk, visitor, tusk_reach):
     assert not visitor.get("/jimothy/").select("#challenges")
 
 
+@one_game
 def test_withdrawing_twice_is_no_error(posted, tusk):
     again = tusk.get(posted.url)
     posted.page.submit("Withdraw it")
     assert "Your challenge is withdrawn." in again.submit("Withdraw it")
 
 
+@one_game
 def test_withdrawing_too_late_leads_to_the_fight(posted, grenadia):
     fight = grenadia.get(posted.url).submit("Take it")
     late = posted.page.submit("Withdraw it")
@@ -160,6 +169,7 @@ def test_a_banned_players_is_not_offered(posted, officer, tusk, grenadia):
     assert grenadia.get(posted.url).texts("main .primary") == ["Find an opponent"]
 
 
+@one_game
 def test_a_stranger_who_comes_too_late_is_asked_to_join(posted, visitor):
     posted.page.submit("Withdraw it")
     page = visitor.get(posted.url).follow("Join and find an opponent")

@@ -1,4 +1,4 @@
-"""Forecasts against the rules themselves, and the first suggestion in a simulated lobby."""
+"""Forecasts compared with the engine, and the first suggestion in a simulated lobby."""
 
 import random
 from datetime import UTC, datetime
@@ -19,14 +19,15 @@ from jimothy.rules.state import opening
 from jimothy.rules.world import forces_at
 from tests.factories import NationFactory
 from tests.jimothy.rmb.pastes import nation
+from tests.seeds import LONG
 
 AT = datetime(2026, 1, 1, tzinfo=UTC)
 ARMIES = st.tuples(st.integers(0, 8), st.booleans(), st.integers(-100, 60_000))
 
 
-@settings(max_examples=400)
+@settings(max_examples=400 if LONG else 100)
 @given(st.lists(st.tuples(ARMIES, st.integers(1, 3)), min_size=2, max_size=5), st.integers(0, 3))
-def test_a_war_goes_just_as_foreseen(armies, wait):
+def test_a_war_goes_exactly_as_forecast(armies, wait):
     rules, nations, forces = HouseRules(special_wait=wait), [], {}
     for place, ((level, advanced, figure), side) in enumerate(armies):
         name, side = "ABCDE"[place], place + 1 if place < 2 else side
@@ -36,8 +37,11 @@ def test_a_war_goes_just_as_foreseen(armies, wait):
     def threat(army):
         return sum(cycle(forces[army.name], 0, army.nation.advanced, rules)) / army.nation.max_hp
 
+    def is_stuck(state):
+        return all(army.harmless_attacks > wait + 1 for army in state.still_in)
+
     state, turns = opening(tuple(nations), rules), 0
-    while not state.over and turns < 3000:
+    while not state.over and turns < 3000 and not is_stuck(state):
         army = state.army(state.turn)
         special, target = not why_no_special(state, army), max(state.enemies(army), key=threat).name
         attack = moves.Attack(
@@ -51,13 +55,13 @@ def test_a_war_goes_just_as_foreseen(armies, wait):
 
 
 def test_a_loser_with_no_turn_is_lopsided_and_a_pair_can_lose():
-    def said(nations, *figures):
+    def forecast_of(nations, *figures):
         forces = {it.name: Decimal(each) for it, each in zip(nations, figures, strict=True)}
         return forecast(nations, forces, HouseRules())
 
-    assert not said([nation("A", 1, level=2), nation("B", 2)], 20_000, 25_000).is_close
+    assert not forecast_of([nation("A", 1, level=2), nation("B", 2)], 20_000, 25_000).is_close
     three = [nation("A", 1), nation("B", 2), nation("C", 2)]
-    assert said(three, 20_000, 10_000, 10_000).favourite == "A"
+    assert forecast_of(three, 20_000, 10_000, 10_000).favourite == "A"
 
 
 def test_it_is_put_in_words():
@@ -72,10 +76,10 @@ def test_it_is_put_in_words():
 
 
 def test_with_twenty_waiting_at_most_one_first_suggestion_in_twenty_is_lopsided(governor):
-    """Each lobby is 21 nations at level 1, and each that deals any damage looks in turn."""
+    """Each lobby has 21 nations at level 1. Each that can deal damage looks for an opponent."""
     dice, matchmaker = random.Random(18), matchmakers.every()["jimothy"]
     lobby, firsts = NationFactory.create_batch(21), []
-    for _ in range(30):
+    for _ in range(30 if LONG else 10):
         for each in lobby:
             each.defense_forces = forces_at(dice.random())
         Nation.objects.bulk_update(lobby, ["defense_forces"])

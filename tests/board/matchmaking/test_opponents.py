@@ -1,4 +1,4 @@
-"""Finding an opponent, and knowing what one is in for."""
+"""Finding an opponent, and the forecast shown for each."""
 
 import pytest
 
@@ -6,7 +6,8 @@ from board.models import Fight
 from gank.campaigns import services as campaigns
 from jimothy.models import Nation
 from tests.factories import PASSWORD, NationFactory, declare, fresh, make_character, rule
-from tests.jimothy.steps import attacks, changes_rules
+from tests.jimothy import arrange
+from tests.jimothy.steps import attacks
 
 FIND = "/jimothy/opponents/"
 
@@ -54,7 +55,7 @@ def test_only_those_who_are_active_willing_and_free_are_listed(
     declare(NationFactory(name="At War", region_confirmed=True), tusk_reach)
     NationFactory(name="Unconfirmed")
     Nation.objects.filter(name__in=["Gone", "Tusk Reach"]).update(region_confirmed=True)
-    changes_rules(governor, open_to_all=False)
+    arrange.house_rules(governor, open_to_all=False)
     assert listed(tusk.get(FIND, {"as": tusk_reach.pk})) == ["Open"]
 
 
@@ -111,14 +112,14 @@ def test_a_nation_that_would_deal_no_damage_is_told_why(tusk, grenadia, grenadia
 def test_a_long_war_offers_a_standing_order_at_once(
     tusk, grenadia, tusk_reach, grenadia_nation, forces, is_offered
 ):
-    def in_sight(page):
+    def is_unfolded(page):
         return "Keep attacking for me" in page.texts("#moves fieldset > .choice b")
 
     Nation.objects.update(defense_forces=forces)
     war = declare(fresh(tusk_reach), fresh(grenadia_nation))
-    assert in_sight(grenadia.play(war, "Accept the war")) == is_offered
-    assert in_sight(tusk.get(war)) == is_offered
-    assert not in_sight(attacks(tusk, war, forces))
+    assert is_unfolded(grenadia.play(war, "Accept the war")) == is_offered
+    assert is_unfolded(tusk.get(war)) == is_offered
+    assert not is_unfolded(attacks(tusk, war, forces))
 
 
 @pytest.mark.parametrize("path", ["/", "/jimothy/", "/gank/"])
@@ -136,7 +137,9 @@ def test_a_real_turn_is_shown_until_it_is_hidden(visitor, officer, tusk, war):
     assert "sledges" not in visitor.get("/")
 
 
-def test_links_unfold_into_a_title_a_line_and_a_picture(visitor, war, encounter, brine, tusk_reach):
+def test_link_previews_have_a_title_a_description_and_an_image(
+    visitor, war, encounter, brine, tusk_reach
+):
     for row in (war, encounter, brine, tusk_reach):
         tags = {
             it.get("property"): it.get("content")
@@ -154,7 +157,7 @@ def test_a_newcomer_who_follows_a_challenge_link_on_a_sheet_comes_back_to_it(vis
     assert str(Fight.objects.get()) == "Newland v. Tusk Reach"
 
 
-def test_an_errand_never_leads_off_the_site(tusk):
+def test_a_next_parameter_never_leads_off_the_site(tusk):
     page = tusk.get("/jimothy/found/?next=//elsewhere.test/").submit(
         "Found the nation", name="Newland"
     )

@@ -12,6 +12,8 @@ from jimothy.models import Nation, StatBlockImport
 from jimothy.rules.stat_block import StatBlock, fault, nearest_legal
 from tests.factories import answer, fresh, rule
 
+pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
+
 FULL = (6, 40, 2, True, False)
 
 
@@ -85,7 +87,7 @@ def test_the_nearest_block_is_legal_and_keeps_the_level(block):
     assert fault(block) or nearest == block
 
 
-def test_a_block_is_read_mended_completed_and_approved(tusk, tusk_reach, officer):
+def test_a_block_is_read_corrected_completed_and_approved(tusk, tusk_reach, officer):
     page = tusk.get(tusk_reach).follow("Move in").submit("Read it", source="Lvl 4, HP 40, Mod 0")
     assert "does not add up" in page.error
     assert page.error.count("We could not read this one") == 2

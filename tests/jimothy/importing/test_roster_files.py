@@ -9,6 +9,7 @@ from openpyxl import Workbook
 
 from jimothy.models import Nation
 
+IMPORT = "Import them"
 ROWS = [[], [None, "Nation", "Level", "Advanced"], [None, "Icemark", 4, True], [None, 1066, 2]]
 
 
@@ -55,7 +56,7 @@ def upload(governor, content):
 
 @pytest.mark.parametrize("saved", [xlsx, ods])
 def test_a_workbook_moves_in(governor, saved):
-    upload(governor, saved()).submit("Import them")
+    upload(governor, saved()).submit(IMPORT)
     nations = Nation.objects.values_list("name", "level", "advanced")
     assert list(nations) == [("1066", 2, False), ("Icemark", 4, True)]
 
@@ -78,7 +79,7 @@ def test_a_workbook_moves_in(governor, saved):
 )
 def test_a_sheet_that_is_unclear_or_too_large_changes_nothing(governor, saved, cause):
     page = upload(governor, saved())
-    assert (cause in page.error, "Import them" in page) == (True, False), page.error
+    assert (cause in page.error, IMPORT in page) == (True, False), page.error
 
 
 def test_an_empty_first_column_is_only_a_margin(governor):
@@ -86,7 +87,7 @@ def test_an_empty_first_column_is_only_a_margin(governor):
 
 
 def test_claim_links_are_copied_or_downloaded_together(governor, officer, tusk):
-    page = upload(governor, b"Alpha,3\n-A1,4").submit("Import them")
+    page = upload(governor, b"Alpha,3\n-A1,4").submit(IMPORT)
     rows = list(csv.reader(io.StringIO(page.follow("Download them").html)))
     assert [name for name, _ in rows] == ["Nation", "'-A1", "Alpha"]
     assert f"Alpha: {rows[2][1]}" in page.texts("#copy-links")[0]

@@ -44,7 +44,7 @@ def fought(first, second, rules):
 
 @settings(max_examples=40)
 @given(st.lists(ENTRANTS, min_size=2, max_size=4).map(tuple), HOUSE_RULES)
-def test_a_survey_agrees_with_the_engine(entrants, rules):
+def test_the_statistics_agree_with_the_engine(entrants, rules):
     wars = [fought(*pair, rules) for pair in permutations(entrants, 2)]
     ended, found = [war for war in wars if war], stats(entrants, rules)
     assert found.stuck == round(100 * wars.count(None) / len(wars))
@@ -53,7 +53,7 @@ def test_a_survey_agrees_with_the_engine(entrants, rules):
         assert found.first_wins == round(100 * sum(won for _, won in ended) / len(ended))
 
 
-def test_a_few_foes_each_give_nearly_what_all_would(monkeypatch):
+def test_a_sample_of_opponents_gives_nearly_the_same_statistics(monkeypatch):
     sampled = stats(the_world(), HouseRules())
     monkeypatch.setattr(matchups, "MOST_MEETINGS", 10**6)
     whole = stats.__wrapped__(the_world(), HouseRules())

@@ -5,13 +5,9 @@ from django.test.utils import CaptureQueriesContext
 from jimothy.laboratory import inputs
 from jimothy.models import Nation, War
 from tests.factories import NationFactory, rule
-from tests.jimothy.steps import attacks, beats, changes_rules, set_level
-
-LABORATORY = "/jimothy/laboratory/"
-
-
-def tries(reader, **figures):
-    return reader.get(LABORATORY).submit("Run the trial", **figures)
+from tests.jimothy import arrange
+from tests.jimothy.laboratory.steps import ADOPT, LABORATORY, tries
+from tests.jimothy.steps import attacks, beats, set_level
 
 
 def in_brief(page, label):
@@ -22,7 +18,7 @@ def in_brief(page, label):
 @pytest.fixture
 def won(war, tusk, grenadia):
     for player, forces in ((tusk, 10_000), (grenadia, 19_000), (tusk, 10_000)):
-        attacks(player, war, forces)
+        arrange.attack(player, war, forces)
     return war
 
 
@@ -66,14 +62,14 @@ def test_a_trial_only_reads(visitor, won):
 
 def test_a_link_keeps_its_figures_when_the_rules_change(visitor, governor):
     (link,) = tries(visitor, damage_cap="25").texts("#copy-trial")
-    changes_rules(governor, special_wait=4)
+    arrange.house_rules(governor, special_wait=4)
     page = visitor.get(link)
     assert in_brief(page, "Damage cap") == ["40", "25"]
     assert in_brief(page, "Special wait") == ["4", "2"]
 
 
 def test_what_a_link_leaves_out_is_todays(visitor, governor):
-    changes_rules(governor, special_wait=4)
+    arrange.house_rules(governor, special_wait=4)
     page = visitor.get(f"{LABORATORY}?damage_cap=25&turn_hours=&gone=1&before=x")
     assert page.texts(".changed th") == ["Damage cap"]
 
@@ -93,7 +89,7 @@ def test_what_a_link_leaves_out_is_todays(visitor, governor):
 def test_a_bad_figure_runs_no_trial_and_says_why(governor, bad):
     page = governor.get(f"{LABORATORY}?{bad}")
     assert (page.status, "No trial was run" in page.error) == (200, True)
-    assert "Adopt" not in page
+    assert ADOPT not in page
     assert "No trial was run" in governor.post(f"{LABORATORY}adopt/?{bad}", {"reason": "So."})
 
 
@@ -134,7 +130,7 @@ def test_earlier_wars_are_a_page_further_on(
 
 
 def test_rule_7_the_rulebook_and_a_slip_follow_the_multiplier(governor, war, tusk, tusk_reach):
-    changes_rules(governor, special_multiplier=2, special_wait=0)
+    arrange.house_rules(governor, special_multiplier=2, special_wait=0)
     assert "multiplies your strength by 2" in tusk.get("/rules/jimothy/")
     set_level(tusk_reach, 3, advanced=True)
     page = attacks(tusk, war, 9400, special=True)

@@ -1,6 +1,11 @@
 import pytest
 
+from tests.jimothy import arrange
 from tests.jimothy.steps import attacks, beats, declares, ending, set_level, stat_block
+
+pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
+
+CHOICE = "HP or modifier?"
 
 
 @pytest.fixture
@@ -34,7 +39,7 @@ def test_rule_26_a_loser_drops_unless_far_below(
 
 
 def test_rule_26_a_second_loss_finds_nothing_left(war, tusk, tusk_reach, outsider, saltmarch):
-    attacks(tusk, war, 0)
+    arrange.attack(tusk, war, 0)
     beats(outsider, saltmarch, tusk, tusk_reach)
     tusk.play(war, "Surrender")
     assert stat_block(tusk, tusk_reach) == (0, 15, 0)
@@ -50,7 +55,7 @@ def test_rule_27_a_level_is_worth_5_hp(tusk_wins, tusk, tusk_reach, grenadia_nat
 
 def test_rule_28_there_is_no_choice_below_level_5(tusk_wins, tusk, tusk_reach):
     tusk_wins(3, 3)
-    assert "HP or modifier?" not in tusk.get(tusk_reach)
+    assert CHOICE not in tusk.get(tusk_reach)
     page = tusk.post("/jimothy/nations/tusk_reach/switch/", {"to": "modifier:on"})
     assert "from level 5" in page.error
 
@@ -58,6 +63,7 @@ def test_rule_28_there_is_no_choice_below_level_5(tusk_wins, tusk, tusk_reach):
 def test_rule_28_level_5_may_be_taken_as_damage_and_switched_back(tusk_wins, tusk, tusk_reach):
     tusk_wins(4, 4)
     page = tusk.get(tusk_reach)
+    assert CHOICE in page
     for _ in range(2):
         page.submit("Switch to 35 HP and +2 damage")
         assert stat_block(tusk, tusk_reach) == (5, 35, 2)
@@ -74,13 +80,13 @@ def test_rule_28_a_loser_may_pay_with_its_modifier(tusk_wins, grenadia, grenadia
 def test_rule_28_at_5_hp_the_modifier_must_pay(tusk_wins, grenadia, grenadia_nation):
     tusk_wins(1, 1, losers_modifier=6)
     assert stat_block(grenadia, grenadia_nation) == (0, 5, 4)
-    assert "HP or modifier?" not in grenadia.get(grenadia_nation)
+    assert CHOICE not in grenadia.get(grenadia_nation)
 
 
 def test_rule_28_the_choice_closes_when_the_next_war_starts(tusk_wins, tusk, tusk_reach, grenadia):
     tusk_wins(4, 4)
     war = declares(tusk, "Grenadia")
-    grenadia.play(war, "Accept the war")
+    arrange.accept(grenadia, war)
     page = tusk.get(tusk_reach)
     attacks(tusk, war, 0)
     assert "The choice closed" in page.submit("Switch to 35 HP").error

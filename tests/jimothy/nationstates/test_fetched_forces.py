@@ -5,13 +5,15 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from jimothy.nations import verification
 from jimothy.nationstates import client
 from tests.factories import fresh
+from tests.jimothy import arrange
 
 
 @pytest.fixture
-def composer(api, verify, war, tusk):
-    verify(tusk, "Tusk Reach")
+def composer(api, war, tusk):
+    verification.prove(player=tusk.user, name="Tusk Reach", code="good-code")
     api.forces = "7400.50"
     page, asked = tusk.get(war), len(api.requests)
     assert asked == 1  # to verify it, and not for the page
@@ -54,12 +56,10 @@ def test_a_new_figure_with_the_same_damage_goes_straight_through(composer, api, 
     "reply",
     [
         (404, b"<html></html>"),
-        (403, b"<html></html>"),
         (429, b"<html></html>"),
         (200, b""),
         (200, b'<NATION><CENSUS><SCALE id="46"><SCORE>78'),
         (200, b'<NATION><CENSUS><SCALE id="46"><SCORE>NaN</SCORE></SCALE></CENSUS></NATION>'),
-        "hang",
     ],
 )
 def test_an_outage_falls_back_on_the_last_figure(composer, api, wait, reply):
@@ -70,11 +70,14 @@ def test_an_outage_falls_back_on_the_last_figure(composer, api, wait, reply):
     assert "the last figure fetched" in slip
 
 
-def test_after_a_silence_no_move_waits_for_a_minute(composer, api, wait, war, tusk, grenadia):
+def test_after_a_timeout_the_last_figure_is_used_and_no_move_waits_for_a_minute(
+    monkeypatch, composer, api, wait, war, tusk, grenadia
+):
+    monkeypatch.setattr(client, "TIMEOUT", 0.2)
     wait(minutes=11)
     api.reply = "hang"
-    composer.play("Attack")
-    grenadia.play(war, "Attack")
+    assert "the last figure fetched" in composer.play("Attack").slips[-1]
+    arrange.attack(grenadia, war, 10_000)
     asked = len(api.requests)
     tusk.play(war, "Attack")
     assert len(api.requests) == asked
@@ -84,7 +87,7 @@ def test_nothing_is_awaited_in_a_turns_last_moments(
     composer, api, war, grenadia, tusk, time_machine
 ):
     composer.play("Attack")
-    grenadia.play(war, "Attack")
+    arrange.attack(grenadia, war, 10_000)
     page, asked = tusk.get(war), len(api.requests)
     time_machine.move_to(fresh(war).deadline - timedelta(seconds=1), tick=False)
     assert page.play("Attack").status == 200

@@ -1,16 +1,21 @@
+import pytest
+
 from accounts.models import User
 from broadside.pages.delete_account import delete_account
-from jimothy.models import HouseRulesVersion, Nation, Region
+from jimothy.models import Nation, Region
 from jimothy.nationstates import client
-from jimothy.regions import services as regions
 from tests.factories import NationFactory, fresh, rule
+from tests.jimothy import arrange
 from tests.surfer import Surfer
 
+pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
 
-def test_a_code_proves_a_nation_and_brings_its_facts(api, verify, tusk, tusk_reach):
+
+def test_a_code_proves_a_nation_and_brings_its_facts(api, tusk, tusk_reach):
     api.region, api.flag = "The Far Fens", "flag.png"
     assert "NationStates" in tusk.get(tusk_reach).follow("Prove it is yours")
-    page = verify(tusk, "tusk reach")
+    page = tusk.get("/jimothy/verify/").submit("Next", nation="tusk reach")
+    page = page.submit("Verify", code="good-code")
     assert "Verified" in page.texts(".proclamation .badge")
     assert "The Duché of Ice’s Edge" in page
     assert page.select(".proclamation img")
@@ -54,8 +59,7 @@ def test_the_owner_takes_back_a_name_with_its_wars(verify, war, tusk, outsider):
 
 
 def test_the_governor_can_require_verification(verify, governor, tusk, tusk_reach):
-    strict = HouseRulesVersion(open_to_all=True, require_verification=True)
-    regions.change_house_rules(governor=governor.user, version=strict)
+    arrange.house_rules(governor, require_verification=True)
     assert "cannot go to war yet" in tusk.get(tusk_reach)
     assert "cannot go to war yet" not in verify(tusk, "Tusk Reach")
 
@@ -104,7 +108,7 @@ def test_an_svg_flag_is_drawn(api, verify, tusk):
 
 
 def test_a_code_that_got_no_answer_may_be_spent(api, verify, tusk, monkeypatch):
-    monkeypatch.setattr(client, "PATIENCE_FOR_A_CODE", 0.1)
+    monkeypatch.setattr(client, "VERIFY_TIMEOUT", 0.1)
     api.reply = "hang"
     assert "get a new one" in verify(tusk, "Tusk Reach").error
 

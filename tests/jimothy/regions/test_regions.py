@@ -2,9 +2,13 @@ import pytest
 
 from board.models import Challenge, Ruling
 from jimothy.models import HouseRulesVersion, Nation, War
+from jimothy.nations import services as nations
+from jimothy.regions import services as regions
 from tests.factories import answer, player, rule
+from tests.jimothy import arrange
 from tests.jimothy.steps import (
     DECLARE,
+    STAT_BLOCK,
     attacks,
     changes_rules,
     declares,
@@ -12,31 +16,37 @@ from tests.jimothy.steps import (
     stat_block,
     try_declaring,
 )
-from tests.jimothy.wars.test_agreed_terms import STAT_BLOCK
+
+pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
 
 BARRED = "cannot go to war yet"
 
 
 @pytest.fixture
 def closed_site(governor, officer, tusk_reach):
-    changes_rules(governor, open_to_all=False)
-    answer(officer, tusk_reach, "confirm")
+    arrange.house_rules(governor, open_to_all=False)
+    Nation.objects.update(region_confirmed=True)
 
 
 def founds(founder, name, **fields):
-    founder.get("/jimothy/").follow("Found a nation").submit("Found the", name=name, **fields)
+    founder.get("/jimothy/found/").submit("Found the", name=name, **fields)
     return Nation.objects.get(name=name)
 
 
 @pytest.fixture
 def abroad(closed_site, grenadia):
-    nation = founds(grenadia, "Grenadia", region="The Far Fens")
-    grenadia.get(nation).follow("Ask for an embassy").submit("Ask", message="We bring biscuits.")
+    """Its region has asked for an embassy."""
+    player = grenadia.user
+    nation = nations.found(
+        player=player, name="Grenadia", region="The Far Fens", defense_forces=None
+    )
+    regions.request_embassy(player=player, nation=nation, message="We bring biscuits.")
     return nation
 
 
 def test_rule_1_a_nation_starts_at_level_1_with_20_hp(tusk):
-    assert stat_block(tusk, founds(tusk, "Tusk Reach")) == (1, 20, 0)
+    tusk.get("/jimothy/").follow("Found a nation").submit("Found the", name="Tusk Reach")
+    assert stat_block(tusk, Nation.objects.get()) == (1, 20, 0)
 
 
 def test_rule_2_anyone_can_read_a_stat_block(tusk, tusk_reach, visitor):
@@ -63,20 +73,12 @@ def test_rule_3_a_home_nation_waits_for_an_officer(closed_site, grenadia, office
     assert declares(grenadia, "Tusk Reach").is_open
 
 
-def test_an_embassys_answer_reaches_those_who_wait_for_it(abroad, grenadia, officer):
-    answer(officer, abroad.region, "refuse")
-    assert grenadia.get("/inbox/").texts("#notices a") == [
-        "A ruling: The Far Fens: Embassy refused"
-    ]
-
-
 def test_rule_3_a_moderators_nation_needs_no_confirmation(closed_site, officer):
     founds(officer, "Quillhaven")
     assert declares(officer, "Tusk Reach").is_open
 
 
 def test_rule_3_an_embassy_lets_a_confirmed_nation_play(abroad, officer, tusk):
-    assert "We bring biscuits." in officer.get("/admin/jimothy/region/")
     assert "has yet to answer" in try_declaring(tusk, "Grenadia").error
     answer(officer, abroad.region, "grant")
     assert "has yet to confirm" in try_declaring(tusk, "Grenadia").error
@@ -84,15 +86,15 @@ def test_rule_3_an_embassy_lets_a_confirmed_nation_play(abroad, officer, tusk):
     assert declares(tusk, "Grenadia").is_open
 
 
-def test_rule_3_a_refused_region_may_ask_again(abroad, officer, grenadia):
+def test_rule_3_a_refused_region_is_told_so_and_may_ask_again(abroad, officer, grenadia):
     answer(officer, abroad.region, "refuse")
-    page = grenadia.get(abroad).follow("Ask for an embassy").submit("Ask")
+    notices = grenadia.get("/inbox/").texts("#notices a")
+    assert notices == ["A ruling: The Far Fens: Embassy refused"]
+    page = grenadia.get(abroad)
+    assert "An officer refused The Far Fens an embassy." in page
+    page = page.follow("Ask for an embassy").submit("Ask", message="We bring cake.")
     assert "has asked for an embassy" in page
-
-
-def test_rule_3_a_refused_region_is_told_so(abroad, officer, grenadia):
-    answer(officer, abroad.region, "refuse")
-    assert "An officer refused The Far Fens an embassy." in grenadia.get(abroad)
+    assert "We bring cake." in officer.get("/admin/jimothy/region/")
 
 
 def test_rule_3_a_single_nation_can_be_admitted_and_put_out_again(abroad, officer, grenadia):
@@ -106,8 +108,8 @@ def test_rule_3_losing_an_embassy_stops_new_wars_only(abroad, officer, tusk, gre
     answer(officer, abroad.region, "grant")
     answer(officer, abroad, "confirm")
     war = declares(tusk, "Grenadia")
-    grenadia.play(war, "Accept the war")
-    attacks(tusk, war, 1000)
+    arrange.accept(grenadia, war)
+    arrange.attack(tusk, war, 1000)
     answer(officer, abroad.region, "close")
     attacks(grenadia, war, 20_000)
     assert ending(tusk, war) == "Victory for Grenadia"
@@ -116,7 +118,7 @@ def test_rule_3_losing_an_embassy_stops_new_wars_only(abroad, officer, tusk, gre
 
 
 def test_rule_3_a_barred_war_says_so_before_the_first_attack(war, governor, tusk):
-    changes_rules(governor, open_to_all=False)
+    arrange.house_rules(governor, open_to_all=False)
     page = tusk.get(war)
     assert BARRED in page.texts("#panel .notice")[0]
     assert ("Attack" in page.moves, tusk.get("/inbox/").select(".waiting .button")) == (False, [])

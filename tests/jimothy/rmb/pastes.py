@@ -30,7 +30,7 @@ def as_xml(posts):
 
 
 def timed(*posts):
-    """Each is its hour, its nation, its text and perhaps its status."""
+    """The API's XML for posts given as (hour, nation, text) or (hour, nation, text, status)."""
     return as_xml(
         SimpleNamespace(
             id=100 + n,

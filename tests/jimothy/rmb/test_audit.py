@@ -17,13 +17,11 @@ from jimothy.rules.legality import why_no_special
 from jimothy.rules.readings import Kind, Reading
 from jimothy.rules.state import opening
 from tests.jimothy.rmb.pastes import WAR, check, nation, timed
+from tests.jimothy.rmb.steps import hit
+from tests.seeds import LONG
 
 OPENING = "Ash: Bows deal 6 damage. Current HP: 20\n\n"
 ADVANCED = nation("Ash", 1, level=3, advanced=True), nation("Birch", 2, level=3)
-
-
-def hit(damage, hp, more=""):
-    return f"We deal {damage} damage{more}. Current HP: {hp}"
 
 
 def mistakes(result):
@@ -34,7 +32,7 @@ def hp(result):
     return [each["hp"] for each in result["nations"].values()]
 
 
-def test_a_war_shaped_as_the_games_first_example():
+def test_a_war_like_the_example_in_the_original_rules():
     text = """Example
     Ash: Our otters deal 10 damage using slings. Current HP: 20
 
@@ -106,14 +104,14 @@ def test_an_attack_after_the_end_is_a_mistake():
     assert mistakes(check(f"Ash: {hit(20, 20)}\n\nBirch: {hit(30, 20)}")) == [(2, "over")]
 
 
-def test_the_clock_runs_on_the_boards_own_times():
+def test_the_clock_runs_on_the_posts_own_times():
     first = (0, "ash", hit(6, 20))
     assert check(timed(first, (72, "birch", hit(9, 14))))["turn"] == "Ash"
     late = check(timed(first, (72.01, "birch", hit(9, 14))))
     assert (mistakes(late), late["winners"]) == ([(2, "late")], ["Ash"])
 
 
-def test_a_forfeit_waits_until_the_board_is_read_past_the_deadline():
+def test_a_forfeit_waits_until_the_rmb_is_read_past_the_deadline():
     first = (0, "ash", hit(6, 20))
     assert check(timed(first, (71, "cedar", "Hello")))["winners"] == []
     assert check(timed(first, (73, "cedar", "Hello")))["winners"] == ["Ash"]
@@ -128,8 +126,9 @@ def test_an_unclear_post_stops_a_forfeit_and_holds_the_rest_until_it_is_settled(
     assert mistakes(check(text, settled={2: Reading(Kind.TALK)})) == [(3, "turn")]
 
 
-def test_a_suppressed_post_is_read_and_a_deleted_one_is_not():
-    result = check(timed((0, "ash", hit(6, 20), 1), (1, "birch", hit(9, 14), 2)))
+@pytest.mark.parametrize("deleted", [2, 9])
+def test_a_suppressed_post_is_read_and_a_deleted_one_is_not(deleted):
+    result = check(timed((0, "ash", hit(6, 20), 1), (1, "birch", hit(9, 14), deleted)))
     assert [each["post"] for each in result["attacks"]] == [1]
 
 
@@ -306,7 +305,7 @@ CHATTER = [
 
 @st.composite
 def wars(draw):
-    """Played by the rules themselves. Each attack comes with the state before it."""
+    """A random war played by the engine. Each attack is paired with the state before it."""
     levels = st.tuples(st.integers(0, 7), st.booleans(), st.booleans())
     nations = tuple(
         nation(name, side, level, 2 * (mod and level > 4), advanced and level > 2)
@@ -348,7 +347,7 @@ def written(draw, attacks):
     return "\n\n".join(posts), numbers
 
 
-@settings(max_examples=150)
+@settings(max_examples=150 if LONG else 60)
 @given(wars(), st.data())
 def test_a_random_war_among_chatter_gets_the_rules_own_result(war, data):
     nations, attacks, end = war
@@ -361,7 +360,7 @@ def test_a_random_war_among_chatter_gets_the_rules_own_result(war, data):
     assert hp(result) == [army.hp for army in end.armies]
 
 
-@settings(max_examples=150)
+@settings(max_examples=150 if LONG else 60)
 @given(wars(), st.sampled_from(["hp", "turn", "damage", "special", "over"]), st.data())
 def test_one_planted_mistake_is_found_and_no_other(war, kind, data):
     nations, attacks, end = war
@@ -383,7 +382,7 @@ def test_one_planted_mistake_is_found_and_no_other(war, kind, data):
     assert (mistakes(result), result["winners"]) == ([(numbers[place], kind)], end.winners)
 
 
-def test_a_surrender_waits_for_an_unclear_blow():
+def test_a_surrender_waits_for_an_unclear_attack():
     result = check(f"{OPENING}Birch: Airstrike! -20 HP. I'm at 14\n\nBirch: I surrender")
     assert (result["held"], result["winners"]) == ([3], [])
 

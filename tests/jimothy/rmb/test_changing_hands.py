@@ -4,17 +4,19 @@ import pytest
 
 from jimothy.models import Nation, War
 from tests.factories import rule
-from tests.jimothy.rmb.test_pasting import checks
+from tests.jimothy.rmb.steps import counts
+
+pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
 
 BOTH_ASKED = {"tusk has yet to answer", "outsider has yet to answer"}
 
 
 @pytest.fixture
 def pasted(tusk, tusk_reach):
-    return checks(tusk).submit("Count this war").url
+    return counts(tusk).url
 
 
-def words(player, url):
+def answers(player, url):
     return set(player.get(url).texts("#words span"))
 
 
@@ -28,7 +30,7 @@ def founds(player, name):
 
 def test_a_nation_is_founded(pasted, tusk, outsider):
     founds(outsider, "Grenadia")
-    assert words(tusk, pasted) == BOTH_ASKED
+    assert answers(tusk, pasted) == BOTH_ASKED
     for each in (tusk, outsider):
         each.get("/inbox/").follow("Confirm the war").submit("Confirm the war")
     assert War.objects.exists()
@@ -38,22 +40,22 @@ def test_a_nation_is_claimed(pasted, governor, tusk, outsider):
     roster = governor.get("/jimothy/roster/").submit("Preview", roster="Grenadia,1")
     link = roster.submit("Import them").texts("#claims code")[0]
     outsider.get(link).submit("It is mine")
-    assert words(tusk, pasted) == BOTH_ASKED
+    assert answers(tusk, pasted) == BOTH_ASKED
 
 
 def test_a_nation_is_transferred(grenadia_nation, pasted, officer, tusk, grenadia, outsider):
     rule(officer, grenadia_nation, "Transfer", to="outsider")
-    assert words(tusk, pasted) == BOTH_ASKED
+    assert answers(tusk, pasted) == BOTH_ASKED
     assert (is_asked(grenadia), is_asked(outsider)) == (False, True)
 
 
 def test_a_nation_is_renamed_into_it_and_removed(pasted, tusk, outsider, saltmarch):
     outsider.get(saltmarch).follow("Rename").submit("Rename", name="Grenadia")
-    assert words(tusk, pasted) == BOTH_ASKED
+    assert answers(tusk, pasted) == BOTH_ASKED
     outsider.get(Nation.objects.get(slug="grenadia")).follow("Remove").submit("Remove it for good")
     assert (is_asked(tusk), is_asked(outsider)) == (False, False)
 
 
-def test_another_nation_disturbs_nobodys_word(grenadia_nation, pasted, tusk, outsider):
+def test_another_nation_resets_no_confirmation(grenadia_nation, pasted, tusk, outsider):
     founds(outsider, "Icemark")
-    assert "tusk has confirmed" in words(tusk, pasted)
+    assert "tusk has confirmed" in answers(tusk, pasted)

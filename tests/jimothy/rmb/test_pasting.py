@@ -9,17 +9,17 @@ from board.models import Ruling, Season
 from board.time import now
 from board.tournaments import seasons
 from jimothy.models import Nation, RmbPost, RmbWar, War
+from jimothy.rmb import confirming
 from jimothy.rmb.reader.read_post import read
 from tests.factories import fresh, rule
 from tests.jimothy.rmb.pastes import WAR, timed
+from tests.jimothy.rmb.steps import AUDIT, checks, counts
 from tests.jimothy.steps import ending, set_level, stat_block
 
+pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
+
+PLAYERS_MAY_CONFIRM = "every nation’s player"
 UNCLEAR = WAR.replace("6 damage", "5 or 6 damage")
-
-
-def checks(reader, posts=WAR, one="tusk reach", other="Grenadia"):
-    page = reader.get("/jimothy/").follow("Check a war")
-    return page.submit("Check the war", posts=posts, one_side=one, other_side=other)
 
 
 def levels(*nations):
@@ -32,6 +32,7 @@ def nations(tusk_reach, grenadia_nation):
 
 
 def test_a_visitor_gets_the_turns_the_winner_the_levels_and_a_ruling(visitor, nations):
+    assert visitor.get("/jimothy/").follow("Check a war").url == AUDIT
     page = checks(visitor, WAR.replace("HP: 9", "HP: 8"))
     assert page.texts("#turns .badge") == ["Attack for 11", "Attack for 6", "Attack for 12"]
     assert page.texts(".mistake") == ["Grenadia gave its HP as 8, but has 9. The attack stands."]
@@ -105,20 +106,23 @@ def test_an_officer_counts_it_with_its_thread_record_and_ledger(officer, visitor
 
 
 def test_it_counts_once_every_player_has_confirmed(tusk, grenadia, outsider, nations):
-    waiting = checks(tusk).submit("Count this war")
+    waiting = counts(tusk)
     assert set(waiting.texts("#words span")) == {"tusk has confirmed", "grenadia has yet to answer"}
     assert (War.objects.exists(), outsider.get(waiting.url).status) == (False, 403)
     assert (
         outsider.post(waiting.url, {"seen": waiting.select("[name=seen]")[0].value}).status == 403
     )
-    page = grenadia.get("/inbox/").follow("Tusk Reach v. Grenadia").submit("Confirm the war")
+    assert PLAYERS_MAY_CONFIRM in waiting
+    inbox = grenadia.get("/inbox/")
+    assert "Confirm the war" in inbox
+    page = inbox.follow("Tusk Reach v. Grenadia").submit("Confirm the war")
     assert "Confirmed by grenadia and tusk" in page
     assert levels(*nations) == [2, 0]
     assert "Confirm the war" not in grenadia.get("/inbox/")
 
 
 def test_a_player_who_disagrees_leaves_it_to_the_officers(tusk, grenadia, officer, nations):
-    waiting = checks(tusk).submit("Count this war")
+    waiting = counts(tusk)
     grenadia.get(waiting.url).submit("It is not right")
     assert "grenadia does not confirm" in tusk.get("/inbox/")
     page = officer.get("/inbox/").follow("grenadia does not confirm")
@@ -130,9 +134,9 @@ def test_a_player_who_disagrees_leaves_it_to_the_officers(tusk, grenadia, office
 
 
 def test_only_an_officer_counts_a_war_with_a_nation_that_has_no_player(tusk, officer, tusk_reach):
-    waiting = checks(tusk).submit("Count this war")
+    waiting = counts(tusk)
     assert not War.objects.exists()
-    assert "every nation’s player" not in waiting
+    assert PLAYERS_MAY_CONFIRM not in waiting
     officer.get(waiting.url).submit("Confirm the war")
     stranger = Nation.objects.get(slug="grenadia")
     assert (stat_block(tusk, stranger), stranger.owner.is_active) == ((0, 15, 0), False)
@@ -141,13 +145,12 @@ def test_only_an_officer_counts_a_war_with_a_nation_that_has_no_player(tusk, off
 
 def test_an_officer_in_the_war_is_only_one_of_its_players(officer, grenadia, nations):
     Nation.objects.filter(slug="tusk_reach").update(owner=officer.user)
-    assert "grenadia has yet to answer" in checks(officer).submit("Count this war")
+    assert "grenadia has yet to answer" in counts(officer)
     assert not War.objects.exists()
 
 
 def test_a_bystander_or_an_unfinished_war_cannot_be_counted(outsider, officer, nations):
-    fields = {"posts": WAR, "one_side": "Tusk Reach", "other_side": "Grenadia", "count": "1"}
-    assert "can have it counted" in outsider.post("/jimothy/audit/", fields).error
+    assert "can have it counted" in counts(outsider).error
     page = checks(officer, WAR.rpartition("\n\n")[0])
     assert "Only a war that somebody has won" in page
     page.submit("Tusk Reach gave up").submit("Count this war")
@@ -155,19 +158,19 @@ def test_a_bystander_or_an_unfinished_war_cannot_be_counted(outsider, officer, n
 
 
 def test_the_same_war_is_not_counted_twice_however_it_is_pasted(officer, nations):
-    counted = checks(officer).submit("Count this war")
+    counted = counts(officer)
     again = checks(officer, WAR.upper().replace("GOOD LUCK", "Hm").replace("HARPOONS", "Nets"))
     assert (again.select("#finding"), again.follow("Tusk Reach v.").url) == ([], counted.url)
     assert (War.objects.count(), levels(*nations)) == (1, [2, 0])
 
 
 def test_a_second_paste_of_a_waiting_war_leads_to_the_first(tusk, grenadia, nations):
-    first = checks(tusk).submit("Count this war")
-    assert checks(grenadia).submit("Count this war").url == first.url
+    first = counts(tusk)
+    assert counts(grenadia).url == first.url
 
 
 def test_it_is_reversed_like_any_other_and_then_counts_only_once(officer, governor, nations):
-    checks(officer).submit("Count this war")
+    counts(officer)
     rule(officer, War.objects.get().thread, "Void")
     void = Ruling.objects.latest("pk")
     assert levels(*nations) == [1, 1]
@@ -180,14 +183,17 @@ def test_it_is_reversed_like_any_other_and_then_counts_only_once(officer, govern
 
 
 def test_overturning_the_count_takes_it_back(officer, governor, nations):
-    checks(officer).submit("Count this war")
+    counts(officer)
     rule(governor, Ruling.objects.get(), "Overturn")
     assert (levels(*nations), fresh(nations[0]).wins) == ([1, 1], 0)
 
 
-def test_the_scheduler_finishes_a_long_war_and_nobody_is_asked_to_attack(officer, tusk, nations):
+def test_the_scheduler_finishes_a_long_war_and_nobody_is_asked_to_attack(
+    monkeypatch, officer, tusk, nations
+):
+    monkeypatch.setattr(confirming, "POSTS_A_REQUEST", 3)
     harmless = "Tusk Reach: 0 damage. HP: 20\n\nGrenadia: 0 damage. HP: 20\n\n"
-    checks(officer, harmless * 35 + WAR).submit("Count this war")
+    counts(officer, harmless * 2 + WAR)
     assert levels(*nations) == [1, 1]
     call_command("tick")
     assert levels(*nations) == [2, 0]
@@ -196,7 +202,7 @@ def test_the_scheduler_finishes_a_long_war_and_nobody_is_asked_to_attack(officer
 
 def test_a_mute_holds_for_a_nations_posts(officer, visitor, tusk, nations):
     rule(officer, tusk.user, "Warn", kind="mute")
-    checks(officer).submit("Count this war")
+    counts(officer)
     page = visitor.get(War.objects.get())
     assert ("Harpoons" in page, "Grenades" in page) == (False, True)
 
@@ -207,7 +213,7 @@ def test_the_ladder_is_a_picture_that_stays_current_and_a_dispatch(visitor, offi
     before = visitor.client.get(picture)
     assert before.content.startswith(b"\x89PNG")
     assert visitor.client.get(picture, headers={"If-None-Match": before["ETag"]}).status_code == 304
-    checks(officer).submit("Count this war")
+    counts(officer)
     after = visitor.client.get(picture, headers={"If-None-Match": before["ETag"]})
     assert (after.status_code, after.content == before.content) == (200, False)
     dispatch = page.follow("As a text file").html
@@ -229,7 +235,7 @@ def test_a_name_that_is_typed_with_no_capitals_moves_in_with_them(officer, tusk_
 
 
 def test_adding_a_third_nation_does_not_count_a_war_again(officer, nations):
-    checks(officer).submit("Count this war")
+    counts(officer)
     page = checks(officer, f"{WAR}\n\nAsh: 1 damage. HP: 20", one="Tusk Reach, Ash")
     assert "already been counted" in page
 
@@ -237,7 +243,7 @@ def test_adding_a_third_nation_does_not_count_a_war_again(officer, nations):
 def test_a_page_from_before_a_post_was_read_another_way_confirms_nothing(
     tusk, grenadia, officer, nations
 ):
-    stale = grenadia.get(checks(tusk).submit("Count this war").url)
+    stale = grenadia.get(counts(tusk).url)
     officer.get(RmbPost.objects.last()).submit("It is this attack", damage="13")
     assert "nothing was confirmed" in stale.submit("Confirm the war").error
 
@@ -249,7 +255,7 @@ def test_a_post_with_no_hp_is_shown_an_example_that_is_an_attack(visitor, nation
     assert example not in page.select("#copy-ruling")[0].text
 
 
-def test_the_all_clear_says_that_stated_forces_were_not_checked(visitor, nations):
+def test_a_report_with_no_mistakes_says_that_stated_forces_were_not_checked(visitor, nations):
     page = checks(visitor, WAR.replace("Sledges", "Defense Forces: 2,000. Sledges"))
     assert "No mistakes found" in page
     assert "not checked against Defense Forces" in page.texts("#finding")[0]
@@ -265,7 +271,7 @@ AT_LEVEL_ONE = {"level-tusk_reach": "1", "level-grenadia": "1"}
 
 
 def test_a_reworded_war_is_shown_to_an_officer_before_it_counts(officer, tusk, grenadia, nations):
-    checks(officer).submit("Count this war")
+    counts(officer)
     for player in (tusk, grenadia):
         page = checks(player, REWORDED).submit("Check it again", **AT_LEVEL_ONE)
         assert "This may repeat" in page
@@ -279,7 +285,7 @@ def test_a_reworded_war_is_shown_to_an_officer_before_it_counts(officer, tusk, g
 
 
 def test_two_versions_of_one_war_are_both_kept_and_one_counts(tusk, grenadia, officer, nations):
-    first = checks(tusk).submit("Count this war")
+    first = counts(tusk)
     other = checks(grenadia, WAR.rpartition("\n\n")[0]).submit("Tusk Reach gave up")
     second = other.submit("Count this war")
     assert second.follow("another version").url == first.url
@@ -305,7 +311,7 @@ def test_an_old_war_has_its_own_levels_and_counts_in_its_own_season(officer, vis
     today = now().date()
     old = Season.objects.create(name="Old", first_day=date(2023, 1, 1), last_day=date(2023, 12, 31))
     new = Season.objects.create(name="New", first_day=today, last_day=today + timedelta(30))
-    checks(officer, REWORDED.replace("12 damage", "13 damage")).submit("Count this war")
+    counts(officer, REWORDED.replace("12 damage", "13 damage"))
     page = checks(officer).submit("Check the war", ended_on="2023-05-06")
     assert not page.error
     page.submit("Count this war")
@@ -319,13 +325,14 @@ def test_a_paste_can_give_a_forfeit_once_the_later_posts_are_read(tusk, officer,
     page = checks(tusk, timed(first, (1, "grenadia", "Back soon"), (99, "elm", "Hm")))
     assert "The time of Grenadia has run out" in page
     waiting = page.submit("None is a move").submit("Count this war")
-    assert "Back soon" in officer.get(waiting.url)
-    officer.get(waiting.url).submit("Confirm the war")
+    page = officer.get(waiting.url)
+    assert "Back soon" in page
+    page.submit("Confirm the war")
     assert levels(*nations) == [2, 0]
 
 
 def test_a_rematch_that_opens_in_the_same_words_can_be_counted(officer, nations):
-    checks(officer).submit("Count this war")
+    counts(officer)
     rematch = WAR.replace("12 damage", "2 damage") + "\n\nGrenadia: I deal 14 damage. HP: 7"
     page = checks(officer, rematch).submit("Check it again", **AT_LEVEL_ONE)
     page.submit("Count this war").submit("Confirm the war")

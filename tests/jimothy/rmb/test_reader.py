@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from jimothy.rmb.reader import normalize, split_paste
 from jimothy.rmb.reader.read_post import likely, read
 from jimothy.rules.readings import Certainty, Kind, Reading
+from tests.seeds import LONG
 
 SETS = sorted((Path(__file__).parent / "posts").glob("*.jsonl"))
 PIECES = """[quote=a;1] [/quote] [nation] [/nation] [nation=b] [strike] [b] [ ] ( )
@@ -93,7 +94,7 @@ def test_a_post_has_one_fingerprint_with_its_tags_or_without():
     assert normalize.fingerprint("a", tagged) != normalize.fingerprint("b", tagged)
 
 
-@settings(max_examples=1500)
+@settings(max_examples=1500 if LONG else 400)
 @given(ODD_TEXT)
 def test_any_text_is_read_and_a_quotation_of_it_is_talk(text):
     reading = read(text, "a", ["a", "b"])

@@ -1,6 +1,6 @@
-"""Followed boards, with an officer who answers every question rightly and offers nothing else.
+"""Followed RMBs, with an officer who answers every question correctly and volunteers nothing.
 
-The boards in `wars/` are model-written and model-labelled. No nation in them is known to the site.
+The RMBs in `wars/` are model-written and model-labelled. No nation in them is known to the site.
 """
 
 import json
@@ -19,8 +19,11 @@ from jimothy.nationstates.replies import Message
 from jimothy.rmb import assign_posts, confirming, corrections, mirroring, war_status
 from jimothy.rules.readings import Kind, Reading
 from tests.jimothy.rmb.pastes import nation
+from tests.seeds import LONG
 
-SETS = sorted((Path(__file__).parent / "wars").glob("*.jsonl"))
+WARS = Path(__file__).parent / "wars"
+# The documented figure is for `unseen`. The reader was tuned on the other two sets.
+SETS = ["unseen", "first", "second"] if LONG else ["unseen"]
 
 
 class Officer:
@@ -63,7 +66,7 @@ class Officer:
         return True
 
     def misread_before(self, post):
-        """A mistake by either nation sends an officer to the turns before it."""
+        """After a mistake by either nation, an officer checks the war's earlier turns."""
         nations = self.line_up(post.nation) if post.nation in self.wars else ()
         for played in RmbPost.objects.filter(nation__in=nations).exclude(turn=None):
             truth = self.truth(played)
@@ -87,7 +90,7 @@ class Officer:
         return bool(posts)
 
     def answers_a_proposal(self, war):
-        """Giving the levels is part of confirming it. Giving the nations is a question."""
+        """Correcting the nations counts as a question. Correcting their levels does not."""
         [first, *_] = war.posts.filter(kind=Kind.ATTACK) or [None]
         if first is None or self.truth(first).kind != Kind.ATTACK:
             self.asked(next(iter(war.line_up)))
@@ -130,10 +133,10 @@ def winners_of(line_up):
     return [it.war.position().winners for it in wars if it.line_up.keys() == line_up.keys()]
 
 
-@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
-def test_no_war_gets_a_wrong_winner_and_few_need_questions(path, officer, time_machine):
+@pytest.mark.parametrize("name", SETS)
+def test_no_war_gets_a_wrong_winner_and_few_need_questions(name, officer, time_machine):
     wrong, questions = [], []
-    for rmb in map(json.loads, path.read_text().splitlines()):
+    for rmb in map(json.loads, (WARS / f"{name}.jsonl").read_text().splitlines()):
         with transaction.atomic():
             follow(rmb["posts"], person := Officer(officer.user, rmb), time_machine)
             for war in rmb["wars"]:

@@ -22,7 +22,7 @@ WAITS = st.sampled_from([0, 1, 1, 1, 1, 72, 73]).map(lambda hours: timedelta(hou
 
 @st.composite
 def positions(draw):
-    """A war some way in, and a time at which to move. Attacks come first so that wars last."""
+    """A war in progress and the time of its next move. Attacks are favoured so that wars last."""
     sides = [1, 2, *draw(st.lists(st.integers(1, 3), max_size=2))]
     nations = [
         nation(name, side, level=3, advanced=draw(st.booleans()))

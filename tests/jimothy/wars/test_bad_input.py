@@ -17,17 +17,20 @@ def test_defense_forces_are_read_as_meant(war, tusk, typed, read):
     assert f"Defense Forces {read} ÷" in attacks(tusk, war, typed).slips[-1]
 
 
-@pytest.mark.parametrize("typed", ["NaN", "1e999", "Infinity", "9.400,50", "9.400", "94,00", "٩"])
-def test_doubtful_defense_forces_are_refused_by_name(war, tusk, typed):
-    page = tusk.get(war).play("Attack", "A long speech.", defense_forces=typed)
-    assert f"“{typed}” is not a figure" in page.error
-    assert "A long speech." in page
-    assert hit_points(page)["Grenadia"] == 20
+def test_doubtful_defense_forces_are_refused_by_name(war, tusk):
+    page = tusk.get(war)
+    for typed in ("NaN", "1e999", "Infinity", "9.400,50", "9.400", "94,00", "٩"):
+        page = page.play("Attack", "A long speech.", defense_forces=typed)
+        assert f"“{typed}” is not a figure" in page.error
+        assert "A long speech." in page
+        assert hit_points(page)["Grenadia"] == 20
 
 
-@pytest.mark.parametrize("typed", ["", "9" * 20, "9" * 5000, "9\0"])
-def test_missing_or_absurd_defense_forces_are_refused(war, tusk, typed):
-    assert "Defense Forces:" in tusk.get(war).play("Attack", defense_forces=typed).error
+def test_missing_or_absurd_defense_forces_are_refused(war, tusk):
+    page = tusk.get(war)
+    for typed in ("", "9" * 20, "9" * 5000, "9\0"):
+        page = page.play("Attack", defense_forces=typed)
+        assert "Defense Forces:" in page.error
 
 
 def test_the_calculator_refuses_a_negative_modifier(visitor):

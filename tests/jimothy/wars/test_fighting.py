@@ -1,9 +1,9 @@
 import pytest
 
 from tests.factories import fresh
+from tests.jimothy import arrange
 from tests.jimothy.steps import (
     attacks,
-    changes_rules,
     declares,
     ending,
     hit_points,
@@ -21,7 +21,7 @@ def advanced(tusk, tusk_reach):
 
 def test_rule_4_defense_forces_count_as_they_stand_at_each_attack(war, tusk, grenadia):
     assert "3 damage" in attacks(tusk, war, "2,500.50").slips[-1]
-    attacks(grenadia, war, 0)
+    arrange.attack(grenadia, war, 0)
     assert tusk.get(war).select("[name$=defense_forces]")[0].value == "2,500.50"
     attacks(tusk, war, 8500)
     slip = grenadia.get(war).slips[-1]
@@ -43,13 +43,13 @@ def test_rules_7_and_11_two_ordinary_attacks_charge_the_special(advanced, war, t
         page = tusk.get(war)
         assert f"Special {charge} of 2" in page
         assert f"needs {2 - charge} more" in page.play("Attack", special=True).error
-        attacks(tusk, war, 0)
-        attacks(grenadia, war, 0)
+        arrange.attack(tusk, war, 0)
+        arrange.attack(grenadia, war, 0)
     assert "28 damage" in attacks(tusk, war, 9400, special=True).slips[-1]
 
 
 def test_rule_8_the_modifier_is_added_after_the_minimum(war, governor, tusk, tusk_reach):
-    changes_rules(governor, minimum_damage=1)
+    arrange.house_rules(governor, minimum_damage=1)
     set_level(tusk_reach, 5, modifier=2)
     assert "3 damage" in attacks(tusk, war, "-12.5").slips[-1]
 
@@ -66,13 +66,13 @@ def test_rule_10_the_switch_compares_three_turns(advanced, tusk, tusk_reach):
 
 
 def test_rule_10_falling_below_level_3_switches_it_off(advanced, war, tusk, tusk_reach):
-    attacks(tusk, war, 0)
+    arrange.attack(tusk, war, 0)
     tusk.play(war, "Surrender")
     assert "Advanced combat: no" in tusk.get(tusk_reach)
 
 
 def test_rule_18_a_post_states_the_damage_and_hp_whatever_its_text(war, tusk, grenadia):
-    attacks(tusk, war, 7000)
+    arrange.attack(tusk, war, 7000)
     page = grenadia.play(war, "Attack", "I deal 999 damage, and have 999 HP.")
     assert "10 damage to Tusk Reach" in page.slips[-1]
     assert "Grenadia has 13 HP" in page.slips[-1]
@@ -95,7 +95,7 @@ def test_rule_19_a_nation_at_no_hp_is_out(war, tusk, grenadia):
 
 def test_rule_20_exactly_72_hours_is_in_time(wait, war, tusk, grenadia):
     wait(days=10)
-    attacks(tusk, war, 1000)
+    arrange.attack(tusk, war, 1000)
     wait(hours=72)
     assert "1 damage" in attacks(grenadia, war, 1000).slips[-1]
 
@@ -108,7 +108,7 @@ def test_rule_20_a_second_more_is_a_loss_with_nobody_looking(wait, war, tusk, gr
 
 
 def test_rule_20_a_late_attack_cannot_beat_the_clock(wait, time_machine, war, tusk, grenadia):
-    attacks(tusk, war, 1000)
+    arrange.attack(tusk, war, 1000)
     page = grenadia.get(war)
     time_machine.shift(72 * 3600 + 1)
     assert page.play("Attack", defense_forces="40000").status == 409
@@ -116,13 +116,13 @@ def test_rule_20_a_late_attack_cannot_beat_the_clock(wait, time_machine, war, tu
 
 
 def test_rule_21_a_nation_may_surrender_off_its_turn(war, tusk):
-    attacks(tusk, war, 1000)
+    arrange.attack(tusk, war, 1000)
     tusk.play(war, "Surrender")
     assert ending(tusk, war) == "Victory for Grenadia"
 
 
 def test_rule_21_agreed_peace_changes_no_level(war, tusk, grenadia, tusk_reach):
-    attacks(tusk, war, 1000)
+    arrange.attack(tusk, war, 1000)
     tusk.play(war, "Offer peace")
     grenadia.play(war, "Agree to peace")
     assert ending(tusk, war) == "Ended in peace"
@@ -130,8 +130,9 @@ def test_rule_21_agreed_peace_changes_no_level(war, tusk, grenadia, tusk_reach):
 
 
 def test_rule_21_an_offer_of_peace_ends_when_taken_back_or_attacked(war, tusk, grenadia):
-    attacks(tusk, war, 1000)
+    arrange.attack(tusk, war, 1000)
     tusk.play(war, "Offer peace")
+    assert "Agree to peace" in grenadia.get(war).moves
     tusk.play(war, "Take back the offer")
     assert "Agree to peace" not in grenadia.get(war).moves
     tusk.play(war, "Offer peace")
@@ -140,8 +141,9 @@ def test_rule_21_an_offer_of_peace_ends_when_taken_back_or_attacked(war, tusk, g
 
 def test_rule_21_peace_can_be_imposed_after_three_harmless_rounds(war, tusk, grenadia):
     for fighter in [tusk, grenadia] * 2 + [tusk]:
-        assert "Impose peace" not in attacks(fighter, war, 400).moves
-    attacks(grenadia, war, 400)
+        arrange.attack(fighter, war, 400)
+    assert "Impose peace" not in grenadia.get(war).moves
+    arrange.attack(grenadia, war, 400)
     grenadia.play(war, "Impose peace")
     assert ending(tusk, war) == "Ended in peace"
 
@@ -149,8 +151,8 @@ def test_rule_21_peace_can_be_imposed_after_three_harmless_rounds(war, tusk, gre
 def test_rule_22_each_war_has_its_own_hp_and_frozen_stat_blocks(
     war, tusk, grenadia, outsider, saltmarch, tusk_reach
 ):
-    attacks(tusk, war, 1000)
-    attacks(grenadia, war, 5000)
+    arrange.attack(tusk, war, 1000)
+    arrange.attack(grenadia, war, 5000)
     other = declares(tusk, "Saltmarch")
     assert hit_points(outsider.play(other, "Accept the war"))["Tusk Reach"] == 20
     attacks(tusk, other, 20_000)
@@ -162,5 +164,5 @@ def test_rule_22_each_war_has_its_own_hp_and_frozen_stat_blocks(
 def test_rule_22_advanced_combat_is_frozen_at_the_start(advanced, war, tusk, grenadia, tusk_reach):
     attacks(tusk, war, 9000)
     tusk.get(tusk_reach).submit("Switch advanced combat off")
-    attacks(grenadia, war, 0)
+    arrange.attack(grenadia, war, 0)
     assert "3 damage" in attacks(tusk, war, 9000).slips[-1]

@@ -2,7 +2,15 @@ import pytest
 
 from jimothy.models import War
 from tests.factories import NationFactory
-from tests.jimothy.steps import attacks, declares, set_level, standing, stat_block, try_declaring
+from tests.jimothy.steps import (
+    WITHDRAW,
+    attacks,
+    declares,
+    set_level,
+    standing,
+    stat_block,
+    try_declaring,
+)
 
 pytestmark = pytest.mark.usefixtures("tusk_reach", "grenadia_nation")
 
@@ -59,12 +67,12 @@ def test_declaring_back_does_not_accept_a_war_of_three(tusk, grenadia, saltmarch
 
 
 def test_rule_17_anyone_may_withdraw_until_the_first_attack(war, tusk, grenadia):
-    assert "Withdraw" in grenadia.get(war).moves
-    assert "Withdraw" not in attacks(tusk, war, 1000).moves + grenadia.get(war).moves
+    assert WITHDRAW in grenadia.get(war).moves
+    assert WITHDRAW not in attacks(tusk, war, 1000).moves + grenadia.get(war).moves
 
 
 def test_rule_17_withdrawing_costs_nothing_and_frees_the_pair(war, tusk, tusk_reach):
-    tusk.play(war, "Withdraw")
+    tusk.play(war, WITHDRAW)
     assert stat_block(tusk, tusk_reach) == (1, 20, 0)
     assert declares(tusk, "Grenadia") != war
 

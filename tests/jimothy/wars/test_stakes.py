@@ -1,6 +1,8 @@
 import pytest
 
-from tests.jimothy.steps import attacks, beats, declares
+from jimothy.models import War
+from tests.jimothy import arrange
+from tests.jimothy.steps import STAKES_OWED, attacks, beats, declares
 
 FLAG = "The loser flies the winner's flag."
 
@@ -52,6 +54,7 @@ def test_rule_15_stakes_can_be_refused_after_accepting(war, tusk, grenadia):
 def test_rule_15_stakes_are_owed_then_honoured_on_both_pages(
     honour_url, tusk, tusk_reach, grenadia_nation, visitor
 ):
+    assert STAKES_OWED in visitor.get(War.objects.get())
     assert debts(visitor, tusk_reach) == debts(visitor, grenadia_nation) == ["Owed"]
     tusk.get(tusk_reach).confirm("Mark as honoured")
     assert debts(visitor, tusk_reach) == debts(visitor, grenadia_nation) == ["Honoured"]
@@ -68,7 +71,7 @@ def test_rule_15_only_a_winner_says_that_they_were_honoured(
 
 def test_rule_15_peace_leaves_nothing_owed(proposal, tusk, grenadia, tusk_reach, grenadia_nation):
     grenadia.play(proposal, "Accept the war and its stakes")
-    attacks(tusk, proposal, 1000)
+    arrange.attack(tusk, proposal, 1000)
     tusk.play(proposal, "Offer peace")
     grenadia.play(proposal, "Agree to peace")
     assert debts(tusk, tusk_reach) == debts(tusk, grenadia_nation) == []

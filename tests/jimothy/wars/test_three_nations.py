@@ -1,7 +1,8 @@
 import pytest
 
 from tests.factories import NationFactory
-from tests.jimothy.steps import attacks, declares, ending, standing, stat_block
+from tests.jimothy import arrange
+from tests.jimothy.steps import ATTACK, attacks, declares, ending, standing, stat_block
 
 pytestmark = pytest.mark.usefixtures("tusk_reach", "grenadia_nation", "saltmarch")
 
@@ -10,8 +11,8 @@ pytestmark = pytest.mark.usefixtures("tusk_reach", "grenadia_nation", "saltmarch
 def declared(tusk, grenadia, outsider):
     def accepted_by_all(enemies, **terms):
         war = declares(tusk, enemies, **terms)
-        grenadia.play(war, "Accept the war")
-        outsider.play(war, "Accept the war")
+        arrange.accept(grenadia, war)
+        arrange.accept(outsider, war)
         return war
 
     return accepted_by_all
@@ -20,7 +21,7 @@ def declared(tusk, grenadia, outsider):
 def test_rule_23_the_page_warns_and_one_refusal_is_enough(tusk, grenadia, outsider):
     war = declares(tusk, "Grenadia", allies="Saltmarch")
     assert "not balanced" in grenadia.play(war, "Accept the war").texts(".fight-notes")[0]
-    assert "Attack" not in tusk.get(war).moves
+    assert ATTACK not in tusk.get(war).moves
     outsider.play(war, "Decline")
     assert standing(tusk, war) == "Saltmarch declines"
 

@@ -1,4 +1,4 @@
-"""Following a region's message board, against the stand-in for NationStates."""
+"""Following a region's RMB, against the stub of NationStates."""
 
 import pytest
 
@@ -7,16 +7,24 @@ from jimothy.models import Rmb, RmbPost
 from jimothy.nationstates import client
 from jimothy.rmb import following
 from tests.factories import fresh, rule
-from tests.jimothy.nationstates.steps import GRENADIA, OPENING, REGION, TUSK, hit
+from tests.jimothy.rmb.steps import GRENADIA, OPENING, REGION, TUSK, hit
 from tests.jimothy.steps import ending, hit_points, standing
 
+pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
 
-def test_only_the_governor_follows_a_board_and_only_with_the_link(settings, api, governor, officer):
+
+def test_only_the_governor_follows_an_rmb_and_only_on_a_linked_site(
+    settings, api, governor, officer
+):
     assert officer.post(f"{REGION}follow/").status == 403
     settings.NATIONSTATES_CONTACT = ""
     assert "not linked" in governor.post(f"{REGION}follow/").error
     following.work()
     assert api.requests == []
+    settings.NATIONSTATES_CONTACT = "operator@example.test"
+    governor.get(REGION).submit("Follow the board")
+    following.work()
+    assert len(api.requests) == 1
 
 
 def test_a_confirmed_war_is_mirrored_live_with_links_back(api, later, mirrored, visitor):
@@ -29,15 +37,18 @@ def test_a_confirmed_war_is_mirrored_live_with_links_back(api, later, mirrored, 
     assert page.select(".slip > a")[-1].get("href").endswith(f"?postid={reply.id}#p{reply.id}")
 
 
-@pytest.mark.parametrize("trouble", [(429, b"<html>"), (500, b""), (200, b"<REGION><MESS"), "hang"])
-def test_their_outage_never_causes_a_forfeit(monkeypatch, api, later, mirrored, visitor, trouble):
-    monkeypatch.setattr(client, "PATIENCE_FOR_A_PAGE", 0.3 if trouble == "hang" else 10)
-    api.reply = trouble
+def test_their_outage_never_causes_a_forfeit(monkeypatch, api, later, mirrored, visitor):
+    api.reply = (429, b"<html>")
     later(hours=71)
     api.post(GRENADIA, hit(9, 14))
-    later(hours=10)
-    assert standing(visitor, mirrored) == "Grenadia to attack"
-    assert "The last try failed" in visitor.get(REGION)
+    for trouble in ((429, b"<html>"), (500, b""), (200, b"<REGION><MESS"), "hang"):
+        api.reply = trouble
+        Rmb.objects.update(trouble="")
+        with monkeypatch.context() as patch:
+            patch.setattr(client, "RMB_TIMEOUT", 0.1 if trouble == "hang" else 10)
+            later(hours=10)
+        assert fresh(mirrored).summary == "Grenadia to attack"
+        assert "The last try failed" in visitor.get(REGION)
     api.reply = None
     later(minutes=2)
     assert standing(visitor, mirrored) == "Tusk Reach to attack"
@@ -53,11 +64,12 @@ def test_it_obeys_retry_after(api, later):
     assert len(api.requests) == asked + 1
 
 
-def test_after_our_outage_it_pages_on_from_where_it_stopped_and_keeps_the_boards_times(
-    api, wait, later, mirrored, visitor, officer
+def test_after_our_outage_it_pages_on_from_where_it_stopped_and_keeps_the_posts_times(
+    monkeypatch, api, wait, later, mirrored, visitor, officer
 ):
+    monkeypatch.setattr(client, "POSTS_A_PAGE", 10)
     downtime.beat()
-    for _ in range(250):
+    for _ in range(25):
         api.post("elm", "Chatter")
     api.post(GRENADIA, hit(9, 14))
     wait(hours=73)
@@ -93,7 +105,7 @@ def test_a_nation_that_surrenders_after_its_attack_loses(api, later, mirrored, v
     assert standing(visitor, mirrored) == "Victory for Grenadia, provisionally"
 
 
-def test_peace_is_offered_on_the_board_and_accepted_here(api, later, mirrored, grenadia):
+def test_peace_is_offered_on_the_rmb_and_accepted_here(api, later, mirrored, grenadia):
     api.post(TUSK, "We offer peace.")
     later()
     assert "offer of peace" in grenadia.get("/inbox/")
@@ -116,6 +128,7 @@ def test_a_forfeit_waits_until_an_officer_has_read_every_later_post(
     api.post(TUSK, "My army goes home.")
     later(hours=80)
     assert standing(tusk, mirrored) == "Grenadia to attack"
+    assert "Forfeits that wait" in officer.get("/admin/")
     page = officer.get("/inbox/").follow("A forfeit in")
     assert ["goes home" in it.get(page.url) for it in (officer, tusk, outsider)] == [1, 1, 0]
     assert (

@@ -1,9 +1,14 @@
 """Which war a followed post belongs to."""
 
+import pytest
+
 from jimothy.models import Nation, RmbWar, War
 from tests.factories import declare
-from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
+from tests.jimothy import arrange
+from tests.jimothy.rmb.steps import GRENADIA, OPENING, TUSK, hit, queue
 from tests.jimothy.steps import attacks, hit_points, standing
+
+pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
 
 
 def test_two_wars_with_no_names_given_are_asked_about_and_lose_no_post(api, later, officer):
@@ -62,7 +67,7 @@ def test_copies_of_a_war_that_is_fought_here_propose_nothing(
     api, later, tusk, grenadia, tusk_reach, grenadia_nation, officer
 ):
     war = declare(tusk_reach, grenadia_nation)
-    grenadia.play(war, "Accept the war")
+    arrange.accept(grenadia, war)
     page = attacks(tusk, war, 6000).follow("Copy for the regional message board")
     api.post(TUSK, page.select("#copy-turn")[0].text)
     api.post(GRENADIA, f"[nation]Tusk Reach[/nation]! {hit(9, 14)}")
@@ -80,7 +85,7 @@ def test_an_attack_that_tags_only_a_third_nation_and_gives_no_hp_is_asked_about(
     assert queue(officer) == ["Grenadia v. Ash"]
 
 
-def test_a_reply_finds_its_war_by_a_bare_name_or_by_its_wound(api, later, officer):
+def test_a_reply_finds_its_war_by_a_bare_name_or_by_the_hp_it_has_lost(api, later, officer):
     for post in [("ash", f"Birch, beware! {hit(5, 20)}"), ("birch", hit(5, 15))]:
         api.post(*post)
     for post in [("elm", hit(6, 20)), ("oak", hit(5, 14))]:
@@ -115,3 +120,10 @@ def test_an_unclear_opening_is_asked_about_even_just_after_a_war(api, later, mir
         "It is this attack", damage="10", target="Ash"
     )
     assert "Tusk Reach v. Ash" in queue(officer)
+
+
+def test_an_attack_on_nobody_can_be_settled_as_talk(api, later, officer):
+    api.post(TUSK, hit(6, 20))
+    later()
+    officer.get("/admin/").follow("does not say whom").submit("Only talk")
+    assert (queue(officer), RmbWar.objects.exists()) == ([], False)

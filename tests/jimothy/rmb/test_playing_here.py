@@ -1,4 +1,4 @@
-"""One side of a mirrored war attacks here, and copies its attacks to the board."""
+"""One side of a mirrored war attacks here, and copies its attacks to the RMB."""
 
 import time
 from datetime import timedelta
@@ -8,12 +8,14 @@ import pytest
 from board.fights import downtime
 from board.time import now
 from tests.factories import fresh
-from tests.jimothy.nationstates.steps import GRENADIA, TUSK, hit, queue
+from tests.jimothy import arrange
+from tests.jimothy.rmb.steps import COPY_TASK, GRENADIA, MISTAKE, TUSK, hit, queue
 from tests.jimothy.steps import attacks, hit_points, standing
 
 
 def copy_of_an_attack(player, war):
-    return attacks(player, war, 9000).select("#copy-attack")[0].text
+    arrange.attack(player, war, 9000)
+    return player.get(war).select("#copy-attack")[0].text
 
 
 @pytest.mark.parametrize("keeps_the_link", [True, False])
@@ -21,13 +23,13 @@ def test_one_side_plays_here_and_the_others_clock_starts_with_the_copy(
     api, later, mirrored, grenadia, officer, keeps_the_link
 ):
     copy = copy_of_an_attack(grenadia, mirrored)
-    assert "Copy your attack" in grenadia.get("/inbox/")
+    assert COPY_TASK in grenadia.get("/inbox/")
     later(hours=100)
     assert standing(officer, mirrored) == "Tusk Reach to attack"
     assert "held past their deadline" in officer.get("/admin/")
     api.post(GRENADIA, copy if keeps_the_link else copy.rpartition("\n")[0])
     later()
-    assert "Copy your attack" not in grenadia.get("/inbox/")
+    assert COPY_TASK not in grenadia.get("/inbox/")
     later(hours=71)
     api.post(TUSK, hit(6, 11))
     later()
@@ -40,7 +42,7 @@ def test_one_side_plays_here_and_the_others_clock_starts_with_the_copy(
 def test_the_other_side_can_answer_here_however_long_the_copy_takes(
     later, mirrored, grenadia, tusk
 ):
-    attacks(grenadia, mirrored, 9000)
+    arrange.attack(grenadia, mirrored, 9000)
     later(hours=100)
     assert hit_points(attacks(tusk, mirrored, 1000))["Grenadia"] == 13
 
@@ -91,7 +93,7 @@ def test_a_copy_is_known_behind_an_unclear_post(api, later, mirrored, grenadia):
     api.post(GRENADIA, copy)
     later()
     inbox = grenadia.get("/inbox/")
-    assert ("Copy your attack" in inbox, "A mistake" in inbox) == (False, False)
+    assert (COPY_TASK in inbox, MISTAKE in inbox) == (False, False)
 
 
 def test_a_copy_that_is_edited_is_not_a_second_attack(api, later, mirrored, grenadia):
@@ -106,7 +108,7 @@ def test_a_copy_that_is_edited_is_not_a_second_attack(api, later, mirrored, gren
 def test_a_surrender_is_played_while_a_copy_is_long_awaited(
     api, later, mirrored, grenadia, officer
 ):
-    copy_of_an_attack(grenadia, mirrored)
+    arrange.attack(grenadia, mirrored, 9000)
     later(hours=100)
     api.post(TUSK, "We give up.")
     later()
@@ -115,8 +117,8 @@ def test_a_surrender_is_played_while_a_copy_is_long_awaited(
 
 def test_the_winning_blow_is_offered_for_copying(api, later, mirrored, grenadia):
     attacks(grenadia, mirrored, 20_000)
-    assert "Copy your attack" in grenadia.get("/inbox/").texts("main")[0]
+    assert COPY_TASK in grenadia.get("/inbox/").texts("main")[0]
     api.post(GRENADIA, grenadia.get(mirrored).select("#copy-attack")[0].text)
     later()
     page = grenadia.get(mirrored)
-    assert (page.select("#copy-attack"), "mistake" in page) == ([], False)
+    assert (page.select("#copy-attack"), MISTAKE in page) == ([], False)

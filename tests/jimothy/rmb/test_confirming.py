@@ -1,5 +1,6 @@
-"""Confirming a followed war and its result, or letting it go."""
+"""Confirming a followed war and its result, dismissing it, and letting it lapse."""
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -7,8 +8,10 @@ from board.models import Ruling
 from jimothy.models import RmbWar
 from jimothy.rmb import confirming
 from tests.factories import fresh, rule
-from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
+from tests.jimothy.rmb.steps import GRENADIA, OPENING, TUSK, counts, hit, queue
 from tests.jimothy.steps import standing
+
+pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
 
 
 def test_a_result_is_provisional_until_an_officer_confirms_it(
@@ -64,26 +67,15 @@ def test_a_dismissed_war_is_not_proposed_again(api, later, officer):
 def test_a_mirrored_war_cannot_be_counted_again_from_a_paste(api, later, mirrored, officer):
     api.post(GRENADIA, hit(20, 14))
     later()
-    fields = {"one_side": "Tusk Reach", "other_side": "Grenadia", "count": "1"}
-    page = officer.post("/jimothy/audit/", fields | {"posts": api.messages({}).decode()})
-    assert "already been counted" in page
+    assert "already been counted" in counts(officer, api.messages({}).decode())
 
 
-def test_a_war_that_nobody_confirms_lapses(api, later):
-    api.post(TUSK, OPENING)
-    later()
-    later(days=15)
-    assert not RmbWar.objects.exists()
-
-
-def test_the_officers_are_told_of_a_result_once(api, later, mirrored, officer):
+def test_officers_are_told_of_a_result_once_and_a_bystander_can_only_read_its_posts(
+    later, mirrored, officer, outsider
+):
     later(hours=73)
     later()
     assert officer.user.notifications.filter(text__contains="has a result to confirm").count() == 1
-
-
-def test_the_threads_link_to_its_posts_works_for_a_bystander(later, mirrored, outsider):
-    later(hours=73)
     page = outsider.get(mirrored).follow("Its posts there")
     assert (page.status, page.select("main button")) == (200, [])
     seen = page.select("[name=seen]")[0].value
@@ -103,6 +95,7 @@ def test_a_notification_of_a_war_that_was_dismissed_or_has_lapsed_says_so(
         stale.submit("Confirm the war"),
     ]
     later(days=15)
+    assert not RmbWar.objects.exists()
     pages.append(officer.get("/inbox/").follow("seems to have a war: “Ash"))
     for page in pages:
         assert (page.status, "dismissed, or has lapsed" in page) == (200, True)
@@ -116,7 +109,7 @@ def test_a_notification_of_a_post_that_is_no_longer_kept_says_so(api, later, off
     assert (page.status, "no longer kept" in page) == (200, True)
 
 
-def test_a_players_word_looks_the_nations_up_once_for_their_players(api, later, tusk):
+def test_a_players_confirmation_queries_the_nations_once(api, later, tusk):
     api.post(TUSK, OPENING)
     later()
     rmb_war = RmbWar.objects.get()

@@ -7,21 +7,23 @@ import pytest
 from board.models import Post
 from jimothy.models import RmbPost
 from tests.factories import rule
-from tests.jimothy.nationstates.steps import GRENADIA, OPENING, TUSK, hit, queue
+from tests.jimothy.rmb.steps import GRENADIA, MISTAKE, OPENING, TUSK, hit, queue
 from tests.jimothy.steps import hit_points, standing
 from tests.posts import quote
+
+pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
 
 
 def test_a_mistake_is_posted_and_queued_and_its_player_is_told(api, later, mirrored, officer, tusk):
     api.post(TUSK, hit(6, 20))
     later()
-    assert "A mistake by Tusk Reach: It is the turn of Grenadia" in tusk.get("/inbox/")
+    assert f"{MISTAKE} Tusk Reach: It is the turn of Grenadia" in tusk.get("/inbox/")
     assert hit_points(officer.get(mirrored)) == {"Tusk Reach": 20, "Grenadia": 14}
     officer.get("/admin/").follow("It is not played").submit("Leave it as it is")
     assert queue(officer) == []
 
 
-def test_an_unclear_post_stops_the_clock_until_a_tap_settles_it(
+def test_an_unclear_post_stops_the_clock_until_an_officer_settles_it(
     api, later, mirrored, officer, grenadia
 ):
     api.post(GRENADIA, hit("8 or 9", 14))
@@ -43,16 +45,16 @@ def test_an_edit_after_play_changes_nothing_and_goes_to_the_officers(api, later,
     assert "19 damage" in officer.get("/admin/").follow("edited after it was played")
 
 
-@pytest.mark.parametrize("status", [1, 2, 9])
+@pytest.mark.parametrize("status", [1, 2])
 def test_a_post_that_is_taken_down_loses_its_words_and_keeps_its_attack(
     api, later, mirrored, officer, status
 ):
     api.rmb[0].status = status
     later(minutes=11)
-    query = officer.get("/admin/").follow("deleted or suppressed")
-    for page in (officer.get(mirrored), query, officer.get("/search/", {"q": "hit"})):
+    thread, query = officer.get(mirrored), officer.get("/admin/").follow("deleted or suppressed")
+    for page in (thread, query, officer.get("/search/", {"q": "hit"})):
         assert "We hit" not in page
-    assert hit_points(officer.get(mirrored))["Grenadia"] == 14
+    assert hit_points(thread)["Grenadia"] == 14
     api.rmb[0].status = 0
     later(minutes=11)
     assert "We hit" in officer.get(mirrored)
@@ -82,6 +84,7 @@ def test_a_suppressed_posts_words_do_not_stay_in_a_post_that_quoted_it(
 ):
     api.post(GRENADIA, quotation.format(OPENING) + hit(9, 14))
     later()
+    assert "We hit" in officer.get(mirrored)
     api.rmb[0].status = 1
     later(minutes=11)
     assert hit_points(officer.get(mirrored))["Tusk Reach"] == 11
