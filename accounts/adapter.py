@@ -1,4 +1,4 @@
-"""Where our accounts differ from allauth's."""
+"""The site's changes to allauth's handling of usernames and mail."""
 
 import unicodedata
 from typing import Any
@@ -30,9 +30,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
 
 class AccentedNameBackend(ModelBackend):
-    """allauth leaves letter case to the database, and no two databases agree beyond ASCII.
+    """Signs in by a non-ASCII name in any letter case, which databases fold differently.
 
-    It also knows a player by a name that a moderator has removed.
+    It also accepts a player's original name after a moderator has removed that name.
     """
 
     def authenticate(
@@ -42,13 +42,8 @@ class AccentedNameBackend(ModelBackend):
         password: str | None = None,
         **others: Any,
     ) -> User | None:
-        player = player_called(username) if username else None
-        if (
-            player
-            and (username or "").isascii()
-            and player.username.lower() == (username or "").lower()
-        ):
+        if not (username and password and (player := player_called(username))):
+            return None
+        if username.isascii() and player.username.lower() == username.lower():
             return None  # allauth tries that one
-        if player and password and player.check_password(password) and player.is_active:
-            return player
-        return None
+        return player if player.check_password(password) and player.is_active else None

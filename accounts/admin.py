@@ -18,7 +18,7 @@ admin.site.unregister([Authenticator, EmailAddress, Group])
 
 
 class UserAdmin(ModeratorsRead):
-    """Registered by the board, which adds its punishments and notifications."""
+    """A base class. The board registers a subclass that adds punishments and notifications."""
 
     list_display = ["username", "role", "date_joined", "last_login"]
     list_filter = ["is_staff", "is_active"]
@@ -48,7 +48,7 @@ class UserAdmin(ModeratorsRead):
         return [path("reset-links/", view, name="reset_links"), *super().get_urls()]
 
     def reset_links(self, request: HttpRequest) -> HttpResponse:
-        """Those that were last issued. A page of its own, so that reloading issues no more."""
+        """Shows the links last issued. It is a separate page, so a reload issues no more."""
         links = request.session.get("reset_links", {})
         context = self.admin_site.each_context(request) | {"title": "Reset links", "links": links}
         return TemplateResponse(request, "accounts/reset_links.html", context)

@@ -1,4 +1,4 @@
-"""Who may do what in the admin. Rights follow from the role, so there are none to hand out."""
+"""Admin permissions. They follow from a user's role, and Django's permission rows are unused."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -12,12 +12,12 @@ from accounts.models import User
 
 
 class ModeratorsRead(admin.ModelAdmin[Any]):
-    """Moderators look; anything that changes is an action that calls a service."""
+    """Read-only for moderators. Every change is an admin action that calls a service."""
 
     change_form_template = "admin/row.html"
     list_per_page = 50
     show_full_result_count = False
-    queues_hold_up_players = False  # if so, each row in them is also in a moderator's inbox
+    queues_hold_up_players = False  # if so, queued rows also appear in moderators' inboxes
 
     def may_edit(self, request: HttpRequest) -> bool:
         return False
@@ -38,7 +38,7 @@ class ModeratorsRead(admin.ModelAdmin[Any]):
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        """A row's page offers all that can be done to it, so nobody needs the list's menu."""
+        """Puts every applicable action on the row's own page, as a button."""
         if row := context["original"]:
             context["tools"] = self.buttons(request, row)
             actions = self.get_action_choices(request, [])
@@ -49,7 +49,7 @@ class ModeratorsRead(admin.ModelAdmin[Any]):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        """A row's own page shows no more than its list, unless the class says so."""
+        """Defaults to the columns of the list, so that no field is shown by accident."""
         return self.fields or self.list_display
 
     def has_module_permission(self, request: HttpRequest) -> bool:
@@ -82,7 +82,7 @@ class GovernorEdits(ModeratorsRead):
 
 
 class PartOfItsParent:
-    """For an inline, which is reached only through a page that has checked the reader's right."""
+    """Permissions for an inline. The parent's page has already checked the user."""
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True

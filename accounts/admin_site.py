@@ -1,6 +1,7 @@
 from importlib.metadata import version
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.contrib.admin import AdminSite
 from django.contrib.admin.apps import AdminConfig
@@ -17,8 +18,8 @@ class ModerationSite(AdminSite):
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         queues = []
-        model_admin: Any  # each has `queues`; see admin_access
-        for model_admin in self._registry.values():
+        for model in filter(self.is_registered, apps.get_models()):
+            model_admin: Any = self.get_model_admin(model)  # a subclass of ModeratorsRead
             for title, rows in model_admin.queues(request.user).items():
                 if count := rows.count():
                     links = [
@@ -28,7 +29,7 @@ class ModerationSite(AdminSite):
         return super().index(request, {"queues": queues, "version": version("broadside")})
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        """Django's own form would bypass allauth's rate limits."""
+        """Uses allauth's sign-in page, because Django's form would bypass its rate limits."""
         from allauth.account.decorators import secure_admin_login  # noqa: PLC0415 (loads models)
 
         response: HttpResponse = secure_admin_login(super().login)(request, extra_context)

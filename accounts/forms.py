@@ -1,4 +1,4 @@
-"""An address belongs to whoever has confirmed it. Typing one in gives no claim to it."""
+"""allauth's forms, changed so that only a confirmed email address counts as taken."""
 
 from allauth.account import forms
 from allauth.account.models import EmailAddress

@@ -21,7 +21,7 @@ SAME_FOR_EVERYONE = (
 
 
 def reader_of(request: HttpRequest) -> object:
-    """None where looking at the session would make a shared file vary by cookie."""
+    """The user, or None for a shared file, where reading the session would add Vary: Cookie."""
     return None if request.path.endswith(SAME_FOR_EVERYONE) else request.user
 
 

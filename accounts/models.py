@@ -30,14 +30,14 @@ class User(AbstractUser):
     """A player. The roles are Django's own flags, so `createsuperuser` makes a governor."""
 
     username = models.CharField(max_length=150, unique=True, validators=[validate_name])
-    # None for the later of two early accounts whose names differ only in case.
+    # None where an account made before this field clashed in letter case with an older one.
     folded_name = models.TextField(unique=True, null=True, editable=False)  # noqa: DJ001
     time_zone = models.CharField(max_length=60, blank=True)  # empty: the browser's own
     no_email_for = models.JSONField(default=list)  # kinds of notification. Push obeys it too
-    no_email = models.BooleanField(default=False)  # for one who wants those kinds by push alone
+    no_email = models.BooleanField(default=False)  # the player wants push only
     discord_id = models.CharField(max_length=20, blank=True)
     has_unread_notifications = models.BooleanField(default=False)
-    is_listed = models.BooleanField(default=True)  # as open to a fight
+    is_listed = models.BooleanField(default=True)  # among the possible opponents
     seen_on = models.DateField(default=timezone.localdate, editable=False)
     # When the last of their punishments ends. Until then, pages look them up.
     punished_until = models.DateTimeField(null=True, editable=False)
@@ -102,7 +102,7 @@ def moderators() -> models.QuerySet[User]:
 
 
 def names_taken() -> list[str]:
-    """With those that moderators have removed, by which their players still sign in."""
+    """Current usernames, and removed ones, with which their players can still sign in."""
     rows = User.objects.values_list("username", "folded_name")
     return [
         name
@@ -112,13 +112,13 @@ def names_taken() -> list[str]:
 
 
 def player_called(name: str) -> User | None:
-    """In any letter case, unless somebody has that very spelling."""
+    """The player with exactly this name, or else with this name in another letter case."""
     name = unicodedata.normalize("NFC", name)
     exactly = User.objects.filter(username=name).first()
     return exactly or User.objects.filter(folded_name=names.folded(name)).first()
 
 
 def signed_in(request: HttpRequest) -> User:
-    """The player behind a request that is known to have one."""
+    """`request.user` as a User, for a view that requires a signed-in player."""
     assert isinstance(request.user, User)
     return request.user

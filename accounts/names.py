@@ -1,4 +1,4 @@
-"""Which names pass for one another. Players, characters and nations are all held to this."""
+"""Detects look-alike names. Players, characters and nations all use these checks."""
 
 import re
 import unicodedata
@@ -13,24 +13,32 @@ OFFICIAL = (
     *("Straw Sailor", "Straw Kingdom"),
 )
 STAND_IN = re.compile(r"(unnamed|untitled)[ _-]\d+|\(removed \d+\)", re.IGNORECASE)
-INKLESS = ("Cc", "Cf", "M", "Z")  # controls, joiners, marks with no letter under them, and spaces
+INVISIBLE_CATEGORIES = (
+    "Cc",
+    "Cf",
+    "M",
+    "Z",
+)  # controls, joiners, marks with no letter under them, and spaces
 # Unicode files these as letters or symbols, but they show nothing.
 BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 # Variation selectors and the grapheme joiner: marks that leave their letter as it was.
-SILENT_MARKS = ("VARIATION SELECTOR", "GRAPHEME JOINER", "INHERENT A")
+INVISIBLE_MARKS = ("VARIATION SELECTOR", "GRAPHEME JOINER", "INHERENT A")
 
 
 def folded(name: str) -> str:
-    """The same in any letter case of any script, which no database's own folding promises."""
+    """The name with its case folded in Python, since databases fold non-ASCII differently."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 
 def is_visible(text: str) -> bool:
-    return any(not unicodedata.category(c).startswith(INKLESS) and c not in BLANKS for c in text)
+    return any(
+        not unicodedata.category(c).startswith(INVISIBLE_CATEGORIES) and c not in BLANKS
+        for c in text
+    )
 
 
 def why_not(name: str, taken: Iterable[str] = (), *, may_be_official: bool = False) -> str | None:
-    """Why a new name cannot stand beside the taken ones, if it cannot."""
+    """The reason to refuse a new name, or None if it is acceptable."""
     if not is_visible(name):
         return "That name has nothing in it that can be seen."
     if STAND_IN.fullmatch(name):
@@ -47,9 +55,10 @@ def why_not(name: str, taken: Iterable[str] = (), *, may_be_official: bool = Fal
 
 
 def shapes(name: str, *, is_taken: bool = False) -> set[tuple[int, str]]:
-    """A new name passes for a taken one if they have any of these in common.
+    """Keys for comparing names. A new name looks like a taken one if they share a key.
 
-    Case is set aside both before and after shape, so both "ian" and "lan" pass for "Ian".
+    Case is folded both before and after look-alike letters are replaced, so both "ian" and "lan"
+    look like "Ian".
     """
     texts = folded(name), _shape(name).casefold(), name.upper() if is_taken else name
     return set(enumerate(map(_shape, texts)))
@@ -59,18 +68,18 @@ def _alike(name: str, other: str) -> bool:
     return not shapes(name).isdisjoint(shapes(other, is_taken=True))
 
 
-@lru_cache(maxsize=64)  # the new name is held against each taken one
+@lru_cache(maxsize=64)  # the new name is compared with each taken one
 def _shape(text: str) -> str:
     return " ".join("".join(map(_prototype, unicodedata.normalize("NFKD", text))).split())
 
 
 @cache
 def _prototype(letter: str) -> str:
-    """The one that stands for all the letters that look like this one, after Unicode's list."""
+    """The letter that represents all those that look like this one in Unicode's list."""
     if letter.isspace() or letter in "._-":
         return " "
-    is_silent = any(mark in unicodedata.name(letter, "") for mark in SILENT_MARKS)
-    if is_silent or letter in BLANKS or unicodedata.category(letter) in ("Cc", "Cf"):
+    is_invisible = any(mark in unicodedata.name(letter, "") for mark in INVISIBLE_MARKS)
+    if is_invisible or letter in BLANKS or unicodedata.category(letter) in ("Cc", "Cf"):
         return ""
     # The library wraps each right-to-left letter in left-to-right marks.
     twins = confusables_data.get(letter) or confusables_data.get(f"\u200e{letter}\u200e") or []

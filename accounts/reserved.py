@@ -11,7 +11,7 @@ NAME_IS_RESERVED = "That name, or one just like it, belonged to a deleted accoun
 
 
 def reserve_name(player: User) -> None:
-    """With the name that they signed up by, if a moderator has changed it."""
+    """Reserves the current name, and the original one if a moderator has changed it."""
     both = {player.username, player.folded_name or player.username}
     shapes = {shape for name in both for shape in names.shapes(name, is_taken=True)}
     rows = [ReservedName(digest=_digest(*shape)) for shape in shapes]
@@ -24,7 +24,7 @@ def is_name_reserved(name: str) -> bool:
 
 
 def bar_emails(player: User) -> None:
-    """Anybody can type a stranger's address, so only confirmed ones if the site confirms any."""
+    """Bars only confirmed addresses if the site sends mail, as others may be a stranger's."""
     addresses = EmailAddress.objects.filter(user=player)
     for address in addresses.filter(verified=True) if settings.SENDS_MAIL else addresses:
         player.barred_emails.get_or_create(digest=email_digest(address.email))
@@ -36,7 +36,7 @@ def is_email_barred(email: str, *, asking: User | None = None) -> bool:
 
 
 def email_digest(email: str) -> str:
-    """Mail to ann+2@example.org reaches ann@example.org."""
+    """Ignores a "+" suffix, since mail to ann+2@example.org reaches ann@example.org."""
     mailbox, _, host = email.casefold().rpartition("@")
     return _digest(mailbox.partition("+")[0], host)
 

@@ -20,7 +20,7 @@ def set_officer(*, governor: User, player: User, is_officer: bool) -> None:
 
 
 def reset_link(*, moderator: User, player: User) -> str:
-    """Whoever holds the link holds the account, so it is issued only downwards."""
+    """The link gives control of the account, so a moderator must outrank its player."""
     if not moderator.outranks(player):
         raise PermissionDenied(f"You cannot issue a reset link for {player}, who is not below you.")
     key = {"uidb36": user_pk_to_url_str(player), "key": default_token_generator.make_token(player)}
@@ -34,7 +34,7 @@ def reset_two_factor(*, governor: User, player: User) -> None:
 
 
 def nobody() -> User:
-    """Holds nations that have no player. Its name is one that no sign-up can take."""
+    """The placeholder owner of nations that have no player. Sign-up refuses its name."""
     return User.objects.get_or_create(username="(nobody)", defaults={"is_active": False})[0]
 
 
@@ -47,7 +47,7 @@ def departed_name(player: User) -> str:
 
 
 def anonymise(player: User) -> None:
-    """The row stays, since other people's fights refer to it, and so does any punishment."""
+    """Blanks the account. The row is kept, because fights and punishments refer to it."""
     reserved.reserve_name(player)
     for model in (EmailAddress, Authenticator):
         model.objects.filter(user=player).delete()

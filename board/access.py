@@ -1,4 +1,4 @@
-"""Who may read a thing, and who may publish. Nothing else decides either."""
+"""All the rules on who may read a row and who may publish."""
 
 from collections.abc import Collection, Iterable
 from datetime import timedelta
@@ -36,9 +36,10 @@ from board.time import now
 
 Reader = User | AnonymousUser | None
 R = TypeVar("R", bound=Model)
-# The ways from each kind of row to the forum that it is in. A game adds its own with `register`.
-# Asking about any other model is an error, so that nothing is public by oversight.
-FORUM_OF: dict[type[Model], tuple[str, ...]] = {
+MINUTE = timedelta(minutes=1)
+# The lookups from each model to its forum. A game adds its models with `register`. An unregistered
+# model raises, so that nothing is public by accident.
+FORUM_LOOKUPS: dict[type[Model], tuple[str, ...]] = {
     Forum: ("pk",),
     Thread: ("forum",),
     Post: ("thread__forum",),
@@ -55,7 +56,7 @@ FORUM_OF: dict[type[Model], tuple[str, ...]] = {
 }
 FOR_NARRATORS: dict[type[Model], Q] = {}  # the rows that only their forum's narrators read
 FOR_MODERATORS: set[type[Model]] = set()
-# Only talk can be hidden, so a fight and its seats never are.
+# The field that hides each model. A fight's thread cannot be hidden, so Fight needs none.
 HIDDEN_WITH: dict[type[Model], str] = {
     Thread: "hidden",
     Post: "thread__hidden",
@@ -64,32 +65,32 @@ HIDDEN_WITH: dict[type[Model], str] = {
 
 
 def register(model: type[Model], forum: str, *, for_narrators: Q | None = None) -> None:
-    """A row whose way to a `forum` is empty is in none, and everyone may read it."""
-    FORUM_OF[model] = (forum,)
+    """`forum` is the lookup from a row to its forum. Where it is null, the row is public."""
+    FORUM_LOOKUPS[model] = (forum,)
     if for_narrators:
         FOR_NARRATORS[model] = for_narrators
 
 
 def register_public(*models: type[Model]) -> None:
-    FORUM_OF.update(dict.fromkeys(models, ()))
+    FORUM_LOOKUPS.update(dict.fromkeys(models, ()))
 
 
 def register_for_moderators(*models: type[Model]) -> None:
-    FORUM_OF.update(dict.fromkeys(models, ()))
+    FORUM_LOOKUPS.update(dict.fromkeys(models, ()))
     FOR_MODERATORS.update(models)
 
 
-def _ways(model: type[Model]) -> tuple[str, ...]:
+def _forum_lookups(model: type[Model]) -> tuple[str, ...]:
     for each in model.__mro__:
-        if each in FORUM_OF:
-            return FORUM_OF[each]
+        if each in FORUM_LOOKUPS:
+            return FORUM_LOOKUPS[each]
     raise LookupError(f"Nothing says who may read {model.__name__}. Register it in board.access.")
 
 
 def forum_id_of(row: Model) -> int | None:
-    if not (ways := _ways(type(row))):
+    if not (lookups := _forum_lookups(type(row))):
         return None
-    found = type(row)._base_manager.filter(pk=row.pk).values_list(*ways).first()
+    found = type(row)._base_manager.filter(pk=row.pk).values_list(*lookups).first()
     return next(filter(None, found or ()), None)
 
 
@@ -98,10 +99,9 @@ def _is_moderator(reader: Reader) -> bool:
 
 
 def _forums_of(reader: Reader, **only: object) -> QuerySet[Member, Any]:
-    members = (
-        Member.objects.filter(player=reader.pk) if reader and reader.pk else Member.objects.none()
-    )
-    return members.filter(**only).values("forum")
+    if not (reader and reader.pk):
+        return Member.objects.none().values("forum")
+    return Member.objects.filter(player=reader.pk, **only).values("forum")
 
 
 def _narrated_by(reader: Reader) -> QuerySet[Member, Any]:
@@ -115,26 +115,26 @@ def closed_forums(reader: Reader) -> QuerySet[Forum, Any]:
 
 
 def readable(reader: Reader, rows: QuerySet[R], through: str = "") -> QuerySet[R]:
-    """`through` names a field that ties each row to a fight, which must be readable too."""
+    """Filters `rows` for a reader. `through` is a relation to a fight that must be readable too."""
     if rows.model is Revision:
         return rows.filter(_earlier_versions_for(reader))
-    ways = (*_ways(rows.model), *([f"{through}__thread__forum"] if through else []))
+    lookups = (*_forum_lookups(rows.model), *([f"{through}__thread__forum"] if through else []))
     if not _is_moderator(reader):
         if rows.model in FOR_MODERATORS:
             return rows.none()
         if rows.model in HIDDEN_WITH:
             rows = rows.exclude(**{HIDDEN_WITH[rows.model]: True})
-        for way in ways:
-            rows = rows.exclude(**{f"{way}__in": closed_forums(reader)})
+        for lookup in lookups:
+            rows = rows.exclude(**{f"{lookup}__in": closed_forums(reader)})
     if rows.model is Post:
         return rows.filter(Q(is_whisper=False) | _whispers_for(reader))
     if secret := FOR_NARRATORS.get(rows.model):
-        return rows.filter(~secret | Q(**{f"{ways[0]}__in": _narrated_by(reader)}))
+        return rows.filter(~secret | Q(**{f"{lookups[0]}__in": _narrated_by(reader)}))
     return rows
 
 
 def _earlier_versions_for(reader: Reader) -> Q:
-    """For its author, moderators and its narrators. Of a deleted post, for moderators alone."""
+    """A post's author, narrators and moderators read its revisions. Once deleted, moderators do."""
     post = readable(reader, Post.objects.filter(pk=OuterRef("post")))
     if not _is_moderator(reader):
         narrated = _narrated_by(reader)
@@ -157,7 +157,7 @@ def _whispers_for(reader: Reader) -> Q:
 
 
 def readable_whispers(reader: Reader, ids: Collection[int]) -> set[int]:
-    """Of these whispers, which are in a thread that the reader may read."""
+    """The ids that the reader may read. The caller has checked access to their thread."""
     if not (ids and isinstance(reader, User)):
         return set()
     whispers = Post.objects.filter(_whispers_for(reader), pk__in=ids)
@@ -169,7 +169,7 @@ def readable_of_any_kind(reader: Reader, model: type[R]) -> QuerySet[R]:
 
 
 def get_or_404(reader: Reader, model: type[R], **lookup: object) -> R:
-    """What may not be read looks just like what does not exist."""
+    """Raises the same 404 for a forbidden row as for a missing one."""
     return get_object_or_404(readable_of_any_kind(reader, model), **lookup)
 
 
@@ -185,7 +185,7 @@ def may_read(reader: Reader, thread: Thread) -> bool:
 
 
 def may_see(reader: Reader, row: Model) -> bool:
-    """For one row of any kind."""
+    """Whether the reader may read this row, of any registered model."""
     if isinstance(row, Thread):
         return may_read(reader, row)
     if isinstance(row, Post) and not row.is_whisper:
@@ -194,13 +194,13 @@ def may_see(reader: Reader, row: Model) -> bool:
 
 
 def may_see_picture(reader: Reader, picture: Picture | PostImage) -> bool:
-    """Its owner may, and whoever can read something that shows it."""
+    """A picture is visible to its owner, and to anyone who can read a row that shows it."""
     if isinstance(picture, PostImage):
         if picture.is_deleted and not _is_moderator(reader):
             return False
         if reader and reader.pk == picture.player_id:
             return True
-    for model, field in _fields_that_hold(type(picture)):
+    for model, field in _fields_pointing_to(type(picture)):
         rows = model._base_manager.filter(**{field: picture.pk})
         if model is Post and not _is_moderator(reader):
             rows = rows.filter(hidden=False)
@@ -210,8 +210,8 @@ def may_see_picture(reader: Reader, picture: Picture | PostImage) -> bool:
 
 
 @cache
-def _fields_that_hold(kind: type[Model]) -> list[tuple[type[Model], str]]:
-    """Those of posts and seats first, since most pictures are found there."""
+def _fields_pointing_to(kind: type[Model]) -> list[tuple[type[Model], str]]:
+    """The relations to this model. Post and Seat come first, as they hold most pictures."""
     models = sorted(apps.get_models(), key=lambda model: model not in (Post, Seat))
     return [
         (model, field.name)
@@ -227,12 +227,12 @@ def check_may_read(player: User, thread: Thread) -> None:
 
 
 def is_public(thread: Thread) -> bool:
-    """Feeds, embeds and Discord have no one reader, so they carry only what is public."""
+    """Whether a visitor may read it. Feeds, embeds and Discord carry only such threads."""
     return may_read(None, thread)
 
 
 def check_member(player: User, forum: Forum) -> None:
-    """For any change in a forum. One with no members of its own takes everybody."""
+    """Required for any change in a forum. A forum without a member list is open to all."""
     if forum.has_members and player.pk not in forum.members_by_id:
         raise NotAllowed("Only its members take part in this campaign.")
     if forum.is_ended:
@@ -272,7 +272,7 @@ def why_no_fight(player: User) -> str | None:
 
 
 def check_may_write(player: User, words: object = True) -> None:
-    """A move with no words in it is not writing."""
+    """Refuses a muted or suspended player, unless `words` is empty, as for a bare move."""
     if not words:
         return
     for punishment in in_force(player, Punishment.Kind.MUTE, Punishment.Kind.SUSPENSION):
@@ -280,7 +280,7 @@ def check_may_write(player: User, words: object = True) -> None:
 
 
 def check_may_publish(player: User, values: Collection[object]) -> None:
-    """For a form's new words. What a moderator took down cannot simply be typed back in."""
+    """Refuses a form's new values if the player is muted, or a moderator has removed them."""
     check_may_write(player, values)
     texts = [each for each in values if isinstance(each, str)]
     if texts and player.removals.filter(in_force=True, was__in=texts).exists():
@@ -291,8 +291,10 @@ def check_may_publish(player: User, values: Collection[object]) -> None:
 
 
 def check_not_removed(player: User, texts: Collection[str], thread_ids: Iterable[int] = ()) -> None:
-    """Words that a moderator picked out stay out of those threads, and of all that their writer
-    publishes. A removal from a whole thread does not say who wrote them."""
+    """Refuses removed words in the threads that they were removed from, and from their writer.
+
+    Words removed from a whole thread have no known writer, so only the first rule applies.
+    """
     ids = set(thread_ids)
     removals = Removal.objects.filter(source="", in_force=True).exclude(was="")
     for removal in removals if texts else ():
@@ -321,9 +323,9 @@ def cases_for(moderator: User) -> QuerySet[Case]:
     if moderator.is_governor:
         return cases
     is_above = Q(post__author__is_superuser=True) | Q(accused__is_superuser=True)
-    governors_word = Ruling.by_the_governor("thread", "post__thread", since="opened_at")
+    governor_has_ruled = Ruling.by_the_governor("thread", "post__thread", since="opened_at")
     return (
-        cases.exclude(governors_word, kind=Case.Kind.DISPUTE)
+        cases.exclude(governor_has_ruled, kind=Case.Kind.DISPUTE)
         .exclude(Q(kind=Case.Kind.REPORT) & is_above)
         .exclude(post__thread__in=moderator.seats.values("fight"))
     )
@@ -331,10 +333,9 @@ def cases_for(moderator: User) -> QuerySet[Case]:
 
 def may_dispute(player: User, post: Post) -> bool:
     has_move = hasattr(post, "entry") and post.entry.move is not None
-    stands = (
-        has_move and not post.undone and not why_refused(check_member, player, post.thread.forum)
-    )
-    return stands and player.seats.filter(fight=post.thread_id).exists()
+    if not has_move or post.undone or why_refused(check_member, player, post.thread.forum):
+        return False
+    return player.seats.filter(fight=post.thread_id).exists()
 
 
 def why_no_appeal(player: User, ruling: Ruling) -> str | None:
@@ -347,9 +348,6 @@ def why_no_appeal(player: User, ruling: Ruling) -> str | None:
     if ruling.appeals.filter(player=player).exists():
         return "You have appealed this ruling, and can do so only once."
     return None
-
-
-MINUTE = timedelta(minutes=1)
 
 
 def check_unlocked(thread: Thread) -> None:
@@ -383,7 +381,7 @@ def why_no_delete(player: User, post: Post) -> str | None:
 
 
 def is_started_by(player: User, thread: Thread) -> bool:
-    """The site itself starts a tournament's fights, and those that it copies."""
+    """False for tournament fights and mirrored wars, which the site starts in a player's name."""
     fight = getattr(thread, "fight", None)
     return thread.author_id == player.pk and not (
         fight and (fight.tournament_id or fight.is_mirrored)

@@ -1,4 +1,4 @@
-"""Where Django looks for the moderators' pages."""
+"""Imports the board's admin modules, for Django's autodiscovery."""
 
 import board.moderation.admin.cases
 import board.moderation.admin.players

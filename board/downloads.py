@@ -5,7 +5,7 @@ View = TypeVar("View", bound=Callable[..., object])
 
 
 def download_view(view: View) -> View:
-    """Marks a view that streams at its reader's pace. `serve` gives those their own threads."""
+    """Marks a view that streams a file. `serve` runs such views in a separate thread pool."""
     vars(view)["is_download"] = True
     return view
 

@@ -7,7 +7,7 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def log_errors(subject: object) -> Iterator[None]:
-    """For work on one row among many. Its fault is logged, and hurts no other."""
+    """Logs and suppresses an exception, so that one bad row does not stop a loop."""
     try:
         yield
     except Exception:

@@ -1,4 +1,4 @@
-"""How a fight is likely to go, as both games' rules foresee it. Loads no Django."""
+"""A prediction of a fight's outcome, as each game's rules return it. Loads no Django."""
 
 from dataclasses import dataclass
 

@@ -1,6 +1,6 @@
-"""Work that follows a commit, and is stored with it, so that it is done even if the process dies.
+"""Jobs that are stored in a transaction and run after its commit, even if the process dies.
 
-Whoever stored a job runs it straight after the commit. The scheduler runs any that is left.
+The process that stored a job runs it straight after the commit. The scheduler runs any that remain.
 """
 
 import time
@@ -28,8 +28,11 @@ _repeatable: set[str] = set()
 
 
 def register(name: str, *, is_repeatable: bool = False) -> Callable[[F], F]:
-    """A job runs in the transaction that deletes its row, and so just once. A repeatable one makes
-    transactions of its own. Its name and arguments, which are JSON, are stored: keep them."""
+    """Registers a job. Its name and JSON arguments are stored, so they must not be renamed.
+
+    A job runs in the transaction that deletes its row, and so exactly once. A repeatable job opens
+    its own transactions, and may run again.
+    """
 
     def decorator(function: F) -> F:
         _functions[name] = function
@@ -45,7 +48,7 @@ def after_commit(name: str, **arguments: Any) -> None:
 
 
 def in_batches(name: str, items: Sequence[Any], size: int, **arguments: Any) -> None:
-    """One job for each few `items`, so that none holds a lock for long."""
+    """Stores one job for every `size` items, so that no job holds a lock for long."""
     due_at = now() + TAKEN_OVER_AFTER
     if batches := Job.objects.bulk_create(
         Job(name=name, arguments={"items": items[at : at + size], **arguments}, due_at=due_at)
@@ -57,7 +60,7 @@ def in_batches(name: str, items: Sequence[Any], size: int, **arguments: Any) -> 
 
 @contextmanager
 def repeated_if_cut_short(name: str, **arguments: Any) -> Iterator[None]:
-    """Around the work of a repeatable job that is being done here and now."""
+    """Stores a repeatable job for the length of the block, to be run if the block never ends."""
     job = Job.objects.create(name=name, arguments=arguments, due_at=now() + TRIED_AGAIN_AFTER)
     yield
     job.delete()
@@ -68,7 +71,7 @@ def due() -> QuerySet[Job]:
 
 
 def take_over(job: Job) -> None:
-    """Booking the next try first means that one which fails holds up no other."""
+    """Runs an overdue job. It is rescheduled first, so that a failure does not block others."""
     if due().filter(pk=job.pk).update(due_at=now() + TRIED_AGAIN_AFTER):
         _run(job)
 

@@ -19,9 +19,9 @@ T = TypeVar("T")
 
 @contextmanager
 def unless_busy() -> Iterator[None]:
-    """For a write that a reader can do without. It is dropped if it would wait, or fails."""
+    """Wraps an optional write, which is dropped if it fails or would wait for the lock."""
     with suppress(*CANNOT_WRITE), ExitStack() as stack:
-        with suppress(*CANNOT_WRITE):  # with no database at all, the write fails in its turn
+        with suppress(*CANNOT_WRITE):  # if the database is down, the write itself fails
             stack.enter_context(without_waiting())
         yield
 
@@ -46,7 +46,7 @@ def without_waiting() -> Iterator[None]:
 
 
 def is_busy(error: BaseException) -> bool:
-    """Whether all that went wrong is that somebody else held a lock."""
+    """Whether the error is only a lock timeout."""
     cause = error.__cause__
     if isinstance(cause, sqlite3.Error):
         return cause.sqlite_errorname.startswith("SQLITE_BUSY")
@@ -54,7 +54,7 @@ def is_busy(error: BaseException) -> bool:
 
 
 def sharing_the_lock(items: Iterable[T]) -> Iterator[T]:
-    """For a long job with a transaction for each item. It pauses, so that other writers get in."""
+    """Iterates, with pauses that let other writers in. Give each item its own transaction."""
     since = time.monotonic()
     for item in items:
         if time.monotonic() - since > SECONDS_OF_WORK and not connection.in_atomic_block:
@@ -64,7 +64,7 @@ def sharing_the_lock(items: Iterable[T]) -> Iterator[T]:
 
 
 def let_other_writers_in(name: str) -> None:
-    """Waits for any other transaction that has this name, as before counting towards a limit."""
+    """Takes a named lock until the transaction ends, as before counting towards a limit."""
     if connection.vendor == "postgresql":  # SQLite's writers go one at a time anyway
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [name])

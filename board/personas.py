@@ -1,7 +1,6 @@
-"""Talking as a nation or a character.
+"""Posting as a nation or a character.
 
-A post keeps only the sheet's key. Its name and face are read when the post is drawn, so there is no
-copy of them to keep true.
+A post stores only the sheet's key. The name and the avatar are looked up when it is rendered.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -29,7 +28,7 @@ class Persona(NamedTuple):
     avatar_kind: str
 
 
-NARRATOR = "narrator"  # the key of the one persona that is no sheet's
+NARRATOR = "narrator"  # the only persona key that names no sheet
 InForum = Callable[[User, Forum], Iterable[tuple[str, int]]]  # each sheet's name and id
 
 _kinds: dict[str, Kind] = {}
@@ -44,12 +43,12 @@ def register(model: type[Model], *, avatar: str, **may_talk: object) -> None:
 def register_in_forums(
     model: type[Model], sheets_of: InForum, on_talk: Callable[[Post], None]
 ) -> None:
-    """A forum with members has sheets of its own, and no others talk there."""
+    """Registers the personas of campaigns, which allow only their own sheets."""
     _in_forums[str(model._meta.model_name)] = sheets_of, on_talk
 
 
 def after_talk(post: Post) -> None:
-    """In a forum with members, its game acts on who has spoken, and may refuse the post."""
+    """Runs the games' hooks for a new post in a campaign. A hook may refuse the post."""
     for _, on_talk in _in_forums.values():
         on_talk(post)
 
@@ -69,7 +68,7 @@ def _owned(player: User) -> Iterable[tuple[str, int, str]]:
 
 
 def of_player(player: User, forum: Forum | None = None) -> dict[str, str]:
-    """The name of each, by its key."""
+    """The names of the personas that the player may use, by key."""
     if not (forum and forum.has_members):
         return {f"{code}:{pk}": name for name, pk, code in sorted(_owned(player))}
     narrating = {NARRATOR: "Narrator"} if forum.is_narrated_by(player) else {}
@@ -88,7 +87,7 @@ def check_own(player: User, key: str, forum: Forum | None = None) -> None:
 
 
 def by_key(keys: Iterable[str]) -> dict[str, Persona]:
-    """A sheet that has been removed has none, and its posts are then its player's."""
+    """The personas for these keys. A deleted sheet has none, so its posts show their player."""
     found, parts = {}, [key.partition(":") for key in keys]
     if (NARRATOR, "", "") in parts:
         found[NARRATOR] = Persona("Narrator", "", default_avatars.of("book", "", None), "book")
@@ -97,22 +96,19 @@ def by_key(keys: Iterable[str]) -> dict[str, Persona]:
             sheets: Iterable[Any] = kind.model._default_manager.filter(pk__in=ids)
             for each in sheets:
                 avatar = default_avatars.of(kind.avatar, each.name, each.picture_id)
-                found[key_of(each)] = Persona(
-                    each.name, each.get_absolute_url(), avatar, kind.avatar
-                )
+                url = each.get_absolute_url()
+                found[key_of(each)] = Persona(each.name, url, avatar, kind.avatar)
     return found
 
 
 def of_seat(post: Post) -> Persona | None:
     if (seat := post.seat) is None:
         return None
-    kinds = (
-        it.avatar for it in _kinds.values() if it.model._meta.app_label == post.thread.fight.game
-    )
+    game = post.thread.fight.game
+    kinds = (it.avatar for it in _kinds.values() if it.model._meta.app_label == game)
     kind = next(kinds, "portrait")
-    return Persona(
-        seat.name, seat.sheet_url, default_avatars.of(kind, seat.name, seat.picture_id), kind
-    )
+    avatar = default_avatars.of(kind, seat.name, seat.picture_id)
+    return Persona(seat.name, seat.sheet_url, avatar, kind)
 
 
 def speaker_of(post: Post) -> str:
@@ -127,7 +123,7 @@ def called(name: str) -> list[Any]:
 
 
 def threads_with(sheet: Any) -> Q:
-    """Those that show its name: its fights, wherever it has talked, and its own forum."""
+    """A filter for the threads that show the sheet: its fights, its posts' and its campaign's."""
     talked = Post.objects.filter(persona=key_of(sheet)).exclude(persona="")
     shown = Q(pk__in=sheet.seats.values("fight")) | Q(pk__in=talked.values("thread"))
     return shown | Q(forum=forum_id) if (forum_id := access.forum_id_of(sheet)) else shown

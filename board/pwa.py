@@ -1,4 +1,4 @@
-"""What makes the site an app on a phone. All of it is the same for every reader."""
+"""The web app manifest, the service worker and the offline page. None depends on the reader."""
 
 import json
 from hashlib import sha256
@@ -46,7 +46,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @require_safe
 @cache_control(no_cache=True)
 def service_worker(request: HttpRequest) -> HttpResponse:
-    """Served from the root, so that it covers the site. It changes whenever what it keeps does."""
+    """Served from the root, to cover the whole site. It changes when the files it caches do."""
     page = _offline_page()
     setup = {
         "cache": f"offline-{sha256(page.encode()).hexdigest()[:10]}",
@@ -68,5 +68,5 @@ def offline(request: HttpRequest) -> HttpResponse:
 
 
 def _offline_page() -> str:
-    """Rendered with no request, so that nothing of a player's can be in what a browser keeps."""
+    """Rendered with no request, so that the cached page holds no player's data."""
     return render_to_string("offline.html", {"site_name": settings.SITE_NAME})

@@ -1,4 +1,4 @@
-"""Does what is due, whether or not anyone looks. Two schedulers at once do no harm."""
+"""Runs timed work, such as deadlines and queued mail. Several processes may run it at once."""
 
 import logging
 import threading
@@ -27,6 +27,7 @@ from board.tournaments import rounds, seasons
 
 SECONDS_BETWEEN_TICKS = 1
 KEYS_A_TICK = 20
+SENDERS = (send_mail.send_due, discord.send_due, send_push.send_due)
 
 T = TypeVar("T")
 logger = logging.getLogger(__name__)
@@ -55,18 +56,18 @@ def check_deadlines() -> None:
     if not downtime.is_cut_off():  # or each fight would get a post for every minute of it
         overdue = Fight.objects.filter(deadline__lt=now(), is_mirrored=False)
         _each(overdue, lifecycle.settle_if_overdue)
-        _each(downtime.owed_much(), lifecycle.settle_if_overdue)
+        _each(downtime.fights_owed_time(), lifecycle.settle_if_overdue)
         _each(Fight.objects.filter(remind_at__lte=now()), tasks.remind)
-    _each(Fight.objects.filter(referee_to_move=True), lifecycle.play_on)
-    _by_the_calendar(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end)
-    _by_the_calendar(challenges.due_to_lapse(), challenges.lapse)
-    _by_the_calendar(seasons.due(), seasons.award)
-    _by_the_calendar(deleting.due_for_purging(), deleting.purge)
-    _by_the_calendar(idempotency.outdated()[:KEYS_A_TICK], IdempotencyKey.delete)
+    _each(Fight.objects.filter(referee_to_move=True), lifecycle.play_pending_referee_moves)
+    _each_by_date(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end_punishment)
+    _each_by_date(challenges.due_to_lapse(), challenges.lapse)
+    _each_by_date(seasons.due(), seasons.award)
+    _each_by_date(deleting.due_for_purging(), deleting.purge)
+    _each_by_date(idempotency.outdated()[:KEYS_A_TICK], IdempotencyKey.delete)
     _each(post_images.due_for_purging(), PostImage.delete)
 
 
-def _by_the_calendar(rows: QuerySet[Any], step: Callable[[Any], object]) -> None:
+def _each_by_date(rows: QuerySet[Any], step: Callable[[Any], object]) -> None:
     if rows and downtime.is_date_trusted():
         _each(rows, step)
 
@@ -75,7 +76,7 @@ def game_jobs() -> list[Callable[[], None]]:
     return [job for game in games.every() for job in game.jobs]
 
 
-def _end(punishment: Punishment) -> None:
+def _end_punishment(punishment: Punishment) -> None:
     with suppress(Refusal):  # another scheduler got there first
         player_rulings.end_punishment(punishment)
 
@@ -88,18 +89,13 @@ def _each(rows: Iterable[T], step: Callable[[T], object]) -> None:
 
 @contextmanager
 def running(*, checks_own_address: bool) -> Iterator[None]:
-    """Each job that can wait on another service has a thread, so that it holds up no other."""
+    """Runs each job in its own thread, so that a slow service delays no other job."""
     stopped = threading.Event()
     with unless_busy():
         downtime.beat()
     own = (downtime.beat, check_deadlines, play_orders, finish_jobs, run_tournaments)
-    senders = (send_mail.send_mail, discord.send_due, send_push.send_due)
-    for job in (
-        *own,
-        *senders,
-        *game_jobs(),
-        *[self_check.keep_checking] * checks_own_address,
-    ):
+    self_checks = [self_check.keep_checking] if checks_own_address else []
+    for job in (*own, *SENDERS, *game_jobs(), *self_checks):
         threading.Thread(target=_repeat, args=[job, stopped], daemon=True).start()
     try:
         yield

@@ -31,9 +31,9 @@ def save(player: User, tasks: Stored, until: datetime) -> None:
 
 
 def expire(player_ids: Iterable[int | None] = (), forum_id: int | None = None) -> None:
-    """For these players, that forum's members, and the moderators.
+    """Expires the tasks of these players, the forum's members and the moderators.
 
-    It waits for the commit, so that no transaction holds a player's row for it.
+    It runs after the commit, so that the caller's transaction locks no player's row.
     """
     jobs.after_commit("expire_tasks", players=list(filter(None, player_ids)), forum=forum_id)
 

@@ -1,4 +1,4 @@
-"""The site's one reading of the time."""
+"""The current time. The demo can shift it into the past."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

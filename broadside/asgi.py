@@ -14,17 +14,17 @@ from board.downloads import is_download
 from board.live.stream import Message, Receive, Send, Streams  # these need the models loaded
 from broadside.server.request_bodies import buffered
 
-# Each kind has its own, so that writers who wait for the lock or a picture hold up no reader.
+# Separate pools, so that requests that wait for the write lock or an upload delay no reader.
 THREADS = {"reading": 4, "writing": 4, "uploading": 2, "downloading": 2}
 
-lanes: dict[str, Any] = {
+pools: dict[str, Any] = {
     kind: WSGIMiddleware(django, workers=count)  # type: ignore[arg-type]
     for kind, count in THREADS.items()
 }
 
 
 async def pages(scope: Message, receive: Receive, send: Send) -> None:
-    await lanes[_kind_of(scope)](scope, receive, send)
+    await pools[_kind_of(scope)](scope, receive, send)
 
 
 def _kind_of(scope: Message) -> str:

@@ -43,7 +43,7 @@ def has_players() -> bool:
 
 
 def write(path: Path) -> None:
-    """One moment of the site, while it is being played. The file appears whole or not at all."""
+    """Writes a consistent snapshot of a running site. The file appears whole or not at all."""
     with _scratch_folder(path.parent) as folder:
         draft = Path(folder, "draft")
         if connection.vendor == "sqlite":
@@ -62,7 +62,7 @@ def write(path: Path) -> None:
 
 @contextmanager
 def _scratch_folder(parent: Path) -> Iterator[str]:
-    """It also removes any that a killed backup left there, which nobody holds locked."""
+    """Yields a temporary folder. It first removes any that a killed backup left behind."""
     for left in parent.glob(f"{SCRATCH}*/lock"):
         with suppress(OSError), FileLock(left, blocking=False):
             shutil.rmtree(left.parent)
@@ -131,7 +131,7 @@ def _damage(path: Path) -> str | None:
 
 
 def _set_aside_if_damaged(path: Path) -> None:
-    """Kept, since it may hold turns that the backup lacks."""
+    """Renames a damaged database file, which may hold turns that the backup lacks."""
     try:
         damage = _damage(path)
     except sqlite3.OperationalError:
@@ -147,11 +147,17 @@ def _set_aside_if_damaged(path: Path) -> None:
 
 @contextmanager
 def _migrated(path: Path, secret_key: str) -> Iterator[str]:
-    """Gives the file this release's tables, and an alias. Migrations know only one database."""
-    # With no -P, a checkout in the working folder would lend its own migrations.
+    """Migrates a SQLite file in a subprocess, and yields a database alias for it.
+
+    The data migrations use only the default database, so they cannot run in this process.
+    """
+    # Without -P, Python would import from a checkout in the working directory.
     command = [sys.executable, "-P", "-m", "broadside.cli", "migrate", "--verbosity=0"]
-    its_own = {"DATABASE_URL": f"sqlite:///{quote(str(path))}", "BROADSIDE_SECRET_KEY": secret_key}
-    if subprocess.run(command, env=os.environ | its_own, check=False).returncode:
+    overrides = {
+        "DATABASE_URL": f"sqlite:///{quote(str(path))}",
+        "BROADSIDE_SECRET_KEY": secret_key,
+    }
+    if subprocess.run(command, env=os.environ | overrides, check=False).returncode:
         raise CommandError(f"Could not write to {path.parent.parent}, so nothing was changed.")
     database = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
     connections["backup"] = ConnectionHandler({"default": {}, "backup": database})["backup"]

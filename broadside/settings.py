@@ -205,9 +205,9 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
 SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]
 SECURE_HSTS_SECONDS = env.number("BROADSIDE_HSTS_DAYS", 30) * 24 * 3600 if IS_HTTPS else 0
-# They ask for HSTS on subdomains and in preload lists, which would bind the owner's other hosts.
+# These checks ask for HSTS on subdomains and preload, which would affect the owner's other hosts.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
-# Only these may say who the client is. `serve` speaks no TLS, so https means a proxy.
+# The proxies whose X-Forwarded headers are trusted. `serve` has no TLS, so https implies one.
 PROXIES = env.text("BROADSIDE_PROXIES", "127.0.0.1,::1" if IS_HTTPS else "")
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -1,8 +1,8 @@
-"""What the pictures for other sites share: the paper, the type, and a place to keep them."""
+"""Drawing and caching helpers for the PNG images that other sites embed."""
 
 import hashlib
 from collections.abc import Callable
-from functools import cache as remembered
+from functools import lru_cache
 from io import BytesIO
 
 from django.contrib.staticfiles import finders
@@ -21,7 +21,7 @@ def fingerprint(*shown: object) -> str:
 
 
 def kept(key: str, wanted: str, render: Callable[[], bytes]) -> bytes:
-    """Rendered once for each fingerprint, whichever process is asked."""
+    """Returns the cached image, and renders it again if `wanted`, its fingerprint, has changed."""
     stored: tuple[str, bytes] | None = cache.get(key)
     if stored is None or stored[0] != wanted:
         stored = (wanted, render())
@@ -53,7 +53,7 @@ def write(
     colour: str,
     anchor: str = "lm",
 ) -> None:
-    """As large as `size`, or as large as fits."""
+    """Draws text at `size`, or smaller if that is needed to fit the width `room`."""
     while size > 6 and _font(size).getlength(text) > room:
         size -= 1
     pen.text(at, text, colour, _font(size), anchor)
@@ -64,6 +64,6 @@ def has_every_letter(text: str) -> bool:
     return all(_font(19).getmask(letter).getbbox() for letter in set(text) if letter.isalpha())
 
 
-@remembered
+@lru_cache
 def _font(size: int) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(str(finders.find("fonts/young-serif-card.ttf")), size)

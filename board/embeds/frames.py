@@ -21,32 +21,24 @@ PLAIN_TEXT = "text/plain; charset=utf-8"
 
 @dataclass(frozen=True)
 class Preview:
-    """What a link to a page unfolds into in a chat."""
+    """The Open Graph data from which chat apps build a link preview."""
 
     path: str
     title: str
     description: str
-    image: str
-
-    @property
-    def url(self) -> str:
-        return f"{settings.SITE_URL}{self.path}"
-
-
-@dataclass(frozen=True)
-class Embed:
-    """What a page offers to frames and oEmbed. It serves as a Preview too."""
-
-    path: str
-    title: str
-    description: str
-    height: int
-    width: int = 400
     image: str = ""
 
     @property
     def url(self) -> str:
         return f"{settings.SITE_URL}{self.path}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Embed(Preview):
+    """A page that other sites can show in an iframe, or ask for by oEmbed."""
+
+    height: int
+    width: int = 400
 
     @property
     def html(self) -> str:
@@ -58,7 +50,7 @@ class Embed:
 
 
 def revalidated(view: View) -> View:
-    """Anyone may keep a copy, but must ask each time whether it still holds."""
+    """Lets any cache store the response, but makes it revalidate on every use."""
     return require_safe(cache_control(public=True, no_cache=True)(conditional_page(view)))
 
 
@@ -75,7 +67,7 @@ def frame(template: str, embed: Embed, context: dict[str, Any]) -> HttpResponse:
 
 
 def picture(request: HttpRequest, fingerprint: str, png: Callable[[], bytes]) -> HttpResponse:
-    """It is not drawn for a reader who has it already."""
+    """A PNG response. `png` is not called if the client's ETag matches."""
     etag = f'"{fingerprint}"'
     response = get_conditional_response(request, etag) or HttpResponse(png(), "image/png")
     for name, value in (ANY_ORIGIN | {"ETag": etag}).items():

@@ -48,14 +48,13 @@ class Table:
             write(pen, (MARGIN + 34, y), row.place, 20, 40, FADED, "rm")
             write(pen, (MARGIN + 48, y), _legible(row.name), 24, left - MARGIN - 56, INK)
             for x, figure in zip(middles, row.figures, strict=True):
-                write(
-                    pen, (x, y), str(figure), 24, COLUMN - 4, RED if x == middles[0] else INK, "mm"
-                )
+                colour = RED if x == middles[0] else INK
+                write(pen, (x, y), str(figure), 24, COLUMN - 4, colour, "mm")
             pen.line((MARGIN, y + LINE // 2, WIDTH - MARGIN, y + LINE // 2), RULE)
         return cards.as_png(image)
 
     def bbcode(self, picture: str, page: str) -> str:
-        """The table is for readers who cannot see the picture, and says how old it is."""
+        """The image, then a dated copy of the table for readers who cannot see images."""
         name = "[nation]{}[/nation]" if self.are_nations else "{}"
         rows: list[Sequence[object]] = [[f"[b]{it}[/b]" for it in ("No.", "Name", *self.headings)]]
         rows += [
@@ -74,5 +73,5 @@ class Table:
 
 
 def _legible(text: str) -> str:
-    """The font is Latin only."""
+    """Replaces the letters that the Latin-only font lacks."""
     return "".join(each if cards.has_every_letter(each) else "?" for each in text)

@@ -42,12 +42,12 @@ class Choice(forms.Form):
     action: ClassVar[str]
     label: str
     hint = ""
-    done = ""  # said afterwards, for a choice that makes no post
-    drawer = ""  # rare and grave choices are folded away under this heading
-    group = ""  # and in the drawer, under this one
+    done = ""  # the success message, for a choice that makes no post
+    drawer = ""  # the heading of the collapsed section that holds it, if any
+    group = ""  # its subheading in that section
     preselect = True  # if not, it is never picked for the player, even when it comes first
-    is_an_answer = False  # to what the player has been asked, so it comes first
-    goes_stale = True  # if not, it means the same however the fight has moved on
+    is_an_answer = False  # it answers a request from another player, so it is listed first
+    goes_stale = True  # if False, it is accepted even after later log entries
     why_not: str | None = None  # if set, the choice is shown but cannot be picked
     errors_shown_elsewhere = True  # in place of the preview, which is refreshed while typing
 
@@ -69,7 +69,7 @@ class Choice(forms.Form):
         """Set the label, the fields and their initial values."""
 
     def offer(self, name: str, options: Mapping[str, str], default: str | None = None) -> None:
-        """Fill a field's options. Where there is only one, nobody is asked."""
+        """Sets a field's options, and hides the field if there is only one."""
         field = self.fields[name]
         assert isinstance(field, forms.ChoiceField)
         field.choices = list(options.items())
@@ -82,7 +82,7 @@ class Choice(forms.Form):
         return None
 
     def play(self, submission: Submission) -> Post | str:
-        """Returns the new post, or else where to go next."""
+        """Returns the new post, or the URL to redirect to."""
         raise NotImplementedError
 
     @property
@@ -91,7 +91,7 @@ class Choice(forms.Form):
 
 
 class FightChoice(Choice):
-    """One for a seat, which needs the fight to work out its label."""
+    """A choice that needs the fight as well as the seat."""
 
     seat: Seat
 

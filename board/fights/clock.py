@@ -25,12 +25,12 @@ def stop(fight: Fight) -> None:
 
 
 def restart(fight: Fight) -> None:
-    """A stopped clock runs again, with the time that it had left."""
+    """Restarts a stopped clock with the time that it had left."""
     if fight.time_left is not None:
         deadline, fight.time_left = now() + fight.time_left, None
         games.of(fight).clock.set_deadline(fight, deadline)
 
 
 def _due(fight: Fight, deadline: datetime) -> datetime:
-    """With any downtime that the deadline does not show yet."""
+    """The deadline, plus any downtime that has not been added to it yet."""
     return deadline + (fight.time_owed or timedelta())

@@ -19,7 +19,7 @@ from board.forms.fields import published, whole_number
 from board.models import Fight, Post, Seat, Thread
 from board.referee import NotAllowed, Refusal, why_refused
 
-MOST_IN_SIGHT = 2  # so that a phone shows the move, the text box and the button together
+MOST_UNFOLDED = 2  # so that a phone shows the move, the text box and the button together
 
 
 @dataclass
@@ -29,20 +29,20 @@ class Drawer:
 
 
 class BaseComposer(ABC):
-    seen = 0  # what a form must send back, to show that it was up to date
+    seen = 0  # the entry count, which a form sends back to show that it is current
     has_to_look_up = False
 
     def __init__(self, thread: Thread, player: User, data: QueryDict) -> None:
         self.thread = thread
         self.player = player
         self.data = data
-        is_shut = thread.locked or why_refused(check_member, player, thread.forum)
-        self.choices: Sequence[Choice] = () if is_shut else self._offered()
+        is_closed = thread.locked or why_refused(check_member, player, thread.forum)
+        self.choices: Sequence[Choice] = () if is_closed else self._offered()
         self.main = [choice for choice in self.choices if not choice.drawer]
         self.answers = [choice for choice in self.main if choice.is_an_answer]
         moves = [choice for choice in self.main if not choice.is_an_answer]
-        has_room = len(self.main) <= MOST_IN_SIGHT or not moves
-        self.in_sight = [*self.answers, *(moves if has_room else [_likeliest(moves)])]
+        has_room = len(self.main) <= MOST_UNFOLDED or not moves
+        self.in_sight = [*self.answers, *(moves if has_room else [_default_choice(moves)])]
         self.plays_several = len({choice.seat for choice in self.choices} - {None}) > 1
 
     @abstractmethod
@@ -51,7 +51,7 @@ class BaseComposer(ABC):
     @property
     @abstractmethod
     def has_a_part(self) -> bool:
-        """A mere spectator's composer is never refreshed."""
+        """False for a spectator, whose composer is never refreshed."""
 
     def _check_seen(self, number: int | None) -> None:
         return None
@@ -67,7 +67,7 @@ class BaseComposer(ABC):
         return drawers
 
     def whose(self, choice: Choice) -> str:
-        """Its fighter's name, where the player has several."""
+        """The name of the choice's fighter, if the player has several."""
         return choice.seat.name if self.plays_several and choice.seat else ""
 
     @cached_property
@@ -76,21 +76,21 @@ class BaseComposer(ABC):
 
     @cached_property
     def selected(self) -> Choice | None:
-        """If the picked move has gone, no other takes its place under the player's finger."""
+        """The chosen or default move. None if the chosen one is no longer on offer."""
         defaults = [choice for choice in self.main if choice.preselect and not self.answers]
         candidates = [self.asked_for] if self.data.get("choice") else defaults
         return next((each for each in candidates if each and not each.why_not), None)
 
     @property
     def moved_on(self) -> bool:
-        """Whether the fight has changed under a move that the player had picked."""
+        """Whether the fight has changed since the player chose a move."""
         if "choice" not in self.data or (self.asked_for and not self.asked_for.goes_stale):
             return False
         return self.data.get("seen") != str(self.seen)
 
     @property
     def cancellations(self) -> list[Choice]:
-        """One for each standing order of the player's."""
+        """A "cancel" choice for each of the player's standing orders."""
         return [c for c in self.choices if c.action == "cancel_order" and not c.why_not]
 
     @cached_property
@@ -99,8 +99,8 @@ class BaseComposer(ABC):
         if choice is None:
             return {}
         if not choice.is_valid():
-            faults = [f"{each.label}: {error}" for each in choice for error in each.errors]
-            return {"wanted": [*faults, *choice.non_field_errors()]}
+            errors = [f"{each.label}: {error}" for each in choice for error in each.errors]
+            return {"wanted": [*errors, *choice.non_field_errors()]}
         try:
             slip = choice.preview()
         except Refusal as refusal:
@@ -117,22 +117,22 @@ class BaseComposer(ABC):
         if not self.has_a_part:
             raise NotAllowed("You have no part in this fight.")
         choice = self.asked_for
-        is_timeless = choice and not choice.goes_stale
-        number = None if is_timeless else whole_number(self.data.get("seen"))
+        ignores_seen = choice and not choice.goes_stale
+        number = None if ignores_seen else whole_number(self.data.get("seen"))
         self._check_seen(number)
-        if choice is None or choice.why_not:
-            raise Refusal(
-                choice.why_not if choice else "Pick one of the moves that are open to you."
-            )
+        if choice is None:
+            raise Refusal("Pick one of the moves that are open to you.")
+        if choice.why_not:
+            raise Refusal(choice.why_not)
         if "wanted" in self.preview:
             raise Refusal(" ".join(self.preview["wanted"]))
         check_may_publish(self.player, published(choice))
         if choice.goes_stale:
-            self._check_preview_stands()
+            self._check_preview_is_current()
         seat_id = choice.seat.pk if choice.seat else None
         return choice.play(Submission(self.thread.pk, self.player, seat_id, number, text))
 
-    def _check_preview_stands(self) -> None:
+    def _check_preview_is_current(self) -> None:
         """A sheet can change with no new entry, as when another war ends before this one starts."""
         shown, current = self.data.get("stamp", ""), self.preview["stamp"]
         if shown != current and shown.partition(":")[0] == current.partition(":")[0]:
@@ -140,12 +140,12 @@ class BaseComposer(ABC):
 
 
 class Composer(BaseComposer):
-    """A fight's."""
+    """The composer of a fight's thread."""
 
     def __init__(self, fight: Fight, player: User, data: QueryDict) -> None:
         self.fight, self.seen = fight, fight.entry_count
         super().__init__(fight.thread, player, data)
-        # No page waits for another site: the composer does, once the page is there.
+        # A page never waits for NationStates. The composer looks it up after the page has loaded.
         self.has_to_look_up = not data and any(
             games.of(fight).orders.has_to_look_up(fight, seat.name) for seat in self._own_seats()
         )
@@ -166,7 +166,7 @@ class Composer(BaseComposer):
 
 
 class CampaignComposer(BaseComposer):
-    """For a thread with no fight, in a forum with members. There is no turn to go stale."""
+    """The composer of a campaign's thread that is not a fight, and so has no turns."""
 
     fight = None
 
@@ -179,7 +179,7 @@ class CampaignComposer(BaseComposer):
         return self.player.pk in self.thread.forum.members_by_id
 
 
-def _likeliest(choices: Sequence[Choice]) -> Choice:
+def _default_choice(choices: Sequence[Choice]) -> Choice:
     return next((each for each in choices if each.preselect and not each.why_not), choices[0])
 
 

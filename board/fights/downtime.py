@@ -1,8 +1,8 @@
-"""Time in which the site could not take a move counts against nobody.
+"""Extends deadlines by any time in which the site could not accept a move.
 
-Every `serve` writes one shared heartbeat, so a gap in it is time when none of them could write.
-Whoever first finds a gap closes it, and in the same transaction owes it to every running clock.
-A jump of the machine's clock looks the same, and a jump back is a gap of less than nothing.
+Every `serve` process updates one shared heartbeat, so a gap in it is an outage. The first process
+to find a gap adds it to `time_owed` of every running fight, in the transaction that closes the gap.
+A jump of the system clock is treated as a gap too, and a jump back as a negative one.
 """
 
 import os
@@ -27,10 +27,10 @@ from board.referee import Slip, counted
 from board.time import now
 
 SHORTEST_OUTAGE = timedelta(seconds=3)
-# Less waits until the deadline comes, so that a restart does not post in every fight.
-WORTH_A_POST = timedelta(minutes=1)
-LONGEST_DOUBT = timedelta(days=1)  # in which an operator can put a wrong clock right
-LEAST_LEFT = timedelta(hours=24)  # that a jump back leaves on a clock
+# A shorter outage is added only at the deadline, so that a restart does not post in every fight.
+SHORTEST_POSTED = timedelta(minutes=1)
+LONGEST_DISTRUST = timedelta(days=1)  # time for an operator to correct a wrong system clock
+LEAST_LEFT = timedelta(hours=24)  # the least time that a jump back leaves a player
 LARGEST_MOVE = 512 * 1024  # bytes written, with its indexes
 MICROSECOND = timedelta(microseconds=1)
 UNITS = (("day", 86400), ("hour", 3600), ("minute", 60), ("second", 1))
@@ -46,7 +46,7 @@ def beat() -> None:
 
 
 def catch_up(*, is_serving: bool = False) -> None:
-    """Comes before any deadline is judged. It raises if the site still cannot take a move."""
+    """Records any outage. Call it before judging a deadline. Raises if the database is down."""
     heartbeat = Heartbeat.objects.filter(pk=1)
     if heartbeat.filter(is_doubted=True).exists():
         heartbeat.update(ballast=os.urandom(LARGEST_MOVE))  # a nearly full disk takes a small write
@@ -69,7 +69,7 @@ def _move_every_clock(last: datetime, gap: timedelta) -> None:
         (Leg.objects.filter(is_closed=False, ends_at__gt=last), "ends_at"),
         (Challenge.objects.filter(status=Challenge.Status.OPEN, lapses_at__gt=last), "lapses_at"),
     ]
-    if gap < -WORTH_A_POST:  # nothing may wait for a time that was wrong
+    if gap < -SHORTEST_POSTED:  # due times that were set by the wrong clock
         timers += [(it.objects.filter(due_at__gt=now()), "due_at") for it in (Job, Outgoing)]
         for model in (Season, Tournament):
             model.objects.exclude(due_at=None).update(due_at=now())
@@ -81,11 +81,11 @@ def _move_every_clock(last: datetime, gap: timedelta) -> None:
 def _trusted_from(row: Heartbeat, moment: datetime, gap: timedelta) -> datetime:
     if gap < timedelta():
         return moment
-    return max(moment + min(gap, LONGEST_DOUBT), row.date_is_trusted_from or moment)
+    return max(moment + min(gap, LONGEST_DISTRUST), row.date_is_trusted_from or moment)
 
 
 def is_date_trusted() -> bool:
-    """Comes before what goes by the calendar and cannot be undone, such as a season's end."""
+    """False just after a gap. Check it before an irreversible step, such as ending a season."""
     catch_up()
     return not Heartbeat.objects.filter(date_is_trusted_from__gt=now()).exists()
 
@@ -95,31 +95,31 @@ def is_cut_off() -> bool:
 
 
 def stop_watching() -> None:
-    """For a site that is served some other way, where a gap between ticks is no outage."""
+    """Turns outage detection off, for a site where `tick` is run in place of `serve`."""
     catch_up()
     Heartbeat.objects.update(at=None, is_cut_off=False)
 
 
 def count_as_given_back(span: timedelta) -> None:
-    """An operator has extended every clock by hand, so that much of a gap is not given again."""
+    """Shortens the current gap by the time that an operator has already added to every clock."""
     gap = Heartbeat.objects.filter(at__lt=now() - SHORTEST_OUTAGE)
     gap.update(at=Least(F("at") + span, now()))
 
 
 def is_being_served() -> bool:
-    """Listens for a beat, so it may take a few seconds."""
+    """Whether a `serve` process is running. Waits a few seconds for its heartbeat."""
     heartbeat = Heartbeat.objects.values_list("at", flat=True)
     try:
         if (last := heartbeat.first()) is None or now() - last > 3 * SHORTEST_OUTAGE:
             return False
         time.sleep(SHORTEST_OUTAGE.seconds)
         return heartbeat.first() != last
-    except DatabaseError:  # new, from an earlier release, or damaged
+    except DatabaseError:  # the database is empty, not yet migrated, or damaged
         return False
 
 
 def can_take_a_move() -> bool:
-    """Never waits. A busy database will do, unless it has been busy for as long as a move waits."""
+    """The health check. A locked database passes, until the lock outlasts a write's timeout."""
     try:
         try:
             with locks.without_waiting():
@@ -133,31 +133,31 @@ def can_take_a_move() -> bool:
 
 
 @receiver(got_request_exception)
-def _doubt(**_: object) -> None:
+def _record_failed_write(**_: object) -> None:
     if isinstance(sys.exception(), locks.CANNOT_WRITE):
         with locks.unless_busy():
             Heartbeat.objects.update(is_doubted=True)
 
 
-def owed_much() -> QuerySet[Fight]:
-    return Fight.objects.filter(Q(time_owed__gte=WORTH_A_POST) | Q(time_owed__lte=-WORTH_A_POST))
-
-
-def is_due(fight: Fight) -> bool:
-    return fight.time_owed is not None and (
-        fight.is_overdue or abs(fight.time_owed) >= WORTH_A_POST
+def fights_owed_time() -> QuerySet[Fight]:
+    return Fight.objects.filter(
+        Q(time_owed__gte=SHORTEST_POSTED) | Q(time_owed__lte=-SHORTEST_POSTED)
     )
 
 
+def is_due(fight: Fight) -> bool:
+    owed = fight.time_owed
+    return owed is not None and (fight.is_overdue or abs(owed) >= SHORTEST_POSTED)
+
+
 def give_back(fight: Fight) -> None:
-    """Inside `log.changing`. To the game it is a clock that was stopped, and now runs again."""
+    """Adds the time owed to the deadline. Call it inside `log.changing`."""
     owed, fight.time_owed = fight.time_owed, None
     if owed and fight.deadline and games.of(fight).clock.needs_this_site(fight):
-        headline = f"The site was down for {_in_words(owed)}, and the clock gives that time back"
+        span = _format_duration(abs(owed))
+        headline = f"The site was down for {span}, and the clock gives that time back"
         if owed < timedelta():
-            headline = (
-                f"The site’s clock was put back by {_in_words(-owed)}, and so is the deadline"
-            )
+            headline = f"The site’s clock was put back by {span}, and so is the deadline"
             owed = max(owed, min(now() + LEAST_LEFT - fight.deadline, timedelta()))
         log.append(fight, GivenBack(headline=headline, microseconds=owed // MICROSECOND))
         deadline, fight.deadline = fight.deadline + owed, None
@@ -171,7 +171,7 @@ def given_since(fight: Fight, moment: datetime) -> timedelta:
     )
 
 
-def _in_words(span: timedelta) -> str:
+def _format_duration(span: timedelta) -> str:
     seconds, parts = round(span.total_seconds()), []
     for unit, size in UNITS:
         count, seconds = divmod(seconds, size)

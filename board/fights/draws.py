@@ -12,7 +12,7 @@ from board.referee import Refusal, Slip
 
 @transaction.atomic
 def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
-    """An offer lasts until the next move. The last to agree ends the fight."""
+    """An offer lasts until the next move. The fight ends when the last player agrees."""
     with under_way(submission) as (fight, seat):
         game = games.of(fight)
         if seat.name not in game.rules.still_in(fight):

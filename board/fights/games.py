@@ -22,9 +22,7 @@ class Game:
     orders: interfaces.Orders[Any] = field(default_factory=interfaces.Orders)
     rematches: interfaces.Rematches[Any] = field(default_factory=interfaces.Rematches)
     moderation: interfaces.Moderation[Any] = field(default_factory=interfaces.Moderation)
-    jobs: Sequence[
-        Callable[[], None]
-    ] = ()  # the scheduler runs each once a second, in its own thread
+    jobs: Sequence[Callable[[], None]] = ()  # the scheduler runs each once a second
 
     health_name: str
     sheet_field: str = ""  # the field of its seats that holds their sheet
@@ -55,7 +53,7 @@ def every() -> list[Game]:
 
 
 def load(fight: Fight) -> Fight:
-    """The same match as its game's own model."""
+    """The same fight, as an instance of its game's own model."""
     return cast(Fight, fight_of(fight.thread, of(fight).model))
 
 
@@ -66,7 +64,7 @@ def fight_of(thread: Thread, model: type[M]) -> M:
 
 
 def wording(slug: str, code: str) -> str:
-    """What a task says to its player."""
+    """The label of a task code."""
     game = get(slug)
     common = {"draw": f"Answer the offer of {game.draw_name}", "take_back": "Answer the take-back"}
     return game.tasks.labels.get(code) or common.get(code, code)

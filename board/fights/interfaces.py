@@ -69,7 +69,7 @@ class Progress(NamedTuple):
 
 
 class Ask(NamedTuple):
-    """A Prompt before it is stored."""
+    """The fields of a FightTask that has not been saved."""
 
     player_id: int
     code: str
@@ -101,7 +101,7 @@ class Rules(ABC, Generic[M]):
 
     @abstractmethod
     def opening_state(self, fight: M, /) -> object:
-        """The state before the first move, from `match.opening`."""
+        """The state before the first move, built from `fight.opening`."""
 
     @abstractmethod
     def step(self, fight: M, move: Any, /) -> Step:
@@ -113,11 +113,11 @@ class Rules(ABC, Generic[M]):
 
     @abstractmethod
     def still_in(self, fight: M, /) -> set[str]:
-        """The names of those who fight on."""
+        """The names of the fighters who are still in the fight."""
 
     @abstractmethod
     def results(self, fight: M, /) -> Mapping[str, Seat.Result] | None:
-        """By name, or None while the fight goes on."""
+        """Each fighter's result by name, or None while the fight goes on."""
 
     def seats(self, fight: M, /) -> Sequence[Seat]:
         return list(fight.seats.all())
@@ -142,14 +142,14 @@ class Effects(Generic[M]):
         """Runs after every change to the fight."""
 
     def needs_confirming(self, fight: M, /) -> bool:
-        """If so, its end gives no result until the game calls `lifecycle.give_result`."""
+        """If True, the result waits until the game calls `lifecycle.give_result`."""
         return False
 
     def reward(self, fight: M, /) -> None:
-        """The seats already have their results."""
+        """Applies the result to the sheets. The seats already have their results."""
 
     def take_back_rewards(self, fight: M, /) -> None:
-        """The seats have already lost their results."""
+        """Reverses `reward`. The seats' results have already been cleared."""
 
     def on_rewind(self, fight: M, undone: QuerySet[Entry], restored: QuerySet[Entry], /) -> None:
         """Puts back whatever those moves changed outside the fight."""
@@ -163,7 +163,7 @@ class Clock(Generic[M]):
         fight.deadline = deadline
 
     def resume(self, fight: M, deadline: datetime | None, /) -> None:
-        """Follows an undo. With no deadline, whoever is on turn gets a full clock."""
+        """Restarts the clock after an undo. With no deadline, the next turn gets full time."""
         fight.deadline = deadline
 
     def lapse(self, fight: M, /) -> str | None:
@@ -191,11 +191,11 @@ class Tasks(ABC, Generic[M]):
         return ()
 
     def vet(self, fight_tasks: Sequence[tuple[int, str]], /) -> dict[tuple[int, str], str]:
-        """For each proposed fight's id and code that is now barred: what to ask instead, or ""."""
+        """Maps each (fight id, code) that is now barred to a replacement label, or to ""."""
         return {}
 
     def outside_fights(self, player: User, /) -> Iterable[Task]:
-        """These are stored, so whatever changes them must call `stored_tasks.expire`."""
+        """The result is cached, so whatever changes it must call `stored_tasks.expire`."""
         return ()
 
 
@@ -230,7 +230,7 @@ class Pages(ABC, Generic[M]):
 
 
 class Campaigns:
-    """For the threads with no fight, in a forum that has members."""
+    """What the game adds to a campaign's threads that are not fights."""
 
     def choices(self, thread: Thread, player: User, data: QueryDict, /) -> Sequence[Choice]:
         return ()
@@ -250,7 +250,7 @@ class Orders(Generic[M]):
         raise Refusal("This game has no standing orders.")
 
     def has_to_look_up(self, fight: M, name: str, /) -> bool:
-        """If so, the composer asks to be refreshed once its page has loaded."""
+        """If True, the composer refreshes itself after its page has loaded."""
         return False
 
     def look_up(self, fight: M, name: str, /, *, moving: bool) -> None:
@@ -266,7 +266,7 @@ class Rematches(Generic[M]):
         return "This game has no rematches."
 
     def start(self, fight: M, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
-        """Takes sheets. `terms` has the player, their text, `allies` and `enemy_sides`."""
+        """`own` and `enemies` are sheets. `terms` has `player`, `text`, `allies`, `enemy_sides`."""
         raise NotImplementedError
 
 

@@ -1,6 +1,7 @@
-"""A fight's life, in any game: its start, its moves, every way to end it, and reversing an end.
+"""Starting a fight, playing its moves, ending it and reversing its result, in any game.
 
-A function that takes a match is called inside `log.creating`, `log.changing` or `log.playing`.
+Call these inside `log.creating`, `log.changing` or `log.playing`, unless a docstring says
+otherwise.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -19,7 +20,7 @@ from board.records import Json
 from board.referee import Refusal, Slip
 from board.time import now
 
-MOST_UNASKED = 16  # moves in one go
+MOST_UNASKED = 16  # referee's moves in one request
 
 Annotate = Callable[[Slip], Slip]  # adds what only the caller knows of a move
 
@@ -45,7 +46,7 @@ def _freeze_opening(fight: Fight, opening: Json) -> None:
 def play(
     fight: Fight, move: object, *, by: Submission | None = None, annotate: Annotate | None = None
 ) -> Post:
-    """Every move comes through here, and is followed by those that the referee plays itself."""
+    """Plays a move, then any moves that the referee makes automatically."""
     if not fight.is_open:
         raise Refusal("The fight is over.")
     post = _play_one(fight, move, by=by, annotate=annotate)
@@ -54,7 +55,7 @@ def play(
 
 
 def _play_unasked(fight: Fight) -> None:
-    """A long run of them is left to the scheduler, so that no request holds the lock for it."""
+    """Plays the referee's moves. The scheduler finishes a long run, to keep the lock short."""
     fight.referee_to_move = False
     for _ in range(MOST_UNASKED):
         if not (fight.is_open and (unasked := games.of(fight).rules.unasked(fight))):
@@ -63,8 +64,8 @@ def _play_unasked(fight: Fight) -> None:
     fight.referee_to_move = fight.is_open
 
 
-def play_on(fight: Fight) -> None:
-    """Takes the lock itself."""
+def play_pending_referee_moves(fight: Fight) -> None:
+    """Continues the referee's moves for the scheduler. It takes the lock itself."""
     with log.changing(Fight, fight.pk) as current:
         if current.referee_to_move and not current.thread.locked:
             _play_unasked(current)
@@ -110,18 +111,18 @@ def _end(fight: Fight) -> None:
 
 
 def give_result(fight: Fight) -> None:
-    """The one place where a fight gets its result. Its sheets are locked."""
+    """Stores the result and gives the rewards. The caller has locked the sheets."""
     game = games.of(fight)
     _set_results(fight, game.rules.results(fight) or {})
     game.effects.reward(fight)
-    _follow_up(fight)
+    _queue_result_jobs(fight)
 
 
 def close(fight: Fight, status: Fight.Status, summary: str) -> None:
-    """Players are told once. If a ruling later changes the end, that has its own notification."""
+    """Ends the fight. Players are notified only the first time that it ends."""
     fight.status, fight.summary = status, summary
     fight.deadline = fight.time_left = None
-    _follow_up(fight)
+    _queue_result_jobs(fight)
     if fight.ended_at is None:
         fight.ended_at = games.of(fight).clock.ended_at(fight)
         standing_orders.withdraw(fight.seats.all(), "The fight is over.")
@@ -129,17 +130,17 @@ def close(fight: Fight, status: Fight.Status, summary: str) -> None:
 
 
 def reverse_result(fight: Fight) -> None:
-    """The one place where a result, and all that it gave, is taken back."""
+    """Clears the result, and takes back its rewards."""
     game = games.of(fight)
-    _follow_up(fight)
+    _queue_result_jobs(fight)
     if fight.status == Fight.Status.OVER and any(seat.result for seat in game.rules.seats(fight)):
         game.effects.lock_sheets(fight)
         _set_results(fight, {})
         game.effects.take_back_rewards(fight)
 
 
-def _follow_up(fight: Fight) -> None:
-    """For what depends on its result. Those rows are locked before a thread, and never after."""
+def _queue_result_jobs(fight: Fight) -> None:
+    """Updates tournaments, seasons and challenges after the commit, to keep the lock order."""
     if fight.tournament_id:
         jobs.after_commit("wake_tournament", tournament=fight.tournament_id)
     if fight.ended_at and (day := fight.ended_at.date()) < now().date():
@@ -162,7 +163,7 @@ def _set_results(fight: Fight, results: Mapping[str, str]) -> None:
 
 
 def resume(fight: Fight) -> None:
-    """Carry on from a state that an undo has put back, which may itself be an end."""
+    """Continues from a state that an undo has restored. That state may be a finished one."""
     game = games.of(fight)
     fight.status, is_over = Fight.Status.RUNNING, game.rules.results(fight) is not None
     fight.ended_at, fight.time_left = fight.ended_at if is_over else None, None
@@ -176,15 +177,14 @@ def resume(fight: Fight) -> None:
 
 
 def call_off(fight: Fight, headline: str, *, by: Submission | None = None) -> Post:
-    post = log.append(
-        fight, Slip(headline=headline, lines=(games.of(fight).when_called_off,)), by=by
-    )
+    slip = Slip(headline=headline, lines=(games.of(fight).when_called_off,))
+    post = log.append(fight, slip, by=by)
     close(fight, Fight.Status.CALLED_OFF, headline)
     return post
 
 
 def void(fight: Fight) -> None:
-    """It counts for nothing, and whatever it gave is taken back."""
+    """Cancels the fight, and takes back any result and rewards."""
     game = games.of(fight)
     if fight.status == Fight.Status.CALLED_OFF:
         raise Refusal("This fight has already been called off.")
@@ -203,7 +203,7 @@ def forfeit(fight: Fight, name: str) -> None:
 
 
 def impose(fight: Fight, make_move: Callable[[], object]) -> None:
-    """A ruling's move. Rules that keep time would refuse it as late under a stopped clock."""
+    """Plays a moderator's move. The clock is restarted first, or the move could count as late."""
     if fight.status != Fight.Status.RUNNING:
         raise Refusal("That can be ruled only while the fight is under way.")
     clock.restart(fight)
@@ -217,7 +217,7 @@ def needs_settling(fight: Fight) -> bool:
 
 
 def settle_if_overdue(fight: Fight) -> None:
-    """Takes the lock itself. Called by the scheduler, and by a page if `needs_settling`."""
+    """Applies any downtime, then any time-out. It takes the lock itself."""
     downtime.catch_up()
     with log.changing(Fight, fight.pk) as current:
         if downtime.is_due(current):
@@ -234,7 +234,7 @@ def time_out(fight: Fight) -> None:
 
 
 def leave(fight: Fight, player: User, place: str = "the site") -> None:
-    """The player has gone, and the fight must not wait for them."""
+    """Forfeits or calls off the fight for a player who has left."""
     if fight.is_mirrored:
         return
     game = games.of(fight)
@@ -249,14 +249,12 @@ def leave(fight: Fight, player: User, place: str = "the site") -> None:
 
 @contextmanager
 def under_way(submission: Submission) -> Iterator[tuple[Fight, Seat]]:
-    """The locked fight and the sender's seat, for what can be done only between start and end."""
+    """Yields the locked fight and the sender's seat. Refuses unless the fight is running."""
     with log.playing(Fight, submission) as fight:
         if fight.status != Fight.Status.RUNNING:
             raise Refusal("That can be done only while the fight is under way.")
-        yield (
-            fight,
-            submission.seat_among(s for s in games.of(fight).rules.seats(fight) if s.accepted),
-        )
+        accepted = (seat for seat in games.of(fight).rules.seats(fight) if seat.accepted)
+        yield fight, submission.seat_among(accepted)
 
 
 def clear_draw_offers(fight: Fight) -> list[Seat]:

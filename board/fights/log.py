@@ -1,7 +1,7 @@
-"""The one way to change a fight: inside `creating`, `changing` or `playing`.
+"""A fight is changed only inside `creating`, `changing` or `playing`.
 
-Each holds the thread's lock. When the block ends it saves the fight, works out what is asked of
-whom and tells open pages, so that no caller can forget to.
+Each holds the thread's lock. When the block ends, it saves the fight, updates the fight's tasks and
+raises the thread's version.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
@@ -27,7 +27,7 @@ from board.threads import posting
 from board.time import now
 
 REMINDER_POINT = 0.8
-SHARED = [each.attname for each in Fight._meta.concrete_fields if not each.primary_key]
+BASE_FIELDS = [each.attname for each in Fight._meta.concrete_fields if not each.primary_key]
 _changing: ContextVar[tuple[Fight, ...]] = ContextVar("changing", default=())
 
 
@@ -39,14 +39,14 @@ def title_from_sides(sides: Iterable[Iterable[str]]) -> str:
 def creating(
     fight: M, *, player: User, title: str, words: str, forum: Forum | None = None
 ) -> Iterator[M]:
-    """Gives an unsaved match its thread. `words` is all that the player wrote for it."""
+    """Saves a new fight with its thread. `words` is all the text that the player typed."""
     with transaction.atomic():
         access.check_may_post(player, words)
         forum = forum or Forum.objects.get(game=fight.game, has_members=False)
         fight.thread = Thread.objects.create(forum=forum, title=title, author=player)
         access.check_may_read(player, fight.thread)
         fight.save()
-        with saved_afterwards(fight, mover=player):
+        with _saving(fight, mover=player):
             fight.deadline = now() + PROPOSAL_LIFE
             yield fight
 
@@ -62,7 +62,7 @@ def changing(model: type[M], fight_id: int, mover: User | None = None) -> Iterat
                 return
         thread = posting.lock(fight_id)
         own_model = games.of(thread.fight).model if model is Fight else model
-        with saved_afterwards(fight := games.fight_of(thread, own_model), mover):
+        with _saving(fight := games.fight_of(thread, own_model), mover):
             yield fight
 
 
@@ -83,9 +83,13 @@ def playing(model: type[M], submission: Submission) -> Iterator[M]:
 
 
 @contextmanager
-def saved_afterwards(fight: Fight, mover: User | None = None) -> Iterator[None]:
-    """`mover` is looking at the fight, and so gets no notification of what it now asks of them."""
-    deadline, version, terms = fight.deadline, fight.thread.version, _terms(fight)
+def _saving(fight: Fight, mover: User | None = None) -> Iterator[None]:
+    """Saves the fight after the block. `mover` is not notified of their own new tasks."""
+    deadline, version, subclass_values = (
+        fight.deadline,
+        fight.thread.version,
+        _subclass_values(fight),
+    )
     status = fight.status
     token = _changing.set((*_changing.get(), fight))
     try:
@@ -100,12 +104,12 @@ def saved_afterwards(fight: Fight, mover: User | None = None) -> Iterator[None]:
     owed: Mapping[int, str] = {}
     if fight.status != Fight.Status.CALLED_OFF:
         fight.summary, owed = games.of(fight).tasks.progress(fight)
-    if _terms(fight) == terms:
-        fight.save(update_fields=SHARED)
+    if _subclass_values(fight) == subclass_values:
+        fight.save(update_fields=BASE_FIELDS)
     else:
         fight.save()
     tasks.update(fight, {} if fight.referee_to_move else owed, mover)
-    if fight.deadline != deadline and fight.thread.version == version:  # no post has said so
+    if fight.deadline != deadline and fight.thread.version == version:  # no new post raised it
         posting.raise_version(fight.thread)
     games.of(fight).effects.on_saved(fight)
     if fight.status != status or fight.is_mirrored:  # a start or an end changes sheets
@@ -113,14 +117,10 @@ def saved_afterwards(fight: Fight, mover: User | None = None) -> Iterator[None]:
         stored_tasks.expire([fight.thread.author_id, *seated], fight.thread.forum_id)
 
 
-def _terms(fight: Fight) -> list[object]:
-    """What a game's own table holds. A move seldom changes it, and then it is not written."""
+def _subclass_values(fight: Fight) -> list[object]:
+    """The values in the game's own table, which is written only if they have changed."""
     own = (each for each in fight._meta.concrete_fields if each.model is not Fight)
     return [deepcopy(getattr(fight, each.attname)) for each in own]
-
-
-def is_changing(fight: Fight) -> bool:
-    return any(each is fight for each in _changing.get())
 
 
 def check_seen(fight: Fight, seen: int | None) -> None:
@@ -137,23 +137,25 @@ def append(
     move: Json | None = None,
     affects: Iterable[Seat] = (),
 ) -> Post:
-    """Write an entry and its post, with `match.state` as the state after it.
+    """Writes an entry and its post, with `fight.state` as the resulting state.
 
-    With no `by`, the referee is speaking. The players of the seats that it `affects` are told.
+    With no `by`, the post is the referee's. The players of the seats in `affects` are notified.
     """
-    if not is_changing(fight):
+    if not any(each is fight for each in _changing.get()):
         raise RuntimeError("The log is written only inside `creating`, `changing` or `playing`.")
-    post = posting.add_post(
-        fight.thread,
-        kind=Post.Kind.TURN if by else Post.Kind.REFEREE,
-        author=by.player if by else None,
-        seat_id=by.seat_id if by else None,
-        persona=games.of(fight).pages.persona_without_a_seat(fight, by.player)
-        if by and not by.seat_id
-        else "",
-        text=by.text if by else "",
-        by_order=bool(by and by.order),
-    )
+    if by is None:
+        post = posting.add_post(fight.thread, kind=Post.Kind.REFEREE, author=None, text="")
+    else:
+        pages = games.of(fight).pages
+        post = posting.add_post(
+            fight.thread,
+            kind=Post.Kind.TURN,
+            author=by.player,
+            seat_id=by.seat_id,
+            persona="" if by.seat_id else pages.persona_without_a_seat(fight, by.player),
+            text=by.text,
+            by_order=by.order,
+        )
     fight.entry_count += 1
     Entry.objects.create(
         fight=fight,
@@ -168,7 +170,7 @@ def append(
     )
     if move:
         fight.last_move = fight.entry_count
-    if move and by and by.player.is_active:  # a practice opponent's account is not
+    if move and by and by.player.is_active:  # a practice opponent's account is inactive
         fight.last_mover = by.seat_id
     if fight.entry_count == 1:
         notifications.opened(fight, slip.headline)

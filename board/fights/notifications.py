@@ -1,4 +1,4 @@
-"""Which happenings in a fight are worth a notification, and to whom."""
+"""The notifications that a fight sends, and their recipients."""
 
 from accounts.models import User
 from board import access
@@ -8,7 +8,7 @@ from board.notifications.notify import announce, notify, notify_on_site
 
 
 def asked(task: FightTask) -> None:
-    """Not sent in practice, nor if a standing order will answer, nor if nobody could yet."""
+    """Notifies of a new task, unless it is practice, is barred, or has a standing order."""
     fight, seat, key = task.fight, task.seat, (task.fight_id, task.code)
     has_order = seat and hasattr(seat, "order") and seat.order.trigger == task.code
     is_barred = fight.state is None and games.of(fight).tasks.vet([key]).get(key) == ""
@@ -20,12 +20,10 @@ def asked(task: FightTask) -> None:
 
 
 def offered(fight: Fight, post: Post, headline: str, code: str = "draw") -> None:
-    """An offer of a draw, or a request for a take-back, is told to those who can answer it."""
+    """Notifies the players who can answer an offer of a draw or a request for a take-back."""
     others = User.objects.filter(fight_tasks__fight=fight, fight_tasks__code=code)
-    words = f"{headline}, in “{fight}”"
-    notify(
-        others.exclude(pk=post.author_id or 0), Notification.Kind.TURN, words, post, fight.deadline
-    )
+    others = others.exclude(pk=post.author_id or 0)
+    notify(others, Notification.Kind.TURN, f"{headline}, in “{fight}”", post, fight.deadline)
 
 
 def affected(fight: Fight, post: Post, headline: str, player_ids: list[int]) -> None:
@@ -36,26 +34,19 @@ def affected(fight: Fight, post: Post, headline: str, player_ids: list[int]) -> 
 
 def order_dropped(order: Order, why: str) -> None:
     fight, words = order.seat.fight, _stopped(order, why, order.lines)
-    ping = f"There is news for you in “{fight}”"
-    notify(
-        [order.seat.player],
-        Notification.Kind.TURN,
-        words,
-        fight.thread,
-        fight.deadline,
-        in_public=ping,
-    )
+    players, ping = [order.seat.player], f"There is news for you in “{fight}”"
+    notify(players, Notification.Kind.TURN, words, fight.thread, fight.deadline, in_public=ping)
 
 
 def order_withdrawn(order: Order, why: str, *typed: str) -> None:
-    """Nothing waits on the player, so it is not worth an email."""
+    """Returns an order's unposted text to its player, on the site only."""
     if any(unposted := [*order.lines[order.played :], *typed]):
         words = _stopped(order, why, unposted)
         notify_on_site(order.seat.player, Notification.Kind.TURN, words, order.seat.fight.thread)
 
 
 def _stopped(order: Order, why: str, lines: list[str]) -> str:
-    """The notification carries the prose, which would otherwise be lost."""
+    """The notification's text. It includes the order's prose, which would otherwise be lost."""
     prose = "\n".join(filter(None, lines))
     words = f"Your standing order in “{order.seat.fight}” has stopped. {why}"
     return f"{words}\n\nYou had written:\n{prose}" if prose else words

@@ -1,4 +1,4 @@
-"""A fight as a stranger first meets it: one turn on a front page, or a link in a chat."""
+"""The sample turn on the home page, and a fight's link preview."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -23,17 +23,15 @@ PICTURE, AVATAR, MOST_AVATARS = (800, 420), 300, 4
 
 
 def example_turn_for(game: str) -> dict[str, Any]:
-    """A short one from the newest fights, or else the game's own example.
+    """A short attack from the newest fights, or else the game's built-in example.
 
-    Not a pasted one, whose sums the referee did not do, nor a last blow, with its long verdict.
+    Mirrored turns are skipped, since the referee did not work them out. So are final turns, whose
+    verdicts are long.
     """
     fights = Fight.objects.filter(game=game, practice=False, thread__forum__has_members=False)
-    newest = (
-        fights.filter(last_move__gt=0, is_mirrored=False)
-        .order_by("-pk")
-        .values_list("pk", flat=True)
-    )
-    posts = Post.objects.filter(thread__in=list(newest[:NEWEST_FIGHTS]), hidden=False, undone=False)
+    newest = fights.filter(last_move__gt=0, is_mirrored=False).order_by("-pk")[:NEWEST_FIGHTS]
+    ids = list(newest.values_list("pk", flat=True))
+    posts = Post.objects.filter(thread__in=ids, hidden=False, undone=False)
     turns = posts.alias(length=Length("text")).filter(
         length__range=SHORT, entry__move__type="attack"
     )
@@ -63,11 +61,8 @@ def avatars_png(kind: str, seats: Sequence[Seat]) -> bytes:
     image, shown = Image.new("RGB", PICTURE, cards.PAPER), seats[:MOST_AVATARS]
     for place, seat in enumerate(shown):
         room = PICTURE[0] // len(shown)
-        data = (
-            bytes(seat.picture.data)
-            if seat.picture
-            else default_avatars.png(kind, default_avatars.seed_of(seat.name))
-        )
+        seed = default_avatars.seed_of(seat.name)
+        data = bytes(seat.picture.data) if seat.picture else default_avatars.png(kind, seed)
         side = min(AVATAR, room - 24)
         avatar = ImageOps.contain(Image.open(BytesIO(data)).convert("RGBA"), (side, side))
         corner = (room * place + (room - avatar.width) // 2, (PICTURE[1] - avatar.height) // 2)

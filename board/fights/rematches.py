@@ -1,4 +1,4 @@
-"""A new fight made from what is there already: a rematch, or a sheet's practice."""
+"""Starting a rematch or a practice fight."""
 
 from collections.abc import Callable
 from operator import attrgetter
@@ -15,7 +15,7 @@ from board.threads import posting
 
 
 def practise(fight: M, player: User, sheet: Any, text: str, set_up: Callable[[M], Post]) -> Post:
-    """`set_up` seats both sides and starts it, unless the sheet is already in a practice fight."""
+    """Returns to the sheet's open practice fight, or creates one that `set_up` starts."""
     check_owner(player, sheet)
     if seat := sheet.seats.filter(fight__practice=True, fight__status__in=Fight.OPEN).first():
         return Post.objects.filter(thread=seat.fight_id).latest("number")
@@ -29,10 +29,8 @@ def rematch(submission: Submission) -> Post:
         if reason := why_no_rematch(fight):
             raise Refusal(reason)
         game = games.of(fight)
-        seats, sheet = (
-            [s for s in game.rules.seats(fight) if s.accepted],
-            attrgetter(game.sheet_field),
-        )
+        seats = [seat for seat in game.rules.seats(fight) if seat.accepted]
+        sheet = attrgetter(game.sheet_field)
         own = submission.seat_among(seats)
         enemies = [seat for seat in seats if seat.side != own.side]
         sides = list(dict.fromkeys(seat.side for seat in enemies))

@@ -18,7 +18,10 @@ logger = logging.getLogger(__name__)
 
 
 def check() -> None:
-    """An address that has never answered may just be unreachable from this machine."""
+    """Records whether the site answers. A failure counts only after a first success.
+
+    An address that has never answered may simply be unreachable from this machine.
+    """
     answers = _answers() or _answers()
     heartbeat = Heartbeat.objects.filter(pk=1)
     if answers and heartbeat.exclude(reached_url=settings.SITE_URL, is_cut_off=False).exists():
@@ -30,7 +33,7 @@ def check() -> None:
 
 
 def keep_checking() -> None:
-    """The scheduler's job."""
+    """The scheduler's job. It checks less often while the site answers."""
     check()
     if not downtime.is_cut_off():
         time.sleep(SECONDS_BETWEEN_CALLS)

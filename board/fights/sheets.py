@@ -16,7 +16,7 @@ S = TypeVar("S", bound=Model)
 
 @contextmanager
 def locked(sheet: S) -> Iterator[S]:
-    """The sheet as it is now, and saved afterwards. Its players' stored tasks expire."""
+    """Yields the sheet, reloaded and locked. Then saves it and expires its players' tasks."""
     with transaction.atomic():
         current = type(sheet)._default_manager.select_for_update(no_key=True).get(pk=sheet.pk)
         expire_tasks = getattr(current, "expire_tasks", stored_tasks.expire)

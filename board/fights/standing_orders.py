@@ -19,7 +19,7 @@ MOST_TIMES = 60
 def place(
     submission: Submission, *, trigger: str, summary: str, move: Json, repeat: bool = False
 ) -> str:
-    """One that repeats takes a line of its text for each turn. Returns where to go next."""
+    """Stores an order and returns a URL. A repeating order posts one line of text a turn."""
     with log.playing(Fight, submission) as fight:
         seat = submission.seat_among(fight.seats.all())
         if not fight.is_open:
@@ -27,7 +27,7 @@ def place(
         text = submission.text
         lines = [line.strip() for line in text.split("\n") if line.strip()] if repeat else [text]
         for line in lines:
-            # To refuse it now, and not when its turn comes. The post is not saved.
+            # Validates the text now, so that it is not refused when played. Nothing is saved.
             prose.write(Post(thread=fight.thread), line, writer=submission.player)
         withdraw([seat], "You replaced it.")
         Order.objects.create(
@@ -65,7 +65,7 @@ def carry_out(order: Order) -> None:
             return
         text = order.lines[order.played % len(order.lines)]
         submission = Submission(fight.pk, seat.player, seat.pk, None, text, order=True)
-        # Counted first, since the move may end the fight, which hands back unplayed lines.
+        # Counted first, because a move that ends the fight returns the unplayed lines.
         Order.objects.filter(pk=order.pk).update(played=F("played") + 1)
         try:
             if access.is_suspended(seat.player):

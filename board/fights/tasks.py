@@ -8,12 +8,12 @@ from board.fights import games, notifications
 from board.fights.interfaces import Ask
 from board.models import Fight, FightTask, Seat
 
-# Each of these is announced by the act that brings it about, whose notification says who is asking.
+# The services that create these tasks send their own notifications, which name the asker.
 DRAW, TAKE_BACK, DISPUTE = ANNOUNCED = "draw", "take_back", "dispute"
 
 
 def update(fight: Fight, owed: Mapping[int, str] | None = None, mover: User | None = None) -> None:
-    """`owed` is what each seat must now do, if that has changed. The newly asked are told."""
+    """Syncs the fight's tasks and notifies of new ones. `owed` has each seat's new task code."""
     seats = list(fight.seats.select_related("order"))
     for seat in seats:
         if owed is not None and seat.task_code != (code := owed.get(seat.pk, "")):
@@ -35,40 +35,37 @@ def update(fight: Fight, owed: Mapping[int, str] | None = None, mover: User | No
 
 
 def update_in(thread_id: int) -> None:
-    """For a change around the fight, such as a dispute. The caller holds the thread's lock."""
+    """Updates tasks after a change such as a dispute. The caller holds the thread's lock."""
     for fight in Fight.objects.filter(pk=thread_id).select_related("thread"):
         update(games.load(fight))
 
 
 def yet_to_agree(fight: Fight, offering: Seat | None = None) -> list[Seat]:
-    """Those still in who stand in the way of a draw, even if `offering` agrees to it."""
+    """The seats still in that have not agreed to a draw, counting `offering` as agreed."""
     game = games.of(fight)
-    persona = attrgetter("player_id" if game.rules.draws_by_player else "pk")
+    voter = attrgetter("player_id" if game.rules.draws_by_player else "pk")
     seats, still_in = game.rules.seats(fight), game.rules.still_in(fight)
-    agreed = {persona(seat) for seat in seats if seat.offers_draw or seat == offering}
-    return [seat for seat in seats if seat.name in still_in and persona(seat) not in agreed]
+    agreed = {voter(seat) for seat in seats if seat.offers_draw or seat == offering}
+    return [seat for seat in seats if seat.name in still_in and voter(seat) not in agreed]
 
 
 def _asks(fight: Fight, seats: Sequence[Seat]) -> Iterator[Ask]:
     game = games.of(fight)
     for seat in seats:
         if seat.task_code:
-            # Once a fight runs, its clock is for those who are in it, and not for the invited.
+            # Once a fight has started, its deadline does not apply to unanswered invitations.
             timed = fight.is_open and (seat.accepted or fight.status == Fight.Status.PROPOSED)
             yield Ask(seat.player_id, seat.task_code, seat.pk, timed)
     yield from game.tasks.asks(fight)
     if fight.status != Fight.Status.RUNNING:
         return
     if any(seat.offers_draw for seat in seats):
-        yield from _once_a_player(DRAW, yet_to_agree(fight))
-    unanswered = [
-        seat for seat in game.rules.seats(fight) if fight.awaits_consent_of(seat.player_id)
-    ]
-    yield from _once_a_player(
-        TAKE_BACK, [s for s in unanswered if s.name in game.rules.still_in(fight)]
-    )
+        yield from _one_per_player(DRAW, yet_to_agree(fight))
+    unanswered = [it for it in game.rules.seats(fight) if fight.awaits_consent_of(it.player_id)]
+    asked = [seat for seat in unanswered if seat.name in game.rules.still_in(fight)]
+    yield from _one_per_player(TAKE_BACK, asked)
 
 
-def _once_a_player(code: str, seats: Sequence[Seat]) -> Iterator[Ask]:
+def _one_per_player(code: str, seats: Sequence[Seat]) -> Iterator[Ask]:
     firsts = {seat.player_id: seat.pk for seat in reversed(seats)}
     return (Ask(player_id, code, seat_id) for player_id, seat_id in firsts.items())

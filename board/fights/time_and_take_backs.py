@@ -30,7 +30,7 @@ def give_time(submission: Submission) -> Post:
 
 
 def opponent_on_the_clock(fight: Fight, giver: Seat, seats: Iterable[Seat]) -> Seat | None:
-    """A fighter who is out cannot give time, which would only hold the others up."""
+    """The opponent who can be given time. A fighter who is out cannot give any."""
     if fight.deadline is None or giver.name not in games.of(fight).rules.still_in(fight):
         return None
     return next((each for each in seats if each.task_code and each.side != giver.side), None)
@@ -70,7 +70,7 @@ def answer_take_back(submission: Submission, *, allow: bool) -> Post:
 
 
 def is_asked_to_consent(fight: Fight, own: Iterable[Seat]) -> bool:
-    """Those who are out have no say: they could only hold the others up."""
+    """Whether one of these seats must answer a take-back. Fighters who are out are not asked."""
     asked = {seat.name for seat in own if fight.awaits_consent_of(seat.player_id)}
     return bool(asked and asked & games.of(fight).rules.still_in(fight))
 

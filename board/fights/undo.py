@@ -17,11 +17,11 @@ def return_to(fight: Fight, number: int) -> None:
     lifecycle.reverse_result(fight)
     rewind(fight, number)
     lifecycle.resume(fight)
-    _drop_the_departed(fight)
+    _forfeit_deleted_players(fight)
 
 
 def rewind(fight: Fight, number: int, *, only_time: bool = False) -> None:
-    """Only the log and the state. The move may be one that was undone, which restores it."""
+    """Restores the log and the state, but not the result. `number` may be an undone move."""
     moves = fight.entries.filter(move__isnull=False)
     follows = dict(moves.values_list("number", "follows"))
     if fight.opening is None or number == fight.last_move or (number and number not in follows):
@@ -55,19 +55,19 @@ def rewind(fight: Fight, number: int, *, only_time: bool = False) -> None:
 
 
 def carry_on(fight: Fight, deadline: datetime | None) -> None:
-    """For a caller who has put back the status too, and any result."""
+    """Restarts the clock after `rewind`, once the caller has restored the status and result."""
     fight.deadline = fight.time_left = None
     if fight.opening:
         games.of(fight).clock.resume(fight, deadline)
     fight.deadline = (deadline or fight.deadline) if fight.is_open else None
     if fight.is_open:
-        _drop_the_departed(fight)
+        _forfeit_deleted_players(fight)
     else:
         standing_orders.withdraw(fight.seats.all(), "The fight is over.")
     posting.raise_version(fight.thread)
 
 
-def _drop_the_departed(fight: Fight) -> None:
+def _forfeit_deleted_players(fight: Fight) -> None:
     departed = User.objects.filter(seats__fight=fight.pk, is_active=False).distinct()
     # The practice opponent's account is inactive too, but it has not left.
     for player in departed.filter(pk=fight.thread.author_id) if fight.practice else departed:

@@ -1,4 +1,4 @@
-"""What cannot be undone asks first. To show its effects truly, it is done and rolled back."""
+"""Confirmation pages. The action is run and rolled back, to show its real effects."""
 
 import hashlib
 from collections.abc import Callable, Mapping
@@ -22,14 +22,14 @@ Facts = Callable[[], Mapping[str, object]]
 class DryRun:
     result: Any
     effects: list[tuple[str, object, object]]  # what, as it is now, and as it will be
-    stamp: str  # a confirmation sends it back, to prove that it saw these very effects
+    stamp: str  # a hash of the effects, which the confirming request must send back
 
 
 def dry_run(act: Callable[[], Any], facts: Facts, terms: object = None) -> DryRun:
-    """The caller opens a transaction, and rolls it back unless the stamp has been confirmed.
+    """Runs `act` and compares `facts` before and after. The caller rolls the transaction back.
 
-    A fact whose name starts with _ is part of the stamp, but is not shown. Nor is what
-    follows a NUL in a name, which tells apart two that read alike.
+    A fact whose name starts with "_" counts in the stamp but is not shown. Text after a NUL in a
+    name is not shown either, so two facts can have the same label.
     """
     before = facts()
     result = act()
@@ -55,7 +55,7 @@ class Question:
 def ask_first(
     request: HttpRequest, question: Question, act: Callable[[], Any], back: str = ""
 ) -> HttpResponse:
-    """`act` calls a service and returns where to go next. With no `back`, No reopens the form."""
+    """`act` calls a service and returns a redirect target. "No" leads to `back`, or the form."""
     with transaction.atomic():
         tried = dry_run(act, question.facts)
         if request.POST.get("stamp") == tried.stamp:

@@ -8,8 +8,7 @@ from django import forms
 
 from accounts import names
 from board import markup
-from board.markup.parser import Parser
-from board.referee import Refusal
+from board.referee import why_refused
 
 # Feeds and some databases cannot carry these, and nobody types them on purpose.
 CONTROLS = re.compile("[\x01-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -18,7 +17,7 @@ FIRST_INDENT = re.compile(r"(?:\A|\n)([ \t]{2,}|\t)\Z")
 
 
 class Publishable(forms.Field):
-    """What it takes is published unless it says otherwise, so a new field is covered by a mute."""
+    """A field whose value others will see, so a mute blocks it, unless `is_published` is False."""
 
     is_published = True
 
@@ -38,7 +37,7 @@ def published(form: forms.BaseForm) -> list[object]:
 
 
 class LineField(Publishable, forms.CharField):
-    """One line, with stray spaces folded away."""
+    """One line of text, with runs of whitespace collapsed."""
 
     is_drafted = True  # by drafts.js, with the rest of its form
 
@@ -61,36 +60,32 @@ class LinesField(Publishable, forms.CharField):
     widget = forms.Textarea(attrs={"rows": 3})
 
     def to_python(self, value: Any) -> str:
-        return CONTROLS.sub(
-            "", LINE_END.sub("\n", (super().to_python(value) or "").replace("\r\n", "\n"))
-        )
+        text = (super().to_python(value) or "").replace("\r\n", "\n")
+        return CONTROLS.sub("", LINE_END.sub("\n", text))
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
-        return {"data-draft": True}  # no `maxlength`: with it, a long paste is cut without a word
+        return {"data-draft": True}  # no `maxlength`, which would silently cut a long paste
 
 
 class ProseField(LinesField):
     widget = forms.Textarea(attrs={"rows": 6})
     template_name = "forms/prose.html"  # with its toolbar and preview
 
-    def __init__(self, dialect: Parser = markup.POST, **kwargs: Any) -> None:
+    def __init__(self, **kwargs: Any) -> None:
         super().__init__(template_name=self.template_name, **kwargs)
-        self.render = markup.render if dialect is markup.POST else dialect.render
 
     def to_python(self, value: Any) -> str:
-        """A poem keeps the indent of its first line. Before a single line, spaces are stray."""
+        """Keeps the indent of the first line if there are several lines, as in a poem."""
         text, typed = super().to_python(value), value or ""
         indent = FIRST_INDENT.search(typed[: len(typed) - len(typed.lstrip())][-100:])
         return indent[1] + text if indent and "\n" in text else text
 
     def validate(self, value: str) -> None:
         super().validate(value)
-        try:
-            self.render(value)
-        except Refusal as refusal:
-            raise forms.ValidationError(str(refusal)) from refusal
+        if reason := why_refused(markup.render, value):
+            raise forms.ValidationError(reason)
 
 
 def whole_number(text: str | None) -> int:
-    """For numbers that our own pages send. Anything else is 0."""
+    """Parses a number sent by the site's own pages. Anything invalid gives 0."""
     return int(text) if text and text.isdecimal() and len(text) < 10 else 0

@@ -26,14 +26,14 @@ from board.records import Json
 from board.time import now
 
 TOKEN = "once"
-DRAFT = "draft"  # drafts.js names each version of a draft, whichever page later sends it
-EARLIER_DRAFTS = "earlier_draft"  # the versions that it grew from, which other tabs may still hold
+DRAFT = "draft"  # an id from drafts.js for one version of a draft, used in place of the token
+EARLIER_DRAFTS = "earlier_draft"  # the ids of its earlier versions, which other tabs may hold
 MOST_EARLIER_DRAFTS = 20
-CLAIMED = "broadside.receipt"
+CLAIMED = "broadside.idempotency_key"
 KEPT_FOR = timedelta(days=30)
 LONGEST_REQUEST = timedelta(seconds=30)
 DOUBLE_TAP = timedelta(seconds=15)
-SECONDS_BETWEEN_LOOKS = 0.05
+POLL_SECONDS = 0.05
 
 
 class Repeat(HttpResponseRedirect):
@@ -50,8 +50,8 @@ class IdempotencyMiddleware:
         response = self.get_response(request)
         if CLAIMED in request.META:
             key, old_messages = request.META[CLAIMED]
-            if _went_through(response, list(messages.get_messages(request))[old_messages:]):
-                _keep(request, key, _reply_to_keep(request, response))
+            if _succeeded(response, list(messages.get_messages(request))[old_messages:]):
+                _store_reply(request, key, _serialize_reply(request, response))
             else:
                 IdempotencyKey.objects.filter(key=key).delete()
         elif isinstance(response, Repeat):
@@ -68,14 +68,14 @@ class IdempotencyMiddleware:
             return None
         key = _key(request)
         while not _claim(key):
-            if stored := _when_answered(key):
-                return _repeat(request, stored) if stored.reply else _doubt(request, stored)
+            if stored := _wait_for_reply(key):
+                return _repeat(request, stored) if stored.reply else _interrupted(request, stored)
         request.META[CLAIMED] = key, len(messages.get_messages(request))
         return None
 
 
 def was_posted(draft: str) -> bool:
-    stored = _when_answered(_digest(DRAFT, draft))
+    stored = _wait_for_reply(_digest(DRAFT, draft))
     return bool(stored and stored.reply)
 
 
@@ -84,7 +84,7 @@ def outdated() -> QuerySet[IdempotencyKey]:
 
 
 def _key(request: HttpRequest) -> str:
-    """The same token with other contents is a new act, as after Back and a change of mind."""
+    """Hashes the contents too, so that a form that is edited after Back counts as new."""
     if draft := request.POST.get(DRAFT):
         return _digest(DRAFT, draft)
     fields = sorted(each for each in request.POST.lists() if each[0] != "csrfmiddlewaretoken")
@@ -106,40 +106,40 @@ def _claim(key: str) -> bool:
     return True
 
 
-def _keep(request: HttpRequest, key: str, reply: Json) -> None:
+def _store_reply(request: HttpRequest, key: str, reply: Json) -> None:
     IdempotencyKey.objects.filter(key=key).update(reply=reply)
     earlier = request.POST.getlist(EARLIER_DRAFTS)[:MOST_EARLIER_DRAFTS]
     keys = [IdempotencyKey(key=_digest(DRAFT, each), reply=reply) for each in earlier]
     IdempotencyKey.objects.bulk_create(keys, ignore_conflicts=True)
 
 
-def _when_answered(key: str) -> IdempotencyKey | None:
-    """None if the form was refused, and one with no reply if its process died."""
+def _wait_for_reply(key: str) -> IdempotencyKey | None:
+    """The stored key. It is None if the form was refused, and has no reply if its process died."""
     while stored := IdempotencyKey.objects.filter(key=key).first():
         if stored.reply or now() - stored.at > LONGEST_REQUEST:
             break
-        time.sleep(SECONDS_BETWEEN_LOOKS)
+        time.sleep(POLL_SECONDS)
     return stored
 
 
-def _went_through(response: HttpResponse, said: list[Message]) -> bool:
-    """Every form that writes ends in a redirect. A refused one can be sent again."""
+def _succeeded(response: HttpResponse, new_messages: list[Message]) -> bool:
+    """A form that succeeds always redirects. A refused form may be sent again."""
     if response.status_code != 302 or leads_to_sign_in(response):
         return False
-    return all(message.level < messages.ERROR for message in said)
+    return all(message.level < messages.ERROR for message in new_messages)
 
 
 def _browser(request: HttpRequest) -> str:
     return _digest(request.COOKIES.get(settings.CSRF_COOKIE_NAME))
 
 
-def _reply_to_keep(request: HttpRequest, response: HttpResponse) -> Json:
+def _serialize_reply(request: HttpRequest, response: HttpResponse) -> Json:
     cookies = {name: morsel.OutputString() for name, morsel in response.cookies.items()}
     return {"location": response["Location"], "cookies": cookies, "browser": _browser(request)}
 
 
 def _repeat(request: HttpRequest, stored: IdempotencyKey) -> HttpResponse:
-    """The first reply may never have arrived, and with it the sign-in or the word of success."""
+    """Replays the stored redirect and its cookies, since the first reply may have been lost."""
     reply: Json = stored.reply or {}
     cookies = reply["cookies"] if reply["browser"] == _browser(request) else {}
     if now() - stored.at > DOUBLE_TAP:
@@ -150,6 +150,6 @@ def _repeat(request: HttpRequest, stored: IdempotencyKey) -> HttpResponse:
     return response
 
 
-def _doubt(request: HttpRequest, stored: IdempotencyKey) -> HttpResponse:
+def _interrupted(request: HttpRequest, stored: IdempotencyKey) -> HttpResponse:
     stored.delete()
     return show_unsent_text(request, "interrupted.html", status=409)

@@ -1,4 +1,4 @@
-"""The shape that every small form page shares."""
+"""Helpers for the views that show a form or handle a button."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,7 +28,7 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 
 def next_path(request: HttpRequest) -> str | None:
-    """The page on this site that sent the player here, and wants them back."""
+    """The `next` parameter, if it is a path on this site."""
     path = request.GET.get("next", "")
     return path if path.startswith("/") and url_has_allowed_host_and_scheme(path, None) else None
 
@@ -79,7 +79,7 @@ def form_page(
 
 
 def check_readers(request: HttpRequest, readers: str) -> None:
-    """A form's button says who will read it, and a campaign can go public while it is open."""
+    """Refuses a form if its audience has changed since it was shown, as when a campaign opens."""
     if request.POST.get("readers", readers) != readers:
         raise Refusal(f"Who can read this has changed, so nothing was posted. It is now {readers}.")
 
@@ -94,12 +94,12 @@ def sheet_page(
 
 
 def _saved_prose(form: forms.BaseForm) -> str:
-    """What an edit starts from, which another tab or device may change meanwhile."""
+    """The stored text that the form edits, to detect a change made in another tab."""
     return "\n".join(each.initial or "" for each in form if isinstance(each.field, LinesField))
 
 
 def button_press(request: HttpRequest, act: Callable[[], str], then: Any) -> HttpResponse:
-    """For a form with nothing typed in it. `act` calls a service and says what was done."""
+    """Handles a form with no fields. `act` calls a service and returns a success message."""
     with _refusal_as_a_message(request):
         messages.success(request, act())
     return redirect(then)
@@ -108,7 +108,7 @@ def button_press(request: HttpRequest, act: Callable[[], str], then: Any) -> Htt
 def confirmed_press(
     request: HttpRequest, question: Question, act: Callable[[], object], then: Any
 ) -> HttpResponse:
-    """As `button_press`, for what cannot be undone."""
+    """Like `button_press`, with a confirmation page first."""
 
     def act_and_return() -> Any:
         act()
@@ -130,7 +130,7 @@ def _refusal_as_a_message(request: HttpRequest) -> Iterator[None]:
 
 
 def go_to(request: HttpRequest, start: Callable[[], Any], otherwise: Any) -> HttpResponse:
-    """For a button that starts something, and leads to it."""
+    """Redirects to what `start` returns, or to `otherwise` if it is refused."""
     with _refusal_as_a_message(request):
         return redirect(start())
     return redirect(otherwise)

@@ -1,4 +1,4 @@
-"""When a form cannot be shown again, its prose is, so that it can be copied."""
+"""Shows a refused POST's text for copying, where the form itself cannot be shown again."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -26,7 +26,7 @@ def leads_to_sign_in(response: HttpResponse) -> bool:
 
 
 def expired_sign_in(get_response: Handler) -> Handler:
-    """A redirect to the sign-in page would drop the prose of a browser that keeps no drafts."""
+    """Shows the typed text in place of a redirect to sign in, if the browser keeps no draft."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

@@ -8,5 +8,5 @@ from board.forms import idempotency
 @never_cache
 @require_safe
 def draft(request: HttpRequest, token: str) -> HttpResponse:
-    """A browser keeps a draft until it hears here that the draft was posted."""
+    """Tells drafts.js whether a draft has been posted, so that it can discard the draft."""
     return JsonResponse({"posted": idempotency.was_posted(token)})

@@ -1,4 +1,4 @@
-"""A flag or a portrait for whoever has none, drawn from their name."""
+"""Default flags and portraits, generated from a name."""
 
 import hashlib
 from functools import lru_cache
@@ -55,42 +55,41 @@ MARKS = (
 )
 
 
-def address(kind: str, name: str) -> str:
-    """It does not spell the name, which a moderator may one day remove."""
-    return reverse("avatar", args=[kind, seed_of(name)])
-
-
 def seed_of(name: str) -> int:
     return int.from_bytes(hashlib.sha256(name.casefold().encode()).digest()[:4])
 
 
 def flag(seed: int) -> str:
-    dice = Random(seed)
-    (field, other), metal = dice.sample(COLOURS, 2), dice.choice(METALS)
-    division, middle = dice.choice(DIVISIONS)
-    half = dice.choice(("", "", "M0 20h60v20H0z", "M30 0h30v40H30z"))
-    charge = f'<g transform="translate({middle} 20)">{_shape(dice.choice(CHARGES), other)}</g>'
+    random = Random(seed)
+    (field, other), metal = random.sample(COLOURS, 2), random.choice(METALS)
+    division, middle = random.choice(DIVISIONS)
+    half = random.choice(("", "", "M0 20h60v20H0z", "M30 0h30v40H30z"))
+    charge = f'<g transform="translate({middle} 20)">{_shape(random.choice(CHARGES), other)}</g>'
     shapes = _shape("M0 0h60v40H0z", field), _shape(half, other), _shape(division, metal), charge
     return _svg(60, *shapes)
 
 
 def portrait(seed: int) -> str:
-    dice = Random(seed)
-    hair, (coat, hat), gear = dice.choice(HAIR), dice.sample(COLOURS, 2), dice.choice(HEADGEAR)
+    random = Random(seed)
+    hair, (coat, hat), gear = (
+        random.choice(HAIR),
+        random.sample(COLOURS, 2),
+        random.choice(HEADGEAR),
+    )
     return _svg(
         40,
-        _shape("M0 0h40v40H0z", dice.choice(BACKS)),
-        _shape(dice.choice(HAIR_BEHIND), hair),
+        _shape("M0 0h40v40H0z", random.choice(BACKS)),
+        _shape(random.choice(HAIR_BEHIND), hair),
         _shape("M4 40q2-10 16-10t16 10z", coat),
-        _shape("M11 19q0-10 9-10t9 10q0 12-9 12t-9-12z", dice.choice(SKINS)),
+        _shape("M11 19q0-10 9-10t9 10q0 12-9 12t-9-12z", random.choice(SKINS)),
         _shape("M15.5 18h2v3h-2zM22.5 18h2v3h-2zM17 25.5q3 1.5 6 0-3 3-6 0z", "#211c16"),
-        _shape(dice.choice(MARKS), hair),
+        _shape(random.choice(MARKS), hair),
         _shape(gear, hair if gear in HEADGEAR[:2] else hat),
     )
 
 
 def book(seed: int) -> str:
-    """A narrator's, which is the same for all."""
+    """The narrator's avatar. It ignores the seed."""
     pages = _shape("M8 13q6-2 11 1v15q-5-3-11-1zM32 13q-6-2-11 1v15q5-3 11-1z", METALS[0])
     return _svg(40, _shape("M0 0h40v40H0z", COLOURS[2]), pages)
 
@@ -113,12 +112,14 @@ def png(kind: str, seed: int) -> bytes:
 
 
 def for_previews(kind: str, name: str, picture_id: int | None) -> str:
-    """Its whole address, and never as SVG, which chats do not show."""
+    """The avatar's absolute URL. It is never an SVG, which chat apps do not show."""
     drawn = reverse("avatar_png", args=[kind, seed_of(name)])
     return settings.SITE_URL + (reverse("picture", args=[picture_id]) if picture_id else drawn)
 
 
 @lru_cache(maxsize=1024)
 def of(kind: str, name: str, picture_id: int | None) -> str:
-    """The address of its own picture, or else of the one that is drawn for it."""
-    return reverse("picture", args=[picture_id]) if picture_id else address(kind, name)
+    """The avatar's URL. It does not contain the name, which a moderator may later remove."""
+    if picture_id:
+        return reverse("picture", args=[picture_id])
+    return reverse("avatar", args=[kind, seed_of(name)])

@@ -11,7 +11,7 @@ from board.referee import Refusal
 
 
 class PictureInput(forms.ClearableFileInput):
-    """No page can fill in a file, so a refused form carries its picture along in a hidden field."""
+    """Keeps the upload in a hidden field when a form is refused, as file inputs start empty."""
 
     template_name = "forms/picture.html"
     chosen = b""

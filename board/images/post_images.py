@@ -24,16 +24,15 @@ SMALL_SOURCE = re.compile(rf'(?<=<img src=")/pictures/{KEY}/small\.webp')
 
 
 def add(*, player: User, picture: bytes, alt: str) -> PostImage:
-    """`picture` is a WebP of at most LARGE_SIDE. Sent again, it is the same picture."""
+    """Stores a WebP of at most LARGE_SIDE. The same bytes again return the existing row."""
     access.check_may_write(player)
     width, height = Image.open(BytesIO(picture)).size
-    small = (
-        picture if max(width, height) <= SMALL_SIDE else resize.shrink(BytesIO(picture), SMALL_SIDE)
-    )
+    is_small = max(width, height) <= SMALL_SIDE
+    small = picture if is_small else resize.shrink(BytesIO(picture), SMALL_SIDE)
     digest = salted_hmac(f"illustration:{player.pk}", picture, algorithm="sha256").hexdigest()
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=player.pk)  # so that the quota holds
-        made, is_new = player.post_images.get_or_create(
+        image, is_new = player.post_images.get_or_create(
             key=f"{digest[:16]}-{width}x{height}",
             defaults={"large": picture, "small": small, "size": len(picture) + len(small)},
         )
@@ -43,12 +42,12 @@ def add(*, player: User, picture: bytes, alt: str) -> PostImage:
                 f"A player keeps at most {MOST_PICTURES} pictures, of {MOST_MB} MB in all. "
                 "Delete some under Your pictures."
             )
-        if not made.large:
+        if not image.large:
             raise Refusal("A moderator has removed that picture from the site.")
-        made.alt = markup.without_brackets(alt).replace('"', "'")
-        made.is_deleted = False
-        made.save(update_fields=["alt", "is_deleted"])
-    return made
+        image.alt = markup.without_brackets(alt).replace('"', "'")
+        image.is_deleted = False
+        image.save(update_fields=["alt", "is_deleted"])
+    return image
 
 
 def kept_by(player: User) -> QuerySet[PostImage]:
@@ -63,24 +62,23 @@ def used_by(player: User) -> tuple[int, float]:
 
 @transaction.atomic
 def delete(pictures: QuerySet[PostImage]) -> None:
-    """One that a moderator has removed stays, empty, so that it cannot come back."""
+    """Keeps the empty row of an image that a moderator removed, to refuse another upload of it."""
     pictures.exclude(large=b"").update(is_deleted=True)
     due_for_purging().filter(pk__in=pictures.values("pk")).delete()
 
 
 def due_for_purging() -> QuerySet[PostImage]:
-    """Moderators can see a deleted picture for as long as a case about its post is open."""
+    """Deleted images, except those in a post that has an open case."""
     reported = Post.objects.filter(Case.is_open_about_post())
     now_or_earlier = (
-        Exists(reported.filter(**{way: OuterRef("pk")}))
-        for way in ("post_images", "revisions__post_images")
+        Exists(reported.filter(**{lookup: OuterRef("pk")}))
+        for lookup in ("post_images", "revisions__post_images")
     )
     return PostImage.objects.filter(*(~each for each in now_or_earlier), is_deleted=True).only("pk")
 
 
 def with_pictures_inline(html: str) -> Iterator[str]:
-    """For HTML that is read where the site would not send its pictures. The caller has checked
-    that it may be read."""
+    """Yields the HTML with its images as data URLs. The caller has checked who may read it."""
     end = 0
     for found in SMALL_SOURCE.finditer(html):
         key, source = found[1], settings.SITE_URL + found[0]

@@ -1,6 +1,7 @@
-"""Re-encodes a picture small, which also drops whatever else its file carried.
+"""Resizes and re-encodes an uploaded picture, which also strips its metadata.
 
-One at a time, and in a process of its own, so that no file can take the site's memory or hang it.
+Pictures are decoded one at a time in a subprocess, so that no file can exhaust the site's memory or
+hang it.
 """
 
 import os
@@ -21,7 +22,7 @@ KINDS = "JPEG, PNG, HEIC, GIF, WebP, AVIF or SVG"
 TOO_MANY_PIXELS = (
     "A picture is at most 51 megapixels: 40 as a progressive JPEG, 17 as WebP or AVIF."
 )
-REFUSALS = {3: TOO_MANY_PIXELS}  # by the exit status of `decoding.py`
+REFUSALS = {3: TOO_MANY_PIXELS}  # by the exit status of `resize_worker.py`
 
 # What Python needs to start. The rest of the environment holds the site's secrets.
 PASSED_ON = ("HOME", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "SYSTEMROOT")
@@ -30,11 +31,11 @@ _decoding = threading.Lock()
 
 
 class Busy(Refusal):
-    """It may be worth another try."""
+    """Another picture is being decoded. The caller may try again later."""
 
 
 def shrink(file: IO[bytes], longest_side: int = KEPT_SIDE, *, in_a_hurry: bool = False) -> bytes:
-    """`in_a_hurry` is for a picture that nobody has asked for, which waits behind no other."""
+    """Returns a WebP. With `in_a_hurry` it raises Busy and does not wait, for background work."""
     font = str(finders.find("fonts/young-serif-card.ttf"))
     command = [sys.executable, "-P", "-m", "board.images.resize_worker", str(longest_side), font]
     environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}

@@ -1,6 +1,6 @@
-"""A program that reads a picture on its input and writes a small WebP. `pictures.py` runs it.
+"""Reads a picture from stdin and writes a small WebP to stdout. `resize.py` runs it.
 
-It loads no Django. Its arguments are the longest side to keep, and a font for the words in an SVG.
+It loads no Django. Its arguments are the longest side to keep, and a font for the text in an SVG.
 """
 
 import re
@@ -31,7 +31,7 @@ Size = tuple[int, int]
 
 def small_picture(data: bytes, longest: int, font: str) -> Image.Image:
     if re.match(rb"(\xef\xbb\xbf)?\s*<", data):
-        data = _drawn(data, longest, font)
+        data = _render_svg(data, longest, font)
     if data[4:8] == b"ftyp" and data[8:12] not in (b"avif", b"avis"):
         return _from_heic(data, longest)
     image = Image.open(BytesIO(data), formats=FORMATS)
@@ -48,7 +48,7 @@ def small_picture(data: bytes, longest: int, font: str) -> Image.Image:
 
 
 def _from_heic(data: bytes, longest: int) -> Image.Image:
-    """Read where libheif left it: a copy of 48 megapixels would double the memory."""
+    """Reads libheif's buffer in place, since a copy of 48 megapixels would double the memory."""
     photo: Any = pillow_heif.open_heif(BytesIO(data))
     _check_size(photo.size, MOST_MEGAPIXELS)
     pixels, mode, stride = photo.data, photo.mode, photo.stride
@@ -61,7 +61,7 @@ def _from_heic(data: bytes, longest: int) -> Image.Image:
 
 
 def _reduced(size: Size, strip: Callable[[int, int], Image.Image], longest: int) -> Image.Image:
-    """Strip by strip, so that the whole is never converted at its full size."""
+    """Shrinks the image in strips, so that it is never converted at full size."""
     (width, height), factor = size, max(1, max(size) // longest)
     small = Image.new("RGBA", (ceil(width / factor), ceil(height / factor)))
     for top in range(0, height, ROWS_AT_ONCE * factor):
@@ -78,7 +78,7 @@ def _check_size(size: Size, megapixels: int) -> None:
         sys.exit(TOO_MANY_PIXELS)
 
 
-def _drawn(svg: bytes, longest: int, font: str) -> bytes:
+def _render_svg(svg: bytes, longest: int, font: str) -> bytes:
     """resvg would open any file that the drawing names, so those names are cut out first."""
     root = etree.fromstring(svg, etree.XMLParser(resolve_entities="internal", huge_tree=True))
     for element in root.iter("*"):

@@ -1,4 +1,4 @@
-"""Adding pictures, looking after one's own, and serving them."""
+"""Uploading, listing, deleting and serving post images."""
 
 from csp.constants import UNSAFE_INLINE
 from csp.decorators import csp_update
@@ -34,12 +34,10 @@ def own(request: HttpRequest) -> HttpResponse:
     if "HX-Request" in request.headers:  # the toolbar, which wants the tag
         if form.is_valid():
             with attempt(form):
-                return JsonResponse(
-                    {"tag": post_images.add(player=player, **form.cleaned_data).tag}
-                )
-        return JsonResponse(
-            {"error": " ".join(e for each in form.errors.values() for e in map(str, each))}
-        )
+                picture = post_images.add(player=player, **form.cleaned_data)
+                return JsonResponse({"tag": picture.tag})
+        errors = (str(error) for each in form.errors.values() for error in each)
+        return JsonResponse({"error": " ".join(errors)})
     count, megabytes = post_images.used_by(player)
     return form_page(
         request,
@@ -68,24 +66,17 @@ def delete(request: HttpRequest, key: str) -> HttpResponse:
         warning=f"It is in {counted(picture.posts.count(), 'post')}, and cannot be brought back.",
         done="The picture is deleted.",
     )
-    return confirmed_press(
-        request,
-        question,
-        lambda: post_images.delete(player.post_images.filter(key=key)),
-        "post_images",
-    )
+    pictures = player.post_images.filter(key=key)
+    return confirmed_press(request, question, lambda: post_images.delete(pictures), "post_images")
 
 
 @require_safe
 @csp_update({"style-src": [UNSAFE_INLINE]})  # type: ignore[arg-type]  # for a browser's viewer
 def show(request: HttpRequest, key: str, size: str) -> HttpResponse:
-    """A browser draws the body of a 404 too, so a post shows why its picture is missing."""
+    """Serves an image. The body of its 404 is a placeholder image, which browsers display."""
     picture = PostImage.objects.filter(key=key).only("player", "is_deleted", size).first()
-    if (
-        picture
-        and (data := getattr(picture, size))
-        and (sent := picture_response(request, picture, data))
-    ):
+    data = getattr(picture, size, None)
+    if picture and data and (sent := picture_response(request, picture, data)):
         return sent
     gone = HttpResponse(render_to_string("board/images/gone.svg"), "image/svg+xml", status=404)
     add_never_cache_headers(gone)

@@ -14,7 +14,6 @@ from django.dispatch import receiver
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -24,7 +23,7 @@ from board.notifications import devices, push_encryption
 from board.referee import Refusal
 
 COOKIE_AGE = 400 * 24 * 3600  # the most that browsers allow
-# The first that a User-Agent holds. Most browsers also name those after them.
+# The first match wins, since most User-Agent strings also name the browsers listed later.
 BROWSERS = {"Edg": "Edge", "OPR": "Opera", "SamsungBrowser": "Samsung Internet"}
 BROWSERS |= {name: name for name in ("Firefox", "Chrome", "Safari")}
 SYSTEMS = {name: name for name in ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")}
@@ -60,10 +59,8 @@ def subscription(request: HttpRequest) -> HttpResponse:
     if not settings.SENDS_PUSH:
         raise Http404
     if request.method == "GET":
-        key, is_on = (
-            push_encryption.for_browsers(push_encryption.site_key()),
-            devices.is_subscribed(request),
-        )
+        key = push_encryption.for_browsers(push_encryption.site_key())
+        is_on = devices.is_subscribed(request)
         return JsonResponse({"key": key, "on": is_on, "token": get_token(request)})
     if not (form := SubscriptionForm(request.POST)).is_valid():
         return JsonResponse({"error": form.non_field_errors()[0]}, status=400)
@@ -102,12 +99,12 @@ def _name_of(agent: str) -> str:
 def remove(request: HttpRequest, pk: int) -> HttpResponse:
     signed_in(request).devices.filter(pk=pk).delete()
     messages.success(request, "That device gets no more notifications.")
-    return redirect(reverse("preferences"))
+    return redirect("preferences")
 
 
 @receiver([user_logged_in, user_logged_out])
 def _forget_this_device(request: HttpRequest | None, user: User | None, **sent: Any) -> None:
-    """The phone's next user must not see this player's notifications on its lock screen."""
+    """Unsubscribes the browser, so that its next user does not get this player's pushes."""
     if request and (digest := devices.digest_of(request)):
         here = Device.objects.filter(digest=digest)
         (here.exclude(player=user) if sent["signal"] is user_logged_in else here).delete()
@@ -116,7 +113,7 @@ def _forget_this_device(request: HttpRequest | None, user: User | None, **sent: 
 
 @receiver([password_changed, password_reset, password_set])
 def _forget_other_devices(request: HttpRequest, user: User, **_: Any) -> None:
-    """A new password signs them out, and one of them may be why it was changed."""
+    """Unsubscribes the other devices, which a new password signs out."""
     user.devices.exclude(digest=devices.digest_of(request)).delete()
     _move_to_the_new_session(request)
 

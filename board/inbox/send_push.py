@@ -1,4 +1,4 @@
-"""Sends the pushes that wait in the outbox. It is here because each carries the inbox's count."""
+"""Sends queued pushes. It is in `inbox` because each push carries the player's task count."""
 
 import logging
 import re
@@ -27,7 +27,7 @@ ROUNDS = 25
 SECONDS_TO_ANSWER = 10
 KEPT_FOR = timedelta(days=3)  # for a phone that is switched off, where there is no deadline
 LONGEST_PAUSE = timedelta(days=7)
-LONGEST_TTL = timedelta(days=28)  # that Google takes
+LONGEST_TTL = timedelta(days=28)  # Google's limit
 LONGEST_REASON = 200  # bytes of a refusal
 LONGEST_BODY = 300  # characters. A whole push is at most 4,096 bytes
 GONE = (404, 410)
@@ -61,11 +61,11 @@ def send_due() -> None:
         with httpx.Client(timeout=SECONDS_TO_ANSWER) as client, ThreadPoolExecutor(AT_ONCE) as pool:
             for push, reply in zip(pushes, pool.map(partial(_post, client), pushes), strict=True):
                 with log_errors(push.item):
-                    _settle(push, reply)
+                    _handle_reply(push, reply)
 
 
 def _next_for_each_device() -> list[Outgoing]:
-    """One at a time, so that the answer to it is heeded before the next goes."""
+    """The oldest due push of each device, so that a Retry-After is seen before the next is sent."""
     due = QUEUE.filter(due_at__lte=now(), device__paused_until__lte=now())
     oldest = due.values("device").annotate(first=Min("pk")).values("first")
     rows = QUEUE.filter(pk__in=oldest).select_related("device", "notification__player")
@@ -78,9 +78,8 @@ def _prepare(item: Outgoing) -> Push | None:
     assert notification
     until = datetime.fromtimestamp(deadline, UTC) if deadline else notification.at + KEPT_FOR
     is_stale = until <= now() or (item.tries > 1 and notification.is_read)
-    is_wanted = (
-        notification.player.is_active and notification.kind not in notification.player.no_email_for
-    )
+    player = notification.player
+    is_wanted = player.is_active and notification.kind not in player.no_email_for
     is_allowed = settings.SENDS_PUSH and devices.is_known_service(device.endpoint)
     if is_stale or not (is_wanted and is_allowed):
         item.delete()
@@ -90,7 +89,7 @@ def _prepare(item: Outgoing) -> Push | None:
     headers |= {
         "TTL": str(int(min(until - now(), LONGEST_TTL).total_seconds())),
         "Urgency": "normal" if notification.kind == Notification.Kind.RESULT else "high",
-        # A later push about a fight replaces one not yet delivered. The service learns no address.
+        # A later push about a fight replaces an undelivered one. The hash hides the fight's URL.
         "Topic": sha256(f"{device.auth}{message['tag']}".encode()).hexdigest()[:32],
     }
     return Push(item, device, body, headers)
@@ -98,20 +97,20 @@ def _prepare(item: Outgoing) -> Push | None:
 
 def _message(notification: Notification) -> Json:
     thread, words = THREAD.match(notification.path), notification.headline
-    asks_for_a_move = thread and notification.kind != Notification.Kind.RESULT
+    url = notification.path
+    if thread and notification.kind != Notification.Kind.RESULT:
+        url = f"{url.partition('#')[0]}#composer"
     return {
         "title": settings.SITE_NAME[:LONGEST_BODY],
         "body": words if len(words) <= LONGEST_BODY else f"{words[:LONGEST_BODY]}…",
-        "url": f"{notification.path.partition('#')[0]}#composer"
-        if asks_for_a_move
-        else notification.path,
+        "url": url,
         "tag": thread[0] if thread else notification.path,
         "waiting": tasks.PlayerTasks(notification.player).count,
     }
 
 
 def _post(client: httpx.Client, push: Push) -> httpx.Response | None:
-    """No redirect is followed, and little read. An error's own text would log the endpoint."""
+    """Follows no redirect. Logs only an error's type, since its text has the secret endpoint."""
     try:
         with client.stream(
             "POST", push.device.endpoint, content=push.body, headers=push.headers
@@ -126,19 +125,19 @@ def _post(client: httpx.Client, push: Push) -> httpx.Response | None:
 
 
 def _reason(reply: httpx.Response, device: Device) -> str:
-    """Microsoft gives it in a header, and the others in the body."""
+    """The reason for a refusal, from a header (Microsoft) or the body (the others)."""
     body = next(reply.iter_bytes(LONGEST_REASON), b"").decode(errors="replace")
     reason: str = reply.headers.get("X-WNS-Error-Description", body)
     return reason.replace(device.endpoint.removeprefix(device.origin), "/…")
 
 
-def _settle(push: Push, reply: httpx.Response | None) -> None:
+def _handle_reply(push: Push, reply: httpx.Response | None) -> None:
     item, device = QUEUE.filter(pk=push.item.pk), Device.objects.filter(pk=push.device.pk)
     status = reply.status_code if reply else 503
     if status in GONE:
         device.delete()
         return
-    if reply is None:  # the rest for that service would most likely hang too, and hold up others
+    if reply is None:  # delay the service's other pushes, which would probably hang too
         behind = QUEUE.filter(device__endpoint__startswith=f"{push.device.origin}/")
         behind.filter(due_at__lte=now()).update(due_at=now() + FIRST_WAIT)
     elif until := _retry_after(reply):
@@ -149,7 +148,7 @@ def _settle(push: Push, reply: httpx.Response | None) -> None:
 
 
 def _retry_after(reply: httpx.Response) -> datetime | None:
-    """It is a number of seconds, or a date."""
+    """Parses Retry-After, which is a number of seconds or a date."""
     asked = reply.headers.get("Retry-After", "")
     with suppress(ValueError):
         seconds = int(asked) if asked.isdigit() else parse_http_date(asked) - now().timestamp()

@@ -38,12 +38,10 @@ def inbox(request: HttpRequest) -> HttpResponse:
 @login_required
 def _inbox(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
-    page = Paginator(player.notifications.all(), NOTIFICATIONS_SHOWN).get_page(
-        request.GET.get("page")
-    )
-    notifications = list(page)
+    paginator = Paginator(player.notifications.all(), NOTIFICATIONS_SHOWN)
+    page = paginator.get_page(request.GET.get("page"))
     if player.has_unread_notifications:
-        read_markers.mark_notifications_read(player, notifications)
+        read_markers.mark_notifications_read(player, page)
     threads = access.readable(player, Thread.objects.listed())
     followed = threads.filter(markers__player=player, markers__following=True)
     context = {"page": page, "threads": read_markers.with_news(followed[:FOLLOWED_SHOWN], player)}
@@ -75,11 +73,11 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     except BadSignature as error:
         raise Http404 from error
     if request.method == "POST":
-        if player.devices.exists():  # which go by the same kinds, and are still wanted
+        if player.devices.exists():  # push uses `no_email_for` too, and must stay on
             services.set_preferences(player=player, no_email=True)
         else:
             services.set_preferences(player=player, no_email_for=Notification.Kind.values)
-        if idempotency.TOKEN in request.POST:  # a person's. A mail program must get no redirect
+        if idempotency.TOKEN in request.POST:  # from the page; a mail program must get no redirect
             return redirect(f"{request.path}?done")
     done = request.method == "POST" or "done" in request.GET
     return render(request, "board/inbox/unsubscribe.html", {"done": done})
@@ -115,11 +113,11 @@ class PreferencesForm(forms.Form):
 
     def __init__(self, player: User, data: QueryDict | None) -> None:
         initial = {"time_zone": player.time_zone, "discord_id": player.discord_id}
-        told = {"no_email_for": _others(player.no_email_for), "no_email": player.no_email}
+        told = {"no_email_for": _other_kinds(player.no_email_for), "no_email": player.no_email}
         super().__init__(data, initial=initial | told)
         self.unlisted: list[str] = []
         if settings.SENDS_PUSH:
-            self._speak_of_push(player)
+            self._word_for_push(player)
         elif not settings.SENDS_MAIL:
             del self.fields["no_email_for"]
         if not (settings.SENDS_MAIL and (settings.SENDS_PUSH or player.no_email)):
@@ -127,7 +125,7 @@ class PreferencesForm(forms.Form):
         if not settings.DISCORD_WEBHOOK:
             del self.fields["discord_id"]
 
-    def _speak_of_push(self, player: User) -> None:
+    def _word_for_push(self, player: User) -> None:
         kinds = self.fields["no_email_for"]
         assert isinstance(kinds, forms.MultipleChoiceField)
         kinds.label = "Tell me when"
@@ -139,12 +137,14 @@ class PreferencesForm(forms.Form):
         else:
             kinds.help_text = "As notifications, if you turn those on below."
             kinds.choices = [(kind, kind.label) for kind in devices.PUSHED]
-            self.unlisted = [it for it in _others(player.no_email_for) if it not in devices.PUSHED]
+            self.unlisted = [
+                it for it in _other_kinds(player.no_email_for) if it not in devices.PUSHED
+            ]
 
     def clean_no_email_for(self) -> list[str]:
-        """People tick what they want. What is stored is the rest, so a new kind starts on."""
-        return _others(self.cleaned_data["no_email_for"] + self.unlisted)
+        """Stores the kinds that are not ticked, so that a newly added kind is on by default."""
+        return _other_kinds(self.cleaned_data["no_email_for"] + self.unlisted)
 
 
-def _others(kinds: list[str]) -> list[str]:
+def _other_kinds(kinds: list[str]) -> list[str]:
     return [kind for kind in Notification.Kind.values if kind not in kinds]

@@ -48,7 +48,7 @@ class Streams:
             await self.pages(scope, receive, send)
 
     async def _admit(self, client: str, cursor: Cursor, receive: Receive, send: Send) -> None:
-        """A page that is turned away polls instead."""
+        """Applies the limits on streams. A page whose stream is refused polls instead."""
         if len(self._clients) >= settings.MOST_STREAMS:
             return await refuse(send, 503, f"At most {settings.MOST_STREAMS} streams are kept.")
         # Behind a proxy that is not known as one, everybody comes from loopback.
@@ -74,9 +74,7 @@ class Streams:
                 await send({"type": "http.response.body", "body": body, "more_body": True})
                 either: list[asyncio.Future[Any]] = [event, hang_up]
                 await asyncio.wait(
-                    either,
-                    timeout=SECONDS_BETWEEN_PINGS,
-                    return_when=asyncio.FIRST_COMPLETED,
+                    either, timeout=SECONDS_BETWEEN_PINGS, return_when=asyncio.FIRST_COMPLETED
                 )
                 body = PING
                 if event.done():
@@ -99,7 +97,7 @@ class Streams:
         await send({"type": "lifespan.shutdown.complete"})
 
     def _hang_up_on(self, number: signal.Signals) -> None:
-        """The server waits for open replies before it stops, and a stream never ends by itself."""
+        """Closes all streams on this signal, since the server waits for open responses to end."""
         loop, stop_server = asyncio.get_running_loop(), signal.getsignal(number)
 
         def hang_up_all() -> None:

@@ -1,4 +1,4 @@
-"""What an open thread page has missed. One rendering serves every reader who hears no whisper."""
+"""Renders the posts and the panel that have changed since an open page's version."""
 
 from django.template.loader import render_to_string
 
@@ -7,10 +7,6 @@ from board.fights import games
 from board.fights.views.thread import side_panel
 from board.models import POSTS_PER_PAGE, Thread
 from board.threads import whispers
-
-
-def panel_of(thread: Thread) -> str:
-    return side_panel(thread, games.load(thread.fight) if hasattr(thread, "fight") else None)
 
 
 def render_update(thread: Thread, since: int, reader: access.Reader = None) -> str:
@@ -23,6 +19,6 @@ def render_update(thread: Thread, since: int, reader: access.Reader = None) -> s
         "thread": thread,
         "posts": posts[:POSTS_PER_PAGE],
         "incomplete": len(posts) > POSTS_PER_PAGE,
-        "panel": panel_of(thread),
+        "panel": side_panel(thread, games.load(thread.fight) if hasattr(thread, "fight") else None),
     }
     return render_to_string("board/threads/_update.html", context)

@@ -1,4 +1,4 @@
-"""For pages that cannot have a stream."""
+"""Fallbacks for pages that cannot use the event stream."""
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
@@ -22,6 +22,6 @@ def updates(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def no_stream(request: HttpRequest, pk: int) -> HttpResponse:
-    """Reached only where `serve` is not in front. 204 tells a browser to stop trying."""
+    """Answers the stream's URL on servers other than `serve`. A 204 stops the browser retrying."""
     thread_or_404(request, pk)
     return HttpResponse(status=204)

@@ -18,8 +18,8 @@ from board.errors import log_errors
 from board.live.update import render_update
 from board.models import Thread
 
-SECONDS_BETWEEN_LOOKS = 0.1
-SECONDS_AFTER_A_FAULT = 2
+POLL_SECONDS = 0.1
+RETRY_SECONDS = 2
 
 THREADS = Thread.objects.select_related("forum")
 logger = logging.getLogger(__name__)
@@ -28,7 +28,7 @@ logger = logging.getLogger(__name__)
 class Cursor(NamedTuple):
     thread_id: int
     version: int
-    session: str = ""  # its key, where what is sent depends on who reads
+    session: str = ""  # the session key, if what is sent depends on the reader
 
 
 class Event(NamedTuple):
@@ -55,14 +55,14 @@ class Watcher:
 
     async def run(self) -> None:
         while True:
-            await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+            await asyncio.sleep(POLL_SECONDS)
             try:
-                await self._look()
+                await self._poll()
             except Exception:  # the database may be restarting; the streams stay open meanwhile
                 logger.exception("Could not look for changes")
-                await asyncio.sleep(SECONDS_AFTER_A_FAULT)
+                await asyncio.sleep(RETRY_SECONDS)
 
-    async def _look(self) -> None:
+    async def _poll(self) -> None:
         if not self._waiting:
             return
         loop = asyncio.get_running_loop()
@@ -80,7 +80,7 @@ class Watcher:
 
 
 def admitted(cursor: Cursor) -> Cursor | None:
-    """None for an outsider. Whoever would read only what a visitor does shares a visitor's."""
+    """None if the reader may not read the thread. Drops the session if it makes no difference."""
     close_old_connections()
     for thread in THREADS.filter(pk=cursor.thread_id):
         if access.is_public(thread) and not thread.forum.has_members:
@@ -102,9 +102,9 @@ def _reader_of(cursor: Cursor) -> User | AnonymousUser:
 
 
 def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
-    """Compares each thread's own version: a site-wide cursor would miss slow commits.
+    """The event for each cursor whose thread has changed. Access is checked for every event.
 
-    Who may read is asked afresh for every event.
+    It compares each thread's own version, since one site-wide cursor would miss slow commits.
     """
     close_old_connections()
     watched = Thread.objects.filter(pk__in={cursor.thread_id for cursor in cursors})
@@ -116,7 +116,7 @@ def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
             if not access.may_read(reader, thread):
                 events[cursor] = Event(cursor.version, b"")
                 continue
-            events[cursor] = _event(thread.version, "")  # if it cannot be drawn, it is tried once
+            events[cursor] = _event(thread.version, "")  # so a failed render is not retried
             with log_errors(thread):
                 html = render_update(thread, cursor.version, reader)
                 events[cursor] = _event(thread.version, html)

@@ -13,12 +13,12 @@ from board.referee import Refusal
 
 @lru_cache(maxsize=16)
 def render(text: str) -> str:
-    """Remembered, so that what a form has checked is not rendered again under the write lock."""
+    """Cached, so that text that a form has validated is not rendered again under the write lock."""
     return POST.render(text)
 
 
 def render_stored(text: str) -> str:
-    """Never refuses: it may have been written under other limits, or grown by a stand-in."""
+    """Renders stored text, which may exceed today's limits. It falls back to plain text."""
     try:
         return render(text[:LONGEST_POST])
     except Refusal:

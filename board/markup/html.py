@@ -1,4 +1,4 @@
-"""From a run of tags and text to HTML, however the tags are crossed or left open."""
+"""Turns BBCode tokens into well-formed HTML, even if tags overlap or are left open."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -11,7 +11,7 @@ from board.referee import Refusal
 
 DEEPEST_NESTING = 20
 MOST_TAGS = 1_400
-LOOKS_PILE_UP_AT = 10  # tags deep
+STYLES_REPLACE_AT = 10  # tags deep
 TOO_MANY_TAGS = f"A post has at most {MOST_TAGS // 2:,} pairs of tags. Split it in two."
 
 
@@ -22,14 +22,14 @@ class Tag:
     is_empty: bool = False  # it holds nothing, and needs no end
     is_literal: bool = False  # tags inside it are text
     is_link: bool = False
-    is_look: bool = False  # people switch it without ending the one before
+    is_style: bool = False  # such as a colour, which people change without closing the last
     can_stand_alone: bool = False  # [tag=text] means [tag]text[/tag]
     item_of: str = ""  # the next item of that tag ends this one
     holds_only: str = ""  # anything else in it is put in one of these
 
     @property
     def is_structure(self) -> bool:
-        return self.is_block and not self.is_look
+        return self.is_block and not self.is_style
 
 
 @dataclass(slots=True)
@@ -56,7 +56,7 @@ class _Open:
     tag: Tag
     option: str = ""
     parts: list[str] = field(default_factory=list)
-    is_ended: bool = False  # and lasts only until a block that was begun inside it ends
+    is_ended: bool = False  # its end tag was seen, but a block inside it is still open
 
 
 class Writer:
@@ -71,7 +71,7 @@ class Writer:
         self.linker = links.Linker()
 
     def write(self, tokens: list[Token]) -> str:
-        self._spend(max(len(tokens) - 1, 2 * sum(not each.is_end for each in tokens[1:])))
+        self._count_tags(max(len(tokens) - 1, 2 * sum(not each.is_end for each in tokens[1:])))
         ends = _where_each_ends(tokens)
         for at, (token, following) in enumerate(zip(tokens, [*tokens[1:], None], strict=True)):
             top, text = self.stack[-1], token.text
@@ -97,31 +97,31 @@ class Writer:
         if tag.item_of:
             self._end_item(tag.item_of)
         else:
-            self._make_room()
+            self._open_implied_tags()
         if tag.is_empty:
             self.stack[-1].parts.append(tag.to_html("", token.option))
         elif tag.can_stand_alone and token.option and not has_an_end:
             self.stack[-1].parts.append(tag.to_html(escape(token.option, quote=False), ""))
-        elif ends_next or not (tag.is_link and tag.is_literal):  # or it would swallow the story
-            if tag.is_look and len(self.stack) > LOOKS_PILE_UP_AT:
-                self._switch(token.name)
+        elif ends_next or not (tag.is_link and tag.is_literal):  # an unclosed [img] is text
+            if tag.is_style and len(self.stack) > STYLES_REPLACE_AT:
+                self._end_earlier_style(token.name)
             self._push(_Open(token.name, tag, token.option))
 
-    def _make_room(self) -> None:
+    def _open_implied_tags(self) -> None:
         while name := self.stack[-1].tag.holds_only:
             self._push(_Open(name, self.tags[name]))
 
-    def _switch(self, name: str) -> None:
+    def _end_earlier_style(self, name: str) -> None:
         if any(
-            each.name == name for each in takewhile(lambda it: it.tag.is_look, self.stack[::-1])
+            each.name == name for each in takewhile(lambda it: it.tag.is_style, self.stack[::-1])
         ):
-            self._spend(2)
+            self._count_tags(2)
             self._end(name)
 
     def _add_text(self, text: str, following: Token | None) -> None:
         if self.stack[-1].tag.holds_only and not text.strip():
             return
-        self._make_room()
+        self._open_implied_tags()
         top = self.stack[-1]
         if following and (tag := self.tags[following.name]).is_block and not top.tag.is_literal:
             text = text.rstrip() if following.is_end or tag.item_of else text
@@ -129,9 +129,9 @@ class Writer:
         top.parts.append(escape(text, quote=False) if is_plain else self.linker.to_html(text))
 
     def _end(self, name: str) -> None:
-        """Emphasis that crosses it goes on after it. No look cuts a spoiler or a table short."""
+        """Closes a tag and reopens styles that overlap it. A style never closes a block early."""
         if not self.depths[name]:
-            self._spend(1)  # it counts as a pair, as one that is never ended does
+            self._count_tags(1)  # a stray end tag counts as a pair, as an unclosed tag does
             return
         at = len(self.stack) - 1
         while self.stack[at].name != name or self.stack[at].is_ended:
@@ -144,7 +144,7 @@ class Writer:
         while len(self.stack) > at or self.stack[-1].is_ended:
             self._pop()
         if crossed and not ending.tag.is_structure:
-            self._spend(2 * len(crossed))
+            self._count_tags(2 * len(crossed))
             for each in crossed:
                 if not (each.is_ended or each.tag.is_link):
                     self._push(_Open(each.name, each.tag, each.option))
@@ -174,14 +174,14 @@ class Writer:
         self.stack[-1].parts.append(html)
         return ended
 
-    def _spend(self, tags: int) -> None:
+    def _count_tags(self, tags: int) -> None:
         self.tags_left -= tags
         if self.tags_left < 0:
             raise Refusal(TOO_MANY_TAGS)
 
 
 def _where_each_ends(tokens: list[Token]) -> dict[int, int]:
-    """For each tag whose name next comes up as an end."""
+    """Maps a start tag's index to its end tag's, if no tag of that name lies between them."""
     ends, begun = {}, {}
     for at, token in enumerate(tokens):
         if not token.is_end:

@@ -1,4 +1,4 @@
-"""Links: those typed bare, and where a link may lead."""
+"""Turns bare URLs into links, and checks the targets of links."""
 
 import re
 from functools import cache
@@ -7,7 +7,7 @@ from html import escape
 from linkify_it import LinkifyIt
 
 LONGEST_ADDRESS = 2_000
-# The library is slow, so it is shown only so much of one post. Later addresses stay text.
+# linkify-it is slow, so these limits apply to each post. Later URLs stay plain text.
 MOST_BARE_LINKS = 50
 MOST_BARE_CHARACTERS = 5_000
 
@@ -18,7 +18,7 @@ ANCHOR = re.compile(r'<a href="[^"]*">|</a>')
 
 
 def address_in(text: str) -> str | None:
-    """A web address, as people type one."""
+    """The URL for what a player typed, or None if it is not an allowed link target."""
     if len(text) > LONGEST_ADDRESS or "\n" in text:
         return None
     if relative := ON_NATIONSTATES.match(text):

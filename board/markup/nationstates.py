@@ -1,13 +1,13 @@
-"""Users' text, for NationStates. Its BBCode has no escape, so square brackets become round."""
+"""Converts BBCode for NationStates. Its BBCode has no escape, so square brackets become round."""
 
 from board.markup.tags import POST
 
-# What a regional message board takes, by our name for each.
+# The tags that an RMB accepts, mapped from our names to its names.
 KEPT = {
     name: name for name in ("b", "i", "u", "sub", "sup", "nation", "region", "spoiler", "quote")
 }
 KEPT |= {"s": "strike", "strike": "strike"}
-# What stands in for a tag that it lacks, so that words do not run together.
+# Replacements for the tags that an RMB lacks, so that words do not run together.
 INSTEAD = {"*": "\n• ", "tr": "\n", "td": " ", "th": " "}
 
 

@@ -1,16 +1,13 @@
-"""Reads BBCode in one pass, so that no text costs much more than prose of its length.
-
-The libraries for this go a character at a time, and some input costs them its square.
-"""
+"""Parses BBCode in linear time. The existing libraries take quadratic time on some input."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cached_property
 
 import nh3
 
 from board.markup import links
-from board.markup.html import Tag, Token, Writer, wrapped_in
+from board.markup.html import Tag, Token, Writer
 from board.markup.styles import CLASSES
 from board.referee import Refusal
 
@@ -20,7 +17,7 @@ LONGEST_HTML = 50_000  # what the longest post makes with one letter to a line
 HTML_TAG = re.compile(r'<[^>"]*(?:"[^"]*"[^>"]*)*>')
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&nbsp;": "\xa0", "&amp;": "&"}
 IMAGE = {"src", "alt", "width", "height", "loading"}
-# A list runs the way of its words, and a keyboard can scroll a wide table.
+# A list follows its text's direction, and a wide table can be scrolled by keyboard.
 ALWAYS = {"ul": {"dir": "auto"}, "ol": {"dir": "auto"}, "table": {"tabindex": "0"}}
 INDENT = re.compile(r"(?<=\n) {2,}")
 
@@ -28,9 +25,8 @@ INDENT = re.compile(r"(?<=\n) {2,}")
 class Parser:
     """A set of tags. Only `elements` and our own classes get through to a page."""
 
-    def __init__(self, elements: set[str], prepare: Callable[[str], str] = str) -> None:
+    def __init__(self, elements: set[str]) -> None:
         self.tags: dict[str, Tag] = {}
-        self._prepare = prepare
         self._cleaner = nh3.Cleaner(
             tags=elements,
             attributes={"a": {"href"}, "img": IMAGE, "ol": {"type"}, "*": set()},
@@ -44,10 +40,6 @@ class Parser:
         self.tags |= dict.fromkeys(names, tag)
         vars(self).pop("_pattern", None)
 
-    def add_elements(self, elements: Mapping[str, str], **options: bool) -> None:
-        for name, element in elements.items():
-            self.add(Tag(wrapped_in(element), is_block=any(options.values())), name)
-
     def add_link_tag(self, name: str, address_of: Callable[[str], str | None]) -> None:
         def link(inner: str, option: str) -> str:
             return links.anchor(address_of(plain(inner)), inner)
@@ -57,7 +49,7 @@ class Parser:
     def render(self, text: str) -> str:
         if len(text) > LONGEST_POST:
             raise Refusal(f"A post is at most {LONGEST_POST:,} characters; this has {len(text):,}.")
-        html = Writer(self.tags).write(self.tokens(_with_indents(self._prepare(text))))
+        html = Writer(self.tags).write(self.tokens(_with_indents(text)))
         if len(html) > LONGEST_HTML:
             raise Refusal(
                 "This has more links and formatting than one post holds. Split it in two."
@@ -65,7 +57,7 @@ class Parser:
         return self._cleaner.clean(html)
 
     def tokens(self, text: str) -> list[Token]:
-        """The first has no tag."""
+        """Splits the text at its tags. The first token has no tag."""
         first, *rest = self._pattern.split(text)
         return [Token("", "", False, "", first)] + [
             Token(raw, name.lower(), bool(slash), option.strip('" ') if option else "", after)
@@ -75,7 +67,7 @@ class Parser:
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         """An option holds brackets only in simple pairs, so no text is read many times."""
-        names = "|".join(map(re.escape, self.tags)) or "(?!)"
+        names = "|".join(map(re.escape, self.tags))
         option = r'"[^"\n]*+"|(?:[^\[\]\n]++|\[[^\[\]\n]*+])*+'
         return re.compile(
             rf"(\[(/?)({names})(?: ++[a-z]++=[^\[\]\n]*+| *+(?:=({option}))?)])",
@@ -84,7 +76,7 @@ class Parser:
 
 
 def plain(rendered: str) -> str:
-    """The words of HTML that we wrote."""
+    """The text of HTML that this parser produced."""
     text = HTML_TAG.sub("", rendered)
     for entity, character in ENTITIES.items():
         text = text.replace(entity, character)
@@ -92,6 +84,6 @@ def plain(rendered: str) -> str:
 
 
 def _with_indents(text: str) -> str:
-    """A browser folds ordinary spaces away, and keeps these."""
+    """Replaces indents with en and em spaces, which a browser does not collapse."""
     text = "\n" + text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", "\u2003\u2003")
     return INDENT.sub(lambda spaces: "\u2002" * len(spaces[0]), text)[1:]

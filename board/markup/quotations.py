@@ -75,7 +75,7 @@ def own_words(text: str) -> str:
 
 
 def with_blocks_closed(text: str) -> str:
-    """So that the text can go inside a quotation, and neither end it early nor keep it open."""
+    """Balances the block tags, so that the text can be put inside a quotation."""
     parts, unclosed = [], list[str]()
     for token in POST.tokens(text):
         tag, raw = POST.tags.get(token.name), token.raw

@@ -41,15 +41,15 @@ def alignment(inner: str, option: str) -> str:
 
 @lru_cache
 def _nearest_colour(text: str) -> str:
-    """Black and white have none, since each would vanish in one theme."""
+    """The nearest colour's name, or "" for black and white, which would vanish in one theme."""
     try:
         if text in ImageColor.colormap:
             red, green, blue, *_ = ImageColor.getrgb(text)
         else:
             digits = text.removeprefix("#")
-            red, green, blue = bytes.fromhex(
-                "".join(each * 2 for each in digits) if len(digits) == 3 else digits
-            )
+            if len(digits) == 3:
+                digits = "".join(each * 2 for each in digits)
+            red, green, blue = bytes.fromhex(digits)
     except ValueError:
         return ""
     hue, lightness, saturation = rgb_to_hls(red / 255, green / 255, blue / 255)

@@ -28,17 +28,17 @@ class Fight(models.Model):
     thread = models.OneToOneField(Thread, models.CASCADE, primary_key=True)
     game = models.CharField(max_length=20)
     practice = models.BooleanField(default=False)
-    # It is fought on another site, and copied here. So its game says when time has run out and
-    # when its result counts, and it needs no player here.
+    # Fought on an RMB and copied here. Its game handles time-outs and confirms the result, and its
+    # players need no accounts.
     is_mirrored = models.BooleanField(default=False)
     tournament = models.ForeignKey("board.Tournament", models.PROTECT, null=True, related_name="+")
-    takeback = models.JSONField(null=True)  # the latest request; see fights.courtesies
+    takeback = models.JSONField(null=True)  # the latest request; see time_and_take_backs.py
     rematch = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     opening = models.JSONField(null=True)  # the record with no moves, frozen at the start
     # The rest repeats the latest entry of the log, so that pages and lists need not read it.
     entry_count = models.PositiveIntegerField(default=0)
     last_move = models.PositiveIntegerField(default=0)  # the number of its entry
-    last_mover = models.BigIntegerField(null=True)  # the seat behind the last player's move
+    last_mover = models.BigIntegerField(null=True)  # the id of the seat that last moved
     state = models.JSONField(null=True)
     format = models.PositiveSmallIntegerField(default=FORMAT)  # of the state
     status = models.CharField(max_length=12, choices=Status, default=Status.PROPOSED)
@@ -47,7 +47,7 @@ class Fight(models.Model):
     remind_at = models.DateTimeField(null=True, db_index=True)
     time_left = models.DurationField(null=True)  # in place of the deadline, while locked
     time_owed = models.DurationField(null=True)  # downtime that its deadline does not yet show
-    referee_to_move = models.BooleanField(default=False)  # more than one request may play
+    referee_to_move = models.BooleanField(default=False)  # the scheduler must continue its moves
     ended_at = models.DateTimeField(null=True, db_index=True)
 
     codec: ClassVar[Codec[Any]]  # each game's model names the one for its states
@@ -98,11 +98,11 @@ class Fight(models.Model):
         return self.takeback_is_open and player_id not in (self.takeback or {})["agreed"]
 
     def moves(self) -> models.QuerySet["Entry"]:
-        """Those that have not been undone."""
+        """The entries of the moves that have not been undone."""
         return self.entries.filter(move__isnull=False, post__undone=False).order_by("number")
 
     def last_turn_up_to(self, number: int) -> "Entry | None":
-        """A move of the referee's may carry out a ruling made since the player's turn before it."""
+        """The last entry that a player made, at or before entry `number`."""
         turns = self.entries.filter(number__lte=number, player__isnull=False)
         return turns.order_by("number").last()
 
@@ -142,7 +142,7 @@ class Seat(models.Model):
 
 
 class FightTask(models.Model):
-    """Something that a fight asks of a player. `fights.tasks` keeps these true."""
+    """Something that a fight asks of a player. `fights.tasks` maintains these rows."""
 
     fight = models.ForeignKey(Fight, models.CASCADE, related_name="fight_tasks")
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="fight_tasks")
@@ -162,7 +162,7 @@ class Entry(models.Model):
     post = models.OneToOneField(Post, models.PROTECT)
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     at = models.DateTimeField(default=now)
-    move = models.JSONField(null=True)  # none for what the record leaves out, such as an offer
+    move = models.JSONField(null=True)  # null for a non-move, such as an offer
     # The number of the move that this one was played after, or 0. After an undo the log is a tree.
     follows = models.PositiveIntegerField(default=0)
     outcome = models.JSONField()

@@ -4,11 +4,11 @@ from django.db import models
 class Heartbeat(models.Model):
     """One row: when the site could last take a move. See `fights/downtime.py`."""
 
-    at = models.DateTimeField(null=True)  # none where `serve` does not keep it
-    is_doubted = models.BooleanField(default=False)  # a write has failed since
+    at = models.DateTimeField(null=True)  # null unless `serve` runs the site
+    is_doubted = models.BooleanField(default=False)  # a write has failed since `at`
     reached_url = models.TextField(blank=True)  # the site's own address, once it has answered
     is_cut_off = models.BooleanField(default=False)  # it has stopped answering
-    date_is_trusted_from = models.DateTimeField(null=True)  # a gap may be a jump of the clock
+    date_is_trusted_from = models.DateTimeField(null=True)  # a gap may be a system clock jump
     ballast = models.BinaryField(default=bytes)
 
     def __str__(self) -> str:

@@ -14,7 +14,7 @@ from board.time import now
 
 
 class Ruling(models.Model):
-    """A line of the public log."""
+    """A decision by a moderator or a narrator, shown in the public log."""
 
     class Role(models.TextChoices):
         GOVERNOR = "governor"
@@ -32,7 +32,7 @@ class Ruling(models.Model):
     own_fight = models.BooleanField(default=False)
     thread = models.ForeignKey(Thread, models.PROTECT, null=True, related_name="rulings")
     post = models.OneToOneField(Post, models.PROTECT, null=True)
-    # For one that is posted in no thread: the forum, if any, that holds what it is about.
+    # For a ruling with no thread: the forum, if any, that its subject is in.
     forum = models.ForeignKey("board.Forum", models.PROTECT, null=True, related_name="+")
     # Whom it concerns, and so who may appeal it.
     parties = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="rulings")
@@ -56,7 +56,7 @@ class Ruling(models.Model):
 
     @classmethod
     def by_the_governor(cls, model: str, key: str, aspect: str = "", *, since: str) -> Exists:
-        """Whether one stands on the `model` that a row's `key` names, made after its `since`."""
+        """Whether the governor has ruled on the `model` in a row's `key`, after its `since`."""
         subject = Concat(
             Value(f"{model}:"), OuterRef(key), Value(f":{aspect}"), output_field=models.TextField()
         )
@@ -90,7 +90,7 @@ class Case(models.Model):
     # For a report of something other than a post: its kind of page, its key, and whose it is.
     place = models.CharField(max_length=30, blank=True)
     place_id = models.BigIntegerField(null=True)
-    # As it was when reported, since its owner may rename it. For moderators, so in no export.
+    # The name when it was reported. Only moderators see it, so exports leave it out.
     place_name = models.TextField(blank=True, serialize=False)
     accused = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
@@ -136,7 +136,7 @@ class Case(models.Model):
 
     @classmethod
     def is_open_about_post(cls) -> Exists:
-        """For a query of posts: whether one is open about it, its thread or a ruling on it."""
+        """A filter for posts with an open case about them, their thread or a ruling on them."""
         ruling_on_it = Concat(
             Value("post:"), OuterRef("pk"), Value(":"), output_field=models.TextField()
         )
@@ -159,7 +159,7 @@ class Punishment(models.Model):
         LEVELS = "levels", "Level penalty"
         SUSPENSION = "suspension"
 
-    BARRING = (Kind.MUTE, Kind.BAN, Kind.SUSPENSION)  # those that a new account would escape
+    BARRING = (Kind.MUTE, Kind.BAN, Kind.SUSPENSION)  # these also bar the player's email address
     EFFECTS: dict[str, str] = {
         Kind.WARNING: "You have been warned. Nothing else changes.",
         Kind.MUTE: "You are muted. You can make your moves, but only with no text.",

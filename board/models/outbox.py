@@ -29,7 +29,7 @@ class Outgoing(models.Model):
         return f"{self.get_channel_display()} {self.pk}"
 
     def claim(self, longest_wait: timedelta = timedelta.max) -> bool:
-        """Booking the next try first means that two senders never both take it."""
+        """Schedules the next try. Returns False if another sender has already claimed this one."""
         unclaimed = Outgoing.objects.filter(pk=self.pk, tries=self.tries, due_at=self.due_at)
         self.due_at = now() + min(FIRST_WAIT * 2**self.tries, longest_wait)
         self.tries += 1
@@ -37,7 +37,7 @@ class Outgoing(models.Model):
 
 
 class DeletedWebhook(models.Model):
-    """Discord has said that this one is gone, and bans those who keep calling such addresses."""
+    """A webhook that Discord reports as deleted. Discord bans clients that keep calling one."""
 
     digest = models.CharField(max_length=64, primary_key=True)
 

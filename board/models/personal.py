@@ -14,7 +14,7 @@ class ReadMarker(models.Model):
     last_read = models.PositiveIntegerField(default=0)
     following = models.BooleanField(default=False)
     was_told = models.BooleanField(default=False)  # of a new post, and has not looked since
-    persona = models.CharField(max_length=40, blank=True)  # the last that they talked in here
+    persona = models.CharField(max_length=40, blank=True)  # the one last used in this thread
     dismissed = models.BooleanField(default=False)  # its announcement
 
     class Meta:
@@ -40,7 +40,7 @@ class Notification(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     text = models.TextField()
     path = models.CharField(max_length=100)
-    # Where it happened. It is deleted if its player is shut out of there.
+    # The notification is deleted if its player loses access to this forum.
     forum = models.ForeignKey("board.Forum", models.CASCADE, null=True, related_name="+")
     post = models.ForeignKey("board.Post", models.CASCADE, null=True, related_name="notifications")
     at = models.DateTimeField(default=now)
@@ -58,7 +58,7 @@ class Notification(models.Model):
 
     @property
     def rest(self) -> str:
-        """Prose that is being given back. It stays out of the link, so that it can be copied."""
+        """Unposted text that is returned to the player. It is shown outside the link, to copy."""
         return self.text.partition("\n\n")[2]
 
 
@@ -69,7 +69,7 @@ class Order(models.Model):
     trigger = models.CharField(max_length=60)  # the code of the task that it answers
     summary = models.TextField()
     move = models.JSONField()  # in its game's own terms
-    lines = models.JSONField()  # of flavour, used in turn
+    lines = models.JSONField()  # the prose, one line for each turn
     times = models.PositiveSmallIntegerField(default=1)
     played = models.PositiveSmallIntegerField(default=0)
 

@@ -16,6 +16,6 @@ class Picture(models.Model):
 
     @classmethod
     def replacing(cls, old_id: int | None, data: bytes) -> "Picture | None":
-        """Empty data only removes the old one."""
+        """Deletes the old picture, and returns a new one unless `data` is empty."""
         cls.objects.filter(pk=old_id or 0).delete()
         return cls.objects.create(data=data) if data else None

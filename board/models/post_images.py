@@ -6,7 +6,7 @@ from board.time import now
 
 
 class PostImage(models.Model):
-    """A picture for posts and lore. Its owner can see it, and so can the readers of those."""
+    """An uploaded image for posts and lore."""
 
     key = models.CharField(max_length=40, unique=True)  # it ends with the size, as in "…-640x480"
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="post_images")

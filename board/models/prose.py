@@ -4,7 +4,7 @@ from django.db import models
 
 
 class Location(NamedTuple):
-    """Where prose is shown, which decides what it may quote. The default is in public."""
+    """Where prose is shown, which decides what it may quote. The default is a public page."""
 
     forum_id: int | None = None
     thread_id: int | None = None
@@ -16,8 +16,8 @@ class Prose(models.Model):
 
     prose_fields: ClassVar[tuple[str, str]] = ("text", "html")
 
-    # Empty unless it quotes a post that its readers cannot read now. The BBCode and the HTML then
-    # leave those words out, so that no page, form or export has to.
+    # The text as written, if it quotes a post that its readers may not read now. The BBCode and
+    # HTML fields then omit the quoted words, so that no page, form or export has to.
     full_text = models.TextField(blank=True, editable=False, serialize=False)
     quoted_posts = models.ManyToManyField(
         "board.Post", related_name="quoting_%(class)ss", editable=False, serialize=False

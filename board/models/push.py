@@ -1,4 +1,4 @@
-"""What Web Push needs kept. It is all in the database, so servers share it and backups hold it."""
+"""Web Push keys and subscriptions. They are in the database, so every process shares them."""
 
 from urllib.parse import urlsplit
 
@@ -9,7 +9,7 @@ from board.time import now
 
 
 class PushKey(models.Model):
-    """One row: the pair that signs every push. A subscription works with no other."""
+    """The site's one VAPID key pair. Existing subscriptions stop working if it changes."""
 
     private_pem = models.TextField()
     public_pem = models.TextField()
@@ -27,7 +27,7 @@ class Device(models.Model):
     p256dh = models.CharField(max_length=90)
     auth = models.CharField(max_length=30)
     name = models.CharField(max_length=40)
-    session_key = models.CharField(max_length=40)  # of its sign-in, with which it ends
+    session_key = models.CharField(max_length=40)  # the subscription ends with this session
     added_at = models.DateTimeField(default=now)
     paused_until = models.DateTimeField(default=now)  # as its push service has asked
 

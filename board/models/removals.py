@@ -8,14 +8,14 @@ from accounts import names
 from board.referee import Refusal
 
 NOT_A_LETTER = r"[\W_]*+"
-LONG_NUMBER = 6  # digits, from which it is the same number however they are grouped
+LONG_NUMBER = 6  # a number with this many digits matches however they are grouped
 
 
 class Removal(models.Model):
-    """Words that a moderator took down. They are kept out of sight, for an overturn."""
+    """Words that a moderator removed. They are stored so that the ruling can be overturned."""
 
-    number = models.PositiveIntegerField(unique=True)  # makes its stand-in unlike any other
-    source = models.CharField(max_length=60, blank=True)  # see moderation.words.sources
+    number = models.PositiveIntegerField(unique=True)  # makes its placeholder unique
+    source = models.CharField(max_length=60, blank=True)  # see moderation.redaction
     row_id = models.BigIntegerField(null=True)
     home = models.CharField(max_length=60)  # the kind of row on whose page they were
     home_id = models.BigIntegerField()
@@ -33,7 +33,7 @@ class Removal(models.Model):
         return f"Removal {self.number}"
 
     def found_in(self, text: str) -> str:
-        """These words as the text has them, in any letter case and with any punctuation."""
+        """The removed words as they appear in `text`, ignoring case and punctuation, or ""."""
         was = names.folded(self.was)
         number = r"\d" if sum(map(str.isdigit, was)) >= LONG_NUMBER else r"\d+"
         pieces = re.findall(rf"{number}|[^\W\d_]+", was) or [re.escape(self.was)]

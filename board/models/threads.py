@@ -32,7 +32,7 @@ class Forum(models.Model):
     description = models.CharField(max_length=200, blank=True)
     position = models.PositiveSmallIntegerField(default=10)
     game = models.CharField(max_length=20, blank=True, editable=False)
-    # If so, only they post in it, and its game gives it a front page.
+    # If True, it is a campaign: only members post in it, and its game gives it a front page.
     has_members = models.BooleanField(default=False, editable=False)
     members_only = models.BooleanField(default=False, editable=False)  # to read
     is_ended = models.BooleanField(default=False, editable=False)
@@ -50,7 +50,7 @@ class Forum(models.Model):
 
     @property
     def readers(self) -> str:
-        """For the button that posts in it."""
+        """Its audience, as shown on the button that posts in it."""
         return "for members only" if self.members_only else "for everyone"
 
     @cached_property
@@ -68,10 +68,8 @@ class Forum(models.Model):
         return sorted(narrating, key=attrgetter("narrates_since"))
 
     def is_narrated_by(self, player: Any) -> bool:
-        return (
-            player.pk in self.members_by_id
-            and self.members_by_id[player.pk].narrates_since is not None
-        )
+        member = self.members_by_id.get(player.pk)
+        return bool(member and member.narrates_since)
 
 
 class Member(models.Model):
@@ -99,7 +97,7 @@ class ThreadQuerySet(models.QuerySet["Thread"]):
 
 class Thread(models.Model):
     forum = models.ForeignKey(Forum, models.PROTECT, related_name="threads")
-    title = models.CharField()  # forms limit it, but a stand-in may be longer than what it replaces
+    title = models.CharField()  # unlimited, as a redaction may make it longer
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="threads")
     last_post_at = models.DateTimeField(default=now)
     locked = models.BooleanField(default=False)
@@ -111,13 +109,11 @@ class Thread(models.Model):
     post_count = models.PositiveIntegerField(default=0)
     # Rises with every change, so an open page can ask for what it has missed.
     version = models.PositiveIntegerField(default=0)
-    cache_version = models.PositiveIntegerField(
-        default=0
-    )  # rises when a name or picture in it changes
+    cache_version = models.PositiveIntegerField(default=0)  # rises when a name or avatar changes
 
     objects = ThreadQuerySet.as_manager()
-    news: dict[str, str] | None = None  # for one reader; see threads.reading
-    marker: Any = None  # its reader's, set by the query for its page
+    news: dict[str, str] | None = None  # for one reader; set by read_markers.with_news
+    marker: Any = None  # the reader's ReadMarker, set by the thread page's query
 
     class Meta:
         indexes = [models.Index(fields=["forum", "-pinned", "-last_post_at", "-id"])]
@@ -160,7 +156,7 @@ class PostQuerySet(models.QuerySet["Post"]):
 
 
 class Post(Prose):
-    """Prose. The move that it may accompany is an Entry."""
+    """A post in a thread. Any move that goes with it is an Entry."""
 
     class Kind(models.TextChoices):
         TALK = "talk"
@@ -175,14 +171,12 @@ class Post(Prose):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="posts"
     )
     seat = models.ForeignKey("board.Seat", models.PROTECT, null=True, related_name="posts")
-    persona = models.CharField(
-        max_length=40, blank=True
-    )  # the sheet that talks; see threads.personas
+    persona = models.CharField(max_length=40, blank=True)  # a key; see board.personas
     text = models.TextField(blank=True)
     html = models.TextField(blank=True)
     slip = models.JSONField(null=True)  # the referee's, outside a fight
     is_whisper = models.BooleanField(default=False)
-    # Whom it is whispered to. Its author and the forum's narrators hear it too.
+    # A whisper's recipients. Its author and the forum's narrators can also read it.
     recipients = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="whispers")
     hidden = models.BooleanField(default=False)
     undone = models.BooleanField(default=False)  # its move has been undone
@@ -193,7 +187,7 @@ class Post(Prose):
     version = models.PositiveIntegerField()  # of the thread, when this post last changed
 
     objects = PostQuerySet.as_manager()
-    is_readable = False  # by its one reader; any other whisper is drawn with no words and no author
+    is_readable = False  # set for a whisper that the current reader may read
 
     class Meta:
         constraints = [models.UniqueConstraint("thread", "number", name="one_post_a_number")]
@@ -216,7 +210,7 @@ class Post(Prose):
 
     @property
     def prose(self) -> str:
-        """As readers may see it."""
+        """The HTML, or "" if the post is hidden."""
         return "" if self.hidden else mark_safe(self.html)
 
     @property
@@ -233,7 +227,7 @@ class Post(Prose):
 
     @property
     def is_bookkeeping(self) -> bool:
-        """The referee's word alone, with no prose, no player's move and no verdict."""
+        """Whether it is only a referee's note, with no prose, player's move or verdict."""
         if self.html or self.hidden or self.deleted_at:
             return False
         if self.slip:

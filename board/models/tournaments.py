@@ -67,7 +67,7 @@ class Entrant(models.Model):
     division = models.PositiveSmallIntegerField(default=1)
     is_out = models.BooleanField(default=False)  # withdrawn, or unable to play on
 
-    sheet: Any = None  # `tournaments.reading` looks it up
+    sheet: Any = None  # the nation or character, set when a tournament is loaded
 
     class Meta:
         ordering = ["seed", "pk"]
@@ -86,7 +86,7 @@ class Tie(models.Model):
     first = models.PositiveSmallIntegerField()
     second = models.PositiveSmallIntegerField(null=True)  # none for a bye
     went_through = models.PositiveSmallIntegerField(null=True)  # into a round that has been drawn
-    is_upset = models.BooleanField(default=False)  # by its fights today, the other would have
+    is_upset = models.BooleanField(default=False)  # a later ruling changed the winner
 
     class Meta:
         ordering = ["pk"]

@@ -31,7 +31,7 @@ def is_known_service(endpoint: str) -> bool:
 
 
 def digest_of(request: HttpRequest) -> str:
-    """Of the subscription that this browser last made, if any."""
+    """The digest of the subscription that this browser last made, or ""."""
     digest = request.COOKIES.get(COOKIE, "")
     return digest if digest.isalnum() else ""
 
@@ -42,7 +42,7 @@ def is_subscribed(request: HttpRequest) -> bool:
 
 
 def offer_push(request: HttpRequest) -> None:
-    """Has the next page ask. It rides on a message, so that no page needs a query to decide."""
+    """Makes the next page offer push. It uses a message, so that pages need no extra query."""
     if settings.SENDS_PUSH and not is_subscribed(request):
         messages.info(request, "Be told when it is your turn?", "push")
 
@@ -60,27 +60,27 @@ def subscribe(*, player: User, endpoint: str, replacing: str = "", **details: st
             f"Notifications go to at most {MOST_DEVICES} devices. Remove one in your preferences."
         )
     if set(Notification.Kind.values) <= set(player.no_email_for) and not is_renewal:
-        _want_pushes_alone(player)
+        _enable_push_only(player)
     fields = {"player": player, "endpoint": endpoint, **details}
     return Device.objects.update_or_create(digest=digest, defaults=fields)[0]
 
 
 def forget_signed_out() -> None:
-    """Whoever holds a browser after its sign-in has expired must not read the player's pushes."""
+    """Deletes the devices whose sessions have expired."""
     sign_in = Session.objects.filter(pk=OuterRef("session_key"), expire_date__gt=now())
     for device in Device.objects.filter(~Exists(sign_in)):
         device.delete()
 
 
-def _want_pushes_alone(player: User) -> None:
-    """They had switched every kind off to stop the emails, and have now asked to be told."""
+def _enable_push_only(player: User) -> None:
+    """Turns push back on, but not email, for a player who had unsubscribed from every kind."""
     player.no_email = True
     player.no_email_for = [kind for kind in player.no_email_for if kind not in PUSHED]
     player.save(update_fields=["no_email", "no_email_for"])
 
 
 def queue_pushes(notification: Notification, deadline: datetime | None) -> None:
-    """The words are read from the notification when it is sent, so that none outlive it."""
+    """Queues a push for each device. Its text is read from the notification when it is sent."""
     if settings.SENDS_PUSH and notification.kind in PUSHED:
         payload = {"deadline": deadline and deadline.timestamp()}
         Outgoing.objects.bulk_create(

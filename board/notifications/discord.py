@@ -16,7 +16,7 @@ from board.time import now
 
 MARKUP = re.compile(r"([\\*_~`|<>\[\]()#:-])")
 BATCH = 50
-LONGEST_WAIT = timedelta(minutes=30)  # after a fault, since all the rest wait behind it
+LONGEST_WAIT = timedelta(minutes=30)  # short, since later messages queue behind a failed one
 GONE = (401, 404)
 NEEDS_A_THREAD = "220001"  # the error code of a forum channel
 LONGEST_TITLE = 90
@@ -36,7 +36,7 @@ def say(text: str, path: str, *, ping: str = "") -> None:
 
 
 def send_due() -> None:
-    """Only ever the oldest, so that none overtakes another, whichever process sends it."""
+    """Sends the oldest message first, so that the order holds across processes."""
     queue = Outgoing.objects.filter(channel=Outgoing.Channel.DISCORD).order_by("pk")
     digest = sha256(settings.DISCORD_WEBHOOK.encode()).hexdigest()
     for _ in range(BATCH):
@@ -75,7 +75,7 @@ def _post(item: Outgoing) -> httpx.Response | None:
 
 
 def _title(item: Outgoing) -> str:
-    """For the post that a message opens in a forum channel. A title has no mark-up."""
+    """A plain-text title for the post that a message starts in a Discord forum channel."""
     words = re.sub(r"^<@\d+> | <\S+>$|\\(?=\W)", "", item.payload["content"])
     return Truncator(" ".join(words.split())).chars(LONGEST_TITLE)
 

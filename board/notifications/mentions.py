@@ -15,7 +15,7 @@ CREDIT = re.compile("<cite>Quoting ([^<]*)</cite>")
 
 
 def named_in(html: str) -> tuple[set[str], set[str]]:
-    """Those mentioned, and those quoted. Names inside a quotation have been told already."""
+    """The names mentioned and the names quoted. Names inside a quotation are ignored."""
     words, speakers, depth = [], [], 0
     for part in QUOTATION_MARK.split(CODE.sub(" ", html)):
         depth += {"<blockquote>": 1, "</blockquote>": -1}.get(part, 0)

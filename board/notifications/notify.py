@@ -1,4 +1,4 @@
-"""One notification, to one or more players, in each way that they want it."""
+"""Creates notifications, and queues their emails, pushes and Discord pings."""
 
 from collections.abc import Iterable
 from datetime import datetime
@@ -24,7 +24,7 @@ from board.notifications import devices, discord, send_mail
 UNSUBSCRIBE = signing.Signer(salt="board.unsubscribe")
 AT_ONCE = 20  # players. A thread can have any number of followers
 
-Link = Model | str  # a row is told only to its readers. A thread's link leads to its last post
+Link = Model | str  # a path, or a row that each recipient must be allowed to read
 
 
 def notify(
@@ -36,13 +36,13 @@ def notify(
     *,
     in_public: str | None = "",
 ) -> None:
-    """Everyone can read a ping on Discord, so `in_public` replaces `text` there. None sends none.
+    """Notifies each player. `in_public` replaces `text` on Discord, and None sends no ping.
 
-    Players are taken in a fixed order, since each one's row may be locked.
+    Players are handled in id order, since each one's row may be locked.
     """
 
     active = sorted({each for each in players if each.is_active}, key=attrgetter("pk"))
-    _tell(active[:AT_ONCE], kind, text, link, deadline, in_public)
+    _deliver(active[:AT_ONCE], kind, text, link, deadline, in_public)
     if rest := [each.pk for each in active[AT_ONCE:]]:
         jobs.in_batches(
             "notify",
@@ -55,19 +55,19 @@ def notify(
 
 
 @jobs.register("notify")
-def _tell_later(items: list[int], notification: list[Any], link: Any, deadline: str | None) -> None:
-    (kind, text, in_public), until = (
-        notification,
-        datetime.fromisoformat(deadline) if deadline else None,
-    )
+def _deliver_batch(
+    items: list[int], notification: list[Any], link: Any, deadline: str | None
+) -> None:
+    kind, text, in_public = notification
+    until = datetime.fromisoformat(deadline) if deadline else None
     if not isinstance(link, str):
         link = apps.get_model(link[0])._base_manager.filter(pk=link[1]).first()
     if link:
         players = User.objects.filter(pk__in=items, is_active=True).order_by("pk")
-        _tell(players, Notification.Kind(kind), text, link, until, in_public)
+        _deliver(players, Notification.Kind(kind), text, link, until, in_public)
 
 
-def _tell(
+def _deliver(
     players: Iterable[User],
     kind: Notification.Kind,
     text: str,
@@ -94,16 +94,14 @@ def notify_on_site(
         return None
     if not player.has_unread_notifications:
         User.objects.filter(pk=player.pk).update(has_unread_notifications=True)
-    notification = Notification(
-        player=player, kind=kind, text=text, path=path, forum_id=_forum_id_of(link)
+    post = link if isinstance(link, Post) else None
+    return Notification.objects.create(
+        player=player, kind=kind, text=text, path=path, forum_id=_forum_id_of(link), post=post
     )
-    notification.post = link if isinstance(link, Post) else None
-    notification.save()
-    return notification
 
 
 def withdraw(notifications: QuerySet[Notification]) -> None:
-    """With any email or push that has not been sent yet."""
+    """Deletes the notifications, with any email or push that has not been sent yet."""
     if players := set(notifications.values_list("player", flat=True)):
         notifications.delete()
         unread = Notification.objects.filter(player=OuterRef("pk"), is_read=False)
@@ -115,7 +113,7 @@ def about(thread: Thread) -> QuerySet[Notification]:
 
 
 def retitle(thread: Thread, old_title: str) -> None:
-    """In the notifications about it, and in their emails that have not been sent yet."""
+    """Updates a thread's title in its notifications and their unsent emails."""
     old, new = f"“{old_title}”", f"“{thread.title}”"
     about(thread).update(text=Replace("text", Value(old), Value(new)))
     emails = Outgoing.objects.filter(channel=Outgoing.Channel.EMAIL, notification__in=about(thread))

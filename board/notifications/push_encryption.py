@@ -32,8 +32,10 @@ def for_browsers(key: PushKey) -> str:
 
 @lru_cache(64)
 def _token(private_pem: str, audience: str, subject: str, expires: int) -> str:
-    """Apple asks for a new one no more than hourly. The library's own would leave the port out of
-    its audience, and takes no site as subject."""
+    """A cached VAPID token, since Apple asks for a new one at most hourly.
+
+    The webpush library's token omits the port from the audience, and takes no URL as subject.
+    """
     return jwt.encode({"aud": audience, "exp": expires, "sub": subject}, private_pem, "ES256")
 
 

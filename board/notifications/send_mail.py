@@ -1,4 +1,4 @@
-"""Mail waits here until it is sent. A dead mail server holds up this and nothing else."""
+"""The email queue. Requests only add to it, so a dead mail server delays no page."""
 
 import logging
 import smtplib
@@ -13,7 +13,6 @@ from django.core.mail.backends.base import BaseEmailBackend
 
 from board.models import Notification, Outgoing
 from board.models.outbox import MOST_TRIES
-from board.notifications import discord
 from board.time import now
 
 LONGEST_LINE = 998
@@ -23,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 
 class Backend(BaseEmailBackend):
-    """Django's mail, allauth's included, comes here instead of going straight out."""
+    """An email backend that queues all of Django's and allauth's mail."""
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
         for message in email_messages:
@@ -46,11 +45,6 @@ def queue_email(message: EmailMessage, notification: Notification | None = None)
 
 
 def send_due() -> None:
-    send_mail()
-    discord.send_due()
-
-
-def send_mail() -> None:
     due = Outgoing.objects.filter(channel=Outgoing.Channel.EMAIL, due_at__lte=now())
     for item in due.order_by("pk")[:BATCH]:
         if not item.claim():
@@ -60,12 +54,12 @@ def send_mail() -> None:
         except (OSError, ValueError) as error:
             logger.warning("Could not send %s: %s %s", item, type(error).__name__, error)
             if not (_is_final(error) or item.tries >= MOST_TRIES):
-                break  # the rest would most likely wait out the same fault
+                break  # the remaining messages would probably fail too
         item.delete()
 
 
 def _is_final(error: Exception) -> bool:
-    """Any 5xx, except for a wrong password, which says nothing of the message and can be mended."""
+    """Whether retrying is useless: any 5xx reply, except a failed login to the mail server."""
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         return all(code >= 500 for code, _ in error.recipients.values())
     is_refusal = isinstance(error, smtplib.SMTPResponseException) and error.smtp_code >= 500

@@ -27,18 +27,15 @@ def excerpt(post: Post) -> str:
 
 
 def index(post: Post) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(STORE[connection.vendor], [post.pk, _row(post)])
-
-
-def _row(post: Post) -> str:
-    return terms.index_row(
+    row = terms.index_row(
         connection.vendor,
         title=post.thread.title if post.number == 1 else "",
         html=post.html,
         thread_id=post.thread_id,
         player_id=post.author_id,
     )
+    with connection.cursor() as cursor:
+        cursor.execute(STORE[connection.vendor], [post.pk, row])
 
 
 def index_title(thread: Thread) -> None:

@@ -27,7 +27,7 @@ MATCHES = {
 
 
 def phrases_in(query: str) -> list[list[str]]:
-    """A word such as T-34 is a phrase too."""
+    """Splits a query into phrases. A word such as T-34 is a phrase of two terms."""
     parts = PHRASE_OR_WORD.findall(query[:LONGEST_QUERY])
     return [phrase for part in parts if (phrase := terms.terms(part))][:MOST_WORDS]
 
@@ -44,9 +44,9 @@ def find_posts(
     """Posts with all of the words and quoted phrases, newest first."""
     wanted = [phrases] if (phrases := phrases_in(query)) else []
     post = Post.objects.filter(pk=RawSQL("board_search.rowid", ()), hidden=False)
-    post = post.filter(Q(deleted_at=None) | Q(number=1))  # which is found by its thread's title
+    post = post.filter(Q(deleted_at=None) | Q(number=1))  # a first post holds the title
     if author:
-        players, theirs = _called(author)
+        players, theirs = _author_filter(author)
         if not players:
             return []
         post = post.filter(theirs)
@@ -57,20 +57,20 @@ def find_posts(
         post = post.filter(thread__forum=within)
     if not wanted:
         return []
-    is_shown, its_values = access.readable(reader, post).values("pk").query.sql_with_params()
+    is_shown, params = access.readable(reader, post).values("pk").query.sql_with_params()
     with connection.cursor() as cursor:
         cursor.execute(
             f"SELECT rowid FROM board_search WHERE {MATCHES[connection.vendor]} "
             f"AND EXISTS ({is_shown}) ORDER BY rowid DESC LIMIT %s OFFSET %s",
-            [terms.index_query(connection.vendor, wanted), *its_values, count, skip],
+            [terms.index_query(connection.vendor, wanted), *params, count, skip],
         )
         found = [pk for (pk,) in cursor.fetchall()]
     posts = Post.objects.filter(pk__in=found).select_related("thread", "author", "seat")
     return list(posts.order_by("-pk"))
 
 
-def _called(name: str) -> tuple[set[int], Q]:
-    """The players behind a player's, a nation's or a character's name, and the posts under it."""
+def _author_filter(name: str) -> tuple[set[int], Q]:
+    """The ids of the players who use this name or persona, and a filter for their posts."""
     players, theirs = set(), Q(pk__in=[])
     if player := player_called(name.removeprefix("@")):
         players, theirs = {player.pk}, Q(author=player)

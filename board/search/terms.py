@@ -21,7 +21,7 @@ def terms(text: str) -> list[str]:
 
 
 def stems(words: list[str]) -> list[str]:
-    """One for each word, with no case, accent or English ending."""
+    """The stem of each word, with no case, accent or English ending."""
     line = " ".join(words).casefold()
     if not line.isascii():
         line = ACCENT.sub("", unicodedata.normalize("NFD", line)).translate(UNACCENTED)
@@ -35,7 +35,7 @@ def of_html(html: str) -> str:
 
 
 def in_thread(thread_id: int) -> str:
-    """A term that no text can give."""
+    """The index term for a thread. No typed text produces a "§"."""
     return f"§t{thread_id}"
 
 
@@ -51,7 +51,7 @@ def index_row(vendor: str, *, title: str, html: str, thread_id: int, player_id: 
 
 
 def index_query(vendor: str, choices: list[list[Phrase]]) -> str:
-    """For rows that have all the phrases of any one choice."""
+    """A query for the rows that have all the phrases of any one choice."""
     if vendor == "postgresql":
         either, both, spelt = " | ", " & ", lambda it: " <-> ".join(f"'{term}'" for term in it)
     else:

@@ -16,9 +16,9 @@ DEEPEST_PAGE = 50
 
 @require_safe
 def find(request: HttpRequest) -> HttpResponse:
-    query, author = (_typed(request, name) for name in ("q", "by"))
+    query, author = (_query_text(request, name) for name in ("q", "by"))
     page = min(max(whole_number(request.GET.get("page")), 1), DEEPEST_PAGE)
-    within = _place(request)
+    within = _scope(request)
     skip, count = (page - 1) * RESULTS_PER_PAGE, RESULTS_PER_PAGE + 1
     found = find_posts(query, request.user, skip=skip, count=count, author=author, within=within)
     phrases, talking = phrases_in(query), personas.by_key(post.persona for post in found)
@@ -44,15 +44,15 @@ def find(request: HttpRequest) -> HttpResponse:
     return render(request, "board/search/search.html", context)
 
 
-def _typed(request: HttpRequest, name: str) -> str:
+def _query_text(request: HttpRequest, name: str) -> str:
     text = request.GET.get(name, "")[:LONGEST_QUERY].replace("\0", " ")
     return " ".join(CONTROLS.sub(" ", text).split())
 
 
-def _place(request: HttpRequest) -> Forum | Thread | None:
+def _scope(request: HttpRequest) -> Forum | Thread | None:
     kind, _, number = request.GET.get("in", "").partition("-")
     if kind == "thread":
         return access.get_or_404(request.user, Thread, pk=whole_number(number))
-    return (
-        access.get_or_404(request.user, Forum, pk=whole_number(number)) if kind == "forum" else None
-    )
+    if kind == "forum":
+        return access.get_or_404(request.user, Forum, pk=whole_number(number))
+    return None

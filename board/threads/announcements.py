@@ -11,10 +11,9 @@ from board.time import now
 
 
 def current(reader: access.Reader, dismissed: Collection[int] = ()) -> list[Post]:
-    """The first post of each. A visitor's browser says which they have `dismissed`."""
-    threads = Thread.objects.filter(announced_until__gt=now(), hidden=False).exclude(
-        pk__in=dismissed
-    )
+    """The first post of each announcement. `dismissed` comes from a visitor's cookie."""
+    threads = Thread.objects.filter(announced_until__gt=now(), hidden=False)
+    threads = threads.exclude(pk__in=dismissed)
     if isinstance(reader, User):
         threads = threads.exclude(pk__in=reader.markers.filter(dismissed=True).values("thread"))
     posts = Post.objects.filter(thread__in=threads, number=1, hidden=False, deleted_at=None)
@@ -26,7 +25,7 @@ def dismiss(*, player: User, thread: Thread) -> None:
 
 
 def announce(*, moderator: User, thread: Thread, days: int) -> None:
-    """No days ends it."""
+    """Announces the thread for `days`. Zero ends the announcement."""
     if not moderator.is_moderator or thread.author.outranks(moderator):
         raise NotAllowed("That is for a moderator, and the governor's threads are the governor's.")
     access.check_may_write(moderator, days)

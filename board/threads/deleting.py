@@ -27,22 +27,22 @@ PURGED_TITLE = "Deleted thread"
 
 @transaction.atomic
 def delete(*, player: User, post: Post) -> Thread:
-    """Even a muted player may, and even in a locked thread, since it publishes nothing."""
-    just_it = Post.objects.filter(pk=post.pk)
-    rerender.lock_with_quoting_threads(just_it)
+    """Allowed for a muted player and in a locked thread, since it publishes nothing."""
+    this_post = Post.objects.filter(pk=post.pk)
+    rerender.lock_with_quoting_threads(this_post)
     thread = posting.lock(post.thread_id)
     post = thread.posts.get(pk=post.pk)
     if reason := access.why_no_delete(player, post):
         raise NotAllowed(reason)
-    if takes_its_thread(post):
+    if deletes_thread_too(post):
         thread.hidden = thread.is_deleted = True
         thread.save(update_fields=["hidden", "is_deleted"])
         notify.withdraw(notify.about(thread))
-    _delete(thread, just_it)
+    _delete(thread, this_post)
     return thread
 
 
-def takes_its_thread(post: Post) -> bool:
+def deletes_thread_too(post: Post) -> bool:
     """Whether it starts a thread that is no fight and has no replies."""
     if post.number != 1 or hasattr(post.thread, "fight"):
         return False
@@ -51,12 +51,11 @@ def takes_its_thread(post: Post) -> bool:
 
 
 def delete_talk_of(player: User) -> None:
-    """For a player who is leaving. A few posts to a transaction, so that nobody waits long."""
+    """Deletes all of a player's posts that have no move, in short transactions."""
     talk = player.posts.filter(kind=Post.Kind.TALK, deleted_at=None).order_by("thread", "number")
     rows = enumerate(talk.values_list("thread", "pk"))
-    for (thread_id, _), batch in sharing_the_lock(
-        groupby(rows, lambda at: (at[1][0], at[0] // AT_ONCE))
-    ):
+    batches = groupby(rows, lambda at: (at[1][0], at[0] // AT_ONCE))
+    for (thread_id, _), batch in sharing_the_lock(batches):
         posts = Post.objects.filter(pk__in=[pk for _, (_, pk) in batch])
         with transaction.atomic():
             rerender.lock_with_quoting_threads(posts)
@@ -66,7 +65,7 @@ def delete_talk_of(player: User) -> None:
 
 def _delete(thread: Thread, posts: QuerySet[Post]) -> None:
     posting.raise_version(thread)
-    editing.keep_versions(list(posts))
+    editing.save_revisions(list(posts))
     Revision.objects.filter(post__in=posts).update(kept_until=now() + KEPT_FOR)
     posts.update(text="", html="", full_text="", deleted_at=now(), version=thread.version)
     for links, column in ((Post.quoted_posts, "from_post"), (Post.post_images, "post")):

@@ -16,9 +16,9 @@ MOST_EDITS = 50
 
 @transaction.atomic
 def edit(*, player: User, post: Post, text: str) -> Post:
-    """Words that it takes out go from quotations of the post too. Its move is not touched."""
-    just_it = Post.objects.filter(pk=post.pk)
-    rerender.lock_with_quoting_threads(just_it)
+    """Edits the prose but not the move. Removed words are also cut from quotations of the post."""
+    this_post = Post.objects.filter(pk=post.pk)
+    rerender.lock_with_quoting_threads(this_post)
     thread = posting.lock(post.thread_id)
     post = thread.posts.get(pk=post.pk)
     if not access.may_edit(player, post):
@@ -30,20 +30,20 @@ def edit(*, player: User, post: Post, text: str) -> Post:
         return post
     if post.revisions.count() >= MOST_EDITS:
         raise Refusal(f"A post can be edited at most {MOST_EDITS} times. It can still be deleted.")
-    keep_versions([post])
+    save_revisions([post])
     prose.write(post, text, writer=player, audience=whispers.audience(post))
     posting.raise_version(thread)
     post.edited_at, post.version = now(), thread.version
     post.save()
     prose.link(post)
     index.index(post)
-    rerender.shorten_quotations_of(just_it)
+    rerender.shorten_quotations_of(this_post)
     notifications.notify_of_edit(post, earlier=post.revisions.values_list("html", flat=True))
     return post
 
 
-def keep_versions(posts: list[Post]) -> None:
-    """What each says now, as a revision."""
+def save_revisions(posts: list[Post]) -> None:
+    """Saves each post's current text as a revision."""
     versions = Revision.objects.bulk_create(
         Revision(post=post, text=post.text, html=post.html, full_text=post.full_text)
         for post in posts
@@ -73,13 +73,13 @@ def set_title(thread: Thread, title: str) -> None:
 
 
 def replace_mirrored(post: Post, text: str, *, is_taken_down: bool) -> None:
-    """For words that the site has copied from another, which keep no history."""
-    just_it = Post.objects.filter(pk=post.pk)
-    rerender.lock_with_quoting_threads(just_it)
-    just_it.update(deleted_at=now() if is_taken_down else None)
-    before = (post := just_it.get()).text
+    """Replaces the text of a post that is copied from an RMB. No revision is kept."""
+    this_post = Post.objects.filter(pk=post.pk)
+    rerender.lock_with_quoting_threads(this_post)
+    this_post.update(deleted_at=now() if is_taken_down else None)
+    before = (post := this_post.get()).text
     rerender.rerender_row(post, text)
-    rerender.shorten_quotations_of(just_it, before)
+    rerender.shorten_quotations_of(this_post, before)
 
 
 def _check_may_change(player: User, thread: Thread) -> None:

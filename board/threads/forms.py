@@ -35,13 +35,11 @@ class TitleForm(forms.Form):
 class ThreadForm(TitleForm):
     text = ProseField(label="First post")
 
-    def __init__(
-        self, *args: Any, player: User | None = None, forum: Forum | None = None, **kwargs: Any
-    ) -> None:
+    def __init__(self, *args: Any, player: User, forum: Forum, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if player and (persona := PersonaField(player, forum)).is_needed:
+        if (persona := PersonaField(player, forum)).is_needed:
             self.fields["persona"] = persona
-        if player and player.is_moderator and not (forum and forum.has_members):
+        if player.is_moderator and not forum.has_members:
             self.fields["announce_for"] = AnnouncedForField()
 
 

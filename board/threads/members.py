@@ -28,7 +28,7 @@ def remove(forum: Forum, player: User) -> None:
 
 
 def set_members_only(forum: Forum, members_only: bool) -> None:
-    """Notifications repeat titles, so outsiders' are deleted. The caller saves."""
+    """Also deletes non-members' notifications, which contain titles. The caller saves the forum."""
     forum.members_only = members_only
     if members_only:
         may_read = Q(player__in=list(forum.members_by_id)) | Q(player__is_staff=True)

@@ -12,17 +12,12 @@ from board.threads import members
 
 
 def notify_of(post: Post) -> None:
-    """A follower hears of one new post, and of no more until they look."""
+    """Notifies of a new post. A follower is notified only once until they next read the thread."""
     thread, author = post.thread, post.author_id or 0
     if post.is_whisper:
         recipients = {*post.recipients.all(), *members.players(thread.forum, narrators=True)}
-        words = f"{post.author} whispers in “{thread}”"
-        notify(
-            (each for each in recipients if each.pk != author),
-            Notification.Kind.MENTION,
-            words,
-            post,
-        )
+        others = (each for each in recipients if each.pk != author)
+        notify(others, Notification.Kind.MENTION, f"{post.author} whispers in “{thread}”", post)
         return
     named = _named_by(post, *named_in(post.html)) if post.author and post.author.is_active else {}
     for player, words in named.items():
@@ -30,7 +25,7 @@ def notify_of(post: Post) -> None:
     untold = thread.markers.filter(following=True, was_told=False)
     if ids := set(untold.values_list("player", flat=True)) - {author}:
         thread.markers.filter(player__in=ids).update(was_told=True)
-        # One notification is enough, unless it is only the other kind that they want to be sent.
+        # A mentioned follower gets no second notification, unless only replies are emailed.
         followers = set(User.objects.filter(pk__in=ids)) - {
             each
             for each in named
@@ -41,15 +36,14 @@ def notify_of(post: Post) -> None:
 
 
 def notify_of_edit(post: Post, earlier: Iterable[str]) -> None:
-    """`earlier` is the HTML of its versions. Whoever one of those named gets no second email."""
+    """`earlier` is the HTML of its revisions. Players named in those get no second email."""
     if post.is_whisper:
         return
     mentions, speakers = named_in(post.html)
     named = _named_by(post, mentions, speakers)
     withdraw_mentions([post.pk], but=named)
-    told = set(
-        post.notifications.filter(kind=Notification.Kind.MENTION).values_list("player", flat=True)
-    )
+    sent = post.notifications.filter(kind=Notification.Kind.MENTION)
+    told = set(sent.values_list("player", flat=True))
     if untold := {player: words for player, words in named.items() if player.pk not in told}:
         for old_mentions, old_speakers in map(named_in, earlier):
             mentions, speakers = mentions - old_mentions, speakers - old_speakers
@@ -62,7 +56,7 @@ def notify_of_edit(post: Post, earlier: Iterable[str]) -> None:
 
 
 def withdraw_mentions(post_ids: Collection[int], but: Iterable[User] = ()) -> None:
-    """A follower who loses one is told of the thread's next post instead."""
+    """Deletes the posts' mentions. A follower who loses one is notified of the next post."""
     notifications = Notification.objects.filter(post__in=post_ids, kind=Notification.Kind.MENTION)
     notifications = notifications.exclude(player__in=list(but))
     for player, thread in notifications.values_list("player", "post__thread"):
@@ -83,7 +77,7 @@ def _named_by(post: Post, mentions: Iterable[str], speakers: Collection[str]) ->
 
 
 def _players_behind(speakers: Collection[str], thread_id: int) -> list[User]:
-    """Only those who spoke under that name in this thread: a story may quote anyone it likes."""
+    """The players who posted under these names in this thread. Other quoted names are ignored."""
     if not speakers:
         return []
     posts = Post.objects.filter(thread=thread_id, author__isnull=False)

@@ -8,7 +8,6 @@ from django.db.models import F, Model, QuerySet
 
 from accounts.models import User
 from board import access, jobs, personas
-from board.access import MINUTE, check_may_post
 from board.models import Forum, Post, Seat, Thread
 from board.referee import Refusal
 from board.search import index
@@ -36,13 +35,13 @@ def reply(
     persona: str = "",
     whisper_to: Collection[int] | None = None,
 ) -> Post:
-    """Talk: a post with no move. In a fight it is out of character, unless it has a persona."""
+    """Adds a post with no move. In a fight it is out of character, unless it has a persona."""
     thread = lock(thread_id)
     if not text:
         raise Refusal("Write something first.")
     access.check_may_post_in(player, thread)
-    check_may_post(player, text)
-    if player.posts.filter(created_at__gt=now() - MINUTE, thread=thread, text=text).exists():
+    access.check_may_post(player, text)
+    if player.posts.filter(created_at__gt=now() - access.MINUTE, thread=thread, text=text).exists():
         raise Refusal("You have just posted this, so it was not posted again.")
     personas.check_own(player, persona, thread.forum)
     if not player.markers.filter(thread=thread).update(persona=persona) and persona:
@@ -79,9 +78,9 @@ def raise_version_on_commit(thread_id: int) -> None:
 
 
 def raise_cache_version(threads: QuerySet[Thread]) -> None:
-    """For a change to how old posts look, which cached pages would not show.
+    """Invalidates the threads' cached pages, after a change to how old posts look.
 
-    It waits for the commit, since a thread is locked before a sheet and never after.
+    It runs after the commit, since a thread must be locked before a sheet and never after.
     """
     if ids := list(threads.values_list("pk", flat=True)):
         jobs.after_commit("raise", counter="cache_version", threads=ids)
@@ -93,7 +92,7 @@ def _raise(counter: str, threads: list[int]) -> None:
 
 
 def rerender_persona(sheet: Model) -> None:
-    """Its name or its face has changed."""
+    """Invalidates the cached pages that show a sheet's name or avatar."""
     raise_cache_version(Thread.objects.filter(personas.threads_with(sheet)))
 
 
@@ -120,7 +119,7 @@ def add_post(
     )
     if text and author and author.is_active and not post.by_order:
         prose.write(post, text, writer=author, audience={author.pk, *(recipients or ())})
-    elif text:  # a standing order's was checked when it was given, and nobody is here to mend it
+    elif text:  # never refused, since no player is present to correct it
         prose.set_text(post, text)
     thread.post_count += 1
     thread.version += 1

@@ -1,7 +1,7 @@
-"""The one way to write BBCode into a row: a post, an earlier version, lore, a pitch or a handout.
+"""Writes BBCode into a row: a post, a revision, lore, a pitch or a handout.
 
-The row is linked to the posts that it quotes and the pictures that it shows. Hiding and deleting
-follow the first, and who may see a picture follows the second. Call these in a transaction.
+The row is linked to the posts that it quotes, so that it follows their changes, and to the images
+that it shows, so that its readers can see them. Call these in a transaction.
 """
 
 from collections.abc import Collection
@@ -27,11 +27,11 @@ def write(row: Prose, text: str, *, writer: User, audience: Collection[int | Non
     markup.render(text)  # first, since it refuses what is past a limit
     location = row.location
     if row.full_text:
-        text = quotations.with_left_out_put_back(text, row.full_text, location)
+        text = quotations.restore_left_out(text, row.full_text, location)
     sources = quotations.sources_of(text)
     quotations.check(text, row.as_written, sources, location, audience)
     pictures_before = _pictures_in(row)
-    _set_fields(row, quotations.brought_up_to_date(text, sources), sources)
+    _set_fields(row, quotations.apply_source_edits(text, sources), sources)
     threads = {location.thread_id, *(source.thread_id for source in sources.values())}
     typed, html = (getattr(row, name) for name in row.prose_fields)
     access.check_not_removed(writer, [typed, plain(html)], filter(None, threads))
@@ -50,7 +50,7 @@ def save_text(row: Prose) -> None:
 
 
 def link(row: Prose, *, is_new: bool = False) -> None:
-    """Once the row is saved."""
+    """Updates a saved row's links to the posts that it quotes and the images that it shows."""
     if (ids := quotations.source_ids(row.as_written)) or not is_new:
         row.quoted_posts.set(Post.objects.filter(pk__in=ids).values_list("pk", flat=True))
     if (keys := _pictures_in(row)) or not is_new:
@@ -70,7 +70,7 @@ def _pictures_in(row: Prose) -> set[str]:
 
 
 def _check_may_show(writer: User, keys: Collection[str]) -> None:
-    """Or knowing a private picture's address would be enough to open it."""
+    """Refuses images that the writer cannot see, since posting one would make it visible."""
     for picture in PostImage.objects.filter(key__in=keys).defer("large", "small"):
         if not access.may_see_picture(writer, picture):
             raise Refusal(f"The picture at {picture.url} is not one that you can see. Take it out.")

@@ -1,7 +1,7 @@
-"""A quotation follows the post that it quotes.
+"""Keeps quotations in step with the posts that they quote.
 
-Words that the post's author deletes or edits out go from its quotations for good. A post that is
-hidden, or that the quotation's readers may not read, is left out of it for as long as that lasts.
+Words that the author deletes or edits out are cut from quotations permanently. While a post is
+hidden, or private to other readers, its quotations show a note in place of its text.
 """
 
 from collections import defaultdict
@@ -36,7 +36,7 @@ def source_ids(text: str) -> set[int]:
 
 
 def sources_of(text: str) -> Sources:
-    """They are locked, so that nobody hides or deletes one and misses this quotation of it."""
+    """The quoted posts. They are locked, so that hiding or deleting one cannot miss this text."""
     if not (ids := source_ids(text)):
         return {}
     posts = Post.objects.filter(pk__in=ids).order_by("pk")
@@ -45,17 +45,17 @@ def sources_of(text: str) -> Sources:
 
 
 def after_changes(text: str, changed: Mapping[int | None, tuple[Post, RemovedWords]]) -> str:
-    """Without the words that the authors of these posts have taken back."""
+    """Cuts from the text's quotations the words that were removed from these posts."""
     for source_id in source_ids(text).intersection(changed):
         text = _without(text, *changed[source_id])
     return text
 
 
-def brought_up_to_date(text: str, sources: Sources) -> str:
-    """For a quotation that was copied before its post was edited.
+def apply_source_edits(text: str, sources: Sources) -> str:
+    """Cuts removed words from a quotation that was copied before its post was edited.
 
-    Most of the words that the post lacks must be from its earlier versions. Otherwise a list of
-    guesses would show, by which of them were cut, what those versions said.
+    It does so only if most of the words that the post lacks are in its revisions. Otherwise a
+    player could quote a list of guesses, and learn from the cuts what the revisions said.
     """
     quoted = defaultdict[int | None, set[str]](set)
     for quotation in quotations.find(text):
@@ -77,8 +77,8 @@ def as_shown(text: str, sources: Sources, location: Location) -> str:
     return quotations.replace(text, left_out) if sources else text
 
 
-def with_left_out_put_back(text: str, earlier: str, location: Location) -> str:
-    """An edit form shows a note in place of such a quotation, and saving must not lose it."""
+def restore_left_out(text: str, earlier: str, location: Location) -> str:
+    """Restores the quotations that an edit form showed as notes, so that saving keeps them."""
     sources, bodies = sources_of(earlier), defaultdict(list)
 
     def collect(quotation: Quotation) -> str | None:
@@ -98,7 +98,7 @@ def with_left_out_put_back(text: str, earlier: str, location: Location) -> str:
 def check(
     text: str, earlier: str, sources: Sources, location: Location, audience: Collection[int | None]
 ) -> None:
-    """A new quotation may have no reader that its post has not. `audience` is a whisper's."""
+    """Refuses a new quotation that would reach more readers than its post does."""
     if len(sources) > MOST_QUOTED:
         raise Refusal(f"A post quotes at most {MOST_QUOTED} others. Split it in two.")
     unchanged = {str(each) for each in quotations.find(earlier)}
@@ -147,7 +147,7 @@ def _without(text: str, source: Post, removed: RemovedWords) -> str:
             return None
         if not source.deleted_at:
             return quotation.with_body(removed.cut_from(quotation.body))
-        # What the quoter wrote inside it is theirs, and moves out, unless it has been hidden.
+        # Words that the quoter added are moved after the quotation, unless it is hidden.
         theirs = removed.cut_from(quotations.own_words(quotation.body))
         has_words = words_of(plain(render_stored(theirs)))
         is_kept = has_words and not (source.hidden or _is_left_out(quotation))

@@ -14,9 +14,9 @@ from board.models import Notification, Post, ReadMarker, Thread
 def mark_read(
     player: User, thread: Thread, number: int, marker: ReadMarker | None, *, first: int = 1
 ) -> range:
-    """The posts from `first` to `number` were shown. Returns any before them that never were.
+    """Marks posts `first` to `number` as read. Returns the range of earlier, unread posts.
 
-    The marker cannot pass those. It is written only when there is news, so rereading is free.
+    The marker does not move past unread posts. It is written only if it changes.
     """
     number = min(number, thread.post_count)
     skipped = range(marker.last_read + 1 if marker else 1, first)
@@ -33,9 +33,9 @@ def mark_read(
     return skipped
 
 
-def mark_notifications_read(player: User, shown: Iterable[Notification] | None = None) -> None:
+def mark_notifications_read(player: User, shown: Iterable[Notification]) -> None:
     unread = player.notifications.filter(is_read=False)
-    these = unread if shown is None else unread.filter(pk__in=[each.pk for each in shown])
+    these = unread.filter(pk__in=[each.pk for each in shown])
     with unless_busy():
         these.update(is_read=True)
         User.objects.filter(pk=player.pk).update(has_unread_notifications=Exists(unread))

@@ -57,7 +57,7 @@ class RemovedWords:
 
 
 def _own_words(text: str) -> list[str]:
-    """A quotation inside it follows its own post."""
+    """The words of the text, less its quotations of other posts."""
     return words_of(quotations.replace(text, lambda inner: " " if inner.source else None))
 
 

@@ -15,12 +15,12 @@ from board.threads.removed_words import RemovedWords
 
 
 def rerender_row(row: Prose, text: str | None = None) -> None:
-    """With `text` in place of what was written, if it is given."""
+    """Renders the row again, and saves any change. `text`, if given, replaces what was written."""
     text_field, html_field = row.prose_fields
     before = getattr(row, text_field), getattr(row, html_field), row.full_text
     prose.set_text(row, row.as_written if text is None else text)
     if text is None and not before[1]:
-        setattr(row, html_field, "")  # lore that a moderator has removed stays in its owner's form
+        setattr(row, html_field, "")  # removed lore keeps its text but has no HTML
     if before != (getattr(row, text_field), getattr(row, html_field), row.full_text):
         prose.save_text(row)
         if isinstance(row, Post):
@@ -30,13 +30,13 @@ def rerender_row(row: Prose, text: str | None = None) -> None:
 
 
 def mark_changed(post: Post) -> None:
-    """The caller has raised its thread's version."""
+    """Gives the post its thread's version, which the caller has raised."""
     version = Thread.objects.filter(pk=post.thread_id).values("version")
     Post.objects.filter(pk=post.pk).update(version=version)
 
 
 def lock_with_quoting_threads(posts: QuerySet[Post]) -> None:
-    """Their threads and those that quote them, in one order, before any of them is changed."""
+    """Locks the posts' threads and the threads that quote them, in id order."""
     quoting = Post.objects.filter(quoted_posts__in=posts.values("pk"))
     threads = Thread.objects.filter(
         Q(pk__in=posts.values("thread")) | Q(pk__in=quoting.values("thread"))
@@ -45,13 +45,13 @@ def lock_with_quoting_threads(posts: QuerySet[Post]) -> None:
 
 
 def rerender_quotations_of(posts: QuerySet[Post], *, only_outside: bool = False) -> None:
-    """`only_outside` is for a change to a whole thread or forum, which changes none inside it."""
+    """`only_outside` skips these posts themselves, for a change to a whole thread or forum."""
     for row in _rows_quoting(posts, only_outside=only_outside):
         rerender_row(row)
 
 
 def shorten_quotations_of(posts: QuerySet[Post], *unsaved_versions: str) -> None:
-    """For posts that have just been edited or deleted."""
+    """Cuts removed words from the quotations of posts that were just edited or deleted."""
     changed = dict[int | None, tuple[Post, RemovedWords]]()
     for row in _rows_quoting(posts):
         for post in posts.filter(pk__in=source_ids(row.as_written).difference(changed)):
@@ -64,7 +64,7 @@ def shorten_quotations_of(posts: QuerySet[Post], *unsaved_versions: str) -> None
 def rewrite_quotations_of(
     posts: QuerySet[Post], words: str, rewrite: Callable[[Quotation], str | None]
 ) -> None:
-    """In rows that have these `words`. `rewrite` gives a whole quotation anew, or None."""
+    """Rewrites quotations in rows that contain `words`. `rewrite` returns None to keep one."""
 
     def rewritten(quotation: Quotation) -> str | None:
         is_of_one = quotation.source and posts.filter(pk=quotation.source).exists()
@@ -78,18 +78,15 @@ def rewrite_quotations_of(
 def _rows_quoting(
     posts: QuerySet[Post], *, only_outside: bool = False, words: str = ""
 ) -> Iterator[Prose]:
-    """Each is locked, and read afresh. `quotations.sources_of` waits for the lock on `posts`."""
+    """Yields each quoting row, locked. It locks `posts` first, as `quotations.sources_of` does."""
     lock_with_quoting_threads(posts)
     list(posts.select_for_update(no_key=True, of=["self"]).order_by("pk").values("pk"))
     ids = posts.values("pk")
     inside = {Post: Q(pk__in=ids), Revision: Q(post__in=ids)} if only_outside else {}
     for model in apps.get_models():
         if issubclass(model, Prose):
-            has_words = Q(full_text__contains=words) | Q(
-                (f"{model.prose_fields[0]}__contains", words)
-            )
-            rows = model._base_manager.filter(has_words, quoted_posts__in=ids)
-            for pk in sorted(
-                set(rows.exclude(inside.get(model, Q())).values_list("pk", flat=True))
-            ):
+            in_text = Q((f"{model.prose_fields[0]}__contains", words))
+            rows = model._base_manager.filter(Q(full_text__contains=words) | in_text)
+            rows = rows.filter(quoted_posts__in=ids).exclude(inside.get(model, Q()))
+            for pk in sorted(set(rows.values_list("pk", flat=True))):
                 yield model._base_manager.select_for_update(no_key=True).get(pk=pk)

@@ -1,6 +1,6 @@
-"""A whisper is a post that only its author, those whom it names and the narrators read.
+"""A whisper is a post that only its author, its recipients and the narrators read.
 
-Whatever draws posts draws a whisper as a bare line, unless `heard_by` has opened it.
+Templates render a whisper as a placeholder, unless `readable_by` has set its `is_readable`.
 """
 
 from collections.abc import Collection, Iterable
@@ -31,7 +31,7 @@ def readable_by(reader: access.Reader, posts: Iterable[Post]) -> None:
 
 
 def readers_of(post: Post) -> str:
-    """For the button that saves it."""
+    """The post's audience, as shown on the button that saves it."""
     if not post.is_whisper:
         return post.thread.forum.readers
     return f"for {listed([*map(str, post.recipients.all()), 'the narrators'])}"

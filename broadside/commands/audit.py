@@ -50,7 +50,7 @@ def _text_of(path: Path) -> str:
 
 
 def _line_up(text: str) -> LineUp:
-    """A roster has no sides, so each nation is one."""
+    """Reads a roster, and puts each nation on a side of its own."""
     roster = rosters.read(text)
     if roster.faults or len(roster.rows) < 2:
         raise Refusal(" ".join(roster.faults) or "The roster must name two or more nations.")

@@ -1,4 +1,4 @@
-"""`broadside serve`: everything between an empty data folder and a running site."""
+"""`broadside serve`: migrates the database, then runs the scheduler and the web server."""
 
 import argparse
 import os
@@ -67,7 +67,7 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def _check_address(host: str, port: int) -> None:
-    """Say so before printing links to a site that will not come up."""
+    """Exits if the port cannot be used, before any link to the site is printed."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         socket.create_server((host, port), family=family).close()

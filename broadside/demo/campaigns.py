@@ -12,7 +12,7 @@ from board.fights.choice import Submission
 from board.images import post_images, resize
 from board.threads import posting
 from board.time import backdated
-from broadside.demo.scripts import Stage
+from broadside.demo.scripts import ScriptedThread
 from gank.campaigns import (
     cast,
     clashes,
@@ -67,9 +67,7 @@ OPENING_BLOWS: tuple[tuple[str, str, Ability, str], ...] = (
 )
 
 
-class Scene(Stage):
-    """A scene, which its narrator opens."""
-
+class Scene(ScriptedThread):
     def __init__(self, days_ago: float, narrator: User, **opening: Any) -> None:
         super().__init__(days_ago, scenes.open_scene, player=narrator, **opening)
         self.narrator = narrator
@@ -103,7 +101,7 @@ def fill(players: dict[str, User]) -> None:
 
 def _the_slow_post(narrator: User) -> None:
     with backdated(timedelta(days=14)):
-        campaign, (marrow, pip) = _table(
+        campaign, (marrow, pip) = _start_campaign(
             narrator,
             ("Marrow", "Pip Tarrow"),
             members_only=False,
@@ -131,7 +129,7 @@ def _the_slow_post(narrator: User) -> None:
 def _the_dark_lighthouse(narrator: User) -> None:
     with backdated(timedelta(days=8)):
         drawing = resize.shrink(BytesIO(LIGHTHOUSE.encode()), post_images.LARGE_SIDE)
-        campaign, (brine, sable) = _table(
+        campaign, (brine, sable) = _start_campaign(
             narrator,
             ("Brine", "Sable"),
             name="The Dark Lighthouse",
@@ -223,7 +221,7 @@ def _the_lamp_room(
     scene.clash(sable, villain, "mind", "Sable remarks that the moon is bigger, and unguarded.")
     scene.narrate(scenes.bring_on, "Madam Glim whistles, twice.", character=rat, count=2)
     text = "“Show them the stairs,” she says. “All of them, quickly.”"
-    fight = Stage(
+    fight = ScriptedThread(
         0.6,
         fights.start,
         submission=Submission(scene.thread_id, narrator, None, 0, text),
@@ -236,7 +234,7 @@ def _the_lamp_room(
     fight.do("Sable", fighting.act, "Then she stands well clear.", move=moves.Pass(by="Sable"))
 
 
-def _table(
+def _start_campaign(
     narrator: User,
     names: tuple[str, ...],
     *,
@@ -246,7 +244,7 @@ def _table(
     picture: bytes | None = None,
     call: str = "",
 ) -> tuple[Campaign, list[Character]]:
-    """Its party is copied in from the lobby."""
+    """Starts a campaign, and copies the named characters into it from the lobby."""
     campaign = campaigns.start(player=narrator, name=name, members_only=members_only)
     campaigns.describe(
         player=narrator, campaign=campaign, name=name, pitch=pitch, picture=picture, call=call

@@ -5,7 +5,7 @@ from typing import Any
 
 from accounts.models import User
 from board.time import backdated
-from broadside.demo.scripts import Stage
+from broadside.demo.scripts import ScriptedThread
 from gank.characters import between_fights, feats
 from gank.characters import services as characters
 from gank.characters.services import ready_made_build
@@ -67,7 +67,7 @@ def _finished() -> None:
 
 
 def _narrated(narrator: User) -> None:
-    fight = Stage(
+    fight = ScriptedThread(
         2,
         proposing.open_encounter,
         player=narrator,
@@ -109,13 +109,13 @@ def _character(name: str) -> Character:
     return Character.objects.get(name=name)
 
 
-def _open(days_ago: float, name: str, title: str, **terms: Any) -> Stage:
+def _open(days_ago: float, name: str, title: str, **terms: Any) -> ScriptedThread:
     host = _character(name)
-    return Stage(
+    return ScriptedThread(
         days_ago, proposing.open_encounter, player=host.owner, character=host, title=title, **terms
     )
 
 
-def _attack(fight: Stage, name: str, target: str, score: Ability, text: str) -> None:
+def _attack(fight: ScriptedThread, name: str, target: str, score: Ability, text: str) -> None:
     attack = moves.Attack(by=name, target=target, with_=score, against=score)
     fight.do(name, fighting.act, text, move=attack)

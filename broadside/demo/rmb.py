@@ -1,4 +1,4 @@
-"""A war that was fought on the message board, and counted here from a paste."""
+"""The demo's RMB war, which is counted from pasted posts."""
 
 from datetime import timedelta
 

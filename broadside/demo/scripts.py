@@ -1,4 +1,4 @@
-"""Lets the demo's fights be written down as scripts."""
+"""A helper for scripting the demo's threads."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -13,8 +13,8 @@ from board.time import backdated
 BETWEEN_POSTS = timedelta(hours=2, minutes=13)
 
 
-class Stage:
-    """One thread, played out from some days ago."""
+class ScriptedThread:
+    """Calls services for one thread, at times that advance from `days_ago`."""
 
     def __init__(self, days_ago: float, opening: Callable[..., Post], **arguments: Any) -> None:
         self.ago = timedelta(days=days_ago)

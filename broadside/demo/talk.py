@@ -77,9 +77,9 @@ def _say(first: Post, hours_ago: int, character: Character, text: str) -> Post:
 
 
 def _chart() -> str:
-    dice, shapes = Random(4), []
+    random, shapes = Random(4), []
     for x, y, radius in ((20, 15, 52), (150, 120, 46), (120, 10, 26), (225, 25, 38), (35, 125, 24)):
-        turns = (rect(radius * dice.uniform(0.75, 1.1), step * tau / 22) for step in range(22))
+        turns = (rect(radius * random.uniform(0.75, 1.1), step * tau / 22) for step in range(22))
         coast = " ".join(f"{x + it.real:.0f},{y + 0.8 * it.imag:.0f}" for it in turns)
         shapes += [
             f'<polygon points="{coast}" stroke="#c6ddd3" stroke-width="9"/>',

@@ -8,7 +8,7 @@ from accounts.models import User
 from board import scheduler
 from board.fights import draws
 from board.time import backdated
-from broadside.demo.scripts import Stage
+from broadside.demo.scripts import ScriptedThread
 from jimothy.models import Nation
 from jimothy.nations import services as nations
 from jimothy.regions import services as regions
@@ -47,7 +47,7 @@ def fill(players: dict[str, User]) -> None:
     isles = _nation("Saltmarch").region
     regions.answer_embassy(moderator=players["officer"], region=isles, answer=isles.Embassy.OPEN)
     _finished()
-    _came_to_nothing()
+    _called_off()
     _under_way(players)
     _declared()
 
@@ -78,7 +78,7 @@ def _finished() -> None:
         scheduler.tick()
 
 
-def _came_to_nothing() -> None:
+def _called_off() -> None:
     war = _declare(12, "Old Harbour", "Grenadia", "A friendly exchange of cannonballs?")
     war.do("Grenadia", proposing.back_out, "Not during the harvest.")
     _declare(15, "Old Harbour", "Little Pottering", "Is anybody home?")
@@ -131,9 +131,9 @@ def _nation(name: str) -> Nation:
     return Nation.objects.get(name=name)
 
 
-def _declare(days_ago: float, name: str, enemy: str, text: str, **terms: Any) -> Stage:
+def _declare(days_ago: float, name: str, enemy: str, text: str, **terms: Any) -> ScriptedThread:
     nation = _nation(name)
-    return Stage(
+    return ScriptedThread(
         days_ago,
         proposing.declare,
         player=nation.owner,
@@ -144,5 +144,5 @@ def _declare(days_ago: float, name: str, enemy: str, text: str, **terms: Any) ->
     )
 
 
-def _attack(war: Stage, name: str, text: str, **details: Any) -> None:
+def _attack(war: ScriptedThread, name: str, text: str, **details: Any) -> None:
     war.do(name, fighting.attack, text, defense_forces=_nation(name).defense_forces, **details)

@@ -72,7 +72,8 @@ def delete(request: HttpRequest) -> HttpResponse:
         button="Delete it for good",
     )
     if not request.user.is_authenticated:
-        response.set_cookie("departed", str(player.pk), samesite="Lax")  # drafts.js forgets theirs
+        # drafts.js reads this cookie, and deletes the player's drafts.
+        response.set_cookie("departed", str(player.pk), samesite="Lax")
     return response
 
 
@@ -90,7 +91,7 @@ def _finish_deleting(player: int, erase_talk: bool) -> None:
 
 
 def _delete(player: User, erase_talk: bool) -> None:
-    """In short steps, each of which can be repeated, and the account last."""
+    """Works in short, repeatable steps. The account itself is deactivated last."""
     _check_not_the_only_governor(player)
     Order.objects.filter(seat__player=player).delete()
     leave_all(player)
@@ -138,8 +139,7 @@ def _clear_sheets(player: User) -> None:
             prose.link(current)
             current.verified = current.joined_association = False
             nations.set_flag(current, "uploaded_flag", b"")
-    Picture.objects.filter(
-        pk__in=list(player.characters.values_list("picture", flat=True))
-    ).delete()
+    portraits = list(player.characters.values_list("picture", flat=True))
+    Picture.objects.filter(pk__in=portraits).delete()
     player.characters.update(notes="", sex="", orientation="")
     player.characters.filter(status=Character.Status.ACTIVE).update(status=Character.Status.RETIRED)

@@ -65,7 +65,7 @@ def export(request: HttpRequest) -> HttpResponse:
     data = {name: _as_json(rows) for name, rows in tables.items()}
     for removal in data["removed_words"]:
         removal["was"] = own_words(removal["was"])
-    data["in_campaigns_that_you_have_left"] = _own_words_out_of_reach(player)
+    data["in_campaigns_that_you_have_left"] = _own_posts_in_closed_forums(player)
     data["devices"] = [  # without their addresses and keys, which are secrets
         {"name": each.name, "push_service": each.origin, "added_at": each.added_at}
         for each in player.devices.all()
@@ -79,8 +79,8 @@ def _as_json(rows: QuerySet[Any]) -> list[dict[str, Any]]:
     return [{"id": row["pk"], **row["fields"]} for row in serializers.serialize("python", rows)]
 
 
-def _own_words_out_of_reach(player: User) -> list[dict[str, Any]]:
-    """Their prose is still theirs, and what it quotes is not."""
+def _own_posts_in_closed_forums(player: User) -> list[dict[str, Any]]:
+    """The player's posts in forums that they can no longer read, without the quotations."""
     closed = player.posts.filter(thread__forum__in=access.closed_forums(player)).exclude(text="")
     return [
         {"created_at": at, "text": own_words(text)}

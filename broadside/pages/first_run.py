@@ -1,4 +1,4 @@
-"""A new site's first act: its governor and its home region."""
+"""The first-run page, which creates the governor and the home region."""
 
 from typing import Any
 
@@ -15,7 +15,7 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from accounts.models import User
-from board.forms.pages import attempt
+from board.forms.pages import attempt, posted
 from jimothy.models import Region
 from jimothy.nations.fields import NationStatesNameField
 from jimothy.regions import services as regions
@@ -60,9 +60,8 @@ def set_up_site(request: HttpRequest, token: str = "") -> HttpResponse:
     has_governor = getattr(request.user, "is_governor", False)
     if is_set_up() or not (has_governor or constant_time_compare(token, _token())):
         raise Http404
-    data = request.POST if request.method == "POST" else None
-    governor_form = None if has_governor else GovernorForm(data)
-    region_form = HomeRegionForm(data)
+    governor_form = None if has_governor else GovernorForm(posted(request))
+    region_form = HomeRegionForm(posted(request))
     if region_form.is_valid() and (governor_form is None or governor_form.is_valid()):
         with attempt(region_form), transaction.atomic():
             governor: Any = request.user

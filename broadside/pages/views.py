@@ -1,6 +1,7 @@
 """Pages that span both games."""
 
 import sys
+from itertools import chain
 
 from django.conf import settings
 from django.db.models import Q
@@ -29,21 +30,15 @@ TOURNAMENTS_TO_ENTER = 3
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     forums = access.readable(request.user, Forum.objects.filter(has_members=False))
-    fights = access.readable(
-        request.user, Fight.objects.filter(thread__forum__has_members=False).order_by("-pk")
-    )
     recent = {forum: list(forum.threads.listed()[:RECENT_THREADS]) for forum in forums}
-    read_markers.with_news(
-        [thread for threads in recent.values() for thread in threads], request.user
-    )
+    read_markers.with_news(chain(*recent.values()), request.user)
     context: dict[str, object] = {
         "forums": recent.items(),
         "announcements": announcements.current(request.user, dismissed_in(request)),
     }
     if isinstance(request.user, User):
-        context["campaigns"] = own = Forum.objects.filter(
-            members__player=request.user, is_ended=False
-        )
+        own = Forum.objects.filter(members__player=request.user, is_ended=False)
+        context["campaigns"] = own
         context["is_new"] = not (own or request.user.seats.exists())
         entering = Tournament.objects.filter(
             Q(forum__has_members=False) | Q(forum__in=own), status=Tournament.Status.ENTERING
@@ -53,7 +48,8 @@ def home(request: HttpRequest) -> HttpResponse:
         context["needs_founding"] = request.user.is_governor and not first_run.is_set_up()
         return render(request, "broadside/home.html", context)
     context["turns"] = {game: previews.example_turn_for(game) for game in ("jimothy", "gank")}
-    if fight := fights.filter(status=Fight.Status.RUNNING, practice=False).first():
+    fights = access.readable(None, Fight.objects.filter(thread__forum__has_members=False))
+    if fight := fights.filter(status=Fight.Status.RUNNING, practice=False).order_by("-pk").first():
         with log_errors(fight):
             context["panel"] = games.of(fight).pages.panel(games.load(fight))
             context["showpiece"] = fight.thread
@@ -83,17 +79,17 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Signing in again in another tab outdates this tab's form. Hand the prose back."""
+    """Shows the typed text. A form's token expires when the player signs in from another tab."""
     return show_unsent_text(request, "403_csrf.html", 403)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    """A thread can be deleted, or a member removed, while they write."""
+    """Shows any typed text, since a thread can be deleted while a player writes in it."""
     return show_unsent_text(request, "404.html", 404)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    """Asks nothing of the database, which may be what has failed, and hands the prose back."""
+    """Shows any typed text. It makes no query, since the database may be what has failed."""
     context = {"site_name": settings.SITE_NAME, "text": prose_in(request)}
     if isinstance(sys.exception(), CANNOT_WRITE):
         return HttpResponse(render_to_string("503.html", context), status=503)

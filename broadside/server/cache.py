@@ -8,7 +8,7 @@ TRIES = 3  # another process may have held the key, and let it go since
 
 class DatabaseCache(db.DatabaseCache):
     def add(self, key: Any, *args: Any, **kwargs: Any) -> bool:
-        """Django's reports a failed write as a key in use, and a rate limit then refuses."""
+        """Raises if the write fails. Django returns False, which a rate limit reads as "refuse"."""
         for _ in range(TRIES):
             if super().add(key, *args, **kwargs):
                 return True

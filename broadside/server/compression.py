@@ -2,13 +2,13 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
-ALREADY_PACKED = ("image/png", "image/webp", "font/")
+ALREADY_COMPRESSED = ("image/png", "image/webp", "font/")
 
 
 class GZip(GZipMiddleware):
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
     ) -> HttpResponseBase:
-        if response.get("Content-Type", "").startswith(ALREADY_PACKED):
+        if response.get("Content-Type", "").startswith(ALREADY_COMPRESSED):
             return response
         return super().process_response(request, response)

@@ -8,7 +8,7 @@ from django.template.loader import render_to_string
 from board.images import resize
 from board.live.stream import Application, Message, Receive, Send, refuse
 
-# Well over a picture's own limit, whose refusal can hand back what was typed beside it.
+# Larger than the limit on a picture, so that the form can refuse one and keep the typed text.
 LARGEST_MB = 40
 LARGEST = LARGEST_MB * 1024 * 1024
 CHUNK = 256 * 1024

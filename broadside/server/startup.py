@@ -25,12 +25,12 @@ MIGRATION_LOCK = 1
 def prepare(*, demo: bool) -> None:
     with closing(connection), _one_server_at_a_time():
         _migrate()
-        _settle_demo(demo)
+        _check_or_fill_demo(demo)
 
 
 @contextmanager
 def _one_server_at_a_time() -> Iterator[None]:
-    """On PostgreSQL the lock is a transaction's, since a pooler keeps no session's."""
+    """Takes a file lock, or on PostgreSQL a transaction-level lock, which works with a pooler."""
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_DIR / "starting.lock"):
             yield
@@ -51,7 +51,7 @@ def _migrate() -> None:
 
 
 def _back_up_first(unfinished: Path) -> None:
-    """An upgrade that was cut short keeps the one backup from before it began."""
+    """Backs up before migrating. A resumed upgrade keeps the backup from its first attempt."""
     applied = MigrationRecorder(connection).migration_qs.count()
     earlier = json.loads(unfinished.read_text() or "{}") if unfinished.exists() else {}
     path = Path(
@@ -68,7 +68,7 @@ def _back_up_first(unfinished: Path) -> None:
     print(f"Backed up to {path} before upgrading.")
 
 
-def _settle_demo(demo: bool) -> None:
+def _check_or_fill_demo(demo: bool) -> None:
     is_demo = DemoMark.objects.exists()
     if is_demo and not demo:
         sys.exit("This database holds the demo, whose passwords are public. Serve it with --demo.")

@@ -1,4 +1,4 @@
-"""A fight looked back on."""
+"""Views of a fight's history: its chart, steps, record and story."""
 
 from functools import partial
 from itertools import chain
@@ -34,7 +34,7 @@ def chart(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 @cache_control(public=True, max_age=PICTURES_KEPT_FOR)
 def avatars_png(request: HttpRequest, pk: int) -> HttpResponse:
-    """For a link's preview, which has no one reader."""
+    """The image for a link preview. It is served for public fights only."""
     fight = games.load(access.get_or_404(None, Fight, pk=pk))
     game = games.of(fight)
     return HttpResponse(previews.avatars_png(game.avatar, game.rules.seats(fight)), "image/png")
@@ -87,10 +87,10 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_safe
 def story(request: HttpRequest, pk: int) -> HttpResponse:
-    """The whole fight on one page, less table talk, bystanders, bookkeeping and what was undone."""
+    """The whole fight on one page, with only the fighters' own prose and the moves that stand."""
     fight = access.get_or_404(request.user, Fight, pk=pk, opening__isnull=False)
 
-    def told() -> str:
+    def render_posts() -> str:
         posts = fight.thread.posts.for_display().filter(undone=False, is_whisper=False)
         is_aside = Q(persona="") | ~Q(author__in=fight.seats.values("player"))
         posts = posts.exclude(kind=Post.Kind.RULING).exclude(is_aside, kind=Post.Kind.TALK)
@@ -101,16 +101,13 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
         "fight": fight,
         "seats": fight.seats.filter(accepted=True).select_related("player"),
         "avatar": games.of(fight).avatar,
+        "told": cached_part(fight.thread, "story", render_posts),
     }
-    return render(
-        request,
-        "board/fights/story.html",
-        context | {"told": cached_part(fight.thread, "story", told)},
-    )
+    return render(request, "board/fights/story.html", context)
 
 
 def _is_story(post: Post, game: games.Game) -> bool:
-    """A move of the referee's counts if it is more than a change of deadline."""
+    """Whether the post has prose, or a move that changes more than the deadline."""
     entry = getattr(post, "entry", None)
     is_outcome = bool(entry and entry.move and entry.move.get("type") not in game.rules.clock_moves)
     return is_outcome or bool(post.prose)

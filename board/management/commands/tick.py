@@ -4,8 +4,6 @@ from django.core.management.base import BaseCommand
 
 from board import scheduler
 from board.fights import downtime
-from board.inbox import send_push
-from board.notifications import send_mail
 
 
 class Command(BaseCommand):
@@ -14,7 +12,5 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         downtime.stop_watching()
         scheduler.tick()
-        for job in scheduler.game_jobs():
+        for job in (*scheduler.game_jobs(), *scheduler.SENDERS):
             job()
-        send_mail.send_due()
-        send_push.send_due()

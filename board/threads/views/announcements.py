@@ -18,9 +18,8 @@ COOKIE, MOST_REMEMBERED = "dismissed", 20
 
 
 def dismissed_in(request: HttpRequest) -> list[int]:
-    return [
-        whole_number(each) for each in request.COOKIES.get(COOKIE, "").split(".")[:MOST_REMEMBERED]
-    ]
+    ids = request.COOKIES.get(COOKIE, "").split(".")[:MOST_REMEMBERED]
+    return [whole_number(each) for each in ids]
 
 
 @require_POST

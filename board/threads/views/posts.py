@@ -1,4 +1,4 @@
-"""One post: its history and what can be done with it. And a thread's title."""
+"""The pages that show, edit and delete one post, and the page that renames a thread."""
 
 from django import forms
 from django.contrib import messages
@@ -19,15 +19,14 @@ from board.threads.forms import PostForm, TitleForm
 
 @require_safe
 def options(request: HttpRequest, pk: int) -> HttpResponse:
-    """These are kept off the post itself, which is rendered once for every reader."""
+    """A post with its reader's own actions, which the cached thread page cannot show."""
     post = access.get_or_404(request.user, Post, pk=pk)
     post.is_readable = True
     context: dict[str, object] = {"post": post, "posts": [post], "thread": post.thread}
     if isinstance(player := request.user, User):
         context["may_dispute"] = access.may_dispute(player, post)
-        context["may_appeal"] = hasattr(post, "ruling") and not access.why_no_appeal(
-            player, post.ruling
-        )
+        ruling = getattr(post, "ruling", None)
+        context["may_appeal"] = bool(ruling and not access.why_no_appeal(player, ruling))
         context["may_edit"] = access.may_edit(player, post) and not access.is_suspended(player)
         context["may_delete"] = not access.why_no_delete(player, post)
         context["revisions"] = access.readable(player, post.revisions.all())
@@ -63,7 +62,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
             raise PermissionDenied(reason)
         messages.error(request, reason)
         return redirect(post)
-    what = "thread" if deleting.takes_its_thread(post) else "post"
+    what = "thread" if deleting.deletes_thread_too(post) else "post"
     if post.kind == Post.Kind.TURN:
         what = "text"
     post.is_readable = True

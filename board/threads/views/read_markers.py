@@ -28,7 +28,7 @@ def follow(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 @login_required
 def read(request: HttpRequest, pk: int) -> HttpResponse:
-    """An open page says which posts it has shown by now, or its reader skips the rest."""
+    """Marks posts as read, for an open page that has shown them or for "Mark as read"."""
     thread, player = access.get_or_404(request.user, Thread, pk=pk), signed_in(request)
     marker = player.markers.filter(thread=thread).first()
     first, last = (whole_number(request.POST.get(name)) for name in ("first", "number"))
