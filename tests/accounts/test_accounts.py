@@ -13,7 +13,7 @@ PLAYERS = "/admin/accounts/user/"
 
 
 def sign_up(name, **fields):
-    page = Surfer().get("/").follow("Join")
+    page = Surfer().get("/accounts/signup/")
     return page.submit("Sign Up", username=name, password1=PASSWORD, password2=PASSWORD, **fields)
 
 
@@ -102,7 +102,8 @@ def test_an_unconfirmed_address_gets_no_reset_link(visitor, settings, mailoutbox
     mailoutbox.clear()
     form = visitor.get("/accounts/password/reset/")
     page = form.submit("Send the link", email="pat@example.test")
-    assert (mailoutbox, "contact us" in page) == ([], False)
+    assert mailoutbox == []
+    assert page.text == form.submit("Send the link", email="nobody@example.test").text
 
 
 def test_an_address_keeps_others_out_only_once_it_is_confirmed(db):

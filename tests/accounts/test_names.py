@@ -2,49 +2,51 @@ import pytest
 
 from accounts.models import User
 from tests.accounts.test_accounts import sign_in, sign_up
-from tests.factories import UserFactory, make_character
+from tests.factories import PASSWORD, UserFactory, make_character
 
 CYRILLIC_O, CYRILLIC_A = "\u043e", "\u0430"
-HONEST = ["Иван", "海の国", "अर्जुन", "สมชาย", "محمد", "Ελένη", "Zoë", "Kal", "José", "tusk2"]
+VALID = ["Иван", "海の国", "अर्जुन", "สมชาย", "محمد", "Ελένη", "Zoë", "Kal", "José", "tusk2"]
 
 
-@pytest.mark.parametrize(
-    ("name", "reason"),
-    [
-        (f"g{CYRILLIC_O}vernor", "site’s own “Governor”"),
-        ("Referee", "site’s own “Referee”"),
-        ("_the.REFEREE_", "site’s own “Referee”"),
-        ("AD\u041cIN", "site’s own “Admin”"),
-        ("0fficer", "site’s own “Officer”"),
-        ("broadside", "site’s own “Broadside”"),
-        ("émile", "Émile already exists"),
-        ("E\u0301MILE", "Émile already exists"),
-        ("lan", "too much like Ian"),
-        (f"I{CYRILLIC_A}n", "too much like Ian"),
-        ("Ian\u3164", "too much like Ian"),
-        ("Ian\ufe0f", "too much like Ian"),
-        ("\u3164\u3164", "nothing in it that can be seen"),
-        ("\u200b", "only letters"),
-    ],
-)
-def test_a_player_cannot_pass_for_another_or_for_the_site(db, name, reason):
+REFUSED = [
+    (f"g{CYRILLIC_O}vernor", "site’s own “Governor”"),
+    ("Referee", "site’s own “Referee”"),
+    ("_the.REFEREE_", "site’s own “Referee”"),
+    ("AD\u041cIN", "site’s own “Admin”"),
+    ("0fficer", "site’s own “Officer”"),
+    ("broadside", "site’s own “Broadside”"),
+    ("émile", "Émile already exists"),
+    ("E\u0301MILE", "Émile already exists"),
+    ("lan", "too much like Ian"),
+    (f"I{CYRILLIC_A}n", "too much like Ian"),
+    ("Ian\u3164", "too much like Ian"),
+    ("Ian\ufe0f", "too much like Ian"),
+    ("\u3164\u3164", "nothing in it that can be seen"),
+    ("\u200b", "only letters"),
+]
+
+
+def test_a_player_cannot_pass_for_another_or_for_the_site(visitor):
     for taken in ("Émile", "Ian"):
         UserFactory(username=taken)
-    assert reason in sign_up(name).error
+    form = visitor.get("/accounts/signup/")
+    for name, reason in REFUSED:
+        page = form.submit("Sign Up", username=name, password1=PASSWORD, password2=PASSWORD)
+        assert reason in page.error, name
 
 
-def test_honest_names_in_any_script_join_sign_in_and_are_mentioned(tusk):
+def test_names_in_any_script_join_sign_in_and_are_mentioned(tusk):
     for taken in ("Kai", "Jose"):
         UserFactory(username=taken)
-    players = [sign_up(name).surfer for name in HONEST]
-    words = ", ".join(f"@{name.upper()}" for name in HONEST)
+    players = [sign_up(name).surfer for name in VALID]
+    words = ", ".join(f"@{name.upper()}" for name in VALID)
     tusk.get("/forums/talk/new/").submit("Start", title="Roll call", text=f"{words}.")
-    for name, player in zip(HONEST, players, strict=True):
+    for name, player in zip(VALID, players, strict=True):
         assert "tusk mentioned you" in player.get("/inbox/"), name
         assert sign_in(name.upper()).texts(".you a")[-1] == name
 
 
-def test_early_namesakes_each_get_their_own_mentions(tusk):
+def test_old_names_that_differ_only_in_case_each_get_their_own_mentions(tusk):
     first, second = sign_up("Émile").surfer, sign_up("later").surfer
     User.objects.filter(username="later").update(username="émile", folded_name=None)
     for name, title in (("Émile", "One"), ("émile", "Two")):

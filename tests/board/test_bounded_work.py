@@ -1,4 +1,4 @@
-"""Work that does not grow with a site's history, counted and never timed."""
+"""Work must not grow with a site's history. These tests count rows and queries, not time."""
 
 import re
 from datetime import timedelta
@@ -18,6 +18,7 @@ from broadside.pages.delete_account import delete_account
 from gank.rules import moves
 from gank.rules.character import State
 from jimothy.models import LevelChange
+from tests.board.steps import make_move
 from tests.factories import fresh, rule
 
 
@@ -80,7 +81,7 @@ def test_a_fight_that_cannot_be_drawn_breaks_only_its_own_page(
     war, thread, tusk, visitor, monkeypatch, caplog
 ):
     monkeypatch.setattr("board.live.watcher.close_old_connections", lambda: None)
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     Fight.objects.filter(pk=war.pk).update(state={"armies": "torn"})
 
     assert visitor.get("/").status == 200
@@ -135,14 +136,14 @@ def test_a_crowd_of_followers_is_told_a_few_at_a_time(
     told = Notification.objects.filter(kind=Notification.Kind.REPLY).values_list(
         "player", flat=True
     )
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     assert told.count() == 2
     wait(seconds=6)
     assert sorted(told) == sorted(each.user.pk for each in (officer, outsider, governor))
 
 
 def test_an_appeal_is_read_with_no_lock(war, tusk, officer, governor):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     rule(officer, war, "Undo")
     tusk.get(Ruling.objects.get()).follow("Appeal").submit("Appeal", text="It was fair.")
     with CaptureQueriesContext(connection) as queries:

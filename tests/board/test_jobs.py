@@ -1,4 +1,4 @@
-"""What follows a commit is done, once, even if the process dies first."""
+"""Work that follows a commit is done exactly once, even if the process dies first."""
 
 from datetime import timedelta
 

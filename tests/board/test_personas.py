@@ -2,6 +2,7 @@ from board import personas
 from board.images import default_avatars
 from board.models import Post
 from gank.models import Character
+from tests.board.steps import make_post
 from tests.factories import fresh, rule
 
 
@@ -46,6 +47,8 @@ def test_a_thread_can_be_started_in_a_persona(tusk, brine):
 def test_in_a_fight_a_persona_is_in_character_and_makes_no_move(war, tusk, tusk_reach):
     page = say(tusk, war, "We muster.", tusk_reach, "Post with no move")
     assert "out of character" not in page.texts(".post")[-1]
+    make_post(tusk, war, "Back soon.")
+    assert "out of character" in tusk.get(war).texts(".post")[-1]
     assert fresh(war).last_move == 0
 
 

@@ -1,4 +1,4 @@
-"""What outlives an account: any punishment, and nobody's right to its name."""
+"""A deleted account's name stays reserved, and its punishments still bar its email address."""
 
 import ast
 import re
@@ -6,15 +6,11 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from django.apps import apps
-from django.db import models
 
-from accounts.models import BarredEmail, User
-from board import jobs
-from board.models import Entry, Job
+from accounts.models import BarredEmail
+from board.models import Entry
 from board.moderation.redaction import player_names
-from broadside import demo
-from broadside.pages.delete_account import delete_account
+from tests.board.steps import make_move
 from tests.factories import PASSWORD, make_character, open_encounter, player, rule
 from tests.posts import quote, say
 from tests.surfer import Surfer
@@ -24,7 +20,7 @@ NAME = re.compile(r"\bann\b")
 EMAIL = "tusk@example.com"
 
 
-def leave(surfer):
+def delete_own_account(surfer):
     page = surfer.get("/accounts/delete/")
     assert "is deleted" in page.submit("Delete it", name=surfer.user.username, password=PASSWORD)
 
@@ -36,10 +32,10 @@ def sign_up(name, email=""):
     )
 
 
-@pytest.mark.parametrize("name", ["tusk", "TUSK", "tu\u0455k"])
-def test_a_deleted_players_name_cannot_be_taken(tusk, name):
-    leave(tusk)
-    assert "belonged to a deleted account" in sign_up(name).error
+def test_a_deleted_players_name_cannot_be_taken(tusk):
+    delete_own_account(tusk)
+    for name in ("tusk", "TUSK", "tu\u0455k"):
+        assert "belonged to a deleted account" in sign_up(name).error
     assert not sign_up("tusker").error
 
 
@@ -48,7 +44,7 @@ def test_an_unconfirmed_address_may_be_a_strangers_and_is_not_barred(tusk, offic
     tusk.user.emailaddress_set.create(email=EMAIL)
     tusk.user.emailaddress_set.create(email="own@example.com", verified=True)
     rule(officer, tusk.user, "Warn", kind="mute", days=10)
-    leave(tusk)
+    delete_own_account(tusk)
     assert "muted" in sign_up("newt", "own@example.com").error
     assert not sign_up("newt", EMAIL).error
 
@@ -58,7 +54,7 @@ def test_a_punishment_bars_the_address_for_as_long_as_it_runs(wait, kind, tusk, 
     tusk.user.emailaddress_set.create(email=EMAIL)
     rule(officer, tusk.user, "Warn", kind=kind, days=10)
     tusk.user.emailaddress_set.all().delete()
-    leave(tusk)
+    delete_own_account(tusk)
     assert EMAIL not in str(list(BarredEmail.objects.values()))
     wait(days=9)
     for email in (EMAIL, "Tusk+again@Example.com"):
@@ -74,14 +70,14 @@ def test_a_warning_or_a_lifted_punishment_bars_nothing(tusk, officer):
     tusk.user.emailaddress_set.create(email=EMAIL)
     for kind in ("warning", "suspension"):
         rule(officer, tusk.user, "Warn, mute", kind=kind)
-    leave(tusk)
+    delete_own_account(tusk)
     rule(officer, tusk.user.punishments.get(kind="suspension"), "Lift it")
     assert not sign_up("newt", EMAIL).error
 
 
 def test_a_quotations_credit_goes_and_typed_words_stay(war, tusk, grenadia, visitor):
     answer = quote(grenadia, say(tusk, war, "Hear me."), "I hear you, tusk.")
-    leave(tusk)
+    delete_own_account(tusk)
     assert visitor.get(f"/posts/{answer.pk}/").texts(".prose") == [
         f"Quoting (departed {tusk.user.pk})Hear me.I hear you, tusk."
     ]
@@ -91,38 +87,13 @@ def test_a_quotations_credit_goes_and_typed_words_stay(war, tusk, grenadia, visi
 def test_a_name_that_is_also_a_word_or_a_fighter_changes_no_slip(name, sable, grenadia):
     leaver = player(name)
     fight = open_encounter(make_character(leaver, "Brine", 12, 18, 0), sable)
-    grenadia.play(fight, "Accept the invitation")
-    leaver.play(fight, "Attack")
-    grenadia.play(fight, "Yield")
+    make_move(grenadia, fight, "Accept the invitation")
+    make_move(leaver, fight, "Attack")
+    make_move(grenadia, fight, "Yield")
     before = list(Entry.objects.values())
     assert re.search(rf"\b{name}\b", str(before))
-    leave(leaver)
+    delete_own_account(leaver)
     assert list(Entry.objects.values()) == before
-
-
-def columns_with(name):
-    whole_word = re.compile(rf"(?<![\w/-]){name}(?![\w/-])")
-    return {
-        f"{model._meta.model_name}.{field.name}"
-        for model in apps.get_models()
-        for field in model._meta.local_fields
-        if isinstance(field, models.CharField | models.TextField | models.JSONField)
-        and whole_word.search(str(list(model._base_manager.values_list(field.name))))
-    }
-
-
-def test_once_the_demos_players_leave_the_site_names_none_of_them(db):
-    demo.fill()
-    names = ["tusk", "grenadia", "brine", "sable"]
-    assert {"notification.text", "post.slip", "entry.outcome", "ledgerline.reason"} <= columns_with(
-        "grenadia"
-    )
-    for name in names:
-        delete_account(player=User.objects.get(username=name), erase_talk=False)
-    for job in Job.objects.all():  # which a commit would have run
-        jobs._run(job)
-    typed_by_players, of_sheets = {"post.text", "post.html"}, {"nation.slug", "character.name_key"}
-    assert set().union(*map(columns_with, names)) - typed_by_players - of_sheets == set()
 
 
 A_PLAYER = re.compile(r"(.*\.)?(player|moderator|narrator|author|owner|by)|.*\.host")

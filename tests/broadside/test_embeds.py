@@ -10,6 +10,7 @@ from PIL import Image
 
 from board import scheduler
 from jimothy.embeds import card
+from tests.board.steps import make_move
 from tests.factories import NationFactory, make_character
 
 NATION = "/jimothy/nations/tusk_reach/"
@@ -17,19 +18,21 @@ FORMS = [NATION + each for each in ("embed/", "card.png", "stat-block.txt", "sta
 
 
 def win(war, tusk):
-    tusk.play(war, "Attack", defense_forces="20000")
+    make_move(tusk, war, "Attack", defense_forces="20000")
 
 
-@pytest.mark.parametrize("url", [*FORMS, "/jimothy/regions/jimothy/embed/"])
-def test_an_embed_is_cookieless_and_answers_304_until_it_changes(url, war, tusk):
-    first = tusk.client.get(url)
-    assert (first.status_code, first["Access-Control-Allow-Origin"]) == (200, "*")
-    assert not first.cookies
-    assert "Cookie" not in first.get("Vary", "")
-    unchanged = {"If-None-Match": first["ETag"]}
-    assert Client().get(url, headers=unchanged).status_code == 304
+def test_an_embed_is_cookieless_and_answers_304_until_it_changes(war, tusk):
+    etags = {}
+    for url in (*FORMS, "/jimothy/regions/jimothy/embed/"):
+        first = tusk.client.get(url)
+        assert (first.status_code, first["Access-Control-Allow-Origin"]) == (200, "*"), url
+        assert not first.cookies
+        assert "Cookie" not in first.get("Vary", "")
+        etags[url] = {"If-None-Match": first["ETag"]}
+        assert Client().get(url, headers=etags[url]).status_code == 304, url
     win(war, tusk)
-    assert Client().get(url, headers=unchanged).status_code == 200
+    for url, headers in etags.items():
+        assert Client().get(url, headers=headers).status_code == 200, url
 
 
 def test_only_embeds_may_be_framed(client, tusk_reach, brine):
@@ -78,7 +81,7 @@ def test_an_uploaded_flag_reaches_the_card(client, tusk, tusk_reach):
 
 
 def test_a_deadline_that_nobody_saw_pass_reaches_embeds_once(client, war, tusk, time_machine):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     time_machine.move_to(timezone.now() + timedelta(hours=73))
     scheduler.tick()
     scheduler.tick()
@@ -134,7 +137,7 @@ def test_lore_from_a_dispatch_leaves_no_tag_raw(tusk, tusk_reach):
     assert "[b]The (url) of Ice[/b]" in tusk.client.get(f"{NATION}stat-block.txt").text
 
 
-def test_an_attack_is_copied_for_the_regional_rmb(war, tusk):
+def test_an_attack_is_copied_for_the_rmb(war, tusk):
     page = tusk.play(war, "Attack", "[u]Go[/u] [img]x[/img] [url=https://a.test]see[/url] [b]on")
     flavour, sums, link = (
         page.follow("Copy for the regional").select(".copy textarea")[0].value.split("\n")

@@ -1,3 +1,4 @@
+from tests.board.steps import make_move
 from tests.factories import PASSWORD, NationFactory, declare, fresh
 from tests.surfer import Surfer
 
@@ -12,7 +13,7 @@ def leave(player, **fields):
 
 
 def test_the_export_holds_mine_and_nobody_elses(war, encounter, tusk, grenadia):
-    tusk.play(war, "Attack", "My own words.")
+    make_move(tusk, war, "Attack", "My own words.")
     grenadia.play(encounter, "Next turn: Attack", "Their secret plan.")
     page = preferences(tusk).follow("Download all my data")
     data = page.response.json()
@@ -22,6 +23,7 @@ def test_the_export_holds_mine_and_nobody_elses(war, encounter, tusk, grenadia):
         "Brine",
     ]
     assert "secret plan" not in page.html
+    assert "secret plan" in grenadia.get("/accounts/export/").html
     assert "password" not in data["account"][0]
 
 
@@ -29,8 +31,8 @@ def test_a_player_with_running_fights_and_a_declaration_leaves(
     war, encounter, tusk_reach, brine, tusk, grenadia, governor
 ):
     declared = declare(tusk_reach, NationFactory())
-    tusk.play(war, "Attack", "A turn that stays.")
-    tusk.get(war).submit("Post out of character", text="Talk that goes.")
+    make_move(tusk, war, "Attack", "A turn that stays.")
+    assert "Talk that goes." in tusk.get(war).submit("Post out of", text="Talk that goes.")
     assert "Your account is deleted" in leave(tusk, erase_talk=True)
 
     summaries = [fresh(each).summary for each in (war, encounter, declared)]

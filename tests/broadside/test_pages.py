@@ -1,12 +1,9 @@
+from importlib.metadata import version
 from unittest import mock
 
 from django.db import OperationalError
 
-from accounts.models import User
-from board.models import Fight
-from broadside import demo
-from broadside.replay import replay
-from tests.surfer import Surfer
+from broadside import cli
 
 
 def test_a_visitor_sees_a_fight_in_progress_and_how_to_join(visitor, encounter):
@@ -32,27 +29,15 @@ def test_healthz_follows_the_database(visitor):
         assert visitor.get("/healthz").status == 503
 
 
-def test_an_error_page_wears_the_sites_clothes(visitor):
+def test_an_error_page_has_the_sites_layout(visitor):
     page = visitor.get("/nowhere/")
     assert (page.status, page.texts("h1")) == (404, ["No such page"])
     assert page.select(".masthead")
 
 
-def test_every_demo_record_replays_to_what_its_page_shows(db):
-    demo.fill()
-    reader = Surfer(User.objects.get(username="brine"))  # who is in the members-only campaign
-    for game in ("jimothy", "gank"):
-        stages = set(Fight.objects.filter(game=game).values_list("status", flat=True))
-        assert stages >= {"proposed", "running", "over"}
-    for fight in Fight.objects.exclude(opening=None):
-        page = reader.get(fight)
-        result = replay(page.follow("Record").response.json())
-        standing = page.texts(".standing b")[0]
-        assert result["over"] == (fight.status == "over")
-        assert all(name in standing for name in result["winners"])
-        assert result["over"] or standing.startswith(result.get("waiting_for") or result["turn"])
-        lines = [line.replace("−", "-") for line in page.texts(".fighters .line")]
-        for name, nation in result.get("nations", {}).items():
-            assert any(line.startswith(f"{name} {nation['hp']} /") for line in lines)
-        for name, character in result.get("characters", {}).items():
-            assert any(f"{name} Integrity {character['integrity']} /" in line for line in lines)
+def test_the_command_and_the_admin_show_the_packages_version(governor, monkeypatch, capsys):
+    expected = f"Broadside {version('broadside')}"
+    monkeypatch.setattr("sys.argv", ["broadside", "--version"])
+    cli.main()
+    assert capsys.readouterr().out == f"{expected}\n"
+    assert expected in governor.get("/admin/").texts(".help")

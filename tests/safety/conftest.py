@@ -18,6 +18,7 @@ from jimothy.models import Nation, Rmb, RmbWar
 from jimothy.nationstates.replies import Message
 from jimothy.regions import services as regions
 from jimothy.rmb import assign_posts, confirming
+from tests.board.steps import make_move
 from tests.factories import (
     PASSWORD,
     NationFactory,
@@ -60,14 +61,14 @@ def campaigns(governor, owner, other, outsider, original):
 
 
 @pytest.fixture
-def things(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation, brine, sable):
-    """Something of the owner's, tusk's, for each route to act on."""
+def route_values(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation, brine, sable):
+    """The value of each placeholder in ROUTES. The "owner" of these rows is tusk."""
     won = declare(tusk_reach, grenadia_nation, stakes="A song.")
-    grenadia.play(won, "Accept the war and its stakes")
-    tusk.play(won, "Attack", defense_forces="30000")
+    make_move(grenadia, won, "Accept the war and its stakes")
+    make_move(tusk, won, "Attack", defense_forces="30000")
     war = declare(fresh(tusk_reach), fresh(grenadia_nation))
-    grenadia.play(war, "Accept the war")
-    tusk.play(war, "Attack", "Fire!", defense_forces="1000")
+    make_move(grenadia, war, "Accept the war")
+    make_move(tusk, war, "Attack", "Fire!", defense_forces="1000")
     rule(governor, tusk.user, "Warn", kind="warning")
     Ruling.objects.update(role="officer")
     Nation.objects.filter(pk=tusk_reach.pk).update(joined_association=True)

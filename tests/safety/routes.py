@@ -1,4 +1,4 @@
-"""Every route: who may read it, who may change something by it, and a form that would."""
+"""Every route, with the roles that may read it, the roles that may write, and valid form data."""
 
 ALL = {"visitor", "outsider", "owner", "officer"}
 MEMBERS, VISITOR, OWNER, NOBODY = ALL - {"visitor"}, {"visitor"}, {"owner"}, set()
@@ -12,8 +12,8 @@ SIDES = {"one_side": "Tusk Reach", "other_side": "Elsewhere"}
 NATION, SHEET = "/jimothy/nations/tusk_reach", "/gank/characters/{character}"
 
 # The owner narrates this one, for members only. The other, which calls for players, is public.
-TABLE, CALLING = "/gank/campaigns/{campaign}", "/gank/campaigns/{calling}"
-AT_THE_TABLE, HANDOUT = OWNER | {"officer"}, "/gank/handouts/{handout}"
+CAMPAIGN, PUBLIC_CAMPAIGN = "/gank/campaigns/{campaign}", "/gank/campaigns/{calling}"
+CAMPAIGN_READERS, HANDOUT = OWNER | {"officer"}, "/gank/handouts/{handout}"
 CAST = {"name": "Newt", "mind": 1, "body": 1, "soul": 1}
 CAST |= {"natural_integrity": 1, "natural_skill_points": 0}
 OWN_ITEM = {"name": "Oar", "description": "Long."}
@@ -30,7 +30,7 @@ TERMS = {
 SEASON = {"name": "New", "first_day": "2001-01-01", "last_day": "2001-02-01"}
 
 PUBLIC = f"""
-    /gank/campaigns/ {CALLING}/ {CALLING}/chronicle/
+    /gank/campaigns/ {PUBLIC_CAMPAIGN}/ {PUBLIC_CAMPAIGN}/chronicle/
     /tournaments/ {CUP}/ {CUP}/embed/ {CUP}/standings.json {CUP}/standings.png {CUP}/standings.txt
     /seasons/{{season}}/
     /faces/flag/7.png /threads/{{war}}/faces.png
@@ -53,8 +53,8 @@ PUBLIC = f"""
 FOR_MEMBERS = """
     /inbox/ /accounts/export/ /accounts/logout/ /accounts/reauthenticate/ /accounts/2fa/
 """
-# The governor's own; those of a link that is switched off; and steps that need an earlier one.
-SHUT = f"""
+# Routes for the governor only, for a feature that is off, or for a later step of a process.
+CLOSED = f"""
     /jimothy/roster/links.csv /jimothy/regions/jimothy/follow/ /jimothy/laboratory/adopt/
     /jimothy/roster/ /setup/ /setup/wrong/ /jimothy/sync/ /jimothy/verify/ {NATION}/refresh/
     /accounts/devices/ /accounts/devices/1/remove/
@@ -68,7 +68,7 @@ SHUT = f"""
 ROUTES = {
     **dict.fromkeys(PUBLIC.split(), (ALL, NOBODY, TEXT)),
     **dict.fromkeys(FOR_MEMBERS.split(), (MEMBERS, NOBODY, TEXT)),
-    **dict.fromkeys(SHUT.split(), (NOBODY, NOBODY, TEXT)),
+    **dict.fromkeys(CLOSED.split(), (NOBODY, NOBODY, TEXT)),
     "/jimothy/board-wars/{rmb_war}/": (
         {"owner", "officer"},
         {"owner", "officer"},
@@ -145,27 +145,27 @@ ROUTES = {
     f"{SHEET}/train/": (OWNER, OWNER, {"score": "mind"}),
     "/gank/campaigns/new/": (MEMBERS, MEMBERS, {"name": "New"}),
     "/gank/campaigns/join/{token}/": (MEMBERS - OWNER, MEMBERS - OWNER, {}),
-    f"{CALLING}/ask/": ({"officer"}, {"officer"}, {}),
-    f"{CALLING}/invitation/": ({"outsider"}, {"outsider"}, {}),
-    f"{CALLING}/step-in/": (NOBODY, OWNER, {}),
+    f"{PUBLIC_CAMPAIGN}/ask/": ({"officer"}, {"officer"}, {}),
+    f"{PUBLIC_CAMPAIGN}/invitation/": ({"outsider"}, {"outsider"}, {}),
+    f"{PUBLIC_CAMPAIGN}/step-in/": (NOBODY, OWNER, {}),
     **{
-        f"{TABLE}/{page}": (AT_THE_TABLE, NOBODY, TEXT)
+        f"{CAMPAIGN}/{page}": (CAMPAIGN_READERS, NOBODY, TEXT)
         for page in ("", "rules/", "chronicle/", "chronicle.html")
     },
-    f"{TABLE}/members/": (AT_THE_TABLE, OWNER, {"invited": "governor"}),
-    f"{TABLE}/members/{{player}}/": (NOBODY, OWNER, {"do": "remove"}),
-    **{f"{TABLE}/{it}/": (NOBODY, OWNER, {}) for it in ("end", "leave", "link")},
-    f"{TABLE}/readers/": (NOBODY, OWNER, {"readers": "everyone"}),
-    f"{TABLE}/settings/": (OWNER, OWNER, {"name": "Renamed"}),
-    f"{TABLE}/notes/": (OWNER, OWNER, {"notes": "A plot."}),
-    f"{TABLE}/rules/edit/": (OWNER, OWNER, {"score_points": 40, "extra_points": 10}),
-    f"{TABLE}/scenes/new/": (OWNER, OWNER, {"title": "New"} | TEXT),
-    f"{TABLE}/cast/new/": (OWNER, OWNER, CAST),
-    f"{TABLE}/characters/new/": (OWNER, OWNER, BUILD),
-    f"{TABLE}/characters/copy/": (OWNER, OWNER, {"original": "{character}"}),
-    f"{TABLE}/catalogue/item/new/": (OWNER, OWNER, OWN_ITEM),
-    f"{TABLE}/catalogue/item/{{own_item}}/": (OWNER, OWNER, OWN_ITEM),
-    f"{TABLE}/handouts/new/": (OWNER, OWNER, {"title": "New"} | TEXT),
+    f"{CAMPAIGN}/members/": (CAMPAIGN_READERS, OWNER, {"invited": "governor"}),
+    f"{CAMPAIGN}/members/{{player}}/": (NOBODY, OWNER, {"do": "remove"}),
+    **{f"{CAMPAIGN}/{it}/": (NOBODY, OWNER, {}) for it in ("end", "leave", "link")},
+    f"{CAMPAIGN}/readers/": (NOBODY, OWNER, {"readers": "everyone"}),
+    f"{CAMPAIGN}/settings/": (OWNER, OWNER, {"name": "Renamed"}),
+    f"{CAMPAIGN}/notes/": (OWNER, OWNER, {"notes": "A plot."}),
+    f"{CAMPAIGN}/rules/edit/": (OWNER, OWNER, {"score_points": 40, "extra_points": 10}),
+    f"{CAMPAIGN}/scenes/new/": (OWNER, OWNER, {"title": "New"} | TEXT),
+    f"{CAMPAIGN}/cast/new/": (OWNER, OWNER, CAST),
+    f"{CAMPAIGN}/characters/new/": (OWNER, OWNER, BUILD),
+    f"{CAMPAIGN}/characters/copy/": (OWNER, OWNER, {"original": "{character}"}),
+    f"{CAMPAIGN}/catalogue/item/new/": (OWNER, OWNER, OWN_ITEM),
+    f"{CAMPAIGN}/catalogue/item/{{own_item}}/": (OWNER, OWNER, OWN_ITEM),
+    f"{CAMPAIGN}/handouts/new/": (OWNER, OWNER, {"title": "New"} | TEXT),
     f"{HANDOUT}/": (OWNER, NOBODY, TEXT),
     f"{HANDOUT}/edit/": (OWNER, OWNER, {"title": "New"} | TEXT),
     f"{HANDOUT}/show/": (NOBODY, OWNER, {}),

@@ -1,4 +1,4 @@
-"""A members-only campaign with a marked word in every field. The mark says who may read it."""
+"""A members-only campaign with a marker word in every field. The word says who may read it."""
 
 import re
 from datetime import timedelta
@@ -31,9 +31,9 @@ from gank.models import Alteration, CatalogueEntry, Encounter, Handout, MoveKind
 from gank.models.characters import INFO
 from tests.factories import fresh, make_character, picture, rule
 
-TABLE, WHISPERED, NARRATORS = "Barnacle", "Limpet", "Urchin"
-SEARCHED = "tide"  # stands beside every mark, so that a search need not name one
-MARK = re.compile(f"({TABLE}|{WHISPERED}|{NARRATORS})", re.IGNORECASE)
+MEMBERS, WHISPERED, NARRATORS = "Barnacle", "Limpet", "Urchin"
+SEARCHED = "tide"  # is beside every marker, so that a search need not contain one
+MARK = re.compile(f"({MEMBERS}|{WHISPERED}|{NARRATORS})", re.IGNORECASE)
 BODY = {"with_": "body", "against": "body", "using": []}
 
 
@@ -41,11 +41,11 @@ def marks_in(text):
     return {each.title() for each in MARK.findall(text)}
 
 
-def marked(field, mark=TABLE):
+def marked(field, mark=MEMBERS):
     return f"{mark} {SEARCHED} {field}"
 
 
-def plant(narrator, recipient, member, removed, outsider, officer):
+def make_campaign(narrator, recipient, member, removed, outsider, officer):
     """`member` is never whispered to. `removed` was, and writes no marked prose of their own."""
     campaign = campaigns.start(player=narrator.user, name=marked("name"))
     runs = {"player": narrator.user, "campaign": campaign}
@@ -57,14 +57,14 @@ def plant(narrator, recipient, member, removed, outsider, officer):
         words = {"name": marked(model.__name__), "description": marked("description")}
         model.objects.create(campaign=campaign, **words, **more)
     StateKind.objects.create(campaign=campaign, name=marked("state"), description=marked("it"))
-    for title, mark in (("shown", TABLE), ("hidden", NARRATORS)):
+    for title, mark in (("shown", MEMBERS), ("hidden", NARRATORS)):
         words = {"title": marked(title, mark), "text": marked("text", mark)}
         handout = handouts.write(player=narrator.user, handout=Handout(campaign=campaign), **words)
         if title == "shown":
             handouts.set_shown(player=narrator.user, handout=handout, is_shown=True)
     sheets = [_join(each, narrator, campaign) for each in (recipient, member, removed)]
     villain, unseen = (
-        cast.add(**runs, part=_part(mark, recurs=mark == TABLE)) for mark in (TABLE, NARRATORS)
+        cast.add(**runs, part=_part(mark, recurs=mark == MEMBERS)) for mark in (MEMBERS, NARRATORS)
     )
     swag.add(player=narrator.user, character=unseen, name=marked("swag", NARRATORS))
     _close_a_scene(runs, sheets)
@@ -142,7 +142,7 @@ def _talk(thread, sheets, narrator, recipient, removed, outsider):
 
 
 def _fight(scene, sheets, villain, narrator, recipient, officer):
-    """One is over, and another runs."""
+    """Starts two fights. The first is voided, and the second keeps running."""
     for ours in (sheets[2], sheets[0]):
         fights.start(_by(narrator.user, scene, marked("fight")), ours=[ours], theirs=[villain])
         fight = Encounter.objects.latest("pk")

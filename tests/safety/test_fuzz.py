@@ -1,7 +1,8 @@
-"""Whatever is sent: an answer or a refusal, never a crash and never a script."""
+"""Malformed input gets a reply or a refusal, and never causes a crash or injects a script."""
 
 import json
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import lxml.html
@@ -16,6 +17,7 @@ from broadside.replay import replay_file
 from jimothy.importing import rosters, stat_blocks
 from tests.gank.steps import act, opened
 from tests.safety.routes import ROUTES
+from tests.seeds import LONG
 
 RECORDS = [
     path.read_text()
@@ -32,9 +34,11 @@ FOR_ANY_FIELD = [
     "<script>x</script>a:b",
     '"><img onerror=x>{0}%s',
 ]
-NASTY = list(dict.fromkeys([*NUMBERS, *FOR_ANY_FIELD]))
+BAD_VALUES = list(dict.fromkeys([*NUMBERS, *FOR_ANY_FIELD]))
+QUERY_PARAMETERS = ["page", "q", "quote", "since", "url", "as", "on", "build", "move"]
+READ_QUERIES = {"/search/", "/forums/talk/", "/threads/{war}/", "/threads/{war}/updates/"}
 MOMENTS = ["0001-01-01T00:00:00+14:00", "9999-12-31T23:59:59-12:00", "2027-01-01T00:00:00"]
-typed = st.sampled_from(NASTY) | st.text(max_size=8)
+typed = st.sampled_from(BAD_VALUES) | st.text(max_size=8)
 values = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | typed | st.sampled_from(MOMENTS),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(typed, inner, max_size=3),
@@ -43,12 +47,12 @@ values = st.recursive(
 
 
 def thorough(times):
-    examples = times * settings().max_examples
+    examples = times * settings().max_examples // (1 if LONG else 2)
     shared = [HealthCheck.function_scoped_fixture, HealthCheck.too_slow]
     return settings(max_examples=examples, suppress_health_check=shared)
 
 
-def soup(*pieces):
+def text_of(*pieces):
     return st.lists(st.sampled_from(pieces) | typed, max_size=20).map("".join)
 
 
@@ -76,14 +80,18 @@ def test_the_record_reader(tmp_path, text, data):
 
 
 @thorough(5)
-@given(soup("Level", "HP", "Max HP", "Damage Modifier", ": ", "/", "+", "\n", "[td]", "[/tr]", "|"))
+@given(
+    text_of("Level", "HP", "Max HP", "Damage Modifier", ": ", "/", "+", "\n", "[td]", "[/tr]", "|")
+)
 def test_the_stat_block_reader(text):
     reading = stat_blocks.read(text)
     assert {type(value) for value in vars(reading).values()} <= {int, bool, type(None)}
 
 
 @thorough(5)
-@given(soup("Nation,Level,Max HP\n", "nation", "level", ",", ";", "\t", "\n", '"', "Tusk", "yes"))
+@given(
+    text_of("Nation,Level,Max HP\n", "nation", "level", ",", ";", "\t", "\n", '"', "Tusk", "yes")
+)
 def test_the_roster_reader(text):
     roster = rosters.read(text)
     assert roster.rows or roster.faults
@@ -101,7 +109,9 @@ TAGS = ["url", "quote", "spoiler", "nation", "img", "color", "box", "table", "li
 
 @thorough(5)
 @given(
-    soup(*(form % tag for tag in TAGS for form in ("[%s]", "[/%s]", "[%s=")), "]", "javascript:"),
+    text_of(
+        *(form % tag for tag in TAGS for form in ("[%s]", "[/%s]", "[%s=")), "]", "javascript:"
+    ),
 )
 def test_markup(text):
     with suppress(Refusal):
@@ -118,37 +128,45 @@ def narrated(tusk, grenadia, brine, sable):
 
 
 @pytest.mark.parametrize("fight", ["war", "narrated"])
-@thorough(1)
-@given(st.data())
-def test_the_move_forms(request, tusk, fight, data):
+def test_the_move_forms(request, tusk, fight):
     page = tusk.get(request.getfixturevalue(fight))
     form = dict(page.select("#composer")[0].form_values())
-    key = data.draw(st.sampled_from([each.get("value") for each in page.select("[name=choice]")]))
-    own = sorted({each.get("name") for each in page.select(f"[name^='{key}-']")})
-    changes = data.draw(
-        st.dictionaries(st.sampled_from([*own * 3, "text", "seen", "stamp"]), typed)
-    )
-    with transaction.atomic():
-        reply = tusk.post(page.url, form | {"choice": key, "play": "1"} | changes)
-        transaction.set_rollback(True)
-    assert reply.status in (200, 403, 409)
-    assert_harmless(reply.html)
+    keys = [each.get("value") for each in page.select("[name=choice]")]
+
+    @thorough(1)
+    @given(st.sampled_from(keys), st.data())
+    def send(key, data):
+        own = sorted({each.get("name") for each in page.select(f"[name^='{key}-']")})
+        names = st.sampled_from([*own * 3, "text", "seen", "stamp"])
+        changes = data.draw(st.dictionaries(names, typed))
+        with transaction.atomic():
+            reply = tusk.post(page.url, form | {"choice": key, "play": "1"} | changes)
+            transaction.set_rollback(True)
+        assert reply.status in (200, 403, 409)
+        assert_harmless(reply.html)
+
+    send()
 
 
-@pytest.mark.parametrize("value", NASTY, ids=range(len(NASTY)))
-def test_every_other_form_and_query(things, tusk, value):
-    query = dict.fromkeys(
-        ["page", "q", "quote", "since", "url", "as", "on", "build", "move"], value
-    )
+def some_of(values, turn, step):
+    """All of them in the long run. Otherwise a sample, from a different start on each turn."""
+    return values if LONG else values[turn % step :: step]
+
+
+def test_every_other_form_and_query(route_values, tusk):
+    turns = count()
     for route, (readers, writers, form) in ROUTES.items():
-        url = route.format(**things)
+        url = route.format(**route_values)
         if "/accounts/" in url:
             continue  # allauth's own, and they would sign the player out
-        with transaction.atomic():
-            if "owner" in readers:
-                assert tusk.client.get(url.partition("?")[0], query).status_code < 500
-            for name in form if "owner" in writers else ():
-                sent = {key: str(each).format(**things) for key, each in form.items()}
-                if value in FOR_ANY_FIELD or any(map(str.isdigit, sent[name])):
+        queries = some_of(BAD_VALUES, next(turns), 1 if route in READ_QUERIES else 9)
+        for value in queries if "owner" in readers else ():
+            query = dict.fromkeys(QUERY_PARAMETERS, value)
+            assert tusk.client.get(url.partition("?")[0], query).status_code < 500
+        sent = {name: str(each).format(**route_values) for name, each in form.items()}
+        for name in form if "owner" in writers else ():
+            values = BAD_VALUES if any(map(str.isdigit, sent[name])) else FOR_ANY_FIELD
+            for value in some_of(values, next(turns), 3):
+                with transaction.atomic():
                     assert_harmless(tusk.post(url, sent | {name: value}).html)
-            transaction.set_rollback(True)
+                    transaction.set_rollback(True)

@@ -1,4 +1,4 @@
-"""Nobody meets a marked word that they may not read, by any route or in anything sent to them."""
+"""No route and no message shows a reader a marker word that they may not read."""
 
 import re
 from itertools import product
@@ -7,6 +7,7 @@ from urllib.parse import urldefrag, urljoin
 
 import pytest
 from allauth.account.models import EmailAddress
+from django.apps import apps
 from django.contrib import admin
 from django.db import transaction
 from django.urls import reverse
@@ -22,10 +23,11 @@ from gank.models import Alteration, Campaign, CatalogueEntry, Character, Feat, H
 from tests.factories import player
 from tests.safety import secrets
 from tests.safety.routes import ROUTES
-from tests.safety.secrets import NARRATORS, SEARCHED, TABLE, WHISPERED, marked, marks_in
+from tests.safety.secrets import MEMBERS, NARRATORS, SEARCHED, WHISPERED, marked, marks_in
+from tests.seeds import LONG
 from tests.surfer import Surfer
 
-# The route table holds every route. Each of its blanks is tried with every row of its kind.
+# The rows with which each placeholder in ROUTES is filled, in turn.
 GUESSED = {
     "war": Thread.objects.all(),
     "post": Post.objects.all(),
@@ -50,10 +52,10 @@ MAY_READ = {
     "visitor": set(),
     "outsider": set(),
     "removed": set(),
-    "member": {TABLE},
-    "officer": {TABLE},
-    "recipient": {TABLE, WHISPERED},
-    "narrator": {TABLE, WHISPERED, NARRATORS},
+    "member": {MEMBERS},
+    "officer": {MEMBERS},
+    "recipient": {MEMBERS, WHISPERED},
+    "narrator": {MEMBERS, WHISPERED, NARRATORS},
 }
 NOT_FOLLOWED = ("/accounts/", "/static/", "/admin/", "/faces/", "/jimothy/", "/rules/")
 
@@ -72,23 +74,23 @@ def people(settings, officer, outsider, monkeypatch):
 
 
 @pytest.fixture
-def table(people):
-    planted = secrets.plant(**people)
+def secret(people):
+    made = secrets.make_campaign(**people)
     people["visitor"] = Surfer()
-    return planted
+    return made
 
 
-def guesses():
-    """Each address, with the form that would change something there."""
-    for route, (_, _, form) in ROUTES.items():
+def guesses(routes=ROUTES):
+    """Each URL of these routes, with valid form data for it."""
+    slugs = list(Forum.objects.values_list("slug", flat=True))
+    for route in routes:
         blanks = [name for _, name, _, _ in Formatter().parse(route) if name]
         if NO_GUESS & set(blanks):
             continue
         rows = [GUESSED[name].values_list("pk", flat=True) for name in blanks]
-        slugs = Forum.objects.values_list("slug", flat=True)
         for slug, *pks in product(slugs if "/talk/" in route else ["talk"], *rows):
             url = route.format(**dict(zip(blanks, pks, strict=True)))
-            yield url.replace("/talk/", f"/{slug}/"), form
+            yield url.replace("/talk/", f"/{slug}/"), ROUTES[route][2]
 
 
 def queries():
@@ -104,16 +106,18 @@ def queries():
         yield f"/gank/encounters/new/?against={character.pk}&character={character.pk}"
 
 
-def said_by(reply):
+def text_of(reply):
     cookies = " ".join(each.value for each in reply.cookies.values())
-    return f"{reply.headers} {cookies} {reply.getvalue().decode(errors='ignore')}"
+    return (
+        f"{reply.status_code} {reply.headers} {cookies} {reply.getvalue().decode(errors='ignore')}"
+    )
 
 
 def read_everything(reader):
     pages, due = {}, [*(url for url, _ in guesses()), *queries()]
     while due:
         if (url := due.pop()) not in pages:
-            pages[url] = said_by(reader.client.get(url))
+            pages[url] = text_of(reader.client.get(url))
             for link in re.findall(r'(?:href|src)="([^"?]*)"', pages[url]):
                 link = urldefrag(urljoin(url, link)).url
                 due += [link] if link.startswith("/") and not link.startswith(NOT_FOLLOWED) else []
@@ -121,11 +125,14 @@ def read_everything(reader):
 
 
 def write_everywhere(reader):
-    """A refusal can quote a title. Nothing that these change is kept."""
-    for url, form in guesses():
+    """POSTs to every route, since a refusal can quote a title. Each write is rolled back."""
+    take_posts = [
+        route for route, (readers, writers, _) in ROUTES.items() if writers or not readers
+    ]
+    for url, form in guesses(ROUTES if LONG else take_posts):
         if re.search(r"\d", url):
             with transaction.atomic():
-                yield f"POST {url}", said_by(reader.post(url, form).response)
+                yield f"POST {url}", text_of(reader.post(url, form).response)
                 transaction.set_rollback(True)
 
 
@@ -150,85 +157,84 @@ def assert_finds_only(allowed, texts):
     assert set().union(*found.values()) == allowed
 
 
+def assert_the_campaign_is_a_404(texts):
+    inside = r"/(threads|posts|forums/campaign|(gank/[a-z]+|pictures|rulings|tournaments)/\d)"
+    statuses = {url: texts[url][:3] for url, _ in guesses() if re.match(inside, url)}
+    assert len(statuses) > 300
+    assert {url: code for url, code in statuses.items() if code not in ("404", "405")} == {}
+
+
 def warm_the_cache(people):
     for thread in Thread.objects.all():
         people["narrator"].get(thread)
 
 
 @pytest.mark.parametrize("name", ["visitor", "outsider", "removed", "member"])
-def test_no_route_shows_a_word_that_its_reader_may_not_see(table, people, name):
+def test_no_route_shows_a_word_that_its_reader_may_not_see(secret, people, name):
     reader = people[name]
     warm_the_cache(people)
     texts = read_everything(reader) | dict(sent_to(reader))
+    if name in ("outsider", "removed"):
+        assert_the_campaign_is_a_404(texts)
+        assert [stream_of(reader, each) for each in (secret.scene, secret.fight)] == [None] * 2
+    if name == "removed":
+        assert "My own words." in texts["/accounts/export/"]
     if reader.user:
         texts |= dict(write_everywhere(reader))
     assert_finds_only(MAY_READ[name], texts)
 
 
-def test_those_who_may_read_find_the_marks_in_the_same_places(table, people):
-    thread = table.scene.get_absolute_url()
+def test_those_who_may_read_find_the_marks_in_the_same_places(secret, people):
+    thread = secret.scene.get_absolute_url()
     places = [thread, f"{thread}updates/?since=0", f"/search/?q={SEARCHED}"]
-    places += [reverse("gank:chronicle_file", args=[table.campaign.pk], query={"whispers": 1})]
+    places += [reverse("gank:chronicle_file", args=[secret.campaign.pk], query={"whispers": 1})]
     for name in ("narrator", "recipient", "member", "recipient"):
         reader = people[name]
         sent = dict(sent_to(reader))
-        found = [marks_in(said_by(reader.client.get(url))) for url in places]
-        found += [marks_in(sent[f"stream {table.scene.pk}"])]
+        found = [marks_in(text_of(reader.client.get(url))) for url in places]
+        found += [marks_in(sent[f"stream {secret.scene.pk}"])]
         assert found == [MAY_READ[name]] * len(found)
-        assert TABLE in marks_in(sent["mail"]) & marks_in(sent["notifications"])
+        assert MEMBERS in marks_in(sent["mail"]) & marks_in(sent["notifications"])
 
 
-def test_going_public_shows_the_table_and_no_secret(table, people):
-    runs = {"player": people["narrator"].user, "campaign": table.campaign}
+def test_going_public_shows_the_campaign_and_no_secret(secret, people):
+    runs = {"player": people["narrator"].user, "campaign": secret.campaign}
     campaigns.set_members_only(**runs, members_only=False)
     warm_the_cache(people)
     reader = people["outsider"]
-    assert_finds_only({TABLE}, read_everything(reader) | dict(sent_to(reader)))
+    assert_finds_only({MEMBERS}, read_everything(reader) | dict(sent_to(reader)))
 
 
-def test_to_an_outsider_it_is_all_a_404(table, people):
-    of_the_table = [
-        url
-        for url, _ in guesses()
-        if re.match(
-            r"/(threads|posts|forums/campaign|(gank/[a-z]+|pictures|rulings|tournaments)/\d)",
-            url,
-        )
-    ]
-    assert len(of_the_table) > 300
-    for name in ("outsider", "removed"):
-        answers = {url: people[name].client.get(url).status_code for url in of_the_table}
-        assert {url: code for url, code in answers.items() if code not in (404, 405)} == {}
-        assert [stream_of(people[name], each) for each in (table.scene, table.fight)] == [None] * 2
-
-
-def test_an_open_stream_ends_with_its_readers_removal(table, people):
-    cursor = stream_of(people["recipient"], table.scene)._replace(version=table.scene.version)
+def test_an_open_stream_ends_with_its_readers_removal(secret, people):
+    cursor = stream_of(people["recipient"], secret.scene)._replace(version=secret.scene.version)
     narrator = people["narrator"].user
-    membership.remove(player=narrator, campaign=table.campaign, member=people["recipient"].user)
-    posting.reply(player=narrator, thread_id=table.scene.pk, text=marked("afterwards"))
+    membership.remove(player=narrator, campaign=secret.campaign, member=people["recipient"].user)
+    posting.reply(player=narrator, thread_id=secret.scene.pk, text=marked("afterwards"))
     assert events_after([cursor])[cursor].body == b""
 
 
-def test_a_removed_members_export_keeps_their_own_prose(table, people):
-    assert "My own words." in people["removed"].get("/accounts/export/").html
-
-
 def admin_pages(officer):
-    for model in admin.site._registry:
+    for model in filter(admin.site.is_registered, apps.get_models()):
         rows = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
-        yield rows
-        yield f"{rows}?q={SEARCHED}"
-        if officer.client.get(rows).status_code == 200 and model._default_manager.count() < 70:
-            for pk in model._default_manager.values_list("pk", flat=True):
-                yield from (f"{rows}{pk}/change/", f"{rows}{pk}/do/words/")
+        listing = officer.client.get(rows)
+        yield rows, text_of(listing)
+        if listing.status_code != 200:
+            continue
+        yield f"{rows}?q=", text_of(officer.client.get(rows, {"q": SEARCHED}))
+        pks = model._default_manager.values_list("pk", flat=True)
+        for pk in pks if len(pks) < 70 else ():
+            yield f"{rows}{pk}/", (page := text_of(officer.client.get(f"{rows}{pk}/change/")))
+            if LONG or "/do/words/" in page:
+                yield (url := f"{rows}{pk}/do/words/"), text_of(officer.client.get(url))
 
 
-def test_a_moderator_reads_the_table_and_a_whisper_only_once_it_is_reported(table, people):
+def test_a_moderator_reads_the_campaign_but_a_whisper_only_once_it_is_reported(secret, people):
     officer = people["officer"]
-    urls = [*admin_pages(officer), *queries(), *(it.get_absolute_url() for it in GUESSED["war"])]
-    texts = {url: said_by(officer.client.get(url)) for url in urls}
-    assert_finds_only({TABLE}, texts | dict(sent_to(officer)))
+    urls = [*queries(), *(it.get_absolute_url() for it in Thread.objects.all())]
+    texts = {url: text_of(officer.client.get(url)) for url in urls} | dict(admin_pages(officer))
+    assert any(url.endswith("/do/words/") for url in texts)
+
+    assert_finds_only({MEMBERS}, texts | dict(sent_to(officer)))
     whisper = Post.objects.get(text=marked("in a fight", WHISPERED))
     cases.report(player=people["narrator"].user, post=whisper, text="Rude.")
     assert WHISPERED in officer.get(f"/admin/board/post/{whisper.pk}/change/")

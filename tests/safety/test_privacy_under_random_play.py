@@ -1,11 +1,10 @@
-"""Players quote, whisper, edit, hide, delete and leave at random, and everyone looks after each.
+"""Players quote, whisper, edit, hide, delete and leave at random, and readers check each step.
 
-Every post has a marked word and a picture of its own. Who may read them is worked out here from
-what was done, with no help from the site.
+Every post has its own marker word and picture. The test works out who may read them from the steps
+taken, without using the site's own rules.
 """
 
 import json
-import os
 import re
 from base64 import b64encode
 from dataclasses import dataclass, field
@@ -24,10 +23,10 @@ from tests.factories import PASSWORD, NationFactory, declare, fresh, picture, pl
 from tests.gank.campaigns.steps import open_scene, seat
 from tests.posts import delete, edit, edit_form, quoted_text
 from tests.push_service import PushService
-from tests.safety.test_privacy import said_by, sent_to, stream_of
+from tests.safety.test_privacy import sent_to, stream_of, text_of
+from tests.seeds import LONG, SEEDS
 from tests.surfer import Surfer
 
-SEEDS = range(int(os.environ.get("PRIVACY_SEEDS", 2)))
 MARK = re.compile(r"secret\d+x")
 SHARED_WORDS = "At the end of the day the tide turns."  # in every post
 PLAYERS = ("walrus", "heron", "puffin")
@@ -39,19 +38,19 @@ STEPS = [
 
 
 @dataclass(eq=False)
-class Said:
+class Written:
     post: Post
     author: str
     audience: set[str] | None  # of a whisper
     marks: list[str]  # the last is in it now
-    quotes: dict["Said", str] = field(default_factory=dict)  # with the mark that each then had
+    quotes: dict["Written", str] = field(default_factory=dict)  # with the mark that each then had
     is_hidden: bool = False
     is_deleted: bool = False
 
 
 class World:
-    def __init__(self, dice, officer, outsider, service):
-        self.dice, self.said, self.pictures, self.numbers = dice, [], {}, count(1)
+    def __init__(self, random, officer, outsider, service):
+        self.random, self.said, self.pictures, self.numbers = random, [], {}, count(1)
         self.people = {name: player(name) for name in ("narrator", *PLAYERS)}
         self.people |= {"officer": officer, "outsider": outsider}
         self.phones = {name: subscribed(each, service) for name, each in self.people.items()}
@@ -98,7 +97,7 @@ class World:
     # What players do. Each returns the posts that it touched, or nothing if it cannot be done.
 
     def pick(self, choices):
-        return self.dice.sample(list(choices), min(1, len(list(choices))))
+        return self.random.sample(list(choices), min(1, len(list(choices))))
 
     def writers(self, thread):
         names = self.members if thread == self.scene else {"narrator", *PLAYERS} - self.departed
@@ -122,15 +121,15 @@ class World:
         if page.submit(page.texts("#say")[0], text=text, **recipients).error:
             del self.pictures[mark]
             return []
-        self.said.append(Said(Post.objects.latest("pk"), name, audience, [mark]))
+        self.said.append(Written(Post.objects.latest("pk"), name, audience, [mark]))
         return self.said[-1:]
 
     def post(self):
         thread = self.threads[len(self.said) % 3]
-        return self.write(self.dice.choice(self.writers(thread)), thread)
+        return self.write(self.random.choice(self.writers(thread)), thread)
 
     def whisper(self):
-        two = self.dice.sample(self.writers(self.scene), 2)
+        two = self.random.sample(self.writers(self.scene), 2)
         return self.write(two[0], self.scene, audience=set(two))
 
     def quote(self):
@@ -142,10 +141,10 @@ class World:
             for name in self.writers(thread)
             if self.reads(name, said)
         ]
-        for said, name, thread in self.dice.sample(ways, len(ways)):
-            whispers_back = said.audience and thread == self.scene and self.dice.random() < 0.7
+        for said, name, thread in self.random.sample(ways, len(ways)):
+            whispers_back = said.audience and thread == self.scene and self.random.random() < 0.7
             audience = {name, *said.audience} & self.members if whispers_back else None
-            if whispers_back and self.dice.random() < 0.4:
+            if whispers_back and self.random.random() < 0.4:
                 audience = set(self.members)
             text = quoted_text(self.people[name], said.post)
             if made := self.write(name, thread, text, audience):
@@ -210,7 +209,7 @@ class World:
         return [each for each in self.said if each.author == name]
 
     def delete_account(self):
-        [name], erase = self.pick(PLAYERS), self.dice.random() < 0.6
+        [name], erase = self.pick(PLAYERS), self.random.random() < 0.6
         page = self.people.pop(name).get("/accounts/delete/")
         page.submit("Delete it", name=name, password=PASSWORD, erase_talk=erase)
         self.members.discard(name)
@@ -233,34 +232,39 @@ class World:
             if name == "officer":
                 yield f"/admin/board/post/{said.post.pk}/change/"
 
-    def look(self, name, touched, cursors):
-        reader = self.people[name]
-        texts = {url: said_by(reader.client.get(url)) for url in self.addresses(name, touched)}
-        pages = {thread: reader.get(thread) for thread in self.threads}
-        texts |= {str(thread): page.html for thread, page in pages.items()} | dict(sent_to(reader))
-        texts["open streams"] = " ".join(it.body.decode() for it in events_after(cursors).values())
+    def check_what_was_sent(self, name, cursors):
+        texts = {
+            "open streams": " ".join(it.body.decode() for it in events_after(cursors).values())
+        }
         if name in self.phones:
             texts["push"] = json.dumps(self.phones[name].messages)
             self.phones[name].messages.clear()
         self.check_nothing_leaks(name, texts)
-        self.check_nothing_innocent_is_hidden(name, pages)
+
+    def check_pages(self, name, touched):
+        reader = self.people[name]
+        texts = {url: text_of(reader.client.get(url)) for url in self.addresses(name, touched)}
+        pages = {thread: reader.get(thread) for thread in self.threads}
+        texts |= {str(thread): page.html for thread, page in pages.items()} | dict(sent_to(reader))
+        self.check_nothing_leaks(name, texts)
+        self.check_pictures(name, " ".join(texts.values()))
+        self.check_readable_posts_are_shown(name, pages)
 
     def check_nothing_leaks(self, name, texts):
-        marks = {mark: said for said in self.said for mark in said.marks}
-        forbidden = {mark for mark, said in marks.items() if not self.may_find(name, said, mark)}
+        forbidden = {m for it in self.said for m in it.marks if not self.may_find(name, it, m)}
         for where, text in texts.items():
             assert forbidden.isdisjoint(MARK.findall(text)), (name, where)
             assert not [each for each in self.departed if each in text], (name, where)
-        everything = " ".join(texts.values())
-        for mark, said in marks.items():
-            art = self.pictures[mark]
-            if name != said.author:
-                is_there = said.author not in self.departed and mark not in forbidden
-                status = self.people[name].client.get(art.small_url).status_code
-                assert status == (200 if is_there else 404), (name, mark)
-                assert is_there or b64encode(art.small).decode() not in everything, (name, mark)
 
-    def check_nothing_innocent_is_hidden(self, name, pages):
+    def check_pictures(self, name, everything):
+        for said, mark in ((it, m) for it in self.said if it.author != name for m in it.marks):
+            art = self.pictures[mark]
+            is_there = said.author not in self.departed and self.may_find(name, said, mark)
+            status = self.people[name].client.get(art.small_url).status_code
+            assert status == (200 if is_there else 404), (name, mark)
+            assert is_there or b64encode(art.small).decode() not in everything, (name, mark)
+
+    def check_readable_posts_are_shown(self, name, pages):
         for said in (each for each in self.said if self.reads(name, each)):
             [shown] = pages[said.post.thread].texts(f"#post-{said.post.number} > .prose")
             assert shown.endswith(f"{SHARED_WORDS} @narrator {said.marks[-1]}"), (name, shown)
@@ -292,16 +296,18 @@ def service(settings, monkeypatch):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_each_reader_finds_all_that_they_may_and_nothing_else(seed, officer, outsider, service):
-    world = World(dice := Random(seed), officer, outsider, service)
+    world = World(random := Random(seed), officer, outsider, service)
     for step in WARM_UP:
         assert getattr(world, step)()
-    for step in dice.sample(STEPS, len(STEPS)):
+    for turn, step in enumerate(random.sample(STEPS, len(STEPS))):
         streams = {name: world.open_streams(name) for name in world.people}
         send_push.send_due()
         for phone in world.phones.values() if step == "delete_account" else ():
             phone.messages.clear()  # what has been sent cannot be recalled
         touched = set(getattr(world, step)())
         send_push.send_due()
-        for name in world.people:
-            world.look(name, touched, streams[name])
+        for place, name in enumerate(world.people):
+            world.check_what_was_sent(name, streams[name])
+            if LONG or (turn + place) % 3 == 0:  # the quick run takes the readers in turns
+                world.check_pages(name, touched)
     assert service.received

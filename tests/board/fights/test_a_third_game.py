@@ -1,4 +1,4 @@
-"""A game of pinching, with only what `Game` requires, gets the whole of a fight's life."""
+"""A minimal third game, with only what `Game` requires, gets every feature of a fight."""
 
 from dataclasses import dataclass, replace
 from datetime import timedelta

@@ -6,12 +6,13 @@ from django.core.management import call_command
 from board.fights import downtime
 from board.models import Ruling
 from broadside.replay import replay
+from tests.board.steps import make_move
 from tests.factories import declare, fresh, rule
 
 
 @pytest.fixture
 def down(wait, time_machine):
-    """The site is being served, and then is not."""
+    """Simulates an outage: one heartbeat, and then time passes without any."""
 
     def stop_for(**span):
         downtime.beat()
@@ -23,7 +24,7 @@ def down(wait, time_machine):
 @pytest.mark.parametrize("fight", ["war", "encounter"])
 def test_an_outage_across_a_deadline_is_given_back_once(request, down, wait, tusk, fight):
     fight = request.getfixturevalue(fight)
-    tusk.play(fight, "Attack" if fight.game == "jimothy" else "Pass")
+    make_move(tusk, fight, "Attack" if fight.game == "jimothy" else "Pass")
     deadline = fresh(fight).deadline
 
     down(days=4, hours=2)
@@ -46,7 +47,7 @@ def test_the_scheduler_gives_it_to_fights_that_nobody_opens(down, wait, tusk_rea
 
 
 def test_a_restart_is_posted_only_where_it_matters(down, wait, war, tusk, grenadia, time_machine):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     deadline = fresh(war).deadline
     down(seconds=20)
     downtime.stop_watching()
@@ -58,15 +59,15 @@ def test_a_restart_is_posted_only_where_it_matters(down, wait, war, tusk, grenad
 
 
 def test_what_is_owed_for_one_turn_does_not_pass_to_the_next(down, war, tusk, grenadia):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     down(seconds=20)
     downtime.beat()
-    grenadia.play(war, "Attack")
+    make_move(grenadia, war, "Attack")
     assert fresh(war).time_owed is None
 
 
 def test_a_deadline_that_passed_while_the_site_was_up_stands(down, wait, war, tusk, time_machine):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     time_machine.move_to(fresh(war).deadline + timedelta(seconds=1), tick=False)
     down(hours=5)
     wait(seconds=1)
@@ -74,7 +75,7 @@ def test_a_deadline_that_passed_while_the_site_was_up_stands(down, wait, war, tu
 
 
 def test_a_stopped_clock_gets_nothing(down, wait, war, tusk, officer):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     rule(officer, war, "Lock")
     down(hours=5)
     downtime.beat()
@@ -83,7 +84,7 @@ def test_a_stopped_clock_gets_nothing(down, wait, war, tusk, officer):
 
 
 def test_gaps_between_runs_of_the_tick_command_are_no_outage(down, war, tusk, time_machine):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     down(hours=1)
     call_command("tick")
     time_machine.shift(timedelta(hours=73))
@@ -92,7 +93,7 @@ def test_gaps_between_runs_of_the_tick_command_are_no_outage(down, war, tusk, ti
 
 
 def test_what_the_operator_gave_by_hand_is_not_given_again(down, wait, war, tusk):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     deadline = fresh(war).deadline
     down(hours=5)
     call_command("extend_clocks", "3")
@@ -106,7 +107,7 @@ def test_overturning_an_extension_leaves_only_the_downtime(
     request, down, wait, tusk, governor, fight
 ):
     fight = request.getfixturevalue(fight)
-    tusk.play(fight, "Attack")
+    make_move(tusk, fight, "Attack")
     deadline = fresh(fight).deadline
     rule(governor, fight, "Extend the clock", hours=240)
     down(minutes=2)

@@ -24,9 +24,11 @@ def test_a_practice_war_answers_at_once_and_changes_nothing(tusk, tusk_reach, vi
         0,
     )
     assert model_to_dict(fresh(tusk_reach)) == before
-    for url in ("/", "/jimothy/", "/jimothy/regions/jimothy/", "/forums/jimothy/"):
-        assert (visitor.get(url).status, "practice" in visitor.get(url)) == (200, False)
-        assert "Straw" not in visitor.get(url)
+    assert ("practice" in page, "Straw" in page) == (True, True)
+    for public in map(
+        visitor.get, ("/", "/jimothy/", "/jimothy/regions/jimothy/", "/forums/jimothy/")
+    ):
+        assert (public.status, "practice" in public, "Straw" in public) == (200, False, False)
     assert "Attack" in page.play("Ask for a rematch").moves
 
 
@@ -36,6 +38,7 @@ def test_a_practice_spar_answers_at_once_and_changes_nothing(tusk, brine, visito
     assert "comes at you" in page
     assert replay(page.follow("Record").response.json())["over"]
     assert (model_to_dict(fresh(brine)), brine.feats.count()) == (before, 0)
+    assert "at practice" in page
     assert "at practice" not in visitor.get("/gank/")
 
 

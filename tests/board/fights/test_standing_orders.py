@@ -4,10 +4,12 @@ from accounts.models import User
 from board import scheduler
 from board.fights import standing_orders
 from board.models import Order, Outgoing
+from tests.board.steps import make_move
 from tests.factories import fresh, make_character, open_encounter, rule
 from tests.jimothy.steps import set_level
 
 NEXT, KEEP = "Write your next attack now", "Keep attacking for me"
+STOPPED = "has stopped"
 
 
 def latest_notification(player):
@@ -17,10 +19,9 @@ def latest_notification(player):
 def test_a_turn_written_ahead_is_private_until_it_is_played(war, tusk, grenadia, visitor):
     page = grenadia.play(war, NEXT, "The long guns speak.", defense_forces="4,000")
     assert "Only you can see it. Attack Tusk Reach." in page
-    for other in (tusk, visitor):
-        assert "Only you" not in other.get(war)
-        assert "long guns" not in other.get(war)
-    tusk.play(war, "Attack")
+    for page in (tusk.get(war), visitor.get(war)):
+        assert ("Only you" in page, "long guns" in page) == (False, False)
+    make_move(tusk, war, "Attack")
     scheduler.tick()
     page = visitor.get(war)
     assert "Standing order" in page.texts(".post header")[-1]
@@ -32,7 +33,7 @@ def test_a_turn_written_ahead_is_private_until_it_is_played(war, tusk, grenadia,
 def test_an_order_can_be_cancelled(war, tusk, grenadia):
     grenadia.play(war, NEXT)
     grenadia.play(war, "Cancel your standing order")
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     scheduler.tick()
     assert fresh(war).summary == "Grenadia to attack"
 
@@ -40,7 +41,7 @@ def test_an_order_can_be_cancelled(war, tusk, grenadia):
 def test_lines_cycle_until_the_hp_falls_below_the_mark(war, tusk, grenadia):
     grenadia.play(war, KEEP, "One.\r\n\r\n Two. ", defense_forces="1000", stop_below=10)
     for _ in range(4):
-        tusk.play(war, "Attack", defense_forces="3000")
+        make_move(tusk, war, "Attack", defense_forces="3000")
         scheduler.tick()
     assert grenadia.get(war).texts(".post .prose") == ["One.", "Two.", "One."]
     assert fresh(war).summary == "Grenadia to attack"
@@ -76,19 +77,19 @@ def test_an_order_that_has_become_illegal_is_dropped_with_its_prose(
     marrow = make_character(outsider, "Marrow", mind=8, body=11, soul=11)
     fight = open_encounter(brine, sable, marrow, free_for_all=True)
     for player in (grenadia, outsider):
-        player.play(fight, "Accept the invitation")
+        make_move(player, fight, "Accept the invitation")
     grenadia.play(fight, "Next turn: Attack", "At the old bones!", target="Marrow")
-    outsider.play(fight, "Yield")
-    tusk.play(fight, "Pass")
+    make_move(outsider, fight, "Yield")
+    make_move(tusk, fight, "Pass")
     scheduler.tick()
     assert fresh(fight).summary == "Sable to act"
-    assert "has stopped" in latest_notification(grenadia)
+    assert STOPPED in latest_notification(grenadia)
     assert "At the old bones!" in latest_notification(grenadia)
 
 
 def test_an_order_plays_a_turn_of_gank(encounter, tusk, grenadia):
     grenadia.play(encounter, "Next turn: Attack", "A curse, prepared.")
-    tusk.play(encounter, "Pass")
+    make_move(tusk, encounter, "Pass")
     scheduler.tick()
     page = tusk.get(encounter)
     assert page.texts(".post .prose")[-1] == "A curse, prepared."
@@ -96,9 +97,9 @@ def test_an_order_plays_a_turn_of_gank(encounter, tusk, grenadia):
 
 
 def test_a_four_day_old_turn_is_undone_while_an_order_waits(wait, war, tusk, grenadia, officer):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     wait(days=2)
-    grenadia.play(war, "Attack")
+    make_move(grenadia, war, "Attack")
     grenadia.play(war, NEXT)
     wait(days=2)
     rule(officer, war, "Undo", number=4)
@@ -109,11 +110,11 @@ def test_a_four_day_old_turn_is_undone_while_an_order_waits(wait, war, tusk, gre
     assert fresh(war).summary == "Victory for Tusk Reach"
 
 
-def test_an_order_read_by_two_clocks_is_played_once(war, tusk, grenadia):
+def test_an_order_read_by_two_schedulers_is_played_once(war, tusk, grenadia):
     tusk.play(war, KEEP, defense_forces="0")
     [order] = standing_orders.due()
     standing_orders.carry_out(order)
-    grenadia.play(war, "Attack", defense_forces="0")
+    make_move(grenadia, war, "Attack", defense_forces="0")
     standing_orders.carry_out(order)
     assert fresh(war).moves().count() == 2
 
@@ -121,7 +122,7 @@ def test_an_order_read_by_two_clocks_is_played_once(war, tusk, grenadia):
 @pytest.mark.parametrize("move", ["Cancel your standing order", KEEP, "Surrender"])
 def test_an_order_that_is_never_played_gives_its_text_back(war, tusk, grenadia, move):
     for each in (tusk, grenadia):
-        each.play(war, "Attack", defense_forces="1000")
+        make_move(each, war, "Attack", defense_forces="1000")
     assert "“The long guns speak.”" in grenadia.play(war, NEXT, "The long guns speak.")
     grenadia.play(war, move)
     assert "You had written:The long guns speak." in grenadia.get("/inbox/")
@@ -135,19 +136,19 @@ def test_text_typed_while_cancelling_is_not_lost(war, grenadia):
 
 def test_an_order_that_wins_the_war_gives_nothing_back(war, tusk, grenadia):
     grenadia.play(war, NEXT, "The end.", defense_forces="30000")
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     scheduler.tick()
     assert fresh(war).summary == "Victory for Grenadia"
-    assert "has stopped" not in grenadia.get("/inbox/")
+    assert STOPPED not in grenadia.get("/inbox/")
 
 
 def test_a_player_is_told_of_a_second_move_action_after_their_order(brine, tusk, grenadia):
     grenadia.get("/gank/characters/new/").follow("Prowler").submit("Make", name="Purr")
     fight = open_encounter(brine, grenadia.user.characters.get())
-    grenadia.play(fight, "Accept the invitation")
-    grenadia.play(fight, "Pass")
+    make_move(grenadia, fight, "Accept the invitation")
+    make_move(grenadia, fight, "Pass")
     grenadia.play(fight, "Next turn: Attack")
-    tusk.play(fight, "Pass")
+    make_move(tusk, fight, "Pass")
     assert "Take your turn: Purr" not in grenadia.get("/inbox/")
     scheduler.tick()
     assert "second Move Action" in grenadia.get(fight).slips[-1]
@@ -157,13 +158,14 @@ def test_a_player_is_told_of_a_second_move_action_after_their_order(brine, tusk,
 def test_a_dropped_order_stays_private_on_discord(war, tusk, grenadia, officer, settings):
     settings.DISCORD_WEBHOOK = "http://127.0.0.1:1/never-called"
     User.objects.filter(pk=grenadia.user.pk).update(discord_id="1234567890123456789")
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     grenadia.play(war, KEEP, "The secret plan.")
     rule(officer, war, "Undo")
     pings = str(list(Outgoing.objects.values_list("payload", flat=True)))
     assert "There is news for you" in pings
     assert "secret plan" not in pings
     assert "standing order" not in pings
+    assert "standing order" in grenadia.get("/inbox/")
 
 
 def test_an_order_is_placed_and_cancelled_however_the_war_has_moved_on(war, tusk, grenadia):
@@ -180,7 +182,7 @@ def test_an_order_shows_and_follows_the_newest_defense_forces(war, tusk, grenadi
     assert "Defense Forces: 4,000." in grenadia.play(war, KEEP, defense_forces="4000")
     grenadia.get(grenadia_nation).follow("Edit").submit("Save", defense_forces="6,000")
     assert "Defense Forces: 6,000." in grenadia.get(war)
-    tusk.play(war, "Attack", defense_forces="0")
+    make_move(tusk, war, "Attack", defense_forces="0")
     scheduler.tick()
     assert "6 damage" in tusk.get(war).slips[-1]
     assert fresh(grenadia_nation).defense_forces == 6000
@@ -188,7 +190,7 @@ def test_an_order_shows_and_follows_the_newest_defense_forces(war, tusk, grenadi
 
 def test_an_open_page_learns_that_its_order_has_stopped(war, tusk, grenadia):
     page = grenadia.play(war, KEEP, stop_below=15)
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     version = fresh(war.thread).version
     scheduler.tick()
     assert fresh(war.thread).version > version

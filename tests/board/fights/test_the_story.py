@@ -1,6 +1,7 @@
-"""How a fight reads."""
+"""How a fight's thread and its story page are laid out."""
 
 from board.personas import key_of
+from tests.board.steps import make_move
 from tests.factories import rule
 
 
@@ -20,13 +21,13 @@ def test_bookkeeping_with_no_prose_is_only_a_line(encounter, tusk):
 
 
 def test_a_finished_fight_reads_as_a_story(war, tusk, grenadia, officer, visitor):
-    tusk.play(war, "Attack", "The guns speak.")
+    make_move(tusk, war, "Attack", "The guns speak.")
     tusk.get(war).submit("Post out of character", text="Back after lunch.")
-    grenadia.play(war, "Attack", "A slip of the pen.")
+    make_move(grenadia, war, "Attack", "A slip of the pen.")
     rule(officer, war, "Undo to an earlier turn")
     rule(officer, war, "Extend the clock")
-    grenadia.play(war, "Attack")
-    tusk.play(war, "Attack", "And fall silent.")
+    make_move(grenadia, war, "Attack")
+    make_move(tusk, war, "Attack", "And fall silent.")
 
     page = visitor.get(war).follow("Read it as a story")
     assert page.texts(".prose, .outcome, .ending") == [
@@ -37,7 +38,7 @@ def test_a_finished_fight_reads_as_a_story(war, tusk, grenadia, officer, visitor
 
 
 def test_a_region_shows_its_welcome_news_and_flags(war, tusk, officer, outsider, saltmarch):
-    tusk.play(war, "Attack", defense_forces="30000")
+    make_move(tusk, war, "Attack", defense_forces="30000")
     region = "/jimothy/regions/jimothy/"
     officer.get(region).follow("Write the welcome").submit("Save", text="[b]Fair winds.[/b]")
 
@@ -54,7 +55,7 @@ def test_a_sheet_folds_its_making_away(brine, visitor):
 
 
 def test_only_those_in_a_fight_write_its_story(war, tusk, tusk_reach, outsider, saltmarch):
-    tusk.play(war, "Attack", defense_forces="30000")
+    make_move(tusk, war, "Attack", defense_forces="30000")
     for player, nation in ((outsider, saltmarch), (tusk, tusk_reach)):
         page = player.get(war).submit("Post with", text=f"{nation} feasts.", persona=key_of(nation))
     assert page.texts(".post header")[-1] == "Tusk Reach played by tusk No move"

@@ -4,9 +4,11 @@ import pytest
 
 from broadside.replay import replay
 from jimothy.models import Nation
+from tests.board.steps import make_move, notifications
 from tests.factories import declare, fresh
 
 GIVE, ASK = "Give your opponent 24 more hours", "Ask to take back your last move"
+ALLOW = "Allow the take-back"
 
 
 @pytest.fixture(params=["war", "encounter"])
@@ -15,7 +17,7 @@ def fight(request, wait):
     fight = request.getfixturevalue(request.param)
     for name in ("tusk", "grenadia"):
         harmless = {"defense_forces": "1000"} if request.param == "war" else {}
-        request.getfixturevalue(name).play(fight, "Attack", **harmless)
+        make_move(request.getfixturevalue(name), fight, "Attack", **harmless)
     return fight
 
 
@@ -25,13 +27,13 @@ def test_time_is_given_to_an_opponent_and_never_to_oneself(fight, tusk, grenadia
     grenadia.play(fight, GIVE)
     assert fresh(fight).deadline == deadline + timedelta(hours=24)
     wait(hours=95)
-    tusk.play(fight, "Attack")
+    make_move(tusk, fight, "Attack")
     assert not replay(fresh(fight).record())["over"]
 
 
 def test_rule_20_a_gift_of_time_caps_nothing(wait, war, tusk, grenadia):
     for player in (tusk, grenadia):
-        player.play(war, "Attack", defense_forces="2000")
+        make_move(player, war, "Attack", defense_forces="2000")
     grenadia.play(war, GIVE)
     wait(hours=95)
     page = tusk.play(war, "Attack", defense_forces="9000")
@@ -40,60 +42,51 @@ def test_rule_20_a_gift_of_time_caps_nothing(wait, war, tusk, grenadia):
 
 def test_a_move_is_taken_back_by_consent(fight, tusk, grenadia):
     before = fresh(fight).summary
-    tusk.play(fight, "Attack")
+    make_move(tusk, fight, "Attack")
     assert ASK not in grenadia.get(fight).moves
-    assert "Allow the take-back" not in tusk.play(fight, ASK).moves
+    assert ALLOW not in tusk.play(fight, ASK).moves
     assert "asks to take back" in grenadia.get("/inbox/")
-    page = grenadia.play(fight, "Allow the take-back")
+    page = grenadia.play(fight, ALLOW)
     assert (len(page.select(".undone")), fresh(fight).summary) == (1, before)
 
 
 @pytest.mark.parametrize("answer", ["Refuse the take-back", "Attack"])
 def test_a_take_back_ends_with_a_refusal_or_the_next_move(fight, tusk, grenadia, answer):
-    tusk.play(fight, "Attack")
-    tusk.play(fight, ASK)
+    make_move(tusk, fight, "Attack")
+    make_move(tusk, fight, ASK)
     page = grenadia.play(fight, answer)
-    assert "Allow the take-back" not in page.moves
+    assert ALLOW not in page.moves
     assert not page.select(".undone")
 
 
-def test_a_rematch_is_a_new_fight_that_the_other_must_accept(fight, tusk, grenadia):
-    grenadia.play(fight, "Surrender" if fight.game == "jimothy" else "Yield")
+def test_a_rematch_is_a_new_linked_fight_and_is_asked_for_once(fight, tusk, grenadia):
+    make_move(grenadia, fight, "Surrender" if fight.game == "jimothy" else "Yield")
+    too_slow = tusk.get(fight)
     page = grenadia.play(fight, "Ask for a rematch", "Again!")
     assert not page.url.startswith(fight.get_absolute_url())
     assert tusk.get("/inbox/").follow("Answer the").texts(".prose") == ["Again!"]
-
-
-def test_a_rematch_is_asked_for_once_and_linked(fight, tusk, grenadia):
-    grenadia.play(fight, "Surrender" if fight.game == "jimothy" else "Yield")
-    too_slow = tusk.get(fight)
-    grenadia.play(fight, "Ask for a rematch", "Again!")
     assert "There is one already" in too_slow.play("Ask for a rematch").error
     assert tusk.get(fight).follow("Rematch").texts(".prose") == ["Again!"]
 
 
-def test_an_offer_to_stop_is_told_to_the_other_player(fight, tusk, grenadia):
-    tusk.play(fight, "Offer peace" if fight.game == "jimothy" else "Offer a draw")
-    assert " offers " in grenadia.get("/inbox/").texts("#notices a")[0]
-    assert " offers " not in tusk.get("/inbox/")
-
-
 def offer(player, fight):
-    return player.play(fight, "Offer peace" if fight.game == "jimothy" else "Offer a draw")
+    make_move(player, fight, "Offer peace" if fight.game == "jimothy" else "Offer a draw")
 
 
 def test_a_gift_of_time_is_told_and_answers_nothing(fight, tusk, grenadia):
     offer(grenadia, fight)
-    grenadia.play(fight, ASK)
+    make_move(grenadia, fight, ASK)
     grenadia.play(fight, GIVE)
     assert "another 24 hours" in tusk.get("/inbox/").texts("#notices a")[0]
-    assert {"Refuse the offer", "Allow the take-back"} <= set(tusk.get(fight).moves)
-    assert tusk.play(fight, "Allow the take-back").select(".undone")
+    assert {"Refuse the offer", ALLOW} <= set(tusk.get(fight).moves)
+    assert tusk.play(fight, ALLOW).select(".undone")
 
 
-def test_a_refused_offer_or_take_back_is_told_and_waits_no_more(fight, tusk, grenadia):
-    offer(grenadia, fight)
-    grenadia.play(fight, ASK)
+def test_an_offer_and_a_refusal_are_each_told_to_the_other_player(fight, tusk, grenadia):
+    grenadia.play(fight, "Offer peace" if fight.game == "jimothy" else "Offer a draw")
+    assert " offers " in notifications(tusk)[0]
+    assert " offers " not in grenadia.get("/inbox/")
+    make_move(grenadia, fight, ASK)
     assert len(tusk.get("/inbox/").select(".waiting .button")) == 3
     for answer, news in (("Refuse the offer", "refuses"), ("Refuse the take-back", "not allow")):
         tusk.play(fight, answer)
@@ -105,20 +98,20 @@ def test_a_nation_that_is_out_hears_of_no_offer(tusk_reach, grenadia_nation, sal
     tusk, grenadia, outsider = map(request.getfixturevalue, ("tusk", "grenadia", "outsider"))
     war = declare(tusk_reach, grenadia_nation, saltmarch, free_for_all=True)
     for player in (grenadia, outsider):
-        player.play(war, "Accept the war")
+        make_move(player, war, "Accept the war")
     tusk.play(war, "Attack", defense_forces="20000", target="Grenadia")
     offer(tusk, war)
     assert [" offers " in each.get("/inbox/") for each in (grenadia, outsider)] == [False, True]
 
 
 def test_a_rematch_between_members_can_be_declined(war, tusk, grenadia):
-    tusk.play(war, "Attack", defense_forces="20000")
+    make_move(tusk, war, "Attack", defense_forces="20000")
     Nation.objects.update(joined_association=True)
     grenadia.play(war, "Ask for a rematch")
     assert "declines" in tusk.get("/inbox/").follow("Answer the declaration").play("Decline")
 
 
 def test_asking_for_a_rematch_never_accepts_another_war(war, tusk, grenadia, request):
-    tusk.play(war, "Attack", defense_forces="20000")
+    make_move(tusk, war, "Attack", defense_forces="20000")
     declare(*map(request.getfixturevalue, ("tusk_reach", "grenadia_nation")))
     assert "already have an open war" in grenadia.get(war).play("Ask for a rematch").error

@@ -9,6 +9,7 @@ from board.fights import downtime, self_check
 from board.models import Challenge, Season
 from board.time import now
 from broadside.replay import replay
+from tests.board.steps import make_move
 from tests.factories import fresh
 from tests.peers import Webhook
 from tests.posts import say
@@ -39,7 +40,7 @@ def test_a_jump_ahead_awards_and_lapses_nothing(
     terms = {"game": "jimothy", "sheet_id": saltmarch.pk, "lapses_at": now() + timedelta(7)}
     challenge = Challenge.objects.create(player=saltmarch.owner, **terms)
     for player in (tusk, grenadia, tusk):
-        player.play(war, "Attack")
+        make_move(player, war, "Attack")
     for days in (30, -30):
         jump(days=days)
         assert (fresh(challenge).status, season.honours.count()) == ("open", 0)
@@ -52,9 +53,9 @@ def test_a_jump_ahead_awards_and_lapses_nothing(
 def test_play_and_protection_return_with_the_right_time(
     jump, war, thread, tusk, grenadia, settings
 ):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     jump(days=30)
-    grenadia.play(war, "Attack")
+    make_move(grenadia, war, "Attack")
     say(grenadia, thread, "From the future.")
     jump(days=-30)
     assert left(war) == timedelta(hours=72)
@@ -62,7 +63,7 @@ def test_play_and_protection_return_with_the_right_time(
     assert say(grenadia, thread, "From today.")
     jump(days=5)  # an outage
     assert left(war) == timedelta(hours=72)
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     assert replay(fresh(war).record())["winners"] == ["Tusk Reach"]
 
 
@@ -87,7 +88,7 @@ def proxy(settings):
 
 @pytest.mark.parametrize("has_answered", [True, False])
 def test_a_dead_proxy_is_an_outage_once_it_has_answered(has_answered, wait, proxy, war, tusk):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     downtime.beat()
     for proxy.status, proxy.body in [(200, b"ok\n")] * has_answered + [(502, b"")]:
         self_check.check()

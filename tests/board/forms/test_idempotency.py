@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from allauth.account.models import EmailConfirmationHMAC
+from django.apps import apps
 from django.contrib import admin
 
 from accounts.models import User
@@ -12,6 +13,7 @@ from board.forms import idempotency
 from board.models import IdempotencyKey, Post, Punishment, Ruling, Thread
 from gank.models import Character, Encounter, Swag
 from jimothy.models import War
+from tests.board.steps import make_move
 from tests.factories import PASSWORD, fresh, preview_ruling
 from tests.surfer import Surfer
 
@@ -37,7 +39,8 @@ def test_no_form_in_any_template_lacks_the_token():
 
 
 def test_the_libraries_own_forms_carry_it_too(governor, visitor):
-    lists = [f"/admin/{m._meta.app_label}/{m._meta.model_name}/" for m in admin.site._registry]
+    models = filter(admin.site.is_registered, apps.get_models())
+    lists = [f"/admin/{m._meta.app_label}/{m._meta.model_name}/" for m in models]
     urls = ["/accounts/logout/", "/accounts/password/change/", "/admin/board/forum/add/", *lists]
     pages = [*map(governor.get, urls), *map(visitor.get, ["/accounts/login/", "/accounts/signup/"])]
     forms = [form for page in pages for form in page.select("form[method=post]")]
@@ -143,7 +146,7 @@ def test_a_refused_form_can_be_sent_again(tusk, brine, encounter, grenadia):
     brine.swag.create(name="Cutlass", entry_id=1)
     page = tusk.get(brine)
     assert "stay as they are" in page.submit("Equip Cutlass").error
-    grenadia.play(encounter, "Yield")
+    make_move(grenadia, encounter, "Yield")
     assert "Cutlass is equipped" in page.submit("Equip Cutlass")
 
 
@@ -157,7 +160,7 @@ def test_a_form_whose_process_died_is_handed_back_and_not_guessed_at(wait, threa
     assert fresh(thread).post_count == 2
 
 
-def test_receipts_are_cleared_in_time(wait, thread, tusk):
+def test_old_keys_are_deleted(wait, thread, tusk):
     tusk.get(thread).submit("Post", text="Hear, hear.")
     wait(days=idempotency.KEPT_FOR.days - 1)
     assert IdempotencyKey.objects.count() == 1
@@ -186,7 +189,7 @@ def test_the_drafts_that_a_post_grew_from_count_as_posted(thread, tusk):
     assert fresh(thread).post_count == 2
 
 
-def test_an_error_left_over_from_another_form_does_not_spoil_the_receipt(tusk, brine):
+def test_an_error_message_from_another_form_does_not_release_the_key(tusk, brine):
     page, token = tusk.get("/forums/talk/new/"), tusk.client.cookies["csrftoken"].value
     tusk.client.post(
         f"{brine.get_absolute_url()}rest/", {"csrfmiddlewaretoken": token, "once": "x"}

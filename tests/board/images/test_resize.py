@@ -76,7 +76,7 @@ def test_a_drawing_shows_what_is_in_its_file_and_nothing_from_outside(tmp_path):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (lambda: flat((9000, 6000), "PNG", "1"), "51 megapixels"),
+        (lambda: saved(Image.new("1", (9000, 6000)), "PNG"), "51 megapixels"),
         (lambda: flat((5000, 5000), "WEBP", method=0), "17 as WebP"),
         (lambda: bytes(resize.LARGEST_FILE + 1), "30 MB"),
         (lambda: flat((99, 99), "PNG")[:60], "that we can read"),

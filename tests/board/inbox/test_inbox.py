@@ -2,12 +2,13 @@ import pytest
 
 from board.notifications.notify import notify_on_site
 from jimothy.models import Nation
+from tests.board.steps import make_move, notifications
 from tests.factories import NationFactory, declare, fresh, open_encounter, rule
 from tests.jimothy.steps import set_level
 
 
 def waiting(player):
-    return player.get("/").follow("Inbox").texts(".waiting .button")
+    return player.get("/inbox/").texts(".waiting .button")
 
 
 def test_the_soonest_deadline_comes_first_and_reading_clears_nothing(
@@ -16,18 +17,18 @@ def test_the_soonest_deadline_comes_first_and_reading_clears_nothing(
     declare(NationFactory(), tusk_reach)
     encounter = open_encounter(brine, sable, turn_hours=24)
     assert waiting(grenadia) == ["Answer the invitation"]
-    grenadia.play(encounter, "Accept the invitation")
+    make_move(grenadia, encounter, "Accept the invitation")
     for _ in range(2):
         assert waiting(tusk) == ["Take your turn", "Answer the declaration"]
     page = tusk.get("/rules/gank/")
     assert (page.texts("#inbox-count"), page.texts("title")[0][:4]) == (["2"], "(2) ")
-    tusk.get("/inbox/").follow("Take your turn").play("Attack")
+    page.follow("Inbox").follow("Take your turn").play("Attack")
     assert waiting(tusk) == ["Answer the declaration"]
 
 
 def test_an_unplaced_point_waits(encounter, tusk, grenadia):
-    tusk.play(encounter, "Attack")
-    grenadia.play(encounter, "Yield")
+    make_move(tusk, encounter, "Attack")
+    make_move(grenadia, encounter, "Yield")
     assert (waiting(tusk), waiting(grenadia)) == (["Place a point"], [])
     assert tusk.get("/inbox/").follow("Place a point").texts("h1") == ["Brine"]
 
@@ -39,8 +40,8 @@ def test_stakes_wait_to_be_answered_and_then_to_be_honoured(
     grenadia.play(war, "Propose stakes", stakes="A poem.")
     assert waiting(tusk) == ["Answer the stakes"]
     tusk.play(war, "Agree to the stakes")
-    grenadia.play(war, "Accept the war")
-    tusk.play(war, "Attack", defense_forces="20000")
+    make_move(grenadia, war, "Accept the war")
+    make_move(tusk, war, "Attack", defense_forces="20000")
     assert waiting(grenadia) == ["Honour the stakes"]
     tusk.get(tusk_reach).confirm("Mark as honoured")
     assert waiting(grenadia) == []
@@ -49,10 +50,6 @@ def test_stakes_wait_to_be_answered_and_then_to_be_honoured(
 def test_a_visitor_is_asked_to_sign_in_but_the_header_count_is_not(visitor):
     assert visitor.get("/inbox/").url.startswith("/accounts/login/")
     assert visitor.get("/inbox/", **{"HX-Request": "true"}).texts("#inbox-count") == [""]
-
-
-def notifications(player):
-    return player.get("/inbox/").texts("#notices a")
 
 
 def test_old_notifications_are_on_later_pages_and_unread_until_shown(tusk):
@@ -69,8 +66,8 @@ def test_a_debt_passes_between_debtor_and_winner_until_it_is_closed(
     tusk, grenadia, tusk_reach, grenadia_nation
 ):
     war = declare(tusk_reach, grenadia_nation, stakes="A poem.")
-    grenadia.play(war, "Accept the war and its stakes")
-    tusk.play(war, "Attack", defense_forces="20000")
+    make_move(grenadia, war, "Accept the war and its stakes")
+    make_move(tusk, war, "Attack", defense_forces="20000")
     asked, owed = ["Say if the stakes are honoured"], ["Honour the stakes"]
     assert (waiting(tusk), waiting(grenadia)) == (asked, owed)
     tusk.play(war, "Say that Grenadia has not honoured them yet")
@@ -104,9 +101,9 @@ def test_the_next_war_warns_before_it_closes_that_choice(
     assert "the start of a war closes that choice" in tusk.get("/jimothy/declare/")
     war = declare(fresh(grenadia_nation), fresh(tusk_reach))
     assert "Choose HP or modifier on your nation's page first" in tusk.get(war)
-    tusk.play(war, "Accept the war")
+    make_move(tusk, war, "Accept the war")
     assert "closes Tusk Reach’s choice" in grenadia.get(war).preview
-    grenadia.play(war, "Attack")
+    make_move(grenadia, war, "Attack")
     assert waiting(tusk) == ["Attack"]
     assert "stays at level 5 with 40 HP" in " ".join(notifications(tusk))
 
@@ -129,7 +126,7 @@ def test_a_narrator_with_no_fighter_is_reminded_and_told_of_the_lapse(
 
 
 def test_a_forfeit_is_told_as_one(wait, war, tusk, grenadia):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     wait(hours=73)
     assert "Grenadia forfeits: its time ran out" in notifications(grenadia)[0]
 
@@ -185,7 +182,7 @@ def test_a_barred_nation_is_not_told_to_attack(
 ):
     war = declare(tusk_reach, grenadia_nation)
     rule(officer, tusk.user, "Warn", kind="ban")
-    grenadia.play(war, "Accept the war")
+    make_move(grenadia, war, "Accept the war")
     assert (waiting(tusk), [each for each in notifications(tusk) if "Attack" in each]) == ([], [])
 
 

@@ -1,7 +1,4 @@
-"""Over random play: whoever can answer something has a line for it, and every line can be answered.
-
-What can be answered is read from the composer, and what is listed from the inbox.
-"""
+"""Under random play, a player's inbox lists exactly the tasks that their composer can answer."""
 
 import random
 from collections import Counter
@@ -18,36 +15,37 @@ from board.referee import Refusal
 from jimothy.models import HouseRulesVersion
 from tests.factories import player
 from tests.random_play import ANSWERS, OWED, composer_of, open_encounter, open_war, send, step
+from tests.seeds import LONG
 
 STEPS = 45
 
 
 def check(pk, surfer):
-    """Returns the codes of the player's lines."""
+    """Compares the player's tasks with their composer, and returns the tasks' codes."""
     fight, user = Fight.objects.get(pk=pk), surfer.user
-    lines = [task for task in tasks.waiting_on(user) if task.fight_id == pk]
+    listed = [task for task in tasks.waiting_on(user) if task.fight_id == pk]
     choices = [each for each in composer_of(pk, user).choices if not each.why_not]
-    answerable = set().union(*(ANSWERS[line.code] for line in lines))
+    answerable = set().union(*(ANSWERS[task.code] for task in listed))
     offered = {choice.action for choice in choices}
-    if any(line.code == "stakes" for line in lines):
+    if any(task.code == "stakes" for task in listed):
         answerable.add("attack")  # the declarer may strike first, which is an answer too
     if user.seats.filter(fight=pk, order__isnull=False):
         answerable |= {"attack", "pass"}  # the order will see to it
     assert offered & OWED <= answerable | ({"attack"} if "pass" in offered else set())
-    for line in lines:
-        assert offered & ANSWERS[line.code], line
-        is_timed = fight.is_open and line.code != "dispute"
-        is_timed &= not (line.code == "invitation" and fight.status == "running")
-        assert line.deadline == (fight.deadline if is_timed else None)
-        answer = next(each for each in choices if each.action in ANSWERS[line.code])
+    for task in listed:
+        assert offered & ANSWERS[task.code], task
+        is_timed = fight.is_open and task.code != "dispute"
+        is_timed &= not (task.code == "invitation" and fight.status == "running")
+        assert task.deadline == (fight.deadline if is_timed else None)
+        answer = next(each for each in choices if each.action in ANSWERS[task.code])
         with transaction.atomic():
             send(pk, user, answer)  # a Refusal fails the test
             transaction.set_rollback(True)
-    return [line.code for line in lines]
+    return [task.code for task in listed]
 
 
 def check_pages(pk, surfer):
-    """The header, the inbox and the fight's banner give the same lines and deadlines."""
+    """The header, the inbox and the fight's banner show the same tasks and deadlines."""
     thread, listing = surfer.get(f"/threads/{pk}/?page=99"), surfer.get("/inbox/")
     tasks = waiting_on(surfer.user)
     assert listing.texts(".waiting .button") == [task.label for task in tasks]
@@ -62,15 +60,16 @@ def check_pages(pk, surfer):
 
 @pytest.mark.usefixtures("stored_tasks_are_checked")
 @pytest.mark.parametrize(
-    ("opening", "kinds"),
+    ("opening", "first_seeds", "kinds"),
     [
-        (open_war, "attack declaration acknowledge stakes honour confirm draw take_back"),
-        (open_encounter, "turn react invitation begin cast dispute draw take_back"),
+        (open_war, [6, 9], "attack declaration acknowledge stakes honour confirm draw take_back"),
+        (open_encounter, [0, 2], "turn react invitation begin cast dispute draw take_back"),
     ],
 )
-def test_the_lines_are_just_what_can_be_answered(wait, officer, opening, kinds):
+def test_the_inbox_lists_exactly_what_can_be_answered(wait, officer, opening, first_seeds, kinds):
+    """Plays fights until every kind of task has come up. The first seeds are enough for that."""
     seen = Counter()
-    for seed in range(10):
+    for seed in dict.fromkeys([*first_seeds, *range(10)]):
         dice, players = random.Random(seed), [player(f"p{seed}{letter}") for letter in "abcd"]
         HouseRulesVersion.objects.update(open_to_all=True)
         pk, before = opening(dice, players), {}
@@ -95,4 +94,6 @@ def test_the_lines_are_just_what_can_be_answered(wait, officer, opening, kinds):
                 before[surfer] = stored
             if dice.random() < 0.1:
                 check_pages(pk, dice.choice(players))
+        if set(seen) == set(kinds.split()) and not LONG:
+            break
     assert set(seen) == set(kinds.split())

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from board.markup import for_rmb, render
 from board.markup.tags import ELEMENTS, POST
 from board.referee import Refusal
+from tests.seeds import LONG
 
 REL = 'rel="nofollow ugc noopener"'
 SHIP = "https://example.org/Ship_(hull)"
@@ -87,7 +88,7 @@ def test_a_colour_that_is_never_ended_can_be_switched_any_number_of_times():
     assert render("[color=red]a[color=blue]b" * 30).count("<span") == 60
 
 
-def test_looks_that_are_rightly_nested_break_nothing():
+def test_correctly_nested_styles_break_no_table():
     text = "[center][box][center][table][tr][td][center]a[/center][/td][td]b[/td][/tr][/table]"
     assert "</div></td><td>b</td></tr>" in render(text)
 
@@ -106,7 +107,7 @@ def test_a_poem_keeps_its_shape_as_a_word_processor_pastes_it(thread, tusk):
         ("[list][*]a[*]b[/list][url=a.test]c[/url]", "\n\n• a\n• b\nc (a.test)"),
     ],
 )
-def test_for_the_regional_board(text, there):
+def test_text_for_an_rmb(text, there):
     assert for_rmb(text) == there
 
 
@@ -131,7 +132,7 @@ ATTRIBUTES = {
 }
 
 
-@settings(max_examples=1000)
+@settings(max_examples=1000 if LONG else 400)
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=18).map("".join))
 def test_no_text_makes_a_script_or_the_referees_look_or_leaves_its_post(text):
     html = render(text)

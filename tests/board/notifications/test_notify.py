@@ -12,6 +12,7 @@ from django.test import Client
 from board.models import Outgoing
 from board.models.outbox import MOST_TRIES
 from board.notifications import discord, send_mail
+from tests.board.steps import make_move, notifications
 from tests.factories import declare, fresh, rule
 from tests.peers import MailServer, Webhook
 
@@ -43,17 +44,13 @@ def webhook(settings):
         yield webhook
 
 
-def notifications(player):
-    return player.get("/").follow("Inbox").texts("#notices a")
-
-
 def preferences(player):
     return player.get(player.user).follow("Preferences")
 
 
 def test_my_turn_and_the_result_reach_the_site_and_the_mail(war, mail, tusk, grenadia):
     for player in (tusk, grenadia, tusk):
-        player.play(war, "Attack")
+        make_move(player, war, "Attack")
     send_mail.send_due()
     expected = [f"Attack: Grenadia, in {TITLE}", f"{TITLE} is over. Victory for Tusk Reach."]
     assert mail.subjects("grenadia") == [f"[Broadside] {words}" for words in expected]
@@ -70,8 +67,8 @@ def test_a_deadline_across_the_change_to_summer_time(
         player.client.force_login(player.user)
     preferences(grenadia).submit("Save", time_zone="Europe/London")
     war = declare(tusk_reach, grenadia_nation)
-    grenadia.play(war, "Accept the war")
-    tusk.play(war, "Attack")
+    make_move(grenadia, war, "Accept the war")
+    make_move(tusk, war, "Attack")
     for page in (grenadia.get(war), grenadia.get("/"), grenadia.get("/inbox/")):
         assert "29 Mar 2027, 13:00 BST (in 72 hours)" in page
     assert "29 Mar 2027, 12:00 UTC (in 72 hours)" in tusk.get(war)
@@ -96,7 +93,7 @@ def test_when_the_middle_nation_falls_all_name_the_same_next_player(
 ):
     war = declare(tusk_reach, grenadia_nation, saltmarch, free_for_all=True)
     for player in (grenadia, outsider):
-        player.play(war, "Accept the war")
+        make_move(player, war, "Accept the war")
     Outgoing.objects.all().delete()
     page = tusk.play(war, "Attack", defense_forces="20000", target="Grenadia")
     send_mail.send_due()
@@ -110,7 +107,7 @@ def test_when_the_middle_nation_falls_all_name_the_same_next_player(
 
 
 def test_a_dead_mail_server_delays_no_move_and_loses_no_mail(wait, war, smtp, tusk):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     send_mail.send_due()
     with smtp:
         send_mail.send_due()
@@ -136,7 +133,7 @@ def test_a_refused_message_holds_up_no_other_and_is_given_up(wait, thread, mail,
 
 def test_a_move_that_is_rolled_back_sends_nothing(war, mail, tusk):
     with transaction.atomic():
-        tusk.play(war, "Attack")
+        make_move(tusk, war, "Attack")
         transaction.set_rollback(True)
     send_mail.send_due()
     assert mail.received == []
@@ -146,7 +143,7 @@ def test_mail_goes_only_to_confirmed_addresses_that_want_it(war, mail, tusk, gre
     EmailAddress.objects.filter(user=tusk.user).update(verified=False)
     preferences(grenadia).submit("Save", no_email_for=["result"])
     for player in (tusk, grenadia, tusk):
-        player.play(war, "Attack")
+        make_move(player, war, "Attack")
     send_mail.send_due()
     assert [(each["To"], "is over" in each["Subject"]) for each in mail.received] == [
         ("grenadia@example.com", True)
@@ -154,7 +151,7 @@ def test_mail_goes_only_to_confirmed_addresses_that_want_it(war, mail, tusk, gre
 
 
 def test_one_click_unsubscribes_but_a_link_checker_does_not(war, mail, tusk, grenadia, visitor):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     send_mail.send_due()
     link = re.search(r"/unsubscribe/\S+/", mail.received[0].get_content())[0]
     assert mail.received[0]["List-Unsubscribe"].strip() == f"<http://127.0.0.1:8000{link}>"
@@ -162,7 +159,7 @@ def test_one_click_unsubscribes_but_a_link_checker_does_not(war, mail, tusk, gre
     assert fresh(grenadia.user).no_email_for == []
     assert visitor.post(link.replace(":", ":x")).status == 404
     Client(enforce_csrf_checks=True).post(link, {"List-Unsubscribe": "One-Click"})
-    grenadia.play(war, "Surrender")
+    make_move(grenadia, war, "Surrender")
     send_mail.send_due()
     assert len(mail.subjects("grenadia")) == 1
 
@@ -187,9 +184,9 @@ def test_discord_hears_of_declarations_results_and_opted_in_turns(
     assert "15 to 20 digits" in preferences(grenadia).submit("Save", discord_id="gren#1").error
     preferences(grenadia).submit("Save", discord_id=" 123456789012345678 ")
     war = declare(tusk_reach, grenadia_nation)
-    grenadia.play(war, "Accept the war")
-    tusk.play(war, "Attack", defense_forces="20000")
-    send_mail.send_due()
+    make_move(grenadia, war, "Accept the war")
+    make_move(tusk, war, "Attack", defense_forces="20000")
+    discord.send_due()
     declared, pinged, ended = webhook.received
     assert "declares war" in declared["content"]
     assert pinged["content"].startswith("<@123456789012345678> Answer the declaration")
@@ -200,7 +197,7 @@ def test_discord_hears_of_declarations_results_and_opted_in_turns(
 def test_users_text_pings_nobody_on_discord(webhook, tusk, brine):
     page = tusk.get("/gank/encounters/new/")
     page.submit("Open the encounter", title="@everyone <@42> [a](b) **", open_to_all=True)
-    send_mail.send_due()
+    discord.send_due()
     [sent] = webhook.received
     assert sent["allowed_mentions"] == {"parse": [], "users": []}
     assert sent["content"].startswith("@\u200beveryone \\<@\u200b42\\> \\[a\\]\\(b\\) \\*\\*")
@@ -208,10 +205,10 @@ def test_users_text_pings_nobody_on_discord(webhook, tusk, brine):
 
 def test_a_failing_webhook_is_tried_again_and_not_logged(wait, webhook, war, caplog):
     webhook.status = 429
-    send_mail.send_due()
+    discord.send_due()
     webhook.status = 204
     wait(minutes=1)
-    send_mail.send_due()
+    discord.send_due()
     assert len(webhook.received) == 2
     assert not Outgoing.objects.exists()
     assert "status 429" in caplog.text
@@ -220,59 +217,59 @@ def test_a_failing_webhook_is_tried_again_and_not_logged(wait, webhook, war, cap
 
 def test_a_5xx_is_final(wait, war, mail, tusk):
     mail.refusal = lambda envelope: "550 No such reader"
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     send_mail.send_due()
     assert not Outgoing.objects.exists()
 
 
 def test_a_mails_headers_survive_signing(war, mail, tusk, settings):
     settings.SITE_URL = "https://a-rather-long-name.broadside.example.org"
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     send_mail.send_due()
     assert mail.received[0]["Message-ID"].endswith("@a-rather-long-name.broadside.example.org>")
     assert re.search(rb"\nList-Unsubscribe: <https://\S+>\r\n\S", mail.raw[0])
 
 
-def heard(webhook, *words):
+def sent_to_discord(webhook, *words):
     for each in words:
         discord.say(each, "/")
-    send_mail.send_due()
+    discord.send_due()
     return [each["content"].split()[0] for each in webhook.received]
 
 
 def test_discord_is_given_the_time_it_asks_for_and_keeps_its_order(db, wait, webhook):
     webhook.status, webhook.body = 429, b'{"retry_after": 600.5}'
-    assert heard(webhook, "one", "two") == ["one"]
+    assert sent_to_discord(webhook, "one", "two") == ["one"]
     webhook.status, webhook.body = 204, b""
     wait(seconds=600)
-    assert heard(webhook, "three") == ["one"]
+    assert sent_to_discord(webhook, "three") == ["one"]
     wait(seconds=1)
-    assert heard(webhook) == ["one", "one", "two", "three"]
+    assert sent_to_discord(webhook) == ["one", "one", "two", "three"]
 
 
 def test_a_burst_pauses_when_discords_allowance_is_spent(db, wait, webhook):
     webhook.headers = {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "1.5"}
-    assert heard(webhook, "one", "two") == ["one"]
+    assert sent_to_discord(webhook, "one", "two") == ["one"]
     wait(seconds=2)
-    assert heard(webhook) == ["one", "two"]
+    assert sent_to_discord(webhook) == ["one", "two"]
 
 
 def test_a_deleted_webhook_is_never_called_again(db, wait, webhook, settings):
     webhook.status = 404
-    assert heard(webhook, "one", "two") == ["one"]
+    assert sent_to_discord(webhook, "one", "two") == ["one"]
     wait(days=2)
-    assert heard(webhook, "three") == ["one"]
+    assert sent_to_discord(webhook, "three") == ["one"]
 
     webhook.status, settings.DISCORD_WEBHOOK = 204, f"{webhook.url}-new"
-    assert heard(webhook, "four") == ["one", "four"]
+    assert sent_to_discord(webhook, "four") == ["one", "four"]
 
 
 def test_discord_is_asked_to_confirm_and_a_forum_channel_gets_a_title(db, webhook, settings):
     settings.DISCORD_WEBHOOK += "?thread_id=7"
-    heard(webhook, "one")
+    sent_to_discord(webhook, "one")
     assert webhook.paths == ["/hook?thread_id=7&wait=true"]
     webhook.status, webhook.body = 400, b'{"code": 220001}'
-    heard(webhook, "A v. B-52: over")
+    sent_to_discord(webhook, "A v. B-52: over")
     assert [it.get("thread_name") for it in webhook.received] == [None, None, "A v. B-52: over"]
 
 

@@ -1,30 +1,27 @@
-"""Whoever asked hears the outcome."""
+"""Notifications about reports, appeals and mentions."""
 
 import pytest
 
 from board.models import Case, Outgoing, Ruling
+from tests.board.steps import make_post, notifications
 from tests.factories import answer, fresh, rule
 from tests.posts import say
 
 
-def told(player):
-    return player.get("/inbox/").texts("#notices a")
-
-
 @pytest.mark.parametrize(("slug", "words"), [("hide", "acted on it"), ("dismiss", "no ruling")])
 def test_a_reporter_hears(slug, words, thread, tusk, grenadia, officer):
-    post = say(tusk, thread, "Rude.")
+    post = make_post(tusk, thread, "Rude.")
     grenadia.get(f"/posts/{post.pk}/report/").submit("Report it", text="Rude.")
     answer(officer, Case.objects.get(), slug)
-    assert words in told(grenadia)[0]
+    assert words in notifications(grenadia)[0]
 
 
 def test_an_officer_hears_of_an_appeal_and_an_overturn(thread, tusk, officer, governor):
-    rule(officer, say(tusk, thread, "Rude."), "Hide")
+    rule(officer, make_post(tusk, thread, "Rude."), "Hide")
     ruling = Ruling.objects.get()
     tusk.get(f"/rulings/{ruling.pk}/appeal/").submit("Appeal", text="It was not.")
     rule(governor, ruling, "Overturn it")
-    overturned, appealed = told(officer)
+    overturned, appealed = notifications(officer)
     assert ("is overturned" in overturned, "is appealed" in appealed) == (True, True)
 
 
@@ -40,4 +37,4 @@ def test_a_mention_does_not_silence_a_followers_mail(thread, tusk, grenadia, set
 
 def test_a_name_in_code_tells_nobody(thread, tusk, grenadia):
     say(tusk, thread, "[code]@grenadia[/code] [code]One\n@grenadia\nTwo[/code]")
-    assert told(grenadia) == []
+    assert notifications(grenadia) == []

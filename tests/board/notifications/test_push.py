@@ -10,13 +10,14 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.http import http_date
 
 from board.inbox import send_push
-from board.models import Device, Forum, Notification, Outgoing
+from board.models import Device, Forum, Notification, Outgoing, PushKey
 from board.models.outbox import MOST_TRIES
 from board.notifications import devices
 from board.notifications.notify import UNSUBSCRIBE, notify
 from board.threads import members, posting
 from board.time import now
 from broadside.server import environment
+from tests.board.steps import make_move
 from tests.factories import PASSWORD, fresh
 from tests.peers import Silence
 from tests.push_service import PushService, Subscriber
@@ -52,7 +53,7 @@ def tell(player, text="Your turn", kind=Notification.Kind.TURN, link="/inbox/"):
 def test_a_challenge_a_turn_and_the_result_are_pushed(phone, war, tusk, grenadia):
     for player in (tusk, grenadia, tusk):
         send_push.send_due()
-        player.play(war, "Attack")
+        make_move(player, war, "Attack")
     send_push.send_due()
     challenge, turn, result = phone.messages
     assert "Answer the declaration" in challenge["body"]
@@ -86,10 +87,12 @@ def test_other_kinds_and_prose_that_is_handed_back_are_not_pushed(phone, grenadi
     assert phone.bodies == ["Stopped.", "🐘" * 300 + "…"]
 
 
-def test_it_is_off_unless_the_operator_turns_it_on(war, tusk):
+def test_it_is_off_unless_the_operator_turns_it_on(war, tusk, settings):
     assert tusk.get(URL).status == 404
     assert not tusk.play(war, "Attack").select("#push, script[src*=push]")
     assert "Notifications" not in tusk.get(PREFERENCES)
+    settings.SENDS_PUSH = True
+    assert "Notifications" in tusk.get(PREFERENCES)
 
 
 def test_a_real_move_brings_the_offer_and_arriving_or_practice_does_not(service, war, tusk):
@@ -101,14 +104,15 @@ def test_a_real_move_brings_the_offer_and_arriving_or_practice_does_not(service,
 
 
 def test_a_device_that_has_it_is_not_asked(phone, war, tusk, grenadia):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     assert not grenadia.play(war, "Attack").select("#push")
 
 
 def test_a_thread_page_asks_nothing_about_push(phone, war, grenadia):
     with CaptureQueriesContext(connection) as queries:
         grenadia.get(war)
-    assert not [it for it in queries if "board_device" in it["sql"] or "pushkey" in it["sql"]]
+    for model in (Device, PushKey):
+        assert not [it for it in queries if model._meta.db_table in it["sql"]]
 
 
 def test_the_kinds_are_chosen_as_for_email(phone, grenadia):

@@ -3,15 +3,16 @@
 import pytest
 
 from board.models import Case, Outgoing, Post, Revision, Thread
+from tests.board.steps import make_move, make_post
 from tests.factories import answer, fresh, rule
-from tests.posts import delete, edit, say
+from tests.posts import delete, edit
 
 MISTAKE = "My number is 5550100."
 
 
 @pytest.fixture
 def post(thread, tusk):
-    return say(tusk, thread, MISTAKE)
+    return make_post(tusk, thread, MISTAKE)
 
 
 def reads_it(reader, post):
@@ -71,7 +72,7 @@ def test_a_move_stays_when_its_prose_is_deleted(war, tusk, visitor):
 
 
 def test_a_move_with_no_prose_cannot_be_deleted(war, tusk):
-    tusk.play(war, "Attack")
+    make_move(tusk, war, "Attack")
     assert "always stays" in tusk.post(f"/posts/{Post.objects.latest('pk').pk}/delete/").error
 
 
@@ -85,13 +86,13 @@ def test_a_thread_with_no_replies_goes_with_its_first_post(wait, thread, tusk, o
 
 
 def test_a_thread_with_a_reply_stays(thread, tusk, grenadia, visitor):
-    say(grenadia, thread, "Welcome.")
+    make_post(grenadia, thread, "Welcome.")
     delete(tusk, thread.posts.get(number=1))
     assert visitor.get("/search/?q=hello").follow("Hello").texts(".prose") == ["Welcome."]
 
 
 def test_a_deleted_post_withdraws_its_mentions(thread, tusk, grenadia):
-    post = say(tusk, thread, "Hello, @grenadia.")
+    post = make_post(tusk, thread, "Hello, @grenadia.")
     assert grenadia.user.notifications.count() == 1
     delete(tusk, post)
     assert grenadia.user.notifications.count() == 0
@@ -111,7 +112,7 @@ def rename(player, thread, title):
 def test_its_author_renames_a_thread_everywhere(thread, tusk, grenadia, settings):
     settings.SENDS_MAIL = True
     grenadia.user.emailaddress_set.create(email="grenadia@example.com", verified=True)
-    say(tusk, thread, "Look, @grenadia.")
+    make_post(tusk, thread, "Look, @grenadia.")
     assert rename(tusk, thread, "Ahoy").texts("h1") == ["Ahoy"]
     assert grenadia.get("/inbox/").texts("#notices a") == ["tusk mentioned you in “Ahoy”"]
     mail = Outgoing.objects.get().payload
@@ -143,14 +144,14 @@ def test_a_report_keeps_the_title_that_was_reported(thread, tusk, grenadia, offi
 
 
 def test_a_suspended_player_can_still_delete(thread, grenadia, officer):
-    post = say(grenadia, thread, "My number is 555 0100.")
+    post = make_post(grenadia, thread, "My number is 555 0100.")
     rule(officer, grenadia.user, "Warn", kind="suspension", days=10)
     delete(grenadia, post)
     assert fresh(post).text == ""
 
 
 def test_an_edit_to_a_post_deleted_meanwhile_is_handed_back(thread, grenadia):
-    post = say(grenadia, thread, "First thoughts.")
+    post = make_post(grenadia, thread, "First thoughts.")
     form = grenadia.get(f"/posts/{post.pk}/edit/")
     delete(grenadia, post)
     page = form.submit("Save", text="Second thoughts.")

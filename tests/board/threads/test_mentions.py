@@ -1,10 +1,7 @@
 from board import personas
 from board.models import Outgoing
+from tests.board.steps import make_move, notifications
 from tests.factories import fresh
-
-
-def notifications(player):
-    return player.get("/inbox/").texts("#notices a")
 
 
 def quote_the_last(player, thread, words):
@@ -24,7 +21,7 @@ def test_a_player_is_told_when_their_persona_is_quoted_but_not_at_second_hand(
 
 
 def test_a_fighter_who_is_quoted_is_told(war, tusk, grenadia):
-    tusk.play(war, "Attack", "Fire!")
+    make_move(tusk, war, "Attack", "Fire!")
     grenadia.get(war).submit("Post out of character", text="[quote=tusk reach]Fire![/quote]Rude.")
     assert "grenadia quoted you" in notifications(tusk)[0]
 

@@ -1,4 +1,4 @@
-"""Posts and panels are drawn once for all readers, and must never be stale or somebody else's."""
+"""Cached posts and panels are never stale, and never show another reader's data."""
 
 from io import BytesIO
 
@@ -8,25 +8,36 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from PIL import Image
 
+from board.models import Post
+from board.threads import page_cache
+from tests.board.steps import make_move
 from tests.factories import rule
 
 
 @pytest.fixture
 def war(wait, war, tusk, visitor):
     """Under way, and already read once."""
-    tusk.play(war, "Attack", "The first shot.")
+    make_move(tusk, war, "Attack", "The first shot.")
     assert "The first shot." in visitor.get(war)
     return war
+
+
+def reads_posts(queries):
+    return any(f'FROM "{Post._meta.db_table}"' in query["sql"] for query in queries)
 
 
 def test_a_second_reader_costs_no_query_for_the_posts(war, outsider):
     with CaptureQueriesContext(connection) as queries:
         assert "The first shot." in outsider.get(war)
-    assert [query for query in queries if "rmb_post" in query["sql"]] == []
+    assert not reads_posts(queries)
+    page_cache.clear()
+    with CaptureQueriesContext(connection) as queries:
+        outsider.get(war)
+    assert reads_posts(queries)
 
 
 def test_a_new_turn_and_its_sheets_show_at_once(war, grenadia, visitor):
-    grenadia.play(war, "Attack", "The answer.")
+    make_move(grenadia, war, "Attack", "The answer.")
     page = visitor.get(war)
     assert page.texts(".prose")[-2:] == ["The first shot.", "The answer."]
     assert "Tusk Reach 10 / 20 HP" in page.texts(".fighters")[0]

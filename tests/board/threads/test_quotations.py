@@ -10,6 +10,7 @@ from board.markup import render
 from board.models import Forum, Post, Ruling
 from board.threads import posting, quotations
 from broadside.pages.delete_account import delete_account
+from tests.board.steps import make_post
 from tests.factories import fresh, picture, preview_ruling, rule
 from tests.posts import delete, edit, edit_form, quote, quoted_text, say
 
@@ -25,21 +26,26 @@ def elsewhere(outsider):
 
 @pytest.fixture
 def source(thread, tusk):
-    return say(tusk, thread, f"Good morning. {ADDRESS}")
+    return make_post(tusk, thread, f"Good morning. {ADDRESS}")
 
 
-@pytest.fixture(params=["thread", "elsewhere"])
+@pytest.fixture
 def answer(request, source, grenadia):
-    return quote(grenadia, source, "How rude.", into=request.getfixturevalue(request.param))
+    """It quotes `source` from another thread, unless a test names the thread."""
+    thread = request.getfixturevalue(getattr(request, "param", "elsewhere"))
+    return make_post(grenadia, thread, f"{quotations.quote(source)}How rude.")
+
+
+in_either_thread = pytest.mark.parametrize("answer", ["thread", "elsewhere"], indirect=True)
 
 
 def where_found(words, answer, grenadia, visitor):
-    """Whether each way to the quoting post has the words."""
+    """For each page that gives the quoting post's text, whether it has the words."""
     searched = visitor.get("/search/", {"q": words, "by": "grenadia"})
     return {
         words in visitor.get(f"/posts/{answer.pk}/"),
-        words in edit_form(grenadia, answer),
-        words in quoted_text(grenadia, answer),
+        words in grenadia.get(f"/posts/{answer.pk}/edit/").typed,
+        words in grenadia.get(answer.quote_url).typed,
         words in grenadia.get("/accounts/export/").html,
         bool(searched.select("#results a")),
     }
@@ -49,7 +55,10 @@ def test_quote_writes_the_posts_number(source, grenadia):
     assert quoted_text(grenadia, source) == f"[quote=tusk;{source.pk}]{source.text}[/quote]\n"
 
 
-def test_it_goes_and_returns_with_a_hidden_post(source, answer, grenadia, officer, visitor):
+@in_either_thread
+def test_a_quotation_goes_and_returns_with_a_hidden_post(
+    source, answer, grenadia, officer, visitor
+):
     assert where_found("Acacia", answer, grenadia, visitor) == {True}
     page = preview_ruling(officer, source, "Hide")
     assert "hidden quotation" in page
@@ -67,10 +76,12 @@ def test_it_goes_and_returns_with_a_hidden_post(source, answer, grenadia, office
 def test_hiding_a_post_hides_no_other_with_the_same_words(
     thread, tusk, grenadia, outsider, officer
 ):
-    dues = say(tusk, thread, "At the end of the day the dues must be paid.")
+    dues = make_post(tusk, thread, "At the end of the day the dues must be paid.")
     answer = quote(grenadia, dues, "Agreed.")
-    retyped = say(grenadia, thread, "[quote=outsider]At the end of the day you stink[/quote]Hm.")
-    rule(officer, say(outsider, thread, "At the end of the day you stink."), "Hide")
+    retyped = make_post(
+        grenadia, thread, "[quote=outsider]At the end of the day you stink[/quote]Hm."
+    )
+    rule(officer, make_post(outsider, thread, "At the end of the day you stink."), "Hide")
     assert [fresh(each).html for each in (answer, retyped)] == [answer.html, retyped.html]
 
 
@@ -83,7 +94,7 @@ def test_a_hidden_post_stays_hidden_when_its_author_leaves(
     assert where_found("Acacia", answer, grenadia, visitor) == {False}
 
 
-def test_it_goes_and_returns_with_a_hidden_thread(
+def test_a_quotation_goes_and_returns_with_a_hidden_thread(
     thread, elsewhere, source, grenadia, officer, governor, visitor
 ):
     answer = quote(grenadia, source, "How rude.", into=elsewhere)
@@ -93,14 +104,15 @@ def test_it_goes_and_returns_with_a_hidden_thread(
     assert where_found("Acacia", answer, grenadia, visitor) == {True}
 
 
-def test_it_goes_for_good_with_a_deleted_post(source, answer, tusk, grenadia, visitor):
+@in_either_thread
+def test_a_quotation_goes_for_good_with_a_deleted_post(source, answer, tusk, grenadia, visitor):
     edit(grenadia, answer, f"{answer.text} Truly.")
     delete(tusk, source)
     assert where_found("Acacia", answer, grenadia, visitor) == {False}
     assert "This text has been deleted.How rude. Truly." in visitor.get(answer)
 
 
-def test_words_that_are_edited_out_go_from_it(source, answer, tusk, grenadia, visitor):
+def test_words_that_are_edited_out_go_from_a_quotation(source, answer, tusk, grenadia, visitor):
     edit(tusk, source, "Good morning. She is well.")
     assert where_found("Acacia", answer, grenadia, visitor) == {False}
     assert "Good morning. She […].How rude." in visitor.get(answer)
@@ -111,9 +123,11 @@ def test_an_edit_that_only_adds_words_changes_no_quotation(source, answer, tusk)
     assert fresh(answer).html == answer.html
 
 
-def test_a_link_or_a_picture_that_is_edited_out_goes_from_it(thread, tusk, grenadia, visitor):
+def test_a_link_or_a_picture_that_is_edited_out_goes_from_a_quotation(
+    thread, tusk, grenadia, visitor
+):
     art = post_images.add(player=tusk.user, picture=picture(), alt="My house")
-    source = say(
+    source = make_post(
         tusk,
         thread,
         f"See {art.tag} and then also read [url=https://example.org/acacia]this[/url].",
@@ -150,8 +164,8 @@ def test_a_link_or_a_picture_that_is_edited_out_goes_from_it(thread, tusk, grena
     ],
 )
 def test_only_what_was_edited_out_goes(before, after, quoted, left, thread, tusk, grenadia):
-    source = say(tusk, thread, before)
-    answer = say(grenadia, thread, f"[quote=tusk;{source.pk}]{quoted}[/quote]")
+    source = make_post(tusk, thread, before)
+    answer = make_post(grenadia, thread, f"[quote=tusk;{source.pk}]{quoted}[/quote]")
     edit(tusk, source, after)
     assert fresh(answer).text == f"[quote=tusk;{source.pk}]{left}[/quote]"
 
@@ -165,7 +179,7 @@ def test_an_answer_inside_the_quotation_outlives_the_post(source, thread, tusk, 
 
 
 def test_guesses_do_not_show_what_was_edited_out(thread, tusk, grenadia):
-    source = say(tusk, thread, "Ring 0142")
+    source = make_post(tusk, thread, "Ring 0142")
     edit(tusk, source, "Ring me")
     guesses = "".join(f"[quote=tusk;{source.pk}]014{last}[/quote]" for last in range(5))
     answer = say(grenadia, thread, guesses)
@@ -173,7 +187,9 @@ def test_guesses_do_not_show_what_was_edited_out(thread, tusk, grenadia):
     assert fresh(answer).text == f"{guesses}Well?"
 
 
-def test_a_quotation_of_a_post_deleted_meanwhile_is_handed_back(thread, source, tusk, grenadia):
+def test_a_quotation_of_a_post_deleted_meanwhile_is_refused_with_its_text(
+    thread, source, tusk, grenadia
+):
     text = f"{quoted_text(grenadia, source)}How rude."
     delete(tusk, source)
     page = grenadia.get(thread).submit("Post", text=text)
@@ -181,11 +197,11 @@ def test_a_quotation_of_a_post_deleted_meanwhile_is_handed_back(thread, source, 
 
 
 def test_a_short_removed_number_is_not_found_across_a_list(thread, tusk, grenadia, officer):
-    rule(officer, say(tusk, thread, "Flat 12 is hers."), "Remove words", other_words="12")
+    rule(officer, make_post(tusk, thread, "Flat 12 is hers."), "Remove words", other_words="12")
     assert say(grenadia, thread, "Rounds 1, 2 and 3.")
 
 
-def test_a_leavers_name_goes_from_quotations_at_any_depth(source, tusk, grenadia):
+def test_a_deleted_players_name_goes_from_quotations_at_any_depth(source, tusk, grenadia):
     post = source
     for player in (grenadia, tusk, grenadia):
         post = quote(player, post, "So.")
@@ -215,7 +231,9 @@ def test_a_quotation_inside_a_quotation_follows_its_own_post(source, answer, out
     ]
 
 
-def test_removed_words_go_from_it_and_return(source, answer, grenadia, officer, governor, visitor):
+def test_removed_words_go_from_a_quotation_and_return(
+    source, answer, grenadia, officer, governor, visitor
+):
     rule(officer, source, "Remove words", other_words="Acacia Avenue")
     assert where_found("Acacia", answer, grenadia, visitor) == {False}
     rule(governor, Ruling.objects.get(), "Overturn it")
@@ -223,25 +241,22 @@ def test_removed_words_go_from_it_and_return(source, answer, grenadia, officer, 
 
 
 def test_removing_a_number_breaks_no_link(thread, tusk, grenadia, officer):
-    source = say(tusk, thread, "Soon.")
+    source = make_post(tusk, thread, "Soon.")
     edit(tusk, source, f"Flat {source.pk} is hers.")
     answer = quote(grenadia, source, "No.")
     rule(officer, source, "Remove words", other_words=str(source.pk))
     assert list(fresh(answer).quoted_posts.all()) == [source]
 
 
-@pytest.mark.parametrize("again", ["555-0100", "555 0100", "5550100", "[b]555[/b].0100"])
-def test_removed_words_cannot_be_put_back(again, thread, elsewhere, tusk, officer):
-    post = say(tusk, thread, "Ring her on 555-0100 tonight.")
+def test_removed_words_cannot_be_put_back(thread, elsewhere, tusk, officer):
+    post = make_post(tusk, thread, "Ring her on 555-0100 tonight.")
     rule(officer, post, "Remove words", other_words="555-0100")
-    text = f"Ring her on {again}."
-    pages = [
-        tusk.get(f"/posts/{post.pk}/edit/").submit("Save", text=text),
-        tusk.get(elsewhere).submit("Post", text=text),
-    ]
-    for page in pages:
-        assert "A moderator has removed “555" in page.error
-        assert page.typed == text
+    forms = {"Save": tusk.get(f"/posts/{post.pk}/edit/"), "Post": tusk.get(elsewhere)}
+    for again in ("555-0100", "555 0100", "5550100", "[b]555[/b].0100"):
+        for button, form in forms.items():
+            page = form.submit(button, text=(text := f"Ring her on {again}."))
+            assert "A moderator has removed “555" in page.error
+            assert page.typed == text
     assert say(tusk, thread, "Ring me on 555-01009.")
 
 

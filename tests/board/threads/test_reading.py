@@ -1,15 +1,11 @@
-import pytest
 from lxml import etree
 
 from board.models import Post
-from board.threads import editing, posting
+from board.threads import editing
+from tests.board.steps import make_move, make_post
 from tests.factories import rule
 
 ATOM = {"a": "http://www.w3.org/2005/Atom"}
-
-
-def say(player, thread, text):
-    return posting.reply(player=player.user, thread_id=thread.pk, text=text)
 
 
 def news(player):
@@ -17,15 +13,15 @@ def news(player):
 
 
 def found(reader, words):
-    return reader.get("/").follow("Search").submit("Search", q=words).texts("#results a")
+    return reader.get("/search/", {"q": words}).texts("#results a")
 
 
 def test_a_reply_starts_a_new_page_and_is_then_hidden(thread, tusk, grenadia, officer):
     for number in range(2, 21):
-        say(tusk, thread, f"Filler {number}")
+        make_post(tusk, thread, f"Filler {number}")
     grenadia.get(thread)
     assert news(grenadia) == []
-    reply = say(tusk, thread, "Over the page.")
+    reply = make_post(tusk, thread, "Over the page.")
     page = grenadia.get("/forums/talk/")
     assert page.texts(".news") == ["1 new"]
     assert page.select(".news")[0].get("href").endswith("?page=2#post-21")
@@ -40,7 +36,7 @@ def test_a_reply_starts_a_new_page_and_is_then_hidden(thread, tusk, grenadia, of
 def test_each_thread_has_its_own_marker_which_never_goes_back(thread, tusk, grenadia):
     tusk.get("/forums/talk/new/").submit("Start", title="Other", text="Second.")
     for number in range(25):
-        say(tusk, thread, f"Filler {number}")
+        make_post(tusk, thread, f"Filler {number}")
     grenadia.get(thread).follow("Next")
     grenadia.get(thread)
     assert news(grenadia) == ["New"]
@@ -49,11 +45,11 @@ def test_each_thread_has_its_own_marker_which_never_goes_back(thread, tusk, gren
 def test_a_follower_hears_once_until_they_look(thread, tusk, grenadia):
     grenadia.get(thread).submit("Follow")
     for words in ("One.", "Two."):
-        say(tusk, thread, words)
+        make_post(tusk, thread, words)
     inbox = grenadia.get("/inbox/")
     assert inbox.texts("#notices a") == ["There is a new post in “Hello”"]
     inbox.follow("2 new").submit("Stop following")
-    say(tusk, thread, "Three.")
+    make_post(tusk, thread, "Three.")
     assert len(grenadia.get("/inbox/").select("#notices a")) == 1
 
 
@@ -81,7 +77,7 @@ def test_an_edit_keeps_the_move_and_shows_its_history(war, tusk, grenadia):
 
 
 def test_hidden_prose_is_nowhere_to_be_had(thread, tusk, officer, grenadia):
-    post = say(tusk, thread, "Barnacles once.")
+    post = make_post(tusk, thread, "Barnacles once.")
     editing.edit(player=tusk.user, post=post, text="Barnacles twice.")
     assert found(grenadia, "barnacles") == ["Hello, № 2"]
     rule(officer, post, "Hide")
@@ -93,16 +89,13 @@ def test_hidden_prose_is_nowhere_to_be_had(thread, tusk, officer, grenadia):
     assert found(grenadia, "barnacles") == ["Hello, № 2"]
 
 
-@pytest.mark.parametrize("words", ["cannon", " CANNONS  roaring ", '"cannon" -(roar*', "Île"])
-def test_search_reads_words_as_people_type_them(thread, tusk, visitor, words):
-    say(tusk, thread, "The [b]cannons[/b] roar off the Île.")
-    assert found(visitor, words) == ["Hello, № 2"]
-
-
-@pytest.mark.parametrize("words", ["cannon mutiny", "b", "'; --", "\x00", "NEAR("])
-def test_search_finds_nothing_that_is_not_there(thread, tusk, visitor, words):
-    say(tusk, thread, "The [b]cannons[/b] roar.")
-    assert found(visitor, words) == []
+def test_search_reads_words_as_people_type_them(thread, tusk, visitor):
+    make_post(tusk, thread, "The [b]cannons[/b] roar off the Île.")
+    form = visitor.get("/").follow("Search")
+    for words in ("cannon", " CANNONS  roaring ", '"cannon" -(roar*', "Île"):
+        assert form.submit("Search", q=words).texts("#results a") == ["Hello, № 2"], words
+    for words in ("cannon mutiny", "b", "'; --", "\x00", "NEAR("):
+        assert form.submit("Search", q=words).texts("#results a") == [], words
 
 
 def test_search_follows_edits_and_knows_titles(thread, tusk, visitor):
@@ -121,7 +114,7 @@ def test_feeds_are_linked_well_formed_and_keep_text_as_text(tusk, visitor):
 
 def test_a_finished_war_is_stepped_through(war, tusk, grenadia, visitor):
     for player in (tusk, grenadia, tusk):
-        player.play(war, "Attack")
+        make_move(player, war, "Attack")
     page, seen = visitor.get(war).follow("Turn by turn"), []
     while True:
         seen.append([int(each.split()[0]) for each in page.texts(".fighters .line span")])
@@ -132,7 +125,7 @@ def test_a_finished_war_is_stepped_through(war, tusk, grenadia, visitor):
 
 
 def test_a_finished_encounter_is_stepped_through(encounter, tusk, grenadia, visitor):
-    tusk.play(encounter, "Attack")
+    make_move(tusk, encounter, "Attack")
     page = grenadia.play(encounter, "Yield").follow("Turn by turn")
     assert "Integrity 5 / 7" not in page.texts("#panel")[0]
     assert "Integrity 5 / 7" in page.follow("Next move").texts("#panel")[0]
@@ -153,7 +146,7 @@ def test_quoting_a_mention_tells_nobody_again(thread, tusk, grenadia, outsider):
 
 def test_neither_following_nor_replying_reads_what_was_never_shown(thread, tusk, grenadia):
     for number in range(2, 46):
-        say(tusk, thread, f"Filler {number}")
+        make_post(tusk, thread, f"Filler {number}")
     page = grenadia.get(thread).submit("Follow")
     assert (news(grenadia), page.select("#post-1") != []) == (["25 new"], True)
     landed = page.submit("Post", text="Late to this.")
@@ -165,42 +158,30 @@ def test_neither_following_nor_replying_reads_what_was_never_shown(thread, tusk,
 def test_skipped_posts_can_be_marked_as_read(thread, tusk, grenadia):
     grenadia.get(thread)
     for number in range(2, 46):
-        say(tusk, thread, f"Filler {number}")
+        make_post(tusk, thread, f"Filler {number}")
     page = grenadia.get(f"{thread.get_absolute_url()}?page=3").submit("Mark as read")
     assert (news(grenadia), page.select("#skipped")) == ([], [])
 
 
 def test_a_follower_who_is_behind_still_hears_of_the_next_post(thread, tusk, grenadia):
     for number in range(2, 26):
-        say(tusk, thread, f"Filler {number}")
+        make_post(tusk, thread, f"Filler {number}")
     grenadia.get(thread).submit("Follow")
-    say(tusk, thread, "News.")
+    make_post(tusk, thread, "News.")
     assert grenadia.get("/inbox/").texts("#notices a") == ["There is a new post in “Hello”"]
 
 
 def test_a_first_visit_to_the_last_page_leaves_the_others_unread(thread, tusk, grenadia):
     for number in range(2, 25):
-        say(tusk, thread, f"Filler {number}")
+        make_post(tusk, thread, f"Filler {number}")
     assert "Read the 20 earlier posts" in grenadia.get("/forums/talk/").follow("24 posts")
     assert news(grenadia) == ["24 new"]
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
-        "T-34",
-        "7808.16",
-        "example.org",
-        "cafe",
-        "shield",
-        "no more",
-        "SWORDS",
-        "東京",
-        '"no more tea"',
-    ],
-)
-def test_search_finds_words_as_people_remember_them(thread, tusk, query):
+def test_search_finds_words_as_people_remember_them(thread, tusk):
     text = "A T-34, 7808.16 at example.org/x. Café: sword/shield, no more tea. 私は東京に行く"
-    tusk.get(thread).submit("Post", text=text)
-    tusk.get(thread).submit("Post", text="京都の東, with tea and 34 T.")
-    assert len(tusk.get("/search/", {"q": query}).select("#results a[href*=post]")) == 1
+    make_post(tusk, thread, text)
+    make_post(tusk, thread, "京都の東, with tea and 34 T.")
+    queries = ["T-34", "7808.16", "example.org", "cafe", "shield", "no more", "SWORDS", "東京"]
+    for query in (*queries, '"no more tea"'):
+        assert found(tusk, query) == ["Hello, № 2"], query

@@ -2,6 +2,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from board.threads import posting
+from tests.board.steps import make_move
 from tests.factories import fresh
 
 
@@ -85,10 +86,10 @@ def test_a_fights_page_costs_the_same_at_any_length(war, tusk, grenadia):
             tusk.get(war)
         return len(captured)
 
-    tusk.play(war, "Attack", defense_forces="1")
-    grenadia.play(war, "Attack", defense_forces="1")
+    make_move(tusk, war, "Attack", defense_forces="1")
+    make_move(grenadia, war, "Attack", defense_forces="1")
     short = queries()
     for _ in range(12):
-        tusk.play(war, "Attack", defense_forces="1")
-        grenadia.play(war, "Attack", defense_forces="1")
+        make_move(tusk, war, "Attack", defense_forces="1")
+        make_move(grenadia, war, "Attack", defense_forces="1")
     assert queries() == short <= 10

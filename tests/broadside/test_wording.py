@@ -6,6 +6,7 @@ import pytest
 
 from board.templatetags.board import when
 from board.time import now
+from tests.board.steps import make_move
 from tests.factories import PASSWORD, NationFactory, declare
 from tests.jimothy.steps import changes_rules, set_level
 
@@ -33,8 +34,8 @@ def test_debts_do_not_run_together(tusk_reach, grenadia_nation, saltmarch, reque
     tusk, *losers = map(request.getfixturevalue, ("tusk", "grenadia", "outsider"))
     war = declare(tusk_reach, grenadia_nation, saltmarch, stakes="A song.")
     for player in losers:
-        player.play(war, "Accept the war and its stakes")
-    tusk.play(war, "Attack")
+        make_move(player, war, "Accept the war and its stakes")
+    make_move(tusk, war, "Attack")
     for player in losers:
         page = player.play(war, "Surrender")
     assert "Owed by Grenadia. Owed by Saltmarch." in page
