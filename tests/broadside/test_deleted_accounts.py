@@ -97,6 +97,7 @@ def test_a_name_that_is_also_a_word_or_a_fighter_changes_no_slip(name, sable, gr
 
 
 A_PLAYER = re.compile(r"(.*\.)?(player|moderator|narrator|author|owner|by)|.*\.host")
+ONLY_SHOWN = {"describe", "changes_to_sync"}  # functions that word a preview
 NOT_STORED = {
     "access",
     "admin",
@@ -115,7 +116,7 @@ def sentences_naming_a_player():
     for path in (path for app in apps for path in (CHECKOUT / app).rglob("*.py")):
         if NOT_STORED.isdisjoint({*path.relative_to(CHECKOUT).parts, path.stem}):
             functions = within(ast.parse(path.read_text()), ast.FunctionDef)
-            for function in (each for each in functions if each.name != "describe"):  # previews
+            for function in (each for each in functions if each.name not in ONLY_SHOWN):
                 arguments = (it for it in within(function, ast.arg) if it.annotation)
                 players = {it.arg for it in arguments if "User" in ast.unparse(it.annotation)}
                 raised = {it for each in within(function, ast.Raise) for it in ast.walk(each)}
