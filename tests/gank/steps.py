@@ -46,9 +46,12 @@ def make_move(player, where, move, text="", /, **fields):
 
     offered = composer(QueryDict())
     choice = labelled(offered.choices, move)
-    data = QueryDict(f"seen={offered.seen}", mutable=True)
-    data["choice"] = data["offered"] = choice.key
-    composer(form_data(choice, fields, data)).play(text)
+    offered.data = data = QueryDict(mutable=True)
+    data["choice"], data["seen"] = choice.key, str(offered.seen)
+    if fields:  # otherwise the choice is already bound to its defaults
+        data["offered"] = choice.key
+        offered = composer(form_data(choice, fields, data))
+    offered.play(text)
 
 
 class _ExpectsRedirect:

@@ -34,7 +34,7 @@ def register(*phrases: str) -> None:
     _phrases.extend(phrases)
 
 
-class PhraseSwap(Swap):
+class InPhrases(Swap):
     def __init__(self, old: str, new: str) -> None:
         super().__init__(old, new)
         self._patterns = [_pattern(phrase, old) for phrase in _phrases]
@@ -55,7 +55,7 @@ def _pattern(phrase: str, name: str) -> re.Pattern[str]:
 
 def replace(player: User, new: str) -> None:
     """Replace the name, with one transaction for each row. Safe to run again if interrupted."""
-    swap = PhraseSwap(old := player.username, new)
+    swap = InPhrases(old := player.username, new)
     for each in copies.every():
         if fields := each.naming_players:
             in_a_phrase = reduce(or_, (copies.may_hold(it.format(old), fields) for it in _phrases))

@@ -109,6 +109,8 @@ def everything(last_thread, last_post):
         record = fight.record()
         for kind in ("Fight", "War"):  # to restart a war's clock is a move
             (found.get((kind, fight.pk, "state")) or {}).pop("moved_at", None)
+            if fight.thread.locked:  # the clock is paused, and `time_left` is compared instead
+                (found.get((kind, fight.pk, "state")) or {}).pop("deadline", None)
             # An undone first attack leaves the war's start written out, and it replays the same.
             (found.get((kind, fight.pk, "opening")) or {}).pop("started_at", None)
         found["moves", fight.pk] = [move for move in record["moves"] if move["type"] != "clock"]

@@ -36,6 +36,8 @@ from tests.seeds import LONG
 
 MARK = re.compile("zorb", re.IGNORECASE)
 TOKEN = re.compile(r'name="(csrfmiddlewaretoken|once)" value="[^"]*"')  # may spell it by chance
+# Every post and ruling links to these forms, which show only what its own page shows.
+NOT_CRAWLED = "next=" if LONG else r"next=|/(posts|rulings)/\d+/(report|dispute|appeal|delete)/"
 STAND_IN = r"[Uu]nnamed[ _-]\d|Untitled \d|\(removed \d"
 # Text that is neither a source nor a copy. A new field must be listed as one of the three.
 NOT_PUBLISHED = {
@@ -216,7 +218,7 @@ def crawl(surfer):
             r'(?:href|src)="([^"]*)"|(?:testserver|localhost:\d+)(/[\w/.-]+)', body
         ):
             link = urldefrag(urljoin(url, "".join(link).replace("&amp;", "&"))).url
-            due += [link] if link.startswith("/") and "next=" not in link else []
+            due += [link] if link.startswith("/") and not re.search(NOT_CRAWLED, link) else []
 
 
 def columns_with(pattern):
