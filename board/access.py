@@ -164,13 +164,13 @@ def readable_whispers(reader: Reader, ids: Collection[int]) -> set[int]:
     return set(whispers.values_list("pk", flat=True))
 
 
-def readable_of_any_kind(reader: Reader, model: type[R]) -> QuerySet[R]:
+def all_readable(reader: Reader, model: type[R]) -> QuerySet[R]:
     return readable(reader, model._default_manager.all())
 
 
 def get_or_404(reader: Reader, model: type[R], **lookup: object) -> R:
     """Raises the same 404 for a forbidden row as for a missing one."""
-    return get_object_or_404(readable_of_any_kind(reader, model), **lookup)
+    return get_object_or_404(all_readable(reader, model), **lookup)
 
 
 def may_enter(reader: Reader, forum: Forum) -> bool:
@@ -190,7 +190,7 @@ def may_see(reader: Reader, row: Model) -> bool:
         return may_read(reader, row)
     if isinstance(row, Post) and not row.is_whisper:
         return may_read(reader, row.thread)
-    return readable_of_any_kind(reader, type(row)).filter(pk=row.pk).exists()
+    return all_readable(reader, type(row)).filter(pk=row.pk).exists()
 
 
 def may_see_picture(reader: Reader, picture: Picture | PostImage) -> bool:

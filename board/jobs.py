@@ -14,7 +14,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from board.errors import log_errors
-from board.locks import SECONDS_ASIDE, sharing_the_lock
+from board.locks import SECONDS_ASIDE, in_turns
 from board.models import Job
 from board.time import now
 
@@ -77,7 +77,7 @@ def take_over(job: Job) -> None:
 
 
 def _run_each(jobs: Sequence[Job]) -> None:
-    for job in sharing_the_lock(jobs):
+    for job in in_turns(jobs):
         with log_errors(job):
             _run(job)
 

@@ -53,7 +53,7 @@ def is_busy(error: BaseException) -> bool:
     return getattr(cause, "sqlstate", None) == LOCK_NOT_AVAILABLE
 
 
-def sharing_the_lock(items: Iterable[T]) -> Iterator[T]:
+def in_turns(items: Iterable[T]) -> Iterator[T]:
     """Iterates, with pauses that let other writers in. Give each item its own transaction."""
     since = time.monotonic()
     for item in items:
@@ -63,7 +63,7 @@ def sharing_the_lock(items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-def let_other_writers_in(name: str) -> None:
+def advisory_lock(name: str) -> None:
     """Takes a named lock until the transaction ends, as before counting towards a limit."""
     if connection.vendor == "postgresql":  # SQLite's writers go one at a time anyway
         with connection.cursor() as cursor:

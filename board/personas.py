@@ -3,10 +3,11 @@
 A post stores only the sheet's key. The name and the avatar are looked up when it is rendered.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
-from django.db.models import Model, Q, Value
+from django.core.cache import caches
+from django.db.models import Model, Q, QuerySet, Value
 
 from accounts.models import User
 from board import access
@@ -18,7 +19,7 @@ from board.referee import NotAllowed
 class Kind(NamedTuple):
     model: type[Model]
     avatar: str
-    may_talk: Mapping[str, object]
+    able_to_talk: QuerySet[Any, Any]  # each one's name, id and kind
 
 
 class Persona(NamedTuple):
@@ -37,7 +38,8 @@ _in_forums: dict[str, tuple[InForum, Callable[[Post], None]]] = {}
 
 def register(model: type[Model], *, avatar: str, **may_talk: object) -> None:
     """A sheet has a `name`, an `owner`, a `picture_id` and a page."""
-    _kinds[str(model._meta.model_name)] = Kind(model, avatar, may_talk)
+    code, able = str(model._meta.model_name), model._default_manager.filter(**may_talk)
+    _kinds[code] = Kind(model, avatar, able.order_by().values_list("name", "pk", Value(code)))
 
 
 def register_in_forums(
@@ -58,12 +60,7 @@ def key_of(sheet: Model) -> str:
 
 
 def _owned(player: User) -> Iterable[tuple[str, int, str]]:
-    first, *others = (
-        kind.model._default_manager.filter(owner=player.pk, **kind.may_talk)
-        .order_by()
-        .values_list("name", "pk", Value(code))
-        for code, kind in _kinds.items()
-    )
+    first, *others = (kind.able_to_talk.filter(owner=player.pk) for kind in _kinds.values())
     return first.union(*others, all=True)
 
 
@@ -77,6 +74,14 @@ def of_player(player: User, forum: Forum | None = None) -> dict[str, str]:
         for code, (sheets_of, _) in _in_forums.items()
         for name, pk in sheets_of(player, forum)
     }
+
+
+def offered_to(player: User, forum: Forum) -> dict[str, str]:
+    """`of_player`, cached. Any change to a player's sheets expires their tasks, and so the key."""
+    if forum.has_members or player.tasks_expire_at is None:
+        return of_player(player, forum)
+    key = f"personas:{player.pk}:{player.tasks_expire_at.timestamp()}"
+    return caches["template_fragments"].get_or_set(key, lambda: of_player(player), 60) or {}
 
 
 def check_own(player: User, key: str, forum: Forum | None = None) -> None:

@@ -15,7 +15,7 @@ from board.fights import downtime, games, lifecycle, self_check, standing_orders
 from board.forms import idempotency
 from board.images import post_images
 from board.inbox import send_push, tasks
-from board.locks import sharing_the_lock, unless_busy
+from board.locks import in_turns, unless_busy
 from board.matchmaking import challenges
 from board.models import Fight, IdempotencyKey, PostImage, Punishment
 from board.moderation import player_rulings
@@ -82,7 +82,7 @@ def _end_punishment(punishment: Punishment) -> None:
 
 
 def _each(rows: Iterable[T], step: Callable[[T], object]) -> None:
-    for row in sharing_the_lock(rows):
+    for row in in_turns(rows):
         with log_errors(row):
             step(row)
 
@@ -109,5 +109,5 @@ def _repeat(job: Callable[[], None], stopped: threading.Event) -> None:
             close_old_connections()
             job()
         except Exception:  # the database may be restarting
-            logger.exception("The ticker missed a tick")
+            logger.exception("The scheduler missed a tick")
             connection.close()

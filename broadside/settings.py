@@ -97,6 +97,8 @@ CACHES = {
         "LOCATION": "cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     },
+    # Each process has its own. It holds only what can be worked out again.
+    "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
 
 # Pages
@@ -115,13 +117,18 @@ TEMPLATES = [
             ],
             "builtins": [
                 "board.templatetags.board",
-                "board.templatetags.composer",
+                "board.templatetags.jinja",
                 "board.templatetags.posts",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
             ],
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [ASSET_DIR / "templates"],
+        "OPTIONS": {"environment": "board.templatetags.jinja.environment"},
+    },
 ]
 FORM_RENDERER = "board.forms.pages.Renderer"
 STATIC_URL = "/static/"

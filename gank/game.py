@@ -49,7 +49,7 @@ ENDINGS: dict[Ending, moves.Move] = {
 class Rules(interfaces.Rules[Encounter]):
     forfeit_moves = ("timeout", "remove")
     step = staticmethod(fighting.step)
-    unasked = staticmethod(fighting.unasked)
+    referee_move = staticmethod(fighting.referee_move)
     release = staticmethod(proposing.release)
     draws_by_player = True
 

@@ -53,7 +53,7 @@ class Rules(interfaces.Rules[War]):
     clock_moves = ("clock",)
     forfeit_moves = ("timeout", "forfeit")
     step = staticmethod(fighting.step)
-    unasked = staticmethod(fighting.unasked)
+    referee_move = staticmethod(fighting.referee_move)
 
     def opening_state(self, fight: War) -> WarState:
         return RECORD.load(fight.opening).opening
@@ -106,7 +106,7 @@ class Tasks(interfaces.Tasks[War]):
     labels = progress.TASK_LABELS
     progress = staticmethod(progress.progress)
     asks = staticmethod(mirrored_wars.asks)
-    vet = staticmethod(tasks.vet)
+    barred_tasks = staticmethod(tasks.barred_tasks)
 
     def outside_fights(self, player: User) -> list[Task]:
         return [*tasks.level_choices(player), *mirrored_wars.confirmations(player)]
@@ -197,6 +197,7 @@ games.register(
         health_name="HP",
         sheet_field="nation",
         avatar="flag",
+        only_seats_have_choices=True,
         draw_name="peace",
         when_called_off="There is no war, and no level changes",
         jobs=[following.work],

@@ -5,6 +5,7 @@ from copy import copy
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from django.core.cache import caches
 from django.db import connection, transaction
 from hypothesis import HealthCheck, settings
 
@@ -13,6 +14,7 @@ from board.inbox.tasks import PlayerTasks
 from board.threads import page_cache
 from jimothy.regions import services as regions
 from tests.factories import NationFactory, declare, make_character, open_encounter, player
+from tests.moves import make_move
 from tests.surfer import Surfer
 
 settings.register_profile(
@@ -27,7 +29,7 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_finish():
-    """As in a server: the collector need not keep looking through all that has been loaded."""
+    """The garbage collector need not keep scanning all that has been loaded."""
     gc.freeze()
     gc.set_threshold(20_000)
 
@@ -35,6 +37,7 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def _no_posts_from_other_tests():
     page_cache.clear()
+    caches["template_fragments"].clear()
 
 
 @pytest.fixture(autouse=True)
@@ -115,7 +118,7 @@ def saltmarch(outsider):
 def war(tusk_reach, grenadia_nation, grenadia):
     """Accepted, with Tusk Reach to attack. Both have 20 HP and deal 10."""
     war = declare(tusk_reach, grenadia_nation)
-    grenadia.play(war, "Accept the war")
+    make_move(grenadia, war, "Accept the war")
     return war
 
 
@@ -133,7 +136,7 @@ def sable(grenadia):
 def encounter(brine, sable, grenadia):
     """Lasting and under way, with Brine (tusk's) to act. Both have Integrity 7, and deal 2."""
     encounter = open_encounter(brine, sable, lasting=True)
-    grenadia.play(encounter, "Accept the invitation")
+    make_move(grenadia, encounter, "Accept the invitation")
     return encounter
 
 

@@ -18,6 +18,7 @@ from board.fights.log import check_seen
 from board.forms.fields import published, whole_number
 from board.models import Fight, Post, Seat, Thread
 from board.referee import NotAllowed, Refusal, why_refused
+from board.threads.page_cache import cached_part
 
 MOST_UNFOLDED = 2  # so that a phone shows the move, the text box and the button together
 
@@ -144,6 +145,7 @@ class Composer(BaseComposer):
 
     def __init__(self, fight: Fight, player: User, data: QueryDict) -> None:
         self.fight, self.seen = fight, fight.entry_count
+        self.is_spectator = not data and _is_spectator(fight, player)
         super().__init__(fight.thread, player, data)
         # A page never waits for NationStates. The composer looks it up after the page has loaded.
         self.has_to_look_up = not data and any(
@@ -151,6 +153,8 @@ class Composer(BaseComposer):
         )
 
     def _offered(self) -> Sequence[Choice]:
+        if self.is_spectator:
+            return ()
         return games.of(self.fight).pages.choices(self.fight, self.player, self.data)
 
     @property
@@ -158,7 +162,7 @@ class Composer(BaseComposer):
         return bool(self.choices or self._own_seats())
 
     def _own_seats(self) -> list[Seat]:
-        seats = games.of(self.fight).rules.seats(self.fight)
+        seats = () if self.is_spectator else games.of(self.fight).rules.seats(self.fight)
         return [seat for seat in seats if seat.player_id == self.player.pk]
 
     def _check_seen(self, number: int | None) -> None:
@@ -185,3 +189,15 @@ def _default_choice(choices: Sequence[Choice]) -> Choice:
 
 def _digest(*values: object) -> str:
     return hashlib.sha256(repr(values).encode()).hexdigest()[:12]
+
+
+def _is_spectator(fight: Fight, player: User) -> bool:
+    """Most readers are. A cached list of the fight's players saves them loading its seats."""
+    game = games.of(fight)
+
+    def player_ids() -> str:
+        return " ".join(str(seat.player_id) for seat in game.rules.seats(fight))
+
+    if not game.only_seats_have_choices:
+        return False
+    return str(player.pk) not in cached_part(fight.thread, "players", player_ids).split()

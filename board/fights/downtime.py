@@ -42,10 +42,10 @@ class GivenBack(Slip):
 
 
 def beat() -> None:
-    catch_up(is_serving=True)
+    record_outage(is_serving=True)
 
 
-def catch_up(*, is_serving: bool = False) -> None:
+def record_outage(*, is_serving: bool = False) -> None:
     """Records any outage. Call it before judging a deadline. Raises if the database is down."""
     heartbeat = Heartbeat.objects.filter(pk=1)
     if heartbeat.filter(is_doubted=True).exists():
@@ -86,7 +86,7 @@ def _trusted_from(row: Heartbeat, moment: datetime, gap: timedelta) -> datetime:
 
 def is_date_trusted() -> bool:
     """False just after a gap. Check it before an irreversible step, such as ending a season."""
-    catch_up()
+    record_outage()
     return not Heartbeat.objects.filter(date_is_trusted_from__gt=now()).exists()
 
 
@@ -96,7 +96,7 @@ def is_cut_off() -> bool:
 
 def stop_watching() -> None:
     """Turns outage detection off, for a site where `tick` is run in place of `serve`."""
-    catch_up()
+    record_outage()
     Heartbeat.objects.update(at=None, is_cut_off=False)
 
 
@@ -123,7 +123,7 @@ def can_take_a_move() -> bool:
     try:
         try:
             with locks.without_waiting():
-                catch_up()
+                record_outage()
         except OperationalError as error:
             too_long = now() - timedelta(seconds=settings.SECONDS_A_WRITE_WAITS)
             return locks.is_busy(error) and not Heartbeat.objects.filter(at__lt=too_long).exists()

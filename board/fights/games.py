@@ -29,6 +29,7 @@ class Game:
     start_label: str = ""
     start_route: str = ""
     avatar: str = "portrait"  # the kind that is drawn for a fighter with no picture
+    only_seats_have_choices: bool = False  # nobody narrates its fights, or joins them uninvited
     draw_name: str = "a draw"
     when_called_off: str = "There is no fight"
 

@@ -47,7 +47,7 @@ class Step:
     opening: Json | None = None  # the record with no moves, if this move starts the fight
 
 
-class Unasked(NamedTuple):
+class RefereeMove(NamedTuple):
     """A move that the referee plays by itself."""
 
     move: object
@@ -122,7 +122,7 @@ class Rules(ABC, Generic[M]):
     def seats(self, fight: M, /) -> Sequence[Seat]:
         return list(fight.seats.all())
 
-    def unasked(self, fight: M, /) -> Unasked | None:
+    def referee_move(self, fight: M, /) -> RefereeMove | None:
         return None
 
     def release(self, fight: M, player: User, /) -> bool:
@@ -190,7 +190,7 @@ class Tasks(ABC, Generic[M]):
         """What the fight asks of players who may have no seat."""
         return ()
 
-    def vet(self, fight_tasks: Sequence[tuple[int, str]], /) -> dict[tuple[int, str], str]:
+    def barred_tasks(self, fight_tasks: Sequence[tuple[int, str]], /) -> dict[tuple[int, str], str]:
         """Maps each (fight id, code) that is now barred to a replacement label, or to ""."""
         return {}
 

@@ -58,9 +58,9 @@ def _play_unasked(fight: Fight) -> None:
     """Plays the referee's moves. The scheduler finishes a long run, to keep the lock short."""
     fight.referee_to_move = False
     for _ in range(MOST_UNASKED):
-        if not (fight.is_open and (unasked := games.of(fight).rules.unasked(fight))):
+        if not (fight.is_open and (referee_move := games.of(fight).rules.referee_move(fight))):
             return
-        _play_one(fight, *unasked)
+        _play_one(fight, *referee_move)
     fight.referee_to_move = fight.is_open
 
 
@@ -218,7 +218,7 @@ def needs_settling(fight: Fight) -> bool:
 
 def settle_if_overdue(fight: Fight) -> None:
     """Applies any downtime, then any time-out. It takes the lock itself."""
-    downtime.catch_up()
+    downtime.record_outage()
     with log.changing(Fight, fight.pk) as current:
         if downtime.is_due(current):
             downtime.give_back(current)

@@ -11,7 +11,7 @@ def asked(task: FightTask) -> None:
     """Notifies of a new task, unless it is practice, is barred, or has a standing order."""
     fight, seat, key = task.fight, task.seat, (task.fight_id, task.code)
     has_order = seat and hasattr(seat, "order") and seat.order.trigger == task.code
-    is_barred = fight.state is None and games.of(fight).tasks.vet([key]).get(key) == ""
+    is_barred = fight.state is None and games.of(fight).tasks.barred_tasks([key]).get(key) == ""
     if not (fight.practice or has_order or is_barred):
         where = f"{seat}, in “{fight}”" if seat else f"“{fight}”"
         words = f"{games.wording(fight.game, task.code)}: {where}"

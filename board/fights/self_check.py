@@ -25,7 +25,7 @@ def check() -> None:
     answers = _answers() or _answers()
     heartbeat = Heartbeat.objects.filter(pk=1)
     if answers and heartbeat.exclude(reached_url=settings.SITE_URL, is_cut_off=False).exists():
-        downtime.catch_up()
+        downtime.record_outage()
         heartbeat.update(reached_url=settings.SITE_URL, is_cut_off=False)
     elif not answers and heartbeat.filter(reached_url=settings.SITE_URL, is_cut_off=False).exists():
         logger.warning("%s does not answer, so every clock is stopped.", settings.SITE_URL)

@@ -54,7 +54,7 @@ def rewind(fight: Fight, number: int, *, only_time: bool = False) -> None:
         standing_orders.drop_all(fight.seats.all(), "A turn was undone.")
 
 
-def carry_on(fight: Fight, deadline: datetime | None) -> None:
+def resume_clock(fight: Fight, deadline: datetime | None) -> None:
     """Restarts the clock after `rewind`, once the caller has restored the status and result."""
     fight.deadline = fight.time_left = None
     if fight.opening:

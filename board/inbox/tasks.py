@@ -26,6 +26,13 @@ from board.time import now
 NO_DEADLINE = datetime.max.replace(tzinfo=UTC)
 STORED_FOR = timedelta(days=1)
 STORED_FOR_A_MODERATOR = timedelta(minutes=5)  # some of their queues fill as time passes
+IN_FIGHTS = FightTask.objects.values_list(
+    *("code", "timed", "fight", "fight__game", "fight__status", "fight__deadline"),
+    *("fight__thread__title", "fight__thread__post_count", "fight__thread__locked"),
+    *("fight__thread__forum", "fight__thread__forum__members_only"),
+    *("seat__name", "seat__order__trigger"),
+    named=True,
+)
 
 
 class PlayerTasks:
@@ -81,21 +88,11 @@ class PlayerTasks:
         ]
 
 
-def waiting_on(player: User) -> list[Task]:
-    return PlayerTasks(player).all
-
-
 def _in_fights(player: User) -> list[Task]:
     # Most players have none, and this query costs a third of the next.
     if not FightTask.objects.filter(player=player.pk).exists():
         return []
-    fight_tasks = FightTask.objects.filter(player=player.pk).values_list(
-        *("code", "timed", "fight", "fight__game", "fight__status", "fight__deadline"),
-        *("fight__thread__title", "fight__thread__post_count", "fight__thread__locked"),
-        *("fight__thread__forum", "fight__thread__forum__members_only"),
-        *("seat__name", "seat__order__trigger"),
-        named=True,
-    )
+    fight_tasks = IN_FIGHTS.filter(player=player.pk)
     is_any_private = any(row.fight__thread__forum__members_only for row in fight_tasks)
     closed = (
         set(access.closed_forums(player).values_list("pk", flat=True)) if is_any_private else ()
@@ -109,8 +106,8 @@ def _in_fights(player: User) -> list[Task]:
     ]
     proposed = [row for row in rows if row.fight__status == Fight.Status.PROPOSED]
     instead: dict[tuple[int, str], str] = {}
-    for game in games.every():
-        instead |= game.tasks.vet(
+    for game in games.every() if proposed else ():
+        instead |= game.tasks.barred_tasks(
             [(r.fight, r.code) for r in proposed if r.fight__game == game.slug]
         )
     tasks = [

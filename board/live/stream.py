@@ -20,7 +20,7 @@ Application = Callable[[Message, Receive, Send], Awaitable[None]]
 
 PATH = re.compile(r"/threads/([0-9]{1,15})/stream/")
 SINCE = re.compile(rb"since=([0-9]{1,9})")
-MOST_FROM_ONE = 50
+MOST_PER_CLIENT = 50
 SECONDS_BETWEEN_PINGS = 15
 PING = b"event: ping\ndata: .\n\n"  # tells the page that no proxy is holding the stream back
 HEADERS = [
@@ -52,8 +52,8 @@ class Streams:
         if len(self._clients) >= settings.MOST_STREAMS:
             return await refuse(send, 503, f"At most {settings.MOST_STREAMS} streams are kept.")
         # Behind a proxy that is not known as one, everybody comes from loopback.
-        if client not in ("127.0.0.1", "::1") and self._clients.count(client) >= MOST_FROM_ONE:
-            return await refuse(send, 429, f"One address has at most {MOST_FROM_ONE} streams.")
+        if client not in ("127.0.0.1", "::1") and self._clients.count(client) >= MOST_PER_CLIENT:
+            return await refuse(send, 429, f"One address has at most {MOST_PER_CLIENT} streams.")
         self._clients.append(client)
         try:
             if admitted := await self.watcher.admit(cursor):

@@ -14,7 +14,7 @@ def render_update(thread: Thread, since: int, reader: access.Reader = None) -> s
     posts = list(changed[: POSTS_PER_PAGE + 1])
     for post in posts:
         post.thread = thread
-    whispers.readable_by(reader, posts)
+    whispers.mark_readable(reader, posts)
     context = {
         "thread": thread,
         "posts": posts[:POSTS_PER_PAGE],

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from accounts.models import User
 from board import access, jobs
 from board.fights.sheets import check_owner, locked
-from board.locks import let_other_writers_in
+from board.locks import advisory_lock
 from board.matchmaking import matchmakers
 from board.matchmaking.matchmakers import Matchmaker, Opponent, Terms
 from board.models import Challenge, Fight, Notification
@@ -29,7 +29,9 @@ def still_open() -> QuerySet[Challenge]:
 def waiting(game: str) -> list[tuple[Challenge, Any]]:
     """The newest open challenges with their sheets, except sheets that cannot fight now."""
     newest = with_sheets(game, list(still_open().filter(game=game).reverse()[:MOST_LISTED]))
-    return [(it, sheet) for it, sheet in newest if not matchmakers.every()[game].why_unfit(sheet)]
+    return [
+        (it, sheet) for it, sheet in newest if not matchmakers.every()[game].why_cannot_fight(sheet)
+    ]
 
 
 def with_sheets(game: str, challenges: Iterable[Challenge]) -> list[tuple[Challenge, Any]]:
@@ -49,9 +51,9 @@ def post(*, player: User, matchmaker: Matchmaker[Any], sheet: Any, close_only: b
     """Posting a second challenge for the same sheet renews the first."""
     with locked(sheet) as current:
         check_owner(player, current)
-        if why := matchmaker.why_unfit(current):
+        if why := matchmaker.why_cannot_fight(current):
             raise Refusal(why)
-        let_other_writers_in(f"challenges of {player.pk}")
+        advisory_lock(f"challenges of {player.pk}")
         its_own = {"game": matchmaker.slug, "sheet_id": sheet.pk}
         if still_open().filter(player=player).exclude(**its_own).count() >= MOST_EACH:
             raise Refusal(f"A player has at most {MOST_EACH} open challenges.")
@@ -88,7 +90,7 @@ def take(*, player: User, challenge: Challenge, sheet: Any) -> Fight:
     theirs = sheet_of(challenge)
     both = matchmaker.model._default_manager.filter(pk__in=[sheet.pk, theirs.pk])
     list(both.select_for_update(no_key=True).order_by("pk"))  # they may be taking ours at once
-    [opponent] = matchmaker.opponents_found(sheet, [theirs])
+    [opponent] = matchmaker.forecast_against(sheet, [theirs])
     if why := access.why_no_fight(player) or why_not_for(challenge, opponent):
         raise Refusal(why)
     if theirs.pk in matchmaker.enemies(sheet):

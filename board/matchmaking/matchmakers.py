@@ -22,7 +22,7 @@ class Advice(NamedTuple):
     words: str
     button: str
     url: str
-    is_a_bar: bool = False
+    is_blocking: bool = False
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class Matchmaker(ABC, Generic[S]):
         """The active sheets of the lobby, or of the given campaign, with their owners."""
 
     @abstractmethod
-    def why_unfit(self, sheet: S, /, *, counts: bool = False) -> str | None:
+    def why_cannot_fight(self, sheet: S, /, *, counts: bool = False) -> str | None:
         """Why the sheet cannot start a fight now. With `counts`, a fight that changes it."""
 
     @abstractmethod
@@ -80,7 +80,7 @@ class Matchmaker(ABC, Generic[S]):
         """A cheap shortlist of `free` sheets that resemble `own`. Forecasts cost more."""
 
     @abstractmethod
-    def opponents_found(self, own: S, others: Sequence[S], /) -> list[Opponent]:
+    def forecast_against(self, own: S, others: Sequence[S], /) -> list[Opponent]:
         """Forecasts a fight against each of `others`. `own` moves first if the game allows."""
 
     @abstractmethod
@@ -111,9 +111,9 @@ class Matchmaker(ABC, Generic[S]):
         return {sheet: fight for sheet, fight, side in seats if side != ours[fight]}
 
     def advice(self, own: S, /) -> Advice | None:
-        why = self.why_unfit(own)
+        why = self.why_cannot_fight(own)
         url = own.get_absolute_url()  # type: ignore[attr-defined]
-        return Advice(why, f"Go to {own}", url, is_a_bar=True) if why else None
+        return Advice(why, f"Go to {own}", url, is_blocking=True) if why else None
 
 
 _matchmakers: dict[str, Matchmaker[Any]] = {}

@@ -25,7 +25,7 @@ def find(matchmaker: Matchmaker[Any], own: Any) -> list[Opponent]:
     busy = matchmaker.seats_in_its_fights(own).values(matchmaker.sheet_field)
     others = matchmaker.sheets().filter(owner__in=players.exclude(pk=own.owner_id))
     nearest = matchmaker.nearest(own, others.exclude(pk__in=busy))
-    found = sorted(matchmaker.opponents_found(own, nearest), key=attrgetter("distance"))
+    found = sorted(matchmaker.forecast_against(own, nearest), key=attrgetter("distance"))
     return found[: min(MOST_SHOWN, sum(each.is_close for each in found) + MOST_LOPSIDED)]
 
 

@@ -36,7 +36,7 @@ class Option(NamedTuple):
 
     @property
     def may_take(self) -> bool:
-        return not (self.why_not or self.fight or (self.advice and self.advice.is_a_bar))
+        return not (self.why_not or self.fight or (self.advice and self.advice.is_blocking))
 
 
 def _picked(request: HttpRequest, own: list[Any]) -> Any:
@@ -69,7 +69,7 @@ def find(request: HttpRequest, game: str) -> HttpResponse:
     sheet = _picked(request, own)
     context = {"game": game, "avatar": games.get(game).avatar, "own": own, "sheet": sheet}
     context["advice"] = advice = matchmaker.advice(sheet)
-    if not (advice and advice.is_a_bar):
+    if not (advice and advice.is_blocking):
         context |= _offers(matchmaker, sheet)
     return render(request, "board/matchmaking/opponents.html", context)
 
@@ -80,7 +80,7 @@ def _offers(matchmaker: Matchmaker[Any], sheet: Any) -> dict[str, Any]:
     others = [(it, theirs) for it, theirs in waiting if it.player_id != sheet.owner_id]
     enemies = matchmaker.enemies(sheet) if others else {}
     others = [(it, theirs) for it, theirs in others if theirs.pk not in enemies]
-    rated = matchmaker.opponents_found(sheet, [theirs for _, theirs in others])
+    rated = matchmaker.forecast_against(sheet, [theirs for _, theirs in others])
     close = [(it, how) for (it, _), how in zip(others, rated, strict=True) if how.is_close]
     offered = {how.sheet for _, how in close}
     found = [it for it in opponents.find(matchmaker, sheet) if it.sheet not in offered]
@@ -145,7 +145,7 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
             image=default_avatars.for_previews(avatar, theirs.name, theirs.picture_id),
         )
         if player.pk != challenge.player_id:
-            context["closed"] = matchmaker.why_unfit(theirs)
+            context["closed"] = matchmaker.why_cannot_fight(theirs)
             options = [_option(matchmaker, challenge, it, theirs) for it in own[:MOST_OWN]]
             options.sort(key=lambda it: (not it.may_take, it.opponent.distance))
             context["options"] = options
@@ -153,7 +153,7 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _option(matchmaker: Matchmaker[Any], challenge: Challenge, own: Any, theirs: Any) -> Option:
-    [opponent], advice = matchmaker.opponents_found(own, [theirs]), matchmaker.advice(own)
+    [opponent], advice = matchmaker.forecast_against(own, [theirs]), matchmaker.advice(own)
     why_not = challenges.why_not_for(challenge, opponent)
     return Option(own, opponent, advice, why_not, matchmaker.enemies(own).get(theirs.pk))
 

@@ -21,9 +21,14 @@ def thread_url(thread_id: int) -> str:
     return reverse("thread", args=[thread_id])
 
 
-def post_url(thread_id: int, number: int) -> str:
+def post_anchor(number: int) -> str:
+    """What follows a thread's address in the address of one of its posts."""
     query = f"?page={page_of(number)}" if number > POSTS_PER_PAGE else ""
-    return f"{thread_url(thread_id)}{query}#post-{number}"
+    return f"{query}#post-{number}"
+
+
+def post_url(thread_id: int, number: int) -> str:
+    return thread_url(thread_id) + post_anchor(number)
 
 
 class Forum(models.Model):
@@ -138,7 +143,7 @@ class Thread(models.Model):
 
 class PostQuerySet(models.QuerySet["Post"]):
     def for_display(self) -> Self:
-        """Only the columns that _posts.html shows. A new one there belongs here too."""
+        """Only the columns that _post.jinja shows. A new one there belongs here too."""
         shown = {
             "author": ("username", "is_active", "is_staff", "is_superuser"),
             "seat": ("name", "side", "sheet_url", "picture"),
@@ -214,16 +219,12 @@ class Post(Prose):
         return "" if self.hidden else mark_safe(self.html)
 
     @property
-    def quote_url(self) -> str:
-        return self._composer_url("quote")
+    def anchor(self) -> str:
+        return post_anchor(self.number)
 
-    @property
-    def reply_url(self) -> str:
-        return self._composer_url("reply")
-
-    def _composer_url(self, action: str) -> str:
-        query = f"?page={page_of(self.number)}&{action}={self.number}"
-        return f"{thread_url(self.thread_id)}{query}#composer"
+    def composer_query(self, action: str) -> str:
+        """What follows the thread's address in a link to quote this post, or to reply to it."""
+        return f"?page={page_of(self.number)}&{action}={self.number}#composer"
 
     @property
     def is_bookkeeping(self) -> bool:

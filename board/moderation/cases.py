@@ -8,7 +8,7 @@ from accounts.models import User, moderators
 from board import access, stored_tasks
 from board.access import may_dispute, why_no_appeal
 from board.fights import tasks
-from board.locks import let_other_writers_in
+from board.locks import advisory_lock
 from board.models import Case, Notification, Post, Ruling, Thread
 from board.moderation import rulings
 from board.moderation.redaction import sources
@@ -72,7 +72,7 @@ def close(case: Case) -> None:
 
 
 def _open(kind: Case.Kind, player: User, text: str, **about: object) -> Case:
-    let_other_writers_in(f"cases of {player.pk}")
+    advisory_lock(f"cases of {player.pk}")
     if player.cases.filter(is_open=True).count() >= MOST_OPEN:
         raise Refusal(f"At most {MOST_OPEN} of your reports, disputes and appeals can be open.")
     case, is_new = player.cases.get_or_create(kind=kind, **about, defaults={"text": text})

@@ -111,7 +111,7 @@ class Position(FightSnapshot):
             deadline = None
             if (left := _time_left(was, ruled_at)) is not None:
                 deadline = max(now() + left, _with_grace(left, ruled_at))
-            undo.carry_on(fight, deadline)
+            undo.resume_clock(fight, deadline)
 
 
 def _check_can_return(fight: Fight, was: Any) -> None:
@@ -150,4 +150,4 @@ class Clock(FightSnapshot):
                 games.of(fight).clock.set_deadline(fight, deadline)
             else:  # this game's rules record the time, so the extension was a move
                 undo.rewind(fight, was["last_move"], only_time=True)
-                undo.carry_on(fight, deadline)
+                undo.resume_clock(fight, deadline)

@@ -142,7 +142,7 @@ def issue_in(thread: Thread, moderator: User, summary: str, reason: str, **scope
     issue(moderator=moderator, summary=summary, reason=reason, **scope)
 
 
-def lately_on(*rows: Model) -> QuerySet[Ruling]:
+def recent_on(*rows: Model) -> QuerySet[Ruling]:
     """Return recent rulings on these rows, to show on the page where the player made a request."""
     about = (Q(subject__startswith=subject_of(row)) for row in rows)
     recent = Ruling.objects.filter(reduce(or_, about), at__gt=now() - RECENT)

@@ -103,7 +103,7 @@ class Snapshot(Generic[R]):
         if row and change.was is None:
             self.remove(row, overturn)
         elif row is None and change.left is None:
-            self.bring_back(change, overturn)
+            self.recreate(change, overturn)
         elif row and change.left:
             self.revert(row, change, overturn)
 
@@ -120,7 +120,7 @@ class Snapshot(Generic[R]):
     def remove(self, row: R, overturn: Overturn) -> None:
         """Revert the creation of this row. By default the row is kept."""
 
-    def bring_back(self, change: Change, overturn: Overturn) -> None:
+    def recreate(self, change: Change, overturn: Overturn) -> None:
         """Revert the deletion of this row."""
 
     def as_python(self, values: Json) -> dict[str, Any]:
@@ -134,7 +134,7 @@ class WholeRow(Snapshot[R]):
     def remove(self, row: R, overturn: Overturn) -> None:
         row.delete()
 
-    def bring_back(self, change: Change, overturn: Overturn) -> None:
+    def recreate(self, change: Change, overturn: Overturn) -> None:
         self.model._base_manager.create(pk=change.pk, **self.as_python(change.was))
 
 

@@ -58,7 +58,7 @@ class PunishmentSnapshot(Snapshot[Punishment]):
     def remove(self, row: Punishment, overturn: Overturn) -> None:
         player_rulings.end_punishment(row)
 
-    def bring_back(self, change: Change, overturn: Overturn) -> None:
+    def recreate(self, change: Change, overturn: Overturn) -> None:
         punishment = Punishment.objects.get(pk=change.pk)
         if punishment.ends_at > now():
             player_rulings.resume_punishment(punishment)

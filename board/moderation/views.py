@@ -41,7 +41,7 @@ def report_page(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
     if kind == "post" or kind not in sources.places():
         raise Http404
     model = sources.places()[kind].model
-    page = get_object_or_404(access.readable_of_any_kind(request.user, model), pk=pk)
+    page = get_object_or_404(access.all_readable(request.user, model), pk=pk)
     return form_page(
         request,
         CaseForm(posted(request)),

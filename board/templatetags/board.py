@@ -2,11 +2,10 @@ import secrets
 from datetime import datetime
 
 from django import template
-from django.core.paginator import Page
 from django.forms.utils import flatatt
 from django.http import HttpRequest
 from django.utils import timezone
-from django.utils.html import format_html_join
+from django.utils.html import format_html
 from django.utils.http import urlencode
 from django.utils.safestring import mark_safe
 
@@ -20,6 +19,10 @@ from board.referee import counted, figure, signed
 from board.time import now
 
 _PROSE = ProseField()
+TOKENS = (
+    '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+    f'<input type="hidden" name="{idempotency.TOKEN}" value="{{}}">'
+)
 
 register = template.Library()
 register.filter(figure)
@@ -39,11 +42,11 @@ UNITS = (
 @register.simple_tag(takes_context=True)
 def csrf_token(context: template.Context) -> str:
     """Stands in for Django's tag, so that every form gets a one-time token, the admin's too."""
-    tokens = {
-        "csrfmiddlewaretoken": context.get("csrf_token", ""),
-        idempotency.TOKEN: secrets.token_urlsafe(16),
-    }
-    return format_html_join("", '<input type="hidden" name="{}" value="{}">', tokens.items())
+    return form_tokens(context.get("csrf_token", ""))
+
+
+def form_tokens(csrf: object) -> str:
+    return format_html(TOKENS, str(csrf), secrets.token_urlsafe(16))
 
 
 @register.filter
@@ -84,16 +87,6 @@ def shared(post: Post) -> str:
 def bbcode(text: str) -> str:
     """For previews only: what is saved is rendered once, when it is saved."""
     return mark_safe(markup.render(_PROSE.to_python(text)))
-
-
-@register.simple_tag
-def page_links(page: "Page[object]", key: str, filters: str) -> list[tuple[str, str, bool]]:
-    """Each page's number, its address, and whether it is this one. A gap has no address."""
-    query = f"?{filters}&{key}=" if filters else f"?{key}="
-    numbers = page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
-    return [
-        (str(n), f"{query}{n}" if isinstance(n, int) else "", n == page.number) for n in numbers
-    ]
 
 
 @register.filter

@@ -1,8 +1,7 @@
-"""Drawing a form is slow, and most of a composer is as nobody has touched it, so that is kept."""
+"""Rendering a form is slow, so the composer's untouched choices and fields are cached."""
 
 from functools import partial
 
-from django import template
 from django.forms import BoundField
 from django.template.loader import render_to_string
 
@@ -10,10 +9,7 @@ from board.fights.choice import Choice
 from board.fights.composer import BaseComposer
 from board.threads.page_cache import remembered
 
-register = template.Library()
 
-
-@register.simple_tag
 def offered(choice: Choice, composer: BaseComposer) -> str:
     context = {
         "whose": composer.whose(choice),
@@ -26,7 +22,6 @@ def offered(choice: Choice, composer: BaseComposer) -> str:
     return remembered(repr((context, words, [_looks(each) for each in choice])), render)
 
 
-@register.filter
 def field_group(field: BoundField) -> str:
     if field.form.is_bound or field.initial:
         return field.as_field_group()

@@ -12,7 +12,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from board import access
-from board.locks import sharing_the_lock
+from board.locks import in_turns
 from board.models import Case, Post, Revision, Thread
 from board.notifications import notify
 from board.referee import NotAllowed
@@ -55,7 +55,7 @@ def delete_talk_of(player: User) -> None:
     talk = player.posts.filter(kind=Post.Kind.TALK, deleted_at=None).order_by("thread", "number")
     rows = enumerate(talk.values_list("thread", "pk"))
     batches = groupby(rows, lambda at: (at[1][0], at[0] // AT_ONCE))
-    for (thread_id, _), batch in sharing_the_lock(batches):
+    for (thread_id, _), batch in in_turns(batches):
         posts = Post.objects.filter(pk__in=[pk for _, (_, pk) in batch])
         with transaction.atomic():
             rerender.lock_with_quoting_threads(posts)

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.contrib.syndication.views import Feed
 from django.http import HttpRequest, HttpResponse
-from django.template.loader import render_to_string
 from django.utils.cache import get_conditional_response, set_response_etag
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
@@ -14,6 +13,7 @@ from django.utils.http import parse_http_date_safe
 
 from board import access, personas
 from board.models import Forum, Post, Thread
+from board.threads import rendering
 
 LENGTH = 20
 
@@ -68,9 +68,7 @@ class ThreadFeed(BoardFeed):
         return f"№ {item.number}, {self.item_author_name(item)}"
 
     def item_description(self, item: Post) -> str:
-        slip = item.entry.outcome if hasattr(item, "entry") else item.slip
-        context = {"post": item, "prose": item.prose, "slip": slip, "unfolded": True}
-        return render_to_string("board/threads/_posts.html#body", context)
+        return rendering.render_posts([item], "board/threads/_post_body.jinja", unfolded=True)
 
     def item_author_name(self, item: Post) -> str:
         return personas.speaker_of(item)

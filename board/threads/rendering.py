@@ -1,84 +1,56 @@
-"""Posts as HTML. A page has twenty, so what a template would do slowly is done here."""
+"""Posts as HTML. A page has twenty, so their templates are in Jinja2, which is faster."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
-from typing import Any, NamedTuple
+from functools import cache
 
 from django.template.loader import get_template, render_to_string
-from django.urls import reverse
 from django.utils.safestring import mark_safe
 
+from accounts.models import User
 from board import personas
 from board.models import Post
-from board.personas import Persona
+from board.models.threads import thread_url
 
-# A template is slow to find that a key is missing.
-USUAL_SLIP = {"lead": "", "share": "", "link": "", "source": ""}
-
-
-class Byline(NamedTuple):
-    persona: Persona | None
-    player: str
-    player_id: int | None  # none once they have left
-    role: str
-    is_talk_in_a_fight: bool
+POST = "board/threads/_post.jinja"
 
 
-class Shown(NamedTuple):
-    post: Post
-    number: str
-    classes: str
-    byline: str
-    prose: str
-    slip: dict[str, Any] | None
-    its_page: str  # the address of its own. A whisper that is not heard has none
+def render_posts(posts: Iterable[Post], template: str = POST, **options: bool) -> str:
+    return mark_safe("".join(html for _, html in render_each(posts, template, **options)))
 
 
-def shown(posts: Iterable[Post]) -> Iterator[Shown]:
-    posts = [_unheard(it) if it.is_whisper and not it.is_readable else it for it in posts]
+def render_each(
+    posts: Iterable[Post], template: str = POST, **options: bool
+) -> Iterator[tuple[Post, str]]:
+    """A whisper that is not marked as readable is rendered with no text and no author."""
+    posts = [_blank(it) if it.is_whisper and not it.is_readable else it for it in posts]
     talking = personas.by_key(post.persona for post in posts if post.persona)
+    render = get_template(template, using="jinja2").render
+    url_of, byline_of = cache(thread_url), cache(_byline)  # a page has few threads and authors
     for post in posts:
-        persona, entry = (
-            talking.get(post.persona) or personas.of_seat(post),
-            getattr(post, "entry", None),
-        )
-        states = {"undone": post.undone, "as-persona": persona, "bookkeeping": post.is_bookkeeping}
-        states["whisper"], slip = post.is_whisper, entry.outcome if entry else post.slip
-        classes = " ".join([post.kind, *(name for name, holds in states.items() if holds)])
-        yield Shown(
-            post,
-            number=mark_safe(str(post.number)),
-            classes=mark_safe(classes),
-            byline=_byline_of(post, persona),
-            prose=post.prose,
-            slip=slip and USUAL_SLIP | slip,
-            its_page=mark_safe(reverse("post", args=[post.pk])) if post.pk else "",
-        )
+        persona = talking.get(post.persona) or personas.of_seat(post)
+        states = {
+            post.kind: True,
+            "undone": post.undone,
+            "as-persona": persona,
+            "bookkeeping": post.is_bookkeeping,
+            "whisper": post.is_whisper,
+        }
+        is_talk = post.author is not None and post.kind == Post.Kind.TALK
+        is_talk_in_a_fight = is_talk and hasattr(post.thread, "fight")
+        context = {
+            "post": post,
+            "thread_url": url_of(post.thread_id),
+            "byline": byline_of(post.author, persona, is_talk_in_a_fight) if post.author else "",
+            "classes": " ".join(name for name, holds in states.items() if holds),
+            "slip": post.entry.outcome if hasattr(post, "entry") else post.slip,
+        }
+        yield post, render(context | options)
 
 
-def _unheard(whisper: Post) -> Post:
+def _byline(author: User, persona: personas.Persona | None, is_talk_in_a_fight: bool) -> str:
+    context = {"author": author, "persona": persona, "is_talk_in_a_fight": is_talk_in_a_fight}
+    return mark_safe(render_to_string("board/threads/_byline.jinja", context, using="jinja2"))
+
+
+def _blank(whisper: Post) -> Post:
     return Post(thread_id=whisper.thread_id, number=whisper.number, is_whisper=True)
-
-
-def render_each(posts: Iterable[Post]) -> Iterator[tuple[Post, str]]:
-    template, options = (
-        get_template("board/threads/_posts.html#post"),
-        {"alone": False, "unfolded": False, "stamp": ""},
-    )
-    for each in shown(posts):
-        yield each.post, template.render(options | each._asdict())
-
-
-def _byline_of(post: Post, persona: Persona | None) -> str:
-    if (author := post.author) is None:
-        return ""
-    is_talk = post.kind == Post.Kind.TALK and hasattr(post.thread, "fight")
-    role = author.role if author.is_moderator and not persona else ""
-    player_id = author.pk if author.is_active or not persona else None
-    return _rendered(Byline(persona, author.username, player_id, role, is_talk))
-
-
-@lru_cache(maxsize=1024)
-def _rendered(byline: Byline) -> str:
-    """A page has few speakers, and many posts by each."""
-    return mark_safe(render_to_string("board/threads/_byline.html", byline._asdict()).strip())

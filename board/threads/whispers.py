@@ -1,6 +1,6 @@
 """A whisper is a post that only its author, its recipients and the narrators read.
 
-Templates render a whisper as a placeholder, unless `readable_by` has set its `is_readable`.
+Templates render a whisper as a placeholder, unless `mark_readable` has set its `is_readable`.
 """
 
 from collections.abc import Collection, Iterable
@@ -23,7 +23,7 @@ def among(posts: Iterable[Post]) -> list[Post]:
     return found
 
 
-def readable_by(reader: access.Reader, posts: Iterable[Post]) -> None:
+def mark_readable(reader: access.Reader, posts: Iterable[Post]) -> None:
     whispers = among(posts)
     readable = access.readable_whispers(reader, [each.pk for each in whispers])
     for whisper in whispers:

@@ -93,8 +93,10 @@ def _open(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
 def _leaders(tournament: Tournament, leg: Leg, sides: Sides) -> list[Entrant]:
     """Return those with the largest share of health left or, with no fight, those able to fight."""
     if leg.fight is None:
-        why_unfit = partial(matchmaker_of(tournament).why_unfit, counts=tournament.counts)
-        return [each for each in sides if not why_unfit(each.sheet)]
+        why_cannot_fight = partial(
+            matchmaker_of(tournament).why_cannot_fight, counts=tournament.counts
+        )
+        return [each for each in sides if not why_cannot_fight(each.sheet)]
     fight, game = games.load(leg.fight), games.of(leg.fight)
     had = game.pages.health(game.rules.opening_state(fight))
     has = game.pages.health(fight.read_state())

@@ -7,7 +7,7 @@ from django.db import transaction
 from accounts.models import User
 from board import access
 from board.fights.sheets import check_owner
-from board.locks import let_other_writers_in
+from board.locks import advisory_lock
 from board.models import Forum, Notification, Tournament
 from board.notifications.notify import announce, notify
 from board.referee import NotAllowed, Refusal, why_refused
@@ -32,11 +32,9 @@ def may_organise(player: access.Reader, forum: Forum) -> bool:
 
 
 @transaction.atomic
-def open_one(
-    *, player: User, forum: Forum, invited: Sequence[User] = (), **terms: Any
-) -> Tournament:
+def create(*, player: User, forum: Forum, invited: Sequence[User] = (), **terms: Any) -> Tournament:
     check_organises(player, forum)
-    let_other_writers_in(f"tournaments in {forum.pk}")
+    advisory_lock(f"tournaments in {forum.pk}")
     if forum.tournaments.filter(status__in=Tournament.OPEN).count() >= MOST_OPEN:
         raise Refusal(f"There are already {MOST_OPEN} tournaments open or under way here.")
     tournament = forum.tournaments.create(organiser=player, due_at=terms["starts_at"], **terms)
@@ -109,7 +107,7 @@ def call_off(*, player: User, tournament: Tournament) -> None:
 
 
 def why_not_for(tournament: Tournament, sheet: Any) -> str | None:
-    return _why_ineligible(tournament, sheet) or matchmaker_of(tournament).why_unfit(sheet)
+    return _why_ineligible(tournament, sheet) or matchmaker_of(tournament).why_cannot_fight(sheet)
 
 
 def _why_ineligible(tournament: Tournament, sheet: Any) -> str | None:

@@ -262,7 +262,7 @@ def _cast(narrator: User, campaign: Campaign, model: str, **changes: Any) -> Cha
     drawing = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 40">{shapes}</svg>'
     portrait = resize.shrink(BytesIO(drawing.encode()), PORTRAIT_SIDE)
     part = replace(cast.ready_made(Catalogue(campaign))[model], portrait=portrait, **changes)
-    return cast.add(player=narrator, campaign=campaign, part=part)
+    return cast.add(player=narrator, campaign=campaign, details=part)
 
 
 def _handout(narrator: User, campaign: Campaign, title: str, text: str) -> Handout:

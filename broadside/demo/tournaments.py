@@ -49,7 +49,7 @@ def fill(players: dict[str, User]) -> None:
 
 def _started(organiser: User, name: str, kind: str, field: list[Nation]) -> Tournament:
     terms = {"name": name, "kind": kind, "starts_at": now() + timedelta(days=1), "turn_hours": 72}
-    tournament = tournaments.open_one(
+    tournament = tournaments.create(
         player=organiser, forum=Forum.objects.get(slug="jimothy"), invited=(), **terms
     )
     for nation in field:

@@ -18,7 +18,7 @@ from board.fights import lifecycle, log
 from board.fights.sheets import locked
 from board.forms.pages import form_page, posted
 from board.images import post_images
-from board.locks import sharing_the_lock
+from board.locks import in_turns
 from board.models import Fight, Order, Picture, Thread
 from board.moderation import player_rulings
 from board.moderation.redaction import player_names
@@ -126,7 +126,7 @@ def _check_not_the_only_governor(player: User) -> None:
 def _leave_fights(player: User) -> None:
     involved = Q(seats__player=player) | Q(thread__author=player)
     fights = Fight.objects.filter(involved, status__in=Fight.OPEN).distinct().order_by("pk")
-    for pk in sharing_the_lock(fights.values_list("pk", flat=True)):
+    for pk in in_turns(fights.values_list("pk", flat=True)):
         with log.changing(Fight, pk) as current:
             if current.is_open:
                 lifecycle.leave(current, player)

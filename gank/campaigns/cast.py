@@ -34,7 +34,7 @@ CREATURES = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Part:
+class Details:
     """The editable details of a cast member."""
 
     name: str
@@ -48,26 +48,28 @@ class Part:
     portrait: bytes | None = None
 
 
-NOBODY_YET = Part(name="", stats=dict(zip(STATS, (10, 10, 10, 3, 0), strict=True)))
+BLANK = Details(name="", stats=dict(zip(STATS, (10, 10, 10, 3, 0), strict=True)))
 
 
-def ready_made(catalogue: Catalogue) -> dict[str, Part]:
+def ready_made(catalogue: Catalogue) -> dict[str, Details]:
     """Return starting points for a cast member: the creatures, and the ready-made builds."""
-    parts = {}
+    ready = {}
     for name, (size, pounds, mind) in CREATURES.items():
         beast = creatures.creature(name, side=2, size=size, pounds=pounds, mind=mind)
         stats = {stat: getattr(beast, stat, 0) for stat in STATS}
-        parts[name.lower()] = Part(name=name, species=name, stats=stats, portrait=_avatar_of(name))
+        ready[name.lower()] = Details(
+            name=name, species=name, stats=stats, portrait=_avatar_of(name)
+        )
     for slug, each in characters.ready_made().items():
         build = characters.ready_made_build(slug)
         built = Character().add(catalogue.reckon(build).lines)
-        parts[slug] = Part(
+        ready[slug] = Details(
             name=each["title"],
             stats={stat: getattr(built, stat) for stat in STATS},
             ranks=built.ranks,
             items=[catalogue.entries[build.item]] if build.item else [],
         )
-    return parts
+    return ready
 
 
 @cache
@@ -79,8 +81,8 @@ def _avatar_of(creature: str) -> bytes:
     return webp.getvalue()
 
 
-def details_of(character: Character) -> Part:
-    return Part(
+def details_of(character: Character) -> Details:
+    return Details(
         **{name: getattr(character, name) for name in ("name", "species", "notes", "recurs")},
         stats={stat: getattr(character, stat) for stat in STATS},
         ranks=character.ranks,
@@ -89,7 +91,7 @@ def details_of(character: Character) -> Part:
     )
 
 
-def add(*, player: User, campaign: Campaign, part: Part) -> Character:
+def add(*, player: User, campaign: Campaign, details: Details) -> Character:
     with common.narrated(player, campaign) as campaign:
         if campaign.characters.in_play().filter(is_cast=True).count() >= MOST_CAST:
             raise Refusal(f"A campaign has at most {MOST_CAST} in its cast. Retire some.")
@@ -101,29 +103,29 @@ def add(*, player: User, campaign: Campaign, part: Part) -> Character:
             build_is_final=True,
             standing_answer=Character.Answer.BEST,
         )
-        _write(character, part, f"Cast by {player}")
+        _write(character, details, f"Cast by {player}")
         character.save()
         return character
 
 
-def change(*, player: User, character: Character, part: Part) -> None:
+def change(*, player: User, character: Character, details: Details) -> None:
     with characters.owned(player, character) as character:
-        _check_not_in_a_fight(character, part)
+        _check_not_in_a_fight(character, details)
         character.owner = player  # the previous owner may be muted, which would block a rename
-        _write(character, part, f"Changed by {player}")
-        if part.recurs and character.scene_characters.filter(count__gt=1).update(count=1):
+        _write(character, details, f"Changed by {player}")
+        if details.recurs and character.scene_characters.filter(count__gt=1).update(count=1):
             posting.rerender_persona(character)
 
 
-def _check_not_in_a_fight(character: Character, part: Part) -> None:
+def _check_not_in_a_fight(character: Character, details: Details) -> None:
     """Refuse to change numbers during a fight, which keeps the numbers that it began with."""
 
-    def figures(it: Part) -> tuple[object, ...]:
+    def figures(it: Details) -> tuple[object, ...]:
         return it.recurs, dict(it.stats), dict(it.ranks), set(it.moves), set(it.items)
 
     seats = Combatant.objects.filter(sheet_url=character.get_absolute_url(), withdrawn=False)
     seat = seats.filter(fight__status=Fight.Status.RUNNING).first()
-    if seat and figures(part) != figures(details_of(character)):
+    if seat and figures(details) != figures(details_of(character)):
         raise Refusal(f"{character} is in “{seat.fight}”. Correct it there, or afterwards.")
 
 
@@ -135,29 +137,33 @@ def appear(character: Character, count: int = 1) -> None:
             current.is_unseen = character.is_unseen = False
 
 
-def _write(character: Character, part: Part, reason: str) -> None:
+def _write(character: Character, details: Details, reason: str) -> None:
     """Write the details to the character, keeping any damage that it has taken."""
-    characters.set_name(character, part.name)
-    character.species, character.notes, character.recurs = part.species, part.notes, part.recurs
-    numbers = {stat: part.stats[stat] - getattr(character, stat) for stat in STATS}
-    natural = part.stats["natural_integrity"]
+    characters.set_name(character, details.name)
+    character.species, character.notes, character.recurs = (
+        details.species,
+        details.notes,
+        details.recurs,
+    )
+    numbers = {stat: details.stats[stat] - getattr(character, stat) for stat in STATS}
+    natural = details.stats["natural_integrity"]
     integrity = max(character.integrity + numbers["natural_integrity"], 1 - natural)
     if character.integrity == -character.natural_integrity < 0:
         integrity = -natural  # an edit never causes or ends Absolution
     in_hand = max(character.skill_points + numbers["natural_skill_points"], 0)
-    if not part.recurs:
-        integrity, in_hand, character.states = natural, part.stats["natural_skill_points"], []
+    if not details.recurs:
+        integrity, in_hand, character.states = natural, details.stats["natural_skill_points"], []
     numbers["integrity"] = integrity - character.integrity
     numbers["skill_points"] = in_hand - character.skill_points
     numbers = {name: change for name, change in numbers.items() if change}
     rulings.check_may_change(character, numbers)
-    ranks = building.ranks_after(part.ranks, [{k: -n for k, n in character.ranks.items()}])
+    ranks = building.ranks_after(details.ranks, [{k: -n for k, n in character.ranks.items()}])
     if numbers or ranks:
         characters.write_to_ledger(character, building.Change(reason, numbers, ranks))
-    character.moves.set(part.moves)
-    character.swag.filter(entry__isnull=False).exclude(entry__in=part.items).delete()
-    for item in part.items:
+    character.moves.set(details.moves)
+    character.swag.filter(entry__isnull=False).exclude(entry__in=details.items).delete()
+    for item in details.items:
         if not character.swag.filter(entry=item).exists():
             character.swag.create(entry=item, name=item.name, equipped=True)
-    if part.portrait is not None:
-        characters.set_portrait(character, part.portrait)
+    if details.portrait is not None:
+        characters.set_portrait(character, details.portrait)

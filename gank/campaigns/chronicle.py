@@ -71,7 +71,7 @@ def _thread_passages(
         some = list(posts.filter(number__gt=start, number__lte=min(start + POSTS_AT_ONCE, last)))
         for post in some:
             post.thread = thread
-        whispers.readable_by(reader, some)
+        whispers.mark_readable(reader, some)
         yield Passage(thread, start == 0, [each for each in some if _is_story(each)])
 
 

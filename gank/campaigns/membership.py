@@ -6,7 +6,7 @@ from accounts.models import User
 from board import access, stored_tasks
 from board.fights import lifecycle, log
 from board.fights.sheets import locked
-from board.locks import sharing_the_lock
+from board.locks import in_turns
 from board.models import Fight, Notification, Order, Thread
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal
@@ -91,7 +91,7 @@ def leave(*, player: User, campaign: Campaign) -> None:
 def leave_all(player: User) -> None:
     player.candidacies.all().delete()
     stored_tasks.expire_all()
-    for campaign in sharing_the_lock(Campaign.objects.filter(members__player=player)):
+    for campaign in in_turns(Campaign.objects.filter(members__player=player)):
         leave(player=player, campaign=campaign)
 
 

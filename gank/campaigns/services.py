@@ -4,7 +4,7 @@ from django.db import transaction
 
 from accounts.models import User
 from board import access
-from board.locks import let_other_writers_in
+from board.locks import advisory_lock
 from board.models import Fight, Forum, Picture, Post, Thread
 from board.referee import Refusal, listed
 from board.threads import members, prose, read_markers, rerender
@@ -19,7 +19,7 @@ MOST_NARRATED = 20
 @transaction.atomic
 def start(*, player: User, name: str, members_only: bool = True) -> Campaign:
     access.check_may_post(player, name)
-    let_other_writers_in(f"campaigns of {player.pk}")
+    advisory_lock(f"campaigns of {player.pk}")
     narrated = player.memberships.filter(narrates_since__isnull=False, forum__is_ended=False)
     if narrated.count() >= MOST_NARRATED:
         raise Refusal(f"A player narrates at most {MOST_NARRATED} campaigns. End one first.")

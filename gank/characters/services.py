@@ -92,6 +92,7 @@ def create(
     set_name(character, name)
     _build(character, build, own_names)
     character.save()
+    character.expire_tasks()
     return character
 
 

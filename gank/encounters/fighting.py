@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from board.fights import lifecycle, log
 from board.fights.choice import Submission
-from board.fights.interfaces import Step, Unasked
+from board.fights.interfaces import RefereeMove, Step
 from board.models import Post
 from board.referee import NotAllowed, Refusal
 from board.time import now
@@ -78,13 +78,13 @@ def _affected(before: Fight, move: moves.Move, after: Fight) -> set[str]:
     return names
 
 
-def unasked(encounter: Encounter) -> Unasked | None:
+def referee_move(encounter: Encounter) -> RefereeMove | None:
     """Return any automatic move: a practice opponent's, a standing answer, or a forced pass."""
     fight, straw = encounter.position, encounter.combatants[-1]
     if encounter.practice and fight.to_act == straw.name:
         move = best_move(fight, depth=1)
         words = PRACTICE_LINES.get(move.type, "")
-        return Unasked(move, by=Submission(encounter.pk, straw.player, straw.pk, None, words))
+        return RefereeMove(move, by=Submission(encounter.pk, straw.player, straw.pk, None, words))
     if fight.waiting:
         name = fight.waiting.target
         character, note = encounter.combatant(name).character, f"By the standing answer of {name}"
@@ -92,10 +92,10 @@ def unasked(encounter: Encounter) -> Unasked | None:
             return None
         reaction = best_reaction(fight.fighter(name), fight.waiting)
         if reaction and character.standing_answer == Character.Answer.BEST:
-            return Unasked(moves.React(by=name, reaction=reaction.name), note)
-        return Unasked(moves.Allow(by=name), note)
+            return RefereeMove(moves.React(by=name, reaction=reaction.name), note)
+        return RefereeMove(moves.Allow(by=name), note)
     if fight.turn and must_pass(fight):
-        return Unasked(moves.Pass(by=fight.turn), f"{fight.turn} is allowed no actions")
+        return RefereeMove(moves.Pass(by=fight.turn), f"{fight.turn} is allowed no actions")
     return None
 
 

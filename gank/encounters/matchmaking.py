@@ -55,8 +55,8 @@ class ForCharacters(Matchmaker[Character]):
             fight__practice=False, character__isnull=False, **unnarrated
         )
 
-    def why_unfit(self, sheet: Character, *, counts: bool = False) -> str | None:
-        return proposing.why_unfit(sheet, lasting=counts)
+    def why_cannot_fight(self, sheet: Character, *, counts: bool = False) -> str | None:
+        return proposing.why_cannot_fight(sheet, lasting=counts)
 
     def seats(self) -> QuerySet[Combatant]:
         return Combatant.objects.filter(withdrawn=False, character__isnull=False)
@@ -65,7 +65,7 @@ class ForCharacters(Matchmaker[Character]):
         nearest = free.order_by(Abs(F("ranking") - own.ranking), "-owner__seen_on", "-pk")
         return list(Character.objects.filter(pk__in=nearest.values("pk")[:SHORTLIST]))
 
-    def opponents_found(self, own: Character, others: Sequence[Character]) -> list[Opponent]:
+    def forecast_against(self, own: Character, others: Sequence[Character]) -> list[Opponent]:
         if not others:
             return []
         prefetch_related_objects([own, *others], "swag", "alterations")

@@ -166,7 +166,7 @@ def cancel(submission: Submission) -> Post:
         return lifecycle.call_off(encounter, f"{submission.player} calls it off", by=submission)
 
 
-def why_unfit(character: Character, *, lasting: bool) -> str | None:
+def why_cannot_fight(character: Character, *, lasting: bool) -> str | None:
     if reason := why_refused(characters.check_active, character):
         return reason
     if not character.is_cast and (reason := access.why_no_fight(character.owner)):
@@ -213,7 +213,7 @@ def seat_for(encounter: Encounter, character: Character, side: int) -> Combatant
 def take_seat(encounter: Encounter, seat: Combatant) -> None:
     if seat.character:
         with locked(seat.character) as seat.character:
-            if reason := why_unfit(seat.character, lasting=encounter.lasting):
+            if reason := why_cannot_fight(seat.character, lasting=encounter.lasting):
                 raise Refusal(reason)
     seat.accepted, seat.joined = True, encounter.entry_count
     seat.save()

@@ -74,7 +74,7 @@ class FeatSnapshot(WholeRow[Feat]):
                 feats.unplace(character, feat, overturn.cause)
         super().put_back(change, overturn)
 
-    def bring_back(self, change: Change, overturn: Overturn) -> None:
+    def recreate(self, change: Change, overturn: Overturn) -> None:
         was = dict(change.was)
         opponents, same = was.pop("opponents"), ("character_id", "encounter_id", "kind")
         if was["encounter_id"] and Feat.objects.filter(**{name: was[name] for name in same}):

@@ -47,7 +47,7 @@ class Answer(Tool):
 
 class ApproveFeat(Answer):
     model, slug, label, service = Feat, "approve", "Approve the feat", feats.judge
-    fixed, usual_reason = {"approve": True}, "It is a deed worth a tale."
+    fixed, default_reason = {"approve": True}, "It is a deed worth a tale."
 
 
 class RefuseFeat(Answer):
@@ -58,7 +58,7 @@ class RefuseFeat(Answer):
 class ApproveAlteration(Answer):
     model, slug, label = Alteration, "approve", "Approve the alteration"
     service, fixed = between_fights.judge_alteration, {"approve": True}
-    usual_reason = "It fits the story."
+    default_reason = "It fits the story."
 
 
 class SendBackAlteration(Answer):

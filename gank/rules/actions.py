@@ -8,7 +8,7 @@ from gank.rules.clash import Clash, Sum, Term, best_reaction, between, offence
 from gank.rules.fight import Fight
 from gank.rules.legality import chosen_reaction, listed_move, move_action
 from gank.rules.outcome import Outcome, Played
-from gank.rules.turns import Notes, carry_on, on_turn
+from gank.rules.turns import Notes, on_turn, resume_clock
 
 
 def act(fight: Fight, move: moves.AnyMoveAction) -> Played:
@@ -137,7 +137,7 @@ def _finish(
 ) -> Played:
     actor = on_turn(fight)
     has_another = actor.character.second_move and len(fight.made) == 1 and actor.allows == "all"
-    fight = carry_on(fight, notes, ends_turn=not has_another)
+    fight = resume_clock(fight, notes, ends_turn=not has_another)
     if has_another and not fight.over:
         notes.append(f"{actor.name} may make a second Move Action")
     result = clash.result if clash else None

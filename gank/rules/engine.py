@@ -10,7 +10,7 @@ from gank.rules.fighter import Fighter
 from gank.rules.legality import check
 from gank.rules.narration import narrate
 from gank.rules.outcome import Outcome, Played
-from gank.rules.turns import Notes, carry_on, ended, on_turn
+from gank.rules.turns import Notes, ended, on_turn, resume_clock
 
 TIMEOUTS_TO_YIELD = 3
 
@@ -105,5 +105,5 @@ def _leave(fight: Fight, name: str, how: Literal["yielded", "removed"], headline
 
 def _carried_on(fight: Fight, headline: str, *, ends_turn: bool) -> Played:
     notes: Notes = []
-    fight = carry_on(fight, notes, ends_turn=ends_turn)
+    fight = resume_clock(fight, notes, ends_turn=ends_turn)
     return fight, Outcome(headline=headline, lines=tuple(notes))

@@ -6,12 +6,12 @@ from board.referee import figure
 from gank.rules import effects, moves
 from gank.rules.fight import Fight
 from gank.rules.outcome import Outcome, Played
-from gank.rules.turns import Notes, carry_on
+from gank.rules.turns import Notes, resume_clock
 
 
 def narrate(fight: Fight, move: moves.Narration) -> Played:
     notes: Notes = []
-    fight = carry_on(_change(fight, move, notes), notes, ends_turn=False)
+    fight = resume_clock(_change(fight, move, notes), notes, ends_turn=False)
     return fight, Outcome(headline=notes[0], lines=tuple(notes[1:]))
 
 

@@ -8,7 +8,7 @@ from gank.rules.fighter import Fighter
 Notes = list[str]
 
 
-def carry_on(fight: Fight, notes: Notes, *, ends_turn: bool) -> Fight:
+def resume_clock(fight: Fight, notes: Notes, *, ends_turn: bool) -> Fight:
     """End the fight or the turn, if due. A move that ends the fight starts no turn or Rotation."""
     side, *others = {fighter.side for fighter in fight.still_in}
     if not others:

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
+from operator import attrgetter
 from typing import cast
 
 from django.db import models
@@ -28,8 +29,8 @@ class War(Fight):
     @cached_property
     def belligerents(self) -> list["Belligerent"]:
         """The declarer first."""
-        seats = Belligerent.objects.filter(fight=self.pk).order_by("pk")
-        return list(seats.select_related("nation", "order"))
+        seats = Belligerent.objects.filter(fight=self.pk).select_related("nation", "order")
+        return sorted(seats.order_by(), key=attrgetter("pk"))  # ORDER BY is slow to compile
 
     @cached_property
     def rules_version(self) -> HouseRulesVersion:

@@ -108,7 +108,7 @@ class OnTheRoster(Snapshot[Nation]):
         else:
             overturn.notes.append(f"{row} has been claimed or has played since, so it stays.")
 
-    def bring_back(self, change: Change, overturn: Overturn) -> None:
+    def recreate(self, change: Change, overturn: Overturn) -> None:
         raise Refusal("Those nations are gone. Move the roster in again.")
 
 

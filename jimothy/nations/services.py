@@ -37,6 +37,7 @@ def removed_names(nation: Nation) -> QuerySet[Removal]:
 
 def note_change_of_hands(nation: Nation, *other_ids: str) -> None:
     """Asks again for RMB wars to be confirmed, after the commit because of the lock order."""
+    nation.expire_tasks()
     ids = {nation.slug, *other_ids, *(names.to_id(each.was) for each in removed_names(nation))}
     jobs.after_commit("ask_new_players", ids=sorted(ids))
 
@@ -191,6 +192,7 @@ def transfer(nation: Nation, to: User, reason: str) -> None:
         standing_orders.drop_all(seats, f"{current} has changed hands.")
         seats.update(player=to)
         FightTask.objects.filter(seat__in=seats).update(player=to)
+        posting.rerender_persona(current)  # a cached page lists who plays in it
         current.expire_tasks()
         current.owner, current.claim_token, current.verified = to, "", False
         current.ledger.create(levels=0, hp=0, modifier=0, level_after=current.level, reason=reason)

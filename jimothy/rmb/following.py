@@ -11,7 +11,7 @@ from django.db.models import Max, Q
 from accounts.models import User
 from board.errors import log_errors
 from board.fights import downtime
-from board.locks import sharing_the_lock
+from board.locks import in_turns
 from board.models import Fight
 from board.referee import Refusal
 from board.time import now
@@ -84,7 +84,7 @@ def _read_a_page(rmb: Rmb) -> None:
 
 def _store_page(rmb: Rmb, page: Sequence[Message]) -> None:
     kept = {it.number: it for it in rmb.posts.filter(number__in=[each.id for each in page])}
-    for message in sharing_the_lock(page):
+    for message in in_turns(page):
         post = kept.get(message.id)
         edited_at = message.edited_at
         if post and (post.text, post.is_taken_down) != (message.text, message.is_taken_down):

@@ -8,7 +8,7 @@ from accounts.services import nobody
 from board import access, markup
 from board.fights import lifecycle, log, notifications
 from board.fights.choice import Submission
-from board.locks import sharing_the_lock
+from board.locks import in_turns
 from board.markup.parser import LONGEST_POST
 from board.models import Fight
 from board.referee import Slip, why_refused
@@ -28,7 +28,7 @@ READ_LATE = timedelta(minutes=15)
 
 def catch_up(rmb_war: RmbWar, most: int | None = None) -> None:
     """Plays up to `most` posts, one per transaction. The scheduler plays any that are left."""
-    for _ in sharing_the_lock(range(most) if most else count()):
+    for _ in in_turns(range(most) if most else count()):
         war = War.objects.select_related("thread", "rmb_war").filter(rmb_war=rmb_war).first()
         if war is None or not (due := _next_step(war)):  # so that an idle war takes no lock
             return

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from accounts.models import User
 from board import access, stored_tasks
-from board.locks import let_other_writers_in
+from board.locks import advisory_lock
 from board.referee import NotAllowed, Refusal
 from board.time import now
 from jimothy.models import RmbPost, RmbWar
@@ -47,7 +47,7 @@ def count(
     access.check_may_write(player)
     _check(posts)
     with transaction.atomic():
-        let_other_writers_in("pasted wars")
+        advisory_lock("pasted wars")
         if war := duplicates.counted_as(posts):
             raise Refusal(f"This war has already been counted, as “{war}”.")
         for other in duplicates.with_the_same_posts(posts):

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from board.fights import lifecycle, log
 from board.fights.choice import Submission
-from board.fights.interfaces import Step, Unasked
+from board.fights.interfaces import RefereeMove, Step
 from board.models import Entry, Post
 from board.referee import Refusal, Slip
 from board.time import now
@@ -94,14 +94,14 @@ def on_rewind(war: War, undone: QuerySet[Entry], restored: QuerySet[Entry]) -> N
         war.rmb_war.awaits_copy = False
 
 
-def unasked(war: War) -> Unasked | None:
+def referee_move(war: War) -> RefereeMove | None:
     """The practice opponent's attack."""
     straw = war.belligerents[1]
     if not war.practice or war.position().turn != straw.name:
         return None
     words = PRACTICE_LINES[(war.entry_count - 1) % len(PRACTICE_LINES)]
     by = Submission(war.pk, straw.player, straw.pk, None, words)
-    return Unasked(attack_by(straw, straw.nation.defense_forces), by=by)
+    return RefereeMove(attack_by(straw, straw.nation.defense_forces), by=by)
 
 
 def is_on_turn(war: War, name: str) -> bool:

@@ -66,16 +66,16 @@ class ForNations(Matchmaker[Nation]):
     def ranked_seats(self) -> QuerySet[Belligerent]:
         return Belligerent.objects.filter(fight__practice=False)
 
-    def why_unfit(self, sheet: Nation, *, counts: bool = False) -> str | None:
+    def why_cannot_fight(self, sheet: Nation, *, counts: bool = False) -> str | None:
         return eligibility.why_no_war([sheet], HouseRulesVersion.in_force())
 
     def advice(self, own: Nation) -> Advice | None:
         edit, rules = reverse("jimothy:edit", args=[own.slug]), HouseRulesVersion.in_force()
         if why := eligibility.why_no_war([own], rules):
-            return Advice(why, "See what you can do", own.get_absolute_url(), is_a_bar=True)
+            return Advice(why, "See what you can do", own.get_absolute_url(), is_blocking=True)
         if own.defense_forces is None:
             words = f"The damage of {own} comes from its Defense Forces, so give them first."
-            return Advice(words, "Give its Defense Forces", edit, is_a_bar=True)
+            return Advice(words, "Give its Defense Forces", edit, is_blocking=True)
         why = why_harmless(own, rules.figures)
         return Advice(why, "Change its Defense Forces", edit) if why else None
 
@@ -101,7 +101,7 @@ class ForNations(Matchmaker[Nation]):
         found = Nation.objects.only(*FOR_A_FORECAST).in_bulk([it.id for it in rows[:SHORTLIST]])
         return [found[it.id] for it in rows[:SHORTLIST]]
 
-    def opponents_found(self, own: Nation, others: Sequence[Nation]) -> list[Opponent]:
+    def forecast_against(self, own: Nation, others: Sequence[Nation]) -> list[Opponent]:
         rules = HouseRulesVersion.in_force().figures if others else HouseRules()
         return [_opponent(own, other, rules) for other in others]
 

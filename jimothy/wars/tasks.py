@@ -27,7 +27,7 @@ def level_choices(player: User) -> list[Task]:
     ]
 
 
-def vet(fight_tasks: Sequence[tuple[int, str]]) -> dict[tuple[int, str], str]:
+def barred_tasks(fight_tasks: Sequence[tuple[int, str]]) -> dict[tuple[int, str], str]:
     """A declaration with a nation that may not play can be declined, but cannot start."""
     if not (starting := [(pk, code) for pk, code in fight_tasks if code in WHEN_BARRED]):
         return {}

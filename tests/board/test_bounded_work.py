@@ -18,8 +18,8 @@ from broadside.pages.delete_account import delete_account
 from gank.rules import moves
 from gank.rules.character import State
 from jimothy.models import LevelChange
-from tests.board.steps import make_move
 from tests.factories import fresh, rule
+from tests.moves import make_move
 
 
 def test_a_long_run_of_forced_passes_is_left_to_the_scheduler(wait, encounter, grenadia):

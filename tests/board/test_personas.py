@@ -2,8 +2,10 @@ from board import personas
 from board.images import default_avatars
 from board.models import Post
 from gank.models import Character
+from gank.retirement import services as retirement
+from jimothy.nations import services as nations
 from tests.board.steps import make_post
-from tests.factories import fresh, rule
+from tests.factories import fresh, make_character, rule
 
 
 def say(player, thread, text, sheet=None, button="Post"):
@@ -30,6 +32,20 @@ def test_a_post_has_its_personas_name_and_avatar_and_shows_its_player(
     served = [tusk.client.get(each.get("src")) for each in page.select(".as-persona .face")]
     assert [each["Content-Type"] for each in served] == ["image/svg+xml"] * 2
     assert "Brine" in tusk.client.get(f"{thread.get_absolute_url()}feed.atom").text
+
+
+def test_the_list_follows_the_players_sheets_at_once(thread, tusk):
+    def offered():
+        tusk.get(thread)  # the first page after a change stores the tasks, and the second the list
+        return tusk.get(thread).texts("[name=persona] option")[1:]
+
+    assert offered() == []
+    character = make_character(tusk, "Wisp")
+    assert offered() == ["Wisp"]
+    nations.found(player=tusk.user, name="Far Isle", region="Jimothy", defense_forces=None)
+    assert offered() == ["Far Isle", "Wisp"]
+    retirement.retire(player=tusk.user, character=character)
+    assert offered() == ["Far Isle"]
 
 
 def test_the_choice_is_remembered_for_each_thread(thread, war, tusk, brine):

@@ -10,8 +10,8 @@ import pytest
 from accounts.models import BarredEmail
 from board.models import Entry
 from board.moderation.redaction import player_names
-from tests.board.steps import make_move
 from tests.factories import PASSWORD, make_character, open_encounter, player, rule
+from tests.moves import make_move
 from tests.posts import quote, say
 from tests.surfer import Surfer
 
@@ -140,6 +140,6 @@ def fillings(part, players):
 
 
 def test_every_stored_sentence_that_names_a_player_has_a_phrase():
-    sentences, swap = set(sentences_naming_a_player()), player_names.InPhrases("ann", "gone")
+    sentences, swap = set(sentences_naming_a_player()), player_names.PhraseSwap("ann", "gone")
     assert len(sentences) > 40
     assert sorted(each for each in sentences if NAME.search(swap.in_text(each))) == []

@@ -10,8 +10,8 @@ from PIL import Image
 
 from board import scheduler
 from jimothy.embeds import card
-from tests.board.steps import make_move
 from tests.factories import NationFactory, make_character
+from tests.moves import make_move
 
 NATION = "/jimothy/nations/tusk_reach/"
 FORMS = [NATION + each for each in ("embed/", "card.png", "stat-block.txt", "stat-block.json")]

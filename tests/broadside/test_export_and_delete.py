@@ -1,5 +1,5 @@
-from tests.board.steps import make_move
 from tests.factories import PASSWORD, NationFactory, declare, fresh
+from tests.moves import make_move
 from tests.surfer import Surfer
 
 

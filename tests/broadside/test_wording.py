@@ -6,9 +6,9 @@ import pytest
 
 from board.templatetags.board import when
 from board.time import now
-from tests.board.steps import make_move
 from tests.factories import PASSWORD, NationFactory, declare
 from tests.jimothy.steps import changes_rules, set_level
+from tests.moves import make_move
 
 
 @pytest.mark.parametrize(

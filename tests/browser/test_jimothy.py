@@ -12,7 +12,7 @@ SOURCE = json.loads(
 RAISE_TO_LEVEL_3 = """
 from jimothy.models import Nation
 from jimothy.rules.stat_block import StatBlock
-from jimothy.services import ledger
+from jimothy.nations import ledger
 for nation in Nation.objects.filter(name__in=["Grenadia", "Tusk Reach"]):
     ledger.write_line(nation, StatBlock(3, 30, 0), "Raised for the authors' example")
     nation.save()

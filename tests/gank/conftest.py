@@ -4,7 +4,8 @@ import pytest
 
 from board.time import now
 from tests.factories import make_character, open_encounter, player
-from tests.gank.steps import make_move, narrated_encounter
+from tests.gank.steps import narrated_encounter
+from tests.moves import make_move
 
 
 @pytest.fixture

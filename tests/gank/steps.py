@@ -4,54 +4,15 @@ import json
 from collections import Counter
 from copy import copy
 
-from django.http import QueryDict
-
-from board.fights import games
-from board.fights.composer import CampaignComposer, Composer
-from board.models import Thread
 from broadside.replay import replay
 from gank.encounters import proposing
 from gank.models import Encounter
 from gank.models.characters import NUMBERS
 from tests.factories import fresh
+from tests.moves import make_move
 from tests.surfer import Page
 
 REMATCH = "Ask for a rematch"
-
-
-def labelled(options, label):
-    """Return the option with this label, or else the first whose label contains it."""
-    found = [each for each in options if each.label == label]
-    return (found or [each for each in options if label in each.label])[0]
-
-
-def form_data(form, fields, data):
-    """Add to `data` what a browser would send for the form, with `fields` filled in."""
-    for field in form:
-        value = fields.get(field.name, field.value())
-        values = value if isinstance(value, list | tuple) else [value]
-        sent = [str(each) for each in values if each is not None and each is not False]
-        data.setlist(field.html_name, sent)
-    return data
-
-
-def make_move(player, where, move, text="", /, **fields):
-    """Make a move in a fight or a scene without any request, to set up a test."""
-
-    def composer(data):
-        thread = Thread.objects.select_related("forum", "fight").get(pk=where.pk)
-        if hasattr(thread, "fight"):
-            return Composer(games.load(thread.fight), player.user, data)
-        return CampaignComposer(thread, player.user, data)
-
-    offered = composer(QueryDict())
-    choice = labelled(offered.choices, move)
-    offered.data = data = QueryDict(mutable=True)
-    data["choice"], data["seen"] = choice.key, str(offered.seen)
-    if fields:  # otherwise the choice is already bound to its defaults
-        data["offered"] = choice.key
-        offered = composer(form_data(choice, fields, data))
-    offered.play(text)
 
 
 class _ExpectsRedirect:

@@ -45,7 +45,9 @@ def test_a_backup_under_load_restores_to_a_site_that_plays_on(site, new_site, tm
 
 def test_the_push_key_is_the_same_in_each_process_and_after_a_restore(new_site, tmp_path):
     def key_of(site):
-        code = "from board.notices import vapid; print(vapid.site_key().private_pem)"
+        code = (
+            "from board.notifications import push_encryption as p; print(p.site_key().private_pem)"
+        )
         return site.do("shell", "--no-imports", "-c", code)
 
     first, second = new_site("sqlite"), new_site("sqlite")
@@ -179,7 +181,8 @@ INTERRUPTED = """
 import os, signal
 from pathlib import Path
 from django.db.migrations.executor import MigrationExecutor
-from broadside import backups, startup
+from broadside import backups
+from broadside.server import startup
 def die(*_, **__):
     os.kill(os.getpid(), signal.%s)
 """

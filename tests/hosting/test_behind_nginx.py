@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import trustme
 
-from board.live.stream import MOST_FROM_ONE
+from board.live.stream import MOST_PER_CLIENT
 from tests.hosting.sites import Remote, Site, hears
 from tests.hosting.test_outages import nearly_out
 from tests.server import eventually, free_port
@@ -83,7 +83,7 @@ def test_rate_limits_see_the_real_client_whatever_it_claims(site):
 def test_one_address_cannot_take_all_the_streams(site):
     [war], greedy = site.wars, caller(site, "127.0.0.6")
     with ExitStack() as stack:
-        held = [stack.enter_context(greedy.watching(war)) for _ in range(MOST_FROM_ONE)]
+        held = [stack.enter_context(greedy.watching(war)) for _ in range(MOST_PER_CLIENT)]
         assert f"at most {len(held)} streams" in greedy.get(f"{war['url']}stream/")
         assert hears(stack.enter_context(caller(site, "127.0.0.7").watching(war)), "ping")
 

@@ -87,13 +87,13 @@ def test_sigterm_ends_the_streams_and_stops_the_server(site):
 A_LONG_JOB = """
 import os, signal
 from board import jobs
-from board.moderation import on_fights
+from board.moderation import fight_rulings
 from tests import seed
 for number in range(12):
     seed.start_war(seed.new_nation(f"east{number}"), seed.new_nation(f"west{number}"))
 for number in range(59):
     User.objects.create_user(f"fan{number}").markers.create(thread_id=1, following=True)
-print(Match.objects.count(), flush=True)
+print(Fight.objects.count(), flush=True)
 calls = iter(range(%d, -1, -1))
 def killing(function):
     def run(**arguments):
@@ -101,12 +101,12 @@ def killing(function):
         next(calls) or os.kill(os.getpid(), signal.SIGKILL)  # inside the job's transaction
     return run
 jobs._functions |= {name: killing(function) for name, function in jobs._functions.items()}
-on_fights.extend_all(moderator=User.objects.get(username="governor"), hours=5, reason="Fog.")
+fight_rulings.extend_all(moderator=User.objects.get(username="governor"), hours=5, reason="Fog.")
 """
 WHAT_WAS_DONE = """
 extended = Entry.objects.filter(outcome__headline__startswith="Every clock")
-told = Notice.objects.filter(kind="reply", player__username__startswith="fan")
-fights = extended.values("match").distinct()
+told = Notification.objects.filter(kind="reply", player__username__startswith="fan")
+fights = extended.values("fight").distinct()
 print(*(rows.count() for rows in (Job.objects, extended, fights, told)))
 """
 

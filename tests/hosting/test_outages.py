@@ -23,7 +23,7 @@ NEARLY_OUT = """
 from datetime import timedelta
 from board.fights import games, log
 from board.time import now
-with log.changing(Match, 1) as war:
+with log.changing(Fight, 1) as war:
     games.of(war).clock.set_deadline(war, now() + timedelta(seconds=8))
 print(war.deadline.isoformat())
 """

@@ -12,7 +12,7 @@ from tests.hosting.sites import Remote
 from tests.server import Server, broadside, free_port
 
 A_TIE_AND_AN_EDIT = """
-from gank.services.proposing import accept
+from gank.encounters.proposing import accept
 from tests import factories, seed
 cast = [factories.make_character(factories.player(name), name) for name in ("Mid", "Zed", "Abe")]
 encounter = factories.open_encounter(*cast, free_for_all=True)

@@ -36,7 +36,7 @@ for nation in field:
 ALL_DRAW_AT_ONCE = """
 import multiprocessing
 from django.db import connections
-from board.models import Match, Tournament
+from board.models import Fight, Tournament
 from board.time import now
 from board.tournaments import rounds
 Tournament.objects.update(starts_at=now(), due_at=now())
@@ -49,14 +49,14 @@ def draw():
     due = rounds.due().get()
     barrier.wait(30)
     rounds.advance(due)
-tickers = [forks.Process(target=draw) for _ in range(barrier.parties)]
-for each in tickers:
+schedulers = [forks.Process(target=draw) for _ in range(barrier.parties)]
+for each in schedulers:
     each.start()
-for each in tickers:
+for each in schedulers:
     each.join()
 cup.refresh_from_db()
-fights = Match.objects.filter(tournament=cup)
-print([each.exitcode for each in tickers], cup.round, cup.ties.count(), fights.count())
+fights = Fight.objects.filter(tournament=cup)
+print([each.exitcode for each in schedulers], cup.round, cup.ties.count(), fights.count())
 """
 
 
@@ -158,7 +158,7 @@ for pair in (("Ash", "Birch"), ("Cedar", "Elm"), ("Fir", "Oak")):
     )))
 """
 AT_THE_LIMIT = """
-from gank.services.campaigns import running
+from gank.campaigns import services as running
 player = factories.player("narrator").user
 start = lambda: running.start(player=player, name="A tale")
 for _ in range(running.MOST_NARRATED - 1):

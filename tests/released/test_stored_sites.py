@@ -10,15 +10,17 @@ import sys
 from contextlib import closing
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
+from django.db import connection
 
 from board.fights import games
 from board.models import Ruling
 from broadside.replay import replay
 from gank.characters import feats
-from tests.factories import rule
+from tests.factories import fresh, rule
 from tests.postgres import program
 from tests.released import record
 from tests.released.players import Player
@@ -195,3 +197,15 @@ def test_wording_that_was_stored_becomes_a_code(encounter, brine, tusk, grenadia
 def test_a_reply_after_a_hidden_quotation_with_open_code_is_kept():
     closed = import_module("broadside.migrations.0003_link_prose").with_code_closed
     assert closed('[quote="x"][code]2+2[/quote]Four.') == '[quote="x"][code]2+2[/code][/quote]Four.'
+
+
+def test_a_ruling_stored_under_old_model_names_can_be_overturned(war, officer, governor):
+    rule(officer, war, "Void")
+    ruling = Ruling.objects.get()
+    roots = [["board.match", war.pk, ""], *ruling.reversal["roots"]]
+    Ruling.objects.update(subject="illustration:3:", reversal=ruling.reversal | {"roots": roots})
+    migration = import_module("board.migrations.0023_stored_model_names")
+    migration.rename_stored_labels(apps, SimpleNamespace(connection=connection))
+    assert Ruling.objects.get().subject == "postimage:3:"
+    rule(governor, ruling, "Overturn it")
+    assert fresh(war).status == "running"

@@ -18,7 +18,6 @@ from jimothy.models import Nation, Rmb, RmbWar
 from jimothy.nationstates.replies import Message
 from jimothy.regions import services as regions
 from jimothy.rmb import assign_posts, confirming
-from tests.board.steps import make_move
 from tests.factories import (
     PASSWORD,
     NationFactory,
@@ -30,6 +29,7 @@ from tests.factories import (
     player,
     rule,
 )
+from tests.moves import make_move
 
 
 def campaigns(governor, owner, other, outsider, original):
@@ -50,7 +50,7 @@ def campaigns(governor, owner, other, outsider, original):
         "player": other,
         "newcomer": newcomer,
         "sent_back": sent_back,
-        "villain": cast.add(**runs, part=replace(cast.NOBODY_YET, name="Villain")),
+        "villain": cast.add(**runs, details=replace(cast.BLANK, name="Villain")),
         "asked_feat": newcomer.feats.create(kind="deed", **asked),
         "alteration": newcomer.alterations.create(status="asked", text="A limp"),
         "handout": campaign.handouts.create(author=owner, title="A map"),
@@ -101,7 +101,7 @@ def route_values(governor, outsider, tusk, grenadia, tusk_reach, grenadia_nation
     ours = {"matchmaker": matchmakers.every()["gank"], "sheet": brine, "close_only": False}
     rows["challenge"] = challenges.post(player=tusk.user, **ours)
     terms = {"name": "The Cup", "kind": "league", "starts_at": now() + timedelta(days=1)}
-    cup = tournaments.open_one(player=governor.user, forum=Forum.objects.get(slug="gank"), **terms)
+    cup = tournaments.create(player=governor.user, forum=Forum.objects.get(slug="gank"), **terms)
     tournaments.enter(player=tusk.user, tournament=cup, sheet=brine)
     season = Season.objects.create(name="Spring", first_day=now().date(), last_day=now().date())
     rows |= {"tournament": cup, "season": season}

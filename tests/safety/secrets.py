@@ -64,7 +64,8 @@ def make_campaign(narrator, recipient, member, removed, outsider, officer):
             handouts.set_shown(player=narrator.user, handout=handout, is_shown=True)
     sheets = [_join(each, narrator, campaign) for each in (recipient, member, removed)]
     villain, unseen = (
-        cast.add(**runs, part=_part(mark, recurs=mark == MEMBERS)) for mark in (MEMBERS, NARRATORS)
+        cast.add(**runs, details=_part(mark, recurs=mark == MEMBERS))
+        for mark in (MEMBERS, NARRATORS)
     )
     swag.add(player=narrator.user, character=unseen, name=marked("swag", NARRATORS))
     _close_a_scene(runs, sheets)
@@ -79,7 +80,7 @@ def make_campaign(narrator, recipient, member, removed, outsider, officer):
 
 def _part(mark, **more):
     words = {name: marked(name, mark) for name in ("name", "species", "notes")}
-    return cast.Part(stats=cast.NOBODY_YET.stats, portrait=picture(), **words, **more)
+    return cast.Details(stats=cast.BLANK.stats, portrait=picture(), **words, **more)
 
 
 def _join(member, narrator, campaign):
@@ -96,7 +97,7 @@ def _join(member, narrator, campaign):
 
 def _hold_a_tournament(narrator, campaign, sheets):
     terms = {"name": marked("cup"), "kind": "league", "starts_at": now() + timedelta(days=1)}
-    cup = tournaments.open_one(player=narrator, forum=campaign, **terms)
+    cup = tournaments.create(player=narrator, forum=campaign, **terms)
     for each in sheets:
         tournaments.enter(player=each.owner, tournament=cup, sheet=each)
     tournaments.start_now(player=narrator, tournament=cup)

@@ -226,7 +226,11 @@ class World:
         for thread in self.threads:
             yield from (f"/threads/{thread.pk}/{it}" for it in ("feed.atom", "updates/?since=0"))
         for said in (each for each in self.said if touched & {each, *each.quotes}):
-            yield from (f"/posts/{said.post.pk}/", said.post.quote_url.partition("#")[0])
+            yield from (
+                f"/posts/{said.post.pk}/",
+                said.post.thread.get_absolute_url()
+                + said.post.composer_query("quote").partition("#")[0],
+            )
             if name == said.author:
                 yield from (f"/posts/{said.post.pk}/{it}/" for it in ("edit", "delete"))
             if name == "officer":

@@ -95,7 +95,7 @@ def story(request: HttpRequest, pk: int) -> HttpResponse:
         is_aside = Q(persona="") | ~Q(author__in=fight.seats.values("player"))
         posts = posts.exclude(kind=Post.Kind.RULING).exclude(is_aside, kind=Post.Kind.TALK)
         kept = (post for post in posts if _is_story(post, games.of(fight)))
-        return render_to_string("board/fights/_story.html", {"posts": kept})
+        return rendering.render_posts(kept, "board/fights/_story_post.jinja")
 
     context = {
         "fight": fight,

@@ -64,7 +64,7 @@ def composer(request: HttpRequest, pk: int) -> HttpResponse:
     if composer is None:
         return HttpResponse(status=204 if request.user.is_authenticated else 403)
     context = {"composer": composer, "readers": composer.thread.forum.readers}
-    return render(request, "board/fights/_composer.html#refreshed", context)
+    return render(request, "board/fights/_composer_update.html", context)
 
 
 def side_panel(thread: Thread, fight: Fight | None) -> str:

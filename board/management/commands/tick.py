@@ -7,7 +7,7 @@ from board.fights import downtime
 
 
 class Command(BaseCommand):
-    help = "Run the ticker and send waiting mail, once. `serve` does this by itself."
+    help = "Run the scheduler and send waiting mail, once. `serve` does this by itself."
 
     def handle(self, **options: Any) -> None:
         downtime.stop_watching()

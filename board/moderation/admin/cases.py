@@ -69,7 +69,7 @@ class Dismiss(CaseTool):
     slug, label, fixed = "dismiss", "Close the report", {"hide": False}
     kind, service = Case.Kind.REPORT, settle_cases.settle_report
     about = "For when nothing is wrong, or it has been dealt with. Nothing is published."
-    usual_reason = "Nothing more is needed."
+    default_reason = "Nothing more is needed."
 
     def prepare(self) -> None:
         self.fields["reason"].widget, self.fields["reason"].required = forms.HiddenInput(), False

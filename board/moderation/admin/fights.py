@@ -85,7 +85,7 @@ class Extend(FightTool):
 
 
 class ExtendAll(Tool):
-    model, slug, label, on_the_list = Thread, "extend-all", "Extend every clock", True
+    model, slug, label, is_list_tool = Thread, "extend-all", "Extend every clock", True
     about = "For an outage that the site could not see, such as of its network."
     hours = forms.IntegerField(min_value=1, max_value=720, initial=24)
 

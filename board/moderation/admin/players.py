@@ -48,7 +48,7 @@ class Lift(Tool):
 
 class Appoint(Tool):
     model, slug, label, for_governor = User, "appoint_officers", "Appoint as officer", True
-    usual_reason, is_officer = player_rulings.APPOINTED, True
+    default_reason, is_officer = player_rulings.APPOINTED, True
 
     @classmethod
     def applies(cls, row: User) -> bool:

@@ -40,9 +40,9 @@ class Tool(forms.Form):
     service: ClassVar[Callable[..., object]]  # called with the moderator, the row and the fields
     row_as: ClassVar[str] = ""  # the service's argument for the row; defaults to the model's name
     fixed: ClassVar[Mapping[str, object]] = {}  # extra arguments for the service
-    usual_reason: ClassVar[str] = ""  # a default reason; also makes the tool a bulk action
+    default_reason: ClassVar[str] = ""  # a default reason; also makes the tool a bulk action
     for_governor: ClassVar[bool] = False
-    on_the_list: ClassVar[bool] = False  # shown on the change list, and given no row
+    is_list_tool: ClassVar[bool] = False  # shown on the change list, and given no row
     do_not_call_in_templates = True
 
     reason = LinesField(max_length=1000, help_text="Everyone can read this.")
@@ -52,7 +52,7 @@ class Tool(forms.Form):
             _tools[cls.model].append(cls)
 
     def __init__(self, row: Any, moderator: User, data: Any) -> None:
-        super().__init__(data, initial={"reason": self.usual_reason})
+        super().__init__(data, initial={"reason": self.default_reason})
         self.row, self.moderator = row, moderator
         self.prepare()
         self.order_fields([name for name in self.fields if name != "reason"])
@@ -84,7 +84,7 @@ def tools_for(model: type[Model], row: Model | None, moderator: User) -> list[ty
     return [
         tool
         for tool in _tools[model]
-        if tool.on_the_list == (row is None)
+        if tool.is_list_tool == (row is None)
         and (moderator.is_governor or not tool.for_governor)
         and (row is None or tool.applies(row))
     ]
@@ -97,7 +97,7 @@ def not_their_own(moderator: User, rows: QuerySet[Any], player: str) -> QuerySet
 
 class ToolAdmin(ModeratorsRead):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
-        rows = access.readable_of_any_kind(request.user, self.model)
+        rows = access.all_readable(request.user, self.model)
         return rows.order_by(*order) if (order := self.get_ordering(request)) else rows
 
     def get_urls(self) -> list[URLPattern]:
@@ -114,7 +114,7 @@ class ToolAdmin(ModeratorsRead):
         return super().get_actions(request) | {
             tool.slug: (partial(_run_on_each, tool), tool.slug, tool.label)
             for tool in _tools[self.model]
-            if tool.usual_reason and (is_governor or not tool.for_governor)
+            if tool.default_reason and (is_governor or not tool.for_governor)
         }
 
     def action_applies(self, action: str, row: Any) -> bool:
@@ -126,7 +126,7 @@ class ToolAdmin(ModeratorsRead):
     def tool_view(self, request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
         row = None if pk is None else get_object_or_404(self.get_queryset(request), pk=pk)
         tool = next((t for t in _tools[self.model] if t.slug == slug), None)
-        if tool is None or tool.on_the_list != (row is None):
+        if tool is None or tool.is_list_tool != (row is None):
             raise Http404
         if tool.for_governor and not signed_in(request).is_governor:
             raise PermissionDenied("That is for the governor.")
@@ -157,7 +157,7 @@ def _run_on_each(
         try:
             if not tool.applies(row):
                 raise Refusal(f"“{tool.label}” does not apply to {row}.")
-            tool(row, signed_in(request), None).run(reason=tool.usual_reason)
+            tool(row, signed_in(request), None).run(reason=tool.default_reason)
         except Refusal as refusal:
             messages.error(request, str(refusal))
         else:

@@ -12,7 +12,7 @@ from django.contrib.admin.models import LogEntry
 from django.db import transaction
 
 from accounts.models import User
-from board.locks import sharing_the_lock
+from board.locks import in_turns
 from board.markup import quotations
 from board.markup.quotations import Quotation
 from board.moderation.redaction import copies
@@ -34,7 +34,7 @@ def register(*phrases: str) -> None:
     _phrases.extend(phrases)
 
 
-class InPhrases(Swap):
+class PhraseSwap(Swap):
     def __init__(self, old: str, new: str) -> None:
         super().__init__(old, new)
         self._patterns = [_pattern(phrase, old) for phrase in _phrases]
@@ -55,13 +55,13 @@ def _pattern(phrase: str, name: str) -> re.Pattern[str]:
 
 def replace(player: User, new: str) -> None:
     """Replace the name, with one transaction for each row. Safe to run again if interrupted."""
-    swap = InPhrases(old := player.username, new)
+    swap = PhraseSwap(old := player.username, new)
     for each in copies.every():
         if fields := each.naming_players:
             in_a_phrase = reduce(or_, (copies.may_hold(it.format(old), fields) for it in _phrases))
             rows = each.model._base_manager.filter(copies.may_hold(old, fields)).filter(in_a_phrase)
             found = [it.pk for it in rows.only(*fields).iterator() if swap.changes_in(it, fields)]
-            for pk in sharing_the_lock(found):
+            for pk in in_turns(found):
                 _replace_in_row(each, pk, swap)
 
     def with_new_name(outer: Quotation) -> str:
@@ -71,7 +71,7 @@ def replace(player: User, new: str) -> None:
                 text = text.replace(each.opening, quotations.opening_tag(new, each.source))
         return text
 
-    for thread_id in sharing_the_lock(set(player.posts.values_list("thread", flat=True))):
+    for thread_id in in_turns(set(player.posts.values_list("thread", flat=True))):
         with transaction.atomic():
             rerender.rewrite_quotations_of(
                 player.posts.filter(thread=thread_id), old, with_new_name

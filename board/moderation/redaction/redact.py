@@ -158,7 +158,7 @@ class RemovalSnapshot(Snapshot[Removal]):
             raise Refusal("What took their place has been removed too. Overturn that first.")
         _switch(row, overturn, in_force=False)
 
-    def bring_back(self, change: Change, overturn: Overturn) -> None:
+    def recreate(self, change: Change, overturn: Overturn) -> None:
         _switch(Removal.objects.get(pk=change.pk), overturn, in_force=True)
 
 

@@ -83,7 +83,7 @@ class ThreadPage(View):
         initial = {"text": quotations.quote(answered)} if answered and is_quoted else {}
         in_character = context.get("in_character", False)
         if isinstance(player := request.user, User):
-            marker, own = thread.marker, personas.of_player(player, thread.forum)
+            marker, own = thread.marker, personas.offered_to(player, thread.forum)
             usual = next(iter(own), "") if in_character and thread.forum.has_members else ""
             first, last = page.start_index(), page.end_index()
             context |= {
@@ -98,6 +98,7 @@ class ThreadPage(View):
                 context |= _for_a_member(request, player, thread, answered)
         context |= {
             "thread": thread,
+            "embed": None,  # a template is slow to find that a variable is missing
             "readers": thread.forum.readers,
             "page": page,
             "posts": page_cache.cached_posts(thread, page.number, request.user),

@@ -168,7 +168,7 @@ def _form_page(request: HttpRequest, forum: Forum, tournament: Tournament | None
 
     def save(data: dict[str, Any]) -> Tournament:
         if tournament is None:
-            return services.open_one(player=player, forum=forum, **data)
+            return services.create(player=player, forum=forum, **data)
         services.change(player=player, tournament=tournament, **data)
         return tournament
 

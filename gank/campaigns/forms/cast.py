@@ -6,7 +6,7 @@ from django.db.models import Model, QuerySet
 
 from board.forms.fields import LineField, LinesField
 from board.images.fields import PictureField
-from gank.campaigns.cast import STATS, Part
+from gank.campaigns.cast import STATS, Details
 from gank.catalogue.entries import Catalogue
 from gank.models import CatalogueEntry, MoveKind
 
@@ -37,7 +37,9 @@ class CastForm(forms.Form):
         max_length=600, required=False, help_text="Players read its sheet once it has appeared."
     )
 
-    def __init__(self, catalogue: Catalogue, start: Part, *args: Any, portrait: Any = None) -> None:
+    def __init__(
+        self, catalogue: Catalogue, start: Details, *args: Any, portrait: Any = None
+    ) -> None:
         super().__init__(*args)
         self.initial = vars(start) | dict(start.stats) | {"portrait": portrait}
         assert catalogue.campaign
@@ -67,11 +69,11 @@ class CastForm(forms.Form):
         return [self[f"has-{each.slug}"] for each in self.attributes]
 
     @property
-    def part(self) -> Part:
-        """The cleaned data as a Part. The form must be valid."""
+    def details(self) -> Details:
+        """The cleaned data as Details. The form must be valid."""
         data = self.cleaned_data
         ranks = {each.slug: int(data[f"has-{each.slug}"] or 0) for each in self.attributes}
-        return Part(
+        return Details(
             **{name: data[name] for name in ("name", "species", "notes", "recurs")},
             portrait=self.start.portrait if data["portrait"] is None else data["portrait"],
             stats={name: data[name] for name in STATS},

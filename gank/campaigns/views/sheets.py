@@ -81,12 +81,12 @@ def add_to_cast(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = narrated(request, pk)
     catalogue = Catalogue(campaign)
     ready_made = cast.ready_made(catalogue)
-    start = ready_made.get(request.GET.get("from", ""), cast.NOBODY_YET)
+    start = ready_made.get(request.GET.get("from", ""), cast.BLANK)
     form = CastForm(catalogue, start, posted(request), request.FILES or None)
     return form_page(
         request,
         form,
-        lambda _: cast.add(player=signed_in(request), campaign=campaign, part=form.part),
+        lambda _: cast.add(player=signed_in(request), campaign=campaign, details=form.details),
         "gank/campaigns/cast.html",
         game="gank",
         within=campaign,
@@ -108,7 +108,7 @@ def recast(request: HttpRequest, pk: int) -> HttpResponse:
     return form_page(
         request,
         form,
-        lambda _: cast.change(player=signed_in(request), character=character, part=form.part),
+        lambda _: cast.change(player=signed_in(request), character=character, details=form.details),
         "gank/campaigns/cast.html",
         then=character,
         game="gank",

@@ -61,7 +61,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         "alteration": alteration,
     }
     if context.get("is_owner"):
-        context["rulings"] = rulings.lately_on(character)
+        context["rulings"] = rulings.recent_on(character)
     return render(request, "gank/characters/sheet.html", context)
 
 

@@ -28,7 +28,9 @@ class Accept(EncounterChoice):
         self.hint = LASTING if self.encounter.lasting else "It is a spar: no sheet changes."
         if not self.encounter.state and (forecast := matchmaking.forecast_of(self.encounter)):
             self.hint += f" {forecast}."
-        self.why_not = proposing.why_unfit(self.seat.character, lasting=self.encounter.lasting)
+        self.why_not = proposing.why_cannot_fight(
+            self.seat.character, lasting=self.encounter.lasting
+        )
 
 
 class BackOut(EncounterChoice):
@@ -53,7 +55,9 @@ class Join(EncounterChoice):
 
     def prepare(self) -> None:
         lasting = self.encounter.lasting
-        unfit = {pk: proposing.why_unfit(each, lasting=lasting) for pk, each in self.own.items()}
+        unfit = {
+            pk: proposing.why_cannot_fight(each, lasting=lasting) for pk, each in self.own.items()
+        }
         self.offer("character", {str(pk): self.own[pk].name for pk in unfit if not unfit[pk]})
         self.offer_sides()
         self.hint = LASTING if lasting else ""

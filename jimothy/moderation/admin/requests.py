@@ -10,7 +10,7 @@ from jimothy.regions import services as regions
 
 class GrantEmbassy(Tool):
     model, slug, label, service = Region, "grant", "Grant an embassy", regions.answer_embassy
-    fixed, usual_reason = {"answer": Region.Embassy.OPEN}, "Its nations are welcome here."
+    fixed, default_reason = {"answer": Region.Embassy.OPEN}, "Its nations are welcome here."
 
     @classmethod
     def applies(cls, row: Region) -> bool:
@@ -19,7 +19,7 @@ class GrantEmbassy(Tool):
 
 class RefuseEmbassy(GrantEmbassy):
     slug, label = "refuse", "Refuse the embassy"
-    fixed, usual_reason = {"answer": Region.Embassy.REFUSED}, ""
+    fixed, default_reason = {"answer": Region.Embassy.REFUSED}, ""
 
 
 class CloseEmbassy(RefuseEmbassy):
@@ -29,7 +29,7 @@ class CloseEmbassy(RefuseEmbassy):
 
 class ConfirmRegion(Tool):
     model, slug, label = Nation, "confirm", "Confirm that it is in its region"
-    service, usual_reason = regions.confirm_region, "It is there on NationStates."
+    service, default_reason = regions.confirm_region, "It is there on NationStates."
 
     @classmethod
     def applies(cls, row: Nation) -> bool:
@@ -47,7 +47,7 @@ class DoubtRegion(Tool):
 
 class Admit(Tool):
     model, slug, label, service = Nation, "admit", "Admit it, whatever its region", regions.admit
-    fixed, usual_reason = {"admitted": True}, "It is welcome here as a guest."
+    fixed, default_reason = {"admitted": True}, "It is welcome here as a guest."
 
     @classmethod
     def applies(cls, row: Nation) -> bool:
@@ -55,14 +55,14 @@ class Admit(Tool):
 
 
 class EndAdmission(Admit):
-    slug, label, fixed, usual_reason = "revoke", "End its admission", {"admitted": False}, ""
+    slug, label, fixed, default_reason = "revoke", "End its admission", {"admitted": False}, ""
 
 
 class ApproveImport(Tool):
     model, slug, label = StatBlockImport, "approve", "Approve the import"
     service, row_as, fixed = importing.judge_import, "asked", {"approve": True}
     about = "Levels that the nation has won or lost here while it waited are kept, on top."
-    usual_reason = "It agrees with the nation's record."
+    default_reason = "It agrees with the nation's record."
 
     @classmethod
     def applies(cls, row: StatBlockImport) -> bool:
@@ -74,4 +74,4 @@ class ApproveImport(Tool):
 
 class RefuseImport(ApproveImport):
     slug, label, fixed = "refuse", "Refuse the import", {"approve": False}
-    about = usual_reason = ""
+    about = default_reason = ""

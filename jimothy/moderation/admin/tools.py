@@ -65,7 +65,7 @@ class ClearDispatch(Tool):
 
 
 class OpenWar(Tool):
-    model, slug, label, on_the_list = Nation, "war", "Open a war already under way", True
+    model, slug, label, is_list_tool = Nation, "war", "Open a war already under way", True
     about = "For a war begun before its nations moved in. The clock starts at once."
 
     first = NationsField(label="One nation")

@@ -65,7 +65,7 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
     }
     if request.user == nation.owner:
         context |= _owners_options(nation, rules)
-        context["rulings"] = rulings.lately_on(nation, nation.region)
+        context["rulings"] = rulings.recent_on(nation, nation.region)
     return render(request, "jimothy/nations/nation.html", context)
 
 

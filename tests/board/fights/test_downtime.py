@@ -6,8 +6,8 @@ from django.core.management import call_command
 from board.fights import downtime
 from board.models import Ruling
 from broadside.replay import replay
-from tests.board.steps import make_move
 from tests.factories import declare, fresh, rule
+from tests.moves import make_move
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 """How a fight's thread and its story page are laid out."""
 
 from board.personas import key_of
-from tests.board.steps import make_move
 from tests.factories import rule
+from tests.moves import make_move
 
 
 def test_a_slip_leads_with_what_happened_and_unfolds_to_the_sum(encounter, tusk):

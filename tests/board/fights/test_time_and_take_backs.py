@@ -4,8 +4,9 @@ import pytest
 
 from broadside.replay import replay
 from jimothy.models import Nation
-from tests.board.steps import make_move, notifications
+from tests.board.steps import notifications
 from tests.factories import declare, fresh
+from tests.moves import make_move
 
 GIVE, ASK = "Give your opponent 24 more hours", "Ask to take back your last move"
 ALLOW = "Allow the take-back"

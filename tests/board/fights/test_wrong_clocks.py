@@ -9,8 +9,8 @@ from board.fights import downtime, self_check
 from board.models import Challenge, Season
 from board.time import now
 from broadside.replay import replay
-from tests.board.steps import make_move
 from tests.factories import fresh
+from tests.moves import make_move
 from tests.peers import Webhook
 from tests.posts import say
 

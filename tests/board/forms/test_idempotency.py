@@ -13,8 +13,8 @@ from board.forms import idempotency
 from board.models import IdempotencyKey, Post, Punishment, Ruling, Thread
 from gank.models import Character, Encounter, Swag
 from jimothy.models import War
-from tests.board.steps import make_move
 from tests.factories import PASSWORD, fresh, preview_ruling
+from tests.moves import make_move
 from tests.surfer import Surfer
 
 TEMPLATES = Path(__file__).parents[3] / "templates"
@@ -31,11 +31,11 @@ def twice(page, button, **fields):
 def test_no_form_in_any_template_lacks_the_token():
     forms = [
         (path.name, form)
-        for path in TEMPLATES.rglob("*.html")
+        for path in [*TEMPLATES.rglob("*.html"), *TEMPLATES.rglob("*.jinja")]
         for form in re.findall(r'<form[^>]*method="post".*?</form>', path.read_text(), re.S)
     ]
     assert len(forms) > 20
-    assert [name for name, form in forms if "{% csrf_token %}" not in form] == []
+    assert [name for name, form in forms if "csrf_token" not in form] == []
 
 
 def test_the_libraries_own_forms_carry_it_too(governor, visitor):

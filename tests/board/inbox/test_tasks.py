@@ -8,8 +8,7 @@ from datetime import datetime
 import pytest
 from django.db import transaction
 
-from board.inbox import tasks
-from board.inbox.tasks import waiting_on
+from board.inbox.tasks import PlayerTasks
 from board.models import Fight, Notification, Post
 from board.referee import Refusal
 from jimothy.models import HouseRulesVersion
@@ -23,7 +22,7 @@ STEPS = 45
 def check(pk, surfer):
     """Compares the player's tasks with their composer, and returns the tasks' codes."""
     fight, user = Fight.objects.get(pk=pk), surfer.user
-    listed = [task for task in tasks.waiting_on(user) if task.fight_id == pk]
+    listed = [task for task in PlayerTasks(user).all if task.fight_id == pk]
     choices = [each for each in composer_of(pk, user).choices if not each.why_not]
     answerable = set().union(*(ANSWERS[task.code] for task in listed))
     offered = {choice.action for choice in choices}
@@ -47,7 +46,7 @@ def check(pk, surfer):
 def check_pages(pk, surfer):
     """The header, the inbox and the fight's banner show the same tasks and deadlines."""
     thread, listing = surfer.get(f"/threads/{pk}/?page=99"), surfer.get("/inbox/")
-    tasks = waiting_on(surfer.user)
+    tasks = PlayerTasks(surfer.user).all
     assert listing.texts(".waiting .button") == [task.label for task in tasks]
     assert thread.select("#inbox-count")[0].get("data-count") == str(len(tasks))
     here = [task for task in tasks if task.fight_id == pk]

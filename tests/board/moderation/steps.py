@@ -8,7 +8,8 @@ from django.http import QueryDict
 from board.models import Fight
 from board.moderation.admin.tools import tools_for
 from tests.factories import fresh
-from tests.gank.steps import form_data, labelled, press
+from tests.gank.steps import press
+from tests.moves import form_data, labelled
 
 REASON = {"reason": "For good cause."}
 

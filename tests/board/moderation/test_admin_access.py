@@ -7,7 +7,8 @@ from gank.models import Character
 from jimothy.models import Nation
 from tests.board.moderation.steps import make_ruling
 from tests.factories import fresh, player
-from tests.gank.steps import act, make_move, narrated_encounter, press
+from tests.gank.steps import act, narrated_encounter, press
+from tests.moves import make_move
 
 MUTED = "You are muted"
 # Text that nobody else reads, or that only picks out something already published.

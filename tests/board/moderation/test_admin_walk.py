@@ -63,7 +63,7 @@ def routes(surfer):
         for page in ("change", "history", "delete"):
             yield model, page, f"{base(model)}{row.pk}/{page}/"
         for tool in _tools[model]:
-            where = "" if tool.on_the_list else f"{row.pk}/"
+            where = "" if tool.is_list_tool else f"{row.pk}/"
             yield model, tool, f"{base(model)}{where}do/{tool.slug}/"
 
 
@@ -92,7 +92,7 @@ def check_who_may_open_each_page(readers):
 
 def check_who_may_run_each_action(readers, role):
     for model, model_admin in model_admins().items():
-        usual = [tool.slug for tool in _tools[model] if tool.usual_reason]
+        usual = [tool.slug for tool in _tools[model] if tool.default_reason]
         for action in (*model_admin.actions, *usual):
             data = {"action": action, "index": 0, "_selected_action": model.objects.first().pk}
             page = readers[role].post(base(model), data)

@@ -42,7 +42,8 @@ from jimothy.rules.stat_block import with_level
 from tests import random_play
 from tests.board.moderation.steps import rolled_back
 from tests.factories import NationFactory, declare, make_character, picture, player
-from tests.gank.steps import assert_ledger_adds_up, make_move
+from tests.gank.steps import assert_ledger_adds_up
+from tests.moves import make_move
 from tests.seeds import LONG, SEEDS
 
 # Every tool, by its kind of row. A test fails until a new tool is listed here.
@@ -174,7 +175,7 @@ def set_up_site(dice, players, officer, governor):
     handouts.write(player=one, handout=Handout(campaign=campaign), title="A map", text="Rude.")
     Handout.objects.update(is_shown=True)
     terms = {"name": "The Salt Cup", "kind": "league", "starts_at": timezone.now() + timedelta(900)}
-    tournaments.open_one(player=officer, forum=Forum.objects.get(slug="gank"), **terms)
+    tournaments.create(player=officer, forum=Forum.objects.get(slug="gank"), **terms)
     talk = Forum.objects.get(slug="talk")
     post = posting.start_thread(player=one, forum=talk, title="Hello", text="Rude words here.")
     posting.reply(player=two, thread_id=post.thread_id, text=quotations.quote(post) + "Quite.")
@@ -228,7 +229,7 @@ def try_each_tool(dice, governor, tried):
             continue
         rows = (
             [None]
-            if tool.on_the_list
+            if tool.is_list_tool
             else [*filter(tool.applies, tool.model.objects.order_by("pk"))]
         )
         if not rows:

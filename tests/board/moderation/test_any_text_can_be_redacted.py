@@ -31,7 +31,8 @@ from jimothy.nations import services as nations
 from jimothy.regions import services as regions
 from tests.board.moderation.steps import make_ruling, use_tool
 from tests.factories import answer, declare, fresh, make_character, picture, player
-from tests.gank.steps import make_move, narrated_encounter, press
+from tests.gank.steps import narrated_encounter, press
+from tests.moves import make_move
 from tests.seeds import LONG
 
 MARK = re.compile("zorb", re.IGNORECASE)
@@ -182,7 +183,7 @@ def plant_a_campaign(author, original):
     StateKind.objects.create(name="Zorbstate", score_name="Zorbgrip", score=3, **own)
     copy = party.copy_in(**runs, original=original, name="Zorbcopy")
     party.approve(player=author, character=copy)
-    tournaments.open_one(
+    tournaments.create(
         player=author,
         forum=campaign,
         name="Zorbcup",

@@ -5,7 +5,8 @@ from board.moderation import cases
 from jimothy.models import Nation
 from tests.board.moderation.steps import make_ruling, preview, use_tool
 from tests.factories import NationFactory, declare, fresh
-from tests.gank.steps import confirm, make_move, press
+from tests.gank.steps import confirm, press
+from tests.moves import make_move
 
 
 def last_post(surfer, fight):

@@ -2,7 +2,7 @@ import pytest
 
 from broadside.replay import replay
 from tests.factories import fresh, open_encounter
-from tests.gank.steps import make_move
+from tests.moves import make_move
 
 
 @pytest.fixture

@@ -7,7 +7,8 @@ from broadside.pages.delete_account import delete_account
 from gank.models import CatalogueEntry
 from tests.board.moderation.steps import preview, use_tool
 from tests.factories import fresh, make_character, open_encounter
-from tests.gank.steps import confirm, make_move, press
+from tests.gank.steps import confirm, press
+from tests.moves import make_move
 
 
 def numbers(character):

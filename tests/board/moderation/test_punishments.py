@@ -3,7 +3,8 @@ import pytest
 from board.models import Case, Punishment
 from tests.board.moderation.steps import preview, use_tool
 from tests.factories import NationFactory, UserFactory, answer, fresh
-from tests.gank.steps import make_move, press
+from tests.gank.steps import press
+from tests.moves import make_move
 
 
 def punish(moderator, player, kind):

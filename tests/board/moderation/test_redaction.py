@@ -14,7 +14,8 @@ from tests.factories import (
     fresh,
     make_character,
 )
-from tests.gank.steps import make_move, press
+from tests.gank.steps import press
+from tests.moves import make_move
 from tests.surfer import Surfer
 
 

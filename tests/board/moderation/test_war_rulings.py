@@ -9,7 +9,8 @@ from broadside.pages.delete_account import delete_account
 from jimothy.models import Belligerent, Nation
 from tests.board.moderation.steps import make_ruling, preview, use_tool
 from tests.factories import NationFactory, declare, fresh
-from tests.gank.steps import confirm, make_move, post_move, press
+from tests.gank.steps import confirm, post_move, press
+from tests.moves import make_move
 
 CAPPED = "count no higher than 10,000"
 

@@ -12,8 +12,9 @@ from django.test import Client
 from board.models import Outgoing
 from board.models.outbox import MOST_TRIES
 from board.notifications import discord, send_mail
-from tests.board.steps import make_move, notifications
+from tests.board.steps import notifications
 from tests.factories import declare, fresh, rule
+from tests.moves import make_move
 from tests.peers import MailServer, Webhook
 
 TITLE = "“Tusk Reach v. Grenadia”"

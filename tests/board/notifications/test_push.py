@@ -17,8 +17,8 @@ from board.notifications.notify import UNSUBSCRIBE, notify
 from board.threads import members, posting
 from board.time import now
 from broadside.server import environment
-from tests.board.steps import make_move
 from tests.factories import PASSWORD, fresh
+from tests.moves import make_move
 from tests.peers import Silence
 from tests.push_service import PushService, Subscriber
 from tests.surfer import Surfer

@@ -1,7 +1,8 @@
 import pytest
 
 from board import personas
-from tests.board.steps import make_move, make_post
+from tests.board.steps import make_post
+from tests.moves import make_move
 
 
 @pytest.fixture

@@ -3,8 +3,9 @@
 import pytest
 
 from board.models import Case, Outgoing, Post, Revision, Thread
-from tests.board.steps import make_move, make_post
+from tests.board.steps import make_post
 from tests.factories import answer, fresh, rule
+from tests.moves import make_move
 from tests.posts import delete, edit
 
 MISTAKE = "My number is 5550100."

@@ -1,7 +1,8 @@
 from board import personas
 from board.models import Outgoing
-from tests.board.steps import make_move, notifications
+from tests.board.steps import notifications
 from tests.factories import fresh
+from tests.moves import make_move
 
 
 def quote_the_last(player, thread, words):

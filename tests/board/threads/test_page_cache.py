@@ -10,8 +10,9 @@ from PIL import Image
 
 from board.models import Post
 from board.threads import page_cache
-from tests.board.steps import make_move
+from jimothy.nations import services as nations
 from tests.factories import rule
+from tests.moves import make_move
 
 
 @pytest.fixture
@@ -71,3 +72,9 @@ def test_a_new_flag_shows_on_old_turns(war, tusk, tusk_reach, visitor):
     form = tusk.get(f"{tusk_reach.get_absolute_url()}edit/")
     form.submit("Save", flag=SimpleUploadedFile("flag.png", flag.getvalue()))
     assert len(visitor.get(war).select(".post img[src$=webp]")) == 2
+
+
+def test_a_spectator_who_is_given_a_nation_at_war_can_move_at_once(war, tusk_reach, outsider):
+    assert outsider.get(war).moves == []
+    nations.transfer(tusk_reach, outsider.user, "A gift")
+    assert "Surrender" in outsider.get(war).moves

@@ -45,7 +45,8 @@ def where_found(words, answer, grenadia, visitor):
     return {
         words in visitor.get(f"/posts/{answer.pk}/"),
         words in grenadia.get(f"/posts/{answer.pk}/edit/").typed,
-        words in grenadia.get(answer.quote_url).typed,
+        words
+        in grenadia.get(answer.thread.get_absolute_url() + answer.composer_query("quote")).typed,
         words in grenadia.get("/accounts/export/").html,
         bool(searched.select("#results a")),
     }

@@ -2,8 +2,9 @@ from lxml import etree
 
 from board.models import Post
 from board.threads import editing
-from tests.board.steps import make_move, make_post
+from tests.board.steps import make_post
 from tests.factories import rule
+from tests.moves import make_move
 
 ATOM = {"a": "http://www.w3.org/2005/Atom"}
 

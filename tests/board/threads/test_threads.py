@@ -2,8 +2,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from board.threads import posting
-from tests.board.steps import make_move
 from tests.factories import fresh
+from tests.moves import make_move
 
 
 def fill(thread, author, count):
@@ -81,7 +81,8 @@ def test_polling_gives_only_what_was_missed(thread, tusk, visitor):
 
 def test_a_fights_page_costs_the_same_at_any_length(war, tusk, grenadia):
     def queries():
-        tusk.get(war)
+        for _ in ("stores the tasks", "caches the personas"):
+            tusk.get(war)
         with CaptureQueriesContext(connection) as captured:
             tusk.get(war)
         return len(captured)

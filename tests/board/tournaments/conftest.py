@@ -6,7 +6,8 @@ from board.models import Fight, Tournament
 from board.time import now
 from board.tournaments import services
 from tests.factories import NationFactory, make_character, player
-from tests.gank.steps import make_move, press
+from tests.gank.steps import press
+from tests.moves import make_move
 
 
 class Contest:

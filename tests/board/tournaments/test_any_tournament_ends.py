@@ -55,7 +55,7 @@ def test_it_ends_by_itself_with_standings_that_agree_with_its_fights(
     wait, officer, kind, size, division_size
 ):
     dice, nations = random.Random(size), NationFactory.create_batch(size)
-    tournament = tournaments.open_one(
+    tournament = tournaments.create(
         player=officer.user,
         forum=Forum.objects.get(slug="jimothy"),
         name="The Cup",

@@ -23,7 +23,8 @@ from tests.factories import (
     open_encounter,
     player,
 )
-from tests.gank.steps import confirm, make_move, press
+from tests.gank.steps import confirm, press
+from tests.moves import make_move
 
 BOTH_GAMES = pytest.mark.parametrize("game", ["jimothy", "gank"])
 

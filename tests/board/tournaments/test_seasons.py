@@ -5,7 +5,7 @@ import pytest
 from board.time import now
 from tests.board.moderation.steps import make_ruling
 from tests.factories import declare, fresh, make_character, open_encounter
-from tests.gank.steps import make_move
+from tests.moves import make_move
 
 
 def beats(winner, nation, loser, losing_nation):

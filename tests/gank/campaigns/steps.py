@@ -7,7 +7,7 @@ from gank.models import Encounter
 from gank.rules.building import Build
 from tests.board.moderation.steps import make_ruling
 from tests.factories import fresh
-from tests.gank.steps import make_move
+from tests.moves import make_move
 
 
 def seat(campaign, *players):
@@ -30,8 +30,8 @@ def in_the_party(campaign, narrator, owner, name, **choices):
 
 def in_the_cast(campaign, narrator, name, *, recurs=False, **stats):
     """By default each score is 10, and Integrity is 3."""
-    part = replace(cast.NOBODY_YET, name=name, recurs=recurs, stats=cast.NOBODY_YET.stats | stats)
-    return cast.add(player=narrator.user, campaign=campaign, part=part)
+    part = replace(cast.BLANK, name=name, recurs=recurs, stats=cast.BLANK.stats | stats)
+    return cast.add(player=narrator.user, campaign=campaign, details=part)
 
 
 def open_scene(campaign, narrator, *present, title="The quay", text="Fog rolls in."):

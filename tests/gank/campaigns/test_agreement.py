@@ -6,7 +6,8 @@ from gank.models import Campaign, Character, WaitingClash
 from tests.factories import fresh, make_character, picture
 from tests.gank.campaigns import steps
 from tests.gank.campaigns.steps import in_the_party, open_scene, start_fight, tasks, was_told
-from tests.gank.steps import make_move, post_move, press
+from tests.gank.steps import post_move, press
+from tests.moves import make_move
 
 
 def chronicle(reader, campaign):

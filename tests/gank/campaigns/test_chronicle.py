@@ -4,7 +4,8 @@ from board.threads import posting
 from gank.campaigns import chronicle
 from tests.board.moderation.steps import make_ruling
 from tests.gank.campaigns.steps import open_scene, say, start_fight
-from tests.gank.steps import make_move, post_move
+from tests.gank.steps import post_move
+from tests.moves import make_move
 
 
 def read(player, campaign):

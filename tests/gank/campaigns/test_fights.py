@@ -18,15 +18,8 @@ from tests.gank.campaigns.steps import (
     start_fight,
     tasks,
 )
-from tests.gank.steps import (
-    REMATCH,
-    assert_ledger_adds_up,
-    confirm,
-    make_move,
-    order,
-    post_move,
-    press,
-)
+from tests.gank.steps import REMATCH, assert_ledger_adds_up, confirm, order, post_move, press
+from tests.moves import make_move
 
 
 def results(player, scene):

@@ -19,7 +19,8 @@ from tests.gank.campaigns.steps import (
     tasks,
     was_told,
 )
-from tests.gank.steps import assert_ledger_adds_up, awaited, confirm, make_move, post_move, press
+from tests.gank.steps import assert_ledger_adds_up, awaited, confirm, post_move, press
+from tests.moves import make_move
 
 
 def leave(player, campaign):

@@ -14,7 +14,8 @@ from tests.gank.campaigns.steps import (
     tasks,
     was_told,
 )
-from tests.gank.steps import assert_ledger_adds_up, confirm, make_move, post_move, press
+from tests.gank.steps import assert_ledger_adds_up, confirm, post_move, press
+from tests.moves import make_move
 
 NEW_POST = "new post in “The quay”"
 REBUILD = "Redo the build"

@@ -11,7 +11,8 @@ from gank.campaigns import services as campaigns
 from gank.models import Character
 from tests.factories import fresh
 from tests.gank.campaigns.steps import in_the_cast, open_scene, seat
-from tests.gank.steps import assert_ledger_adds_up, make_move
+from tests.gank.steps import assert_ledger_adds_up
+from tests.moves import make_move
 from tests.seeds import LONG, SEEDS
 
 LEAST_STEPS, MOST_STEPS = 70 if LONG else 30, 400

@@ -5,7 +5,8 @@ import pytest
 from gank.models import CatalogueEntry
 from tests.factories import fresh
 from tests.gank.campaigns.steps import option, start_fight, tasks, was_told
-from tests.gank.steps import assert_ledger_adds_up, confirm, make_move, post_move, press
+from tests.gank.steps import assert_ledger_adds_up, confirm, post_move, press
+from tests.moves import make_move
 
 
 def undo(narrator, thread, words):

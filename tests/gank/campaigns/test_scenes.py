@@ -14,7 +14,8 @@ from tests.gank.campaigns.steps import (
     tasks,
     was_told,
 )
-from tests.gank.steps import assert_ledger_adds_up, make_move, post_move, press
+from tests.gank.steps import assert_ledger_adds_up, post_move, press
+from tests.moves import make_move
 
 CLASH, RENAME, REFUSE = "Clash with somebody", "Rename the scene", "Refuse the clash"
 ANSWER, POST = "Answer the clash", "Post in the scene"

@@ -1,16 +1,8 @@
 import pytest
 
 from tests.factories import answer, fresh, make_character, open_encounter
-from tests.gank.steps import (
-    act,
-    assert_ledger_adds_up,
-    make_move,
-    post_move,
-    press,
-    stats,
-    win,
-    win_and_read,
-)
+from tests.gank.steps import act, assert_ledger_adds_up, post_move, press, stats, win, win_and_read
+from tests.moves import make_move
 
 
 def spend(player, character, purchase, score="body"):

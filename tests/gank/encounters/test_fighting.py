@@ -6,7 +6,6 @@ from tests.gank.steps import (
     act,
     assert_record_matches,
     awaited,
-    make_move,
     opened,
     order,
     post_move,
@@ -15,6 +14,7 @@ from tests.gank.steps import (
     row,
     stats,
 )
+from tests.moves import make_move
 
 CAT = {"species": "cat"}
 

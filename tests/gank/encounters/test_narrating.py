@@ -11,7 +11,8 @@ from gank.models import (
 )
 from tests.board.moderation.steps import make_ruling
 from tests.factories import fresh
-from tests.gank.steps import act, awaited, make_move, opened, order, post_move, press, result, row
+from tests.gank.steps import act, awaited, opened, order, post_move, press, result, row
+from tests.moves import make_move
 
 GIVE_SWAG = "Hand out swag"
 

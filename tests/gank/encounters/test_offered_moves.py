@@ -5,7 +5,8 @@ import pytest
 from gank.models import CatalogueEntry
 from tests.board.moderation.steps import make_ruling
 from tests.factories import fresh, make_character, open_encounter
-from tests.gank.steps import act, assert_ledger_adds_up, confirm, make_move, post_move, press, row
+from tests.gank.steps import act, assert_ledger_adds_up, confirm, post_move, press, row
+from tests.moves import make_move
 
 UNDO, WHY = "Undo the last turn", {"reason": "A slip of the thumb."}
 

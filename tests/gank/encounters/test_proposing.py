@@ -3,18 +3,8 @@ import pytest
 from board import scheduler
 from gank.models import Character, Encounter
 from tests.factories import fresh, make_character, open_encounter
-from tests.gank.steps import (
-    REMATCH,
-    act,
-    awaited,
-    make_move,
-    opened,
-    order,
-    post_move,
-    row,
-    win,
-    win_and_read,
-)
+from tests.gank.steps import REMATCH, act, awaited, opened, order, post_move, row, win, win_and_read
+from tests.moves import make_move
 
 
 def test_rule_20_an_invitation_waits_for_consent(tusk, grenadia, brine, sable):
