@@ -18,6 +18,7 @@ from board.fights.views.thread import up_to_date
 from board.forms.fields import whole_number
 from board.images.serving import PICTURES_KEPT_FOR
 from board.models import Fight, Post
+from board.threads import rendering
 from board.threads.page_cache import cached_part
 
 
