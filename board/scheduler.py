@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from board import jobs
 from board.errors import log_errors
-from board.fights import downtime, games, lifecycle, self_check, standing_orders
+from board.fights import games, lifecycle, outages, standing_orders, uptime_check
 from board.forms import idempotency
 from board.images import post_images
 from board.inbox import send_push, tasks
@@ -53,10 +53,10 @@ def finish_jobs() -> None:
 
 
 def check_deadlines() -> None:
-    if not downtime.is_cut_off():  # or each fight would get a post for every minute of it
+    if not outages.is_cut_off():  # or each fight would get a post for every minute of it
         overdue = Fight.objects.filter(deadline__lt=now(), is_mirrored=False)
         _each(overdue, lifecycle.settle_if_overdue)
-        _each(downtime.fights_owed_time(), lifecycle.settle_if_overdue)
+        _each(outages.fights_owed_time(), lifecycle.settle_if_overdue)
         _each(Fight.objects.filter(remind_at__lte=now()), tasks.remind)
     _each(Fight.objects.filter(referee_to_move=True), lifecycle.play_pending_referee_moves)
     _each_by_date(Punishment.objects.filter(is_over=False, ends_at__lt=now()), _end_punishment)
@@ -68,7 +68,7 @@ def check_deadlines() -> None:
 
 
 def _each_by_date(rows: QuerySet[Any], step: Callable[[Any], object]) -> None:
-    if rows and downtime.is_date_trusted():
+    if rows and outages.is_date_trusted():
         _each(rows, step)
 
 
@@ -92,9 +92,9 @@ def running(*, checks_own_address: bool) -> Iterator[None]:
     """Runs each job in its own thread, so that a slow service delays no other job."""
     stopped = threading.Event()
     with unless_busy():
-        downtime.beat()
-    own = (downtime.beat, check_deadlines, play_orders, finish_jobs, run_tournaments)
-    self_checks = [self_check.keep_checking] if checks_own_address else []
+        outages.beat()
+    own = (outages.beat, check_deadlines, play_orders, finish_jobs, run_tournaments)
+    self_checks = [uptime_check.keep_checking] if checks_own_address else []
     for job in (*own, *SENDERS, *game_jobs(), *self_checks):
         threading.Thread(target=_repeat, args=[job, stopped], daemon=True).start()
     try:

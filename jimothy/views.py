@@ -11,7 +11,7 @@ from board import access
 from board.fights import previews
 from board.matchmaking import challenges
 from board.models import Fight, Thread
-from jimothy.laboratory import adopting
+from jimothy.laboratory import adopt_rules
 from jimothy.models import HouseRulesVersion, Nation, Region
 from jimothy.rules.damage import Blow, damage
 from jimothy.wars.forms import CalculatorForm
@@ -46,6 +46,6 @@ def rules(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         dealt = damage(**form.cleaned_data, rules=house.figures)
         context["slip"] = {"headline": f"{dealt.amount} damage", "lines": dealt.working}
-    context["adoptions"] = adopting.latest_rulings
+    context["adoptions"] = adopt_rules.latest_rulings
     part = "board/fights/_calculator.html#answer" if "HX-Request" in request.headers else None
     return render(request, part or "jimothy/rules.html", context)

@@ -12,7 +12,7 @@ from functools import partial
 
 from accounts.models import User
 from board import jobs
-from board.fights import clock, downtime, games, log, notifications, standing_orders
+from board.fights import clock, games, log, notifications, outages, standing_orders
 from board.fights.choice import Submission
 from board.fights.interfaces import Ending, Step
 from board.models import Fight, Post, Seat
@@ -213,15 +213,15 @@ def impose(fight: Fight, make_move: Callable[[], object]) -> None:
 
 
 def needs_settling(fight: Fight) -> bool:
-    return (fight.is_overdue and not fight.is_mirrored) or downtime.is_due(fight)
+    return (fight.is_overdue and not fight.is_mirrored) or outages.is_due(fight)
 
 
 def settle_if_overdue(fight: Fight) -> None:
     """Applies any downtime, then any time-out. It takes the lock itself."""
-    downtime.record_outage()
+    outages.record_outage()
     with log.changing(Fight, fight.pk) as current:
-        if downtime.is_due(current):
-            downtime.give_back(current)
+        if outages.is_due(current):
+            outages.give_back(current)
         if current.is_overdue and not current.is_mirrored:
             time_out(current)
 

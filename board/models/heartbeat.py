@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Heartbeat(models.Model):
-    """One row: when the site could last take a move. See `fights/downtime.py`."""
+    """One row: when the site could last take a move. See `fights/outages.py`."""
 
     at = models.DateTimeField(null=True)  # null unless `serve` runs the site
     is_doubted = models.BooleanField(default=False)  # a write has failed since `at`

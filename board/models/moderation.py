@@ -37,7 +37,7 @@ class Ruling(models.Model):
     # Whom it concerns, and so who may appeal it.
     parties = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="rulings")
     subject = models.CharField(max_length=60, blank=True)  # see moderation.rulings.subject_of
-    reversal = models.JSONField(default=dict)  # what it changed; see moderation.recording
+    reversal = models.JSONField(default=dict)  # what it changed; see moderation.record_changes
     reviews = models.ForeignKey("self", models.PROTECT, null=True, related_name="reviewed_by")
     outcome = models.CharField(max_length=10, choices=Outcome, blank=True)  # of a review of it
     is_appealed = models.BooleanField(default=False)  # and not yet reviewed

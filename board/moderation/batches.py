@@ -8,7 +8,7 @@ from django.db import transaction
 from board import jobs
 from board.errors import log_errors
 from board.models import Ruling
-from board.moderation import recording
+from board.moderation import record_changes
 from board.moderation.snapshots import Root
 
 AT_ONCE = 5
@@ -44,11 +44,11 @@ def _later_batch(items: Sequence[Any], ruling: int, step: str, terms: dict[str, 
 
 
 def _batch(ruling: Ruling, roots: Sequence[Root], step: str, terms: dict[str, Any]) -> None:
-    with recording.recorded(*roots):
+    with record_changes.recorded(*roots):
         ruling.refresh_from_db(from_queryset=Ruling.objects.select_for_update(no_key=True))
         if ruling.is_overturned:
             return
-        recording.published(ruling)
+        record_changes.published(ruling)
         notes = ruling.notes.splitlines()
         for root in roots:
             with log_errors(root), transaction.atomic():

@@ -12,7 +12,7 @@ from board.fights.clock import add_time
 from board.fights.interfaces import Ending
 from board.models import Fight, Ruling
 from board.moderation import batches, rulings
-from board.moderation.recording import recorded
+from board.moderation.record_changes import recorded
 from board.moderation.snapshots import Root
 from board.referee import Slip, counted
 from board.time import now

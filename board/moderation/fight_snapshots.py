@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from board.fights import downtime, games, lifecycle, log, undo
+from board.fights import games, lifecycle, log, outages, undo
 from board.models import Fight, Thread
 from board.moderation.snapshots import Change, Overturn, Snapshot
 from board.records import Json
@@ -135,7 +135,7 @@ class Clock(FightSnapshot):
         was, ruled_at = change.was, overturn.made_at
         left = _time_left(was, ruled_at)
         with log.changing(Fight, row.pk) as fight:
-            given = downtime.given_since(fight, ruled_at)
+            given = outages.given_since(fight, ruled_at)
             is_as_left = self.read(fight) == change.left
             if given and fight.deadline:
                 is_as_left = fight.deadline - given == self.as_python(change.left)["deadline"]

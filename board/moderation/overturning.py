@@ -8,7 +8,7 @@ from accounts.models import User
 from board.fights import log, undo
 from board.models import Fight, Post, Punishment, Ruling, Thread
 from board.moderation import batches, rulings, snapshots
-from board.moderation.recording import changes_of, recorded, roots_of
+from board.moderation.record_changes import changes_of, recorded, roots_of
 from board.moderation.snapshots import Change, Overturn, Root
 from board.referee import NotAllowed, Refusal
 from board.threads import posting

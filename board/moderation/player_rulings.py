@@ -13,7 +13,7 @@ from board import access
 from board.fights import games
 from board.models import Notification, Punishment
 from board.moderation import rulings
-from board.moderation.recording import created, recorded
+from board.moderation.record_changes import created, recorded
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal, counted
 from board.time import now

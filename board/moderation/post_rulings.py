@@ -3,7 +3,7 @@ from django.db import transaction
 from accounts.models import User
 from board.models import Case, Post, Thread
 from board.moderation import rulings
-from board.moderation.recording import recorded
+from board.moderation.record_changes import recorded
 from board.referee import Refusal
 from board.threads import notifications, posting, rerender
 

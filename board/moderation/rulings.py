@@ -13,7 +13,7 @@ from accounts.models import User, moderators
 from board import access, stored_tasks
 from board.fights import tasks
 from board.models import Notification, Post, Ruling, Thread
-from board.moderation import recording
+from board.moderation import record_changes
 from board.notifications.notify import notify
 from board.records import Json
 from board.referee import NotAllowed, Refusal
@@ -99,7 +99,7 @@ def publish(ruling: Ruling, parties: list[User]) -> Ruling:
             ruling.thread, kind=Post.Kind.RULING, author=ruling.moderator, text=""
         )
     ruling.save()
-    recording.published(ruling)
+    record_changes.published(ruling)
     stored_tasks.expire_all()
     ruling.parties.set(parties)
     notify_parties(ruling, parties)

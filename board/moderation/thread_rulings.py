@@ -4,7 +4,7 @@ from accounts.models import User
 from board.fights import clock, log
 from board.models import Fight, Forum, Thread
 from board.moderation import rulings
-from board.moderation.recording import recorded
+from board.moderation.record_changes import recorded
 from board.notifications import notify
 from board.referee import Refusal
 from board.threads import editing, posting, rerender

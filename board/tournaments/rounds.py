@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from board import access, jobs
-from board.fights import downtime
+from board.fights import outages
 from board.locks import in_turns
 from board.models import Entrant, Fight, Leg, Notification, Tie, Tournament
 from board.notifications.notify import announce, notify
@@ -39,7 +39,7 @@ def locked(tournament: Tournament) -> Tournament:
 
 def advance(tournament: Tournament) -> None:
     """Run steps, each in its own transaction, until none is due."""
-    is_date_trusted = downtime.is_date_trusted()
+    is_date_trusted = outages.is_date_trusted()
     for _ in in_turns(count()):
         with transaction.atomic():
             current = locked(tournament)

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User
 from board import access
 from board.errors import log_errors
-from board.fights import downtime, games, previews
+from board.fights import games, outages, previews
 from board.forms.recover_text import prose_in, show_unsent_text
 from board.locks import CANNOT_WRITE
 from board.models import Fight, Forum, Tournament
@@ -73,7 +73,7 @@ def profile(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    if downtime.can_take_a_move():
+    if outages.can_take_a_move():
         return HttpResponse("ok\n", "text/plain")
     return HttpResponse("The database takes no writes.\n", "text/plain", status=503)
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from board import access
 from board.fights.choice import Submission
 from board.models import Notification, Post, Thread
-from board.moderation import recording, snapshots
+from board.moderation import record_changes, snapshots
 from board.moderation.snapshots import Change, Overturn, Root
 from board.notifications.notify import notify
 from board.referee import Refusal, Slip
@@ -66,7 +66,7 @@ def carry_out(
         raise Refusal(f"{characters[0]} is not in this campaign's party.")
     roots = [Root.of(each, aspect) for aspect in ("", STORY_TIME) for each in sheets]
     newest_line = LedgerLine.objects.values_list("pk", flat=True).first() or 0
-    with recording.watching(roots) as changes:
+    with record_changes.watching(roots) as changes:
         slip = act(sheets)
         for each in sheets:
             each.save()

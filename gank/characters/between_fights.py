@@ -5,7 +5,7 @@ import math
 from accounts.models import User
 from board import access
 from board.fights.sheets import locked
-from board.moderation.recording import recorded
+from board.moderation.record_changes import recorded
 from board.moderation.rulings import check_moderator, issue_on_sheet
 from board.referee import NotAllowed, Refusal, counted, why_refused
 from board.time import now

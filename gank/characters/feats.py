@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from accounts.models import User
 from board.fights.sheets import locked
-from board.moderation.recording import recorded
+from board.moderation.record_changes import recorded
 from board.moderation.rulings import issue_on_sheet
 from board.referee import Refusal, Slip, listed
 from board.time import now

@@ -10,7 +10,7 @@ from board.fights import lifecycle, undo
 from board.fights.choice import Submission
 from board.models import Case, Entry, Fight, Post, Ruling
 from board.moderation import cases, rulings
-from board.moderation.recording import recorded
+from board.moderation.record_changes import recorded
 from board.records import Json
 from board.referee import Refusal
 from gank.encounters import rewards

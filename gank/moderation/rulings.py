@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from accounts.models import User
 from board.fights.sheets import locked
-from board.moderation.recording import recorded
+from board.moderation.record_changes import recorded
 from board.moderation.rulings import issue_on_sheet
 from board.referee import Refusal
 from board.time import now

@@ -13,7 +13,7 @@ from accounts.services import nobody
 from board.fights.sheets import locked
 from board.models import Post
 from board.moderation import rulings
-from board.moderation.recording import created, recorded
+from board.moderation.record_changes import created, recorded
 from board.referee import Refusal, Slip, counted
 from board.time import now
 from jimothy.importing.rosters import Roster, Row

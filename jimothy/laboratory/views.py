@@ -15,7 +15,7 @@ from accounts.models import signed_in
 from board.forms.confirmation import Question
 from board.forms.fields import whole_number
 from board.forms.pages import form_page, posted
-from jimothy.laboratory import adopting, inputs
+from jimothy.laboratory import adopt_rules, inputs
 from jimothy.laboratory.comparison import findings
 from jimothy.laboratory.forms import AdoptionForm, TrialForm
 from jimothy.laboratory.simulation.matchups import FEWEST_NATIONS, foes_for_each
@@ -78,9 +78,9 @@ def adopt(request: HttpRequest) -> HttpResponse:
         return redirect(f"{reverse('jimothy:laboratory')}?{request.GET.urlencode()}")
     question = Question(
         "Adopt these house rules?",
-        adopting.figures_in_force,
+        adopt_rules.figures_in_force,
         "jimothy",
-        warning=f"Your ruling and its reason go in the public log. {adopting.RUNNING_WARS} "
+        warning=f"Your ruling and its reason go in the public log. {adopt_rules.RUNNING_WARS} "
         + HOW_TO_UNDO,
         done="The trial is adopted. To undo it, choose “Moderate this ruling” below, "
         "then “Overturn”.",
@@ -88,7 +88,7 @@ def adopt(request: HttpRequest) -> HttpResponse:
     return form_page(
         request,
         AdoptionForm(posted(request)),
-        lambda data: adopting.adopt(governor=governor, rules=rules, **data),
+        lambda data: adopt_rules.adopt(governor=governor, rules=rules, **data),
         question=question,
         title="Adopt a trial",
         intro=f"It becomes a ruling. {HOW_TO_UNDO}",

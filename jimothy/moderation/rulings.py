@@ -9,7 +9,7 @@ from board.fights.sheets import locked
 from board.models import Fight, Punishment
 from board.moderation import player_rulings, rulings
 from board.moderation.fight_rulings import extending, ruling_on
-from board.moderation.recording import recorded
+from board.moderation.record_changes import recorded
 from board.moderation.redaction import redact
 from board.referee import Refusal, counted
 from jimothy.models import Belligerent, LevelPenalty, Nation, War

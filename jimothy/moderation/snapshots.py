@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-import jimothy.laboratory.adopting  # noqa: F401 (registers its snapshot)
+import jimothy.laboratory.adopt_rules  # noqa: F401 (registers its snapshot)
 from accounts.models import User
 from board.fights import log
 from board.models import Challenge, Fight

@@ -19,7 +19,7 @@ from board.time import now
 from jimothy.models import Nation, Region
 from jimothy.nations import services
 from jimothy.nationstates import client, names
-from jimothy.nationstates.replies import NationFacts, Unavailable
+from jimothy.nationstates.responses import NationFacts, Unavailable
 from jimothy.regions import services as regions
 
 SYNCED = "To match NationStates."

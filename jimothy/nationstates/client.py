@@ -12,8 +12,8 @@ from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 from board.images.resize import LARGEST_FILE
-from jimothy.nationstates import budget, replies
-from jimothy.nationstates.replies import NotFound, Silent, Unavailable
+from jimothy.nationstates import rate_limit, responses
+from jimothy.nationstates.responses import NotFound, Silent, Unavailable
 
 TIMEOUT = 2.0  # seconds for a whole call, so that an attack still goes through in three
 VERIFY_TIMEOUT = 10.0  # longer, because a code can be checked only once
@@ -22,7 +22,7 @@ POSTS_A_PAGE = 100
 MOST_WAITING = 2  # threads in each process, so that there are always some left for other pages
 NATION_SHARDS = {
     "q": "name fullname flag region dbid census",
-    "scale": str(replies.DEFENSE_FORCES_SCALE),
+    "scale": str(responses.DEFENSE_FORCES_SCALE),
     "mode": "score",
 }
 
@@ -35,18 +35,18 @@ def is_on() -> bool:
     return bool(settings.NATIONSTATES_CONTACT)
 
 
-def nation(nation_id: str) -> replies.NationFacts:
-    return replies.nation(_call(nation=nation_id, **NATION_SHARDS))
+def nation(nation_id: str) -> responses.NationFacts:
+    return responses.nation(_call(nation=nation_id, **NATION_SHARDS))
 
 
-def verify(nation_id: str, code: str) -> replies.NationFacts | None:
+def verify(nation_id: str, code: str) -> responses.NationFacts | None:
     """The nation, if the code proves that it is the player's. A code works once."""
     query = {"a": "verify", "checksum": code, "token": token(nation_id)}
     try:
         body = _call(VERIFY_TIMEOUT, nation=nation_id, **query, **NATION_SHARDS)
     except Silent as silence:
         raise Silent(f"{silence} It may have spent that code, so get a new one.") from silence
-    facts = None if body.strip() == b"0" else replies.nation(body)
+    facts = None if body.strip() == b"0" else responses.nation(body)
     return facts if facts and facts.verified else None
 
 
@@ -55,20 +55,20 @@ def token(nation_id: str) -> str:
     return salted_hmac("jimothy.verify", nation_id, algorithm="sha256").hexdigest()[:32]
 
 
-def region(region_id: str) -> replies.RegionFacts:
+def region(region_id: str) -> responses.RegionFacts:
     shards = "name governor delegate delegateauth officers embassies"
-    return replies.region(_call(region=region_id, q=shards))
+    return responses.region(_call(region=region_id, q=shards))
 
 
 def dispatch(dispatch_id: str) -> str:
-    return replies.dispatch(_call(q="dispatch", dispatchid=dispatch_id))
+    return responses.dispatch(_call(q="dispatch", dispatchid=dispatch_id))
 
 
-def messages(region_id: str, from_id: int | None) -> list[replies.Message]:
+def messages(region_id: str, from_id: int | None) -> list[responses.Message]:
     """A page of the region's RMB, starting at `from_id`, or else the latest page."""
     query = {"q": "messages", "limit": str(POSTS_A_PAGE)}
     query |= {"fromid": str(from_id)} if from_id else {}
-    return replies.messages(_call(RMB_TIMEOUT, region=region_id, **query))
+    return responses.messages(_call(RMB_TIMEOUT, region=region_id, **query))
 
 
 def flag(url: str) -> bytes:
@@ -81,10 +81,10 @@ def flag(url: str) -> bytes:
 def _call(timeout: float | None = None, /, **query: str) -> bytes:
     if not is_on():
         raise Unavailable("This site is not linked to NationStates.")
-    budget.spend()
+    rate_limit.spend()
     query["v"] = settings.NATIONSTATES_VERSION
     response, body = _get(settings.NATIONSTATES_URL, query, timeout or TIMEOUT)
-    budget.obey(response.status_code, response.headers)
+    rate_limit.obey(response.status_code, response.headers)
     return _body(response, body)
 
 

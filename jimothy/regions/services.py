@@ -9,7 +9,7 @@ from board.fights.sheets import check_owner, locked
 from board.matchmaking import challenges
 from board.models import Fight, Notification, Removal
 from board.moderation import rulings
-from board.moderation.recording import recorded
+from board.moderation.record_changes import recorded
 from board.moderation.rulings import NO_REASON
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal, listed

@@ -10,7 +10,7 @@ from board.models import Fight
 from board.time import now
 from jimothy.models import HouseRulesVersion, Rmb, RmbPost, RmbWar
 from jimothy.nationstates import client
-from jimothy.nationstates.replies import Message
+from jimothy.nationstates.responses import Message
 from jimothy.regions import eligibility
 from jimothy.rmb import confirming, copies, line_ups, officer_queue, war_status
 from jimothy.rmb.reader import infer_levels, normalize

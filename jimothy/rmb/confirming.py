@@ -17,7 +17,7 @@ from board import jobs, stored_tasks
 from board.fights import lifecycle, log
 from board.models import Notification
 from board.moderation import rulings
-from board.moderation.recording import created, recorded
+from board.moderation.record_changes import created, recorded
 from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal, Slip, listed
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, RmbWar, War

@@ -16,7 +16,7 @@ from board.threads import editing, posting
 from board.time import now
 from jimothy.models import HouseRulesVersion, RmbPost, RmbWar
 from jimothy.nationstates import client
-from jimothy.nationstates.replies import Message, NotFound, Unavailable
+from jimothy.nationstates.responses import Message, NotFound, Unavailable
 from jimothy.rmb import assign_posts, confirming, copies, mirroring, officer_queue, war_status
 from jimothy.rmb.reader.read_post import read
 from jimothy.rules.damage import blow_of, damage, written

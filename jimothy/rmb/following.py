@@ -10,14 +10,14 @@ from django.db.models import Max, Q
 
 from accounts.models import User
 from board.errors import log_errors
-from board.fights import downtime
+from board.fights import outages
 from board.locks import in_turns
 from board.models import Fight
 from board.referee import Refusal
 from board.time import now
 from jimothy.models import Region, Rmb, RmbWar
 from jimothy.nationstates import client
-from jimothy.nationstates.replies import Message, Unavailable
+from jimothy.nationstates.responses import Message, Unavailable
 from jimothy.regions import services as regions
 from jimothy.rmb import assign_posts, confirming, corrections, mirroring
 from jimothy.rules.readings import Kind
@@ -104,7 +104,7 @@ def _save_position(rmb: Rmb, page: Sequence[Message], *, is_the_last: bool) -> N
     rmb.newest_id = max(rmb.newest_id or 0, last) or None
     rmb.rescan_from = None if is_the_last or not rmb.rescan_began else _next_to_rescan(rmb, last)
     if is_the_last and rmb.rescan_began:
-        if downtime.is_date_trusted() and rmb.rescan_began <= now():
+        if outages.is_date_trusted() and rmb.rescan_began <= now():
             rmb.read_until = rmb.rescan_began - API_LAG
             assign_posts.forget_the_old(rmb)
         rmb.rescan_began = None
@@ -125,6 +125,6 @@ def _drop_lapsed_wars() -> None:
     since = now() - assign_posts.MATTERS_FOR
     old = RmbWar.objects.filter(war=None, proposed_at__lt=since).annotate(last=Max("posts__at"))
     lapsed = old.exclude(last__gt=since)
-    for rmb_war in lapsed if lapsed and downtime.is_date_trusted() else ():
+    for rmb_war in lapsed if lapsed and outages.is_date_trusted() else ():
         with log_errors(rmb_war), confirming.locked(rmb_war) as current:
             confirming.drop(current)

@@ -12,7 +12,7 @@ from board.referee import NotAllowed, Refusal
 from board.time import now
 from jimothy.models import RmbPost, RmbWar
 from jimothy.nationstates import client
-from jimothy.nationstates.replies import Message
+from jimothy.nationstates.responses import Message
 from jimothy.rmb import confirming, copies, duplicates, line_ups, officer_queue
 from jimothy.rmb.reader import normalize
 from jimothy.rmb.reader.audit import UNTIMED, Audit

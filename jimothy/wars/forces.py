@@ -10,7 +10,7 @@ from board.time import now
 from jimothy.models import Nation, War
 from jimothy.nations import verification
 from jimothy.nations.services import is_linked
-from jimothy.nationstates.replies import Silent
+from jimothy.nationstates.responses import Silent
 from jimothy.rules.damage import written
 
 FRESH_FOR = timedelta(minutes=10)

@@ -56,6 +56,15 @@ class Site:
         self.folder, self.cluster, self.wars = folder, cluster, []
         self.settings = {"DATABASE_URL": cluster.new_database() if cluster else ""} | NO_POST_LIMIT
 
+    def migrated(self):
+        """Gets its tables from a copy, which is quicker than migrating."""
+        if self.cluster:
+            original = _migrated_postgresql(self.cluster)
+            self.settings["DATABASE_URL"] = self.cluster.new_database(copy_of=original)
+        else:
+            migrated(self.folder)
+        return self
+
     def seed(self, wars=1):
         """Becomes a copy of a site that `tests.seed` filled."""
         if self.cluster:

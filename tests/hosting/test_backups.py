@@ -32,7 +32,7 @@ def test_a_backup_under_load_restores_to_a_site_that_plays_on(site, new_site, tm
     ]
 
     copy = new_site("postgresql" if site.settings["DATABASE_URL"] else "sqlite")
-    copy.do("restore", tmp_path / "backup")
+    copy.migrated().do("restore", tmp_path / "backup")
     with copy.server() as server:
         for war, whole in zip(site.wars, stories, strict=True):
             kept = story(server.url, war)
@@ -54,7 +54,7 @@ def test_the_push_key_is_the_same_in_each_process_and_after_a_restore(new_site, 
     demo(first.folder)
     key = key_of(first)
     first.do("backup", tmp_path / "backup")
-    second.do("restore", tmp_path / "backup")
+    second.migrated().do("restore", tmp_path / "backup")
     assert "PRIVATE KEY" in key
     assert key_of(second) == key
 
@@ -62,6 +62,7 @@ def test_the_push_key_is_the_same_in_each_process_and_after_a_restore(new_site, 
 def test_the_demo_moves_from_sqlite_to_postgresql_and_back(new_site, tmp_path):
     first, second, third = map(new_site, ["sqlite", "postgresql", "sqlite"])
     demo(first.folder)
+    third.migrated()  # the second stays empty, as a new server's would be
     with first.server("--demo") as server:
         hits = Remote(server.url).get("/search/?q=the+tide").texts("#results a")
     for source, target in ((first, second), (second, third)):
@@ -107,7 +108,7 @@ def test_a_bad_file_is_named_and_changes_nothing(new_site, tmp_path):
 
 def test_an_upgrade_backs_up_sqlite_first_and_that_backup_restores(new_site):
     site = new_site("sqlite").seed()
-    site.do("migrate", "sessions", "zero")
+    site.do("migrate", "mfa", "zero")
     for _ in range(2):
         with site.server() as server:
             pass
@@ -115,9 +116,9 @@ def test_an_upgrade_backs_up_sqlite_first_and_that_backup_restores(new_site):
         r"Backed up to (\S+)", "".join(f.read_text() for f in site.folder.glob("*.log"))
     )
     with closing(sqlite3.connect(file)) as backup, pytest.raises(sqlite3.OperationalError):
-        backup.execute("SELECT * FROM django_session")
+        backup.execute("SELECT * FROM mfa_authenticator")
     copy = new_site("sqlite")
-    copy.do("restore", file)
+    copy.migrated().do("restore", file)
     with copy.server() as server:
         assert story(server.url, site.wars[0]) == []
 
@@ -140,7 +141,7 @@ def test_a_damaged_database_is_set_aside_by_a_restore(new_site, tmp_path):
     assert database.with_suffix(".sqlite3.damaged-2").read_bytes().startswith(b"Nor is this")
 
 
-def test_a_restore_notifications_a_running_server(new_site, tmp_path):
+def test_a_restore_is_refused_while_a_server_runs(new_site, tmp_path):
     site = new_site("sqlite").seed()
     site.do("backup", tmp_path / "backup")
     with site.server():
@@ -158,7 +159,7 @@ def test_a_backup_works_from_any_folder_and_into_any(new_site, tmp_path, monkeyp
 
 def test_a_full_disk_is_named_and_no_restore_is_advised(new_site, tmp_path):
     site = new_site("sqlite").seed()
-    site.do("migrate", "sessions", "zero")
+    site.do("migrate", "mfa", "zero")
 
     def said(*arguments):
         return subprocess.run(
@@ -200,7 +201,7 @@ def test_an_interrupted_backup_is_cleaned_up(new_site, tmp_path, how):
 
 def test_interrupted_upgrades_leave_one_backup_from_before_them(new_site):
     site = new_site("sqlite").seed()
-    site.do("migrate", "sessions", "zero")
+    site.do("migrate", "mfa", "zero")
     one_step = """
 apply = MigrationExecutor.apply_migration
 MigrationExecutor.apply_migration = lambda *given, **more: die(apply(*given, **more))
@@ -211,4 +212,4 @@ startup.prepare(demo=False)
     with site.server():
         [file] = site.folder.glob("before-upgrade-*")
     with closing(sqlite3.connect(file)) as backup, pytest.raises(sqlite3.OperationalError):
-        backup.execute("SELECT * FROM django_session")
+        backup.execute("SELECT * FROM mfa_authenticator")

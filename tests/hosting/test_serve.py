@@ -7,7 +7,7 @@ import stat
 import httpx
 import pytest
 
-from tests.hosting.originals import migrated
+from tests.hosting.originals import demo, migrated
 from tests.hosting.sites import Remote
 from tests.server import Server, broadside, free_port
 
@@ -39,7 +39,7 @@ def test_an_empty_folder_needs_no_configuration(tmp_path):
 
 
 def test_the_demo_and_a_real_site_are_kept_apart(tmp_path):
-    with Server(tmp_path / "demo", "--demo") as server:
+    with Server(demo(tmp_path / "demo"), "--demo") as server:
         assert "broadside-demo" in server.output
     refused = broadside(tmp_path / "demo", "serve", "--port", free_port())
     assert "Serve it with --demo" in refused.stderr

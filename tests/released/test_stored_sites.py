@@ -21,6 +21,7 @@ from board.models import Ruling
 from broadside.replay import replay
 from gank.characters import feats
 from tests.factories import fresh, rule
+from tests.moves import make_move
 from tests.postgres import program
 from tests.released import record
 from tests.released.players import Player
@@ -53,7 +54,7 @@ def expected(release):
 @pytest.fixture(params=["database", "backup"])
 def server(request, release, expected, site):
     if request.param == "backup":
-        site.do("restore", unpacked(release, "backup", site.folder))
+        site.migrated().do("restore", unpacked(release, "backup", site.folder))
     elif site.settings["DATABASE_URL"]:
         url = request.getfixturevalue("cluster").new_database(ascii_case=True)
         dump = unpacked(release, "postgresql.sql", site.folder)
@@ -199,7 +200,8 @@ def test_a_reply_after_a_hidden_quotation_with_open_code_is_kept():
     assert closed('[quote="x"][code]2+2[/quote]Four.') == '[quote="x"][code]2+2[/code][/quote]Four.'
 
 
-def test_a_ruling_stored_under_old_model_names_can_be_overturned(war, officer, governor):
+def test_a_ruling_stored_under_old_model_names_can_be_overturned(war, tusk, officer, governor):
+    make_move(tusk, war, "Attack", defense_forces="1")
     rule(officer, war, "Void")
     ruling = Ruling.objects.get()
     roots = [["board.match", war.pk, ""], *ruling.reversal["roots"]]

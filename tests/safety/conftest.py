@@ -15,7 +15,7 @@ from gank.campaigns import cast, joining, party
 from gank.campaigns import services as running
 from gank.models import Campaign, CatalogueEntry, Character
 from jimothy.models import Nation, Rmb, RmbWar
-from jimothy.nationstates.replies import Message
+from jimothy.nationstates.responses import Message
 from jimothy.regions import services as regions
 from jimothy.rmb import assign_posts, confirming
 from tests.factories import (

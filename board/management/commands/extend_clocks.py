@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
 from accounts.models import User
-from board.fights import downtime
+from board.fights import outages
 from board.moderation import fight_rulings
 from board.referee import counted
 
@@ -24,5 +24,5 @@ class Command(BaseCommand):
             raise CommandError("This needs a site with a governor, and from 1 to 720 hours.")
         with transaction.atomic():
             count = fight_rulings.extend_all(moderator=governor, hours=hours, reason=reason)
-            downtime.count_as_given_back(timedelta(hours=hours))
+            outages.count_as_given_back(timedelta(hours=hours))
         self.stdout.write(f"Extended {counted(count, 'clock')} by {counted(hours, 'hour')}.")

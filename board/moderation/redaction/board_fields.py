@@ -27,7 +27,7 @@ from board.models import (
     Thread,
     Tournament,
 )
-from board.moderation import recording, rulings
+from board.moderation import record_changes, rulings
 from board.moderation.redaction import player_names
 from board.moderation.redaction.copies import Copies
 from board.moderation.redaction.sources import (
@@ -45,7 +45,7 @@ from board.threads import posting, rerender
 
 
 def _touched_by(ruling: Ruling) -> Q:
-    fights = [root.pk for root in recording.roots_of(ruling) if root.aspect == "clock"]
+    fights = [root.pk for root in record_changes.roots_of(ruling) if root.aspect == "clock"]
     return Q(pk__in=[ruling.thread_id, *fights])
 
 

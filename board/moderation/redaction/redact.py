@@ -11,7 +11,7 @@ from django.db.models import F, Max, Model
 from accounts.models import User
 from board.models import Notification, Post, Removal, Ruling, Thread
 from board.moderation import rulings
-from board.moderation.recording import created, recorded
+from board.moderation.record_changes import created, recorded
 from board.moderation.redaction import copies, sources
 from board.moderation.redaction.sources import Name, Source
 from board.moderation.snapshots import Change, Overturn, Snapshot

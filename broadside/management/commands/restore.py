@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from board.fights import downtime
+from board.fights import outages
 from board.models import Heartbeat
 from broadside import backups
 
@@ -22,7 +22,7 @@ class Command(BaseCommand):
                 "This database holds a site, so nothing was changed. To replace it, stop the "
                 "server and add --overwrite."
             )
-        if downtime.is_being_served():
+        if outages.is_being_served():
             raise CommandError("A server is running on this database. Stop it first.")
         try:
             backups.restore(file)

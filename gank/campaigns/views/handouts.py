@@ -12,7 +12,7 @@ from board.forms.pages import confirmed_press, form_page, posted
 from gank.campaigns import handouts
 from gank.campaigns.forms.campaign import HandoutForm
 from gank.campaigns.views.lookups import narrated
-from gank.characters.views.buttons import service_button
+from gank.characters.views.actions import service_button
 from gank.models import Handout
 
 

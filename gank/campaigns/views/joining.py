@@ -9,7 +9,7 @@ from board.forms.pages import form_page, posted
 from board.images.post_images import with_pictures_inline
 from gank.campaigns import joining
 from gank.campaigns.forms.campaign import AskForm
-from gank.characters.views.buttons import service_button
+from gank.characters.views.actions import service_button
 from gank.models import Campaign
 
 WELCOME = "You have joined. Bring a character, and say hello in the table talk."

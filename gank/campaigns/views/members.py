@@ -15,7 +15,7 @@ from board.forms.pages import confirmed_press, posted
 from gank.campaigns import joining, membership
 from gank.campaigns.forms.campaign import InviteForm
 from gank.campaigns.views.lookups import campaign_form, joined, narrated, readable
-from gank.characters.views.buttons import service_button
+from gank.characters.views.actions import service_button
 from gank.models import Campaign
 
 FORFEIT = "Their characters leave the party, and any running fight."

@@ -16,7 +16,7 @@ from gank.campaigns import own_catalogue, scenes, services
 from gank.campaigns.forms import campaign as forms
 from gank.campaigns.forms import own_catalogue as catalogue_forms
 from gank.campaigns.views.lookups import campaign_form, narrated
-from gank.characters.views.buttons import service_button
+from gank.characters.views.actions import service_button
 
 
 @login_required

@@ -14,8 +14,8 @@ from gank.campaigns.forms.cast import CastForm
 from gank.campaigns.views.lookups import campaign_form, joined, narrated
 from gank.catalogue.entries import Catalogue
 from gank.characters.forms.builder import BuilderForm
+from gank.characters.views.actions import service_button
 from gank.characters.views.builder import builder_page, ready_made
-from gank.characters.views.buttons import service_button
 from gank.characters.views.owner import own_character
 from gank.models import Alteration, Character, Feat
 

@@ -14,7 +14,7 @@ from board.forms.pages import confirmed_press, form_page, posted, sheet_page
 from board.referee import why_refused
 from gank.characters import between_fights, feats, services, sheets, swag
 from gank.characters.forms import sheet as sheet_forms
-from gank.characters.views.buttons import service_button
+from gank.characters.views.actions import service_button
 from gank.models import Character, Feat, Swag
 
 

@@ -10,7 +10,7 @@ from accounts.models import User, signed_in
 from board.forms.fields import LineField
 from board.models import Ruling
 from board.moderation.admin.tools import ToolAdmin, not_their_own
-from jimothy.laboratory import adopting
+from jimothy.laboratory import adopt_rules
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatBlockImport
 from jimothy.regions import eligibility
 from jimothy.regions import services as regions
@@ -104,7 +104,7 @@ class HouseRulesAdmin(GovernorEdits):
     def save_model(
         self, request: HttpRequest, obj: HouseRulesVersion, form: ModelForm[Any], change: bool
     ) -> None:
-        if adopting.why_no_change(obj):  # then there is nothing to rule on
+        if adopt_rules.why_no_change(obj):  # then there is nothing to rule on
             regions.change_house_rules(governor=signed_in(request), version=obj)
         else:
-            adopting.change(governor=signed_in(request), version=obj, reason=obj.note)
+            adopt_rules.change(governor=signed_in(request), version=obj, reason=obj.note)

@@ -9,7 +9,7 @@ from itertools import dropwhile
 from board.records import Json, check_roster
 from board.referee import Refusal, listed
 from jimothy.nationstates import names
-from jimothy.nationstates.replies import Message
+from jimothy.nationstates.responses import Message
 from jimothy.rmb.reader import infer_levels, split_paste
 from jimothy.rmb.reader.judging import Judge, Judged
 from jimothy.rmb.reader.read_post import read

@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 from board.referee import Refusal
-from jimothy.nationstates import names, replies
-from jimothy.nationstates.replies import Message, Unavailable
+from jimothy.nationstates import names, responses
+from jimothy.nationstates.responses import Message, Unavailable
 from jimothy.rmb.reader.normalize import LEFT_OUT
 
 LONGEST = 200_000  # characters
@@ -61,7 +61,7 @@ def split(text: str, nations: Collection[str]) -> list[Pasted]:
 
 def _from_the_api(text: str) -> list[Pasted]:
     try:
-        return [Pasted(**vars(each)) for each in replies.messages(text.encode(errors="replace"))]
+        return [Pasted(**vars(each)) for each in responses.messages(text.encode(errors="replace"))]
     except Unavailable as error:
         raise Refusal(f"That is not a whole reply of the messages shard. {error}") from error
 

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from board import scheduler
-from board.fights import downtime, self_check
+from board.fights import outages, uptime_check
 from board.models import Challenge, Season
 from board.time import now
 from broadside.replay import replay
@@ -18,10 +18,10 @@ from tests.posts import say
 @pytest.fixture
 def jump(wait, time_machine):
     def by(**span):
-        downtime.beat()
+        outages.beat()
         time_machine.shift(timedelta(**span))
         scheduler.tick()
-        downtime.beat()
+        outages.beat()
         scheduler.tick()
 
     return by
@@ -45,7 +45,7 @@ def test_a_jump_ahead_awards_and_lapses_nothing(
         jump(days=days)
         assert (fresh(challenge).status, season.honours.count()) == ("open", 0)
     assert fresh(challenge).lapses_at == challenge.lapses_at
-    downtime.stop_watching()
+    outages.stop_watching()
     wait(days=11)
     assert (fresh(challenge).status, season.honours.count()) == ("lapsed", 1)
 
@@ -89,14 +89,14 @@ def proxy(settings):
 @pytest.mark.parametrize("has_answered", [True, False])
 def test_a_dead_proxy_is_an_outage_once_it_has_answered(has_answered, wait, proxy, war, tusk):
     make_move(tusk, war, "Attack")
-    downtime.beat()
+    outages.beat()
     for proxy.status, proxy.body in [(200, b"ok\n")] * has_answered + [(502, b"")]:
-        self_check.check()
+        uptime_check.check()
     for _ in range(40):
         wait(seconds=2)
-        downtime.beat()
+        outages.beat()
     proxy.status, proxy.body = 200, b"ok\n"
-    self_check.check()
+    uptime_check.check()
     wait(seconds=0)
     assert left(war) == timedelta(hours=72, seconds=0 if has_answered else -80)
     assert tusk.get(war).html.count("was down") == has_answered

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from board.fights import downtime
+from board.fights import outages
 from board.models import Fight, Leg, Ruling, Tie, Tournament
 from board.tournaments import display, rounds
 from board.tournaments.state import State
@@ -139,9 +139,9 @@ def test_a_fight_extended_again_and_again_goes_on_time_to_the_healthier(contest,
 
 def test_our_downtime_is_given_back_to_a_fights_days(contest, time_machine):
     cup = contest(size=2, days_a_fight="1", turn_hours="72").start()
-    downtime.beat()
+    outages.beat()
     time_machine.shift(timedelta(days=2))
-    downtime.stop_watching()
+    outages.stop_watching()
     cup.wait(hours=23)
     assert cup.fights
 
@@ -426,9 +426,9 @@ def test_a_win_that_no_season_counts_is_marked_as_awarded(contest):
 
 
 def test_its_organiser_can_start_it_straight_after_an_outage(wait, contest):
-    downtime.beat()
+    outages.beat()
     wait(hours=5)
-    assert not downtime.is_date_trusted()
+    assert not outages.is_date_trusted()
     cup = contest("jimothy", 2, kind="knockout")
     cup.enter_all()
     confirm(cup.page, "Start it now")

@@ -4,7 +4,7 @@ from hypothesis import HealthCheck, given, settings
 
 from board.models import Ruling
 from board.moderation import overturning
-from jimothy.laboratory import adopting
+from jimothy.laboratory import adopt_rules
 from jimothy.models import HouseRulesVersion
 from jimothy.rules.house_rules import HouseRules
 from tests.factories import declare, preview_ruling, rule
@@ -20,7 +20,7 @@ def in_force():
 
 def adopts(governor, **figures):
     rules = replace(in_force(), **figures)
-    return adopting.adopt(governor=governor.user, rules=rules, reason="Wars drag on.")
+    return adopt_rules.adopt(governor=governor.user, rules=rules, reason="Wars drag on.")
 
 
 def test_adopting_is_a_public_ruling_and_a_new_version(governor, visitor):
@@ -125,7 +125,7 @@ def test_a_later_adoption_is_overturned_first(governor):
 @given(HOUSE_RULES)
 def test_any_adoption_and_its_overturn_cancel_out(governor, rules):
     rules = replace(rules, turn_hours=24)
-    ruling = adopting.adopt(governor=governor.user, rules=rules, reason="To see.")
+    ruling = adopt_rules.adopt(governor=governor.user, rules=rules, reason="To see.")
     assert in_force() == rules
     overturning.overturn(moderator=governor.user, ruling=ruling, reason="Seen.")
     assert in_force() == HouseRules()

@@ -4,8 +4,8 @@ from decimal import Decimal
 import pytest
 from django.utils import timezone
 
-from jimothy.nationstates import budget, client, replies
-from jimothy.nationstates.replies import NotFound, Unavailable
+from jimothy.nationstates import client, rate_limit, responses
+from jimothy.nationstates.responses import NotFound, Unavailable
 
 
 def test_a_call_names_the_operator_and_reads_the_right_scale(api):
@@ -27,7 +27,9 @@ def test_with_no_contact_nothing_is_called(api, settings, tusk):
     "name", ["Café’s".encode("cp1252"), "Café\x92s".encode(), b"<![CDATA[Caf&eacute;&#146;s]]>"]
 )
 def test_odd_encodings(name):
-    assert replies.nation(b"<NATION><FULLNAME>%s</FULLNAME></NATION>" % name).full_name == "Café’s"
+    assert (
+        responses.nation(b"<NATION><FULLNAME>%s</FULLNAME></NATION>" % name).full_name == "Café’s"
+    )
 
 
 def test_an_unknown_nation(api):
@@ -37,7 +39,7 @@ def test_an_unknown_nation(api):
 
 
 def test_the_budget_runs_out_and_comes_back(api, time_machine, monkeypatch):
-    monkeypatch.setattr(budget, "REQUESTS", 2)
+    monkeypatch.setattr(rate_limit, "REQUESTS", 2)
     client.nation("a"), client.nation("b")
     with pytest.raises(Unavailable, match="used its NationStates requests"):
         client.nation("c")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from board.fights import downtime
+from board.fights import outages
 from jimothy.models import Rmb, RmbPost
 from jimothy.nationstates import client
 from jimothy.rmb import following
@@ -68,7 +68,7 @@ def test_after_our_outage_it_pages_on_from_where_it_stopped_and_keeps_the_posts_
     monkeypatch, api, wait, later, mirrored, visitor, officer
 ):
     monkeypatch.setattr(client, "POSTS_A_PAGE", 10)
-    downtime.beat()
+    outages.beat()
     for _ in range(25):
         api.post("elm", "Chatter")
     api.post(GRENADIA, hit(9, 14))

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import pytest
 
-from board.fights import downtime
+from board.fights import outages
 from board.time import now
 from tests.factories import fresh
 from tests.jimothy import arrange
@@ -63,7 +63,7 @@ def test_whoever_plays_here_gets_our_own_outage_back_before_any_forfeit(
     api.post(GRENADIA, copy_of_an_attack(grenadia, mirrored))
     api.post(TUSK, hit(6, 11))
     later()
-    downtime.beat()
+    outages.beat()
     later(hours=100)
     assert standing(grenadia, mirrored) == "Grenadia to attack"
 

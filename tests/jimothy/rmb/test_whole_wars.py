@@ -15,7 +15,7 @@ from django.db import transaction
 from board.time import now
 from jimothy.models import Region, Rmb, RmbPost, RmbWar
 from jimothy.nationstates.names import to_id
-from jimothy.nationstates.replies import Message
+from jimothy.nationstates.responses import Message
 from jimothy.rmb import assign_posts, confirming, corrections, mirroring, war_status
 from jimothy.rules.readings import Kind, Reading
 from tests.jimothy.rmb.pastes import nation

@@ -8,7 +8,7 @@ import httpx
 from django.conf import settings
 from django.urls import reverse
 
-from board.fights import downtime
+from board.fights import outages
 from board.models import Heartbeat
 
 SECONDS_BETWEEN_CALLS = 5
@@ -25,7 +25,7 @@ def check() -> None:
     answers = _answers() or _answers()
     heartbeat = Heartbeat.objects.filter(pk=1)
     if answers and heartbeat.exclude(reached_url=settings.SITE_URL, is_cut_off=False).exists():
-        downtime.record_outage()
+        outages.record_outage()
         heartbeat.update(reached_url=settings.SITE_URL, is_cut_off=False)
     elif not answers and heartbeat.filter(reached_url=settings.SITE_URL, is_cut_off=False).exists():
         logger.warning("%s does not answer, so every clock is stopped.", settings.SITE_URL)
@@ -35,7 +35,7 @@ def check() -> None:
 def keep_checking() -> None:
     """The scheduler's job. It checks less often while the site answers."""
     check()
-    if not downtime.is_cut_off():
+    if not outages.is_cut_off():
         time.sleep(SECONDS_BETWEEN_CALLS)
 
 

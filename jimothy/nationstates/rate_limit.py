@@ -7,7 +7,7 @@ from django.db import transaction
 
 from board.time import now
 from jimothy.models import RequestBudget
-from jimothy.nationstates.replies import Unavailable
+from jimothy.nationstates.responses import Unavailable
 
 # NationStates allows 50. Its rate-limit headers correct any drift between the two windows.
 REQUESTS = 45

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.core.management import call_command
 
-from board.fights import downtime
+from board.fights import outages
 from board.models import Ruling
 from broadside.replay import replay
 from tests.factories import declare, fresh, rule
@@ -15,7 +15,7 @@ def down(wait, time_machine):
     """Simulates an outage: one heartbeat, and then time passes without any."""
 
     def stop_for(**span):
-        downtime.beat()
+        outages.beat()
         time_machine.shift(timedelta(**span))
 
     return stop_for
@@ -29,7 +29,7 @@ def test_an_outage_across_a_deadline_is_given_back_once(request, down, wait, tus
 
     down(days=4, hours=2)
     page = tusk.get(fight)  # before any scheduler has woken
-    downtime.beat()
+    outages.beat()
     wait(seconds=1)
 
     assert "The site was down for 4 days and 2 hours" in page
@@ -41,7 +41,7 @@ def test_an_outage_across_a_deadline_is_given_back_once(request, down, wait, tus
 def test_the_scheduler_gives_it_to_fights_that_nobody_opens(down, wait, tusk_reach, saltmarch):
     proposal = declare(tusk_reach, saltmarch)
     down(hours=3)
-    downtime.beat()
+    outages.beat()
     wait(seconds=1)
     assert fresh(proposal).deadline == proposal.deadline + timedelta(hours=3)
 
@@ -50,7 +50,7 @@ def test_a_restart_is_posted_only_where_it_matters(down, wait, war, tusk, grenad
     make_move(tusk, war, "Attack")
     deadline = fresh(war).deadline
     down(seconds=20)
-    downtime.stop_watching()
+    outages.stop_watching()
 
     wait(hours=1)
     assert "was down" not in tusk.get(war)
@@ -61,7 +61,7 @@ def test_a_restart_is_posted_only_where_it_matters(down, wait, war, tusk, grenad
 def test_what_is_owed_for_one_turn_does_not_pass_to_the_next(down, war, tusk, grenadia):
     make_move(tusk, war, "Attack")
     down(seconds=20)
-    downtime.beat()
+    outages.beat()
     make_move(grenadia, war, "Attack")
     assert fresh(war).time_owed is None
 
@@ -78,7 +78,7 @@ def test_a_stopped_clock_gets_nothing(down, wait, war, tusk, officer):
     make_move(tusk, war, "Attack")
     rule(officer, war, "Lock")
     down(hours=5)
-    downtime.beat()
+    outages.beat()
     wait(seconds=1)
     assert (fresh(war).time_left, fresh(war).time_owed) == (timedelta(hours=72), None)
 
@@ -97,7 +97,7 @@ def test_what_the_operator_gave_by_hand_is_not_given_again(down, wait, war, tusk
     deadline = fresh(war).deadline
     down(hours=5)
     call_command("extend_clocks", "3")
-    downtime.beat()
+    outages.beat()
     wait(seconds=1)
     assert fresh(war).deadline == deadline + timedelta(hours=5)
 
@@ -111,7 +111,7 @@ def test_overturning_an_extension_leaves_only_the_downtime(
     deadline = fresh(fight).deadline
     rule(governor, fight, "Extend the clock", hours=240)
     down(minutes=2)
-    downtime.beat()
+    outages.beat()
     wait(seconds=1)
     rule(governor, Ruling.objects.get(), "Overturn it")
     assert fresh(fight).deadline == deadline + timedelta(minutes=2)

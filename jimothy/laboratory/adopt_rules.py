@@ -11,7 +11,7 @@ from django.utils.text import Truncator
 from accounts.models import User
 from board.models import Ruling
 from board.moderation import rulings
-from board.moderation.recording import recorded
+from board.moderation.record_changes import recorded
 from board.moderation.snapshots import Change, Overturn, Snapshot
 from board.records import Json
 from board.referee import Refusal, listed
