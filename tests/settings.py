@@ -19,3 +19,6 @@ from broadside.settings import *  # noqa: E402, F403
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 POSTS_PER_MINUTE = 1000
 WHITENOISE_AUTOREFRESH = True  # or else each test client lists every static file first
+if "sqlite" in DATABASES["default"]["ENGINE"]:  # noqa: F405
+    # So that a page which relies on the order of an unordered query fails on SQLite too.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA reverse_unordered_selects=ON"  # noqa: F405

@@ -11,7 +11,8 @@ from gank.models import Campaign, Character, Scene
 
 
 def give(scene: Scene, player_ids: Iterable[int]) -> None:
-    for player in User.objects.filter(pk__in=player_ids).exclude(tasks__scene=scene):
+    players = User.objects.filter(pk__in=player_ids).exclude(tasks__scene=scene)
+    for player in players.order_by("pk"):
         scene.tasks.create(player=player)
         thread = posting.lock(scene.pk)
         notify([player], Notification.Kind.TURN, f"“{scene}” waits on you", thread)
