@@ -21,6 +21,15 @@ def flat(size, kind, mode="RGB", **options):
     return saved(Image.new("RGB", size, "#0000ff").convert(mode), kind, **options)
 
 
+def animation(size=(60, 40), frames=3, **options):
+    """Its first frame is blank, and the others are blue with a red dot that moves."""
+    drawn = [Image.new("RGB", size, "#0000ff") for _ in range(frames - 1)]
+    for at, frame in enumerate(drawn):
+        frame.paste("#ff0000", (at % 20, 0, at % 20 + 9, 9))
+    blank = Image.new("RGB", size, "white")
+    return saved(blank, "GIF", save_all=True, append_images=drawn, duration=70, **options)
+
+
 def largest():
     photo, square = (8192, 6144), (4096, 4096)
     yield "JPEG", flat(photo, "JPEG")

@@ -7,7 +7,10 @@ from django.core.files.base import ContentFile
 
 from board.forms.fields import Publishable
 from board.images import resize
+from board.images.limits import AVATAR, Box
 from board.referee import Refusal
+
+LARGEST_CARRIED = 1_500_000  # bytes. In base64, more would pass Django's limit on a form's fields
 
 
 class PictureInput(forms.ClearableFileInput):
@@ -33,8 +36,8 @@ class PictureField(Publishable, forms.FileField):
 
     widget = PictureInput({"accept": "image/*", "data-most-bytes": resize.LARGEST_FILE})
 
-    def __init__(self, *, longest_side: int = resize.KEPT_SIDE, **kwargs: Any) -> None:
-        self.longest_side = longest_side
+    def __init__(self, *, box: Box = AVATAR, **kwargs: Any) -> None:
+        self.box = box
         help_text = f"A photo or a drawing, up to {resize.LARGEST_MB} MB. Keep it fit for all ages."
         super().__init__(**{"required": False, "help_text": help_text, **kwargs})
 
@@ -43,7 +46,8 @@ class PictureField(Publishable, forms.FileField):
         if not upload:
             return b"" if upload is False else None
         try:
-            self.widget.chosen = resize.shrink(upload, self.longest_side)
+            picture = resize.shrink(upload, self.box)
         except Refusal as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
-        return self.widget.chosen
+        self.widget.chosen = picture if len(picture) <= LARGEST_CARRIED else b""
+        return picture

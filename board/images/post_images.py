@@ -14,26 +14,30 @@ from PIL import Image
 from accounts.models import User
 from board import access, markup
 from board.images import resize
-from board.markup.images import KEY, SMALL_SIDE
+from board.images.limits import Box
+from board.markup.images import KEY, MOVING_SOURCE, small_size
 from board.models import Case, Post, PostImage
 from board.referee import Refusal
 
-LARGE_SIDE = 1600
-MOST_PICTURES, MOST_MB = 200, 50  # for each player
+LARGE = Box(4096, 16383, may_move=True)  # WebP allows no taller
+MOST_PICTURES, MOST_MB = 200, 100  # for each player
 SMALL_SOURCE = re.compile(rf'(?<=<img src=")/pictures/{KEY}/small\.webp')
 
 
 def add(*, player: User, picture: bytes, alt: str) -> PostImage:
-    """Stores a WebP of at most LARGE_SIDE. The same bytes again return the existing row."""
+    """Stores a WebP that fits LARGE. The same bytes again return the existing row."""
     access.check_may_write(player)
-    width, height = Image.open(BytesIO(picture)).size
-    is_small = max(width, height) <= SMALL_SIDE
-    small = picture if is_small else resize.shrink(BytesIO(picture), SMALL_SIDE)
+    opened = Image.open(BytesIO(picture))
+    (width, height), moves = opened.size, getattr(opened, "is_animated", False)
+    is_small = small_size(width, height) == opened.size and not moves
+    small = (
+        picture if is_small else resize.shrink(BytesIO(picture), Box(*small_size(width, height)))
+    )
     digest = salted_hmac(f"illustration:{player.pk}", picture, algorithm="sha256").hexdigest()
     with transaction.atomic():
         User.objects.select_for_update(no_key=True).get(pk=player.pk)  # so that the quota holds
         image, is_new = player.post_images.get_or_create(
-            key=f"{digest[:16]}-{width}x{height}",
+            key=f"{digest[:16]}-{width}x{height}{'a' if moves else ''}",
             defaults={"large": picture, "small": small, "size": len(picture) + len(small)},
         )
         count, megabytes = used_by(player)
@@ -79,7 +83,7 @@ def due_for_purging() -> QuerySet[PostImage]:
 
 def with_pictures_inline(html: str) -> Iterator[str]:
     """Yields the HTML with its images as data URLs. The caller has checked who may read it."""
-    end = 0
+    html, end = MOVING_SOURCE.sub("", html), 0
     for found in SMALL_SOURCE.finditer(html):
         key, source = found[1], settings.SITE_URL + found[0]
         stored = PostImage.objects.filter(key=key, is_deleted=False)

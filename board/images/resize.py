@@ -4,6 +4,7 @@ Pictures are decoded one at a time in a subprocess, so that no file can exhaust 
 hang it.
 """
 
+import json
 import os
 import subprocess
 import sys
@@ -12,18 +13,18 @@ from typing import IO
 
 from django.contrib.staticfiles import finders
 
+from board.images.limits import AVATAR, MOST_FRAMES, TOO_MANY_FRAMES, TOO_MANY_PIXELS, Box
 from board.referee import Refusal
 
 LARGEST_MB = 30
 LARGEST_FILE = LARGEST_MB * 1024 * 1024
-KEPT_SIDE = 400
 LONGEST_DECODING, HURRIED_DECODING = 20, 8  # seconds
-KINDS = "JPEG, PNG, HEIC, GIF, WebP, AVIF or SVG"
-TOO_MANY_PIXELS = (
-    "A picture is at most 51 megapixels: 40 as a progressive JPEG, 17 as WebP or AVIF."
-)
-REFUSALS = {3: TOO_MANY_PIXELS}  # by the exit status of `resize_worker.py`
-
+KINDS = "JPEG, PNG, HEIC, GIF, WebP, AVIF, BMP or SVG"
+REFUSALS = {
+    TOO_MANY_PIXELS: "A picture is at most 51 megapixels: 40 as a progressive JPEG, "
+    "17 as WebP or AVIF.",
+    TOO_MANY_FRAMES: f"An animation has at most {MOST_FRAMES} frames, of 300 megapixels in all.",
+}
 # What Python needs to start. The rest of the environment holds the site's secrets.
 PASSED_ON = ("HOME", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONPATH", "SYSTEMROOT")
 
@@ -34,10 +35,10 @@ class Busy(Refusal):
     """Another picture is being decoded. The caller may try again later."""
 
 
-def shrink(file: IO[bytes], longest_side: int = KEPT_SIDE, *, in_a_hurry: bool = False) -> bytes:
+def shrink(file: IO[bytes], box: Box = AVATAR, *, in_a_hurry: bool = False) -> bytes:
     """Returns a WebP. With `in_a_hurry` it raises Busy and does not wait, for background work."""
     font = str(finders.find("fonts/young-serif-card.ttf"))
-    command = [sys.executable, "-P", "-m", "board.images.resize_worker", str(longest_side), font]
+    command = [sys.executable, "-P", "-m", "board.images.resize_worker", json.dumps(box), font]
     environment = {name: os.environ[name] for name in PASSED_ON if name in os.environ}
     if not _decoding.acquire(blocking=not in_a_hurry):
         raise Busy("Another picture is being read.")

@@ -1,27 +1,34 @@
 """Reads a picture from stdin and writes a small WebP to stdout. `resize.py` runs it.
 
-It loads no Django. Its arguments are the longest side to keep, and a font for the text in an SVG.
+It loads no Django. Its arguments are a `Box` as JSON, and a font for the text in an SVG.
 """
 
+import json
 import re
 import struct
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO
-from math import ceil
+from itertools import islice
+from math import ceil, sqrt
 from typing import Any
 
 import pillow_heif
 import resvg_py
 from lxml import etree
-from PIL import ExifTags, Image, ImageFont, ImageOps
+from PIL import ExifTags, Image, ImageFont, ImageOps, ImageSequence
+
+from board.images.limits import MOST_FRAMES, TOO_MANY_FRAMES, TOO_MANY_PIXELS, Box
 
 MOST_MEGAPIXELS = 51  # a 50-megapixel camera saves 8192 × 6144
 # Their decoders hold several copies of the whole picture.
 FEWER_MEGAPIXELS = {"WEBP": 17, "AVIF": 17, "progressive": 40}
-FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "AVIF"]
-TOO_MANY_PIXELS = 3  # an exit status
+FORMATS = ["JPEG", "PNG", "GIF", "WEBP", "AVIF", "BMP"]
+MAY_MOVE = ("GIF", "PNG", "WEBP")  # a JPEG's further frames are a camera's previews
+MEGAPIXELS_KEPT = 17
+FRAME_MEGAPIXELS_READ, FRAME_MEGAPIXELS_KEPT = 300, 24  # of all an animation's frames together
+ANIMATION_SIDE, DRAWING_SIDE = 720, 1600
 ROWS_AT_ONCE = 16
 MOST_MEMORY = 360 * 1024 * 1024
 INSIDE_THE_FILE = re.compile(r"\s*(#|data:image/(png|jpe?g|gif|webp)[;,])")
@@ -29,25 +36,61 @@ INSIDE_THE_FILE = re.compile(r"\s*(#|data:image/(png|jpe?g|gif|webp)[;,])")
 Size = tuple[int, int]
 
 
-def small_picture(data: bytes, longest: int, font: str) -> Image.Image:
+def frames_of(data: bytes, box: Box, font: str) -> list[Image.Image]:
+    """The picture within the box: one frame, or an animation's if the box allows motion."""
     if re.match(rb"(\xef\xbb\xbf)?\s*<", data):
-        data = _render_svg(data, longest, font)
+        data = _render_svg(data, min(box.width, DRAWING_SIDE), font)
     if data[4:8] == b"ftyp" and data[8:12] not in (b"avif", b"avis"):
-        return _from_heic(data, longest)
+        return [_from_heic(data, box)]
     image = Image.open(BytesIO(data), formats=FORMATS)
     kind = "progressive" if image.info.get("progressive") else image.format or ""
     _check_size(image.size, FEWER_MEGAPIXELS.get(kind, MOST_MEGAPIXELS))
-    image.draft(None, (longest, longest))
-    small = _reduced(
-        image.size, lambda top, bottom: image.crop((0, top, image.width, bottom)), longest
-    )
+    if image.format in MAY_MOVE and getattr(image, "is_animated", False):
+        return _from_animation(image, box)
+    image.draft(None, _fitted(image.size, box))
+    small = _reduced(image.size, _strips_of(image), box)
     # Only the orientation is taken, since odd values in other tags break Pillow.
     with suppress(KeyError, TypeError, ValueError, SyntaxError, struct.error):
         small.getexif()[ExifTags.Base.Orientation] = int(image.getexif()[ExifTags.Base.Orientation])
-    return ImageOps.exif_transpose(small)
+    ImageOps.exif_transpose(small, in_place=True)
+    return [small]
 
 
-def _from_heic(data: bytes, longest: int) -> Image.Image:
+def _from_animation(image: Any, box: Box) -> list[Image.Image]:
+    """Without motion it gives the most detailed frame, since the first is often blank."""
+    readable = min(MOST_FRAMES, FRAME_MEGAPIXELS_READ * 10**6 // (image.width * image.height))
+    if box.may_move and image.n_frames > readable:
+        sys.exit(TOO_MANY_FRAMES)
+    side = ANIMATION_SIDE if box.may_move else max(box.width, box.height)
+    pixels = FRAME_MEGAPIXELS_KEPT * 10**6 // (image.n_frames if box.may_move else 1)
+    size = _fitted(image.size, Box(min(side, box.width), min(side, box.height)), pixels)
+
+    def shrunk(frame: Image.Image) -> Image.Image:
+        small = _fit(_reduced(frame.size, _strips_of(frame), Box(*size)), Box(*size))
+        small.info["duration"] = frame.info.get("duration") or 100  # as browsers play a 0
+        small.info["loop"] = image.info.get("loop", 1)
+        return small
+
+    frames = map(shrunk, islice(ImageSequence.Iterator(image), readable))
+    return list(frames) if box.may_move else [max(frames, key=Image.Image.entropy)]
+
+
+def _strips_of(image: Image.Image) -> Callable[[int, int], Image.Image]:
+    return lambda top, bottom: image.crop((0, top, image.width, bottom))
+
+
+def _fitted(size: Size, box: Box, pixels: int = MEGAPIXELS_KEPT * 10**6) -> Size:
+    width, height = size
+    scale = min(1, box.width / width, box.height / height, sqrt(pixels / (width * height)))
+    return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def _fit(image: Image.Image, box: Box) -> Image.Image:
+    image.thumbnail((box.width, box.height))
+    return image
+
+
+def _from_heic(data: bytes, box: Box) -> Image.Image:
     """Reads libheif's buffer in place, since a copy of 48 megapixels would double the memory."""
     photo: Any = pillow_heif.open_heif(BytesIO(data))
     _check_size(photo.size, MOST_MEGAPIXELS)
@@ -57,19 +100,20 @@ def _from_heic(data: bytes, longest: int) -> Image.Image:
         part = pixels[top * stride : bottom * stride]
         return Image.frombytes(mode, (photo.size[0], bottom - top), part, "raw", mode, stride)
 
-    return _reduced(photo.size, strip, longest)
+    return _reduced(photo.size, strip, box)
 
 
-def _reduced(size: Size, strip: Callable[[int, int], Image.Image], longest: int) -> Image.Image:
-    """Shrinks the image in strips, so that it is never converted at full size."""
-    (width, height), factor = size, max(1, max(size) // longest)
+def _reduced(size: Size, strip: Callable[[int, int], Image.Image], box: Box) -> Image.Image:
+    """Shrinks by a whole factor, in strips, so that it is never converted at full size."""
+    width, height = size
+    least = ceil(sqrt(width * height / (MEGAPIXELS_KEPT * 10**6)))
+    factor = max(least, width // box.width, height // box.height)
     small = Image.new("RGBA", (ceil(width / factor), ceil(height / factor)))
     for top in range(0, height, ROWS_AT_ONCE * factor):
         part = strip(top, min(top + ROWS_AT_ONCE * factor, height))
         if part.mode.startswith("I"):  # 16 bits of grey, which converting would clip to white
             part = part.convert("I").point(lambda value: value / 257)
         small.paste(part.convert("RGBA").reduce(factor), (0, top // factor))
-    small.thumbnail((longest, longest))
     return small
 
 
@@ -104,8 +148,16 @@ def main() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     Image.MAX_IMAGE_PIXELS = None  # ours is lower
     pillow_heif.options.DECODE_THREADS = 1
-    picture = small_picture(sys.stdin.buffer.read(), int(sys.argv[1]), sys.argv[2])
-    picture.save(sys.stdout.buffer, "WEBP", quality=82)
+    box = Box(*json.loads(sys.argv[1]))
+    first, *others = frames = frames_of(sys.stdin.buffer.read(), box, sys.argv[2])
+    if others:
+        motion = {
+            "duration": [each.info["duration"] for each in frames],
+            "loop": first.info["loop"],
+        }
+        first.save(sys.stdout.buffer, "WEBP", save_all=True, append_images=others, **motion)
+    else:  # the source is freed by now, which leaves room to resize and encode a large one
+        _fit(first, box).save(sys.stdout.buffer, "WEBP", quality=82)
 
 
 if __name__ == "__main__":

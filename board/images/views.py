@@ -22,7 +22,7 @@ from board.referee import counted
 
 
 class PostImageForm(forms.Form):
-    picture = PictureField(longest_side=post_images.LARGE_SIDE, required=True)
+    picture = PictureField(box=post_images.LARGE, required=True)
     alt = LineField(
         label="What does it show?", max_length=200, help_text="For readers who cannot see it."
     )

@@ -16,7 +16,13 @@ LONGEST_HTML = 50_000  # what the longest post makes with one letter to a line
 
 HTML_TAG = re.compile(r'<[^>"]*(?:"[^"]*"[^>"]*)*>')
 ENTITIES = {"&lt;": "<", "&gt;": ">", "&nbsp;": "\xa0", "&amp;": "&"}
-IMAGE = {"src", "alt", "width", "height", "loading"}
+ATTRIBUTES = {
+    "a": {"href"},
+    "img": {"src", "alt", "width", "height", "loading"},
+    "ol": {"type"},
+    "source": {"srcset", "media"},
+    "*": set(),
+}
 # A list follows its text's direction, and a wide table can be scrolled by keyboard.
 ALWAYS = {"ul": {"dir": "auto"}, "ol": {"dir": "auto"}, "table": {"tabindex": "0"}}
 INDENT = re.compile(r"(?<=\n) {2,}")
@@ -29,7 +35,7 @@ class Parser:
         self.tags: dict[str, Tag] = {}
         self._cleaner = nh3.Cleaner(
             tags=elements,
-            attributes={"a": {"href"}, "img": IMAGE, "ol": {"type"}, "*": set()},
+            attributes=ATTRIBUTES,
             set_tag_attribute_values=ALWAYS,
             allowed_classes=CLASSES,
             url_schemes={"http", "https"},

@@ -19,7 +19,7 @@ ELEMENTS = {
     *INLINE.values(),
     *BLOCKS.values(),
     *(element for element, _ in ITEMS.values()),
-    *("a", "br", "cite", "code", "img", "span", "summary"),
+    *("a", "br", "cite", "code", "img", "picture", "source", "span", "summary"),
     *("blockquote", "details", "div", "hr", "ol", "table", "ul"),
 }
 

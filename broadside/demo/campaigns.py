@@ -10,6 +10,7 @@ from accounts.models import User
 from board import personas
 from board.fights.choice import Submission
 from board.images import post_images, resize
+from board.images.limits import Box
 from board.threads import posting
 from board.time import backdated
 from broadside.demo.scripts import ScriptedThread
@@ -128,7 +129,7 @@ def _the_slow_post(narrator: User) -> None:
 
 def _the_dark_lighthouse(narrator: User) -> None:
     with backdated(timedelta(days=8)):
-        drawing = resize.shrink(BytesIO(LIGHTHOUSE.encode()), post_images.LARGE_SIDE)
+        drawing = resize.shrink(BytesIO(LIGHTHOUSE.encode()), post_images.LARGE)
         campaign, (brine, sable) = _start_campaign(
             narrator,
             ("Brine", "Sable"),
@@ -260,7 +261,7 @@ def _start_campaign(
 def _cast(narrator: User, campaign: Campaign, model: str, **changes: Any) -> Character:
     shapes = PORTRAITS[changes["species"]]
     drawing = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 40">{shapes}</svg>'
-    portrait = resize.shrink(BytesIO(drawing.encode()), PORTRAIT_SIDE)
+    portrait = resize.shrink(BytesIO(drawing.encode()), Box(PORTRAIT_SIDE, PORTRAIT_SIDE))
     part = replace(cast.ready_made(Catalogue(campaign))[model], portrait=portrait, **changes)
     return cast.add(player=narrator, campaign=campaign, details=part)
 

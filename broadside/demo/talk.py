@@ -43,7 +43,7 @@ This region and all its nations are [b]invented demo data[/b]. Pick a quarrel.""
 
 def fill(players: dict[str, User]) -> None:
     talk, tusk = Forum.objects.get(slug="talk"), players["tusk"]
-    drawing = resize.shrink(BytesIO(_chart().encode()), post_images.LARGE_SIDE)
+    drawing = resize.shrink(BytesIO(_chart().encode()), post_images.LARGE)
     alt = "A chart of the Narrows, with a dotted course between the islands"
     chart = post_images.add(player=tusk, picture=drawing, alt=alt)
     with backdated(timedelta(hours=30)):

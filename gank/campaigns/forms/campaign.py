@@ -5,6 +5,7 @@ from django import forms
 from accounts.models import User, player_called
 from board.forms.fields import LineField, LinesField, ProseField
 from board.images.fields import PictureField
+from board.images.limits import Box
 from gank.models import Campaign
 
 COVER_SIDE = 900
@@ -19,7 +20,7 @@ class StartForm(forms.Form):
 class DescriptionForm(forms.Form):
     name = LineField(max_length=60)
     pitch = ProseField(required=False)
-    picture = PictureField(longest_side=COVER_SIDE)
+    picture = PictureField(box=Box(COVER_SIDE, COVER_SIDE))
     call = LineField(
         label="Call for players",
         max_length=300,

@@ -8,11 +8,11 @@ from board.images import post_images
 from board.models import Post, PostImage, Ruling
 from broadside.pages.delete_account import delete_account
 from tests.factories import rule
-from tests.pictures import flat
+from tests.pictures import animation, flat
 
 
-def upload(player, size=(30, 20), alt="A [blue] map"):
-    file = SimpleUploadedFile("map.png", flat(size, "PNG"))
+def upload(player, size=(30, 20), alt="A [blue] map", data=None):
+    file = SimpleUploadedFile("map.png", data or flat(size, "PNG"))
     page = player.get(player.user).follow("Your pictures")
     return page.submit("Add the picture", picture=file, alt=alt)
 
@@ -32,7 +32,43 @@ def test_a_picture_loads_lazily_and_opens_large(shown, visitor):
     wanted = {"alt": "A (blue) map", "loading": "lazy", "width": "720", "height": "360"}
     assert wanted.items() <= dict(shown.attrib).items()
     assert size_at(visitor, shown.get("src")) == (720, 360)
-    assert size_at(visitor, shown.getparent().get("href")) == (1600, 800)
+    assert size_at(visitor, shown.getparent().get("href")) == (2400, 1200)
+
+
+def post_picture(player, thread, **picture):
+    [tag] = upload(player, **picture).texts(".gallery textarea")
+    return player.get(thread).submit("Post", text=tag).select(".prose a")[-1]
+
+
+@pytest.mark.parametrize(
+    ("size", "small", "large"),
+    [((1080, 9000), (720, 6000), (1080, 9000)), ((4096, 4096), (720, 720), (4096, 4096))],
+)
+def test_a_comic_stays_readable_and_a_map_can_be_zoomed(thread, tusk, size, small, large):
+    link = post_picture(tusk, thread, size=size)
+    [image] = link
+    assert (int(image.get("width")), int(image.get("height"))) == small
+    assert (size_at(tusk, image.get("src")), size_at(tusk, link.get("href"))) == (small, large)
+
+
+def test_an_animation_moves_unless_its_reader_asks_for_reduced_motion(thread, tusk, visitor):
+    link = post_picture(tusk, thread, data=animation(loop=0))
+    [source], [image] = link.cssselect("source"), link.cssselect("img")
+    moving, still = (
+        Image.open(BytesIO(visitor.client.get(url).content))
+        for url in (source.get("srcset"), image.get("src"))
+    )
+    assert source.get("media") == "(prefers-reduced-motion: no-preference)"
+    moving.load()
+    assert (moving.n_frames, moving.info["duration"], moving.info["loop"]) == (3, 70, 0)
+    red, _, blue = still.convert("RGB").getpixel((50, 30))
+    assert (still.n_frames, red < 40, blue > 220) == (1, True, True)
+    inline = "".join(post_images.with_pictures_inline(thread.posts.latest("number").html))
+    assert ("data:image/webp" in inline, "srcset" in inline) == (True, False)
+
+
+def test_too_long_an_animation_is_refused_with_its_limit(tusk):
+    assert "at most 300 frames" in upload(tusk, data=animation(frames=301)).error
 
 
 def test_it_needs_alt_text_and_is_kept_meanwhile(tusk):

@@ -8,7 +8,7 @@ from PIL import Image
 from board.images import resize
 from board.referee import Refusal
 from tests.factories import fresh
-from tests.pictures import flat, saved
+from tests.pictures import animation, flat, saved
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:x="http://www.w3.org/1999/xlink" {}</svg>'
 
@@ -32,12 +32,23 @@ def test_a_48_megapixel_photo_becomes_a_flag(tusk, tusk_reach):
 
 @pytest.mark.parametrize(
     ("kind", "mode"),
-    [("HEIC", "RGB"), ("AVIF", "RGB"), ("GIF", "P"), ("JPEG", "CMYK"), ("WEBP", "RGBA")],
+    [
+        ("BMP", "RGB"),
+        ("HEIC", "RGB"),
+        ("AVIF", "RGB"),
+        ("GIF", "P"),
+        ("JPEG", "CMYK"),
+        ("WEBP", "RGBA"),
+    ],
 )
 def test_what_phones_and_browsers_save(kind, mode):
     image = shrunk(flat((1600, 1000), kind, mode))
     assert image.size == (400, 250)
     assert is_blue(image)
+
+
+def test_a_flag_is_an_animations_fullest_frame():
+    assert is_blue(shrunk(animation()))
 
 
 def test_16_bits_of_grey_stay_grey():
