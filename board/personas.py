@@ -3,7 +3,7 @@
 A post stores only the sheet's key. The name and the avatar are looked up when it is rendered.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from django.core.cache import caches
@@ -121,10 +121,11 @@ def speaker_of(post: Post) -> str:
     return persona.name if persona else str(post.seat or post.author or "the referee")
 
 
-def called(name: str) -> list[Any]:
-    """The sheets of that name, in any letter case."""
-    rows = (kind.model._default_manager.filter(name__iexact=name) for kind in _kinds.values())
-    return [sheet for each in rows for sheet in each]
+def every() -> Iterator[tuple[str, int, str]]:
+    """Each sheet's name, its owner's id and its key."""
+    for code, kind in _kinds.items():
+        for name, owner, pk in kind.model._default_manager.values_list("name", "owner", "pk"):
+            yield name, owner, f"{code}:{pk}"
 
 
 def threads_with(sheet: Any) -> Q:

@@ -5,6 +5,7 @@ from board.models import Case, Post, Thread
 from board.moderation import rulings
 from board.moderation.record_changes import recorded
 from board.referee import Refusal
+from board.search import index
 from board.threads import notifications, posting, rerender
 
 
@@ -25,6 +26,7 @@ def mark_hidden(thread: Thread, post_id: int, hidden: bool) -> None:
     post = thread.posts.filter(pk=post_id, hidden=not hidden)
     if not post.update(hidden=hidden, version=thread.version):
         raise Refusal(f"That post is already {'hidden' if hidden else 'on show'}.")
+    index.index(thread.posts.get(pk=post_id))
     rerender.rerender_quotations_of(thread.posts.filter(pk=post_id))
     if hidden:
         notifications.withdraw_mentions([post_id])

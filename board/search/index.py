@@ -20,7 +20,7 @@ STORE = {
 
 
 def excerpt(post: Post) -> str:
-    html = post.html
+    html = post.prose
     while INNERMOST_SPOILER.search(html):
         html = INNERMOST_SPOILER.sub(" (spoiler) ", html)
     return terms.of_html(html)
@@ -30,7 +30,7 @@ def index(post: Post) -> None:
     row = terms.index_row(
         connection.vendor,
         title=post.thread.title if post.number == 1 else "",
-        html=post.html,
+        html=post.prose,
         thread_id=post.thread_id,
         player_id=post.author_id,
     )

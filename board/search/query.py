@@ -1,17 +1,20 @@
 """Finding the posts that match a search, among those that the reader may see."""
 
 import re
+from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 from django.db import connection
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
-from accounts.models import player_called
+from accounts.models import User
 from board import access, personas
 from board.models import Forum, Post, Seat, Thread
 from board.search import terms
 
-MOST_WORDS = 10
+MOST_WORDS, MOST_NAMES = 10, 20
 
 
 LONGEST_QUERY = 200
@@ -43,8 +46,8 @@ def find_posts(
 ) -> list[Post]:
     """Posts with all of the words and quoted phrases, newest first."""
     wanted = [phrases] if (phrases := phrases_in(query)) else []
-    post = Post.objects.filter(pk=RawSQL("board_search.rowid", ()), hidden=False)
-    post = post.filter(Q(deleted_at=None) | Q(number=1))  # a first post holds the title
+    post = Post.objects.filter(pk=RawSQL("board_search.rowid", ()))
+    post = post.filter(Q(hidden=False, deleted_at=None) | Q(number=1))  # which has the title
     if author:
         players, theirs = _author_filter(author)
         if not players:
@@ -70,14 +73,24 @@ def find_posts(
 
 
 def _author_filter(name: str) -> tuple[set[int], Q]:
-    """The ids of the players who use this name or persona, and a filter for their posts."""
-    players, theirs = set(), Q(pk__in=[])
-    if player := player_called(name.removeprefix("@")):
-        players, theirs = {player.pk}, Q(author=player)
-    for sheet in personas.called(name):
-        players |= {sheet.owner_id, *sheet.seats.values_list("player", flat=True)}
-        theirs |= Q(persona=personas.key_of(sheet)) | Q(seat__in=sheet.seats.values("pk"))
-    if not players:  # a creature, or a name since changed
-        players = set(Seat.objects.filter(name__iexact=name).values_list("player", flat=True))
-        theirs = Q(seat__name__iexact=name)
-    return players, theirs
+    """The ids of the players who use such a name or persona, and a filter for their posts.
+
+    Databases ignore no accents, so Python compares the names.
+    """
+    wanted = terms.unaccented(name.removeprefix("@"))
+    found = [each for each in _names() if wanted in terms.unaccented(each[0])]
+    # Only a player's own name hides longer ones. A sheet's may be secret, and so changes nothing.
+    exact = [it for it in found if terms.unaccented(it[0]) == wanted and it[2][0] == "author"]
+    best = (exact or sorted(found, key=lambda each: len(each[0])))[:MOST_NAMES]
+    theirs = reduce(or_, (Q(lookup) for *_, lookup in best), Q(pk__in=[]))
+    return {player for _, player, _ in best}, theirs
+
+
+def _names() -> Iterator[tuple[str, int, tuple[str, object]]]:
+    """Every name that posts are signed with, its player's id, and the lookup for those posts."""
+    for name, pk in User.objects.filter(is_active=True).values_list("username", "pk"):
+        yield name, pk, ("author", pk)
+    for name, owner, key in personas.every():
+        yield name, owner, ("persona", key)
+    for name, player in Seat.objects.order_by().values_list("name", "player").distinct():
+        yield name, player, ("seat__name", name)

@@ -13,6 +13,10 @@ WORD = re.compile(rf"[{UNSPACED}]|(?:[^\W_{UNSPACED}][\u0300-\u036f]*){{1,60}}")
 ACCENT = re.compile("[\u0300-\u036f]")
 UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "\u0131": "i"})
 
+BLOCK_EDGE = re.compile(
+    r"</?(?:br|hr|img|cite|summary|details|blockquote|[ou]l|li|table|t[dhr]|div|aside|pre)\b"
+    r'[^>"]*(?:"[^"]*"[^>"]*)*>'
+)
 Phrase = list[str]
 
 
@@ -22,16 +26,19 @@ def terms(text: str) -> list[str]:
 
 def stems(words: list[str]) -> list[str]:
     """The stem of each word, with no case, accent or English ending."""
-    line = " ".join(words).casefold()
-    if not line.isascii():
-        line = ACCENT.sub("", unicodedata.normalize("NFD", line)).translate(UNACCENTED)
+    line = unaccented(" ".join(words))
     return list(Stemmer("english", 0).stemWords(line.split()))  # threads cannot share a stemmer
 
 
+def unaccented(text: str) -> str:
+    """In lower case too."""
+    if (text := text.casefold()).isascii():
+        return text
+    return ACCENT.sub("", unicodedata.normalize("NFD", text)).translate(UNACCENTED)
+
+
 def of_html(html: str) -> str:
-    return plain(
-        re.sub(r"<(?:br|hr|/(?:cite|summary|blockquote|li|t[dh]|div|aside|pre))>", " ", html)
-    )
+    return plain(BLOCK_EDGE.sub(" ", html))
 
 
 def in_thread(thread_id: int) -> str:
