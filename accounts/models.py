@@ -15,11 +15,11 @@ from accounts import names
 
 def is_name_letter(letter: str) -> bool:
     """Django's own rule leaves out marks, which Hindi, Thai and many others are spelt with."""
-    return letter in "@.+-_" or unicodedata.category(letter)[0] in "LMN"
+    return letter in f"@.+-_{names.JOINERS}" or unicodedata.category(letter)[0] in "LMN"
 
 
 def validate_name(name: str) -> None:
-    if not all(map(is_name_letter, name)):
+    if not all(map(is_name_letter, name)) or names.STRAY_JOINER.search(name):
         raise ValidationError("A name has only letters, digits and @ . + - _, and no spaces.")
 
 

@@ -23,6 +23,8 @@ INVISIBLE_CATEGORIES = (
 BLANKS = "\u115f\u1160\u3164\uffa0\u2800"
 # Variation selectors and the grapheme joiner: marks that leave their letter as it was.
 INVISIBLE_MARKS = ("VARIATION SELECTOR", "GRAPHEME JOINER", "INHERENT A")
+JOINERS = "\u200c\u200d"  # Persian and the Indic scripts are spelt with these, between letters
+STRAY_JOINER = re.compile(f"(?<![\u0600-\u109f])[{JOINERS}]|[{JOINERS}](?![\u0600-\u109f])")
 
 
 def folded(name: str) -> str:

@@ -5,7 +5,8 @@ from tests.accounts.test_accounts import sign_in, sign_up
 from tests.factories import PASSWORD, UserFactory, make_character
 
 CYRILLIC_O, CYRILLIC_A = "\u043e", "\u0430"
-VALID = ["Иван", "海の国", "अर्जुन", "สมชาย", "محمد", "Ελένη", "Zoë", "Kal", "José", "tusk2"]
+VALID = ["Иван", "海の国", "अर्जुन", "สมชาย", "محمد", "Ελένη", "Zoë", "Kal", "José"]
+VALID += ["علی\u200cر\u0636\u0627"]  # with a zero-width non-joiner
 
 
 REFUSED = [
@@ -23,6 +24,7 @@ REFUSED = [
     ("Ian\ufe0f", "too much like Ian"),
     ("\u3164\u3164", "nothing in it that can be seen"),
     ("\u200b", "only letters"),
+    ("new\u200ccomer", "only letters"),
 ]
 
 
@@ -44,6 +46,14 @@ def test_names_in_any_script_join_sign_in_and_are_mentioned(tusk):
     for name, player in zip(VALID, players, strict=True):
         assert "tusk mentioned you" in player.get("/inbox/"), name
         assert sign_in(name.upper()).texts(".you a")[-1] == name
+
+
+def test_a_name_with_a_space_or_an_apostrophe_is_offered_the_nearest_free_one(visitor):
+    UserFactory(username="Mary_OBrien")
+    passwords = {"password1": PASSWORD, "password2": PASSWORD}
+    page = visitor.get("/accounts/signup/").submit("Sign Up", username="Mary O’Brien", **passwords)
+    assert "“Mary_OBrien2” is free" in page.error
+    assert page.submit("Sign Up", **passwords).texts(".you a")[-1] == "Mary_OBrien2"
 
 
 def test_old_names_that_differ_only_in_case_each_get_their_own_mentions(tusk):
