@@ -12,7 +12,7 @@ from board.matchmaking import views as matchmaking
 from board.moderation import views as moderation
 from board.search import views as search_views
 from board.threads import feeds
-from board.threads.views import announcements, forums, posts, read_markers
+from board.threads.views import announcements, forums, mentions, posts, read_markers
 
 urlpatterns = [
     path("", include("board.tournaments.urls")),
@@ -43,6 +43,7 @@ urlpatterns = [
     path("posts/<int:pk>/delete/", posts.delete, name="delete_post"),
     path("posts/<int:pk>/dispute/", moderation.dispute, name="dispute"),
     path("posts/<int:pk>/report/", moderation.report, name="report"),
+    path("mentions.json", mentions.suggest, name="mentions"),
     path("preview/", forums.preview, name="preview"),
     path("report/<slug:kind>/<int:pk>/", moderation.report_page, name="report_page"),
     path("rulings/", moderation.rulings, name="rulings"),

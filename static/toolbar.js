@@ -1,4 +1,13 @@
 // The buttons above a text box: tags, and adding a picture.
+
+// Typed rather than set, so that the browser's own Undo takes it back.
+function writeInto(box, words) {
+  box.focus();
+  if (document.execCommand("insertText", false, words)) return;
+  box.setRangeText(words, box.selectionStart, box.selectionEnd, "end");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 {
   const field = document.querySelector(".prose-field");
   const text = field.querySelector("textarea");
@@ -6,13 +15,7 @@
   const add = field.querySelector("#picture-tools button");
   const status = field.querySelector("#picture-tools [role=status]");
 
-  // Typed rather than set, so that the browser's own Undo takes it back.
-  const write = (words) => {
-    text.focus();
-    if (document.execCommand("insertText", false, words)) return;
-    text.setRangeText(words, text.selectionStart, text.selectionEnd, "end");
-    text.dispatchEvent(new Event("input", { bubbles: true }));
-  };
+  const write = (words) => writeInto(text, words);
 
   const wrap = ({ tag, eachLine }) => {
     const { selectionStart: start, selectionEnd: end, value } = text;
@@ -31,6 +34,28 @@
     else text.setSelectionRange(start + lead.length, start + lead.length + inner.length);
   };
 
+  // Selected lines become its rows, split at tabs or bars. The first row is the heading.
+  const addTable = () => {
+    const { selectionStart: start, selectionEnd: end, value } = text;
+    const lines = (value.slice(start, end).trim() || "Heading|Heading\nCell|Cell").split(/\n+/);
+    const cellsOf = (line) => line.replace(/^ *\||\| *$/g, "").split(/[\t|]/).map((cell) => cell.trim());
+    const row = (line, at) => cellsOf(line).map((cell) => (at ? `[td]${cell}[/td]` : `[th]${cell}[/th]`)).join("");
+    write(`[table]\n${lines.map((line, at) => `[tr]${row(line, at)}[/tr]\n`).join("")}[/table]`);
+    const first = start + "[table]\n[tr][th]".length;
+    if (start === end) text.setSelectionRange(first, first + "Heading".length);
+  };
+
+  text.addEventListener("keydown", (event) => {
+    const tag = event.key.toLowerCase();
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || event.shiftKey || !["b", "i"].includes(tag)) return;
+    event.preventDefault();
+    const { selectionStart: start, selectionEnd: end, value } = text;
+    const close = `[/${tag}]`;
+    // As in a word processor, pressing it again after typing goes on in plain text.
+    if (start === end && value.startsWith(close, end)) text.setSelectionRange(end + close.length, end + close.length);
+    else wrap({ tag });
+  });
+
   const show = (id, isShown) => {
     document.getElementById(id).hidden = !isShown;
     field.querySelector(`[data-opens=${id}]`).ariaExpanded = isShown;
@@ -43,7 +68,8 @@
     const tool = event.target.closest("[data-tag], [data-opens]")?.dataset;
     if (!tool) return;
     event.preventDefault();
-    if (tool.tag) wrap(tool);
+    if (tool.tag === "table") addTable();
+    else if (tool.tag) wrap(tool);
     else show(tool.opens, document.getElementById(tool.opens).hidden);
   });
 

@@ -8,6 +8,7 @@ from django import forms
 
 from accounts import names
 from board import markup
+from board.markup import emphasis
 from board.referee import why_refused
 
 # Feeds and some databases cannot carry these, and nobody types them on purpose.
@@ -70,13 +71,20 @@ class LinesField(Publishable, forms.CharField):
 class ProseField(LinesField):
     widget = forms.Textarea(attrs={"rows": 6})
     template_name = "forms/prose.html"  # with its toolbar and preview
+    saved = ""  # the text that is being edited
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(template_name=self.template_name, **kwargs)
 
+    def get_bound_field(self, form: forms.BaseForm, field_name: str) -> forms.BoundField:
+        self.saved = form.get_initial_for_field(self, field_name) or ""
+        return super().get_bound_field(form, field_name)
+
     def to_python(self, value: Any) -> str:
         """Keeps the indent of the first line if there are several lines, as in a poem."""
         text, typed = super().to_python(value), value or ""
+        if len(text) <= markup.LONGEST_POST:
+            text = emphasis.as_bbcode(text, self.saved)
         indent = FIRST_INDENT.search(typed[: len(typed) - len(typed.lstrip())][-100:])
         return indent[1] + text if indent and "\n" in text else text
 

@@ -11,7 +11,8 @@ LONGEST_ADDRESS = 2_000
 MOST_BARE_LINKS = 50
 MOST_BARE_CHARACTERS = 5_000
 
-CANDIDATE = re.compile(r"(?<![\w.@/-])((?:https?://|www\.)[^\s<>\"]+)", re.IGNORECASE)
+CANDIDATE = re.compile(r"(?<![\w.@/-])((?:https?://|www\.)[^\s<>\"“”„«»]+)", re.IGNORECASE)
+CLOSING_QUOTE = re.compile(r"’(?!\w)")  # and not an apostrophe
 BARE_HOST = re.compile(r"[\w-]++(\.[\w-]++)++(/|$)")
 ON_NATIONSTATES = re.compile(r"/?(?=(?:page|nation|region)=)", re.IGNORECASE)
 ANCHOR = re.compile(r'<a href="[^"]*">|</a>')
@@ -51,7 +52,8 @@ class Linker:
     def _linked(self, word: str) -> str:
         self.characters_left -= len(word)
         prefix = "https://" if word[0] in "wW" else ""
-        found = self.characters_left >= 0 and _finder().match_at_start(prefix + word)
+        unquoted = CLOSING_QUOTE.split(word, maxsplit=1)[0]
+        found = self.characters_left >= 0 and _finder().match_at_start(prefix + unquoted)
         if not found:
             return escape(word, quote=False)
         end = found.last_index - len(prefix)

@@ -51,6 +51,7 @@ PUBLIC = f"""
     /accounts/password/reset/key/1-wrong/
 """
 FOR_MEMBERS = """
+    /mentions.json?q=o&thread={war}
     /inbox/ /accounts/export/ /accounts/logout/ /accounts/reauthenticate/ /accounts/2fa/
 """
 # Routes for the governor only, for a feature that is off, or for a later step of a process.

@@ -147,3 +147,9 @@ def test_no_text_makes_a_script_or_the_referees_look_or_leaves_its_post(text):
         assert element.get("class", "ink-").startswith(("ink-", "size-", "align-"))
         assert element.get("href", "/").lower().startswith(("/", "http:", "https:"))
         assert element.get("src", "/pictures/").startswith("/pictures/")
+
+
+@pytest.mark.parametrize("quoted", ["“{}”", "\u2018{}’.", "«{}»", "„{}“, she said"])
+@pytest.mark.parametrize("address", ["https://example.org/a", "https://example.org/O’Brien"])
+def test_a_closing_quotation_mark_is_no_part_of_a_link(quoted, address):
+    assert f">{address}</a>" in render(quoted.format(address))

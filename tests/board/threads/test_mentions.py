@@ -1,6 +1,9 @@
+from accounts.models import User
 from board import personas
 from board.models import Outgoing
-from tests.board.steps import notifications
+from gank.campaigns import joining
+from gank.campaigns import services as campaigns
+from tests.board.steps import make_post, notifications
 from tests.factories import fresh
 from tests.moves import make_move
 
@@ -91,3 +94,37 @@ def test_only_moderators_make_and_end_announcements(officer, governor, tusk):
 
     governor.get("/forums/talk/").follow("Regatta").follow("Announce").submit("Save")
     assert announced(tusk) == ["Regatta"]
+
+
+def test_names_with_a_slash_between_are_both_mentioned_but_an_address_is_none(
+    thread, tusk, grenadia, outsider, officer
+):
+    tusk.get(thread).submit("Post", text="@grenadia/@outsider, see a.test/@officer")
+    assert [len(notifications(each)) for each in (grenadia, outsider, officer)] == [1, 1, 0]
+
+
+def suggested(player, typed, thread=None):
+    address = player.get("/forums/talk/new/").select("#mentions")[0].get("data-url")
+    query = {"q": typed, "thread": thread.pk if thread else ""}
+    return player.get(address, query).response.json()["names"]
+
+
+def test_a_threads_writers_are_suggested_first(thread, grenadia, outsider, officer):
+    make_post(outsider, thread, "Hello.")
+    assert suggested(grenadia, "O", thread) == ["outsider", "officer"]
+    assert suggested(grenadia, "O") == ["officer", "outsider"]
+    assert (suggested(grenadia, "", thread), suggested(grenadia, "")) == (["outsider", "tusk"], [])
+
+
+def test_a_private_campaign_suggests_its_members_and_only_to_them(tusk, grenadia, outsider):
+    campaign = campaigns.start(player=tusk.user, name="The Salt Road")
+    joining.join_by_link(player=grenadia.user, campaign=campaign, token=campaign.token)
+    thread = campaign.threads.first()
+    assert (suggested(tusk, "", thread), suggested(tusk, "o", thread)) == (["grenadia"], [])
+    assert suggested(outsider, "", thread) == []
+
+
+def test_a_removed_name_leads_to_no_suggestion(tusk, grenadia):
+    assert suggested(tusk, "gren") == ["grenadia"]
+    User.objects.filter(username="grenadia").update(username="unnamed-1")
+    assert suggested(tusk, "gren") == []

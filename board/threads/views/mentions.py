@@ -1,0 +1,40 @@
+"""Names to suggest after an @."""
+
+from django.contrib.auth.decorators import login_required
+from django.db.models import Exists, OuterRef, Q
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from accounts import names
+from accounts.models import User, signed_in
+from board import access
+from board.forms.fields import CONTROLS, whole_number
+from board.models import Thread
+
+MOST_SUGGESTED = 6
+
+
+@never_cache
+@require_safe
+@login_required
+def suggest(request: HttpRequest) -> HttpResponse:
+    """The thread's writers come first. In a members-only forum, only members are suggested."""
+    player = signed_in(request)
+    typed = names.folded(CONTROLS.sub("", request.GET.get("q", "")[:30].replace("\0", "")))
+    players = User.objects.filter(is_active=True, folded_name__startswith=typed)
+    players = players.exclude(pk=player.pk).order_by("folded_name")
+    threads = Thread.objects.filter(pk=whole_number(request.GET.get("thread")))
+    if thread := access.readable(player, threads).select_related("forum").first():
+        posts = access.readable(player, thread.posts.filter(author=OuterRef("pk")))
+        players = players.alias(has_posted=Exists(posts)).order_by("-has_posted", "folded_name")
+        is_member = Q(pk__in=list(thread.forum.members_by_id))
+        if thread.forum.members_only:
+            players = players.filter(is_member)
+        elif not typed:
+            players = players.filter(is_member | Q(has_posted=True))
+    elif not typed:
+        players = players.none()
+    # A name that a moderator has removed is still its player's folded name.
+    found = players.values_list("username", flat=True)[:MOST_SUGGESTED]
+    return JsonResponse({"names": [it for it in found if names.folded(it).startswith(typed)]})
