@@ -47,7 +47,8 @@ def frames_of(data: bytes, box: Box, font: str) -> list[Image.Image]:
     _check_size(image.size, FEWER_MEGAPIXELS.get(kind, MOST_MEGAPIXELS))
     if image.format in MAY_MOVE and getattr(image, "is_animated", False):
         return _from_animation(image, box)
-    image.draft(None, _fitted(image.size, box))
+    factor = _factor(image.size, box)
+    image.draft(None, (image.width // factor or 1, image.height // factor or 1))
     small = _reduced(image.size, _strips_of(image), box)
     # Only the orientation is taken, since odd values in other tags break Pillow.
     with suppress(KeyError, TypeError, ValueError, SyntaxError, struct.error):
@@ -79,7 +80,14 @@ def _strips_of(image: Image.Image) -> Callable[[int, int], Image.Image]:
     return lambda top, bottom: image.crop((0, top, image.width, bottom))
 
 
-def _fitted(size: Size, box: Box, pixels: int = MEGAPIXELS_KEPT * 10**6) -> Size:
+def _factor(size: Size, box: Box) -> int:
+    """By how much it can be shrunk and still fill the box, or must be to fit in memory."""
+    width, height = size
+    for_memory = ceil(sqrt(width * height / (MEGAPIXELS_KEPT * 10**6)))
+    return max(for_memory, width // box.width, height // box.height)
+
+
+def _fitted(size: Size, box: Box, pixels: int) -> Size:
     width, height = size
     scale = min(1, box.width / width, box.height / height, sqrt(pixels / (width * height)))
     return max(1, round(width * scale)), max(1, round(height * scale))
@@ -105,9 +113,7 @@ def _from_heic(data: bytes, box: Box) -> Image.Image:
 
 def _reduced(size: Size, strip: Callable[[int, int], Image.Image], box: Box) -> Image.Image:
     """Shrinks by a whole factor, in strips, so that it is never converted at full size."""
-    width, height = size
-    least = ceil(sqrt(width * height / (MEGAPIXELS_KEPT * 10**6)))
-    factor = max(least, width // box.width, height // box.height)
+    (width, height), factor = size, _factor(size, box)
     small = Image.new("RGBA", (ceil(width / factor), ceil(height / factor)))
     for top in range(0, height, ROWS_AT_ONCE * factor):
         part = strip(top, min(top + ROWS_AT_ONCE * factor, height))

@@ -148,7 +148,6 @@ class PostQuerySet(models.QuerySet["Post"]):
             "author": ("username", "is_active", "is_staff", "is_superuser"),
             "seat": ("name", "side", "sheet_url", "picture"),
             "entry": ("outcome", "move"),
-            "ruling": ("role", "own_fight", "summary", "reason", "outcome", "notes", "is_appealed"),
         }
         own = (
             *("thread", "number", "kind", "persona", "html", "slip"),

@@ -68,7 +68,7 @@ class ThreadFeed(BoardFeed):
         return f"№ {item.number}, {self.item_author_name(item)}"
 
     def item_description(self, item: Post) -> str:
-        return rendering.render_posts([item], "board/threads/_post_body.jinja", unfolded=True)
+        return rendering.render_posts([item], "board/threads/_feed_item.jinja")
 
     def item_author_name(self, item: Post) -> str:
         return personas.speaker_of(item)

@@ -50,8 +50,8 @@ def cached_posts(thread: Thread, page: int, reader: access.Reader = None) -> str
 
     def changed(since: int) -> dict[int, _Piece]:
         last = page * POSTS_PER_PAGE  # posts keep their numbers, so any page is a cheap range
-        on_page = thread.posts.filter(number__range=(last - POSTS_PER_PAGE + 1, last))
-        posts = list(on_page.filter(version__gt=since).for_display())
+        on_page = last - POSTS_PER_PAGE + 1, last
+        posts = list(thread.posts.filter(number__range=on_page, version__gt=since).for_display())
         pieces = {post.number: _Piece(html) for post, html in rendering.render_each(posts)}
         for post in (whispered := whispers.among(posts)):
             post.is_readable = True

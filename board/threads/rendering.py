@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import cache
 
+from django.db.models import prefetch_related_objects
 from django.template.loader import get_template, render_to_string
 from django.utils.safestring import mark_safe
 
@@ -24,6 +25,7 @@ def render_each(
     """A whisper that is not marked as readable is rendered with no text and no author."""
     posts = [_blank(it) if it.is_whisper and not it.is_readable else it for it in posts]
     talking = personas.by_key(post.persona for post in posts if post.persona)
+    prefetch_related_objects([it for it in posts if it.kind == Post.Kind.RULING], "ruling")
     render = get_template(template, using="jinja2").render
     url_of, byline_of = cache(thread_url), cache(_byline)  # a page has few threads and authors
     for post in posts:

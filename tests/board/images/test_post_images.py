@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
-from board.images import post_images
+from board.images import post_images, resize
 from board.models import Post, PostImage, Ruling
 from broadside.pages.delete_account import delete_account
 from tests.factories import rule
@@ -49,6 +49,12 @@ def test_a_comic_stays_readable_and_a_map_can_be_zoomed(thread, tusk, size, smal
     [image] = link
     assert (int(image.get("width")), int(image.get("height"))) == small
     assert (size_at(tusk, image.get("src")), size_at(tusk, link.get("href"))) == (small, large)
+
+
+def test_the_largest_progressive_jpeg_is_read_within_the_decoders_memory():
+    photo = flat((7300, 5470), "JPEG", progressive=True, subsampling=0)
+    kept = resize.shrink(BytesIO(photo), post_images.LARGE)
+    assert Image.open(BytesIO(kept)).size == (3650, 2735)
 
 
 def test_an_animation_moves_unless_its_reader_asks_for_reduced_motion(thread, tusk, visitor):
