@@ -32,7 +32,7 @@
   if (!player) return;
   if (signedIn) localStorage.player = sessionStorage.player = signedIn;
 
-  // The first release kept bare text, under the page's path alone.
+  // Converts drafts in format 1: bare text, stored under the page's path alone.
   for (const old of keysFrom(mine).filter((key) => key.endsWith("/"))) {
     const text = localStorage[old];
     localStorage.removeItem(old);

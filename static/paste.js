@@ -60,6 +60,7 @@
       .replace(/\[\/list]\u0003[\u0001 ]*\[list(=1)?]\n(?=[^\n]*\n\[\/list]\u0003)/g, "")
       .replaceAll("\u0003", "")
       .replace(/ ?[\u0001\u0002][\u0001\u0002 ]*/g, (breaks) => (breaks.includes(PARAGRAPH) ? "\n\n" : "\n"))
+      .replace(/\n(?:\u00a0*\n){2,}(?![^[]*\[\/code])/g, "\n\n") // an empty paragraph is one blank line
       .replace(/\[\/(b|i|u|s)]( ?)\[\1]/g, "$2");
   }
 

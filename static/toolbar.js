@@ -85,6 +85,7 @@ function writeInto(box, words) {
     alt.focus();
   });
 
+  let wasHeldBack = false; // the form was sent during an upload
   const upload = async () => {
     if (!file.files[0]) return "Choose a picture first.";
     if (file.validationMessage) return file.validationMessage;
@@ -107,6 +108,8 @@ function writeInto(box, words) {
     text.setRangeText(line, at, at, document.activeElement === text ? "preserve" : "end");
     text.dispatchEvent(new Event("input", { bubbles: true }));
     text.focus();
+    if (wasHeldBack) showTrouble(field, "Your picture is now in the text. Nothing has been posted yet.");
+    wasHeldBack = false;
     return "";
   };
 
@@ -126,6 +129,7 @@ function writeInto(box, words) {
     if (!file.files[0]) return;
     event.preventDefault();
     event.stopImmediatePropagation();
+    wasHeldBack = add.disabled;
     const advice = add.disabled ? "It is on its way." : "Press Add it, or press Picture to go without.";
     status.textContent = `Your picture is not in the text yet. ${advice}`;
     add.focus();

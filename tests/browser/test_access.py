@@ -73,7 +73,7 @@ def test_a_campaigns_pages_pass_axe_and_fit_a_small_phone(new_tab):
     assert [fault for url in urls for fault in faults_of(tab, url)] == []
 
 
-def test_a_message_boards_pages_pass_axe_and_fit_a_small_phone(new_tab):
+def test_an_rmbs_pages_pass_axe_and_fit_a_small_phone(new_tab):
     tab = new_tab(viewport=PHONE).sign_in("tusk")
     check_a_war(tab, WAR.replace("6 damage", "5 or 6 damage").replace("HP: 20", "HP: 19"))
     faults = faults_on(tab)

@@ -24,7 +24,7 @@ PASTES = {
     f'<span style="font-weight:400"> she </span><span style="font-weight:700">ran</span></p>'
     f"{LINE}away.</p></b>": "[i]Slowly,[/i] she [b]ran[/b]\naway.",
     # Word
-    "<style>p { margin: 0 }</style><p><i>Take\n these</i></p>"
+    "<style>p { margin: 0 }</style><p><i>Take\n these</i></p><p><o:p>&nbsp;</o:p></p>"
     + WORD_ITEM.format("1.", "rope")
     + WORD_ITEM.format("2.", "tar")
     + "<p>Go.</p>": "[i]Take these[/i]\n\n[list=1]\n[*]rope\n[*]tar\n[/list]\n\nGo.",

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from accounts import names
 from accounts.models import User, signed_in
-from board import access
+from board import access, personas
 from board.forms.fields import CONTROLS, whole_number
 from board.models import Thread
 
@@ -37,4 +37,21 @@ def suggest(request: HttpRequest) -> HttpResponse:
         players = players.none()
     # A name that a moderator has removed is still its player's folded name.
     found = players.values_list("username", flat=True)[:MOST_SUGGESTED]
-    return JsonResponse({"names": [it for it in found if names.folded(it).startswith(typed)]})
+    found_names = [it for it in found if names.folded(it).startswith(typed)]
+    if thread and typed:
+        found_names += _playing_as(typed, thread, player)
+    return JsonResponse({"names": list(dict.fromkeys(found_names))[:MOST_SUGGESTED]})
+
+
+def _playing_as(typed: str, thread: Thread, reader: User) -> list[str]:
+    """The players of the nations and characters that have posted in the thread by such a name."""
+    posts = access.readable(
+        reader, thread.posts.filter(author__is_active=True).exclude(author=reader)
+    )
+    rows = set(posts.values_list("author__username", "seat__name", "persona").distinct())
+    by_key = personas.by_key(key for *_, key in rows)
+    return sorted(
+        username
+        for username, seat, key in rows
+        if names.folded(by_key[key].name if key in by_key else seat or "").startswith(typed)
+    )

@@ -116,6 +116,12 @@ def test_a_threads_writers_are_suggested_first(thread, grenadia, outsider, offic
     assert (suggested(grenadia, "", thread), suggested(grenadia, "")) == (["outsider", "tusk"], [])
 
 
+def test_a_characters_name_suggests_its_player(thread, tusk, grenadia, sable):
+    assert suggested(tusk, "sab", thread) == []
+    make_post(grenadia, thread, "Hello.", persona=personas.key_of(sable))
+    assert suggested(tusk, "sab", thread) == ["grenadia"]
+
+
 def test_a_private_campaign_suggests_its_members_and_only_to_them(tusk, grenadia, outsider):
     campaign = campaigns.start(player=tusk.user, name="The Salt Road")
     joining.join_by_link(player=grenadia.user, campaign=campaign, token=campaign.token)
