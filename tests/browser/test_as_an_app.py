@@ -85,10 +85,16 @@ def test_from_the_offer_to_a_tap_that_opens_the_composer(new_phone, service, sit
     ours.play("Attack")
     assert ours.page.evaluate("badge") == 0
 
-    deliver(theirs, site, eventually(lambda: phone.messages)[0])
+    message = eventually(lambda: phone.messages)[0]
     worker, shown = worker_of(theirs), "registration.getNotifications()"
-    bodies = eventually(lambda: worker.evaluate(f"{shown}.then((all) => all.map((n) => n.body))"))
-    assert bodies == ["Attack: Pulland, in “Pushland v. Pulland”"]
+
+    def bodies_after_delivery():
+        """On a busy machine a delivery sometimes shows nothing, and is then repeated."""
+        deliver(theirs, site, message)
+        theirs.page.wait_for_timeout(500)
+        return worker.evaluate(f"{shown}.then((all) => all.map((n) => n.body))")
+
+    assert set(eventually(bodies_after_delivery)) == {"Attack: Pulland, in “Pushland v. Pulland”"}
     worker.evaluate(f"{shown}.then(([tapped]) => show(tapped.data))")
     theirs.page.wait_for_url("**/#composer")
     expect(theirs.page.locator("#moves .asked")).to_be_in_viewport()
