@@ -121,6 +121,13 @@ def speaker_of(post: Post) -> str:
     return persona.name if persona else str(post.seat or post.author or "the referee")
 
 
+def names_used_in(posts: QuerySet[Post]) -> set[tuple[str, str]]:
+    """Each author's username, paired with the name of each sheet that they posted as."""
+    rows = set(posts.values_list("author__username", "seat__name", "persona").distinct())
+    names = {key: persona.name for key, persona in by_key(key for *_, key in rows).items()}
+    return {(author, names.get(key) or seat or author) for author, seat, key in rows if author}
+
+
 def every() -> Iterator[tuple[str, int, str]]:
     """Each sheet's name, its owner's id and its key."""
     for code, kind in _kinds.items():

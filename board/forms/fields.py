@@ -97,3 +97,8 @@ class ProseField(LinesField):
 def whole_number(text: str | None) -> int:
     """Parses a number sent by the site's own pages. Anything invalid gives 0."""
     return int(text) if text and text.isdecimal() and len(text) < 10 else 0
+
+
+def query_text(text: str | None, longest: int) -> str:
+    """Cleans words that were typed into a search, where nothing is refused."""
+    return " ".join(CONTROLS.sub(" ", (text or "")[:longest].replace("\0", " ")).split())

@@ -105,6 +105,18 @@ def button_press(request: HttpRequest, act: Callable[[], str], then: Any) -> Htt
     return redirect(then)
 
 
+def service_button(
+    request: HttpRequest, service: Callable[..., object], then: Any, done: str, **arguments: Any
+) -> HttpResponse:
+    """Call a service as the signed-in player, and redirect to `then` with the message `done`."""
+
+    def act() -> str:
+        service(player=signed_in(request), **arguments)
+        return done
+
+    return button_press(request, act, then)
+
+
 def confirmed_press(
     request: HttpRequest, question: Question, act: Callable[[], object], then: Any
 ) -> HttpResponse:

@@ -4,7 +4,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from board import access, personas
-from board.forms.fields import CONTROLS, whole_number
+from board.forms.fields import query_text, whole_number
 from board.models import Forum, Member, Thread
 from board.search import index
 from board.search.excerpts import marked
@@ -16,7 +16,7 @@ DEEPEST_PAGE = 50
 
 @require_safe
 def find(request: HttpRequest) -> HttpResponse:
-    query, author = (_query_text(request, name) for name in ("q", "by"))
+    query, author = (query_text(request.GET.get(name), LONGEST_QUERY) for name in ("q", "by"))
     page = min(max(whole_number(request.GET.get("page")), 1), DEEPEST_PAGE)
     within = _scope(request)
     skip, count = (page - 1) * RESULTS_PER_PAGE, RESULTS_PER_PAGE + 1
@@ -42,11 +42,6 @@ def find(request: HttpRequest) -> HttpResponse:
         "next_page": len(found) > RESULTS_PER_PAGE and page < DEEPEST_PAGE and page + 1,
     }
     return render(request, "board/search/search.html", context)
-
-
-def _query_text(request: HttpRequest, name: str) -> str:
-    text = request.GET.get(name, "")[:LONGEST_QUERY].replace("\0", " ")
-    return " ".join(CONTROLS.sub(" ", text).split())
 
 
 def _scope(request: HttpRequest) -> Forum | Thread | None:

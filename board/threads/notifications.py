@@ -80,14 +80,11 @@ def _players_behind(speakers: Collection[str], thread_id: int) -> list[User]:
     """The players who posted under these names in this thread. Other quoted names are ignored."""
     if not speakers:
         return []
-    posts = Post.objects.filter(thread=thread_id, author__isnull=False)
-    rows = set(posts.values_list("author", "author__username", "seat__name", "persona").distinct())
-    names = {key: persona.name for key, persona in personas.by_key(row[3] for row in rows).items()}
+    used = personas.names_used_in(Post.objects.filter(thread=thread_id))
     wanted = {name.casefold() for name in speakers}
-    ids = [
-        player
-        for player, own, seat, persona in rows
-        for name in (own, seat, names.get(persona))
-        if name and credited(name).casefold() in wanted
+    found = [
+        username
+        for username, name in used
+        if wanted & {credited(username).casefold(), credited(name).casefold()}
     ]
-    return list(User.objects.filter(pk__in=ids))
+    return list(User.objects.filter(username__in=found))

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from accounts import names
 from accounts.models import User, signed_in
 from board import access, personas
-from board.forms.fields import CONTROLS, whole_number
+from board.forms.fields import query_text, whole_number
 from board.models import Thread
 
 MOST_SUGGESTED = 6
@@ -21,7 +21,7 @@ MOST_SUGGESTED = 6
 def suggest(request: HttpRequest) -> HttpResponse:
     """The thread's writers come first. In a members-only forum, only members are suggested."""
     player = signed_in(request)
-    typed = names.folded(CONTROLS.sub("", request.GET.get("q", "")[:30].replace("\0", "")))
+    typed = names.folded(query_text(request.GET.get("q"), 30))
     players = User.objects.filter(is_active=True, folded_name__startswith=typed)
     players = players.exclude(pk=player.pk).order_by("folded_name")
     threads = Thread.objects.filter(pk=whole_number(request.GET.get("thread")))
@@ -48,10 +48,5 @@ def _playing_as(typed: str, thread: Thread, reader: User) -> list[str]:
     posts = access.readable(
         reader, thread.posts.filter(author__is_active=True).exclude(author=reader)
     )
-    rows = set(posts.values_list("author__username", "seat__name", "persona").distinct())
-    by_key = personas.by_key(key for *_, key in rows)
-    return sorted(
-        username
-        for username, seat, key in rows
-        if names.folded(by_key[key].name if key in by_key else seat or "").startswith(typed)
-    )
+    used = personas.names_used_in(posts)
+    return sorted(username for username, name in used if names.folded(name).startswith(typed))

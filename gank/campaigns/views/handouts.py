@@ -8,11 +8,10 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import signed_in
 from board import access
 from board.forms.confirmation import Question
-from board.forms.pages import confirmed_press, form_page, posted
+from board.forms.pages import confirmed_press, form_page, posted, service_button
 from gank.campaigns import handouts
 from gank.campaigns.forms.campaign import HandoutForm
 from gank.campaigns.views.lookups import narrated
-from gank.characters.views.actions import service_button
 from gank.models import Handout
 
 

@@ -5,11 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.models import signed_in
-from board.forms.pages import form_page, posted
+from board.forms.pages import form_page, posted, service_button
 from board.images.post_images import with_pictures_inline
 from gank.campaigns import joining
 from gank.campaigns.forms.campaign import AskForm
-from gank.characters.views.actions import service_button
 from gank.models import Campaign
 
 WELCOME = "You have joined. Bring a character, and say hello in the table talk."

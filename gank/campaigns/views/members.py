@@ -11,11 +11,10 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import User, signed_in
 from board.forms.confirmation import Question
-from board.forms.pages import confirmed_press, posted
+from board.forms.pages import confirmed_press, posted, service_button
 from gank.campaigns import joining, membership
 from gank.campaigns.forms.campaign import InviteForm
 from gank.campaigns.views.lookups import campaign_form, joined, narrated, readable
-from gank.characters.views.actions import service_button
 from gank.models import Campaign
 
 FORFEIT = "Their characters leave the party, and any running fight."

@@ -11,12 +11,11 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
 from board.forms.confirmation import Question
-from board.forms.pages import confirmed_press, form_page, posted
+from board.forms.pages import confirmed_press, form_page, posted, service_button
 from gank.campaigns import own_catalogue, scenes, services
 from gank.campaigns.forms import campaign as forms
 from gank.campaigns.forms import own_catalogue as catalogue_forms
 from gank.campaigns.views.lookups import campaign_form, narrated
-from gank.characters.views.actions import service_button
 
 
 @login_required

@@ -7,14 +7,13 @@ from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
 from board import access
-from board.forms.pages import form_page, posted, sheet_page
+from board.forms.pages import form_page, posted, service_button, sheet_page
 from gank.campaigns import cast, party
 from gank.campaigns.forms.campaign import CopyForm, SendBackForm
 from gank.campaigns.forms.cast import CastForm
 from gank.campaigns.views.lookups import campaign_form, joined, narrated
 from gank.catalogue.entries import Catalogue
 from gank.characters.forms.builder import BuilderForm
-from gank.characters.views.actions import service_button
 from gank.characters.views.builder import builder_page, ready_made
 from gank.characters.views.owner import own_character
 from gank.models import Alteration, Character, Feat

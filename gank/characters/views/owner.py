@@ -10,11 +10,10 @@ from django.views.decorators.http import require_POST
 from accounts.models import signed_in
 from board import access
 from board.forms.confirmation import Question
-from board.forms.pages import confirmed_press, form_page, posted, sheet_page
+from board.forms.pages import confirmed_press, form_page, posted, service_button, sheet_page
 from board.referee import why_refused
 from gank.characters import between_fights, feats, services, sheets, swag
 from gank.characters.forms import sheet as sheet_forms
-from gank.characters.views.actions import service_button
 from gank.models import Character, Feat, Swag
 
 
