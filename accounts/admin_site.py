@@ -13,7 +13,7 @@ QUEUE_LENGTH = 15
 
 class ModerationSite(AdminSite):
     site_header = site_title = f"{settings.SITE_NAME} moderation"
-    index_title = "What waits for a moderator"
+    index_title = "Moderators’ to-do list"
     enable_nav_sidebar = False
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:

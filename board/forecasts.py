@@ -28,7 +28,9 @@ class Forecast:
     def __str__(self) -> str:
         if self.turns is None:
             return "Neither can beat the other"
-        length = f"some {self.turns} turns" if self.turns > 2 else "over at once"
+        length = f"about {self.turns} turns" if self.turns > 2 else "over at once"
         if self.lead >= LOPSIDED:
             return f"Lopsided, in favour of {self.favourite}, {length}"
-        return f"{'About even' if self.lead < EVEN else f'{self.favourite} has the edge'}, {length}"
+        if self.lead >= EVEN:
+            return f"{self.favourite} is the slight favourite, {length}"
+        return f"Evenly matched, {length}"

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from django.core.cache import caches
 from django.db.models import Model, Q, QuerySet, Value
+from django.urls import reverse
 
 from accounts.models import User
 from board import access
@@ -95,12 +96,12 @@ def by_key(keys: Iterable[str]) -> dict[str, Persona]:
     """The personas for these keys. A deleted sheet has none, so its posts show their player."""
     found, parts = {}, [key.partition(":") for key in keys]
     if (NARRATOR, "", "") in parts:
-        found[NARRATOR] = Persona("Narrator", "", default_avatars.of("book", "", None), "book")
+        found[NARRATOR] = Persona("Narrator", "", reverse("avatar", args=["book", 0]), "book")
     for code, kind in _kinds.items():
         if ids := {pk for its_code, _, pk in parts if its_code == code}:
             sheets: Iterable[Any] = kind.model._default_manager.filter(pk__in=ids)
             for each in sheets:
-                avatar = default_avatars.of(kind.avatar, each.name, each.picture_id)
+                avatar = default_avatars.of(kind.avatar, each)
                 url = each.get_absolute_url()
                 found[key_of(each)] = Persona(each.name, url, avatar, kind.avatar)
     return found
@@ -112,7 +113,7 @@ def of_seat(post: Post) -> Persona | None:
     game = post.thread.fight.game
     kinds = (it.avatar for it in _kinds.values() if it.model._meta.app_label == game)
     kind = next(kinds, "portrait")
-    avatar = default_avatars.of(kind, seat.name, seat.picture_id)
+    avatar = default_avatars.of(kind, seat)
     return Persona(seat.name, seat.sheet_url, avatar, kind)
 
 

@@ -12,7 +12,7 @@ from board.matchmaking import views as matchmaking
 from board.moderation import views as moderation
 from board.search import views as search_views
 from board.threads import feeds
-from board.threads.views import announcements, forums, mentions, posts, read_markers
+from board.threads.views import announcements, forums, mentions, posts, read_markers, unread
 
 urlpatterns = [
     path("", include("board.tournaments.urls")),
@@ -32,6 +32,7 @@ urlpatterns = [
     path("unsubscribe/<str:token>/", inbox.unsubscribe, name="unsubscribe"),
     path("forums/<slug:slug>/feed.atom", feeds.ForumFeed(), name="forum_feed"),
     path("forums/<slug:slug>/", forums.forum, name="forum"),
+    path("forums/<slug:slug>/unread/", unread.whats_new, name="unread"),
     path("forums/<slug:slug>/new/", forums.start_thread, name="start_thread"),
     path("pictures/<int:pk>.webp", serving.picture, name="picture"),
     path("pictures/", image_views.own, name="post_images"),
@@ -55,6 +56,7 @@ urlpatterns = [
     path("threads/<int:pk>/composer/", thread.composer, name="composer"),
     path("threads/<int:pk>/feed.atom", feeds.ThreadFeed(), name="thread_feed"),
     path("threads/<int:pk>/follow/", read_markers.follow, name="follow"),
+    path("threads/<int:pk>/presence/", live.here, name="presence"),
     path("threads/<int:pk>/read/", read_markers.read, name="read"),
     path("threads/<int:pk>/rename/", posts.rename, name="rename_thread"),
     path("threads/<int:pk>/story/", history.story, name="story"),

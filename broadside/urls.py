@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from broadside.pages import delete_account, export_account, first_run, oembed, views
+from broadside.pages import delete_account, export_account, first_run, manual, oembed, views
 
 handler404 = views.not_found
 handler500 = views.server_error
@@ -10,6 +10,8 @@ urlpatterns = [
     path("", include("board.urls")),
     path("", include("jimothy.urls")),
     path("", include("gank.urls")),
+    path("help/", manual.help_page, name="help"),
+    path("help/<slug:slug>/", manual.help_page, name="help"),
     path("players/<int:pk>/", views.profile, name="profile"),
     path("accounts/export/", export_account.export, name="export"),
     path("accounts/delete/", delete_account.delete, name="delete_account"),

@@ -115,7 +115,6 @@
       if (control.name === "choice" || (isCurrent && move.values[control.name])) set(control, move.values[control.name]);
     }
     const choice = form.querySelector("[name=choice]:checked:enabled");
-    choice?.closest("details")?.setAttribute("open", "");
     choice?.dispatchEvent(new Event("change", { bubbles: true }));
     if (!choice) document.getElementById("outcome")?.replaceChildren();
     return isCurrent && choice ? "" : " The fight has moved on since, so look at your move again.";
@@ -275,6 +274,12 @@
     send("draft", tokenOf(draft));
     draft.grewFrom?.forEach((token) => send("earlier_draft", token));
     save(Object.assign(draft, { sent: Date.now() }));
+  });
+  form.addEventListener("posted", () => {
+    remove(draft);
+    hold((borrowed = undefined));
+    keep();
+    say();
   });
   document.addEventListener("DOMContentLoaded", begin);
   addEventListener("pageshow", ({ persisted }) => persisted && emptyIfPosted());

@@ -52,6 +52,7 @@ function connect() {
   if (document.hidden) return;
   stream = new EventSource(`${root.dataset.thread}stream/?since=${version}`);
   stream.addEventListener("ping", () => (heardAt = Date.now()));
+  stream.addEventListener("presence", ({ data }) => root.dispatchEvent(new CustomEvent("presence", { detail: data })));
   stream.onmessage = ({ data }) => {
     heardAt = Date.now();
     apply(data);
@@ -63,11 +64,17 @@ function connect() {
   };
 }
 
+async function fetchUpdates() {
+  const reply = await fetch(`${root.dataset.thread}updates/?since=${version}`).catch(() => null);
+  if (reply?.ok) apply(await reply.text().catch(() => ""));
+  return reply;
+}
+
 async function poll() {
   if (document.hidden || Date.now() - heardAt < SILENCE_MS) return;
-  const reply = await fetch(`${root.dataset.thread}updates/?since=${version}`).catch(() => null);
+  const reply = await fetchUpdates();
   if (reply?.status === 404) return stopWatching();
-  if (reply?.ok) apply(await reply.text());
+  if (reply?.ok) root.dispatchEvent(new Event("polled"));
   if (reply?.ok && stream?.readyState !== EventSource.OPEN) connect();
 }
 
@@ -100,9 +107,8 @@ const polling = setInterval(poll, POLL_MS);
 
 // On a phone the sheets stick to the top, and must not hide the line that a link lands on.
 function makeRoom() {
-  const bar = document.querySelector("#panel .scoreboard");
-  const isStuck = bar && getComputedStyle(bar).position === "sticky";
-  document.documentElement.style.scrollPaddingTop = `${isStuck ? bar.offsetHeight + 8 : 8}px`;
+  const bar = [...document.querySelectorAll("#panel :is(.scoreboard, .standing)")].find((part) => getComputedStyle(part).position === "sticky");
+  document.documentElement.style.scrollPaddingTop = `${(bar?.offsetHeight ?? 0) + 8}px`;
 }
 makeRoom();
 document.addEventListener("htmx:afterSettle", makeRoom);

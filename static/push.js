@@ -2,7 +2,6 @@
 
 (() => {
   const { player, url } = document.currentScript.dataset;
-  const box = document.getElementById("push"); // the offer after a move, or the part of Preferences
   const [ENDPOINT, ASKED] = [`push:${player}:endpoint`, `push:${player}:asked`];
   const MOST_ASKS = 3;
   const FAILED = "Notifications could not be turned on. This browser may not allow them in a private window, or may be offline.";
@@ -33,38 +32,49 @@
     if (!on || (await subscribe(key))) localStorage.removeItem(ENDPOINT);
   }
   if (canPush && Notification.permission === "granted" && localStorage[ENDPOINT]) renew().catch(() => {});
-  if (!box) return;
 
-  function show(state) {
-    for (const part of box.querySelectorAll("[data-when]")) part.hidden = !part.dataset.when.split(" ").includes(state);
+  // The box is the offer after a move, or the part of Preferences.
+  function setUp(box) {
+    function show(state) {
+      for (const part of box.querySelectorAll("[data-when]")) part.hidden = !part.dataset.when.split(" ").includes(state);
+    }
+
+    async function turnOn({ target: button }) {
+      button.disabled = true;
+      const permission = await Notification.requestPermission(); // first, while the tap still counts
+      const error = permission === "granted" && (await fromSite().then(({ key }) => subscribe(key)).catch(() => FAILED));
+      button.disabled = false;
+      box.querySelector("[role=alert]").textContent = error || "";
+      if (permission === "denied") show("blocked");
+      if (permission !== "granted" || error) return;
+      if (isOffer) show("on");
+      else location.reload();
+    }
+
+    const isOffer = "offer" in box.dataset;
+    const isOn = "on" in box.dataset && canPush && Notification.permission === "granted";
+    const state = mustInstall ? "install" : !canPush ? "unable" : Notification.permission === "denied" ? "blocked" : isOn ? "on" : "off";
+    show(state);
+    box.querySelector("[data-turn-on]").addEventListener("click", turnOn);
+    if (!isOffer) return;
+
+    const asked = Number(localStorage[ASKED] ?? 0);
+    if (asked >= MOST_ASKS || !["off", "install"].includes(state)) return;
+    localStorage[ASKED] = asked + 1;
+    document.querySelectorAll("#push").forEach((other) => other.remove());
+    (document.getElementById("composer") ?? document.getElementById("messages")).before(box); // beside the turn that was just posted
+    box.hidden = false;
+    box.querySelector("[data-decline]").addEventListener("click", () => {
+      localStorage[ASKED] = MOST_ASKS;
+      box.remove();
+    });
   }
 
-  async function turnOn({ target: button }) {
-    button.disabled = true;
-    const permission = await Notification.requestPermission(); // first, while the tap still counts
-    const error = permission === "granted" && (await fromSite().then(({ key }) => subscribe(key)).catch(() => FAILED));
-    button.disabled = false;
-    box.querySelector("[role=alert]").textContent = error || "";
-    if (permission === "denied") show("blocked");
-    if (permission !== "granted" || error) return;
-    if (isOffer) show("on");
-    else location.reload();
+  function setUpNewBox() {
+    const box = document.querySelector("#push:not([data-ready])");
+    box?.setAttribute("data-ready", "");
+    if (box) setUp(box);
   }
-
-  const isOffer = "offer" in box.dataset;
-  const isOn = "on" in box.dataset && canPush && Notification.permission === "granted";
-  const state = mustInstall ? "install" : !canPush ? "unable" : Notification.permission === "denied" ? "blocked" : isOn ? "on" : "off";
-  show(state);
-  box.querySelector("[data-turn-on]").addEventListener("click", turnOn);
-  if (!isOffer) return;
-
-  const asked = Number(localStorage[ASKED] ?? 0);
-  if (asked >= MOST_ASKS || !["off", "install"].includes(state)) return;
-  localStorage[ASKED] = asked + 1;
-  document.getElementById("composer")?.before(box); // beside the turn that was just posted
-  box.hidden = false;
-  box.querySelector("[data-decline]").addEventListener("click", () => {
-    localStorage[ASKED] = MOST_ASKS;
-    box.remove();
-  });
+  document.addEventListener("htmx:afterSettle", setUpNewBox);
+  setUpNewBox();
 })();

@@ -75,7 +75,7 @@ document.addEventListener("htmx:afterRequest", ({ detail: { successful, requestC
   showTrouble(target, !successful && (xhr.status === 403 ? REFUSED : OFFLINE));
 });
 document.addEventListener("submit", (event) => {
-  if (navigator.onLine || event.target.dataset.warned) return;
+  if (navigator.onLine || event.target.dataset.warned || event.target.id === "composer") return;
   event.target.dataset.warned = "once"; // a site on this very machine needs no network
   event.preventDefault();
   showTrouble(event.submitter?.parentElement ?? event.target, OFFLINE);

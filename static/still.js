@@ -33,7 +33,7 @@ function whatMustStay() {
 function notePlace() {
   const anchor = whatMustStay();
   const top = anchor?.getBoundingClientRect().top;
-  const open = [...document.querySelectorAll("#moves details[open]")].map((drawer) => drawer.id);
+  const open = [...document.querySelectorAll(":is(#moves, #panel) details[id][open]")].map((menu) => menu.id);
   return () => {
     open.forEach((id) => document.getElementById(id)?.setAttribute("open", ""));
     const refreshed = anchor && document.getElementById(anchor.id);
@@ -46,44 +46,3 @@ function holdingStill(change) {
   change();
   putBack();
 }
-
-// The composer's moves are refreshed by the server, whose answer can be overtaken on a slow link.
-let putBack;
-let changes = 0;
-let asked;
-const picks = () => [...document.querySelectorAll(".pick")].map((pick) => pick.checked ?? pick.value).join();
-const typed = () => [...document.querySelectorAll(".typed")].map((field) => field.value).join();
-const refresh = () => htmx.trigger(document.body, "thread:changed");
-
-// Once the form is sent it stays as it is, or a second tap would send it as a different one.
-let isSent = false;
-document.addEventListener("submit", ({ defaultPrevented }) => (isSent = !defaultPrevented));
-for (const type of ["input", "pageshow"]) addEventListener(type, () => isSent && ((isSent = false), refresh()));
-
-document.body.addEventListener("thread:changed", () => changes++);
-document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-  if (detail.target.id === "moves") asked = { changes, picks: picks(), typed: typed() };
-  // A preview whose place has been refreshed meanwhile has nowhere to go, and its events go unheard.
-  detail.target.addEventListener("htmx:beforeSwap", (event) => (event.detail.shouldSwap &&= event.target.isConnected), { once: true });
-});
-document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (isSent) return void (detail.shouldSwap = false);
-  const isOvertaken = detail.target.id === "moves" && (isPressed || picks() !== asked.picks);
-  if (detail.shouldSwap && isOvertaken) {
-    detail.shouldSwap = false;
-    return whenNotPressed(refresh);
-  }
-  putBack = notePlace();
-});
-document.addEventListener("htmx:afterSettle", ({ target }) => {
-  putBack?.();
-  if (target.id === "moves" && (changes !== asked.changes || typed() !== asked.typed)) refresh();
-});
-document.addEventListener("htmx:afterRequest", () => setTimeout(() => (putBack = undefined)));
-
-// Until the server's preview comes, the button must not name the move that was picked before.
-document.addEventListener("change", ({ target }) => {
-  if (target.name !== "choice") return;
-  document.querySelector("#play .with-script").textContent = target.dataset.button;
-  document.querySelector("#outcome .slip")?.classList.add("outdated");
-});

@@ -16,5 +16,6 @@
       sessionStorage.lastTap = JSON.stringify(tap);
     }
   }, true);
+  addEventListener("posted", () => (before = JSON.parse(sessionStorage.lastTap ?? "null"))); // the composer has new moves
   addEventListener("input", ({ isTrusted }) => isTrusted && (before = null), true);
 }

@@ -28,6 +28,7 @@ def use(command, folder):
             assert "Pangolin" in page, "The catalogue is missing."
             stylesheet = re.search(r'rel="stylesheet" href="([^"]+)"', page)[1]
             assert "--paper" in client.get(stylesheet).raise_for_status().text
+            assert "Ctrl+Enter" in client.get("/help/writing/").raise_for_status().text
             client.get("/static/fonts/young-serif.woff2").raise_for_status()
         assert "/setup/" in server.output, server.output
 

@@ -4,7 +4,7 @@ from board.models import Post
 
 
 def say(player, thread, text, **fields):
-    """Post with no move, and return the post."""
+    """Post without a move, and return the post."""
     page = player.get(thread)
     assert not page.submit(page.texts("#say")[0], text=text, **fields).error
     return Post.objects.filter(thread=thread.pk).latest("number")

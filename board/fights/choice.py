@@ -42,9 +42,10 @@ class Choice(forms.Form):
     action: ClassVar[str]
     label: str
     hint = ""
+    gist = ""  # its likely result in a word or two, beside its label
     done = ""  # the success message, for a choice that makes no post
-    drawer = ""  # the heading of the collapsed section that holds it, if any
-    group = ""  # its subheading in that section
+    menu = ""  # the name of the menu that holds it, if any
+    group = ""  # its subheading in that menu
     preselect = True  # if not, it is never picked for the player, even when it comes first
     is_an_answer = False  # it answers a request from another player, so it is listed first
     goes_stale = True  # if False, it is accepted even after later log entries

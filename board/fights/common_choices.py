@@ -12,13 +12,13 @@ from board.fights.interfaces import Ending
 from board.models import Fight, Seat
 from board.referee import Slip
 
-OTHER = "Other moves"
+OTHER = "More moves"
 ORDERS = "Standing orders"
 REPLACES = " It replaces the order that you have now."
 
 
 class CancelOrder(FightChoice):
-    action, label, drawer = "cancel_order", "Cancel your standing order", ORDERS
+    action, label, menu = "cancel_order", "Cancel your standing order", ORDERS
     goes_stale, done = False, "Your standing order is cancelled."
     play = staticmethod(standing_orders.cancel)
 
@@ -33,7 +33,7 @@ class CancelOrder(FightChoice):
 
 
 class OfferDraw(FightChoice):
-    action, drawer = "draw", OTHER
+    action, menu = "draw", OTHER
     hint = "If all agree before the next move, nobody wins."
     play = staticmethod(draws.offer_draw)
 
@@ -42,7 +42,7 @@ class OfferDraw(FightChoice):
         self.label = f"Offer {self.game.draw_name}"
         is_offered = any(each.offers_draw for each in self.game.rules.seats(self.fight))
         if is_offered and self.seat in tasks.yet_to_agree(self.fight):
-            self.label, self.drawer, self.is_an_answer = f"Agree to {self.game.draw_name}", "", True
+            self.label, self.menu, self.is_an_answer = f"Agree to {self.game.draw_name}", "", True
 
     def preview(self) -> Slip | None:
         if draws.is_last_to_agree(self.fight, self.seat):
@@ -51,7 +51,7 @@ class OfferDraw(FightChoice):
 
 
 class TakeBackDraw(FightChoice):
-    action, drawer = "draw", OTHER
+    action, menu = "draw", OTHER
     play = staticmethod(partial(draws.offer_draw, offered=False))
 
     def prepare(self) -> None:
@@ -64,7 +64,7 @@ class RefuseDraw(Choice):
 
 
 class GiveTime(Choice):
-    action, drawer = "give_time", OTHER
+    action, menu = "give_time", OTHER
     label = f"Give your opponent {time_and_take_backs.GIFT_HOURS} more hours"
     hint = "It changes nothing but their deadline, and cannot be taken back."
     goes_stale = False
@@ -72,7 +72,7 @@ class GiveTime(Choice):
 
 
 class AskToTakeBack(Choice):
-    action, label, drawer = "take_back", "Ask to take back your last move", OTHER
+    action, label, menu = "take_back", "Ask to take back your last move", OTHER
     hint = "Every other player who is still in must agree."
     play = staticmethod(time_and_take_backs.ask_to_take_back)
 

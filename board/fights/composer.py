@@ -20,13 +20,17 @@ from board.models import Fight, Post, Seat, Thread
 from board.referee import NotAllowed, Refusal, why_refused
 from board.threads.page_cache import cached_part
 
-MOST_UNFOLDED = 2  # so that a phone shows the move, the text box and the button together
+MOST_IN_SIGHT = 3  # so that a phone shows the move, the text box and the button together
+LONGEST_MENU = 6  # choices. In a longer menu each group is folded
 
 
 @dataclass
-class Drawer:
+class Menu:
     groups: dict[str, list[Choice]] = field(default_factory=dict)
-    is_open: bool = False
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.groups) > 1 and sum(map(len, self.groups.values())) > LONGEST_MENU
 
 
 class BaseComposer(ABC):
@@ -39,15 +43,16 @@ class BaseComposer(ABC):
         self.data = data
         is_closed = thread.locked or why_refused(check_member, player, thread.forum)
         self.choices: Sequence[Choice] = () if is_closed else self._offered()
-        self.main = [choice for choice in self.choices if not choice.drawer]
+        self.main = [choice for choice in self.choices if not choice.menu]
         self.answers = [choice for choice in self.main if choice.is_an_answer]
         moves = [choice for choice in self.main if not choice.is_an_answer]
-        has_room = len(self.main) <= MOST_UNFOLDED or not moves
-        self.in_sight = [*self.answers, *(moves if has_room else [_default_choice(moves)])]
+        best = [choice for choice in moves if not choice.why_not][:MOST_IN_SIGHT]
+        self.in_sight = [*self.answers, *(best or moves[:1])]
         self.plays_several = len({choice.seat for choice in self.choices} - {None}) > 1
 
     @abstractmethod
-    def _offered(self) -> Sequence[Choice]: ...
+    def _offered(self) -> Sequence[Choice]:
+        """The best first, since the first few are shown and the first is picked."""
 
     @property
     @abstractmethod
@@ -58,14 +63,13 @@ class BaseComposer(ABC):
         return None
 
     @property
-    def drawers(self) -> dict[str, Drawer]:
-        drawers: dict[str, Drawer] = {}
-        for choice in sorted(self.choices, key=lambda each: bool(each.drawer)):
+    def menus(self) -> dict[str, Menu]:
+        menus: dict[str, Menu] = {}
+        for choice in sorted(self.choices, key=lambda each: bool(each.menu)):
             if choice not in self.in_sight:
-                drawer = drawers.setdefault(choice.drawer or OTHER, Drawer())
-                drawer.groups.setdefault(choice.group or self.whose(choice), []).append(choice)
-                drawer.is_open |= choice is self.selected
-        return drawers
+                menu = menus.setdefault(choice.menu or OTHER, Menu())
+                menu.groups.setdefault(choice.group or self.whose(choice), []).append(choice)
+        return menus
 
     def whose(self, choice: Choice) -> str:
         """The name of the choice's fighter, if the player has several."""
@@ -181,10 +185,6 @@ class CampaignComposer(BaseComposer):
     @property
     def has_a_part(self) -> bool:
         return self.player.pk in self.thread.forum.members_by_id
-
-
-def _default_choice(choices: Sequence[Choice]) -> Choice:
-    return next((each for each in choices if each.preselect and not each.why_not), choices[0])
 
 
 def _digest(*values: object) -> str:

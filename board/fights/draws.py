@@ -21,7 +21,7 @@ def offer_draw(submission: Submission, *, offered: bool = True) -> Post:
             return play(fight, game.rules.ending(Ending.DRAW), by=submission)
         seat.offers_draw = offered
         seat.save(update_fields=["offers_draw"])
-        headline = f"{seat} {'offers' if offered else 'takes back its offer of'} {game.draw_name}"
+        headline = f"{seat} {'offers' if offered else 'takes back the offer of'} {game.draw_name}"
         told = () if offered else game.rules.seats(fight)
         post = log.append(fight, Slip(headline=headline), by=submission, affects=told)
     if offered:

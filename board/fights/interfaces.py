@@ -77,7 +77,7 @@ class Ask(NamedTuple):
     timed: bool = True
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class Task:
     """A line of a player's inbox."""
 

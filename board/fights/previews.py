@@ -61,7 +61,7 @@ def avatars_png(kind: str, seats: Sequence[Seat]) -> bytes:
     image, shown = Image.new("RGB", PICTURE, cards.PAPER), seats[:MOST_AVATARS]
     for place, seat in enumerate(shown):
         room = PICTURE[0] // len(shown)
-        seed = default_avatars.seed_of(seat.name)
+        seed = default_avatars.seed_of(seat)
         data = bytes(seat.picture.data) if seat.picture else default_avatars.png(kind, seed)
         side = min(AVATAR, room - 24)
         avatar = ImageOps.contain(Image.open(BytesIO(data)).convert("RGBA"), (side, side))

@@ -48,7 +48,7 @@ def ask_to_take_back(submission: Submission) -> Post:
         if fight.thread.rulings.filter(at__gte=last.at).exists():
             raise Refusal("There has been a ruling since, so that is for a moderator.")
         fight.takeback = {"entry": last.number, "at_move": fight.last_move, "agreed": []}
-        headline = f"{seat} asks to take back № {last.post.number}"
+        headline = f"{seat} asks to take back #{last.post.number}"
         post = log.append(fight, Slip(headline=headline), by=submission)
         _consent(fight, submission.player)
     notifications.offered(fight, post, headline, tasks.TAKE_BACK)

@@ -35,12 +35,18 @@ def dry_run(act: Callable[[], Any], facts: Facts, terms: object = None) -> DryRu
     result = act()
     after = facts()
     effects = [
-        (name.partition("\0")[0], before.get(name, "–"), after.get(name, "–"))
+        (name.partition("\0")[0], _in_words(before.get(name)), _in_words(after.get(name)))
         for name in {**before, **after}
         if after.get(name) != before.get(name) and not name.startswith("_")
     ]
     stamp = hashlib.sha256(repr((terms, before, effects)).encode()).hexdigest()
     return DryRun(result, effects, stamp)
+
+
+def _in_words(fact: object) -> object:
+    if isinstance(fact, bool):
+        return "yes" if fact else "no"
+    return "–" if fact is None else fact
 
 
 @dataclass(frozen=True)

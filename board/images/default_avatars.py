@@ -3,10 +3,13 @@
 import hashlib
 from functools import lru_cache
 from random import Random
+from typing import Any
 
 from django.conf import settings
 from django.urls import reverse
 from resvg_py import svg_to_bytes
+
+from board.images import animal_portraits
 
 METALS = ("#f3ead3", "#e3b63f")
 COLOURS = ("#a8261c", "#274f86", "#11665a", "#211c16", "#5d3277", "#b4561b", "#2b7f9e", "#7a1f3d")
@@ -32,31 +35,13 @@ CHARGES = (
     "M-4 5v-10h2v2h1v-2h2v2h1v-2h2V5H1V2h-2v3z",
     "M0-6l6 10H-6z",
 )
-# A portrait is 40 square.
-SKINS = ("#f2d3b1", "#e0ac7e", "#b97c4f", "#8a5a3b", "#a9c4a0", "#c3c9d4")
-BACKS = ("#e9c46a", "#a9cfc5", "#e8a798", "#b6c6e3", "#cdb9de", "#d6d0a8")
-HAIR = ("#211c16", "#5a3318", "#a8431c", "#d9a531", "#ece6d8")
-HAIR_BEHIND = ("", "M9 19q0-12 11-12t11 12l2 14H7z", "M15 7a5 5 0 1 0 10 0a5 5 0 1 0-10 0", "")
-HEADGEAR = (
-    "M11 18q0-10 9-10t9 10q-7-1-10-5-2 4-8 5z",  # this one and the next are hair
-    "M11 17l1-8 3 2 2-5 3 4 4-4 1 5 3-1 1 7q-9-6-18 0z",
-    "M4 15q7-2 9-8 7-3 14 0 2 6 9 8-16-2-32 0z",
-    "M6 15l7-3 8-11 6 11 7 3z",
-    "M11 16q0-8 9-8t9 8l5 5-6-2-1-3z",
-    "M11 14V5l5 4 4-6 4 6 5-4v9z",
-    "M20 4Q7 9 7 33l5-4q-3-15 8-17 11 2 8 17l5 4Q33 9 20 4z",
-)
-MARKS = (
-    "",
-    "",
-    "M11 21q1 12 9 13 8-1 9-13-3 6-9 3-6 3-9-3z",
-    "M20 23q-3-1-7 3 5 1 7-1 2 2 7 1-4-4-7-3z",
-    "M12 15l17 3v1l-3-.5q0 4-3 3.5-3-1-2-4.4L12 16z",
-)
+NAME_SEEDS = 2**32
 
 
-def seed_of(name: str) -> int:
-    return int.from_bytes(hashlib.sha256(name.casefold().encode()).digest()[:4])
+def seed_of(who: Any) -> int:
+    """From a sheet's or a seat's name, and its `portrait_code` if it has one."""
+    of_name = int.from_bytes(hashlib.sha256(who.name.casefold().encode()).digest()[:4])
+    return of_name + NAME_SEEDS * int(getattr(who, "portrait_code", 0))
 
 
 def flag(seed: int) -> str:
@@ -70,22 +55,7 @@ def flag(seed: int) -> str:
 
 
 def portrait(seed: int) -> str:
-    random = Random(seed)
-    hair, (coat, hat), gear = (
-        random.choice(HAIR),
-        random.sample(COLOURS, 2),
-        random.choice(HEADGEAR),
-    )
-    return _svg(
-        40,
-        _shape("M0 0h40v40H0z", random.choice(BACKS)),
-        _shape(random.choice(HAIR_BEHIND), hair),
-        _shape("M4 40q2-10 16-10t16 10z", coat),
-        _shape("M11 19q0-10 9-10t9 10q0 12-9 12t-9-12z", random.choice(SKINS)),
-        _shape("M15.5 18h2v3h-2zM22.5 18h2v3h-2zM17 25.5q3 1.5 6 0-3 3-6 0z", "#211c16"),
-        _shape(random.choice(MARKS), hair),
-        _shape(gear, hair if gear in HEADGEAR[:2] else hat),
-    )
+    return _svg(40, animal_portraits.draw(*divmod(seed, NAME_SEEDS)))
 
 
 def book(seed: int) -> str:
@@ -111,15 +81,18 @@ def png(kind: str, seed: int) -> bytes:
     return bytes(svg_to_bytes(KINDS[kind](seed), skip_system_fonts=True))
 
 
-def for_previews(kind: str, name: str, picture_id: int | None) -> str:
+def for_previews(kind: str, who: Any) -> str:
     """The avatar's absolute URL. It is never an SVG, which chat apps do not show."""
-    drawn = reverse("avatar_png", args=[kind, seed_of(name)])
-    return settings.SITE_URL + (reverse("picture", args=[picture_id]) if picture_id else drawn)
+    return settings.SITE_URL + _url("avatar_png", kind, seed_of(who), who.picture_id)
+
+
+def of(kind: str, who: Any) -> str:
+    """The avatar's URL. It does not contain the name, which a moderator may later remove."""
+    return _url("avatar", kind, seed_of(who), who.picture_id)
 
 
 @lru_cache(maxsize=1024)
-def of(kind: str, name: str, picture_id: int | None) -> str:
-    """The avatar's URL. It does not contain the name, which a moderator may later remove."""
-    if picture_id:
-        return reverse("picture", args=[picture_id])
-    return reverse("avatar", args=[kind, seed_of(name)])
+def _url(route: str, kind: str, seed: int, picture_id: int | None) -> str:
+    return (
+        reverse("picture", args=[picture_id]) if picture_id else reverse(route, args=[kind, seed])
+    )

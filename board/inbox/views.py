@@ -7,6 +7,7 @@ from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.core.signing import BadSignature
+from django.db.models import F, Value
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -17,11 +18,13 @@ from accounts import services
 from accounts.models import User, signed_in
 from board import access
 from board.forms import idempotency
+from board.forms.fields import whole_number
 from board.forms.pages import form_page, posted
+from board.inbox import groups
 from board.models import Notification, Thread
 from board.notifications import devices
 from board.notifications.notify import UNSUBSCRIBE
-from board.threads import read_markers
+from board.threads import read_markers, unread
 
 NOTIFICATIONS_SHOWN = 40
 FOLLOWED_SHOWN = 20
@@ -38,13 +41,21 @@ def inbox(request: HttpRequest) -> HttpResponse:
 @login_required
 def _inbox(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
-    paginator = Paginator(player.notifications.all(), NOTIFICATIONS_SHOWN)
-    page = paginator.get_page(request.GET.get("page"))
+    rows = groups.newest_first(player)
+    if thread_id := whole_number(request.GET.get("thread")):  # that thread's, one by one
+        rows = player.notifications.filter(thread=thread_id).values(latest=F("pk"), size=Value(1))
+    page = Paginator(rows, NOTIFICATIONS_SHOWN).get_page(request.GET.get("page"))
+    shown = groups.load(player, page)
     if player.has_unread_notifications:
-        read_markers.mark_notifications_read(player, page)
+        read_markers.mark_notifications_read(player, groups.shown_in(shown))
     threads = access.readable(player, Thread.objects.listed())
     followed = threads.filter(markers__player=player, markers__following=True)
-    context = {"page": page, "threads": read_markers.with_news(followed[:FOLLOWED_SHOWN], player)}
+    context = {
+        "page": page,
+        "groups": unread.mark(shown, player, "thread_id"),
+        "filters": thread_id and f"thread={thread_id}",
+        "threads": unread.mark(followed[:FOLLOWED_SHOWN], player),
+    }
     return render(request, "board/inbox/inbox.html", context)
 
 

@@ -78,8 +78,8 @@ class Streams:
                 )
                 body = PING
                 if event.done():
-                    version, body = event.result()
-                    event = self.watcher.next_event(cursor._replace(version=version))
+                    cursor, body = event.result()
+                    event = self.watcher.next_event(cursor)
             await send({"type": "http.response.body"})
         finally:
             event.cancel()

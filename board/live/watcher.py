@@ -15,6 +15,7 @@ from django.http import HttpRequest
 from accounts.models import User
 from board import access
 from board.errors import log_errors
+from board.live import presence
 from board.live.update import render_update
 from board.models import Thread
 
@@ -29,10 +30,11 @@ class Cursor(NamedTuple):
     thread_id: int
     version: int
     session: str = ""  # the session key, if what is sent depends on the reader
+    present: tuple[presence.Present, ...] = ()  # as the stream was last told
 
 
 class Event(NamedTuple):
-    version: int
+    cursor: Cursor  # the stream's, once it has sent this
     body: bytes  # empty once the stream's reader may read no more
 
 
@@ -108,21 +110,32 @@ def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
     """
     close_old_connections()
     watched = Thread.objects.filter(pk__in={cursor.thread_id for cursor in cursors})
-    versions = dict(watched.values_list("pk", "version"))
+    rows = watched.values_list("pk", "version", "forum")
+    threads = {pk: (version, forum_id) for pk, version, forum_id in rows}
+    cursors = [cursor for cursor in cursors if cursor.thread_id in threads]
+    present = presence.in_forums({threads[it.thread_id][1] for it in cursors if it.session})
     events = {}
     for cursor in cursors:
-        if versions.get(cursor.thread_id, 0) > cursor.version:
-            thread, reader = THREADS.get(pk=cursor.thread_id), _reader_of(cursor)
-            if not access.may_read(reader, thread):
-                events[cursor] = Event(cursor.version, b"")
-                continue
-            events[cursor] = _event(thread.version, "")  # so a failed render is not retried
-            with log_errors(thread):
-                html = render_update(thread, cursor.version, reader)
-                events[cursor] = _event(thread.version, html)
+        version, forum_id = threads[cursor.thread_id]
+        if version > cursor.version:
+            events[cursor] = _changes(cursor)
+        elif cursor.session and present[forum_id] != cursor.present:
+            words = presence.describe(present[forum_id], cursor.thread_id, _reader_of(cursor).pk)
+            after = cursor._replace(present=present[forum_id])
+            events[cursor] = Event(after, b"event: presence\n" + _data(words))
     return events
 
 
-def _event(version: int, html: str) -> Event:
-    lines = "".join(f"data: {line.strip()}\n" for line in html.splitlines() if line.strip())
-    return Event(version, f"id: {version}\n{lines}\n".encode())
+def _changes(cursor: Cursor) -> Event:
+    thread, reader, html = THREADS.get(pk=cursor.thread_id), _reader_of(cursor), ""
+    if not access.may_read(reader, thread):
+        return Event(cursor, b"")
+    with log_errors(thread):  # a failed render is not retried
+        html = render_update(thread, cursor.version, reader)
+    after = cursor._replace(version=thread.version)
+    return Event(after, f"id: {thread.version}\n".encode() + _data(html))
+
+
+def _data(text: str) -> bytes:
+    lines = "".join(f"data: {line.strip()}\n" for line in text.splitlines() if line.strip())
+    return f"{lines}\n".encode()

@@ -22,7 +22,7 @@ from board.models import Challenge, Seat
 from board.referee import Refusal
 
 MOST_OWN = 10
-SENT = "Sent. You will be told of the answer. Until then, “Other moves” can take it back."
+SENT = "Sent. You will be told of the answer. Until then, “More moves” can take it back."
 
 
 class Option(NamedTuple):
@@ -142,7 +142,7 @@ def challenge(request: HttpRequest, pk: int) -> HttpResponse:
             path=challenge.get_absolute_url(),
             title=f"{theirs} challenges {whom}",
             description=f"The first to take it gets a {challenge.game.title()} fight.",
-            image=default_avatars.for_previews(avatar, theirs.name, theirs.picture_id),
+            image=default_avatars.for_previews(avatar, theirs),
         )
         if player.pk != challenge.player_id:
             context["closed"] = matchmaker.why_cannot_fight(theirs)

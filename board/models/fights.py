@@ -123,6 +123,7 @@ class Seat(models.Model):
     name = models.CharField(max_length=60)  # as the log knows it, whatever it is called later
     sheet_url = models.CharField(max_length=100, blank=True)
     picture = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
+    portrait_code = models.PositiveIntegerField(default=0)  # see images/animal_portraits.py
     side = models.PositiveSmallIntegerField()
     accepted = models.BooleanField(default=False)
     offers_draw = models.BooleanField(default=False)

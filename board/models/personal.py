@@ -26,7 +26,7 @@ class ReadMarker(models.Model):
 
 class Notification(models.Model):
     class Kind(models.TextChoices):
-        TURN = "turn", "Something waits on me"
+        TURN = "turn", "It is my turn, or I have something to do"
         REMINDER = "reminder", "My time is running out"
         RESULT = "result", "A fight of mine ends"
         NEWS = "news", "Something else happens to my nation or character"
@@ -42,12 +42,18 @@ class Notification(models.Model):
     path = models.CharField(max_length=100)
     # The notification is deleted if its player loses access to this forum.
     forum = models.ForeignKey("board.Forum", models.CASCADE, null=True, related_name="+")
+    thread = models.ForeignKey(Thread, models.CASCADE, null=True, related_name="notifications")
     post = models.ForeignKey("board.Post", models.CASCADE, null=True, related_name="notifications")
     at = models.DateTimeField(default=now)
     is_read = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["-pk"]
+        indexes = [
+            models.Index(
+                fields=["player", "thread"], condition=models.Q(is_read=False), name="unread"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.text

@@ -42,6 +42,8 @@ class Forum(models.Model):
     members_only = models.BooleanField(default=False, editable=False)  # to read
     is_ended = models.BooleanField(default=False, editable=False)
 
+    unread: Any = None  # for one member; set by threads/unread.py
+
     class Meta:
         ordering = ["position", "pk"]
 
@@ -81,6 +83,10 @@ class Member(models.Model):
     forum = models.ForeignKey(Forum, models.CASCADE, related_name="members")
     player = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="memberships")
     narrates_since = models.DateTimeField(null=True)
+    joined_at = models.DateTimeField(default=now)
+    # When an open page last reported, and the id of the thread that they were then writing in.
+    seen_at = models.DateTimeField(null=True)
+    writing_in = models.BigIntegerField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("player", "forum", name="one_member_a_player")]
@@ -94,7 +100,9 @@ class ThreadQuerySet(models.QuerySet["Thread"]):
         return (
             self.filter(hidden=False)
             .exclude(fight__practice=True)
-            .select_related("author", "fight")
+            .select_related("fight")
+            .annotate(author_name=models.F("author__username"))
+            .annotate(last_poster_name=models.F("last_poster__username"))
             .defer("fight__opening", "fight__state")
             .order_by("-pinned", "-last_post_at", "-pk")
         )
@@ -105,6 +113,10 @@ class Thread(models.Model):
     title = models.CharField()  # unlimited, as a redaction may make it longer
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="threads")
     last_post_at = models.DateTimeField(default=now)
+    # Never the author of a whisper, who is a secret.
+    last_poster = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
     locked = models.BooleanField(default=False)
     pinned = models.BooleanField(default=False)
     hidden = models.BooleanField(default=False)  # from all but the moderators
@@ -117,7 +129,7 @@ class Thread(models.Model):
     cache_version = models.PositiveIntegerField(default=0)  # rises when a name or avatar changes
 
     objects = ThreadQuerySet.as_manager()
-    news: dict[str, str] | None = None  # for one reader; set by read_markers.with_news
+    unread: Any = None  # for one reader; set by threads/unread.py
     marker: Any = None  # the reader's ReadMarker, set by the thread page's query
 
     class Meta:
@@ -140,13 +152,22 @@ class Thread(models.Model):
     def last_post_url(self) -> str:
         return self.post_url(self.post_count)
 
+    @property
+    def composer_url(self) -> str:
+        return f"{self.get_absolute_url()}?page={self.last_page}#composer"
+
+    @property
+    def unread_url(self) -> str:
+        """It redirects each reader to their own first unread post."""
+        return f"{self.get_absolute_url()}?unread"
+
 
 class PostQuerySet(models.QuerySet["Post"]):
     def for_display(self) -> Self:
         """Only the columns that _post.jinja shows. A new one there belongs here too."""
         shown = {
             "author": ("username", "is_active", "is_staff", "is_superuser"),
-            "seat": ("name", "side", "sheet_url", "picture"),
+            "seat": ("name", "side", "sheet_url", "picture", "portrait_code"),
             "entry": ("outcome", "move"),
         }
         own = (

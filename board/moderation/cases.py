@@ -43,7 +43,7 @@ def dispute(*, player: User, post: Post, text: str) -> Post:
     if not may_dispute(player, post):
         raise NotAllowed("Only a player in the fight can dispute a move, and only one that stands.")
     _notify_moderators(_open(Case.Kind.DISPUTE, player, text, post=post))
-    link = f"[url={post.get_absolute_url()}]№ {post.number}[/url]"
+    link = f"[url={post.get_absolute_url()}]#{post.number}[/url]"
     complaint = _post_complaint(thread, player, f"I dispute {link}.", text)
     notify_of_dispute(post, complaint)
     tasks.update_in(thread.pk)
@@ -97,7 +97,7 @@ def notify_of_dispute(turn: Post, complaint: Post) -> None:
     """Notify the fighters and the thread's author, who may be a narrator with no seat."""
     thread, by = turn.thread, complaint.author
     concerned = (thread.author, *User.objects.filter(seats__fight=thread.pk, seats__accepted=True))
-    words = f"{by} disputes № {turn.number}, in “{thread}”"
+    words = f"{by} disputes #{turn.number}, in “{thread}”"
     notify((each for each in concerned if each != by), Notification.Kind.RULING, words, complaint)
 
 

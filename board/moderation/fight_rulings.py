@@ -32,7 +32,7 @@ def ruling_on(
 
 def undo_turn(*, moderator: User, fight: Fight, number: int, reason: str) -> None:
     entry = fight.entries.get(number=number)
-    summary = f"Turn № {entry.post.number} is undone, with all after it"
+    summary = f"Turn #{entry.post.number} is undone, with all after it"
     turn = fight.last_turn_up_to(number)
     with ruling_on(fight, moderator, summary, reason, back_to=turn.at if turn else None) as current:
         undo.undo_from(current, entry)

@@ -14,7 +14,7 @@ def set_hidden(*, moderator: User, post: Post, hidden: bool, reason: str) -> Non
     """Hide or restore a post's text. Its move and slip stay visible."""
     rerender.lock_with_quoting_threads(Post.objects.filter(pk=post.pk))
     thread = posting.lock(post.thread_id)
-    summary = f"Post № {post.number} is {'hidden' if hidden else 'restored'}"
+    summary = f"Post #{post.number} is {'hidden' if hidden else 'restored'}"
     with recorded(post):
         rulings.issue_in(thread, moderator, summary, reason, about=post, against=post.author)
         mark_hidden(thread, post.pk, hidden)

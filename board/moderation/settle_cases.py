@@ -40,7 +40,7 @@ def settle_dispute(*, moderator: User, case: Case, uphold: bool, reason: str) ->
             moderator=moderator, fight=thread.fight, number=number, reason=reason
         )
     else:
-        summary, reversal = f"Turn № {case.post.number} stands", {"undo": number}
+        summary, reversal = f"Turn #{case.post.number} stands", {"undo": number}
         rulings.issue_in(
             thread, moderator, summary, reason, since=case.opened_at, reversal=reversal
         )

@@ -37,7 +37,7 @@ class PostSnapshot(Snapshot[Post]):
     def describe(self, row: Post) -> Mapping[str, object]:
         left_out = row.quoting_posts.exclude(full_text="")
         return {
-            f"Post № {row.number}": "hidden" if row.hidden else "on show",
+            f"Post #{row.number}": "hidden" if row.hidden else "on show",
             "Posts with a hidden quotation": left_out.count(),
         }
 

@@ -18,7 +18,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from board import access, jobs
-from board.models import Notification, Outgoing, Post, Thread
+from board.models import Fight, Notification, Outgoing, Post, Thread
 from board.notifications import devices, discord, send_mail
 
 UNSUBSCRIBE = signing.Signer(salt="board.unsubscribe")
@@ -94,9 +94,14 @@ def notify_on_site(
         return None
     if not player.has_unread_notifications:
         User.objects.filter(pk=player.pk).update(has_unread_notifications=True)
-    post = link if isinstance(link, Post) else None
     return Notification.objects.create(
-        player=player, kind=kind, text=text, path=path, forum_id=_forum_id_of(link), post=post
+        player=player,
+        kind=kind,
+        text=text,
+        path=path,
+        forum_id=_forum_id_of(link),
+        thread_id=_thread_id_of(link),
+        post=link if isinstance(link, Post) else None,
     )
 
 
@@ -109,7 +114,7 @@ def withdraw(notifications: QuerySet[Notification]) -> None:
 
 
 def about(thread: Thread) -> QuerySet[Notification]:
-    return Notification.objects.filter(path__startswith=thread.get_absolute_url())
+    return thread.notifications.all()
 
 
 def retitle(thread: Thread, old_title: str) -> None:
@@ -141,6 +146,12 @@ def _forum_id_of(link: Link) -> int | None:
     if isinstance(link, Post | Thread):
         return (link.thread if isinstance(link, Post) else link).forum_id
     return None if isinstance(link, str) else access.forum_id_of(link)
+
+
+def _thread_id_of(link: Link) -> int | None:
+    if isinstance(link, Thread):
+        return link.pk
+    return link.thread_id if isinstance(link, Post | Fight) else None
 
 
 def _email(notification: Notification, deadline: datetime | None) -> None:

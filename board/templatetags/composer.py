@@ -11,15 +11,26 @@ from board.threads.page_cache import remembered
 
 
 def offered(choice: Choice, composer: BaseComposer) -> str:
-    context = {
-        "whose": composer.whose(choice),
-        "is_picked": choice is composer.selected,
-    }
-    render = partial(render_to_string, "board/fights/_choice.html", {"choice": choice, **context})
+    """A choice with its fields. Those of one that was picked from a menu are shown outside it."""
+    is_picked = choice is composer.selected
+    has_fields = not is_picked or choice in composer.in_sight
+    return _render("_choice.html", choice, composer, is_picked=is_picked, has_fields=has_fields)
+
+
+def picked_from_a_menu(composer: BaseComposer) -> str:
+    choice = composer.selected
+    if choice is None or choice in composer.in_sight:
+        return ""
+    return _render("_picked_choice.html", choice, composer)
+
+
+def _render(template: str, choice: Choice, composer: BaseComposer, **options: bool) -> str:
+    context = {"whose": composer.whose(choice), **options}
+    render = partial(render_to_string, f"board/fights/{template}", {"choice": choice, **context})
     if not choice.is_untouched:
         return render()
-    words = choice.key, choice.label, choice.hint, choice.button, choice.why_not
-    return remembered(repr((context, words, [_looks(each) for each in choice])), render)
+    words = choice.key, choice.label, choice.gist, choice.hint, choice.button, choice.why_not
+    return remembered(repr((template, context, words, [_looks(each) for each in choice])), render)
 
 
 def field_group(field: BoundField) -> str:

@@ -1,5 +1,6 @@
 """A thread's page is the busiest, so its content is in Jinja2, which renders faster."""
 
+from functools import lru_cache
 from typing import Any
 
 from django import template
@@ -12,7 +13,7 @@ from django.utils.text import slugify
 from jinja2 import ChainableUndefined, Environment
 
 from board.templatetags.board import form_tokens, when
-from board.templatetags.composer import field_group, offered
+from board.templatetags.composer import field_group, offered, picked_from_a_menu
 
 register = template.Library()
 
@@ -20,11 +21,13 @@ register = template.Library()
 def environment(**options: Any) -> Environment:
     options |= {"undefined": ChainableUndefined, "trim_blocks": True, "lstrip_blocks": True}
     jinja = Environment(**options)
-    jinja.globals |= {each.__name__: each for each in (form_tokens, offered, static, url)}
+    functions = form_tokens, offered, picked_from_a_menu, static, url
+    jinja.globals |= {each.__name__: each for each in functions}
     jinja.filters |= {each.__name__: each for each in (field_group, linebreaksbr, slugify, when)}
     return jinja
 
 
+@lru_cache(maxsize=4096)
 def url(name: str, *args: object) -> str:
     return reverse(name, args=args)
 

@@ -43,7 +43,7 @@ class ForumFeed(BoardFeed):
     model = Forum
 
     def items(self, forum: Forum) -> Iterable[Thread]:
-        return forum.threads.listed()[:LENGTH]
+        return forum.threads.listed().select_related("author")[:LENGTH]
 
     def item_title(self, item: Thread) -> str:
         return item.title
@@ -65,7 +65,7 @@ class ThreadFeed(BoardFeed):
         return access.readable(None, thread.posts.for_display()).reverse()[:LENGTH]
 
     def item_title(self, item: Post) -> str:
-        return f"№ {item.number}, {self.item_author_name(item)}"
+        return f"#{item.number}, {self.item_author_name(item)}"
 
     def item_description(self, item: Post) -> str:
         return rendering.render_posts([item], "board/threads/_feed_item.jinja")

@@ -124,7 +124,9 @@ def add_post(
     thread.post_count += 1
     thread.version += 1
     thread.last_post_at = now()
-    thread.save(update_fields=["post_count", "version", "last_post_at"])
+    if author and author.is_active and not post.is_whisper:
+        thread.last_poster = author
+    thread.save(update_fields=["post_count", "version", "last_post_at", "last_poster"])
     post.number, post.version = thread.post_count, thread.version
     post.save()
     if recipients:

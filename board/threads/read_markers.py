@@ -1,14 +1,10 @@
 """How far each player has read, and what they follow."""
 
-from collections.abc import Iterable
-from functools import reduce
-from operator import or_
-
-from django.db.models import Count, Exists, Min, Q
+from django.db.models import Exists, Q
 
 from accounts.models import User
 from board.locks import unless_busy
-from board.models import Notification, Post, ReadMarker, Thread
+from board.models import Notification, ReadMarker, Thread
 
 
 def mark_read(
@@ -20,52 +16,39 @@ def mark_read(
     """
     number = min(number, thread.post_count)
     skipped = range(marker.last_read + 1 if marker else 1, first)
+    last_read = skipped.start - 1 if skipped else max(number, skipped.start - 1)
     if marker is None:
-        new = ReadMarker(player=player, thread=thread, last_read=0 if skipped else number)
+        new = ReadMarker(player=player, thread=thread, last_read=last_read)
         with unless_busy():
             ReadMarker.objects.bulk_create([new], ignore_conflicts=True)
-        return skipped
-    last_read = marker.last_read if skipped else max(number, marker.last_read)
-    if last_read > marker.last_read or marker.was_told:
+    elif last_read > marker.last_read or marker.was_told:
         unchanged = ReadMarker.objects.filter(pk=marker.pk, last_read__lte=last_read)
         with unless_busy():
             unchanged.update(last_read=last_read, was_told=False)
+    if player.has_unread_notifications:
+        _clear_notifications(player, thread, range(first, number + 1), last_read)
     return skipped
 
 
-def mark_notifications_read(player: User, shown: Iterable[Notification]) -> None:
-    unread = player.notifications.filter(is_read=False)
-    these = unread.filter(pk__in=[each.pk for each in shown])
+def _clear_notifications(player: User, thread: Thread, shown: range, last_read: int) -> None:
+    """One about no particular post is cleared by the thread's last post."""
+    unread = Notification.objects.filter(player=player.pk, thread=thread.pk, is_read=False)
+    rows = unread.values_list("pk", "post__number")
+    numbers = {pk: number or thread.post_count for pk, number in rows}
+    if seen := [pk for pk, number in numbers.items() if number in shown or number <= last_read]:
+        mark_notifications_read(player, Q(pk__in=seen))
+
+
+def mark_notifications_read(player: User, which: Q) -> None:
+    unread = Notification.objects.filter(player=player.pk, is_read=False)
     with unless_busy():
-        these.update(is_read=True)
-        User.objects.filter(pk=player.pk).update(has_unread_notifications=Exists(unread))
-    player.refresh_from_db(fields=["has_unread_notifications"])
+        unread.filter(which).update(is_read=True)
+        player.has_unread_notifications = unread.exists()
+        if not player.has_unread_notifications:
+            User.objects.filter(pk=player.pk).update(has_unread_notifications=Exists(unread))
 
 
 def follow(*, player: User, thread: Thread, following: bool) -> None:
     player.markers.update_or_create(
         thread=thread, defaults={"following": following, "was_told": False}
     )
-
-
-def with_news(threads: Iterable[Thread], player: object) -> list[Thread]:
-    """Sets `news` on each thread that has posts this player has not seen."""
-    threads = list(threads)
-    if not isinstance(player, User):
-        return threads
-    read = dict(player.markers.filter(thread__in=threads).values_list("thread", "last_read"))
-    behind = [
-        Q(thread=t, number__gt=read[t.pk])
-        for t in threads
-        if read.get(t.pk, t.post_count) < t.post_count
-    ]
-    unread = Post.objects.filter(reduce(or_, behind, Q(pk__in=[])), hidden=False, deleted_at=None)
-    counts = unread.values_list("thread").annotate(Count("pk"), Min("number"))
-    news = {thread_id: (count, first) for thread_id, count, first in counts}
-    for thread in threads:
-        if thread.pk in news:
-            count, first = news[thread.pk]
-            thread.news = {"label": f"{count} new", "url": thread.post_url(first)}
-        elif thread.pk not in read and thread.last_post_at > player.date_joined:
-            thread.news = {"label": "New", "url": thread.post_url(1)}
-    return threads

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
+from typing import Any
 
 from django.db.models import prefetch_related_objects
-from django.template.loader import get_template, render_to_string
+from django.template import engines
+from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
 from accounts.models import User
@@ -26,7 +28,7 @@ def render_each(
     posts = [_blank(it) if it.is_whisper and not it.is_readable else it for it in posts]
     talking = personas.by_key(post.persona for post in posts if post.persona)
     prefetch_related_objects([it for it in posts if it.kind == Post.Kind.RULING], "ruling")
-    render = get_template(template, using="jinja2").render
+    show = _macro(template)
     url_of, byline_of = cache(thread_url), cache(_byline)  # a page has few threads and authors
     for post in posts:
         persona = talking.get(post.persona) or personas.of_seat(post)
@@ -39,14 +41,16 @@ def render_each(
         }
         is_talk = post.author is not None and post.kind == Post.Kind.TALK
         is_talk_in_a_fight = is_talk and hasattr(post.thread, "fight")
-        context = {
-            "post": post,
-            "thread_url": url_of(post.thread_id),
-            "byline": byline_of(post.author, persona, is_talk_in_a_fight) if post.author else "",
-            "classes": " ".join(name for name, holds in states.items() if holds),
-            "slip": post.entry.outcome if hasattr(post, "entry") else post.slip,
-        }
-        yield post, render(context | options)
+        byline = byline_of(post.author, persona, is_talk_in_a_fight) if post.author else ""
+        classes = " ".join(name for name, holds in states.items() if holds)
+        slip = post.entry.outcome if hasattr(post, "entry") else post.slip
+        yield post, str(show(post, url_of(post.thread_id), byline, classes, slip, **options))
+
+
+def _macro(template: str) -> Any:
+    """Its `show` macro. Calling that costs much less than rendering a template for each post."""
+    engine: Any = engines["jinja2"]
+    return engine.env.get_template(template).module.show
 
 
 def _byline(author: User, persona: personas.Persona | None, is_talk_in_a_fight: bool) -> str:

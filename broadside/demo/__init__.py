@@ -18,7 +18,7 @@ ACCOUNTS = ("governor", "officer", "tusk", "grenadia", "brine", "sable")
 PASSWORD = "broadside-demo"
 WELCOME = """Everyone here is [b]invented demo data[/b], so do as you like.
 
-Sign in as tusk to find a turn waiting, or join and found a nation of your own. \
+Sign in as tusk to find a turn waiting, or sign up and add a nation of your own. \
 [nation]Tusk Reach[/nation] of [region]Jimothy[/region] is always looking for a fight. \
 Sign in as brine to play in a members-only campaign, or as grenadia to narrate it.
 [spoiler=A tip]Open one fight in two windows, and watch a turn arrive in both.[/spoiler]"""

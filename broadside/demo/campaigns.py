@@ -10,7 +10,6 @@ from accounts.models import User
 from board import personas
 from board.fights.choice import Submission
 from board.images import post_images, resize
-from board.images.limits import Box
 from board.threads import posting
 from board.time import backdated
 from broadside.demo.scripts import ScriptedThread
@@ -41,22 +40,6 @@ LIGHTHOUSE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 240 135">
 <path d="M154 38h20v-3h-3v-9l-7-7-7 7v9h-3z" fill="#211c16"/>
 <path d="M48 108h26l-5 6H53zM60 106V86l12 20z" fill="#ebdfbd"/>
 <path d="M14 122h22m50-4h18m30 8h30m40-6h20" stroke="#9cc3bb"/></svg>"""
-PORTRAITS = {
-    "Goose": """<path d="M0 0h40v40H0z" fill="#a9cfc5"/><path d="M23 12l12 5-12 3z" fill="#d9731f"/>
-<path d="M8 40q7-10 3-21a8 8 0 1 1 13 2q-5 7 2 19z" fill="#fffbf0"/>
-<circle cx="20" cy="14" r="1.4"/>""",
-    "Magpie": """<path d="M0 0h40v40H0z" fill="#e9c46a"/>
-<path d="M4 40l6-22a9 9 0 0 1 17-4l10 3-10 4 3 19z" fill="#211c16"/>
-<path d="M7 27q11 6 21-1l3 14H3z" fill="#c3c9d4"/><circle cx="22" cy="15" r="1.5" fill="#fff"/>""",
-    "Rat": """<path d="M0 0h40v40H0z" fill="#b6c6e3"/>
-<path d="M5 40q-1-26 14-25l16 9q-3 5-11 5l3 11z" fill="#6b6257"/>
-<circle cx="13" cy="14" r="5" fill="#e8a798"/><circle cx="35" cy="24" r="1.8" fill="#e8a798"/>
-<circle cx="24" cy="21" r="1.3"/>""",
-    "Puffin": """<path d="M0 0h40v40H0z" fill="#cdb9de"/>
-<path d="M5 40l3-22a10 10 0 0 1 19-3l1 25z" fill="#211c16"/>
-<circle cx="20" cy="19" r="7" fill="#fffbf0"/><path d="M26 12q9 2 10 9-4 5-10 4z" fill="#d9731f"/>
-<circle cx="21" cy="17" r="1.3"/>""",
-}
 LAST_PAGE = """[i]Found under the teapot, in the keeper's hand.[/i]
 {sketch}
 [b]Monday.[/b] Wind west. Lamp lit. A lady called, and admired the lens.
@@ -111,7 +94,14 @@ def _the_slow_post(narrator: User) -> None:
             "late. The rules say that every one must be delivered.",
             call="A gentle road story, at two or three posts a week. Newcomers are welcome.",
         )
-        goose = _cast(narrator, campaign, "hound", name="The Toll Goose", species="Goose")
+        goose = _cast(
+            narrator,
+            campaign,
+            "hound",
+            name="The Toll Goose",
+            species="Goose",
+            colours="white, grey",
+        )
     scene = Scene(
         12,
         narrator,
@@ -145,11 +135,20 @@ def _the_dark_lighthouse(narrator: User) -> None:
             "schemer",
             name="Madam Glim",
             species="Magpie",
+            colours="black and white",
             notes=notes,
             recurs=True,
         )
         rat = _cast(narrator, campaign, "hound", name="Wharf Rat", species="Rat")
-        _cast(narrator, campaign, "mystic", name="Keeper Oddny", species="Puffin", recurs=True)
+        _cast(
+            narrator,
+            campaign,
+            "mystic",
+            name="Keeper Oddny",
+            species="Puffin",
+            colours="black and white",
+            recurs=True,
+        )
         campaigns.write_notes(
             player=narrator, campaign=campaign, notes="The keeper is in the oil store, and cross."
         )
@@ -259,10 +258,7 @@ def _start_campaign(
 
 
 def _cast(narrator: User, campaign: Campaign, model: str, **changes: Any) -> Character:
-    shapes = PORTRAITS[changes["species"]]
-    drawing = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 40">{shapes}</svg>'
-    portrait = resize.shrink(BytesIO(drawing.encode()), Box(PORTRAIT_SIDE, PORTRAIT_SIDE))
-    part = replace(cast.ready_made(Catalogue(campaign))[model], portrait=portrait, **changes)
+    part = replace(cast.ready_made(Catalogue(campaign))[model], **changes)
     return cast.add(player=narrator, campaign=campaign, details=part)
 
 

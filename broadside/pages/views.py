@@ -18,7 +18,7 @@ from board.fights import games, outages, previews
 from board.forms.recover_text import prose_in, show_unsent_text
 from board.locks import CANNOT_WRITE
 from board.models import Fight, Forum, Tournament
-from board.threads import announcements, read_markers
+from board.threads import announcements, unread
 from board.threads.views.announcements import dismissed_in
 from broadside.pages import first_run
 
@@ -31,14 +31,14 @@ TOURNAMENTS_TO_ENTER = 3
 def home(request: HttpRequest) -> HttpResponse:
     forums = access.readable(request.user, Forum.objects.filter(has_members=False))
     recent = {forum: list(forum.threads.listed()[:RECENT_THREADS]) for forum in forums}
-    read_markers.with_news(chain(*recent.values()), request.user)
+    unread.mark(chain(*recent.values()), request.user)
     context: dict[str, object] = {
         "forums": recent.items(),
         "announcements": announcements.current(request.user, dismissed_in(request)),
     }
     if isinstance(request.user, User):
         own = Forum.objects.filter(members__player=request.user, is_ended=False)
-        context["campaigns"] = own
+        context["campaigns"] = unread.mark_forums(own, request.user)
         context["is_new"] = not (own or request.user.seats.exists())
         entering = Tournament.objects.filter(
             Q(forum__has_members=False) | Q(forum__in=own), status=Tournament.Status.ENTERING
@@ -60,11 +60,12 @@ def home(request: HttpRequest) -> HttpResponse:
 def profile(request: HttpRequest, pk: int) -> HttpResponse:
     player = get_object_or_404(User, pk=pk)
     seats = access.readable(request.user, player.seats.select_related("fight__thread"))
+    campaigns = access.readable(request.user, Forum.objects.filter(members__player=player))
     context = {
         "player": player,
         "nations": player.nations.select_related("region"),
         "characters": player.characters.in_lobby(),
-        "campaigns": access.readable(request.user, Forum.objects.filter(members__player=player)),
+        "campaigns": unread.mark_forums(campaigns, request.user),
         "seats": seats.order_by("-pk")[:RECENT_FIGHTS],
     }
     return render(request, "broadside/profile.html", context)

@@ -2,12 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from io import BytesIO
-from pathlib import Path
-
-from PIL import Image
-from resvg_py import svg_to_bytes
 
 from accounts.models import User
 from board.fights.sheets import locked
@@ -23,6 +17,7 @@ from gank.rules import building, creatures
 
 MOST_CAST = 100
 STATS = ("mind", "body", "soul", "natural_integrity", "natural_skill_points")
+COPIED = ("species", "colours", "pronouns", "appearance", "biography", "notes", "recurs")
 # Each creature's size, weight in pounds, and Mind.
 CREATURES = {
     "Rat": ("mouse", 1, 1),
@@ -39,6 +34,10 @@ class Details:
 
     name: str
     species: str = ""
+    colours: str = ""
+    pronouns: str = ""
+    appearance: str = ""
+    biography: str = ""
     notes: str = ""
     recurs: bool = False
     stats: Mapping[str, int]
@@ -57,14 +56,13 @@ def ready_made(catalogue: Catalogue) -> dict[str, Details]:
     for name, (size, pounds, mind) in CREATURES.items():
         beast = creatures.creature(name, side=2, size=size, pounds=pounds, mind=mind)
         stats = {stat: getattr(beast, stat, 0) for stat in STATS}
-        ready[name.lower()] = Details(
-            name=name, species=name, stats=stats, portrait=_avatar_of(name)
-        )
+        ready[name.lower()] = Details(name=name, species=name, stats=stats)
     for slug, each in characters.ready_made().items():
         build = characters.ready_made_build(slug)
         built = Character().add(catalogue.reckon(build).lines)
         ready[slug] = Details(
             name=each["title"],
+            species=catalogue.entries[build.species].name,
             stats={stat: getattr(built, stat) for stat in STATS},
             ranks=built.ranks,
             items=[catalogue.entries[build.item]] if build.item else [],
@@ -72,18 +70,9 @@ def ready_made(catalogue: Catalogue) -> dict[str, Details]:
     return ready
 
 
-@cache
-def _avatar_of(creature: str) -> bytes:
-    """Render a creature's portrait, since the default avatar shows a person."""
-    drawing = Path(__file__).parents[1] / f"data/creatures/{creature.lower()}.svg"
-    png = svg_to_bytes(drawing.read_text("utf-8"), skip_system_fonts=True)
-    Image.open(BytesIO(bytes(png))).save(webp := BytesIO(), "WEBP")
-    return webp.getvalue()
-
-
 def details_of(character: Character) -> Details:
     return Details(
-        **{name: getattr(character, name) for name in ("name", "species", "notes", "recurs")},
+        **{name: getattr(character, name) for name in ("name", *COPIED)},
         stats={stat: getattr(character, stat) for stat in STATS},
         ranks=character.ranks,
         moves=list(character.moves.all()),
@@ -113,6 +102,7 @@ def change(*, player: User, character: Character, details: Details) -> None:
         _check_not_in_a_fight(character, details)
         character.owner = player  # the previous owner may be muted, which would block a rename
         _write(character, details, f"Changed by {player}")
+        characters.redraw(character)
         if details.recurs and character.scene_characters.filter(count__gt=1).update(count=1):
             posting.rerender_persona(character)
 
@@ -140,11 +130,8 @@ def appear(character: Character, count: int = 1) -> None:
 def _write(character: Character, details: Details, reason: str) -> None:
     """Write the details to the character, keeping any damage that it has taken."""
     characters.set_name(character, details.name)
-    character.species, character.notes, character.recurs = (
-        details.species,
-        details.notes,
-        details.recurs,
-    )
+    for name in COPIED:
+        setattr(character, name, getattr(details, name))
     numbers = {stat: details.stats[stat] - getattr(character, stat) for stat in STATS}
     natural = details.stats["natural_integrity"]
     integrity = max(character.integrity + numbers["natural_integrity"], 1 - natural)

@@ -123,7 +123,7 @@ def allow(submission: Submission, *, clash: WaitingClash, reaction: str = "") ->
         persona = _answer(scene, submission, clash)
         pending = prepare(scene.campaign, clash.actor, clash.target, clash.move)
         if reaction and clash.target.owner_id != submission.player.pk:
-            raise NotAllowed(f"Only the player of {clash.target} picks its Reaction.")
+            raise NotAllowed(f"Only the player of {clash.target} picks the Reaction.")
         slip = answer_slip(pending, reaction)
         post = scenes.narrate(scene, slip, submission, persona)
         _pay(pending.target, _chosen(pending, reaction))

@@ -15,7 +15,7 @@ from gank.campaigns import cast, common, scene_tasks, scenes
 from gank.catalogue.entries import Catalogue
 from gank.characters import sheets
 from gank.encounters import narrating, proposing
-from gank.models import Character, Combatant, Encounter
+from gank.models import Character, Combatant, Encounter, SceneCharacter
 from gank.models.characters import name_key
 
 
@@ -45,7 +45,7 @@ def start(
             free_pairing=campaign.free_pairing,
             turn_hours=campaign.turn_hours,
         )
-        title = log.title_from_sides([str(each) for each in side] for side in sides)
+        title = log.title_from_sides(map(_name_of, sides))
         with log.creating(encounter, player=player, title=title, words="", forum=campaign):
             for number, side in enumerate(sides, 1):
                 for each in side:
@@ -68,6 +68,13 @@ def start(
             scene.clashes.all().delete()
         common.notify_members(campaign, there.headline, encounter.thread, but=player)
         return post
+
+
+def _name_of(side: Sequence[SceneCharacter]) -> list[str]:
+    """Name a side briefly, for a title."""
+    if len(side) > 1 and not any(each.character.is_cast for each in side):
+        return ["The party"]
+    return [str(side[0]), f"{len(side) - 1} others"] if len(side) > 2 else list(map(str, side))
 
 
 def bring_in(submission: Submission, *, character: Character, count: int, side: int) -> Post:
@@ -103,6 +110,7 @@ def _seats(
             side=side,
             sheet_url=character.get_absolute_url(),
             picture_id=character.picture_id,
+            portrait_code=character.portrait_code,
             creature=sheets.CHARACTER.dump(replace(model, name=name, side=side)),
         )
         yield proposing.add_seat(encounter, seat)

@@ -15,7 +15,7 @@ def give(scene: Scene, player_ids: Iterable[int]) -> None:
     for player in players.order_by("pk"):
         scene.tasks.create(player=player)
         thread = posting.lock(scene.pk)
-        notify([player], Notification.Kind.TURN, f"“{scene}” waits on you", thread)
+        notify([player], Notification.Kind.TURN, f"“{scene}” is waiting for you", thread)
 
 
 def take(scene: Scene, player: User) -> None:

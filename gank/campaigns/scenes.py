@@ -148,7 +148,7 @@ def wait_on(submission: Submission, *, players: Collection[int]) -> Post:
         if not members.keys() >= set(players):
             raise Refusal("One of those players is no longer a member.")
         whom = listed(str(members[pk]) for pk in players) if players else "nobody"
-        slip = common.Aside(headline=f"The scene waits on {whom}")
+        slip = common.Aside(headline=f"The scene waits for {whom}")
         post = common.say(scene.thread, slip, submission)
         scene.tasks.exclude(player__in=players).delete()
         scene_tasks.give(scene, players)

@@ -94,7 +94,7 @@ def _in_campaigns(ids: Collection[int]) -> Iterator[CampaignTask]:
     playable = Character.objects.playable().filter(campaign__in=ids)
     for character in playable.exclude(approval=Character.Approval.APPROVED):
         if character.approval == Character.Approval.SENT_BACK:
-            yield _on_sheet(character, character.owner_id, "Mend the character")
+            yield _on_sheet(character, character.owner_id, "Revise the character")
         else:
             yield _on_sheet(character, None, APPROVE)
     for model, label in ((Feat, JUDGE_FEAT), (Alteration, JUDGE_ALTERATION)):

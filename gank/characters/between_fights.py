@@ -39,7 +39,7 @@ def why_not_restored(character: Character) -> str | None:
     if character.running_seat():
         return f"{character} cannot rest in the middle of a lasting encounter."
     if character.unwritten_alteration():
-        return f"{character} cannot rest until its alteration is settled."
+        return f"{character} cannot rest until the alteration is settled."
     return None
 
 

@@ -30,7 +30,7 @@ def why_no_victory_point(encounter: Encounter, character: Character, clashed: bo
         return None
     lately = character.feats.filter(kind=Feat.Kind.VICTORY, earned_at__gt=now() - BETWEEN_VICTORIES)
     if lately.filter(opponents__in=opponents).exists():
-        return f"it earned from the same opponent in the last {BETWEEN_VICTORIES.days} days"
+        return f"one was earned from the same opponent in the last {BETWEEN_VICTORIES.days} days"
     return None
 
 
@@ -128,7 +128,7 @@ def _check_earns(character: Character) -> None:
     if character.is_cast:
         raise Refusal("The cast earn no points. A narrator gives them any numbers.")
     if character.approval != Character.Approval.APPROVED:
-        raise Refusal(f"{character} earns nothing until a narrator has approved it.")
+        raise Refusal(f"{character} earns nothing without a narrator’s approval.")
 
 
 def place(*, player: User, feat: Feat, score: str) -> None:

@@ -116,6 +116,7 @@ def rebuild(
         write_to_ledger(character, undone)
         character.swag.filter(is_starting_pick=True).delete()
         _build(character, build, own_names)
+        redraw(character)
 
 
 def has_bought_more(character: Character) -> bool:
@@ -137,12 +138,20 @@ def edit(
             setattr(character, field, value)
         if portrait is not None:
             set_portrait(character, portrait)
+        redraw(character)
 
 
 def set_portrait(character: Character, data: bytes) -> None:
     """The caller holds the lock, and saves."""
     character.picture = Picture.replacing(character.picture_id, data)
     posting.show_picture(Seat.objects.filter(combatant__character=character), character.picture_id)
+    posting.rerender_persona(character)
+
+
+def redraw(character: Character) -> None:
+    """Shows a change of species or colours wherever the character's drawn portrait is."""
+    seats = Seat.objects.filter(combatant__character=character)
+    seats.update(portrait_code=character.portrait_code)
     posting.rerender_persona(character)
 
 

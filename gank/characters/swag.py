@@ -56,7 +56,7 @@ def give(*, player: User, swag: Swag, to: Character) -> None:
         if to.campaign_id != character.campaign_id:
             raise Refusal("Swag never crosses into a campaign, or out of one.")
         if character.approval != Character.Approval.APPROVED:
-            raise Refusal(f"{character} gives nothing away until a narrator has approved it.")
+            raise Refusal(f"{character} gives nothing away without a narrator’s approval.")
         if swag.is_starting_pick and not character.build_is_final:
             raise Refusal("A starting pick stays with its character while the build can be redone.")
         _check_room(to)

@@ -86,7 +86,7 @@ def _take_back(encounter: Encounter, submission: Submission, number: int, reason
     if gift is None:
         raise Refusal("That gift has been used, dropped or passed on, so it is out of reach.")
     _check_no_moderator_since(encounter, encounter.entries.get(post__number=number).at)
-    post = _rule(encounter, submission, f"The gift in № {number} is taken back", reason, {})
+    post = _rule(encounter, submission, f"The gift in #{number} is taken back", reason, {})
     given_in = encounter.thread.posts.filter(number=number)
     with recorded(*given_in):
         given_in.update(undone=True, version=post.version)
@@ -104,7 +104,7 @@ def _check_no_moderator_since(encounter: Encounter, since: datetime) -> None:
 def _rule_on_turn(
     encounter: Encounter, submission: Submission, turn: Entry, reason: str, *, stands: bool
 ) -> Post:
-    summary = f"Turn № {turn.post.number} {'stands' if stands else 'is undone'}"
+    summary = f"Turn #{turn.post.number} {'stands' if stands else 'is undone'}"
     reversal = {"undo": turn.number} if stands else {}
     post = _rule(encounter, submission, summary, reason, reversal)
     if not stands:

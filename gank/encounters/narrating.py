@@ -8,6 +8,7 @@ from accounts import names
 from board.fights import lifecycle, log
 from board.fights.choice import Submission
 from board.fights.sheets import locked
+from board.images import animal_portraits
 from board.models import Fight, Post
 from board.referee import NotAllowed, Refusal, Slip
 from gank.characters import between_fights, feats, swag
@@ -44,6 +45,7 @@ def add_creature(submission: Submission, creature: rules.Character) -> Post:
             player=submission.player,
             name=creature.name,
             side=creature.side,
+            portrait_code=animal_portraits.code_for(creature.name, creature.name),
             creature=CHARACTER.dump(creature),
         )
         others = [each.name for each in encounter.combatants]

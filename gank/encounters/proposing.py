@@ -176,7 +176,7 @@ def why_cannot_fight(character: Character, *, lasting: bool) -> str | None:
     if seat := character.lasting_seat():
         return f"{character} is in “{seat.fight}”, and can be in one lasting encounter at a time."
     if character.unwritten_alteration():
-        return f"{character} cannot start a lasting encounter until its alteration is settled."
+        return f"{character} cannot start a lasting encounter until the alteration is settled."
     if character.has_absolution:
         return f"{character} must rest first."
     return None
@@ -205,6 +205,7 @@ def seat_for(encounter: Encounter, character: Character, side: int) -> Combatant
         name=character.name,
         sheet_url=character.get_absolute_url(),
         picture_id=character.picture_id,
+        portrait_code=character.portrait_code,
         side=side,
     )
     return add_seat(encounter, seat)

@@ -29,7 +29,7 @@ def consequences(encounter: Encounter, fight: Fight) -> list[str]:
     for fighter, character in _on_sheets(encounter, fight):
         if fighter.name in fight.winners and not character.is_cast:
             reason = feats.why_no_victory_point(encounter, character, bool(fighter.clashed_with))
-            earns = f"no point: {reason}" if reason else "a point, to place on its sheet"
+            earns = f"no point: {reason}" if reason else "a point, to place on the sheet"
             lines.append(f"{fighter.name} earns {earns}.")
         if fighter.absolution:
             lines.append(f"{fighter.name} is altered for good, in a way still to be written.")
@@ -89,7 +89,7 @@ def why_no_reopening(encounter: Encounter) -> str | None:
         return f"Its scene, “{encounter.opened_by.thread}”, has closed, and must reopen first."
     for seat in encounter.joined if encounter.lasting and not encounter.is_open else ():
         if seat.character and (moved_on := _change_since(encounter, seat.character)):
-            return f"{seat.name} {moved_on}, so it cannot go back in."
+            return f"{seat.name} {moved_on}, and cannot go back in."
     return None
 
 

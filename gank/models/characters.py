@@ -10,6 +10,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from board import stored_tasks
+from board.images import animal_portraits
 from board.models import Fight, Picture, Post, Seat
 from board.time import now
 from gank.models.campaigns import Campaign
@@ -29,7 +30,10 @@ NUMBERS = {
     "ranking": "Ranking Score",
 }
 
-INFO = ("species", "body_type", "colours", "age", "height", "weight", "sex", "orientation", "notes")
+INFO = (
+    *("species", "body_type", "colours", "age", "height", "weight", "sex", "orientation"),
+    *("pronouns", "appearance", "biography", "notes"),
+)
 
 
 def name_key(name: str) -> str:
@@ -97,6 +101,9 @@ class Character(models.Model):
     weight = models.CharField(max_length=30, blank=True)
     sex = models.CharField(max_length=30, blank=True)
     orientation = models.CharField(max_length=30, blank=True)
+    pronouns = models.CharField(max_length=30, blank=True)
+    appearance = models.TextField(blank=True)
+    biography = models.TextField(blank=True)
     notes = models.TextField(blank=True)
     standing_answer = models.CharField(max_length=5, choices=Answer, default=Answer.ASK)
 
@@ -141,6 +148,10 @@ class Character(models.Model):
     @property
     def is_active(self) -> bool:
         return self.status == self.Status.ACTIVE
+
+    @property
+    def portrait_code(self) -> int:
+        return animal_portraits.code_for(self.species or self.name, self.colours)
 
     @property
     def has_absolution(self) -> bool:

@@ -128,7 +128,11 @@ player_names.register(
     "{} has approved ",
     "{} has sent * back: ",
     "{} has written the alteration of ",
-    *(f"The scene waits on {others}{{}}" for others in ("", "*, ", "* and ")),
+    *(
+        f"The scene waits {word} {others}{{}}"
+        for word in ("for", "on")
+        for others in ("", "*, ", "* and ")
+    ),
     " was taken by {}",
     "Cast by {}",
     "Given * by {}",

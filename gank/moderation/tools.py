@@ -32,7 +32,7 @@ class GiveItem(Tool):
 
 
 class ClearPortrait(Tool):
-    model, slug, label = Character, "clear", "Remove its portrait and notes"
+    model, slug, label = Character, "clear", "Remove the portrait and notes"
     service, row_as, fixed = redact.remove_fields, "row", {"fields": ("picture", "notes")}
 
 

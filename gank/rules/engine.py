@@ -21,11 +21,25 @@ def apply(fight: Fight, move: moves.Move) -> Played:
     if isinstance(move, moves.Void):
         void = Outcome(headline="It counts for nothing", verdict=("The fight is void",))
         return ended(fight, None), void
+    before = fight
     fight, outcome = _play(_reset_timeouts(fight, move), move)
+    if changes := _changes_of_condition(before, fight):
+        outcome = replace(outcome, lead=". ".join([outcome.lead or outcome.headline, *changes]))
     if fight.over:
         verdict = f"Victory for {listed(fight.winners)}" if fight.winners else "The fight is drawn"
         outcome = replace(outcome, verdict=(verdict,))
     return fight, outcome
+
+
+def _changes_of_condition(before: Fight, after: Fight) -> list[str]:
+    """These decide fights, so they go in the line that is always shown."""
+    changes = []
+    for was, now in zip(before.fighters, after.fighters, strict=False):
+        if now.absolution and not was.absolution:
+            changes.append(f"{now.name} reaches Absolution")
+        elif now.exhausted != was.exhausted:
+            changes.append(f"{now.name} is {'' if now.exhausted else 'no longer '}Exhausted")
+    return changes
 
 
 def _reset_timeouts(fight: Fight, move: moves.Move) -> Fight:
@@ -81,7 +95,7 @@ def _simple(fight: Fight, name: str) -> Played:
     if name == fight.turn:
         return _carried_on(fight, f"{name} makes a Simple Action", ends_turn=True)
     fight = fight.with_fighter(replace(fight.fighter(name), extra_action_used=True))
-    return fight, Outcome(headline=f"{name} makes its extra Simple Action of the Rotation")
+    return fight, Outcome(headline=f"{name} makes the extra Simple Action of the Rotation")
 
 
 def _timeout(fight: Fight) -> Played:

@@ -50,7 +50,7 @@ def chosen_reaction(fight: Fight, move: moves.React) -> Reaction:
             return reaction
     raise Refusal(
         f"{move.by} has no Reaction called {move.reaction} "
-        f"for {fight.waiting.against.title()} that it can pay for."
+        f"for {fight.waiting.against.title()} that can be paid for."
     )
 
 
@@ -70,7 +70,7 @@ def _check_between_clashes(fight: Fight, move: moves.Move) -> None:
     elif isinstance(move, moves.Simple):
         _needs(_on_turn(fight, move.by), "simple")
         if fight.made:
-            raise Refusal(f"{move.by} has made a Move Action, so it can only make another or pass.")
+            raise Refusal(f"{move.by} has made a Move Action, and can only make another or pass.")
     elif isinstance(move, moves.End):
         fighter = _still_in(fight, move.by)
         _needs(fighter, "all")
@@ -86,7 +86,7 @@ def _check_move_action(fight: Fight, actor: Fighter, move: moves.AnyMoveAction) 
     # The state that is being escaped cannot forbid the escape.
     _needs(actor.without_state(move.name) if isinstance(move, moves.Escape) else actor, "all")
     if actor.owes_turn:
-        raise Refusal(f"{actor.name} made a Reaction, so it has no Move Action this turn.")
+        raise Refusal(f"{actor.name} made a Reaction, and has no Move Action this turn.")
     action = move_action(actor, move)
     if any(made == action or (made.is_attack and action.is_attack) for made in fight.made):
         raise Refusal("The two Move Actions of a turn must differ, and only one may be an attack.")
@@ -143,7 +143,7 @@ def _check_extra_action(fight: Fight, fighter: Fighter) -> None:
     if fighter.name == fight.waiting_for:
         raise Refusal(f"{fighter.name} must first answer the clash.")
     if fighter.extra_action_used:
-        raise Refusal(f"{fighter.name} has had its extra action of this Rotation.")
+        raise Refusal(f"{fighter.name} has had the extra action of this Rotation.")
 
 
 def _check_narration(target: Fighter, move: moves.Narration) -> None:

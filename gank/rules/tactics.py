@@ -19,6 +19,20 @@ def best_move(fight: Fight, depth: int) -> moves.PlayerMove:
     )
 
 
+def likely_result(fight: Fight, move: moves.PlayerMove) -> tuple[int, str]:
+    """Return the damage that a legal move deals, and any state that it causes, with no Reaction."""
+    after, outcome = apply(fight, move)
+    if after.waiting:
+        after, outcome = apply(after, moves.Allow(by=after.waiting.target))
+    new_states = (
+        state.name
+        for each in after.fighters
+        for state in each.states
+        if not fight.fighter(each.name).held(state.name)
+    )
+    return outcome.clash.damage if outcome.clash else 0, next(new_states, "")
+
+
 def _candidate_moves(fight: Fight) -> list[moves.PlayerMove]:
     assert fight.to_act
     actor = fight.fighter(fight.to_act)

@@ -44,7 +44,7 @@ def _flag(image: Image.Image, nation: Nation) -> None:
     if picture := nation.fetched_flag or nation.uploaded_flag:
         data = bytes(picture.data)
     else:
-        data = default_avatars.png("flag", default_avatars.seed_of(nation.name))
+        data = default_avatars.png("flag", default_avatars.seed_of(nation))
     flag = ImageOps.contain(Image.open(BytesIO(data)).convert("RGBA"), FLAG)
     image.paste(flag, (centre[0] - flag.width // 2, centre[1] - flag.height // 2), flag)
 

@@ -116,7 +116,7 @@ def decline(*, player: User, rmb_war: RmbWar) -> None:
     """Withdraws any confirmation by the player, and leaves the war to the officers."""
     with locked(rmb_war) as current:
         if not current.confirmations.filter(player=player).delete()[0]:
-            raise Refusal("Nothing here waits on your word.")
+            raise Refusal("There is nothing here for you to confirm.")
         words = f"{player} does not confirm “{current}”, so it is for an officer."
         others = set(line_ups.players(current.line_up)) - {player}
         notify(others, Notification.Kind.NEWS, words, current.get_absolute_url())

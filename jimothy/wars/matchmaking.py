@@ -56,7 +56,7 @@ def of_a_war(war: War) -> Forecast | None:
 
 class ForNations(Matchmaker[Nation]):
     slug = "jimothy"
-    founding_route, founding_label = "jimothy:found", "Found a nation"
+    founding_route, founding_label = "jimothy:found", "Add your nation"
     model, rank_field, rank_label = Nation, "level", "level"
 
     def sheets(self, forum_id: int | None = None) -> QuerySet[Nation]:
@@ -135,8 +135,12 @@ def _opponent(own: Nation, other: Nation, rules: HouseRules) -> Opponent:
     won, lost = (
         rule(state, state.armies[0]).change for rule in (levels.on_winning, levels.on_losing)
     )
-    stakes = f"Your level: {signed(won)} if you win, {signed(lost)} if you lose"
+    stakes = f"Win: {_change_of_level(won)}. Lose: {_change_of_level(lost)}"
     if own.defense_forces is None or other.defense_forces is None:
         return Opponent(other, None, stakes)
     forces = {own.name: own.defense_forces, other.name: other.defense_forces}
     return Opponent(other, forecast(nations, forces, rules), stakes)
+
+
+def _change_of_level(change: int) -> str:
+    return f"{signed(change)} level{'s' * (abs(change) > 1)}" if change else "no change"

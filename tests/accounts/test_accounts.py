@@ -27,13 +27,13 @@ def act_on(moderator, action, player):
 
 
 def test_a_player_needs_no_email(db):
-    assert "Waiting on you" in sign_up("pat")
-    assert "Waiting on you" in sign_in(" PAT ")
+    assert "To do" in sign_up("pat")
+    assert "To do" in sign_in(" PAT ")
 
 
 def test_a_player_signs_in_by_email(db):
     sign_up("pat", email="pat@example.test")
-    assert "Waiting on you" in sign_in("Pat@Example.test")
+    assert "To do" in sign_in("Pat@Example.test")
 
 
 def test_a_name_is_taken_in_any_case(db):
@@ -51,8 +51,8 @@ def test_guessing_passwords_is_rate_limited(db):
 def test_a_player_changes_password_and_signs_out(tusk):
     page = tusk.get(tusk.user).follow("Change password")
     page.submit("Change Password", oldpassword=PASSWORD, password1=NEW, password2=NEW)
-    assert "Join and play" in tusk.get(tusk.user).submit("Sign out")
-    assert "Waiting on you" in sign_in("tusk", NEW)
+    assert "Sign up and play" in tusk.get(tusk.user).submit("Sign out")
+    assert "To do" in sign_in("tusk", NEW)
 
 
 def test_a_password_is_reset_by_email(visitor, settings, mailoutbox):
@@ -61,14 +61,14 @@ def test_a_password_is_reset_by_email(visitor, settings, mailoutbox):
     visitor.get("/accounts/password/reset/").submit("Send the link", email="pat@example.test")
     link = re.search(r"/accounts/password/reset/key/\S+", mailoutbox[0].body)[0]
     visitor.get(link).submit("Change Password", password1=NEW, password2=NEW)
-    assert "Waiting on you" in sign_in("pat", NEW)
+    assert "To do" in sign_in("pat", NEW)
 
 
 def test_with_no_mail_a_moderator_issues_the_link(visitor, officer, tusk):
     assert "Ask an officer" in visitor.get("/accounts/login/").follow("Forgot")
     link = act_on(officer, "issue_reset_links", tusk).texts("dd code")[0]
     visitor.get(link).submit("Change Password", password1=NEW, password2=NEW)
-    assert "Waiting on you" in sign_in("tusk", NEW)
+    assert "To do" in sign_in("tusk", NEW)
     assert "That link no longer works" in Surfer().get(link)
 
 
@@ -108,7 +108,7 @@ def test_an_unconfirmed_address_gets_no_reset_link(visitor, settings, mailoutbox
 
 def test_an_address_keeps_others_out_only_once_it_is_confirmed(db):
     sign_up("squatter", email="pat@example.test")
-    assert "Waiting on you" in sign_up("pat", email="Pat@example.test")
+    assert "To do" in sign_up("pat", email="Pat@example.test")
     assert User.objects.get(username="pat").emailaddress_set.update(verified=True) == 1
     assert "An account has this address" in sign_up("third", email="pat@example.test").error
 
@@ -125,7 +125,7 @@ def test_a_two_factor_code_is_good_for_the_next_half_minute(wait, tusk, age, is_
     secret = totp.generate_totp_secret()
     totp.TOTP.activate(tusk.user, secret)
     code = totp.format_hotp_value(totp.hotp_value(secret, int(time.time() - age) // 30))
-    assert ("Waiting on you" in sign_in("tusk").submit("Sign In", code=code)) == is_taken
+    assert ("To do" in sign_in("tusk").submit("Sign In", code=code)) == is_taken
 
 
 def test_every_time_zone_on_offer_is_a_place(tusk):

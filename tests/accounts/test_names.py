@@ -2,6 +2,7 @@ import pytest
 
 from accounts.models import User
 from tests.accounts.test_accounts import sign_in, sign_up
+from tests.board.steps import notifications
 from tests.factories import PASSWORD, UserFactory, make_character
 
 CYRILLIC_O, CYRILLIC_A = "\u043e", "\u0430"
@@ -61,8 +62,8 @@ def test_old_names_that_differ_only_in_case_each_get_their_own_mentions(tusk):
     User.objects.filter(username="later").update(username="émile", folded_name=None)
     for name, title in (("Émile", "One"), ("émile", "Two")):
         tusk.get("/forums/talk/new/").submit("Start", title=title, text=f"@{name}")
-    assert first.get("/inbox/").texts("#notices a") == ["tusk mentioned you in “One”"]
-    assert second.get("/inbox/").texts("#notices a") == ["tusk mentioned you in “Two”"]
+    assert notifications(first) == ["tusk mentioned you in “One”"]
+    assert notifications(second) == ["tusk mentioned you in “Two”"]
     assert sign_in("émile").texts(".you a")[-1] == "émile"
 
 
@@ -90,7 +91,7 @@ def test_a_character_that_already_looks_like_another_can_still_be_edited(tusk, s
     ("name", "reason"), [("Tusk-Reach", "too much like Tusk Reach"), ("Referee", "site’s own")]
 )
 def test_a_nation_cannot_pass_for_another(grenadia, tusk_reach, name, reason):
-    assert reason in grenadia.get("/jimothy/found/").submit("Found", name=name).error
+    assert reason in grenadia.get("/jimothy/found/").submit("Add the", name=name).error
 
 
 def test_a_title_must_be_something_to_see(tusk):

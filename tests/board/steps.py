@@ -9,4 +9,11 @@ def make_post(player, thread, text, **fields):
 
 
 def notifications(player):
-    return player.get("/inbox/").texts("#notices a")
+    """Every notification in the inbox, with each thread's group opened."""
+    found = []
+    for group in player.get("/inbox/").select("#notification-list > li"):
+        if link := group.cssselect("a[href^='?thread=']"):
+            found += player.get(f"/inbox/{link[0].get('href')}").texts(".headline")
+        else:
+            found += [" ".join(it.text_content().split()) for it in group.cssselect(".headline")]
+    return found

@@ -39,7 +39,7 @@ def check_one_campaign_is_public_and_one_is_for_members(visitor):
     assert "Keeper Oddny" not in front
     assert "Keeper Oddny" in Surfer(User.objects.get(username="grenadia")).get(private)
     assert front.texts("#handouts a") == ["The keeper's log"]
-    assert "Waiting on you" in front.follow("The lamp room").follow("Go to the fight")
+    assert "Take your turn" in front.follow("The lamp room").follow("Go to the fight")
     assert WHISPER in front.follow("The landing at Gannet Rock")
     overheard = sable.get(private).follow("The landing at Gannet Rock")
     assert "Someone whispers" in overheard

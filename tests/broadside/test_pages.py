@@ -9,12 +9,12 @@ from broadside import cli
 def test_a_visitor_sees_a_fight_in_progress_and_how_to_join(visitor, encounter):
     page = visitor.get("/")
     assert "Brine to act" in page.texts(".showpiece")[0]
-    assert page.follow("Join and play").url == "/accounts/signup/"
+    assert page.follow("Sign up and play").url == "/accounts/signup/"
 
 
 def test_the_front_page_shows_what_waits_on_a_player(tusk, grenadia, war):
     assert tusk.get("/").texts(".waiting .button") == ["Attack"]
-    assert "Nothing waits on you" in grenadia.get("/")
+    assert "You’re all caught up" in grenadia.get("/")
 
 
 def test_a_profile_lists_nations_and_characters(visitor, tusk, tusk_reach, brine):

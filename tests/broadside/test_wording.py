@@ -20,7 +20,7 @@ def test_a_time_is_told_in_the_unit_that_a_person_would_use(wait, minutes, words
 
 def test_joining_from_a_claim_link_comes_back_to_it(governor, visitor):
     NationFactory(name="Unclaimed", claim_token="token")
-    joining = visitor.get("/jimothy/claim/token/").follow("Join")
+    joining = visitor.get("/jimothy/claim/token/").follow("Sign up")
     page = joining.submit("Sign Up", username="pat", password1=PASSWORD, password2=PASSWORD)
     assert page.texts("h1") == ["Claim Unclaimed"]
 

@@ -11,6 +11,12 @@ from tests.browser.tabs import Tab
 from tests.hosting.originals import demo
 from tests.server import Server
 
+FORGET_TAPS = """{
+  const forget = () => { try { delete sessionStorage.lastTap } catch {} };
+  forget();
+  addEventListener("posted", forget);
+}"""
+
 expect.set_options(timeout=15_000)
 
 
@@ -39,8 +45,8 @@ def new_tab(chromium, site, request):
     def open_tab(server=site, *, guards_taps=False, **options):
         context = chromium.new_context(base_url=server.url, **options)
         if not guards_taps:  # a test taps again sooner than a person who has read the page
-            context.add_init_script("try { delete sessionStorage.lastTap } catch {}")
-        tabs.append(Tab(context.new_page()))
+            context.add_init_script(FORGET_TAPS)
+        tabs.append(Tab(context.new_page(), has_scripts=options.get("java_script_enabled", True)))
         return tabs[-1]
 
     failures = request.session.testsfailed

@@ -1,4 +1,5 @@
 import time
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -7,11 +8,16 @@ from broadside.demo import PASSWORD
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
+def is_a_form(request):
+    is_sent_whole = request.is_navigation_request() or "prefer" in request.headers
+    return request.method == "POST" and is_sent_whole
+
+
 class Tab:
     """One person's browser, and the things that people do in it."""
 
-    def __init__(self, page):
-        self.page = page
+    def __init__(self, page, *, has_scripts=True):
+        self.page, self.has_scripts = page, has_scripts
         self.faults = []
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", self._note)
@@ -41,24 +47,37 @@ class Tab:
     def tap_twice(self, name, gap=0.15):
         """The second tap comes while the first is still on its way. Returns how many were sent."""
         button, sent = self.page.get_by_role("button", name=name).last, []
-        self.page.on(
-            "request", lambda each: sent.append(each.is_navigation_request() and each.method)
-        )
+        self.page.on("request", lambda each: sent.append(is_a_form(each)))
         button.tap(trial=True)  # scrolls to it, and tries again if a live update replaces it
         box = button.evaluate("each => each.getBoundingClientRect().toJSON()")
-        with self.page.expect_event("load"):
+        with self.sending() if self._sends_in_place(button) else self.page.expect_event("load"):
             for _ in range(2):  # the button's own `tap` would wait for the first one's page
                 self.page.touchscreen.tap(box["x"] + 9, box["y"] + 9)
                 time.sleep(gap)
-        return sent.count("POST")
+        return sent.count(True)
+
+    def _sends_in_place(self, button):
+        return self.has_scripts and button.evaluate("each => Boolean(each.closest('#composer'))")
+
+    def open_options(self):
+        self.page.locator("#thread-options summary").click()
+        return self
 
     def follow(self, name):
         with self.page.expect_navigation():
             self.page.get_by_role("link", name=name).first.click()
 
     def press(self, name):
-        with self.page.expect_navigation():
-            self.page.get_by_role("button", name=name).last.click()
+        button = self.page.get_by_role("button", name=name).last
+        with self.sending() if self._sends_in_place(button) else self.page.expect_navigation():
+            button.click()
+
+    @contextmanager
+    def sending(self):
+        """Waits until the composer has sent its form, and has shown the answer."""
+        with self.page.expect_response(lambda reply: is_a_form(reply.request)):
+            yield
+        expect(self.page.locator("#composer[aria-busy=true]")).to_have_count(0)
 
     def fill(self, label, value):
         self.page.get_by_label(label).locator("visible=true").first.fill(str(value))
@@ -67,7 +86,7 @@ class Tab:
         expect(self.page.locator(within)).to_contain_text(words)
 
     def sign_up(self, name):
-        self.go("/").follow("Join")
+        self.go("/").follow("Sign up")
         self.fill("Username", name)
         for label in ("Password", "Password (again)"):
             self.page.get_by_label(label, exact=True).fill(PASSWORD)
@@ -82,29 +101,29 @@ class Tab:
         return self
 
     def pick(self, move):
-        """Choose a move in the composer, opening its drawer if need be."""
+        """Choose a move in the composer, opening its menu if need be."""
         choice = self.page.locator(".choice > label", has=self.page.get_by_text(move, exact=True))
-        drawer = self.page.locator("#moves details:not([open])", has=choice)
+        menu = self.page.locator("#moves details:not([open])", has=choice)
         expect(choice).to_be_attached()
-        if drawer.count():
-            drawer.locator("summary").click()
+        while menu.count():
+            menu.first.locator("summary").first.click()
         choice.click()
         self.sees(move, "#play")
 
     def play(self, move, text=""):
         self.pick(move)
         self.page.locator("#id_text").fill(text)
-        with self.page.expect_navigation():
+        with self.sending():
             self.page.locator("#play").click()
         expect(self.page.locator(".notice.error")).to_have_count(0)
 
 
 def found(tab, name, forces):
     tab.go("/").follow("Jimothy")
-    tab.follow("Found a nation")
+    tab.follow("Add your nation")
     tab.fill("Name", name)
     tab.fill("Defense Forces", forces)
-    tab.press("Found the nation")
+    tab.press("Add the nation")
 
 
 def at_war(new_tab, first, second, forces=("10,200", "9000")):

@@ -1,5 +1,7 @@
 """The main journeys for everyone: on a small phone, by keyboard, and with no JavaScript."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -16,7 +18,7 @@ PUBLIC = """
     /rules/gank/ /search/?q=the /rulings/ /jimothy/regions/jimothy/
     /jimothy/nations/tusk_reach/embed/ /jimothy/regions/jimothy/embed/ /gank/characters/1/embed/
     /tournaments/ /tournaments/1/ /tournaments/2/ /tournaments/1/embed/ /tournaments/2/embed/
-    /seasons/1/ /gank/campaigns/ /jimothy/audit/
+    /seasons/1/ /gank/campaigns/ /jimothy/audit/ /help/ /help/writing/
 """
 OWN = """
     / /inbox/ /accounts/preferences/ /jimothy/found/ /jimothy/declare/ /jimothy/nations/tusk_reach/
@@ -48,7 +50,7 @@ def faults_on(tab):
 
 def fights_in(tab, forum):
     links = tab.go(f"/forums/{forum}/").page.locator(".listing a[href^='/threads/']").all()
-    return {link.get_attribute("href").partition("#")[0] for link in links}
+    return {urlsplit(link.get_attribute("href")).path for link in links}
 
 
 def test_pages_pass_axe_and_fit_a_small_phone(new_tab):
@@ -67,9 +69,16 @@ def test_a_campaigns_pages_pass_axe_and_fit_a_small_phone(new_tab):
     tab = new_tab(viewport=PHONE).sign_in("grenadia").go("/gank/campaigns/")
     tab.follow("The Dark Lighthouse")
     front, links = tab.page.url, tab.page.locator(".columns .listing a").all()
-    listed = {link.get_attribute("href").partition("#")[0] for link in links}
+    listed = {urlsplit(link.get_attribute("href")).path for link in links}
     assert len(listed) > 6  # its threads, sheets and handouts
-    urls = ["/gank/campaigns/", front, *listed, *(front + end for end in OF_A_CAMPAIGN.split())]
+    new = tab.page.get_by_role("link", name="Continue reading").get_attribute("href")
+    urls = [
+        "/gank/campaigns/",
+        front,
+        new,
+        *listed,
+        *(front + end for end in OF_A_CAMPAIGN.split()),
+    ]
     assert [fault for url in urls for fault in faults_of(tab, url)] == []
 
 
@@ -110,15 +119,15 @@ def test_a_phone_unfolds_the_whole_sheets(new_tab):
     tab.press("Practise now")
     figures = tab.page.locator("#panel").get_by_text("Skill Points").first
     expect(figures).to_be_hidden()
-    tab.page.get_by_label("Show the whole sheets").check()
+    tab.page.get_by_text("Stats, rules and record").click()
     expect(figures).to_be_visible()
 
 
 def test_sign_up_to_a_first_attack_with_no_javascript(new_tab):
     tab = new_tab(viewport=PHONE, java_script_enabled=False).sign_up("plain")
-    tab.follow("Found a nation")
+    tab.follow("Add your nation")
     tab.fill("Name", "Plainland")
-    tab.press("Found the nation")
+    tab.press("Add the nation")
     tab.press("Practise now")
     tab.fill("Defense Forces", "9,400")
     tab.fill("Tell the story", "By post.")
@@ -156,16 +165,16 @@ def enter(tab, selector):
 
 def test_sign_up_to_a_first_attack_by_keyboard(new_tab):
     tab = new_tab().go("/")
-    enter(tab, "a:text('Join and play')")
+    enter(tab, "a:text('Sign up and play')")
     for field, value in (("username", "keys"), ("password1", PASSWORD), ("password2", PASSWORD)):
         tab_to(tab, f"[name={field}]").type(value)
     enter(tab, "button:has-text('Sign Up')")
-    enter(tab, "a:has-text('Found a nation')")
+    enter(tab, "a:has-text('Add your nation')")
     tab_to(tab, "[name=name]").type("Keyland")
-    enter(tab, "button:has-text('Found the nation')")
+    enter(tab, "button:has-text('Add the nation')")
     enter(tab, "button:has-text('Practise now')")
     tab_to(tab, ".choice:first-of-type [name$=defense_forces] >> visible=true").type("12000")
     tab.sees("12 damage", "#outcome")
     tab_to(tab, "#id_text").type("Not a mouse was stirring.")
-    enter(tab, "#play")
+    tab_to(tab, "#play").press("Enter")
     tab.sees("Not a mouse was stirring.", "#posts")

@@ -25,7 +25,7 @@ def say(tab, text, whisper_to=None):
     if whisper_to:
         tab.page.locator(".whispering summary").tap()
         tab.page.locator(".whispering").get_by_label(whisper_to).check()
-    with tab.page.expect_navigation():
+    with tab.sending():
         tab.page.locator("#say").tap()
     tab.sees(text, "#posts")
 

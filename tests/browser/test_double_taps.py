@@ -14,8 +14,8 @@ def phone(new_tab):
     return lambda name, url: new_tab(**PHONE).sign_in(name).go(url)
 
 
-def tap_twice(tab, button):
-    assert tab.slow_down().tap_twice(button) == 2
+def tap_twice(tab, button, sent=2):
+    assert tab.slow_down().tap_twice(button) == sent
     expect(tab.page.locator(".notice.error, .errorlist, .errornote, li.error")).to_have_count(0)
     tab.slow_down(0)
 
@@ -32,7 +32,7 @@ def test_a_new_thread_and_a_reply(new_tab, scripts):
     tab.fill("First post", "Once upon a time.")
     tap_twice(tab, "Start the thread")
     tab.fill("Your post", "And again.")
-    tap_twice(tab, "Post")
+    tap_twice(tab, "Post", sent=1 if scripts else 2)
     expect(tab.page.locator(".post .prose")).to_have_text(["Once upon a time.", "And again."])
     expect(tab.page.locator("#id_text")).to_have_value("")
     assert count(tab.go("/forums/talk/"), ".listing li", title) == 1
@@ -43,7 +43,7 @@ def test_a_move(phone):
     tab.follow("Tusk Reach v. Saltmarch")
     tab.fill("Defense Forces", "1000")
     tab.fill("Tell the story", "One volley only.")
-    tap_twice(tab, "Attack")
+    tap_twice(tab, "Attack", sent=1)
     assert count(tab, ".post .prose", "One volley only.") == 1
     expect(tab.page.locator("#id_text")).to_have_value("")
 
@@ -68,7 +68,7 @@ def test_a_declaration_and_a_bare_button(phone):
     tab = phone("grenadia", "/jimothy/declare/?on=Tusk Reach")
     tap_twice(tab, "Declare war")
     tab.sees("Grenadia declares war on Tusk Reach")
-    tap_twice(tab, "Follow")
+    tap_twice(tab.open_options(), "Follow")
     tab.sees("You follow this thread.")
 
 
@@ -99,18 +99,19 @@ def test_a_second_tap_after_the_live_page_has_heard_of_the_first(phone):
     tab = phone("sable", "/jimothy/")
     tab.follow("Old Harbour and Quillhaven v. Nightfold")
     tab.pick("Give your opponent 24 more hours")
-    assert tab.slow_down(1500).tap_twice("Give your opponent", gap=2.5) == 2
+    assert tab.slow_down(1500).tap_twice("Give your opponent", gap=2.5) == 1
     assert count(tab, ".headline", "another 24 hours") == 1
 
 
 def test_a_switch_pressed_again_after_back_is_meant_again(phone):
     tab = phone("brine", "/threads/1/")
-    tab.press("Follow")
-    tab.press("Stop following")
+    tab.open_options().press("Follow")
+    tab.open_options().press("Stop following")
     while "page" in tab.page.url:
         tab.page.go_back()
+    tab.page.locator("#thread-options").evaluate("menu => menu.open = true")
     tab.press("Follow")
-    expect(tab.page.get_by_role("button", name="Stop following")).to_be_visible()
+    expect(tab.open_options().page.get_by_role("button", name="Stop following")).to_be_visible()
 
 
 @pytest.mark.parametrize("gap", [0.25, 0.5])
@@ -135,6 +136,6 @@ def test_a_second_tap_plays_nothing_on_the_next_page(new_tab, gap):
     theirs.sees("offers peace", "#posts")
     time.sleep(0.2)
     assert count(theirs, ".post .headline", "damage to") == 1
-    with theirs.page.expect_navigation():
+    with theirs.sending():
         theirs.page.touchscreen.tap(100, 830)
-    assert count(theirs, ".post .headline", "damage to") == 2
+    expect(theirs.page.locator(".post .headline", has_text="damage to")).to_have_count(2)

@@ -28,7 +28,7 @@ def test_a_draft_survives_a_refused_move(new_tab):
     box = tab.page.locator("#id_text")
     box.fill(WORDS)
     tab.fill("Defense Forces", "plenty")
-    with tab.page.expect_navigation():
+    with tab.sending():
         tab.page.locator("#play").click()
     tab.sees("Your text is kept below")
     tab.go("/").follow("Draftland v. Inkmoor")

@@ -74,7 +74,7 @@ def test_the_longest_names_fit_a_frame(new_tab):
     tab = new_tab().sign_up("wordy").go("/jimothy/found/")
     tab.fill("Name", "Most Worshipful Commonwealth of Marmalad")
     tab.fill("Region", "United Archipelagos of the Western Ocean")
-    tab.press("Found the nation")
+    tab.press("Add the nation")
     address = tab.page.url
     tab.go(f"{address}edit/").fill("Full name", "The Exceedingly Grand and Ancient Empire " * 2)
     tab.press("Save")

@@ -16,7 +16,7 @@ def join(tab, name):
 def found(tab, name):
     tab.fill("Name", name)
     tab.fill("Defense Forces", "1,000")
-    tab.press("Found the nation")
+    tab.press("Add the nation")
 
 
 def build(tab, name, ready_made):
@@ -31,8 +31,8 @@ def has_one_step(tab, words):
 
 def arrives_by_its_link(new_tab, challenger, name):
     tab = new_tab(**PHONE).go(challenger.page.get_by_label("A link to share").input_value())
-    has_one_step(tab, "Join to take it")
-    tab.follow("Join to take it")
+    has_one_step(tab, "Sign up to take it")
+    tab.follow("Sign up to take it")
     join(tab, name)
     tab.follow("to take it")
     return tab
@@ -40,8 +40,8 @@ def arrives_by_its_link(new_tab, challenger, name):
 
 def test_two_newcomers_meet_in_a_long_war(new_tab):
     ann = new_tab(**PHONE).go("/jimothy/")
-    has_one_step(ann, "Join and found a nation")
-    ann.follow("Join and found a nation")
+    has_one_step(ann, "Sign up and add your nation")
+    ann.follow("Sign up and add your nation")
     join(ann, "ann")
     found(ann, "Annland")
     ann.press("Practise now")
@@ -49,12 +49,12 @@ def test_two_newcomers_meet_in_a_long_war(new_tab):
     ann.play("Attack", "One volley is enough.")
     has_one_step(ann, "Find an opponent")
     ann.follow("Find an opponent")
-    ann.sees("if you win", "#prospects")
+    ann.sees("Win: +1 level", "#prospects")
     ann.press("Post an open challenge")
 
     bob = arrives_by_its_link(new_tab, ann, "bob")
     found(bob, "Bobland")
-    bob.sees("About even, some 39 turns")
+    bob.sees("Evenly matched, about 39 turns")
     assert bob.slow_down().tap_twice("Take it as Bobland") == 2
     expect(bob.slow_down(0).page.locator(".notice.error")).to_have_count(0)
     expect(bob.page.get_by_text("Keep attacking for me")).to_be_visible()
@@ -68,15 +68,15 @@ def test_two_newcomers_meet_in_a_long_war(new_tab):
 
 def test_two_newcomers_meet_in_a_spar(new_tab):
     cat = new_tab(**PHONE).go("/gank/")
-    has_one_step(cat, "Join and make a character")
-    cat.follow("Join and make a character")
+    has_one_step(cat, "Sign up and make a character")
+    cat.follow("Sign up and make a character")
     join(cat, "cat")
     build(cat, "Cat", "Bruiser")
     cat.press("Practise now")
     onwards = cat.page.get_by_role("link", name="Find an opponent")
     for _ in range(12):
         if not onwards.count():
-            with cat.page.expect_navigation():
+            with cat.sending():
                 cat.page.locator("#play").click()
     has_one_step(cat, "Find an opponent")
     cat.follow("Find an opponent")

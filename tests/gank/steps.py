@@ -68,7 +68,7 @@ def assert_record_matches(page, encounter):
         assert f"Skill Points {fighter['skill_points']}" in shown
         assert name not in replayed["order"] or all(state in shown for state in fighter["states"])
     assert order(page)[: len(replayed["order"])] == replayed["order"]
-    assert f"Rotation {replayed['rotation']}," in page
+    assert f"Rotation {replayed['rotation']}" in page.texts("#fight-details b")
     assert replayed["over"] or (replayed["waiting_for"] or replayed["turn"]) in awaited(page)
     assert replayed["over"] != encounter.is_open
 

@@ -126,7 +126,7 @@ def test_no_reader_waits_for_the_write_lock(site):
     with site.server() as server, ThreadPoolExecutor(6) as pool:
         writer, reader = players(server.url, war)
         with write_lock(site):
-            posts = [pool.submit(writer.post, war["url"], {"text": f"№ {n}"}) for n in range(6)]
+            posts = [pool.submit(writer.post, war["url"], {"text": f"#{n}"}) for n in range(6)]
             assert [reader.client.get(path).status_code for path in paths] == [200] * len(paths)
             assert not any(post.done() for post in posts)
         assert [post.result().status for post in posts] == [302] * 6

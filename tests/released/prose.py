@@ -77,7 +77,7 @@ def pictures(ann, bo, thread):
     say(ann, table_talk, tags["blue"], whisper="0")
     campaign.follow("Write a handout").submit("Save", title="A map", text=tags["gold"])
     campaign.follow("Settings").submit("Save", pitch=tags["pink"])
-    nation = ann.get("/jimothy/found/").submit("Found", name="Annland", defense_forces="10")
+    nation = ann.get("/jimothy/found/").submit("Add the", name="Annland", defense_forces="10")
     ann.get(f"{nation.url}edit/").submit("Save", text=tags["teal"])
     urls = {name: re.search(r"/pictures/\S+\.webp", tag)[0] for name, tag in tags.items()}
     return {

@@ -54,7 +54,7 @@ def thread_of(page):
 
 def wars(governor, tusk, grenadia):
     for player, name in ((tusk, "Tusk Reach"), (grenadia, "Grenadia")):
-        player.get("/jimothy/found/").submit("Found", name=name, defense_forces="9,400.5")
+        player.get("/jimothy/found/").submit("Add the", name=name, defense_forces="9,400.5")
     flag = BytesIO()
     Image.linear_gradient("L").resize((60, 40)).save(flag, "PNG")
     editing = tusk.get("/jimothy/nations/tusk_reach/edit/")

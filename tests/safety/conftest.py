@@ -46,6 +46,7 @@ def campaigns(governor, owner, other, outsider, original):
     asked = {"status": "asked", "circumstance": "Swam", "scores": ["mind"]}
     return {
         "campaign": campaign,
+        "table_talk": campaign.talk,
         "calling": calling,
         "player": other,
         "newcomer": newcomer,

@@ -35,7 +35,7 @@ PUBLIC = f"""
     /seasons/{{season}}/
     /faces/flag/7.png /threads/{{war}}/faces.png
     /faces/flag/7.svg /pictures/{{art}}.webp /pictures/{{art}}/small.webp /threads/{{war}}/story/
-    /manifest.webmanifest /service-worker.js /offline/
+    /help/ /help/writing/ /manifest.webmanifest /service-worker.js /offline/
     /drafts/token.json /rulings/{{ruling}}/
     / /healthz /search/ /rulings/ /rules/jimothy/ /rules/gank/ /jimothy/ /gank/ /players/{{owner}}/
     /forums/talk/ /forums/talk/feed.atom /pictures/{{picture}}.webp /posts/{{post}}/
@@ -153,6 +153,8 @@ ROUTES = {
         f"{CAMPAIGN}/{page}": (CAMPAIGN_READERS, NOBODY, TEXT)
         for page in ("", "rules/", "chronicle/", "chronicle.html")
     },
+    "/forums/campaign-{campaign}/unread/?from={table_talk}.1": (CAMPAIGN_READERS, NOBODY, TEXT),
+    "/threads/{table_talk}/presence/": (NOBODY, OWNER, {"writing": "1"}),
     f"{CAMPAIGN}/members/": (CAMPAIGN_READERS, OWNER, {"invited": "governor"}),
     f"{CAMPAIGN}/members/{{player}}/": (NOBODY, OWNER, {"do": "remove"}),
     **{f"{CAMPAIGN}/{it}/": (NOBODY, OWNER, {}) for it in ("end", "leave", "link")},

@@ -30,6 +30,7 @@ from tests.surfer import Surfer
 # The rows with which each placeholder in ROUTES is filled, in turn.
 GUESSED = {
     "war": Thread.objects.all(),
+    "table_talk": Thread.objects.filter(forum__has_members=True),
     "post": Post.objects.all(),
     "ruling": Ruling.objects.all(),
     "picture": Picture.objects.all(),

@@ -31,7 +31,7 @@ class FightPage(ThreadPage):
         if not composer:
             return super().submit(player, text)
         if "whisper" in self.request.POST:
-            raise Refusal("A move cannot be whispered. Untick the whisper, or post with no move.")
+            raise Refusal("A move cannot be whispered. Untick the whisper, or post without a move.")
         then = composer.play(text)
         done = composer.selected.done if composer.selected else ""
         messages.success(self.request, done, "floating")

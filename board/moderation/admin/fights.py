@@ -50,7 +50,7 @@ class Undo(FightTool):
             label="The first turn to undo",
             coerce=int,
             initial=last_turn,  # skips moves that the referee played after it
-            choices={e.number: f"№ {e.post.number}: {e.outcome['headline']}" for e in moves},
+            choices={e.number: f"#{e.post.number}: {e.outcome['headline']}" for e in moves},
         )
 
 

@@ -23,7 +23,7 @@ class RemoveWords(Tool):
 
     label = "Remove words or a picture"
     about = (
-        "They go from every copy too: slips, records, notices, ledgers and rulings. "
+        "They go from every copy too: slips, records, notifications, ledgers and rulings. "
         "A fight's numbers stay. Overturning puts them back."
     )
     what = forms.MultipleChoiceField(

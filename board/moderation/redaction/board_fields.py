@@ -182,7 +182,7 @@ player_names.register(
     *(f"{{}} {verb} you in “" for verb in ("mentioned", "quoted")),
     *(f"{kind.label}: {{}}" for kind in Punishment.Kind if kind != kind.LEVELS),
     "{} whispers in “",
-    "{} disputes № ",
+    *(f"{{}} disputes {sign}" for sign in "#№"),
     "{} is made an officer",
     "{} is no longer an officer",
     "{} has made you an officer",

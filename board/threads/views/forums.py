@@ -8,7 +8,7 @@ from accounts.models import signed_in
 from board import access
 from board.forms.pages import form_page, posted
 from board.models import Forum
-from board.threads import posting, read_markers
+from board.threads import posting, unread
 from board.threads.forms import PostForm, ThreadForm
 
 THREADS_PER_PAGE = 30
@@ -18,7 +18,7 @@ THREADS_PER_PAGE = 30
 def forum(request: HttpRequest, slug: str) -> HttpResponse:
     forum = access.get_or_404(request.user, Forum, slug=slug)
     page = Paginator(forum.threads.listed(), THREADS_PER_PAGE).get_page(request.GET.get("page"))
-    context = {"forum": forum, "page": page, "threads": read_markers.with_news(page, request.user)}
+    context = {"forum": forum, "page": page, "threads": unread.mark(page, request.user)}
     return render(request, "board/threads/forum.html", context)
 
 
@@ -33,6 +33,7 @@ def start_thread(request: HttpRequest, slug: str) -> HttpResponse:
         title=f"New thread in {forum}",
         button="Start the thread",
         readers=forum.readers,
+        game=forum.game,
     )
 
 

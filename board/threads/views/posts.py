@@ -51,6 +51,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         + (" Its move stays as it is." if post.kind == Post.Kind.TURN else ""),
         button="Save",
         readers=whispers.readers_of(post),
+        game=post.thread.forum.game,
     )
 
 

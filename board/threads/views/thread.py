@@ -43,6 +43,10 @@ class ThreadPage(View):
     def get(self, request: HttpRequest, pk: int) -> HttpResponse:
         if after := whole_number(request.GET.get("after")):
             return redirect(post_url(pk, after + 1))  # a link to the open page itself loads nothing
+        if "unread" in request.GET:
+            thread = thread_or_404(request, pk)
+            first = thread.marker.last_read + 1 if thread.marker else 1
+            return redirect(thread.post_url(min(first, thread.post_count)))
         return self.page(pk)
 
     def post(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -136,4 +140,5 @@ def _for_a_member(
             (pk, name, pk in ticked) for pk, name in ({NARRATORS: "The narrators"} | names).items()
         ],
         "is_whispering": bool(ticked),
+        "shows_presence": player.pk in thread.forum.members_by_id and not thread.forum.is_ended,
     }

@@ -10,10 +10,10 @@ from board.models import Post
 from board.referee import Refusal, Slip, counted
 from gank.campaigns import clashes, scenes
 from gank.campaigns.choices.base import CampaignChoice, CampaignContext, named
-from gank.campaigns.choices.scenes import THE_SCENE
 from gank.catalogue.entries import Catalogue
 from gank.characters import sheets
 from gank.characters.forms.fields import ModifiersField, describe_pairing
+from gank.encounters.choices.narrating import NARRATOR
 from gank.models import Character, WaitingClash
 from gank.rules.character import ABILITIES
 from gank.rules.clash import pairings
@@ -79,8 +79,8 @@ class Answer(CampaignChoice):
     def __init__(self, context: CampaignContext, data: QueryDict, clash: WaitingClash) -> None:
         self.clash, self.is_target = clash, clash.target.owner_id == context.player.pk
         self.hint = f"{clash}."
-        if not self.is_target and not self.drawer:
-            self.drawer = THE_SCENE
+        if not self.is_target and not self.menu:
+            self.menu, self.group = NARRATOR, "Clashes"
         super().__init__(context, data, str(clash.pk))
 
     def play(self, submission: Submission) -> Post:
@@ -118,7 +118,7 @@ class Refuse(Answer):
 
 
 class Withdraw(Answer):
-    action, label, service, drawer = "withdraw", "Let the clash drop", clashes.withdraw, OTHER
+    action, label, service, menu = "withdraw", "Let the clash drop", clashes.withdraw, OTHER
 
 
 def choices(context: CampaignContext, data: QueryDict) -> Iterator[Choice]:
@@ -132,5 +132,5 @@ def choices(context: CampaignContext, data: QueryDict) -> Iterator[Choice]:
         if clash.actor in own:
             yield Withdraw(context, data, clash)
     challenge = Challenge(context, data)
-    challenge.drawer = OTHER if is_asked else ""
+    challenge.menu = OTHER if is_asked else ""
     yield challenge

@@ -11,7 +11,7 @@ from gank.encounters.choices.narrating import CAST, NARRATOR
 
 
 class BringIn(EncounterChoice):
-    action, label, drawer = "bring_in", "Bring in one of the cast or the party", NARRATOR
+    action, label, menu = "bring_in", "Bring in one of the cast or the party", NARRATOR
     group = CAST
 
     character = forms.TypedChoiceField(label="Who", coerce=int)
@@ -35,5 +35,5 @@ class BringIn(EncounterChoice):
 
 
 class TakeOver(EncounterChoice):
-    action, label, drawer = "take_over", "Take over as narrator", NARRATOR
+    action, label, menu = "take_over", "Take over as narrator", NARRATOR
     hint, goes_stale, service = "You then play the cast in this fight.", False, fights.take_over

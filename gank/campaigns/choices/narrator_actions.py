@@ -12,13 +12,14 @@ from board.models import Post
 from gank.campaigns import narrator_actions, passing_time
 from gank.campaigns.choices.base import CampaignChoice, CampaignContext, named
 from gank.characters.forms.fields import ScoresField
+from gank.encounters.choices.narrating import NARRATOR
 from gank.models import CatalogueEntry, Swag
 
 NO_PARTY = "No other player has a character in the party yet."
 
 
 class NarratorActionChoice(CampaignChoice):
-    drawer = "Rewards and time"
+    menu, group = NARRATOR, "Rewards and time"
 
 
 class PassTime(NarratorActionChoice):
@@ -66,7 +67,7 @@ class TakeSwag(NarratorActionChoice):
 
 class GrantFeat(NarratorActionChoice):
     action, label, service = "feat", "Grant a feat", narrator_actions.grant_feat
-    hint = "One point, which its player places."
+    hint = "One point, which the player places."
 
     character = forms.TypedChoiceField(label="To")
     circumstance = LineField(label="For what", max_length=200)

@@ -8,12 +8,11 @@ from board.forms.fields import LineField
 from gank.campaigns import fights, scenes
 from gank.campaigns.choices.base import CampaignChoice, CampaignContext, named
 from gank.characters.forms.fields import CountField
-
-THE_SCENE = "The scene"
+from gank.encounters.choices.narrating import NARRATOR
 
 
 class SceneChoice(CampaignChoice):
-    drawer = THE_SCENE
+    menu, group = NARRATOR, "The scene"
 
 
 def ticks(label: str) -> forms.TypedMultipleChoiceField:
@@ -23,20 +22,20 @@ def ticks(label: str) -> forms.TypedMultipleChoiceField:
 
 
 class WaitOn(SceneChoice):
-    action, label, service = "wait", "Wait on players", scenes.wait_on
-    hint = "It enters their inboxes. Once all have posted, the scene waits on you."
+    action, label, service = "wait", "Ask players to post", scenes.wait_on
+    hint = "It enters their inboxes. Once all have posted, it is your turn again."
 
     def prepare(self) -> None:
         members = self.context.thread.forum.members_by_id
         others = {pk: str(each) for pk, each in members.items() if pk != self.context.player.pk}
-        self.fields["players"] = field = ticks("Wait on")
+        self.fields["players"] = field = ticks("Ask")
         playing = {each.owner_id for each in self.context.present if not each.is_cast}
         field.choices, field.initial = others, [pk for pk in others if pk in playing]
         self.why_not = None if others else "Nobody else has joined yet."
 
 
 class BringOn(SceneChoice):
-    action, label, service = "bring_on", "Bring somebody on", scenes.bring_on
+    action, label, service = "bring_on", "Add somebody to the scene", scenes.bring_on
 
     character = forms.TypedChoiceField(label="Who")
     count = CountField("How many in all")
@@ -49,7 +48,7 @@ class BringOn(SceneChoice):
 
 
 class SendOff(SceneChoice):
-    action, label, service = "send_off", "Send somebody off", scenes.send_off
+    action, label, service = "send_off", "Remove somebody from the scene", scenes.send_off
 
     character = forms.TypedChoiceField(label="Who")
 
@@ -73,7 +72,7 @@ class StartFight(SceneChoice):
         self.fields["lasting"] = forms.BooleanField(
             label="Lasting: wounds reach the sheets", initial=True, required=False
         )
-        self.why_not = None if len(present) > 1 else "Bring somebody on first."
+        self.why_not = None if len(present) > 1 else "Add somebody to the scene first."
 
 
 class Rename(SceneChoice):

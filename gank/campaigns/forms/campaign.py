@@ -91,7 +91,7 @@ class SceneForm(forms.Form):
         label="Who is in it",
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text="It waits on their players. More can come on later.",
+        help_text="Their players are asked to post. More can be added later.",
     )
 
     def __init__(self, campaign: Campaign, data: Any) -> None:

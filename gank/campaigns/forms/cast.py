@@ -6,8 +6,9 @@ from django.db.models import Model, QuerySet
 
 from board.forms.fields import LineField, LinesField
 from board.images.fields import PictureField
-from gank.campaigns.cast import STATS, Details
+from gank.campaigns.cast import COPIED, STATS, Details
 from gank.catalogue.entries import Catalogue
+from gank.characters.forms.sheet import DescriptionForm
 from gank.models import CatalogueEntry, MoveKind
 
 LARGEST_STAT = 10_000
@@ -21,20 +22,22 @@ def ticks() -> Any:
     return forms.ModelMultipleChoiceField(None, required=False, widget=forms.CheckboxSelectMultiple)
 
 
-class CastForm(forms.Form):
+class CastForm(DescriptionForm):
     name = LineField(max_length=40)
     species = LineField(max_length=40, required=False)
     recurs = forms.BooleanField(
         label="A recurring character",
         required=False,
-        help_text="There is only one, and it keeps its wounds. Any other fights as fresh copies.",
+        help_text="One of a kind, whose wounds last. Otherwise each fight gets fresh copies.",
     )
     mind, body, soul = stat("Mind"), stat("Body"), stat("Soul")
     natural_integrity, natural_skill_points = stat("Integrity", 1), stat("Skill Points")
     moves, items = ticks(), ticks()
     portrait = PictureField()
     notes = LinesField(
-        max_length=600, required=False, help_text="Players read its sheet once it has appeared."
+        max_length=600,
+        required=False,
+        help_text="Players can read this once the character has appeared.",
     )
 
     def __init__(
@@ -74,8 +77,8 @@ class CastForm(forms.Form):
         data = self.cleaned_data
         ranks = {each.slug: int(data[f"has-{each.slug}"] or 0) for each in self.attributes}
         return Details(
-            **{name: data[name] for name in ("name", "species", "notes", "recurs")},
-            portrait=self.start.portrait if data["portrait"] is None else data["portrait"],
+            **{name: data[name] for name in ("name", *COPIED)},
+            portrait=data["portrait"],
             stats={name: data[name] for name in STATS},
             ranks={slug: count for slug, count in {**self.start.ranks, **ranks}.items() if count},
             moves=list(data["moves"]),

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from board import access
 from board.models import Fight, Thread
-from board.threads import read_markers
+from board.threads import unread
 from gank.campaigns import membership, tasks
 from gank.campaigns.forms.campaign import StartForm
 from gank.campaigns.forms.own_catalogue import SORTS, sort_of
@@ -29,7 +29,7 @@ def campaigns(request: HttpRequest) -> HttpResponse:
     calling_first = listed.alias(is_full=Q(call="")).order_by("is_ended", "is_full", "-pk")
     context = {
         "form": StartForm(),
-        "own": own,
+        "own": unread.mark_forums(own, request.user),
         "page": Paginator(calling_first, LISTED).get_page(request.GET.get("page")),
         "asked": set(
             Candidate.objects.filter(player=me, is_invited=False).values_list("campaign", flat=True)
@@ -42,9 +42,11 @@ def campaigns(request: HttpRequest) -> HttpResponse:
 def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     campaign, reader = lookups.readable(request, pk), request.user
     threads = access.readable(reader, Thread.objects.filter(forum=campaign).listed())
-    current = threads.filter(
-        Q(scene__isnull=False, is_closed=False) | Q(fight__status__in=Fight.OPEN)
-    )
+    is_current = Q(scene__isnull=False, is_closed=False) | Q(fight__status__in=Fight.OPEN)
+    current = list(threads.filter(is_current)[:LISTED])
+    talk = list(threads.filter(scene=None, fight=None)[:LISTED])
+    unread.mark([*current, *talk], reader)
+    unread.mark_forums([campaign], reader)
     closed = campaign.scenes.filter(thread__in=threads, recap__isnull=False).order_by("-recap")
     living = campaign.characters.active().select_related("owner")
     sheets = list(access.readable(reader, living.exclude(approval=Character.Approval.AWAY)))
@@ -65,11 +67,9 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         "at_the_door": narrates and campaign.candidates.filter(is_invited=False).count(),
         "own_waits": own_waits,
         "waits": [it for it in waits if it not in own_waits and (it.url, it.label) not in shared],
-        "current": read_markers.with_news(list(current[:LISTED]), reader),
+        "current": current,
         "closed": closed.select_related("thread", "recap")[:LISTED],
-        "talk": read_markers.with_news(
-            list(threads.filter(scene=None, fight=None)[:LISTED]), reader
-        ),
+        "talk": talk,
         "party": [each for each in sheets if not each.is_cast],
         "cast": [each for each in sheets if each.is_cast],
         "handouts": access.readable(reader, campaign.handouts.defer("text", "html")),

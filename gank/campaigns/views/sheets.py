@@ -44,7 +44,7 @@ def approve(request: HttpRequest, pk: int) -> HttpResponse:
 def send_back(request: HttpRequest, pk: int) -> HttpResponse:
     character = access.get_or_404(request.user, Character, pk=pk)
     campaign = narrated(request, character.campaign_id or 0)
-    words = {"title": f"Send {character} back", "button": "Send it back", "within": campaign}
+    words = {"title": f"Send {character} back", "button": "Ask for changes", "within": campaign}
     return sheet_page(request, character, SendBackForm(posted(request)), party.send_back, **words)
 
 

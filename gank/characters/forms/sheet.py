@@ -14,10 +14,22 @@ from gank.rules import building
 LARGEST_ALTERATION = 10
 
 
-class InfoForm(forms.Form):
+class DescriptionForm(forms.Form):
+    pronouns = LineField(max_length=30, required=False, help_text="Optional, such as she/her.")
+    colours = LineField(
+        max_length=60,
+        required=False,
+        help_text="Such as “grey and white”. With no portrait, one is drawn in the first two.",
+    )
+    appearance = LinesField(max_length=1000, required=False)
+    biography = LinesField(max_length=5000, required=False)
+
+
+class InfoForm(DescriptionForm):
+    field_order = ["name", "portrait"]
+
     name = LineField(max_length=40)
     portrait = PictureField()
-    colours = LineField(max_length=60, required=False)
     age = LineField(max_length=30, required=False)
     height = LineField(max_length=30, required=False)
     weight = LineField(max_length=30, required=False)

@@ -72,7 +72,7 @@ def sheet_embed(character: Character) -> Embed:
         description=f"{character.species}, with Ranking Score {character.ranking}.",
         width=680,
         height=760,
-        image=default_avatars.for_previews("portrait", character.name, character.picture_id),
+        image=default_avatars.for_previews("portrait", character),
     )
 
 

@@ -26,7 +26,7 @@ class SettleDispute(EncounterChoice):
     def __init__(self, encounter: Encounter, dispute: Case, data: QueryDict) -> None:
         assert dispute.post
         self.dispute = dispute
-        self.label = f"Settle the dispute over № {dispute.post.number}"
+        self.label = f"Settle the dispute over #{dispute.post.number}"
         self.hint = f"Raised by {dispute.player}."
         super().__init__(encounter, None, data, str(dispute.pk))
 
@@ -35,20 +35,22 @@ class SettleDispute(EncounterChoice):
 
 
 class UndoLastTurn(EncounterChoice):
-    action, label, drawer, service = "undo", "Undo the last turn", NARRATOR, disputes.undo_last_turn
+    action, label, menu, service = "undo", "Undo the last turn", NARRATOR, disputes.undo_last_turn
+
+    group = "Undo"
 
     reason = LineField(max_length=500)
 
     def __init__(self, encounter: Encounter, entry: Entry, data: QueryDict) -> None:
         super().__init__(encounter, None, data)
         self.entry = entry
-        self.hint = f"That is № {entry.post.number}: {entry.outcome['headline']}. {APPEALABLE}"
+        self.hint = f"That is #{entry.post.number}: {entry.outcome['headline']}. {APPEALABLE}"
         self.why_not = disputes.why_no_undo(encounter, entry)
 
     def preview(self) -> Slip:
         encounter, entry = self.encounter, self.entry
         if entry.move is None:
-            return Slip(headline=f"The gift in № {entry.post.number} is taken back")
+            return Slip(headline=f"The gift in #{entry.post.number} is taken back")
         game = games.get(encounter.game)
         earlier = encounter.entries.filter(number=entry.follows).first()
         then = game.pages.health(
@@ -62,13 +64,13 @@ class UndoLastTurn(EncounterChoice):
         lines += [] if encounter.is_open else ["The result is taken back, and the fight goes on"]
         if encounter.feats.filter(given_in__number__gt=entry.post.number):
             lines.append("A point that you granted since has been placed, and stays")
-        return Slip(headline=f"Turn № {entry.post.number} is undone", lines=tuple(lines))
+        return Slip(headline=f"Turn #{entry.post.number} is undone", lines=tuple(lines))
 
 
 class TakeBackGift(EncounterChoice):
-    action, label, drawer, hint = "ungive", "Take back a gift", NARRATOR, APPEALABLE
+    action, label, menu, hint = "ungive", "Take back a gift", NARRATOR, APPEALABLE
     service = disputes.take_back_gift
-    goes_stale = False
+    group, goes_stale = "Undo", False
 
     number = forms.TypedChoiceField(label="Which", coerce=int)
     reason = LineField(max_length=500)
@@ -77,7 +79,7 @@ class TakeBackGift(EncounterChoice):
         self, encounter: Encounter, gifts: Mapping[int, Swag | Feat], data: QueryDict
     ) -> None:
         self.gifts = {
-            number: f"{it.character}: {it if isinstance(it, Swag) else 'a point'} (№ {number})"
+            number: f"{it.character}: {it if isinstance(it, Swag) else 'a point'} (#{number})"
             for number, it in reversed(list(gifts.items()))
         }
         super().__init__(encounter, None, data)

@@ -1,6 +1,6 @@
 """A fighter's choices. The rules decide which are enabled."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar
 
 from django import forms
@@ -15,9 +15,11 @@ from gank.characters.forms.fields import ModifiersField, describe_pairing
 from gank.encounters import fighting
 from gank.encounters.choices.base import EncounterChoice
 from gank.models import Combatant, Encounter
-from gank.rules import clash, legality, moves
+from gank.rules import clash, legality, moves, tactics
 from gank.rules.character import ABILITIES, Ability, ListedMove, Reaction, State
 from gank.rules.fight import Fight
+from gank.rules.fighter import Fighter
+from gank.rules.options import helpful_modifiers
 
 
 class FighterChoice(EncounterChoice):
@@ -48,15 +50,19 @@ class FighterChoice(EncounterChoice):
     def play(self, submission: Submission) -> Post | str:
         return fighting.act(submission, self.move(**self.cleaned_data))
 
-    def offer_targets(self) -> str:
-        """Offer opponents first and the Exhausted last. Return the selected target."""
+    def offer_targets(self, margin: Callable[[Fighter], int]) -> Fighter:
+        """Offer opponents first, and among them any that can be beaten. Return the selected one."""
         others = [each for each in self.fight.still_in if each.name != self.me.name]
-        others.sort(key=lambda each: (each.side == self.me.side, each.exhausted))
+        others.sort(key=lambda each: (each.side == self.me.side, each.exhausted, margin(each) <= 0))
         options = {f.name: f.name + (" (ally)" if f.side == self.me.side else "") for f in others}
         self.fields["target"] = forms.ChoiceField()
         self.offer("target", options)
         picked = self.data.get(self.add_prefix("target"))
-        return picked if picked in options else others[0].name
+        return self.fight.fighter(picked) if picked in options else others[0]
+
+    def margin(self, target: Fighter, with_: Ability, against: Ability) -> int:
+        using = helpful_modifiers(self.me)
+        return clash.between(self.me, target, with_, against, using, deals_damage=True).margin
 
     def offer_modifiers(self, *abilities: Ability) -> tuple[str, ...]:
         """Offer the optional modifiers, and return those selected."""
@@ -72,14 +78,15 @@ class Attack(FighterChoice):
     kind: ClassVar[type[moves.Attack | moves.HarmlessClash]] = moves.Attack
 
     def prepare(self) -> None:
-        target = self.fight.fighter(self.offer_targets())
+        pairings = clash.pairings(self.fight.free_pairing)
+        target = self.offer_targets(lambda it: max(self.margin(it, *pair) for pair in pairings))
         self.fields["scores"] = forms.ChoiceField(label="With")
         using = self.offer_modifiers(*ABILITIES)
         clashes = {
             f"{ours}:{theirs}": clash.between(
                 self.me, target, ours, theirs, using, deals_damage=self.kind is moves.Attack
             )
-            for ours, theirs in clash.pairings(self.fight.free_pairing)
+            for ours, theirs in pairings
         }
         best = max(clashes, key=lambda pair: clashes[pair].margin)
         self.offer("scores", {pair: _in_brief(each) for pair, each in clashes.items()}, best)
@@ -104,7 +111,7 @@ def _in_brief(it: clash.Clash) -> str:
 
 
 class Challenge(Attack):
-    action, label, drawer = "clash", "Clash without damage", OTHER
+    action, label, menu = "clash", "Clash without damage", OTHER
     hint = "To shove, trick or outstare. The story says what success means."
     kind = moves.HarmlessClash
 
@@ -115,9 +122,10 @@ class UseListed(FighterChoice):
 
     def prepare(self) -> None:
         self.label, self.hint = self.subject.name, self.subject.effect
-        if self.subject.with_:
-            self.offer_targets()
-            self.offer_modifiers(self.subject.with_)
+        with_, against, bonus = self.subject.with_, self.subject.against, self.subject.bonus
+        if with_ and against:
+            self.offer_targets(lambda it: self.margin(it, with_, against) + bonus)
+            self.offer_modifiers(with_)
 
     def move(self, **picked: Any) -> moves.PlayerMove:
         using = tuple(picked.get("using", ()))
@@ -169,12 +177,12 @@ class Allow(Plain):
 
 
 class Unopposed(Plain):
-    action, label, kind, drawer = "move", "Move Action", moves.Unopposed, OTHER
+    action, label, kind, menu = "move", "Move Action", moves.Unopposed, OTHER
     hint = "Run, climb, fetch: anything that takes effort and challenges nobody."
 
 
 class Simple(Plain):
-    action, label, kind, drawer = "simple", "Simple Action", moves.Simple, OTHER
+    action, label, kind, menu = "simple", "Simple Action", moves.Simple, OTHER
 
     def prepare(self) -> None:
         out_of_turn = "" if self.fight.turn == self.me.name else " It uses up your Reaction."
@@ -182,7 +190,7 @@ class Simple(Plain):
 
 
 class Pass(Plain):
-    action, label, kind, drawer = "pass", "Pass", moves.Pass, OTHER
+    action, label, kind, menu = "pass", "Pass", moves.Pass, OTHER
 
 
 class End(Plain):
@@ -196,7 +204,7 @@ class CallDraw(Plain):
 
 
 class Yield(Plain):
-    action, label, kind, drawer = "yield", "Yield", moves.Yield, OTHER
+    action, label, kind, menu = "yield", "Yield", moves.Yield, OTHER
     hint = "You are out of the fight."
 
 
@@ -210,27 +218,50 @@ def choices(encounter: Encounter, seat: Combatant, data: QueryDict) -> Iterator[
     if fight.waiting and fight.waiting_for == me.name:
         best = clash.best_reaction(me, fight.waiting)
         fitting = [each for each in me.character.reactions if each.ability == fight.waiting.against]
-        for reaction in sorted(fitting, key=lambda each: each != best):
-            yield React(encounter, seat, data, reaction)
+        yield from (React(encounter, seat, data, each) for each in fitting if each == best)
         yield Allow(encounter, seat, data)
+        yield from (React(encounter, seat, data, each) for each in fitting if each != best)
     elif fight.to_act == me.name:
         yield from _on_turn(encounter, seat, data)
     else:
         yield Simple(encounter, seat, data)
-    if not me.arriving and not fight.waiting:
+    if not me.arriving and not fight.waiting and _may_offer_a_draw(encounter, seat):
         yield (TakeBackDraw if seat.offers_draw else OfferDraw)(encounter, seat, data)
     yield Yield(encounter, seat, data)
+
+
+def _may_offer_a_draw(encounter: Encounter, seat: Combatant) -> bool:
+    """A player offers one for all of their fighters. A narrator can end the fight instead."""
+    if seat.offers_draw:
+        return True
+    still_in = {each.name for each in encounter.position.still_in if not each.arriving}
+    own = [it for it in encounter.joined if it.player_id == seat.player_id and it.name in still_in]
+    if seat != own[0] or any(each.offers_draw for each in own):
+        return False
+    is_offered = any(each.offers_draw for each in encounter.joined)
+    return is_offered or not all(each.is_the_narrators for each in own)
 
 
 def _on_turn(encounter: Encounter, seat: Combatant, data: QueryDict) -> list[Choice]:
     me = encounter.position.fighter(seat.name)
     attack = Attack(encounter, seat, data)
-    named: list[Choice] = [Escape(encounter, seat, data, s) for s in me.states if s.escape]
-    named += [UseListed(encounter, seat, data, each) for each in me.character.listed_moves]
+    escapes = [Escape(encounter, seat, data, state) for state in me.states if state.escape]
+    listed = [UseListed(encounter, seat, data, each) for each in me.character.listed_moves]
     simple, pass_ = Simple(encounter, seat, data), Pass(encounter, seat, data)
-    for choice in named:
-        choice.drawer = OTHER if choice.why_not else ""
+    for choice in (*escapes, *listed):
+        choice.menu = OTHER if choice.why_not else ""
     if attack.why_not:
-        simple.drawer, pass_.drawer = OTHER if simple.why_not else "", ""
+        simple.menu, pass_.menu = OTHER if simple.why_not else "", ""
     rest = [Challenge(encounter, seat, data), Unopposed(encounter, seat, data)]
-    return [attack, *named, *rest, simple, pass_]
+    return [*escapes, *_best_first([attack, *listed]), *rest, simple, pass_]
+
+
+def _best_first(choices: list[FighterChoice]) -> list[FighterChoice]:
+    """Sort by damage, then by whether a state results. A tie keeps the free Attack first."""
+    results = {}
+    for choice in (each for each in choices if not each.why_not):
+        damage, state = tactics.likely_result(choice.fight, choice.move(**choice.defaults))
+        results[choice] = damage, bool(state)
+        if choice.data.get("choice") != choice.key:  # once it is picked, the preview is exact
+            choice.gist = ", ".join(filter(None, [damage and f"{damage} damage", state]))
+    return sorted(choices, key=lambda each: results.get(each, (-1, False)), reverse=True)

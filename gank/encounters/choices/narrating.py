@@ -18,13 +18,13 @@ from gank.models.catalogue import LARGEST_MODIFIER, LONGEST_STATE, Ability, When
 from gank.rules import creatures, legality, moves
 from gank.rules.character import Character, Modifier
 
-NARRATOR = "As narrator"
-CAST = "The cast, and the end"
+NARRATOR = "Narrator’s tools"
+CAST = "Add, remove or end"
 HEAVIEST = 500_000
 
 
 class AddCreature(EncounterChoice):
-    action, label, drawer = "creature", "Add a creature", NARRATOR
+    action, label, menu = "creature", "Add a creature", NARRATOR
     group = CAST
 
     name = LineField(max_length=40)
@@ -55,7 +55,7 @@ class AddCreature(EncounterChoice):
 class Narration(EncounterChoice):
     """A narrator's move that targets a fighter."""
 
-    drawer, group = NARRATOR, "States and modifiers"
+    menu, group = NARRATOR, "States and modifiers"
     kind: ClassVar[Any]
 
     target = forms.ChoiceField()
@@ -152,7 +152,7 @@ class Draw(Narration):
 
 
 class Reward(EncounterChoice):
-    drawer, goes_stale = NARRATOR, False
+    menu, goes_stale = NARRATOR, False
     group = "Rewards"
 
     name = forms.ChoiceField(label="To")

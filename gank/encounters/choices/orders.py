@@ -17,7 +17,7 @@ from gank.rules.record import MOVE
 
 
 class StandingOrder(FighterChoice):
-    drawer, goes_stale = ORDERS, False
+    menu, goes_stale = ORDERS, False
 
     def position(self, encounter: Encounter, seat: Combatant) -> Fight:
         return replace(encounter.position, turn=seat.name, waiting=None, made=())

@@ -38,7 +38,7 @@ class BackOut(EncounterChoice):
     seat: Combatant
 
     def prepare(self) -> None:
-        self.label, self.drawer = ("Leave", OTHER) if self.seat.accepted else ("Decline", "")
+        self.label, self.menu = ("Leave", OTHER) if self.seat.accepted else ("Decline", "")
 
 
 class Join(EncounterChoice):
@@ -62,7 +62,7 @@ class Join(EncounterChoice):
         self.offer_sides()
         self.hint = LASTING if lasting else ""
         if self.is_seated:
-            self.label, self.drawer = "Bring in another character", OTHER
+            self.label, self.menu = "Bring in another character", OTHER
         fit = [self.own[pk].name for pk in unfit if not unfit[pk]]
         if len(fit) == 1:
             self.label = f"Bring in {fit[0]} too" if self.is_seated else f"Join as {fit[0]}"
@@ -81,7 +81,7 @@ class Join(EncounterChoice):
 
 
 class Invite(EncounterChoice):
-    action, label, drawer, service = "invite", "Invite a character", OTHER, proposing.invite
+    action, label, menu, service = "invite", "Invite a character", OTHER, proposing.invite
 
     character = CharacterField()
 
@@ -94,11 +94,11 @@ class Begin(EncounterChoice):
 
     def prepare(self) -> None:
         if self.encounter.joined != self.encounter.combatants:
-            self.drawer, self.hint = OTHER, "Those who have not answered can still come in late."
+            self.menu, self.hint = OTHER, "Those who have not answered can still come in late."
 
 
 class Cancel(EncounterChoice):
-    action, label, drawer, service = "cancel", "Call it off", OTHER, proposing.cancel
+    action, label, menu, service = "cancel", "Call it off", OTHER, proposing.cancel
     hint, goes_stale = "There is no fight, and it cannot be reopened.", False
 
 

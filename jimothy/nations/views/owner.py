@@ -30,9 +30,9 @@ def found(request: HttpRequest) -> HttpResponse:
             player=signed_in(request), came_for=next_path(request) or "", **data
         ),
         then=next_path(request),
-        title="Found a nation",
+        title="Add your nation",
         intro=f"Every nation starts at {NEW} (hit points). You need no nation on NationStates.",
-        button="Found the nation",
+        button="Add the nation",
         game="jimothy",
     )
 

@@ -48,7 +48,7 @@ class Attack(WarChoice):
 
 
 class Surrender(WarChoice):
-    action, label, drawer = "surrender", "Surrender", OTHER
+    action, label, menu = "surrender", "Surrender", OTHER
     hint = "It counts as a loss."
     play = staticmethod(fighting.surrender)
 
@@ -73,7 +73,7 @@ class ImposePeace(WarChoice):
     def prepare(self) -> None:
         self.move = moves.ImposedPeace(by=self.seat.name, at=now())
         if reason := legality.why_not(self.war.position(), self.move):
-            self.why_not, self.drawer = reason, OTHER
+            self.why_not, self.menu = reason, OTHER
 
     def preview(self) -> Slip:
         return fighting.preview(self.war, self.move)[1]

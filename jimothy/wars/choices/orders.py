@@ -17,7 +17,7 @@ from jimothy.wars.progress import ATTACK
 
 
 class NextAttack(WarChoice):
-    action, label, drawer = "order", "Write your next attack now", ORDERS
+    action, label, menu = "order", "Write your next attack now", ORDERS
     hint = "It is played, with your text, as soon as your turn comes."
     repeat, goes_stale = False, False
 
@@ -59,14 +59,14 @@ class KeepAttacking(NextAttack):
     )
 
     def prepare(self) -> None:
-        """Shown outside the drawer until the nation's first attack, if the war looks long."""
+        """Shown outside the menu until the nation's first attack, if the war looks long."""
         super().prepare()
         has_attacked = self.war.position().army(self.seat.name).defense_forces is not None
         if has_attacked or self.war.practice or hasattr(self.seat, "order"):
             return
         if (forecast := matchmaking.of_a_war(self.war)) and forecast.is_long:
-            self.drawer, self.preselect = "", False
-            self.hint = f"This war may take some {forecast.turns} turns. {self.hint}"
+            self.menu, self.preselect = "", False
+            self.hint = f"This war may take about {forecast.turns} turns. {self.hint}"
 
 
 def for_seat(war: War, seat: Belligerent) -> list[type[WarChoice]]:

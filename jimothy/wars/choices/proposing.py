@@ -50,7 +50,7 @@ class BackOut(WarChoice):
     play = staticmethod(proposing.back_out)
 
     def prepare(self) -> None:
-        self.label, self.drawer = ("Withdraw", OTHER) if self.seat.accepted else ("Decline", "")
+        self.label, self.menu = ("Withdraw", OTHER) if self.seat.accepted else ("Decline", "")
         self.why_not = proposing.why_bound(self.war, self.seat)
 
 

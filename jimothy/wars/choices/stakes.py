@@ -30,7 +30,7 @@ class RefuseStakes(WarChoice):
 
 
 class ProposeStakes(WarChoice):
-    action, label, drawer = "stakes", "Propose stakes", OTHER
+    action, label, menu = "stakes", "Propose stakes", OTHER
     hint = "They bind only if everyone agrees to these very words before the war starts."
 
     stakes = LineField(max_length=LONGEST_STAKES)
@@ -79,5 +79,5 @@ def about_debts(war: War, seat: Belligerent, data: QueryDict) -> Iterator[WarCho
             answers.append(NotYetHonoured(war, seat, data, debtor))
         for answer in answers:
             answer.is_an_answer = debtor in claims
-            answer.drawer = OTHER if claims and debtor not in claims else ""
+            answer.menu = OTHER if claims and debtor not in claims else ""
             yield answer

@@ -13,7 +13,7 @@ STOPPED = "has stopped"
 
 
 def latest_notification(player):
-    return player.get("/inbox/").texts("#notices li")[0]
+    return player.get("/inbox/").texts("#notification-list li")[0]
 
 
 def test_a_turn_written_ahead_is_private_until_it_is_played(war, tusk, grenadia, visitor):
@@ -131,7 +131,9 @@ def test_an_order_that_is_never_played_gives_its_text_back(war, tusk, grenadia, 
 def test_text_typed_while_cancelling_is_not_lost(war, grenadia):
     grenadia.play(war, NEXT)
     grenadia.play(war, "Cancel your standing order", "Half a thought.")
-    assert grenadia.get("/inbox/").texts("#notices .prose") == ["You had written:Half a thought."]
+    assert grenadia.get("/inbox/").texts("#notification-list .prose") == [
+        "You had written:Half a thought."
+    ]
 
 
 def test_an_order_that_wins_the_war_gives_nothing_back(war, tusk, grenadia):

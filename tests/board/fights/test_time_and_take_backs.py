@@ -78,7 +78,7 @@ def test_a_gift_of_time_is_told_and_answers_nothing(fight, tusk, grenadia):
     offer(grenadia, fight)
     make_move(grenadia, fight, ASK)
     grenadia.play(fight, GIVE)
-    assert "another 24 hours" in tusk.get("/inbox/").texts("#notices a")[0]
+    assert "another 24 hours" in notifications(tusk)[0]
     assert {"Refuse the offer", ALLOW} <= set(tusk.get(fight).moves)
     assert tusk.play(fight, ALLOW).select(".undone")
 
@@ -91,7 +91,7 @@ def test_an_offer_and_a_refusal_are_each_told_to_the_other_player(fight, tusk, g
     assert len(tusk.get("/inbox/").select(".waiting .button")) == 3
     for answer, news in (("Refuse the offer", "refuses"), ("Refuse the take-back", "not allow")):
         tusk.play(fight, answer)
-        assert news in grenadia.get("/inbox/").texts("#notices a")[0]
+        assert news in notifications(grenadia)[0]
     assert len(tusk.get("/inbox/").select(".waiting .button")) == 1
 
 

@@ -108,7 +108,7 @@ def test_another_browser_is_not_signed_in_by_a_repeated_form(tusk):
     page = Surfer().get("/accounts/login/")
     page.submit("Sign In", login="tusk", password=PASSWORD)
     page.surfer = Surfer()
-    assert page.submit("Sign In", login="tusk", password=PASSWORD).texts(".you a")[-1] == "Join"
+    assert page.submit("Sign In", login="tusk", password=PASSWORD).texts(".you a")[-1] == "Sign up"
 
 
 def test_a_form_sent_again_much_later_says_so(wait, thread, tusk):

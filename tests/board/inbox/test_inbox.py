@@ -58,7 +58,7 @@ def test_old_notifications_are_on_later_pages_and_unread_until_shown(tusk):
     for number in range(40):
         notify_on_site(tusk.user, "reply", f"Notice {number}", "/")
     first = tusk.get("/inbox/")
-    assert tusk.get("/").texts("#inbox-count") == ["News"]
+    assert tusk.get("/").texts("#inbox-count") == ["New"]
     assert "The long guns speak. New" in first.follow("Next")
     assert tusk.get("/").texts("#inbox-count") == [""]
 

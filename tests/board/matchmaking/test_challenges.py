@@ -34,7 +34,7 @@ def posted(request, wait, tusk, grenadia, outsider):
 def test_it_shows_in_the_lobby_and_taking_it_starts_a_fight(posted, tusk, grenadia, visitor):
     assert posted.page.select("#copy-link")[0].text.endswith(posted.url)
     page = grenadia.get(posted.lobby).follow("Tusk challenges all comers")
-    assert "About even" in page
+    assert "Evenly matched" in page
     fight = page.submit("Take it as Grenadia")
     assert fight.moves or tusk.get(fight.url).moves
     assert not Fight.objects.get().seats.filter(accepted=False)
@@ -99,13 +99,13 @@ def test_a_banned_player_neither_takes_one_nor_has_theirs_taken(
 def test_a_newcomer_joins_from_its_link_and_comes_back_to_it(posted, visitor):
     page = visitor.get(posted.url)
     assert page.select("[property='og:title']")[0].get("content") == "Tusk challenges all comers"
-    page = page.follow("Join to take it")
+    page = page.follow("Sign up to take it")
     page = page.submit("Sign Up", username="newt", password1=PASSWORD, password2=PASSWORD)
     page = page.follow("to take it")
     if posted.game == "gank":
         page = page.follow("The Bruiser").submit("Make the character", name="Newt")
     else:
-        page = page.submit("Found the nation", name="Newt", defense_forces="5,000")
+        page = page.submit("Add the nation", name="Newt", defense_forces="5,000")
     assert "Newt takes up" in page.submit("Take it as Newt")
 
 
@@ -172,7 +172,7 @@ def test_a_banned_players_is_not_offered(posted, officer, tusk, grenadia):
 @one_game
 def test_a_stranger_who_comes_too_late_is_asked_to_join(posted, visitor):
     posted.page.submit("Withdraw it")
-    page = visitor.get(posted.url).follow("Join and find an opponent")
+    page = visitor.get(posted.url).follow("Sign up and find an opponent")
     page = page.submit("Sign Up", username="newt", password1=PASSWORD, password2=PASSWORD)
     assert "first. Then you can find an opponent." in page
 

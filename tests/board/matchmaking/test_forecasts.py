@@ -68,8 +68,8 @@ def test_it_is_put_in_words():
     assert [
         str(Forecast(*each)) for each in [(9, "A", 1.2), (9, "A", 1.5), (1, "A", 2), (None,)]
     ] == [
-        "About even, some 9 turns",
-        "A has the edge, some 9 turns",
+        "Evenly matched, about 9 turns",
+        "A is the slight favourite, about 9 turns",
         "Lopsided, in favour of A, over at once",
         "Neither can beat the other",
     ]

@@ -21,11 +21,11 @@ def test_practice_ends_with_a_way_to_a_real_fight(tusk, grenadia, tusk_reach, gr
     assert not page.select(".story a[href*='opponents/']")
     page = page.play("Attack", defense_forces="30000").follow("Find an opponent")
     assert page.texts("#prospects .meta") == [
-        "About even, some 3 turns. Your level: +1 if you win, −1 if you lose."
+        "Evenly matched, about 3 turns. Win: +1 level. Lose: −1 level."
     ]
     page.submit("Challenge")
     assert (
-        "About even, some 3 turns"
+        "Evenly matched, about 3 turns"
         in grenadia.get("/inbox/").follow("Answer the declaration").texts("#moves")[0]
     )
 
@@ -40,7 +40,7 @@ def test_the_closest_come_first(tusk, tusk_reach):
         NationFactory(name=name, defense_forces=forces, level=level)
     page = tusk.get("/jimothy/").follow("Find an opponent")
     assert listed(page) == ["Near", "Fair", "Giant", "Weak"]
-    assert page.texts(".forecast")[-1] == "Lopsided, in favour of Tusk Reach, some 3 turns."
+    assert page.texts(".forecast")[-1] == "Lopsided, in favour of Tusk Reach, about 3 turns."
 
 
 def test_only_those_who_are_active_willing_and_free_are_listed(
@@ -84,16 +84,16 @@ def test_gank_lists_by_playing_each_pairing_out(tusk, grenadia, outsider, brine,
     make_character(outsider, "Twin", mind=12, body=18, soul=0)
     page = tusk.get(brine).follow("Find an opponent")
     assert dict(zip(listed(page), page.texts(".forecast"), strict=True)) == {
-        "Sable": "About even, some 9 turns.",
+        "Sable": "Evenly matched, about 9 turns.",
         "Twin": "Neither can beat the other.",
     }
     assert listed(page) == ["Sable", "Twin"]
     invitation = grenadia.get(page.submit("Challenge").url)
-    assert "About even, some 9 turns" in invitation.texts("#moves")[0]
+    assert "Evenly matched, about 9 turns" in invitation.texts("#moves")[0]
 
 
 def test_a_nation_with_no_figure_is_asked_for_one_and_comes_back(tusk, grenadia_nation):
-    page = tusk.get(FIND).submit("Found the nation", name="Newland")
+    page = tusk.get(FIND).submit("Add the nation", name="Newland")
     assert page.url == FIND
     page = page.follow("Give its Defense Forces").submit("Save", defense_forces="9,000")
     assert listed(page) == ["Grenadia"]
@@ -113,7 +113,7 @@ def test_a_long_war_offers_a_standing_order_at_once(
     tusk, grenadia, tusk_reach, grenadia_nation, forces, is_offered
 ):
     def is_unfolded(page):
-        return "Keep attacking for me" in page.texts("#moves fieldset > .choice b")
+        return "Keep attacking for me" in page.texts("#moves .best b")
 
     Nation.objects.update(defense_forces=forces)
     war = declare(fresh(tusk_reach), fresh(grenadia_nation))
@@ -151,15 +151,15 @@ def test_link_previews_have_a_title_a_description_and_an_image(
 
 
 def test_a_newcomer_who_follows_a_challenge_link_on_a_sheet_comes_back_to_it(visitor, tusk_reach):
-    page = visitor.get(tusk_reach).follow("Declare war on Tusk Reach").follow("Join")
+    page = visitor.get(tusk_reach).follow("Declare war on Tusk Reach").follow("Sign up")
     page = page.submit("Sign Up", username="newt", password1=PASSWORD, password2=PASSWORD)
-    page.submit("Found the nation", name="Newland").submit("Declare war")
+    page.submit("Add the nation", name="Newland").submit("Declare war")
     assert str(Fight.objects.get()) == "Newland v. Tusk Reach"
 
 
 def test_a_next_parameter_never_leads_off_the_site(tusk):
     page = tusk.get("/jimothy/found/?next=//elsewhere.test/").submit(
-        "Found the nation", name="Newland"
+        "Add the nation", name="Newland"
     )
     assert page.url == "/jimothy/nations/newland/"
 

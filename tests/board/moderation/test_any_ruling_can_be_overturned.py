@@ -70,6 +70,7 @@ MOST_SITES = 8
 NOT_RULINGS = {("case", "dismiss"), ("user", "two-factor")}  # private, so with no public record
 # Counters, dates and picture ids, which an overturn does not restore.
 BOOKKEEPING = {"version", "cache_version", "post_count", "last_post_at", "entry_count", "remind_at"}
+BOOKKEEPING |= {"last_poster_id"}
 BOOKKEEPING |= {"last_move", "has_unread_notifications", "picture_id", "uploaded_flag_id"}
 
 

@@ -100,7 +100,7 @@ def planted(governor, officer, grenadia, grenadia_nation, sable, settings):
     author = player("Zorbplayer")
     press(
         author.get("/jimothy/found/"),
-        "Found the nation",
+        "Add the nation",
         name="Zorbnation",
         region="Zorbregion",
         defense_forces="10000",

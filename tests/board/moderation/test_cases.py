@@ -21,7 +21,7 @@ def appeal(surfer, fight):
 def test_a_report_is_private_and_hiding_leaves_the_move(won_war, outsider, officer, visitor):
     press(last_post(outsider, won_war).follow("Report"), "Report it", text="Rude.")
     page = officer.get("/admin/").follow("Report by outsider").follow("Hide the post")
-    assert "Nothing waits on you" in page.submit("Preview", reason="Rude.").submit("Confirm")
+    assert "You’re all caught up" in page.submit("Preview", reason="Rude.").submit("Confirm")
     page = visitor.get(won_war)
     assert page.texts(".turn .prose") == ["Fire!", "Fire!"]
     assert "Victory for Tusk Reach" in page.slips[-2]
@@ -123,7 +123,7 @@ def test_the_governor_is_told_when_overturning_puts_nothing_back(
 def test_an_undo_closes_the_disputes_of_the_turns_that_it_takes(won_war, tusk, grenadia, officer):
     dispute(grenadia, won_war, -1)
     use_tool(officer, dispute(tusk, won_war, -2), "Undo the turn")
-    assert "Nothing waits on you" in officer.get("/admin/")
+    assert "You’re all caught up" in officer.get("/admin/")
 
 
 def test_a_row_offers_only_the_buttons_that_apply(governor, officer, tusk, tusk_reach):

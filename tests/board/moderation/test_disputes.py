@@ -1,6 +1,7 @@
 import pytest
 
 from broadside.replay import replay
+from tests.board.steps import notifications
 from tests.factories import fresh, open_encounter
 from tests.moves import make_move
 
@@ -13,13 +14,13 @@ def disputed(brine, sable, tusk, grenadia):
     make_move(tusk, fight, "Begin the encounter")
     make_move(tusk, fight, "Attack", "A glare, with Body.")
     page = grenadia.get(f"/posts/{fight.moves().last().post_id}/").follow("Dispute this turn")
-    assert "I dispute № 4. A glare is Mind." in page.submit("Dispute it", text="A glare is Mind.")
+    assert "I dispute #4. A glare is Mind." in page.submit("Dispute it", text="A glare is Mind.")
     return fight
 
 
 def test_a_narrator_upholds_a_dispute(disputed, tusk):
     page = tusk.play(disputed, "Settle the dispute", uphold=True, reason="So it is.")
-    assert "Ruling by the Narrator, who is in this fight Turn № 4 is undone So it is." in page.slips
+    assert "Ruling by the Narrator, who is in this fight Turn #4 is undone So it is." in page.slips
     assert page.texts(".undone .prose") == ["A glare, with Body."]
     assert fresh(disputed).summary == "Brine to act"
     assert replay(page.follow("Record").response.json())["characters"]["Sable"]["integrity"] == 7
@@ -39,4 +40,4 @@ def test_a_bystander_cannot_dispute(disputed, tusk, outsider):
 
 
 def test_the_narrator_is_told_of_a_dispute(disputed, tusk):
-    assert "grenadia disputes № 4" in tusk.get("/inbox/").texts("#notices a")[0]
+    assert "grenadia disputes #4" in notifications(tusk)[0]

@@ -36,7 +36,7 @@ def test_a_name_is_reported_from_its_page_and_removed_from_the_queue(
         True,
         "Tusk Reach",
     )
-    assert "Nothing waits on you" in page.submit("Confirm")
+    assert "You’re all caught up" in page.submit("Confirm")
     assert grenadia.get(war).texts("h1") == ["Unnamed 1 v. Grenadia"]
 
 
@@ -58,7 +58,7 @@ def test_a_renamed_nation_fights_on_and_gets_its_name_back(
 def test_a_removed_name_cannot_be_taken_again(tusk, tusk_reach, brine, officer, visitor):
     for row, field in ((tusk_reach, "name"), (brine, "name"), (tusk.user, "username")):
         remove(officer, row, field)
-    found = tusk.get("/jimothy/found/").submit("Found the nation", name="tusk_REACH")
+    found = tusk.get("/jimothy/found/").submit("Add the nation", name="tusk_REACH")
     assert "has removed that name" in found.error
     assert (
         "has removed that name" in tusk.get(brine).follow("Edit").submit("Save", name="brine").error
@@ -84,7 +84,7 @@ def test_a_removed_regions_name_leads_to_it_and_does_not_return(
     assert "Of Jimothy" in grenadia.get(tusk_reach)
     remove(officer, tusk_reach.region)
     page = grenadia.get("/jimothy/found/").submit(
-        "Found the nation", name="Newland", region="jimothy"
+        "Add the nation", name="Newland", region="jimothy"
     )
     assert Nation.objects.get(slug="newland").region.name == "Unnamed 1"
     assert "Of Jimothy" not in page
@@ -183,7 +183,7 @@ def test_hiding_settles_every_report_and_an_appeal_can_follow_a_restoring(
     use_tool(governor, Case.objects.get(is_open=True), "Overturn")
     log = tusk.get("/rulings/")
     assert (log.texts(".overturned .headline"), fresh(post).hidden) == (
-        ["Post № 1 is hidden"],
+        ["Post #1 is hidden"],
         False,
     )
     assert not log.select(f"#ruling-{Ruling.objects.last().pk} a[href$='appeal/']")

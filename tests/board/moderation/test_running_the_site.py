@@ -46,7 +46,7 @@ def test_an_officer_does_not_decide_their_own_requests(officer):
     nation = NationFactory(owner=officer.user, region=regions.region_called("The Far Fens"))
     regions.request_embassy(player=officer.user, nation=nation, message="")
     asked = ask_to_import(nation)
-    assert "Nothing waits on you" in officer.get("/admin/")
+    assert "You’re all caught up" in officer.get("/admin/")
     for row, slug in ((nation, "admit"), (nation.region, "grant"), (asked, "approve")):
         assert "another moderator" in answer(officer, row, slug).error
     assert not Ruling.objects.exists()

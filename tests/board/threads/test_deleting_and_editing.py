@@ -3,7 +3,7 @@
 import pytest
 
 from board.models import Case, Outgoing, Post, Revision, Thread
-from tests.board.steps import make_post
+from tests.board.steps import make_post, notifications
 from tests.factories import answer, fresh, rule
 from tests.moves import make_move
 from tests.posts import delete, edit
@@ -115,7 +115,7 @@ def test_its_author_renames_a_thread_everywhere(thread, tusk, grenadia, settings
     grenadia.user.emailaddress_set.create(email="grenadia@example.com", verified=True)
     make_post(tusk, thread, "Look, @grenadia.")
     assert rename(tusk, thread, "Ahoy").texts("h1") == ["Ahoy"]
-    assert grenadia.get("/inbox/").texts("#notices a") == ["tusk mentioned you in “Ahoy”"]
+    assert notifications(grenadia) == ["tusk mentioned you in “Ahoy”"]
     mail = Outgoing.objects.get().payload
     assert [("Ahoy" in mail[it], "Hello" in mail[it]) for it in ("subject", "body")] == [
         (True, False)

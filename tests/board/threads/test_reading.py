@@ -2,7 +2,7 @@ from lxml import etree
 
 from board.models import Post
 from board.threads import editing
-from tests.board.steps import make_post
+from tests.board.steps import make_post, notifications
 from tests.factories import rule
 from tests.moves import make_move
 
@@ -40,7 +40,7 @@ def test_each_thread_has_its_own_marker_which_never_goes_back(thread, tusk, gren
         make_post(tusk, thread, f"Filler {number}")
     grenadia.get(thread).follow("Next")
     grenadia.get(thread)
-    assert news(grenadia) == ["New"]
+    assert news(grenadia) == ["1 new"]
 
 
 def test_a_follower_hears_once_until_they_look(thread, tusk, grenadia):
@@ -48,10 +48,10 @@ def test_a_follower_hears_once_until_they_look(thread, tusk, grenadia):
     for words in ("One.", "Two."):
         make_post(tusk, thread, words)
     inbox = grenadia.get("/inbox/")
-    assert inbox.texts("#notices a") == ["There is a new post in “Hello”"]
+    assert inbox.texts("#notification-list .headline") == ["There is a new post in “Hello”"]
     inbox.follow("2 new").submit("Stop following")
     make_post(tusk, thread, "Three.")
-    assert len(grenadia.get("/inbox/").select("#notices a")) == 1
+    assert len(notifications(grenadia)) == 1
 
 
 def test_a_quotation_fills_the_composer(thread, grenadia):
@@ -62,7 +62,7 @@ def test_a_quotation_fills_the_composer(thread, grenadia):
 
 def test_a_mention_is_told_and_an_address_is_no_mention(thread, tusk, grenadia, outsider):
     tusk.get(thread).submit("Post", text="Ask @Grenadia. Or write to me@outsider.")
-    assert "News" in grenadia.get("/").texts("#inbox-count")
+    assert "New" in grenadia.get("/").texts("#inbox-count")
     assert "tusk mentioned you" in grenadia.get("/inbox/")
     assert grenadia.get("/").texts("#inbox-count") == [""]
     assert "mentioned" not in outsider.get("/inbox/")
@@ -80,21 +80,21 @@ def test_an_edit_keeps_the_move_and_shows_its_history(war, tusk, grenadia):
 def test_hidden_prose_is_nowhere_to_be_had(thread, tusk, officer, grenadia):
     post = make_post(tusk, thread, "Barnacles once.")
     editing.edit(player=tusk.user, post=post, text="Barnacles twice.")
-    assert found(grenadia, "barnacles") == ["Hello, № 2"]
+    assert found(grenadia, "barnacles") == ["Hello, #2"]
     rule(officer, post, "Hide")
     base = thread.get_absolute_url()
     for url in (f"/posts/{post.pk}/", f"{base}?quote=2", f"{base}feed.atom", f"{base}updates/"):
         assert b"Barnacles" not in grenadia.client.get(url).content
     assert found(grenadia, "barnacles") == []
     rule(officer, post, "Hide")
-    assert found(grenadia, "barnacles") == ["Hello, № 2"]
+    assert found(grenadia, "barnacles") == ["Hello, #2"]
 
 
 def test_search_reads_words_as_people_type_them(thread, tusk, visitor):
     make_post(tusk, thread, "The [b]cannons[/b] roar off the Île.")
     form = visitor.get("/").follow("Search")
     for words in ("cannon", " CANNONS  roaring ", '"cannon" -(roar*', "Île"):
-        assert form.submit("Search", q=words).texts("#results a") == ["Hello, № 2"], words
+        assert form.submit("Search", q=words).texts("#results a") == ["Hello, #2"], words
     for words in ("cannon mutiny", "b", "'; --", "\x00", "NEAR("):
         assert form.submit("Search", q=words).texts("#results a") == [], words
 
@@ -142,7 +142,7 @@ def test_search_finds_a_spoiler_but_does_not_print_it(thread, tusk, visitor):
 def test_quoting_a_mention_tells_nobody_again(thread, tusk, grenadia, outsider):
     tusk.get(thread).submit("Post", text="Well met, @outsider.")
     grenadia.get(f"{thread.get_absolute_url()}?quote=2").submit("Post")
-    assert outsider.get("/inbox/").texts("#notices a") == ["tusk mentioned you in “Hello”"]
+    assert notifications(outsider) == ["tusk mentioned you in “Hello”"]
 
 
 def test_neither_following_nor_replying_reads_what_was_never_shown(thread, tusk, grenadia):
@@ -169,13 +169,13 @@ def test_a_follower_who_is_behind_still_hears_of_the_next_post(thread, tusk, gre
         make_post(tusk, thread, f"Filler {number}")
     grenadia.get(thread).submit("Follow")
     make_post(tusk, thread, "News.")
-    assert grenadia.get("/inbox/").texts("#notices a") == ["There is a new post in “Hello”"]
+    assert notifications(grenadia) == ["There is a new post in “Hello”"]
 
 
 def test_a_first_visit_to_the_last_page_leaves_the_others_unread(thread, tusk, grenadia):
     for number in range(2, 25):
         make_post(tusk, thread, f"Filler {number}")
-    assert "Read the 20 earlier posts" in grenadia.get("/forums/talk/").follow("24 posts")
+    assert "Read the 20 earlier posts" in grenadia.get("/forums/talk/").follow("Last by tusk")
     assert news(grenadia) == ["24 new"]
 
 
@@ -185,4 +185,4 @@ def test_search_finds_words_as_people_remember_them(thread, tusk):
     make_post(tusk, thread, "京都の東, with tea and 34 T.")
     queries = ["T-34", "7808.16", "example.org", "cafe", "shield", "no more", "SWORDS", "東京"]
     for query in (*queries, '"no more tea"'):
-        assert found(tusk, query) == ["Hello, № 2"], query
+        assert found(tusk, query) == ["Hello, #2"], query

@@ -81,6 +81,7 @@ def test_polling_gives_only_what_was_missed(thread, tusk, visitor):
 
 def test_a_fights_page_costs_the_same_at_any_length(war, tusk, grenadia):
     def queries():
+        tusk.get("/inbox/")  # so that no notification is unread
         for _ in ("stores the tasks", "caches the personas"):
             tusk.get(war)
         with CaptureQueriesContext(connection) as captured:

@@ -39,7 +39,7 @@ def test_a_knockout_runs_itself_to_a_winner_with_an_honour(contest, visitor, gam
     assert list(cup.fights) == ["Birch v. Cedar"]
     assert "Ash has a bye" in cup.players["Ash"].get("/inbox/")
     assert all(
-        "Birch v. Cedar" in cup.players[it].get("/inbox/").texts("#notices")[0]
+        "Birch v. Cedar" in cup.players[it].get("/inbox/").texts("#notification-list")[0]
         for it in ("Birch", "Cedar")
     )
     fight = cup.players["Birch"].get(cup.url).follow("Go to your fight")
@@ -72,7 +72,7 @@ def test_its_wars_change_sheets_only_if_it_says_so(contest, visitor, counts, lev
     assert [fresh(each).level for each in cup.sheets.values()] == levels
     assert [1 + it["level_change"] for it in replay(record)["nations"].values()] == levels
     assert (record["house_rules"]["turn_hours"], fresh(cup.sheets["Ash"]).wins) == (5, counts)
-    assert page.follow("Its tournament").url == cup.url
+    assert page.follow("Tournament").url == cup.url
 
 
 def test_with_two_legs_each_attacks_first_once_and_a_level_tie_goes_to_the_higher_seed(contest):
@@ -191,7 +191,7 @@ def test_a_fight_that_cannot_start_yet_starts_when_it_can(contest):
     cup.start()
     assert "cannot start yet" in cup.players["Birch"].get("/inbox/")
     in_the_way = cup.players["Birch"].get(cup.url).follow("Go to that fight")
-    assert in_the_way.url == f"{other_war.get_absolute_url()}#composer"
+    assert in_the_way.url == other_war.thread.post_url(1)
     in_the_way.play("Decline")
     cup.wait(minutes=2)
     assert len(cup.fights) == 1
@@ -279,6 +279,7 @@ def test_a_narrator_holds_one_that_is_as_private_as_the_campaign(
     campaign = campaigns.start(player=narrator.user, name="The Salt Road")
     page = (
         narrator.get(campaign)
+        .follow("Settings")
         .follow("Hold a tournament")
         .submit("Open it for entries", name="The Joust")
     )

@@ -43,7 +43,7 @@ def open_scene(campaign, narrator, *present, title="The quay", text="Fog rolls i
 
 def start_fight(narrator, scene, *brought_on, **terms):
     for each in brought_on:
-        make_move(narrator, scene, "Bring somebody on", character=each.pk)
+        make_move(narrator, scene, "Add somebody to the scene", character=each.pk)
     make_move(narrator, scene, "Start a fight", **terms)
     return Encounter.objects.latest("pk")
 
@@ -76,10 +76,6 @@ def tasks(player):
     return player.get("/inbox/").texts(".waiting .button")
 
 
-def notifications(player):
-    return player.get("/inbox/").texts("#notices li > a")
-
-
 def was_told(player, words):
     return player.user.notifications.filter(text__contains=words).exists()
 
@@ -96,5 +92,5 @@ def option(page, words):
 
 
 def say(page, text, **fields):
-    """Post with no move, in the persona that the page has picked."""
+    """Post without a move, in the persona that the page has picked."""
     return page.submit(page.texts("#say")[0], text=text, **fields)

@@ -20,7 +20,7 @@ def test_it_tells_the_story_in_order_and_nothing_else(
     make_ruling(officer, scene.posts.last(), "Hide")
     say(grenadia.get(scene), "Off to lunch.", persona="")
     say(narrator.get(scene), "You smell smoke.", whisper=tusk.user.pk)
-    post_move(narrator, scene, "Wait on players")
+    post_move(narrator, scene, "Ask players to post")
     make_move(narrator, scene, "A week passes", "Nothing stirs.")
     post_move(narrator, scene, "Undo one of these")
     open_scene(campaign, narrator, title="At sea", text="Waves.")
@@ -32,7 +32,7 @@ def test_it_tells_the_story_in_order_and_nothing_else(
     page = read(tusk, campaign).follow("Include whispers")
     story = ["Fog", "spits", "smell smoke", "breaks out", "swings", "He runs", "took ship", "Waves"]
     assert sorted(story, key=page.text.index) == story
-    left_out = ["swears", "lunch", "waits on", "A week passes", "Nothing stirs"]
+    left_out = ["swears", "lunch", "waits for", "A week passes", "Nothing stirs"]
     assert [each for each in left_out if each in page] == []
     assert "smoke" not in read(grenadia, campaign)
 

@@ -6,7 +6,6 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
 from gank.campaigns import cast
-from gank.catalogue.entries import Catalogue
 from gank.models import CatalogueEntry, Character, MoveKind
 from tests.factories import fresh, picture
 from tests.gank.campaigns.steps import (
@@ -76,8 +75,8 @@ def test_a_fight_needs_two_sides_and_can_be_a_spar(scene, brine, sable, narrator
 
 
 def test_four_of_these_fight_as_fresh_copies(scene, thug, narrator, tusk):
-    assert narrator.get(scene).play("Bring somebody on", count=13).status == 409
-    assert "Enter Thug × 4" in narrator.play(scene, "Bring somebody on", count=4).slips[-1]
+    assert narrator.get(scene).play("Add somebody to the scene", count=13).status == 409
+    assert "Enter Thug × 4" in narrator.play(scene, "Add somebody to the scene", count=4).slips[-1]
     fight = start_fight(narrator, scene)
     make_move(narrator, fight, "Deal damage", target="Thug 2", amount=2)
     page = narrator.play(fight, "Bring in", count=2)
@@ -219,10 +218,9 @@ def test_a_ready_made_creature_has_an_avatar_of_its_own(campaign, narrator):
         (image,) = form.follow(model).submit("Add to the cast", **fields).select(".sheet .face")
         return narrator.client.get(image.get("src")).content
 
-    portraits = {each.name: each.portrait for each in cast.ready_made(Catalogue()).values()}
-    beasts = {portraits[name] for name in cast.CREATURES}
-    assert [Image.open(BytesIO(each)).format for each in beasts] == ["WEBP"] * len(cast.CREATURES)
-    assert avatar("Wolf") == portraits["Wolf"]
+    beasts = {avatar(name) for name in cast.CREATURES}
+    assert len(beasts) == len(cast.CREATURES)
+    assert all(each.startswith(b"<svg") for each in beasts)
     own = avatar("Wolf", name="Fang", portrait=SimpleUploadedFile("avatar.webp", picture()))
-    assert own not in beasts
+    assert Image.open(BytesIO(own)).format == "WEBP"
     assert b"<svg" in avatar("Bruiser")

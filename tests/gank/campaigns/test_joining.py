@@ -4,16 +4,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from gank.campaigns import joining
 from gank.campaigns import services as campaigns
+from tests.board.steps import notifications
 from tests.factories import picture, player
-from tests.gank.campaigns.steps import (
-    link_of,
-    members_page,
-    notifications,
-    say,
-    seat,
-    tasks,
-    was_told,
-)
+from tests.gank.campaigns.steps import link_of, members_page, say, seat, tasks, was_told
 from tests.gank.steps import press
 
 

@@ -3,13 +3,13 @@
 import pytest
 
 from board.inbox.tasks import PlayerTasks
+from tests.board.steps import notifications
 from tests.factories import PASSWORD, fresh
 from tests.gank.campaigns.steps import (
     in_the_cast,
     link_of,
     members_page,
     narrators,
-    notifications,
     open_scene,
     say,
     settings_page,
@@ -39,7 +39,7 @@ def test_a_member_leaves_and_comes_back(campaign, scene, narrator, tusk, grenadi
     assert (tasks(tusk), notifications(tusk)) == ([], [])
     assert narrator.get(campaign).texts("#party a") == ["Sable"]
     assert was_told(narrator, "tusk leaves")
-    assert stage(narrator, scene) == "Waits on narrator Sable"
+    assert stage(narrator, scene) == "Waiting for narrator Sable"
 
     press(tusk.get(link_of(narrator, campaign)), "Join the campaign")
     press(narrator.get("/inbox/").follow("Approve the character"), "Approve Brine")
@@ -89,12 +89,12 @@ def test_handing_over_passes_on_the_cast_and_what_waits(
 ):
     scene = open_scene(campaign, narrator, brine)
     say(tusk.get(scene), "Brine waits.")
-    assert "Waits on narrator" in stage(tusk, scene)
+    assert "Waiting for narrator" in stage(tusk, scene)
     confirm(members_page(narrator, campaign), "Hand over to grenadia")
     assert narrators(campaign) == ["grenadia"]
     assert fresh(thug).owner == grenadia.user
     assert (tasks(narrator), tasks(grenadia)) == ([], ["Post in the scene"])
-    assert "Waits on grenadia" in stage(tusk, scene)
+    assert "Waiting for grenadia" in stage(tusk, scene)
     assert ["Private notes" in each.get(campaign) for each in (narrator, grenadia)] == [False, True]
 
 

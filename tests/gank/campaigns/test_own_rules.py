@@ -6,7 +6,8 @@ from django.utils.text import slugify
 from gank.campaigns import own_catalogue
 from gank.campaigns import services as campaigns
 from gank.models import CatalogueEntry, Character, Effect, MoveKind, StateKind, StateModifier
-from tests.gank.campaigns.steps import notifications, open_scene, start_fight
+from tests.board.steps import notifications
+from tests.gank.campaigns.steps import open_scene, start_fight
 from tests.gank.steps import act, assert_ledger_adds_up, press
 
 

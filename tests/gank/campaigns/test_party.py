@@ -25,13 +25,16 @@ def test_a_character_is_sent_back_mended_and_approved(campaign, narrator, tusk):
     brine = put_forward(campaign, tusk, "Brine")
     assert was_told(narrator, "Brine awaits approval")
     assert tusk.post(f"/gank/characters/{brine.pk}/approve/").status == 403
-    assert "until a narrator" in tusk.get(brine).follow("Train").submit("Start", score="mind").error
+    assert (
+        "without a narrator’s approval"
+        in tusk.get(brine).follow("Train").submit("Start", score="mind").error
+    )
     stale = narrator.get("/inbox/").follow("Approve the character")
-    press(stale.follow("Send it back"), "Send it back", reason="More Soul.")
+    press(stale.follow("Ask for changes"), "Ask for changes", reason="More Soul.")
     assert was_told(tusk, "More Soul.")
     assert "not waiting" in stale.submit("Approve Brine").error
 
-    sheet = tusk.get("/inbox/").follow("Mend the character")
+    sheet = tusk.get("/inbox/").follow("Revise the character")
     press(sheet.follow(REBUILD).submit("Save the build", mind=5, soul=15), "Ask again")
     assert "has not been sent back" in sheet.submit("Ask again").error
     press(narrator.get(brine), "Approve Brine")
@@ -46,11 +49,16 @@ def test_one_who_has_fought_and_come_back_can_be_turned_away(
 ):
     make_move(narrator, start_fight(narrator, scene, thug), "End it as a draw")
     sending = narrator.get(f"/gank/characters/{brine.pk}/send-back/")
-    assert "has fought here" in sending.submit("Send it back", reason="No.").error
+    assert "has fought here" in sending.submit("Ask for changes", reason="No.").error
     confirm(members_page(tusk, campaign), "Leave the campaign")
     seat(campaign, tusk)
     assert "Approve the character" in tasks(narrator)
-    assert not narrator.get(brine).follow("Send it back").submit("Send it back", reason="No.").error
+    assert (
+        not narrator.get(brine)
+        .follow("Ask for changes")
+        .submit("Ask for changes", reason="No.")
+        .error
+    )
     assert "Approve the character" not in tasks(narrator)
     assert REBUILD not in tusk.get(brine)
 
@@ -124,7 +132,7 @@ def test_a_narrator_judges_an_alteration(campaign, brine, thug, narrator, tusk):
 
     scene = open_scene(campaign, narrator, brine, thug)
     make_move(narrator, start_fight(narrator, scene), "Deal damage", target="Brine", amount=14)
-    assert "until its alteration is settled" in narrator.play(scene, "A night passes").slips[-1]
+    assert "until the alteration is settled" in narrator.play(scene, "A night passes").slips[-1]
     press(write(), "Have it rewritten")
     assert was_told(tusk, "written again")
     press(write(), "Approve the alteration")
@@ -148,7 +156,7 @@ def test_its_player_and_the_narrators_read_why_it_was_sent_back(campaign, narrat
         return [each for each in (narrator, tusk, grenadia) if "More Soul." in each.get(brine)]
 
     brine = put_forward(campaign, tusk, "Brine")
-    press(narrator.get(brine).follow("Send it back"), "Send it back", reason="More Soul.")
+    press(narrator.get(brine).follow("Ask for changes"), "Ask for changes", reason="More Soul.")
     assert readers() == [narrator, tusk]
     press(tusk.get(brine), "Ask again")
     assert readers() == [narrator, tusk]
@@ -192,4 +200,6 @@ def test_the_front_page_has_one_next_step(campaign, narrator, tusk):
     press(narrator.get(brine := put_forward(campaign, tusk, "Brine")), "Approve Brine")
     assert steps() == [["Open a scene"], []]
     open_scene(campaign, narrator, brine)
-    assert steps() == [["Go on with the story"], ["Post in the scene"]]
+    assert steps() == [["Continue reading (5 new)"], ["Post in the scene"]]
+    narrator.get(campaign).follow("Continue reading")
+    assert steps()[0] == ["Go to the latest post"]

@@ -24,8 +24,8 @@ ANSWER, POST = "Answer the clash", "Post in the scene"
 def test_a_scene_waits_on_its_players_and_then_on_its_narrator(
     scene, brine, narrator, tusk, grenadia
 ):
-    assert stage(narrator, scene) == "Waits on tusk, grenadia Brine Sable"
-    assert was_told(tusk, "“The quay” waits on you")
+    assert stage(narrator, scene) == "Waiting for tusk, grenadia Brine Sable"
+    assert was_told(tusk, "“The quay” is waiting for you")
     say(tusk.get(scene), "Back in five minutes.", persona="")
     page = tusk.get("/inbox/").follow(POST)
     page = say(page, "Brine spits.", persona=f"character:{brine.pk}")
@@ -34,9 +34,9 @@ def test_a_scene_waits_on_its_players_and_then_on_its_narrator(
     say(grenadia.get(scene), "Sable sighs.")
     assert tasks(narrator) == [POST]
 
-    post_move(narrator, scene, "Wait on players", "Well?", players=[tusk.user.pk])
+    post_move(narrator, scene, "Ask players to post", "Well?", players=[tusk.user.pk])
     assert [tasks(each) for each in (narrator, tusk, grenadia)] == [[], [POST], []]
-    post_move(narrator, scene, "Wait on players", players=False)
+    post_move(narrator, scene, "Ask players to post", players=False)
     assert "Anyone may post" in stage(tusk, scene)
 
 
@@ -63,11 +63,11 @@ def test_characters_come_on_and_go_off(campaign, brine, sable, narrator, grenadi
     scene = open_scene(campaign, narrator, brine)
     say(grenadia.get(scene), "Sable strolls up.")
     assert "Sable" in stage(narrator, scene)
-    post_move(narrator, scene, "Send somebody off", character=sable.pk)
+    post_move(narrator, scene, "Remove somebody from the scene", character=sable.pk)
     assert "Sable" not in stage(narrator, scene)
     page = narrator.get(scene)
-    assert "only one Sable" in page.play("Bring somebody on", count=2).error
-    assert "Enter Sable" in page.play("Bring somebody on").slips[-1]
+    assert "only one Sable" in page.play("Add somebody to the scene", count=2).error
+    assert "Enter Sable" in page.play("Add somebody to the scene").slips[-1]
     assert was_told(grenadia, "Enter Sable")
 
 
@@ -131,7 +131,7 @@ def retire(character, owner, _):
 
 
 def send_back(character, _, narrator):
-    press(narrator.get(character).follow("Send it back"), "Send it back", reason="No.")
+    press(narrator.get(character).follow("Ask for changes"), "Ask for changes", reason="No.")
 
 
 @pytest.mark.parametrize("go", [retire, send_back])
@@ -156,29 +156,29 @@ def test_a_scene_stops_waiting_on_a_player_whose_last_character_leaves_the_party
     wisp = in_the_party(campaign, narrator, tusk, "Wisp")
     scene = open_scene(campaign, narrator, brine, wisp)
     go(wisp, tusk, narrator)
-    assert "Waits on tusk" in stage(narrator, scene)
+    assert "Waiting for tusk" in stage(narrator, scene)
     go(brine, tusk, narrator)
     assert POST not in tasks(tusk)
-    assert stage(tusk, scene).strip() == "Waits on narrator"
+    assert stage(tusk, scene).strip() == "Waiting for narrator"
 
 
 def test_a_retired_character_does_not_keep_its_player_in_a_scene(campaign, brine, narrator, tusk):
     wisp = in_the_party(campaign, narrator, tusk, "Wisp")
     scene = open_scene(campaign, narrator, brine, wisp)
     retire(wisp, tusk, narrator)
-    post_move(narrator, scene, "Send somebody off", character=brine.pk)
+    post_move(narrator, scene, "Remove somebody from the scene", character=brine.pk)
     assert (tasks(tusk), tasks(narrator)) == ([], [POST])
 
 
 def test_a_refused_retirement_leaves_a_scene_waiting(campaign, scene, brine, thug, narrator, tusk):
     start_fight(narrator, open_scene(campaign, narrator, brine, thug, title="The hold"))
     assert "must first finish" in tusk.get(brine).follow("Retire").submit("Retire for good").error
-    assert "Waits on tusk, grenadia" in stage(tusk, scene)
+    assert "Waiting for tusk, grenadia" in stage(tusk, scene)
 
 
 def test_a_member_with_no_character_can_answer_a_scene(campaign, narrator, tusk):
     scene = open_scene(campaign, narrator)
-    post_move(narrator, scene, "Wait on players", players=[tusk.user.pk])
+    post_move(narrator, scene, "Ask players to post", players=[tusk.user.pk])
     say(tusk.get(scene), "Still building mine.")
     assert (tasks(tusk), tasks(narrator)) == ([], [POST])
 
@@ -188,9 +188,9 @@ def test_a_scene_stops_waiting_on_a_player_whose_last_character_goes_off(
 ):
     wisp = in_the_party(campaign, narrator, tusk, "Wisp")
     scene = open_scene(campaign, narrator, brine, wisp)
-    post_move(narrator, scene, "Send somebody off", character=wisp.pk)
+    post_move(narrator, scene, "Remove somebody from the scene", character=wisp.pk)
     assert tasks(tusk) == [POST]
-    post_move(narrator, scene, "Send somebody off", character=brine.pk)
+    post_move(narrator, scene, "Remove somebody from the scene", character=brine.pk)
     assert (tasks(tusk), tasks(narrator)) == ([], [POST])
 
 
@@ -220,7 +220,7 @@ def test_a_narrator_renames_a_scene(campaign, scene, narrator, tusk):
     assert "required" in page.play(RENAME, title="").error
     page = page.play(RENAME, title="The breakwater")
     assert (page.texts("h1"), "renamed" in page) == (["The breakwater"], True)
-    assert "Waits on tusk, grenadia" in stage(tusk, scene)
+    assert "Waiting for tusk, grenadia" in stage(tusk, scene)
     assert "The breakwater" in tusk.get("/search/", {"q": "breakwater"}).texts(".listing")[0]
     assert "renamed" not in tusk.get(campaign).follow("Read the chronicle")
 

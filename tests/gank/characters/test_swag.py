@@ -14,8 +14,9 @@ def grant(moderator, character, *slugs):
 
 
 def test_an_owner_adds_words_but_no_numbers(tusk, brine):
-    page = tusk.get(brine).follow("Add swag").submit("Add", name="Cutlass").submit("Equip Cutlass")
-    assert "Equipped" in page
+    page = tusk.get(brine).follow("Add swag").submit("Add", name="Cutlass")
+    assert "Give or drop Cutlass" in page
+    assert "Equip" not in page  # it would do nothing
     assert CUTLASS_BONUS not in page
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from gank.models import CatalogueEntry
 from tests.board.moderation.steps import make_ruling
+from tests.board.steps import notifications
 from tests.factories import fresh, make_character, open_encounter
 from tests.gank.steps import act, assert_ledger_adds_up, confirm, post_move, press, row
 from tests.moves import make_move
@@ -67,7 +68,7 @@ def test_a_rank_over_its_limit_is_counted_and_named(tusk):
 def test_a_gift_of_swag_is_told(tusk, grenadia, brine, sable):
     page = tusk.get(brine).follow("Add swag").submit("Add", name="A hat")
     confirm(page.follow("Give or drop"), "Give", to="Sable")
-    assert grenadia.get("/inbox/").texts("#notices a") == ["Brine has given A hat to Sable."]
+    assert notifications(grenadia) == ["Brine has given A hat to Sable."]
 
 
 def test_retiring_declines_its_invitations_and_shows_on_the_profile(tusk, grenadia, brine, sable):
@@ -87,7 +88,7 @@ def test_nobody_else_can_decline_for_a_character_by_retiring_it(grenadia, brine,
 def test_undoing_after_a_gift_takes_back_the_gift_and_not_the_turn(narrator, narrated, tusk, brine):
     make_move(tusk, narrated, "Attack", target="Sable")
     page = give_axe(narrator, narrated)
-    assert "Brine gets Boarding Axe" in tusk.get("/inbox/").texts("#notices a")[0]
+    assert "Brine gets Boarding Axe" in notifications(tusk)[0]
     assert "is taken back" in page.preview_of(UNDO, **WHY)
     page = act(narrator, narrated, UNDO, **WHY)
     assert ("5 / 7" in row(page, "Sable"), brine.swag.count()) == (True, 0)

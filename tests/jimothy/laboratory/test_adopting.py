@@ -7,6 +7,7 @@ from board.moderation import overturning
 from jimothy.laboratory import adopt_rules
 from jimothy.models import HouseRulesVersion
 from jimothy.rules.house_rules import HouseRules
+from tests.board.steps import notifications
 from tests.factories import declare, preview_ruling, rule
 from tests.jimothy import arrange
 from tests.jimothy.laboratory.steps import ADOPT, LABORATORY, tries
@@ -43,7 +44,7 @@ def test_a_running_war_keeps_its_rules(governor, war, tusk, grenadia):
 
 
 def news_of_rules(player):
-    return [it for it in player.get("/inbox/").texts("#notices li > a") if "house rules" in it]
+    return [it for it in notifications(player) if "house rules" in it]
 
 
 def test_only_players_of_proposed_wars_are_told_of_new_figures(

@@ -29,7 +29,7 @@ def test_it_is_removed_and_its_practice_can_still_be_read(tusk, tusk_reach, gren
     assert "No nation yet" in tusk.get(tusk_reach).follow("Remove").submit("Remove it for good")
     assert "Fire!" in tusk.get(practice)
     assert tusk.get("/inbox/").select(".waiting .button") == []
-    assert not grenadia.get("/jimothy/found/").submit("Found", name="Tusk Reach").error
+    assert not grenadia.get("/jimothy/found/").submit("Add the", name="Tusk Reach").error
 
 
 @pytest.mark.parametrize("route", ["rename", "remove"])

@@ -4,6 +4,7 @@ from board.models import Challenge, Ruling
 from jimothy.models import HouseRulesVersion, Nation, War
 from jimothy.nations import services as nations
 from jimothy.regions import services as regions
+from tests.board.steps import notifications
 from tests.factories import answer, player, rule
 from tests.jimothy import arrange
 from tests.jimothy.steps import (
@@ -29,7 +30,7 @@ def closed_site(governor, officer, tusk_reach):
 
 
 def founds(founder, name, **fields):
-    founder.get("/jimothy/found/").submit("Found the", name=name, **fields)
+    founder.get("/jimothy/found/").submit("Add the", name=name, **fields)
     return Nation.objects.get(name=name)
 
 
@@ -45,7 +46,7 @@ def abroad(closed_site, grenadia):
 
 
 def test_rule_1_a_nation_starts_at_level_1_with_20_hp(tusk):
-    tusk.get("/jimothy/").follow("Found a nation").submit("Found the", name="Tusk Reach")
+    tusk.get("/jimothy/").follow("Add your nation").submit("Add the", name="Tusk Reach")
     assert stat_block(tusk, Nation.objects.get()) == (1, 20, 0)
 
 
@@ -88,7 +89,7 @@ def test_rule_3_an_embassy_lets_a_confirmed_nation_play(abroad, officer, tusk):
 
 def test_rule_3_a_refused_region_is_told_so_and_may_ask_again(abroad, officer, grenadia):
     answer(officer, abroad.region, "refuse")
-    notices = grenadia.get("/inbox/").texts("#notices a")
+    notices = notifications(grenadia)
     assert notices == ["A ruling: The Far Fens: Embassy refused"]
     page = grenadia.get(abroad)
     assert "An officer refused The Far Fens an embassy." in page
@@ -161,7 +162,7 @@ def test_what_waits_for_approval_is_in_each_moderators_inbox(abroad, governor, o
             "Nations to confirm in their region",
             "Stat-block imports",
         }
-        assert len(page.texts("#notices a")) == 3
+        assert len(page.texts("#notification-list .headline")) == 3
     answer(officer, nation, "confirm")
     assert len(governor.get("/inbox/").texts(".waiting .button")) == 2
 
@@ -170,8 +171,8 @@ def test_a_newcomer_who_had_to_wait_is_led_back_to_the_challenge(
     closed_site, tusk, outsider, officer
 ):
     posted = tusk.get("/jimothy/opponents/").submit("Post an open challenge", close_only=False)
-    form = outsider.get(posted.url).follow("Found a nation")
-    form.submit("Found the", name="Newland", defense_forces="9000")
+    form = outsider.get(posted.url).follow("Add your nation")
+    form.submit("Add the", name="Newland", defense_forces="9000")
     answer(officer, Nation.objects.get(name="Newland"), "confirm")
     assert outsider.get("/inbox/").follow("Newland can now fight").submit("Take it").moves
 

@@ -25,7 +25,7 @@ def is_asked(player):
 
 
 def founds(player, name):
-    return player.get("/jimothy/found/").submit("Found", name=name)
+    return player.get("/jimothy/found/").submit("Add the", name=name)
 
 
 def test_a_nation_is_founded(pasted, tusk, outsider):

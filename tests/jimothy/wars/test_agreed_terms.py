@@ -2,13 +2,14 @@
 
 from board.models import Ruling
 from jimothy.models import StatBlockImport, War
+from tests.board.steps import notifications
 from tests.factories import answer, declare, fresh, rule
 from tests.jimothy import arrange
 from tests.jimothy.steps import STAT_BLOCK, attacks, beats
 
 
-def notifications(player):
-    return " ".join(player.get("/inbox/").texts("#notices a"))
+def told(player):
+    return " ".join(notifications(player))
 
 
 def last_slip(player, war):
@@ -59,13 +60,13 @@ def test_overturning_an_undo_brings_the_figure_back(war, tusk, tusk_reach, offic
 def test_fighting_without_the_stakes_is_announced(tusk, grenadia, tusk_reach, grenadia_nation):
     war = declare(tusk_reach, grenadia_nation, stakes="A new flag")
     grenadia.play(war, "Fight, but refuse the stakes")
-    assert all("not its stakes" in each for each in (last_slip(tusk, war), notifications(tusk)))
+    assert all("not its stakes" in each for each in (last_slip(tusk, war), told(tusk)))
 
 
 def test_a_first_attack_that_drops_the_stakes_is_announced(war, tusk, grenadia):
     grenadia.play(war, "Propose stakes", stakes="A new flag")
     attacks(tusk, war, 1000)
-    assert all("there are none" in each for each in (last_slip(tusk, war), notifications(grenadia)))
+    assert all("there are none" in each for each in (last_slip(tusk, war), told(grenadia)))
     tusk.play(war, "Ask to take back")
     assert "still has no stakes" in grenadia.play(war, "Allow the take-back")
 
@@ -73,9 +74,7 @@ def test_a_first_attack_that_drops_the_stakes_is_announced(war, tusk, grenadia):
 def test_a_rematch_says_that_it_has_no_stakes(tusk, grenadia, tusk_reach, grenadia_nation):
     tusk.play(beats(tusk, tusk_reach, grenadia, grenadia_nation, stakes="A new flag"), "rematch")
     rematch = War.objects.latest("pk")
-    assert all(
-        "no stakes this time" in it for it in (last_slip(tusk, rematch), notifications(grenadia))
-    )
+    assert all("no stakes this time" in it for it in (last_slip(tusk, rematch), told(grenadia)))
 
 
 def test_a_level_that_changes_before_the_start_is_announced(
@@ -83,20 +82,18 @@ def test_a_level_that_changes_before_the_start_is_announced(
 ):
     answer(officer, asks_to_move_in(tusk, tusk_reach), "approve")
     wait(seconds=6)
-    assert all(
-        "Tusk Reach becomes level 3" in it for it in (last_slip(tusk, war), notifications(grenadia))
-    )
+    assert all("Tusk Reach becomes level 3" in it for it in (last_slip(tusk, war), told(grenadia)))
 
 
 def test_an_offer_of_peace_comes_first_and_its_withdrawal_is_announced(war, tusk, grenadia):
     arrange.attack(tusk, war, 1000)
     tusk.play(war, "Offer peace")
     page = grenadia.get(war)
-    unfolded = page.texts("#moves > fieldset > .choice b")
+    unfolded = page.texts("#moves .best > .choice b")
     assert unfolded == ["Agree to peace", "Refuse the offer", "Attack"]
     assert not page.select("[name=choice][checked]")
     tusk.play(war, "Take back the offer")
-    assert "takes back its offer" in notifications(grenadia)
+    assert "takes back the offer" in told(grenadia)
 
 
 def test_the_debt_shown_first_is_the_one_that_was_claimed(
@@ -109,7 +106,7 @@ def test_the_debt_shown_first_is_the_one_that_was_claimed(
     for player in (grenadia, outsider):
         arrange.surrender(player, war)
     outsider.play(war, "Say that you have honoured")
-    unfolded = tusk.get(war).texts("#moves > fieldset > .choice b")
+    unfolded = tusk.get(war).texts("#moves .best > .choice b")
     assert ["Saltmarch" in each for each in unfolded if "honoured" in each] == [True, True]
 
 

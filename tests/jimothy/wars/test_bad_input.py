@@ -52,13 +52,13 @@ def test_a_founder_cannot_set_a_level(tusk):
 
 @pytest.mark.parametrize("name", ["TUSK REACH", "tusk_reach", " Tusk   Reach "])
 def test_a_name_is_taken_in_every_spelling(tusk_reach, grenadia, name):
-    page = grenadia.get("/jimothy/found/").submit("Found the nation", name=name)
+    page = grenadia.get("/jimothy/found/").submit("Add the nation", name=name)
     assert "A nation called Tusk Reach already plays here." in page.error
 
 
 @pytest.mark.parametrize("name", ["Tüsk", "<b>", "A, B", "x" * 41, "___"])
 def test_a_name_that_nationstates_would_not_allow_is_refused(tusk, name):
-    assert tusk.get("/jimothy/found/").submit("Found the nation", name=name).error
+    assert tusk.get("/jimothy/found/").submit("Add the nation", name=name).error
     assert not Nation.objects.exists()
 
 
