@@ -20,7 +20,7 @@
   document.addEventListener("htmx:beforeRequest", ({ detail }) => {
     if (detail.target.id === "moves") asked = { changes, picks: picks(), typed: typed() };
     // A preview whose place has been refreshed meanwhile has nowhere to go, and its events go unheard.
-    detail.target.addEventListener("htmx:beforeSwap", (event) => (event.detail.shouldSwap &&= event.target.isConnected), { once: true });
+    detail.target.addEventListener("htmx:beforeSwap", (event) => (event.detail.shouldSwap &&= event.target.isConnected));
   });
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     if (isSending) return void (detail.shouldSwap = false);
@@ -71,6 +71,7 @@
 
   function copyIn(page, ids) {
     const focused = document.activeElement.id;
+    closeMenus();
     holdingStill(() => {
       for (const id of ids.filter((id) => byId(id) && page.getElementById(id))) {
         byId(id).replaceWith(page.getElementById(id));
@@ -110,15 +111,18 @@
   // A retry sends the very same form, which the server takes only once.
   function offerRetry(words, body, button, sent) {
     const retry = () => (text.value === sent ? send(body, button) : form.requestSubmit(byId(button.id)));
-    showTrouble(byId("send"), `${words} `);
-    byId("trouble").append(Object.assign(document.createElement("button"), { type: "button", className: "small", textContent: "Try again", onclick: retry }));
-    byId("trouble").scrollIntoView({ block: "nearest" });
+    const notice = Object.assign(document.createElement("p"), { id: "unsent", className: "notice error", role: "alert", textContent: `${words} ` });
+    notice.append(Object.assign(document.createElement("button"), { type: "button", className: "small", textContent: "Try again", onclick: retry }));
+    byId("send").after(notice);
+    notice.scrollIntoView({ block: "nearest" });
   }
 
   async function send(body, button) {
     if (isSending) return;
     const sent = text.value;
     form.ariaBusy = isSending = true;
+    form.dispatchEvent(new Event("sending", { bubbles: true }));
+    byId("unsent")?.remove();
     showTrouble();
     try {
       const { reply, page } = await request(form.action, { method: "POST", body, headers: { Prefer: "return=minimal" } });

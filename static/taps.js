@@ -16,6 +16,7 @@
       sessionStorage.lastTap = JSON.stringify(tap);
     }
   }, true);
-  addEventListener("posted", () => (before = JSON.parse(sessionStorage.lastTap ?? "null"))); // the composer has new moves
+  // The composer loads no page, but what is under the finger changes all the same.
+  for (const type of ["sending", "posted"]) addEventListener(type, () => (before = JSON.parse(sessionStorage.lastTap ?? "null")));
   addEventListener("input", ({ isTrusted }) => isTrusted && (before = null), true);
 }

@@ -31,7 +31,7 @@ def write(tab, text):
 
 
 def test_thirty_posts_load_no_page(new_tab, site):
-    with Server(site.data_dir, BROADSIDE_POSTS_PER_MINUTE="100") as second:
+    with Server(site.data_dir, "--demo") as second:
         servers = zip((NARRATOR, *PLAYERS), cycle((site, second)), strict=False)
         tabs = [new_tab(server, **PHONE).sign_in(name) for name, server in servers]
         narrator, brine, sable, tusk = tabs

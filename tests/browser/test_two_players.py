@@ -37,6 +37,7 @@ def test_a_war_from_sign_up_to_new_levels(new_tab):
         tab.sees("Icemark is now level 2 with 25 HP")
         tab.sees("Emberlyn is now level 0 with 15 HP")
         expect(tab.page.locator(".post")).to_have_count(5)
+    watcher.page.get_by_text("Stats, rules and record").click()
     record = watcher.page.get_by_role("link", name="Record").get_attribute("href")
     assert replay(watcher.page.request.get(record).json())["damage"] == [10, 9, 11]
     watcher.follow("Icemark")
@@ -66,6 +67,7 @@ def test_an_encounter_from_sign_up_to_victory(new_tab):
         oak.play("Attack", "Oak leans.")
         reed.sees(f"Integrity {left} / 7".replace("-", "−"), "#panel")
     reed.play("Pass")
+    oak.sees("Take your turn", "#moves")
     oak.play("Claim the victory")
     reed.sees("Victory for Oak", "#panel")
 

@@ -263,5 +263,5 @@ def _best_first(choices: list[FighterChoice]) -> list[FighterChoice]:
         damage, state = tactics.likely_result(choice.fight, choice.move(**choice.defaults))
         results[choice] = damage, bool(state)
         if choice.data.get("choice") != choice.key:  # once it is picked, the preview is exact
-            choice.gist = ", ".join(filter(None, [damage and f"{damage} damage", state]))
+            choice.gist = ", ".join(filter(None, [f"{damage} damage" if damage else "", state]))
     return sorted(choices, key=lambda each: results.get(each, (-1, False)), reverse=True)
