@@ -1,14 +1,17 @@
 // Keeps the composer's moves current, and sends its form without loading a page.
+// It uses what drafts.js, site.js, still.js and live.js declare at their top level.
 {
   const form = document.getElementById("composer");
   const text = form.elements.text;
   const byId = (id) => document.getElementById(id);
   const isShown = (element) => Boolean(element?.offsetParent);
+  const refocus = (id) => document.activeElement === document.body && byId(id)?.focus({ preventScroll: true });
   let isSending = false;
 
   // The moves are refreshed by the server, whose answer can be overtaken on a slow link.
 
   let putBack;
+  let focusedId;
   let changes = 0;
   let asked;
   let wasPickedByPointer = false;
@@ -30,9 +33,11 @@
       return whenNotPressed(refresh);
     }
     putBack = notePlace();
+    focusedId = document.activeElement.id;
   });
   document.addEventListener("htmx:afterSettle", ({ target }) => {
     putBack?.();
+    if (putBack) refocus(focusedId); // htmx cannot focus a move while its menu is still closed
     if (target.id !== "moves") return;
     if (wasPickedByPointer) closeMenus();
     if (changes !== asked.changes || typed() !== asked.typed) refresh();
@@ -58,10 +63,11 @@
   // Sending. The server answers as it would with no script, and parts of its page are copied in.
 
   const ALWAYS_COPIED = ["composer-notices", "moves", "send", "prose-preview"];
-  const COPIED_ONCE_POSTED = ["orders", "inbox-count", "post-as", "next-fight"];
+  const COPIED_ONCE_POSTED = ["orders", "inbox-count", "next-fight"];
   const PATIENCE_MS = 30_000;
   const NOT_SENT = "Not sent: the site cannot be reached. Your text is kept.";
   const ERRORS = { 404: "Not sent: this thread is gone, or you can no longer read it. Your text is kept.", 413: "Not sent: it is too long. Your text is kept." };
+  const SIGNED_OUT = "Not sent: you are signed out. Your text is kept.";
   const FAILED = "Not sent: the site has a problem just now. Your text is kept.";
 
   async function request(address, options) {
@@ -80,7 +86,7 @@
       byId("messages").replaceChildren();
       byId("composer-notices").append(...page.getElementById("messages").children);
     });
-    if (document.activeElement === document.body) byId(focused)?.focus({ preventScroll: true });
+    refocus(focused);
     htmx.trigger(form, "htmx:afterSettle");
     if (Number(page.querySelector("[data-thread]").dataset.version) < version) refresh();
   }
@@ -95,56 +101,118 @@
     if (isThisPage) location.reload();
   }
 
-  async function showPosted(address, sent) {
-    // Anything that was typed while it was on its way is the start of the next post.
+  function tell(words, ...more) {
+    const notice = Object.assign(document.createElement("p"), { id: "unsent", className: "notice", role: "alert" });
+    notice.append(`${words} `, ...more);
+    byId("unsent")?.remove();
+    byId("send").after(notice);
+    notice.scrollIntoView({ block: "nearest" });
+  }
+
+  // Anything that was typed while it was on its way is the start of the next post.
+  function clearPosted({ body, sent }) {
+    byId("unsent")?.remove();
     if (text.value.startsWith(sent)) text.value = text.value.slice(sent.length).trimStart();
+    else tell("Your text was posted as it was before your last change. The changed text is still here.");
     text.defaultValue = "";
+    intended = text.value ? "say" : undefined;
+    const { persona } = form.elements;
+    if (persona && body.has("say")) {
+      const picked = persona.value;
+      [...persona.options].forEach((option) => (option.defaultSelected = option.value === body.get("persona")));
+      persona.value = picked;
+    }
     form.dispatchEvent(new Event("posted", { bubbles: true }));
+  }
+
+  async function showPosted(address) {
     if (address.pathname !== location.pathname || !("lastPage" in posts.dataset)) return goTo(address);
     const [{ page } = {}] = await Promise.all([request(address).catch(() => ({})), fetchUpdates()]);
     if (page && !page.querySelector("form#composer")) return goTo(address);
     history.replaceState(null, "", address);
     if (page) copyIn(page, [...ALWAYS_COPIED, ...COPIED_ONCE_POSTED]);
-    intended = undefined;
+    // As much of the thread as fits above the composer. After a move, its result matters more.
+    const own = byId(address.hash.slice(1));
+    (byId("unsent") ?? byId("send")).scrollIntoView({ block: "end" });
+    const isOutOfSight = own?.getBoundingClientRect().bottom < parseInt(document.documentElement.style.scrollPaddingTop) + 80;
+    if (own?.matches(".turn") && isOutOfSight) own.scrollIntoView();
   }
 
-  // A retry sends the very same form, which the server takes only once.
-  function offerRetry(words, body, button, sent) {
-    const retry = () => (text.value === sent ? send(body, button) : form.requestSubmit(byId(button.id)));
-    const notice = Object.assign(document.createElement("p"), { id: "unsent", className: "notice error", role: "alert", textContent: `${words} ` });
-    notice.append(Object.assign(document.createElement("button"), { type: "button", className: "small", textContent: "Try again", onclick: retry }));
-    byId("send").after(notice);
-    notice.scrollIntoView({ block: "nearest" });
+  // An attempt that got no answer, and may have been posted all the same.
+  let inDoubt;
+  form.addEventListener("input", ({ isTrusted }) => isTrusted && inDoubt && (inDoubt.isChanged = true));
+
+  async function settleDoubt() {
+    const attempt = inDoubt;
+    if (!attempt?.body.has("draft") || !(await wasPosted(attempt.body.get("draft"))) || attempt !== inDoubt) return false;
+    inDoubt = undefined;
+    clearPosted(attempt);
+    if (!byId("unsent")) tell("It had been posted after all.");
+    return true;
+  }
+  document.body.addEventListener("thread:changed", () => isSending || settleDoubt());
+
+  // An unchanged form is sent exactly as before, and the server takes it only once.
+  function offerRetry(words, attempt, ...more) {
+    const retry = () => (attempt.isChanged ? press(isShown(byId(attempt.buttonId)) ? attempt.buttonId : "say") : send(attempt));
+    inDoubt = attempt;
+    tell(words, ...more, Object.assign(document.createElement("button"), { type: "button", className: "small", textContent: "Try again", onclick: retry }));
+    byId("unsent").classList.add("error");
   }
 
-  async function send(body, button) {
+  function showFailure({ reply, page }, attempt) {
+    const signIn = page.querySelector(".you [href*=login]");
+    if (signIn && reply.status < 500) {
+      signIn.target = "_blank";
+      return offerRetry(SIGNED_OUT, Object.assign(attempt, { isChanged: true }), signIn, " ");
+    }
+    const explanation = reply.status < 500 && page.querySelector("main h1 + p")?.textContent;
+    offerRetry(ERRORS[reply.status] ?? (explanation || FAILED), attempt);
+  }
+
+  let isAnotherWaiting = false;
+  async function send(attempt) {
     if (isSending) return;
-    const sent = text.value;
+    let isPosted = false;
     form.ariaBusy = isSending = true;
     form.dispatchEvent(new Event("sending", { bubbles: true }));
-    byId("unsent")?.remove();
     showTrouble();
     try {
-      const { reply, page } = await request(form.action, { method: "POST", body, headers: { Prefer: "return=minimal" } });
-      if (reply.status === 204) return await showPosted(new URL(reply.headers.get("Location"), location), sent);
-      if (page.querySelector("form#composer")) {
-        copyIn(page, ALWAYS_COPIED);
-        return (form.querySelector(".errorlist") ?? byId("composer-notices")).scrollIntoView({ block: "nearest" });
+      if (inDoubt !== attempt && (await settleDoubt())) return void fetchUpdates();
+      const answer = await request(form.action, { method: "POST", body: attempt.body, headers: { Prefer: "return=minimal" } });
+      inDoubt = undefined;
+      isPosted = answer.reply.status === 204;
+      if (isPosted) {
+        clearPosted(attempt);
+        await showPosted(new URL(answer.reply.headers.get("Location"), location));
+      } else if (answer.page.querySelector("form#composer")) {
+        byId("unsent")?.remove();
+        copyIn(answer.page, ALWAYS_COPIED);
+        (form.querySelector(".errorlist") ?? byId("composer-notices")).scrollIntoView({ block: "nearest" });
+      } else {
+        showFailure(answer, attempt);
       }
-      const explanation = reply.status < 500 && page.querySelector("main h1 + p")?.textContent;
-      offerRetry(ERRORS[reply.status] ?? (explanation || FAILED), body, button, sent);
     } catch {
-      offerRetry(NOT_SENT, body, button, sent);
+      offerRetry(NOT_SENT, inDoubt?.isChanged ? inDoubt : attempt);
     } finally {
       if (!isLeaving) form.ariaBusy = isSending = false;
+      if (isAnotherWaiting && isPosted && text.value && !byId("unsent") && !isLeaving) press("say");
+      isAnotherWaiting = false;
     }
+  }
+
+  function press(id) {
+    if (isShown(byId(id))) form.requestSubmit(byId(id));
+    else tell(mainButton() ? "Nothing was posted. Press the button that you mean." : "Nothing can be posted here now. Your text is kept.");
   }
 
   // On the window, so that the draft's token has been added to the form first.
   addEventListener("submit", (event) => {
     if (event.target !== form || event.defaultPrevented) return;
     event.preventDefault();
-    send(new URLSearchParams(new FormData(form, event.submitter)), event.submitter);
+    const { submitter } = event;
+    if (isSending) isAnotherWaiting = submitter.id === "say" && Boolean(text.value);
+    else send({ body: new URLSearchParams(new FormData(form, submitter)), buttonId: submitter.id, sent: text.value });
   });
 
   // The text box keeps the focus, and so a phone keeps its keyboard open.
@@ -156,16 +224,18 @@
   // meanwhile must not turn a remark into an attack.
   let intended;
   const mainButton = () => [byId("play"), byId("say")].find(isShown);
-  form.addEventListener("input", ({ target }) => {
-    if (target === text) intended = text.value ? (intended ?? mainButton()?.id) : undefined;
-    else intended = target.name === "choice" ? "play" : mainButton()?.id;
+  form.addEventListener("input", ({ target, isTrusted }) => {
+    if (target === text && !text.value) intended = undefined;
+    else if (!isTrusted) intended ??= text.value ? "unknown" : undefined; // a draft from an earlier visit
+    else if (target === text) intended ??= mainButton()?.id;
+    else if (target.closest("#moves")) intended = "play";
+    else if (target.name && text.value) intended = "say";
   });
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.isComposing) return;
     event.preventDefault();
-    if (event.repeat || (!text.value && !intended)) return;
-    const button = intended ? byId(intended) : mainButton();
-    if (isShown(button)) form.requestSubmit(button);
-    else showTrouble(byId("send"), "The fight has moved on, so nothing was posted. Press the button that you mean.");
+    if (event.repeat || (!text.value && intended !== "play")) return;
+    const isKnown = intended && intended !== "unknown";
+    press(isKnown ? intended : isShown(byId("play")) ? "" : "say");
   });
 }

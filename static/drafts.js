@@ -4,6 +4,11 @@
 // at each edit. So tabs never write over each other, and the server, which is sent the token, takes
 // one version once, from whichever tab or page it comes.
 
+async function wasPosted(token) {
+  const reply = await fetch(`/drafts/${token}.json`).catch(() => null);
+  return Boolean(reply?.ok && (await reply.json()).posted);
+}
+
 (() => {
   const { player: signedIn, handedBack } = document.currentScript.dataset;
   const isHandedBack = handedBack !== undefined; // the form already holds what was sent
@@ -39,14 +44,9 @@
     save({ key: `${old}:${newToken()}`, values: { text: [text] }, at: Date.now() });
   }
 
-  async function wasPosted(draft) {
-    const reply = await fetch(`/drafts/${tokenOf(draft)}.json`).catch(() => null);
-    return Boolean(reply?.ok && (await reply.json()).posted);
-  }
-
   async function forgetPosted() {
     const inDoubt = load(mine).filter(({ key, sent }) => sent && (key.startsWith(here) || Date.now() - sent < RECENTLY_MS));
-    const answers = await Promise.all(inDoubt.map(wasPosted));
+    const answers = await Promise.all(inDoubt.map(tokenOf).map(wasPosted));
     const posted = inDoubt.filter((_, place) => answers[place]);
     posted.forEach(remove);
     return posted;
@@ -67,7 +67,17 @@
   // The form
 
   const form = [...document.querySelectorAll("form[method=post]:has([data-draft])")].pop();
-  if (!form) return void forgetPosted();
+  if (!form) return void forgetPosted().then(showStranded);
+
+  // A thread can be locked or closed while a player is writing in it.
+  function showStranded() {
+    for (const { values } of signedIn ? load(here) : []) {
+      const label = Object.assign(document.createElement("label"), { textContent: "Your unsent draft, to copy" });
+      label.append(Object.assign(document.createElement("textarea"), { readOnly: true, value: values.text?.[0] ?? "" }));
+      document.querySelector("p#composer")?.after(label);
+    }
+  }
+
   form.autocomplete = "off"; // or Back would fill it in too, with what has been posted
 
   // The composer's moves are refreshed, and belong to one position, so all but their prose is kept apart.
@@ -250,7 +260,7 @@
 
   async function emptyIfPosted() {
     const held = draft;
-    if (!held || !(await wasPosted(held))) return false;
+    if (!held || !(await wasPosted(tokenOf(held)))) return false;
     remove(held);
     if (held === draft) {
       empty();

@@ -41,6 +41,12 @@ function show(update) {
   const panel = update.querySelector("#panel")?.outerHTML ?? "";
   htmx.swap(posts, added + panel, { swapStyle: "beforeend", settleDelay: 0 });
   document.querySelector("#missed a").search = `after=${numberOf(posts.lastElementChild)}`;
+  // So that a reload shows the latest posts, and not the page that this one began as.
+  const page = new URLSearchParams(posts.querySelector(":scope > :last-child .permalink")?.search).get("page");
+  const address = new URL(location);
+  address.searchParams.set("page", page);
+  if (page && news.length) history.replaceState(null, "", address);
+  if (news.length && document.getElementById("presence") && !document.hidden) reportRead();
   news.push(update.querySelector("[data-announce]")?.textContent);
   document.getElementById("announcer").textContent = news.filter(Boolean).join(". ");
 }
@@ -99,6 +105,7 @@ function reportRead() {
 }
 
 document.addEventListener("submit", reportRead);
+document.addEventListener("pointerdown", ({ target }) => target.closest("a") && reportRead());
 document.addEventListener("visibilitychange", reportRead);
 document.addEventListener("visibilitychange", connect);
 addEventListener("pageshow", connect);

@@ -1,10 +1,15 @@
 """The notifications that a fight sends, and their recipients."""
 
+from collections.abc import Collection
+
+from django.db.models import Q
+
 from accounts.models import User
 from board import access
 from board.fights import games
 from board.models import Fight, FightTask, Notification, Order, Post
 from board.notifications.notify import announce, notify, notify_on_site
+from board.threads import read_markers
 
 
 def asked(task: FightTask) -> None:
@@ -17,6 +22,14 @@ def asked(task: FightTask) -> None:
         words = f"{games.wording(fight.game, task.code)}: {where}"
         deadline = fight.deadline if task.timed else None
         notify([task.player], Notification.Kind.TURN, words, fight.thread, deadline)
+
+
+def no_longer_asked(fight: Fight, player_ids: Collection[int]) -> None:
+    """A turn that has passed is no longer news. A player who moved has read the thread anyway."""
+    kinds = Notification.Kind.TURN, Notification.Kind.REMINDER
+    about_it = Q(thread=fight.pk, kind__in=kinds) & ~Notification.RETURNS_TEXT
+    for player in User.objects.filter(pk__in=player_ids, has_unread_notifications=True):
+        read_markers.mark_notifications_read(player, about_it, may_skip=False)
 
 
 def offered(fight: Fight, post: Post, headline: str, code: str = "draw") -> None:

@@ -26,6 +26,8 @@ def update(fight: Fight, owed: Mapping[int, str] | None = None, mover: User | No
     held = {Ask(*row[:4]): row[4] for row in rows}
     for ask in held.keys() - wanted:
         FightTask(pk=held[ask]).delete()
+    busy = {ask.player_id for ask in wanted if ask in held} | {mover and mover.pk}
+    notifications.no_longer_asked(fight, {ask.player_id for ask in held} - busy)
     for ask in wanted:
         if ask not in held:
             task = FightTask.objects.create(fight=fight, **ask._asdict())

@@ -81,7 +81,7 @@ def form_page(
 def check_readers(request: HttpRequest, readers: str) -> None:
     """Refuses a form if its audience has changed since it was shown, as when a campaign opens."""
     if request.POST.get("readers", readers) != readers:
-        raise Refusal(f"Who can read this has changed, so nothing was posted. It is now {readers}.")
+        raise Refusal(f"Who can read this has changed, so nothing was posted. Now: {readers}.")
 
 
 def sheet_page(

@@ -10,7 +10,7 @@ from accounts.models import User
 from board.models import Notification
 
 # One that returns a player's unposted text always stands alone, so that it is seen.
-IS_GROUPED = Q(thread__isnull=False) & ~Q(text__contains="\n\n")
+IS_GROUPED = Q(thread__isnull=False) & ~Notification.RETURNS_TEXT
 KEY = Case(When(IS_GROUPED, then=F("thread")), default=-F("pk"), output_field=BigIntegerField())
 
 

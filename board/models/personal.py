@@ -34,6 +34,8 @@ class Notification(models.Model):
         MENTION = "mention", "Someone mentions or quotes me"
         REPLY = "reply", "A thread that I follow has a new post"
 
+    RETURNS_TEXT = models.Q(text__contains="\n\n")  # see `rest`
+
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="notifications"
     )

@@ -58,7 +58,7 @@ class Forum(models.Model):
     @property
     def readers(self) -> str:
         """Its audience, as shown on the button that posts in it."""
-        return "for members only" if self.members_only else "for everyone"
+        return "only members can read" if self.members_only else "anyone can read"
 
     @cached_property
     def members_by_id(self) -> dict[int, "Member"]:

@@ -12,7 +12,7 @@ ANNOUNCED_FOR = {0: "No", 1: "For a day", 3: "For 3 days", 7: "For a week", 30: 
 
 class PersonaField(forms.ChoiceField):
     def __init__(self, player: User, forum: Forum | None = None) -> None:
-        choices = {"": f"{player} (myself)", **personas.of_player(player, forum)}
+        choices = {"": f"Myself ({player})", **personas.of_player(player, forum)}
         super().__init__(label="Post as", choices=choices, required=False)
         self.error_messages["invalid_choice"] = "That is no longer one of yours. Pick another."
         self.is_needed = len(choices) > 1
@@ -50,3 +50,4 @@ class PostForm(forms.Form):
         super().__init__(*args, **kwargs)
         if in_character:
             self.fields["text"].label = "Tell the story"
+        self.fields["text"].widget.attrs["placeholder"] = f"{self.fields['text'].label}…"

@@ -1,5 +1,7 @@
 """How far each player has read, and what they follow."""
 
+from contextlib import nullcontext
+
 from django.db.models import Exists, Q
 
 from accounts.models import User
@@ -33,15 +35,15 @@ def mark_read(
 def _clear_notifications(player: User, thread: Thread, shown: range, last_read: int) -> None:
     """One about no particular post is cleared by the thread's last post."""
     unread = Notification.objects.filter(player=player.pk, thread=thread.pk, is_read=False)
-    rows = unread.values_list("pk", "post__number")
+    rows = unread.exclude(Notification.RETURNS_TEXT).values_list("pk", "post__number")
     numbers = {pk: number or thread.post_count for pk, number in rows}
     if seen := [pk for pk, number in numbers.items() if number in shown or number <= last_read]:
         mark_notifications_read(player, Q(pk__in=seen))
 
 
-def mark_notifications_read(player: User, which: Q) -> None:
+def mark_notifications_read(player: User, which: Q, *, may_skip: bool = True) -> None:
     unread = Notification.objects.filter(player=player.pk, is_read=False)
-    with unless_busy():
+    with unless_busy() if may_skip else nullcontext():
         unread.filter(which).update(is_read=True)
         player.has_unread_notifications = unread.exists()
         if not player.has_unread_notifications:

@@ -13,7 +13,7 @@ TAKE_TURN, REACT, INVITATION = "turn", "react", "invitation"
 BEGIN, CAST = "begin", "cast"
 TASK_LABELS = {
     TAKE_TURN: "Take your turn",
-    REACT: "React or allow",
+    REACT: "Defend or take the hit",
     INVITATION: "Answer the invitation",
     BEGIN: "Begin the encounter",
     CAST: "Bring in an opponent",

@@ -110,9 +110,10 @@ class ListedMove:
         if self.damage:
             parts.append("deals damage")
         if self.inflicts:
-            parts.append(f"{'catches' if self.surprise else 'leaves'} them {self.inflicts.name}")
+            verb = "catches" if self.surprise else "leaves"
+            parts.append(f"{verb} them {self.inflicts.name} ({self.inflicts.effect})")
         if self.enters:
-            parts.append(f"makes you {self.enters.name}")
+            parts.append(f"makes you {self.enters.name} ({self.enters.effect})")
         if self.skill_cost:
             parts.append(counted(self.skill_cost, "Skill Point"))
         return ", ".join(parts)

@@ -14,7 +14,7 @@ TASK_LABELS = {
     ANSWER: "Answer the declaration",
     STAKES: "Answer the stakes",
     HONOUR: "Honour the stakes",
-    CONFIRM: "Say if the stakes are honoured",
+    CONFIRM: "Say if the agreed stakes were paid",
     COPY: "Copy your attack to the message board",
 }
 
@@ -51,7 +51,7 @@ def _before_the_start(war: War) -> Progress:
         task = ACKNOWLEDGE if war.compulsory else ANSWER
         tasks |= {each.pk: task for each in unanswered}
     elif war.first_to_strike:
-        summary = "The first to strike goes first"
+        summary = "Either side may attack first"
         tasks = {each.pk: ATTACK for each in war.belligerents} | tasks
     else:
         summary = f"{war.belligerents[0].name} to attack"

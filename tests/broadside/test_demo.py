@@ -53,7 +53,7 @@ def check_every_record_replays_to_what_its_page_shows():
         assert stages >= {"proposed", "running", "over"}
     for fight in Fight.objects.exclude(opening=None):
         page = reader.get(fight)
-        result = replay(page.follow("Record").response.json())
+        result = replay(page.follow("Download the record").response.json())
         standing = page.texts(".standing b")[0]
         assert result["over"] == (fight.status == "over")
         assert all(name in standing for name in result["winners"])

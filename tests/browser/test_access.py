@@ -119,7 +119,7 @@ def test_a_phone_unfolds_the_whole_sheets(new_tab):
     tab.press("Practise now")
     figures = tab.page.locator("#panel").get_by_text("Skill Points").first
     expect(figures).to_be_hidden()
-    tab.page.get_by_text("Stats, rules and record").click()
+    tab.page.get_by_text("Stats, rules and terms").click()
     expect(figures).to_be_visible()
 
 

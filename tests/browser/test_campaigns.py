@@ -66,7 +66,7 @@ def button(tab):
 
 def test_the_button_names_who_will_read_and_a_reply_whispers_back(in_the_scene):
     narrator, recipient = map(in_the_scene, ("grenadia", "brine"))
-    expect(button(recipient)).to_have_accessible_name("Post for members only")
+    expect(button(recipient)).to_have_accessible_name("Post only members can read")
     say(narrator, "Look up.", whisper_to="brine")
     recipient.sees("Look up.", "#posts")
     with recipient.page.expect_navigation():
@@ -79,7 +79,7 @@ def test_the_button_names_who_will_read_and_a_reply_whispers_back(in_the_scene):
     expect(button(recipient)).to_have_accessible_name("Whisper for sable and the narrators")
     ticks.get_by_label("sable").uncheck()
     ticks.get_by_label("The narrators").uncheck()
-    expect(button(recipient)).to_have_accessible_name("Post for members only")
+    expect(button(recipient)).to_have_accessible_name("Post only members can read")
 
 
 def test_a_draft_begun_by_quoting_a_whisper_stays_a_whisper(in_the_scene):

@@ -53,7 +53,7 @@ def test_a_character_its_purchase_and_its_swag(phone):
     tab.fill("Name", "Twofold")
     tap_twice(tab, "Take this build")
     tab.page.get_by_text("Edit, train and more").click()
-    tab.follow("Spend points")
+    tab.follow("Trade scores for abilities")
     tab.page.get_by_label("1 Skill Point (3").check()
     tab.press("Buy it")
     tap_twice(tab, "Confirm")

@@ -19,7 +19,7 @@ def other_origin(tmp_path):
 
 def test_a_stat_block_framed_elsewhere_changes_after_a_war(new_tab, site, other_origin, tmp_path):
     tusk = new_tab(permissions=["clipboard-read", "clipboard-write"]).sign_in("tusk")
-    tusk.go("/jimothy/nations/tusk_reach/").page.get_by_text("A frame, for any web page").click()
+    tusk.go("/jimothy/nations/tusk_reach/").page.get_by_text("Embed it in a web page").click()
     tusk.page.get_by_role("button", name="Copy").click()
     (tmp_path / "index.html").write_text(tusk.page.evaluate("navigator.clipboard.readText()"))
     reader = new_tab(viewport={"width": 336, "height": 600}).go(other_origin)

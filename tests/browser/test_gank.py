@@ -53,7 +53,7 @@ def test_a_character_is_built_wins_earns_rests_and_spends(new_tab):
     ash.go(sheet).press("Put it in Body")
     ash.press("Confirm")
     ash.press("Rest")
-    ash.follow("Spend points")
+    ash.follow("Trade scores for abilities")
     ash.page.get_by_label("1 Natural Integrity").check()
     ash.page.get_by_label("Pay from").select_option("body")
     ash.press("Buy it")

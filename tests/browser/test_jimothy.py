@@ -40,6 +40,6 @@ def test_the_authors_advanced_war_plays_out(site, new_tab):
 
     tusk.sees("Victory for Grenadia", ".standing")
     tusk.sees("Grenadia is now level 4 with 35 HP.")
-    tusk.page.get_by_text("Stats, rules and record").click()
-    record = tusk.page.get_by_role("link", name="Record").get_attribute("href")
+    tusk.page.get_by_text("Stats, rules and terms").click()
+    record = tusk.page.get_by_role("link", name="Download the record").get_attribute("href")
     assert replay(tusk.page.request.get(record).json()) == replay(SOURCE)

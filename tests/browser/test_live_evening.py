@@ -82,28 +82,44 @@ def test_writing_a_whisper_shows_nothing(in_the_scene):
     expect(writer.page.locator("#say")).to_have_accessible_name("Whisper for the narrators")
 
 
-@pytest.mark.parametrize("was_received", [False, True])
-def test_a_post_that_the_network_loses_is_sent_again_once(in_the_scene, was_received):
-    tab, text = in_the_scene("sable"), f"Through the storm, {was_received}."
-
+def lose_the_post(tab, text, *, was_received=False):
     def lose(route):
         if "prefer" not in route.request.headers:
-            return route.fallback()
+            return route.fallback() if "stream" not in route.request.url else route.abort()
         if was_received:
             route.fetch()
         return route.abort()
 
     tab.page.context.route("**/threads/**", lose)
+    tab.page.context.route("**/{updates,drafts}/*", lambda route: route.abort())
     write(tab, text)
     tab.page.locator("#say").tap()
     tab.sees("Not sent", "#composer")
     expect(tab.page.locator("#id_text")).to_have_value(text)
     tab.page.context.unroute_all()
-    tab.press("Try again")
-    expect(tab.page.locator("#id_text")).to_have_value("")
-    expect(tab.page.locator("#trouble")).to_have_count(0)
+
+
+@pytest.mark.parametrize("was_received", [False, True])
+def test_a_post_that_the_network_loses_is_posted_once(in_the_scene, was_received):
+    tab, text = in_the_scene("sable"), f"Through the storm, {was_received}"
+    lose_the_post(tab, text, was_received=was_received)
+    write(tab, "!")
+    tab.page.keyboard.press("Control+Enter")
+    expect(tab.page.locator("#id_text")).to_have_value("!" if was_received else "")
     tab.page.reload()
     expect(tab.page.locator(".post", has_text=text)).to_have_count(1)
+
+
+def test_a_retry_sends_what_the_form_shows_now(in_the_scene):
+    tab, other = in_the_scene("brine"), in_the_scene("sable")
+    lose_the_post(tab, "On second thoughts, a secret.")
+    tab.page.locator(".whispering summary").tap()
+    tab.page.locator(".whispering").get_by_label("The narrators").check()
+    tab.press("Try again")
+    tab.sees("a secret", "#posts")
+    assert "a secret" not in other.page.reload().text()
+    tab.page.reload()
+    expect(tab.page.locator("#say")).to_have_accessible_name("Whisper for the narrators")
 
 
 def test_what_is_typed_while_a_post_is_on_its_way_is_kept(in_the_scene):
@@ -128,6 +144,11 @@ def test_a_turn_that_arrives_does_not_make_a_remark_an_attack(new_tab):
     expect(ours.page.locator("#play")).to_be_visible()
     with ours.sending():
         ours.page.keyboard.press("Control+Enter")
+    write(ours, "Still thinking.")
+    ours.page.reload()
+    ours.sees("This is your unsent draft")
+    ours.page.locator("#id_text").press("Control+Enter")
+    ours.sees("Press the button that you mean", "#composer")
     expect(ours.page.locator(".post.talk").last).to_contain_text("Take your time.")
     ours.sees("Chatland to attack", "#panel")
 

@@ -37,8 +37,8 @@ def test_a_war_from_sign_up_to_new_levels(new_tab):
         tab.sees("Icemark is now level 2 with 25 HP")
         tab.sees("Emberlyn is now level 0 with 15 HP")
         expect(tab.page.locator(".post")).to_have_count(5)
-    watcher.page.get_by_text("Stats, rules and record").click()
-    record = watcher.page.get_by_role("link", name="Record").get_attribute("href")
+    watcher.page.get_by_text("Stats, rules and terms").click()
+    record = watcher.page.get_by_role("link", name="Download the record").get_attribute("href")
     assert replay(watcher.page.request.get(record).json())["damage"] == [10, 9, 11]
     watcher.follow("Icemark")
     expect(watcher.page.locator(".figures dd")).to_have_text(["2", "25", "+0"])

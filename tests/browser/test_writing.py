@@ -64,7 +64,7 @@ def test_shortcuts_a_suggested_name_and_a_table_are_posted(writer):
     writer.page.get_by_role("button", name="@tusk").tap()
     expect(box).to_have_value("[b]Hear[/b] me, [i]please[/i], @tusk ")
     expect(writer.page.locator("#mentions button")).to_have_count(0)
-    for name in ("More tags", "Table"):
+    for name in ("Formatting", "Table"):
         writer.page.locator(".prose-field").get_by_text(name, exact=True).tap()
     keyboard.type("Ship")
     writer.press("Post")

@@ -179,7 +179,7 @@ def story(url, war):
     pages = [reader.get(war["url"])]
     while pages[-1].select("[rel=next]"):
         pages.append(pages[-1].follow("Next"))
-    result = replay(pages[0].follow("Record").response.json())
+    result = replay(pages[0].follow("Download the record").response.json())
     headlines = [each for page in pages for each in page.texts(".post .headline")]
     assert result["damage"] == [int(h.split()[0]) for h in headlines if " damage to " in h]
     assert pages[0].texts(".standing b") == [f"{result['turn']} to attack"]

@@ -66,7 +66,7 @@ def standing(reader, war):
 def ending(reader, war):
     """The war's summary. Also checks that replaying its record gives what the page shows."""
     page = reader.get(war)
-    result = replay(json.loads(page.follow("Record").html))
+    result = replay(json.loads(page.follow("Download the record").html))
     summary, verdict = page.texts(".standing b")[0], " ".join(page.texts(".post .verdict p"))
     assert result["over"]
     assert {name: each["hp"] for name, each in result["nations"].items()} == hit_points(page)

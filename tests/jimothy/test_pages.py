@@ -56,5 +56,5 @@ def test_every_demo_war_replays_to_what_its_page_shows(visitor):
             assert ending(visitor, war) == war.summary
             continue
         page = visitor.get(war)
-        result = replay(json.loads(page.follow("Record").html))
+        result = replay(json.loads(page.follow("Download the record").html))
         assert {name: each["hp"] for name, each in result["nations"].items()} == hit_points(page)

@@ -158,7 +158,7 @@ def test_it_opens_whole_and_its_fights_can_be_finished(server, expected):
     assert waiting == {
         "governor": ["Settle the appeal", "Settle the dispute"],
         officer: ["Settle the dispute"],
-        "tusk": ["Answer the take-back", "Say if the stakes are honoured", "Take your turn"],
+        "tusk": ["Answer the take-back", "Say if the agreed stakes were paid", "Take your turn"],
         "grenadia": ["Answer the offer of peace", "Attack", "Honour the stakes", "Place a point"],
         "Émile": ["Begin the encounter", "Settle the dispute"],
         muted: [],

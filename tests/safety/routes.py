@@ -11,7 +11,7 @@ PASSWORD = "{password}"
 SIDES = {"one_side": "Tusk Reach", "other_side": "Elsewhere"}
 NATION, SHEET = "/jimothy/nations/tusk_reach", "/gank/characters/{character}"
 
-# The owner narrates this one, for members only. The other, which calls for players, is public.
+# The owner narrates this one, only members can read. The other, which calls for players, is public.
 CAMPAIGN, PUBLIC_CAMPAIGN = "/gank/campaigns/{campaign}", "/gank/campaigns/{calling}"
 CAMPAIGN_READERS, HANDOUT = OWNER | {"officer"}, "/gank/handouts/{handout}"
 CAST = {"name": "Newt", "mind": 1, "body": 1, "soul": 1}

@@ -67,13 +67,16 @@ class ThreadPage(View):
         self.thread = thread_or_404(self.request, pk)
 
     def submit(self, player: User, text: str) -> Post | str:
-        return posting.reply(
+        post = posting.reply(
             player=player,
             thread_id=self.thread.pk,
             text=text,
             persona=self.request.POST.get("persona", ""),
             whisper_to=_whispered_to(self.request),
         )
+        if post.is_whisper:  # the same people stay ticked, so that the next line is not public
+            return self.thread.get_absolute_url() + post.composer_query("reply")
+        return post
 
     def about_the_fight(self) -> dict[str, Any]:
         return {}

@@ -78,7 +78,7 @@ class GrantFeat(NarratorActionChoice):
 
 
 class Undo(NarratorActionChoice):
-    action, label, service = "undo", "Undo one of these", narrator_actions.undo
+    action, label, service = "undo", "Undo a reward or the passing of time", narrator_actions.undo
 
     earlier = forms.TypedChoiceField(label="Which")
 

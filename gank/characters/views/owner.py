@@ -55,7 +55,7 @@ def spend(request: HttpRequest, pk: int) -> HttpResponse:
         form,
         between_fights.spend,
         question=question,
-        title="Spend points",
+        title="Trade scores for abilities",
         intro=f"{character} has Mind {character.mind}, Body {character.body} and Soul "
         f"{character.soul} to spend. Paying lowers the one that you pay from, for good.",
         button="Buy it",

@@ -156,7 +156,8 @@ class React(FighterChoice):
         cost = self.subject.skill_cost
         price = f"{counted(cost, 'Skill Point')} and " if cost else ""
         self.label = self.subject.name
-        self.hint = f"Adds {self.subject.amount}. Costs {price}your next turn's Move Action."
+        gain = f"+{self.subject.amount} {self.subject.ability.title()}"
+        self.hint = f"{gain} against this clash. Costs {price}your next move."
 
     def move(self, **picked: Any) -> moves.PlayerMove:
         return moves.React(by=self.me.name, reaction=self.subject.name)
@@ -178,14 +179,18 @@ class Allow(Plain):
 
 class Unopposed(Plain):
     action, label, kind, menu = "move", "Move Action", moves.Unopposed, OTHER
-    hint = "Run, climb, fetch: anything that takes effort and challenges nobody."
+    hint = "Uses your turn to run, climb or fetch: anything that challenges nobody."
 
 
 class Simple(Plain):
     action, label, kind, menu = "simple", "Simple Action", moves.Simple, OTHER
 
     def prepare(self) -> None:
-        out_of_turn = "" if self.fight.turn == self.me.name else " It uses up your Reaction."
+        out_of_turn = (
+            " It uses your turn."
+            if self.fight.turn == self.me.name
+            else " It uses up your Reaction."
+        )
         self.hint = f"A gesture, a noise, a word.{out_of_turn}"
 
 

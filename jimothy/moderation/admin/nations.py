@@ -25,7 +25,7 @@ class RegionAdmin(ToolAdmin):
 
     def queues(self, moderator: User) -> dict[str, QuerySet[Region]]:
         asking = Region.objects.filter(embassy=Region.Embassy.REQUESTED)
-        return {"Embassy requests": not_their_own(moderator, asking, "nations__owner")}
+        return {"Regions asking to play here": not_their_own(moderator, asking, "nations__owner")}
 
 
 @admin.register(Nation)

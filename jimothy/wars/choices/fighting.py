@@ -23,7 +23,7 @@ PRACTICE_FORCES = Decimal(7500)
 class Attack(WarChoice):
     action, label = "attack", "Attack"
 
-    defense_forces = DefenseForcesField(help_text="As they stand now. Shown as self-reported.")
+    defense_forces = DefenseForcesField(help_text="Your nation’s current score on NationStates.")
     target = forms.ChoiceField(widget=forms.RadioSelect)
     special = forms.BooleanField(label="Make it the special attack", required=False)
 

@@ -18,7 +18,7 @@ def test_a_practice_war_answers_at_once_and_changes_nothing(tusk, tusk_reach, vi
     page = tusk.get(tusk_reach).submit("Practise now").play("Attack", defense_forces="12000")
     assert "4 damage to Tusk Reach" in page.slips[-1]
     page = play_out(page, "Attack")
-    result = replay(page.follow("Record").response.json())
+    result = replay(page.follow("Download the record").response.json())
     assert (result["winners"], result["nations"]["Tusk Reach"]["level_change"]) == (
         ["Tusk Reach"],
         0,
@@ -36,7 +36,7 @@ def test_a_practice_spar_answers_at_once_and_changes_nothing(tusk, brine, visito
     before = model_to_dict(fresh(brine))
     page = play_out(tusk.get(brine).submit("Practise now"), "Claim the victory", "Attack")
     assert "comes at you" in page
-    assert replay(page.follow("Record").response.json())["over"]
+    assert replay(page.follow("Download the record").response.json())["over"]
     assert (model_to_dict(fresh(brine)), brine.feats.count()) == (before, 0)
     assert "at practice" in page
     assert "at practice" not in visitor.get("/gank/")

@@ -59,7 +59,9 @@ def test_a_move_is_played_once_and_its_prose_does_not_come_back(war, tusk):
 
 
 def test_a_purchase_is_made_once(tusk, brine):
-    asked = tusk.get(brine).follow("Spend").submit("Buy it", purchase="+integrity", score="body")
+    asked = (
+        tusk.get(brine).follow("Trade scores").submit("Buy it", purchase="+integrity", score="body")
+    )
     twice(asked, "Confirm")
     assert fresh(brine).body == 13
 

@@ -69,7 +69,7 @@ def test_a_debt_passes_between_debtor_and_winner_until_it_is_closed(
     war = declare(tusk_reach, grenadia_nation, stakes="A poem.")
     make_move(grenadia, war, "Accept the war and its stakes")
     make_move(tusk, war, "Attack", defense_forces="20000")
-    asked, owed = ["Say if the stakes are honoured"], ["Honour the stakes"]
+    asked, owed = ["Say if the agreed stakes were paid"], ["Honour the stakes"]
     assert (waiting(tusk), waiting(grenadia)) == (asked, owed)
     tusk.play(war, "Say that Grenadia has not honoured them yet")
     assert (waiting(tusk), waiting(grenadia)) == ([], owed)
@@ -213,3 +213,11 @@ def test_new_stakes_are_told_to_a_nation_that_has_yet_to_answer(tusk, grenadia, 
     )
     tusk.play(war, "Propose stakes", stakes="An opera.")
     assert "proposes stakes" in notifications(grenadia)[0]
+
+
+def test_a_turn_that_has_passed_is_no_longer_new(war, tusk, grenadia):
+    make_move(tusk, war, "Attack", defense_forces="1")
+    asked = grenadia.user.notifications.filter(text__startswith="Attack")
+    assert list(asked.values_list("is_read", flat=True)) == [False]
+    make_move(tusk, war, "Surrender")
+    assert list(asked.values_list("is_read", flat=True)) == [True]

@@ -48,7 +48,7 @@ def test_names_swag_and_feats_are_refused_and_handed_back(tusk, tusk_reach, brin
         sheet.follow("Redo the build").submit("Save the build", species_name="Rude"),
         sheet.follow("Edit").submit("Save", colours="Rude"),
         sheet.follow("Add swag").submit("Add", name="Rude"),
-        sheet.follow("Claim a feat").submit("", circumstance="Rude", scores=["body"]),
+        sheet.follow("Claim a point for a feat").submit("", circumstance="Rude", scores=["body"]),
         tusk.get("/jimothy/found/").submit("Add the nation", name="Rude"),
         nation.follow("Edit").submit("Save", region="Rude"),
         nation.follow("Rename").submit("Rename it", name="Rude"),

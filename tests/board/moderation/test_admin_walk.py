@@ -120,7 +120,7 @@ def check_lists_have_search_and_flat_query_counts(readers):
 def check_a_row_is_settled_from_the_queue(readers):
     page = readers["officer"].get("/admin/")
     assert {heading.partition(" (")[0] for heading in page.texts("#queue h2")} == {
-        *("Reports", "Embassy requests", "Stat-block imports"),
+        *("Reports", "Regions asking to play here", "Stat-block imports"),
         *("Alterations to approve", "Unpaid stakes"),
     }
     assert "Embassy open" in page.follow("The Far Fens").confirm("Grant an embassy")

@@ -23,7 +23,12 @@ def test_a_narrator_upholds_a_dispute(disputed, tusk):
     assert "Ruling by the Narrator, who is in this fight Turn #4 is undone So it is." in page.slips
     assert page.texts(".undone .prose") == ["A glare, with Body."]
     assert fresh(disputed).summary == "Brine to act"
-    assert replay(page.follow("Record").response.json())["characters"]["Sable"]["integrity"] == 7
+    assert (
+        replay(page.follow("Download the record").response.json())["characters"]["Sable"][
+            "integrity"
+        ]
+        == 7
+    )
 
 
 def test_a_narrator_lets_a_turn_stand(disputed, tusk):

@@ -175,7 +175,7 @@ def test_a_follower_who_is_behind_still_hears_of_the_next_post(thread, tusk, gre
 def test_a_first_visit_to_the_last_page_leaves_the_others_unread(thread, tusk, grenadia):
     for number in range(2, 25):
         make_post(tusk, thread, f"Filler {number}")
-    assert "Read the 20 earlier posts" in grenadia.get("/forums/talk/").follow("Last by tusk")
+    assert "Read the 20 earlier posts" in grenadia.get("/forums/talk/").follow("Last post by tusk")
     assert news(grenadia) == ["24 new"]
 
 

@@ -68,7 +68,7 @@ def test_its_wars_change_sheets_only_if_it_says_so(contest, visitor, counts, lev
     cup = contest(size=2, kind="knockout", counts=counts, turn_hours="5").start()
     war = cup.fights["Ash v. Birch"]
     page = cup.players["Ash"].play(war, "Attack", defense_forces="30000")
-    record = json.loads(page.follow("Record").html)
+    record = json.loads(page.follow("Download the record").html)
     assert [fresh(each).level for each in cup.sheets.values()] == levels
     assert [1 + it["level_change"] for it in replay(record)["nations"].values()] == levels
     assert (record["house_rules"]["turn_hours"], fresh(cup.sheets["Ash"]).wins) == (5, counts)

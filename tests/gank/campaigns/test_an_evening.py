@@ -33,4 +33,4 @@ def test_a_campaign_plays_from_its_start_to_the_result_of_a_fight(narrator, tusk
     assert tusk.get(scene).follow("Read the fight").url == fight.get_absolute_url()
     assert_ledger_adds_up(brine)
     assert "narrator" in tusk.get(campaign).follow("Members")
-    assert "New species" in narrator.get(campaign).follow("Rules and catalogue")
+    assert "New species" in narrator.get(campaign).follow("House rules and items")

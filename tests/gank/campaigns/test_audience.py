@@ -23,9 +23,9 @@ def set_public(campaign, narrator, is_public=True):
 
 def test_the_buttons_say_who_will_read(campaign, scene, narrator, tusk):
     labels = "#play .readers, #say > .readers"
-    assert tusk.get(scene).texts(labels) == ["for members only"] * 2
+    assert tusk.get(scene).texts(labels) == ["only members can read"] * 2
     set_public(campaign, narrator)
-    assert tusk.get(scene).texts(labels) == ["for everyone"] * 2
+    assert tusk.get(scene).texts(labels) == ["anyone can read"] * 2
     whisper = say(narrator, scene, SECRET, whisper=tusk.user.pk)
     assert narrator.get(f"/posts/{whisper.pk}/edit/").texts(".readers") == [
         "for tusk and the narrators"
@@ -36,7 +36,7 @@ def test_a_post_for_members_is_not_posted_once_everyone_can_read(campaign, scene
     page = tusk.get(scene)
     set_public(campaign, narrator)
     page = page.submit(page.texts("#say")[0], text=SECRET)
-    assert "It is now for everyone" in page.error
+    assert "Now: anyone can read" in page.error
     assert page.submit(page.texts("#say")[0]).texts(".prose")[-1] == SECRET
 
 

@@ -66,7 +66,7 @@ def test_a_list_names_the_author_and_the_last_poster_but_no_whisperer(
     make_post(tusk, scene, "Aloud.")
     make_post(grenadia, scene, "Quietly.", whisper_to=[])
     (row,) = tusk.get(campaign).texts("li:contains('The quay'):contains('posts')")
-    assert ("By narrator" in row, "Last by tusk" in row) == (True, True)
+    assert ("By narrator" in row, "Last post by tusk" in row) == (True, True)
 
 
 def test_a_threads_notifications_are_grouped_and_reading_clears_them(
@@ -88,7 +88,7 @@ def test_a_threads_notifications_are_grouped_and_reading_clears_them(
         "narrator mentioned you in “The quay”",
     ]
     assert "3 unread posts" in quay.text_content()
-    assert len(inbox.follow("All 4 about this thread").select(".headline")) == 4
+    assert len(inbox.follow("See all 4 notifications").select(".headline")) == 4
 
     make_post(grenadia, scene, "Once more, @tusk.")
     assert fresh(tusk.user).has_unread_notifications

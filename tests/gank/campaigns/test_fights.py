@@ -93,7 +93,7 @@ def test_four_of_these_fight_as_fresh_copies(scene, thug, narrator, tusk):
 
 
 def test_one_of_the_cast_is_unseen_until_it_appears(campaign, scene, thug, narrator, tusk):
-    assert narrator.get(campaign).texts("#cast .badge") == ["Unseen"]
+    assert narrator.get(campaign).texts("#cast .badge") == ["Hidden from players"]
     assert tusk.get(thug).status == 404
     assert "Thug" not in tusk.get(campaign).html + tusk.get(scene).html
     assert tusk.get(scene).play("Clash with somebody", target=thug.pk).status == 409

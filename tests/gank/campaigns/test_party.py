@@ -109,7 +109,7 @@ def test_a_member_plays_at_most_five(campaign, tusk):
 
 def test_a_narrator_judges_a_claimed_feat_once(campaign, brine, narrator, tusk):
     def claim():
-        form = tusk.get(brine).follow("Claim a feat")
+        form = tusk.get(brine).follow("Claim a point for a feat")
         press(form, "Ask the narrators", circumstance="Held the gate", scores="body")
         return narrator.get("/inbox/").follow("Judge the feat")
 

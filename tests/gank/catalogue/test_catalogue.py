@@ -142,7 +142,7 @@ def test_a_withdrawn_entry_is_no_longer_offered_but_sheets_keep_it(officer, tusk
     agile = make_character(tusk, "Agile", integrity=2, attributes={"agility": 10})
     assert not edit_entry(officer, "agility", withdrawn=True).error
     assert not tusk.get("/gank/characters/new/").select("[name=buy-agility]")
-    assert not tusk.get(agile).follow("Spend points").select("[value=agility]")
+    assert not tusk.get(agile).follow("Trade scores for abilities").select("[value=agility]")
     assert "Agility" in tusk.get(agile)
 
 

@@ -11,7 +11,7 @@ def spend(player, character, purchase, score="body"):
 
 
 def claim(player, character, circumstance="Ate the moon"):
-    page = player.get(character).follow("Claim a feat")
+    page = player.get(character).follow("Claim a point for a feat")
     return page.submit("Ask the moderators", circumstance=circumstance, scores=["mind", "soul"])
 
 
@@ -35,7 +35,7 @@ def test_rule_3_points_are_spent_only_at_rest(tusk, brine, encounter):
 def test_rule_4_natural_attributes_are_not_for_sale_later(tusk, brine):
     assert "valid choice" in spend(tusk, brine, "wings").error
     assert "Swimming" in spend(tusk, brine, "swimming")
-    assert "Swimming" not in tusk.get(brine).follow("Spend points")
+    assert "Swimming" not in tusk.get(brine).follow("Trade scores for abilities")
 
 
 def test_rule_4_agility_brings_dodge_and_pays_for_evasion(tusk, brine):
@@ -176,11 +176,13 @@ def test_rule_12_the_narrator_may_write_the_alteration(narrator, absolved):
 def test_a_new_sheet_shows_two_actions_and_folds_the_rest(tusk, brine):
     page = tusk.get(brine)
     assert page.texts("#likely > *") == ["Practise now", "Find an opponent"]
-    assert {"Spend points", "Open an encounter", "Retire"} < set(page.texts("#more a"))
+    assert {"Trade scores for abilities", "Open an encounter", "Retire"} < set(
+        page.texts("#more a")
+    )
 
 
 def test_spending_says_first_what_there_is_and_what_it_lowers(tusk, brine):
-    assert tusk.get(brine).follow("Spend points").texts(".lede") == [
+    assert tusk.get(brine).follow("Trade scores for abilities").texts(".lede") == [
         "Brine has Mind 12, Body 18 and Soul 0 to spend. "
         "Paying lowers the one that you pay from, for good."
     ]

@@ -27,7 +27,7 @@ def test_rule_2_a_new_character_has_what_it_bought(tusk):
     page = build(tusk, species_name="Otter")
     assert stats(page) == "Integrity 7 of 7. Mind 0, Body 20, Soul 10. Skill Points 0 of 0."
     assert "Otter" in page
-    assert "At rest" in page
+    assert "Rested" in page
 
 
 def test_rule_2_gifts_of_birth_come_on_top(tusk):

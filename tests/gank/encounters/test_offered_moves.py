@@ -18,7 +18,7 @@ def effects(page):
 
 
 def buying(player, character):
-    page = player.get(character).follow("Spend points")
+    page = player.get(character).follow("Trade scores for abilities")
     return page.submit("Buy it", purchase="+integrity", score="body")
 
 
@@ -53,7 +53,7 @@ def test_redoing_a_build_asks_only_if_it_undoes_a_purchase(tusk, brine):
 
 
 def test_spending_says_what_each_thing_gives(tusk, brine):
-    page = tusk.get(brine).follow("Spend points")
+    page = tusk.get(brine).follow("Trade scores for abilities")
     assert "Gives +1 Mind when attacking for each rank, if picked." in page
 
 

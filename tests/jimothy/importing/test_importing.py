@@ -88,7 +88,9 @@ def test_the_nearest_block_is_legal_and_keeps_the_level(block):
 
 
 def test_a_block_is_read_corrected_completed_and_approved(tusk, tusk_reach, officer):
-    page = tusk.get(tusk_reach).follow("Move in").submit("Read it", source="Lvl 4, HP 40, Mod 0")
+    page = (
+        tusk.get(tusk_reach).follow("Import your").submit("Read it", source="Lvl 4, HP 40, Mod 0")
+    )
     assert "does not add up" in page.error
     assert page.error.count("We could not read this one") == 2
     page = page.submit("Make it level 4 with 35 HP", association="True", advanced="True")
@@ -160,7 +162,7 @@ def test_an_officer_opens_a_war_already_under_way(officer, tusk_reach, grenadia_
     war = page.submit("Preview", **fields, first_hp=4, reason="Moved.").submit("Confirm").url
     page = grenadia.play(war, "Attack")
     assert "Victory for Grenadia" in page
-    nations = replay(page.follow("Record").response.json())["nations"]
+    nations = replay(page.follow("Download the record").response.json())["nations"]
     assert (nations["Tusk Reach"]["hp"], nations["Grenadia"]["hp"]) == (-6, 12)
 
 

@@ -94,7 +94,7 @@ def test_a_stat_block_is_read_from_a_dispatch_link(api, tusk, tusk_reach):
         200,
         b"<WORLD><DISPATCH><TEXT><![CDATA[[b]Level:[/b] 4]]></TEXT></DISPATCH></WORLD>",
     )
-    page = tusk.get(tusk_reach).follow("Move in")
+    page = tusk.get(tusk_reach).follow("Import your")
     read = page.submit("Read it", source="https://m.nationstates.net/page=dispatch/id=1192500")
     assert (read.select("[name=level]")[0].value, api.requests[0]["dispatchid"]) == ("4", "1192500")
     api.reply = (200, b"<WORLD></WORLD>")

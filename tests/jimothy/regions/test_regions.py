@@ -158,7 +158,7 @@ def test_what_waits_for_approval_is_in_each_moderators_inbox(abroad, governor, o
     for moderator in (governor, officer):
         page = moderator.get("/inbox/")
         assert set(page.texts(".waiting .button")) == {
-            "Embassy requests",
+            "Regions asking to play here",
             "Nations to confirm in their region",
             "Stat-block imports",
         }

@@ -17,7 +17,7 @@ def last_slip(player, war):
 
 
 def asks_to_move_in(player, nation):
-    form = player.get(nation).follow("Move in")
+    form = player.get(nation).follow("Import your")
     form.submit("Read it", source=STAT_BLOCK).submit("Send")
     return StatBlockImport.objects.latest("pk")
 

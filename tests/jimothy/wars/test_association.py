@@ -66,7 +66,7 @@ def test_rule_13_every_page_shows_the_banner_with_its_clock(declaration, tusk, g
 
 
 def test_rule_13_the_wars_own_page_shows_the_clock_that_opening_it_starts(declaration, grenadia):
-    assert grenadia.get(declaration).texts(".standing .meta")[0].startswith("Forfeits")
+    assert grenadia.get(declaration).texts(".standing .meta")[0].startswith("Time runs out")
 
 
 def test_rule_13_the_forfeit_comes_72_hours_after_it_is_first_seen(
