@@ -23,6 +23,7 @@ def unless_busy() -> Iterator[None]:
     with suppress(*CANNOT_WRITE), ExitStack() as stack:
         with suppress(*CANNOT_WRITE):  # if the database is down, the write itself fails
             stack.enter_context(without_waiting())
+            stack.enter_context(_without_syncing())
         yield
 
 
@@ -43,6 +44,21 @@ def without_waiting() -> Iterator[None]:
     finally:
         with connection.wrap_database_errors:
             driver.execute(f"PRAGMA busy_timeout = {usual}")
+
+
+@contextmanager
+def _without_syncing() -> Iterator[None]:
+    """SQLite does not wait for the disk. A power cut can then lose this write, but no other."""
+    if connection.vendor != "sqlite" or connection.in_atomic_block:
+        yield
+        return
+    with connection.wrap_database_errors:
+        connection.connection.execute("PRAGMA synchronous = NORMAL")
+    try:
+        yield
+    finally:
+        with connection.wrap_database_errors:
+            connection.connection.execute("PRAGMA synchronous = FULL")
 
 
 def is_busy(error: BaseException) -> bool:

@@ -1,5 +1,6 @@
 """Pages run as ordinary WSGI on a few threads. Streams run beside them, with no thread each."""
 
+import gc
 from contextlib import suppress
 from typing import Any
 
@@ -38,3 +39,6 @@ def _kind_of(scope: Message) -> str:
 
 
 application = Streams(buffered(pages))
+
+# A page makes thousands of short-lived objects, and the default would collect several times in each.
+gc.set_threshold(20_000)

@@ -33,6 +33,7 @@ IN_FIGHTS = FightTask.objects.values_list(
     *("seat__name", "seat__order__trigger"),
     named=True,
 )
+_had_tasks: set[int] = set()  # the players who had any when this process last looked
 
 
 class PlayerTasks:
@@ -90,9 +91,10 @@ class PlayerTasks:
 
 def _in_fights(player: User) -> list[Task]:
     # Most players have none, and this query costs a third of the next.
-    if not FightTask.objects.filter(player=player.pk).exists():
+    if player.pk not in _had_tasks and not FightTask.objects.filter(player=player.pk).exists():
         return []
     fight_tasks = IN_FIGHTS.filter(player=player.pk)
+    (_had_tasks.add if fight_tasks else _had_tasks.discard)(player.pk)
     is_any_private = any(row.fight__thread__forum__members_only for row in fight_tasks)
     closed = (
         set(access.closed_forums(player).values_list("pk", flat=True)) if is_any_private else ()

@@ -1,4 +1,4 @@
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Any, Self
 
@@ -17,6 +17,7 @@ def page_of(post_number: int) -> int:
     return max(post_number - 1, 0) // POSTS_PER_PAGE + 1
 
 
+@lru_cache(maxsize=4096)
 def thread_url(thread_id: int) -> str:
     return reverse("thread", args=[thread_id])
 

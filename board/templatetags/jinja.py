@@ -15,6 +15,8 @@ from jinja2 import ChainableUndefined, Environment
 from board.templatetags.board import form_tokens, when
 from board.templatetags.composer import field_group, offered, picked_from_a_menu
 
+ANY_ID = 987654321
+
 register = template.Library()
 
 
@@ -27,8 +29,15 @@ def environment(**options: Any) -> Environment:
     return jinja
 
 
-@lru_cache(maxsize=4096)
 def url(name: str, *args: object) -> str:
+    """`reverse` is slow, so a route with one id is reversed only once."""
+    if len(args) == 1 and isinstance(args[0], int):
+        return _reversed(name, ANY_ID).replace(str(ANY_ID), str(args[0]))
+    return _reversed(name, *args)
+
+
+@lru_cache(maxsize=1024)
+def _reversed(name: str, *args: object) -> str:
     return reverse(name, args=args)
 
 

@@ -16,12 +16,13 @@ from django.utils.safestring import mark_safe
 from django.utils.timezone import get_current_timezone_name
 
 from board import access
-from board.models import POSTS_PER_PAGE, Thread
+from board.models import POSTS_PER_PAGE, Post, Thread
 from board.threads import rendering, whispers
 from board.time import now
 
 MOST_BYTES = 32 * 1024 * 1024
 OVERHEAD = 1024  # bytes that an entry takes besides its text
+UNORDERED = Post.objects.for_display().order_by()  # built once, since that is slow
 
 Key = tuple[int, str, str]  # a thread, a part of it, and a time zone
 
@@ -51,7 +52,10 @@ def cached_posts(thread: Thread, page: int, reader: access.Reader = None) -> str
     def changed(since: int) -> dict[int, _Piece]:
         last = page * POSTS_PER_PAGE  # posts keep their numbers, so any page is a cheap range
         on_page = last - POSTS_PER_PAGE + 1, last
-        posts = list(thread.posts.filter(number__range=on_page, version__gt=since).for_display())
+        rows = UNORDERED.filter(thread=thread.pk, number__range=on_page)
+        posts = list(rows.filter(version__gt=since) if since > 0 else rows)
+        for post in posts:
+            post.thread = thread
         pieces = {post.number: _Piece(html) for post, html in rendering.render_each(posts)}
         for post in (whispered := whispers.among(posts)):
             post.is_readable = True

@@ -27,7 +27,8 @@ def mark_read(
         unchanged = ReadMarker.objects.filter(pk=marker.pk, last_read__lte=last_read)
         with unless_busy():
             unchanged.update(last_read=last_read, was_told=False)
-    if player.has_unread_notifications:
+    is_rereading = marker and number <= marker.last_read and number < thread.post_count
+    if player.has_unread_notifications and not is_rereading:
         _clear_notifications(player, thread, range(first, number + 1), last_read)
     return skipped
 

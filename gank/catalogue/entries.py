@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 from board.referee import counted, listed
@@ -21,6 +22,7 @@ class Catalogue:
         self.offers = {slug: self._offer(entry) for slug, entry in self.entries.items()}
         self.states = StateKind.objects.known_in(pk).prefetch_related("modifiers").in_bulk()
         self.moves = MoveKind.objects.known_in(pk).in_bulk()
+        self.listed_move = cache(self._listed_move)
 
     def reckon(self, build: building.Build) -> building.Reckoning:
         points = (self.campaign.score_points, self.campaign.extra_points) if self.campaign else ()
@@ -79,7 +81,7 @@ class Catalogue:
             grants=grants,
         )
 
-    def listed_move(self, move_id: int) -> ListedMove:
+    def _listed_move(self, move_id: int) -> ListedMove:
         move = self.moves[move_id]
         requires = self._state(move.requires_id)
         return ListedMove(
