@@ -10,7 +10,7 @@ SAME_ON_POSTGRESQL := tests/gank/rules tests/jimothy/rules tests/gank/catalogue/
 	tests/jimothy/laboratory/test_statistics.py tests/jimothy/laboratory/test_refighting.py \
 	tests/broadside/test_replay.py
 
-.PHONY: run test test-all check bench faults
+.PHONY: run test test-all check bench measure faults
 
 run: .venv/.installed
 	$(BIN)/broadside serve --demo $(ARGS)
@@ -34,6 +34,9 @@ check: .venv/.installed-dev
 
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks
+
+measure: .venv/.installed-dev
+	LONG_TESTS=1 $(BIN)/pytest --quiet --capture=no tests/gank/catalogue/test_balance.py tests/gank/campaigns/test_boss_fight.py
 
 faults: .venv/.installed-dev
 	LONG_TESTS=1 $(BIN)/pytest --capture=no tests/hosting/test_faults.py tests/hosting/test_outages.py

@@ -40,5 +40,5 @@ def _kind_of(scope: Message) -> str:
 
 application = Streams(buffered(pages))
 
-# A page makes thousands of short-lived objects, and the default would collect several times in each.
+# A page makes thousands of short-lived objects. The default would collect several times in each.
 gc.set_threshold(20_000)

@@ -16,6 +16,7 @@ from board.fights.interfaces import Ending, Example, Task
 from board.matchmaking import matchmakers
 from board.models import Fight, Order, Post, Seat, Thread
 from board.records import Json
+from board.referee import figure
 from gank import composer
 from gank.campaigns import choices as campaign_choices
 from gank.campaigns import fights, scenes
@@ -31,7 +32,9 @@ from gank.models import (
     Feat,
     Handout,
     LedgerLine,
+    Proposal,
     Scene,
+    SceneChallenge,
     Swag,
 )
 from gank.rules import moves
@@ -108,16 +111,32 @@ class Pages(interfaces.Pages[Encounter]):
             context |= {
                 "position": position,
                 "rows": [(position.fighter(name), fight.combatant(name)) for name in names],
+                "waits_for_a_stunt": fight.is_open and progress.with_stunts(fight),
                 "gathering": [it for it in fight.combatants if it.task_code and not it.accepted],
-                "deadlocked": deadlocked(position),
+                "deadlocked": not position.hidden and deadlocked(position),
             }
         elif fight.is_open:
             context["forecast"] = matchmaking.forecast_of(fight)
-        context["no_record"] = not _has_sides(fight)
+        context["no_record"] = bool(fight.hidden_names) or not _has_sides(fight)
         return render_to_string("gank/encounters/_panel.html", context)
 
     def health(self, state: Position) -> dict[str, int]:
         return {fighter.name: fighter.integrity for fighter in state.fighters}
+
+    def hidden_from(self, fight: Encounter, reader: access.Reader) -> tuple[str, ...]:
+        hidden = fight.hidden_names
+        return () if hidden and reader and fight.thread.forum.is_narrated_by(reader) else hidden
+
+    def private_notes(self, fight: Encounter, player: User) -> list[str]:
+        if not fight.state or self.hidden_from(fight, player):
+            return []
+        hidden = (it for it in fight.position.still_in if it.name in fight.hidden_names)
+        return [
+            f"{it.name}: Integrity {figure(it.integrity)}/{it.character.natural_integrity}, "
+            f"Mind {it.character.mind}, Body {it.character.body}, Soul {it.character.soul}, "
+            f"Skill Points {it.skill_points}"
+            for it in hidden
+        ]
 
     def record(self, fight: Encounter) -> Json | None:
         if fight.opening:
@@ -146,6 +165,7 @@ class Campaigns(interfaces.Campaigns):
             "scene_characters": present.select_related("character"),
             "tasks": scene.tasks.select_related("player"),
             "clashes": scene.clashes.select_related("actor", "target"),
+            "challenges": SceneChallenge.open_in(scene=scene),
             "fights": Thread.objects.filter(
                 fight__encounter__opened_by__thread=thread, fight__status__in=Fight.OPEN
             ),
@@ -222,5 +242,5 @@ personas.register_in_forums(Character, scenes.personas_of, scenes.on_talk)
 access.register(Campaign, "pk")
 access.register(Character, "campaign", for_narrators=Q(is_unseen=True))
 access.register(Handout, "campaign", for_narrators=Q(is_shown=False))
-for held in (Swag, Feat, Alteration, LedgerLine):
+for held in (Swag, Feat, Alteration, LedgerLine, Proposal):
     access.register(held, "character__campaign", for_narrators=Q(character__is_unseen=True))

@@ -14,6 +14,7 @@ from board.models import Fight, Thread
 from gank.catalogue.entries import Catalogue
 from gank.encounters.forms import CalculatorForm
 from gank.models import Character
+from gank.rules.actions import AIM, ASSIST
 from gank.rules.clash import Clash, Sum, Term
 from gank.rules.creatures import BODY_BY_SIZE
 
@@ -48,7 +49,12 @@ def rules(request: HttpRequest) -> HttpResponse:
         context["slip"] = {"headline": str(_calculated(**form.cleaned_data))}
     if "HX-Request" in request.headers:
         return render(request, "board/fights/_calculator.html#answer", context)
-    context |= {"sizes": BODY_BY_SIZE, "entries": Catalogue().listing()}
+    context |= {
+        "aim": AIM,
+        "assist": ASSIST,
+        "sizes": BODY_BY_SIZE,
+        "entries": Catalogue().listing(),
+    }
     return render(request, "gank/rules.html", context)
 
 

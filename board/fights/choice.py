@@ -50,6 +50,7 @@ class Choice(forms.Form):
     is_an_answer = False  # it answers a request from another player, so it is listed first
     goes_stale = True  # if False, it is accepted even after later log entries
     why_not: str | None = None  # if set, the choice is shown but cannot be picked
+    preview_stamp, unfolds_preview = "If you post this", False
     errors_shown_elsewhere = True  # in place of the preview, which is refreshed while typing
 
     def __init__(self, seat: Seat | None, data: QueryDict, variant: str = "") -> None:

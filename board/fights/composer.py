@@ -48,7 +48,7 @@ class BaseComposer(ABC):
         moves = [choice for choice in self.main if not choice.is_an_answer]
         best = [choice for choice in moves if not choice.why_not][:MOST_IN_SIGHT]
         self.in_sight = [*self.answers, *(best or moves[:1])]
-        self.plays_several = len({choice.seat for choice in self.choices} - {None}) > 1
+        self.plays_several = len({it.seat for it in self.choices if self._is_own(it)}) > 1
 
     @abstractmethod
     def _offered(self) -> Sequence[Choice]:
@@ -71,9 +71,14 @@ class BaseComposer(ABC):
                 menu.groups.setdefault(choice.group or self.whose(choice), []).append(choice)
         return menus
 
+    def _is_own(self, choice: Choice) -> bool:
+        return bool(choice.seat and choice.seat.player_id == self.player.pk)
+
     def whose(self, choice: Choice) -> str:
         """The name of the choice's fighter, if the player has several."""
-        return choice.seat.name if self.plays_several and choice.seat else ""
+        return (
+            choice.seat.name if self.plays_several and choice.seat and self._is_own(choice) else ""
+        )
 
     @cached_property
     def asked_for(self) -> Choice | None:
@@ -164,6 +169,10 @@ class Composer(BaseComposer):
     @property
     def has_a_part(self) -> bool:
         return bool(self.choices or self._own_seats())
+
+    @property
+    def private_notes(self) -> Sequence[str]:
+        return games.of(self.fight).pages.private_notes(self.fight, self.player)
 
     def _own_seats(self) -> list[Seat]:
         seats = () if self.is_spectator else games.of(self.fight).rules.seats(self.fight)

@@ -14,6 +14,7 @@ from django.db.models import QuerySet
 from django.http import QueryDict
 
 from accounts.models import User
+from board.access import Reader
 from board.fights.choice import Choice, Submission
 from board.models import Entry, Fight, Order, Post, Punishment, Seat, Thread
 from board.models.fights import PROPOSAL_LIFE
@@ -213,6 +214,14 @@ class Pages(ABC, Generic[M]):
     @abstractmethod
     def health(self, state: Any, /) -> dict[str, int]:
         """Each fighter's health, by name, for the chart."""
+
+    def hidden_from(self, fight: M, reader: Reader, /) -> Collection[str]:
+        """The fighters whose numbers this reader may not see, in the chart or the record."""
+        return ()
+
+    def private_notes(self, fight: M, player: User, /) -> Sequence[str]:
+        """Lines about the fight that only this player sees, in the composer."""
+        return ()
 
     def record(self, fight: M, /) -> Json | None:
         return fight.record() if fight.opening else None

@@ -53,8 +53,12 @@ def yet_to_agree(fight: Fight, offering: Seat | None = None) -> list[Seat]:
 
 def _asks(fight: Fight, seats: Sequence[Seat]) -> Iterator[Ask]:
     game = games.of(fight)
-    for seat in seats:
-        if seat.task_code:
+    asked = set()
+    for seat in sorted(seats, key=lambda each: hasattr(each, "order")):
+        # A player who moves several fighters in one post is asked once.
+        key = (seat.player_id, seat.task_code) if seat.accepted and fight.state else seat.pk
+        if seat.task_code and key not in asked:
+            asked.add(key)
             # Once a fight has started, its deadline does not apply to unanswered invitations.
             timed = fight.is_open and (seat.accepted or fight.status == Fight.Status.PROPOSED)
             yield Ask(seat.player_id, seat.task_code, seat.pk, timed)
@@ -64,8 +68,8 @@ def _asks(fight: Fight, seats: Sequence[Seat]) -> Iterator[Ask]:
     if any(seat.offers_draw for seat in seats):
         yield from _one_per_player(DRAW, yet_to_agree(fight))
     unanswered = [it for it in game.rules.seats(fight) if fight.awaits_consent_of(it.player_id)]
-    asked = [seat for seat in unanswered if seat.name in game.rules.still_in(fight)]
-    yield from _one_per_player(TAKE_BACK, asked)
+    still_in = [seat for seat in unanswered if seat.name in game.rules.still_in(fight)]
+    yield from _one_per_player(TAKE_BACK, still_in)
 
 
 def _one_per_player(code: str, seats: Sequence[Seat]) -> Iterator[Ask]:

@@ -107,7 +107,10 @@ class Fight(models.Model):
         return turns.order_by("number").last()
 
     def record(self) -> Json:
-        return {**(self.opening or {}), "moves": list(self.moves().values_list("move", flat=True))}
+        """An entry for several moves that were posted together has them under "moves"."""
+        logged = self.moves().values_list("move", flat=True)
+        moves = [move for each in logged if each for move in each.get("moves", [each])]
+        return {**(self.opening or {}), "moves": moves}
 
 
 class Seat(models.Model):

@@ -15,6 +15,7 @@ from board.time import backdated
 from broadside.demo.scripts import ScriptedThread
 from gank.campaigns import (
     cast,
+    challenges,
     clashes,
     fights,
     handouts,
@@ -27,9 +28,11 @@ from gank.campaigns import (
 from gank.campaigns import services as campaigns
 from gank.catalogue.entries import Catalogue
 from gank.encounters import fighting
-from gank.models import Campaign, Character, Handout, WaitingClash
+from gank.models import Campaign, Character, Handout, SceneChallenge, WaitingClash
 from gank.rules import moves
 from gank.rules.character import Ability
+from gank.rules.scenes import Challenge
+from gank.rules.stunts import Consequence
 
 PORTRAIT_SIDE = 192
 LIGHTHOUSE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 240 135">
@@ -45,10 +48,6 @@ LAST_PAGE = """[i]Found under the teapot, in the keeper's hand.[/i]
 [b]Monday.[/b] Wind west. Lamp lit. A lady called, and admired the lens.
 [b]Tuesday.[/b] Wind west. Lamp lit. The lady called again, with a tape measure.
 [b]Wednesday.[/b] Wind"""
-OPENING_BLOWS: tuple[tuple[str, str, Ability, str], ...] = (
-    ("Madam Glim", "Brine", "mind", "“Was it three knots that you tied, dear, or only two?”"),
-    ("Sable", "Wharf Rat 1", "mind", "Sable mentions a keeper's supper, going cold downstairs."),
-)
 
 
 class Scene(ScriptedThread):
@@ -192,6 +191,16 @@ def _the_landing(narrator: User, campaign: Campaign, brine: Character, sable: Ch
         character=brine,
         item="a storm lantern",
     )
+    hinges = Challenge(
+        ability="body",
+        number=14,
+        success=Consequence(),
+        failure=Consequence(kind="damage", amount=1),
+    )
+    text = "The gale tears the door off. Somebody has to get it back on its hinges."
+    scene.narrate(challenges.set_challenge, text, facing=[brine], terms=hinges)
+    door = SceneChallenge.objects.get(character=brine)
+    scene.play(brine.owner, challenges.face, "Brine leans on it until it agrees.", challenge=door)
     scene.narrate(passing_time.pass_time, "The gale pins you in the kitchen until dawn.", days=1)
     scene.narrate(
         scenes.close,
@@ -228,10 +237,19 @@ def _the_lamp_room(
         ours=[brine, sable],
         theirs=[villain, rat],
     )
-    for name, target, score, text in OPENING_BLOWS:
-        attack = moves.Attack(by=name, target=target, with_=score, against=score)
-        fight.do(name, fighting.act, text, move=attack)
-    fight.do("Sable", fighting.act, "Then she stands well clear.", move=moves.Pass(by="Sable"))
+    jibe = moves.Attack(by="Madam Glim", target="Brine", with_="mind", against="mind")
+    rush = moves.Attack(by="Wharf Rat 1", target="Sable", with_="body", against="body")
+    text = (
+        "“Was it three knots that you tied, dear, or only two?” One rat charges. The other waits."
+    )
+    fight.then(
+        fighting.act_together,
+        submission=Submission(fight.thread_id, narrator, None, None, text),
+        several=[jibe, rush, moves.Assist(by="Wharf Rat 2")],
+    )
+    lure = moves.Attack(by="Sable", target="Wharf Rat 1", with_="mind", against="mind")
+    text = "Sable mentions a keeper's supper, going cold downstairs."
+    fight.do("Sable", fighting.act, text, move=lure)
 
 
 def _start_campaign(

@@ -14,8 +14,11 @@ from accounts.models import User, signed_in
 from board import access
 from board.markup.quotations import own_words
 from board.models import Order, Picture, Revision
-from gank.models import Alteration, Feat, LedgerLine, Swag
+from gank.models import Alteration, Combatant, Feat, LedgerLine, Proposal, Swag
 from jimothy.models import LevelChange, StatBlockImport
+
+# They would give the cast's hidden scores away.
+NO_MARGINS: dict[str, object] = {"clash": None, "more_clashes": []}
 
 
 @never_cache
@@ -40,6 +43,7 @@ def export(request: HttpRequest) -> HttpResponse:
         "swag": Swag.objects.filter(character__owner=player),
         "feats": Feat.objects.filter(character__owner=player),
         "alterations": Alteration.objects.filter(character__owner=player),
+        "proposals": Proposal.objects.filter(character__owner=player),
         "tournaments": player.entrants.all(),
         "handouts": player.handouts.all(),
     }
@@ -63,6 +67,10 @@ def export(request: HttpRequest) -> HttpResponse:
         "pictures": Picture.objects.filter(pk__in=filter(None, pictures)),
     }
     data = {name: _as_json(rows) for name, rows in tables.items()}
+    secret = Combatant.objects.filter(is_hidden=True, fight__entries__player=player)
+    with_hidden_numbers = set(secret.values_list("fight", flat=True))
+    for entry in (it for it in data["moves"] if it["fight"] in with_hidden_numbers):
+        entry["state"], entry["outcome"] = None, entry["outcome"] | NO_MARGINS
     for removal in data["removed_words"]:
         removal["was"] = own_words(removal["was"])
     data["in_campaigns_that_you_have_left"] = _own_posts_in_closed_forums(player)

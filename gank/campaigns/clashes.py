@@ -28,6 +28,7 @@ class PendingClash:
     clash: Clash
     target: Character
     defender: Fighter
+    hidden: tuple[str, ...]  # those of the two whose numbers players do not see
 
     @property
     def reactions(self) -> list[rules.Reaction]:
@@ -44,7 +45,7 @@ class PendingClash:
         return is_asked and bool(self.reactions)
 
 
-def _rules_character(character: Character, catalogue: Catalogue) -> rules.Character:
+def rules_character(character: Character, catalogue: Catalogue) -> rules.Character:
     if seat := character.running_seat():
         raise Refusal(f"{character} is in the middle of “{seat.fight}”.")
     if character.has_absolution:
@@ -58,7 +59,7 @@ def prepare(
     """`move` has the two scores, `with_` and `against`, and the modifiers that it is `using`."""
     actor, target = (scenes.current(campaign, each) for each in (actor, target))
     catalogue = Catalogue(campaign)
-    ours, theirs = _rules_character(actor, catalogue), _rules_character(target, catalogue)
+    ours, theirs = rules_character(actor, catalogue), rules_character(target, catalogue)
     played = moves.HarmlessClash(
         by=ours.name,
         target=theirs.name,
@@ -67,7 +68,8 @@ def prepare(
         using=tuple(move["using"]),
     )
     clash = scene_rules.clash(ours, theirs, played, free_pairing=campaign.free_pairing)
-    return PendingClash(clash, target, Fighter.entering(theirs))
+    hidden = tuple(each.name for each in (actor, target) if each.has_hidden_numbers)
+    return PendingClash(clash, target, Fighter.entering(theirs), hidden)
 
 
 def needs_consent(campaign: Campaign, player: User, target: Character) -> bool:
@@ -78,11 +80,18 @@ def opening_slip(pending: PendingClash, *, needs_consent: bool) -> Slip:
     """Return the clash's result, or an announcement if it must wait for an answer."""
     clash = pending.clash
     if not (needs_consent or pending.asks_to_react):
-        return scene_rules.outcome(clash, pending.standing_reaction)
+        return scene_rules.outcome(clash, pending.standing_reaction, pending.hidden)
     scores = f"{clash.with_.title()} against {clash.against.title()}"
-    awaited = "a yes from its player or a narrator" if needs_consent else "its Reaction"
+    awaited = "a yes from their player or a narrator" if needs_consent else "their Reaction"
     headline = f"{clash.actor} challenges {clash.target}, {scores}"
     return common.Aside(headline=f"{headline}, and waits for {awaited}")
+
+
+def blind_slip(pending: PendingClash) -> Slip:
+    """Return what a player is shown beforehand, when the other side's numbers are hidden."""
+    return Slip(
+        headline=f"{pending.clash.sums(pending.hidden)}. You learn the result when you post"
+    )
 
 
 def challenge(
@@ -114,7 +123,7 @@ def challenge(
 
 
 def answer_slip(pending: PendingClash, reaction: str) -> Slip:
-    return scene_rules.outcome(pending.clash, _chosen(pending, reaction))
+    return scene_rules.outcome(pending.clash, _chosen(pending, reaction), pending.hidden)
 
 
 def allow(submission: Submission, *, clash: WaitingClash, reaction: str = "") -> Post:

@@ -1,6 +1,6 @@
 """Starting a fight from a scene, and posting its result there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count as numbers
 
@@ -24,24 +24,27 @@ def start(
     *,
     ours: Sequence[Character],
     theirs: Sequence[Character],
+    counts: Mapping[int, int] = {},
     lasting: bool = True,
+    by_sides: bool = True,
 ) -> Post:
     """Start the fight at once. Characters in the scene need no invitation."""
     with scenes.narrated(submission) as scene:
         player, campaign = submission.player, scene.campaign
         if reason := access.why_no_fight(player):
             raise NotAllowed(reason)
-        if not (ours and theirs):
-            raise Refusal("A fight needs somebody on each side.")
-        if both := next((each for each in ours if each in theirs), None):
-            raise Refusal(f"{both} can be on only one side.")
-        sides = [[scenes.bring_in(scene, each) for each in side] for side in (ours, theirs)]
+        check_sides(ours, theirs)
+        sides = [
+            [scenes.bring_in(scene, each, counts.get(each.pk)) for each in side]
+            for side in (ours, theirs)
+        ]
         encounter = Encounter(
             game="gank",
             campaign=campaign,
             host=player,
             narrator=player,
             lasting=lasting,
+            by_sides=None if by_sides else False,
             free_pairing=campaign.free_pairing,
             turn_hours=campaign.turn_hours,
         )
@@ -66,8 +69,16 @@ def start(
             log.append(encounter, back)
             post = proposing.start(encounter)
             scene.clashes.all().delete()
+            scene.challenges.all().delete()
         common.notify_members(campaign, there.headline, encounter.thread, but=player)
         return post
+
+
+def check_sides(ours: Sequence[Character], theirs: Sequence[Character]) -> None:
+    if not (ours and theirs):
+        raise Refusal("A fight needs somebody on each side.")
+    if both := next((each for each in ours if each in theirs), None):
+        raise Refusal(f"{both} can be on only one side.")
 
 
 def _name_of(side: Sequence[SceneCharacter]) -> list[str]:
@@ -111,6 +122,7 @@ def _seats(
             sheet_url=character.get_absolute_url(),
             picture_id=character.picture_id,
             portrait_code=character.portrait_code,
+            is_hidden=character.has_hidden_numbers,
             creature=sheets.CHARACTER.dump(replace(model, name=name, side=side)),
         )
         yield proposing.add_seat(encounter, seat)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from django.db import transaction
 
-from board import access
+from board import access, personas
 from board.fights.choice import Submission
 from board.models import Notification, Post, Thread
 from board.moderation import record_changes, snapshots
@@ -58,6 +58,20 @@ def carry_out(
 ) -> Post:
     """Run `act` on the locked sheets, and record it. None means all that have appeared."""
     campaign, thread = _enter(submission)
+    return record(campaign, thread, submission, characters, act, days=days)
+
+
+def record(
+    campaign: Campaign,
+    thread: Thread,
+    submission: Submission,
+    characters: Sequence[Character] | None,
+    act: Callable[[list[Character]], Slip],
+    *,
+    days: int = 0,
+    persona: str = personas.NARRATOR,
+) -> Post:
+    """As `carry_out`, for a caller who has locked the campaign and the thread."""
     present = campaign.characters.in_play().filter(is_unseen=False)
     if characters:
         present = present.filter(pk__in=[each.pk for each in characters])
@@ -70,7 +84,7 @@ def carry_out(
         slip = act(sheets)
         for each in sheets:
             each.save()
-    post = common.say(thread, slip, submission)
+    post = common.say(thread, slip, submission, persona)
     action = campaign.narrator_actions.create(post=post, days=days, changes=changes)
     action.characters.set(present.filter(ledger__pk__gt=newest_line).distinct())
     _notify_players(action, submission, slip, post)
@@ -122,4 +136,9 @@ def undo(submission: Submission, *, earlier: NarratorAction) -> Post:
 
 def _notify_players(action: NarratorAction, by: Submission, slip: Slip, post: Post) -> None:
     owners = {each.owner for each in action.characters.filter(is_cast=False)} - {by.player}
-    notify(owners, Notification.Kind.NEWS, f"{slip.headline}, in “{action.campaign}”", post)
+    notify(
+        owners,
+        Notification.Kind.NEWS,
+        f"{slip.lead or slip.headline}, in “{action.campaign}”",
+        post,
+    )

@@ -7,7 +7,8 @@ from typing import Any
 from accounts.models import User
 from board import access
 from board.fights.sheets import check_owner, locked
-from board.models import Picture
+from board.models import Notification, Picture
+from board.notifications.notify import notify
 from board.referee import NotAllowed, Refusal
 from board.threads import posting
 from gank.campaigns import common, scenes
@@ -95,6 +96,19 @@ def send_back(*, player: User, character: Character, reason: str) -> None:
         has_grown = character.feats.filter(status=Feat.Status.PLACED).exists()
         character.build_is_final = has_fought or has_grown
         _notify_owner(player, character, f"{player} has sent {character} back: “{reason}”")
+
+
+def set_stand_in(*, player: User, character: Character, stand_in: User | None) -> None:
+    """Let another member take the character's turns in fights, while they are a member."""
+    with characters.owned(player, character) as character:
+        if character.campaign is None or character.is_cast:
+            raise Refusal("That is for a player's character in a campaign.")
+        if stand_in and stand_in.pk not in character.campaign.members_by_id:
+            raise Refusal(f"{stand_in} is not a member.")
+        if stand_in and stand_in != character.stand_in:
+            words = f"You may now take the turns of {character}, in “{character.campaign}”"
+            notify([stand_in], Notification.Kind.NEWS, words, character)
+        character.stand_in = stand_in
 
 
 def judge_feat(*, player: User, feat: Feat, approve: bool) -> None:

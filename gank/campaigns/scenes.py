@@ -175,6 +175,7 @@ def close(submission: Submission) -> Post:
         scene.recap = common.say(scene.thread, Slip(headline="The scene closes"), submission)
         scene.tasks.all().delete()
         scene.clashes.all().delete()
+        scene.challenges.all().delete()
         _set_closed(scene, True)
         words = f"“{scene}” has closed"
         common.notify_members(scene.campaign, words, scene.recap, but=submission.player)

@@ -9,7 +9,7 @@ from board.models import Fight, Forum, Picture, Post, Thread
 from board.referee import Refusal, listed
 from board.threads import members, prose, read_markers, rerender
 from board.time import now
-from gank.campaigns import common
+from gank.campaigns import common, hidden_numbers
 from gank.models import Campaign, Character, Handout
 from gank.models.campaigns import new_token
 
@@ -51,7 +51,10 @@ def set_rules(*, player: User, campaign: Campaign, **rules: object) -> None:
     """Sheets that have been built, and fights that have begun, stay as they are."""
     with common.narrated(player, campaign) as campaign:
         if any(getattr(campaign, name) != value for name, value in rules.items()):
+            hid = campaign.hides_numbers
             vars(campaign).update(rules)
+            if campaign.hides_numbers != hid:
+                hidden_numbers.follow_the_rules(campaign)
             post = common.note(campaign, f"{player} changes the table's rules")
             common.notify_members(campaign, "The table's rules have changed", post, but=player)
 

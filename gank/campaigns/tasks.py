@@ -16,15 +16,18 @@ from gank.models import (
     Candidate,
     Character,
     Feat,
+    Proposal,
     Scene,
+    SceneChallenge,
     SceneTask,
     WaitingClash,
 )
 
-APPROVE, JUDGE_FEAT, JUDGE_ALTERATION = FOR_NARRATORS = (
+APPROVE, JUDGE_FEAT, JUDGE_ALTERATION, JUDGE_PROPOSAL = FOR_NARRATORS = (
     "Approve the character",
     "Judge the feat",
     "Judge the alteration",
+    "Price the proposal",
 )
 
 
@@ -91,12 +94,16 @@ def _in_campaigns(ids: Collection[int]) -> Iterator[CampaignTask]:
     clashes = WaitingClash.objects.filter(scene__in=scenes)
     for clash in clashes.select_related("scene__thread", "target"):
         yield _in_scene(clash.scene, clash.target.owner_id, "Answer the clash")
+    for challenge in SceneChallenge.open_in(scene__in=scenes).select_related("scene__thread"):
+        yield _in_scene(challenge.scene, challenge.character.owner_id, "Face the challenge")
     playable = Character.objects.playable().filter(campaign__in=ids)
     for character in playable.exclude(approval=Character.Approval.APPROVED):
         if character.approval == Character.Approval.SENT_BACK:
             yield _on_sheet(character, character.owner_id, "Revise the character")
         else:
             yield _on_sheet(character, None, APPROVE)
+    for proposal in Proposal.objects.filter(character__in=playable).select_related("character"):
+        yield _on_sheet(proposal.character, None, JUDGE_PROPOSAL)
     for model, label in ((Feat, JUDGE_FEAT), (Alteration, JUDGE_ALTERATION)):
         asked = model.objects.filter(character__in=playable, status=model.Status.ASKED)
         yield from (

@@ -1,6 +1,15 @@
 from django.urls import include, path
 
-from gank.campaigns.views import chronicle, handouts, joining, members, pages, settings, sheets
+from gank.campaigns.views import (
+    chronicle,
+    handouts,
+    joining,
+    members,
+    pages,
+    powers,
+    settings,
+    sheets,
+)
 
 of_one = [
     path("", pages.front_page, name="front_page"),
@@ -20,6 +29,7 @@ of_one = [
     path("members/", members.members, name="members"),
     path("members/<int:member>/", members.act_on, name="member"),
     path("notes/", settings.notes, name="notes"),
+    path("powers/new/", powers.add, name="add_power"),
     path("readers/", settings.set_readers, name="readers"),
     path("rules/", pages.rules, name="table_rules"),
     path("rules/edit/", settings.set_rules, name="set_rules"),
@@ -35,6 +45,9 @@ urlpatterns = [
     path("campaigns/<int:pk>/", include(of_one)),
     path("characters/<int:pk>/approve/", sheets.approve, name="approve"),
     path("characters/<int:pk>/ask-again/", sheets.ask_again, name="ask_again"),
+    path("characters/<int:pk>/propose/", powers.propose, name="propose"),
+    path("characters/<int:pk>/reveal/", sheets.reveal, name="reveal"),
+    path("characters/<int:pk>/stand-in/", sheets.stand_in, name="stand_in"),
     path("characters/<int:pk>/recast/", sheets.recast, name="recast"),
     path("characters/<int:pk>/send-back/", sheets.send_back, name="send_back"),
     path("feats/<int:pk>/judge/", sheets.judge_feat, name="judge_feat"),
@@ -42,4 +55,6 @@ urlpatterns = [
     path("handouts/<int:pk>/delete/", handouts.delete, name="delete_handout"),
     path("handouts/<int:pk>/edit/", handouts.edit, name="edit_handout"),
     path("handouts/<int:pk>/show/", handouts.show, name="show_handout"),
+    path("proposals/<int:pk>/", powers.price, name="price_proposal"),
+    path("proposals/<int:pk>/drop/", powers.drop, name="drop_proposal"),
 ]

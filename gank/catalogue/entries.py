@@ -95,6 +95,11 @@ class Catalogue:
             surprise=move.surprise,
             requires=requires.name if requires else None,
             enters=self._state(move.enters_id),
+            targets=move.targets,
+            restores=move.restores,
+            helps=move.helps,
+            guards=move.guards,
+            uses_up=move.name if move.uses_up else None,
         )
 
     def _state(self, state_id: int | None) -> State | None:

@@ -39,6 +39,13 @@ def at_full_strength(
     moves += [
         move.pk for move in catalogue.moves.values() if move.for_everyone and not move.withdrawn
     ]
+    carried = (entry for entry in held if entry.kind == CatalogueEntry.Kind.ITEM)
+    from_items = {effect.move_id: entry.slug for entry in carried for effect in entry.effects.all()}
+
+    def listed_move(pk: int) -> rules.ListedMove:
+        move = catalogue.listed_move(pk)
+        return replace(move, uses_up=from_items.get(pk, move.name)) if move.uses_up else move
+
     priority = character.mind + sum(e.amount * n for _, e, n in effects(Effect.Kind.PRIORITY))
     return rules.Character(
         name=character.name,
@@ -63,7 +70,7 @@ def at_full_strength(
             )
             for name, effect, times in effects(Effect.Kind.REACTION)
         ),
-        listed_moves=tuple(catalogue.listed_move(pk) for pk in dict.fromkeys(moves)),
+        listed_moves=tuple(listed_move(pk) for pk in dict.fromkeys(moves)),
         second_move=any(effects(Effect.Kind.SECOND_MOVE)),
     )
 

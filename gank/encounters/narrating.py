@@ -34,7 +34,9 @@ def narrated(submission: Submission, *, even_when_over: bool = False) -> Iterato
         yield encounter
 
 
-def narrate(submission: Submission, move: moves.Narration | moves.Remove | moves.Draw) -> Post:
+def narrate(
+    submission: Submission, move: moves.Narration | moves.Remove | moves.Draw | moves.Victory
+) -> Post:
     with narrated(submission) as encounter:
         return lifecycle.play(encounter, move, by=submission)
 
@@ -46,6 +48,7 @@ def add_creature(submission: Submission, creature: rules.Character) -> Post:
             name=creature.name,
             side=creature.side,
             portrait_code=animal_portraits.code_for(creature.name, creature.name),
+            is_hidden=bool(encounter.campaign and encounter.campaign.hides_numbers),
             creature=CHARACTER.dump(creature),
         )
         others = [each.name for each in encounter.combatants]

@@ -152,11 +152,12 @@ def withdraw(
     return post
 
 
-def begin(submission: Submission) -> Post:
+def begin(submission: Submission, *, by_sides: bool | None = None) -> Post:
     with log.playing(Encounter, submission) as encounter:
         _check_host_before_start(encounter, submission.player)
         if not can_begin(encounter):
             raise Refusal("An encounter needs fighters on at least two sides.")
+        encounter.by_sides = by_sides
         return start(encounter, by=submission)
 
 
@@ -206,6 +207,7 @@ def seat_for(encounter: Encounter, character: Character, side: int) -> Combatant
         sheet_url=character.get_absolute_url(),
         picture_id=character.picture_id,
         portrait_code=character.portrait_code,
+        is_hidden=character.has_hidden_numbers,
         side=side,
     )
     return add_seat(encounter, seat)
@@ -241,15 +243,25 @@ def start(encounter: Encounter, by: Submission | None = None) -> Post:
     rewards.lock_sheets(encounter)
     record = opening_of(encounter, encounter.joined)
     fighters = map(record.opening.fighter, record.opening.order)
-    order = ", ".join(f"{each.name} ({each.priority})" for each in fighters)
-    slip = Slip(headline="The encounter begins", lines=(f"By Priority: {order}",))
+    hidden = encounter.hidden_names
+    order = ", ".join(it.name + f" ({it.priority})" * (it.name not in hidden) for it in fighters)
+    how = "By sides, each in any order" if record.turn_order == "sides" else "By Priority"
+    slip = Slip(headline="The encounter begins", lines=(f"{how}: {order}",))
     return lifecycle.start(encounter, RECORD.dump(record), slip, fighting.full_clock(encounter), by)
 
 
 def opening_of(encounter: Encounter, seats: list[Combatant]) -> Record:
     catalogue, lasting = Catalogue(encounter.campaign), encounter.lasting
     entering = (sheets.entering(s, catalogue, lasting=lasting and s.accepted) for s in seats)
-    return Record(free_pairing=encounter.free_pairing, characters=tuple(entering), moves=())
+    by_sides = encounter.by_sides
+    if by_sides is None:
+        by_sides = bool(encounter.narrator_id and len(seats) > 2)
+    return Record(
+        free_pairing=encounter.free_pairing,
+        turn_order="sides" if by_sides else "priority",
+        characters=tuple(entering),
+        moves=(),
+    )
 
 
 def leave_rest(encounter: Encounter, seats: list[Combatant]) -> None:

@@ -6,7 +6,7 @@ from board.threads import posting
 from gank.characters import feats
 from gank.characters.services import write_to_ledger
 from gank.characters.sheets import STATE
-from gank.models import Character, Encounter, Feat, LedgerLine
+from gank.models import CatalogueEntry, Character, Encounter, Feat, LedgerLine
 from gank.rules.fight import Fight
 from gank.rules.fighter import Fighter
 
@@ -51,11 +51,20 @@ def _apply_result(encounter: Encounter, fighter: Fighter, character: Character) 
     write_to_ledger(character, line)
     character.states = [STATE.dump(state) for state in fighter.states]
     character.save()
+    for slug in _items_used_up(fighter):
+        if item := character.swag.filter(entry__slug=slug, equipped=True).first():
+            character.ledger.create(reason=f"{item} was used up", encounter=encounter)
+            item.delete()
     if fighter.absolution:
         character.alterations.create(encounter=encounter)
     won = fighter.name in encounter.position.winners and not character.is_cast
     if won and not feats.why_no_victory_point(encounter, character, bool(fighter.clashed_with)):
         feats.award_victory(encounter, character, fighter.clashed_with)
+
+
+def _items_used_up(fighter: Fighter) -> set[str]:
+    made = (it for it in fighter.character.listed_moves if it.name in fighter.used_up)
+    return {it.uses_up for it in made if it.uses_up}
 
 
 def _on_sheets(encounter: Encounter, fight: Fight) -> list[tuple[Fighter, Character]]:
@@ -116,6 +125,9 @@ def _reverse_result(encounter: Encounter, character: Character, name: str, *, he
             undone.subtract({n: line.numbers.get(n, 0) for n in ("integrity", "skill_points")})
         entered = encounter.position.fighter(name).character
         character.states = [STATE.dump(state) for state in entered.states]
+    used_up = _items_used_up(encounter.position.fighter(name))
+    for entry in CatalogueEntry.objects.filter(slug__in=used_up):
+        character.swag.create(entry=entry, name=entry.name, equipped=heal)
     if character.alterations.filter(encounter=encounter, is_death=True).exists():
         character.status = Character.Status.ACTIVE
     character.alterations.filter(encounter=encounter).delete()

@@ -35,6 +35,7 @@ class Campaign(Forum, Prose):
     score_points = models.PositiveSmallIntegerField(default=SCORE_POINTS)
     extra_points = models.PositiveSmallIntegerField(default=EXTRA_POINTS)
     free_pairing = models.BooleanField(default=False)
+    hides_numbers = models.BooleanField(default=True)  # of the cast, from players
     turn_hours = models.PositiveSmallIntegerField(null=True, default=TURN_HOURS)
 
     def expire_tasks(self) -> None:
@@ -107,4 +108,5 @@ class NarratorAction(models.Model):
         ordering = ["-pk"]
 
     def __str__(self) -> str:
-        return str((self.post.slip or {})["headline"])
+        slip = self.post.slip or {}
+        return str(slip.get("lead") or slip["headline"])

@@ -13,6 +13,7 @@ from gank.rules import character as rules
 
 LARGEST_MODIFIER = 100
 LONGEST_STATE = 20
+MOST_TARGETS = 6
 
 
 class Ability(models.TextChoices):
@@ -173,6 +174,17 @@ class MoveKind(Described):
     surprise = models.BooleanField(default=False, help_text="That state lands before the clash.")
     requires = state_field(help_text="The actor must be in this, and leaves it.")
     enters = state_field(help_text="The actor enters this.")
+    targets = models.IntegerField(default=1, validators=between(1, MOST_TARGETS))
+    restores = models.IntegerField(
+        default=0,
+        validators=between(0, LARGEST_MODIFIER),
+        help_text="Integrity, to an ally or oneself.",
+    )
+    helps = models.IntegerField(
+        default=0, validators=between(0, LARGEST_MODIFIER), help_text="Added to their next clash."
+    )
+    guards = models.BooleanField(default=False, help_text="Takes the next attack on an ally.")
+    uses_up = models.BooleanField(default=False, help_text="The item that gives it is used up.")
 
     class Meta:
         ordering = ["name"]
@@ -188,6 +200,14 @@ class MoveKind(Described):
             raise ValidationError("A clash needs both scores.")
         if not self.actor_score and (self.damage or self.inflicts):
             raise ValidationError("A move needs a clash to affect anyone else.")
+        if self.actor_score and (self.restores or self.helps or self.guards):
+            raise ValidationError("A move that restores, helps or guards has no clash.")
+        if (self.targets or 0) > 1 and not self.actor_score:
+            raise ValidationError("Only a clash has several targets.")
+        if (self.restores or (self.targets or 0) > 1) and not (self.skill_cost or self.uses_up):
+            raise ValidationError(
+                "A move that restores or strikes several must cost Skill Points, or be used up."
+            )
         if self.inflicts and self.inflicts.allows != StateKind.Allows.ALL and not self.skill_cost:
             raise ValidationError(
                 f"{self.inflicts} limits actions, so this must cost Skill Points. "

@@ -87,9 +87,10 @@ class Character(models.Model):
     campaign = models.ForeignKey(Campaign, models.PROTECT, null=True, related_name="characters")
     approval = models.CharField(max_length=9, choices=Approval, default=Approval.APPROVED)
     sent_back_for = models.TextField(blank=True)  # only its owner and the narrators read this
-    # Played by any narrator. The next three fields apply only to the cast.
+    # Played by any narrator. The next four fields apply only to the cast.
     is_cast = models.BooleanField(default=False)
     is_unseen = models.BooleanField(default=False)  # until it first appears
+    is_revealed = models.BooleanField(default=False)  # its numbers, if the campaign hides them
     recurs = models.BooleanField(default=False)  # keeps wounds; otherwise it fights as copies
     moves = models.ManyToManyField(MoveKind, related_name="+")  # besides those its entries give
 
@@ -106,6 +107,11 @@ class Character(models.Model):
     biography = models.TextField(blank=True)
     notes = models.TextField(blank=True)
     standing_answer = models.CharField(max_length=5, choices=Answer, default=Answer.ASK)
+
+    # Another member of its campaign, who may take its turns in a fight.
+    stand_in = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
 
     build = models.JSONField(default=dict)  # what was chosen, so that it can be redone
     build_is_final = models.BooleanField(default=False)
@@ -160,6 +166,11 @@ class Character(models.Model):
     @property
     def fights_as_copies(self) -> bool:
         return self.is_cast and not self.recurs
+
+    @property
+    def has_hidden_numbers(self) -> bool:
+        is_secret = self.is_cast and not self.is_revealed
+        return bool(is_secret and self.campaign and self.campaign.hides_numbers)
 
     @property
     def judge(self) -> str:
@@ -224,6 +235,19 @@ class Swag(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Proposal(models.Model):
+    """An attribute or an item that a player asks a narrator to add for their character."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="proposals")
+    terms = models.JSONField()  # the values of a PowerForm
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return str(self.terms["name"])
 
 
 class Feat(models.Model):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cached_property
 from typing import cast
 
@@ -24,6 +25,8 @@ class Encounter(Fight):
     lasting = models.BooleanField(default=False)
     open_to_all = models.BooleanField(default=False)
     free_pairing = models.BooleanField(default=False)
+    # By sides, or else by Priority. If unset, a narrated fight of more than two goes by sides.
+    by_sides = models.BooleanField(null=True)
     turn_hours = models.PositiveSmallIntegerField(null=True, default=TURN_HOURS)
 
     codec = FIGHT
@@ -41,7 +44,15 @@ class Encounter(Fight):
 
     @property
     def position(self) -> Position:
-        return cast(Position, self.read_state())
+        position = cast(Position, self.read_state())
+        return replace(position, hidden=self.hidden_names) if self.campaign_id else position
+
+    @property
+    def hidden_names(self) -> tuple[str, ...]:
+        """The fighters whose numbers only narrators see."""
+        if not self.campaign_id:
+            return ()
+        return tuple(each.name for each in self.combatants if each.is_hidden)
 
     def combatant(self, name: str) -> "Combatant":
         return next(each for each in self.combatants if each.name == name)
@@ -59,6 +70,9 @@ class Combatant(Seat):
     creature = models.JSONField(null=True)
     joined = models.PositiveIntegerField(null=True)  # the entry count when it accepted
     withdrawn = models.BooleanField(default=False)
+    is_hidden = models.BooleanField(default=False)  # its numbers are, from players
+    keeps_passing = models.BooleanField(default=False)  # while it is Exhausted
+    stunt = models.JSONField(null=True)  # one that waits for an answer; see encounters/stunts.py
 
     @property
     def is_the_narrators(self) -> bool:

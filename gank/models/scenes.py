@@ -71,3 +71,30 @@ class WaitingClash(models.Model):
     @classmethod
     def involving(cls, *characters: Character) -> "models.QuerySet[WaitingClash]":
         return cls.objects.filter(models.Q(actor__in=characters) | models.Q(target__in=characters))
+
+
+class SceneChallenge(models.Model):
+    """A challenge that one character has yet to face."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="challenges")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="+")
+    terms = models.JSONField()  # a Challenge, from the rules
+    assisted_by = models.ManyToManyField(Character, related_name="assisting")
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint("scene", "character", name="one_challenge_at_a_time")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.character} faces a challenge"
+
+    @classmethod
+    def open_in(cls, **scene: object) -> "models.QuerySet[SceneChallenge]":
+        """Without those of characters who have since left the scene or the party."""
+        present = SceneCharacter.objects.filter(
+            scene=models.OuterRef("scene"), character=models.OuterRef("character")
+        )
+        rows = cls.objects.filter(models.Exists(present), **scene)
+        return rows.filter(character__in=Character.objects.party()).select_related("character")

@@ -31,6 +31,8 @@ from gank.models import (
     LedgerLine,
     MoveKind,
     NarratorAction,
+    Proposal,
+    SceneChallenge,
     StateKind,
     Swag,
     WaitingClash,
@@ -64,7 +66,7 @@ Source(Swag, "name", "swag", REMOVED, home="character", only={"entry": None})
 Source(Feat, "circumstance", "feat", REMOVED, home="character", only={"kind": Feat.Kind.DEED})
 Source(Alteration, "text", "alteration", REMOVED, home="character")
 
-Copies(Combatant, ("creature",), "fight")
+Copies(Combatant, ("creature", "stunt"), "fight")
 Copies(LedgerLine, ("reason",), naming_players=("reason",))
 Copies(Feat, ("circumstance",))
 
@@ -96,6 +98,8 @@ ProseSource(Handout, "text", "text")
 Copies(Swag, ("name",), only={"entry__campaign__isnull": False})
 Copies(Character, ("sent_back_for",))  # redacted like the notification that quotes it
 Copies(WaitingClash, ("move",), "scene")
+Copies(SceneChallenge, ("terms",), "scene")
+Copies(Proposal, ("terms",))  # only its player and the narrators read it
 Copies(NarratorAction, ("changes",), "post__thread")
 
 player_names.register(

@@ -1,72 +1,134 @@
-"""Move Actions, and the answer to a clash that waits."""
+"""Move Actions."""
 
 from dataclasses import replace
 
-from board.referee import figure
-from gank.rules import effects, moves
-from gank.rules.clash import Clash, Sum, Term, best_reaction, between, offence
+from gank.rules import answers, effects, moves
+from gank.rules.character import Ability, ListedMove
+from gank.rules.clash import Clash, Sum, Term, between, defence, offence
 from gank.rules.fight import Fight
-from gank.rules.legality import chosen_reaction, listed_move, move_action
+from gank.rules.fighter import Fighter
+from gank.rules.legality import listed_move, move_action
 from gank.rules.outcome import Outcome, Played
-from gank.rules.turns import Notes, on_turn, resume_clock
+from gank.rules.turns import Notes, end_move_action, resume_clock
+
+# What each adds to a clash. With less for Aim, repeating one attack is nearly always best.
+AIM = 25
+ASSIST = 10
 
 
 def act(fight: Fight, move: moves.AnyMoveAction) -> Played:
     actor = fight.fighter(move.by)
-    fight = replace(fight, made=(*fight.made, move_action(actor, move)))
+    fight = fight.with_fighter(replace(actor, made=(*actor.made, move_action(actor, move))))
     match move:
         case moves.Unopposed():
-            return _finish(fight, f"{move.by} makes a Move Action", [])
+            return _finish(fight, move.by, f"{move.by} makes a Move Action", [])
         case moves.Listed():
             return _listed(fight, move)
         case moves.Escape():
             return _escape(fight, move)
-    target, is_attack = fight.fighter(move.target), isinstance(move, moves.Attack)
+        case moves.Assist():
+            return _assist(fight, move)
+        case moves.Flee():
+            return _flee(fight, move)
+    is_attack = isinstance(move, moves.Attack)
+    notes = [f"{move.by} {'attacks' if is_attack else 'challenges'} {move.target}"]
+    fight, target = _past_any_guard(fight, move.by, move.target, is_attack, notes)
     clash = between(actor, target, move.with_, move.against, move.using, deals_damage=is_attack)
     if isinstance(move, moves.HarmlessClash):
         clash = replace(clash, inflicts=move.inflicts)
-    verb = "attacks" if clash.deals_damage else "challenges"
-    return _offer(fight, clash, [f"{move.by} {verb} {move.target}"])
-
-
-def react(fight: Fight, move: moves.React) -> Played:
-    """A Reaction uses the Rotation's extra action, and the next turn's Move Action."""
-    assert fight.waiting
-    reaction = chosen_reaction(fight, move)
-    notes = [f"{move.by} reacts with {reaction.name}, and has no Move Action next turn"]
-    clash = fight.waiting.answered(reaction)
-    defender = replace(fight.fighter(move.by), extra_action_used=True, owes_turn=True)
-    fight = effects.pay(fight.with_fighter(defender), move.by, reaction.skill_cost, notes)
-    return _settle(fight, clash, notes)
-
-
-def allow(fight: Fight, note: str) -> Played:
-    assert fight.waiting
-    return _settle(fight, fight.waiting, [note])
+    return answers.offer(_bonuses_spent(fight, move.by), [clash], notes)
 
 
 def _listed(fight: Fight, move: moves.Listed) -> Played:
     actor = fight.fighter(move.by)
     listed = listed_move(actor, move.move)
     headline = f"{move.by} uses {listed.name}"
-    notes = [f"{headline} on {move.target}"] if move.target else []
+    notes = [f"{headline} on {name}" for name in (move.target, *move.more_targets) if name]
+    if listed.uses_up:
+        fight = fight.with_fighter(replace(actor, used_up=(*actor.used_up, listed.name)))
+        notes.append(f"{listed.name} is used up")
     fight = effects.pay(fight, move.by, listed.skill_cost, notes)
     if listed.requires:
         fight = effects.leave_state(fight, move.by, listed.requires, notes)
     if listed.enters:
         fight = effects.enter_state(fight, move.by, listed.enters, notes)
+    if move.target and listed.is_for_an_ally:
+        fight = _support(fight, move.by, move.target, listed, notes)
+        return _finish(fight, move.by, notes[0] if move.target != move.by else headline, notes[1:])
     if not (move.target and listed.with_ and listed.against):
-        return _finish(fight, headline, notes)
-    if listed.inflicts and listed.surprise:
-        fight = effects.enter_state(fight, move.target, listed.inflicts, notes)
-    target, using = fight.fighter(move.target), move.using
+        return _finish(fight, move.by, headline, notes)
+    clashes = []
+    for name in (move.target, *move.more_targets):
+        fight, target = _past_any_guard(fight, move.by, name, listed.damage, notes)
+        if listed.inflicts and listed.surprise:
+            fight = effects.enter_state(fight, target.name, listed.inflicts, notes)
+        clashes.append(listed_clash(actor, fight.fighter(target.name), listed, move.using))
+    return answers.offer(_bonuses_spent(fight, move.by), clashes, notes)
+
+
+def listed_clash(
+    actor: Fighter, target: Fighter, listed: ListedMove, using: tuple[str, ...]
+) -> Clash:
+    assert listed.with_
+    assert listed.against
     clash = between(actor, target, listed.with_, listed.against, using, deals_damage=listed.damage)
-    clash = replace(
+    return replace(
         clash,
         offence=clash.offence.plus(listed.name, listed.bonus),
         inflicts=None if listed.surprise else listed.inflicts,
     )
-    return _offer(fight, clash, notes)
+
+
+def _support(fight: Fight, by: str, target: str, listed: ListedMove, notes: Notes) -> Fight:
+    if listed.restores:
+        fight = effects.change_integrity(fight, target, listed.restores, notes)
+    if listed.helps:
+        fight = fight.with_fighter(fight.fighter(target).with_bonus(listed.name, listed.helps))
+        notes.append(f"{target} has +{listed.helps} in their next clash")
+    if listed.guards:
+        fight = fight.with_fighter(replace(fight.fighter(by), guarding=target))
+        notes.append(f"{by} will take the next attack meant for {target}")
+    return fight
+
+
+def _past_any_guard(
+    fight: Fight, by: str, name: str, is_attack: bool, notes: Notes
+) -> tuple[Fight, Fighter]:
+    """Return who is really attacked: the target, or the first able fighter who guards them."""
+    able = (it for it in fight.still_in if it.allows == "all" and it.name != by)
+    if is_attack and (guard := next((it for it in able if it.guarding == name), None)):
+        notes.append(f"{guard.name} takes the attack meant for {name}")
+        return fight.with_fighter(replace(guard, guarding=None)), guard
+    return fight, fight.fighter(name)
+
+
+def _assist(fight: Fight, move: moves.Assist) -> Played:
+    name, (deed, bonus) = (
+        move.target or move.by,
+        ("Assist", ASSIST) if move.target else ("Aim", AIM),
+    )
+    fight = fight.with_fighter(fight.fighter(name).with_bonus(deed, bonus))
+    doing = f"assists {name}" if move.target else "takes aim"
+    notes: Notes = []
+    fight = resume_clock(fight, notes, move.by)
+    return fight, Outcome(
+        headline=f"{move.by} {doing}: +{bonus} in the next clash", lines=tuple(notes)
+    )
+
+
+def best_pursuer(fight: Fight, actor: Fighter, ability: Ability) -> Fighter:
+    return max(fight.opponents(actor), key=lambda each: defence(each, ability).total)
+
+
+def _flee(fight: Fight, move: moves.Flee) -> Played:
+    """Nobody can react to it."""
+    actor = fight.fighter(move.by)
+    pursuer = best_pursuer(fight, actor, move.with_)
+    clash = between(actor, pursuer, move.with_, move.with_, move.using, deals_damage=False)
+    if clash.result.clash_over:
+        fight = fight.with_fighter(replace(actor, left="fled"))
+    lead = f"{move.by} {'flees' if clash.result.clash_over else 'fails to get away'}"
+    return _finish_clash(fight, clash, [f"{move.by} tries to flee"], lead)
 
 
 def _escape(fight: Fight, move: moves.Escape) -> Played:
@@ -88,57 +150,20 @@ def _escape(fight: Fight, move: moves.Escape) -> Played:
     if clash.result.clash_over:
         fight = effects.leave_state(fight, move.by, state.name, notes)
     lead = f"{move.by} is {'no longer' if clash.result.clash_over else 'still'} {state.name}"
-    return _finish(fight, str(clash), notes, clash, lead)
+    return _finish_clash(fight, clash, notes, lead)
 
 
-def _offer(fight: Fight, clash: Clash, notes: Notes) -> Played:
-    """A clash waits for the defender only when a Reaction would change its result."""
-    reaction = best_reaction(fight.fighter(clash.target), clash)
-    if reaction is None:
-        return _settle(fight, clash, notes)
-    notes.append(f"With {reaction.name} it would be {clash.answered(reaction)}")
-    headline = f"{clash}, unless {clash.target} reacts"
-    lead = f"{gist(clash)}, unless {clash.target} reacts"
-    return replace(fight, waiting=clash), Outcome(headline=headline, lead=lead, lines=tuple(notes))
+def _bonuses_spent(fight: Fight, name: str) -> Fight:
+    return fight.with_fighter(replace(fight.fighter(name), bonuses=()))
 
 
-def _settle(fight: Fight, clash: Clash, notes: Notes) -> Played:
-    notes += totals(clash)
-    fight = replace(fight, waiting=None)
-    fight = fight.with_fighter(fight.fighter(clash.actor).having_clashed(clash.with_))
-    fight = fight.with_fighter(fight.fighter(clash.target).having_clashed(clash.against))
-    if clash.result.damage:
-        fight = effects.change_integrity(fight, clash.target, -clash.result.damage, notes)
-    if clash.result.clash_over and clash.inflicts and not fight.fighter(clash.target).out:
-        fight = effects.enter_state(fight, clash.target, clash.inflicts, notes)
-    return _finish(fight, str(clash), notes, clash, gist(clash))
+def _finish_clash(fight: Fight, clash: Clash, notes: Notes, lead: str) -> Played:
+    is_own_state = clash.actor == clash.target and clash.actor in fight.hidden
+    headline = lead if is_own_state else clash.describe(fight.hidden)
+    fight, outcome = _finish(_bonuses_spent(fight, clash.actor), clash.actor, headline, notes)
+    return fight, replace(outcome, lead=lead, clash=clash.result)
 
 
-def totals(clash: Clash) -> Notes:
-    if not (clash.offence.modifiers or clash.defence.modifiers):
-        return []
-    return [f"Totals: {figure(clash.offence.total)} against {figure(clash.defence.total)}"]
-
-
-def gist(clash: Clash) -> str:
-    state = clash.inflicts.name if clash.inflicts and clash.result.clash_over else ""
-    if clash.deals_damage:
-        harm = f"{clash.target} takes {clash.result.damage or 'no'} damage"
-        return f"{harm}, and is {state}" if state else harm
-    if state:
-        return f"{clash.target} is {state}"
-    if clash.result.clash_over:
-        return f"{clash.actor} gets the better of {clash.target}"
-    return f"{clash.target} holds firm"
-
-
-def _finish(
-    fight: Fight, headline: str, notes: Notes, clash: Clash | None = None, lead: str = ""
-) -> Played:
-    actor = on_turn(fight)
-    has_another = actor.character.second_move and len(fight.made) == 1 and actor.allows == "all"
-    fight = resume_clock(fight, notes, ends_turn=not has_another)
-    if has_another and not fight.over:
-        notes.append(f"{actor.name} may make a second Move Action")
-    result = clash.result if clash else None
-    return fight, Outcome(headline=headline, lead=lead, lines=tuple(notes), clash=result)
+def _finish(fight: Fight, name: str, headline: str, notes: Notes) -> Played:
+    fight = end_move_action(fight, notes, name)
+    return fight, Outcome(headline=headline, lines=tuple(notes))

@@ -92,12 +92,26 @@ class ListedMove:
     surprise: Flag = False  # `inflicts` applies before the clash, whatever the result
     requires: Name | None = None  # a state that the actor must hold, and gives up
     enters: State | None = None
+    targets: Positive = 1  # the most that its clash is against
+    # These three are for an ally, and the first two for the actor too.
+    restores: Count = 0  # Integrity
+    helps: Count = 0  # is added to their next clash
+    guards: Flag = False  # the actor takes the next attack that is meant for them
+    uses_up: Name | None = None  # an item, so the move is made only once
 
     def __post_init__(self) -> None:
         if (self.with_ is None) != (self.against is None):
             raise ValueError(f"{self.name} needs both scores of a clash, or neither")
         if self.with_ is None and (self.damage or self.inflicts):
             raise ValueError(f"{self.name} needs a clash to affect anyone else")
+        if self.with_ and self.is_for_an_ally:
+            raise ValueError(f"{self.name} cannot both clash and help")
+        if (self.restores or self.targets > 1) and not (self.skill_cost or self.uses_up):
+            raise ValueError(f"{self.name} must cost Skill Points or an item")
+
+    @property
+    def is_for_an_ally(self) -> bool:
+        return bool(self.restores or self.helps or self.guards)
 
     @property
     def effect(self) -> str:
@@ -114,9 +128,15 @@ class ListedMove:
             parts.append(f"{verb} them {self.inflicts.name} ({self.inflicts.effect})")
         if self.enters:
             parts.append(f"makes you {self.enters.name} ({self.enters.effect})")
-        if self.skill_cost:
-            parts.append(counted(self.skill_cost, "Skill Point"))
-        return ", ".join(parts)
+        others = {
+            f"up to {self.targets} targets": self.targets > 1,
+            f"restores {self.restores} Integrity": self.restores,
+            f"+{self.helps} to their next clash": self.helps,
+            "you take the next attack meant for an ally": self.guards,
+            counted(self.skill_cost, "Skill Point"): self.skill_cost,
+            "is used up": self.uses_up,
+        }
+        return ", ".join([*parts, *(words for words, applies in others.items() if applies)])
 
 
 @dataclass(frozen=True, kw_only=True)

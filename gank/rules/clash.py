@@ -1,6 +1,7 @@
 """One score against another, each with its modifiers."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -81,6 +82,21 @@ class Clash:
         damage = f", {result.damage or 'no'} damage" if self.deals_damage else ""
         return f"{self.offence} against {self.defence}: {margin}{damage}"
 
+    def sums(self, hidden: Collection[str]) -> str:
+        """Both sums, except that of a fighter whose numbers are hidden."""
+        ours = f"{self.actor}’s {self.with_.title()}" if self.actor in hidden else self.offence
+        theirs = (
+            f"{self.target}’s {self.against.title()}" if self.target in hidden else self.defence
+        )
+        return f"{ours} against {theirs}"
+
+    def describe(self, hidden: Collection[str]) -> str:
+        if self.actor not in hidden and self.target not in hidden:
+            return str(self)
+        if self.deals_damage:
+            return f"{self.sums(hidden)}: {self.result.damage or 'no'} damage"
+        return f"{self.sums(hidden)}: {'succeeds' if self.result.clash_over else 'fails'}"
+
 
 def between(
     actor: Fighter,
@@ -109,7 +125,10 @@ def pairings(free_pairing: bool) -> list[tuple[Ability, Ability]]:
 
 def offence(actor: Fighter, ability: Ability, using: tuple[str, ...]) -> Sum:
     """An optional modifier counts only when the actor picks it."""
-    return _sum(actor, ability, "attacking", using)
+    total = _sum(actor, ability, "attacking", using)
+    for bonus in actor.bonuses:
+        total = total.plus(bonus.name, bonus.amount)
+    return total
 
 
 def defence(target: Fighter, ability: Ability) -> Sum:

@@ -12,7 +12,9 @@ def change_integrity(fight: Fight, name: str, change: int, notes: Notes) -> Figh
     before = fight.fighter(name)
     after = before.with_integrity(before.integrity + change)
     note = f"{name} goes from Integrity {figure(before.integrity)} to {figure(after.integrity)}"
-    if after.absolution:
+    if name in fight.hidden:
+        note = f"{name} is {after.condition}"
+    elif after.absolution:
         note += ": Absolution, and out of the fight"
     elif after.exhausted != before.exhausted:
         note += ", and is Exhausted" if after.exhausted else ", and is no longer Exhausted"
@@ -22,7 +24,7 @@ def change_integrity(fight: Fight, name: str, change: int, notes: Notes) -> Figh
 
 def enter_state(fight: Fight, name: str, state: State, notes: Notes) -> Fight:
     before = fight.fighter(name)
-    after = before.in_state(state, on_own_turn=name == fight.turn)
+    after = before.in_state(state, on_own_turn=name in fight.may_act)
     lasting = f" for {counted(state.turns, 'turn')}" if state.turns else ""
     notes.append(f"{name} is {state.name}{lasting}")
     notes += [f"{name} is no longer {s.name}" for s in before.states if not after.held(s.name)]
@@ -37,6 +39,6 @@ def leave_state(fight: Fight, name: str, state_name: str, notes: Notes) -> Fight
 def pay(fight: Fight, name: str, skill_cost: int, notes: Notes) -> Fight:
     fighter = fight.fighter(name)
     left = fighter.skill_points - skill_cost
-    if skill_cost:
+    if skill_cost and name not in fight.hidden:
         notes.append(f"{name} spends {counted(skill_cost, 'Skill Point')}, and has {left} left")
     return fight.with_fighter(replace(fighter, skill_points=left))

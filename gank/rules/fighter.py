@@ -3,7 +3,22 @@
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from gank.rules.character import LOOSEST_FIRST, Ability, Allows, Character, Modifier, State
+from board.records import LARGEST_NUMBER
+from gank.rules.character import (
+    LOOSEST_FIRST,
+    Ability,
+    Allows,
+    Character,
+    Modifier,
+    State,
+    StateScore,
+)
+
+
+@dataclass(frozen=True)
+class MoveAction:
+    name: str
+    is_attack: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,11 +32,15 @@ class Fighter:
     # Entered during its current turn, which does not count towards their duration.
     fresh_states: tuple[str, ...] = ()
     arriving: bool = False  # a newcomer, until the Rotation ends
-    left: Literal["yielded", "removed"] | None = None
+    left: Literal["yielded", "removed", "fled"] | None = None
     extra_action_used: bool = False  # in this Rotation
     owes_turn: bool = False  # it has reacted, so its next turn has no Move Action
     timeouts: int = 0  # in a row
     clashed_with: tuple[Ability, ...] = ()  # a feat earns its point in one of these
+    made: tuple[MoveAction, ...] = ()  # in this turn
+    bonuses: tuple[StateScore, ...] = ()  # for its next clash, as from Aim
+    guarding: str | None = None
+    used_up: tuple[str, ...] = ()  # the names of listed moves
 
     @classmethod
     def entering(cls, character: Character) -> "Fighter":
@@ -56,6 +75,16 @@ class Fighter:
         return self.absolution or self.left is not None
 
     @property
+    def condition(self) -> str:
+        """What players are told in place of Integrity, when its numbers are hidden."""
+        return ("Exhausted", "badly hurt", "hurt", "unhurt")[self.condition_in_thirds]
+
+    @property
+    def condition_in_thirds(self) -> int:
+        left, natural = self.integrity, self.character.natural_integrity
+        return sum((left > 0, 2 * left > natural, left == natural))
+
+    @property
     def strictest_state(self) -> State | None:
         """The state that limits it most, Exhausted included, or None if nothing does."""
         limits = [state for state in self.states if state.allows != "all"]
@@ -88,6 +117,13 @@ class Fighter:
     def without_state(self, name: str) -> "Fighter":
         return replace(self, states=tuple(state for state in self.states if state.name != name))
 
+    def with_bonus(self, name: str, amount: int) -> "Fighter":
+        amounts = {each.name: each.amount for each in self.bonuses}
+        amounts[name] = min(amounts.get(name, 0) + amount, LARGEST_NUMBER)
+        return replace(
+            self, bonuses=tuple(StateScore(name=n, amount=a) for n, a in amounts.items())
+        )
+
     def having_clashed(self, ability: Ability) -> "Fighter":
         return replace(self, clashed_with=tuple(dict.fromkeys((*self.clashed_with, ability))))
 
@@ -98,4 +134,4 @@ class Fighter:
                 states.append(state)
             elif state.turns > 1:
                 states.append(replace(state, turns=state.turns - 1))
-        return replace(self, states=tuple(states), fresh_states=(), owes_turn=False)
+        return replace(self, states=tuple(states), fresh_states=(), owes_turn=False, made=())

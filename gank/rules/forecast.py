@@ -9,10 +9,10 @@ from board.forecasts import Forecast
 from board.referee import listed
 from gank.rules.character import Character
 from gank.rules.engine import apply
-from gank.rules.fight import Fight, opening
+from gank.rules.fight import Fight, TurnOrder, opening
 from gank.rules.tactics import best_move
 
-MOST_MOVES = 60
+MOST_MOVES = 30  # for each fighter
 
 
 def forecast(characters: Sequence[Character], *, free_pairing: bool = False) -> Forecast:
@@ -41,10 +41,16 @@ def _worked_out(
 def played_out(fight: Fight, depth: int) -> Fight:
     """Play until the end, or until a position repeats, which with no dice it would for ever."""
     seen = set()
-    for _ in range(MOST_MOVES):
+    for _ in range(MOST_MOVES * len(fight.fighters)):
         position = replace(fight, rotation=0, seconds=0)
         if fight.over or position in seen:
             break
         seen.add(position)
         fight, _ = apply(fight, best_move(fight, depth))
     return fight
+
+
+@lru_cache(maxsize=64)
+def rehearsal(characters: tuple[Character, ...], free_pairing: bool, order: TurnOrder) -> Fight:
+    """The end of a fight of any size, or where it stalls, with nobody looking ahead."""
+    return played_out(opening(characters, free_pairing, order), depth=1)

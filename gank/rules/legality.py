@@ -1,12 +1,15 @@
 """Which moves a fight allows, and why not."""
 
+from dataclasses import replace
+
 from board.records import MOST_FIGHTERS
 from board.referee import Refusal, counted, why_refused
+from board.referee import listed as in_words
 from gank.rules import moves
 from gank.rules.character import Allows, ListedMove, Reaction
-from gank.rules.clash import available_reactions
-from gank.rules.fight import Fight, MoveAction
-from gank.rules.fighter import Fighter
+from gank.rules.clash import Clash, available_reactions
+from gank.rules.fight import Fight
+from gank.rules.fighter import Fighter, MoveAction
 
 
 def check(fight: Fight, move: moves.Move) -> None:
@@ -24,11 +27,12 @@ def check(fight: Fight, move: moves.Move) -> None:
             _not_out(fight, name)
         case moves.React() | moves.Allow():
             _check_answer(fight, move)
-        case moves.Simple() if move.by != fight.turn:
+        case moves.Victory():
+            _check_side(fight, move.side)
+        case moves.Simple() if move.by not in fight.may_act:
             _check_extra_action(fight, _still_in(fight, move.by))
         case _:
-            if fight.waiting:
-                raise Refusal(f"A clash is waiting for the answer of {fight.waiting_for}.")
+            _check_none_waits(fight, move)
             _check_between_clashes(fight, move)
 
 
@@ -43,21 +47,40 @@ def listed_move(fighter: Fighter, name: str) -> ListedMove:
     raise Refusal(f"{fighter.name} has no move called {name}.")
 
 
+def answered_clash(fight: Fight, move: moves.React) -> Clash:
+    for clash in fight.pending:
+        if clash.target == move.by and move.actor in (None, clash.actor):
+            return clash
+    raise Refusal(f"No clash of {move.actor} is waiting for the answer of {move.by}.")
+
+
 def chosen_reaction(fight: Fight, move: moves.React) -> Reaction:
-    assert fight.waiting
-    for reaction in available_reactions(fight.fighter(move.by), fight.waiting):
+    clash = answered_clash(fight, move)
+    for reaction in available_reactions(fight.fighter(move.by), clash):
         if reaction.name == move.reaction:
             return reaction
     raise Refusal(
         f"{move.by} has no Reaction called {move.reaction} "
-        f"for {fight.waiting.against.title()} that can be paid for."
+        f"for {clash.against.title()} that can be paid for."
     )
 
 
 def move_action(fighter: Fighter, move: moves.AnyMoveAction) -> MoveAction:
     if isinstance(move, moves.Listed):
-        return MoveAction(f"listed {move.move}", listed_move(fighter, move.move).damage)
+        return MoveAction(move.move, listed_move(fighter, move.move).damage)
     return MoveAction(move.type, isinstance(move, moves.Attack))
+
+
+def _check_side(fight: Fight, side: int) -> None:
+    if not replace(fight, winning_side=side).winners:
+        raise Refusal(f"Nobody is on side {side}.")
+
+
+def _check_none_waits(fight: Fight, move: moves.Move) -> None:
+    """By sides, the others on the actor's side take their turns while its clash waits."""
+    is_a_turn = isinstance(move, moves.AnyMoveAction | moves.Simple | moves.Pass)
+    if fight.pending and not (is_a_turn and getattr(move, "by", "") in fight.ready):
+        raise Refusal(f"A clash is waiting for the answer of {in_words(fight.asked)}.")
 
 
 def _check_between_clashes(fight: Fight, move: moves.Move) -> None:
@@ -69,7 +92,7 @@ def _check_between_clashes(fight: Fight, move: moves.Move) -> None:
         _on_turn(fight, move.by)
     elif isinstance(move, moves.Simple):
         _needs(_on_turn(fight, move.by), "simple")
-        if fight.made:
+        if fight.fighter(move.by).made:
             raise Refusal(f"{move.by} has made a Move Action, and can only make another or pass.")
     elif isinstance(move, moves.End):
         fighter = _still_in(fight, move.by)
@@ -88,20 +111,39 @@ def _check_move_action(fight: Fight, actor: Fighter, move: moves.AnyMoveAction) 
     if actor.owes_turn:
         raise Refusal(f"{actor.name} made a Reaction, and has no Move Action this turn.")
     action = move_action(actor, move)
-    if any(made == action or (made.is_attack and action.is_attack) for made in fight.made):
+    if any(made == action or (made.is_attack and action.is_attack) for made in actor.made):
         raise Refusal("The two Move Actions of a turn must differ, and only one may be an attack.")
-    if isinstance(move, moves.Unopposed):
+    if isinstance(move, moves.Assist):
+        _check_assist(fight, actor, move)
+    if isinstance(move, moves.Unopposed | moves.Assist):
         return
-    for name in move.using:
-        if all(modifier.name != name for modifier in actor.all_modifiers):
-            raise Refusal(f"{actor.name} has no modifier called {name}.")
+    _check_modifiers(actor, move.using)
     if isinstance(move, moves.Listed):
         _check_listed(fight, actor, move)
     elif isinstance(move, moves.Escape):
         if not ((state := actor.held(move.name)) and state.escape):
             raise Refusal(f"{actor.name} is in no state called {move.name} that can be escaped.")
-    else:
+    elif isinstance(move, moves.FreeForm):
         _check_free_form(fight, actor, move)
+
+
+def _check_modifiers(actor: Fighter, using: tuple[str, ...]) -> None:
+    for name in using:
+        if all(modifier.name != name for modifier in actor.all_modifiers):
+            raise Refusal(f"{actor.name} has no modifier called {name}.")
+
+
+def _check_assist(fight: Fight, actor: Fighter, move: moves.Assist) -> None:
+    if actor.made:
+        raise Refusal("Aim and Assist take a whole turn.")
+    if move.target:
+        _check_ally(fight, actor, move.target, may_be_self=False)
+
+
+def _check_ally(fight: Fight, actor: Fighter, name: str | None, *, may_be_self: bool) -> None:
+    allies = [each.name for each in fight.allies(actor)]
+    if name not in allies and not (may_be_self and name == actor.name):
+        raise Refusal(f"That is for {f'{actor.name} or ' * may_be_self}an ally in the fight.")
 
 
 def _check_free_form(fight: Fight, actor: Fighter, move: moves.FreeForm) -> None:
@@ -119,8 +161,16 @@ def _check_listed(fight: Fight, actor: Fighter, move: moves.Listed) -> None:
         )
     if listed.requires and not actor.held(listed.requires):
         raise Refusal(f"{listed.name} can be made only while {listed.requires}.")
+    if listed.name in actor.used_up:
+        raise Refusal(f"{listed.name} has been used up.")
+    targets = (move.target, *move.more_targets)
+    if len(targets) > (listed.targets if listed.with_ else 1) or len(set(targets)) < len(targets):
+        raise Refusal(f"{listed.name} takes up to {counted(listed.targets, 'different target')}.")
     if listed.with_:
-        _check_target(fight, actor, move.target)
+        for target in targets:
+            _check_target(fight, actor, target)
+    elif listed.is_for_an_ally:
+        _check_ally(fight, actor, move.target, may_be_self=not listed.guards)
     elif move.target:
         raise Refusal(f"{listed.name} challenges nobody, so it takes no target.")
 
@@ -132,7 +182,7 @@ def _check_target(fight: Fight, actor: Fighter, target: str | None) -> None:
 
 
 def _check_answer(fight: Fight, move: moves.React | moves.Allow) -> None:
-    if move.by != fight.waiting_for:
+    if move.by not in fight.asked:
         raise Refusal(f"No clash is waiting for the answer of {move.by}.")
     if isinstance(move, moves.React):
         chosen_reaction(fight, move)
@@ -140,7 +190,7 @@ def _check_answer(fight: Fight, move: moves.React | moves.Allow) -> None:
 
 def _check_extra_action(fight: Fight, fighter: Fighter) -> None:
     _needs(fighter, "simple")
-    if fighter.name == fight.waiting_for:
+    if fighter.name in fight.asked:
         raise Refusal(f"{fighter.name} must first answer the clash.")
     if fighter.extra_action_used:
         raise Refusal(f"{fighter.name} has had the extra action of this Rotation.")
@@ -168,8 +218,8 @@ def _needs(fighter: Fighter, allowed: Allows) -> None:
 
 def _on_turn(fight: Fight, name: str) -> Fighter:
     fighter = _still_in(fight, name)
-    if name != fight.turn:
-        raise Refusal(f"It is the turn of {fight.turn}, not of {name}.")
+    if name not in fight.may_act:
+        raise Refusal(f"It is the turn of {in_words(fight.may_act)}, not of {name}.")
     return fighter
 
 

@@ -35,6 +35,24 @@ class Listed:
     by: Name
     move: Name
     target: Name | None = None
+    more_targets: tuple[Name, ...] = ()
+    using: tuple[Name, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Assist:
+    """A whole turn spent on an ally's next clash. With no target it is Aim, for one's own."""
+
+    type: Literal["assist"] = "assist"
+    by: Name
+    target: Name | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Flee:
+    type: Literal["flee"] = "flee"
+    by: Name
+    with_: Annotated[Ability, Field(alias="with")]
     using: tuple[Name, ...] = ()
 
 
@@ -71,6 +89,7 @@ class React:
     type: Literal["react"] = "react"
     by: Name
     reaction: Name
+    actor: Name | None = None  # whose clash it answers, if several wait. By default the first
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +116,14 @@ class Draw:
 
     type: Literal["draw"] = "draw"
     by: Name | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Victory:
+    """A narrator ends the fight, and names the side that wins."""
+
+    type: Literal["victory"] = "victory"
+    side: Whole
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -172,9 +199,9 @@ class Heal:
     amount: Positive
 
 
-AnyMoveAction = Attack | HarmlessClash | Listed | Escape | Unopposed
+AnyMoveAction = Attack | HarmlessClash | Listed | Escape | Unopposed | Assist | Flee
 Narration = SetPriority | EnterState | LeaveState | AddModifier | LiftModifier | Damage | Heal
 PlayerMove = AnyMoveAction | Simple | Pass | React | Allow | Yield | End | Draw
 Move = Annotated[
-    PlayerMove | Narration | Timeout | Join | Remove | Void, Field(discriminator="type")
+    PlayerMove | Narration | Timeout | Join | Remove | Victory | Void, Field(discriminator="type")
 ]

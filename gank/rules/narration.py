@@ -11,12 +11,12 @@ from gank.rules.turns import Notes, resume_clock
 
 def narrate(fight: Fight, move: moves.Narration) -> Played:
     notes: Notes = []
-    fight = resume_clock(_change(fight, move, notes), notes, ends_turn=False)
+    fight = resume_clock(_change(fight, move, notes), notes)
     return fight, Outcome(headline=notes[0], lines=tuple(notes[1:]))
 
 
 def _change(fight: Fight, move: moves.Narration, notes: Notes) -> Fight:
-    target = fight.fighter(move.target)
+    target, is_hidden = fight.fighter(move.target), move.target in fight.hidden
     match move:
         case moves.EnterState():
             return effects.enter_state(fight, move.target, move.state, notes)
@@ -29,7 +29,8 @@ def _change(fight: Fight, move: moves.Narration, notes: Notes) -> Fight:
             notes.append(f"{move.target} is healed by {move.amount}")
             return effects.change_integrity(fight, move.target, move.amount, notes)
         case moves.SetPriority():
-            notes.append(f"{move.target} has Priority {figure(move.priority)} from next Rotation")
+            priority = "a new Priority" if is_hidden else f"Priority {figure(move.priority)}"
+            notes.append(f"{move.target} has {priority} from next Rotation")
             return fight.with_fighter(replace(target, priority=move.priority))
         case moves.AddModifier():
             notes.append(f"{move.target} gains a modifier, {move.modifier}")

@@ -1,18 +1,18 @@
 """What a fighter could do now."""
 
+from dataclasses import replace
 from itertools import product
 
 from gank.rules import moves
-from gank.rules.character import ABILITIES
+from gank.rules.character import ABILITIES, Character
 from gank.rules.clash import defence, offence, pairings
 from gank.rules.fight import Fight
 from gank.rules.fighter import Fighter
 from gank.rules.legality import why_not
-from gank.rules.turns import on_turn
 
 
 def legal_moves(fight: Fight, name: str) -> list[moves.PlayerMove]:
-    """Every move open to this fighter. Any of its optional modifiers can be added to a clash."""
+    """Every move open to this fighter, without the optional modifiers and further targets."""
     fighter = fight.fighter(name)
     targets = [other.name for other in fight.still_in if other.name != name]
     options: list[moves.PlayerMove] = [
@@ -22,8 +22,10 @@ def legal_moves(fight: Fight, name: str) -> list[moves.PlayerMove]:
     ]
     options += [
         moves.Listed(by=name, move=listed.name, target=target)
-        for listed, target in product(fighter.character.listed_moves, [*targets, None])
+        for listed, target in product(fighter.character.listed_moves, [*targets, name, None])
     ]
+    options += [moves.Assist(by=name, target=target) for target in (None, *targets)]
+    options += [moves.Flee(by=name, with_=ability) for ability in ABILITIES]
     options += [moves.Escape(by=name, name=state.name) for state in fighter.states]
     options += [moves.React(by=name, reaction=each.name) for each in fighter.character.reactions]
     plain = (moves.Allow, moves.Unopposed, moves.Simple, moves.Pass, moves.End, moves.Draw)
@@ -31,9 +33,9 @@ def legal_moves(fight: Fight, name: str) -> list[moves.PlayerMove]:
     return [move for move in dict.fromkeys(options) if why_not(fight, move) is None]
 
 
-def must_pass(fight: Fight) -> bool:
-    """Return whether the fighter on turn cannot act, and somebody will be able to if turns pass."""
-    fighter = on_turn(fight)
+def must_pass(fight: Fight, name: str) -> bool:
+    """Return whether the fighter cannot act, and somebody will be able to if turns pass."""
+    fighter = fight.fighter(name)
     escapes = (moves.Escape(by=fighter.name, name=state.name) for state in fighter.states)
     if fighter.allows != "none" or any(why_not(fight, each) is None for each in escapes):
         return False
@@ -43,12 +45,24 @@ def must_pass(fight: Fight) -> bool:
     )
 
 
+def as_players_know(fight: Fight) -> Fight:
+    """The fight with stand-ins for hidden numbers, so that advice from it gives none away."""
+    for name in fight.hidden:
+        real = fight.fighter(name)
+        blank = Character(name=name, side=real.side, mind=0, body=0, soul=0, natural_integrity=99)
+        integrity = -99 if real.absolution else 0 if real.exhausted else 99
+        fight = fight.with_fighter(
+            replace(real, character=blank, integrity=integrity, modifiers=())
+        )
+    return fight
+
+
 def helpful_modifiers(fighter: Fighter) -> tuple[str, ...]:
     return tuple(each.name for each in fighter.all_modifiers if each.optional and each.amount > 0)
 
 
 def deadlocked(fight: Fight) -> bool:
-    """Return whether nobody can damage an opponent. With no dice, retrying cannot change that."""
+    """Return whether nobody can damage an opponent as things stand."""
     return not fight.over and not any(
         _can_hurt(fight, actor, target)
         for actor in fight.still_in

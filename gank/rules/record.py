@@ -6,7 +6,7 @@ from typing import Literal
 from board.records import Codec, Flag, Json, check_roster, play_through
 from gank.rules.character import Character
 from gank.rules.engine import apply
-from gank.rules.fight import Fight, opening
+from gank.rules.fight import Fight, TurnOrder, opening
 from gank.rules.moves import Move
 
 
@@ -15,6 +15,7 @@ class Record:
     format: Literal[1] = 1
     game: Literal["gank"] = "gank"
     free_pairing: Flag = True
+    turn_order: TurnOrder = "priority"
     characters: tuple[Character, ...]
     moves: tuple[Move, ...]
 
@@ -23,11 +24,22 @@ class Record:
 
     @property
     def opening(self) -> Fight:
-        return opening(self.characters, self.free_pairing)
+        return opening(self.characters, self.free_pairing, self.turn_order)
+
+
+def _with_several_to_act(state: Json) -> Json:
+    """Format 2 has lists of those who may act and of waiting clashes, and `made` on a fighter."""
+    turn, waiting = state.get("turn"), state.get("waiting")
+    fighters = [
+        each | {"made": state.get("made", [])} if each["character"]["name"] == turn else each
+        for each in state["fighters"]
+    ]
+    lists = {"may_act": [turn] if turn else [], "pending": [waiting] if waiting else []}
+    return state | lists | {"fighters": fighters}
 
 
 RECORD: Codec[Record] = Codec(Record)
-FIGHT: Codec[Fight] = Codec(Fight)
+FIGHT: Codec[Fight] = Codec(Fight, [_with_several_to_act])
 MOVE: Codec[Move] = Codec(Move)
 
 
@@ -39,9 +51,10 @@ def replay(data: object) -> Json:
         "winners": fight.winners,
         "rotation": fight.rotation,
         "turn": fight.turn,
+        "may_act": list(fight.may_act),
         "waiting_for": fight.waiting_for,
         "order": fight.order,
-        "clashes": [asdict(outcome.clash) for outcome in outcomes if outcome.clash],
+        "clashes": [asdict(clash) for outcome in outcomes for clash in outcome.clashes],
         "characters": {
             fighter.name: {
                 "integrity": fighter.integrity,

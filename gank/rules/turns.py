@@ -2,42 +2,53 @@
 
 from dataclasses import replace
 
-from gank.rules.fight import Fight, by_priority
-from gank.rules.fighter import Fighter
+from gank.rules.fight import Fight, new_rotation
 
 Notes = list[str]
 
 
-def resume_clock(fight: Fight, notes: Notes, *, ends_turn: bool) -> Fight:
-    """End the fight or the turn, if due. A move that ends the fight starts no turn or Rotation."""
+def resume_clock(fight: Fight, notes: Notes, *finished: str) -> Fight:
+    """End the fight if due, or else the turns of those named and of any who are out.
+
+    A move that ends the fight starts no turn or Rotation.
+    """
     side, *others = {fighter.side for fighter in fight.still_in}
     if not others:
         return ended(fight, side)
-    if ends_turn or on_turn(fight).out:
-        return _next_turn(fight, notes)
+    for name in [it for it in fight.may_act if it in finished or fight.fighter(it).out]:
+        fight = _end_turn(fight, name, notes)
+    return fight
+
+
+def end_move_action(fight: Fight, notes: Notes, *names: str) -> Fight:
+    """End these fighters' turns, unless they have a second Move Action."""
+    actors = [fight.fighter(name) for name in names]
+    go_on = [
+        each.name
+        for each in actors
+        if each.character.second_move and len(each.made) == 1 and each.allows == "all"
+    ]
+    fight = resume_clock(fight, notes, *(name for name in names if name not in go_on))
+    notes += [f"{name} may make a second Move Action" for name in go_on if name in fight.may_act]
     return fight
 
 
 def ended(fight: Fight, winning_side: int | None) -> Fight:
-    return replace(fight, turn=None, waiting=None, made=(), winning_side=winning_side)
+    return replace(fight, may_act=(), pending=(), winning_side=winning_side)
 
 
-def on_turn(fight: Fight) -> Fighter:
-    assert fight.turn
-    return fight.fighter(fight.turn)
-
-
-def _next_turn(fight: Fight, notes: Notes) -> Fight:
-    before = on_turn(fight)
+def _end_turn(fight: Fight, name: str, notes: Notes) -> Fight:
+    before = fight.fighter(name)
     after = before.after_its_turn()
-    notes += [
-        f"{after.name} is no longer {s.name}" for s in before.states if not after.held(s.name)
-    ]
-    fight = replace(fight.with_fighter(after), seconds=fight.seconds + 1, made=(), waiting=None)
-    to_come = fight.rotation_order[fight.rotation_order.index(after.name) + 1 :]
-    for name in to_come:
-        if not fight.fighter(name).out:
-            return replace(fight, turn=name)
+    notes += [f"{name} is no longer {s.name}" for s in before.states if not after.held(s.name)]
+    others = tuple(each for each in fight.may_act if each != name)
+    fight = replace(fight.with_fighter(after), seconds=fight.seconds + 1, may_act=others)
+    if others:
+        return fight
+    order = fight.rotation_order
+    for following in order[order.index(fight.acting_with(name)[-1]) + 1 :]:
+        if up := tuple(it for it in fight.acting_with(following) if not fight.fighter(it).out):
+            return replace(fight, may_act=up)
     return _next_rotation(fight, notes)
 
 
@@ -48,7 +59,4 @@ def _next_rotation(fight: Fight, notes: Notes) -> Fight:
         replace(fighter, extra_action_used=False, arriving=fighter.arriving and fighter.out)
         for fighter in fight.fighters
     )
-    order = by_priority(fighters)
-    return replace(
-        fight, fighters=fighters, rotation=fight.rotation + 1, rotation_order=order, turn=order[0]
-    )
+    return new_rotation(replace(fight, fighters=fighters, rotation=fight.rotation + 1))

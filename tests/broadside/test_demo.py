@@ -5,6 +5,7 @@ from django.db import models
 
 from accounts.models import User
 from board import jobs
+from board.fights import games
 from board.models import Fight, Job
 from broadside import demo
 from broadside.pages.delete_account import delete_account
@@ -53,7 +54,11 @@ def check_every_record_replays_to_what_its_page_shows():
         assert stages >= {"proposed", "running", "over"}
     for fight in Fight.objects.exclude(opening=None):
         page = reader.get(fight)
-        result = replay(page.follow("Download the record").response.json())
+        result, hidden = (
+            replay(fight.record()),
+            games.of(fight).pages.hidden_from(games.load(fight), None),
+        )
+        assert ("Download the record" in page) == (not hidden)
         standing = page.texts(".standing b")[0]
         assert result["over"] == (fight.status == "over")
         assert all(name in standing for name in result["winners"])
@@ -62,7 +67,8 @@ def check_every_record_replays_to_what_its_page_shows():
         for name, nation in result.get("nations", {}).items():
             assert any(line.startswith(f"{name} {nation['hp']} /") for line in lines)
         for name, character in result.get("characters", {}).items():
-            assert any(f"{name} Integrity {character['integrity']} /" in line for line in lines)
+            shown = f"{name} Integrity {character['integrity']} /"
+            assert any(shown in line for line in lines) == (name not in hidden)
 
 
 def columns_with(name):

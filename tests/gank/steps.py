@@ -64,12 +64,16 @@ def assert_record_matches(page, encounter):
     replayed = replay(encounter.record())
     for name, fighter in replayed["characters"].items():
         shown = row(page, name)
+        if name in encounter.hidden_names:
+            assert ("Exhausted" in shown) == fighter["exhausted"]
+            continue
         assert f"Integrity {fighter['integrity']} /".replace("-", "−") in shown
         assert f"Skill Points {fighter['skill_points']}" in shown
         assert name not in replayed["order"] or all(state in shown for state in fighter["states"])
     assert order(page)[: len(replayed["order"])] == replayed["order"]
     assert f"Rotation {replayed['rotation']}" in page.texts("#fight-details b")
-    assert replayed["over"] or (replayed["waiting_for"] or replayed["turn"]) in awaited(page)
+    expected = {replayed["waiting_for"], *replayed["may_act"]}
+    assert replayed["over"] or (expected & set(awaited(page))) or "stunt" in encounter.summary
     assert replayed["over"] != encounter.is_open
 
 

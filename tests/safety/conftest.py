@@ -14,6 +14,7 @@ from board.tournaments import services as tournaments
 from gank.campaigns import cast, joining, party
 from gank.campaigns import services as running
 from gank.models import Campaign, CatalogueEntry, Character
+from gank.rules.building import Build
 from jimothy.models import Nation, Rmb, RmbWar
 from jimothy.nationstates.responses import Message
 from jimothy.regions import services as regions
@@ -38,6 +39,8 @@ def campaigns(governor, owner, other, outsider, original):
     runs = {"player": owner, "campaign": campaign}
     newcomer, sent_back = (party.copy_in(**runs, original=original, name=it) for it in "AB")
     party.send_back(player=owner, character=sent_back, reason="Too short.")
+    build = Build(**original.build)
+    theirs = party.build(player=other, campaign=campaign, name="C", build=build, own_names={})
     calling = running.start(player=other, name="The open table", members_only=False)
     Campaign.objects.filter(pk=calling.pk).update(call="All are welcome.")
     joining.join_by_link(player=owner, campaign=calling, token=calling.token)
@@ -47,6 +50,7 @@ def campaigns(governor, owner, other, outsider, original):
     return {
         "campaign": campaign,
         "table_talk": campaign.talk,
+        "proposal": theirs.proposals.create(terms={"name": "An oar"}),
         "calling": calling,
         "player": other,
         "newcomer": newcomer,

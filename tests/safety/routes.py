@@ -18,6 +18,10 @@ CAST = {"name": "Newt", "mind": 1, "body": 1, "soul": 1}
 CAST |= {"natural_integrity": 1, "natural_skill_points": 0}
 OWN_ITEM = {"name": "Oar", "description": "Long."}
 OWN_ITEM |= {"effects-TOTAL_FORMS": 0, "effects-INITIAL_FORMS": 0}
+POWER = {"name": "Oar", "description": "Long.", "kind": "item", "does": "bonus", "when": "always"}
+POWER |= dict.fromkeys(["price", "amount", "targets", "skill_cost", "turns", "state_amount"], 1)
+POWER |= dict.fromkeys(["pay_from", "ability", "against", "state_ability"], "body")
+POWER |= {"allows": "all"}
 
 CUP, OFFICER = "/tournaments/{tournament}", {"officer"}
 TERMS = {
@@ -176,6 +180,12 @@ ROUTES = {
     "/gank/characters/{newcomer}/approve/": (NOBODY, OWNER, {}),
     "/gank/characters/{newcomer}/send-back/": (OWNER, OWNER, {"reason": "Too tall."}),
     "/gank/characters/{sent_back}/ask-again/": (NOBODY, OWNER, {}),
+    "/gank/characters/{villain}/reveal/": (NOBODY, OWNER, {"reveal": "1"}),
+    "/gank/characters/{newcomer}/stand-in/": (OWNER, OWNER, {"stand_in": "{player}"}),
+    "/gank/characters/{newcomer}/propose/": (OWNER, OWNER, POWER),
+    f"{CAMPAIGN}/powers/new/": (OWNER, OWNER, POWER),
+    "/gank/proposals/{proposal}/": (OWNER, OWNER, POWER),
+    "/gank/proposals/{proposal}/drop/": (NOBODY, OWNER, {}),
     "/gank/characters/{villain}/recast/": (OWNER, OWNER, CAST),
     "/gank/feats/{asked_feat}/judge/": (NOBODY, OWNER, {}),
     "/gank/alterations/{alteration}/judge/": (NOBODY, OWNER, {"approve": "1"}),

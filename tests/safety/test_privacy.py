@@ -19,7 +19,16 @@ from board.moderation import cases
 from board.threads import posting
 from gank.campaigns import membership
 from gank.campaigns import services as campaigns
-from gank.models import Alteration, Campaign, CatalogueEntry, Character, Feat, Handout, Swag
+from gank.models import (
+    Alteration,
+    Campaign,
+    CatalogueEntry,
+    Character,
+    Feat,
+    Handout,
+    Proposal,
+    Swag,
+)
 from tests.factories import player
 from tests.safety import secrets
 from tests.safety.routes import ROUTES
@@ -31,6 +40,7 @@ from tests.surfer import Surfer
 GUESSED = {
     "war": Thread.objects.all(),
     "table_talk": Thread.objects.filter(forum__has_members=True),
+    "proposal": Proposal.objects.all(),
     "post": Post.objects.all(),
     "ruling": Ruling.objects.all(),
     "picture": Picture.objects.all(),

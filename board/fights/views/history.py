@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import chain
 
+from django.core.exceptions import PermissionDenied
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -47,10 +48,12 @@ def _health_over_time(fight: Fight) -> str:
     turns = {ids[turn - 1]: turn for turn in sample(len(ids))}
     entries = fight.entries.filter(pk__in=turns).only("fight", "state", "format")
     states = ((turns[each.pk], fight.state_after(each)) for each in entries.order_by("number"))
+    hidden = game.pages.hidden_from(fight, None)  # one chart is shown to every reader
     series: dict[str, dict[int, int]] = {}
     for turn, state in chain([(0, game.rules.opening_state(fight))], states):
         for name, health in game.pages.health(state).items():
-            series.setdefault(name, {})[turn] = health
+            if name not in hidden:
+                series.setdefault(name, {})[turn] = health
     chart = line_chart(series, game.health_name, "move")
     return render_to_string("board/_chart.html", {"chart": chart})
 
@@ -80,6 +83,8 @@ def step(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def record(request: HttpRequest, pk: int) -> HttpResponse:
     _, fight = up_to_date(request, pk)
+    if fight and games.of(fight).pages.hidden_from(fight, request.user):
+        raise PermissionDenied("The record has numbers that the narrator has not revealed yet.")
     record = games.of(fight).pages.record(fight) if fight else None
     if record is None:
         raise Http404

@@ -19,12 +19,13 @@ from board.threads import rerender
 
 # Keys in stored JSON that hold a whole name, and keys that hold sentences. Others hold codes.
 NAME_KEYS = {
-    *("name", "by", "actor", "target", "turn", "rotation_order"),
-    *("reaction", "move", "using", "requires", "fresh_states"),
+    *("name", "by", "actor", "target", "more_targets", "guarding", "turn", "may_act"),
+    *("rotation_order", "reaction", "move", "using", "requires", "fresh_states", "used_up"),
+    *("uses_up", "state_name"),
 }
 SENTENCE_KEYS = {
     *("headline", "lead", "lines", "verdict", "summary", "title", "circumstance", "text"),
-    *("subject", "body", "content"),
+    *("subject", "body", "content", "description"),
 }
 
 QUOTED_POST_ID = r"(?<=;)[0-9]+]"

@@ -5,7 +5,7 @@ from django.http import QueryDict
 from accounts.models import User
 from board.fights.choice import Choice
 from board.models import Thread
-from gank.campaigns.choices import clashes, narrator_actions, scenes
+from gank.campaigns.choices import challenges, clashes, narrator_actions, scenes
 from gank.campaigns.choices.base import CampaignContext
 
 
@@ -13,7 +13,9 @@ def choices(thread: Thread, player: User, data: QueryDict) -> list[Choice]:
     context = CampaignContext(thread, player)
     if thread.is_closed:
         return [scenes.Reopen(context, data)] if context.narrates else []
-    offered = [*clashes.choices(context, data)] if context.is_a_scene else []
+    offered: list[Choice] = []
+    if context.is_a_scene:
+        offered += [*challenges.choices(context, data), *clashes.choices(context, data)]
     if context.narrates:
         offered += scenes.choices(context, data) if context.is_a_scene else ()
         offered += narrator_actions.choices(context, data)

@@ -22,11 +22,13 @@ class CampaignContext:
             "scene_characters__character",
             "scene_characters__count",
             "clashes",
+            "challenges",
             "campaign__free_pairing",
         )
         self.is_a_scene = bool(rows)
         self.counts = {character: count for character, count, *_ in rows}
-        self.has_clashes = any(clash for *_, clash, _ in rows)
+        self.has_clashes = any(row[2] for row in rows)
+        self.has_challenges = any(row[3] for row in rows)
         self.free_pairing = any(is_free for *_, is_free in rows)
 
     @cached_property

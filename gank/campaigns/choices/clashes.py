@@ -68,6 +68,8 @@ class Challenge(CampaignChoice):
     def preview(self) -> Slip:
         campaign = self.context.campaign
         pending = clashes.prepare(campaign, **self.terms)
+        if pending.hidden and not self.context.narrates:
+            return clashes.blind_slip(pending)
         asks = clashes.needs_consent(campaign, self.context.player, pending.target)
         return clashes.opening_slip(pending, needs_consent=asks)
 
@@ -110,6 +112,8 @@ class Allow(Answer):
             self.offer("reaction", options | {"": "None"})
 
     def preview(self) -> Slip:
+        if self.pending.hidden and not self.context.narrates:
+            return clashes.blind_slip(self.pending)
         return clashes.answer_slip(self.pending, self.cleaned_data.get("reaction", ""))
 
 

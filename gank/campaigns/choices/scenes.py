@@ -1,14 +1,18 @@
 from collections.abc import Iterator
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
-from board.fights.choice import Choice
+from board.fights.choice import Choice, Submission
 from board.forms.fields import LineField
-from gank.campaigns import fights, scenes
+from board.models import Post
+from board.referee import Slip
+from gank.campaigns import fights, rehearsal, scenes
 from gank.campaigns.choices.base import CampaignChoice, CampaignContext, named
-from gank.characters.forms.fields import CountField
+from gank.characters.forms.fields import BySidesField, CountField
 from gank.encounters.choices.narrating import NARRATOR
+from gank.models import Character
 
 
 class SceneChoice(CampaignChoice):
@@ -57,22 +61,52 @@ class SendOff(SceneChoice):
 
 
 class StartFight(SceneChoice):
-    action, label, service = "fight", "Start a fight", fights.start
-    hint = "With those in the scene. It begins at once."
+    action, label = "fight", "Start a fight"
+    hint = "It begins at once. Change who is in it, and see how it is likely to go."
+    preview_stamp, unfolds_preview = "Only you see this", True
 
     def prepare(self) -> None:
-        counts, present = self.context.counts, {str(it.pk): it for it in self.context.present}
-        names = {
-            k: it.name + f" × {counts[it.pk]}" * (counts[it.pk] > 1) for k, it in present.items()
-        }
+        context = self.context
+        known = {str(each.pk): each for each in context.known}
+        ticked: set[str] = set()
         for name, label in (("ours", "One side"), ("theirs", "The other")):
             self.fields[name] = field = ticks(label)
-            field.choices, field.coerce = names, present.get
-            field.initial = [key for key, it in present.items() if it.is_cast == (name == "theirs")]
+            field.choices = {key: named([it])[it] for key, it in known.items()}
+            field.coerce = known.get
+            field.initial = [
+                str(it.pk) for it in context.present if it.is_cast == (name == "theirs")
+            ]
+            ticked |= {*(field.initial if self.is_untouched else self[name].data or ())}
+        self.minions = [it for key, it in known.items() if key in ticked and it.fights_as_copies]
+        for each in self.minions:
+            self._offer_count(each)
         self.fields["lasting"] = forms.BooleanField(
             label="Lasting: wounds reach the sheets", initial=True, required=False
         )
-        self.why_not = None if len(present) > 1 else "Add somebody to the scene first."
+        self.fields["by_sides"] = BySidesField()
+        self.why_not = None if len(known) > 1 else "Add to the cast or the party first."
+
+    def _offer_count(self, minion: Character) -> None:
+        name, usual = f"count-{minion.pk}", self.context.counts.get(minion.pk, 1)
+        self.fields[name] = CountField(f"How many of {minion}")
+        self.fields[name].initial = usual
+        if not self.is_untouched and self.add_prefix(name) not in self.data:  # it was just ticked
+            self.data = data = self.data.copy()  # type: ignore[attr-defined]
+            data[self.add_prefix(name)] = str(usual)
+
+    @property
+    def terms(self) -> dict[str, Any]:
+        counts = {each.pk: self.cleaned_data[f"count-{each.pk}"] or 1 for each in self.minions}
+        return {"counts": counts} | {it: self.cleaned_data[it] for it in ("lasting", "by_sides")}
+
+    def preview(self) -> Slip:
+        sides = self.cleaned_data["ours"], self.cleaned_data["theirs"]
+        fights.check_sides(*sides)
+        return rehearsal.likely_result(self.context.campaign, sides, **self.terms)
+
+    def play(self, submission: Submission) -> Post:
+        sides = {name: self.cleaned_data[name] for name in ("ours", "theirs")}
+        return fights.start(submission, **sides, **self.terms)
 
 
 class Rename(SceneChoice):

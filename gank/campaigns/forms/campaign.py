@@ -6,7 +6,7 @@ from accounts.models import User, player_called
 from board.forms.fields import LineField, LinesField, ProseField
 from board.images.fields import PictureField
 from board.images.limits import Box
-from gank.models import Campaign
+from gank.models import Campaign, Character
 
 COVER_SIDE = 900
 MOST_POINTS = 200
@@ -39,6 +39,11 @@ class RulesForm(forms.Form):
     )
     free_pairing = forms.BooleanField(
         required=False, help_text="Any score may clash with any other, not just like with like."
+    )
+    hides_numbers = forms.BooleanField(
+        label="Hide the cast’s numbers from players",
+        required=False,
+        help_text="They see how hurt each is, and every outcome. You can reveal one on its sheet.",
     )
     turn_hours = forms.IntegerField(
         label="Hours for a turn in a fight",
@@ -106,3 +111,15 @@ class SceneForm(forms.Form):
 class HandoutForm(forms.Form):
     title = LineField(max_length=120)
     text = ProseField()
+
+
+class StandInForm(forms.Form):
+    stand_in: Any = forms.ModelChoiceField(
+        None, label="Who may take my turns", required=False, empty_label="Only a narrator"
+    )
+
+    def __init__(self, character: Character, data: Any) -> None:
+        super().__init__(data, initial={"stand_in": character.stand_in_id})
+        members = User.objects.filter(memberships__forum=character.campaign_id)
+        field: Any = self.fields["stand_in"]
+        field.queryset = members.exclude(pk=character.owner_id).order_by("username")

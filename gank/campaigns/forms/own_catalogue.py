@@ -38,7 +38,7 @@ SORTS = {
     "move": Sort(
         MoveKind,
         "for_everyone actor_score target_score bonus skill_cost damage inflicts surprise "
-        "requires enters",
+        "requires enters targets restores helps guards uses_up",
     ),
     "state": Sort(StateKind, "allows turns stacks score_name score escape"),
 }
@@ -81,6 +81,11 @@ WORDING: dict[type[models.Model], dict[str, Wording]] = {
         ),
         "requires": Wording("Its user must first be", "The move ends that state.", "In any state"),
         "enters": Wording("Afterwards its user is", empty="As they were"),
+        "targets": Wording("How many targets its clash can have"),
+        "restores": Wording("Integrity that it restores to an ally or its user"),
+        "helps": Wording("What it adds to their next clash"),
+        "guards": Wording("Its user takes the next attack meant for an ally"),
+        "uses_up": Wording("It uses up the item that gives it"),
     },
     StateKind: {
         "allows": Wording("A fighter in it can take"),

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_POST
 from accounts.models import signed_in
 from board import access
 from board.forms.pages import form_page, posted, service_button, sheet_page
-from gank.campaigns import cast, party
-from gank.campaigns.forms.campaign import CopyForm, SendBackForm
+from gank.campaigns import cast, hidden_numbers, party
+from gank.campaigns.forms.campaign import CopyForm, SendBackForm, StandInForm
 from gank.campaigns.forms.cast import CastForm
 from gank.campaigns.views.lookups import campaign_form, joined, narrated
 from gank.catalogue.entries import Catalogue
@@ -127,4 +127,29 @@ def build(request: HttpRequest, pk: int) -> HttpResponse:
         lambda _: party.build(player=signed_in(request), campaign=campaign, **form.choices_made),
         title="Bring a character",
         button="Make the character",
+    )
+
+
+@require_POST
+@login_required
+def reveal(request: HttpRequest, pk: int) -> HttpResponse:
+    character = access.get_or_404(request.user, Character, pk=pk, is_cast=True)
+    is_revealed = "reveal" in request.POST
+    done = f"Players {'can now' if is_revealed else 'cannot'} see the numbers of {character}."
+    terms = {"character": character, "is_revealed": is_revealed}
+    return service_button(request, hidden_numbers.set_revealed, character, done, **terms)
+
+
+@login_required
+def stand_in(request: HttpRequest, pk: int) -> HttpResponse:
+    character = own_character(request, pk)
+    return sheet_page(
+        request,
+        character,
+        StandInForm(character, posted(request)),
+        party.set_stand_in,
+        title=f"Who may take the turns of {character}",
+        intro="For when you are away. Each such turn is marked, and you are told. "
+        "A stand-in cannot yield or flee for you.",
+        button="Save",
     )

@@ -76,3 +76,9 @@ class CountField(forms.IntegerField):
 
 def describe_pairing(ours: str, theirs: str) -> str:
     return ours.title() if ours == theirs else f"{ours.title()} against {theirs.title()}"
+
+
+class BySidesField(forms.BooleanField):
+    def __init__(self) -> None:
+        label = "Take turns by sides: a whole side acts at once, in any order"
+        super().__init__(label=label, initial=True, required=False)

@@ -44,6 +44,9 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         context["faults_in_build"] = party.faults_in_build(character)
     is_public = campaign is None or access.may_see(None, character)
     ledger = access.readable(request.user, character.ledger.all(), "encounter")
+    ledger = ledger.none() if context["hides_numbers"] else ledger
+    if context.get("is_owner") or context.get("narrates"):
+        context["proposals"] = character.proposals.all()
     feats = access.readable(request.user, character.feats.all(), "encounter")
     seats = access.readable(request.user, character.seats.select_related("fight__thread"))
     page = Paginator(ledger.filter(of_the_build=False), LINES_PER_PAGE).get_page(
@@ -103,6 +106,7 @@ def boxes(
     return {
         "character": character,
         "fighter": fighter,
+        "hides_numbers": character.has_hidden_numbers and not _narrates(reader, character),
         "encounter": encounter,
         "attributes": [
             (entry, ranks, catalogue.gives(entry))
@@ -114,6 +118,10 @@ def boxes(
             for each in character.swag.all()
         ],
     }
+
+
+def _narrates(reader: access.Reader, character: Character) -> bool:
+    return bool(reader and character.campaign and character.campaign.is_narrated_by(reader))
 
 
 def _changes(line: LedgerLine, catalogue: Catalogue) -> str:

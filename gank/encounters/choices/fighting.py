@@ -1,25 +1,35 @@
 """A fighter's choices. The rules decide which are enabled."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import Any, ClassVar
 
 from django import forms
 from django.http import QueryDict
 from django.utils.text import slugify
 
-from board.fights.choice import Choice, Submission
-from board.fights.common_choices import OTHER, OfferDraw, TakeBackDraw
+from board.fights.choice import Submission
+from board.fights.common_choices import OTHER
 from board.models import Post
-from board.referee import Slip, counted
+from board.referee import Slip, counted, figure
 from gank.characters.forms.fields import ModifiersField, describe_pairing
 from gank.encounters import fighting
 from gank.encounters.choices.base import EncounterChoice
 from gank.models import Combatant, Encounter
-from gank.rules import clash, legality, moves, tactics
+from gank.rules import clash, legality, moves
+from gank.rules.actions import AIM, ASSIST, best_pursuer
 from gank.rules.character import ABILITIES, Ability, ListedMove, Reaction, State
 from gank.rules.fight import Fight
 from gank.rules.fighter import Fighter
-from gank.rules.options import helpful_modifiers
+from gank.rules.options import as_players_know, helpful_modifiers
+
+
+def describe_fighter(fighter: Fighter, seen_by: Fighter, hidden: Collection[str]) -> str:
+    """Name a fighter in a list of targets."""
+    health = f"{figure(fighter.integrity)}/{fighter.character.natural_integrity}"
+    is_ally = fighter.side == seen_by.side and fighter.name != seen_by.name
+    shown = fighter.condition if fighter.name in hidden else health
+    return f"{fighter.name} ({'ally, ' * is_ally}{shown})"
 
 
 class FighterChoice(EncounterChoice):
@@ -30,6 +40,9 @@ class FighterChoice(EncounterChoice):
     ) -> None:
         self.fight, self.subject = self.position(encounter, seat), subject
         self.me = self.fight.fighter(seat.name)
+        # What the composer works its advice out from. It must give no hidden number away.
+        self.hidden = () if seat.is_the_narrators else self.fight.hidden
+        self.known = as_players_know(self.fight) if self.hidden else self.fight
         variant = slugify(subject.name, allow_unicode=True) if subject else ""
         super().__init__(encounter, seat, data, variant)
         self.why_not = legality.why_not(self.fight, self.move(**self.defaults))
@@ -45,20 +58,49 @@ class FighterChoice(EncounterChoice):
         raise NotImplementedError
 
     def preview(self) -> Slip:
-        return fighting.preview(self.encounter, self.move(**self.cleaned_data))[1]
+        move = self.move(**self.cleaned_data)
+        return self.blind_preview(move) or fighting.preview(self.encounter, move)[1]
+
+    def blind_preview(self, move: moves.PlayerMove) -> Slip | None:
+        """Return only the player's own sum, if the result depends on hidden numbers."""
+        listed = self.subject if isinstance(self.subject, ListedMove) else None
+        ability = listed.with_ if listed else getattr(move, "with_", None)
+        if not (ability and self.meets_the_hidden(move)):
+            return None
+        legality.check(self.fight, move)
+        own = clash.offence(self.me, ability, getattr(move, "using", ()))
+        own = own.plus(listed.name, listed.bonus) if listed else own
+        return Slip(headline=f"{own}. You learn the result when you post")
+
+    def meets_the_hidden(self, move: moves.PlayerMove) -> bool:
+        names = {getattr(move, "target", None), *getattr(move, "more_targets", ())}
+        return any(
+            name in names or isinstance(move, moves.Flee) or self.fight.fighter(name).guarding
+            for name in self.hidden
+        )
+
+    def describe(self, fighter: Fighter) -> str:
+        return describe_fighter(self.fight.fighter(fighter.name), self.me, self.hidden)
 
     def play(self, submission: Submission) -> Post | str:
         return fighting.act(submission, self.move(**self.cleaned_data))
 
     def offer_targets(self, margin: Callable[[Fighter], int]) -> Fighter:
         """Offer opponents first, and among them any that can be beaten. Return the selected one."""
-        others = [each for each in self.fight.still_in if each.name != self.me.name]
+        others = [each for each in self.known.still_in if each.name != self.me.name]
         others.sort(key=lambda each: (each.side == self.me.side, each.exhausted, margin(each) <= 0))
-        options = {f.name: f.name + (" (ally)" if f.side == self.me.side else "") for f in others}
+        options = {each.name: self.describe(each) for each in others}
         self.fields["target"] = forms.ChoiceField()
         self.offer("target", options)
         picked = self.data.get(self.add_prefix("target"))
-        return self.fight.fighter(picked) if picked in options else others[0]
+        return self.known.fighter(picked) if picked in options else others[0]
+
+    def offer_allies(self, *, with_self: bool) -> None:
+        """Offer the worst hurt first."""
+        able = [*self.known.allies(self.me), *[self.me] * with_self]
+        able.sort(key=lambda each: each.integrity - each.character.natural_integrity)
+        self.fields["target"] = forms.ChoiceField(label="For")
+        self.offer("target", {each.name: self.describe(each) for each in able})
 
     def margin(self, target: Fighter, with_: Ability, against: Ability) -> int:
         using = helpful_modifiers(self.me)
@@ -89,7 +131,8 @@ class Attack(FighterChoice):
             for ours, theirs in pairings
         }
         best = max(clashes, key=lambda pair: clashes[pair].margin)
-        self.offer("scores", {pair: _in_brief(each) for pair, each in clashes.items()}, best)
+        is_blind = target.name in self.hidden
+        self.offer("scores", {pair: _in_brief(it, is_blind) for pair, it in clashes.items()}, best)
 
     def move(self, **picked: Any) -> moves.PlayerMove:
         with_, against = picked["scores"].split(":")
@@ -102,9 +145,11 @@ class Attack(FighterChoice):
         )
 
 
-def _in_brief(it: clash.Clash) -> str:
+def _in_brief(it: clash.Clash, is_blind: bool) -> str:
     """Summarise a clash for an option's label."""
     scores = describe_pairing(it.with_, it.against)
+    if is_blind:
+        return f"{scores}: you have {it.offence.total}"
     if it.deals_damage:
         return f"{scores}: {it.result.damage or 'no'} damage"
     return f"{scores}: {'succeeds' if it.result.clash_over else 'fails'}"
@@ -126,12 +171,63 @@ class UseListed(FighterChoice):
         if with_ and against:
             self.offer_targets(lambda it: self.margin(it, with_, against) + bonus)
             self.offer_modifiers(with_)
+            if self.subject.targets > 1:
+                self._offer_more_targets()
+        elif self.subject.is_for_an_ally:
+            self.offer_allies(with_self=not self.subject.guards)
+
+    def _offer_more_targets(self) -> None:
+        first, opponents = self.fields["target"].initial, self.known.opponents(self.me)
+        names = [each.name for each in sorted(opponents, key=lambda each: each.exhausted)]
+        if len(names) > 1:
+            self.fields["also"] = forms.MultipleChoiceField(
+                label=f"And up to {self.subject.targets - 1} more",
+                choices={name: name for name in names},
+                initial=[name for name in names if name != first][: self.subject.targets - 1],
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
 
     def move(self, **picked: Any) -> moves.PlayerMove:
-        using = tuple(picked.get("using", ()))
+        target = picked.get("target")
         return moves.Listed(
-            by=self.me.name, move=self.subject.name, target=picked.get("target"), using=using
+            by=self.me.name,
+            move=self.subject.name,
+            target=target,
+            more_targets=tuple(name for name in picked.get("also", ()) if name != target),
+            using=tuple(picked.get("using", ())),
         )
+
+
+class Aim(FighterChoice):
+    action, label, menu = "aim", "Aim", OTHER
+    hint = f"Takes this turn. Adds {AIM} to your next clash."
+
+    def move(self, **picked: Any) -> moves.PlayerMove:
+        return moves.Assist(by=self.me.name, target=picked.get("target"))
+
+
+class Assist(Aim):
+    action, label = "assist", "Assist"
+    hint = f"Takes this turn. Adds {ASSIST} to an ally’s next clash."
+
+    def prepare(self) -> None:
+        self.offer_allies(with_self=False)
+
+
+class Flee(FighterChoice):
+    action, label, menu = "flee", "Flee", OTHER
+    hint = "A clash against the best opponent in that score. If you get away, you do not win."
+
+    def prepare(self) -> None:
+        def margin(score: Ability) -> int:
+            return self.margin(best_pursuer(self.known, self.me, score), score, score)
+
+        self.fields["score"] = forms.ChoiceField(label="With")
+        self.offer("score", {it: it.title() for it in ABILITIES}, max(ABILITIES, key=margin))
+
+    def move(self, **picked: Any) -> moves.PlayerMove:
+        return moves.Flee(by=self.me.name, with_=picked["score"], using=helpful_modifiers(self.me))
 
 
 class Escape(FighterChoice):
@@ -158,9 +254,15 @@ class React(FighterChoice):
         self.label = self.subject.name
         gain = f"+{self.subject.amount} {self.subject.ability.title()}"
         self.hint = f"{gain} against this clash. Costs {price}your next move."
+        mine = [it for it in self.fight.pending if it.target == self.me.name]
+        fitting = [it for it in mine if it.against == self.subject.ability]
+        if len(mine) > 1:
+            fitting.sort(key=lambda it: it.answered(self.subject).harm[0] - it.harm[0])
+            self.fields["against"] = forms.ChoiceField(label="Against")
+            self.offer("against", {it.actor: it.actor for it in fitting})
 
     def move(self, **picked: Any) -> moves.PlayerMove:
-        return moves.React(by=self.me.name, reaction=self.subject.name)
+        return moves.React(by=self.me.name, reaction=self.subject.name, actor=picked.get("against"))
 
 
 class Plain(FighterChoice):
@@ -198,6 +300,19 @@ class Pass(Plain):
     action, label, kind, menu = "pass", "Pass", moves.Pass, OTHER
 
 
+class KeepPassing(Plain):
+    action, label, kind = "keep_passing", "Pass from now on", moves.Pass
+    hint = "Until you are no longer Exhausted. Nobody then waits for you."
+
+    def play(self, submission: Submission) -> Post | str:
+        return fighting.keep_passing(submission)
+
+
+class StopPassing(EncounterChoice):
+    action, label, menu, goes_stale = "stop_passing", "Take my turns again", OTHER, False
+    service = partial(fighting.keep_passing, passes=False)
+
+
 class End(Plain):
     action, label, kind = "end", "Claim the victory", moves.End
     hint = "Every opponent is Exhausted. Stop here, or go on to Absolution."
@@ -211,62 +326,3 @@ class CallDraw(Plain):
 class Yield(Plain):
     action, label, kind, menu = "yield", "Yield", moves.Yield, OTHER
     hint = "You are out of the fight."
-
-
-def choices(encounter: Encounter, seat: Combatant, data: QueryDict) -> Iterator[Choice]:
-    fight = encounter.position
-    me = fight.fighter(seat.name)
-    if me.out:
-        return
-    endings = (kind(encounter, seat, data) for kind in (End, CallDraw))
-    yield from (ending for ending in endings if not ending.why_not)
-    if fight.waiting and fight.waiting_for == me.name:
-        best = clash.best_reaction(me, fight.waiting)
-        fitting = [each for each in me.character.reactions if each.ability == fight.waiting.against]
-        yield from (React(encounter, seat, data, each) for each in fitting if each == best)
-        yield Allow(encounter, seat, data)
-        yield from (React(encounter, seat, data, each) for each in fitting if each != best)
-    elif fight.to_act == me.name:
-        yield from _on_turn(encounter, seat, data)
-    else:
-        yield Simple(encounter, seat, data)
-    if not me.arriving and not fight.waiting and _may_offer_a_draw(encounter, seat):
-        yield (TakeBackDraw if seat.offers_draw else OfferDraw)(encounter, seat, data)
-    yield Yield(encounter, seat, data)
-
-
-def _may_offer_a_draw(encounter: Encounter, seat: Combatant) -> bool:
-    """A player offers one for all of their fighters. A narrator can end the fight instead."""
-    if seat.offers_draw:
-        return True
-    still_in = {each.name for each in encounter.position.still_in if not each.arriving}
-    own = [it for it in encounter.joined if it.player_id == seat.player_id and it.name in still_in]
-    if seat != own[0] or any(each.offers_draw for each in own):
-        return False
-    is_offered = any(each.offers_draw for each in encounter.joined)
-    return is_offered or not all(each.is_the_narrators for each in own)
-
-
-def _on_turn(encounter: Encounter, seat: Combatant, data: QueryDict) -> list[Choice]:
-    me = encounter.position.fighter(seat.name)
-    attack = Attack(encounter, seat, data)
-    escapes = [Escape(encounter, seat, data, state) for state in me.states if state.escape]
-    listed = [UseListed(encounter, seat, data, each) for each in me.character.listed_moves]
-    simple, pass_ = Simple(encounter, seat, data), Pass(encounter, seat, data)
-    for choice in (*escapes, *listed):
-        choice.menu = OTHER if choice.why_not else ""
-    if attack.why_not:
-        simple.menu, pass_.menu = OTHER if simple.why_not else "", ""
-    rest = [Challenge(encounter, seat, data), Unopposed(encounter, seat, data)]
-    return [*escapes, *_best_first([attack, *listed]), *rest, simple, pass_]
-
-
-def _best_first(choices: list[FighterChoice]) -> list[FighterChoice]:
-    """Sort by damage, then by whether a state results. A tie keeps the free Attack first."""
-    results = {}
-    for choice in (each for each in choices if not each.why_not):
-        damage, state = tactics.likely_result(choice.fight, choice.move(**choice.defaults))
-        results[choice] = damage, bool(state)
-        if choice.data.get("choice") != choice.key:  # once it is picked, the preview is exact
-            choice.gist = ", ".join(filter(None, [f"{damage} damage" if damage else "", state]))
-    return sorted(choices, key=lambda each: results.get(each, (-1, False)), reverse=True)

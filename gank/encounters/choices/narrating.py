@@ -8,7 +8,7 @@ from django.http import QueryDict
 from board.fights.choice import Choice, Submission
 from board.forms.fields import LineField
 from board.models import Post
-from board.referee import Slip
+from board.referee import Slip, listed
 from gank.characters import between_fights
 from gank.characters.forms.fields import ScoresField
 from gank.encounters import fighting, narrating
@@ -151,6 +151,19 @@ class Draw(Narration):
         del self.fields["target"]
 
 
+class Victory(Narration):
+    action, label, kind = "victory", "End it: this side wins", moves.Victory
+    group = CAST
+
+    side = forms.TypedChoiceField(label="The winners", coerce=int)
+
+    def prepare(self) -> None:
+        del self.fields["target"]
+        fight = self.encounter.position
+        sides = {it.side: replace(fight, winning_side=it.side).winners for it in fight.still_in}
+        self.offer("side", {str(side): listed(names) for side, names in sorted(sides.items())})
+
+
 class Reward(EncounterChoice):
     menu, goes_stale = NARRATOR, False
     group = "Rewards"
@@ -198,4 +211,4 @@ def choices(encounter: Encounter, data: QueryDict) -> Iterator[Choice]:
         choice = kind(encounter, None, data)
         choice.why_not = choice.why_not or busy
         yield choice
-    yield from (other(encounter, None, data) for other in (GiveSwag, GrantFeat, Remove))
+    yield from (other(encounter, None, data) for other in (GiveSwag, GrantFeat, Remove, Victory))

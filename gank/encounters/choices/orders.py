@@ -8,7 +8,7 @@ from board.fights import standing_orders
 from board.fights.choice import Choice, Submission
 from board.fights.common_choices import ORDERS, REPLACES
 from board.referee import Slip
-from gank.encounters.choices.fighting import Attack, FighterChoice, Pass, UseListed
+from gank.encounters.choices.fighting import Aim, Attack, FighterChoice, Pass, UseListed
 from gank.encounters.progress import TAKE_TURN
 from gank.models import Combatant, Encounter
 from gank.rules import engine
@@ -20,7 +20,7 @@ class StandingOrder(FighterChoice):
     menu, goes_stale = ORDERS, False
 
     def position(self, encounter: Encounter, seat: Combatant) -> Fight:
-        return replace(encounter.position, turn=seat.name, waiting=None, made=())
+        return replace(encounter.position, may_act=(seat.name,), pending=())
 
     def prepare(self) -> None:
         super().prepare()
@@ -28,7 +28,8 @@ class StandingOrder(FighterChoice):
         self.hint += REPLACES if hasattr(self.seat, "order") else ""
 
     def preview(self) -> Slip:
-        headline = engine.apply(self.fight, self.move(**self.cleaned_data))[1].headline
+        move = self.move(**self.cleaned_data)
+        headline = (self.blind_preview(move) or engine.apply(self.fight, move)[1]).headline
         caveat = "As things stand. It is played when your turn comes"
         return Slip(headline=headline, lines=(caveat,))
 
@@ -46,14 +47,20 @@ class ListedOrder(StandingOrder, UseListed):
     action = "order_listed"
 
 
+class AimOrder(StandingOrder, Aim):
+    action, menu = "order_aim", ORDERS
+
+
 class PassOrder(StandingOrder, Pass):
     action = "order_pass"
 
 
 def choices(encounter: Encounter, seat: Combatant, data: QueryDict) -> list[Choice]:
     fight, me = encounter.position, encounter.position.fighter(seat.name)
-    if me.out or me.arriving or seat.name in (fight.turn, fight.waiting_for):
+    if me.out or me.arriving or seat.name in (*fight.may_act, *fight.asked):
         return []
-    listed = (ListedOrder(encounter, seat, data, each) for each in me.character.listed_moves)
-    ahead = [AttackOrder(encounter, seat, data), *listed, PassOrder(encounter, seat, data)]
+    usable = (it for it in me.character.listed_moves if fight.allies(me) or not it.guards)
+    listed = (ListedOrder(encounter, seat, data, each) for each in usable)
+    plain = (kind(encounter, seat, data) for kind in (AimOrder, PassOrder))
+    ahead = [AttackOrder(encounter, seat, data), *listed, *plain]
     return [choice for choice in ahead if not choice.why_not]

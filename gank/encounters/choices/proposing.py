@@ -10,7 +10,7 @@ from board.fights.choice import Choice, Submission
 from board.fights.common_choices import OTHER
 from board.models import Post
 from board.records import MOST_FIGHTERS
-from gank.characters.forms.fields import CharacterField
+from gank.characters.forms.fields import BySidesField, CharacterField
 from gank.encounters import matchmaking, proposing
 from gank.encounters.choices.base import EncounterChoice
 from gank.encounters.progress import can_begin
@@ -93,6 +93,8 @@ class Begin(EncounterChoice):
     action, label, service = "begin", "Begin the encounter", proposing.begin
 
     def prepare(self) -> None:
+        if self.encounter.narrator_id and len(self.encounter.joined) > 2:
+            self.fields["by_sides"] = BySidesField()
         if self.encounter.joined != self.encounter.combatants:
             self.menu, self.hint = OTHER, "Those who have not answered can still come in late."
 

@@ -11,6 +11,7 @@ from django.db import transaction
 from board.inbox.tasks import PlayerTasks
 from board.models import Fight, Notification, Post
 from board.referee import Refusal
+from gank.encounters.choices.offering import STAND_IN
 from jimothy.models import HouseRulesVersion
 from tests.factories import player
 from tests.random_play import ANSWERS, OWED, composer_of, open_encounter, open_war, send, step
@@ -25,7 +26,7 @@ def check(pk, surfer):
     listed = [task for task in PlayerTasks(user).all if task.fight_id == pk]
     choices = [each for each in composer_of(pk, user).choices if not each.why_not]
     answerable = set().union(*(ANSWERS[task.code] for task in listed))
-    offered = {choice.action for choice in choices}
+    offered = {choice.action for choice in choices if choice.menu != STAND_IN}
     if any(task.code == "stakes" for task in listed):
         answerable.add("attack")  # the declarer may strike first, which is an answer too
     if user.seats.filter(fight=pk, order__isnull=False):

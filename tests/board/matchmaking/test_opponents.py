@@ -85,7 +85,7 @@ def test_gank_lists_by_playing_each_pairing_out(tusk, grenadia, outsider, brine,
     page = tusk.get(brine).follow("Find an opponent")
     assert dict(zip(listed(page), page.texts(".forecast"), strict=True)) == {
         "Sable": "Evenly matched, about 9 turns.",
-        "Twin": "Neither can beat the other.",
+        "Twin": "Evenly matched, about 9 turns.",
     }
     assert listed(page) == ["Sable", "Twin"]
     invitation = grenadia.get(page.submit("Challenge").url)

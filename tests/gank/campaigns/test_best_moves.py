@@ -1,5 +1,13 @@
+import pytest
+
 from tests.gank.campaigns.steps import in_the_cast, in_the_party, open_scene, start_fight
 from tests.moves import make_move
+
+
+@pytest.fixture(autouse=True)
+def _numbers_are_shown(campaign):
+    campaign.hides_numbers = False
+    campaign.save()
 
 
 def best(page):
@@ -43,7 +51,7 @@ def test_becoming_exhausted_is_told_in_the_thread_and_the_chronicle(
 def test_a_move_picked_from_a_menu_has_its_fields_outside_it(scene, narrator, thug):
     fight = start_fight(narrator, scene, thug)
     page = narrator.get(fight)
-    assert page.texts(".menus > details > summary")[-1] == "Narrator’s tools"
+    assert "Narrator’s tools" in page.texts(".menus > details > summary")
     page = page.submit("Preview", choice="damage")
     assert len(page.select("[name=damage-amount]")) == len(page.select("#picked input.typed")) == 1
     assert "2 damage to Brine" in page.play("Deal damage", target="Brine", amount=2).slips[-1]

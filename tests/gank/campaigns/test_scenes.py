@@ -2,6 +2,7 @@
 
 import pytest
 
+from gank.models import Campaign
 from tests.board.moderation.steps import make_ruling
 from tests.factories import fresh
 from tests.gank.campaigns.steps import (
@@ -72,6 +73,7 @@ def test_characters_come_on_and_go_off(campaign, brine, sable, narrator, grenadi
 
 
 def test_a_clash_with_the_cast_is_by_the_rules_and_does_no_damage(campaign, brine, narrator, tusk):
+    Campaign.objects.update(hides_numbers=False)
     captain = in_the_cast(campaign, narrator, "Captain", recurs=True)
     scene = open_scene(campaign, narrator, brine, captain)
     page = tusk.get(scene)
@@ -116,7 +118,7 @@ def test_a_narrators_clash_needs_no_yes_but_waits_for_a_reaction(campaign, thug,
     scene = open_scene(campaign, narrator, wisp)
     assert "waits" not in narrator.play(scene, CLASH, scores="body:body").slips[-1]
     assert was_told(tusk, "Thug")
-    assert "waits for its Reaction" in narrator.play(scene, CLASH, scores="soul:soul").slips[-1]
+    assert "waits for their Reaction" in narrator.play(scene, CLASH, scores="soul:soul").slips[-1]
     page = tusk.get(scene)
     assert REFUSE not in page.moves
     assert "reacts with Ward" in page.play("Allow the clash", reaction="Ward").slips[-1]

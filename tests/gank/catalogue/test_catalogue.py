@@ -120,7 +120,7 @@ def test_a_player_cannot_edit_the_catalogue(tusk):
 
 def test_the_rulebook_has_every_rule_and_entry(visitor):
     page = visitor.get("/rules/gank/")
-    assert len(page.select("main ol > li")) == 20
+    assert len(page.select("main ol > li")) == 29
     assert all(entry.name in page for entry in CatalogueEntry.objects.all())
     assert {"Ruling", "Published", "House"} <= set(page.texts(".badge"))
 

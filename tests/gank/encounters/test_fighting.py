@@ -139,11 +139,14 @@ def test_rule_19_a_victory_is_claimed_over_the_exhausted(tusk, grenadia, encount
     assert "Victory for Brine" in act(tusk, encounter, "Claim the victory")
 
 
+SIMPLE = ("Simple Action", "Pass", "Pass from now on")
+
+
 def test_rule_11_the_exhausted_have_simple_actions_down_to_absolution(tusk, grenadia, encounter):
     exhaust(encounter, tusk, grenadia)
     for _ in range(2):
         make_move(tusk, encounter, "Attack")
-        assert grenadia.get(encounter).moves == ["Simple Action", "Pass", "Offer a draw", "Yield"]
+        assert grenadia.get(encounter).moves == [*SIMPLE, "Offer a draw", "Yield"]
         post_move(grenadia, encounter, "Simple Action")
     page = act(tusk, encounter, "Attack")
     assert "Absolution" in row(page, "Sable")

@@ -47,6 +47,8 @@ def everything_imaginable(by):
         for move, target in product(("Hide", "Pounce", "Hold", "Fly"), (*targets, None))
     ]
     moves += [do("escape", by, name=name) for name in ("Held", "Hidden", "Out", "Wet")]
+    moves += [do("assist", by, target=target) for target in (*targets, None)]
+    moves += [do("flee", by, **{"with": score}) for score in SCORES]
     moves += [do("react", by, reaction=name) for name in ("Dodge", "Parry")]
     moves += [do(kind, by) for kind in ("move", "simple", "pass", "allow", "yield", "end", "draw")]
     return [MOVE.load(move) for move in moves]

@@ -148,5 +148,5 @@ def test_rule_20_three_timeouts_in_a_row_yield():
 
 def test_rule_20_passing_for_the_helpless_stops_if_it_would_never_end():
     fight = after(fight_of({}, {}), enter("A", "Out", allows="none"))
-    assert must_pass(fight)
-    assert not must_pass(after(fight, enter("B", "Out", allows="none")))
+    assert must_pass(fight, "A")
+    assert not must_pass(after(fight, enter("B", "Out", allows="none")), "A")
