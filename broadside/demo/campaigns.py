@@ -250,6 +250,7 @@ def _the_lamp_room(
     lure = moves.Attack(by="Sable", target="Wharf Rat 1", with_="mind", against="mind")
     text = "Sable mentions a keeper's supper, going cold downstairs."
     fight.do("Sable", fighting.act, text, move=lure)
+    fight.do("Sable", fighting.act, "She steps out of its way.", move=moves.Pass(by="Sable"))
 
 
 def _start_campaign(

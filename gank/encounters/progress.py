@@ -40,13 +40,11 @@ def progress(encounter: Encounter) -> Progress:
         return Progress(f"Victory for {listed(fight.winners)}" if fight.winners else "Drawn", {})
     proposing = [seat.name for seat in with_stunts(encounter)]
     acting = [name for name in fight.ready if name not in (*proposing, *passing(encounter))]
-    if not (
-        acting or proposing or fight.asked
-    ):  # after an undo the referee makes no move by itself
-        acting = fight.ready
+    if not (acting or proposing or fight.asked):
+        acting = fight.ready  # after an undo the referee makes no move by itself
     fight_tasks |= {encounter.combatant(name).pk: TAKE_TURN for name in acting}
     fight_tasks |= {encounter.combatant(name).pk: REACT for name in fight.asked}
-    parts = {"to react": fight.asked, "to act": acting, "to hear about a stunt": proposing}
+    parts = {"to react": fight.asked, "to act": acting, "proposed a stunt": proposing}
     summary = ". ".join(f"{_briefly(names)} {words}" for words, names in parts.items() if names)
     return Progress(summary, fight_tasks)
 

@@ -10,7 +10,7 @@ from board.referee import listed
 from gank.rules.character import Character
 from gank.rules.engine import apply
 from gank.rules.fight import Fight, TurnOrder, opening
-from gank.rules.tactics import best_move
+from gank.rules.tactics import best_damage, best_move
 
 MOST_MOVES = 30  # for each fighter
 
@@ -35,7 +35,19 @@ def _worked_out(
         sum(max(it.integrity, 0) for it in fight.fighters if it.side == end.winning_side)
         for fight in (start, end)
     )
-    return end.seconds + 1, end.winning_side, had / (had - kept) if had > kept else math.inf
+    lost = had - kept + _unspent_aim(start, end)
+    return end.seconds + 1, end.winning_side, had / lost if lost > 0 else math.inf
+
+
+def _unspent_aim(start: Fight, end: Fight) -> int:
+    """The damage that the losers had built up by aiming, which shows how close they came."""
+    winner = next(it for it in start.fighters if it.side == end.winning_side)
+    return sum(
+        best_damage(start, replace(fresh, bonuses=beaten.bonuses), winner)
+        - best_damage(start, fresh, winner)
+        for fresh, beaten in zip(start.fighters, end.fighters, strict=True)
+        if beaten.bonuses and beaten.side != end.winning_side
+    )
 
 
 def played_out(fight: Fight, depth: int) -> Fight:

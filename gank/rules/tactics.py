@@ -59,7 +59,7 @@ def _after_reaction(target: Fighter, clash: Clash) -> Clash:
     return clash.answered(reaction) if (reaction := best_reaction(target, clash)) else clash
 
 
-def _damage(fight: Fight, actor: Fighter, target: Fighter) -> int:
+def best_damage(fight: Fight, actor: Fighter, target: Fighter) -> int:
     attack = best_attack(fight, actor, target)
     clash = between(actor, target, attack.with_, attack.against, attack.using, deals_damage=True)
     return _after_reaction(target, clash).result.damage
@@ -69,7 +69,7 @@ def _targets(fight: Fight, actor: Fighter) -> list[Fighter]:
     """Opponents who can still fight come first, and among them whoever would fall soonest."""
 
     def attacks_needed(target: Fighter) -> tuple[bool, float]:
-        return target.exhausted, abs(target.integrity) / (_damage(fight, actor, target) or 0.01)
+        return target.exhausted, abs(target.integrity) / (best_damage(fight, actor, target) or 0.01)
 
     opponents = fight.opponents(actor)
     return sorted(opponents, key=attacks_needed) if len(opponents) > 1 else opponents
@@ -80,7 +80,7 @@ def _is_worth_aiming(fight: Fight, actor: Fighter, otherwise: moves.PlayerMove) 
     target = _targets(fight, actor)[0]
     if not isinstance(otherwise, moves.Attack):
         return False
-    now, then = (_damage(fight, it, target) for it in (actor, actor.with_bonus("Aim", AIM)))
+    now, then = (best_damage(fight, it, target) for it in (actor, actor.with_bonus("Aim", AIM)))
     turns = 1 + sum(bonus.amount for bonus in actor.bonuses if bonus.name == "Aim") / AIM
     return not now or (now < target.integrity and then / (turns + 1) > now / turns)
 

@@ -63,7 +63,7 @@ def check_pages(pk, surfer):
     ("opening", "first_seeds", "kinds"),
     [
         (open_war, [6, 9], "attack declaration acknowledge stakes honour confirm draw take_back"),
-        (open_encounter, [0, 2], "turn react invitation begin cast dispute draw take_back"),
+        (open_encounter, [2, 14], "turn react invitation begin cast dispute draw take_back"),
     ],
 )
 def test_the_inbox_lists_exactly_what_can_be_answered(wait, officer, opening, first_seeds, kinds):
