@@ -115,6 +115,7 @@
     if (text.value.startsWith(sent)) text.value = text.value.slice(sent.length).trimStart();
     else tell("Your text was posted as it was before your last change. The changed text is still here.");
     text.defaultValue = "";
+    if (body.has("play")) form.querySelectorAll("#moves [data-draft]").forEach((field) => (field.value = field.defaultValue = ""));
     intended = text.value ? "say" : undefined;
     const { persona } = form.elements;
     if (persona && body.has("say")) {

@@ -108,7 +108,7 @@ async function wasPosted(token) {
     const wanted = { ...read(true), ...values };
     for (const control of controls()) {
       set(control, wanted[control.name]);
-      if (control.name in values) control.closest("details")?.setAttribute("open", "");
+      if (values[control.name]?.length) control.closest("details")?.setAttribute("open", "");
     }
     // For whatever counts or previews the form.
     controls().forEach((control) => control.dispatchEvent(new CustomEvent("input", { bubbles: true, detail: "filled" })));

@@ -38,6 +38,7 @@ def set_challenge(submission: Submission, *, facing: Sequence[Character], terms:
         for each in facing:
             if each.is_cast:
                 raise Refusal("A challenge is for the party.")
+            clashes.check_not_fighting(each)
             scene.challenges.create(character=each, terms=CHALLENGE.dump(terms))
             scenes.notify_player(each, post, f"{each} faces a challenge", Notification.Kind.TURN)
         return post
@@ -99,6 +100,7 @@ def assist(submission: Submission, *, challenge: SceneChallenge, helper: Charact
     with scenes.entered(submission) as scene:
         challenge, helper = _current(scene, challenge), scenes.current(scene.campaign, helper)
         characters.check_plays(submission.player, helper)
+        clashes.check_not_fighting(helper)
         if helper == challenge.character:
             raise Refusal("A character assists somebody else.")
         if SceneChallenge.open_in(scene=scene).filter(assisted_by=helper).exists():

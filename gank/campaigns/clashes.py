@@ -45,9 +45,13 @@ class PendingClash:
         return is_asked and bool(self.reactions)
 
 
-def rules_character(character: Character, catalogue: Catalogue) -> rules.Character:
+def check_not_fighting(character: Character) -> None:
     if seat := character.running_seat():
         raise Refusal(f"{character} is in the middle of “{seat.fight}”.")
+
+
+def rules_character(character: Character, catalogue: Catalogue) -> rules.Character:
+    check_not_fighting(character)
     if character.has_absolution:
         raise Refusal(f"{character} has reached Absolution, and must rest first.")
     return sheets.as_it_stands(character, catalogue)

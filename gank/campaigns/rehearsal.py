@@ -38,8 +38,10 @@ def likely_result(
         headline=f"Likely winners: {listed(end.winners)}, in {counted(end.rotation, 'Rotation')}",
         lines=(
             f"Exhausted by then: {listed(exhausted or ['nobody'])}",
-            "The winners end with Integrity "
-            + ", ".join(f"{it.integrity}/{it.character.natural_integrity}" for it in winning),
+            "Integrity left: "
+            + ", ".join(
+                f"{it.name} {it.integrity}/{it.character.natural_integrity}" for it in winning
+            ),
             CAVEAT,
         ),
     )

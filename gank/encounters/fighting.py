@@ -77,7 +77,7 @@ def _check_move(encounter: Encounter, seat: Combatant, move: moves.PlayerMove) -
     if isinstance(move, moves.HarmlessClash) and move.inflicts:
         raise NotAllowed("Only a listed move or the narrator puts someone in a state.")
     if seat in with_stunts(encounter) and not isinstance(move, moves.Yield):
-        raise Refusal(f"The stunt of {seat} is waiting for an answer. Withdraw it first.")
+        raise Refusal(f"{seat}’s stunt is waiting for an answer. Withdraw it first.")
 
 
 def keep_passing(submission: Submission, *, passes: bool = True) -> Post:

@@ -13,7 +13,7 @@ from gank.encounters.progress import judges_of, with_stunts
 from gank.models import Combatant, Encounter
 from gank.rules import engine, legality, moves
 from gank.rules.options import as_players_know
-from gank.rules.stunts import STUNT, Stunt, as_moves
+from gank.rules.stunts import STUNT, Stunt, as_moves, is_situation
 
 
 def propose(submission: Submission, stunt: Stunt) -> Post:
@@ -59,7 +59,7 @@ def accept(submission: Submission, *, name: str, changed: Stunt | None = None) -
         seat.stunt["agreed"].append(submission.player.pk)
         if not encounter.narrator_id and judges_of(encounter, seat):
             seat.save(update_fields=["stunt"])
-            slip = Slip(headline=f"One more player accepts the stunt of {seat}")
+            slip = Slip(headline=f"One more player accepts {seat}’s stunt")
             return log.append(encounter, slip, by=submission)
         stunt = replace(changed or proposed, actor=name)
         several, slip = played(encounter, stunt, is_changed=stunt != proposed)
@@ -78,9 +78,10 @@ def played(
     fight, told = encounter.position, []
     for move in several:
         fight, outcome = engine.apply(fight, move)
-        if outcome.clash or not isinstance(move, moves.AnyMoveAction):
+        if outcome.clash or not (isinstance(move, moves.AnyMoveAction) or is_situation(move)):
             told.append(outcome.lead or outcome.headline)
-    first = f"The stunt of {stunt.actor} is accepted{', with changes' * is_changed}"
+    changes = f", with changes: {stunt}" if is_changed else ""
+    first = f"{stunt.actor}’s stunt is accepted{changes}"
     return several, _retold(fighting.preview(encounter, several)[1], "\n".join([first, *told]))
 
 
@@ -93,7 +94,7 @@ def decline(submission: Submission, *, name: str) -> Post:
     with log.playing(Encounter, submission) as encounter:
         seat = _judged(encounter, submission, name)
         _clear(encounter, seat)
-        slip = Slip(headline=f"The stunt of {seat} is declined, and costs no turn")
+        slip = Slip(headline=f"{seat}’s stunt is declined, and costs no turn")
         return log.append(encounter, slip, by=submission, affects=[seat])
 
 

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
+from django.http import HttpRequest
 
 from accounts.models import User
 from board.moderation.admin.tools import ToolAdmin, not_their_own
@@ -12,9 +13,12 @@ from gank.models.characters import NUMBERS
 @admin.register(Character)
 class CharacterAdmin(ToolAdmin):
     list_display = ["name", "owner", "status", "ranking"]
-    fields = ["name", "owner", "status", *NUMBERS]
     list_filter = ["status"]
     search_fields = ["name", "owner__username"]
+
+    def get_fields(self, request: HttpRequest, obj: Character | None = None) -> list[Any]:
+        """A moderator may be a player in the campaign, so its hidden numbers are left out."""
+        return ["name", "owner", "status", *(() if obj and obj.has_hidden_numbers else NUMBERS)]
 
 
 class ApprovalAdmin(ToolAdmin):

@@ -9,6 +9,8 @@ from gank.rules.character import Ability, Modifier, State
 from gank.rules.fight import Fight
 from gank.rules.options import helpful_modifiers
 
+SITUATION = "for the situation"
+
 
 @dataclass(frozen=True, kw_only=True)
 class Consequence:
@@ -35,12 +37,14 @@ class Stunt:
     actor: str
     target: str
     scores: tuple[Ability, Ability] | None = None  # of its clash, if it has one
+    modifier: int = 0  # to the actor's score in that clash, from the narrator
     consequence: Consequence
 
     def __str__(self) -> str:
         if self.scores is None:
             return f"No clash. For {self.target}: {self.consequence}"
         ours, theirs = (score.title() for score in self.scores)
+        ours += f" {self.modifier:+}".replace("-", "−") if self.modifier else ""
         return f"{ours} against {self.target}’s {theirs}. On a success: {self.consequence}"
 
 
@@ -58,12 +62,25 @@ def as_moves(fight: Fight, stunt: Stunt) -> list[moves.Move]:
         by=stunt.actor, target=stunt.target, with_=with_, against=against, using=using
     )
     played = [clash]
-    fight, outcome = engine.apply(fight, clash)
+    if stunt.modifier:
+        modifier = Modifier(name=SITUATION, ability=with_, amount=stunt.modifier)
+        played.insert(0, moves.AddModifier(target=stunt.actor, modifier=modifier))
+    for move in played:
+        fight, outcome = engine.apply(fight, move)
     if outcome.clash is None:
         played.append(moves.Allow(by=stunt.target))
-        outcome = engine.apply(fight, played[1])[1]
+        outcome = engine.apply(fight, played[-1])[1]
+    if stunt.modifier:
+        played.append(moves.LiftModifier(target=stunt.actor, name=SITUATION))
     succeeds = outcome.clashes[-1].clash_over
     return played + _consequence(stunt) if succeeds else played
+
+
+def is_situation(move: moves.Move) -> bool:
+    """Whether the move only adds or lifts the narrator's modifier to a stunt's clash."""
+    if isinstance(move, moves.AddModifier):
+        return move.modifier.name == SITUATION
+    return isinstance(move, moves.LiftModifier) and move.name == SITUATION
 
 
 def _consequence(stunt: Stunt) -> list[moves.Move]:

@@ -100,7 +100,7 @@ class Tab:
         self.press("Sign In")
         return self
 
-    def pick(self, move):
+    def pick(self, move, button=None):
         """Choose a move in the composer, opening its menu if need be."""
         choice = self.page.locator(".choice > label", has=self.page.get_by_text(move, exact=True))
         menu = self.page.locator("#moves details:not([open])", has=choice)
@@ -108,7 +108,7 @@ class Tab:
         while menu.count():
             menu.first.locator("summary").first.click()
         choice.click()
-        self.sees(move, "#play")
+        self.sees(button or move, "#play")
 
     def play(self, move, text=""):
         self.pick(move)

@@ -131,3 +131,43 @@ def test_a_removed_members_open_page_gets_no_more_posts(in_the_scene):
     assert poll.value.status == 404
     assert "she has gone" not in removed.page.content()
     assert removed.page.reload().status == 404
+
+
+def test_a_narrator_runs_a_challenge_and_a_fight_that_ends_in_talk(new_tab):
+    """In the demo, sable narrates a campaign whose one villain is a goose."""
+    narrator = new_tab(**PHONE).sign_in("sable").go("/gank/campaigns/")
+    narrator.follow("The Slow Post")
+    narrator.follow("The first letter")
+    narrator.pick("Set a challenge")
+    narrator.page.locator("#picked").get_by_label("Pip Tarrow").uncheck()
+    narrator.play("Set a challenge", "The bridge sways.")
+    player = new_tab(**PHONE).sign_in("tusk").go("/inbox/")
+    player.follow("Face the challenge")
+    player.pick("Face the challenge as Marrow", "Face the challenge")
+    player.page.locator("#id_text").fill("Marrow walks on.")
+    player.press("Face the challenge")
+    narrator.sees("Marrow walks on.", "#posts")
+
+    narrator.pick("Start a fight")
+    narrator.sees("Likely winners", "#outcome")
+    with narrator.page.expect_navigation():
+        narrator.page.locator("#play").click()
+    player.go("/inbox/").follow("Take your turn")
+    player.pick("Try a stunt", "Propose the stunt")
+    player.page.locator("#picked [name$=-scores]").select_option("none")
+    player.page.locator("#picked [name$=-effect]").select_option("leave")
+    player.page.locator("#id_text").fill("Marrow offers the goose a job.")
+    player.press("Propose the stunt")
+    narrator.play("Accept Marrow’s stunt", "The goose has always wanted a cap.")
+    player.sees("The Toll Goose yields", "#posts")
+    player.sees("Victory for Marrow and Pip Tarrow")
+
+
+def test_the_reason_for_a_posted_undo_does_not_come_back_as_a_draft(in_the_scene):
+    narrator = in_the_scene("grenadia")
+    narrator.follow("The party v.")
+    narrator.pick("Undo the last turn")
+    narrator.fill("Reason", "Too soon.")
+    narrator.press("Undo the last turn")
+    narrator.sees("Too soon.", "#posts")
+    assert narrator.page.evaluate("Object.keys(localStorage).filter(k => /^draft/.test(k))") == []

@@ -15,6 +15,7 @@ from board.tournaments import rounds
 from board.tournaments import services as tournaments
 from gank.campaigns import (
     cast,
+    challenges,
     clashes,
     fights,
     handouts,
@@ -29,16 +30,21 @@ from gank.characters import feats, swag
 from gank.characters import services as characters
 from gank.models import Alteration, CatalogueEntry, Encounter, Handout, MoveKind, StateKind
 from gank.models.characters import INFO
+from gank.rules.scenes import Challenge
+from gank.rules.stunts import Consequence
 from tests.factories import fresh, make_character, picture, rule
 
 MEMBERS, WHISPERED, NARRATORS = "Barnacle", "Limpet", "Urchin"
 SEARCHED = "tide"  # is beside every marker, so that a search need not contain one
 MARK = re.compile(f"({MEMBERS}|{WHISPERED}|{NARRATORS})", re.IGNORECASE)
+HIDDEN_STATS = {"soul": 7333, "natural_integrity": 7334}  # the cast's, for narrators only
+HIDDEN_NUMBER = re.compile(r"\b733[345]\b")
 BODY = {"with_": "body", "against": "body", "using": []}
 
 
 def marks_in(text):
-    return {each.title() for each in MARK.findall(text)}
+    numbers = {NARRATORS} if HIDDEN_NUMBER.search(text) else set()
+    return {each.title() for each in MARK.findall(text)} | numbers
 
 
 def marked(field, mark=MEMBERS):
@@ -80,7 +86,8 @@ def make_campaign(narrator, recipient, member, removed, outsider, officer):
 
 def _part(mark, **more):
     words = {name: marked(name, mark) for name in ("name", "species", "notes")}
-    return cast.Details(stats=cast.BLANK.stats, portrait=picture(), **words, **more)
+    stats = {**cast.BLANK.stats, **HIDDEN_STATS}
+    return cast.Details(stats=stats, portrait=picture(), **words, **more)
 
 
 def _join(member, narrator, campaign):
@@ -140,6 +147,12 @@ def _talk(thread, sheets, narrator, recipient, removed, outsider):
     say(narrator, marked("aside", NARRATORS), whisper_to=[], persona=personas.NARRATOR)
     by = _by(recipient.user, thread, marked("clash"))
     clashes.challenge(by, actor=sheets[0], target=sheets[2], move=BODY)
+    outcomes = {"success": Consequence(), "failure": Consequence()}
+    terms = Challenge(ability="body", number=7335, is_hidden=True, **outcomes)
+    challenges.set_challenge(_by(narrator.user, thread), facing=sheets[:2], terms=terms)
+    challenges.face(
+        _by(recipient.user, thread), challenge=thread.scene.challenges.get(character=sheets[0])
+    )
 
 
 def _fight(scene, sheets, villain, narrator, recipient, officer):
@@ -151,7 +164,7 @@ def _fight(scene, sheets, villain, narrator, recipient, officer):
             rule(officer, fight, "Void", reason=marked("reason"))
     Alteration.objects.create(character=sheets[1], encounter=fight, text=marked("scar"))
     on_turn = recipient if "Attack" in recipient.get(fight).moves else narrator
-    on_turn.play(fight, "Attack", marked("turn"))
+    on_turn.play(fight, "Attack", marked("turn"), scores="body:body")
     turn = Post.objects.get(text=marked("turn"))
     cases.dispute(player=recipient.user, post=turn, text=marked("dispute"))
     assert Case.objects.count() == 2

@@ -78,7 +78,11 @@ class GrantFeat(NarratorActionChoice):
 
 
 class Undo(NarratorActionChoice):
-    action, label, service = "undo", "Undo a reward or the passing of time", narrator_actions.undo
+    action, label, service = (
+        "undo",
+        "Undo a reward, an effect or the passing of time",
+        narrator_actions.undo,
+    )
 
     earlier = forms.TypedChoiceField(label="Which")
 

@@ -44,7 +44,8 @@ class UndoLastTurn(EncounterChoice):
     def __init__(self, encounter: Encounter, entry: Entry, data: QueryDict) -> None:
         super().__init__(encounter, None, data)
         self.entry = entry
-        self.hint = f"That is #{entry.post.number}: {entry.outcome['headline']}. {APPEALABLE}"
+        result = (entry.outcome.get("lead") or entry.outcome["headline"]).replace("\n", ". ")
+        self.hint = f"That is #{entry.post.number}: {result}. {APPEALABLE}"
         self.why_not = disputes.why_no_undo(encounter, entry)
 
     def preview(self) -> Slip:

@@ -14,6 +14,7 @@ from gank.encounters import stunts
 from gank.encounters.choices.base import EncounterChoice
 from gank.encounters.progress import judges_of, with_stunts
 from gank.models import Combatant, Encounter
+from gank.models.catalogue import LARGEST_MODIFIER
 from gank.rules import legality, moves
 from gank.rules.character import ABILITIES
 from gank.rules.clash import pairings
@@ -45,6 +46,7 @@ class StuntForm(EncounterChoice):
                 actor=self.stunt.actor,
                 target=picked["target"],
                 scores=scores,
+                modifier=(picked.get("modifier") or 0) if scores else 0,
                 consequence=self.effect.read(),
             )
 
@@ -93,6 +95,14 @@ class AcceptStunt(StuntForm):
         if self.encounter.narrator_id:
             self.hint = "You can change any of it first."
             self.offer_terms(self.stunt)
+            self.fields["modifier"] = forms.IntegerField(
+                label="Bonus or penalty",
+                min_value=-LARGEST_MODIFIER,
+                max_value=LARGEST_MODIFIER,
+                initial=0,
+                required=False,
+            )
+            self.order_fields(["target", "scores", "modifier"])
 
     def preview(self) -> Slip:
         return stunts.played(self.encounter, self.stunt, is_changed=self.stunt != self.proposed)[1]

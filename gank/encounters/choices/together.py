@@ -25,7 +25,8 @@ class MoveTogether(EncounterChoice):
     action = "together"
 
     def __init__(self, encounter: Encounter, seats: Sequence[Combatant], data: QueryDict) -> None:
-        self.seats, self.label = seats, f"Move all {len(seats)}"
+        self.seats = seats
+        self.label = "Move both" if len(seats) == 2 else f"Move all {len(seats)}"
         self.hidden = () if seats[0].is_the_narrators else encounter.position.hidden
         super().__init__(encounter, None, data)
 

@@ -59,7 +59,8 @@ def test_time_is_not_undone_nor_the_cast_changed_during_a_fight(scene, narrator,
     make_move(narrator, scene, "A week passes")
     start_fight(narrator, scene, thug)
     assert (
-        "in the middle of" in narrator.get(scene).play("Undo a reward or the passing of time").error
+        "in the middle of"
+        in narrator.get(scene).play("Undo a reward, an effect or the passing of time").error
     )
     form = narrator.get(thug).follow("Change the sheet")
     assert "Correct it there" in form.submit("Save", body=30).error

@@ -22,7 +22,7 @@ def test_it_tells_the_story_in_order_and_nothing_else(
     say(narrator.get(scene), "You smell smoke.", whisper=tusk.user.pk)
     post_move(narrator, scene, "Ask players to post")
     make_move(narrator, scene, "A week passes", "Nothing stirs.")
-    post_move(narrator, scene, "Undo a reward or the passing of time")
+    post_move(narrator, scene, "Undo a reward, an effect or the passing of time")
     open_scene(campaign, narrator, title="At sea", text="Waves.")
     fight = start_fight(narrator, scene, thug)
     make_move(tusk, fight, "Attack", "Brine swings.")

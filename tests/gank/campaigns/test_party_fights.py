@@ -32,7 +32,7 @@ def fight(scene, narrator, villain, thug):
     act(
         narrator,
         fight,
-        "Move all 2",
+        "Move both",
         **{f"{pk}-0": "pass" for pk in map(seats.get, ("Villain", "Thug"))},
     )
     return fresh(fight)
@@ -77,6 +77,19 @@ def test_a_narrator_changes_a_stunt_or_declines_it_at_no_cost(fight, narrator, t
     assert fresh(fight).position.fighter("Thug").integrity == 1
 
 
+def test_a_narrator_gives_a_good_idea_a_bonus_for_that_clash_alone(fight, narrator, tusk):
+    propose(tusk, fight, target="Thug", scores="soul:soul")
+    assert "Thug yields" not in narrator.get(fight).preview_of("Accept Brine’s stunt")
+    told = act(narrator, fight, "Accept Brine’s stunt", modifier=30).slips[-1]
+    assert "with changes: Soul +30 against Thug’s Soul" in told
+    assert ("+ 30 for the situation" in told, "Thug yields" in told) == (True, True)
+    assert "situation" not in repr(fresh(fight).position.fighter("Brine"))
+
+
+def test_a_fighter_cannot_be_set_a_challenge(fight, scene, narrator):
+    assert "Brine is in the middle of" in narrator.get(scene).play("Set a challenge").error
+
+
 def test_with_no_narrator_the_opponent_answers(tusk, grenadia):
     duel = open_encounter(
         make_character(tusk, "Oak", mind=20, body=5, soul=5), make_character(grenadia, "Reed")
@@ -111,7 +124,7 @@ def test_no_page_gives_a_player_the_casts_numbers(fight, villain, narrator, tusk
     assert row(page, "Villain").startswith("Villain Hurt")
     act(grenadia, fight, "Attack", target="Villain", scores="mind:mind")
     seat = fresh(fight).combatant("Villain").pk
-    act(narrator, fight, "Move all 2", **{f"{seat}-0": "flee"})
+    act(narrator, fight, "Move both", **{f"{seat}-0": "flee"})
     shown = everything_shown(tusk, fight, villain)
     numbers = ("7331", "7333", "7334", "7332", "7321")  # with its Integrity now, and a margin
     assert [it for it in numbers if re.search(rf"\b{it}\b", shown)] == []

@@ -11,7 +11,7 @@ from tests.moves import make_move
 
 def undo(narrator, thread, words):
     page = narrator.get(thread)
-    return page.play("Undo a reward or the passing of time", earlier=option(page, words))
+    return page.play("Undo a reward, an effect or the passing of time", earlier=option(page, words))
 
 
 def swag(character):
@@ -37,7 +37,7 @@ def test_swag_is_given_taken_and_each_undone(campaign, scene, brine, narrator, t
     assert swag(brine) == ["A map"]
 
     undo(narrator, campaign.talk, "loses Cutlass")
-    assert stale.play("Undo a reward or the passing of time").status == 409
+    assert stale.play("Undo a reward, an effect or the passing of time").status == 409
     undo(narrator, scene, "gets A map")
     assert swag(brine) == ["Cutlass"]
     assert was_told(tusk, "Undone: Brine gets A map")
