@@ -20,10 +20,10 @@ MOST_LOPSIDED = 3
 
 def find(matchmaker: Matchmaker[Any], own: Any) -> list[Opponent]:
     since = (now() - ACTIVE_FOR).date()
-    is_unpunished = Q(punished_until=None) | Q(punished_until__lt=now())
-    players = User.objects.filter(is_unpunished, is_listed=True, is_active=True, seen_on__gte=since)
+    is_unpunished = Q(owner__punished_until=None) | Q(owner__punished_until__lt=now())
+    is_willing = Q(owner__is_listed=True, owner__is_active=True, owner__seen_on__gte=since)
     busy = matchmaker.seats_in_its_fights(own).values(matchmaker.sheet_field)
-    others = matchmaker.sheets().filter(owner__in=players.exclude(pk=own.owner_id))
+    others = matchmaker.sheets().filter(is_unpunished, is_willing).exclude(owner=own.owner_id)
     nearest = matchmaker.nearest(own, others.exclude(pk__in=busy))
     found = sorted(matchmaker.forecast_against(own, nearest), key=attrgetter("distance"))
     return found[: min(MOST_SHOWN, sum(each.is_close for each in found) + MOST_LOPSIDED)]

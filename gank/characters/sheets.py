@@ -26,12 +26,13 @@ def at_full_strength(
         altered = [a for a in character.alterations.all() if a.status == a.Status.DONE and a.amount]
     held = catalogue.held(character.ranks) | dict.fromkeys(items, 1)
 
+    every = [(entry, effect) for entry in held for effect in entry.effects.all()]
+
     def effects(kind: Effect.Kind) -> Iterator[tuple[str, Effect, int]]:
-        for entry in held:
-            for effect in entry.effects.all():
+        for entry, effect in every:
+            if effect.kind == kind:
                 source = catalogue.by_id[effect.attribute_id or entry.pk]
-                times = held.get(source, 0) if effect.per_rank else 1
-                if effect.kind == kind and times:
+                if times := held.get(source, 0) if effect.per_rank else 1:
                     yield entry.name, effect, times
 
     moves = [effect.move_id for _, effect, _ in effects(Effect.Kind.MOVE) if effect.move_id]
@@ -39,8 +40,7 @@ def at_full_strength(
     moves += [
         move.pk for move in catalogue.moves.values() if move.for_everyone and not move.withdrawn
     ]
-    carried = (entry for entry in held if entry.kind == CatalogueEntry.Kind.ITEM)
-    from_items = {effect.move_id: entry.slug for entry in carried for effect in entry.effects.all()}
+    from_items = {effect.move_id: it.slug for it, effect in every if it.kind == it.Kind.ITEM}
 
     def listed_move(pk: int) -> rules.ListedMove:
         move = catalogue.listed_move(pk)

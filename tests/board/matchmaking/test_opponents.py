@@ -88,7 +88,7 @@ def test_gank_lists_by_playing_each_pairing_out(tusk, grenadia, outsider, brine,
         "Twin": "Evenly matched, about 9 turns.",
     }
     assert listed(page) == ["Twin", "Sable"]
-    invitation = grenadia.get(page.submit("Challenge").url)
+    invitation = outsider.get(page.submit("Challenge").url)
     assert "Evenly matched, about 9 turns" in invitation.texts("#moves")[0]
 
 
