@@ -44,7 +44,10 @@ class MoveTogether(EncounterChoice):
                     best = tactics.best_move(fight, 1, me.name)
                     fight = engine.apply(fight, best)[0]
                 self.options[name] = options
-                self.fields[name] = forms.ChoiceField(label="and then" if turn else me.name)
+                self.fields[name] = forms.ChoiceField(
+                    label="and then" if turn else me.name,
+                    help_text=legality.why_not(start, moves.Unopposed(by=me.name)) or "",
+                )
                 labels = {key: label for key, (label, _) in options.items()}
                 self.offer(name, labels, _key(best) if best and _key(best) in options else "pass")
 
