@@ -6,6 +6,7 @@ import pytest
 
 from board.matchmaking import matchmakers
 from board.models import Challenge, Fight
+from gank.models import Character
 from jimothy.models import Nation
 from tests.factories import PASSWORD, NationFactory, make_character, rule
 
@@ -178,7 +179,8 @@ def test_a_stranger_who_comes_too_late_is_asked_to_join(posted, visitor):
 
 
 def test_a_friend_who_is_not_close_can_ask_anyway(tusk, grenadia, brine):
-    make_character(grenadia, "Twin", mind=12, body=18, soul=0)
+    giant = make_character(grenadia, "Giant")
+    Character.objects.filter(pk=giant.pk).update(mind=90, body=90, soul=90)
     url = tusk.get("/gank/opponents/").submit("Post an open challenge").url
     page = grenadia.get(url)
     title = page.select("[property='og:title']")[0].get("content")
