@@ -69,12 +69,21 @@ def server(request, release, expected, site):
     assert "Traceback" not in server.output
 
 
+def without_new_keys(now, then):
+    """A later release may add keys to its JSON, at any depth."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: without_new_keys(now[key], then[key]) for key in now if key in then}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(without_new_keys, now, then))
+    return now
+
+
 def assert_unchanged(reader, expected):
     for url, pieces in expected["pages"].items():
         page = reader.get(url)
         assert [piece for piece in pieces if piece not in page] == [], url
     for url, data in expected["data"].items():
-        assert reader.get(url).response.json().items() >= data.items(), url
+        assert without_new_keys(reader.get(url).response.json(), data) == data, url
     for url, stats in expected["stats"].items():
         assert reader.get(url).select(".stat-box")[0].get("aria-label") == stats
     picture = reader.client.get("/pictures/1.webp").content
