@@ -83,7 +83,11 @@ def assert_unchanged(reader, expected):
         page = reader.get(url)
         assert [piece for piece in pieces if piece not in page] == [], url
     for url, data in expected["data"].items():
-        assert without_new_keys(reader.get(url).response.json(), data) == data, url
+        now = reader.get(url).response.json()
+        # Until an encounter begins, its fighters follow the catalogue, which gives everyone Guard.
+        for each in now.get("characters", []) if now.get("moves") == [] else []:
+            assert each["listed_moves"].pop()["name"] == "Guard"
+        assert without_new_keys(now, data) == data, url
     for url, stats in expected["stats"].items():
         assert reader.get(url).select(".stat-box")[0].get("aria-label") == stats
     picture = reader.client.get("/pictures/1.webp").content
