@@ -146,7 +146,7 @@ def test_a_narrator_runs_a_challenge_and_a_fight_that_ends_in_talk(new_tab):
     player.pick("Face the challenge as Marrow", "Face the challenge")
     player.page.locator("#id_text").fill("Marrow walks on.")
     player.press("Face the challenge")
-    narrator.sees("Marrow walks on.", "#posts")
+    narrator.sees("Post in the scene", "#moves")
 
     narrator.pick("Start a fight")
     narrator.sees("Likely winners", "#outcome")
