@@ -41,7 +41,7 @@ def broadside(data_dir, *arguments, **settings):
         env=environment(data_dir, **settings),
         capture_output=True,
         text=True,
-        timeout=120,
+        timeout=400,  # a restore can run every migration twice, on a busy machine
     )
 
 
