@@ -72,7 +72,7 @@ class Server:
                 stderr=subprocess.STDOUT,
             )
         try:
-            eventually(self._answers)
+            eventually(self._answers, 300)  # it may have migrations to run first
         except AssertionError:
             self.process.kill()
             raise

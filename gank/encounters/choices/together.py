@@ -44,10 +44,7 @@ class MoveTogether(EncounterChoice):
                     best = tactics.best_move(fight, 1, me.name)
                     fight = engine.apply(fight, best)[0]
                 self.options[name] = options
-                self.fields[name] = forms.ChoiceField(
-                    label="and then" if turn else me.name,
-                    help_text=legality.why_not(start, moves.Unopposed(by=me.name)) or "",
-                )
+                self.fields[name] = forms.ChoiceField(label="and then" if turn else me.name)
                 labels = {key: label for key, (label, _) in options.items()}
                 self.offer(name, labels, _key(best) if best and _key(best) in options else "pass")
 
@@ -115,4 +112,5 @@ def _possible(fight: Fight, me: Fighter) -> Iterator[tuple[str, moves.PlayerMove
     yield "Flee", moves.Flee(by=by, with_=max(ABILITIES, key=me.character.score), using=using)
     yield "Claim the victory", moves.End(by=by)
     yield "Yield", moves.Yield(by=by)
-    yield "Pass", moves.Pass(by=by)
+    may_move = legality.why_not(fight, moves.Unopposed(by=by)) is None
+    yield "Pass" if may_move else "Pass (no Move Action)", moves.Pass(by=by)
