@@ -65,7 +65,7 @@ def accept(submission: Submission, *, name: str, changed: Stunt | None = None) -
         several, slip = played(encounter, stunt, is_changed=stunt != proposed)
         _clear(encounter, seat)
         post = lifecycle.play(
-            encounter, several, by=submission, annotate=lambda it: _retold(it, slip.lead)
+            encounter, several, by=submission, annotate=lambda it: replace(it, lead=slip.lead)
         )
         notifications.affected(encounter, post, slip.lead.replace("\n", ". "), [seat.player_id])
         return post
@@ -82,11 +82,8 @@ def played(
             told.append(outcome.lead or outcome.headline)
     changes = f", with changes: {stunt}" if is_changed else ""
     first = f"{stunt.actor}’s stunt is accepted{changes}"
-    return several, _retold(fighting.preview(encounter, several)[1], "\n".join([first, *told]))
-
-
-def _retold(slip: Slip, lead: str) -> Slip:
-    return replace(slip, lead=lead)
+    slip = fighting.preview(encounter, several)[1]
+    return several, replace(slip, lead="\n".join([first, *told]))
 
 
 def decline(submission: Submission, *, name: str) -> Post:
