@@ -40,7 +40,8 @@ def undo_turn(*, moderator: User, fight: Fight, number: int, reason: str) -> Non
 
 def correct_health(*, moderator: User, fight: Fight, name: str, health: int, reason: str) -> None:
     game = games.of(fight)
-    summary = f"The {game.health_name} of {name} is corrected to {health}"
+    is_hidden = name in game.pages.hidden_from(games.load(fight), None)
+    summary = f"The {game.health_name} of {name} is corrected{'' if is_hidden else f' to {health}'}"
     with ruling_on(fight, moderator, summary, reason) as current:
         lifecycle.impose(current, partial(game.moderation.health_correction, current, name, health))
 

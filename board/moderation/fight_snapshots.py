@@ -26,6 +26,8 @@ def thread_facts(thread_id: int) -> dict[str, object]:
     if hasattr(thread, "fight"):
         fight, game = games.load(thread.fight), games.of(thread.fight)
         health = game.pages.health(fight.read_state()) if fight.state else {}
+        hidden = game.pages.hidden_from(fight, None)  # a moderator may be one of the players
+        health = {name: value for name, value in health.items() if name not in hidden}
         facts |= {
             "_entries": fight.entry_count,
             "The fight": fight.summary,

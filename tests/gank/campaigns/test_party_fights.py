@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 import time_machine
 
+from board.moderation import fight_rulings
 from board.time import now
 from gank.models import CatalogueEntry, Encounter
 from tests.board.steps import notifications
@@ -140,6 +141,15 @@ def test_no_page_gives_a_player_the_casts_numbers(fight, villain, narrator, tusk
     assert (
         json.loads(tusk.get(f"{fight.get_absolute_url()}record.json").html)["turn_order"] == "sides"
     )
+
+
+def test_a_moderators_correction_keeps_them_hidden(fight, villain, officer, tusk):
+    terms = {"name": "Villain", "health": 7321, "reason": "A slip."}
+    fight_rulings.correct_health(moderator=officer.user, fight=fight, **terms)
+    assert fresh(fight).position.fighter("Villain").integrity == 7321
+    assert "The Integrity of Villain is corrected" in tusk.get(fight)
+    shown = everything_shown(tusk, fight, villain) + tusk.get("/rulings/").text
+    assert not re.search(r"\b(7321|7334)\b", shown)
 
 
 def test_a_clash_in_a_scene_keeps_them_hidden(scene, villain, narrator, tusk):
