@@ -120,6 +120,9 @@ def _describe_alteration(alteration: Alteration) -> str:
 
 
 def summary(character: Character) -> str:
+    """For a moderator, who may be a player in the character's campaign."""
+    if character.has_hidden_numbers:
+        return "Only the narrator sees the numbers"
     numbers = (f"{label} {getattr(character, name)}" for name, label in NUMBERS.items())
     to_place = character.feats.filter(status=Feat.Status.EARNED).count()
     return f"{', '.join(numbers)}, points to place {to_place}"

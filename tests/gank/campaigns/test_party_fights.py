@@ -7,7 +7,7 @@ from datetime import timedelta
 import pytest
 import time_machine
 
-from board.moderation import fight_rulings
+from board.moderation import fight_rulings, fight_snapshots
 from board.time import now
 from gank.models import CatalogueEntry, Encounter
 from tests.board.steps import notifications
@@ -144,6 +144,7 @@ def test_no_page_gives_a_player_the_casts_numbers(fight, villain, narrator, tusk
 
 
 def test_a_moderators_correction_keeps_them_hidden(fight, villain, officer, tusk):
+    assert not re.search("733[134]", str(fight_snapshots.thread_facts(fight.pk)))
     terms = {"name": "Villain", "health": 7321, "reason": "A slip."}
     fight_rulings.correct_health(moderator=officer.user, fight=fight, **terms)
     assert fresh(fight).position.fighter("Villain").integrity == 7321
