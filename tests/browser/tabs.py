@@ -13,6 +13,14 @@ def is_a_form(request):
     return request.method == "POST" and is_sent_whole
 
 
+def place_of(locator):
+    """Its box on the screen. A live update can replace it while it is being measured."""
+    for _ in range(10):
+        if box := locator.bounding_box():
+            return box
+    raise AssertionError(f"{locator} is not on show")
+
+
 class Tab:
     """One person's browser, and the things that people do in it."""
 

@@ -154,11 +154,17 @@ def test_a_turn_that_arrives_does_not_make_a_remark_an_attack(new_tab):
 
 
 def height_in_use(tab):
-    """From the top of the last post with prose to the foot of the button, with the fixed bar."""
-    top = tab.page.locator(".post:has(.prose)").last.bounding_box()["y"]
-    button = tab.page.locator("#play").bounding_box()
-    bar = tab.page.evaluate("parseInt(document.documentElement.style.scrollPaddingTop)")
-    return bar + button["y"] + button["height"] - top
+    """From the top of the last post with prose to the foot of the button, with the fixed bar.
+
+    It is one script, since a refresh can replace the button between two calls to the browser.
+    """
+    script = """() => {
+        const post = [...document.querySelectorAll(".post:has(.prose)")].at(-1);
+        const button = document.getElementById("play").getBoundingClientRect();
+        const bar = parseInt(document.documentElement.style.scrollPaddingTop);
+        return button.height && bar + button.bottom - post.getBoundingClientRect().top;
+    }"""
+    return tab.page.wait_for_function(script).json_value()
 
 
 def test_the_last_post_the_move_the_text_box_and_the_button_share_a_screen(new_tab):

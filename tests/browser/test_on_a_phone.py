@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from broadside.demo import PASSWORD
-from tests.browser.tabs import PHONE, at_war
+from tests.browser.tabs import PHONE, at_war, place_of
 
 
 @pytest.fixture
@@ -18,12 +18,12 @@ def test_an_order_is_cancelled_in_one_tap_while_two_orders_run(new_phone):
     ours.page.reload()
     ours.play("Keep attacking for me")
     cancel = ours.slow_down().page.get_by_role("button", name="Cancel the order")
-    place, turns = cancel.bounding_box(), ours.page.locator(".post")
+    place, turns = place_of(cancel), ours.page.locator(".post")
     expect(turns.nth(5)).to_be_attached()  # so that the page is long enough to scroll
     ours.page.locator("#id_text").tap()
     top = ours.page.locator("#id_text").bounding_box()["y"]
     expect(turns.nth(turns.count() + 4)).to_be_attached()
-    assert cancel.bounding_box() == place
+    assert place_of(cancel) == place
     assert ours.page.locator("#id_text").bounding_box()["y"] == pytest.approx(top, abs=3)
     with ours.page.expect_navigation():
         cancel.tap()

@@ -5,7 +5,7 @@ from base64 import b64encode
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.tabs import PHONE
+from tests.browser.tabs import PHONE, place_of
 from tests.browser.test_access import faults_of
 from tests.pictures import flat
 
@@ -83,7 +83,7 @@ def test_a_move_its_text_and_its_button_share_a_screen_below_the_bar(new_tab):
     tab.page.get_by_role("link", name="Write").tap()
     for part in ("[name=choice]:checked", "#id_text", "#play"):
         expect(tab.page.locator(part)).to_be_in_viewport(ratio=1)
-    bar, composer = (tab.page.locator(each).bounding_box() for each in (".scoreboard", "#composer"))
+    bar, composer = (place_of(tab.page.locator(each)) for each in (".scoreboard", "#composer"))
     assert bar["y"] + bar["height"] <= composer["y"]
 
 
