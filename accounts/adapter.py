@@ -4,18 +4,22 @@ import unicodedata
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
-from django.conf import settings
+from allauth.mfa.adapter import DefaultMFAAdapter
 from django.contrib.auth.backends import ModelBackend
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 
-from accounts import names, reserved
+from accounts import names, reserved, site_settings
 from accounts.models import User, names_taken, player_called
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
-        super().send_mail(template_prefix, email, context | {"site_name": settings.SITE_NAME})
+        site = {"site_settings": site_settings.current()}
+        super().send_mail(template_prefix, email, context | site)
+
+    def format_email_subject(self, subject: str) -> str:
+        return f"[{site_settings.current().name}] {subject}"
 
     def clean_username(
         self, username: str, shallow: bool = False, *, may_be_official: bool = False
@@ -27,6 +31,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if not shallow and reserved.is_name_reserved(name):
             raise ValidationError(reserved.NAME_IS_RESERVED)
         return name
+
+
+class TwoFactorAdapter(DefaultMFAAdapter):  # type: ignore[misc]
+    def get_totp_issuer(self) -> str:
+        return site_settings.current().name
 
 
 class AccentedNameBackend(ModelBackend):

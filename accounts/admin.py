@@ -1,5 +1,6 @@
 from allauth.account.admin import EmailAddress
 from allauth.mfa.admin import Authenticator
+from allauth.socialaccount.admin import SocialAccount, SocialApp, SocialToken
 from django.contrib import admin, messages
 from django.contrib.auth.admin import Group  # type: ignore[attr-defined]
 from django.core.exceptions import PermissionDenied
@@ -14,14 +15,14 @@ from accounts.admin_access import ModeratorsRead
 from accounts.models import User, signed_in
 
 # Imported from their admin modules, so that they are registered before this runs.
-admin.site.unregister([Authenticator, EmailAddress, Group])
+admin.site.unregister([Authenticator, EmailAddress, Group, SocialAccount, SocialApp, SocialToken])
 
 
 class UserAdmin(ModeratorsRead):
     """A base class. The board registers a subclass that adds punishments and notifications."""
 
-    list_display = ["username", "role", "date_joined", "last_login"]
-    list_filter = ["is_staff", "is_active"]
+    list_display = ["username", "role", "status", "date_joined", "last_login"]
+    list_filter = ["status", "is_staff", "is_active"]
     search_fields = ["username"]
     ordering = ["username"]
     actions = ["issue_reset_links"]

@@ -2,7 +2,6 @@ from importlib.metadata import version
 from typing import Any
 
 from django.apps import apps
-from django.conf import settings
 from django.contrib.admin import AdminSite
 from django.contrib.admin.apps import AdminConfig
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +11,6 @@ QUEUE_LENGTH = 15
 
 
 class ModerationSite(AdminSite):
-    site_header = site_title = f"{settings.SITE_NAME} moderation"
     index_title = "Moderators’ to-do list"
     enable_nav_sidebar = False
 

@@ -11,17 +11,19 @@ from django.core.exceptions import ValidationError
 from accounts import reserved
 from accounts.models import User, is_name_letter
 
-EMAIL_IS_BARRED = "That address belongs to an account that is muted, banned or suspended."
+EMAIL_IS_BARRED = "That address belongs to an account that is muted, banned, suspended or removed."
 
 
-class SignupForm(forms.SignupForm):  # type: ignore[misc]
+class NewAccountChecks(forms.BaseSignupForm):  # type: ignore[misc]
+    """For signing up with a password or with Discord."""
+
     def clean_username(self) -> str:
         """A name with a space or an apostrophe is refused, and the nearest free one filled in."""
         try:
             return str(super().clean_username())
         except ValidationError as refusal:
             typed = self.cleaned_data["username"]
-            if all(map(is_name_letter, typed)) or not (nearest := _nearest_free_name(typed)):
+            if all(map(is_name_letter, typed)) or not (nearest := nearest_free_name(typed)):
                 raise
             self.data: Any = self.data.copy()
             self.data["username"] = nearest
@@ -52,7 +54,7 @@ class ResetPasswordForm(forms.ResetPasswordForm):  # type: ignore[misc]
         return email
 
 
-def _nearest_free_name(typed: str) -> str:
+def nearest_free_name(typed: str) -> str:
     stem = "".join(filter(is_name_letter, "_".join(typed.split())))[:28].strip("_")
     for name in (stem, f"{stem}2", f"{stem}3") if stem else ():
         with suppress(ValidationError):

@@ -7,6 +7,8 @@ from django.utils import timezone
 Handler = Callable[[HttpRequest], HttpResponse]
 SAME_FOR_EVERYONE = (
     "/embed/",
+    ".css",
+    ".ico",
     ".png",
     ".svg",
     ".webp",

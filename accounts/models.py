@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts import names
+from accounts.site_settings import SiteSettings  # noqa: F401 (a model of this app)
 
 
 def is_name_letter(letter: str) -> bool:
@@ -29,13 +30,26 @@ NAME_VALIDATORS: list[Callable[[str], None]] = [validate_name, MaxLengthValidato
 class User(AbstractUser):
     """A player. The roles are Django's own flags, so `createsuperuser` makes a governor."""
 
+    class Status(models.TextChoices):
+        MEMBER = "member"
+        NEW = "new", "New, and limited"
+        WAITING = "waiting", "Awaits approval"
+        DECLINED = "declined"
+        SPAM = "spam", "Removed as spam"
+
+    ADMITTED = (Status.MEMBER, Status.NEW)
+
     username = models.CharField(max_length=150, unique=True, validators=[validate_name])
+    status = models.CharField(max_length=8, choices=Status, default=Status.MEMBER)
     # None where an account made before this field clashed in letter case with an older one.
     folded_name = models.TextField(unique=True, null=True, editable=False)  # noqa: DJ001
     time_zone = models.CharField(max_length=60, blank=True)  # empty: the browser's own
     no_email_for = models.JSONField(default=list)  # kinds of notification. Push obeys it too
     no_email = models.BooleanField(default=False)  # the player wants push only
-    discord_id = models.CharField(max_length=20, blank=True)
+    discord_id = models.CharField(max_length=20, blank=True)  # who is pinged, if they want pings
+    was_offered_pings = models.BooleanField(default=False)
+    blocked = models.ManyToManyField("self", symmetrical=False, related_name="blocked_by")
+    has_blocked = models.BooleanField(default=False)  # saves most pages a query
     has_unread_notifications = models.BooleanField(default=False)
     is_listed = models.BooleanField(default=True)  # among the possible opponents
     seen_on = models.DateField(default=timezone.localdate, editable=False)
@@ -65,6 +79,15 @@ class User(AbstractUser):
     def is_moderator(self) -> bool:
         """An officer or the governor."""
         return self.is_active and (self.is_staff or self.is_superuser)
+
+    @property
+    def is_admitted(self) -> bool:
+        return self.status in self.ADMITTED
+
+    @property
+    def is_limited(self) -> bool:
+        """See `board.newcomers`."""
+        return self.status == self.Status.NEW and not self.is_moderator
 
     @property
     def role(self) -> str:
@@ -99,6 +122,11 @@ def moderators() -> models.QuerySet[User]:
     """The governor first, then the officers in the order that they joined."""
     in_office = User.objects.filter(models.Q(is_staff=True) | models.Q(is_superuser=True))
     return in_office.filter(is_active=True).order_by("-is_superuser", "pk")
+
+
+def members() -> models.QuerySet[User]:
+    """The accounts that can take part."""
+    return User.objects.filter(is_active=True, status__in=User.ADMITTED)
 
 
 def names_taken() -> list[str]:

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from confusable_homoglyphs.confusables import confusables_data
-from django.conf import settings
+
+from accounts import site_settings
 
 OFFICIAL = (
     *("Referee", "Narrator", "Governor", "Officer", "Moderator", "Admin", "Administrator"),
@@ -45,7 +46,7 @@ def why_not(name: str, taken: Iterable[str] = (), *, may_be_official: bool = Fal
         return "That name has nothing in it that can be seen."
     if STAND_IN.fullmatch(name):
         return "That name is kept for names that have been removed. Pick another."
-    for title in () if may_be_official else (*OFFICIAL, settings.SITE_NAME):
+    for title in () if may_be_official else (*OFFICIAL, site_settings.current().name):
         if _alike(name, title) or _alike(name, f"The {title}"):
             return f"That name could be taken for the site’s own “{title}”. Pick another."
     for other in taken:

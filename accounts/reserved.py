@@ -23,10 +23,11 @@ def is_name_reserved(name: str) -> bool:
     return ReservedName.objects.filter(digest__in=digests).exists()
 
 
-def bar_emails(player: User) -> None:
-    """Bars only confirmed addresses if the site sends mail, as others may be a stranger's."""
+def bar_emails(player: User, *, even_unconfirmed: bool = False) -> None:
+    """If the site sends mail, an unconfirmed address is usually spared: it may be a stranger's."""
     addresses = EmailAddress.objects.filter(user=player)
-    for address in addresses.filter(verified=True) if settings.SENDS_MAIL else addresses:
+    is_every = even_unconfirmed or not settings.SENDS_MAIL
+    for address in addresses if is_every else addresses.filter(verified=True):
         player.barred_emails.get_or_create(digest=email_digest(address.email))
 
 

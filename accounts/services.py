@@ -2,6 +2,7 @@ from allauth.account.forms import default_token_generator
 from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
 from allauth.mfa.models import Authenticator
+from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.urls import reverse
@@ -49,8 +50,9 @@ def departed_name(player: User) -> str:
 def anonymise(player: User) -> None:
     """Blanks the account. The row is kept, because fights and punishments refer to it."""
     reserved.reserve_name(player)
-    for model in (EmailAddress, Authenticator):
+    for model in (EmailAddress, Authenticator, SocialAccount):
         model.objects.filter(user=player).delete()
+    player.blocked.clear()
     blank = User(pk=player.pk, username=departed_name(player), is_active=False)
     blank.punished_until = player.punished_until
     blank.set_unusable_password()

@@ -11,6 +11,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
+from accounts import site_settings
 from accounts.models import User
 from board.models import (
     Case,
@@ -19,6 +20,7 @@ from board.models import (
     Fight,
     Forum,
     Member,
+    Page,
     Picture,
     Post,
     PostImage,
@@ -51,16 +53,20 @@ FORUM_LOOKUPS: dict[type[Model], tuple[str, ...]] = {
     Tournament: ("forum",),
     Entrant: ("tournament__forum",),
     Season: (),
+    Page: (),
     Punishment: (),  # each is in the public log of rulings
     User: (),
 }
 FOR_NARRATORS: dict[type[Model], Q] = {}  # the rows that only their forum's narrators read
 FOR_MODERATORS: set[type[Model]] = set()
-# The field that hides each model. A fight's thread cannot be hidden, so Fight needs none.
-HIDDEN_WITH: dict[type[Model], str] = {
-    Thread: "hidden",
-    Post: "thread__hidden",
-    Ruling: "thread__hidden",
+# The rows that only moderators read. The only fights that are hidden are a spam account's.
+HIDDEN: dict[type[Model], Q] = {
+    Thread: Q(hidden=True),
+    Post: Q(thread__hidden=True),
+    Ruling: Q(thread__hidden=True),
+    Fight: Q(thread__hidden=True),
+    Seat: Q(fight__thread__hidden=True),
+    User: Q(status=User.Status.SPAM),
 }
 
 
@@ -69,6 +75,10 @@ def register(model: type[Model], forum: str, *, for_narrators: Q | None = None) 
     FORUM_LOOKUPS[model] = (forum,)
     if for_narrators:
         FOR_NARRATORS[model] = for_narrators
+
+
+def register_hidden(model: type[Model], rows: Q) -> None:
+    HIDDEN[model] = rows
 
 
 def register_public(*models: type[Model]) -> None:
@@ -122,8 +132,8 @@ def readable(reader: Reader, rows: QuerySet[R], through: str = "") -> QuerySet[R
     if not _is_moderator(reader):
         if rows.model in FOR_MODERATORS:
             return rows.none()
-        if rows.model in HIDDEN_WITH:
-            rows = rows.exclude(**{HIDDEN_WITH[rows.model]: True})
+        for model in HIDDEN.keys() & rows.model.__mro__:
+            rows = rows.exclude(HIDDEN[model])
         for lookup in lookups:
             rows = rows.exclude(**{f"{lookup}__in": closed_forums(reader)})
     if rows.model is Post:
@@ -196,7 +206,8 @@ def may_see(reader: Reader, row: Model) -> bool:
 def may_see_picture(reader: Reader, picture: Picture | PostImage) -> bool:
     """A picture is visible to its owner, and to anyone who can read a row that shows it."""
     if isinstance(picture, PostImage):
-        if picture.is_deleted and not _is_moderator(reader):
+        is_gone = picture.is_deleted or picture.player.status == User.Status.SPAM
+        if is_gone and not _is_moderator(reader):
             return False
         if reader and reader.pk == picture.player_id:
             return True
@@ -229,6 +240,14 @@ def check_may_read(player: User, thread: Thread) -> None:
 def is_public(thread: Thread) -> bool:
     """Whether a visitor may read it. Feeds, embeds and Discord carry only such threads."""
     return may_read(None, thread)
+
+
+def check_game_is_on(slug: str) -> None:
+    """Required before anything new starts in a game: a fight, a sheet, a thread or a campaign."""
+    if slug and slug in site_settings.stored().games_off:
+        raise Refusal(
+            f"{slug.title()} is switched off on this site, so nothing new can start in it."
+        )
 
 
 def check_member(player: User, forum: Forum) -> None:
@@ -266,6 +285,8 @@ def is_suspended(player: User) -> bool:
 
 
 def why_no_fight(player: User) -> str | None:
+    if not player.is_admitted:
+        return f"{player} has not been let in."
     if in_force(player, Punishment.Kind.BAN, Punishment.Kind.SUSPENSION):
         return f"{player} is banned from starting fights."
     return None

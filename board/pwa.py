@@ -3,7 +3,6 @@
 import json
 from hashlib import sha256
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.templatetags.static import static
@@ -11,27 +10,31 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from accounts import site_settings
+from board import identity
+
 PAPER = "#f6f0e1"
 
 
 @require_safe
-@cache_control(public=True, max_age=24 * 3600)
+@cache_control(public=True, max_age=3600)
 def manifest(request: HttpRequest) -> HttpResponse:
     icons = [("192", "192", "any"), ("512", "512", "any"), ("maskable", "512", "maskable")]
+    site = site_settings.current()
     app = {
         "id": "/",
-        "name": settings.SITE_NAME,
-        "short_name": settings.SITE_NAME,
-        "description": "A message board with a referee.",
+        "name": site.name,
+        "short_name": site.name,
+        "description": site.tagline or "A message board with a referee.",
         "lang": "en",
         "start_url": "/",
         "scope": "/",
         "display": "standalone",
         "background_color": PAPER,
-        "theme_color": PAPER,
+        "theme_color": identity.accent(otherwise=PAPER),
         "icons": [
             {
-                "src": static(f"icons/{name}.png"),
+                "src": identity.icon_url(site, name),
                 "sizes": f"{side}x{side}",
                 "type": "image/png",
                 "purpose": purpose,
@@ -54,7 +57,7 @@ def service_worker(request: HttpRequest) -> HttpResponse:
         "assets": [static("site.css"), static("offline.js")],
         "admin": reverse("admin:index"),
         "subscription": reverse("subscription"),
-        "icon": static("icons/192.png"),
+        "icon": identity.icon_url(site_settings.current(), "192"),
         "badge": static("icons/badge.png"),
     }
     script = f"const SETUP = {json.dumps(setup)};\nimportScripts('{static('worker.js')}');\n"
@@ -69,4 +72,4 @@ def offline(request: HttpRequest) -> HttpResponse:
 
 def _offline_page() -> str:
     """Rendered with no request, so that the cached page holds no player's data."""
-    return render_to_string("offline.html", {"site_name": settings.SITE_NAME})
+    return render_to_string("offline.html", identity.for_a_template())

@@ -11,6 +11,9 @@ from board.live import views as live
 from board.matchmaking import views as matchmaking
 from board.moderation import views as moderation
 from board.search import views as search_views
+from board.signup import views as signup
+from board.site import files
+from board.site import views as site_views
 from board.threads import feeds
 from board.threads.views import announcements, forums, mentions, posts, read_markers, unread
 
@@ -19,6 +22,14 @@ urlpatterns = [
     path("accounts/preferences/", inbox.preferences, name="preferences"),
     path("accounts/devices/", push_views.subscription, name="subscription"),
     path("accounts/devices/<int:pk>/remove/", push_views.remove, name="remove_device"),
+    path("accounts/discord/pings/", signup.set_pings, name="set_pings"),
+    path("accounts/held/", signup.held, name="held"),
+    path("invitations/<slug:token>/", signup.invitation, name="invitation"),
+    path("pages/<slug:slug>/", site_views.page, name="page"),
+    path("favicon.ico", files.favicon, name="favicon"),
+    path("icons/<slug:name>.png", files.icon, name="icon"),
+    path("robots.txt", files.robots, name="robots"),
+    path("theme.css", files.theme, name="theme"),
     path("manifest.webmanifest", pwa.manifest, name="manifest"),
     path("service-worker.js", pwa.service_worker, name="service_worker"),
     path("offline/", pwa.offline, name="offline"),

@@ -30,6 +30,7 @@ NATIONSTATES_VERSION = env.text("BROADSIDE_NATIONSTATES_VERSION", "12")
 POSTS_PER_MINUTE = env.number("BROADSIDE_POSTS_PER_MINUTE", 30)
 SIGN_UPS_PER_HOUR = env.number("BROADSIDE_SIGN_UPS_PER_HOUR", 60)
 MOST_STREAMS = env.number("BROADSIDE_STREAMS", 5000)
+SECONDS_SITE_SETTINGS_ARE_KEPT = 2  # by each process
 
 INSTALLED_APPS = [
     "broadside",
@@ -41,6 +42,8 @@ INSTALLED_APPS = [
     "allauth",
     "allauth.account",
     "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.discord",
     "django_htmx",
     "template_partials",
     "django.contrib.auth",
@@ -66,6 +69,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "board.moderation.suspension.suspension",
+    "board.signup.middleware.ReadOnlyUntilAdmitted",
     "board.forms.recover_text.expired_sign_in",
     "accounts.middleware.time_zone",
     "board.matchmaking.opponents.record_visit",
@@ -118,6 +122,7 @@ TEMPLATES = [
             ],
             "builtins": [
                 "board.templatetags.board",
+                "board.templatetags.identity",
                 "board.templatetags.jinja",
                 "board.templatetags.posts",
                 "django.templatetags.static",
@@ -158,27 +163,34 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 90 * 24 * 3600  # turns are days apart
-ACCOUNT_ADAPTER = "accounts.adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "board.signup.adapters.AccountAdapter"
 ACCOUNT_FORMS = {
-    "signup": "accounts.forms.SignupForm",
+    "signup": "board.signup.forms.SignupForm",
     "add_email": "accounts.forms.AddEmailForm",
     "reset_password": "accounts.forms.ResetPasswordForm",
 }
 ACCOUNT_PREVENT_ENUMERATION = "strict"  # so that an unconfirmed address keeps nobody else out
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
+ACCOUNT_SIGNUP_FORM_HONEYPOT_FIELD = "website"
 ACCOUNT_USERNAME_VALIDATORS = "accounts.models.NAME_VALIDATORS"
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_RATE_LIMITS = {
     "signup": f"{SIGN_UPS_PER_HOUR}/h/ip",
     "nationstates": "10/m/ip",
     "audit": "30/m/ip",
 }
-MFA_TOTP_ISSUER = SITE_NAME
+SOCIALACCOUNT_ADAPTER = "board.signup.adapters.DiscordAdapter"
+SOCIALACCOUNT_FORMS = {
+    "signup": "board.signup.forms.DiscordSignupForm",
+    "disconnect": "board.signup.forms.UnlinkDiscordForm",
+}
+SOCIALACCOUNT_AUTO_SIGNUP = False  # a player picks their own name
+SOCIALACCOUNT_PROVIDERS = {"discord": {"SCOPE": ["identify"]}}
+MFA_ADAPTER = "accounts.adapter.TwoFactorAdapter"
 MFA_TOTP_TOLERANCE = 1  # a code may turn over while it is being typed
 MFA_ALLOW_UNVERIFIED_EMAIL = True  # with no mail server, none can be verified
 
@@ -222,7 +234,7 @@ CONTENT_SECURITY_POLICY = {
         "default-src": [SELF],
         "base-uri": [NONE],
         "img-src": [SELF, "data:"],  # the two-factor QR code
-        "form-action": [SELF],
+        "form-action": [SELF, "https://discord.com"],  # it applies to a form's redirect too
         "frame-ancestors": [NONE],
         "object-src": [NONE],
     }

@@ -19,7 +19,7 @@ from board.records import Json
 from board.referee import figure
 from gank import composer
 from gank.campaigns import choices as campaign_choices
-from gank.campaigns import fights, scenes
+from gank.campaigns import fights, scenes, spam
 from gank.campaigns import tasks as campaign_tasks
 from gank.characters import sheets, tasks
 from gank.encounters import fighting, matchmaking, practice, progress, proposing, rewards
@@ -204,6 +204,9 @@ class Rematches(interfaces.Rematches[Encounter]):
 
 class Moderation(interfaces.Moderation[Encounter]):
     health_correction = staticmethod(fighting.health_correction)
+    describe_published = staticmethod(spam.describe)
+    take_down = staticmethod(spam.take_down)
+    put_back = staticmethod(spam.put_back)
     on_void = staticmethod(rewards.take_back_gifts)
 
     def describe_sheets(self, fight: Encounter) -> dict[str, object]:
@@ -241,6 +244,7 @@ personas.register_in_forums(Character, scenes.personas_of, scenes.on_talk)
 
 access.register(Campaign, "pk")
 access.register(Character, "campaign", for_narrators=Q(is_unseen=True))
+access.register_hidden(Character, Q(status=Character.Status.REMOVED))
 access.register(Handout, "campaign", for_narrators=Q(is_shown=False))
 for held in (Swag, Feat, Alteration, LedgerLine, Proposal):
     access.register(held, "character__campaign", for_narrators=Q(character__is_unseen=True))

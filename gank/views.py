@@ -35,7 +35,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "page": Paginator(ranked, LISTED).get_page(request.GET.get("page")),
         "own": ranked.filter(owner=request.user) if isinstance(request.user, User) else [],
     }
-    context["challenges"] = challenges.waiting("gank")
+    context["challenges"] = challenges.waiting("gank", request.user)
     context["turn"] = None if context["own"] else previews.example_turn_for("gank")
     return render(request, "gank/lobby.html", context)
 

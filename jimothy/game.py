@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
+from django.db.models import Q
 from django.template.loader import render_to_string
 from django.urls import reverse
 
@@ -21,9 +22,11 @@ from board.time import now
 from jimothy import models
 from jimothy.embeds import stat_block
 from jimothy.models import Belligerent, Nation, War
+from jimothy.moderation import spam
 from jimothy.nations import ledger, penalties
 from jimothy.nations.services import is_linked
 from jimothy.nationstates import names
+from jimothy.news import discord as weekly_news
 from jimothy.rmb import duplicates, following, mirrored_wars
 from jimothy.rules import legality, levels, moves
 from jimothy.rules.record import RECORD
@@ -174,6 +177,9 @@ class Rematches(interfaces.Rematches[War]):
 
 
 class Moderation(interfaces.Moderation[War]):
+    describe_published = staticmethod(spam.describe)
+    take_down = staticmethod(spam.take_down)
+    put_back = staticmethod(spam.put_back)
     punishment_ended = staticmethod(penalties.give_back)
     punishment_resumed = staticmethod(penalties.take_again)
 
@@ -200,7 +206,7 @@ games.register(
         only_seats_have_choices=True,
         draw_name="peace",
         when_called_off="There is no war, and no level changes",
-        jobs=[following.work],
+        jobs=[following.work, weekly_news.send_if_due],
         rules=Rules(),
         effects=Effects(),
         clock=Clock(),
@@ -214,6 +220,7 @@ games.register(
 matchmakers.register(matchmaking.ForNations())
 personas.register(Nation, avatar="flag")
 access.register_public(models.HouseRulesVersion, models.LevelChange, Nation, models.Region)
-access.register_for_moderators(models.StatBlockImport)
+access.register_hidden(Nation, Q(is_removed=True))
+access.register_for_moderators(models.Claim, models.StatBlockImport)
 markup.add_link_tag("nation", partial(_page, "jimothy:nation"))
 markup.add_link_tag("region", partial(_page, "jimothy:region"))

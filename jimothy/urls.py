@@ -13,4 +13,5 @@ urlpatterns = [
     path("jimothy/", include("jimothy.rmb.urls")),
     path("jimothy/", include("jimothy.laboratory.urls")),
     path("jimothy/", include("jimothy.importing.urls")),
+    path("", include("jimothy.news.urls")),
 ]

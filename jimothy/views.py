@@ -32,7 +32,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "regions": Region.objects.filter(is_home=True) | embassies,
         "own": request.user.nations.all() if isinstance(request.user, User) else [],
     }
-    context["challenges"] = challenges.waiting("jimothy")
+    context["challenges"] = challenges.waiting("jimothy", request.user)
     context["turn"] = None if context["own"] else previews.example_turn_for("jimothy")
     return render(request, "jimothy/lobby.html", context)
 

@@ -61,7 +61,8 @@ function connect() {
   stream.addEventListener("presence", ({ data }) => root.dispatchEvent(new CustomEvent("presence", { detail: data })));
   stream.onmessage = ({ data }) => {
     heardAt = Date.now();
-    apply(data);
+    if ("ownUpdates" in root.dataset) fetchUpdates(); // the stream's copy folds nobody's posts
+    else apply(data);
   };
   // The browser's own retry would ask again from the old version.
   stream.onerror = () => {

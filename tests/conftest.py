@@ -5,16 +5,19 @@ from copy import copy
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from allauth.account.models import EmailAddress
 from django.core.cache import caches
 from django.db import connection, transaction
 from hypothesis import HealthCheck, settings
 
+from accounts import site_settings
 from board import scheduler, stored_tasks
 from board.inbox.tasks import PlayerTasks
 from board.threads import page_cache
 from jimothy.regions import services as regions
 from tests.factories import NationFactory, declare, make_character, open_encounter, player
 from tests.moves import make_move
+from tests.peers import MailServer, Webhook
 from tests.surfer import Surfer
 
 settings.register_profile(
@@ -37,6 +40,7 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def _no_posts_from_other_tests():
     page_cache.clear()
+    site_settings.forget()
     caches["template_fragments"].clear()
 
 
@@ -162,3 +166,28 @@ def stored_tasks_are_checked(monkeypatch):
         return stored
 
     monkeypatch.setattr(stored_tasks, "load", checked)
+
+
+@pytest.fixture
+def smtp(settings, tusk, grenadia, outsider):
+    """Set up, but not yet listening."""
+    server = MailServer()
+    settings.SENDS_MAIL, settings.EMAIL_BACKEND = True, "board.notifications.send_mail.Backend"
+    settings.DELIVERY_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    for each in (tusk, grenadia, outsider):
+        EmailAddress.objects.create(user=each.user, email=f"{each.user}@example.com", verified=True)
+    return server
+
+
+@pytest.fixture
+def mail(smtp):
+    with smtp:
+        yield smtp
+
+
+@pytest.fixture
+def webhook(settings):
+    with Webhook() as webhook:
+        settings.DISCORD_WEBHOOK = webhook.url
+        yield webhook

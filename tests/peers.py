@@ -56,9 +56,9 @@ class Webhook(HTTPServer):
 
 class WebhookHandler(BaseHTTPRequestHandler):
     def do_POST(self):
-        self.server.received.append(
-            json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        )
+        body = self.rfile.read(int(self.headers["Content-Length"]))
+        is_json = "json" in self.headers["Content-Type"]
+        self.server.received.append(json.loads(body) if is_json else body)
         self.do_GET()
 
     def do_GET(self):

@@ -4,6 +4,7 @@ from urllib.parse import urldefrag, urlencode, urljoin
 from uuid import uuid4
 
 import lxml.html
+from django.conf import settings
 from django.test import Client
 
 
@@ -140,4 +141,4 @@ class Surfer:
     def _page(self, response, url):
         for target, _ in response.redirect_chain:
             url = urljoin(url, target)
-        return Page(self, response, url)
+        return Page(self, response, url.removeprefix(settings.SITE_URL))

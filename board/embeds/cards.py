@@ -9,6 +9,8 @@ from django.contrib.staticfiles import finders
 from django.core.cache import cache
 from PIL import Image, ImageDraw, ImageFont
 
+from accounts import site_settings
+from board import identity
 from board.locks import unless_busy
 
 WIDTH, MARGIN = 800, 48
@@ -16,8 +18,17 @@ PAPER, INK, FADED, RULE, RED = "#fffbf0", "#211c16", "#5f5647", "#cbbfa5", "#a82
 KEPT_FOR = 90 * 24 * 3600
 
 
+def accent() -> str:
+    return identity.accent(otherwise=RED)
+
+
 def fingerprint(*shown: object) -> str:
-    return hashlib.sha256(repr(shown).encode()).hexdigest()[:24]
+    return hashlib.sha256(repr((shown, accent(), _credit())).encode()).hexdigest()[:24]
+
+
+def _credit() -> str:
+    name = site_settings.current().own_name
+    return name if has_every_letter(name) else ""
 
 
 def kept(key: str, wanted: str, render: Callable[[], bytes]) -> bytes:
@@ -35,6 +46,7 @@ def framed_sheet(height: int) -> tuple[Image.Image, ImageDraw.ImageDraw]:
     pen = ImageDraw.Draw(image)
     for inset, weight in ((8, 4), (17, 1)):
         pen.rectangle((inset, inset, WIDTH - 1 - inset, height - 1 - inset), None, INK, weight)
+    write(pen, (WIDTH // 2, height - 28), _credit(), 14, WIDTH - 2 * MARGIN, FADED, "mm")
     return image, pen
 
 

@@ -14,6 +14,8 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import conditional_page, require_safe
 
+from board import identity
+
 View = Callable[..., HttpResponse]
 ANY_ORIGIN = {"Access-Control-Allow-Origin": "*"}
 PLAIN_TEXT = "text/plain; charset=utf-8"
@@ -62,7 +64,7 @@ def framed(view: View) -> View:
 
 def frame(template: str, embed: Embed, context: dict[str, Any]) -> HttpResponse:
     """Rendered with no request, so it can neither differ by reader nor set a cookie."""
-    page = {"part": template, "embed": embed, "site_name": settings.SITE_NAME, **context}
+    page = {"part": template, "embed": embed, **identity.for_a_template(), **context}
     return HttpResponse(render_to_string("embeds/frame.html", page), headers=ANY_ORIGIN)
 
 

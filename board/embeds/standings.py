@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from board.embeds import cards
-from board.embeds.cards import FADED, INK, MARGIN, RED, RULE, WIDTH, write
+from board.embeds.cards import FADED, INK, MARGIN, RULE, WIDTH, write
 from board.markup import without_brackets
 from board.time import now
 
@@ -48,28 +48,31 @@ class Table:
             write(pen, (MARGIN + 34, y), row.place, 20, 40, FADED, "rm")
             write(pen, (MARGIN + 48, y), _legible(row.name), 24, left - MARGIN - 56, INK)
             for x, figure in zip(middles, row.figures, strict=True):
-                colour = RED if x == middles[0] else INK
+                colour = cards.accent() if x == middles[0] else INK
                 write(pen, (x, y), str(figure), 24, COLUMN - 4, colour, "mm")
             pen.line((MARGIN, y + LINE // 2, WIDTH - MARGIN, y + LINE // 2), RULE)
         return cards.as_png(image)
 
     def bbcode(self, picture: str, page: str) -> str:
         """The image, then a dated copy of the table for readers who cannot see images."""
+        return "\n".join(
+            [
+                f"[img]{picture}[/img]",
+                f"[b]{without_brackets(self.title)}[/b]",
+                self.as_bbcode_table(),
+                f"[i]The picture stays current. The table is as of {now():%d %B %Y}. "
+                f"[url={page}]See it all[/url][/i]\n",
+            ]
+        )
+
+    def as_bbcode_table(self) -> str:
         name = "[nation]{}[/nation]" if self.are_nations else "{}"
         rows: list[Sequence[object]] = [[f"[b]{it}[/b]" for it in ("No.", "Name", *self.headings)]]
         rows += [
             [it.place, name.format(without_brackets(it.name)), *it.figures] for it in self.rows
         ]
         table = "".join(f"[tr]{''.join(f'[td]{cell}[/td]' for cell in row)}[/tr]" for row in rows)
-        return "\n".join(
-            [
-                f"[img]{picture}[/img]",
-                f"[b]{without_brackets(self.title)}[/b]",
-                f"[table]{table}[/table]",
-                f"[i]The picture stays current. The table is as of {now():%d %B %Y}. "
-                f"[url={page}]See it all[/url][/i]\n",
-            ]
-        )
+        return f"[table]{table}[/table]"
 
 
 def _legible(text: str) -> str:

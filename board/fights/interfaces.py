@@ -290,6 +290,16 @@ class Moderation(Generic[M]):
     def on_void(self, fight: M, /) -> None:
         """Takes back whatever the fight gave besides its result."""
 
+    def describe_published(self, player: User, /) -> dict[str, object]:
+        """Counts what `take_down` would take, for its preview."""
+        return {}
+
+    def take_down(self, player: User, /) -> Json:
+        """Hides a spam account's sheets, and all else of it. Returns what `put_back` needs."""
+        return {}
+
+    def put_back(self, player: User, taken_down: Json, /) -> None: ...
+
     def punishment_ended(self, punishment: Punishment, /) -> None: ...
 
     def punishment_resumed(self, punishment: Punishment, /) -> None: ...

@@ -241,7 +241,13 @@ def leave(fight: Fight, player: User, place: str = "the site") -> None:
     names = [seat.name for seat in game.rules.seats(fight) if seat.player_id == player.pk]
     if not game.rules.release(fight, player) and fight.state is None:
         call_off(fight, f"{f'The player of {names[0]}' if names else 'A player'} has left {place}")
-    for name in names:
+    forfeit_for(fight, player, place)
+
+
+def forfeit_for(fight: Fight, player: User, place: str = "the site") -> None:
+    """Forfeits each fighter that a player who has left still has in a running fight."""
+    game = games.of(fight)
+    for name in [seat.name for seat in game.rules.seats(fight) if seat.player_id == player.pk]:
         if fight.status == Fight.Status.RUNNING and name in game.rules.still_in(fight):
             log.append(fight, Slip(headline=f"The player of {name} has left {place}"))
             forfeit(fight, name)

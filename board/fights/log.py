@@ -41,6 +41,7 @@ def creating(
 ) -> Iterator[M]:
     """Saves a new fight with its thread. `words` is all the text that the player typed."""
     with transaction.atomic():
+        access.check_game_is_on(fight.game)
         access.check_may_post(player, words)
         forum = forum or Forum.objects.get(game=fight.game, has_members=False)
         fight.thread = Thread.objects.create(forum=forum, title=title, author=player)

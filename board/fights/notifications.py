@@ -2,13 +2,17 @@
 
 from collections.abc import Collection
 
+from django.conf import settings
 from django.db.models import Q
+from django.urls import reverse
 
 from accounts.models import User
 from board import access
 from board.fights import games
-from board.models import Fight, FightTask, Notification, Order, Post
+from board.models import Fight, FightTask, Notification, Order, Post, Seat
+from board.notifications import discord
 from board.notifications.notify import announce, notify, notify_on_site
+from board.referee import listed
 from board.threads import read_markers
 
 
@@ -74,11 +78,16 @@ def ended(fight: Fight) -> None:
     if fight.practice:
         return
     last = fight.entries.get(number=fight.entry_count)
-    words = f"“{fight}” is over. {fight.summary}."
+    how = f"{fight.summary}."
     if last.move and last.player_id is None:
-        words += f" {last.outcome['headline']}."  # such as a forfeit, which no player posted
+        how += f" {last.outcome['headline']}."  # such as a forfeit, which no player posted
+    words = f"“{fight}” is over. {how}"
     # A narrator opened the thread, and may have no seat.
     ids = [fight.thread.author_id, *(seat.player_id for seat in games.of(fight).rules.seats(fight))]
     notify(User.objects.filter(pk__in=ids), Notification.Kind.RESULT, words, fight.thread)
-    if fight.opening:
-        announce(words, fight.thread)
+    if fight.opening and access.is_public(fight.thread):
+        seats = games.of(fight).rules.seats(fight)
+        sides = {it.label: [each.name for each in seats if each.result == it] for it in Seat.Result}
+        fields = [(result, listed(names)) for result, names in sides.items() if names]
+        picture = settings.SITE_URL + reverse("avatars_png", args=[fight.pk])
+        discord.show(f"“{fight}” is over", how, fight.thread.last_post_url, fields, picture)

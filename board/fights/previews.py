@@ -10,6 +10,7 @@ from django.db.models.functions import Length
 from django.urls import reverse
 from PIL import Image, ImageOps
 
+from accounts import site_settings
 from board import access
 from board.embeds import cards
 from board.embeds.frames import Preview
@@ -51,7 +52,7 @@ def preview(fight: Fight) -> Preview:
     return Preview(
         path=fight.get_absolute_url(),
         title=fight.thread.title,
-        description=f"{fight.summary}. A {fight.game.title()} fight on {settings.SITE_NAME}.",
+        description=f"{fight.summary}. A {fight.game.title()} fight on {site_settings.current()}.",
         image=settings.SITE_URL + reverse("avatars_png", args=[fight.pk]),
     )
 

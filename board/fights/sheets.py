@@ -18,7 +18,7 @@ S = TypeVar("S", bound=Model)
 def locked(sheet: S) -> Iterator[S]:
     """Yields the sheet, reloaded and locked. Then saves it and expires its players' tasks."""
     with transaction.atomic():
-        current = type(sheet)._default_manager.select_for_update(no_key=True).get(pk=sheet.pk)
+        current = type(sheet)._base_manager.select_for_update(no_key=True).get(pk=sheet.pk)
         expire_tasks = getattr(current, "expire_tasks", stored_tasks.expire)
         yield current
         current.save()

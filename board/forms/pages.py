@@ -46,7 +46,7 @@ def form_page(
     request: HttpRequest,
     form: F,
     save: Callable[[dict[str, Any]], Any],
-    template: str = "form_page.html",
+    template: str | list[str] = "form_page.html",
     question: Question | None = None,
     then: Any = None,
     done: str = "",

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.db.models import Min
 from django.utils.http import parse_http_date
 
+from accounts import site_settings
 from board.errors import log_errors
 from board.inbox import tasks
 from board.models import Device, Notification, Outgoing
@@ -101,7 +102,7 @@ def _message(notification: Notification) -> Json:
     if thread and notification.kind != Notification.Kind.RESULT:
         url = f"{url.partition('#')[0]}#composer"
     return {
-        "title": settings.SITE_NAME[:LONGEST_BODY],
+        "title": site_settings.current().name[:LONGEST_BODY],
         "body": words if len(words) <= LONGEST_BODY else f"{words[:LONGEST_BODY]}…",
         "url": url,
         "tag": thread[0] if thread else notification.path,

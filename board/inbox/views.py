@@ -14,7 +14,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
-from accounts import services
+from accounts import services, site_settings
 from accounts.models import User, signed_in
 from board import access
 from board.forms import idempotency
@@ -72,6 +72,7 @@ def preferences(request: HttpRequest) -> HttpResponse:
         title="Preferences",
         button="Save",
         devices=player.devices.all(),
+        blocked=player.blocked.order_by("username"),
         this_device=devices.digest_of(request),
         is_on=devices.is_subscribed(request),
     )
@@ -133,7 +134,8 @@ class PreferencesForm(forms.Form):
             del self.fields["no_email_for"]
         if not (settings.SENDS_MAIL and (settings.SENDS_PUSH or player.no_email)):
             del self.fields["no_email"]
-        if not settings.DISCORD_WEBHOOK:
+        site = site_settings.current()
+        if site.has_discord_sign_in or not site.webhook:  # with sign-in, nobody types an ID
             del self.fields["discord_id"]
 
     def _word_for_push(self, player: User) -> None:

@@ -2,7 +2,7 @@
 
 from django.template.loader import render_to_string
 
-from board import access
+from board import access, blocking
 from board.fights import games
 from board.fights.views.thread import side_panel
 from board.models import POSTS_PER_PAGE, Thread
@@ -15,6 +15,7 @@ def render_update(thread: Thread, since: int, reader: access.Reader = None) -> s
     for post in posts:
         post.thread = thread
     whispers.mark_readable(reader, posts)
+    blocking.mark_folded(reader, posts)
     context = {
         "thread": thread,
         "posts": posts[:POSTS_PER_PAGE],

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import User
-from board import access, jobs
+from board import access, blocking, jobs
 from board.fights.sheets import check_owner, locked
 from board.locks import advisory_lock
 from board.matchmaking import matchmakers
@@ -26,9 +26,12 @@ def still_open() -> QuerySet[Challenge]:
     return Challenge.objects.filter(status=Challenge.Status.OPEN, lapses_at__gt=now())
 
 
-def waiting(game: str) -> list[tuple[Challenge, Any]]:
+def waiting(game: str, reader: access.Reader) -> list[tuple[Challenge, Any]]:
     """The newest open challenges with their sheets, except sheets that cannot fight now."""
-    newest = with_sheets(game, list(still_open().filter(game=game).reverse()[:MOST_LISTED]))
+    offered = still_open().filter(game=game)
+    if isinstance(reader, User):
+        offered = offered.exclude(blocking.either_way(reader.pk, "player"))
+    newest = with_sheets(game, list(offered.reverse()[:MOST_LISTED]))
     return [
         (it, sheet) for it, sheet in newest if not matchmakers.every()[game].why_cannot_fight(sheet)
     ]
@@ -51,6 +54,7 @@ def post(*, player: User, matchmaker: Matchmaker[Any], sheet: Any, close_only: b
     """Posting a second challenge for the same sheet renews the first."""
     with locked(sheet) as current:
         check_owner(player, current)
+        access.check_game_is_on(matchmaker.slug)
         if why := matchmaker.why_cannot_fight(current):
             raise Refusal(why)
         advisory_lock(f"challenges of {player.pk}")
@@ -87,6 +91,7 @@ def take(*, player: User, challenge: Challenge, sheet: Any) -> Fight:
         raise Refusal(why)
     if player.pk == challenge.player_id:
         raise Refusal("That challenge is your own.")
+    blocking.check_may_ask(player, [challenge.player_id])
     theirs = sheet_of(challenge)
     both = matchmaker.model._default_manager.filter(pk__in=[sheet.pk, theirs.pk])
     list(both.select_for_update(no_key=True).order_by("pk"))  # they may be taking ours at once

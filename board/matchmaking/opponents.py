@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.middleware import Handler, reader_of
 from accounts.models import User
+from board import blocking
 from board.locks import unless_busy
 from board.matchmaking.matchmakers import Matchmaker, Opponent
 from board.time import now
@@ -24,6 +25,8 @@ def find(matchmaker: Matchmaker[Any], own: Any) -> list[Opponent]:
     is_willing = Q(owner__is_listed=True, owner__is_active=True, owner__seen_on__gte=since)
     busy = matchmaker.seats_in_its_fights(own).values(matchmaker.sheet_field)
     others = matchmaker.sheets().filter(is_unpunished, is_willing).exclude(owner=own.owner_id)
+    others = others.filter(owner__status__in=User.ADMITTED)
+    others = others.exclude(blocking.either_way(own.owner_id, "owner"))
     nearest = matchmaker.nearest(own, others.exclude(pk__in=busy))
     found = sorted(matchmaker.forecast_against(own, nearest), key=attrgetter("distance"))
     return found[: min(MOST_SHOWN, sum(each.is_close for each in found) + MOST_LOPSIDED)]

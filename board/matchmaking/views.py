@@ -76,7 +76,7 @@ def find(request: HttpRequest, game: str) -> HttpResponse:
 
 def _offers(matchmaker: Matchmaker[Any], sheet: Any) -> dict[str, Any]:
     """The suggested opponents. Close ones with an open challenge are listed separately."""
-    waiting = challenges.waiting(matchmaker.slug)
+    waiting = challenges.waiting(matchmaker.slug, sheet.owner)
     others = [(it, theirs) for it, theirs in waiting if it.player_id != sheet.owner_id]
     enemies = matchmaker.enemies(sheet) if others else {}
     others = [(it, theirs) for it, theirs in others if theirs.pk not in enemies]

@@ -4,7 +4,9 @@ from board.models.heartbeat import Heartbeat
 from board.models.idempotency import IdempotencyKey
 from board.models.jobs import Job
 from board.models.moderation import Case, Punishment, Ruling
+from board.models.newcomers import HeldText, Invitation, Newcomer, SpamRemoval
 from board.models.outbox import DeletedWebhook, Outgoing
+from board.models.pages import Page
 from board.models.personal import Notification, Order, ReadMarker
 from board.models.pictures import Picture
 from board.models.post_images import PostImage

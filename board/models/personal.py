@@ -46,6 +46,10 @@ class Notification(models.Model):
     forum = models.ForeignKey("board.Forum", models.CASCADE, null=True, related_name="+")
     thread = models.ForeignKey(Thread, models.CASCADE, null=True, related_name="notifications")
     post = models.ForeignKey("board.Post", models.CASCADE, null=True, related_name="notifications")
+    # The player whose words or request it brings. A recipient who has blocked them gets none.
+    sender = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", serialize=False
+    )
     at = models.DateTimeField(default=now)
     is_read = models.BooleanField(default=False)
 

@@ -214,6 +214,7 @@ class Post(Prose):
 
     objects = PostQuerySet.as_manager()
     is_readable = False  # set for a whisper that the current reader may read
+    is_folded = False  # set if the current reader has blocked its author
 
     class Meta:
         constraints = [models.UniqueConstraint("thread", "number", name="one_post_a_number")]

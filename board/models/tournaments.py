@@ -23,6 +23,8 @@ class Tournament(models.Model):
     OPEN = (Status.ENTERING, Status.RUNNING)
 
     name = models.CharField()
+    description = models.TextField(blank=True)
+    prize = models.CharField(blank=True)
     forum = models.ForeignKey(Forum, models.PROTECT, related_name="tournaments")  # of its fights
     organiser = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=8, choices=Kind)

@@ -98,7 +98,8 @@ def notify_of_dispute(turn: Post, complaint: Post) -> None:
     thread, by = turn.thread, complaint.author
     concerned = (thread.author, *User.objects.filter(seats__fight=thread.pk, seats__accepted=True))
     words = f"{by} disputes #{turn.number}, in “{thread}”"
-    notify((each for each in concerned if each != by), Notification.Kind.RULING, words, complaint)
+    others = (each for each in concerned if each != by)
+    notify(others, Notification.Kind.RULING, words, complaint, sender=by)
 
 
 def _notify_moderators(case: Case) -> None:

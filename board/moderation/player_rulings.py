@@ -11,7 +11,7 @@ from accounts import reserved, services
 from accounts.models import User
 from board import access
 from board.fights import games
-from board.models import Notification, Punishment
+from board.models import Notification, Punishment, SpamRemoval
 from board.moderation import rulings
 from board.moderation.record_changes import created, recorded
 from board.notifications.notify import notify
@@ -77,7 +77,7 @@ def update_barred_emails(player: User) -> None:
     """Bar or unbar the player's addresses, so that a new account cannot escape a punishment."""
     if access.in_force(player, *Punishment.BARRING):
         reserved.bar_emails(player)
-    else:
+    elif not SpamRemoval.objects.filter(player=player).exists():
         player.barred_emails.all().delete()
 
 

@@ -7,13 +7,14 @@ from operator import or_
 from typing import Any
 
 from django.db.models import Model, Q, QuerySet
-from django.urls import reverse
 
-from accounts.models import User, moderators
+from accounts.models import User
 from board import access, stored_tasks
 from board.fights import tasks
 from board.models import Notification, Post, Ruling, Thread
 from board.moderation import record_changes
+from board.notifications import discord
+from board.notifications.discord import ForDiscord
 from board.notifications.notify import notify
 from board.records import Json
 from board.referee import NotAllowed, Refusal
@@ -103,6 +104,8 @@ def publish(ruling: Ruling, parties: list[User]) -> Ruling:
     stored_tasks.expire_all()
     ruling.parties.set(parties)
     notify_parties(ruling, parties)
+    if discord.wants(ForDiscord.RULINGS) and access.may_see(None, ruling):
+        discord.show(ruling.summary, ruling.reason, ruling.get_absolute_url())
     if ruling.thread:
         tasks.update_in(ruling.thread.pk)  # the narrator can no longer settle earlier disputes
     return ruling
@@ -113,14 +116,6 @@ def notify_parties(ruling: Ruling, parties: list[User]) -> None:
     others = [each for each in parties if each != ruling.moderator]
     link = ruling.post or ruling
     notify(others, Notification.Kind.RULING, f"A ruling{where}: {ruling}", link)
-
-
-def ask_moderators(words: str, row: Model, asker: User) -> None:
-    """Notify the moderators of a request in one of their queues."""
-    others = moderators().exclude(pk=asker.pk)
-    path = reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
-    notify(others, Notification.Kind.TURN, words, path, in_public=None)
-    stored_tasks.expire()
 
 
 def set_status(ruling: Ruling, **fields: object) -> None:

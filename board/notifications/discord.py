@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from hashlib import sha256
@@ -10,6 +11,9 @@ import httpx
 from django.conf import settings
 from django.utils.text import Truncator
 
+from accounts import site_settings
+from accounts.site_settings import SiteSettings
+from board import colours, identity
 from board.models import DeletedWebhook, Outgoing
 from board.models.outbox import MOST_TRIES
 from board.time import now
@@ -20,32 +24,68 @@ LONGEST_WAIT = timedelta(minutes=30)  # short, since later messages queue behind
 GONE = (401, 404)
 NEEDS_A_THREAD = "220001"  # the error code of a forum channel
 LONGEST_TITLE = 90
+MOST_FIELDS, LONGEST_FIELD = 6, 700  # an embed holds 6,000 characters
+ForDiscord = SiteSettings.ForDiscord
 
 logger = logging.getLogger(__name__)
 
 
 def say(text: str, path: str, *, ping: str = "") -> None:
     """`text` holds users' words, so it is escaped, and only the one named can be pinged."""
-    if not settings.DISCORD_WEBHOOK:
-        return
-    plain = MARKUP.sub(r"\\\1", text[:800]).replace("@", "@\u200b")
-    content = f"{f'<@{ping}> ' if ping else ''}{plain} <{settings.SITE_URL}{path}>"
-    mentions = {"parse": [], "users": [ping] if ping else []}
-    payload = {"content": content, "allowed_mentions": mentions}
-    Outgoing.objects.create(channel=Outgoing.Channel.DISCORD, payload=payload)
+    content = f"{f'<@{ping}> ' if ping else ''}{_escaped(text, 1600)} <{settings.SITE_URL}{path}>"
+    _queue({"content": content}, ping)
+
+
+def show(
+    title: str, text: str, path: str, fields: Sequence[tuple[str, str]] = (), picture: str = ""
+) -> None:
+    """Sends an embed in the site's name and colour. `fields` are its headings and their text."""
+    site = site_settings.current()
+    embed = {
+        "title": _escaped(title, 250),
+        "description": _escaped(text, 1000),
+        "url": settings.SITE_URL + path,
+        "color": int(identity.accent(otherwise=colours.INK)[1:], 16),
+        "fields": [
+            {"name": _escaped(heading, 80), "value": _escaped(words, LONGEST_FIELD)}
+            for heading, words in fields[:MOST_FIELDS]
+        ],
+        "footer": {
+            "text": site.name,
+            "icon_url": settings.SITE_URL + identity.icon_url(site, "192"),
+        },
+        **({"image": {"url": picture}} if picture else {}),
+    }
+    _queue({"embeds": [embed]})
+
+
+def wants(kind: SiteSettings.ForDiscord) -> bool:
+    return kind in site_settings.current().for_discord
+
+
+def _escaped(text: str, longest: int) -> str:
+    plain = MARKUP.sub(r"\\\1", text[:longest]).replace("@", "@\u200b")
+    return Truncator(plain).chars(longest)[:longest]
+
+
+def _queue(payload: dict[str, object], ping: str = "") -> None:
+    if site_settings.current().webhook:
+        payload["allowed_mentions"] = {"parse": [], "users": [ping] if ping else []}
+        Outgoing.objects.create(channel=Outgoing.Channel.DISCORD, payload=payload)
 
 
 def send_due() -> None:
     """Sends the oldest message first, so that the order holds across processes."""
     queue = Outgoing.objects.filter(channel=Outgoing.Channel.DISCORD).order_by("pk")
-    digest = sha256(settings.DISCORD_WEBHOOK.encode()).hexdigest()
     for _ in range(BATCH):
         if not ((item := queue.first()) and item.due_at <= now() and item.claim(LONGEST_WAIT)):
             return
-        if not settings.DISCORD_WEBHOOK or DeletedWebhook.objects.filter(pk=digest).exists():
+        webhook = site_settings.stored().webhook
+        digest = sha256(webhook.encode()).hexdigest()
+        if not webhook or DeletedWebhook.objects.filter(pk=digest).exists():
             queue.delete()
             return
-        reply = _post(item)
+        reply = _post(item, webhook)
         status, pause = (reply.status_code, _pause_asked_for(reply)) if reply else (503, None)
         if status == 429 and pause:
             queue.filter(pk=item.pk).update(tries=item.tries - 1, due_at=now() + pause)
@@ -54,15 +94,17 @@ def send_due() -> None:
                 queue.update(due_at=now() + pause)
             item.delete()
         if status in GONE:
-            logger.warning("That webhook is gone. Set a new BROADSIDE_DISCORD_WEBHOOK.")
+            logger.warning(
+                "That webhook is gone. Set a new one in the admin, or in BROADSIDE_DISCORD_WEBHOOK."
+            )
             DeletedWebhook.objects.get_or_create(pk=digest)
 
 
-def _post(item: Outgoing) -> httpx.Response | None:
+def _post(item: Outgoing, webhook: str) -> httpx.Response | None:
     """An error's own text would give away the webhook's address, so it is not logged."""
     try:
         # Without `wait`, a message that is not saved gives no error.
-        url = httpx.URL(settings.DISCORD_WEBHOOK).copy_set_param("wait", "true")
+        url = httpx.URL(webhook).copy_set_param("wait", "true")
         reply = httpx.post(url, json=item.payload, timeout=10)
         if reply.status_code == 400 and NEEDS_A_THREAD in reply.text:
             reply = httpx.post(url, json=item.payload | {"thread_name": _title(item)}, timeout=10)
@@ -76,7 +118,8 @@ def _post(item: Outgoing) -> httpx.Response | None:
 
 def _title(item: Outgoing) -> str:
     """A plain-text title for the post that a message starts in a Discord forum channel."""
-    words = re.sub(r"^<@\d+> | <\S+>$|\\(?=\W)", "", item.payload["content"])
+    escaped = item.payload.get("content") or item.payload["embeds"][0]["title"]
+    words = re.sub(r"^<@\d+> | <\S+>$|\\(?=\W)", "", escaped)
     return Truncator(" ".join(words.split())).chars(LONGEST_TITLE)
 
 

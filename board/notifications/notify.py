@@ -16,8 +16,9 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.models import User
-from board import access, jobs
+from accounts import site_settings
+from accounts.models import User, moderators
+from board import access, blocking, jobs, stored_tasks
 from board.models import Fight, Notification, Outgoing, Post, Thread
 from board.notifications import devices, discord, send_mail
 
@@ -35,14 +36,16 @@ def notify(
     deadline: datetime | None = None,
     *,
     in_public: str | None = "",
+    sender: User | None = None,
 ) -> None:
     """Notifies each player. `in_public` replaces `text` on Discord, and None sends no ping.
 
-    Players are handled in id order, since each one's row may be locked.
+    Those who have blocked its `sender` get none. Players are handled in id order, since each
+    one's row may be locked.
     """
-
+    sender_id = sender.pk if sender else None
     active = sorted({each for each in players if each.is_active}, key=attrgetter("pk"))
-    _deliver(active[:AT_ONCE], kind, text, link, deadline, in_public)
+    _deliver(active[:AT_ONCE], kind, text, link, deadline, in_public, sender_id)
     if rest := [each.pk for each in active[AT_ONCE:]]:
         jobs.in_batches(
             "notify",
@@ -51,12 +54,17 @@ def notify(
             notification=[kind, text, in_public],
             link=link if isinstance(link, str) else [link._meta.label, link.pk],
             deadline=deadline and deadline.isoformat(),
+            sender_id=sender_id,
         )
 
 
 @jobs.register("notify")
 def _deliver_batch(
-    items: list[int], notification: list[Any], link: Any, deadline: str | None
+    items: list[int],
+    notification: list[Any],
+    link: Any,
+    deadline: str | None,
+    sender_id: int | None = None,
 ) -> None:
     kind, text, in_public = notification
     until = datetime.fromisoformat(deadline) if deadline else None
@@ -64,7 +72,7 @@ def _deliver_batch(
         link = apps.get_model(link[0])._base_manager.filter(pk=link[1]).first()
     if link:
         players = User.objects.filter(pk__in=items, is_active=True).order_by("pk")
-        _deliver(players, Notification.Kind(kind), text, link, until, in_public)
+        _deliver(players, Notification.Kind(kind), text, link, until, in_public, sender_id)
 
 
 def _deliver(
@@ -74,9 +82,10 @@ def _deliver(
     link: Link,
     deadline: datetime | None,
     in_public: str | None,
+    sender_id: int | None,
 ) -> None:
     for player in players:
-        if not (notification := notify_on_site(player, kind, text, link)):
+        if not (notification := notify_on_site(player, kind, text, link, sender_id)):
             continue
         if kind not in player.no_email_for:
             devices.queue_pushes(notification, deadline)
@@ -87,10 +96,10 @@ def _deliver(
 
 
 def notify_on_site(
-    player: User, kind: Notification.Kind, text: str, link: Link
+    player: User, kind: Notification.Kind, text: str, link: Link, sender_id: int | None = None
 ) -> Notification | None:
-    """None if the player may not read what it is about."""
-    if not (path := _path_for(player, link)):
+    """None if the player may not read what it is about, or has blocked its sender."""
+    if blocking.has_blocked(player, sender_id) or not (path := _path_for(player, link)):
         return None
     if not player.has_unread_notifications:
         User.objects.filter(pk=player.pk).update(has_unread_notifications=True)
@@ -102,7 +111,16 @@ def notify_on_site(
         forum_id=_forum_id_of(link),
         thread_id=_thread_id_of(link),
         post=link if isinstance(link, Post) else None,
+        sender_id=sender_id,
     )
+
+
+def ask_moderators(words: str, row: Model, asker: User, *, quietly: bool = False) -> None:
+    """Tells the moderators of a request in one of their queues. If `quietly`, it is only listed."""
+    others = () if quietly else moderators().exclude(pk=asker.pk)
+    path = reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
+    notify(others, Notification.Kind.TURN, words, path, in_public=None, sender=asker)
+    stored_tasks.expire()
 
 
 def withdraw(notifications: QuerySet[Notification]) -> None:
@@ -161,7 +179,7 @@ def _email(notification: Notification, deadline: datetime | None) -> None:
         return
     stop = settings.SITE_URL + reverse("unsubscribe", args=[UNSUBSCRIBE.sign(str(player.pk))])
     context = {
-        "site_name": settings.SITE_NAME,
+        "site_settings": site_settings.current(),
         "text": text,
         "link": settings.SITE_URL + path,
         "deadline": deadline,
@@ -178,4 +196,4 @@ def _email(notification: Notification, deadline: datetime | None) -> None:
 
 
 def _subject(notification: Notification) -> str:
-    return f"[{settings.SITE_NAME}] {' '.join(notification.text.split())[:150]}"
+    return f"[{site_settings.current().name}] {' '.join(notification.text.split())[:150]}"

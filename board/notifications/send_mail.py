@@ -1,22 +1,28 @@
 """The email queue. Requests only add to it, so a dead mail server delays no page."""
 
 import logging
+import re
 import smtplib
 from collections.abc import Sequence
-from email.utils import make_msgid
+from email.utils import formataddr, make_msgid, parseaddr
+from itertools import zip_longest
 from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import EmailMessage, EmailMultiAlternatives, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
+from django.template.loader import render_to_string
 
+from accounts import site_settings
+from board import colours, identity
 from board.models import Notification, Outgoing
 from board.models.outbox import MOST_TRIES
 from board.time import now
 
 LONGEST_LINE = 998
 BATCH = 50
+HEADING_ENDS = "=\n\n"  # in base_message.txt
 
 logger = logging.getLogger(__name__)
 
@@ -50,12 +56,34 @@ def send_due() -> None:
         if not item.claim():
             continue
         try:
-            _Message(**item.payload, connection=get_connection(settings.DELIVERY_BACKEND)).send()
+            _message(item.payload).send()
         except (OSError, ValueError) as error:
             logger.warning("Could not send %s: %s %s", item, type(error).__name__, error)
             if not (_is_final(error) or item.tries >= MOST_TRIES):
                 break  # the remaining messages would probably fail too
         item.delete()
+
+
+def _message(payload: dict[str, Any]) -> EmailMessage:
+    """A site with a logo or a colour of its own sends the same words as HTML too."""
+    site, (sender, address) = site_settings.current(), parseaddr(settings.DEFAULT_FROM_EMAIL)
+    message = _Message(
+        **payload,
+        from_email=formataddr((sender or site.own_name, address)),
+        connection=get_connection(settings.DELIVERY_BACKEND),
+    )
+    if site.has_logo or site.accent:
+        # Only this site's addresses become links, since the rest may be a player's words.
+        own_links = f"({re.escape(settings.SITE_URL)}/\\S*)"
+        parts = re.split(own_links, payload["body"].split(HEADING_ENDS, 1)[-1])
+        context = identity.for_a_template(site) | {
+            "parts": zip_longest(parts[::2], parts[1::2]),
+            "accent": identity.accent(otherwise=colours.INK),
+            "site_url": settings.SITE_URL,
+        }
+        html = render_to_string("board/notifications/email.html", context)
+        message.attach_alternative(html, "text/html")
+    return message
 
 
 def _is_final(error: Exception) -> bool:
@@ -66,7 +94,7 @@ def _is_final(error: Exception) -> bool:
     return is_refusal and not isinstance(error, smtplib.SMTPAuthenticationError)
 
 
-class _Message(EmailMessage):
+class _Message(EmailMultiAlternatives):
     def message(self, **options: Any) -> Any:
         """Long headers stay on one line: a fold in List-Unsubscribe has broken DKIM signatures."""
         message = super().message(**options)  # Django 6 passes a policy

@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
 from accounts.models import User
-from board import access, personas
+from board import access, blocking, personas
 from board.models import Forum, Post, Seat, Thread
 from board.search import terms
 
@@ -54,6 +54,8 @@ def find_posts(
             return []
         post = post.filter(theirs)
         wanted = [[*each, [terms.by_player(pk)]] for pk in players for each in wanted or [[]]]
+    elif blocked := blocking.blocked_by(reader):
+        post = post.exclude(author__in=blocked)
     if isinstance(within, Thread):
         wanted = [[*each, [terms.in_thread(within.pk)]] for each in wanted]
     elif within:

@@ -1,6 +1,10 @@
 from django import template
+from django.db.models import Count
 
+from accounts import site_settings
+from board.models import Forum, Season, Tournament
 from board.moderation import statistics
+from board.time import now
 
 register = template.Library()
 
@@ -12,4 +16,16 @@ def community_statistics() -> dict[str, object]:
         "weeks": statistics.weeks(),
         "newcomers": newcomers[: statistics.MOST_NEWCOMERS],
         "newcomer_count": newcomers.count(),
+    }
+
+
+@register.inclusion_tag("admin/_events.html")
+def events() -> dict[str, object]:
+    """The site's own tournaments and seasons that have not ended. Narrators run a campaign's."""
+    lobbies = Forum.objects.filter(has_members=False).exclude(game="")
+    tournaments = Tournament.objects.filter(forum__in=lobbies, status__in=Tournament.OPEN)
+    return {
+        "tournaments": tournaments.annotate(entrant_count=Count("entrants")).order_by("starts_at"),
+        "seasons": Season.objects.filter(last_day__gte=now().date()).order_by("first_day"),
+        "lobbies": lobbies.exclude(game__in=site_settings.current().games_off),
     }

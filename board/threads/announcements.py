@@ -6,7 +6,10 @@ from datetime import timedelta
 from accounts.models import User
 from board import access
 from board.models import Post, Thread
+from board.notifications import discord
+from board.notifications.discord import ForDiscord
 from board.referee import NotAllowed
+from board.search import index
 from board.time import now
 
 
@@ -30,4 +33,8 @@ def announce(*, moderator: User, thread: Thread, days: int) -> None:
         raise NotAllowed("That is for a moderator, and the governor's threads are the governor's.")
     access.check_may_write(moderator, days)
     until = now() + timedelta(days=days) if days else None
+    was_announced = thread.announced_until and thread.announced_until > now()
     Thread.objects.filter(pk=thread.pk).update(announced_until=until)
+    first = access.readable(None, thread.posts.filter(number=1)).first()
+    if first and days and not was_announced and discord.wants(ForDiscord.ANNOUNCEMENTS):
+        discord.show(thread.title, index.excerpt(first), thread.get_absolute_url())

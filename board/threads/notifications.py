@@ -17,13 +17,16 @@ def notify_of(post: Post) -> None:
     if post.is_whisper:
         recipients = {*post.recipients.all(), *members.players(thread.forum, narrators=True)}
         others = (each for each in recipients if each.pk != author)
-        notify(others, Notification.Kind.MENTION, f"{post.author} whispers in “{thread}”", post)
+        words = f"{post.author} whispers in “{thread}”"
+        notify(others, Notification.Kind.MENTION, words, post, sender=post.author)
         return
-    named = _named_by(post, *named_in(post.html)) if post.author and post.author.is_active else {}
+    named = named_by(post, *named_in(post.html)) if post.author and post.author.is_active else {}
     for player, words in named.items():
-        notify([player], Notification.Kind.MENTION, words, post)
+        notify([player], Notification.Kind.MENTION, words, post, sender=post.author)
     untold = thread.markers.filter(following=True, was_told=False)
     if ids := set(untold.values_list("player", flat=True)) - {author}:
+        # One who has blocked the author must still be told of the next post.
+        ids -= set(User.objects.filter(blocked=author).values_list("pk", flat=True))
         thread.markers.filter(player__in=ids).update(was_told=True)
         # A mentioned follower gets no second notification, unless only replies are emailed.
         followers = set(User.objects.filter(pk__in=ids)) - {
@@ -40,19 +43,19 @@ def notify_of_edit(post: Post, earlier: Iterable[str]) -> None:
     if post.is_whisper:
         return
     mentions, speakers = named_in(post.html)
-    named = _named_by(post, mentions, speakers)
+    named = named_by(post, mentions, speakers)
     withdraw_mentions([post.pk], but=named)
     sent = post.notifications.filter(kind=Notification.Kind.MENTION)
     told = set(sent.values_list("player", flat=True))
     if untold := {player: words for player, words in named.items() if player.pk not in told}:
         for old_mentions, old_speakers in map(named_in, earlier):
             mentions, speakers = mentions - old_mentions, speakers - old_speakers
-        named_first_now = _named_by(post, mentions, speakers)
+        named_first_now = named_by(post, mentions, speakers)
         for player, words in untold.items():
             if player in named_first_now:
-                notify([player], Notification.Kind.MENTION, words, post)
+                notify([player], Notification.Kind.MENTION, words, post, sender=post.author)
             else:
-                notify_on_site(player, Notification.Kind.MENTION, words, post)
+                notify_on_site(player, Notification.Kind.MENTION, words, post, post.author_id)
 
 
 def withdraw_mentions(post_ids: Collection[int], but: Iterable[User] = ()) -> None:
@@ -64,7 +67,7 @@ def withdraw_mentions(post_ids: Collection[int], but: Iterable[User] = ()) -> No
     withdraw(notifications)
 
 
-def _named_by(post: Post, mentions: Iterable[str], speakers: Collection[str]) -> dict[User, str]:
+def named_by(post: Post, mentions: Iterable[str], speakers: Collection[str]) -> dict[User, str]:
     """Each player and their notification's text, in the order that their rows are locked."""
     mentioned = set(filter(None, map(player_called, mentions)))
     named = mentioned.union(_players_behind(speakers, post.thread_id))

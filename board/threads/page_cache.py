@@ -7,7 +7,7 @@ full, and `access.readable_whispers` picks one for each reader.
 
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ from cachetools import LRUCache
 from django.utils.safestring import mark_safe
 from django.utils.timezone import get_current_timezone_name
 
-from board import access
+from board import access, blocking
 from board.models import POSTS_PER_PAGE, Post, Thread
 from board.threads import rendering, whispers
 from board.time import now
@@ -31,6 +31,8 @@ class _Piece(NamedTuple):
     html: str
     whispered: str = ""
     whisper_id: int = 0
+    number: int = 0
+    author_id: int | None = None
 
 
 class _Kept(NamedTuple):
@@ -53,19 +55,39 @@ def cached_posts(thread: Thread, page: int, reader: access.Reader = None) -> str
         last = page * POSTS_PER_PAGE  # posts keep their numbers, so any page is a cheap range
         on_page = last - POSTS_PER_PAGE + 1, last
         rows = UNORDERED.filter(thread=thread.pk, number__range=on_page)
-        posts = list(rows.filter(version__gt=since) if since > 0 else rows)
-        for post in posts:
-            post.thread = thread
-        pieces = {post.number: _Piece(html) for post, html in rendering.render_each(posts)}
+        posts = _in(thread, rows.filter(version__gt=since) if since > 0 else rows)
+        pieces = {
+            post.number: _Piece(html, number=post.number, author_id=post.author_id)
+            for post, html in rendering.render_each(posts)
+        }
         for post in (whispered := whispers.among(posts)):
             post.is_readable = True
         for post, html in rendering.render_each(whispered):
-            pieces[post.number] = _Piece(pieces[post.number].html, html, post.pk)
+            bare = pieces[post.number].html
+            pieces[post.number] = _Piece(bare, html, post.pk, post.number, post.author_id)
         return pieces
 
     pieces = _up_to_date(thread, f"page {page}", changed)
     heard = access.readable_whispers(reader, [it.whisper_id for it in pieces if it.whisper_id])
-    return mark_safe("".join(it.whispered if it.whisper_id in heard else it.html for it in pieces))
+    shown = {it.number: it.whispered if it.whisper_id in heard else it.html for it in pieces}
+    blocked = blocking.blocked_by(reader)
+    if theirs := [it.number for it in pieces if it.author_id in blocked]:
+        shown |= _folded(thread, theirs, heard)
+    return mark_safe("".join(shown.values()))
+
+
+def _folded(thread: Thread, numbers: list[int], heard: set[int]) -> dict[int, str]:
+    """Posts by players whom the reader has blocked. They are rendered for each request."""
+    posts = _in(thread, UNORDERED.filter(thread=thread.pk, number__in=numbers))
+    for post in posts:
+        post.is_folded, post.is_readable = True, post.pk in heard
+    return {post.number: html for post, html in rendering.render_each(posts)}
+
+
+def _in(thread: Thread, rows: Iterable[Post]) -> list[Post]:
+    for post in (posts := list(rows)):
+        post.thread = thread
+    return posts
 
 
 def cached_part(thread: Thread, name: str, render: Callable[[], str]) -> str:

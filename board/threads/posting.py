@@ -7,11 +7,11 @@ from django.db import transaction
 from django.db.models import F, Model, QuerySet
 
 from accounts.models import User
-from board import access, jobs, personas
+from board import access, jobs, newcomers, personas
 from board.models import Forum, Post, Seat, Thread
 from board.referee import Refusal
 from board.search import index
-from board.threads import announcements, notifications, prose, whispers
+from board.threads import announcements, holding, notifications, prose, whispers
 from board.time import now
 
 
@@ -20,10 +20,13 @@ def start_thread(
     *, player: User, forum: Forum, title: str, text: str, persona: str = "", announce_for: int = 0
 ) -> Post:
     """`announce_for` is the days for which a moderator puts it on the home page."""
+    access.check_game_is_on(forum.game)
     thread = Thread.objects.create(forum=forum, title=title, author=player)
+    post = reply(player=player, thread_id=thread.pk, text=text, persona=persona)
+    newcomers.use(player, threads=1)
     if announce_for:
         announcements.announce(moderator=player, thread=thread, days=announce_for)
-    return reply(player=player, thread_id=thread.pk, text=text, persona=persona)
+    return post
 
 
 @transaction.atomic
@@ -112,13 +115,20 @@ def add_post(
 ) -> Post:
     """The caller holds the thread's lock, and has checked who may post.
 
-    With `recipients`, even none, it is a whisper.
+    With `recipients`, even none, it is a whisper. If a turn's text is past a new account's limits,
+    the turn is posted without it. For any other post, PastALimit is raised.
     """
     post = Post(
         thread=thread, kind=kind, author=author, is_whisper=recipients is not None, **details
     )
+    past_limit = None
     if text and author and author.is_active and not post.by_order:
-        prose.write(post, text, writer=author, audience={author.pk, *(recipients or ())})
+        try:
+            prose.write(post, text, writer=author, audience={author.pk, *(recipients or ())})
+        except newcomers.PastALimit as limit:
+            if kind != Post.Kind.TURN:
+                raise
+            past_limit = limit
     elif text:  # never refused, since no player is present to correct it
         prose.set_text(post, text)
     thread.post_count += 1
@@ -134,5 +144,7 @@ def add_post(
     if text or post.number == 1:
         index.index(post)
     prose.link(post, is_new=True)
+    if author and past_limit:
+        holding.hold(author, text, past_limit, **holding.place_of(post))
     notifications.notify_of(post)
     return post

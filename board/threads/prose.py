@@ -11,19 +11,28 @@ from board import access, markup
 from board.markup.images import SHOWN
 from board.markup.parser import plain
 from board.models import Post, PostImage, Prose
+from board.newcomers import PastALimit
 from board.referee import Refusal
-from board.threads import quotations
+from board.threads import holding, quotations
 
 
 def save(row: Prose, text: str, *, writer: User) -> None:
-    """Saves the whole row, which the caller has locked."""
-    write(row, text, writer=writer)
-    row.save()
-    link(row)
+    """Saves the whole row, which the caller has locked. If the text is held, the old one stays."""
+    try:
+        write(row, text, writer=writer)
+    except PastALimit as limit:
+        row.save()
+        holding.hold(writer, text, limit, **holding.place_of(row))
+    else:
+        row.save()
+        link(row)
 
 
 def write(row: Prose, text: str, *, writer: User, audience: Collection[int | None] = ()) -> None:
-    """Checks what a player typed, and sets the row's fields. `audience` is a whisper's."""
+    """Checks what a player typed, and sets the row's fields. `audience` is a whisper's.
+
+    If it raises PastALimit, the fields are as they were.
+    """
     markup.render(text)  # first, since it refuses what is past a limit
     location = row.location
     if row.full_text:
@@ -31,12 +40,20 @@ def write(row: Prose, text: str, *, writer: User, audience: Collection[int | Non
     sources = quotations.sources_of(text)
     quotations.check(text, row.as_written, sources, location, audience)
     pictures_before = _pictures_in(row)
+    before = {name: getattr(row, name) for name in (*row.prose_fields, "full_text")}
     _set_fields(row, quotations.apply_source_edits(text, sources), sources)
     threads = {location.thread_id, *(source.thread_id for source in sources.values())}
     typed, html = (getattr(row, name) for name in row.prose_fields)
     access.check_not_removed(writer, [typed, plain(html)], filter(None, threads))
     if new_pictures := _pictures_in(row) - pictures_before:
         _check_may_show(writer, new_pictures)
+    if writer.is_limited:
+        try:
+            holding.count(writer, row, before[row.prose_fields[1]], sources.values())
+        except PastALimit:
+            vars(row).update(before)
+            raise
+        writer.held_texts.filter(**holding.place_of(row)).delete()  # this text replaces it
 
 
 def set_text(row: Prose, text: str) -> None:

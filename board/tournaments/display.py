@@ -110,6 +110,8 @@ def as_json(state: State) -> Json:
     tournament = state.tournament
     return {
         "name": tournament.name,
+        "description": tournament.description,
+        "prize": tournament.prize,
         "game": tournament.forum.game,
         "kind": tournament.kind,
         "status": tournament.status,

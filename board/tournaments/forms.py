@@ -5,7 +5,7 @@ from django import forms
 from django.utils import timezone
 
 from accounts.models import User, player_called
-from board.forms.fields import LineField
+from board.forms.fields import LineField, LinesField
 from board.matchmaking.matchmakers import Matchmaker
 from board.models import Season, Tournament
 from board.time import now
@@ -30,6 +30,8 @@ class PlayersField(LineField):
 
 class TournamentForm(forms.Form):
     name = LineField(max_length=60)
+    description = LinesField(max_length=2000, required=False)
+    prize = LineField(max_length=200, required=False, help_text="The site does not hand it over.")
     kind = forms.ChoiceField(
         choices=[("league", "League: everyone meets everyone"), ("knockout", "Knockout")],
         widget=forms.RadioSelect,

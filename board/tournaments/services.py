@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import User
-from board import access
+from board import access, newcomers
 from board.fights.sheets import check_owner
 from board.locks import advisory_lock
 from board.models import Forum, Notification, Tournament
@@ -34,6 +34,8 @@ def may_organise(player: access.Reader, forum: Forum) -> bool:
 @transaction.atomic
 def create(*, player: User, forum: Forum, invited: Sequence[User] = (), **terms: Any) -> Tournament:
     check_organises(player, forum)
+    access.check_game_is_on(forum.game)
+    newcomers.use_invitations(player, [each.pk for each in invited])
     advisory_lock(f"tournaments in {forum.pk}")
     if forum.tournaments.filter(status__in=Tournament.OPEN).count() >= MOST_OPEN:
         raise Refusal(f"There are already {MOST_OPEN} tournaments open or under way here.")
@@ -41,7 +43,7 @@ def create(*, player: User, forum: Forum, invited: Sequence[User] = (), **terms:
     tournament.invited.set(invited)
     words = f"“{tournament}” is open for entries."
     told = invited or (members.players(forum) if forum.has_members else ())
-    notify(set(told) - {player}, Notification.Kind.NEWS, words, tournament)
+    notify(set(told) - {player}, Notification.Kind.NEWS, words, tournament, sender=player)
     announce(words, tournament)
     return tournament
 
@@ -84,8 +86,9 @@ def change(
                 notify([each.player], Notification.Kind.NEWS, words, current)
         told = set(User.objects.filter(entrants__tournament=current)) - {player}
         notify(told, Notification.Kind.NEWS, f"The terms of “{current}” have changed.", current)
-        newcomers = set(invited) - were_invited - told - {player}
-        notify(newcomers, Notification.Kind.NEWS, f"“{current}” is open for entries.", current)
+        added = set(invited) - were_invited - told - {player}
+        words = f"“{current}” is open for entries."
+        notify(added, Notification.Kind.NEWS, words, current, sender=player)
 
 
 def start_now(*, player: User, tournament: Tournament) -> None:

@@ -19,7 +19,7 @@ from board.fights.sheets import locked
 from board.forms.pages import form_page, posted
 from board.images import post_images
 from board.locks import in_turns
-from board.models import Fight, Order, Picture, Thread
+from board.models import Fight, Newcomer, Order, Picture, Thread
 from board.moderation import player_rulings
 from board.moderation.redaction import player_names
 from board.referee import Refusal
@@ -110,8 +110,15 @@ def _delete(player: User, erase_talk: bool) -> None:
         leave_all(player)
         _leave_fights(player)  # any that began meanwhile
         _clear_sheets(player)
-        for rows in (player.notifications, player.devices, player.markers):
+        for rows in (
+            player.notifications,
+            player.devices,
+            player.markers,
+            player.held_texts,
+            player.claims,
+        ):
             rows.all().delete()
+        Newcomer.objects.filter(player=player).delete()
         post_images.delete(player.post_images.all())
         player.removals.filter(Q(stand_in="") | Q(source="user.username")).update(was="")
         posting.raise_cache_version(Thread.objects.filter(pk__in=player.posts.values("thread")))

@@ -3,6 +3,7 @@
 from typing import Any
 
 from allauth.account.models import EmailAddress
+from allauth.socialaccount.models import SocialAccount
 from django.contrib.auth.decorators import login_required
 from django.core import serializers
 from django.db.models import QuerySet
@@ -13,7 +14,7 @@ from django.views.decorators.http import require_safe
 from accounts.models import User, signed_in
 from board import access
 from board.markup.quotations import own_words
-from board.models import Order, Picture, Revision
+from board.models import Newcomer, Order, Picture, Revision
 from gank.models import Alteration, Combatant, Feat, LedgerLine, Proposal, Swag
 from jimothy.models import LevelChange, StatBlockImport
 
@@ -50,6 +51,10 @@ def export(request: HttpRequest) -> HttpResponse:
     tables: dict[str, QuerySet[Any]] = {
         "account": User.objects.filter(pk=player.pk),
         "email_addresses": EmailAddress.objects.filter(user=player),
+        "discord_accounts": SocialAccount.objects.filter(user=player),
+        "application": Newcomer.objects.filter(player=player),
+        "held_posts": player.held_texts.all(),
+        "claims_to_nations": player.claims.all(),
         **{name: access.readable(player, rows) for name, rows in in_forums.items()},
         "standing_orders": Order.objects.filter(seat__player=player),
         "notifications": player.notifications.all(),

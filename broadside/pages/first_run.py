@@ -75,6 +75,6 @@ def set_up_site(request: HttpRequest, token: str = "") -> HttpResponse:
             )
             login(request, governor, settings.AUTHENTICATION_BACKENDS[0])
             messages.success(request, "The site is open, and you are its governor.")
-            return redirect("home")
+            return redirect("admin:index")
     context = {"governor_form": governor_form, "region_form": region_form}
     return render(request, "broadside/first_run.html", context)

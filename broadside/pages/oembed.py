@@ -6,6 +6,7 @@ from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.urls import resolve
 
+from accounts import site_settings
 from board.embeds.frames import ANY_ORIGIN, Embed, revalidated
 from board.tournaments.views import embeds as tournaments
 from gank.characters.views import sheet
@@ -32,7 +33,7 @@ def oembed(request: HttpRequest) -> HttpResponse:
     answer = {
         "version": "1.0",
         "type": "rich",
-        "provider_name": settings.SITE_NAME,
+        "provider_name": site_settings.current().name,
         "provider_url": f"{settings.SITE_URL}/",
         "title": embed.title,
         "html": embed.html,

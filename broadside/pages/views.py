@@ -3,37 +3,39 @@
 import sys
 from itertools import chain
 
-from django.conf import settings
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts import site_settings
 from accounts.models import User
-from board import access
+from board import access, identity
 from board.errors import log_errors
 from board.fights import games, outages, previews
 from board.forms.recover_text import prose_in, show_unsent_text
 from board.locks import CANNOT_WRITE
-from board.models import Fight, Forum, Tournament
+from board.models import Fight, Forum, Page, Tournament
 from board.threads import announcements, unread
 from board.threads.views.announcements import dismissed_in
 from broadside.pages import first_run
 
 RECENT_THREADS = 5
-RECENT_FIGHTS = 10
 TOURNAMENTS_TO_ENTER = 3
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    forums = access.readable(request.user, Forum.objects.filter(has_members=False))
+    off = site_settings.current().games_off
+    forums = Forum.objects.filter(has_members=False).exclude(game__in=off)
+    forums = access.readable(request.user, forums)
     recent = {forum: list(forum.threads.listed()[:RECENT_THREADS]) for forum in forums}
     unread.mark(chain(*recent.values()), request.user)
     context: dict[str, object] = {
         "forums": recent.items(),
+        "welcome": Page.objects.filter(slug=Page.FRONT).values_list("html", flat=True).first(),
         "announcements": announcements.current(request.user, dismissed_in(request)),
     }
     if isinstance(request.user, User):
@@ -47,28 +49,15 @@ def home(request: HttpRequest) -> HttpResponse:
         context["to_enter"] = access.readable(request.user, to_enter)[:TOURNAMENTS_TO_ENTER]
         context["needs_founding"] = request.user.is_governor and not first_run.is_set_up()
         return render(request, "broadside/home.html", context)
-    context["turns"] = {game: previews.example_turn_for(game) for game in ("jimothy", "gank")}
-    fights = access.readable(None, Fight.objects.filter(thread__forum__has_members=False))
+    played = (game for game in ("jimothy", "gank") if game not in off)
+    context["turns"] = {game: previews.example_turn_for(game) for game in played}
+    fights = Fight.objects.filter(thread__forum__has_members=False).exclude(game__in=off)
+    fights = access.readable(None, fights)
     if fight := fights.filter(status=Fight.Status.RUNNING, practice=False).order_by("-pk").first():
         with log_errors(fight):
             context["panel"] = games.of(fight).pages.panel(games.load(fight))
             context["showpiece"] = fight.thread
     return render(request, "broadside/home.html", context)
-
-
-@require_safe
-def profile(request: HttpRequest, pk: int) -> HttpResponse:
-    player = get_object_or_404(User, pk=pk)
-    seats = access.readable(request.user, player.seats.select_related("fight__thread"))
-    campaigns = access.readable(request.user, Forum.objects.filter(members__player=player))
-    context = {
-        "player": player,
-        "nations": player.nations.select_related("region"),
-        "characters": player.characters.in_lobby(),
-        "campaigns": unread.mark_forums(campaigns, request.user),
-        "seats": seats.order_by("-pk")[:RECENT_FIGHTS],
-    }
-    return render(request, "broadside/profile.html", context)
 
 
 @never_cache
@@ -91,7 +80,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     """Shows any typed text. It makes no query, since the database may be what has failed."""
-    context = {"site_name": settings.SITE_NAME, "text": prose_in(request)}
+    context = identity.for_a_template(site_settings.last_read()) | {"text": prose_in(request)}
     if isinstance(sys.exception(), CANNOT_WRITE):
         return HttpResponse(render_to_string("503.html", context), status=503)
     return HttpResponse(render_to_string("500.html", context), status=500)

@@ -2,9 +2,10 @@
 
 from tempfile import SpooledTemporaryFile
 
-from django.conf import settings
 from django.template.loader import render_to_string
 
+from accounts import site_settings
+from board import identity
 from board.images import resize
 from board.live.stream import Application, Message, Receive, Send, refuse
 
@@ -44,5 +45,6 @@ def buffered(pages: Application) -> Application:
 
 
 async def _too_large(send: Send) -> None:
-    page = render_to_string("413.html", {"site_name": settings.SITE_NAME, "limits": TOO_LARGE})
+    context = identity.for_a_template(site_settings.last_read())
+    page = render_to_string("413.html", context | {"limits": TOO_LARGE})
     await refuse(send, 413, page, "text/html")

@@ -12,6 +12,7 @@ from django.db import connection, connections
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
+from accounts import site_settings
 from accounts.models import User
 from board.time import now
 from broadside import backups
@@ -79,7 +80,10 @@ def _check_or_fill_demo(demo: bool) -> None:
 
 
 def greeting(*, demo: bool) -> str:
-    lines = [f"{settings.SITE_NAME} is at {settings.SITE_URL}/", f"Data: {settings.DATA_DIR}"]
+    lines = [
+        f"{site_settings.current().name} is at {settings.SITE_URL}/",
+        f"Data: {settings.DATA_DIR}",
+    ]
     if demo:
         lines += [
             f"Demo accounts: {', '.join(demo_site.ACCOUNTS)}",

@@ -3,7 +3,7 @@
 from django.urls import reverse
 
 from accounts.models import User
-from board import access, stored_tasks
+from board import access, blocking, newcomers, stored_tasks
 from board.fights.sheets import locked
 from board.models import Notification
 from board.notifications.notify import notify
@@ -36,10 +36,12 @@ def invite(*, player: User, campaign: Campaign, invited: User) -> None:
         if campaign.candidates.filter(player=invited, is_invited=False).exists():
             _accept_request(campaign, invited)
             return
+        blocking.check_may_ask(player, [invited.pk])
+        newcomers.use_invitations(player)
         _add_candidate(campaign, invited, is_invited=True)
         words = f"{player} invites you to the campaign “{campaign}”"
         url = invitation_url(campaign.pk)
-        notify([invited], Notification.Kind.TURN, words, url, in_public=None)
+        notify([invited], Notification.Kind.TURN, words, url, in_public=None, sender=player)
 
 
 def invitation_url(campaign_id: int) -> str:
@@ -56,7 +58,7 @@ def answer_invitation(*, player: User, campaign: Campaign, accept: bool) -> None
         _drop_candidate(campaign, player)
         narrators = members.players(campaign, narrators=True)
         words = f"{player} declines to join “{campaign}”"
-        notify(narrators, Notification.Kind.NEWS, words, campaign)
+        notify(narrators, Notification.Kind.NEWS, words, campaign, sender=player)
 
 
 def ask(*, player: User, campaign: Campaign, message: str) -> None:
@@ -66,10 +68,12 @@ def ask(*, player: User, campaign: Campaign, message: str) -> None:
             return
         if not campaign.call:
             raise Refusal("That campaign is no longer looking for players.")
+        blocking.check_may_ask(player, [each.player_id for each in campaign.narrators])
+        newcomers.use_invitations(player)
         _add_candidate(campaign, player, is_invited=False, message=message)
         words = f"{player} asks to join “{campaign}”"
         narrators = members.players(campaign, narrators=True)
-        notify(narrators, Notification.Kind.TURN, words, campaign, in_public=None)
+        notify(narrators, Notification.Kind.TURN, words, campaign, in_public=None, sender=player)
 
 
 def stop_asking(*, player: User, campaign: Campaign) -> None:

@@ -37,6 +37,7 @@ def copy_in(*, player: User, campaign: Campaign, original: Character, name: str 
         if original.campaign_id or not original.is_active:
             raise Refusal("Only a character who plays in the lobby can be copied in.")
         kept = (*INFO, "standing_answer", "build", "build_is_final")
+        access.check_game_is_on(campaign.game)
         copy = Character(
             owner=player, campaign=campaign, **{it: getattr(original, it) for it in kept}
         )
@@ -107,7 +108,7 @@ def set_stand_in(*, player: User, character: Character, stand_in: User | None) -
             raise Refusal(f"{stand_in} is not a member.")
         if stand_in and stand_in != character.stand_in:
             words = f"You may now take the turns of {character}, in “{character.campaign}”"
-            notify([stand_in], Notification.Kind.NEWS, words, character)
+            notify([stand_in], Notification.Kind.NEWS, words, character, sender=player)
         character.stand_in = stand_in
 
 

@@ -36,6 +36,7 @@ def open_scene(
 ) -> Post:
     """Open a scene, which waits on the players of the characters present."""
     with common.narrated(player, campaign) as campaign:
+        access.check_game_is_on(campaign.game)
         thread = campaign.threads.create(title=title, author=player)
         scene = Scene.objects.create(thread=thread, campaign=campaign)
         post = posting.reply(

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from accounts.models import User
-from board import access
+from board import access, newcomers
 from board.locks import advisory_lock
 from board.models import Fight, Forum, Picture, Post, Thread
 from board.referee import Refusal, listed
@@ -18,7 +18,9 @@ MOST_NARRATED = 20
 
 @transaction.atomic
 def start(*, player: User, name: str, members_only: bool = True) -> Campaign:
+    access.check_game_is_on("gank")
     access.check_may_post(player, name)
+    newcomers.use_invitations(player)
     advisory_lock(f"campaigns of {player.pk}")
     narrated = player.memberships.filter(narrates_since__isnull=False, forum__is_ended=False)
     if narrated.count() >= MOST_NARRATED:
@@ -69,13 +71,20 @@ def set_members_only(*, player: User, campaign: Campaign, members_only: bool) ->
     with common.narrated(player, campaign, even_when_ended=members_only) as campaign:
         if campaign.members_only == members_only:
             raise Refusal(f"It is already {'members-only' if members_only else 'public'}.")
-        members.set_members_only(campaign, members_only)
-        campaign.save()
-        posts = Post.objects.filter(thread__forum=campaign)
-        rerender.rerender_quotations_of(posts, only_outside=True)
-        campaign.refresh_from_db()  # its pitch may have been rerendered
+        if not members_only:
+            newcomers.check_may_open_campaign(player)
+        change_readers(campaign, members_only=members_only)
         words = f"{player} lets {'only members' if members_only else 'everyone'} read"
         common.announce(campaign, words, but=player)
+
+
+def change_readers(campaign: Campaign, *, members_only: bool) -> None:
+    """The caller holds the campaign's lock."""
+    members.set_members_only(campaign, members_only)
+    campaign.save()
+    posts = Post.objects.filter(thread__forum=campaign)
+    rerender.rerender_quotations_of(posts, only_outside=True)
+    campaign.refresh_from_db()  # its pitch may have been rerendered
 
 
 def describe_public(campaign: Campaign) -> dict[str, object]:

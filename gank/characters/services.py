@@ -15,8 +15,7 @@ from accounts.models import User
 from board import access
 from board.fights import sheets
 from board.models import Notification, Picture, Removal, Seat
-from board.moderation.rulings import ask_moderators
-from board.notifications.notify import notify
+from board.notifications.notify import ask_moderators, notify
 from board.referee import Refusal
 from board.threads import members, posting
 from gank.catalogue.entries import Catalogue
@@ -60,7 +59,8 @@ def notify_approvers(character: Character, words: str) -> None:
     """Notify the campaign's narrators or, for a lobby character, the moderators."""
     if campaign := character.campaign:
         narrators = set(members.players(campaign, narrators=True)) - {character.owner}
-        notify(narrators, Notification.Kind.TURN, f"{words}, in “{campaign}”", character)
+        words = f"{words}, in “{campaign}”"
+        notify(narrators, Notification.Kind.TURN, words, character, sender=character.owner)
     else:
         ask_moderators(words, character, character.owner)
 
@@ -88,6 +88,7 @@ def create(
     own_names: dict[str, str],
     campaign: Campaign | None = None,
 ) -> Character:
+    access.check_game_is_on("gank")
     character = Character(owner=player, campaign=campaign)
     set_name(character, name)
     _build(character, build, own_names)

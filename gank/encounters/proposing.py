@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.db.models import QuerySet
 
 from accounts.models import User
-from board import access, jobs
+from board import access, blocking, jobs, newcomers
 from board.fights import lifecycle, log, notifications
 from board.fights.choice import Submission
 from board.fights.sheets import check_owner, locked
@@ -66,6 +66,7 @@ def open_encounter(
         seats = [seat_for(encounter, each, 1) for each in ours]
         enemy_sides = enemy_sides or [2 + place * free_for_all for place in range(len(opponents))]
         seats += [seat_for(encounter, *each) for each in zip(opponents, enemy_sides, strict=True)]
+        _check_may_invite(player, seats)
         for seat in seats:
             if seat.player_id == player.pk:
                 take_seat(encounter, seat)
@@ -80,8 +81,15 @@ def invite(submission: Submission, *, character: Character, side: int) -> Post:
         if not may_invite(encounter, submission.player):
             raise NotAllowed("You cannot invite anyone to this encounter now.")
         seat = seat_for(encounter, character, side)
+        _check_may_invite(submission.player, [seat])
         slip = Slip(headline=f"{seat.name} is invited to side {side}")
         return log.append(encounter, slip, by=submission)
+
+
+def _check_may_invite(player: User, seats: list[Combatant]) -> None:
+    invited = [seat.player_id for seat in seats]
+    blocking.check_may_ask(player, invited)
+    newcomers.use_invitations(player, invited)
 
 
 def may_invite(encounter: Encounter, player: User) -> bool:
@@ -96,6 +104,7 @@ def join(submission: Submission, *, character: Character, side: int) -> Post:
         if not (encounter.open_to_all and encounter.is_open):
             raise NotAllowed("This encounter is not open to all.")
         check_owner(submission.player, character)
+        blocking.check_may_ask(submission.player, [encounter.host_id])
         return come_in(encounter, seat_for(encounter, character, side), submission)
 
 

@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
+from board import blocking
 from board.forms.pages import form_page, go_to, posted
 from gank.characters.views.owner import own_character
 from gank.encounters import practice, proposing
@@ -16,6 +17,7 @@ RIVALS_LISTED = 100
 def open_encounter(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
     active = Character.objects.in_lobby().active()
+    active = active.exclude(blocking.either_way(signed_in(request).pk, "owner"))
     own = list(active.filter(owner=player))
     chosen = next((each for each in own if str(each.pk) == request.GET.get("as")), None)
     initial = {"character": chosen or next(iter(own), None), "opponents": request.GET.get("on")}

@@ -67,6 +67,7 @@ class Character(models.Model):
         ACTIVE = "active"
         RETIRED = "retired"
         DEAD = "dead"
+        REMOVED = "removed"  # with a spam account
 
     class Answer(models.TextChoices):
         ASK = "ask", "Ask me"

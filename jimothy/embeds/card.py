@@ -6,7 +6,7 @@ from io import BytesIO
 from PIL import Image, ImageDraw, ImageOps
 
 from board.embeds import cards
-from board.embeds.cards import FADED, INK, MARGIN, PAPER, RED, RULE, write
+from board.embeds.cards import FADED, INK, MARGIN, PAPER, RULE, write
 from board.images import default_avatars
 from jimothy.embeds import stat_block
 from jimothy.models import Nation
@@ -30,7 +30,7 @@ def render(nation: Nation) -> bytes:
     left = MARGIN + FLAG[0] + 28
     room = WIDTH - MARGIN - left
     origin = f"Of {nation.region}" + (" · verified" if nation.verified else "")
-    write(pen, (left, 56), origin, 21, room, RED)
+    write(pen, (left, 56), origin, 21, room, cards.accent())
     write(pen, (left, 97), nation.name, 54, room, INK)
     title = nation.full_name if cards.has_every_letter(nation.full_name) else ""
     for row, line in enumerate(textwrap.wrap(title, 62)[:2]):
@@ -63,11 +63,12 @@ def _figures(pen: ImageDraw.ImageDraw, nation: Nation) -> None:
         x = MARGIN + column * place
         if place:
             pen.line((x, top + 14, x, bottom - 14), RULE)
-        write(pen, (x + column // 2, top + 50), value, 66, column - 20, RED, "mm")
+        write(pen, (x + column // 2, top + 50), value, 66, column - 20, cards.accent(), "mm")
         write(pen, (x + column // 2, bottom - 24), label, 18, column - 12, FADED, "mm")
     badges = {"Battle Association": nation.in_association, "Advanced combat": nation.advanced}
     for place, (label, on) in enumerate(badges.items()):
         x, width = MARGIN + (2 * column + 8) * place, 2 * column - 8
-        pen.rectangle((x, 336, x + width, 378), RED if on else None, RED if on else FADED)
+        colour = cards.accent() if on else None
+        pen.rectangle((x, 336, x + width, 378), colour, colour or FADED)
         words = f"{label}: {'yes' if on else 'no'}"
         write(pen, (x + width // 2, 357), words, 21, width, PAPER if on else FADED, "mm")

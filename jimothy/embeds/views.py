@@ -1,7 +1,7 @@
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 
+from accounts import site_settings
 from board.embeds.frames import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, picture, revalidated
 from jimothy.embeds import card, ladder, stat_block
 from jimothy.models import FormerName, Nation, Region
@@ -32,7 +32,7 @@ def nation_embed(nation: Nation) -> Embed:
 
 
 def region_embed(region: Region) -> Embed:
-    description = f"The nations of {region} by level, on {settings.SITE_NAME}."
+    description = f"The nations of {region} by level, on {site_settings.current().name}."
     return Embed(region.get_absolute_url(), f"The ladder of {region}", description, height=480)
 
 

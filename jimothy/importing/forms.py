@@ -1,9 +1,14 @@
+from typing import Any
+
 import ftfy
 from django import forms
 
-from board.forms.fields import LinesField
+from board.forms.fields import LineField, LinesField
 from board.forms.pages import attempt
+from board.signup.forms import SignupForm
 from jimothy.importing import rosters, stat_blocks, workbooks
+from jimothy.models import Nation
+from jimothy.nations.fields import DefenseForcesField
 from jimothy.rules.stat_block import HIGHEST_LEVEL, StatBlock
 
 
@@ -58,3 +63,30 @@ class RosterForm(forms.Form):
             return
         with attempt(self):
             self.cleaned_data["roster"] = workbooks.as_text(content)
+
+
+class ClaimForm(forms.Form):
+    defense_forces = DefenseForcesField(
+        help_text="Its military score on NationStates, such as 9,400.5, which decides its damage. "
+        "You can correct it at every attack."
+    )
+    message = LineField(
+        label="A word to the officers (optional)",
+        max_length=300,
+        required=False,
+        is_published=False,
+    )
+
+    def __init__(self, data: Any, nation: Nation, *, asks_an_officer: bool) -> None:
+        super().__init__(data)
+        self.fields[
+            "defense_forces"
+        ].required = asks_an_officer  # or it is not listed when approved
+        if nation.defense_forces is not None:
+            del self.fields["defense_forces"]
+        if not asks_an_officer:
+            del self.fields["message"]
+
+
+class ClaimantForm(SignupForm):
+    applies = False  # its claim is what the moderators decide

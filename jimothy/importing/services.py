@@ -6,14 +6,15 @@ from dataclasses import asdict, replace
 from functools import cache
 from operator import attrgetter
 
-from django.db import transaction
-
+from accounts import site_settings
 from accounts.models import User
 from accounts.services import nobody
+from board import access
 from board.fights.sheets import locked
 from board.models import Post
 from board.moderation import rulings
 from board.moderation.record_changes import created, recorded
+from board.notifications.notify import ask_moderators
 from board.referee import Refusal, Slip, counted
 from board.time import now
 from jimothy.importing.rosters import Roster, Row
@@ -54,7 +55,7 @@ def ask_to_import(
         asked = nation.imports.create(
             source=source, association=association, advanced=advanced, **asdict(block)
         )
-        rulings.ask_moderators(f"Look at the old stat block of {nation}", asked, player)
+        ask_moderators(f"Look at the old stat block of {nation}", asked, player)
 
 
 def judge_import(
@@ -77,32 +78,34 @@ def judge_import(
             ledger.write_line(nation, block, f"Moved in, approved by {moderator}")
 
 
-def faults_in(roster: Roster) -> list[str]:
-    rows = {names.to_id(row.name): row for row in roster.rows}
-    taken = Nation.objects.in_bulk(rows, field_name="slug")
-    clashes = (
-        f"Row {row.number}: {row.name} already plays here." for s, row in rows.items() if s in taken
-    )
-    return [*roster.faults, *clashes]
+def split(roster: Roster) -> tuple[list[Row], list[Row]]:
+    """The rows for nations that are new, and those for nations that are already here."""
+    ids = [names.to_id(row.name) for row in roster.rows]
+    here = set(Nation.objects.filter(slug__in=ids).values_list("slug", flat=True))
+    rows = list(zip(roster.rows, ids, strict=True))
+    return [row for row, it in rows if it not in here], [row for row, it in rows if it in here]
 
 
 def import_roster(*, governor: User, roster: Roster) -> None:
-    """Imports every row or none. Each nation gets a one-time link for its player."""
+    """Imports every new nation or none. Those that are already here stay as they are."""
     regions.check_governor(governor, "imports a roster")
+    access.check_game_is_on("jimothy")
+    if roster.faults:
+        raise Refusal(" ".join(roster.faults))
     home, unclaimed = regions.require_home(), nobody()
-    arrivals = [
-        (row, *_unsaved_nation(row, unclaimed)) for row in roster.rows
-    ]  # before taking the lock
+    # These are built before the lock is taken.
+    unsaved = {row.number: _unsaved_nation(row, unclaimed) for row in roster.rows}
     region_of = cache(lambda name: regions.region_called(name) if name else home)
     with recorded():
-        if faults := faults_in(roster):
-            raise Refusal(" ".join(faults))
-        for row, nation, _ in arrivals:
-            nation.region_id = region_of(row.region).pk
-        for nation in Nation.objects.bulk_create(nation for _, nation, _ in arrivals):
+        if not (rows := split(roster)[0]):
+            raise Refusal("Every one of those nations is already here.")
+        for row in rows:
+            unsaved[row.number][0].region_id = region_of(row.region).pk
+        for nation in Nation.objects.bulk_create(unsaved[row.number][0] for row in rows):
             created(nation, aspect="roster")
-        LevelChange.objects.bulk_create(line for *_, line in arrivals)
-        summary = f"A roster of {counted(len(roster.rows), 'nation')} moves in"
+        LevelChange.objects.bulk_create(unsaved[row.number][1] for row in rows)
+        site_settings.change(step_done="roster")
+        summary = f"A roster of {counted(len(rows), 'nation')} moves in"
         reason = "They bring the levels that they earned elsewhere."
         rulings.issue(
             moderator=governor, summary=summary, reason=reason, about=home, aspect="roster"
@@ -118,19 +121,15 @@ def _unsaved_nation(row: Row, owner: User) -> tuple[Nation, LevelChange]:
         claim_token=secrets.token_urlsafe(18),
         joined_association=row.association,
         advanced=row.advanced,
+        defense_forces=row.defense_forces,
+        wins=row.wins,
+        losses=row.losses,
+        earlier_wins=row.wins,
+        earlier_losses=row.losses,
         **asdict(row.block),
     )
     reason = "Moved in with the governor's roster"
     return nation, ledger.line_between(StatBlock(), row.block, nation=nation, reason=reason)
-
-
-@transaction.atomic
-def claim(*, player: User, token: str) -> Nation:
-    nation = Nation.objects.select_for_update(no_key=True).filter(claim_token=token).first()
-    if nation is None or not token:
-        raise Refusal("That link has already been used.")
-    nations.transfer(nation, player, f"Claimed by {player}")
-    return nation
 
 
 def open_war_under_way(

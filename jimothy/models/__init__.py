@@ -1,5 +1,5 @@
 from jimothy.models.house_rules import HouseRulesVersion
-from jimothy.models.imports import StatBlockImport
+from jimothy.models.imports import Claim, StatBlockImport
 from jimothy.models.nations import FormerName, LevelChange, LevelPenalty, Nation, Region
 from jimothy.models.rate_limit import RequestBudget
 from jimothy.models.rmb import Confirmation, Rmb, RmbPost, RmbWar

@@ -54,10 +54,14 @@ class Region(Prose):
 
 
 class RealNations(models.Manager["Nation"]):
-    """All but the practice opponent."""
+    """All but the practice opponent, and those of spam accounts."""
 
     def get_queryset(self) -> models.QuerySet["Nation"]:
-        return super().get_queryset().exclude(slug=PRACTICE_SLUG)
+        return super().get_queryset().filter(is_removed=False).exclude(slug=PRACTICE_SLUG)
+
+    def unclaimed(self) -> models.QuerySet["Nation"]:
+        """Those from a roster whose players have not come yet."""
+        return self.exclude(claim_token="")
 
     def ladder(self) -> models.QuerySet["Nation"]:
         return self.order_by("-level", "-wins", "slug")
@@ -82,6 +86,9 @@ class Nation(Prose):
     prose_fields = ("lore", "lore_html")
     uploaded_flag = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     claim_token = models.CharField(max_length=30, blank=True, db_index=True)  # from a roster
+    earlier_wins = models.PositiveIntegerField(default=0)  # from a roster too
+    earlier_losses = models.PositiveIntegerField(default=0)
+    is_removed = models.BooleanField(default=False)  # with a spam account
     came_for = models.TextField(blank=True)  # a URL to send its player once it may fight
 
     # From NationStates.

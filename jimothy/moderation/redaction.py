@@ -85,6 +85,7 @@ player_names.register(
     "{} does not confirm “",
     "{} has dismissed “",
     "Claimed by {}",
+    " is claimed by {}",
     "Corrected by {}: “",
     "Moved in, approved by {}",
     "So says {}",

@@ -1,4 +1,3 @@
-import re
 from decimal import Decimal
 from typing import Any
 
@@ -6,12 +5,7 @@ from django import forms
 
 from board.forms.fields import LineField
 from jimothy.models import Nation
-from jimothy.nationstates import names
-
-FEWEST_FORCES = -10_000
-MOST_FORCES = 10_000_000
-# Real figures have two decimals, so 9,400 is clear and 9.400 is not.
-FIGURE = re.compile(r"[-+]?([0-9]+|[1-9][0-9]{0,2}([, ][0-9]{3})+)(\.[0-9]{0,2})?")
+from jimothy.nationstates import figures, names
 
 
 class NationStatesNameField(LineField):
@@ -54,15 +48,8 @@ class DefenseForcesField(LineField):
         return f"{value:,.2f}".removesuffix(".00") if isinstance(value, Decimal) else value
 
     def clean(self, value: Any) -> Decimal | None:
-        text = super().clean(value).replace("−", "-")
-        if not text:
-            return None
-        if not FIGURE.fullmatch(text):
-            raise forms.ValidationError(
-                f"“{text}” is not a figure we can be sure of. Write it like 9,400.50, "
-                "with commas only between thousands and a point before at most two decimals."
-            )
-        figure = Decimal(re.sub("[, ]", "", text))
-        if not FEWEST_FORCES <= figure <= MOST_FORCES:
-            raise forms.ValidationError(f"It must be from {FEWEST_FORCES:,} to {MOST_FORCES:,}.")
-        return figure
+        text = super().clean(value)
+        try:
+            return figures.defense_forces(text) if text else None
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from error

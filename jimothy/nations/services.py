@@ -7,13 +7,15 @@ from decimal import Decimal
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.urls import reverse
 
 from accounts.models import User
 from accounts.names import why_not
 from accounts.services import nobody
 from board import access, jobs, personas
 from board.fights import lifecycle, log, sheets, standing_orders
-from board.models import Fight, FightTask, Picture, Removal, Seat, Thread
+from board.models import Fight, FightTask, Notification, Picture, Removal, Seat, Thread
+from board.notifications.notify import notify
 from board.referee import Refusal
 from board.threads import posting, prose
 from jimothy.models import FormerName, HouseRulesVersion, Nation, Region, War
@@ -46,6 +48,7 @@ def note_change_of_hands(nation: Nation, *other_ids: str) -> None:
 def found(
     *, player: User, name: str, region: str, defense_forces: Decimal | None, came_for: str = ""
 ) -> Nation:
+    access.check_game_is_on("jimothy")
     access.check_may_write(player)
     _check_name(name, Nation.objects.exclude(slug=names.to_id(name)))
     nation, is_new = Nation.objects.get_or_create(
@@ -58,7 +61,7 @@ def found(
         },
     )
     if not is_new:
-        raise Refusal(f"A nation called {nation} already plays here.")
+        raise Refusal(f"A nation called {nation} has just been added. Send this again to claim it.")
     note_change_of_hands(nation)
     if came_for and eligibility.obstacle(nation, HouseRulesVersion.in_force()):
         nation.came_for = came_for
@@ -194,6 +197,10 @@ def transfer(nation: Nation, to: User, reason: str) -> None:
         FightTask.objects.filter(seat__in=seats).update(player=to)
         posting.rerender_persona(current)  # a cached page lists who plays in it
         current.expire_tasks()
+        others = User.objects.filter(claims__nation=current).exclude(pk=to.pk)
+        words = f"{current} has gone to another player. If it is yours, claim it again."
+        notify(others, Notification.Kind.NEWS, words, reverse("jimothy:join", args=[current.slug]))
+        current.claims.all().delete()
         current.owner, current.claim_token, current.verified = to, "", False
         current.ledger.create(levels=0, hp=0, modifier=0, level_after=current.level, reason=reason)
         note_change_of_hands(current)

@@ -3,6 +3,7 @@
 from io import BytesIO
 from itertools import count
 
+from django.contrib.sessions.backends.base import SessionBase
 from django.db import transaction
 from django.db.models import Q
 
@@ -15,6 +16,7 @@ from board.images import resize
 from board.models import Punishment, Removal
 from board.moderation.player_rulings import set_officer
 from board.referee import Refusal, why_refused
+from board.signup import gate, review
 from board.time import now
 from jimothy.models import Nation, Region
 from jimothy.nations import services
@@ -25,8 +27,11 @@ from jimothy.regions import services as regions
 SYNCED = "To match NationStates."
 
 
-def prove(*, player: User | None, name: str, code: str) -> Nation:
-    """Gives the nation to the player. A visitor gets the account that verified it, or a new one."""
+def prove(*, player: User | None, name: str, code: str, session: SessionBase) -> Nation:
+    """Gives the nation to the player. A visitor gets the account that verified it, or a new one.
+
+    The session holds any invitation. A nation on the roster needs none.
+    """
     slug = names.to_id(name)
     facts = client.verify(slug, code)
     if facts is None:
@@ -41,8 +46,15 @@ def prove(*, player: User | None, name: str, code: str) -> Nation:
         # A name can pass to a new player, who must not inherit the old one's account.
         same_nation = nation and nation.verified and facts.dbid and nation.dbid == facts.dbid
         returning = nation.owner if nation and same_nation else None
-        owner = player or returning or _new_account(nation.slug if nation else slug)
+        owner, is_on_the_roster = player or returning, bool(nation and nation.claim_token)
+        is_of_the_region = Region.objects.filter(
+            Q(is_home=True) | Q(embassy=Region.Embassy.OPEN), slug=names.to_id(facts.region)
+        ).exists()
+        if owner is None or (player and player.status == User.Status.WAITING):
+            _check_may_join(session, name, is_on_the_roster, is_of_the_region)
+        owner = owner or _new_account(nation.slug if nation else slug)
         if nation is None:
+            access.check_game_is_on("jimothy")
             access.check_may_write(owner)
             Removal.check_name(name)
             region = regions.region_called(facts.region if names.is_valid(facts.region) else "None")
@@ -55,8 +67,26 @@ def prove(*, player: User | None, name: str, code: str) -> Nation:
         Nation.objects.filter(pk=nation.pk).update(verified=True, dbid=facts.dbid[:20])
         nation.refresh_from_db()
         _store(nation, facts)
+        if is_on_the_roster:
+            review.trust(owner)
+        elif owner.status == User.Status.WAITING:
+            message = f"Verified as {nation}, of {nation.region}."
+            gate.let_in(session, owner, message=message, is_of_the_region=is_of_the_region)
     _fetch_flag(nation, facts.flag_url)
     return nation
+
+
+def _check_may_join(
+    session: SessionBase, name: str, is_on_the_roster: bool, is_of_the_region: bool
+) -> None:
+    if gate.is_closed():
+        raise Refusal(f"{name} has no account here, and sign-up is closed.")
+    if not (is_on_the_roster or gate.status_for(session, is_of_the_region=is_of_the_region)):
+        is_by_region = gate.mode() == gate.SignUp.VERIFIED
+        why = (
+            "is not in this site's region or an embassy" if is_by_region else "is not on the roster"
+        )
+        raise Refusal(f"{name} {why}. Ask an officer for an invitation link.")
 
 
 def refresh(nation: Nation, *, with_flag: bool = True) -> None:
@@ -116,7 +146,7 @@ def _new_account(slug: str) -> User:
     taken = names_taken()
     candidates = (f"{slug[:24]}{number if number > 1 else ''}" for number in count(1))
     free = (name for name in candidates if not (why_not(name, taken) or is_name_reserved(name)))
-    return User.objects.create_user(next(free))
+    return User.objects.create_user(next(free), status=User.Status.WAITING)
 
 
 def changes_to_sync(*, governor: User) -> dict[str, str]:

@@ -11,7 +11,7 @@ from board.models import Fight, Notification, Removal
 from board.moderation import rulings
 from board.moderation.record_changes import recorded
 from board.moderation.rulings import NO_REASON
-from board.notifications.notify import notify
+from board.notifications.notify import ask_moderators, notify
 from board.referee import NotAllowed, Refusal, listed
 from board.threads import prose
 from board.time import now
@@ -87,7 +87,7 @@ def request_embassy(*, player: User, nation: Nation, message: str) -> None:
     region.embassy = Region.Embassy.REQUESTED
     region.embassy_request = f"{nation}: {message or 'no message'}"
     region.save()
-    rulings.ask_moderators(f"Answer the embassy request of {region}", region, player)
+    ask_moderators(f"Answer the embassy request of {region}", region, player)
 
 
 def may_answer(region: Region, answer: Region.Embassy) -> bool:
@@ -124,7 +124,7 @@ def ask_to_confirm(nation: Nation) -> None:
     """Notifies the moderators if the nation now needs their confirmation."""
     obstacle = eligibility.obstacle(nation, HouseRulesVersion.in_force())
     if obstacle and obstacle.is_queued and nation.region.embassy != Region.Embassy.REQUESTED:
-        rulings.ask_moderators(f"Confirm that {nation} is in {nation.region}", nation, nation.owner)
+        ask_moderators(f"Confirm that {nation} is in {nation.region}", nation, nation.owner)
 
 
 def notify_admitted(nations: QuerySet[Nation]) -> None:

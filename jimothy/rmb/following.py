@@ -8,6 +8,7 @@ from django.core.cache import cache
 from django.db import transaction
 from django.db.models import Max, Q
 
+from accounts import site_settings
 from accounts.models import User
 from board.errors import log_errors
 from board.fights import outages
@@ -57,7 +58,8 @@ def work() -> None:
 def _claim() -> Rmb | None:
     waits = Q(due_at__gt=now(), due_at__lte=now() + RETRY_AFTER)  # later means a wrong clock
     due = Rmb.objects.filter(is_followed=True).exclude(waits)
-    rmb = due.order_by("due_at").first() if client.is_on() else None
+    is_on = client.is_on() and "jimothy" not in site_settings.current().games_off
+    rmb = due.order_by("due_at").first() if is_on else None
     if not (rmb and cache.add(PACE, 1, SECONDS_BETWEEN_PAGES)):
         return None
     is_ours = due.filter(pk=rmb.pk, due_at=rmb.due_at).update(due_at=now() + RETRY_AFTER)

@@ -7,7 +7,7 @@ from datetime import timedelta
 from typing import Any
 
 from accounts.models import User
-from board import jobs
+from board import blocking, jobs, newcomers
 from board.fights import lifecycle, log, notifications
 from board.fights.choice import Submission
 from board.fights.sheets import check_owner
@@ -59,6 +59,10 @@ def declare(
     terms: dict[str, Any] = {"first_to_strike": first_to_strike, "stakes": stakes, "text": text}
     with setting_up(player, sides, [nation], **terms) as war:
         war.compulsory &= not as_a_request
+        asked = [each.player_id for each in war.belligerents]
+        if not war.compulsory:
+            blocking.check_may_ask(player, asked)
+        newcomers.use_invitations(player, asked)
         declarer = Submission(war.pk, player, war.belligerents[0].pk, 0, text)
         slip = _declaration(war)
         if drops_stakes:

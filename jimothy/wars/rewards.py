@@ -42,8 +42,8 @@ def reward(war: War) -> None:
 
 def recount(nation: Nation) -> None:
     seats = nation.seats.exclude(fight__war__is_friendly=True)
-    nation.wins = seats.filter(result=Seat.Result.WON).count()
-    nation.losses = seats.filter(result=Seat.Result.LOST).count()
+    nation.wins = nation.earlier_wins + seats.filter(result=Seat.Result.WON).count()
+    nation.losses = nation.earlier_losses + seats.filter(result=Seat.Result.LOST).count()
     nation.save()
 
 

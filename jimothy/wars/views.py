@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
+from board import blocking
 from board.forms.pages import form_page, go_to, posted
 from jimothy.models import HouseRulesVersion, Nation
 from jimothy.nations import ledger
@@ -33,6 +34,7 @@ def declare(request: HttpRequest) -> HttpResponse:
     chosen = next(iter(asked_for or ready or own), None)
     nearest = (
         Nation.objects.exclude(owner=player)
+        .exclude(blocking.either_way(player.pk, "owner"))
         .select_related("region", "owner")
         .order_by(Abs(F("level") - (chosen.level if chosen else 0)), "-pk")
     )

@@ -1,7 +1,9 @@
-"""Set-up for the board's tests that loads no page."""
+"""What players do on the board's pages, and set-up that loads no page."""
 
+from accounts.models import User
 from board.threads import posting
-from tests.factories import fresh
+from tests.factories import PASSWORD, fresh
+from tests.surfer import Surfer
 
 
 def make_post(player, thread, text, **fields):
@@ -17,3 +19,27 @@ def notifications(player):
         else:
             found += [" ".join(it.text_content().split()) for it in group.cssselect(".headline")]
     return found
+
+
+def change_settings(governor, section, /, **fields):
+    page = governor.get("/admin/").follow("Site settings").follow(section).submit("Save", **fields)
+    assert not page.error, page.error
+    return page
+
+
+def sign_up(name, surfer=None, /, **fields):
+    """Returns the new player, signed in."""
+    surfer = surfer or Surfer()
+    passwords = {"password1": PASSWORD, "password2": PASSWORD}
+    page = surfer.get("/accounts/signup/").submit("Sign Up", username=name, **passwords | fields)
+    assert not page.error, page.error
+    surfer.user = User.objects.get(username=name)
+    return surfer
+
+
+def start_thread(player, title, text="Hello."):
+    return player.get("/forums/talk/new/").submit("Start the thread", title=title, text=text)
+
+
+def say(player, thread, text):
+    return player.get(thread).submit("Post", text=text)

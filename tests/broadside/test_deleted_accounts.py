@@ -58,7 +58,7 @@ def test_a_punishment_bars_the_address_for_as_long_as_it_runs(wait, kind, tusk, 
     assert EMAIL not in str(list(BarredEmail.objects.values()))
     wait(days=9)
     for email in (EMAIL, "Tusk+again@Example.com"):
-        assert "muted, banned or suspended" in sign_up("newt", email).error
+        assert "muted, banned, suspended" in sign_up("newt", email).error
     assert (
         "suspended" in grenadia.post("/accounts/email/", {"email": EMAIL, "action_add": ""}).error
     )

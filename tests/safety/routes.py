@@ -39,6 +39,10 @@ PUBLIC = f"""
     /seasons/{{season}}/
     /faces/flag/7.png /threads/{{war}}/faces.png
     /faces/flag/7.svg /pictures/{{art}}.webp /pictures/{{art}}/small.webp /threads/{{war}}/story/
+    /pages/about/ /pages/privacy/ /robots.txt /favicon.ico /icons/maskable.png /theme.css
+    /jimothy/join/ /jimothy/regions/jimothy/news/ /jimothy/regions/jimothy/news.txt
+    /seasons/{{season}}/news/ /seasons/{{season}}/news.txt
+    /accounts/discord/login/cancelled/
     /help/ /help/writing/ /manifest.webmanifest /service-worker.js /offline/
     /drafts/token.json /rulings/{{ruling}}/
     / /healthz /search/ /rulings/ /rules/jimothy/ /rules/gank/ /jimothy/ /gank/ /players/{{owner}}/
@@ -55,14 +59,16 @@ PUBLIC = f"""
     /accounts/password/reset/key/1-wrong/
 """
 FOR_MEMBERS = """
-    /mentions.json?q=o&thread={war}
+    /mentions.json?q=o&thread={war} /players/ /accounts/held/ /accounts/discord/
     /inbox/ /accounts/export/ /accounts/logout/ /accounts/reauthenticate/ /accounts/2fa/
 """
 # Routes for the governor only, for a feature that is off, or for a later step of a process.
 CLOSED = f"""
     /jimothy/roster/links.csv /jimothy/regions/jimothy/follow/ /jimothy/laboratory/adopt/
     /jimothy/roster/ /setup/ /setup/wrong/ /jimothy/sync/ /jimothy/verify/ {NATION}/refresh/
-    /accounts/devices/ /accounts/devices/1/remove/
+    /accounts/devices/ /accounts/devices/1/remove/ /invitations/wrong/ /accounts/discord/pings/
+    /accounts/discord/login/ /accounts/discord/login/callback/ /accounts/discord/login/error/
+    /accounts/discord/signup/
     /preview/ /threads/{{war}}/composer/ /threads/{{war}}/read/
     /accounts/password/set/ /accounts/login/code/confirm/ /accounts/reauthenticate/code/
     /accounts/reauthenticate/code/confirm/ /accounts/2fa/authenticate/ /accounts/2fa/reauthenticate/
@@ -119,7 +125,9 @@ ROUTES = {
     "/rulings/{ruling}/appeal/": (OWNER, OWNER, TEXT),
     "/jimothy/found/": (MEMBERS, MEMBERS, {"name": "Newland", "region": "Jimothy"}),
     "/jimothy/declare/": (OWNER, OWNER, {"nation": "{nation}", "enemies": "Unclaimed"}),
-    "/jimothy/claim/token/": (MEMBERS, MEMBERS, {}),
+    "/jimothy/claim/token/": (ALL, ALL, {"username": "newt"} | NEW_PASSWORD),
+    "/jimothy/join/unclaimed/": (ALL, ALL, {"username": "newt"} | NEW_PASSWORD),
+    "/players/{player}/block/": (NOBODY, MEMBERS, {}),
     "/jimothy/stakes/{debtor}/honour/": (NOBODY, OWNER, {}),
     f"{NATION}/edit/": (OWNER, OWNER, {"region": "Jimothy", "defense_forces": "1"} | TEXT),
     f"{NATION}/suspend/": (OWNER, OWNER, {"until": "{next_week}"}),

@@ -15,6 +15,7 @@ from board.fights.composer import BaseComposer, CampaignComposer, Composer
 from board.locks import unless_busy
 from board.models import Fight, Post, Thread
 from board.notifications.devices import offer_push
+from board.notifications.pings import offer_pings
 from board.referee import Refusal
 from board.threads.page_cache import cached_part
 from board.threads.views.thread import ThreadPage, thread_or_404
@@ -37,6 +38,7 @@ class FightPage(ThreadPage):
         messages.success(self.request, done, "floating")
         if not (self.fight and self.fight.practice):
             offer_push(self.request)
+            offer_pings(self.request)
         return then
 
     def about_the_fight(self) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from board.moderation.snapshots import Root
 class Punish(Tool):
     model, slug, label = User, "punish", "Warn, mute, ban or suspend"
     about = "A level penalty is on the nation's own page."
+    in_bulk = True
 
     kind = forms.ChoiceField(
         label="Punishment",
@@ -39,7 +40,7 @@ class Punish(Tool):
 
 class Lift(Tool):
     model, slug, label = Punishment, "lift", "Lift it"
-    service = player_rulings.lift_punishment
+    service, in_bulk = player_rulings.lift_punishment, True
 
     @classmethod
     def applies(cls, row: Punishment) -> bool:
@@ -52,7 +53,12 @@ class Appoint(Tool):
 
     @classmethod
     def applies(cls, row: User) -> bool:
-        return row.is_active and not row.is_superuser and row.is_staff != cls.is_officer
+        return (
+            row.is_active
+            and row.is_admitted
+            and not row.is_superuser
+            and row.is_staff != cls.is_officer
+        )
 
     def facts(self) -> dict[str, object]:
         return snapshots.facts([Root.of(self.row, "office")])
@@ -85,9 +91,10 @@ class ResetTwoFactor(Tool):
         player_rulings.reset_two_factor(governor=self.moderator, player=self.row)
 
 
-@admin.register(User)
-class PlayerAdmin(ToolAdmin, UserAdmin):
-    fields = ["username", "role", "date_joined", "last_login", "record"]
+class PlayerToolsAdmin(ToolAdmin, UserAdmin):
+    """A base class. `board.signup` registers a subclass that adds the review of new accounts."""
+
+    fields = ["username", "role", "status", "date_joined", "last_login", "record"]
 
     @admin.display(description="Punishments")
     def record(self, player: User) -> str:

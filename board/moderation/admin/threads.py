@@ -2,11 +2,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from accounts.admin_access import GovernorEdits
 from board.forms.fields import LineField
 from board.models import Forum, Post, Thread
 from board.moderation import post_rulings, thread_rulings
@@ -31,6 +28,7 @@ class Pin(ThreadTool):
 
 class Move(ThreadTool):
     slug, label, service = "move", "Move to another forum", thread_rulings.move
+    in_bulk = True
     forum = forms.ModelChoiceField(Forum.objects.filter(has_members=False))
 
     @classmethod
@@ -73,6 +71,45 @@ class Hide(Tool):
         post_rulings.set_hidden(moderator=self.moderator, post=self.row, hidden=hidden, **data)
 
 
+class HideEachPost(Hide):
+    slug, label, hidden = "hide-each", "Hide", True
+    in_bulk = is_only_in_bulk = True
+
+    @classmethod
+    def applies(cls, row: Post) -> bool:
+        return super().applies(row) and row.hidden != cls.hidden
+
+
+class RestoreEachPost(HideEachPost):
+    slug, label, hidden = "restore-each", "Restore", False
+
+
+class HideEachThread(HideThread):
+    slug, label, hidden = "hide-each", "Hide", True
+    in_bulk = is_only_in_bulk = True
+
+    @classmethod
+    def applies(cls, row: Thread) -> bool:
+        return super().applies(row) and row.hidden != cls.hidden
+
+
+class RestoreEachThread(HideEachThread):
+    slug, label, hidden = "restore-each", "Restore", False
+
+
+class LockEach(Lock):
+    slug, label, locked = "lock-each", "Lock", True
+    in_bulk = is_only_in_bulk = True
+
+    @classmethod
+    def applies(cls, row: Thread) -> bool:
+        return row.locked != cls.locked
+
+
+class UnlockEach(LockEach):
+    slug, label, locked = "unlock-each", "Unlock", False
+
+
 def as_written(post: Post) -> str:
     return render_to_string("admin/_post.html", {"post": post})
 
@@ -100,19 +137,3 @@ class PostAdmin(ToolAdmin):
 
     def written(self, post: Post) -> str:
         return as_written(post)
-
-
-@admin.register(Forum)
-class ForumAdmin(GovernorEdits):
-    list_display = ["name", "description", "position"]
-    fields = ["name", "slug", "description", "position"]
-    search_fields = ["name"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Forum]:
-        return Forum.objects.filter(has_members=False)  # narrators manage campaigns
-
-    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return self.may_edit(request)
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Forum | None = None) -> list[str]:
-        return ["slug"] if obj else []  # links depend on it

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, ClassVar
 
@@ -22,10 +22,14 @@ from board import access
 from board.forms.confirmation import dry_run
 from board.forms.fields import LinesField
 from board.forms.pages import attempt, posted
+from board.locks import in_turns
 from board.models import Ruling
 from board.moderation import snapshots
 from board.moderation.snapshots import Root
-from board.referee import Refusal
+from board.referee import Refusal, listed
+
+MOST_NAMED = 5
+MOST_IN_BULK = 200
 
 _tools: defaultdict[type[Model], list[type["Tool"]]] = defaultdict(list)
 
@@ -41,6 +45,8 @@ class Tool(forms.Form):
     row_as: ClassVar[str] = ""  # the service's argument for the row; defaults to the model's name
     fixed: ClassVar[Mapping[str, object]] = {}  # extra arguments for the service
     default_reason: ClassVar[str] = ""  # a default reason; also makes the tool a bulk action
+    in_bulk: ClassVar[bool] = False  # a bulk action whose form is filled in once, for all the rows
+    is_only_in_bulk: ClassVar[bool] = False  # where a row's own page has a tool that toggles
     for_governor: ClassVar[bool] = False
     is_list_tool: ClassVar[bool] = False  # shown on the change list, and given no row
     do_not_call_in_templates = True
@@ -60,6 +66,11 @@ class Tool(forms.Form):
     @classmethod
     def applies(cls, row: Any) -> bool:
         return True
+
+    @classmethod
+    def each_once(cls, rows: list[Any]) -> list[Any]:
+        """The selected rows, less any that would repeat the action."""
+        return rows
 
     def prepare(self) -> None:
         """Adjust the fields for the row."""
@@ -85,6 +96,7 @@ def tools_for(model: type[Model], row: Model | None, moderator: User) -> list[ty
         tool
         for tool in _tools[model]
         if tool.is_list_tool == (row is None)
+        and not tool.is_only_in_bulk
         and (moderator.is_governor or not tool.for_governor)
         and (row is None or tool.applies(row))
     ]
@@ -114,8 +126,29 @@ class ToolAdmin(ModeratorsRead):
         return super().get_actions(request) | {
             tool.slug: (partial(_run_on_each, tool), tool.slug, tool.label)
             for tool in _tools[self.model]
-            if tool.default_reason and (is_governor or not tool.for_governor)
+            if (tool.default_reason or tool.in_bulk) and (is_governor or not tool.for_governor)
         }
+
+    def act_on_each(
+        self, request: HttpRequest, rows: Iterable[Model], act: Callable[[Any], object], done: str
+    ) -> HttpResponse | None:
+        """A refused row stops no other. From a row's own page, the to-do list comes next."""
+        succeeded = []
+        for row in in_turns(list(rows)):
+            name = str(row)
+            try:
+                act(row)
+            except Refusal as refusal:
+                messages.error(request, str(refusal))
+            else:
+                self.log_change(request, row, done)
+                succeeded.append(name)
+        if succeeded:
+            many = len(succeeded) > MOST_NAMED
+            messages.success(
+                request, f"{done}: {f'{len(succeeded)} in all' if many else listed(succeeded)}."
+            )
+        return redirect("admin:index") if "from_row" in request.POST else None
 
     def action_applies(self, action: str, row: Any) -> bool:
         return action in (self.actions or ())  # tools have their own buttons
@@ -126,7 +159,7 @@ class ToolAdmin(ModeratorsRead):
     def tool_view(self, request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
         row = None if pk is None else get_object_or_404(self.get_queryset(request), pk=pk)
         tool = next((t for t in _tools[self.model] if t.slug == slug), None)
-        if tool is None or tool.is_list_tool != (row is None):
+        if tool is None or tool.is_only_in_bulk or tool.is_list_tool != (row is None):
             raise Http404
         if tool.for_governor and not signed_in(request).is_governor:
             raise PermissionDenied("That is for the governor.")
@@ -151,18 +184,28 @@ class ToolAdmin(ModeratorsRead):
 
 
 def _run_on_each(
-    tool: type[Tool], page: ToolAdmin, request: HttpRequest, rows: QuerySet[Any]
-) -> None:
-    for row in rows:
-        try:
-            if not tool.applies(row):
-                raise Refusal(f"“{tool.label}” does not apply to {row}.")
-            tool(row, signed_in(request), None).run(reason=tool.default_reason)
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
-        else:
-            page.log_change(request, row, tool.label)
-            messages.success(request, f"Done for {row}: {tool.label.lower()}.")
+    tool: type[Tool], page: ToolAdmin, request: HttpRequest, selected: QuerySet[Any]
+) -> HttpResponse | None:
+    moderator, rows = signed_in(request), list(selected[: MOST_IN_BULK + 1])
+    if not 0 < len(rows) <= MOST_IN_BULK:
+        messages.error(request, f"Select from 1 to {MOST_IN_BULK} at a time.")
+        return None
+    data: dict[str, Any] = {"reason": tool.default_reason}
+    if tool.in_bulk:
+        form = tool(rows[0], moderator, request.POST if "confirm" in request.POST else None)
+        if not form.is_valid():
+            context = {"title": tool.label, "form": form, "rows": rows}
+            context |= page.admin_site.each_context(request)
+            return TemplateResponse(request, "admin/bulk.html", context)
+        data = form.cleaned_data
+
+    def run(row: Any) -> None:
+        if not tool.applies(row):
+            raise Refusal(f"“{tool.label}” does not apply to {row}.")
+        with transaction.atomic():
+            tool(row, moderator, None).run(**data)
+
+    return page.act_on_each(request, tool.each_once(rows), run, f"Done, “{tool.label}”")
 
 
 def _preview(form: Tool) -> tuple[dict[str, Any], Any]:

@@ -116,6 +116,8 @@ PostImageSource(PostImage, "large", "picture", home="player", offered_on={Post: 
 PlayerName(User, "username", "name", "unnamed-{}", only={"is_active": True})
 Title(Thread, "title", "title", UNTITLED, offered_on={Post: "posts"})
 Source(Tournament, "name", "name", UNTITLED)
+Source(Tournament, "description", "description")
+Source(Tournament, "prize", "prize")
 ProseSource(Revision, "text", "earlier version", home="post")
 Source(Ruling, "reason", "reason", REMOVED, offered_on={Post: "post"})
 

@@ -1,3 +1,6 @@
+from functools import partial
+from typing import Any
+
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
@@ -7,8 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import signed_in
 from board import access
 from board.forms.pages import form_page, posted
-from board.models import Forum
-from board.threads import posting, unread
+from board.models import Forum, HeldText, Post
+from board.threads import holding, posting, unread
 from board.threads.forms import PostForm, ThreadForm
 
 THREADS_PER_PAGE = 30
@@ -26,10 +29,16 @@ def forum(request: HttpRequest, slug: str) -> HttpResponse:
 def start_thread(request: HttpRequest, slug: str) -> HttpResponse:
     forum = access.get_or_404(request.user, Forum, slug=slug)
     initial = {"announce_for": 7 if "announce" in request.GET else 0}
+    player = signed_in(request)
+
+    def save(data: dict[str, Any]) -> Post | HeldText:
+        start = partial(posting.start_thread, player=player, forum=forum, **data)
+        return holding.or_hold(start, player, forum=forum, **data)
+
     return form_page(
         request,
-        ThreadForm(posted(request), player=signed_in(request), forum=forum, initial=initial),
-        lambda data: posting.start_thread(player=signed_in(request), forum=forum, **data),
+        ThreadForm(posted(request), player=player, forum=forum, initial=initial),
+        save,
         title=f"New thread in {forum}",
         button="Start the thread",
         readers=forum.readers,

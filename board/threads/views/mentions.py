@@ -7,8 +7,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import names
-from accounts.models import User, signed_in
-from board import access, personas
+from accounts.models import User, members, signed_in
+from board import access, blocking, personas
 from board.forms.fields import query_text, whole_number
 from board.models import Thread
 
@@ -22,7 +22,7 @@ def suggest(request: HttpRequest) -> HttpResponse:
     """The thread's writers come first. In a members-only forum, only members are suggested."""
     player = signed_in(request)
     typed = names.folded(query_text(request.GET.get("q"), 30))
-    players = User.objects.filter(is_active=True, folded_name__startswith=typed)
+    players = members().filter(folded_name__startswith=typed).exclude(blocked_by=player)
     players = players.exclude(pk=player.pk).order_by("folded_name")
     threads = Thread.objects.filter(pk=whole_number(request.GET.get("thread")))
     if thread := access.readable(player, threads).select_related("forum").first():
@@ -46,7 +46,10 @@ def suggest(request: HttpRequest) -> HttpResponse:
 def _playing_as(typed: str, thread: Thread, reader: User) -> list[str]:
     """The players of the nations and characters that have posted in the thread by such a name."""
     posts = access.readable(
-        reader, thread.posts.filter(author__is_active=True).exclude(author=reader)
+        reader,
+        thread.posts.filter(author__is_active=True).exclude(
+            author__in=[reader.pk, *blocking.blocked_by(reader)]
+        ),
     )
     used = personas.names_used_in(posts)
     return sorted(username for username, name in used if names.folded(name).startswith(typed))

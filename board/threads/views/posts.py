@@ -1,5 +1,8 @@
 """The pages that show, edit and delete one post, and the page that renames a thread."""
 
+from functools import partial
+from typing import Any
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -12,8 +15,8 @@ from accounts.models import User, signed_in
 from board import access
 from board.forms.pages import form_page, posted
 from board.forms.recover_text import show_unsent_text
-from board.models import Forum, Post, Thread
-from board.threads import deleting, editing, whispers
+from board.models import Forum, HeldText, Post, Thread
+from board.threads import deleting, editing, holding, whispers
 from board.threads.forms import PostForm, TitleForm
 
 
@@ -40,11 +43,16 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         raise PermissionDenied("You can edit only your own prose, while it is on show.")
     if post.deleted_at:
         return show_unsent_text(request, "403.html", 403, exception="You have deleted this post.")
+
+    def save(data: dict[str, Any]) -> Post | HeldText:
+        edit = partial(editing.edit, player=player, post=post, **data)
+        return holding.or_hold(edit, player, **data, **holding.place_of(post))
+
     narrators = ", the narrators" if post.thread.forum.has_members else ""
     return form_page(
         request,
         PostForm(posted(request), initial={"text": post.text}),
-        lambda data: editing.edit(player=player, post=post, **data),
+        save,
         title=f"Edit post {post.number}",
         intro="Words that you take out also go from quotations of this post, for good. "
         f"Only you{narrators} and the moderators can read its earlier versions."

@@ -1,6 +1,7 @@
 """A thread's page. It takes its own posts, so that a refusal comes back with the text in place."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -15,10 +16,10 @@ from accounts.models import User
 from board import access, personas
 from board.forms.fields import whole_number
 from board.forms.pages import check_readers
-from board.models import POSTS_PER_PAGE, Fight, Post, Thread
+from board.models import POSTS_PER_PAGE, Fight, HeldText, Post, Thread
 from board.models.threads import post_url
 from board.referee import NotAllowed, Refusal, why_refused
-from board.threads import page_cache, posting, quotations, read_markers, whispers
+from board.threads import holding, page_cache, posting, quotations, read_markers, whispers
 from board.threads.forms import PostForm
 
 NARRATORS = 0  # in place of a player's id, among those whispered to
@@ -67,13 +68,18 @@ class ThreadPage(View):
         self.thread = thread_or_404(self.request, pk)
 
     def submit(self, player: User, text: str) -> Post | str:
-        post = posting.reply(
+        persona = self.request.POST.get("persona", "")
+        reply = partial(
+            posting.reply,
             player=player,
             thread_id=self.thread.pk,
             text=text,
-            persona=self.request.POST.get("persona", ""),
+            persona=persona,
             whisper_to=_whispered_to(self.request),
         )
+        post = holding.or_hold(reply, player, text, thread=self.thread, persona=persona)
+        if isinstance(post, HeldText):
+            return post.get_absolute_url()
         if post.is_whisper:  # the same people stay ticked, so that the next line is not public
             return self.thread.get_absolute_url() + post.composer_query("reply")
         return post
@@ -85,6 +91,9 @@ class ThreadPage(View):
         self.load(pk)
         request, thread, context = self.request, self.thread, self.about_the_fight()
         page = Paginator(range(thread.post_count), POSTS_PER_PAGE).get_page(request.GET.get("page"))
+        posts = page_cache.cached_posts(thread, page.number, request.user)
+        if not posts and page.has_next() and request.method == "GET":  # they were all spam
+            return redirect(f"{request.path}?page={page.next_page_number()}")
         answered = _answered(request, thread)
         is_quoted = answered and "quote" in request.GET and answered.prose
         initial = {"text": quotations.quote(answered)} if answered and is_quoted else {}
@@ -108,7 +117,7 @@ class ThreadPage(View):
             "embed": None,  # a template is slow to find that a variable is missing
             "readers": thread.forum.readers,
             "page": page,
-            "posts": page_cache.cached_posts(thread, page.number, request.user),
+            "posts": posts,
             "form": PostForm(request.POST or None, initial=initial, in_character=in_character),
             "refusal": refusal,
         }

@@ -12,7 +12,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from accounts.models import User, signed_in
-from board import access
+from board import access, blocking
 from board.forms.fields import whole_number
 from board.models import Forum, Post, Thread
 from board.threads import read_markers, unread, whispers
@@ -55,6 +55,7 @@ def _posts_from(player: User, forum: Forum, firsts: dict[int, int]) -> list[Post
     for post in posts:
         post.thread = threads[post.thread_id]
     whispers.mark_readable(player, posts)
+    blocking.mark_folded(player, posts)
     return posts
 
 

@@ -18,6 +18,7 @@ def public(pk: int) -> Tournament:
 def embed_of(tournament: Tournament) -> Embed:
     path, game = tournament.get_absolute_url(), tournament.forum.game.title()
     description = f"A {game} {tournament.kind}. {tournament.get_status_display()}."
+    description += f" Prize: {tournament.prize}" if tournament.prize else ""
     picture = f"{settings.SITE_URL}{path}standings.png?round={tournament.round}"
     return Embed(path, tournament.name, description, height=520, image=picture)
 

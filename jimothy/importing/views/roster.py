@@ -1,9 +1,8 @@
-"""Importing a roster, and the links by which players claim its nations."""
+"""The governor's page for importing a roster, and for seeing who has not come yet."""
 
 import csv
 from typing import Any
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -14,11 +13,15 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from accounts import site_settings
 from accounts.models import signed_in
-from board.forms.pages import attempt, form_page, posted
+from board.forms.pages import attempt, posted
+from board.markup import without_brackets
 from jimothy.importing import rosters, services
 from jimothy.importing.forms import RosterForm
-from jimothy.models import Nation
+from jimothy.models import Claim, Nation
+
+NAMED_IN_A_POST = 60
 
 
 @login_required
@@ -29,23 +32,42 @@ def roster(request: HttpRequest) -> HttpResponse:
     form = RosterForm(posted(request), request.FILES or None)
     links = _claim_links()
     context: dict[str, Any] = {"form": form, "game": "jimothy", "links": links}
-    context["all_links"] = "\n".join(map(": ".join, links))
+    context |= {"all_links": "\n".join(map(": ".join, links)), **_who_has_come(links)}
     if form.is_valid():
         text = form.cleaned_data["roster"]
         read = rosters.read(text)
-        faults = services.faults_in(read)
-        if "import" in request.POST and not faults:
+        rows, already_here = services.split(read)
+        if "import" in request.POST and not read.faults:
             with attempt(form):
                 services.import_roster(governor=governor, roster=read)
-                messages.success(request, "They have moved in. Send each player their link.")
+                messages.success(
+                    request, "They have moved in. Now post the link for their players."
+                )
                 return redirect("jimothy:roster")
         form.data = {"roster": text[: rosters.LONGEST]}  # an upload is shown again as text
-        context |= {"rows": read.rows, "faults": faults, "unread": read.unread}
+        context |= {"rows": rows, "already_here": already_here, "read": read}
     return render(request, "jimothy/importing/roster.html", context)
 
 
+def _who_has_come(links: list[tuple[str, str]]) -> dict[str, Any]:
+    """With two messages for the regional board, which shows a link only as its bare address."""
+    link, site = settings.SITE_URL + reverse("jimothy:join"), site_settings.current()
+    how = f"Pick your nation from the list, and it keeps its level: {link}"
+    batches = [links[at : at + NAMED_IN_A_POST] for at in range(0, len(links), NAMED_IN_A_POST)]
+    return {
+        "invitation": f"Our wars are now refereed at {without_brackets(site.name)}. {how}",
+        "reminders": [
+            f"{', '.join(f'[nation]{name}[/nation]' for name, _ in some)}: "
+            f"we are still waiting for you at {without_brackets(site.name)}. {how}"
+            for some in batches
+        ],
+        "come": Nation.objects.filter(claim_token="").count(),
+        "asking": set(Claim.objects.values_list("nation__name", flat=True)),
+    }
+
+
 def _claim_links() -> list[tuple[str, str]]:
-    unclaimed = Nation.objects.exclude(claim_token="").values_list("name", "claim_token")
+    unclaimed = Nation.objects.unclaimed().values_list("name", "claim_token")
     return [
         (name, settings.SITE_URL + reverse("jimothy:claim", args=[it])) for name, it in unclaimed
     ]
@@ -63,19 +85,3 @@ def claim_links(request: HttpRequest) -> HttpResponse:
     rows = ((name if name[0].isalnum() else f"'{name}", link) for name, link in _claim_links())
     csv.writer(response).writerows([("Nation", "Link"), *rows])
     return response
-
-
-@login_required
-def claim(request: HttpRequest, token: str) -> HttpResponse:
-    nation = Nation.objects.filter(claim_token=token).first()
-    if nation is None:
-        raise PermissionDenied("That link has been used, or was not copied whole.")
-    return form_page(
-        request,
-        forms.Form(posted(request)),
-        lambda _: services.claim(player=signed_in(request), token=token),
-        title=f"Claim {nation}",
-        intro=f"The governor has moved it in at {nation.stat_block}. This link works once.",
-        button="It is mine",
-        game="jimothy",
-    )

@@ -59,7 +59,7 @@ class ImportAdmin(ToolAdmin):
 
     def queues(self, moderator: User) -> dict[str, QuerySet[StatBlockImport]]:
         asked = StatBlockImport.objects.filter(status=StatBlockImport.Status.ASKED)
-        asked = asked.select_related("nation")
+        asked = asked.filter(nation__is_removed=False).select_related("nation")
         if not moderator.is_governor:  # one that the governor reopened is the governor's
             reopened = Ruling.by_the_governor("nation", "nation", "import", since="asked_at")
             asked = asked.exclude(reopened)

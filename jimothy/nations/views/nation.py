@@ -63,6 +63,9 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
             "json_address": stat_block.address("json", nation),
         },
     }
+    if request.user.is_authenticated and request.user != nation.owner:
+        context["claim"] = nation.claims.filter(player=request.user.pk).first()
+        context["moderators"] = moderators()
     if request.user == nation.owner:
         context |= _owners_options(nation, rules)
         context["rulings"] = rulings.recent_on(nation, nation.region)

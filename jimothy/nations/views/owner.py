@@ -6,6 +6,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.models import signed_in
@@ -16,6 +17,7 @@ from jimothy.models.nations import NEW
 from jimothy.nations import forms as nation_forms
 from jimothy.nations import ledger, services
 from jimothy.nations.views.lookups import own_nation
+from jimothy.nationstates import names
 from jimothy.regions import services as regions
 
 
@@ -23,13 +25,20 @@ from jimothy.regions import services as regions
 def found(request: HttpRequest) -> HttpResponse:
     home = Region.home()
     region = request.GET.get("region") or (home and home.name)
+
+    def save(data: dict[str, Any]) -> Nation | str:
+        if here := Nation.objects.filter(slug=names.to_id(data["name"])).first():
+            return reverse("jimothy:join", args=[here.slug])
+        nation = services.found(
+            player=signed_in(request), came_for=next_path(request) or "", **data
+        )
+        return next_path(request) or nation
+
     return form_page(
         request,
         nation_forms.FoundNationForm(posted(request), initial={"region": region}),
-        lambda data: services.found(
-            player=signed_in(request), came_for=next_path(request) or "", **data
-        ),
-        then=next_path(request),
+        save,
+        "jimothy/nations/found.html",
         title="Add your nation",
         intro=f"Every nation starts at {NEW} (hit points). You need no nation on NationStates.",
         button="Add the nation",

@@ -15,6 +15,8 @@ from django.views.decorators.http import require_POST
 from accounts.models import User, signed_in
 from board.forms.pages import attempt, button_press, posted
 from board.referee import NotAllowed, Refusal
+from board.signup.middleware import open_to_applicants
+from jimothy.models import Nation
 from jimothy.nations import verification
 from jimothy.nations.fields import NationStatesNameField
 from jimothy.nations.views.lookups import own_nation
@@ -29,6 +31,7 @@ class CodeForm(forms.Form):
     code = forms.CharField(label="The code", max_length=200)
 
 
+@open_to_applicants
 def verify(request: HttpRequest) -> HttpResponse:
     """Asks for the name first, because the link to the code is specific to the nation."""
     _check_linked()
@@ -37,12 +40,13 @@ def verify(request: HttpRequest) -> HttpResponse:
     if naming.is_valid():
         name = context["name"] = naming.cleaned_data["nation"]
         context["token"] = client.token(names.to_id(name))
+        context["unclaimed"] = Nation.objects.unclaimed().filter(slug=names.to_id(name)).first()
         player = request.user if isinstance(request.user, User) else None
         if form.is_valid():
             with attempt(form):
                 check_rate(request)
                 nation = verification.prove(
-                    player=player, name=name, code=form.cleaned_data["code"]
+                    player=player, name=name, session=request.session, **form.cleaned_data
                 )
                 messages.success(request, f"{nation} is verified as yours.")
                 if player:

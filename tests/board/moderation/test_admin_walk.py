@@ -10,7 +10,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
-from board.models import Case, Forum, Post, Ruling
+from accounts.site_settings import SiteSettings
+from board.models import Case, Forum, Invitation, Page, Post, Ruling
 from board.moderation.admin.tools import _tools
 from broadside import demo
 from gank.models import Alteration, CatalogueEntry, Character, Encounter, MoveKind, StateKind
@@ -20,11 +21,13 @@ from tests.factories import PASSWORD, UserFactory
 from tests.surfer import Surfer
 
 CATALOGUE = {CatalogueEntry, MoveKind, StateKind}
+FOR_ANY_MODERATOR = {*CATALOGUE, Invitation}
 
 
 def model_admins():
     registered = filter(admin.site.is_registered, apps.get_models())
-    return {model: admin.site.get_model_admin(model) for model in registered}
+    # The settings are forms and no list. They are tested in tests/board/site.
+    return {it: admin.site.get_model_admin(it) for it in registered if it is not SiteSettings}
 
 
 def base(model):
@@ -38,6 +41,9 @@ def add_rows(readers):
     Case.objects.create(kind="report", player=player, post=post, text="Rude.")
     make_ruling(readers["governor"], player, "Warn", kind="warning")
     Case.objects.create(kind="appeal", player=player, appealed=Ruling.objects.first(), text="No.")
+    player.held_texts.create(text="Links.", thread=post.thread)
+    player.claims.create(nation=Nation.objects.first())
+    Invitation.objects.create(note="Friends")
     block = {"level": 1, "max_hp": 20, "modifier": 0, "association": False, "advanced": False}
     StatBlockImport.objects.create(nation=Nation.objects.first(), **block)
     Alteration.objects.create(
@@ -62,16 +68,18 @@ def routes(surfer):
         yield model, "add", f"{base(model)}add/"
         for page in ("change", "history", "delete"):
             yield model, page, f"{base(model)}{row.pk}/{page}/"
-        for tool in _tools[model]:
+        for tool in (it for it in _tools[model] if not it.is_only_in_bulk):
             where = "" if tool.is_list_tool else f"{row.pk}/"
             yield model, tool, f"{base(model)}{where}do/{tool.slug}/"
 
 
 def expected(role, model, page):
-    editable = CATALOGUE | ({Forum, HouseRulesVersion} if role == "governor" else set())
+    editable = FOR_ANY_MODERATOR | (
+        {Forum, Page, HouseRulesVersion} if role == "governor" else set()
+    )
     if page == "delete" or (page == "add" and model not in editable):
         return 403
-    for_governor = model is Forum or getattr(page, "for_governor", False)
+    for_governor = model in (Forum, Page) or getattr(page, "for_governor", False)
     return 403 if for_governor and role == "officer" else 200
 
 
@@ -86,19 +94,22 @@ def check_who_may_open_each_page(readers):
             seen = readers[role].get(url)
             assert seen.status == expected(role, model, page), (role, url)
             assert not any(password in seen.html for password in passwords)
-            if page == "change" and model not in (*CATALOGUE, Forum):
+            if page == "change" and model not in (*FOR_ANY_MODERATOR, Forum, Page):
                 assert readers[role].post(url, {"_save": "Save"}).status == 403, (role, url)
 
 
 def check_who_may_run_each_action(readers, role):
+    is_logged = False
     for model, model_admin in model_admins().items():
-        usual = [tool.slug for tool in _tools[model] if tool.default_reason]
-        for action in (*model_admin.actions, *usual):
+        usual = [tool.slug for tool in _tools[model] if tool.default_reason or tool.in_bulk]
+        for action in (*(model_admin.actions or ()), *usual):
             data = {"action": action, "index": 0, "_selected_action": model.objects.first().pk}
-            page = readers[role].post(base(model), data)
-            answered = page.select(".messagelist li, dd code")
+            with rolled_back():
+                page = readers[role].post(base(model), data)
+                is_logged |= admin.models.LogEntry.objects.exists()
+            answered = page.select(".messagelist li, dd code, [name=confirm]")
             assert bool(answered) == (role in ("officer", "governor")), (model, action)
-    assert admin.models.LogEntry.objects.exists() == (role in ("officer", "governor"))
+    assert is_logged == (role in ("officer", "governor"))
 
 
 def check_lists_have_search_and_flat_query_counts(readers):
@@ -121,7 +132,7 @@ def check_a_row_is_settled_from_the_queue(readers):
     page = readers["officer"].get("/admin/")
     assert {heading.partition(" (")[0] for heading in page.texts("#queue h2")} == {
         *("Reports", "Regions asking to play here", "Stat-block imports"),
-        *("Alterations to approve", "Unpaid stakes"),
+        *("Alterations to approve", "Unpaid stakes", "Posts held for review", "Claims to nations"),
     }
     assert "Embassy open" in page.follow("The Far Fens").confirm("Grant an embassy")
 

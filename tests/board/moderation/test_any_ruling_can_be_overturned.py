@@ -13,6 +13,7 @@ from django.http import QueryDict
 from django.utils import timezone
 
 from accounts.models import User
+from accounts.services import nobody
 from board.models import (
     Fight,
     FightTask,
@@ -49,12 +50,14 @@ from tests.seeds import LONG, SEEDS
 # Every tool, by its kind of row. A test fails until a new tool is listed here.
 KNOWN = {
     "thread": "undo health forfeit draw void extend extend-all seen limit "
-    "lock pin move rename hide words",
-    "post": "hide words",
-    "user": "punish appoint_officers dismiss_officers words",
+    "lock pin move rename hide words spam hide-each restore-each lock-each unlock-each",
+    "post": "hide words spam hide-each restore-each",
+    "user": "punish appoint_officers dismiss_officers words spam",
     "punishment": "lift",
     "ruling": "overturn words",
-    "case": "hide words undo stands overturn confirm",
+    "case": "hide words undo stands overturn confirm spam",
+    "heldtext": "spam",
+    "claim": "approve spam",
     "nation": "level penalty transfer clear war confirm doubt admit revoke words",
     "region": "grant refuse close words",
     "statblockimport": "approve refuse",
@@ -67,7 +70,8 @@ KNOWN = {
     "tournament": "words",
 }
 MOST_SITES = 8
-NOT_RULINGS = {("case", "dismiss"), ("user", "two-factor")}  # private, so with no public record
+NOT_RULINGS = {("case", "dismiss"), ("user", "two-factor"), ("claim", "refuse")}  # all private
+NOT_RULINGS |= {("user", "not-spam")}  # itself an overturn
 # Counters, dates and picture ids, which an overturn does not restore.
 BOOKKEEPING = {"version", "cache_version", "post_count", "last_post_at", "entry_count", "remind_at"}
 BOOKKEEPING |= {"last_poster_id"}
@@ -181,6 +185,11 @@ def set_up_site(dice, players, officer, governor):
     post = posting.start_thread(player=one, forum=talk, title="Hello", text="Rude words here.")
     posting.reply(player=two, thread_id=post.thread_id, text=quotations.quote(post) + "Quite.")
     cases.report(player=two, post=post, text="Rude.")
+    hidden = posting.start_thread(player=two, forum=talk, title="Gone", text="Hidden words.")
+    Thread.objects.filter(pk=hidden.thread_id).update(hidden=True, locked=True)
+    Post.objects.filter(pk=hidden.pk).update(hidden=True)
+    players[2].user.held_texts.create(text="Links.", thread=post.thread)
+    players[2].user.claims.create(nation=NationFactory(owner=nobody(), claim_token="token"))
     cases.report_page(player=two, page=character, text="Rude.")
     warning = Punishment(player=two, kind="warning")
     player_rulings.punish(moderator=officer, punishment=warning, days=90, reason="Before.")

@@ -48,19 +48,25 @@ NOT_PUBLISHED = {
     "device.digest device.endpoint device.p256dh device.auth device.name "
     "campaign.notes campaign.token candidate.message rmbpost.nation case.place_name "
     "device.session_key barredemail.digest reservedname.digest nation.came_for "
+    "claim.message newcomer.message heldtext.text heldtext.title invitation.note invitation.token "
+    "spamremoval.taken_down sitesettings.discord_secret sitesettings.own_webhook "
     "formername.slug heartbeat.reached_url job.name job.arguments",
     "follows from a source": "user.folded_name post.html revision.html nation.lore_html "
     "region.lore_html nation.slug region.slug character.name_key "
     "seat.sheet_url seat.picture notification.path campaign.pitch_html handout.html "
     "campaign.full_text handout.full_text nation.full_text region.full_text",
     "a moderator's own": "forum.slug forum.name forum.description houserulesversion.note "
-    "season.name",
+    "season.name page.slug page.title page.text page.html page.full_text sitesettings.own_name "
+    "sitesettings.tagline sitesettings.region_url sitesettings.discord_url",
     "codes and numbers": "forum.game fight.game fight.takeback seat.task_code fighttask.code "
     "order.trigger ruling.subject case.place punishment.game nation.dbid nation.flag_url "
     "character.build character.states character.ranks ledgerline.numbers ledgerline.ranks "
     "feat.scores removal.source removal.home removal.threads removal.left removal.stand_in "
     "removal.name_key deletedwebhook.digest post.persona readmarker.persona postimage.key "
     "catalogueentry.slug rmbpost.kind rmbpost.figures rmbpost.fingerprint "
+    "heldtext.reason heldtext.persona heldtext.place page.rulebook sitesettings.accent "
+    "sitesettings.games_off sitesettings.discord_client_id sitesettings.for_discord "
+    "sitesettings.steps_done sitesettings.version "
     "user.stored_tasks challenge.game honour.game rmb.trouble",
 }
 # Where removed words are kept, out of sight.
@@ -185,6 +191,8 @@ def plant_a_campaign(author, original):
     party.approve(player=author, character=copy)
     tournaments.create(
         player=author,
+        description="Zorbabout",
+        prize="Zorbprize",
         forum=campaign,
         name="Zorbcup",
         kind="league",

@@ -131,7 +131,7 @@ def test_a_row_offers_only_the_buttons_that_apply(governor, officer, tusk, tusk_
         return governor.get(f"/admin/{path}/{row.pk}/change/").texts(".tools button")
 
     assert buttons("jimothy/region", tusk_reach.region) == []
-    assert buttons("accounts/user", tusk.user)[:-1] == ["Appoint as officer"]
+    assert buttons("accounts/user", tusk.user)[:-1] == ["Remove as a spammer", "Appoint as officer"]
     assert buttons("accounts/user", officer.user)[:-1] == ["Dismiss as officer"]
 
 

@@ -3,7 +3,6 @@ from datetime import UTC, datetime
 from email.message import Message
 from email.policy import SMTP
 
-import pytest
 from allauth.account.models import EmailAddress
 from django.core.mail import EmailMessage
 from django.db import transaction
@@ -15,34 +14,8 @@ from board.notifications import discord, send_mail
 from tests.board.steps import notifications
 from tests.factories import declare, fresh, rule
 from tests.moves import make_move
-from tests.peers import MailServer, Webhook
 
 TITLE = "“Tusk Reach v. Grenadia”"
-
-
-@pytest.fixture
-def smtp(settings, tusk, grenadia, outsider):
-    """Set up, but not yet listening."""
-    server = MailServer()
-    settings.SENDS_MAIL, settings.EMAIL_BACKEND = True, "board.notifications.send_mail.Backend"
-    settings.DELIVERY_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-    for each in (tusk, grenadia, outsider):
-        EmailAddress.objects.create(user=each.user, email=f"{each.user}@example.com", verified=True)
-    return server
-
-
-@pytest.fixture
-def mail(smtp):
-    with smtp:
-        yield smtp
-
-
-@pytest.fixture
-def webhook(settings):
-    with Webhook() as webhook:
-        settings.DISCORD_WEBHOOK = webhook.url
-        yield webhook
 
 
 def preferences(player):
@@ -192,7 +165,7 @@ def test_discord_hears_of_declarations_results_and_opted_in_turns(
     assert "declares war" in declared["content"]
     assert pinged["content"].startswith("<@123456789012345678> Answer the declaration")
     assert pinged["allowed_mentions"] == {"parse": [], "users": ["123456789012345678"]}
-    assert "Victory for Tusk Reach" in ended["content"]
+    assert "Victory for Tusk Reach" in ended["embeds"][0]["description"]
 
 
 def test_users_text_pings_nobody_on_discord(webhook, tusk, brine):

@@ -97,3 +97,23 @@ def test_seasons_do_not_overlap_or_run_backwards(officer):
     add_season(officer, "Spring", 1, 3)
     assert "belong to “Spring”" in add_season(officer, "Summer", 3, 9).error
     assert "cannot come before" in add_season(officer, "Summer", 9, 5).error
+
+
+def test_a_season_has_its_news_and_a_tournament_its_prize(contest, officer, visitor):
+    cup = contest(size=2, description="For <all>.\nCome!", prize="A [b]song[/b]").start()
+    assert cup.page.texts("#description, #prize") == ["For <all>.Come!", "Prize: A [b]song[/b]"]
+    cup.gives_up("Birch")
+    today = now().date()
+    days = {"first_day": today - timedelta(days=9), "last_day": today}
+    season = officer.get("/admin/").follow("Name a season").submit("Save", name="Spring", **days)
+    news = visitor.get(season.url).follow("The season’s news")
+    assert news.texts("#results span") == ["Ash beat Birch."]
+    assert "The Cup" in news.texts("h2")
+    assert "Ash (winner)" in news.follow("As a text file").html
+    assert "The Cup" in visitor.get("/jimothy/regions/jimothy/news/").texts("h2")
+
+
+def test_blocking_is_no_way_out_of_a_tie(contest):
+    cup = contest(size=2)
+    cup.players["Ash"].get(cup.players["Birch"].user).submit("Block birch")
+    assert len(cup.start().fights) == 1

@@ -140,7 +140,7 @@ def test_bad_rows_are_named_and_nothing_is_imported(governor, tusk_reach):
     rows = "Fine,2\nIcemark,-1\nTUSK_REACH,3\nfine,2\nOdd,4,99,0\nEarly,2,,,no,yes"
     page = governor.post("/jimothy/roster/", {"roster": rows, "import": "1"})
     named = sorted(fault.split(":")[0] for fault in page.texts(".notice.error li"))
-    assert named == ["Row 2", "Row 3", "Row 4", "Row 5", "Row 6"]
+    assert named == ["Row 2", "Row 4", "Row 5", "Row 6"]
     assert Nation.objects.count() == 1
 
 
@@ -150,7 +150,7 @@ def test_a_claim_link_works_once(governor, officer, tusk, grenadia):
         governor.get("/jimothy/roster/").submit("Preview", roster="Icemark,4").submit("Import them")
     )
     link = page.texts("#claims code")[0]
-    assert "Nobody plays it" in tusk.get("/jimothy/nations/icemark/")
+    assert "Its player has not come yet" in tusk.get("/jimothy/nations/icemark/")
     assert "Played by tusk" in tusk.get(link).submit("It is mine")
     assert "That link has been used" in grenadia.get(link)
 

@@ -13,7 +13,7 @@ from tests.jimothy import arrange
 
 @pytest.fixture
 def composer(api, war, tusk):
-    verification.prove(player=tusk.user, name="Tusk Reach", code="good-code")
+    verification.prove(player=tusk.user, name="Tusk Reach", code="good-code", session={})
     api.forces = "7400.50"
     page, asked = tusk.get(war), len(api.requests)
     assert asked == 1  # to verify it, and not for the page

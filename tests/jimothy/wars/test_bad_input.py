@@ -53,7 +53,7 @@ def test_a_founder_cannot_set_a_level(tusk):
 @pytest.mark.parametrize("name", ["TUSK REACH", "tusk_reach", " Tusk   Reach "])
 def test_a_name_is_taken_in_every_spelling(tusk_reach, grenadia, name):
     page = grenadia.get("/jimothy/found/").submit("Add the nation", name=name)
-    assert "A nation called Tusk Reach already plays here." in page.error
+    assert ("It is played here by tusk" in page, Nation.objects.count()) == (True, 1)
 
 
 @pytest.mark.parametrize("name", ["Tüsk", "<b>", "A, B", "x" * 41, "___"])

@@ -1,0 +1,59 @@
+"""One player's blocking of another, who is not told of it.
+
+It ends no fight. Wars that the Battle Association compels, and tournaments, take no account of it.
+"""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import Q
+
+from accounts.models import User
+from board.models import Post
+from board.referee import Refusal
+
+MOST_BLOCKED = 500
+
+
+@transaction.atomic
+def set_blocked(*, player: User, other: User, is_blocked: bool) -> None:
+    if other == player:
+        raise Refusal("You cannot block yourself.")
+    if not is_blocked:
+        player.blocked.remove(other)
+    elif player.blocked.exclude(pk=other.pk).count() >= MOST_BLOCKED:
+        raise Refusal(f"You can block at most {MOST_BLOCKED} players.")
+    else:
+        player.blocked.add(other)
+    User.objects.filter(pk=player.pk).update(has_blocked=player.blocked.exists())
+
+
+def blocked_by(reader: object) -> set[int]:
+    """The ids of the players whom this reader has blocked."""
+    if not (isinstance(reader, User) and reader.has_blocked):
+        return set()
+    return set(reader.blocked.values_list("pk", flat=True))
+
+
+def has_blocked(player: User, other_id: int | None) -> bool:
+    return bool(other_id and player.has_blocked and player.blocked.filter(pk=other_id).exists())
+
+
+def either_way(player_id: int, lookup: str) -> Q:
+    """A filter for rows whose player, at `lookup`, has blocked this one or is blocked by them."""
+    blocks = User.blocked.through.objects
+    blocked = blocks.filter(from_user=player_id).values("to_user")
+    blocking = blocks.filter(to_user=player_id).values("from_user")
+    return Q(**{f"{lookup}__in": blocked.union(blocking, all=True)})
+
+
+def check_may_ask(player: User, other_ids: Iterable[int]) -> None:
+    """Refuses a challenge, an invitation or a request to anyone who has blocked the player."""
+    if other := player.blocked_by.filter(pk__in=list(other_ids)).first():
+        raise Refusal(f"{other} takes no challenges or invitations from you.")
+
+
+def mark_folded(reader: object, posts: Iterable[Post]) -> None:
+    blocked = blocked_by(reader)
+    for post in posts if blocked else ():
+        post.is_folded = post.author_id in blocked

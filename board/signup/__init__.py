@@ -1,0 +1,1 @@
+"""Who may sign up, and the moderators' review of new accounts."""

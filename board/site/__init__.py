@@ -1,0 +1,1 @@
+"""The community's own site: its name and look, its pages, and the forms that set them."""

@@ -1,0 +1,24 @@
+from django import template
+from django.db.models import QuerySet
+
+from accounts import site_settings
+from board import colours, identity
+from board.models import Page
+
+register = template.Library()
+register.filter(colours.on_light)
+
+
+@register.simple_tag(takes_context=True)
+def icon(context: template.Context, name: str) -> str:
+    return identity.icon_url(context.get("site_settings") or site_settings.last_read(), name)
+
+
+@register.simple_tag
+def footer_pages() -> QuerySet[Page]:
+    return Page.objects.exclude(slug=Page.FRONT).filter(Page.IS_WRITTEN).only("slug", "title")
+
+
+@register.inclusion_tag("board/site/_own_rules.html")
+def own_rules(game: str) -> dict[str, object]:
+    return {"pages": Page.objects.filter(rulebook=game).exclude(text="")}

@@ -1,0 +1,74 @@
+"""The list of members, a player's own page, and blocking them."""
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.db.models import Prefetch, Q
+from django.db.models.functions import Lower
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST, require_safe
+
+from accounts.models import User, members
+from board import access, blocking
+from board.forms.fields import query_text
+from board.forms.pages import next_path, service_button
+from board.models import Forum
+from board.threads import unread
+from gank.models import Character
+from jimothy.models import Nation
+
+PLAYERS_PER_PAGE = 50
+RECENT_FIGHTS = 10
+BLOCKED = (
+    "You have blocked {}, who is not told. They cannot notify, challenge or invite you, and their "
+    "posts are folded. Fights that have begun go on, and so do tournaments and wars that the "
+    "Battle Association compels."
+)
+
+
+@require_safe
+@login_required
+def listing(request: HttpRequest) -> HttpResponse:
+    nations = Nation.objects.only("name", "slug", "owner")
+    characters = Character.objects.in_lobby().active().only("name", "owner")
+    players = members().only("username", "is_active", "is_staff", "is_superuser", "date_joined")
+    if typed := query_text(request.GET.get("q"), 40):
+        players = players.filter(
+            Q(username__icontains=typed)
+            | Q(pk__in=nations.filter(name__icontains=typed).values("owner"))
+            | Q(pk__in=characters.filter(name__icontains=typed).values("owner"))
+        )
+    players = players.order_by("-is_superuser", "-is_staff", Lower("username")).prefetch_related(
+        Prefetch("nations", nations[:3], "some_nations"),
+        Prefetch("characters", characters[:3], "some_characters"),
+    )
+    page = Paginator(players, PLAYERS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {"page": page, "typed": typed, "filters": typed and urlencode({"q": typed})}
+    return render(request, "broadside/players.html", context)
+
+
+@require_POST
+@login_required
+def block(request: HttpRequest, pk: int) -> HttpResponse:
+    other, is_blocked = get_object_or_404(User, pk=pk), "unblock" not in request.POST
+    done = BLOCKED.format(other) if is_blocked else f"You no longer block {other}."
+    then = next_path(request) or other
+    return service_button(
+        request, blocking.set_blocked, then, done, other=other, is_blocked=is_blocked
+    )
+
+
+@require_safe
+def profile(request: HttpRequest, pk: int) -> HttpResponse:
+    player = access.get_or_404(request.user, User, pk=pk)
+    seats = access.readable(request.user, player.seats.select_related("fight__thread"))
+    campaigns = access.readable(request.user, Forum.objects.filter(members__player=player))
+    context = {
+        "player": player,
+        "nations": player.nations.select_related("region"),
+        "characters": player.characters.in_lobby(),
+        "campaigns": unread.mark_forums(campaigns, request.user),
+        "seats": seats.order_by("-pk")[:RECENT_FIGHTS],
+    }
+    return render(request, "broadside/profile.html", context)

@@ -1,0 +1,61 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+
+from accounts.models import User
+from board.moderation import snapshots
+from board.moderation.admin.spam import RemoveSpammer
+from board.moderation.admin.tools import Tool, ToolAdmin, not_their_own
+from board.moderation.snapshots import Root
+from jimothy.importing import claims
+from jimothy.models import Claim
+
+
+@admin.register(Claim)
+class ClaimAdmin(ToolAdmin):
+    queues_hold_up_players = True
+    list_display = ["nation", "player", "code", "message", "asked_at"]
+    fields = ["nation", "player", "how_to_check", "message", "take_care"]
+    list_select_related = ["nation", "player"]
+    search_fields = ["nation__name", "player__username"]
+
+    def queues(self, moderator: User) -> dict[str, QuerySet[Claim]]:
+        asked = Claim.objects.select_related("nation", "player")
+        return {"Claims to nations": not_their_own(moderator, asked, "player")}
+
+    def how_to_check(self, claim: Claim) -> str:
+        return (
+            f"They were asked to send the number {claim.code} from {claim.nation} on NationStates, "
+            "by telegram or on the regional board."
+        )
+
+    def take_care(self, claim: Claim) -> str:
+        if not claim.nation.claim_token:
+            return f"This would take it from {claim.nation.owner}."
+        others = [str(each.player) for each in claim.nation.claims.exclude(pk=claim.pk)]
+        return f"It is also claimed by {', '.join(others)}." if others else "Nobody else claims it."
+
+
+class ApproveClaim(Tool):
+    model, slug, label, service = Claim, "approve", "Confirm that it is theirs", claims.approve
+    default_reason = "It is theirs on NationStates."
+
+    def facts(self) -> dict[str, object]:
+        return snapshots.facts([Root.of(self.row.nation)])
+
+    def run(self, **data: Any) -> str:
+        super().run(**data)
+        return "admin:index"
+
+
+class RefuseClaim(ApproveClaim):
+    slug, label, service = "refuse", "Refuse the claim", claims.refuse
+    default_reason, in_bulk = "", True
+
+    def prepare(self) -> None:
+        self.fields["reason"].help_text = "Only its player reads this."
+
+
+class RemoveClaimant(RemoveSpammer):
+    model, slug, label, lookup = Claim, "spam", "Remove its player as a spammer", "player"

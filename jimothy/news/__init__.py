@@ -1,0 +1,1 @@
+"""The news of a week or a season: as a page, as a dispatch, and for Discord."""

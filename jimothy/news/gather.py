@@ -1,0 +1,195 @@
+"""Gathers the news of a span of time. It has only what a visitor may read."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import UTC, date, datetime, time, timedelta
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from django.db.models import Prefetch, Q, QuerySet, Sum
+from django.urls import reverse
+
+from board import access
+from board.embeds.standings import Row, Table
+from board.matchmaking import matchmakers
+from board.models import Fight, Season, Seat, Tournament
+from board.models.threads import thread_url
+from board.referee import counted
+from board.time import now
+from board.tournaments import display, seasons
+from board.tournaments.state import State
+from jimothy.models import Belligerent, LevelChange, Nation, Region, War
+
+WEEK = timedelta(days=7)
+MOST_LINES, MOST_TABLES, MOST_ROWS = 50, 4, 10
+UPSET = 1  # the winners' levels were more than this below the losers', on average
+
+
+class Name(NamedTuple):
+    """A nation's name, which each form of the news shows in its own way."""
+
+    text: str
+    url: str
+
+
+class Line(NamedTuple):
+    parts: Sequence[str | Name]
+    url: str = ""  # of its war
+
+    def __str__(self) -> str:
+        return "".join(part if isinstance(part, str) else part.text for part in self.parts)
+
+
+class Section(NamedTuple):
+    heading: str
+    lines: list[Line]
+    more: int  # how many are left out
+
+
+@dataclass(frozen=True)
+class News:
+    title: str
+    path: str
+    first_day: date
+    last_day: date
+    sections: list[Section]
+    tables: list[tuple[Table, str]]  # each with the address of its page
+
+    @property
+    def days(self) -> str:
+        return (
+            f"{self.first_day.day} {self.first_day:%B} to {self.last_day.day} {self.last_day:%B %Y}"
+        )
+
+
+def of_a_week(region: Region, last_day: date) -> News:
+    """The seven days, in UTC, that end with `last_day`."""
+    until = datetime.combine(last_day + timedelta(days=1), time(), UTC)
+    nations = Nation.objects.filter(region=region)
+    entered = Q(forum__game="jimothy", entrants__sheet_id__in=nations.values("pk"))
+    path = reverse("jimothy:news", args=[region.slug])
+    return News(
+        f"The week in {region}",
+        path if until > now() else f"{path}?until={last_day}",
+        (until - WEEK).date(),
+        last_day,
+        _sections(nations, until - WEEK, until),
+        _tournaments(entered, until - WEEK, until),
+    )
+
+
+def of_a_season(season: Season) -> News:
+    span, tables = (season.starts_at, season.ends_at), []
+    for game in matchmakers.every():
+        standings = enumerate(seasons.standings(season, game, MOST_ROWS), start=1)
+        if rows := [Row(str(place), it.sheet.name, it[1:]) for place, it in standings]:
+            table = Table(f"{game.title()} standings", ("Won", "Lost"), rows, game == "jimothy")
+            tables.append((table, season.get_absolute_url()))
+    return News(
+        f"The news of {season}",
+        reverse("jimothy:season_news", args=[season.pk]),
+        season.first_day,
+        season.last_day,
+        _sections(Nation.objects.all(), *span),
+        tables + _tournaments(Q(), *span),
+    )
+
+
+def _sections(nations: QuerySet[Nation], since: datetime, until: datetime) -> list[Section]:
+    """Running wars and stakes are as they stand now, so the news of a past time has neither."""
+    seats = Belligerent.objects.filter(nation__in=nations, fight__practice=False)
+    seated = Prefetch("seats", Seat.objects.only("fight", "name", "sheet_url", "side", "result"))
+    wars = access.readable(None, War.objects.all()).defer("state").prefetch_related(seated)
+    ended = wars.filter(
+        pk__in=seats.exclude(result="").values("fight"), ended_at__gte=since, ended_at__lt=until
+    )
+    ended_wars = list(ended.order_by("-ended_at"))
+    found = {
+        "Results": map(_result, ended_wars),
+        "Upsets": filter(None, map(_upset, ended_wars)),
+        "Level changes": _level_changes(nations, since, until),
+    }
+    if _is_current(since, until):
+        running = wars.filter(pk__in=seats.values("fight"), status=Fight.Status.RUNNING)
+        owed = access.readable(None, seats.filter(debt=Belligerent.Debt.OWED))
+        found["Wars under way"] = map(_running, running.order_by("pk"))
+        found["Stakes owed"] = map(_debt, owed.select_related("fight__war").order_by("pk"))
+    every = ((heading, list(lines)) for heading, lines in found.items())
+    return [
+        Section(heading, lines[:MOST_LINES], len(lines[MOST_LINES:]))
+        for heading, lines in every
+        if lines
+    ]
+
+
+def _is_current(since: datetime, until: datetime) -> bool:
+    """A day's grace, so that Monday's news of last week is current."""
+    return since <= now() < until + timedelta(days=1)
+
+
+def _names(seats: Iterable[Seat]) -> Iterator[str | Name]:
+    *rest, last = (Name(seat.name, seat.sheet_url) for seat in seats)
+    for place, name in enumerate(rest, start=1):
+        yield from (name, " and " if place == len(rest) else ", ")
+    yield last
+
+
+def _winners_and_losers(war: War) -> tuple[list[Seat], list[Seat]]:
+    winners = [seat for seat in war.seats.all() if seat.result == Seat.Result.WON]
+    return winners, [seat for seat in war.seats.all() if seat not in winners]
+
+
+def _result(war: War) -> Line:
+    winners, losers = _winners_and_losers(war)
+    if not winners:
+        return Line([*_names(losers), " made peace."], thread_url(war.pk))
+    return Line([*_names(winners), " beat ", *_names(losers), "."], thread_url(war.pk))
+
+
+def _upset(war: War) -> Line | None:
+    winners, losers = _winners_and_losers(war)
+    opening: Any = war.opening
+    levels = {each["name"]: each["level"] for each in opening["nations"]}
+    if not winners:
+        return None
+    low, high = (fmean(levels[seat.name] for seat in side) for side in (winners, losers))
+    if high - low <= UPSET:
+        return None
+    parts = [*_names(winners), f", at level {low:.3g}, beat ", *_names(losers)]
+    return Line([*parts, f", at level {high:.3g}."], thread_url(war.pk))
+
+
+def _level_changes(nations: QuerySet[Nation], since: datetime, until: datetime) -> Iterator[Line]:
+    """What wars have changed. A level that was brought from elsewhere is no news."""
+    lines = LevelChange.objects.filter(nation__in=nations, at__gte=since, at__lt=until)
+    lines = access.readable(None, lines.exclude(war=None), "war")
+    level_after = dict(lines.order_by("pk").values_list("nation", "level_after"))
+    totals = lines.values_list("nation", "nation__name", "nation__slug").annotate(by=Sum("levels"))
+    for pk, name, slug, by in totals.exclude(by=0).order_by("-by", "nation__slug"):
+        how = f" {'rose' if by > 0 else 'fell'} {counted(abs(by), 'level')}, to {level_after[pk]}."
+        yield Line([Name(name, reverse("jimothy:nation", args=[slug])), how])
+
+
+def _running(war: War) -> Line:
+    first, *others = seats = war.seats.all()
+    ours = [seat for seat in seats if seat.side == first.side]
+    enemies = [seat for seat in others if seat.side != first.side]
+    return Line([*_names(ours), " against ", *_names(enemies), "."], thread_url(war.pk))
+
+
+def _debt(debtor: Belligerent) -> Line:
+    parts = [*_names([debtor]), f" owes: “{debtor.fight.war.stakes}”"]
+    return Line(parts, thread_url(debtor.fight_id))
+
+
+def _tournaments(which: Q, since: datetime, until: datetime) -> list[tuple[Table, str]]:
+    """Those with a fight that ended in that time, and any that is under way if it is now."""
+    fought = Fight.objects.filter(ended_at__gte=since, ended_at__lt=until).exclude(tournament=None)
+    is_news = Q(pk__in=fought.values("tournament"))
+    if _is_current(since, until):
+        is_news |= Q(status=Tournament.Status.RUNNING)
+    found = access.readable(None, Tournament.objects.filter(which, is_news)).distinct()
+    tables = ((display.table(State(it)), it) for it in found.select_related("forum")[:MOST_TABLES])
+    return [
+        (replace(table, rows=table.rows[:MOST_ROWS]), it.get_absolute_url()) for table, it in tables
+    ]
