@@ -115,12 +115,23 @@ def notify_on_site(
     )
 
 
-def ask_moderators(words: str, row: Model, asker: User, *, quietly: bool = False) -> None:
-    """Tells the moderators of a request in one of their queues. If `quietly`, it is only listed."""
-    others = () if quietly else moderators().exclude(pk=asker.pk)
+def ask_moderators(words: str, row: Model, asker: User) -> None:
+    """Tells the moderators of a request in one of their queues."""
     path = reverse(f"admin:{row._meta.app_label}_{row._meta.model_name}_change", args=[row.pk])
-    notify(others, Notification.Kind.TURN, words, path, in_public=None, sender=asker)
+    _ask_moderators(words, path, asker)
     stored_tasks.expire()
+
+
+def ask_moderators_once(words: str, queue: QuerySet[Any], asker: User) -> None:
+    """For a queue that strangers can fill. They are told only if its new row is its only one."""
+    if queue[:2].count() == 1:
+        _ask_moderators(words, reverse("admin:index"), asker)
+    stored_tasks.expire()
+
+
+def _ask_moderators(words: str, path: str, asker: User) -> None:
+    others = moderators().exclude(pk=asker.pk)
+    notify(others, Notification.Kind.TURN, words, path, in_public=None, sender=asker)
 
 
 def withdraw(notifications: QuerySet[Notification]) -> None:

@@ -9,7 +9,7 @@ from accounts import site_settings
 from accounts.models import User
 from accounts.site_settings import SiteSettings
 from board.models import Invitation, Newcomer
-from board.notifications.notify import ask_moderators
+from board.notifications.notify import ask_moderators_once
 
 SignUp, Status = SiteSettings.SignUp, User.Status
 INVITATION = "invitation"  # the session's key for the token of a link that was opened
@@ -63,9 +63,8 @@ def let_in(
         player.save(update_fields=["status"])
         Invitation.objects.filter(token=session.pop(INVITATION, "")).update(uses=F("uses") + 1)
     elif applies:
-        is_first = not applicants().exists()
         Newcomer.objects.update_or_create({"has_applied": True, "message": message}, player=player)
-        ask_moderators("A new account waits for approval", player, player, quietly=not is_first)
+        ask_moderators_once("A new account waits for approval", applicants(), player)
 
 
 def applicants() -> QuerySet[User]:

@@ -14,7 +14,7 @@ from board import newcomers
 from board.models import Forum, HeldText, Post, Prose, Seat
 from board.newcomers import PastALimit
 from board.notifications.mentions import named_in
-from board.notifications.notify import ask_moderators
+from board.notifications.notify import ask_moderators_once
 from board.referee import Refusal
 from board.threads import notifications
 
@@ -71,12 +71,10 @@ def or_hold(publish: Callable[[], Post], player: User, text: str, **where: Any) 
 
 @transaction.atomic
 def hold(player: User, text: str, limit: PastALimit, **where: Any) -> HeldText:
-    """The moderators are told only of the first in their queue."""
-    is_first = not HeldText.objects.exists()
     if "place" in where:
         player.held_texts.filter(**where).delete()
     held = player.held_texts.create(text=text, reason=str(limit), **where)
-    ask_moderators("A new account’s post is held for review", held, player, quietly=not is_first)
+    ask_moderators_once("A new account’s post is held for review", HeldText.objects.all(), player)
     return held
 
 

@@ -10,7 +10,7 @@ from board import stored_tasks
 from board.models import Notification
 from board.moderation import rulings
 from board.moderation.record_changes import recorded
-from board.notifications.notify import ask_moderators, notify
+from board.notifications.notify import ask_moderators_once, notify
 from board.referee import NotAllowed, Refusal
 from board.signup import review
 from board.time import now
@@ -40,10 +40,9 @@ def ask(
         raise NotAllowed(f"{nation} has a player. Only a member can ask for it.")
     if player.claims.exclude(nation=nation).count() >= MOST_OPEN:
         raise Refusal(f"{MOST_OPEN} of your claims already wait for an officer.")
-    is_first = not Claim.objects.exists()
     details = {"message": message, "defense_forces": defense_forces}
-    claim = player.claims.update_or_create(defaults=details, nation=nation)[0]
-    ask_moderators(f"Confirm who plays {nation}", claim, player, quietly=not is_first)
+    if player.claims.update_or_create(defaults=details, nation=nation)[1]:
+        ask_moderators_once("A claim to a nation waits for you", Claim.objects.all(), player)
     return nation
 
 

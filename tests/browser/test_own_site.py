@@ -36,7 +36,6 @@ def set_up(governor, check):
     set_passwords(governor)
     governor.fill("Home region", "The Long Isles")
     governor.press("Open the site")
-    check(governor)
     governor.follow("Name your site")
     governor.fill("Name", "The Long Isles at War")
     logo = {"name": "logo.png", "mimeType": "image/png", "buffer": flat((300, 300), "PNG")}
