@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from datetime import timedelta
 
+from django.db.models import Q
+
 from accounts.models import User
 from board.models import Newcomer
 from board.referee import Refusal
@@ -13,7 +15,7 @@ WORDS = {
     "links": "posts at most {} links to other sites",
     "mentions": "mentions or quotes players at most {} times",
     "threads": "starts at most {} threads",
-    "invitations": "makes at most {} challenges, invitations and campaigns",
+    "invitations": "makes at most {} challenges, invitations, campaigns and public scenes",
 }
 POSTS_TO_TAKE_PART = 5
 TIME_TO_TAKE_PART = timedelta(days=1)  # from the first of them
@@ -62,11 +64,16 @@ def end_limits(player: User) -> None:
 
 
 def _has_taken_part(player: User) -> bool:
-    """Never while a moderator has yet to read something of theirs, or has hidden something."""
-    posts = player.posts.exclude(thread__fight__practice=True).filter(deleted_at=None)
+    """Only posts that others could see count. None may be held, or hidden by a moderator."""
+    posts = player.posts.filter(
+        thread__forum__members_only=False, is_whisper=False, deleted_at=None
+    )
+    posts = posts.exclude(thread__fight__practice=True)
     return (
         posts.filter(created_at__lt=now() - TIME_TO_TAKE_PART).exists()
         and posts[:POSTS_TO_TAKE_PART].count() == POSTS_TO_TAKE_PART
-        and not posts.filter(hidden=True).exists()
+        and not player.posts.filter(
+            Q(hidden=True) | Q(thread__hidden=True, thread__is_deleted=False)
+        ).exists()
         and not player.held_texts.exists()
     )

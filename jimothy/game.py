@@ -165,8 +165,8 @@ class Orders(interfaces.Orders[War]):
 class Rematches(interfaces.Rematches[War]):
     def why_not(self, fight: War) -> str | None:
         """Checks only what is permanent. Declaring the rematch reports any other obstacle."""
-        own = fight.belligerents[0]
-        return None if own.sheet_url else f"{own.name} has been removed."
+        real = fight.belligerents[:1] if fight.practice else fight.belligerents
+        return next((f"{it.name} has been removed." for it in real if not it.sheet_url), None)
 
     def start(self, fight: War, own: Any, enemies: Sequence[Any], /, **terms: Any) -> Post:
         if fight.practice:

@@ -28,7 +28,7 @@ def place(
         lines = [line.strip() for line in text.split("\n") if line.strip()] if repeat else [text]
         for line in lines:
             # Validates the text now, so that it is not refused when played. Nothing is saved.
-            prose.write(Post(thread=fight.thread), line, writer=submission.player)
+            prose.check_and_set(Post(thread=fight.thread), line, writer=submission.player)
         withdraw([seat], "You replaced it.")
         Order.objects.create(
             seat=seat,

@@ -1,4 +1,4 @@
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from django.db import models
 
@@ -32,6 +32,10 @@ class Prose(models.Model):
     @property
     def as_written(self) -> str:
         return self.full_text or str(getattr(self, self.prose_fields[0]))
+
+    def may_be_written_by(self, player: Any) -> bool:
+        """Asked before text that was held for review is put in its place."""
+        return False
 
     @property
     def location(self) -> Location:

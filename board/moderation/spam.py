@@ -5,6 +5,7 @@ leave no stubs.
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -39,7 +40,7 @@ HELD = ("text", "reason", "forum_id", "title", "thread_id", "persona", "place", 
 
 
 def remove(*, moderator: User, player: User, reason: str) -> None:
-    """Its own challenges are void, and it forfeits running fights. The ruling does not name it."""
+    """Its challenges are void, and it forfeits running fights. The ruling does not name it."""
     involved = Q(seats__player=player) | Q(thread__author=player)
     fights = list(
         Fight.objects.filter(involved, is_mirrored=False, status__in=Fight.OPEN)
@@ -55,21 +56,28 @@ def remove(*, moderator: User, player: User, reason: str) -> None:
         )
         for each in fights:
             with log.changing(Fight, each.pk) as fight:
-                if fight.thread.author_id == player.pk and not fight.opening:
+                if _is_only_its_challenge(fight, player):
                     lifecycle.void(fight)
                 else:
                     lifecycle.forfeit_for(fight, player)
         _take_down(player)
 
 
+def _is_only_its_challenge(fight: Fight, player: User) -> bool:
+    """Whether a fight that has not begun is the player's own, or has no other opponent."""
+    players = {seat.player_id for seat in games.of(fight).rules.seats(fight)}
+    author = fight.thread.author_id
+    return not fight.opening and (author == player.pk or players - {author} == {player.pk})
+
+
 def restore(*, moderator: User, player: User, reason: str) -> None:
-    """Overturns the removal. If later play stands in the way of that, its fights stay ended."""
-    subject = rulings.subject_of(player, ASPECT)
-    ruling = Ruling.objects.filter(subject=subject).exclude(outcome=Ruling.Outcome.OVERTURNED)[0]
-    try:
-        overturning.overturn(moderator=moderator, ruling=ruling, reason=reason)
-    except overturning.CannotGoBack:
-        with recorded(player, aspect=ASPECT):
+    """Overturns the removal. If that cannot be done, its fights stay ended."""
+    removals = Ruling.objects.filter(subject=rulings.subject_of(player, ASPECT), reviews=None)
+    with suppress(overturning.CannotGoBack):
+        for ruling in removals.exclude(outcome=Ruling.Outcome.OVERTURNED)[:1]:
+            overturning.overturn(moderator=moderator, ruling=ruling, reason=reason)
+    with recorded(player, aspect=ASPECT):
+        if SpamRemoval.objects.filter(player=player).exists():
             summary = "An account that was removed as spam is restored, but not its fights"
             rulings.issue(
                 moderator=moderator, summary=summary, reason=reason, about=player, aspect=ASPECT
@@ -177,6 +185,8 @@ def _put_back(player: User) -> None:
         thread_rulings.set_field(posting.lock(thread_id), "hidden", False)
     rerender.rerender_quotations_of(posts, only_outside=True)
     for fields in taken["held"]:
+        if fields["forum_id"] and not Forum.objects.filter(pk=fields["forum_id"]).exists():
+            fields["forum_id"] = removal.thread.forum_id
         player.held_texts.create(**fields)
     for slug, of_the_game in taken["games"].items():
         games.get(slug).moderation.put_back(player, of_the_game)

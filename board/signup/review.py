@@ -4,12 +4,12 @@ from django.db import transaction
 from django.urls import reverse
 
 from accounts.models import User
-from board import newcomers, stored_tasks
+from board import access, newcomers, stored_tasks
 from board.models import HeldText, Notification, Post
 from board.moderation.rulings import check_moderator
 from board.notifications.notify import notify, notify_on_site
 from board.referee import Refusal
-from board.threads import editing, posting, prose
+from board.threads import editing, holding, posting, prose
 
 Status = User.Status
 
@@ -53,7 +53,7 @@ def _publish(held: HeldText, player: User) -> None:
         with transaction.atomic():
             link = _put_in_place(held, player)
     except Refusal as refusal:
-        _hand_back(held, f"What you wrote was approved, but could not be posted. {refusal}")
+        holding.hand_back(held, f"What you wrote was approved, but could not be posted. {refusal}")
     else:
         notify_on_site(player, Notification.Kind.NEWS, "What you wrote is now posted.", link)
 
@@ -72,6 +72,9 @@ def _put_in_place(held: HeldText, player: User) -> Post | str:
     if isinstance(row, Post):
         return editing.edit(player=player, post=row, text=held.text)
     row = type(row)._base_manager.select_for_update(no_key=True).get(pk=row.pk)
+    if not row.may_be_written_by(player):
+        raise Refusal(f"“{row}” is no longer yours to write.")
+    access.check_may_write(player)
     prose.save(row, held.text, writer=player)
     return str(row.get_absolute_url())
 
@@ -81,19 +84,10 @@ def send_back(*, moderator: User, held: HeldText) -> None:
     check_moderator(moderator)
     if not HeldText.objects.filter(pk=held.pk).delete()[0]:
         raise Refusal("That has already been dealt with.")
-    _hand_back(held, "An officer has read what you wrote, and has not posted it.")
-    stored_tasks.expire()
+    holding.hand_back(held, "An officer has read what you wrote, and has not posted it.")
 
 
 @transaction.atomic
 def withdraw(*, player: User, held_id: int) -> None:
     for held in player.held_texts.filter(pk=held_id):
-        held.delete()
-        _hand_back(held, "You have taken back a post that was held.")
-        stored_tasks.expire()
-
-
-def _hand_back(held: HeldText, why: str) -> None:
-    written = "\n".join(filter(None, [held.title, held.text]))
-    words = f"{why}\n\nYou had written:\n{written}"
-    notify_on_site(held.player, Notification.Kind.NEWS, words, reverse("held"))
+        holding.hand_back(held, "You have taken back a post that was held.")

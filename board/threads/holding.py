@@ -10,11 +10,11 @@ from django.conf import settings
 from django.db import transaction
 
 from accounts.models import User
-from board import newcomers
-from board.models import Forum, HeldText, Post, Prose, Seat
+from board import newcomers, stored_tasks
+from board.models import Forum, HeldText, Notification, Post, Prose, Seat
 from board.newcomers import PastALimit
 from board.notifications.mentions import named_in
-from board.notifications.notify import ask_moderators_once
+from board.notifications.notify import ask_moderators_once, notify_on_site
 from board.referee import Refusal
 from board.threads import notifications
 
@@ -76,6 +76,15 @@ def hold(player: User, text: str, limit: PastALimit, **where: Any) -> HeldText:
     held = player.held_texts.create(text=text, reason=str(limit), **where)
     ask_moderators_once("A new account’s post is held for review", HeldText.objects.all(), player)
     return held
+
+
+def hand_back(held: HeldText, why: str) -> None:
+    """Deletes it, and puts its text in its writer's inbox."""
+    HeldText.objects.filter(pk=held.pk).delete()
+    written = "\n".join(filter(None, [held.title, held.text]))
+    words = f"{why}\n\nYou had written:\n{written}"
+    notify_on_site(held.player, Notification.Kind.NEWS, words, held.get_absolute_url())
+    stored_tasks.expire()
 
 
 def place_of(row: Prose) -> dict[str, Any]:

@@ -122,15 +122,17 @@ def add_post(
         thread=thread, kind=kind, author=author, is_whisper=recipients is not None, **details
     )
     past_limit = None
-    if text and author and author.is_active and not post.by_order:
-        try:
+    try:
+        if text and author and author.is_active and not post.by_order:
             prose.write(post, text, writer=author, audience={author.pk, *(recipients or ())})
-        except newcomers.PastALimit as limit:
-            if kind != Post.Kind.TURN:
-                raise
-            past_limit = limit
-    elif text:  # never refused, since no player is present to correct it
-        prose.set_text(post, text)
+        elif text and author:  # never refused, since no player is present to correct it
+            prose.write_checked(post, text, writer=author)
+        elif text:
+            prose.set_text(post, text)
+    except newcomers.PastALimit as limit:
+        if kind != Post.Kind.TURN:
+            raise
+        past_limit = limit
     thread.post_count += 1
     thread.version += 1
     thread.last_post_at = now()

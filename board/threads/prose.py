@@ -4,7 +4,8 @@ The row is linked to the posts that it quotes, so that it follows their changes,
 that it shows, so that its readers can see them. Call these in a transaction.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 from accounts.models import User
 from board import access, markup
@@ -29,10 +30,39 @@ def save(row: Prose, text: str, *, writer: User) -> None:
 
 
 def write(row: Prose, text: str, *, writer: User, audience: Collection[int | None] = ()) -> None:
-    """Checks what a player typed, and sets the row's fields. `audience` is a whisper's.
+    """As `check_and_set`, within a new account's limits. Past one, the fields stay as they were."""
+    with _counted(row, writer):
+        check_and_set(row, text, writer=writer, audience=audience)
 
-    If it raises PastALimit, the fields are as they were.
-    """
+
+def write_checked(row: Prose, text: str, *, writer: User) -> None:
+    """As `write`, for text that was checked when it was left as a standing order."""
+    with _counted(row, writer):
+        set_text(row, text)
+
+
+@contextmanager
+def _counted(row: Prose, writer: User) -> Iterator[None]:
+    text_field, html_field = row.prose_fields
+    before = {name: getattr(row, name) for name in (text_field, html_field, "full_text")}
+    yield
+    if not writer.is_limited or getattr(row, text_field) == before[text_field]:
+        return
+    try:
+        holding.count(
+            writer, row, before[html_field], quotations.sources_of(row.as_written).values()
+        )
+    except PastALimit:
+        vars(row).update(before)
+        raise
+    for held in writer.held_texts.filter(**holding.place_of(row)):
+        holding.hand_back(held, "Your new text has replaced one that was held.")
+
+
+def check_and_set(
+    row: Prose, text: str, *, writer: User, audience: Collection[int | None] = ()
+) -> None:
+    """Checks what a player typed, and sets the row's fields. `audience` is a whisper's."""
     markup.render(text)  # first, since it refuses what is past a limit
     location = row.location
     if row.full_text:
@@ -40,20 +70,12 @@ def write(row: Prose, text: str, *, writer: User, audience: Collection[int | Non
     sources = quotations.sources_of(text)
     quotations.check(text, row.as_written, sources, location, audience)
     pictures_before = _pictures_in(row)
-    before = {name: getattr(row, name) for name in (*row.prose_fields, "full_text")}
     _set_fields(row, quotations.apply_source_edits(text, sources), sources)
     threads = {location.thread_id, *(source.thread_id for source in sources.values())}
     typed, html = (getattr(row, name) for name in row.prose_fields)
     access.check_not_removed(writer, [typed, plain(html)], filter(None, threads))
     if new_pictures := _pictures_in(row) - pictures_before:
         _check_may_show(writer, new_pictures)
-    if writer.is_limited:
-        try:
-            holding.count(writer, row, before[row.prose_fields[1]], sources.values())
-        except PastALimit:
-            vars(row).update(before)
-            raise
-        writer.held_texts.filter(**holding.place_of(row)).delete()  # this text replaces it
 
 
 def set_text(row: Prose, text: str) -> None:

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from accounts.models import User
-from board import access, jobs, personas
+from board import access, jobs, newcomers, personas
 from board.fights.choice import Submission
 from board.models import Fight, Forum, Notification, Post
 from board.notifications.notify import notify
@@ -37,6 +37,8 @@ def open_scene(
     """Open a scene, which waits on the players of the characters present."""
     with common.narrated(player, campaign) as campaign:
         access.check_game_is_on(campaign.game)
+        if not campaign.members_only:
+            newcomers.use_invitations(player)
         thread = campaign.threads.create(title=title, author=player)
         scene = Scene.objects.create(thread=thread, campaign=campaign)
         post = posting.reply(

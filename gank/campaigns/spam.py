@@ -2,7 +2,7 @@
 
 from accounts.models import User
 from board.fights.sheets import locked
-from board.models import Seat
+from board.models import Post, Seat
 from board.records import Json
 from board.threads import members, posting
 from gank.campaigns.services import change_readers
@@ -26,6 +26,7 @@ def take_down(player: User) -> Json:
             kept: Json = {"narrates_since": since and since.isoformat()}
             if since and len(campaign.narrators) == 1:
                 kept |= {it: getattr(campaign, it) for it in ("call", "token", "members_only")}
+                kept["newest_post"] = Post.objects.latest("pk").pk
                 campaign.call, campaign.token = "", new_token()
                 campaign.expire_tasks()
                 campaign.candidates.all().delete()
@@ -47,7 +48,11 @@ def put_back(player: User, taken_down: Json) -> None:
             members.set_narrating(campaign, player, kept["narrates_since"])
             if "call" in kept:
                 campaign.call, campaign.token = kept["call"], kept["token"]
-                change_readers(campaign, members_only=kept["members_only"])
+                # What was written for members only meanwhile must stay so.
+                has_new_posts = Post.objects.filter(
+                    thread__forum=campaign, pk__gt=kept["newest_post"]
+                ).exists()
+                change_readers(campaign, members_only=kept["members_only"] or has_new_posts)
     for character in player.characters.filter(pk__in=taken_down["statuses"]):
         _set_status(character, taken_down["statuses"][str(character.pk)])
 

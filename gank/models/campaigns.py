@@ -45,6 +45,9 @@ class Campaign(Forum, Prose):
         """Return whether the reader is one of its narrators, and it has not ended."""
         return self.is_narrated_by(reader) and not self.is_ended
 
+    def may_be_written_by(self, player: User) -> bool:
+        return self.is_run_by(player)
+
     @property
     def invitation_url(self) -> str:
         return settings.SITE_URL + reverse("gank:join", args=[self.token])
@@ -88,6 +91,9 @@ class Handout(Prose):
 
     def get_absolute_url(self) -> str:
         return reverse("gank:handout", args=[self.pk])
+
+    def may_be_written_by(self, player: User) -> bool:
+        return self.campaign.is_run_by(player)
 
     @property
     def location(self) -> Location:

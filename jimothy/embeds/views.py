@@ -17,7 +17,7 @@ def find_nation(slug: str) -> Nation:
 
 
 def find_region(slug: str) -> Region:
-    return get_object_or_404(Region, slug=slug.lower())
+    return get_object_or_404(Region.shown(), slug=slug.lower())
 
 
 def nation_embed(nation: Nation) -> Embed:

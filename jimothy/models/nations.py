@@ -1,8 +1,9 @@
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.urls import reverse
 
+from accounts.models import User
 from board import stored_tasks
 from board.models import Picture, Prose, Punishment
 from board.referee import signed
@@ -47,6 +48,13 @@ class Region(Prose):
     def home(cls) -> "Region | None":
         """None until the site is founded."""
         return cls.objects.filter(is_home=True).first()
+
+    @classmethod
+    def shown(cls) -> models.QuerySet["Region"]:
+        """All but those that only a spam account has named."""
+        nations = Nation.with_practice.filter(region=OuterRef("pk"))
+        is_real = Q(is_home=True) | Q(embassy=cls.Embassy.OPEN) | ~Exists(nations)
+        return cls.objects.filter(is_real | Exists(nations.filter(is_removed=False)))
 
     @property
     def relation(self) -> str:
@@ -139,6 +147,9 @@ class Nation(Prose):
     @property
     def stat_block(self) -> StatBlock:
         return StatBlock(self.level, self.max_hp, self.modifier)
+
+    def may_be_written_by(self, player: User) -> bool:
+        return self.owner_id == player.pk
 
     def expire_tasks(self) -> None:
         stored_tasks.expire([self.owner_id])

@@ -36,6 +36,8 @@ def prove(*, player: User | None, name: str, code: str, session: SessionBase) ->
     facts = client.verify(slug, code)
     if facts is None:
         raise Refusal("NationStates did not accept that code. A code works once, so get a new one.")
+    if facts.dbid and Nation.with_practice.filter(is_removed=True, dbid=facts.dbid).exists():
+        raise Refusal(f"A moderator has removed the account that played {name}.")
     with transaction.atomic():
         renamed = Removal.of_name(name, source="nation.name")
         nation = Nation.objects.filter(Q(pk=renamed.row_id) if renamed else Q(slug=slug)).first()

@@ -17,7 +17,7 @@ EARLIEST = date(2000, 1, 1)
 
 @require_safe
 def week(request: HttpRequest, slug: str) -> HttpResponse:
-    region = get_object_or_404(Region, slug=slug.lower())
+    region = get_object_or_404(Region.shown(), slug=slug.lower())
     news = gather.of_a_week(region, _last_day(request))
     later = news.last_day + WEEK if news.last_day < now().date() else None
     return _page(request, news, within=region, earlier=news.last_day - WEEK, later=later)
@@ -25,7 +25,7 @@ def week(request: HttpRequest, slug: str) -> HttpResponse:
 
 @revalidated
 def week_as_text(request: HttpRequest, slug: str) -> HttpResponse:
-    region = get_object_or_404(Region, slug=slug.lower())
+    region = get_object_or_404(Region.shown(), slug=slug.lower())
     return _text(gather.of_a_week(region, _last_day(request)))
 
 

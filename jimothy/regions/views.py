@@ -30,7 +30,7 @@ LATELY = timedelta(days=14)
 
 @require_safe
 def region(request: HttpRequest, slug: str) -> HttpResponse:
-    region = Region.objects.select_related("rmb").filter(slug=slug.lower()).first()
+    region = Region.shown().select_related("rmb").filter(slug=slug.lower()).first()
     if region is None:
         return unknown(request, "region", slug)
     ladder = region.nations.ladder().defer("lore", "lore_html")

@@ -24,7 +24,7 @@ class RegionAdmin(ToolAdmin):
     search_fields = ["name"]
 
     def queues(self, moderator: User) -> dict[str, QuerySet[Region]]:
-        asking = Region.objects.filter(embassy=Region.Embassy.REQUESTED)
+        asking = Region.shown().filter(embassy=Region.Embassy.REQUESTED)
         return {"Regions asking to play here": not_their_own(moderator, asking, "nations__owner")}
 
 

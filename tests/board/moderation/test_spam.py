@@ -3,10 +3,12 @@ import pytest
 from accounts.models import User
 from board.images import post_images
 from board.models import Fight, Post, Ruling, Thread
+from board.moderation import overturning
 from gank.campaigns import joining
 from gank.campaigns import services as campaigns
 from gank.models import Campaign
 from jimothy.models import Nation
+from jimothy.regions import services as regions
 from tests.board.steps import make_post, notifications, say, sign_up, start_thread
 from tests.factories import PASSWORD, NationFactory, declare, fresh, make_character, picture, player
 from tests.moves import make_move
@@ -199,3 +201,47 @@ def test_threads_and_posts_have_bulk_actions(tusk, officer, visitor):
     page = act_on_all(officer, "board/post", "Hide", reason="Rude.")
     assert "does not apply" in page.error  # to the posts of the rulings
     assert list(tusk.user.posts.values_list("hidden", flat=True)) == [True] * 2
+
+
+def test_the_winner_is_offered_no_rematch(spammer, officer, tusk, tusk_reach):
+    war = declare(tusk_reach, NationFactory(name="Pillland", owner=spammer.user))
+    make_move(spammer, war, "Accept the war")
+    make_move(tusk, war, "Attack")
+    proposed = declare(fresh(tusk_reach), NationFactory(owner=spammer.user))
+    remove(officer, spammer)
+    assert "Pillland has been removed" in tusk.get(war)
+    assert fresh(proposed).status == Fight.Status.CALLED_OFF
+
+
+@pytest.mark.parametrize("review", ["uphold", "in words only"])
+def test_it_can_be_undone_after_any_review(spammer, officer, governor, review):
+    url = remove(officer, spammer).url
+    ruled = {"moderator": governor.user, "ruling": Ruling.objects.get(), "reason": "So."}
+    if review == "uphold":
+        overturning.uphold(**ruled)
+    else:
+        overturning.overturn(**ruled, in_words_only=True)
+    undo(governor.get(url))
+    assert fresh(spammer.user).is_active
+
+
+def test_what_was_written_in_private_meanwhile_stays_private(spammer, officer, tusk, visitor):
+    campaign = campaigns.start(player=spammer.user, name="Open", members_only=False)
+    joining.join_by_link(player=tusk.user, campaign=campaign, token=campaign.token)
+    done = remove(officer, spammer)
+    make_post(tusk, campaign.talk, "Between us.")
+    undo(done)
+    assert (visitor.get(campaign.talk).status, tusk.get(campaign.talk).status) == (404, 200)
+
+
+def test_a_region_that_it_named_goes_too(spammer, officer, visitor):
+    nation = NationFactory(owner=spammer.user, region=regions.region_called("Pills"))
+    regions.request_embassy(player=spammer.user, nation=nation, message="Buy.")
+
+    def shown():
+        return visitor.get(nation.region).status, len(officer.get("/admin/").select("#queue li"))
+
+    done = remove(officer, spammer)
+    assert shown() == (404, 0)
+    undo(done)
+    assert shown() == (200, 1)

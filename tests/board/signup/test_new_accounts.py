@@ -4,6 +4,7 @@ from board.models import HeldText, Outgoing, Post, Thread
 from board.threads import posting
 from gank.campaigns import joining
 from gank.campaigns import services as campaigns
+from jimothy.nations import services as nations
 from tests.board.steps import make_post, notifications, say, sign_up, start_thread
 from tests.factories import NationFactory, declare, fresh, player
 from tests.moves import make_move
@@ -157,3 +158,39 @@ def test_links_cannot_be_brought_in_through_a_private_campaign(newt):
     make_post(newt, campaign.talk, LINKS)
     page = newt.post(f"{campaign.get_absolute_url()}readers/", {"readers": "everyone"})
     assert ("at most 4 links" in page.error, fresh(campaign).members_only) == (True, True)
+
+
+def test_held_text_outlasts_a_save_that_does_not_touch_it(newt):
+    settings = f"{campaigns.start(player=newt.user, name='Ours').get_absolute_url()}settings/"
+    newt.get(settings).submit("Save", pitch=LINKS)
+    newt.get(settings).submit("Save", name="Renamed")
+    assert len(held(newt)) == 1
+    newt.get(settings).submit("Save", pitch="No links.")
+    assert (held(newt), LINKS in newt.get("/inbox/")) == ([], True)
+
+
+def test_held_lore_is_not_put_on_a_nation_that_has_changed_hands(newt, tusk, officer):
+    nation = NationFactory(name="Newland", owner=newt.user)
+    newt.get(nation).follow("Edit").submit("Save", text=LINKS)
+    nations.transfer(nation, tusk.user, "Proved")
+    publish(officer)
+    assert (fresh(nation).lore, LINKS in newt.get("/inbox/")) == ("", True)
+
+
+def test_a_standing_order_counts_each_time_it_posts(wait, newt, tusk, tusk_reach):
+    war = declare(NationFactory(name="Newland", owner=newt.user, defense_forces=1000), tusk_reach)
+    make_move(tusk, war, "Accept the war")
+    make_move(newt, war, "Keep attacking for me", "https://pills.example/1 https://pills.example/2")
+    for _ in range(3):
+        wait(minutes=5)
+        make_move(tusk, war, "Attack", defense_forces="1000")
+    assert (len(tusk.get(war).select("a[href*=pills]")), len(held(newt))) == (4, 1)
+
+
+def test_posts_that_nobody_sees_do_not_end_the_limits(wait, newt, thread):
+    campaign = campaigns.start(player=newt.user, name="Mine")
+    for number in range(5):
+        make_post(newt, campaign.talk, f"Post {number}")
+    wait(days=2)
+    say(newt, thread, LINKS)
+    assert len(held(newt)) == 1

@@ -220,3 +220,13 @@ def test_records_and_forces_are_read_as_people_keep_them(text, row):
             "Ash",
             *row,
         )
+
+
+def test_a_removed_spammer_cannot_come_back_by_the_same_nation(api, officer):
+    def verify():
+        api.codes.add("good-code")
+        return Surfer().get("/jimothy/verify/?nation=Pills").submit("Verify", code="good-code")
+
+    verify()
+    make_ruling(officer, User.objects.get(username="pills"), "as a spammer")
+    assert "has removed the account" in verify().error
