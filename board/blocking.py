@@ -1,4 +1,4 @@
-"""One player's blocking of another, who is not told of it.
+"""One player's blocking of another, who gets no notification of it.
 
 It ends no fight. Wars that the Battle Association compels, and tournaments, take no account of it.
 """
@@ -25,6 +25,7 @@ def set_blocked(*, player: User, other: User, is_blocked: bool) -> None:
         raise Refusal(f"You can block at most {MOST_BLOCKED} players.")
     else:
         player.blocked.add(other)
+        player.notifications.filter(sender=other).update(is_read=True)
     User.objects.filter(pk=player.pk).update(has_blocked=player.blocked.exists())
 
 

@@ -38,7 +38,8 @@ def use(player: User, **amounts: int) -> None:
         if amount and total > MOST.get(name, total):
             raise PastALimit(
                 f"A new account {WORDS[name].format(MOST[name])}, "
-                "until it has taken part for a day or an officer vouches for it."
+                f"until it has {POSTS_TO_TAKE_PART} posts and a day behind it, "
+                "or an officer vouches for it."
             )
     used.save()
 

@@ -72,7 +72,7 @@ def preferences(request: HttpRequest) -> HttpResponse:
         title="Preferences",
         button="Save",
         devices=player.devices.all(),
-        blocked=player.blocked.order_by("username"),
+        blocked=player.blocked.filter(is_active=True).order_by("username"),
         this_device=devices.digest_of(request),
         is_on=devices.is_subscribed(request),
     )

@@ -193,6 +193,8 @@ def _put_back(player: User) -> None:
     removal.delete()
     Thread.objects.filter(pk=removal.thread_id, posts=None).delete()
     player_rulings.update_barred_emails(player)
+    words = "Your account was removed as spam by mistake, and is back."
+    notify.notify(User.objects.filter(pk=player.pk), Notification.Kind.NEWS, words, "/")
     stored_tasks.expire_all()
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, time, timedelta
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import User, members
 from board.models import Entry, Fight, Post, Seat
 from board.time import now
 
@@ -55,5 +55,5 @@ def newcomers_with_no_opponent() -> QuerySet[User]:
     fought = Seat.objects.filter(
         player=OuterRef("pk"), accepted=True, fight__practice=False, fight__opening__isnull=False
     )
-    players = User.objects.filter(is_active=True, is_staff=False, is_superuser=False)
+    players = members().filter(is_staff=False, is_superuser=False)
     return players.filter(~Exists(fought), date_joined__gte=now() - NEW_FOR).order_by("-pk")

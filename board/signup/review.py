@@ -55,7 +55,7 @@ def _publish(held: HeldText, player: User) -> None:
     except Refusal as refusal:
         holding.hand_back(held, f"What you wrote was approved, but could not be posted. {refusal}")
     else:
-        notify_on_site(player, Notification.Kind.NEWS, "What you wrote is now posted.", link)
+        notify_on_site(player, Notification.Kind.NEWS, f"Now posted: {held.description}", link)
 
 
 def _put_in_place(held: HeldText, player: User) -> Post | str:
@@ -84,7 +84,9 @@ def send_back(*, moderator: User, held: HeldText) -> None:
     check_moderator(moderator)
     if not HeldText.objects.filter(pk=held.pk).delete()[0]:
         raise Refusal("That has already been dealt with.")
-    holding.hand_back(held, "An officer has read what you wrote, and has not posted it.")
+    holding.hand_back(
+        held, "An officer has sent back what you wrote. Try it with fewer links or mentions."
+    )
 
 
 @transaction.atomic

@@ -22,7 +22,9 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     if isinstance(player, User) and player.status != User.Status.WAITING:
         messages.info(request, "You already have an account here.")
         return redirect("home")
-    if gate.is_closed() or not Invitation.usable().filter(token=token).exists():
+    if gate.is_closed():
+        raise PermissionDenied("Sign-up is closed, even with an invitation.")
+    if not Invitation.usable().filter(token=token).exists():
         raise PermissionDenied(
             "That invitation has run out, or was not copied whole. Ask for a new link."
         )

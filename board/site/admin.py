@@ -149,6 +149,12 @@ class ForumForm(forms.ModelForm[Forum]):
         min_value=0, max_value=1000, initial=10, help_text="Lower numbers come first."
     )
 
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        if Forum.objects.filter(name__iexact=name, has_members=False).exclude(pk=self.instance.pk):
+            raise forms.ValidationError("Another forum has that name.")
+        return name
+
 
 @admin.register(Forum)
 class ForumAdmin(OnlyForTheGovernor):

@@ -9,6 +9,7 @@ from django.db import transaction
 from accounts import site_settings
 from accounts.models import User, members
 from accounts.site_settings import SiteSettings
+from board import stored_tasks
 from board.markup import without_brackets
 from board.matchmaking import challenges, matchmakers
 from board.models import Forum, Invitation, Notification, Page, Tournament
@@ -54,6 +55,11 @@ def set_sign_up(*, governor: User, sign_up: str) -> None:
     _check_governor(governor)
     if sign_up == SiteSettings.SignUp.INVITATION and not Invitation.usable().exists():
         Invitation.objects.create(note="Anyone who is given it")
+    if sign_up == SiteSettings.SignUp.OPEN:  # they could now just sign up again
+        waiting = User.objects.filter(status=User.Status.WAITING)
+        notify(waiting, Notification.Kind.NEWS, "The site is now open to all. Welcome.", "/")
+        waiting.update(status=User.Status.NEW)
+        stored_tasks.expire()
     site_settings.change(step_done="sign-up", sign_up=sign_up)
 
 

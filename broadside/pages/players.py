@@ -21,9 +21,9 @@ from jimothy.models import Nation
 PLAYERS_PER_PAGE = 50
 RECENT_FIGHTS = 10
 BLOCKED = (
-    "You have blocked {}, who is not told. They cannot notify, challenge or invite you, and their "
-    "posts are folded. Fights that have begun go on, and so do tournaments and wars that the "
-    "Battle Association compels."
+    "You have blocked {}. Their posts are folded, they cannot notify you, and their challenges "
+    "and invitations are refused. Fights that have begun go on, and so do tournaments and wars "
+    "that the Battle Association compels."
 )
 
 

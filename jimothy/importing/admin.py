@@ -8,6 +8,7 @@ from board.moderation import snapshots
 from board.moderation.admin.spam import RemoveSpammer
 from board.moderation.admin.tools import Tool, ToolAdmin, not_their_own
 from board.moderation.snapshots import Root
+from board.referee import Refusal
 from jimothy.importing import claims
 from jimothy.models import Claim
 
@@ -40,6 +41,12 @@ class ClaimAdmin(ToolAdmin):
 class ApproveClaim(Tool):
     model, slug, label, service = Claim, "approve", "Confirm that it is theirs", claims.approve
     default_reason = "It is theirs on NationStates."
+    about = "This also lets their account in, and ends its limits as a new account."
+
+    def check_in_bulk(self) -> None:
+        nation = self.row.nation
+        if not nation.claim_token or nation.claims.count() > 1:
+            raise Refusal(f"Another player has or claims {nation}, so settle that one by itself.")
 
     def facts(self) -> dict[str, object]:
         return snapshots.facts([Root.of(self.row.nation)])
@@ -51,7 +58,10 @@ class ApproveClaim(Tool):
 
 class RefuseClaim(ApproveClaim):
     slug, label, service = "refuse", "Refuse the claim", claims.refuse
-    default_reason, in_bulk = "", True
+    about, default_reason, in_bulk = "", "", True
+
+    def check_in_bulk(self) -> None:
+        return None
 
     def prepare(self) -> None:
         self.fields["reason"].help_text = "Only its player reads this."

@@ -31,13 +31,20 @@ def by_link(*, player: User, token: str, defense_forces: Decimal | None = None) 
 
 @transaction.atomic
 def ask(
-    *, player: User, nation: Nation, message: str = "", defense_forces: Decimal | None = None
+    *,
+    player: User,
+    nation: Nation,
+    message: str = "",
+    defense_forces: Decimal | None = None,
+    drops_others: bool = False,
 ) -> Nation:
     """The governor need ask nobody for an unclaimed nation. Asking again changes the message."""
     if nation.claim_token and player.is_governor:
         return by_link(player=player, token=nation.claim_token, defense_forces=defense_forces)
     if not (nation.claim_token or player.is_admitted):
         raise NotAllowed(f"{nation} has a player. Only a member can ask for it.")
+    if drops_others:
+        player.claims.exclude(nation=nation).delete()
     if player.claims.exclude(nation=nation).count() >= MOST_OPEN:
         raise Refusal(f"{MOST_OPEN} of your claims already wait for an officer.")
     details = {"message": message, "defense_forces": defense_forces}

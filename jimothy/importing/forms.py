@@ -3,8 +3,10 @@ from typing import Any
 import ftfy
 from django import forms
 
+from accounts.models import User
 from board.forms.fields import LineField, LinesField
 from board.forms.pages import attempt
+from board.referee import listed
 from board.signup.forms import SignupForm
 from jimothy.importing import rosters, stat_blocks, workbooks
 from jimothy.models import Nation
@@ -77,8 +79,15 @@ class ClaimForm(forms.Form):
         is_published=False,
     )
 
-    def __init__(self, data: Any, nation: Nation, *, asks_an_officer: bool) -> None:
+    def __init__(
+        self, data: Any, nation: Nation, player: User | None, *, asks_an_officer: bool
+    ) -> None:
         super().__init__(data)
+        if asks_an_officer and player and (others := player.claims.exclude(nation=nation)):
+            label = f"Withdraw my claim to {listed(str(each.nation) for each in others)}"
+            self.fields["drops_others"] = forms.BooleanField(
+                label=label, required=False, initial=True
+            )
         self.fields[
             "defense_forces"
         ].required = asks_an_officer  # or it is not listed when approved

@@ -1,6 +1,5 @@
 """Imports stat blocks, rosters and wars that began outside this site."""
 
-import secrets
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import cache
@@ -18,11 +17,12 @@ from board.notifications.notify import ask_moderators
 from board.referee import Refusal, Slip, counted
 from board.time import now
 from jimothy.importing.rosters import Roster, Row
-from jimothy.models import LevelChange, Nation, StatBlockImport
+from jimothy.models import HouseRulesVersion, LevelChange, Nation, StatBlockImport
 from jimothy.nations import ledger
 from jimothy.nations import services as nations
 from jimothy.nationstates import names
 from jimothy.regions import services as regions
+from jimothy.rules.forecast import cycle
 from jimothy.rules.stat_block import StatBlock, fault, levels_away
 from jimothy.rules.state import turn_order
 from jimothy.wars import fighting, proposing
@@ -86,6 +86,17 @@ def split(roster: Roster) -> tuple[list[Row], list[Row]]:
     return [row for row, it in rows if it not in here], [row for row, it in rows if it in here]
 
 
+def harmless(rows: list[Row]) -> list[str]:
+    """The names of those that would deal no damage, which suggests a wrong column or unit."""
+    rules = HouseRulesVersion.in_force().figures
+    return [
+        row.name
+        for row in rows
+        if row.defense_forces is not None
+        and not any(cycle(row.defense_forces, row.block.modifier, row.advanced, rules))
+    ]
+
+
 def import_roster(*, governor: User, roster: Roster) -> None:
     """Imports every new nation or none. Those that are already here stay as they are."""
     regions.check_governor(governor, "imports a roster")
@@ -118,7 +129,8 @@ def _unsaved_nation(row: Row, owner: User) -> tuple[Nation, LevelChange]:
         name=row.name,
         owner_id=owner.pk,
         region_confirmed=True,
-        claim_token=secrets.token_urlsafe(18),
+        is_from_roster=True,
+        claim_token=nations.new_claim_token(),
         joined_association=row.association,
         advanced=row.advanced,
         defense_forces=row.defense_forces,

@@ -27,6 +27,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="nation",
+            name="is_from_roster",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="nation",
             name="is_removed",
             field=models.BooleanField(default=False),
         ),

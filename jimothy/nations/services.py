@@ -1,5 +1,6 @@
 """Founding, editing, renaming, transferring and removing nations."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -116,7 +117,7 @@ def rename(*, player: User, nation: Nation, name: str) -> Nation:
         access.check_may_write(player)
         if reason := why_fixed(nation):
             raise Refusal(reason)
-        if nation.stat_block != NEW and names.to_id(name) != nation.slug:
+        if (nation.is_from_roster or nation.stat_block != NEW) and names.to_id(name) != nation.slug:
             raise Refusal(
                 f"Its level was granted to {nation}. Remove it, and move the right one in."
             )
@@ -134,7 +135,10 @@ def rename(*, player: User, nation: Nation, name: str) -> Nation:
 
 @transaction.atomic
 def remove(*, player: User, nation: Nation) -> None:
-    """Its practice wars and declarations stay, with the practice opponent in its seats."""
+    """Its practice wars and declarations stay, with the practice opponent in its seats.
+
+    A nation from the roster goes back to it, since it may be another player's.
+    """
     for seat in nation.seats.filter(fight__practice=True, fight__status__in=Fight.OPEN):
         with log.changing(War, seat.fight_id) as war:
             lifecycle.call_off(war, f"{nation} is no more")
@@ -148,7 +152,24 @@ def remove(*, player: User, nation: Nation) -> None:
         link_seats(nation, "")
         nation.seats.update(nation=straw_kingdom(nation.region))
         note_change_of_hands(nation)
-    nation.delete()
+    if nation.is_from_roster:
+        return_to_roster(nation)
+    else:
+        nation.delete()
+
+
+def new_claim_token() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def return_to_roster(nation: Nation) -> None:
+    """It keeps its level and record, but nothing that its player wrote or uploaded."""
+    transfer(nation, nobody(), "Returned to the roster")
+    with sheets.locked(nation) as current:
+        current.claim_token, current.full_name, current.uploaded_flag = new_claim_token(), "", None
+        prose.set_text(current, "")
+        prose.link(current)
+        posting.show_picture(Seat.objects.filter(belligerent__nation=current), current.picture_id)
 
 
 def straw_kingdom(region: Region) -> Nation:

@@ -57,9 +57,9 @@ class News:
 
     @property
     def days(self) -> str:
-        return (
-            f"{self.first_day.day} {self.first_day:%B} to {self.last_day.day} {self.last_day:%B %Y}"
-        )
+        first, last = self.first_day, self.last_day
+        year = f" {first.year}" if first.year != last.year else ""
+        return f"{first.day} {first:%B}{year} to {last.day} {last:%B %Y}"
 
 
 def of_a_week(region: Region, last_day: date) -> News:

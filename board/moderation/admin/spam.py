@@ -19,7 +19,8 @@ class RemoveSpammer(Tool):
     default_reason, in_bulk = "It posted spam.", True
     about = (
         "Its posts, threads, sheets, pictures and notifications go, and its name and email address "
-        "are barred. It forfeits its fights. You can undo this from the player's page."
+        "are barred. It forfeits its fights, and its reports and claims are dropped. "
+        "You can undo this from the player's page."
     )
 
     @classmethod

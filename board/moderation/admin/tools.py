@@ -72,6 +72,9 @@ class Tool(forms.Form):
         """The selected rows, less any that would repeat the action."""
         return rows
 
+    def check_in_bulk(self) -> None:
+        """Raise a Refusal for a row that must be looked at by itself."""
+
     def prepare(self) -> None:
         """Adjust the fields for the row."""
 
@@ -203,7 +206,8 @@ def _run_on_each(
         if not tool.applies(row):
             raise Refusal(f"“{tool.label}” does not apply to {row}.")
         with transaction.atomic():
-            tool(row, moderator, None).run(**data)
+            (each := tool(row, moderator, None)).check_in_bulk()
+            each.run(**data)
 
     return page.act_on_each(request, tool.each_once(rows), run, f"Done, “{tool.label}”")
 

@@ -46,7 +46,8 @@ def pick(request: HttpRequest) -> HttpResponse:
 @open_to_applicants
 def claim(request: HttpRequest, slug: str) -> HttpResponse:
     nation, player = get_object_or_404(Nation, slug=slug), request.user
-    if nation.owner == player:
+    has_asked = request.method != "POST" and nation.claims.filter(player=player.pk or 0).exists()
+    if nation.owner == player or (has_asked and not client.is_on()):
         return redirect(nation)
     if "withdraw" in request.POST and isinstance(player, User):
         done = "Your claim is withdrawn."
@@ -71,7 +72,7 @@ def _page(
     request: HttpRequest, nation: Nation, service: Callable[..., Nation], asks_an_officer: bool
 ) -> HttpResponse:
     player = request.user if isinstance(request.user, User) else None
-    form = ClaimForm(posted(request), nation, asks_an_officer=asks_an_officer)
+    form = ClaimForm(posted(request), nation, player, asks_an_officer=asks_an_officer)
     account = None
     if player is None and nation.claim_token and not gate.is_closed():
         account = ClaimantForm(

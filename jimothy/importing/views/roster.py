@@ -46,6 +46,7 @@ def roster(request: HttpRequest) -> HttpResponse:
                 return redirect("jimothy:roster")
         form.data = {"roster": text[: rosters.LONGEST]}  # an upload is shown again as text
         context |= {"rows": rows, "already_here": already_here, "read": read}
+        context["harmless"] = services.harmless(rows)
     return render(request, "jimothy/importing/roster.html", context)
 
 
@@ -61,7 +62,7 @@ def _who_has_come(links: list[tuple[str, str]]) -> dict[str, Any]:
             f"we are still waiting for you at {without_brackets(site.name)}. {how}"
             for some in batches
         ],
-        "come": Nation.objects.filter(claim_token="").count(),
+        "come": Nation.objects.filter(is_from_roster=True, claim_token="").count(),
         "asking": set(Claim.objects.values_list("nation__name", flat=True)),
     }
 

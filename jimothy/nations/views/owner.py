@@ -99,6 +99,12 @@ def remove(request: HttpRequest, slug: str) -> HttpResponse:
     intro = f"It is {nation.stat_block}. That goes for good, with its flag and lore."
     words = {"title": f"Remove {nation}?", "intro": intro, "button": "Remove it for good"}
     done = f"{nation} is removed."
+    if nation.is_from_roster:
+        intro = (
+            "It goes back to the roster, for its player to claim. Your flag and lore go for good."
+        )
+        words = {"title": f"Give {nation} back?", "intro": intro, "button": "Give it back"}
+        done = f"{nation} is back on the roster."
     return sheet_page(request, nation, form, services.remove, then=nation.owner, done=done, **words)
 
 

@@ -84,7 +84,10 @@ def test_vouching_posts_all_that_was_held_and_ends_the_limits(newt, thread, offi
     publish(officer)
     assert "A reply" in visitor.get(thread)
     assert "A thread" in visitor.get("/forums/talk/").follow("My links")
-    assert notifications(newt) == ["What you wrote is now posted."] * 2
+    assert notifications(newt) == [
+        "Now posted: A new thread, “My links”",
+        "Now posted: A reply in “Hello”",
+    ]
     assert "More https" in say(newt, thread, f"More {LINKS}")
 
 

@@ -230,3 +230,51 @@ def test_a_removed_spammer_cannot_come_back_by_the_same_nation(api, officer):
     verify()
     make_ruling(officer, User.objects.get(username="pills"), "as a spammer")
     assert "has removed the account" in verify().error
+
+
+def test_a_nation_goes_back_to_the_roster_from_the_wrong_player(link, tusk, officer, visitor):
+    def claimed():
+        tusk.get(link).follow("Quill Haven").submit("It is mine")
+        confirm(officer)
+        return tusk.get(QUILL).follow("Edit").submit("Save", text="Buy pills.")
+
+    def is_on_the_roster():
+        page = visitor.get(QUILL)
+        return ("This is my nation" in page, "pills" in page, page.texts(".figures dd")[0])
+
+    claimed().follow("give it back").submit("Give it back")
+    assert is_on_the_roster() == (True, False, "4")
+    claimed()
+    make_ruling(officer, tusk.user, "as a spammer")
+    assert is_on_the_roster() == (True, False, "4")
+    make_ruling(officer, tusk.user, "Undo the removal")
+    assert is_on_the_roster() == (False, True, "4")
+
+
+def test_a_second_pick_replaces_the_first_and_a_contested_one_is_not_settled_in_bulk(
+    link, tusk, grenadia, outsider, officer
+):
+    tusk.get(link).follow("Nightfold").submit("It is mine", defense_forces="5000")
+    for each in (tusk, grenadia):
+        each.get(link).follow("Quill Haven").submit("It is mine")
+    outsider.get(link).follow("Nightfold").submit("It is mine", defense_forces="5000")
+    selected = list(Claim.objects.values_list("pk", flat=True))
+    page = officer.get("/admin/jimothy/claim/").submit(
+        "Go", action="approve", _selected_action=selected
+    )
+    assert "settle that one by itself" in page.error
+    assert list(map(str, Claim.objects.all())) == [
+        "tusk claims Quill Haven",
+        "grenadia claims Quill Haven",
+    ]
+    assert Nation.objects.get(slug="nightfold").owner == outsider.user
+
+
+def test_an_account_with_no_claim_is_told_what_to_do_and_comes_in_when_the_site_opens(
+    link, governor, visitor
+):
+    gate(governor, "invitation")
+    page = visitor.get(link).follow("Quill Haven").submit("It is mine", **PASSWORDS)
+    assert "until you claim your nation" in page.submit("Withdraw my claim")
+    gate(governor, "open")
+    assert not visitor.get("/").select("#waiting")
