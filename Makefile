@@ -10,7 +10,7 @@ SAME_ON_POSTGRESQL := tests/gank/rules tests/jimothy/rules tests/gank/catalogue/
 	tests/jimothy/laboratory/test_statistics.py tests/jimothy/laboratory/test_refighting.py \
 	tests/broadside/test_replay.py
 
-.PHONY: run test test-all check bench measure faults
+.PHONY: run test test-all test-containers check bench measure faults
 
 run: .venv/.installed
 	$(BIN)/broadside serve --demo $(ARGS)
@@ -22,6 +22,11 @@ test: .venv/.installed-dev
 test-all: test
 	$(PYTEST) --numprocesses $$(($$(nproc) + 1)) $(NEED_SERVERS)
 	$(BIN)/python -m tests.postgres $(MAKE) test ARGS="$(addprefix --ignore ,$(SAME_ON_POSTGRESQL))"
+
+# As root, with COMPOSE set if that is not `docker compose`. The tests get an empty network.
+test-containers: .venv/.installed-dev
+	$(BIN)/python -m tests.containers.build
+	unshare --net --mount $(BIN)/pytest tests/containers $(ARGS)
 
 check: export BROADSIDE_DATA_DIR := $(CURDIR)/.data/check
 check: .venv/.installed-dev

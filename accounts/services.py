@@ -24,6 +24,16 @@ def reset_link(*, moderator: User, player: User) -> str:
     """The link gives control of the account, so a moderator must outrank its player."""
     if not moderator.outranks(player):
         raise PermissionDenied(f"You cannot issue a reset link for {player}, who is not below you.")
+    return _reset_link(player)
+
+
+def reset_sign_in(player: User) -> str:
+    """For whoever runs the server. Removes any two-factor codes, and returns a reset link."""
+    Authenticator.objects.filter(user=player).delete()
+    return _reset_link(player)
+
+
+def _reset_link(player: User) -> str:
     key = {"uidb36": user_pk_to_url_str(player), "key": default_token_generator.make_token(player)}
     return settings.SITE_URL + reverse("account_reset_password_from_key", kwargs=key)
 

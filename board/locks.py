@@ -6,7 +6,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
-from django.db import InternalError, OperationalError, connection, transaction
+from django.db import (
+    DEFAULT_DB_ALIAS,
+    InternalError,
+    OperationalError,
+    connection,
+    connections,
+    transaction,
+)
 
 MOMENT_MS = 50
 SECONDS_OF_WORK = 0.25
@@ -87,12 +94,13 @@ def advisory_lock(name: str) -> None:
 
 
 @contextmanager
-def streaming_rows() -> Iterator[None]:
+def streaming_rows(using: str = DEFAULT_DB_ALIAS) -> Iterator[None]:
     """Lets `iterator()` use a server-side cursor, which a pooler allows in a transaction."""
-    with transaction.atomic():
-        usual = connection.settings_dict.get("DISABLE_SERVER_SIDE_CURSORS")
-        connection.settings_dict = connection.settings_dict | {"DISABLE_SERVER_SIDE_CURSORS": False}
+    database = connections[using]
+    with transaction.atomic(using):
+        usual = database.settings_dict.get("DISABLE_SERVER_SIDE_CURSORS")
+        database.settings_dict = database.settings_dict | {"DISABLE_SERVER_SIDE_CURSORS": False}
         try:
             yield
         finally:
-            connection.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = usual
+            database.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = usual

@@ -2,14 +2,16 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.db import close_old_connections, connection
 from django.db.models import QuerySet
 
-from board import jobs
+from board import chores, jobs
 from board.errors import log_errors
 from board.fights import games, lifecycle, outages, standing_orders, uptime_check
 from board.forms import idempotency
@@ -26,6 +28,7 @@ from board.time import now
 from board.tournaments import rounds, seasons
 
 SECONDS_BETWEEN_TICKS = 1
+SECONDS_BETWEEN_CHORES = 600
 KEYS_A_TICK = 20
 SENDERS = (send_mail.send_due, discord.send_due, send_push.send_due)
 
@@ -38,6 +41,11 @@ def tick() -> None:
     check_deadlines()
     finish_jobs()
     run_tournaments()
+
+
+def keep_tidy() -> None:
+    chores.clear_expired()
+    time.sleep(SECONDS_BETWEEN_CHORES)
 
 
 def run_tournaments() -> None:
@@ -88,14 +96,14 @@ def _each(rows: Iterable[T], step: Callable[[T], object]) -> None:
 
 
 @contextmanager
-def running(*, checks_own_address: bool) -> Iterator[None]:
+def running(*more: Callable[[], None]) -> Iterator[None]:
     """Runs each job in its own thread, so that a slow service delays no other job."""
     stopped = threading.Event()
     with unless_busy():
         outages.beat()
-    own = (outages.beat, check_deadlines, play_orders, finish_jobs, run_tournaments)
-    self_checks = [uptime_check.keep_checking] if checks_own_address else []
-    for job in (*own, *SENDERS, *game_jobs(), *self_checks):
+    own = (outages.beat, check_deadlines, play_orders, finish_jobs, run_tournaments, keep_tidy)
+    self_checks = [uptime_check.keep_checking] if settings.PUBLIC_URL else []
+    for job in (*own, *SENDERS, *game_jobs(), *self_checks, *more):
         threading.Thread(target=_repeat, args=[job, stopped], daemon=True).start()
     try:
         yield

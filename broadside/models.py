@@ -8,3 +8,13 @@ class DemoMark(models.Model):
 
     def __str__(self) -> str:
         return f"Demo of {self.filled_at:%Y-%m-%d}"
+
+
+class BackupFailure(models.Model):
+    """Its one row says that the last automatic backup failed, and why."""
+
+    at = models.DateTimeField()
+    reason = models.TextField()
+
+    def __str__(self) -> str:
+        return self.reason

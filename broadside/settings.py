@@ -1,5 +1,6 @@
 """Every setting comes from the environment, and none is required. See docs/hosting.md."""
 
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -21,7 +22,10 @@ DATA_DIR = env.folder("BROADSIDE_DATA_DIR", user_data_path("broadside"))
 DEBUG = env.flag("BROADSIDE_DEBUG")
 SECRET_KEY = env.text("BROADSIDE_SECRET_KEY") or stored_secret_key(DATA_DIR / "secret-key")
 SITE_NAME = env.text("BROADSIDE_NAME", "Broadside")
-SITE_URL = env.site_url("BROADSIDE_URL", "http://127.0.0.1:8000")
+PUBLIC_URL = env.site_url("BROADSIDE_URL", env.domain("BROADSIDE_DOMAIN"))
+SITE_URL = PUBLIC_URL or env.text(env.SERVED_AT, "http://127.0.0.1:8000")
+BACKS_UP_DAILY = env.flag("BROADSIDE_BACKUPS", "on")
+BACKUPS_KEPT_FOR = timedelta(days=90)
 NATIONSTATES_CONTACT = " ".join(env.text("BROADSIDE_NATIONSTATES_CONTACT").split())
 NATIONSTATES_URL = env.text(
     "BROADSIDE_NATIONSTATES_URL", "https://www.nationstates.net/cgi-bin/api.cgi"
@@ -56,6 +60,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "broadside.server.compression.GZip",
+    "broadside.server.mistakes.endless_redirects",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -219,7 +224,7 @@ PUSH_ORIGINS = env.origins(
 
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
-CSRF_FAILURE_VIEW = "broadside.pages.views.csrf_failure"
+CSRF_FAILURE_VIEW = "broadside.server.mistakes.csrf_failure"
 IS_HTTPS = urlsplit(SITE_URL).scheme == "https"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = IS_HTTPS
 SECURE_SSL_HOST = urlsplit(SITE_URL).netloc

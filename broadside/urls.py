@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from broadside.doctor import views as health
 from broadside.pages import (
     delete_account,
     export_account,
@@ -10,7 +11,9 @@ from broadside.pages import (
     players,
     views,
 )
+from broadside.server import mistakes
 
+handler400 = mistakes.bad_request
 handler404 = views.not_found
 handler500 = views.server_error
 urlpatterns = [
@@ -29,6 +32,8 @@ urlpatterns = [
     path("accounts/2fa/", include("allauth.mfa.urls")),
     path("accounts/", include("allauth.socialaccount.providers.discord.urls")),
     path("accounts/discord/", include("allauth.socialaccount.urls")),
+    path("admin/health/", admin.site.admin_view(health.page), name="health"),
+    path("admin/backups/<str:name>/", health.download, name="download_backup"),
     path("admin/", admin.site.urls),
     path("setup/", first_run.set_up_site, name="founding"),
     path("setup/<slug:token>/", first_run.set_up_site, name="founding"),

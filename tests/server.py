@@ -32,7 +32,7 @@ def environment(data_dir, **settings):
     ours = ("BROADSIDE_", "DJANGO_", "DATABASE_URL", "EMAIL_URL")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # hundreds of commands are started
-    return inherited | {"BROADSIDE_DATA_DIR": str(data_dir)} | settings
+    return inherited | {"BROADSIDE_DATA_DIR": str(data_dir), "BROADSIDE_BACKUPS": "off"} | settings
 
 
 def broadside(data_dir, *arguments, **settings):

@@ -64,6 +64,11 @@ def send_due() -> None:
         item.delete()
 
 
+def send_now(subject: str, body: str, to: str) -> None:
+    """Raises whatever goes wrong."""
+    _message({"subject": subject, "body": body, "to": [to]}).send()
+
+
 def _message(payload: dict[str, Any]) -> EmailMessage:
     """A site with a logo or a colour of its own sends the same words as HTML too."""
     site, (sender, address) = site_settings.current(), parseaddr(settings.DEFAULT_FROM_EMAIL)

@@ -5,7 +5,7 @@ The services keep the index, since SQLite drops a table's triggers whenever a mi
 
 import re
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connections
 
 from board.locks import streaming_rows
 from board.models import Post, Thread
@@ -26,7 +26,8 @@ def excerpt(post: Post) -> str:
     return terms.of_html(html)
 
 
-def index(post: Post) -> None:
+def index(post: Post, using: str = DEFAULT_DB_ALIAS) -> None:
+    connection = connections[using]
     row = terms.index_row(
         connection.vendor,
         title=post.thread.title if post.number == 1 else "",
@@ -43,10 +44,9 @@ def index_title(thread: Thread) -> None:
         index(post)
 
 
-@streaming_rows()
-def rebuild() -> None:
-    with connection.cursor() as cursor:
+def rebuild(using: str = DEFAULT_DB_ALIAS) -> None:
+    with streaming_rows(using), connections[using].cursor() as cursor:
         cursor.execute("DELETE FROM board_search")
-    for post in Post.objects.select_related("thread").iterator():
-        if post.text or post.number == 1:
-            index(post)
+        for post in Post.objects.using(using).select_related("thread").iterator():
+            if post.text or post.number == 1:
+                index(post, using)

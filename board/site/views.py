@@ -20,6 +20,7 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
     days = {
         "sign_in": settings.SESSION_COOKIE_AGE // (24 * 3600),
         "deleted": deleting.KEPT_FOR.days,
+        "backups": settings.BACKUPS_KEPT_FOR.days if settings.BACKS_UP_DAILY else None,
         "forms": idempotency.KEPT_FOR.days,
     }
     return render(request, "board/site/page.html", {"page": page, "days": days})

@@ -21,21 +21,22 @@ def main(arguments: list[str]) -> int:
     options = _parse(arguments)
     _check_address(options.host, options.port)
     host = "localhost" if options.host in (*EVERY_ADDRESS, "::1") else options.host
-    has_public_address = bool(environment.text("BROADSIDE_URL"))
-    defaults = {"BROADSIDE_URL": f"http://{host}:{options.port}"}
+    defaults = {environment.SERVED_AT: f"http://{host}:{options.port}"}
     if options.demo:
         defaults["BROADSIDE_DATA_DIR"] = str(user_data_path("broadside-demo"))
     os.environ.update({name: environment.text(name, value) for name, value in defaults.items()})
     django.setup()
 
     from board import scheduler
+    from broadside.backups import automatic
     from broadside.server import startup
 
     call_command("check", verbosity=0, stdout=sys.stderr)
     startup.prepare(demo=options.demo)
     _allow_many_connections()
     print(startup.greeting(demo=options.demo), flush=True)
-    with scheduler.running(checks_own_address=has_public_address):
+    backs_up = settings.BACKS_UP_DAILY and not options.demo
+    with scheduler.running(*[automatic.back_up_if_due] * backs_up):
         uvicorn.run(
             "broadside.asgi:application",
             host=options.host,

@@ -4,7 +4,7 @@ import sys
 from itertools import chain
 
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
@@ -20,6 +20,7 @@ from board.locks import CANNOT_WRITE
 from board.models import Fight, Forum, Page, Tournament
 from board.threads import announcements, unread
 from board.threads.views.announcements import dismissed_in
+from broadside.doctor import address
 from broadside.pages import first_run
 
 RECENT_THREADS = 5
@@ -63,14 +64,11 @@ def home(request: HttpRequest) -> HttpResponse:
 @never_cache
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
+    if seen := address.what_arrived(request):
+        return JsonResponse(seen)
     if outages.can_take_a_move():
         return HttpResponse("ok\n", "text/plain")
     return HttpResponse("The database takes no writes.\n", "text/plain", status=503)
-
-
-def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    """Shows the typed text. A form's token expires when the player signs in from another tab."""
-    return show_unsent_text(request, "403_csrf.html", 403)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

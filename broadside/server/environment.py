@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from environ import Env
 
+SERVED_AT = "BROADSIDE_SERVED_AT"  # set by `serve`, for a site with no public address
 WEB = ("http", "https")
 NEED_NO_HOST = ("sqlite", "postgres", "postgresql", "consolemail", "dummymail", "filemail")
 
@@ -20,8 +21,8 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
-def flag(name: str) -> bool:
-    return text(name).lower() in Env.BOOLEAN_TRUE_STRINGS
+def flag(name: str, default: str = "") -> bool:
+    return text(name, default).lower() in Env.BOOLEAN_TRUE_STRINGS
 
 
 def number(name: str, default: int) -> int:
@@ -51,7 +52,17 @@ def url(name: str, example: str, schemes: Collection[str] = WEB, default: str = 
     return value
 
 
+def domain(name: str) -> str:
+    """As an https address. Caddy reads the same setting, so it must be only the name."""
+    value = text(name).lower()
+    if value and not re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)*", value):
+        sys.exit(f"{name} must be only a name, such as wars.example.org, and “{value}” is not.")
+    return value and f"https://{value}"
+
+
 def site_url(name: str, default: str) -> str:
+    if not text(name, default):
+        return ""
     parts = urlsplit(url(name, "https://broadside.example.org", default=default).lower())
     if parts.path.strip("/") or parts.query or parts.fragment:
         sys.exit(f"{name} must end with its host or port. The site cannot live under a path.")

@@ -7,16 +7,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from django.conf import settings
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import connection, connections
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from accounts import site_settings
 from accounts.models import User
-from board.time import now
-from broadside import backups
 from broadside import demo as demo_site
+from broadside.backups import automatic, write
 from broadside.models import DemoMark
 from broadside.pages import first_run
 
@@ -45,7 +44,7 @@ def _one_server_at_a_time() -> Iterator[None]:
 
 def _migrate() -> None:
     unfinished = settings.DATA_DIR / "unfinished-upgrade.json"
-    if connection.vendor == "sqlite" and backups.is_behind() and backups.has_players():
+    if write.is_behind() and write.has_players():
         _back_up_first(unfinished)
     call_command("migrate", interactive=False, verbosity=0)
     unfinished.unlink(missing_ok=True)
@@ -55,17 +54,17 @@ def _back_up_first(unfinished: Path) -> None:
     """Backs up before migrating. A resumed upgrade keeps the backup from its first attempt."""
     applied = MigrationRecorder(connection).migration_qs.count()
     earlier = json.loads(unfinished.read_text() or "{}") if unfinished.exists() else {}
-    path = Path(
-        earlier.get("backup") or settings.DATA_DIR / f"before-upgrade-{now():%Y%m%d-%H%M%S}.backup"
-    )
+    path = Path(earlier.get("backup") or automatic.path_for(automatic.BEFORE_UPGRADE))
     if path.exists() and applied > earlier.get("applied", applied):
         print(f"Carrying on with the upgrade. {path} is from before it.")
         return
     try:
         unfinished.write_text(json.dumps({"backup": str(path), "applied": applied}))
-        backups.write(path)
+        automatic.make(path)
     except OSError as error:
         sys.exit(f"Cannot back up to {path} before upgrading: {error.strerror}.")
+    except CommandError as error:
+        sys.exit(f"Cannot back up to {path} before upgrading. {error}")
     print(f"Backed up to {path} before upgrading.")
 
 

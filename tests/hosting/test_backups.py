@@ -106,9 +106,8 @@ def test_a_bad_file_is_named_and_changes_nothing(new_site, tmp_path):
     assert everything(site) == before
 
 
-def test_an_upgrade_backs_up_sqlite_first_and_that_backup_restores(new_site):
-    site = new_site("sqlite").seed()
-    site.do("migrate", "mfa", "zero")
+def test_an_upgrade_backs_up_first_and_that_backup_restores(site, new_site):
+    site.seed().do("migrate", "mfa", "zero")
     for _ in range(2):
         with site.server() as server:
             pass
@@ -182,7 +181,7 @@ INTERRUPTED = """
 import os, signal
 from pathlib import Path
 from django.db.migrations.executor import MigrationExecutor
-from broadside import backups
+from broadside.backups.write import write
 from broadside.server import startup
 def die(*_, **__):
     os.kill(os.getpid(), signal.%s)
@@ -192,7 +191,7 @@ def die(*_, **__):
 @pytest.mark.parametrize("how", ["SIGTERM", "SIGKILL"])
 def test_an_interrupted_backup_is_cleaned_up(new_site, tmp_path, how):
     site = new_site("sqlite").seed()
-    script = f"{INTERRUPTED % how}Path.replace = die\nbackups.write(Path('{tmp_path}/one'))"
+    script = f"{INTERRUPTED % how}Path.replace = die\nwrite(Path('{tmp_path}/one'))"
     site.run("shell", "-c", script)
     assert bool(list(tmp_path.iterdir())) == (how == "SIGKILL")
     site.do("backup", tmp_path / "two")

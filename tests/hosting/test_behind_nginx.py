@@ -4,7 +4,7 @@ import shutil
 import socket
 import sqlite3
 import subprocess
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -13,21 +13,24 @@ import trustme
 from board.live.stream import MOST_PER_CLIENT
 from tests.hosting.sites import Remote, Site, hears
 from tests.hosting.test_outages import nearly_out
-from tests.server import eventually, free_port
+from tests.server import broadside, eventually, free_port
 
 NGINX = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
 SPOOLS = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-CERTIFICATE = "openssl req -x509 -newkey rsa:2048 -nodes -keyout privkey.pem -out fullchain.pem"
+AUTHORITY = trustme.CA()
 
 
-def configure(folder, port, server):
-    subprocess.run(f"{CERTIFICATE} -subj /CN=test".split(), cwd=folder, check=True)
+def configure(folder, port, server, mistakes=()):
+    certificate = AUTHORITY.issue_cert("127.0.0.1")
+    certificate.cert_chain_pems[0].write_to_path(folder / "fullchain.pem")
+    certificate.private_key_pem.write_to_path(folder / "privkey.pem")
     text = (Path(__file__).parents[2] / "docs/nginx.conf").read_text()
     for old, new in {
         "listen 80": f"listen 127.0.0.1:{free_port()}",
         "listen 443": f"listen 127.0.0.1:{port}",
         "/etc/letsencrypt/live/broadside.example.org": str(folder),
         "http://127.0.0.1:8000": server.url,
+        **dict(mistakes),
     }.items():
         assert old in text
         text = text.replace(old, new)
@@ -41,20 +44,25 @@ def listens(port):
         return True
 
 
+@contextmanager
+def proxy(folder, port, server, mistakes=()):
+    configure(folder, port, server, mistakes)
+    with subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "log"]) as nginx:
+        try:
+            eventually(lambda: listens(port))
+            yield
+        finally:
+            nginx.terminate()
+
+
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     assert NGINX, "nginx is not installed"
     site, port = Site(tmp_path_factory.mktemp("nginx")).seed(), free_port()
     site.url = f"https://127.0.0.1:{port}"
     site.settings |= {"BROADSIDE_URL": site.url, "BROADSIDE_SIGN_UPS_PER_HOUR": "2"}
-    with site.server() as server:
-        configure(site.folder, port, server)
-        with subprocess.Popen([NGINX, "-p", site.folder, "-c", "nginx.conf", "-e", "log"]) as nginx:
-            try:
-                eventually(lambda: listens(port))
-                yield site
-            finally:
-                nginx.terminate()
+    with site.server() as site.running, proxy(site.folder, port, site.running):
+        yield site
 
 
 def caller(site, address, session="", **headers):
@@ -92,9 +100,28 @@ def test_check_deploy_is_clean(site):
     assert "no issues" in site.do("check", "--deploy", "--fail-level=WARNING")
 
 
+def test_the_doctor_names_each_mistake_in_the_proxy(site):
+    def said(*mistakes):
+        port = free_port()
+        folder = site.folder / f"nginx-{port}"
+        folder.mkdir()
+        AUTHORITY.cert_pem.write_to_path(folder / "ca.pem")
+        settings = {"BROADSIDE_URL": f"https://127.0.0.1:{port}"}
+        settings["SSL_CERT_FILE"] = str(folder / "ca.pem")
+        with proxy(folder, port, site.running, mistakes):
+            return broadside(site.folder, "doctor", **settings).stdout
+
+    assert "PROBLEM" not in said()
+    shown = said(
+        ("proxy_set_header X-Forwarded-Proto $scheme;", "add_header Referrer-Policy no-referrer;"),
+    )
+    assert "Make the proxy send X-Forwarded-Proto" in shown
+    assert "Origin: null" in shown
+
+
 def test_clocks_stop_while_the_proxy_is_down(tmp_path):
-    site, port, authority = Site(tmp_path).seed(), free_port(), trustme.CA()
-    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    site, port = Site(tmp_path).seed(), free_port()
+    AUTHORITY.cert_pem.write_to_path(tmp_path / "ca.pem")
     settings = {"BROADSIDE_URL": f"https://127.0.0.1:{port}", "SSL_CERT_FILE": f"{tmp_path}/ca.pem"}
 
     def heartbeat():
@@ -102,15 +129,8 @@ def test_clocks_stop_while_the_proxy_is_down(tmp_path):
             return database.execute("SELECT reached_url FROM board_heartbeat").fetchone()[0]
 
     with site.server(**settings) as server:
-        configure(tmp_path, port, server)
-        certificate = authority.issue_cert("127.0.0.1")
-        certificate.cert_chain_pems[0].write_to_path(tmp_path / "fullchain.pem")
-        certificate.private_key_pem.write_to_path(tmp_path / "privkey.pem")
-        with subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "log"]) as nginx:
-            try:
-                eventually(heartbeat)
-            finally:
-                nginx.terminate()
+        with proxy(tmp_path, port, server):
+            eventually(heartbeat)
         eventually(lambda: "every clock is stopped" in server.output)
         nearly_out(site)()
         page = Remote(server.url, headers={"X-Forwarded-Proto": "https"}).get(site.wars[0]["url"])

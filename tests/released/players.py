@@ -8,9 +8,9 @@ PASSWORD = "a long walk off a short pier"
 class Player:
     """A Surfer for a real server, with cookies of its own."""
 
-    def __init__(self, server, session=""):
+    def __init__(self, server, session="", **options):
         self.client = httpx.Client(
-            base_url=server.url, follow_redirects=True, trust_env=False, timeout=60
+            base_url=server.url, follow_redirects=True, trust_env=False, timeout=60, **options
         )
         if session:
             self.client.cookies["sessionid"] = session

@@ -68,7 +68,7 @@ CLOSED = f"""
     /jimothy/roster/ /setup/ /setup/wrong/ /jimothy/sync/ /jimothy/verify/ {NATION}/refresh/
     /accounts/devices/ /accounts/devices/1/remove/ /invitations/wrong/ /accounts/discord/pings/
     /accounts/discord/login/ /accounts/discord/login/callback/ /accounts/discord/login/error/
-    /accounts/discord/signup/
+    /accounts/discord/signup/ /admin/health/ /admin/backups/daily-20270101-000000.backup/
     /preview/ /threads/{{war}}/composer/ /threads/{{war}}/read/
     /accounts/password/set/ /accounts/login/code/confirm/ /accounts/reauthenticate/code/
     /accounts/reauthenticate/code/confirm/ /accounts/2fa/authenticate/ /accounts/2fa/reauthenticate/

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from board import scheduler
+from board import chores, scheduler
 from board.fights import outages
 
 
@@ -12,5 +12,5 @@ class Command(BaseCommand):
     def handle(self, **options: Any) -> None:
         outages.stop_watching()
         scheduler.tick()
-        for job in (*scheduler.game_jobs(), *scheduler.SENDERS):
+        for job in (*scheduler.game_jobs(), *scheduler.SENDERS, chores.clear_expired):
             job()

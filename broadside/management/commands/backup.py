@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import DatabaseError, connection
 
-from broadside import backups
+from broadside.backups.write import has_players, write
 from broadside.server import database_errors
 
 
@@ -24,13 +24,13 @@ class Command(BaseCommand):
             raise CommandError(f"{file} is the site's own database. Name another file.")
         if file.exists() and not overwrite:
             raise CommandError(f"{file} exists. Name a new file, or add --overwrite.")
-        if not backups.has_players():
+        if not has_players():
             raise CommandError(
                 f"There is no site to back up. Check BROADSIDE_DATA_DIR ({settings.DATA_DIR}) "
                 "and DATABASE_URL."
             )
         try:
-            backups.write(file.absolute())
+            write(file.absolute())
         except OSError as error:
             raise CommandError(f"Cannot write {file}: {error.strerror}.") from error
         except (DatabaseError, sqlite3.Error) as error:

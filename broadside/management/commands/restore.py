@@ -1,3 +1,4 @@
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -6,18 +7,19 @@ from django.core.management.base import BaseCommand, CommandError
 
 from board.fights import outages
 from board.models import Heartbeat
-from broadside import backups
+from broadside.backups.restore import restore
+from broadside.backups.write import has_players
 
 
 class Command(BaseCommand):
     help = "Load a backup into this site's database. Stop the server first."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, help="or - for standard input")
         parser.add_argument("--overwrite", action="store_true", help="replace an existing site")
 
     def handle(self, *, file: Path, overwrite: bool, **options: Any) -> None:
-        if not overwrite and backups.has_players():
+        if not overwrite and has_players():
             raise CommandError(
                 "This database holds a site, so nothing was changed. To replace it, stop the "
                 "server and add --overwrite."
@@ -25,7 +27,8 @@ class Command(BaseCommand):
         if outages.is_being_served():
             raise CommandError("A server is running on this database. Stop it first.")
         try:
-            backups.restore(file)
+            with sys.stdin.buffer if file == Path("-") else file.open("rb") as given:
+                restore(given)
         except OSError as error:
             raise CommandError(f"Cannot restore {file}: {error.strerror}.") from error
         if Heartbeat.objects.filter(at__isnull=False).exists():

@@ -50,7 +50,7 @@ NOT_PUBLISHED = {
     "device.session_key barredemail.digest reservedname.digest nation.came_for "
     "claim.message newcomer.message heldtext.text heldtext.title invitation.note invitation.token "
     "spamremoval.taken_down sitesettings.discord_secret sitesettings.own_webhook "
-    "formername.slug heartbeat.reached_url job.name job.arguments",
+    "formername.slug heartbeat.reached_url job.name job.arguments backupfailure.reason",
     "follows from a source": "user.folded_name post.html revision.html nation.lore_html "
     "region.lore_html nation.slug region.slug character.name_key "
     "seat.sheet_url seat.picture notification.path campaign.pitch_html handout.html "

@@ -1,0 +1,1 @@
+"""A backup is one SQLite file, whichever database it came from, and restores into either."""

@@ -1,0 +1,83 @@
+"""The governor's page of checks and backups."""
+
+from allauth.account.models import EmailAddress
+from allauth.core import ratelimit
+from django import forms
+from django.conf import settings
+from django.contrib import admin
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+
+from accounts.models import User, moderators, signed_in
+from board.downloads import download_view
+from board.forms.pages import posted
+from board.models import Notification
+from board.notifications.notify import notify
+from broadside.backups import automatic
+from broadside.doctor import address, machine, services
+
+
+class ChecksForm(forms.Form):
+    mail_to = forms.EmailField(label="Send the test mail to", required=False)
+
+
+class PasswordForm(forms.Form):
+    password = forms.CharField(
+        label="Your password",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(posted(request))
+        self.request = request
+
+    def clean_password(self) -> None:
+        if not ratelimit.consume(self.request, action="reauthenticate", user=self.request.user):
+            raise forms.ValidationError("That was tried too often. Wait a minute.")
+        if not signed_in(self.request).check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")
+
+
+def _governor(request: HttpRequest) -> User:
+    if not (governor := signed_in(request)).is_governor:
+        raise PermissionDenied("That is for the governor.")
+    return governor
+
+
+def page(request: HttpRequest) -> HttpResponse:
+    """Opening it calls nothing. Its button runs the checks that do."""
+    own = EmailAddress.objects.filter(user=_governor(request)).values_list("email", flat=True)
+    form = ChecksForm(posted(request), initial={"mail_to": own.first()})
+    findings = [machine.database(), *machine.check()]
+    if form.is_valid():
+        findings = [*address.check(), *findings, *services.check(form.cleaned_data["mail_to"])]
+    context = {
+        "title": "Health and backups",
+        "form": form,
+        "findings": sorted(findings, key=lambda each: not each.advice),
+        "backups": automatic.every(),
+        "kept_for": settings.BACKUPS_KEPT_FOR.days,
+    }
+    return render(request, "admin/health.html", admin.site.each_context(request) | context)
+
+
+@download_view
+@never_cache
+@login_required
+def download(request: HttpRequest, name: str) -> HttpResponseBase:
+    """The file holds every secret, so the governors are told, in case it was not one of them."""
+    governor, form = _governor(request), PasswordForm(request)
+    if (backup := next((it for it in automatic.every() if it.path.name == name), None)) is None:
+        raise Http404
+    if form.is_valid():
+        told, words = moderators().filter(is_superuser=True), "A governor has downloaded a backup"
+        notify(told, Notification.Kind.NEWS, words, reverse("health"))
+        return FileResponse(backup.path.open("rb"), as_attachment=True)
+    context = {"form": form, "backup": backup, "has_password": governor.has_usable_password()}
+    return render(request, "admin/download_backup.html", context)
