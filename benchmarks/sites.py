@@ -82,6 +82,7 @@ def broadside(folder: Path, posts: int, nations: int) -> Site:
         folder / f"broadside-{posts}",
         DJANGO_SETTINGS_MODULE="broadside.settings",
         BROADSIDE_POSTS_PER_MINUTE="100000",
+        BROADSIDE_SEARCHES_PER_MINUTE="100000",
     )
     python = Path(sys.executable)
     facts = run(python, server, "benchmarks.seed", posts, nations)

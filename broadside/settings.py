@@ -33,6 +33,8 @@ NATIONSTATES_URL = env.text(
 NATIONSTATES_VERSION = env.text("BROADSIDE_NATIONSTATES_VERSION", "12")
 POSTS_PER_MINUTE = env.number("BROADSIDE_POSTS_PER_MINUTE", 30)
 SIGN_UPS_PER_HOUR = env.number("BROADSIDE_SIGN_UPS_PER_HOUR", 60)
+RATE_LIMITS = {"edits": 60, "mentions": 300, "exports": 4}  # see board/rate_limits.py
+RATE_LIMITS["searches"] = RATE_LIMITS["trials"] = env.number("BROADSIDE_SEARCHES_PER_MINUTE", 60)
 MOST_STREAMS = env.number("BROADSIDE_STREAMS", 5000)
 SECONDS_SITE_SETTINGS_ARE_KEPT = 2  # by each process
 
@@ -109,6 +111,11 @@ CACHES = {
     },
     # Each process has its own. It holds only what can be worked out again.
     "template_fragments": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    "counts": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "counts",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    },
 }
 
 # Pages

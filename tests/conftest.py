@@ -42,6 +42,7 @@ def _no_posts_from_other_tests():
     page_cache.clear()
     site_settings.forget()
     caches["template_fragments"].clear()
+    caches["counts"].clear()
 
 
 @pytest.fixture(autouse=True)

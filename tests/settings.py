@@ -18,6 +18,7 @@ from broadside.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 POSTS_PER_MINUTE = 1000
+RATE_LIMITS = dict.fromkeys(RATE_LIMITS, 10_000)  # noqa: F405
 SECONDS_SITE_SETTINGS_ARE_KEPT = 3600  # so that a count of queries does not depend on timing
 WHITENOISE_AUTOREFRESH = True  # or else each test client lists every static file first
 if "sqlite" in DATABASES["default"]["ENGINE"]:  # noqa: F405

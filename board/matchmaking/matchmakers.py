@@ -125,3 +125,15 @@ def register(matchmaker: Matchmaker[Any]) -> None:
 
 def every() -> dict[str, Matchmaker[Any]]:
     return _matchmakers
+
+
+def one_for_each_player(rows: QuerySet[Any, Any], count: int) -> list[Any]:
+    """Each owner's first row, for the first `count` owners. It usually takes one query."""
+    found: dict[int, Any] = {}
+    while len(found) < count:
+        batch = list(rows.exclude(owner__in=list(found))[: 2 * count])
+        for row in batch:
+            found.setdefault(row.owner, row)
+        if len(batch) < 2 * count:
+            break
+    return list(found.values())[:count]

@@ -3,8 +3,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from board import access, personas
+from board import access, personas, rate_limits
 from board.forms.fields import query_text, whole_number
+from board.forms.too_often import refused_if_too_often
 from board.models import Forum, Member, Thread
 from board.search import index
 from board.search.excerpts import marked
@@ -15,10 +16,13 @@ DEEPEST_PAGE = 50
 
 
 @require_safe
+@refused_if_too_often
 def find(request: HttpRequest) -> HttpResponse:
     query, author = (query_text(request.GET.get(name), LONGEST_QUERY) for name in ("q", "by"))
     page = min(max(whole_number(request.GET.get("page")), 1), DEEPEST_PAGE)
     within = _scope(request)
+    if query or author:
+        rate_limits.use(rate_limits.SEARCHES, rate_limits.asker(request))
     skip, count = (page - 1) * RESULTS_PER_PAGE, RESULTS_PER_PAGE + 1
     found = find_posts(query, request.user, skip=skip, count=count, author=author, within=within)
     phrases, talking = phrases_in(query), personas.by_key(post.persona for post in found)

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from accounts.models import User
-from board import access
+from board import access, rate_limits
 from board.models import Post, Revision, Thread
 from board.notifications import notify
 from board.referee import NotAllowed, Refusal
@@ -30,6 +30,7 @@ def edit(*, player: User, post: Post, text: str) -> Post:
         return post
     if post.revisions.count() >= MOST_EDITS:
         raise Refusal(f"A post can be edited at most {MOST_EDITS} times. It can still be deleted.")
+    rate_limits.use(rate_limits.EDITS, player.pk)
     save_revisions([post])
     prose.write(post, text, writer=player, audience=whispers.audience(post))
     posting.raise_version(thread)

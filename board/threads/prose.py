@@ -8,11 +8,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from accounts.models import User
-from board import access, markup
+from board import access, markup, rate_limits
 from board.markup.images import SHOWN
 from board.markup.parser import plain
 from board.models import Post, PostImage, Prose
 from board.newcomers import PastALimit
+from board.notifications.mentions import named_in
 from board.referee import Refusal
 from board.threads import holding, quotations
 
@@ -69,13 +70,15 @@ def check_and_set(
         text = quotations.restore_left_out(text, row.full_text, location)
     sources = quotations.sources_of(text)
     quotations.check(text, row.as_written, sources, location, audience)
-    pictures_before = _pictures_in(row)
+    pictures_before, named_before = _pictures_in(row), _named_in(row)
     _set_fields(row, quotations.apply_source_edits(text, sources), sources)
     threads = {location.thread_id, *(source.thread_id for source in sources.values())}
     typed, html = (getattr(row, name) for name in row.prose_fields)
     access.check_not_removed(writer, [typed, plain(html)], filter(None, threads))
     if new_pictures := _pictures_in(row) - pictures_before:
         _check_may_show(writer, new_pictures)
+    if newly_named := _named_in(row) - named_before:
+        rate_limits.use(rate_limits.MENTIONS, writer.pk, len(newly_named))
 
 
 def set_text(row: Prose, text: str) -> None:
@@ -106,6 +109,11 @@ def _set_fields(row: Prose, text: str, sources: quotations.Sources) -> None:
 
 def _pictures_in(row: Prose) -> set[str]:
     return set(SHOWN.findall(getattr(row, row.prose_fields[1])))
+
+
+def _named_in(row: Prose) -> set[str]:
+    """The names that a post mentions or quotes. No other row notifies anyone."""
+    return set().union(*named_in(row.html)) if isinstance(row, Post) and row.html else set()
 
 
 def _check_may_show(writer: User, keys: Collection[str]) -> None:

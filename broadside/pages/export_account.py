@@ -12,7 +12,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User, signed_in
-from board import access
+from board import access, rate_limits
+from board.downloads import download_view
+from board.forms.too_often import refused_if_too_often
 from board.markup.quotations import own_words
 from board.models import Newcomer, Order, Picture, Revision
 from gank.models import Alteration, Combatant, Feat, LedgerLine, Proposal, Swag
@@ -22,11 +24,14 @@ from jimothy.models import LevelChange, StatBlockImport
 NO_MARGINS: dict[str, object] = {"clash": None, "more_clashes": []}
 
 
+@download_view
 @never_cache
 @require_safe
 @login_required
+@refused_if_too_often
 def export(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
+    rate_limits.use(rate_limits.EXPORTS, player.pk)
     pictures = [
         *access.readable(player, player.characters.all()).values_list("picture", flat=True),
         *player.nations.values_list("uploaded_flag", flat=True),

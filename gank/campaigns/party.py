@@ -38,6 +38,7 @@ def copy_in(*, player: User, campaign: Campaign, original: Character, name: str 
             raise Refusal("Only a character who plays in the lobby can be copied in.")
         kept = (*INFO, "standing_answer", "build", "build_is_final")
         access.check_game_is_on(campaign.game)
+        characters.check_room(player)
         copy = Character(
             owner=player, campaign=campaign, **{it: getattr(original, it) for it in kept}
         )

@@ -14,6 +14,7 @@ from accounts import names
 from accounts.models import User
 from board import access
 from board.fights import sheets
+from board.locks import advisory_lock
 from board.models import Notification, Picture, Removal, Seat
 from board.notifications.notify import ask_moderators, notify
 from board.referee import Refusal
@@ -26,6 +27,7 @@ from gank.rules.building import Build, Change
 
 # A campaign can chain grants, which multiply. A fight's record allows ten times this.
 LARGEST_NUMBER = 100_000
+MOST_CHARACTERS = 200  # for each player, living or not. A campaign's cast has its own limit
 MOST_RANKS = LARGEST_NUMBER // LARGEST_MODIFIER  # a modifier can count for each rank
 
 
@@ -89,12 +91,19 @@ def create(
     campaign: Campaign | None = None,
 ) -> Character:
     access.check_game_is_on("gank")
+    check_room(player)
     character = Character(owner=player, campaign=campaign)
     set_name(character, name)
     _build(character, build, own_names)
     character.save()
     character.expire_tasks()
     return character
+
+
+def check_room(player: User) -> None:
+    advisory_lock(f"characters of {player.pk}")
+    if player.characters.filter(is_cast=False).count() >= MOST_CHARACTERS:
+        raise Refusal(f"A player has at most {MOST_CHARACTERS} characters, retired ones included.")
 
 
 def rebuild(

@@ -11,7 +11,7 @@ from django.db.models.functions import Abs
 from accounts.models import User
 from board.fights import log
 from board.forecasts import Forecast
-from board.matchmaking.matchmakers import Matchmaker, Opponent, Terms
+from board.matchmaking.matchmakers import Matchmaker, Opponent, Terms, one_for_each_player
 from board.models import Fight, Post
 from gank.catalogue.entries import Catalogue
 from gank.characters import sheets
@@ -63,7 +63,8 @@ class ForCharacters(Matchmaker[Character]):
 
     def nearest(self, own: Character, free: QuerySet[Character]) -> Sequence[Character]:
         nearest = free.order_by(Abs(F("ranking") - own.ranking), "-owner__seen_on", "-pk")
-        return list(Character.objects.filter(pk__in=nearest.values("pk")[:SHORTLIST]))
+        rows = one_for_each_player(nearest.values_list("id", "owner", named=True), SHORTLIST)
+        return list(Character.objects.filter(pk__in=[row.id for row in rows]))
 
     def forecast_against(self, own: Character, others: Sequence[Character]) -> list[Opponent]:
         if not others:

@@ -12,9 +12,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from accounts.models import signed_in
+from board import rate_limits
 from board.forms.confirmation import Question
 from board.forms.fields import whole_number
 from board.forms.pages import form_page, posted
+from board.forms.too_often import refused_if_too_often
 from jimothy.laboratory import adopt_rules, inputs
 from jimothy.laboratory.comparison import findings
 from jimothy.laboratory.forms import AdoptionForm, TrialForm
@@ -28,11 +30,14 @@ HOW_TO_UNDO = "To undo it, choose “Moderate this ruling” on the ruling’s p
 
 
 @require_safe
+@refused_if_too_often
 def trial(request: HttpRequest) -> HttpResponse:
     version = HouseRulesVersion.in_force()
     today = version.figures
     form = TrialForm(request.GET, today)
     rules = form.trial() or today
+    if rules != today:
+        rate_limits.use(rate_limits.TRIALS, rate_limits.asker(request))
     over_the_world = request.GET.get("over") == "world"
     field = inputs.sample_of(version, from_the_world=over_the_world)
     sets = {"Today": today} | ({"Trial": rules} if rules != today else {})

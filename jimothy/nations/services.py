@@ -15,6 +15,7 @@ from accounts.names import why_not
 from accounts.services import nobody
 from board import access, jobs, personas
 from board.fights import lifecycle, log, sheets, standing_orders
+from board.locks import advisory_lock
 from board.models import Fight, FightTask, Notification, Picture, Removal, Seat, Thread
 from board.notifications.notify import notify
 from board.referee import Refusal
@@ -27,6 +28,8 @@ from jimothy.regions import services as regions
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 
 STRAW_KINGDOM = "The Straw Kingdom"
+
+MOST_NATIONS = 50  # that a player adds. A moderator can give them more
 
 
 def is_linked(nation: Nation) -> bool:
@@ -51,6 +54,7 @@ def found(
 ) -> Nation:
     access.check_game_is_on("jimothy")
     access.check_may_write(player)
+    check_room(player)
     _check_name(name, Nation.objects.exclude(slug=names.to_id(name)))
     nation, is_new = Nation.objects.get_or_create(
         slug=names.to_id(name),
@@ -69,6 +73,12 @@ def found(
         nation.save(update_fields=["came_for"])
     regions.ask_to_confirm(nation)
     return nation
+
+
+def check_room(player: User) -> None:
+    advisory_lock(f"nations of {player.pk}")
+    if player.nations.count() >= MOST_NATIONS:
+        raise Refusal(f"A player has at most {MOST_NATIONS} nations.")
 
 
 def _check_name(name: str, others: QuerySet[Nation]) -> None:

@@ -58,6 +58,7 @@ def prove(*, player: User | None, name: str, code: str, session: SessionBase) ->
         if nation is None:
             access.check_game_is_on("jimothy")
             access.check_may_write(owner)
+            services.check_room(owner)
             Removal.check_name(name)
             region = regions.region_called(facts.region if names.is_valid(facts.region) else "None")
             nation = Nation.objects.create(slug=slug, name=name, owner=owner, region=region)

@@ -13,7 +13,7 @@ from django.urls import reverse
 from accounts.models import User
 from board.fights import log
 from board.forecasts import Forecast
-from board.matchmaking.matchmakers import Advice, Matchmaker, Opponent, Terms
+from board.matchmaking.matchmakers import Advice, Matchmaker, Opponent, Terms, one_for_each_player
 from board.models import Fight, Post
 from board.referee import signed
 from board.time import now
@@ -97,7 +97,8 @@ class ForNations(Matchmaker[Nation]):
             theirs = _strength(other, rules)
             return abs(theirs - ours) / (theirs + ours + 1), abs(other.level - own.level)
 
-        rows = sorted(alike.values_list("id", *FIGURES, named=True)[:LONG_LIST], key=gap)
+        figures = alike.values_list("id", "owner", *FIGURES, named=True)
+        rows = sorted(one_for_each_player(figures, LONG_LIST), key=gap)
         found = Nation.objects.only(*FOR_A_FORECAST).in_bulk([it.id for it in rows[:SHORTLIST]])
         return [found[it.id] for it in rows[:SHORTLIST]]
 
