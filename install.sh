@@ -27,7 +27,7 @@ apt-get update -qq
 DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages
 
 id broadside >/dev/null 2>&1 || adduser --system --group --home /var/lib/broadside broadside
-[ -d /opt/broadside ] || python3 -m venv /opt/broadside
+[ -x /opt/broadside/bin/pip ] || python3 -m venv /opt/broadside
 /opt/broadside/bin/pip install --quiet -c constraints.txt '.[postgres]'
 
 case "$packages" in *caddy) install -m 644 Caddyfile /etc/caddy/broadside.caddyfile ;; esac

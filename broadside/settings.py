@@ -24,7 +24,7 @@ SECRET_KEY = env.text("BROADSIDE_SECRET_KEY") or stored_secret_key(DATA_DIR / "s
 SITE_NAME = env.text("BROADSIDE_NAME", "Broadside")
 PUBLIC_URL = env.site_url("BROADSIDE_URL", env.domain("BROADSIDE_DOMAIN"))
 SITE_URL = PUBLIC_URL or env.text(env.SERVED_AT, "http://127.0.0.1:8000")
-BACKS_UP_DAILY = env.flag("BROADSIDE_BACKUPS", "on")
+BACKS_UP_DAILY = env.on_unless_off("BROADSIDE_BACKUPS")
 BACKUPS_KEPT_FOR = timedelta(days=90)
 NATIONSTATES_CONTACT = " ".join(env.text("BROADSIDE_NATIONSTATES_CONTACT").split())
 NATIONSTATES_URL = env.text(

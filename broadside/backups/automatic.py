@@ -1,4 +1,4 @@
-"""The backups that the site makes by itself: daily, and before an upgrade."""
+"""The backups that the site makes by itself: daily, and before an upgrade or a restore."""
 
 import errno
 import logging
@@ -18,7 +18,7 @@ from django.template.defaultfilters import filesizeformat
 from django.urls import reverse
 from filelock import FileLock, Timeout
 
-from accounts.models import moderators
+from accounts.models import User, moderators
 from board.fights import outages
 from board.models import Notification
 from board.notifications.notify import notify
@@ -26,8 +26,8 @@ from board.time import now
 from broadside.backups import write
 from broadside.models import BackupFailure
 
-DAILY, BEFORE_UPGRADE = "daily", "before-upgrade"
-NAME = re.compile(rf"({DAILY}|{BEFORE_UPGRADE})-(\d{{8}}-\d{{6}})\.backup")
+DAILY, BEFORE_UPGRADE, BEFORE_RESTORE = "daily", "before-upgrade", "before-restore"
+NAME = re.compile(rf"({DAILY}|{BEFORE_UPGRADE}|{BEFORE_RESTORE})-(\d{{8}}-\d{{6}})\.backup")
 STAMP = "%Y%m%d-%H%M%S"
 EVERY, TRIED_AGAIN_AFTER = timedelta(days=1), timedelta(hours=1)
 ALL_FOR, WEEKLY_FOR = timedelta(days=7), timedelta(days=35)
@@ -81,6 +81,8 @@ def back_up_if_due() -> None:
 def _is_due() -> bool:
     if (last := latest()) and last.at > now() - EVERY:
         return False
+    if not User.objects.exists():  # there is nothing to keep until it has a governor
+        return False
     return not BackupFailure.objects.filter(at__range=(now() - TRIED_AGAIN_AFTER, now())).exists()
 
 
@@ -126,7 +128,7 @@ def outdated(backups: Sequence[Backup]) -> list[Backup]:
         age = now() - each.at
         week, month = ("week", *each.at.isocalendar()[:2]), ("month", each.at.year, each.at.month)
         is_first = month not in periods or (age < WEEKLY_FOR and week not in periods)
-        is_wanted = age < ALL_FOR or is_first or each.kind == BEFORE_UPGRADE
+        is_wanted = age < ALL_FOR or is_first or each.kind != DAILY
         if not is_wanted or age + EVERY > settings.BACKUPS_KEPT_FOR:  # this runs once a day
             found.append(each)
         else:

@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from django.core.management import CommandError
-from django.db import connections
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, OperationalError, connections
 from django.db.migrations.loader import MigrationLoader
 from django.db.utils import ConnectionHandler
 from filelock import FileLock
@@ -40,25 +40,28 @@ def inspect(path: Path) -> tuple[str, set[Migration]]:
         with closing(sqlite3.connect(path)) as file:
             [(secret_key,)] = file.execute("SELECT secret_key FROM backup")
             applied = set(file.execute("SELECT app, name FROM django_migrations"))
-        found = damage(path)
     except sqlite3.DatabaseError as error:
         raise CommandError(f"That is not a whole Broadside backup ({error}).") from error
-    if found:
-        raise CommandError(f"That backup is damaged ({found}).")
+    with connected(path) as backup:
+        if found := damage(backup):
+            raise CommandError(f"That backup is damaged ({found}).")
     if applied - every_migration():
         raise CommandError("That backup is from a later release. Upgrade Broadside first.")
     return str(secret_key), applied
 
 
-def damage(path: Path) -> str | None:
+def damage(using: str = DEFAULT_DB_ALIAS) -> str | None:
+    """It reads the whole file. PostgreSQL has no such check."""
+    if connections[using].vendor != "sqlite":
+        return None
     try:
-        with closing(sqlite3.connect(path)) as file:
-            [(health,)] = file.execute("PRAGMA quick_check(1)")
-    except sqlite3.OperationalError:
+        with connections[using].cursor() as cursor:
+            [(health,)] = cursor.execute("PRAGMA quick_check(1)").fetchall()
+    except OperationalError:
         raise  # busy or forbidden, which says nothing of damage
-    except sqlite3.DatabaseError as error:
+    except DatabaseError as error:
         return str(error)
-    return None if health == "ok" else health
+    return None if health == "ok" else str(health)
 
 
 def every_migration() -> set[Migration]:

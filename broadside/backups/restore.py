@@ -11,13 +11,13 @@ from django.core.management import call_command
 from django.db import connection, transaction
 
 from board.search import index
-from broadside.backups import files, progress, rows
+from broadside.backups import automatic, files, progress, rows, write
 
 PAGES_AT_ONCE = 2000
 
 
-def restore(given: BinaryIO) -> None:
-    """Replaces everything, in one transaction."""
+def restore(given: BinaryIO) -> Path | None:
+    """Replaces everything, in one transaction. Returns a backup of the site that was there."""
     with files.scratch_folder(settings.DATA_DIR) as folder:
         copy = folder / "copy"
         progress.step("Checking the backup")
@@ -27,10 +27,17 @@ def restore(given: BinaryIO) -> None:
         if applied != (every := files.every_migration()):
             progress.step("Upgrading the backup to this release")
             files.migrate(copy, secret_key, every)
+        replaced = None
+        if files.damage():
+            _set_aside_the_database()
+        elif write.has_players():  # in case the wrong file was picked
+            progress.step("Backing up the site that is here now")
+            automatic.make(replaced := automatic.path_for(automatic.BEFORE_RESTORE))
         (_into_sqlite if connection.vendor == "sqlite" else _into_postgresql)(copy)
     key_file = settings.DATA_DIR / "secret-key"
     key_file.touch(0o600)
     key_file.write_text(secret_key)
+    return replaced
 
 
 def _into_sqlite(copy: Path) -> None:
@@ -45,7 +52,6 @@ def _into_sqlite(copy: Path) -> None:
         with files.connected(copy) as backup:
             index.rebuild(using=backup)
     connection.close()
-    _set_aside_if_damaged(Path(database))
     with (
         closing(sqlite3.connect(copy)) as file,
         closing(sqlite3.connect(database)) as site,
@@ -67,11 +73,12 @@ def _into_postgresql(copy: Path) -> None:
         index.rebuild()
 
 
-def _set_aside_if_damaged(path: Path) -> None:
-    """Renames a damaged database file, which may hold turns that the backup lacks."""
-    if files.damage(path):
-        names = (f"{path}.damaged{f'-{number}' if number > 1 else ''}" for number in count(1))
-        kept_as = next(name for name in names if not Path(name).exists())
-        for ending in ("", "-wal", "-shm"):
-            if (file := Path(f"{path}{ending}")).exists():
-                file.replace(f"{kept_as}{ending}")
+def _set_aside_the_database() -> None:
+    """Renames a damaged file, which may hold turns that the backup lacks."""
+    connection.close()
+    path = connection.settings_dict["NAME"]
+    names = (f"{path}.damaged{f'-{number}' if number > 1 else ''}" for number in count(1))
+    kept_as = next(name for name in names if not Path(name).exists())
+    for ending in ("", "-wal", "-shm"):
+        if (file := Path(f"{path}{ending}")).exists():
+            file.replace(f"{kept_as}{ending}")

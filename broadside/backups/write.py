@@ -5,6 +5,7 @@ from contextlib import closing
 from pathlib import Path
 
 from django.conf import settings
+from django.core.management import CommandError
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -51,7 +52,9 @@ def write(path: Path) -> None:
         with closing(sqlite3.connect(draft)) as file:
             file.execute("PRAGMA journal_mode=DELETE")  # or reading it leaves files beside it
         progress.step("Checking the backup")
-        files.inspect(draft)
+        with files.connected(draft) as backup:
+            if found := files.damage(backup):
+                raise CommandError(f"The backup came out damaged ({found}), so it was not kept.")
         draft.chmod(0o600)
         draft.replace(path)
 

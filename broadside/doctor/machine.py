@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import connection
@@ -13,9 +13,10 @@ from django.utils.timesince import timesince
 from accounts.models import User
 from board.models import Fight, Heartbeat, Job, Post
 from board.time import now
-from broadside.backups import automatic, write
+from broadside.backups import automatic, files, write
 from broadside.doctor.findings import Finding
 from broadside.models import BackupFailure, DemoMark
+from broadside.server.database_errors import RESTORE
 
 LATE = timedelta(minutes=5)
 SILENT = timedelta(seconds=30)
@@ -23,7 +24,9 @@ BACKUP_IS_LATE = timedelta(days=2)
 SET_THE_CLOCK = "Turn on time synchronisation: timedatectl set-ntp true. Deadlines will follow it."
 
 
-def database() -> Finding:
+def database(*, reads_it_all: bool) -> Finding:
+    if reads_it_all and (damage := files.damage()):
+        return Finding("Database", f"It is damaged ({damage}).", f"Stop the site. {RESTORE}")
     if write.is_behind():
         advice = "Run `broadside serve`, which backs it up and upgrades it."
         return Finding("Database", "It is empty, or from an older release.", advice)
@@ -49,15 +52,14 @@ def _disk() -> Finding:
 
 def backups() -> Finding:
     last = automatic.latest()
-    age = (
-        f"The last was made {timesince(last.at, now(), depth=1)} ago."
-        if last
-        else "There is none yet."
-    )
+    age = f"The last was made {_ago(last.at)}." if last else "There is none yet."
     if not settings.BACKS_UP_DAILY or DemoMark.objects.exists():
         return Finding("Backups", f"Daily backups are switched off. {age}")
     if failure := BackupFailure.objects.first():
-        advice = f"Make room in {automatic.folder()}, and let the site write there."
+        advice = (
+            "Put right any problem with the database or the disk, "
+            f"and check that the site may write in {automatic.folder()}."
+        )
         return Finding(
             "Backups", f"The last try failed: {failure.reason.rstrip('.')}. {age}", advice
         )
@@ -84,9 +86,7 @@ def _clock() -> Finding:
 def _scheduler() -> Finding:
     heartbeat, late = Heartbeat.objects.first() or Heartbeat(), now() - LATE
     if heartbeat.at and heartbeat.at < now() - SILENT:
-        found = (
-            f"It last ran {timesince(heartbeat.at, now(), depth=1)} ago, so every clock is stopped."
-        )
+        found = f"It last ran {_ago(heartbeat.at)}, so every clock is stopped."
         return Finding(
             "Scheduler", found, "Start `broadside serve`, or read its log for why it stopped."
         )
@@ -100,3 +100,8 @@ def _scheduler() -> Finding:
         advice = "Read the log of `broadside serve`. If you use none, run `broadside tick` often."
         return Finding("Scheduler", f"Deadlines or jobs that are overdue: {stuck}.", advice)
     return Finding("Scheduler", "It is running." if heartbeat.at else "Nothing is overdue.")
+
+
+def _ago(moment: datetime) -> str:
+    is_recent = moment > now() - timedelta(minutes=1)
+    return "under a minute ago" if is_recent else f"{timesince(moment, now(), depth=1)} ago"

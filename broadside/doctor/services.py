@@ -67,7 +67,7 @@ def _mail(to: str) -> Finding:
 
 def _mail_advice(error: Exception) -> str:
     if isinstance(error, smtplib.SMTPAuthenticationError):
-        return "Correct the user and password in EMAIL_URL. Percent-encode any / ? # or @ in them."
+        return "Correct the user and password in EMAIL_URL. Percent-encode any $ / ? # or @."
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         return "Try another address. If that fails too, EMAIL_URL may need a user and a password."
     if isinstance(error, smtplib.SMTPSenderRefused | smtplib.SMTPDataError):

@@ -1,5 +1,8 @@
 """The governor's page of checks and backups."""
 
+from datetime import UTC, datetime
+from typing import Any
+
 from allauth.account.models import EmailAddress
 from allauth.core import ratelimit
 from django import forms
@@ -9,7 +12,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
@@ -18,8 +21,12 @@ from board.downloads import download_view
 from board.forms.pages import posted
 from board.models import Notification
 from board.notifications.notify import notify
+from board.time import now
 from broadside.backups import automatic
 from broadside.doctor import address, machine, services
+from broadside.doctor.findings import Finding
+
+SECONDS_KEPT = 300
 
 
 class ChecksForm(forms.Form):
@@ -50,16 +57,29 @@ def _governor(request: HttpRequest) -> User:
     return governor
 
 
+def _recent(request: HttpRequest, key: str) -> dict[str, Any]:
+    """What a form left in the session for the page that it leads to."""
+    left: dict[str, Any] = request.session.get(key, {})
+    return left if 0 <= now().timestamp() - left.get("at", 0) < SECONDS_KEPT else {}
+
+
 def page(request: HttpRequest) -> HttpResponse:
     """Opening it calls nothing. Its button runs the checks that do."""
     own = EmailAddress.objects.filter(user=_governor(request)).values_list("email", flat=True)
     form = ChecksForm(posted(request), initial={"mail_to": own.first()})
-    findings = [machine.database(), *machine.check()]
     if form.is_valid():
-        findings = [*address.check(), *findings, *services.check(form.cleaned_data["mail_to"])]
+        database, mail_to = machine.database(reads_it_all=True), form.cleaned_data["mail_to"]
+        found = [*address.check(), database, *machine.check(), *services.check(mail_to)]
+        request.session["checks"] = {"at": now().timestamp(), "findings": found}
+        return redirect("health")
+    if checked := _recent(request, "checks"):
+        findings = [Finding(*each) for each in checked["findings"]]
+    else:
+        findings = [machine.database(reads_it_all=False), *machine.check()]
     context = {
         "title": "Health and backups",
         "form": form,
+        "checked_at": checked and datetime.fromtimestamp(checked["at"], UTC),
         "findings": sorted(findings, key=lambda each: not each.advice),
         "backups": automatic.every(),
         "kept_for": settings.BACKUPS_KEPT_FOR.days,
@@ -76,8 +96,12 @@ def download(request: HttpRequest, name: str) -> HttpResponseBase:
     if (backup := next((it for it in automatic.every() if it.path.name == name), None)) is None:
         raise Http404
     if form.is_valid():
-        told, words = moderators().filter(is_superuser=True), "A governor has downloaded a backup"
+        told, words = moderators().filter(is_superuser=True), "A governor has unlocked a backup"
         notify(told, Notification.Kind.NEWS, words, reverse("health"))
+        request.session["unlocked"] = {"at": now().timestamp(), "name": name}
+        return redirect(request.path)
+    is_unlocked = _recent(request, "unlocked").get("name") == name
+    if is_unlocked and "file" in request.GET:
         return FileResponse(backup.path.open("rb"), as_attachment=True)
     context = {"form": form, "backup": backup, "has_password": governor.has_usable_password()}
-    return render(request, "admin/download_backup.html", context)
+    return render(request, "admin/download_backup.html", context | {"is_unlocked": is_unlocked})

@@ -6,6 +6,9 @@ from django.db import DatabaseError
 
 NO_ROOM = ("SQLITE_FULL", "SQLITE_IOERR", "53100")  # the last is PostgreSQL's
 DAMAGED = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
+RESTORE = (
+    "`broadside restore FILE --overwrite` replaces it with a backup, and keeps the damaged file."
+)
 
 
 def code_of(error: DatabaseError | sqlite3.Error) -> str:
@@ -23,8 +26,5 @@ def advice(error: DatabaseError | sqlite3.Error, data_dir: object) -> str:
         disk = "PostgreSQL" if code_of(error).isdigit() else data_dir
         return f"The disk of {disk} is full, or failing. Make room, and run this again."
     if code_of(error).startswith(DAMAGED):
-        return (
-            "It is damaged. `broadside restore FILE --overwrite` replaces it with a backup, "
-            "and keeps the damaged file."
-        )
+        return f"It is damaged. {RESTORE}"
     return "Check DATABASE_URL and BROADSIDE_DATA_DIR. `broadside serve` sets up a new database."

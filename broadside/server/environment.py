@@ -21,8 +21,15 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
-def flag(name: str, default: str = "") -> bool:
-    return text(name, default).lower() in Env.BOOLEAN_TRUE_STRINGS
+def flag(name: str) -> bool:
+    return text(name).lower() in Env.BOOLEAN_TRUE_STRINGS
+
+
+def on_unless_off(name: str) -> bool:
+    """A word that was not understood must not turn it off."""
+    if text(name) and not flag(name) and text(name).lower() not in ("off", "0", "no", "false"):
+        sys.exit(f"{name} must be on or off, and “{text(name)}” is neither.")
+    return flag(name) or not text(name)
 
 
 def number(name: str, default: int) -> int:

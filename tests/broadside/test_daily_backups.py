@@ -11,6 +11,7 @@ from board.time import now
 from broadside.backups import automatic, write
 from tests.board.steps import notifications
 from tests.factories import PASSWORD
+from tests.surfer import Surfer
 
 MB = 1024 * 1024
 
@@ -60,6 +61,12 @@ def test_one_is_made_at_first_and_then_daily(disk, wait, governor):
     wait(hours=1)
     automatic.back_up_if_due()
     assert ages() == [0, 1]
+
+
+def test_a_site_with_nobody_in_it_is_not_backed_up(db, settings, tmp_path):
+    settings.DATA_DIR = tmp_path
+    automatic.back_up_if_due()
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_older_ones_are_thinned_and_none_outlasts_what_the_privacy_page_says(run_for, visitor):
@@ -112,28 +119,33 @@ def test_a_failure_is_tried_again_in_an_hour_and_the_warning_ends(disk, wait, go
 
 
 def test_only_the_governor_downloads_one_and_only_with_their_password(
-    disk, governor, officer, tusk, visitor
+    disk, wait, governor, officer, tusk, visitor
 ):
     disk.size = 5
     automatic.back_up_if_due()
     form = governor.get("/admin/").follow("Health and backups").follow("Daily")
-    assert "not your password" in form.submit("Download", password="a guess").error
+    assert "not your password" in form.submit("Continue", password="a guess").error
     assert notifications(governor) == []
-    file = form.submit("Download", password=PASSWORD)
+    assert "Your password" in governor.get(f"{form.url}?file")
+    unlocked = form.submit("Continue", password=PASSWORD)
+    file = unlocked.follow("Download")
     assert file.html == "\0" * 5
     assert file.response["Content-Disposition"].startswith('attachment; filename="daily-')
     assert "no-store" in file.response["Cache-Control"]
-    assert notifications(governor) == ["A governor has downloaded a backup"]
+    assert notifications(governor) == ["A governor has unlocked a backup"]
     assert [it.post(form.url, {"password": PASSWORD}).status for it in (officer, tusk)] == [403] * 2
     assert "Sign In" in visitor.post(form.url, {"password": PASSWORD})
+    assert "Your password" in Surfer(governor.user).get(file.url)
+    wait(minutes=5)
+    assert "Your password" in unlocked.follow("Download")
 
 
 def test_passwords_cannot_be_guessed_at_there(disk, governor):
     automatic.back_up_if_due()
     form = governor.get("/admin/health/").follow("Daily")
     for _ in range(10):
-        form.submit("Download", password="a guess")
-    assert "too often" in form.submit("Download", password=PASSWORD).error
+        form.submit("Continue", password="a guess")
+    assert "too often" in form.submit("Continue", password=PASSWORD).error
 
 
 def test_no_other_file_can_be_downloaded(disk, governor, tmp_path):

@@ -45,6 +45,7 @@ def test_a_test_mail_is_really_sent_but_not_by_opening_the_page(governor, mail):
     governor.get("/admin/health/")
     assert mail.received == []
     assert problems(governor, mail_to="pat@example.com") == []
+    assert "A test was sent to pat@example.com" in governor.get("/admin/health/")
     assert "A test was sent to sam@example.com" in doctor("--mail-to", "sam@example.com")
     assert mail.subjects("pat") == mail.subjects("sam") == ["[Broadside] A test"]
 

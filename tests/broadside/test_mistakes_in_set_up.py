@@ -55,3 +55,9 @@ def test_a_domain_that_is_more_than_a_name_is_refused(monkeypatch, typed):
 def test_a_domain_gives_the_address(monkeypatch):
     monkeypatch.setenv("BROADSIDE_DOMAIN", " Wars.Example.org ")
     assert environment.domain("BROADSIDE_DOMAIN") == SITE
+
+
+def test_backups_are_not_turned_off_by_a_word_that_is_not_understood(monkeypatch):
+    monkeypatch.setenv("BROADSIDE_BACKUPS", "daily")
+    with pytest.raises(SystemExit, match="must be on or off"):
+        environment.on_unless_off("BROADSIDE_BACKUPS")

@@ -98,8 +98,7 @@ def test_the_doctor_finds_a_sound_site_that_has_backed_itself_up(site):
     assert said.returncode == 0, said.stdout
     assert f"{site.url} answers" in said.stdout
     form = site.governor.get("/admin/health/").follow("Daily")
-    fields = dict(form.select("main form")[0].form_values()) | {"password": PASSWORD}
-    file = site.governor.client.post(form.url, data=fields)
+    file = site.governor.client.get(form.submit("Continue", password=PASSWORD).url + "?file")
     assert file.content.startswith(b"SQLite format 3")
     assert int(file.headers["Content-Length"]) == len(file.content)
 
@@ -112,9 +111,8 @@ def test_the_health_check_passes(site):
 
 @pytest.mark.parametrize("site", [WithCompose], indirect=True)
 def test_a_backup_is_piped_into_a_new_servers_volume(site, tmp_path):
-    assert site.run("backup", "/data/moving.backup").returncode == 0
     new = WithCompose(tmp_path, site.trusted)
-    file = (site.folder / "data/moving.backup").read_bytes()
+    file = subprocess.check_output(site.command("backup", "-"))
     subprocess.run(new.command("restore", "-"), input=file, check=True)
     assert "off for ada" in new.run("reset_sign_in").stdout
     assert not list(root_of(new.container).glob("usr/src/broadside/.*"))

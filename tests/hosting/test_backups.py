@@ -83,8 +83,10 @@ def test_restore_never_overwrites_unasked(site, tmp_path):
     later = everything(site)
     assert "add --overwrite" in site.run("restore", tmp_path / "backup").stderr
     assert everything(site) == later != at_backup
-    site.do("restore", tmp_path / "backup", "--overwrite")
+    said = site.do("restore", tmp_path / "backup", "--overwrite")
     assert everything(site) == at_backup
+    with closing(sqlite3.connect(re.search(r"is kept in (\S+)\.\n", said)[1])) as replaced:
+        assert ("Since the backup.",) in replaced.execute("SELECT text FROM board_post")
 
 
 def test_a_bad_file_is_named_and_changes_nothing(new_site, tmp_path):

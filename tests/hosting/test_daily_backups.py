@@ -1,9 +1,10 @@
 import os
 import pty
+import sqlite3
 import stat
 import subprocess
 import termios
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from tests.hosting.test_backups import everything
 from tests.server import BROADSIDE, environment, eventually
@@ -43,4 +44,19 @@ def test_progress_is_shown_in_a_terminal_and_nowhere_else(new_site, tmp_path):
     site, file = new_site("sqlite").seed(), tmp_path / "backup"
     assert "Copying: 100%" in in_a_terminal(site, "backup", file)
     assert "Restoring: 100%" in in_a_terminal(site, "restore", file, "--overwrite")
-    assert site.run("backup", file, "--overwrite").stderr == ""
+    piped = subprocess.run(
+        [BROADSIDE, "backup", "-"], env=environment(site.folder), capture_output=True
+    )
+    assert piped.stdout.startswith(b"SQLite format 3")
+    assert piped.stderr.startswith(b"Backed up")
+
+
+def test_the_doctor_finds_one_damaged_page(new_site):
+    database = (site := new_site("sqlite").seed()).folder / "broadside.sqlite3"
+    with closing(sqlite3.connect(database)) as file:
+        [(page,)] = file.execute("SELECT rootpage FROM sqlite_master WHERE name = 'board_entry'")
+        [(size,)] = file.execute("PRAGMA page_size")
+    with database.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"x" * size)
+    assert "PROBLEM Database: It is damaged" in site.run("doctor").stdout

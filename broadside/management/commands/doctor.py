@@ -19,7 +19,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *, mail_to: str | None, **options: Any) -> None:
-        problems = self.show(machine.database())
+        problems = self.show(machine.database(reads_it_all=True))
         if not problems:
             governors = EmailAddress.objects.filter(user__is_superuser=True).order_by(
                 "-verified", "pk"

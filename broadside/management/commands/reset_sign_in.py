@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from accounts import services
@@ -25,6 +26,8 @@ class Command(BaseCommand):
             asked = f"Nobody who can sign in is called {name}." if name else "Name one of them."
             raise CommandError(f"{asked} The site is governed by {listed(map(str, governors))}.")
         link = services.reset_sign_in(player)
+        if not settings.PUBLIC_URL:
+            self.stdout.write("If the site is served on another port, change the link to match.")
         self.stdout.write(
             f"Two-factor codes are off for {player}. This link sets a new password, once:\n{link}"
         )

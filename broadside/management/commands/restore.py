@@ -28,9 +28,11 @@ class Command(BaseCommand):
             raise CommandError("A server is running on this database. Stop it first.")
         try:
             with sys.stdin.buffer if file == Path("-") else file.open("rb") as given:
-                restore(given)
+                replaced = restore(given)
         except OSError as error:
             raise CommandError(f"Cannot restore {file}: {error.strerror}.") from error
+        if replaced:
+            self.stdout.write(f"The site that was here is kept in {replaced}.")
         if Heartbeat.objects.filter(at__isnull=False).exists():
             self.stdout.write("Restored. Every clock gets back the time since the backup.")
         else:
