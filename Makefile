@@ -8,7 +8,7 @@ SAME_ON_POSTGRESQL := tests/gank/rules tests/jimothy/rules tests/gank/catalogue/
 	tests/board/markup tests/board/images/test_resize.py tests/board/tournaments/test_pairing.py \
 	tests/jimothy/rmb/test_reader.py tests/jimothy/rmb/test_audit.py tests/jimothy/rmb/test_whole_wars.py \
 	tests/jimothy/laboratory/test_statistics.py tests/jimothy/laboratory/test_refighting.py \
-	tests/broadside/test_replay.py
+	tests/broadside/test_replay.py tests/jimothy/rmb/test_audit_command.py
 
 .PHONY: run test test-all test-containers check bench measure faults
 

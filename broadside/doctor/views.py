@@ -82,7 +82,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "checked_at": checked and datetime.fromtimestamp(checked["at"], UTC),
         "findings": sorted(findings, key=lambda each: not each.advice),
         "backups": automatic.every(),
-        "kept_for": settings.BACKUPS_KEPT_FOR.days,
+        "kept_for": settings.BACKS_UP_DAILY and settings.BACKUPS_KEPT_FOR.days,
     }
     return render(request, "admin/health.html", admin.site.each_context(request) | context)
 

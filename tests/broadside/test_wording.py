@@ -7,7 +7,8 @@ import pytest
 from board.templatetags.board import when
 from board.time import now
 from tests.factories import PASSWORD, NationFactory, declare
-from tests.jimothy.steps import changes_rules, set_level
+from tests.jimothy.arrange import set_level
+from tests.jimothy.steps import changes_rules
 from tests.moves import make_move
 
 

@@ -3,9 +3,10 @@
 from decimal import Decimal
 
 from board.fights.choice import Submission
-from jimothy.models import HouseRulesVersion
+from jimothy.models import HouseRulesVersion, Nation
 from jimothy.regions import services as regions
 from jimothy.wars import fighting, proposing
+from tests.factories import declare, fresh
 
 
 def _submission(player, war):
@@ -31,3 +32,18 @@ def house_rules(governor, **figures):
     for name, value in {"pk": None, **figures}.items():
         setattr(version, name, value)
     regions.change_house_rules(governor=governor.user, version=version)
+
+
+def beats(player, nation, loser, losing_nation, **terms):
+    war = declare(fresh(nation), fresh(losing_nation), **terms)
+    accept(loser, war)
+    attack(player, war, 0)
+    surrender(loser, war)
+    return war
+
+
+def set_level(nation, level, modifier=0, **fields):
+    max_hp = 15 + 5 * level - 5 * modifier // 2
+    rows = Nation.objects.filter(pk=nation.pk)
+    rows.update(level=level, modifier=modifier, max_hp=max_hp, **fields)
+    nation.refresh_from_db()

@@ -3,9 +3,7 @@
 import json
 
 from broadside.replay import replay
-from jimothy.models import Nation, War
-from tests.factories import declare, fresh
-from tests.jimothy import arrange
+from jimothy.models import War
 
 ATTACK, DECLINE, WITHDRAW = "Attack", "Decline", "Withdraw"
 STAKES_OWED = "The stakes are now owed."
@@ -26,21 +24,6 @@ def declares(player, enemies, **fields):
 
 def attacks(player, war, forces, **fields):
     return player.play(war, ATTACK, defense_forces=str(forces), **fields)
-
-
-def beats(player, nation, loser, losing_nation, **terms):
-    war = declare(fresh(nation), fresh(losing_nation), **terms)
-    arrange.accept(loser, war)
-    arrange.attack(player, war, 0)
-    arrange.surrender(loser, war)
-    return war
-
-
-def set_level(nation, level, modifier=0, **fields):
-    max_hp = 15 + 5 * level - 5 * modifier // 2
-    rows = Nation.objects.filter(pk=nation.pk)
-    rows.update(level=level, modifier=modifier, max_hp=max_hp, **fields)
-    nation.refresh_from_db()
 
 
 def changes_rules(governor, **figures):

@@ -4,7 +4,8 @@ from broadside import demo
 from broadside.replay import replay
 from jimothy.models import War
 from tests.jimothy import arrange
-from tests.jimothy.steps import beats, ending, hit_points
+from tests.jimothy.arrange import beats
+from tests.jimothy.steps import ending, hit_points
 
 
 def test_the_ladder_ranks_by_level(tusk, tusk_reach, grenadia, grenadia_nation, saltmarch, visitor):

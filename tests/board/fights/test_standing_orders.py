@@ -5,7 +5,7 @@ from board import scheduler
 from board.fights import standing_orders
 from board.models import Order, Outgoing
 from tests.factories import fresh, make_character, open_encounter, rule
-from tests.jimothy.steps import set_level
+from tests.jimothy.arrange import set_level
 from tests.moves import make_move
 
 NEXT, KEEP = "Write your next attack now", "Keep attacking for me"

@@ -4,7 +4,7 @@ from board.notifications.notify import notify_on_site
 from jimothy.models import Nation
 from tests.board.steps import notifications
 from tests.factories import NationFactory, declare, fresh, open_encounter, rule
-from tests.jimothy.steps import set_level
+from tests.jimothy.arrange import set_level
 from tests.moves import make_move
 
 

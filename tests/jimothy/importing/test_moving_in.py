@@ -11,7 +11,7 @@ from jimothy.models import Claim, Nation
 from tests.board.moderation.steps import make_ruling
 from tests.board.steps import change_settings, notifications, sign_up
 from tests.factories import PASSWORD, NationFactory, fresh
-from tests.jimothy.steps import beats
+from tests.jimothy.arrange import beats
 from tests.surfer import Surfer
 
 ROSTER = 'Nation,Level,Wins,Losses,Defense Forces\nQuill Haven,4,5,2,"9,400.50"\nNightfold,2,,,'

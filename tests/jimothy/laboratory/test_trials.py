@@ -6,8 +6,9 @@ from jimothy.laboratory import inputs
 from jimothy.models import Nation, War
 from tests.factories import NationFactory, rule
 from tests.jimothy import arrange
+from tests.jimothy.arrange import beats, set_level
 from tests.jimothy.laboratory.steps import ADOPT, LABORATORY, tries
-from tests.jimothy.steps import attacks, beats, set_level
+from tests.jimothy.steps import attacks
 
 
 def in_brief(page, label):

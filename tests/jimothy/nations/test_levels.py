@@ -1,7 +1,8 @@
 import pytest
 
 from tests.jimothy import arrange
-from tests.jimothy.steps import attacks, beats, declares, ending, set_level, stat_block
+from tests.jimothy.arrange import beats, set_level
+from tests.jimothy.steps import attacks, declares, ending, stat_block
 
 pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
 

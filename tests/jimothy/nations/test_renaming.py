@@ -4,7 +4,7 @@ import pytest
 
 from jimothy.models import Nation
 from tests.factories import declare, fresh
-from tests.jimothy.steps import set_level
+from tests.jimothy.arrange import set_level
 
 RENAME = "Rename"
 

@@ -8,7 +8,7 @@ from jimothy.regions import services as regions
 from tests.board.steps import change_settings
 from tests.factories import NationFactory, declare, fresh, player
 from tests.jimothy import arrange
-from tests.jimothy.steps import beats, set_level
+from tests.jimothy.arrange import beats, set_level
 
 NEWS = "/jimothy/regions/jimothy/news/"
 

@@ -12,9 +12,10 @@ from jimothy.models import Nation, RmbPost, RmbWar, War
 from jimothy.rmb import confirming
 from jimothy.rmb.reader.read_post import read
 from tests.factories import fresh, rule
+from tests.jimothy.arrange import set_level
 from tests.jimothy.rmb.pastes import WAR, timed
 from tests.jimothy.rmb.steps import AUDIT, checks, counts
-from tests.jimothy.steps import ending, set_level, stat_block
+from tests.jimothy.steps import ending, stat_block
 
 pytestmark = pytest.mark.usefixtures("stored_tasks_are_checked")
 

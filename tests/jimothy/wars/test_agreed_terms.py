@@ -5,7 +5,8 @@ from jimothy.models import StatBlockImport, War
 from tests.board.steps import notifications
 from tests.factories import answer, declare, fresh, rule
 from tests.jimothy import arrange
-from tests.jimothy.steps import STAT_BLOCK, attacks, beats
+from tests.jimothy.arrange import beats
+from tests.jimothy.steps import STAT_BLOCK, attacks
 
 
 def told(player):

@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from tests.factories import declare, fresh, rule
 from tests.jimothy import arrange
+from tests.jimothy.arrange import set_level
 from tests.jimothy.steps import (
     DECLINE,
     STAKES_OWED,
@@ -12,7 +13,6 @@ from tests.jimothy.steps import (
     attacks,
     declares,
     ending,
-    set_level,
     standing,
     stat_block,
 )

@@ -2,15 +2,8 @@ import pytest
 
 from tests.factories import fresh
 from tests.jimothy import arrange
-from tests.jimothy.steps import (
-    attacks,
-    declares,
-    ending,
-    hit_points,
-    set_level,
-    standing,
-    stat_block,
-)
+from tests.jimothy.arrange import set_level
+from tests.jimothy.steps import attacks, declares, ending, hit_points, standing, stat_block
 
 
 @pytest.fixture

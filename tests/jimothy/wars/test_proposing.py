@@ -2,15 +2,8 @@ import pytest
 
 from jimothy.models import War
 from tests.factories import NationFactory
-from tests.jimothy.steps import (
-    WITHDRAW,
-    attacks,
-    declares,
-    set_level,
-    standing,
-    stat_block,
-    try_declaring,
-)
+from tests.jimothy.arrange import set_level
+from tests.jimothy.steps import WITHDRAW, attacks, declares, standing, stat_block, try_declaring
 
 pytestmark = pytest.mark.usefixtures("tusk_reach", "grenadia_nation")
 

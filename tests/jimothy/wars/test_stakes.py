@@ -2,7 +2,8 @@ import pytest
 
 from jimothy.models import War
 from tests.jimothy import arrange
-from tests.jimothy.steps import STAKES_OWED, attacks, beats, declares
+from tests.jimothy.arrange import beats
+from tests.jimothy.steps import STAKES_OWED, attacks, declares
 
 FLAG = "The loser flies the winner's flag."
 
