@@ -138,7 +138,8 @@ def players(url, war):
 class Crowd:
     """Clients who attack whenever they can, several to each seat, and note what they were told."""
 
-    def __init__(self, url, wars, each_seat=1):
+    def __init__(self, url, wars, each_seat=1, pause=0.02):
+        self._pause = pause
         self.acknowledged, self.statuses = [], []  # (war's address, entry it followed, words)
         self._stopped, self._numbers = threading.Event(), count()
         self._threads = [
@@ -159,7 +160,7 @@ class Crowd:
             thread.join()
 
     def _play(self, player, url):
-        while not self._stopped.wait(0.02):
+        while not self._stopped.wait(self._pause):
             try:
                 page = player.get(f"{url}?page=9999")
                 self.statuses.append(page.status)

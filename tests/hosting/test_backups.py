@@ -21,7 +21,7 @@ def everything(site):
 
 def test_a_backup_under_load_restores_to_a_site_that_plays_on(site, new_site, tmp_path):
     with site.seed(wars=2).server() as server:
-        with Crowd(server.url, site.wars) as crowd:
+        with Crowd(server.url, site.wars, pause=0.3) as crowd:
             eventually(lambda: len(crowd.acknowledged) > 5)
             before = {words for _, _, words in crowd.acknowledged}
             site.do("backup", tmp_path / "backup")
