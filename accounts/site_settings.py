@@ -41,7 +41,8 @@ class SiteSettings(models.Model):
     news_sent_on = models.DateField(null=True)
 
     steps_done = models.JSONField(default=list)  # of the set-up checklist
-    # Changes with the row, and with the list of pages. It is in cache keys and in files' addresses.
+    footer_pages = models.JSONField(default=list)  # the slug and the title of each that is shown
+    # Changes with the row. It is in cache keys and in files' addresses.
     version = models.CharField(max_length=8, blank=True)
 
     class Meta:
@@ -96,7 +97,7 @@ def forget() -> None:
 
 @transaction.atomic
 def change(step_done: str = "", **fields: Any) -> None:
-    """The caller has checked who is asking. With no fields, it only gives them a new version."""
+    """The caller has checked who is asking."""
     row = SiteSettings.objects.select_for_update().get_or_create(pk=1)[0]
     if step_done and step_done not in row.steps_done:
         fields["steps_done"] = [*row.steps_done, step_done]

@@ -38,5 +38,5 @@ urlpatterns = [
     path("setup/", first_run.set_up_site, name="founding"),
     path("setup/<slug:token>/", first_run.set_up_site, name="founding"),
     path("oembed", oembed.oembed, name="oembed"),
-    path("healthz", views.healthz, name="healthz"),
+    path("healthz", health.healthz, name="healthz"),
 ]

@@ -47,6 +47,7 @@ class Migration(migrations.Migration):
                 ("for_discord", models.JSONField(default=list)),
                 ("news_sent_on", models.DateField(null=True)),
                 ("steps_done", models.JSONField(default=list)),
+                ("footer_pages", models.JSONField(default=list)),
                 ("version", models.CharField(blank=True, max_length=8)),
             ],
             options={

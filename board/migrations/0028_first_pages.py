@@ -28,8 +28,11 @@ def add_pages(apps: Any, schema_editor: Any) -> None:
         apps.get_model("board", "Page").objects.create(
             slug=slug, title=title, text=text, html=html, rulebook=rulebook
         )
+    shown = [[slug, title] for slug, title, text, _ in PAGES if text or slug == "privacy"]
+    settings = apps.get_model("accounts", "SiteSettings").objects
+    settings.update_or_create({"footer_pages": shown}, pk=1)
 
 
 class Migration(migrations.Migration):
-    dependencies = [("board", "0027_own_site")]
+    dependencies = [("accounts", "0011_own_site"), ("board", "0027_own_site")]
     operations = [migrations.RunPython(add_pages, migrations.RunPython.noop)]

@@ -89,7 +89,8 @@ def save_page(*, governor: User, page: Page, text: str, note: str = "", **fields
         if (page.rulebook and page.text) or (game_before and text_before):
             _announce(governor, page, page.rulebook or game_before, note)
         page.save()
-    site_settings.change()
+    shown = Page.objects.exclude(slug=Page.FRONT).filter(Page.IS_WRITTEN)
+    site_settings.change(footer_pages=list(shown.values_list("slug", "title")))
     return page
 
 

@@ -1,5 +1,4 @@
 from django import template
-from django.db.models import QuerySet
 
 from accounts import site_settings
 from board import colours, identity
@@ -12,11 +11,6 @@ register.filter(colours.on_light)
 @register.simple_tag(takes_context=True)
 def icon(context: template.Context, name: str) -> str:
     return identity.icon_url(context.get("site_settings") or site_settings.last_read(), name)
-
-
-@register.simple_tag
-def footer_pages() -> QuerySet[Page]:
-    return Page.objects.exclude(slug=Page.FRONT).filter(Page.IS_WRITTEN).only("slug", "title")
 
 
 @register.inclusion_tag("board/site/_own_rules.html")

@@ -1,4 +1,4 @@
-"""The governor's page of checks and backups."""
+"""The health check for machines, and the governor's page of checks and backups."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -10,14 +10,16 @@ from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 
 from accounts.models import User, moderators, signed_in
 from board.downloads import download_view
+from board.fights import outages
 from board.forms.pages import posted
 from board.models import Notification
 from board.notifications.notify import notify
@@ -49,6 +51,16 @@ class PasswordForm(forms.Form):
             raise forms.ValidationError("That was tried too often. Wait a minute.")
         if not signed_in(self.request).check_password(self.cleaned_data["password"]):
             raise forms.ValidationError("That is not your password.")
+
+
+@never_cache
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    if seen := address.what_arrived(request):
+        return JsonResponse(seen)
+    if outages.can_take_a_move():
+        return HttpResponse("ok\n", "text/plain")
+    return HttpResponse("The database takes no writes.\n", "text/plain", status=503)
 
 
 def _governor(request: HttpRequest) -> User:

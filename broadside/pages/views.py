@@ -4,23 +4,21 @@ import sys
 from itertools import chain
 
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import site_settings
 from accounts.models import User
 from board import access, identity
 from board.errors import log_errors
-from board.fights import games, outages, previews
+from board.fights import games, previews
 from board.forms.recover_text import prose_in, show_unsent_text
 from board.locks import CANNOT_WRITE
 from board.models import Fight, Forum, Page, Tournament
 from board.threads import announcements, unread
 from board.threads.views.announcements import dismissed_in
-from broadside.doctor import address
 from broadside.pages import first_run
 
 RECENT_THREADS = 5
@@ -59,16 +57,6 @@ def home(request: HttpRequest) -> HttpResponse:
             context["panel"] = games.of(fight).pages.panel(games.load(fight))
             context["showpiece"] = fight.thread
     return render(request, "broadside/home.html", context)
-
-
-@never_cache
-@require_safe
-def healthz(request: HttpRequest) -> HttpResponse:
-    if seen := address.what_arrived(request):
-        return JsonResponse(seen)
-    if outages.can_take_a_move():
-        return HttpResponse("ok\n", "text/plain")
-    return HttpResponse("The database takes no writes.\n", "text/plain", status=503)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

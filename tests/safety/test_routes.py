@@ -47,7 +47,7 @@ def stored(table):
     """The table's rows, less the data that a mere read may change."""
     if MODELS[table] is ReadMarker:
         chosen = ReadMarker.objects.filter(Q(following=True) | Q(dismissed=True))
-        return list(chosen.values("player"))
+        return list(chosen.order_by("pk").values("player"))
     ignored = dict.fromkeys(["has_unread_notifications", "stored_tasks", "tasks_expire_at"])
     return [row | ignored for row in MODELS[table]._base_manager.order_by("pk").values()]
 
