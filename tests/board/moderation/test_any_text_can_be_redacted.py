@@ -57,7 +57,8 @@ NOT_PUBLISHED = {
     "campaign.full_text handout.full_text nation.full_text region.full_text",
     "a moderator's own": "forum.slug forum.name forum.description houserulesversion.note "
     "season.name page.slug page.title page.text page.html page.full_text sitesettings.own_name "
-    "sitesettings.tagline sitesettings.region_url sitesettings.discord_url",
+    "sitesettings.tagline sitesettings.region_url sitesettings.discord_url "
+    "sitesettings.footer_pages",
     "codes and numbers": "forum.game fight.game fight.takeback seat.task_code fighttask.code "
     "order.trigger ruling.subject case.place punishment.game nation.dbid nation.flag_url "
     "character.build character.states character.ranks ledgerline.numbers ledgerline.ranks "
