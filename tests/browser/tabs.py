@@ -57,7 +57,7 @@ class Tab:
         button, sent = self.page.get_by_role("button", name=name).last, []
         self.page.on("request", lambda each: sent.append(is_a_form(each)))
         button.tap(trial=True)  # scrolls to it, and tries again if a live update replaces it
-        box = button.evaluate("each => each.getBoundingClientRect().toJSON()")
+        box = button.evaluate_all("([each]) => each.getBoundingClientRect().toJSON()")  # one step
         with self.sending() if self._sends_in_place(button) else self.page.expect_event("load"):
             for _ in range(2):  # the button's own `tap` would wait for the first one's page
                 self.page.touchscreen.tap(box["x"] + 9, box["y"] + 9)
@@ -65,7 +65,9 @@ class Tab:
         return sent.count(True)
 
     def _sends_in_place(self, button):
-        return self.has_scripts and button.evaluate("each => Boolean(each.closest('#composer'))")
+        """It is found and tested in one step, since a preview can replace it between two."""
+        button.wait_for(state="attached")
+        return self.has_scripts and button.and_(self.page.locator("#composer *")).count() > 0
 
     def open_options(self):
         self.page.locator("#thread-options summary").click()
