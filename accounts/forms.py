@@ -9,7 +9,7 @@ from allauth.account.models import EmailAddress
 from django.core.exceptions import ValidationError
 
 from accounts import reserved
-from accounts.models import User, is_name_letter
+from accounts.models import User, is_name_letter, player_called
 
 EMAIL_IS_BARRED = "That address belongs to an account that is muted, banned, suspended or removed."
 
@@ -54,9 +54,22 @@ class ResetPasswordForm(forms.ResetPasswordForm):  # type: ignore[misc]
         return email
 
 
+def as_a_username(typed: str) -> str:
+    return "".join(filter(is_name_letter, "_".join(typed.split())))[:28].strip("_")
+
+
 def nearest_free_name(typed: str) -> str:
-    stem = "".join(filter(is_name_letter, "_".join(typed.split())))[:28].strip("_")
+    stem = as_a_username(typed)
     for name in (stem, f"{stem}2", f"{stem}3") if stem else ():
         with suppress(ValidationError):
             return str(get_adapter().clean_username(name))
     return ""
+
+
+def likely_free_name(typed: str) -> str:
+    """For a form's first value. It skips the search for look-alikes, which reads every name."""
+    with suppress(ValidationError):
+        name: str = get_adapter().clean_username(as_a_username(typed), shallow=True)
+        if not (player_called(name) or reserved.is_name_reserved(name)):
+            return name
+    return nearest_free_name(typed)

@@ -3,14 +3,14 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser
+from django.contrib.sessions.base_session import AbstractBaseSession
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
 from django.http import HttpRequest
-from django.urls import reverse
 from django.utils import timezone
 
-from accounts import names
+from accounts import addresses, names
 from accounts.site_settings import SiteSettings  # noqa: F401 (a model of this app)
 
 
@@ -69,7 +69,7 @@ class User(AbstractUser):
         super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
-        return reverse("profile", args=[self.pk])
+        return addresses.url("profile", self.pk)
 
     @property
     def is_governor(self) -> bool:
@@ -97,6 +97,12 @@ class User(AbstractUser):
         return (self.is_governor and not other.is_superuser) or (
             self.is_moderator and not (other.is_staff or other.is_superuser)
         )
+
+
+class Session(AbstractBaseSession):
+    """It names its player, so that one query loads both. See `accounts.sessions`."""
+
+    player = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
 
 
 class ReservedName(models.Model):

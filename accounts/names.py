@@ -49,10 +49,11 @@ def why_not(name: str, taken: Iterable[str] = (), *, may_be_official: bool = Fal
     for title in () if may_be_official else (*OFFICIAL, site_settings.current().name):
         if _alike(name, title) or _alike(name, f"The {title}"):
             return f"That name could be taken for the site’s own “{title}”. Pick another."
+    its_shapes, its_folded = shapes(name), folded(name)
     for other in taken:
-        if folded(other) == folded(name):
+        if folded(other) == its_folded:
             return f"The name {other} already exists. Pick another."
-        if _alike(name, other):
+        if its_shapes & shapes(other, is_taken=True):
             return f"That name looks too much like {other}, which is taken. Pick another."
     return None
 
@@ -71,7 +72,7 @@ def _alike(name: str, other: str) -> bool:
     return not shapes(name).isdisjoint(shapes(other, is_taken=True))
 
 
-@lru_cache(maxsize=64)  # the new name is compared with each taken one
+@lru_cache(maxsize=64)  # most names have one spelling for all three keys
 def _shape(text: str) -> str:
     return " ".join("".join(map(_prototype, unicodedata.normalize("NFKD", text))).split())
 
