@@ -8,6 +8,7 @@ from accounts import site_settings
 from board import identity
 from board.images import resize
 from board.live.stream import Application, Message, Receive, Send, refuse
+from broadside.server.pages import Pages
 
 # Larger than the limit on a picture, so that the form can refuse one and keep the typed text.
 LARGEST_MB = 40
@@ -19,7 +20,7 @@ TOO_LARGE = (
 )
 
 
-def buffered(pages: Application) -> Application:
+def buffered(pages: Pages) -> Application:
     async def application(scope: Message, receive: Receive, send: Send) -> None:
         if int(dict(scope["headers"]).get(b"content-length", 0)) > LARGEST:
             return await _too_large(send)
@@ -33,12 +34,7 @@ def buffered(pages: Application) -> Application:
                 if body.tell() > LARGEST:
                     return await _too_large(send)
             body.seek(0)
-
-            async def replay() -> Message:
-                chunk = body.read(CHUNK)
-                return {"type": "http.request", "body": chunk, "more_body": len(chunk) == CHUNK}
-
-            await pages(scope, replay, send)
+            await pages(scope, body, receive, send)
         return None
 
     return application
