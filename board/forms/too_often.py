@@ -1,19 +1,19 @@
 from collections.abc import Callable
 from functools import wraps
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
 from board.rate_limits import TooOften
 
-View = Callable[[HttpRequest], HttpResponse]
+View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def refused_if_too_often(view: View) -> View:
     """For a page with no form to show the refusal on. Reloading it later repeats the request."""
 
     @wraps(view)
-    def limited(request: HttpRequest) -> HttpResponse:
+    def limited(request: HttpRequest) -> HttpResponseBase:
         try:
             return view(request)
         except TooOften as refusal:

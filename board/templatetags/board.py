@@ -2,7 +2,7 @@ import secrets
 from datetime import datetime
 
 from django import template
-from django.forms.utils import flatatt
+from django.contrib.staticfiles.storage import staticfiles_storage
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.html import format_html
@@ -27,7 +27,6 @@ TOKENS = (
 register = template.Library()
 register.filter(figure)
 register.filter(signed)
-register.filter(flatatt)
 
 # Each unit, its seconds, and how many of it before it is used. Turns are counted in hours.
 UNITS = (
@@ -43,6 +42,11 @@ UNITS = (
 def csrf_token(context: template.Context) -> str:
     """Stands in for Django's tag, so that every form gets a one-time token, the admin's too."""
     return form_tokens(context.get("csrf_token", ""))
+
+
+@register.simple_tag
+def static(name: str) -> str:
+    return str(staticfiles_storage.url(name))
 
 
 def form_tokens(csrf: object) -> str:

@@ -1,7 +1,9 @@
 from django import template
 from django.db.models import Count
+from django.utils.timezone import get_current_timezone_name
 
 from accounts import site_settings
+from board import site_cache
 from board.models import Forum, Season, Tournament
 from board.moderation import statistics
 from board.time import now
@@ -13,7 +15,7 @@ register = template.Library()
 def community_statistics() -> dict[str, object]:
     newcomers = statistics.newcomers_with_no_opponent()
     return {
-        "weeks": statistics.weeks(),
+        "weeks": site_cache.cached(("weeks", get_current_timezone_name()), statistics.weeks),
         "newcomers": newcomers[: statistics.MOST_NEWCOMERS],
         "newcomer_count": newcomers.count(),
     }

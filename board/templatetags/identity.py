@@ -1,6 +1,7 @@
 from django import template
 
 from accounts import site_settings
+from accounts.site_settings import SiteSettings
 from board import colours, identity
 from board.models import Page
 
@@ -8,9 +9,9 @@ register = template.Library()
 register.filter(colours.on_light)
 
 
-@register.simple_tag(takes_context=True)
-def icon(context: template.Context, name: str) -> str:
-    return identity.icon_url(context.get("site_settings") or site_settings.last_read(), name)
+@register.simple_tag
+def icon(site: SiteSettings | None, name: str) -> str:
+    return identity.icon_url(site or site_settings.last_read(), name)
 
 
 @register.inclusion_tag("board/site/_own_rules.html")

@@ -27,6 +27,6 @@ def events_in_the_lobby(game: str) -> dict[str, object]:
     return {
         "tournaments": rows[:MOST_OPEN],
         "season": season,
-        "standings": season and seasons.standings(season, game, TOP_OF_THE_SEASON),
+        "standings": season and seasons.for_showing(season, game)[:TOP_OF_THE_SEASON],
         "avatar": games.get(game).avatar,
     }
