@@ -1,18 +1,17 @@
 """All the rules on who may read a row and who may publish."""
 
 from collections.abc import Collection, Iterable
-from datetime import timedelta
 from functools import cache
 from typing import Any, TypeVar
 
 from django.apps import apps
-from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from accounts import site_settings
 from accounts.models import User
+from board import rate_limits
 from board.models import (
     Case,
     Entrant,
@@ -38,7 +37,7 @@ from board.time import now
 
 Reader = User | AnonymousUser | None
 R = TypeVar("R", bound=Model)
-MINUTE = timedelta(minutes=1)
+REMOVED_WORDS = Removal.objects.filter(source="", in_force=True).exclude(was="")
 # The lookups from each model to its forum. A game adds its models with `register`. An unregistered
 # model raises, so that nothing is public by accident.
 FORUM_LOOKUPS: dict[type[Model], tuple[str, ...]] = {
@@ -317,8 +316,7 @@ def check_not_removed(player: User, texts: Collection[str], thread_ids: Iterable
     Words removed from a whole thread have no known writer, so only the first rule applies.
     """
     ids = set(thread_ids)
-    removals = Removal.objects.filter(source="", in_force=True).exclude(was="")
-    for removal in removals if texts else ():
+    for removal in REMOVED_WORDS.all() if texts else ():
         is_theirs = removal.player_id == player.pk and removal.home != Thread._meta.label_lower
         applies = is_theirs or not ids.isdisjoint(removal.threads)
         for words in filter(None, map(removal.found_in, texts if applies else ())):
@@ -378,12 +376,7 @@ def check_unlocked(thread: Thread) -> None:
 
 def check_may_post(player: User, text: str) -> None:
     check_may_write(player, text)
-    limit = settings.POSTS_PER_MINUTE
-    recent = Post.objects.filter(
-        author=player.pk, created_at__range=(now() - MINUTE, now() + MINUTE)
-    )
-    if recent.count() >= limit:
-        raise Refusal(f"A player makes at most {limit} posts a minute. Wait a moment.")
+    rate_limits.check_posts(player)
 
 
 def may_edit(player: User, post: Post) -> bool:
@@ -403,10 +396,10 @@ def why_no_delete(player: User, post: Post) -> str | None:
 
 def is_started_by(player: User, thread: Thread) -> bool:
     """False for tournament fights and mirrored wars, which the site starts in a player's name."""
+    if thread.author_id != player.pk:
+        return False
     fight = getattr(thread, "fight", None)
-    return thread.author_id == player.pk and not (
-        fight and (fight.tournament_id or fight.is_mirrored)
-    )
+    return not (fight and (fight.tournament_id or fight.is_mirrored))
 
 
 def why_no_rename(player: User, thread: Thread) -> str | None:

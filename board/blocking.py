@@ -36,8 +36,12 @@ def blocked_by(reader: object) -> set[int]:
     return set(reader.blocked.values_list("pk", flat=True))
 
 
-def has_blocked(player: User, other_id: int | None) -> bool:
-    return bool(other_id and player.has_blocked and player.blocked.filter(pk=other_id).exists())
+def without_those_who_blocked(other_id: int | None, players: Iterable[User]) -> list[User]:
+    players = list(players)
+    if not (other_id and any(each.has_blocked for each in players)):
+        return players
+    blocking = set(User.objects.filter(blocked=other_id).values_list("pk", flat=True))
+    return [each for each in players if each.pk not in blocking]
 
 
 def either_way(player_id: int, lookup: str) -> Q:

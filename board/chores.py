@@ -1,8 +1,8 @@
 """Deletes what has expired, and that nothing else would ever look at again."""
 
-from django.contrib.sessions.models import Session
 from django.db import connection
 
+from accounts.models import Session
 from board.fights import outages
 from board.notifications import devices
 from board.time import now

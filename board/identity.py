@@ -1,9 +1,9 @@
 """The site's own name, colour and icons, for the pages and messages that show them."""
 
-from django.templatetags.static import static
-from django.urls import reverse
+from django.contrib.staticfiles.storage import staticfiles_storage
 
 from accounts import site_settings
+from accounts.addresses import url
 from accounts.site_settings import SiteSettings
 from board import colours
 
@@ -13,8 +13,8 @@ ICONS = {"192": 192, "512": 512, "apple": 180, "maskable": 512, "logo": 96}  # t
 def icon_url(site: SiteSettings, name: str) -> str:
     """`name` is one of ICONS, or "favicon"."""
     if not site.has_own_icon:
-        return static("icon.svg" if name == "favicon" else f"icons/{name}.png")
-    path = reverse("favicon") if name == "favicon" else reverse("icon", args=[name])
+        return staticfiles_storage.url("icon.svg" if name == "favicon" else f"icons/{name}.png")
+    path = url("favicon") if name == "favicon" else url("icon", name)
     return f"{path}?v={site.version}"
 
 

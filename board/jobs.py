@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 
 from board.errors import log_errors
 from board.locks import SECONDS_ASIDE, in_turns
-from board.models import Job
+from board.models import Heartbeat, Job
 from board.time import now
 
 TAKEN_OVER_AFTER = timedelta(seconds=5)
@@ -48,12 +48,19 @@ def after_commit(name: str, **arguments: Any) -> None:
 
 
 def in_batches(name: str, items: Sequence[Any], size: int, **arguments: Any) -> None:
-    """Stores one job for every `size` items, so that no job holds a lock for long."""
-    due_at = now() + TAKEN_OVER_AFTER
-    if batches := Job.objects.bulk_create(
+    """Stores one job for every `size` items, so that no job holds a lock for long.
+
+    The caller does not wait for them, unless the site runs with no scheduler.
+    """
+    if not items:
+        return
+    is_left = Heartbeat.is_recent()
+    due_at = now() if is_left else now() + TAKEN_OVER_AFTER
+    batches = Job.objects.bulk_create(
         Job(name=name, arguments={"items": items[at : at + size], **arguments}, due_at=due_at)
         for at in range(0, len(items), size)
-    ):
+    )
+    if not is_left:
         transaction.on_commit(partial(time.sleep, SECONDS_ASIDE))  # for writers who have waited
         transaction.on_commit(partial(_run_each, batches))
 

@@ -86,6 +86,12 @@ def in_turns(items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
+def in_batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """As `in_turns`, for `size` items at a time."""
+    every = list(items)
+    return in_turns(every[at : at + size] for at in range(0, len(every), size))
+
+
 def advisory_lock(name: str) -> None:
     """Takes a named lock until the transaction ends, as before counting towards a limit."""
     if connection.vendor == "postgresql":  # SQLite's writers go one at a time anyway

@@ -8,6 +8,8 @@ from django.core.cache import caches
 from django.http import HttpRequest
 from django.utils.timesince import timeuntil
 
+from accounts.models import User
+from board.models import Post
 from board.referee import Refusal
 from board.time import now
 
@@ -42,6 +44,13 @@ def use(limit: Limit, who: object, amount: int = 1) -> None:
         wait = timeuntil(ends_at + MINUTE - timedelta(seconds=1), now(), depth=1)
         raise TooOften(f"{limit.words.format(most)}. Try again in {wait}.")
     cache.set(key, (used + amount, ends_at), limit.span.total_seconds())
+
+
+def check_posts(player: User) -> None:
+    """Posts need no counter, since each has its time."""
+    most, span = settings.POSTS_PER_MINUTE, (now() - MINUTE, now() + MINUTE)
+    if Post.objects.filter(author=player.pk, created_at__range=span).count() >= most:
+        raise Refusal(f"A player makes at most {most} posts a minute. Wait a moment.")
 
 
 def asker(request: HttpRequest) -> object:

@@ -10,7 +10,7 @@ from datetime import datetime
 from django.db.models import Q
 
 from accounts.models import User, moderators
-from board import jobs
+from board import jobs, site_cache
 from board.locks import unless_busy
 from board.models import Member
 from board.time import now
@@ -49,3 +49,4 @@ def _expire(players: list[int] | None, forum: int | None) -> None:
         members = Member.objects.filter(forum=forum or 0).values_list("player", flat=True)
         rows = rows.filter(Q(pk__in=[*players, *members]) | Q(pk__in=moderators()))
     rows.update(stored_tasks=None, tasks_expire_at=now())
+    site_cache.change_version()

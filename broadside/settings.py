@@ -72,7 +72,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.sessions.Authentication",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "board.moderation.suspension.suspension",
@@ -120,24 +120,25 @@ CACHES = {
 
 # Pages
 
+_PROCESSORS = [
+    "django.template.context_processors.request",
+    "django.template.context_processors.csrf",
+    "django.contrib.auth.context_processors.auth",
+    "django.contrib.messages.context_processors.messages",
+    "board.context_processors.site",
+]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSET_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "context_processors": [
-                "django.template.context_processors.request",
-                "django.contrib.auth.context_processors.auth",
-                "django.contrib.messages.context_processors.messages",
-                "board.context_processors.site",
-            ],
+            "context_processors": _PROCESSORS,
             "builtins": [
                 "board.templatetags.board",
                 "board.templatetags.identity",
                 "board.templatetags.jinja",
                 "board.templatetags.posts",
-                "django.templatetags.static",
                 "template_partials.templatetags.partials",
             ],
         },
@@ -145,7 +146,10 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSET_DIR / "templates"],
-        "OPTIONS": {"environment": "board.templatetags.jinja.environment"},
+        "OPTIONS": {
+            "environment": "board.templatetags.jinja.environment",
+            "context_processors": _PROCESSORS,
+        },
     },
 ]
 FORM_RENDERER = "board.forms.pages.Renderer"
@@ -174,6 +178,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
+SESSION_ENGINE = "accounts.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600  # turns are days apart
 ACCOUNT_ADAPTER = "board.signup.adapters.AccountAdapter"
 ACCOUNT_FORMS = {

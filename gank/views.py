@@ -11,7 +11,7 @@ from board import access
 from board.fights import previews
 from board.matchmaking import challenges
 from board.models import Fight, Thread
-from gank.catalogue.entries import Catalogue
+from gank.catalogue import entries
 from gank.encounters.forms import CalculatorForm
 from gank.models import Character
 from gank.rules.actions import AIM, ASSIST
@@ -53,7 +53,7 @@ def rules(request: HttpRequest) -> HttpResponse:
         "aim": AIM,
         "assist": ASSIST,
         "sizes": BODY_BY_SIZE,
-        "entries": Catalogue().listing(),
+        "entries": entries.for_showing().listing(),
     }
     return render(request, "gank/rules.html", context)
 

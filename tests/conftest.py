@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from hypothesis import HealthCheck, settings
 
 from accounts import site_settings
-from board import scheduler, stored_tasks
+from board import scheduler, site_cache, stored_tasks
 from board.inbox.tasks import PlayerTasks
 from board.threads import page_cache
 from jimothy.regions import services as regions
@@ -40,6 +40,7 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def _no_posts_from_other_tests():
     page_cache.clear()
+    site_cache.clear()
     site_settings.forget()
     caches["template_fragments"].clear()
     caches["counts"].clear()

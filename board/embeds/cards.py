@@ -10,7 +10,7 @@ from django.core.cache import cache
 from PIL import Image, ImageDraw, ImageFont
 
 from accounts import site_settings
-from board import identity
+from board import identity, site_cache
 from board.locks import unless_busy
 
 WIDTH, MARGIN = 800, 48
@@ -33,6 +33,10 @@ def _credit() -> str:
 
 def kept(key: str, wanted: str, render: Callable[[], bytes]) -> bytes:
     """Returns the cached image, and renders it again if `wanted`, its fingerprint, has changed."""
+    return site_cache.cached(key, lambda: _stored(key, wanted, render), version=wanted)
+
+
+def _stored(key: str, wanted: str, render: Callable[[], bytes]) -> bytes:
     stored: tuple[str, bytes] | None = cache.get(key)
     if stored is None or stored[0] != wanted:
         stored = (wanted, render())

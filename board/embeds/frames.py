@@ -63,9 +63,13 @@ def framed(view: View) -> View:
 
 
 def frame(template: str, embed: Embed, context: dict[str, Any]) -> HttpResponse:
+    return HttpResponse(frame_html(template, embed, context), headers=ANY_ORIGIN)
+
+
+def frame_html(template: str, embed: Embed, context: dict[str, Any]) -> str:
     """Rendered with no request, so it can neither differ by reader nor set a cookie."""
     page = {"part": template, "embed": embed, **identity.for_a_template(), **context}
-    return HttpResponse(render_to_string("embeds/frame.html", page), headers=ANY_ORIGIN)
+    return render_to_string("embeds/frame.html", page)
 
 
 def picture(request: HttpRequest, fingerprint: str, png: Callable[[], bytes]) -> HttpResponse:

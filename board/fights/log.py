@@ -15,7 +15,7 @@ from django.db import transaction
 from django.utils.text import Truncator
 
 from accounts.models import User
-from board import access, stored_tasks
+from board import access, site_cache, stored_tasks
 from board.fights import clock, games, notifications, tasks
 from board.fights.choice import Submission
 from board.fights.interfaces import M
@@ -110,12 +110,17 @@ def _saving(fight: Fight, mover: User | None = None) -> Iterator[None]:
     else:
         fight.save()
     tasks.update(fight, {} if fight.referee_to_move else owed, mover)
-    if fight.deadline != deadline and fight.thread.version == version:  # no new post raised it
-        posting.raise_version(fight.thread)
+    if fight.thread.version == version:  # no new post has raised it
+        # Open pages are told of a new deadline, but not of what may be a secret order.
+        posting.raise_version(
+            fight.thread, "version" if fight.deadline != deadline else "cache_version"
+        )
     games.of(fight).effects.on_saved(fight)
     if fight.status != status or fight.is_mirrored:  # a start or an end changes sheets
         seated = (seat.player_id for seat in games.of(fight).rules.seats(fight))
         stored_tasks.expire([fight.thread.author_id, *seated], fight.thread.forum_id)
+    elif fight.tournament_id or not fight.is_open:  # standings and the news show it
+        site_cache.expire()
 
 
 def _subclass_values(fight: Fight) -> list[object]:

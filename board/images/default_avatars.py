@@ -6,9 +6,9 @@ from random import Random
 from typing import Any
 
 from django.conf import settings
-from django.urls import reverse
 from resvg_py import svg_to_bytes
 
+from accounts import addresses
 from board.images import animal_portraits
 
 METALS = ("#f3ead3", "#e3b63f")
@@ -93,6 +93,4 @@ def of(kind: str, who: Any) -> str:
 
 @lru_cache(maxsize=1024)
 def _url(route: str, kind: str, seed: int, picture_id: int | None) -> str:
-    return (
-        reverse("picture", args=[picture_id]) if picture_id else reverse(route, args=[kind, seed])
-    )
+    return addresses.url("picture", picture_id) if picture_id else addresses.url(route, kind, seed)

@@ -1,5 +1,6 @@
 """A player's own pages: what waits on them, their notifications, their preferences."""
 
+from functools import cache
 from zoneinfo import available_timezones
 
 from django import forms
@@ -34,7 +35,7 @@ FOLLOWED_SHOWN = 20
 @require_safe
 def inbox(request: HttpRequest) -> HttpResponse:
     if "HX-Request" in request.headers:  # the header's count, which must not become a sign-in page
-        return render(request, "board/inbox/_count.html")
+        return render(request, "board/inbox/_count.jinja", using="jinja2")
     return _inbox(request)
 
 
@@ -98,14 +99,14 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
 NOT_PLACES = {"localtime", "Factory"}  # files among the system's zones, which no browser knows
 
 
+@cache  # it reads hundreds of files
+def _time_zones() -> list[tuple[str, str]]:
+    zones = sorted(available_timezones() - NOT_PLACES)
+    return [("", "My browser's own"), *((zone, zone) for zone in zones)]
+
+
 class PreferencesForm(forms.Form):
-    time_zone = forms.ChoiceField(
-        required=False,
-        choices=lambda: [
-            ("", "My browser's own"),
-            *((zone, zone) for zone in sorted(available_timezones() - NOT_PLACES)),
-        ],
-    )
+    time_zone = forms.ChoiceField(required=False, choices=_time_zones)
     no_email_for = forms.MultipleChoiceField(
         label="Email me when",
         choices=Notification.Kind.choices,

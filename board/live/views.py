@@ -10,7 +10,7 @@ from board.fights.views.thread import up_to_date
 from board.forms.fields import whole_number
 from board.live import presence
 from board.live.update import render_update
-from board.threads.views.thread import thread_or_404
+from board.threads.views.lookups import thread_or_404
 
 
 @never_cache

@@ -4,15 +4,15 @@ import asyncio
 import logging
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import NamedTuple
 
-from django.contrib.auth import get_user
 from django.contrib.auth.models import AnonymousUser
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import close_old_connections
 from django.http import HttpRequest
 
 from accounts.models import User
+from accounts.sessions import SessionStore, user_of
 from board import access
 from board.errors import log_errors
 from board.live import presence
@@ -100,7 +100,7 @@ def _reader_of(cursor: Cursor) -> User | AnonymousUser:
         return AnonymousUser()
     request = HttpRequest()
     request.session = SessionStore(cursor.session)
-    return get_user(request)
+    return user_of(request)
 
 
 def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
@@ -114,11 +114,11 @@ def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
     threads = {pk: (version, forum_id) for pk, version, forum_id in rows}
     cursors = [cursor for cursor in cursors if cursor.thread_id in threads]
     present = presence.in_forums({threads[it.thread_id][1] for it in cursors if it.session})
-    events = {}
+    events, load = {}, cache(lambda pk: THREADS.get(pk=pk))
     for cursor in cursors:
         version, forum_id = threads[cursor.thread_id]
         if version > cursor.version:
-            events[cursor] = _changes(cursor)
+            events[cursor] = _changes(load(cursor.thread_id), cursor)
         elif cursor.session and present[forum_id] != cursor.present:
             words = presence.describe(present[forum_id], cursor.thread_id, _reader_of(cursor).pk)
             after = cursor._replace(present=present[forum_id])
@@ -126,8 +126,8 @@ def events_after(cursors: list[Cursor]) -> dict[Cursor, Event]:
     return events
 
 
-def _changes(cursor: Cursor) -> Event:
-    thread, reader, html = THREADS.get(pk=cursor.thread_id), _reader_of(cursor), ""
+def _changes(thread: Thread, cursor: Cursor) -> Event:
+    reader, html = _reader_of(cursor), ""
     if not access.may_read(reader, thread):
         return Event(cursor, b"")
     with log_errors(thread):  # a failed render is not retried

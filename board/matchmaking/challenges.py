@@ -32,9 +32,8 @@ def waiting(game: str, reader: access.Reader) -> list[tuple[Challenge, Any]]:
     if isinstance(reader, User):
         offered = offered.exclude(blocking.either_way(reader.pk, "player"))
     newest = with_sheets(game, list(offered.reverse()[:MOST_LISTED]))
-    return [
-        (it, sheet) for it, sheet in newest if not matchmakers.every()[game].why_cannot_fight(sheet)
-    ]
+    able = matchmakers.every()[game].able_to_fight([sheet for _, sheet in newest])
+    return [(it, sheet) for it, sheet in newest if sheet in able]
 
 
 def with_sheets(game: str, challenges: Iterable[Challenge]) -> list[tuple[Challenge, Any]]:

@@ -95,6 +95,9 @@ class Matchmaker(ABC, Generic[S]):
     def pair(self, host: User, first: S, second: S, terms: Terms, /) -> Fight:
         """Open a fight that needs no accepting."""
 
+    def able_to_fight(self, sheets: Sequence[S], /) -> Sequence[S]:
+        return [each for each in sheets if not self.why_cannot_fight(each)]
+
     @property
     def sheet_field(self) -> str:
         return games.get(self.slug).sheet_field

@@ -3,8 +3,8 @@ from datetime import timedelta
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 
+from accounts import addresses
 from board.models.fights import Fight
 
 CHALLENGE_LIFE = timedelta(days=7)
@@ -40,4 +40,4 @@ class Challenge(models.Model):
         return f"A challenge by {self.player}"
 
     def get_absolute_url(self) -> str:
-        return reverse("challenge", args=[self.pk])
+        return addresses.url("challenge", self.pk)

@@ -184,3 +184,9 @@ class Entry(models.Model):
         if not self._state.adding:
             raise TypeError("The log is append-only.")
         super().save(*args, **kwargs)
+
+
+def seats_listed(seats: models.QuerySet[Any], *more: str) -> models.QuerySet[Any]:
+    """The newest first, with only what _seats.jinja shows. `more` is the field that found them."""
+    shown = "result", "fight__status", "fight__summary", "fight__thread__title"
+    return seats.select_related("fight__thread").only(*shown, *more).order_by("-pk")

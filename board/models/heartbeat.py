@@ -1,4 +1,10 @@
+from datetime import timedelta
+
 from django.db import models
+
+from board.time import now
+
+RECENT = timedelta(seconds=3)
 
 
 class Heartbeat(models.Model):
@@ -13,3 +19,8 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return f"Alive at {self.at}"
+
+    @classmethod
+    def is_recent(cls) -> bool:
+        """If so, a scheduler is running, and a request can leave long work to it."""
+        return cls.objects.filter(at__range=(now() - RECENT, now() + RECENT)).exists()

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Exists, OuterRef, Q, Value
 from django.db.models.functions import Concat
-from django.urls import reverse
 
+from accounts import addresses
 from board.models.threads import Post, Thread
 from board.time import now
 
@@ -52,7 +52,7 @@ class Ruling(models.Model):
         return self.summary
 
     def get_absolute_url(self) -> str:
-        return reverse("ruling", args=[self.pk])
+        return addresses.url("ruling", self.pk)
 
     @classmethod
     def by_the_governor(cls, model: str, key: str, aspect: str = "", *, since: str) -> Exists:

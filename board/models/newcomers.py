@@ -7,8 +7,8 @@ from django.apps import apps
 from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
-from django.urls import reverse
 
+from accounts import addresses
 from board.models.threads import Forum, Thread
 from board.time import now
 
@@ -38,7 +38,7 @@ class Invitation(models.Model):
 
     @property
     def url(self) -> str:
-        return settings.SITE_URL + reverse("invitation", args=[self.token])
+        return settings.SITE_URL + addresses.url("invitation", self.token)
 
     @classmethod
     def usable(cls) -> models.QuerySet["Invitation"]:
@@ -87,7 +87,7 @@ class HeldText(models.Model):
         return f"{self.player}: {self.description}"
 
     def get_absolute_url(self) -> str:
-        return reverse("held")
+        return addresses.url("held")
 
     def row(self) -> Any:
         """The row that it is new text for, unless that has been deleted."""

@@ -1,6 +1,6 @@
 from django.db import models
-from django.urls import reverse
 
+from accounts import addresses
 from board.models.prose import Prose
 from board.time import now
 
@@ -27,4 +27,6 @@ class Page(Prose):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("home") if self.slug == self.FRONT else reverse("page", args=[self.slug])
+        return (
+            addresses.url("home") if self.slug == self.FRONT else addresses.url("page", self.slug)
+        )

@@ -1,7 +1,7 @@
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 
+from accounts import addresses
 from board.time import now
 
 
@@ -25,11 +25,11 @@ class PostImage(models.Model):
 
     @property
     def url(self) -> str:
-        return reverse("post_image", args=[self.key])
+        return addresses.url("post_image", self.key)
 
     @property
     def small_url(self) -> str:
-        return reverse("small_post_image", args=[self.key])
+        return addresses.url("small_post_image", self.key)
 
     @property
     def tag(self) -> str:

@@ -1,25 +1,28 @@
-from functools import cached_property, lru_cache
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 from django.utils.safestring import mark_safe
 
+from accounts import addresses
 from board.models.prose import Location, Prose
 from board.time import now
 
 POSTS_PER_PAGE = 20
+LISTED_FIELDS = (
+    *("forum", "title", "pinned", "locked", "is_closed", "post_count", "last_post_at"),
+    *("fight__status", "fight__summary"),
+)
 
 
 def page_of(post_number: int) -> int:
     return max(post_number - 1, 0) // POSTS_PER_PAGE + 1
 
 
-@lru_cache(maxsize=4096)
 def thread_url(thread_id: int) -> str:
-    return reverse("thread", args=[thread_id])
+    return addresses.url("thread", thread_id)
 
 
 def post_anchor(number: int) -> str:
@@ -53,8 +56,8 @@ class Forum(models.Model):
 
     def get_absolute_url(self) -> str:
         if self.has_members:
-            return reverse(f"{self.game}:front_page", args=[self.pk])
-        return reverse("forum", args=[self.slug])
+            return addresses.url(f"{self.game}:front_page", self.pk)
+        return addresses.url("forum", self.slug)
 
     @property
     def readers(self) -> str:
@@ -104,7 +107,7 @@ class ThreadQuerySet(models.QuerySet["Thread"]):
             .select_related("fight")
             .annotate(author_name=models.F("author__username"))
             .annotate(last_poster_name=models.F("last_poster__username"))
-            .defer("fight__opening", "fight__state")
+            .only(*LISTED_FIELDS)
             .order_by("-pinned", "-last_post_at", "-pk")
         )
 
@@ -132,9 +135,13 @@ class Thread(models.Model):
     objects = ThreadQuerySet.as_manager()
     unread: Any = None  # for one reader; set by threads/unread.py
     marker: Any = None  # the reader's ReadMarker, set by the thread page's query
+    fight_game: str | None = None  # set by that query too, if the thread is a fight
 
     class Meta:
-        indexes = [models.Index(fields=["forum", "-pinned", "-last_post_at", "-id"])]
+        indexes = [
+            models.Index(fields=["forum", "-pinned", "-last_post_at", "-id"]),
+            models.Index(fields=["-last_post_at", "-id"]),
+        ]
 
     def __str__(self) -> str:
         return self.title

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.urls import reverse
 
+from accounts import addresses
 from board.models.fights import Fight
 from board.models.threads import Forum
 
@@ -50,7 +50,7 @@ class Tournament(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("tournament", args=[self.pk])
+        return addresses.url("tournament", self.pk)
 
     @property
     def is_open(self) -> bool:
@@ -122,9 +122,12 @@ class Leg(models.Model):
 
     @property
     def pair(self) -> tuple[int, int]:
-        """Sides 1 and 2 of its fight. A second leg gives the first turn to the other."""
-        first, second = self.tie.first, self.tie.second or 0
-        return (first, second) if self.number == 1 else (second, first)
+        return self.pair_of(self.tie.first, self.tie.second, self.number)
+
+    @staticmethod
+    def pair_of(first: int, second: int | None, number: int) -> tuple[int, int]:
+        """Sides 1 and 2 of a leg's fight. A second leg gives the first turn to the other."""
+        return (first, second or 0) if number == 1 else (second or 0, first)
 
 
 class Season(models.Model):
@@ -142,7 +145,7 @@ class Season(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("season", args=[self.pk])
+        return addresses.url("season", self.pk)
 
     @property
     def starts_at(self) -> datetime:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.models import User, members
@@ -42,9 +42,10 @@ def weeks() -> list[Week]:
     steps = Entry.objects.filter(fight=OuterRef("pk"), state__isnull=False).order_by("number")
     last = steps.filter(number=OuterRef("last_move"), player=None, move__type__in=FORFEITS)
     over = fights.filter(Exists(Seat.objects.filter(fight=OuterRef("pk")).exclude(result="")))
+    began = list(filter(None, fights.values_list(Subquery(steps.values("at")[:1]), flat=True)))
     columns = (
         weekly(by_players, "created_at", "author"),
-        weekly(fights.annotate(began=steps.values("at")[:1]), "began"),
+        [sum(it <= at < it + timedelta(weeks=1) for at in began) for it in starts],
         weekly(over, "ended_at"),
         weekly(over.filter(Exists(last)), "ended_at"),
     )

@@ -1,18 +1,18 @@
 """Which browsers a player's notifications are pushed to."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from fnmatch import fnmatchcase
 from hashlib import sha256
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 
-from accounts.models import User, signed_in
+from accounts.models import Session, User, signed_in
 from board.models import Device, Notification, Outgoing
 from board.referee import Refusal
 from board.time import now
@@ -79,16 +79,17 @@ def _enable_push_only(player: User) -> None:
     player.save(update_fields=["no_email", "no_email_for"])
 
 
-def queue_pushes(notification: Notification, deadline: datetime | None) -> None:
+def queue_pushes(notifications: Iterable[Notification], deadline: datetime | None) -> None:
     """Queues a push for each device. Its text is read from the notification when it is sent."""
-    if settings.SENDS_PUSH and notification.kind in PUSHED:
+    pushed = {each.player_id: each for each in notifications if each.kind in PUSHED}
+    if settings.SENDS_PUSH and pushed:
         payload = {"deadline": deadline and deadline.timestamp()}
         Outgoing.objects.bulk_create(
             Outgoing(
                 channel=Outgoing.Channel.PUSH,
                 payload=payload,
-                notification=notification,
+                notification=pushed[device.player_id],
                 device=device,
             )
-            for device in notification.player.devices.all()
+            for device in Device.objects.filter(player__in=pushed)
         )

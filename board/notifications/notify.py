@@ -10,6 +10,7 @@ from django.apps import apps
 from django.conf import settings
 from django.core import signing
 from django.core.mail import EmailMessage
+from django.db import transaction
 from django.db.models import Exists, Model, OuterRef, QuerySet, Value
 from django.db.models.functions import Replace
 from django.template.loader import render_to_string
@@ -23,7 +24,11 @@ from board.models import Fight, Notification, Outgoing, Post, Thread
 from board.notifications import devices, discord, send_mail
 
 UNSUBSCRIBE = signing.Signer(salt="board.unsubscribe")
-AT_ONCE = 20  # players. A thread can have any number of followers
+AT_ONCE = 100  # players. A thread can have any number of followers
+OF_A_RECIPIENT = (
+    *("is_active", "is_staff", "is_superuser", "has_blocked", "has_unread_notifications"),
+    *("no_email", "no_email_for", "discord_id", "time_zone"),
+)
 
 Link = Model | str  # a path, or a row that each recipient must be allowed to read
 
@@ -84,35 +89,43 @@ def _deliver(
     in_public: str | None,
     sender_id: int | None,
 ) -> None:
-    for player in players:
-        if not (notification := notify_on_site(player, kind, text, link, sender_id)):
-            continue
-        if kind not in player.no_email_for:
-            devices.queue_pushes(notification, deadline)
-            if settings.SENDS_MAIL and not player.no_email:
-                _email(notification, deadline)
+    created = _create(players, kind, text, link, sender_id)
+    wanted = [each for each in created if kind not in each.player.no_email_for]
+    devices.queue_pushes(wanted, deadline)
+    if settings.SENDS_MAIL:
+        _email([each for each in wanted if not each.player.no_email], deadline)
+    for player in (each.player for each in created):
         if player.discord_id and kind == Notification.Kind.TURN and in_public is not None:
             announce(in_public or text, link, ping=player.discord_id)
 
 
 def notify_on_site(
     player: User, kind: Notification.Kind, text: str, link: Link, sender_id: int | None = None
-) -> Notification | None:
-    """None if the player may not read what it is about, or has blocked its sender."""
-    if blocking.has_blocked(player, sender_id) or not (path := _path_for(player, link)):
-        return None
-    if not player.has_unread_notifications:
-        User.objects.filter(pk=player.pk).update(has_unread_notifications=True)
-    return Notification.objects.create(
-        player=player,
-        kind=kind,
-        text=text,
-        path=path,
-        forum_id=_forum_id_of(link),
-        thread_id=_thread_id_of(link),
-        post=link if isinstance(link, Post) else None,
-        sender_id=sender_id,
-    )
+) -> None:
+    _create([player], kind, text, link, sender_id)
+
+
+def _create(
+    players: Iterable[User], kind: Notification.Kind, text: str, link: Link, sender_id: int | None
+) -> list[Notification]:
+    """None is made for a player who may not read what it is about, or has blocked its sender."""
+    players = blocking.without_those_who_blocked(sender_id, players)
+    if not (players and (isinstance(link, str) or access.may_see(None, link))):
+        players = [each for each in players if _path_for(each, link)]
+    if not players:
+        return []
+    post = link if isinstance(link, Post) else None
+    where = {"forum_id": _forum_id_of(link), "thread_id": _thread_id_of(link), "post": post}
+    details = {"kind": kind, "text": text, "path": _path_of(link), "sender_id": sender_id, **where}
+    with transaction.atomic(savepoint=False):
+        unaware = [each.pk for each in players if not each.has_unread_notifications]
+        rows = User.objects.filter(pk__in=unaware)
+        if len(unaware) > 1:
+            list(rows.select_for_update(no_key=True).order_by("pk").values("pk"))
+        rows.update(has_unread_notifications=True)
+        return Notification.objects.bulk_create(
+            Notification(player=it, **details) for it in players
+        )
 
 
 def ask_moderators(words: str, row: Model, asker: User) -> None:
@@ -163,11 +176,13 @@ def announce(text: str, link: Link, ping: str = "") -> None:
         discord.say(text, path, ping=ping)
 
 
-def _path_for(reader: User | None, link: Any) -> str | None:
+def _path_for(reader: User | None, link: Link) -> str | None:
+    return _path_of(link) if isinstance(link, str) or access.may_see(reader, link) else None
+
+
+def _path_of(link: Any) -> str:
     if isinstance(link, str):
         return link
-    if not access.may_see(reader, link):
-        return None
     return link.last_post_url if isinstance(link, Thread) else str(link.get_absolute_url())
 
 
@@ -183,11 +198,21 @@ def _thread_id_of(link: Link) -> int | None:
     return link.thread_id if isinstance(link, Post | Fight) else None
 
 
-def _email(notification: Notification, deadline: datetime | None) -> None:
+def _email(notifications: list[Notification], deadline: datetime | None) -> None:
+    verified = EmailAddress.objects.filter(
+        user__in=[it.player_id for it in notifications], verified=True
+    )
+    addresses = dict(
+        verified.order_by("primary", "-pk").values_list("user", "email")
+    )  # the last wins
+    reachable = (each for each in notifications if each.player_id in addresses)
+    send_mail.queue_emails(
+        (_message(it, addresses[it.player_id], deadline), it) for it in reachable
+    )
+
+
+def _message(notification: Notification, address: str, deadline: datetime | None) -> EmailMessage:
     player, text, path = notification.player, notification.text, notification.path
-    address = EmailAddress.objects.filter(user=player, verified=True).order_by("-primary").first()
-    if address is None:
-        return
     stop = settings.SITE_URL + reverse("unsubscribe", args=[UNSUBSCRIBE.sign(str(player.pk))])
     context = {
         "site_settings": site_settings.current(),
@@ -202,8 +227,7 @@ def _email(notification: Notification, deadline: datetime | None) -> None:
         "List-Unsubscribe": f"<{stop}>",
         "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
     }
-    message = EmailMessage(_subject(notification), body, to=[address.email], headers=headers)
-    send_mail.queue_email(message, notification)
+    return EmailMessage(_subject(notification), body, to=[address], headers=headers)
 
 
 def _subject(notification: Notification) -> str:

@@ -3,7 +3,7 @@
 import logging
 import re
 import smtplib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from email.utils import formataddr, make_msgid, parseaddr
 from itertools import zip_longest
 from typing import Any
@@ -31,23 +31,26 @@ class Backend(BaseEmailBackend):
     """An email backend that queues all of Django's and allauth's mail."""
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
-        for message in email_messages:
-            queue_email(message)
+        queue_emails((message, None) for message in email_messages)
         return len(email_messages)
 
 
-def queue_email(message: EmailMessage, notification: Notification | None = None) -> None:
+def queue_emails(emails: Iterable[tuple[EmailMessage, Notification | None]]) -> None:
     if settings.SENDS_MAIL:
-        host = urlsplit(settings.SITE_URL).hostname
-        payload = {
-            "subject": message.subject,
-            "body": message.body,
-            "to": message.to,
-            "headers": {"Message-ID": make_msgid(domain=host), **message.extra_headers},
-        }
-        Outgoing.objects.create(
-            channel=Outgoing.Channel.EMAIL, payload=payload, notification=notification
+        Outgoing.objects.bulk_create(
+            Outgoing(channel=Outgoing.Channel.EMAIL, payload=_payload(message), notification=about)
+            for message, about in emails
         )
+
+
+def _payload(message: EmailMessage) -> dict[str, object]:
+    host = urlsplit(settings.SITE_URL).hostname
+    return {
+        "subject": message.subject,
+        "body": message.body,
+        "to": message.to,
+        "headers": {"Message-ID": make_msgid(domain=host), **message.extra_headers},
+    }
 
 
 def send_due() -> None:

@@ -6,20 +6,18 @@ from functools import reduce
 from operator import or_
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Q, Subquery
 from django.db.models.expressions import RawSQL
 
 from accounts.models import User
-from board import access, blocking, personas
+from board import access, blocking, personas, site_cache
 from board.models import Forum, Post, Seat, Thread
 from board.search import terms
 
+Name = tuple[str, int, tuple[str, object]]
+
 MOST_WORDS, MOST_NAMES = 10, 20
-
-
 LONGEST_QUERY = 200
-
-
 PHRASE_OR_WORD = re.compile(r'["“„][^"“”]*["“”]|[^\s"“”„]+')
 
 
@@ -80,15 +78,22 @@ def _author_filter(name: str) -> tuple[set[int], Q]:
     Databases ignore no accents, so Python compares the names.
     """
     wanted = terms.unaccented(name.removeprefix("@"))
-    found = [each for each in _names() if wanted in terms.unaccented(each[0])]
+    newest_seat = Subquery(Seat.objects.order_by("-pk").values("pk")[:1])
+    version = User.objects.order_by("-pk").values_list("pk", newest_seat, site_cache.VERSION)[:1]
+    names = site_cache.cached("authors", _unaccented_names, list(version))
+    found = [each for each in names if wanted in each[0]]
     # Only a player's own name hides longer ones. A sheet's may be secret, and so changes nothing.
-    exact = [it for it in found if terms.unaccented(it[0]) == wanted and it[2][0] == "author"]
+    exact = [it for it in found if it[0] == wanted and it[2][0] == "author"]
     best = (exact or sorted(found, key=lambda each: len(each[0])))[:MOST_NAMES]
     theirs = reduce(or_, (Q(lookup) for *_, lookup in best), Q(pk__in=[]))
     return {player for _, player, _ in best}, theirs
 
 
-def _names() -> Iterator[tuple[str, int, tuple[str, object]]]:
+def _unaccented_names() -> list[Name]:
+    return [(terms.unaccented(name), pk, lookup) for name, pk, lookup in _names()]
+
+
+def _names() -> Iterator[Name]:
     """Every name that posts are signed with, its player's id, and the lookup for those posts."""
     for name, pk in User.objects.filter(is_active=True).values_list("username", "pk"):
         yield name, pk, ("author", pk)

@@ -5,14 +5,13 @@ moderators can read its revisions, until `purge` deletes those too.
 """
 
 from datetime import timedelta
-from itertools import groupby
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, OuterRef, QuerySet
 
 from accounts.models import User
 from board import access
-from board.locks import in_turns
+from board.locks import in_batches
 from board.models import Case, Post, Revision, Thread
 from board.notifications import notify
 from board.referee import NotAllowed
@@ -38,7 +37,7 @@ def delete(*, player: User, post: Post) -> Thread:
         thread.hidden = thread.is_deleted = True
         thread.save(update_fields=["hidden", "is_deleted"])
         notify.withdraw(notify.about(thread))
-    _delete(thread, this_post)
+    _delete(this_post)
     return thread
 
 
@@ -53,26 +52,24 @@ def deletes_thread_too(post: Post) -> bool:
 def delete_talk_of(player: User) -> None:
     """Deletes all of a player's posts that have no move, in short transactions."""
     talk = player.posts.filter(kind=Post.Kind.TALK, deleted_at=None).order_by("thread", "number")
-    rows = enumerate(talk.values_list("thread", "pk"))
-    batches = groupby(rows, lambda at: (at[1][0], at[0] // AT_ONCE))
-    for (thread_id, _), batch in in_turns(batches):
-        posts = Post.objects.filter(pk__in=[pk for _, (_, pk) in batch])
+    for ids in in_batches(talk.values_list("pk", flat=True), AT_ONCE):
+        posts = Post.objects.filter(pk__in=ids)
         with transaction.atomic():
             rerender.lock_with_quoting_threads(posts)
             posts.update(persona="")
-            _delete(posting.lock(thread_id), posts)
+            _delete(posts)
 
 
-def _delete(thread: Thread, posts: QuerySet[Post]) -> None:
-    posting.raise_version(thread)
+def _delete(posts: QuerySet[Post]) -> None:
+    """The caller has locked their threads."""
+    Thread.objects.filter(pk__in=posts.values("thread")).update(version=F("version") + 1)
+    version = Thread.objects.filter(pk=OuterRef("thread")).values("version")
     editing.save_revisions(list(posts))
     Revision.objects.filter(post__in=posts).update(kept_until=now() + KEPT_FOR)
-    posts.update(text="", html="", full_text="", deleted_at=now(), version=thread.version)
+    posts.update(text="", html="", full_text="", deleted_at=now(), version=version)
     for links, column in ((Post.quoted_posts, "from_post"), (Post.post_images, "post")):
         links.through.objects.filter(**{f"{column}__in": posts}).delete()
-    for post in (deleted := list(posts)):
-        post.thread = thread
-        index.index(post)
+    index.index_all(deleted := list(posts.select_related("thread")))
     notifications.withdraw_mentions([post.pk for post in deleted])
     rerender.shorten_quotations_of(posts)
 

@@ -43,7 +43,7 @@ class ForumFeed(BoardFeed):
     model = Forum
 
     def items(self, forum: Forum) -> Iterable[Thread]:
-        return forum.threads.listed().select_related("author")[:LENGTH]
+        return forum.threads.listed()[:LENGTH]
 
     def item_title(self, item: Thread) -> str:
         return item.title
@@ -52,7 +52,7 @@ class ForumFeed(BoardFeed):
         return escape(item.fight.summary if hasattr(item, "fight") else f"{item.post_count} posts")
 
     def item_author_name(self, item: Thread) -> str:
-        return item.author.username
+        return str(vars(item)["author_name"])
 
     def item_updateddate(self, item: Thread) -> datetime:
         return item.last_post_at

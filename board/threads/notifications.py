@@ -7,7 +7,7 @@ from board import personas
 from board.markup.quotations import credited
 from board.models import Notification, Post, ReadMarker
 from board.notifications.mentions import named_in
-from board.notifications.notify import notify, notify_on_site, withdraw
+from board.notifications.notify import OF_A_RECIPIENT, notify, notify_on_site, withdraw
 from board.threads import members
 
 
@@ -29,7 +29,7 @@ def notify_of(post: Post) -> None:
         ids -= set(User.objects.filter(blocked=author).values_list("pk", flat=True))
         thread.markers.filter(player__in=ids).update(was_told=True)
         # A mentioned follower gets no second notification, unless only replies are emailed.
-        followers = set(User.objects.filter(pk__in=ids)) - {
+        followers = set(User.objects.filter(pk__in=ids).only(*OF_A_RECIPIENT)) - {
             each
             for each in named
             if Notification.Kind.MENTION not in each.no_email_for

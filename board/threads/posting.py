@@ -9,10 +9,13 @@ from django.db.models import F, Model, QuerySet
 from accounts.models import User
 from board import access, jobs, newcomers, personas
 from board.models import Forum, Post, Seat, Thread
+from board.rate_limits import MINUTE
 from board.referee import Refusal
 from board.search import index
 from board.threads import announcements, holding, notifications, prose, whispers
 from board.time import now
+
+LOCKED = Thread.objects.select_for_update(no_key=True, of=["self"]).select_related("forum")
 
 
 @transaction.atomic
@@ -44,7 +47,7 @@ def reply(
         raise Refusal("Write something first.")
     access.check_may_post_in(player, thread)
     access.check_may_post(player, text)
-    if player.posts.filter(created_at__gt=now() - access.MINUTE, thread=thread, text=text).exists():
+    if player.posts.filter(created_at__gt=now() - MINUTE, thread=thread, text=text).exists():
         raise Refusal("You have just posted this, so it was not posted again.")
     personas.check_own(player, persona, thread.forum)
     if not player.markers.filter(thread=thread).update(persona=persona) and persona:
@@ -65,14 +68,13 @@ def reply(
 
 def lock(thread_id: int) -> Thread:
     """Posts and log entries are both numbered under this one lock."""
-    threads = Thread.objects.select_for_update(no_key=True, of=["self"])
-    return threads.select_related("forum").get(pk=thread_id)
+    return LOCKED.get(pk=thread_id)
 
 
-def raise_version(thread: Thread) -> None:
+def raise_version(thread: Thread, counter: str = "version") -> None:
     """Tell open pages of a change that made no post. The caller holds the lock."""
-    thread.version += 1
-    thread.save(update_fields=["version"])
+    setattr(thread, counter, getattr(thread, counter) + 1)
+    thread.save(update_fields=[counter])
 
 
 def raise_version_on_commit(thread_id: int) -> None:

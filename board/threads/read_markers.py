@@ -8,6 +8,12 @@ from accounts.models import User
 from board.locks import unless_busy
 from board.models import Notification, ReadMarker, Thread
 
+UNREAD = (
+    Notification.objects.filter(~Notification.RETURNS_TEXT, is_read=False)
+    .values_list("pk", "post__number")
+    .order_by()
+)
+
 
 def mark_read(
     player: User, thread: Thread, number: int, marker: ReadMarker | None, *, first: int = 1
@@ -35,8 +41,7 @@ def mark_read(
 
 def _clear_notifications(player: User, thread: Thread, shown: range, last_read: int) -> None:
     """One about no particular post is cleared by the thread's last post."""
-    unread = Notification.objects.filter(player=player.pk, thread=thread.pk, is_read=False)
-    rows = unread.exclude(Notification.RETURNS_TEXT).values_list("pk", "post__number")
+    rows = UNREAD.filter(player=player.pk, thread=thread.pk)
     numbers = {pk: number or thread.post_count for pk, number in rows}
     if seen := [pk for pk, number in numbers.items() if number in shown or number <= last_read]:
         mark_notifications_read(player, Q(pk__in=seen))

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Count, F, FilteredRelation, Min, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
-from django.urls import reverse
 
+from accounts import addresses
 from accounts.models import User
 from board.models import Forum, Post, Thread
 from board.models.threads import post_url
@@ -71,5 +71,5 @@ def mark_forums(forums: Iterable[Forum], reader: object) -> list[Forum]:
         found = in_threads(reader, own.filter(forum__in=[it.pk for it in forums])).values()
         for forum in forums:
             if count := sum(it.posts for it in found if it.forum_id == forum.pk):
-                forum.unread = Unread(count, reverse("unread", args=[forum.slug]))
+                forum.unread = Unread(count, addresses.url("unread", forum.slug))
     return forums

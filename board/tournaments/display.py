@@ -5,81 +5,99 @@ from operator import attrgetter
 from typing import Any
 
 from django.conf import settings
+from django.core.paginator import Paginator
+from django.template.loader import render_to_string
+from django.utils.timezone import get_current_timezone_name
 
 from board.embeds import cards
 from board.embeds.standings import Row, Table
 from board.fights import games
-from board.models import Entrant, Leg, Tie
+from board.models import Entrant, Leg
 from board.models.threads import thread_url
 from board.records import Json
 from board.tournaments.standings import Line
-from board.tournaments.state import Division, State, is_decided, result_of
+from board.tournaments.state import Division, LegState, State, TieState, cached_for
 
 LAST_ROUNDS = {0: "Final", 1: "Semi-finals", 2: "Quarter-finals"}
-TERMS = (
+SHOWN = (
+    *("name", "description", "prize", "kind", "status", "round", "starts_at"),
     *("turn_hours", "days_a_fight", "counts", "has_two_legs"),
     *("division_size", "lowest_rank", "highest_rank"),
 )
 
 
-def for_the_page(state: State) -> list[dict[str, Any]]:
-    return [
-        {
-            "number": division.number if len(state.divisions) > 1 else None,
-            "table": division.table,
-            "champion": state.champion_of(division),
-            "rounds": _rounds(state, division),
-        }
-        for division in state.divisions
-    ]
+def standing(state: State, round_asked_for: str | None = None, *, is_framed: bool = False) -> str:
+    """The tables with the ties, as HTML. A league shows one round, by default its latest."""
+    tournament = state.tournament
+    rounds = Paginator(range(tournament.round), 1)
+    page = rounds.get_page(round_asked_for or tournament.round)
+    context = {
+        "tournament": tournament,
+        "entrants": state.entrants,
+        "avatar": games.get(tournament.forum.game).avatar,
+        "page": None if is_framed or state.is_a_knockout else page,
+    }
+
+    def render() -> str:
+        divisions = [_division_shown(state, each, page.number) for each in state.divisions]
+        return render_to_string(
+            "board/tournaments/_standing.html", context | {"divisions": divisions}
+        )
+
+    return cached_for(tournament, (page.number, is_framed, get_current_timezone_name()), render)
 
 
-def _rounds(state: State, division: Division) -> list[dict[str, Any]]:
-    """Return the rounds: latest first for a league, and earliest first for a knockout."""
+def _division_shown(state: State, division: Division, round_number: int) -> dict[str, Any]:
+    latest = min(round_number, division.rounds)  # a smaller division ends sooner
+    ties = (tie for tie in division.ties if state.is_a_knockout or tie.round == latest)
     rounds = [
         {
             "name": (state.is_a_knockout and LAST_ROUNDS.get(division.rounds - number))
             or f"Round {number}",
             "is_the_final": number == division.rounds,
-            "is_latest": number == division.ties[-1].round,
-            "ties": [_tie(state, tie) for tie in ties],
+            "ties": [_tie(state, tie) for tie in its_ties],
         }
-        for number, ties in groupby(division.ties, attrgetter("round"))
+        for number, its_ties in groupby(ties, attrgetter("round"))
     ]
-    return rounds if state.is_a_knockout else rounds[::-1]
+    has_several = len(state.divisions) > 1
+    return {
+        "number": division.number if has_several else None,
+        "rounds_label": f"Rounds of division {division.number}" if has_several else "Rounds",
+        "table": division.table,
+        "champion": state.champion_of(division),
+        "rounds": rounds,
+    }
 
 
-def _tie(state: State, tie: Tie) -> dict[str, Any]:
+def _tie(state: State, tie: TieState) -> dict[str, Any]:
     through = (tie.went_through or state.winner_of(tie)) if state.is_a_knockout else None
     return {
         "sides": [state.by_seed[seed] for seed in (tie.first, tie.second) if seed],
         "through": through,
         "is_upset": tie.is_upset,
-        "legs": [(leg, _describe_leg(state, leg)) for leg in tie.legs.all()],
+        "legs": [(leg, _describe_leg(state, leg)) for leg in tie.legs],
     }
 
 
-def _describe_leg(state: State, leg: Leg) -> str:
-    if leg.fight and leg.fight.is_open:
-        return leg.fight.summary
-    if not (leg.is_closed or leg.fight):
+def _describe_leg(state: State, leg: LegState) -> str:
+    if leg.is_being_fought:
+        return leg.summary or ""
+    if not (leg.is_closed or leg.fight_id):
         if not state.tournament.is_open:
             return "Not fought"
         return "Waiting until both can fight" if leg.ends_at else "Still to come"
-    if (result := result_of(leg)) is None:
-        return "Void" if leg.fight and not leg.award else "Counts for nobody"
-    how = f" ({leg.get_award_display().lower()})" if leg.award else ""
-    forfeit_moves = games.get(state.tournament.forum.game).rules.forfeit_moves
-    if not how and getattr(leg, "last_move", "") in forfeit_moves:
+    if (result := leg.result) is None:
+        return "Void" if leg.fight_id and not leg.award else "Counts for nobody"
+    how = f" ({Leg.Award(leg.award).label.lower()})" if leg.award else ""
+    if not how and leg.last_move in games.get(state.tournament.forum.game).rules.forfeit_moves:
         how = " (forfeit)"
     return (f"Won by {state.by_seed[result.winner]}" if result.winner else "Drawn") + how
 
 
 def stamp(state: State) -> str:
     """Return a hash that changes whenever the page's standings or terms change."""
-    legs = [_describe_leg(state, leg) for tie in state.ties for leg in tie.legs.all()]
-    terms = [getattr(state.tournament, name) for name in TERMS]
-    return cards.fingerprint(as_json(state), legs, terms)
+    entrants = [(str(each), each.seed, each.is_out) for each in state.entrants]
+    return cards.fingerprint(entrants, state.ties, attrgetter(*SHOWN)(state.tournament))
 
 
 def table(state: State) -> Table:
@@ -135,11 +153,9 @@ def _division(state: State, division: Division) -> Json:
             {
                 "round": tie.round,
                 "seeds": [tie.first, tie.second],
-                "decided": is_decided(tie),
+                "decided": tie.is_decided,
                 "fights": [
-                    settings.SITE_URL + thread_url(it.fight_id)
-                    for it in tie.legs.all()
-                    if it.fight_id
+                    settings.SITE_URL + thread_url(it.fight_id) for it in tie.legs if it.fight_id
                 ],
             }
             for tie in division.ties

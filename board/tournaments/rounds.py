@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from itertools import count
+from itertools import count, islice
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
-from board import access, jobs
+from board import access, jobs, site_cache
 from board.fights import outages
 from board.locks import in_turns
 from board.models import Entrant, Fight, Leg, Notification, Tie, Tournament
@@ -17,7 +17,7 @@ from board.referee import listed
 from board.time import now
 from board.tournaments import legs, pairing
 from board.tournaments.pairing import Pair
-from board.tournaments.state import Division, State, entrants_of, is_decided, matchmaker_of
+from board.tournaments.state import Division, State, entrants_of, matchmaker_of
 
 CHECK_EVERY = timedelta(minutes=1)  # for a departure, or a fight that could not be opened
 Status = Tournament.Status
@@ -37,15 +37,17 @@ def locked(tournament: Tournament) -> Tournament:
     return rows.select_related("forum", "organiser").get(pk=tournament.pk)
 
 
-def advance(tournament: Tournament) -> None:
+def advance(tournament: Tournament, most_steps: int | None = None) -> None:
     """Run steps, each in its own transaction, until none is due."""
     is_date_trusted = outages.is_date_trusted()
-    for _ in in_turns(count()):
+    for _ in in_turns(islice(count(), most_steps)):
         with transaction.atomic():
             current = locked(tournament)
             if not (current.due_at and current.due_at <= now()):
                 return
-            if not _step(current, is_date_trusted):
+            if _step(current, is_date_trusted):
+                site_cache.expire()
+            else:
                 current.due_at = _next_check(current)
             current.save()
 
@@ -77,7 +79,7 @@ def _step(tournament: Tournament, may_start: bool) -> bool:
     if tournament.is_open and not any(leg.tie.round == tournament.round for leg in unsettled):
         state = State(tournament)
         # Rulings do not lock the tournament, so one may have reopened a fight meanwhile.
-        is_played = all(is_decided(tie) for tie in state.ties if tie.round == tournament.round)
+        is_played = all(tie.is_decided for tie in state.ties if tie.round == tournament.round)
         if is_played and (_draw(state) or (not unsettled and _finish(tournament))):
             return True
     _follow_rulings(tournament)
@@ -136,13 +138,14 @@ def _draw(state: State) -> bool:
     tournament = state.tournament
     drawn = [(it.number, pair) for it in state.divisions for pair in _next_pairs(state, it)]
     tournament.round += bool(drawn)
-    for division, (first, second) in drawn:
-        tie = tournament.ties.create(
-            round=tournament.round, division=division, first=first, second=second
-        )
-        for number in range(1, 2 + tournament.has_two_legs) if second else ():
-            tie.legs.create(number=number)
-        if second is None and not (resting := state.by_seed[first]).is_out:
+    ties = Tie.objects.bulk_create(
+        Tie(tournament=tournament, round=tournament.round, division=at, first=first, second=second)
+        for at, (first, second) in drawn
+    )
+    numbers = range(1, 2 + tournament.has_two_legs)
+    Leg.objects.bulk_create(Leg(tie=it, number=n) for it in ties if it.second for n in numbers)
+    for tie in ties:
+        if tie.second is None and not (resting := state.by_seed[tie.first]).is_out:
             words = f"{resting} has a bye in round {tournament.round} of “{tournament}”."
             notify([resting.player], Notification.Kind.NEWS, words, tournament)
     return bool(drawn)
@@ -159,7 +162,8 @@ def _next_pairs(state: State, division: Division) -> list[Pair]:
     last = [tie for tie in division.ties if tie.round == played]
     for tie in last:
         tie.went_through = state.winner_of(tie)
-    Tie.objects.bulk_update(last, ["went_through"])
+    winners = [Tie(pk=tie.pk, went_through=tie.went_through) for tie in last]
+    Tie.objects.bulk_update(winners, ["went_through"])
     return pairing.next_round([tie.went_through or tie.first for tie in last])
 
 
@@ -204,6 +208,7 @@ def _follow_rulings(tournament: Tournament) -> None:
             notify([tournament.organiser], Notification.Kind.RULING, words, tournament)
         if is_upset != tie.is_upset:
             Tie.objects.filter(pk=tie.pk).update(is_upset=is_upset)
+            site_cache.expire()
     if _give_honours(state):
         winners = _won_by(state) or "It has no winner at present"
         words = f"A ruling has changed the result of “{tournament}”. {winners}."

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
-from board import jobs
+from board import jobs, site_cache
 from board.fights import games
 from board.matchmaking import matchmakers
 from board.models import Honour, Notification, Season, Seat
@@ -29,7 +29,11 @@ def current() -> Season | None:
     return Season.objects.filter(first_day__lte=today, last_day__gte=today).first()
 
 
-def standings(season: Season, game: str, most: int = MOST_SHOWN) -> list[Standing]:
+def for_showing(season: Season, game: str) -> list[Standing]:
+    return site_cache.cached(("season", season.pk, game), lambda: standings(season, game))
+
+
+def standings(season: Season, game: str) -> list[Standing]:
     """Rank by wins, then fewest losses. Fights between one player's own sheets are not counted."""
     matchmaker, field = matchmakers.every()[game], games.get(game).sheet_field
     rivals = Seat.objects.filter(fight=OuterRef("fight")).exclude(player=OuterRef("player"))
@@ -40,7 +44,7 @@ def standings(season: Season, game: str, most: int = MOST_SHOWN) -> list[Standin
         fight__ended_at__lt=season.ends_at,
     )
     counts = {it: Count("pk", filter=Q(result=it)) for it in ("won", "lost")}
-    rows = seats.values(field).annotate(**counts).order_by("-won", "lost", field)[:most]
+    rows = seats.values(field).annotate(**counts).order_by("-won", "lost", field)[:MOST_SHOWN]
     sheets = matchmaker.model._default_manager.in_bulk([row[field] for row in rows])
     return [
         Standing(sheets[it[field]], it["won"], it["lost"]) for it in rows if it[field] in sheets
@@ -59,6 +63,7 @@ def save(*, moderator: User, season: Season) -> Season:
         raise Refusal(f"Some of those days belong to “{other}”.")
     season.due_at = now()
     season.save()
+    site_cache.expire()
     return season
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import User
-from board import access, newcomers
+from board import access, newcomers, site_cache
 from board.fights.sheets import check_owner
 from board.locks import advisory_lock
 from board.models import Forum, Notification, Tournament
@@ -55,6 +55,7 @@ def _changing(tournament: Tournament) -> Iterator[Tournament]:
         yield (current := rounds.locked(tournament))
         current.due_at = now()
         current.save()
+        site_cache.expire()
 
 
 @contextmanager

@@ -18,7 +18,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts.models import User, moderators, signed_in
-from board.downloads import download_view
 from board.fights import outages
 from board.forms.pages import posted
 from board.models import Notification
@@ -99,7 +98,6 @@ def page(request: HttpRequest) -> HttpResponse:
     return render(request, "admin/health.html", admin.site.each_context(request) | context)
 
 
-@download_view
 @never_cache
 @login_required
 def download(request: HttpRequest, name: str) -> HttpResponseBase:

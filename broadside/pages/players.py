@@ -14,6 +14,7 @@ from board import access, blocking
 from board.forms.fields import query_text
 from board.forms.pages import next_path, service_button
 from board.models import Forum
+from board.models.fights import seats_listed
 from board.threads import unread
 from gank.models import Character
 from jimothy.models import Nation
@@ -62,13 +63,13 @@ def block(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def profile(request: HttpRequest, pk: int) -> HttpResponse:
     player = access.get_or_404(request.user, User, pk=pk)
-    seats = access.readable(request.user, player.seats.select_related("fight__thread"))
+    seats = access.readable(request.user, seats_listed(player.seats.all(), "player"))
     campaigns = access.readable(request.user, Forum.objects.filter(members__player=player))
     context = {
         "player": player,
         "nations": player.nations.select_related("region"),
         "characters": player.characters.in_lobby(),
         "campaigns": unread.mark_forums(campaigns, request.user),
-        "seats": seats.order_by("-pk")[:RECENT_FIGHTS],
+        "seats": seats[:RECENT_FIGHTS],
     }
     return render(request, "broadside/profile.html", context)

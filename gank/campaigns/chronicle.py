@@ -1,17 +1,29 @@
 """A campaign's story in order, loaded a few posts at a time to limit memory."""
 
+from collections import deque
 from collections.abc import Iterator
-from functools import partial
-from typing import NamedTuple
+from functools import reduce
+from math import inf
+from operator import or_
+from typing import Any, NamedTuple
 
-from django.db.models import Q
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from board import access
 from board.models import Post, Thread
 from board.threads import whispers
-from gank.models import Campaign, Encounter
+from gank.models import Campaign
 
-POSTS_AT_ONCE = 50
+POSTS_AT_ONCE = 200
+MOST_PARTS = 40  # in a batch, since each is a clause of its query
+THREADS = Thread.objects.select_related("fight").only("title", "post_count", "fight__game")
+
+
+class Part(NamedTuple):
+    """A run of one thread's posts."""
+
+    thread: Thread
+    numbers: range
 
 
 class Passage(NamedTuple):
@@ -21,58 +33,76 @@ class Passage(NamedTuple):
 
 
 def scenes(campaign: Campaign, reader: access.Reader) -> list[Thread]:
-    threads = Thread.objects.filter(scene__campaign=campaign).select_related("forum", "fight")
+    first_post = Post.objects.filter(thread=OuterRef("pk")).order_by("number").values("pk")[:1]
+    threads = THREADS.filter(scene__campaign=campaign).annotate(first_post=Subquery(first_post))
     return list(access.readable(reader, threads).order_by("pk"))
 
 
-def passages(
+def batches(
     campaign: Campaign, reader: access.Reader, *, with_whispers: bool
-) -> Iterator[Passage]:
-    """Yield each scene, with its fights where they began.
+) -> Iterator[list[Passage]]:
+    """Yield the story, without out-of-character talk, rulings, asides and undone posts.
 
     The chronicle is meant to be shared, so whispers are included only on request.
     """
-    passages_of = partial(_thread_passages, reader=reader, with_whispers=with_whispers)
-    since = None
-    for scene in scenes(campaign, reader):
-        yield from _between_scenes(campaign, reader, since, since := scene.posts.earliest("pk").pk)
-        fights = Encounter.objects.filter(opened_by__thread=scene).order_by("opened_by")
-        after = 0
-        for fight, number in fights.values_list("pk", "opened_by__number"):
-            yield from passages_of(scene, after, number)
-            thread = Thread.objects.select_related("forum", "fight").get(pk=fight)
-            yield from passages_of(thread, 0, thread.post_count)
-            after = number
-        yield from passages_of(scene, after, scene.post_count)
-    yield from _between_scenes(campaign, reader, since, None)
-
-
-def _between_scenes(
-    campaign: Campaign, reader: access.Reader, after: int | None, before: int | None
-) -> Iterator[Passage]:
-    """Yield narrator actions posted in the out-of-character thread between those post ids."""
-    posts = Post.objects.filter(
-        thread=campaign.talk_id or 0, pk__in=campaign.narrator_actions.values("post"), undone=False
-    )
-    posts = posts.filter(pk__gt=after or 0, **({"pk__lt": before} if before else {}))
-    if some := list(access.readable(reader, posts.for_display().select_related("thread__forum"))):
-        yield Passage(some[0].thread, False, some)
-
-
-def _thread_passages(
-    thread: Thread, after: int, last: int, *, reader: access.Reader, with_whispers: bool
-) -> Iterator[Passage]:
-    """Yield the thread's posts, without out-of-character talk, rulings, asides and undone posts."""
-    posts = access.readable(reader, thread.posts.for_display().filter(undone=False))
+    posts = access.readable(reader, Post.objects.for_display().filter(undone=False))
     posts = posts.exclude(Q(kind=Post.Kind.RULING) | Q(kind=Post.Kind.TALK, persona=""))
     if not with_whispers:
         posts = posts.filter(is_whisper=False)
-    for start in range(after, last, POSTS_AT_ONCE):
-        some = list(posts.filter(number__gt=start, number__lte=min(start + POSTS_AT_ONCE, last)))
+    batch: list[Part] = []
+    for part in _parts(campaign, reader):
+        for start in part.numbers[::POSTS_AT_ONCE]:
+            batch.append(
+                Part(part.thread, range(start, min(start + POSTS_AT_ONCE, part.numbers.stop)))
+            )
+            if sum(len(it.numbers) for it in batch) >= POSTS_AT_ONCE or len(batch) == MOST_PARTS:
+                yield _load(batch, posts, reader)
+                batch = []
+    if batch:
+        yield _load(batch, posts, reader)
+
+
+def _parts(campaign: Campaign, reader: access.Reader) -> Iterator[Part]:
+    """Yield each scene, with its fights where they began.
+
+    A narrator's action in the out-of-character thread comes before the next scene to open.
+    """
+    openers = {
+        "scene_id": F("fight__encounter__opened_by__thread"),
+        "at": F("fight__encounter__opened_by__number"),
+    }
+    rows = THREADS.filter(forum=campaign, fight__encounter__opened_by__isnull=False)
+    fights: list[Any] = list(rows.annotate(**openers).order_by("at"))
+    talk = THREADS.filter(pk=campaign.talk_id or 0).first()
+    actions = campaign.narrator_actions.filter(post__thread=talk).order_by("post")
+    waiting = deque(actions.values_list("post", "post__number") if talk else ())
+
+    def actions_before(post_id: float) -> Iterator[Part]:
+        while talk and waiting and waiting[0][0] < post_id:
+            number = waiting.popleft()[1]
+            yield Part(talk, range(number, number + 1))
+
+    for scene in scenes(campaign, reader):
+        yield from actions_before(vars(scene)["first_post"] or 0)
+        start = 1
+        for fight in (each for each in fights if each.scene_id == scene.pk):
+            yield Part(scene, range(start, start := fight.at + 1))
+            yield Part(fight, range(1, fight.post_count + 1))
+        yield Part(scene, range(start, scene.post_count + 1))
+    yield from actions_before(inf)
+
+
+def _load(parts: list[Part], posts: QuerySet[Post], reader: access.Reader) -> list[Passage]:
+    runs = (Q(thread=it.thread.pk, number__range=(it.numbers[0], it.numbers[-1])) for it in parts)
+    found = {(it.thread_id, it.number): it for it in posts.filter(reduce(or_, runs))}
+    whispers.mark_readable(reader, found.values())
+    passages = []
+    for thread, numbers in parts:
+        some = [found[key] for number in numbers if (key := (thread.pk, number)) in found]
         for post in some:
             post.thread = thread
-        whispers.mark_readable(reader, some)
-        yield Passage(thread, start == 0, [each for each in some if _is_story(each)])
+        passages.append(Passage(thread, 1 in numbers, list(filter(_is_story, some))))
+    return passages
 
 
 def _is_story(post: Post) -> bool:

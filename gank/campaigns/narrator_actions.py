@@ -1,9 +1,12 @@
 """What a narrator does to sheets outside a fight. Each action is posted and can be undone."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 
 from django.db import transaction
+from django.forms import model_to_dict
 
+from accounts.models import User
 from board import access, personas
 from board.fights.choice import Submission
 from board.models import Notification, Post, Thread
@@ -17,6 +20,7 @@ from gank.characters import between_fights, feats, swag
 from gank.models import Campaign, CatalogueEntry, Character, LedgerLine, NarratorAction, Swag
 from gank.moderation.snapshots import STORY_TIME
 
+FIELDS = [each.name for each in Character._meta.concrete_fields if not each.primary_key]
 MOST_TO_UNDO = 20
 
 
@@ -81,9 +85,13 @@ def record(
     roots = [Root.of(each, aspect) for aspect in ("", STORY_TIME) for each in sheets]
     newest_line = LedgerLine.objects.values_list("pk", flat=True).first() or 0
     with record_changes.watching(roots) as changes:
+        before = deepcopy([model_to_dict(each, FIELDS) for each in sheets])
         slip = act(sheets)
-        for each in sheets:
-            each.save()
+        after = [model_to_dict(each, FIELDS) for each in sheets]
+        if changed := [
+            it for it in FIELDS if any(a[it] != b[it] for a, b in zip(before, after, strict=True))
+        ]:
+            Character.objects.bulk_update(sheets, changed, batch_size=50)
     post = common.say(thread, slip, submission, persona)
     action = campaign.narrator_actions.create(post=post, days=days, changes=changes)
     action.characters.set(present.filter(ledger__pk__gt=newest_line).distinct())
@@ -135,7 +143,9 @@ def undo(submission: Submission, *, earlier: NarratorAction) -> Post:
 
 
 def _notify_players(action: NarratorAction, by: Submission, slip: Slip, post: Post) -> None:
-    owners = {each.owner for each in action.characters.filter(is_cast=False)} - {by.player}
+    owners = set(User.objects.filter(characters__in=action.characters.filter(is_cast=False))) - {
+        by.player
+    }
     notify(
         owners,
         Notification.Kind.NEWS,

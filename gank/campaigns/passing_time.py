@@ -1,11 +1,13 @@
 """A narrator lets a night or a week pass in the story."""
 
+from django.db.models import Q
+
 from board.fights.choice import Submission
-from board.models import Post
+from board.models import Fight, Post
 from board.referee import Slip, counted
 from gank.campaigns import narrator_actions
 from gank.characters import between_fights
-from gank.models import Character
+from gank.models import Character, Feat, LedgerLine
 
 SPANS = {1: "A night", 7: "A week"}  # keyed by the number of days
 
@@ -14,23 +16,30 @@ def pass_time(submission: Submission, *, days: int) -> Post:
     """Rest every character that can rest, and advance all training."""
 
     def let_pass(sheets: list[Character]) -> Slip:
-        lines = [line for each in sheets for line in _rest_and_train(each, days)]
-        return Slip(headline=f"{SPANS[days]} passes", lines=tuple(lines))
+        courses = list(Feat.objects.filter(character__in=sheets, days_left__gt=0))
+        # Only these can be kept from resting, and it takes queries to find out.
+        may_be_kept = Q(seats__fight__status__in=Fight.OPEN) | Q(alterations__isnull=False)
+        ids = [each.pk for each in sheets]
+        in_doubt = set(
+            Character.objects.filter(may_be_kept, pk__in=ids).values_list("pk", flat=True)
+        )
+        news, ledger = list[str](), list[LedgerLine]()
+        for each in sheets:
+            if not each.at_rest:
+                if not (reason := each.pk in in_doubt and between_fights.why_not_restored(each)):
+                    ledger.append(between_fights.restore(each))
+                news.append((reason or f"{each} is rested and whole").removesuffix("."))
+            for course in (it for it in courses if it.character_id == each.pk):
+                news.append(f"{each} {_train(course, days)}")
+                ledger.append(LedgerLine(character=each, reason=news[-1]))
+        Feat.objects.bulk_update(courses, ["days_left"])
+        LedgerLine.objects.bulk_create(ledger)
+        return Slip(headline=f"{SPANS[days]} passes", lines=tuple(news))
 
     return narrator_actions.carry_out(submission, None, let_pass, days)
 
 
-def _rest_and_train(character: Character, days: int) -> list[str]:
-    lines = []
-    if not character.at_rest:
-        if not (reason := between_fights.why_not_restored(character)):
-            between_fights.restore(character)
-        lines.append((reason or f"{character} is rested and whole").removesuffix("."))
-    for course in character.feats.filter(days_left__gt=0):
-        course.days_left = max(course.days_left - days, 0)
-        course.save(update_fields=["days_left"])
-        left = f"has {counted(course.days_left, 'day')} of training left"
-        news = left if course.days_left else "finishes training, and earns a point"
-        character.ledger.create(reason=f"{character} {news}")
-        lines.append(f"{character} {news}")
-    return lines
+def _train(course: Feat, days: int) -> str:
+    course.days_left = max(course.days_left - days, 0)
+    left = f"has {counted(course.days_left, 'day')} of training left"
+    return left if course.days_left else "finishes training, and earns a point"

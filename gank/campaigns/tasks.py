@@ -1,14 +1,16 @@
 """A campaign's tasks outside fights, for a player's inbox and for the front page."""
 
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.urls import reverse
+from django.db.models import QuerySet
 
+from accounts.addresses import url
 from accounts.models import User
 from board.fights import games
 from board.fights.interfaces import Task
 from board.models import FightTask
+from board.models.threads import post_url
 from gank.campaigns.joining import invitation_url
 from gank.models import (
     Alteration,
@@ -17,17 +19,21 @@ from gank.models import (
     Character,
     Feat,
     Proposal,
-    Scene,
     SceneChallenge,
     SceneTask,
     WaitingClash,
 )
 
+Approval = Character.Approval
 APPROVE, JUDGE_FEAT, JUDGE_ALTERATION, JUDGE_PROPOSAL = FOR_NARRATORS = (
     "Approve the character",
     "Judge the feat",
     "Judge the alteration",
     "Price the proposal",
+)
+FOR_A_FIGHT_TASK = (
+    *("code", "timed", "player__username"),
+    *("fight__deadline", "fight__thread__title", "fight__thread__post_count"),
 )
 
 
@@ -51,16 +57,17 @@ class CampaignTask(NamedTuple):
 
 
 def on_player(player: User) -> Iterator[Task]:
-    members = player.memberships.filter(forum__is_ended=False).select_related("forum")
-    own = {each.forum_id: each for each in members}
-    narrated = [pk for pk, member in own.items() if member.narrates_since]
+    members = player.memberships.filter(forum__is_ended=False)
+    rows = members.values_list("forum", "forum__name", "narrates_since")
+    own = {pk: name for pk, name, _ in rows}
+    narrated = [pk for pk, _, narrates_since in rows if narrates_since]
     for task in (*_in_campaigns(own), *_requests_to_join(narrated)) if own else ():
         if task.player_id == player.pk or (task.player_id is None and task.campaign_id in narrated):
-            yield task.shown(own[task.campaign_id or 0].forum.name)
+            yield task.shown(own[task.campaign_id or 0])
     invitations = player.candidacies.filter(is_invited=True, campaign__is_ended=False)
     for pk, name in invitations.values_list("campaign", "campaign__name"):
-        url = invitation_url(pk)
-        yield Task(game="gank", title=name, who=name, label="Answer the invitation", url=url)
+        label = "Answer the invitation"
+        yield Task(game="gank", title=name, who=name, label=label, url=invitation_url(pk))
 
 
 def in_campaign(campaign: Campaign) -> list[Task]:
@@ -77,7 +84,7 @@ def in_campaign(campaign: Campaign) -> list[Task]:
             url=each.fight.thread.last_post_url,
             deadline=each.fight.deadline if each.timed else None,
         )
-        for each in fight_tasks.select_related("player", "fight__thread")
+        for each in fight_tasks.select_related("player", "fight__thread").only(*FOR_A_FIGHT_TASK)
     ]
     return in_fights + [
         task.shown(str(member))
@@ -87,42 +94,55 @@ def in_campaign(campaign: Campaign) -> list[Task]:
     ]
 
 
+def _in_scenes(rows: QuerySet[Any], player: str) -> QuerySet[Any, Any]:
+    rows = rows.filter(scene__thread__locked=False, scene__thread__hidden=False)
+    thread = "scene", "scene__thread__title", "scene__thread__post_count"
+    return rows.values_list("scene__campaign", player, *thread)
+
+
+def _on_sheets(rows: QuerySet[Any]) -> QuerySet[Any, Any]:
+    rows = rows.filter(Character.is_playable("character__"))
+    return rows.values_list("character__campaign", "character", "character__name")
+
+
+# Built once, since building a query takes longer than running it.
+IN_SCENES = {
+    "Post in the scene": _in_scenes(SceneTask.objects.all(), "player"),
+    "Answer the clash": _in_scenes(WaitingClash.objects.all(), "target__owner"),
+    "Face the challenge": _in_scenes(SceneChallenge.open_in(), "character__owner"),
+}
+UNAPPROVED = (
+    Character.objects.active()
+    .filter(approval__in=[Approval.ASKED, Approval.SENT_BACK])
+    .values_list("campaign", "pk", "name", "owner", "approval")
+)
+ON_SHEETS = {
+    JUDGE_PROPOSAL: _on_sheets(Proposal.objects.all()),
+    JUDGE_FEAT: _on_sheets(Feat.objects.filter(status=Feat.Status.ASKED)),
+    JUDGE_ALTERATION: _on_sheets(Alteration.objects.filter(status=Alteration.Status.ASKED)),
+}
+
+
 def _in_campaigns(ids: Collection[int]) -> Iterator[CampaignTask]:
-    scenes = Scene.objects.filter(campaign__in=ids, thread__locked=False, thread__hidden=False)
-    for task in SceneTask.objects.filter(scene__in=scenes).select_related("scene__thread"):
-        yield _in_scene(task.scene, task.player_id, "Post in the scene")
-    clashes = WaitingClash.objects.filter(scene__in=scenes)
-    for clash in clashes.select_related("scene__thread", "target"):
-        yield _in_scene(clash.scene, clash.target.owner_id, "Answer the clash")
-    for challenge in SceneChallenge.open_in(scene__in=scenes).select_related("scene__thread"):
-        yield _in_scene(challenge.scene, challenge.character.owner_id, "Face the challenge")
-    playable = Character.objects.playable().filter(campaign__in=ids)
-    for character in playable.exclude(approval=Character.Approval.APPROVED):
-        if character.approval == Character.Approval.SENT_BACK:
-            yield _on_sheet(character, character.owner_id, "Revise the character")
+    """None of the campaigns has ended."""
+    for label, rows in IN_SCENES.items():
+        for campaign_id, player_id, pk, title, posts in rows.filter(scene__campaign__in=ids):
+            yield CampaignTask(campaign_id, player_id, label, title, post_url(pk, posts), pk)
+    for campaign_id, pk, name, owner_id, approval in UNAPPROVED.filter(campaign__in=ids):
+        if approval == Approval.SENT_BACK:
+            yield _on_sheet(campaign_id, owner_id, "Revise the character", pk, name)
         else:
-            yield _on_sheet(character, None, APPROVE)
-    for proposal in Proposal.objects.filter(character__in=playable).select_related("character"):
-        yield _on_sheet(proposal.character, None, JUDGE_PROPOSAL)
-    for model, label in ((Feat, JUDGE_FEAT), (Alteration, JUDGE_ALTERATION)):
-        asked = model.objects.filter(character__in=playable, status=model.Status.ASKED)
-        yield from (
-            _on_sheet(each.character, None, label) for each in asked.select_related("character")
-        )
+            yield _on_sheet(campaign_id, None, APPROVE, pk, name)
+    for label, rows in ON_SHEETS.items():
+        for campaign_id, pk, name in rows.filter(character__campaign__in=ids):
+            yield _on_sheet(campaign_id, None, label, pk, name)
+
+
+def _on_sheet(campaign: int, player: int | None, label: str, pk: int, name: str) -> CampaignTask:
+    return CampaignTask(campaign, player, label, name, url("gank:sheet", pk))
 
 
 def _requests_to_join(ids: Collection[int]) -> Iterator[CampaignTask]:
     requests = Candidate.objects.filter(campaign__in=ids, is_invited=False)
     for pk, name in requests.values_list("campaign", "player__username"):
-        url = reverse("gank:members", args=[pk])
-        yield CampaignTask(pk, None, "Answer the request to join", name, url)
-
-
-def _in_scene(scene: Scene, player_id: int, label: str) -> CampaignTask:
-    url = scene.thread.last_post_url
-    return CampaignTask(scene.campaign_id, player_id, label, str(scene), url, scene.pk)
-
-
-def _on_sheet(character: Character, player_id: int | None, label: str) -> CampaignTask:
-    url = character.get_absolute_url()
-    return CampaignTask(character.campaign_id, player_id, label, character.name, url)
+        yield CampaignTask(pk, None, "Answer the request to join", name, url("gank:members", pk))

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.admin_access import ModeratorsEdit, PartOfItsParent
+from board import site_cache
 from gank.models import CatalogueEntry, Effect, MoveKind, StateKind, StateModifier
 
 
@@ -18,6 +19,10 @@ class SiteEntriesOnly:
 class CatalogueAdmin(SiteEntriesOnly, ModeratorsEdit):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).filter(campaign=None)
+
+    def save_model(self, *args: Any) -> None:
+        super().save_model(*args)
+        site_cache.expire()
 
 
 class EffectInline(SiteEntriesOnly, PartOfItsParent, admin.StackedInline[Effect, CatalogueEntry]):

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from copy import copy
 from functools import cache
 from typing import Any
 
+from board import site_cache
 from board.referee import counted, listed
 from gank.models import Campaign, CatalogueEntry, Effect, MoveKind, StateKind
 from gank.models.catalogue import modifier
@@ -143,3 +145,16 @@ class Catalogue:
             Effect.Kind.SECOND_MOVE: "two different Move Actions a turn, at most one an attack",
         }
         return wording[effect.kind]
+
+
+def for_showing(campaign: Campaign | None = None) -> Catalogue:
+    """A cached one, for pages and forms. A service loads its own.
+
+    A sheet can gain a new entry just before the site's version changes, so the newest is checked.
+    """
+    pk = campaign.pk if campaign else None
+    newest = CatalogueEntry.objects.known_in(pk).order_by("-pk")
+    version = newest.values_list("slug", site_cache.VERSION).first()
+    catalogue = copy(site_cache.cached(("catalogue", pk), lambda: Catalogue(campaign), version))
+    catalogue.campaign = campaign
+    return catalogue

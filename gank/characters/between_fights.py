@@ -10,7 +10,7 @@ from board.moderation.rulings import check_moderator, issue_on_sheet
 from board.referee import NotAllowed, Refusal, counted, why_refused
 from board.time import now
 from gank.catalogue.entries import Catalogue
-from gank.characters.services import notify_approvers, notify_owner, owned, write_to_ledger
+from gank.characters.services import applied, notify_approvers, notify_owner, owned, write_to_ledger
 from gank.models import Alteration, Character, LedgerLine
 from gank.models.characters import TIME_BETWEEN_RESTS
 from gank.rules import building
@@ -47,17 +47,18 @@ def rest(*, player: User, character: Character) -> None:
     with owned(player, character) as character:
         if reason := why_no_rest(character):
             raise Refusal(reason)
-        restore(character)
+        restore(character).save()
 
 
-def restore(character: Character) -> None:
-    """The caller holds the lock, and saves."""
+def restore(character: Character) -> LedgerLine:
+    """The caller holds the lock, and saves the character and the line."""
     restored = {
         "integrity": character.natural_integrity - character.integrity,
         "skill_points": character.natural_skill_points - character.skill_points,
     }
-    write_to_ledger(character, LedgerLine(reason="Rested", numbers=restored))
+    [line] = applied(character, LedgerLine(reason="Rested", numbers=restored))
     character.at_rest, character.rested_at, character.states = True, now(), []
+    return line
 
 
 def spend(*, player: User, character: Character, purchase: str, score: str) -> None:

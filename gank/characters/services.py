@@ -69,16 +69,21 @@ def notify_approvers(character: Character, words: str) -> None:
 
 def write_to_ledger(character: Character, *changes: LedgerLine | Change) -> None:
     """Apply and record changes to a sheet's numbers. The caller holds the lock, and saves."""
+    LedgerLine.objects.bulk_create(applied(character, *changes))
+
+
+def applied(character: Character, *changes: LedgerLine | Change) -> list[LedgerLine]:
+    """As `write_to_ledger`, for a caller who saves the lines of several sheets at once."""
     character.add(changes)
     if any(getattr(character, name) > LARGEST_NUMBER for name in NUMBERS):
         raise Refusal(f"No number on a sheet goes above {LARGEST_NUMBER:,}.")
     if any(count > MOST_RANKS for count in character.ranks.values()):
         raise Refusal(f"No attribute on a sheet goes above {MOST_RANKS:,} ranks.")
-    for each in changes:
-        line = LedgerLine(**asdict(each)) if isinstance(each, Change) else each
+    lines = [LedgerLine(**asdict(it)) if isinstance(it, Change) else it for it in changes]
+    for line in lines:
         line.character = character
         line.numbers = {name: change for name, change in line.numbers.items() if change}
-        line.save()
+    return lines
 
 
 @transaction.atomic

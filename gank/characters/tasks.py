@@ -10,20 +10,20 @@ from accounts.models import User
 from board.fights.interfaces import Task
 from gank.models import Alteration, Character, Feat
 
+PLAYABLE = Character.is_playable("character__")
+POINTS = Feat.objects.filter(PLAYABLE, status=Feat.Status.EARNED, days_left=0).values_list(
+    "character", "character__name", "earned_at"
+)
+ALTERATIONS = Alteration.objects.filter(PLAYABLE, status=Alteration.Status.UNWRITTEN).values_list(
+    "character", "character__name"
+)
+
 
 def on_sheets(player: User) -> Iterator[Task]:
-    playable = Character.objects.playable()
-    points = Feat.objects.filter(
-        character__in=playable.filter(owner=player), status=Feat.Status.EARNED, days_left=0
-    )
-    for pk, name, earned_at in points.values_list("character", "character__name", "earned_at"):
+    for pk, name, earned_at in POINTS.filter(character__owner=player.pk):
         yield _task(pk, name, "Place a point", starts_at=earned_at)
-    alterations = Alteration.objects.filter(
-        Q(character__owner=player) | Q(encounter__narrator=player, encounter__campaign=None),
-        character__in=playable,
-        status=Alteration.Status.UNWRITTEN,
-    )
-    for pk, name in alterations.values_list("character", "character__name"):
+    narrated = Q(encounter__narrator=player.pk, encounter__campaign=None)
+    for pk, name in ALTERATIONS.filter(Q(character__owner=player.pk) | narrated):
         yield _task(pk, name, "Write the alteration")
 
 

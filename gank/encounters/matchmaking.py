@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from threading import Lock
 
-from cachetools import TTLCache, cached
-from django.db.models import F, Max, QuerySet, prefetch_related_objects
+from django.db.models import F, QuerySet, prefetch_related_objects
 from django.db.models.functions import Abs
 
 from accounts.models import User
@@ -13,10 +11,10 @@ from board.fights import log
 from board.forecasts import Forecast
 from board.matchmaking.matchmakers import Matchmaker, Opponent, Terms, one_for_each_player
 from board.models import Fight, Post
-from gank.catalogue.entries import Catalogue
+from gank.catalogue import entries
 from gank.characters import sheets
 from gank.encounters import proposing
-from gank.models import CatalogueEntry, Character, Combatant, Encounter
+from gank.models import Character, Combatant, Encounter
 from gank.models.campaigns import TURN_HOURS
 from gank.rules.forecast import forecast
 
@@ -33,12 +31,6 @@ def forecast_of(encounter: Encounter) -> Forecast | None:
         return None
     record = proposing.opening_of(encounter, seats)
     return forecast(record.characters, free_pairing=encounter.free_pairing)
-
-
-@cached(TTLCache(1, ttl=60), lock=Lock())
-def _recent_catalogue(newest_entry: object) -> Catalogue:
-    """Cache the slow-to-load catalogue. A new entry reloads it; an edit can take a minute."""
-    return Catalogue()
 
 
 class ForCharacters(Matchmaker[Character]):
@@ -70,7 +62,7 @@ class ForCharacters(Matchmaker[Character]):
         if not others:
             return []
         prefetch_related_objects([own, *others], "swag", "alterations")
-        catalogue = _recent_catalogue(CatalogueEntry.objects.aggregate(newest=Max("pk"))["newest"])
+        catalogue = entries.for_showing()
         ours, *theirs = (sheets.at_full_strength(each, catalogue) for each in (own, *others))
         return [
             Opponent(other, forecast([ours, replace(frozen, side=2)]), SPAR)

@@ -30,7 +30,7 @@ def open_encounter(request: HttpRequest) -> HttpResponse:
         button="Open the encounter",
         game="gank",
         own=own,
-        rivals=active.exclude(owner=player).order_by("-pk")[:RIVALS_LISTED],
+        rivals=active.exclude(owner=player).only("name").order_by("-pk")[:RIVALS_LISTED],
     )
 
 

@@ -5,8 +5,8 @@ import secrets
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import models
-from django.urls import reverse
 
+from accounts import addresses
 from accounts.models import User
 from board import stored_tasks
 from board.models import Forum, Location, Picture, Post, Prose, Thread
@@ -50,7 +50,7 @@ class Campaign(Forum, Prose):
 
     @property
     def invitation_url(self) -> str:
-        return settings.SITE_URL + reverse("gank:join", args=[self.token])
+        return settings.SITE_URL + addresses.url("gank:join", self.token)
 
     @property
     def day(self) -> int:
@@ -90,7 +90,7 @@ class Handout(Prose):
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("gank:handout", args=[self.pk])
+        return addresses.url("gank:handout", self.pk)
 
     def may_be_written_by(self, player: User) -> bool:
         return self.campaign.is_run_by(player)

@@ -7,8 +7,8 @@ from typing import Self
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 
+from accounts import addresses
 from board import stored_tasks
 from board.images import animal_portraits
 from board.models import Fight, Picture, Post, Seat
@@ -50,9 +50,7 @@ class CharacterQuerySet(models.QuerySet["Character"]):
         return self.filter(status=Character.Status.ACTIVE)
 
     def playable(self) -> Self:
-        """Active characters, except those whose player has left or whose campaign has ended."""
-        here = self.active().exclude(approval=Character.Approval.AWAY)
-        return here.exclude(campaign__is_ended=True)
+        return self.filter(Character.is_playable())
 
     def in_play(self) -> Self:
         """Active, approved characters. In a campaign, these are the party and the cast."""
@@ -150,7 +148,13 @@ class Character(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("gank:sheet", args=[self.pk])
+        return addresses.url("gank:sheet", self.pk)
+
+    @classmethod
+    def is_playable(cls, path: str = "") -> Q:
+        """A filter for active characters whose player has not left, nor their campaign ended."""
+        is_gone = Q((f"{path}approval", cls.Approval.AWAY)) | Q((f"{path}campaign__is_ended", True))
+        return Q((f"{path}status", cls.Status.ACTIVE)) & ~is_gone
 
     @property
     def is_active(self) -> bool:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from django.db.models import QuerySet
+
 from board.fights.sheets import locked
 from board.models import Fight
 from board.moderation.snapshots import Change, Overturn, Snapshot, WholeRow
@@ -60,8 +62,11 @@ class FeatSnapshot(WholeRow[Feat]):
         *("encounter_id", "given_in_id", "earned_at"),
     )
 
+    def find(self, **lookup: object) -> QuerySet[Feat]:
+        return super().find(**lookup).prefetch_related("opponents")
+
     def read(self, row: Feat) -> Json:
-        return super().read(row) | {"opponents": sorted(row.opponents.values_list("pk", flat=True))}
+        return super().read(row) | {"opponents": sorted(each.pk for each in row.opponents.all())}
 
     def describe(self, row: Feat) -> Mapping[str, object]:
         return {f"Feat of {row}": row.get_status_display()}

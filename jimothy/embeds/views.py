@@ -16,6 +16,10 @@ def find_nation(slug: str) -> Nation:
     return nations.filter(slug=slug).first() or get_object_or_404(renamed)
 
 
+def _nation_called(slug: str) -> Nation:
+    return get_object_or_404(Nation.objects.select_related("region"), slug=slug.lower())
+
+
 def find_region(slug: str) -> Region:
     return get_object_or_404(Region.shown(), slug=slug.lower())
 
@@ -38,7 +42,7 @@ def region_embed(region: Region) -> Embed:
 
 @framed
 def nation_frame(request: HttpRequest, slug: str) -> HttpResponse:
-    nation = find_nation(slug)
+    nation = _nation_called(slug)
     return frame("jimothy/nations/_stat_block.html", nation_embed(nation), {"nation": nation})
 
 
@@ -51,7 +55,7 @@ def region_frame(request: HttpRequest, slug: str) -> HttpResponse:
 
 @revalidated
 def card_png(request: HttpRequest, slug: str) -> HttpResponse:
-    nation = find_nation(slug)
+    nation = _nation_called(slug)
     return picture(request, card.fingerprint(nation), lambda: card.png(nation))
 
 
@@ -68,10 +72,10 @@ def ladder_bbcode(request: HttpRequest, slug: str) -> HttpResponse:
 
 @revalidated
 def bbcode(request: HttpRequest, slug: str) -> HttpResponse:
-    text = stat_block.dispatch(find_nation(slug))
+    text = stat_block.dispatch(_nation_called(slug))
     return HttpResponse(text, PLAIN_TEXT, headers=ANY_ORIGIN)
 
 
 @revalidated
 def data(request: HttpRequest, slug: str) -> HttpResponse:
-    return JsonResponse(stat_block.facts(find_nation(slug)), headers=ANY_ORIGIN)
+    return JsonResponse(stat_block.facts(_nation_called(slug)), headers=ANY_ORIGIN)

@@ -1,8 +1,8 @@
 from django.conf import settings
 from django.db import models
 from django.db.models import Exists, F, OuterRef, Q
-from django.urls import reverse
 
+from accounts import addresses
 from accounts.models import User
 from board import stored_tasks
 from board.models import Picture, Prose, Punishment
@@ -42,7 +42,7 @@ class Region(Prose):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("jimothy:region", args=[self.slug])
+        return addresses.url("jimothy:region", self.slug)
 
     @classmethod
     def home(cls) -> "Region | None":
@@ -141,7 +141,7 @@ class Nation(Prose):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("jimothy:nation", args=[self.slug])
+        return addresses.url("jimothy:nation", self.slug)
 
     @property
     def picture_id(self) -> int | None:

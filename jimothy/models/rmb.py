@@ -4,8 +4,8 @@ from functools import cached_property
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
-from django.urls import reverse
 
+from accounts import addresses
 from board.models import Post
 from board.referee import listed
 from board.time import now
@@ -61,7 +61,7 @@ class RmbWar(models.Model):
         return " v. ".join(map(listed, self.sides))
 
     def get_absolute_url(self) -> str:
-        return reverse("jimothy:rmb_war", args=[self.pk])
+        return addresses.url("jimothy:rmb_war", self.pk)
 
     @cached_property
     def line_up(self) -> LineUp:
@@ -133,7 +133,7 @@ class RmbPost(models.Model):
         return f"{self.poster}: {self.query or self.kind}"
 
     def get_absolute_url(self) -> str:
-        return reverse("jimothy:rmb_post", args=[self.pk])
+        return addresses.url("jimothy:rmb_post", self.pk)
 
     @property
     def poster(self) -> str:

@@ -29,8 +29,7 @@ class War(Fight):
     @cached_property
     def belligerents(self) -> list["Belligerent"]:
         """The declarer first."""
-        seats = Belligerent.objects.filter(fight=self.pk).select_related("nation", "order")
-        return sorted(seats.order_by(), key=attrgetter("pk"))  # ORDER BY is slow to compile
+        return sorted(WITH_NATIONS.filter(fight=self.pk), key=attrgetter("pk"))
 
     @cached_property
     def rules_version(self) -> HouseRulesVersion:
@@ -109,3 +108,6 @@ class Belligerent(Seat):
     @property
     def frozen(self) -> rules.Nation:
         return replace(self.nation.frozen(self.side), name=self.name)
+
+
+WITH_NATIONS = Belligerent.objects.select_related("nation", "order").order_by()  # slow to build

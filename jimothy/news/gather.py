@@ -1,24 +1,28 @@
 """Gathers the news of a span of time. It has only what a visitor may read."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import starmap
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Prefetch, Q, QuerySet, Sum
+from django.db.models import Q, QuerySet, Sum
 from django.urls import reverse
 
+from accounts.addresses import url
 from board import access
 from board.embeds.standings import Row, Table
 from board.matchmaking import matchmakers
 from board.models import Fight, Season, Seat, Tournament
 from board.models.threads import thread_url
+from board.records import Json
 from board.referee import counted
 from board.time import now
 from board.tournaments import display, seasons
 from board.tournaments.state import State
-from jimothy.models import Belligerent, LevelChange, Nation, Region, War
+from jimothy.models import Belligerent, LevelChange, Nation, Region
 
 WEEK = timedelta(days=7)
 MOST_LINES, MOST_TABLES, MOST_ROWS = 50, 4, 10
@@ -81,7 +85,7 @@ def of_a_week(region: Region, last_day: date) -> News:
 def of_a_season(season: Season) -> News:
     span, tables = (season.starts_at, season.ends_at), []
     for game in matchmakers.every():
-        standings = enumerate(seasons.standings(season, game, MOST_ROWS), start=1)
+        standings = enumerate(seasons.standings(season, game)[:MOST_ROWS], start=1)
         if rows := [Row(str(place), it.sheet.name, it[1:]) for place, it in standings]:
             table = Table(f"{game.title()} standings", ("Won", "Lost"), rows, game == "jimothy")
             tables.append((table, season.get_absolute_url()))
@@ -95,24 +99,31 @@ def of_a_season(season: Season) -> News:
     )
 
 
+class Fighter(NamedTuple):
+    name: str
+    sheet_url: str
+    side: int
+    result: str
+
+
 def _sections(nations: QuerySet[Nation], since: datetime, until: datetime) -> list[Section]:
     """Running wars and stakes are as they stand now, so the news of a past time has neither."""
     seats = Belligerent.objects.filter(nation__in=nations, fight__practice=False)
-    seated = Prefetch("seats", Seat.objects.only("fight", "name", "sheet_url", "side", "result"))
-    wars = access.readable(None, War.objects.all()).defer("state").prefetch_related(seated)
+    wars = access.readable(None, Fight.objects.all())
     ended = wars.filter(
         pk__in=seats.exclude(result="").values("fight"), ended_at__gte=since, ended_at__lt=until
     )
-    ended_wars = list(ended.order_by("-ended_at"))
+    openings = dict(ended.order_by("-ended_at", "pk").values_list("pk", "opening__nations"))
+    fighters = _fighters_in(ended)
     found = {
-        "Results": map(_result, ended_wars),
-        "Upsets": filter(None, map(_upset, ended_wars)),
+        "Results": (_result(pk, fighters[pk]) for pk in openings if fighters[pk]),
+        "Upsets": filter(None, (_upset(pk, fighters[pk], it) for pk, it in openings.items())),
         "Level changes": _level_changes(nations, since, until),
     }
     if _is_current(since, until):
         running = wars.filter(pk__in=seats.values("fight"), status=Fight.Status.RUNNING)
         owed = access.readable(None, seats.filter(debt=Belligerent.Debt.OWED))
-        found["Wars under way"] = map(_running, running.order_by("pk"))
+        found["Wars under way"] = starmap(_running, _fighters_in(running).items())
         found["Stakes owed"] = map(_debt, owed.select_related("fight__war").order_by("pk"))
     every = ((heading, list(lines)) for heading, lines in found.items())
     return [
@@ -122,41 +133,48 @@ def _sections(nations: QuerySet[Nation], since: datetime, until: datetime) -> li
     ]
 
 
+def _fighters_in(wars: QuerySet[Fight]) -> defaultdict[int, list[Fighter]]:
+    """By war. A season can have thousands, so they are not loaded as models."""
+    seats, fighters = Seat.objects.filter(fight__in=wars).order_by("fight", "pk"), defaultdict(list)
+    for war_id, *fields in seats.values_list("fight", *Fighter._fields):
+        fighters[war_id].append(Fighter(*fields))
+    return fighters
+
+
 def _is_current(since: datetime, until: datetime) -> bool:
     """A day's grace, so that Monday's news of last week is current."""
     return since <= now() < until + timedelta(days=1)
 
 
-def _names(seats: Iterable[Seat]) -> Iterator[str | Name]:
+def _names(seats: Iterable[Seat | Fighter]) -> Iterator[str | Name]:
     *rest, last = (Name(seat.name, seat.sheet_url) for seat in seats)
     for place, name in enumerate(rest, start=1):
         yield from (name, " and " if place == len(rest) else ", ")
     yield last
 
 
-def _winners_and_losers(war: War) -> tuple[list[Seat], list[Seat]]:
-    winners = [seat for seat in war.seats.all() if seat.result == Seat.Result.WON]
-    return winners, [seat for seat in war.seats.all() if seat not in winners]
+def _winners_and_losers(fighters: list[Fighter]) -> tuple[list[Fighter], list[Fighter]]:
+    winners = [each for each in fighters if each.result == Seat.Result.WON]
+    return winners, [each for each in fighters if each not in winners]
 
 
-def _result(war: War) -> Line:
-    winners, losers = _winners_and_losers(war)
+def _result(war_id: int, fighters: list[Fighter]) -> Line:
+    winners, losers = _winners_and_losers(fighters)
     if not winners:
-        return Line([*_names(losers), " made peace."], thread_url(war.pk))
-    return Line([*_names(winners), " beat ", *_names(losers), "."], thread_url(war.pk))
+        return Line([*_names(losers), " made peace."], thread_url(war_id))
+    return Line([*_names(winners), " beat ", *_names(losers), "."], thread_url(war_id))
 
 
-def _upset(war: War) -> Line | None:
-    winners, losers = _winners_and_losers(war)
-    opening: Any = war.opening
-    levels = {each["name"]: each["level"] for each in opening["nations"]}
+def _upset(war_id: int, fighters: list[Fighter], at_the_start: list[Json]) -> Line | None:
+    winners, losers = _winners_and_losers(fighters)
+    levels = {each["name"]: each["level"] for each in at_the_start}
     if not winners:
         return None
     low, high = (fmean(levels[seat.name] for seat in side) for side in (winners, losers))
     if high - low <= UPSET:
         return None
     parts = [*_names(winners), f", at level {low:.3g}, beat ", *_names(losers)]
-    return Line([*parts, f", at level {high:.3g}."], thread_url(war.pk))
+    return Line([*parts, f", at level {high:.3g}."], thread_url(war_id))
 
 
 def _level_changes(nations: QuerySet[Nation], since: datetime, until: datetime) -> Iterator[Line]:
@@ -167,14 +185,14 @@ def _level_changes(nations: QuerySet[Nation], since: datetime, until: datetime) 
     totals = lines.values_list("nation", "nation__name", "nation__slug").annotate(by=Sum("levels"))
     for pk, name, slug, by in totals.exclude(by=0).order_by("-by", "nation__slug"):
         how = f" {'rose' if by > 0 else 'fell'} {counted(abs(by), 'level')}, to {level_after[pk]}."
-        yield Line([Name(name, reverse("jimothy:nation", args=[slug])), how])
+        yield Line([Name(name, url("jimothy:nation", slug)), how])
 
 
-def _running(war: War) -> Line:
-    first, *others = seats = war.seats.all()
+def _running(war_id: int, seats: list[Fighter]) -> Line:
+    first, *others = seats
     ours = [seat for seat in seats if seat.side == first.side]
     enemies = [seat for seat in others if seat.side != first.side]
-    return Line([*_names(ours), " against ", *_names(enemies), "."], thread_url(war.pk))
+    return Line([*_names(ours), " against ", *_names(enemies), "."], thread_url(war_id))
 
 
 def _debt(debtor: Belligerent) -> Line:

@@ -4,6 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from board import site_cache
 from board.embeds.frames import ANY_ORIGIN, PLAIN_TEXT, Preview, revalidated
 from board.models import Season
 from board.time import now
@@ -18,7 +19,7 @@ EARLIEST = date(2000, 1, 1)
 @require_safe
 def week(request: HttpRequest, slug: str) -> HttpResponse:
     region = get_object_or_404(Region.shown(), slug=slug.lower())
-    news = gather.of_a_week(region, _last_day(request))
+    news = _of_a_week(request, region)
     later = news.last_day + WEEK if news.last_day < now().date() else None
     return _page(request, news, within=region, earlier=news.last_day - WEEK, later=later)
 
@@ -26,18 +27,27 @@ def week(request: HttpRequest, slug: str) -> HttpResponse:
 @revalidated
 def week_as_text(request: HttpRequest, slug: str) -> HttpResponse:
     region = get_object_or_404(Region.shown(), slug=slug.lower())
-    return _text(gather.of_a_week(region, _last_day(request)))
+    return _text(_of_a_week(request, region))
 
 
 @require_safe
 def season(request: HttpRequest, pk: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=pk)
-    return _page(request, gather.of_a_season(season), within=season)
+    return _page(request, _of_a_season(season), within=season)
 
 
 @revalidated
 def season_as_text(request: HttpRequest, pk: int) -> HttpResponse:
-    return _text(gather.of_a_season(get_object_or_404(Season, pk=pk)))
+    return _text(_of_a_season(get_object_or_404(Season, pk=pk)))
+
+
+def _of_a_week(request: HttpRequest, region: Region) -> News:
+    day = _last_day(request)
+    return site_cache.cached(("news", region.pk, day), lambda: gather.of_a_week(region, day))
+
+
+def _of_a_season(season: Season) -> News:
+    return site_cache.cached(("season's news", season.pk), lambda: gather.of_a_season(season))
 
 
 def _last_day(request: HttpRequest) -> date:

@@ -1,5 +1,6 @@
 """Which nations may go to war, and what the others can do about it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
@@ -22,16 +23,29 @@ class Obstacle:
 
 
 def obstacle(nation: Nation, rules: HouseRulesVersion) -> Obstacle | None:
+    if able([nation], rules):
+        return None
+    return _obstacle_in_any_region(nation, rules) or _why_not_admitted(nation, rules)
+
+
+def able(nations: Iterable[Nation], rules: HouseRulesVersion) -> list[Nation]:
+    """Those with no obstacle. It takes one query at most."""
+    nations = [each for each in nations if not _obstacle_in_any_region(each, rules)]
+    if not (condition := admitted(rules)):
+        return nations
+    rows = Nation.with_practice.filter(condition, pk__in=[each.pk for each in nations])
+    ids = set(rows.values_list("pk", flat=True))
+    return [each for each in nations if each.pk in ids]
+
+
+def _obstacle_in_any_region(nation: Nation, rules: HouseRulesVersion) -> Obstacle | None:
     if not rules.pk:
         return Obstacle("The governor has not yet named this site's home region.")
     if not nation.owner.is_active:
         return Obstacle("Nobody plays it at present.")
     if reason := access.why_no_fight(nation.owner):
         return Obstacle(reason)
-    condition = admitted(rules)
-    if not condition or Nation.with_practice.filter(condition, pk=nation.pk).exists():
-        return None
-    return _why_not_admitted(nation, rules)
+    return None
 
 
 def _why_not_admitted(nation: Nation, rules: HouseRulesVersion) -> Obstacle:

@@ -12,7 +12,7 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from accounts.models import User, moderators, signed_in
-from board import access
+from board import access, site_cache
 from board.forms.fields import ProseField
 from board.forms.pages import form_page, posted
 from board.models import Fight
@@ -24,6 +24,10 @@ from jimothy.nations.views.lookups import unknown
 from jimothy.regions import services
 
 LADDER_PAGE = 50
+ON_THE_LADDER = (
+    *("region", "name", "slug", "uploaded_flag", "fetched_flag"),
+    *("level", "max_hp", "modifier", "wins", "losses"),
+)
 LATEST_SEATS, MOST_RESULTS, MOST_ACTIVE = 40, 5, 12
 LATELY = timedelta(days=14)
 
@@ -33,7 +37,7 @@ def region(request: HttpRequest, slug: str) -> HttpResponse:
     region = Region.shown().select_related("rmb").filter(slug=slug.lower()).first()
     if region is None:
         return unknown(request, "region", slug)
-    ladder = region.nations.ladder().defer("lore", "lore_html")
+    ladder = region.nations.ladder().only(*ON_THE_LADDER)
     player = request.user if isinstance(request.user, User) else None
     context = {
         "region": region,
@@ -44,13 +48,14 @@ def region(request: HttpRequest, slug: str) -> HttpResponse:
         "rmb": getattr(region, "rmb", None),
         "dispatch": embed_ladder.dispatch(region),
     }
-    return render(request, "jimothy/regions/region.html", context | _news(request, region))
+    news = site_cache.cached(("lately in", region.pk), lambda: _news(region))
+    return render(request, "jimothy/regions/region.html", context | news)
 
 
-def _news(request: HttpRequest, region: Region) -> dict[str, Any]:
+def _news(region: Region) -> dict[str, Any]:
     """Reads only the region's newest wars, so that the cost does not grow with its age."""
     seats = Belligerent.objects.filter(nation__region=region, accepted=True, fight__practice=False)
-    newest = access.readable(request.user, seats).order_by("-pk").values("pk")[:LATEST_SEATS]
+    newest = access.readable(None, seats).order_by("-pk").values("pk")[:LATEST_SEATS]
     latest = Belligerent.objects.filter(pk__in=newest).select_related("nation", "fight__thread")
     latest = latest.defer("fight__opening", "fight__state").order_by("-fight__thread__last_post_at")
     since = now() - LATELY

@@ -69,6 +69,9 @@ class ForNations(Matchmaker[Nation]):
     def why_cannot_fight(self, sheet: Nation, *, counts: bool = False) -> str | None:
         return eligibility.why_no_war([sheet], HouseRulesVersion.in_force())
 
+    def able_to_fight(self, sheets: Sequence[Nation]) -> Sequence[Nation]:
+        return eligibility.able(sheets, HouseRulesVersion.in_force()) if sheets else []
+
     def advice(self, own: Nation) -> Advice | None:
         edit, rules = reverse("jimothy:edit", args=[own.slug]), HouseRulesVersion.in_force()
         if why := eligibility.why_no_war([own], rules):

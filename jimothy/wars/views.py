@@ -24,7 +24,7 @@ RIVALS_LISTED = 100
 def declare(request: HttpRequest) -> HttpResponse:
     player, rules = signed_in(request), HouseRulesVersion.in_force()
     own = list(player.nations.select_related("region", "owner"))
-    ready = [nation for nation in own if not eligibility.obstacle(nation, rules)]
+    ready = eligibility.able(own, rules)
     if not own and request.method != "POST":
         messages.info(request, "First you need a nation.")
         return redirect(reverse("jimothy:found", query={"next": request.get_full_path()}))
@@ -35,7 +35,10 @@ def declare(request: HttpRequest) -> HttpResponse:
     nearest = (
         Nation.objects.exclude(owner=player)
         .exclude(blocking.either_way(player.pk, "owner"))
-        .select_related("region", "owner")
+        .select_related("owner")
+        .only(
+            "name", "owner__username", "owner__is_active", "owner__status", "owner__punished_until"
+        )
         .order_by(Abs(F("level") - (chosen.level if chosen else 0)), "-pk")
     )
     initial = {"nation": chosen, "enemies": request.GET.get("on")}
@@ -48,7 +51,7 @@ def declare(request: HttpRequest) -> HttpResponse:
         button="Declare war",
         game="jimothy",
         undecided=[each for each in own if ledger.undecided(each)],
-        rivals=[each for each in nearest[:RIVALS_LISTED] if not eligibility.obstacle(each, rules)],
+        rivals=eligibility.able(nearest[:RIVALS_LISTED], rules),
     )
 
 

@@ -11,6 +11,7 @@ from board.fights import lifecycle, log
 from board.live.watcher import Cursor, events_after
 from board.models import Case, Fight, Notification, Post, Ruling
 from board.moderation import batches
+from board.moderation.admin.threads import NewestPosts
 from board.notifications import notify
 from board.threads import page_cache
 from board.time import now
@@ -20,6 +21,7 @@ from gank.rules.character import State
 from jimothy.models import LevelChange
 from tests.factories import fresh, rule
 from tests.moves import make_move
+from tests.posts import say
 
 
 def test_a_long_run_of_forced_passes_is_left_to_the_scheduler(wait, encounter, grenadia):
@@ -150,3 +152,13 @@ def test_an_appeal_is_read_with_no_lock(war, tusk, officer, governor):
         page = governor.get(f"/admin/board/case/{Case.objects.get().pk}/change/")
     assert "HP of Grenadia" in page
     assert not [each for each in queries if re.search("SAVEPOINT|FOR NO KEY", each["sql"])]
+
+
+def test_the_admin_lists_only_so_many_posts_and_says_so(thread, tusk, officer, monkeypatch):
+    for word in ("Aardvark", "Badger", "Camel"):
+        say(tusk, thread, word)
+    assert "Only the first" not in officer.get("/admin/board/post/")
+    monkeypatch.setattr(NewestPosts, "MOST", 3)
+    page = officer.get("/admin/board/post/")
+    assert "Only the first 3 are listed" in page
+    assert len(page.submit("Search", q="Aardvark").select("#result_list tbody tr")) == 1

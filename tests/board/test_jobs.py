@@ -5,9 +5,11 @@ from datetime import timedelta
 import pytest
 
 from board import jobs
-from board.models import Fight, Job, Notification, ReadMarker, Ruling
+from board.models import Fight, Heartbeat, Job, Notification, ReadMarker, Ruling
 from board.moderation import fight_rulings
 from board.moderation.redaction import player_names
+from board.notifications import notify
+from board.time import now
 from broadside.pages.delete_account import delete_account
 from tests import seed
 from tests.factories import UserFactory, fresh, rule
@@ -59,3 +61,14 @@ def test_a_job_that_fails_is_kept_and_holds_up_no_other(wait, thread):
     jobs.after_commit("raise", counter="cache_version", threads=[thread.pk])
     wait(seconds=6)
     assert (Job.objects.count(), fresh(thread).cache_version) == (1, thread.cache_version + 1)
+
+
+def test_a_running_scheduler_takes_the_batches_at_its_next_tick(wait, thread, tusk):
+    for follower in UserFactory.create_batch(notify.AT_ONCE + 9):
+        ReadMarker.objects.create(player=follower, thread=thread, following=True)
+    Heartbeat.objects.update_or_create(pk=1, defaults={"at": now()})
+    say(tusk, thread, "News.")
+    told = Notification.objects.filter(kind="reply")
+    assert told.count() < notify.AT_ONCE + 9
+    wait(seconds=1)
+    assert told.count() == notify.AT_ONCE + 9

@@ -1,3 +1,6 @@
+import json
+
+from broadside.pages import export_account
 from tests.factories import PASSWORD, NationFactory, declare, fresh
 from tests.moves import make_move
 from tests.surfer import Surfer
@@ -16,7 +19,7 @@ def test_the_export_holds_mine_and_nobody_elses(war, encounter, tusk, grenadia):
     make_move(tusk, war, "Attack", "My own words.")
     grenadia.play(encounter, "Next turn: Attack", "Their secret plan.")
     page = preferences(tusk).follow("Download all my data")
-    data = page.response.json()
+    data = json.loads(page.html)
     assert "My own words." in [post["text"] for post in data["posts"]]
     assert [data[table][0]["name"] for table in ("nations", "characters")] == [
         "Tusk Reach",
@@ -54,3 +57,12 @@ def test_leaving_takes_the_password(tusk):
 
 def test_the_only_governor_cannot_leave(governor):
     assert "only one" in leave(governor).error
+
+
+def test_the_export_is_the_same_in_batches(wait, war, encounter, tusk, monkeypatch):
+    make_move(tusk, war, "Attack", "My own words.")
+    whole = json.loads(tusk.get("/accounts/export/").html)
+    assert len(whole["posts"]) > 2
+    for size in (1, 2):
+        monkeypatch.setattr(export_account, "ROWS_AT_ONCE", size)
+        assert json.loads(tusk.get("/accounts/export/").html) == whole

@@ -2,11 +2,11 @@ from io import StringIO
 
 import pytest
 from allauth.mfa.totp.internal import auth as totp
-from django.contrib.sessions.models import Session
 from django.core.cache import cache
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from accounts.models import Session
 from tests.factories import player
 from tests.surfer import Surfer
 

@@ -1,5 +1,10 @@
 """Every route, with the roles that may read it, the roles that may write, and valid form data."""
 
+import re
+
+FORM = "application/x-www-form-urlencoded"
+STAMP = re.compile(r'name="stamp" value="(\w+)">Confirm')  # of a page that asks first
+
 ALL = {"visitor", "outsider", "owner", "officer"}
 MEMBERS, VISITOR, OWNER, NOBODY = ALL - {"visitor"}, {"visitor"}, {"owner"}, set()
 

@@ -5,23 +5,21 @@ from urllib.parse import urlencode
 
 import pytest
 from django.apps import apps
-from django.contrib.sessions.models import Session
 from django.db import connection, reset_queries, transaction
 from django.db.models import Q
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, resolve
 
+from accounts.models import Session
 from board import access
 from board.models import Heartbeat, IdempotencyKey, Notification, ReadMarker
-from tests.safety.routes import ROUTES
+from tests.safety.routes import FORM, ROUTES, STAMP
 from tests.seeds import LONG
 
 ROLES = ["visitor", "outsider", "owner", "officer"]
 OTHER_METHODS = ("HEAD", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE")
 WRITTEN_TABLE = re.compile(r'(?:INSERT.*? INTO|UPDATE|DELETE FROM) "?(\w+)')
-FORM = "application/x-www-form-urlencoded"
-STAMP = re.compile(r'name="stamp" value="(\w+)">Confirm')  # of a page that asks first
 MODELS = {
     model._meta.db_table: model
     for model in apps.get_models(include_auto_created=True)

@@ -1,18 +1,20 @@
 """Views of a fight's history: its chart, steps, record and story."""
 
+import json
 from functools import partial
 from itertools import chain
 
 from django.core.exceptions import PermissionDenied
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Q
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
-from board import access
+from board import access, site_cache
 from board.charts import line_chart, sample
 from board.fights import games, previews
 from board.fights.views.thread import up_to_date
@@ -39,7 +41,11 @@ def avatars_png(request: HttpRequest, pk: int) -> HttpResponse:
     """The image for a link preview. It is served for public fights only."""
     fight = games.load(access.get_or_404(None, Fight, pk=pk))
     game = games.of(fight)
-    return HttpResponse(previews.avatars_png(game.avatar, game.rules.seats(fight)), "image/png")
+    version = fight.thread.version, fight.thread.cache_version
+    png = site_cache.cached(
+        ("avatars", pk), lambda: previews.avatars_png(game.avatar, game.rules.seats(fight)), version
+    )
+    return HttpResponse(png, "image/png")
 
 
 def _health_over_time(fight: Fight) -> str:
@@ -62,9 +68,11 @@ def _health_over_time(fight: Fight) -> str:
 def step(request: HttpRequest, pk: int) -> HttpResponse:
     """One move, beside the sheets as they stood after it."""
     fight = games.load(access.get_or_404(request.user, Fight, pk=pk, opening__isnull=False))
-    game, steps = games.of(fight), fight.moves().count()
+    moves = fight.moves().values_list("pk", flat=True)
+    ids = cached_part(fight.thread, "moves", lambda: " ".join(map(str, moves))).split()
+    game, steps = games.of(fight), len(ids)
     step = min(whole_number(request.GET.get("move")), steps)
-    entry = fight.moves()[step - 1] if step else None
+    entry = fight.entries.get(pk=ids[step - 1]) if step else None
     # Only this copy is changed, for the panel to show.
     fight.set_state(fight.state_after(entry) if entry else game.rules.opening_state(fight))
     fight.summary = f"After move {step} of {steps}" if step else "At the start"
@@ -85,10 +93,16 @@ def record(request: HttpRequest, pk: int) -> HttpResponse:
     _, fight = up_to_date(request, pk)
     if fight and games.of(fight).pages.hidden_from(fight, request.user):
         raise PermissionDenied("The record has numbers that the narrator has not revealed yet.")
-    record = games.of(fight).pages.record(fight) if fight else None
-    if record is None:
+    if fight is None:
         raise Http404
-    return JsonResponse(record, json_dumps_params={"indent": 1, "ensure_ascii": False})
+
+    def as_text() -> str:
+        if (record := games.of(fight).pages.record(fight)) is None:
+            raise Http404
+        return json.dumps(record, cls=DjangoJSONEncoder, indent=1, ensure_ascii=False)
+
+    text = cached_part(fight.thread, "record", as_text) if fight.opening else as_text()
+    return HttpResponse(text, "application/json")
 
 
 @require_safe

@@ -1,10 +1,12 @@
 """What a fight adds to its thread's page: the sheets, and the composer."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
+from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -18,14 +20,15 @@ from board.notifications.devices import offer_push
 from board.notifications.pings import offer_pings
 from board.referee import Refusal
 from board.threads.page_cache import cached_part
-from board.threads.views.thread import ThreadPage, thread_or_404
+from board.threads.views.lookups import thread_or_404, with_marker_or_404
+from board.threads.views.thread import ThreadPage
 
 
 class FightPage(ThreadPage):
     """Serves every thread, since only loading one shows whether it is a fight."""
 
     def load(self, pk: int) -> None:
-        self.thread, self.fight = up_to_date(self.request, pk)
+        self.thread, self.fight = up_to_date(self.request, pk, with_marker_or_404)
 
     def submit(self, player: User, text: str) -> Post | str:
         composer = "play" in self.request.POST and _open(self.request, self.thread, self.fight)
@@ -46,9 +49,7 @@ class FightPage(ThreadPage):
         if not (fight or thread.forum.has_members):
             return {}
         composer = _open(self.request, thread, fight)
-        render_panel = partial(side_panel, thread, fight)
-        is_proposed = fight and not fight.opening  # it shows sheets, which change with no post
-        panel = render_panel() if is_proposed else cached_part(thread, "panel", render_panel)
+        panel = side_panel(thread, fight)
         is_for_anyone = not self.request.user.is_authenticated  # as a chat's request is
         return {
             "fight": fight,
@@ -62,7 +63,7 @@ class FightPage(ThreadPage):
 @require_POST
 def composer(request: HttpRequest, pk: int) -> HttpResponse:
     """The moves on offer and the preview, for what the form holds now."""
-    composer = _open(request, *up_to_date(request, pk))
+    composer = _open(request, *up_to_date(request, pk, with_marker_or_404))
     if composer is None:
         return HttpResponse(status=204 if request.user.is_authenticated else 403)
     context = {"composer": composer, "readers": composer.thread.forum.readers}
@@ -71,28 +72,36 @@ def composer(request: HttpRequest, pk: int) -> HttpResponse:
 
 def side_panel(thread: Thread, fight: Fight | None) -> str:
     if fight:
-        return games.of(fight).pages.panel(fight)
-    return games.get(thread.forum.game).campaigns.panel(thread) if thread.forum.has_members else ""
+        render_panel = partial(games.of(fight).pages.panel, fight)
+    elif thread.forum.has_members:
+        render_panel = partial(games.get(thread.forum.game).campaigns.panel, thread)
+    else:
+        return ""
+    is_proposed = fight and not fight.opening  # it shows sheets, which change with no post
+    return render_panel() if is_proposed else cached_part(thread, "panel", render_panel)
 
 
-def up_to_date(request: HttpRequest, pk: int) -> tuple[Thread, Fight | None]:
+def up_to_date(
+    request: HttpRequest, pk: int, load: Callable[[HttpRequest, int], Thread] = thread_or_404
+) -> tuple[Thread, Fight | None]:
     """The thread and its fight, after settling a deadline that has passed."""
-    thread = thread_or_404(request, pk)
+    thread = load(request, pk)
     fight = _fight_in(thread)
     if fight and lifecycle.needs_settling(fight):
         with nullcontext() if request.method == "POST" else unless_busy():
             lifecycle.settle_if_overdue(fight)
-        thread = thread_or_404(request, pk)
+        thread = load(request, pk)
         fight = _fight_in(thread)
     return thread, fight
 
 
 def _fight_in(thread: Thread) -> Fight | None:
-    if not hasattr(thread, "fight"):
+    """As its game's own model. It is cached, since `log` raises a version with every change."""
+    if not thread.fight_game:
         return None
-    model = games.of(thread.fight).model
-    fight: Fight = thread.fight if model is Fight else getattr(thread.fight, model._meta.model_name)
-    fight.thread = thread
+    key = f"fight:{thread.pk}:{thread.version}:{thread.cache_version}"
+    load = partial(games.get(thread.fight_game).model._default_manager.get, pk=thread.pk)
+    thread.fight = fight = cast(Fight, caches["template_fragments"].get_or_set(key, load, 60))
     return fight
 
 

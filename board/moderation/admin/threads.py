@@ -2,7 +2,9 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.core.paginator import Paginator
 from django.template.loader import render_to_string
+from django.utils.functional import cached_property
 
 from board.forms.fields import LineField
 from board.models import Forum, Post, Thread
@@ -71,43 +73,39 @@ class Hide(Tool):
         post_rulings.set_hidden(moderator=self.moderator, post=self.row, hidden=hidden, **data)
 
 
-class HideEachPost(Hide):
-    slug, label, hidden = "hide-each", "Hide", True
+class OnEach(Tool):
+    """Makes a tool that switches a flag into one that sets it on many rows."""
+
     in_bulk = is_only_in_bulk = True
+    flag, wanted = "hidden", True
 
     @classmethod
-    def applies(cls, row: Post) -> bool:
-        return super().applies(row) and row.hidden != cls.hidden
+    def applies(cls, row: Any) -> bool:
+        return super().applies(row) and getattr(row, cls.flag) != cls.wanted
 
 
-class RestoreEachPost(HideEachPost):
-    slug, label, hidden = "restore-each", "Restore", False
+class HideEachPost(OnEach, Hide):
+    slug, label = "hide-each", "Hide"
 
 
-class HideEachThread(HideThread):
-    slug, label, hidden = "hide-each", "Hide", True
-    in_bulk = is_only_in_bulk = True
-
-    @classmethod
-    def applies(cls, row: Thread) -> bool:
-        return super().applies(row) and row.hidden != cls.hidden
+class RestoreEachPost(OnEach, Hide):
+    slug, label, wanted = "restore-each", "Restore", False
 
 
-class RestoreEachThread(HideEachThread):
-    slug, label, hidden = "restore-each", "Restore", False
+class HideEachThread(OnEach, HideThread):
+    slug, label = "hide-each", "Hide"
 
 
-class LockEach(Lock):
-    slug, label, locked = "lock-each", "Lock", True
-    in_bulk = is_only_in_bulk = True
-
-    @classmethod
-    def applies(cls, row: Thread) -> bool:
-        return row.locked != cls.locked
+class RestoreEachThread(OnEach, HideThread):
+    slug, label, wanted = "restore-each", "Restore", False
 
 
-class UnlockEach(LockEach):
-    slug, label, locked = "unlock-each", "Unlock", False
+class LockEach(OnEach, Lock):
+    slug, label, flag = "lock-each", "Lock", "locked"
+
+
+class UnlockEach(OnEach, Lock):
+    slug, label, flag, wanted = "unlock-each", "Unlock", "locked", False
 
 
 def as_written(post: Post) -> str:
@@ -126,8 +124,20 @@ class ThreadAdmin(ToolAdmin):
         return thread.fight.summary if hasattr(thread, "fight") else ""
 
 
+class NewestPosts(Paginator[Post]):
+    """Counting every post that a moderator may read would take longer as the site grew."""
+
+    MOST = 2000
+
+    @cached_property
+    def count(self) -> int:
+        rows: Any = self.object_list
+        return int(rows.values("pk")[: self.MOST].count())
+
+
 @admin.register(Post)
 class PostAdmin(ToolAdmin):
+    paginator = NewestPosts
     list_display = ["__str__", "author", "kind", "hidden", "created_at"]
     fields = ["thread", "author", "written", "hidden", "created_at"]
     list_filter = ["hidden", "kind"]

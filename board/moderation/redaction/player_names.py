@@ -10,15 +10,18 @@ from operator import or_
 
 from django.contrib.admin.models import LogEntry
 from django.db import transaction
+from django.db.models import F
 
 from accounts.models import User
-from board.locks import in_turns
+from board.locks import in_batches
 from board.markup import quotations
 from board.markup.quotations import Quotation
+from board.models import Post, Thread
 from board.moderation.redaction import copies
 from board.moderation.redaction.copies import Copies, Swap
-from board.threads import posting, rerender
+from board.threads import rerender
 
+AT_ONCE, POSTS_AT_ONCE = 50, 300
 ANY_NAME = r"[^\n]{1,800}?"
 SENTENCE_START = r"(?<![^\n])|(?<=[.:\]>] )"
 NAME_END = r"(?![\w@+-]|\.\w)"
@@ -54,15 +57,15 @@ def _pattern(phrase: str, name: str) -> re.Pattern[str]:
 
 
 def replace(player: User, new: str) -> None:
-    """Replace the name, with one transaction for each row. Safe to run again if interrupted."""
+    """Replace the name, with one transaction for each batch. It is safe to run again."""
     swap = PhraseSwap(old := player.username, new)
     for each in copies.every():
         if fields := each.naming_players:
             in_a_phrase = reduce(or_, (copies.may_hold(it.format(old), fields) for it in _phrases))
             rows = each.model._base_manager.filter(copies.may_hold(old, fields)).filter(in_a_phrase)
             found = [it.pk for it in rows.only(*fields).iterator() if swap.changes_in(it, fields)]
-            for pk in in_turns(found):
-                _replace_in_row(each, pk, swap)
+            for ids in in_batches(found, AT_ONCE):
+                _replace_in_rows(each, ids, swap)
 
     def with_new_name(outer: Quotation) -> str:
         text = str(outer)
@@ -71,20 +74,22 @@ def replace(player: User, new: str) -> None:
                 text = text.replace(each.opening, quotations.opening_tag(new, each.source))
         return text
 
-    for thread_id in in_turns(set(player.posts.values_list("thread", flat=True))):
+    for ids in in_batches(player.posts.values_list("pk", flat=True), POSTS_AT_ONCE):
         with transaction.atomic():
-            rerender.rewrite_quotations_of(
-                player.posts.filter(thread=thread_id), old, with_new_name
-            )
+            rerender.rewrite_quotations_of(Post.objects.filter(pk__in=ids), old, with_new_name)
     about_them = LogEntry.objects.filter(content_type__model="user", object_id=str(player.pk))
     about_them.update(object_repr=new)
 
 
 @transaction.atomic
-def _replace_in_row(each: Copies, pk: int, swap: Swap) -> None:
-    row = each.model._base_manager.filter(pk=pk)
-    for thread_id in row.values_list(each.thread, flat=True) if each.thread else ():
-        posting.raise_version(posting.lock(thread_id))
-    for current in row.select_for_update(no_key=True):
-        row.update(**swap.changes_in(current, each.naming_players))
-        copies.follow_up([(each, pk)])
+def _replace_in_rows(each: Copies, ids: list[int], swap: Swap) -> None:
+    rows, fields = each.model._base_manager.filter(pk__in=ids), each.naming_players
+    if each.thread:
+        threads = Thread.objects.filter(pk__in=rows.values(each.thread))
+        list(threads.select_for_update(no_key=True).order_by("pk").values("pk"))
+        threads.update(version=F("version") + 1)
+    changed = list(rows.select_for_update(no_key=True).order_by("pk").only(*fields))
+    for row in changed:
+        vars(row).update(swap.changes_in(row, fields))
+    each.model._base_manager.bulk_update(changed, fields)
+    copies.follow_up([(each, row.pk) for row in changed])

@@ -5,9 +5,8 @@ from functools import partial
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import FilteredRelation, Q
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.utils.decorators import method_decorator
 from django.views import View
 from django.views.decorators.cache import cache_control
@@ -16,25 +15,14 @@ from accounts.models import User
 from board import access, personas
 from board.forms.fields import whole_number
 from board.forms.pages import check_readers
-from board.models import POSTS_PER_PAGE, Fight, HeldText, Post, Thread
+from board.models import POSTS_PER_PAGE, HeldText, Post, Thread
 from board.models.threads import post_url
 from board.referee import NotAllowed, Refusal, why_refused
 from board.threads import holding, page_cache, posting, quotations, read_markers, whispers
 from board.threads.forms import PostForm
+from board.threads.views.lookups import with_marker_or_404
 
 NARRATORS = 0  # in place of a player's id, among those whispered to
-
-
-def thread_or_404(request: HttpRequest, pk: int) -> Thread:
-    """With its fight, as its game's own model too, and with the reader's marker."""
-    marker = FilteredRelation("markers", condition=Q(markers__player=request.user.pk or 0))
-    games = [f"fight__{each.name}" for each in Fight._meta.related_objects if each.parent_link]
-    threads = Thread.objects.annotate(**{"marker": marker})
-    related = ["forum", "marker", "fight", *games]
-    thread = get_object_or_404(threads.select_related(*related), pk=pk)
-    if not access.may_read(request.user, thread):
-        raise Http404
-    return thread
 
 
 @method_decorator(cache_control(private=True, no_cache=True), "dispatch")
@@ -45,7 +33,7 @@ class ThreadPage(View):
         if after := whole_number(request.GET.get("after")):
             return redirect(post_url(pk, after + 1))  # a link to the open page itself loads nothing
         if "unread" in request.GET:
-            thread = thread_or_404(request, pk)
+            thread = with_marker_or_404(request, pk)
             first = thread.marker.last_read + 1 if thread.marker else 1
             return redirect(thread.post_url(min(first, thread.post_count)))
         return self.page(pk)
@@ -65,7 +53,7 @@ class ThreadPage(View):
             return self.page(pk, str(refusal), 403 if isinstance(refusal, NotAllowed) else 409)
 
     def load(self, pk: int) -> None:
-        self.thread = thread_or_404(self.request, pk)
+        self.thread = with_marker_or_404(self.request, pk)
 
     def submit(self, player: User, text: str) -> Post | str:
         persona = self.request.POST.get("persona", "")
@@ -114,14 +102,13 @@ class ThreadPage(View):
                 context |= _for_a_member(request, player, thread, answered)
         context |= {
             "thread": thread,
-            "embed": None,  # a template is slow to find that a variable is missing
             "readers": thread.forum.readers,
             "page": page,
             "posts": posts,
             "form": PostForm(request.POST or None, initial=initial, in_character=in_character),
             "refusal": refusal,
         }
-        return render(request, "board/threads/thread.html", context, status=status)
+        return render(request, "board/threads/thread.jinja", context, status=status, using="jinja2")
 
 
 def _answered(request: HttpRequest, thread: Thread) -> Post | None:

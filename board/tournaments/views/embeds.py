@@ -1,18 +1,22 @@
 """A public tournament's standings, for embedding in other sites."""
 
+import json
+
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.core.serializers.json import DjangoJSONEncoder
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
 
 from board import access
 from board.embeds.frames import ANY_ORIGIN, PLAIN_TEXT, Embed, frame, framed, picture, revalidated
-from board.fights import games
+from board.embeds.standings import Table
 from board.models import Tournament
 from board.tournaments import display
-from board.tournaments.state import State
+from board.tournaments.state import WITH_VERSIONS, cached_for, for_showing
 
 
 def public(pk: int) -> Tournament:
-    return access.get_or_404(None, Tournament, pk=pk)
+    return get_object_or_404(access.readable(None, WITH_VERSIONS), pk=pk)
 
 
 def embed_of(tournament: Tournament) -> Embed:
@@ -23,34 +27,37 @@ def embed_of(tournament: Tournament) -> Embed:
     return Embed(path, tournament.name, description, height=520, image=picture)
 
 
-def bbcode_of(state: State) -> str:
-    page = settings.SITE_URL + state.tournament.get_absolute_url()
-    return display.table(state).bbcode(f"{page}standings.png", page)
+def table_of(tournament: Tournament) -> Table:
+    return cached_for(tournament, "table", lambda: display.table(for_showing(tournament)))
+
+
+def bbcode_of(tournament: Tournament) -> str:
+    page = settings.SITE_URL + tournament.get_absolute_url()
+    return table_of(tournament).bbcode(f"{page}standings.png", page)
 
 
 @framed
 def in_a_frame(request: HttpRequest, pk: int) -> HttpResponse:
-    state = State(tournament := public(pk))
-    context = {
-        "tournament": tournament,
-        "entrants": state.entrants,
-        "divisions": display.for_the_page(state),
-        "avatar": games.get(tournament.forum.game).avatar,
-    }
+    state = for_showing(tournament := public(pk))
+    context = {"tournament": tournament, "standing": display.standing(state, is_framed=True)}
     return frame("board/tournaments/_framed.html", embed_of(tournament), context)
 
 
 @revalidated
 def png(request: HttpRequest, pk: int) -> HttpResponse:
-    table = display.table(State(public(pk)))
+    table = table_of(public(pk))
     return picture(request, table.fingerprint, lambda: table.png(f"tournament:{pk}"))
 
 
 @revalidated
 def bbcode(request: HttpRequest, pk: int) -> HttpResponse:
-    return HttpResponse(bbcode_of(State(public(pk))), PLAIN_TEXT, headers=ANY_ORIGIN)
+    return HttpResponse(bbcode_of(public(pk)), PLAIN_TEXT, headers=ANY_ORIGIN)
 
 
 @revalidated
 def data(request: HttpRequest, pk: int) -> HttpResponse:
-    return JsonResponse(display.as_json(State(public(pk))), headers=ANY_ORIGIN)
+    def as_text() -> str:
+        return json.dumps(display.as_json(for_showing(tournament)), cls=DjangoJSONEncoder)
+
+    text = cached_for(tournament := public(pk), "json", as_text)
+    return HttpResponse(text, "application/json", headers=ANY_ORIGIN)

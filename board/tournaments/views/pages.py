@@ -5,27 +5,27 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User, signed_in
 from board import access
-from board.fights import games
 from board.forms.confirmation import Question
 from board.forms.fields import whole_number
 from board.forms.pages import button_press, confirmed_press, form_page, posted
 from board.matchmaking import matchmakers
-from board.models import Entrant, Fight, Forum, Season, Tournament
+from board.models import Entrant, Fight, Forum, Heartbeat, Season, Tournament
 from board.referee import Refusal
 from board.time import now
 from board.tournaments import display, rounds, services
 from board.tournaments.forms import TournamentForm
-from board.tournaments.state import State, matchmaker_of
+from board.tournaments.state import WITH_VERSIONS, State, cached_for, for_showing, matchmaker_of
 from board.tournaments.views import embeds
 
 PER_PAGE = 20
 MOST_OWN = 10
+STEPS_AT_THE_START = 3
 
 
 @require_safe
@@ -42,24 +42,22 @@ def listing(request: HttpRequest) -> HttpResponse:
 @require_safe
 @cache_control(private=True, no_cache=True)
 def page(request: HttpRequest, pk: int) -> HttpResponse:
-    tournament = access.get_or_404(request.user, Tournament, pk=pk)
-    state, game = State(tournament), tournament.forum.game
-    stamp = display.stamp(state)
+    tournament = get_object_or_404(access.readable(request.user, WITH_VERSIONS), pk=pk)
+    state, game = for_showing(tournament), tournament.forum.game
+    stamp = cached_for(tournament, "stamp", partial(display.stamp, state))
     if "HX-Request" in request.headers and request.GET.get("seen") == stamp:
-        return HttpResponse(status=204)  # keeps expanded rounds and focus as they are
+        return HttpResponse(status=204)  # which leaves the focus where it is
     context: dict[str, Any] = {
         "stamp": stamp,
         "tournament": tournament,
         "game": game,
-        "avatar": games.get(game).avatar,
         "matchmaker": matchmaker_of(tournament),
-        "entrants": state.entrants,
-        "divisions": display.for_the_page(state),
+        "standing": display.standing(state, request.GET.get("round")),
         "organises": services.may_organise(request.user, tournament.forum),
         "invited": tournament.invited.all(),
     }
     if access.may_enter(None, tournament.forum):
-        context |= {"embed": embeds.embed_of(tournament), "bbcode": embeds.bbcode_of(state)}
+        context |= {"embed": embeds.embed_of(tournament), "bbcode": embeds.bbcode_of(tournament)}
     if isinstance(player := request.user, User):
         own = next((it for it in state.entrants if it.player_id == player.pk), None)
         context["own"] = own if own and state.is_still_in(own) else None
@@ -74,8 +72,8 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _blocking_fight(state: State, own: Entrant) -> int | None:
     """Return the id of another fight between the same two sheets, which delays their leg."""
-    legs = (leg for tie in state.ties for leg in tie.legs.all() if own.seed in leg.pair)
-    due = next((it for it in legs if it.ends_at and not (it.fight or it.is_closed)), None)
+    legs = (leg for tie in state.ties if own.seed in (tie.first, tie.second) for leg in tie.legs)
+    due = next((it for it in legs if it.ends_at and not (it.fight_id or it.is_closed)), None)
     if not (due and own.sheet and state.tournament.is_open):
         return None
     [rival] = (state.by_seed[seed] for seed in due.pair if seed != own.seed)
@@ -141,7 +139,8 @@ def organise(request: HttpRequest, pk: int) -> HttpResponse:
         question = Question(f"Start {tournament} now?", entries, tournament.forum.game, warning)
         start = partial(services.start_now, **whose)
         response = confirmed_press(request, question, start, tournament)
-        rounds.advance(tournament)  # so that the next page shows the draw
+        # The next page shows the draw. A scheduler opens the fights of a large field.
+        rounds.advance(tournament, STEPS_AT_THE_START if Heartbeat.is_recent() else None)
         return response
     warning = "It has no winner. Fights that have begun go on, as ordinary ones."
     question = Question(f"Call off {tournament}?", facts, tournament.forum.game, warning)

@@ -19,7 +19,7 @@ from board.tournaments.forms import SeasonForm
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     season = get_object_or_404(Season, pk=pk)
     tables = [
-        (it, games.get(it).avatar, seasons.standings(season, it)) for it in matchmakers.every()
+        (it, games.get(it).avatar, seasons.for_showing(season, it)) for it in matchmakers.every()
     ]
     context = {"season": season, "tables": tables, "is_over": season.ends_at <= now()}
     context["is_to_come"] = now() < season.starts_at

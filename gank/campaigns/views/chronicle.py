@@ -13,8 +13,8 @@ from django.utils.text import slugify
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from board.downloads import download_view
 from board.images.post_images import with_pictures_inline
+from board.threads import rendering
 from gank.campaigns import chronicle
 from gank.campaigns.views.lookups import readable
 from gank.models import Campaign
@@ -24,7 +24,6 @@ AVATAR = re.compile(r'<img class="face [^>]*>')
 FONT = re.compile(r"@font-face {[^}]*}")
 
 
-@download_view
 @never_cache
 @require_safe
 def page(request: HttpRequest, pk: int) -> StreamingHttpResponse:
@@ -34,7 +33,6 @@ def page(request: HttpRequest, pk: int) -> StreamingHttpResponse:
     return StreamingHttpResponse(_render(request, frame, campaign))
 
 
-@download_view
 @never_cache
 @require_safe
 def download(request: HttpRequest, pk: int) -> StreamingHttpResponse:
@@ -66,10 +64,11 @@ def _context(request: HttpRequest, campaign: Campaign) -> dict[str, object]:
 def _render(request: HttpRequest, frame: str, campaign: Campaign) -> Iterator[str]:
     head, _, foot = frame.partition(THE_STORY)
     yield head
-    for passage in chronicle.passages(
-        campaign, request.user, with_whispers=_wants_whispers(request)
-    ):
-        yield render_to_string("gank/campaigns/_passage.html", passage._asdict())
+    for batch in chronicle.batches(campaign, request.user, with_whispers=_wants_whispers(request)):
+        posts = (post for passage in batch for post in passage.posts)
+        html = dict(rendering.render_each(posts, "board/fights/_story_post.jinja"))
+        context = {"passages": batch, "html": html}
+        yield render_to_string("gank/campaigns/_passages.jinja", context, using="jinja2")
     yield foot
 
 

@@ -14,10 +14,14 @@ from gank.campaigns import membership, tasks
 from gank.campaigns.forms.campaign import StartForm
 from gank.campaigns.forms.own_catalogue import SORTS, sort_of
 from gank.campaigns.views import lookups
-from gank.catalogue.entries import Catalogue
+from gank.catalogue import entries
 from gank.models import Campaign, Candidate, Character
 
 LISTED = 20
+LISTED_FIELDS = (
+    *("name", "campaign", "owner__username", "approval", "is_cast", "is_unseen", "is_revealed"),
+    *("picture", "species", "colours", "mind", "body", "soul", "integrity", "natural_integrity"),
+)
 
 
 @require_safe
@@ -48,7 +52,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     unread.mark([*current, *talk], reader)
     unread.mark_forums([campaign], reader)
     closed = campaign.scenes.filter(thread__in=threads, recap__isnull=False).order_by("-recap")
-    living = campaign.characters.active().select_related("owner")
+    living = campaign.characters.active().select_related("owner").only(*LISTED_FIELDS)
     sheets = list(access.readable(reader, living.exclude(approval=Character.Approval.AWAY)))
     takes_part = reader.pk in campaign.members_by_id and not campaign.is_ended
     narrates = campaign.is_narrated_by(reader)
@@ -68,11 +72,15 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         "own_waits": own_waits,
         "waits": [it for it in waits if it not in own_waits and (it.url, it.label) not in shared],
         "current": current,
-        "closed": closed.select_related("thread", "recap")[:LISTED],
+        "closed": closed.select_related("thread", "recap").only(
+            "campaign", "thread__title", "recap__html", "recap__hidden"
+        )[:LISTED],
         "talk": talk,
         "party": [each for each in sheets if not each.is_cast],
         "cast": [each for each in sheets if each.is_cast],
-        "handouts": access.readable(reader, campaign.handouts.defer("text", "html")),
+        "handouts": access.readable(
+            reader, campaign.handouts.only("campaign", "title", "is_shown")
+        ),
     }
     context["step"] = _next_step(campaign, context)
     return render(request, "gank/campaigns/front_page.html", context)
@@ -102,7 +110,7 @@ def rules(request: HttpRequest, pk: int) -> HttpResponse:
         "sorts": {name: name.replace("-", " ") for name in SORTS},
         "own": [
             (kind, sort_of(row), row, price, gives)
-            for kind, rows in Catalogue(campaign).listing().items()
+            for kind, rows in entries.for_showing(campaign).listing().items()
             for row, price, gives in rows
             if row.campaign_id
         ],

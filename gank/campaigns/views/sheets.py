@@ -12,7 +12,7 @@ from gank.campaigns import cast, hidden_numbers, party
 from gank.campaigns.forms.campaign import CopyForm, SendBackForm, StandInForm
 from gank.campaigns.forms.cast import CastForm
 from gank.campaigns.views.lookups import campaign_form, joined, narrated
-from gank.catalogue.entries import Catalogue
+from gank.catalogue import entries
 from gank.characters.forms.builder import BuilderForm
 from gank.characters.views.builder import builder_page, ready_made
 from gank.characters.views.owner import own_character
@@ -78,7 +78,7 @@ def judge_alteration(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def add_to_cast(request: HttpRequest, pk: int) -> HttpResponse:
     campaign = narrated(request, pk)
-    catalogue = Catalogue(campaign)
+    catalogue = entries.for_showing(campaign)
     ready_made = cast.ready_made(catalogue)
     start = ready_made.get(request.GET.get("from", ""), cast.BLANK)
     form = CastForm(catalogue, start, posted(request), request.FILES or None)
@@ -102,7 +102,7 @@ def recast(request: HttpRequest, pk: int) -> HttpResponse:
     if not character.is_cast:
         raise PermissionDenied(f"{character} is not one of a campaign's cast.")
     sent = posted(request), request.FILES or None
-    catalogue = Catalogue(character.campaign)
+    catalogue = entries.for_showing(character.campaign)
     form = CastForm(catalogue, cast.details_of(character), *sent, portrait=character.picture)
     return form_page(
         request,

@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from board.forms.fields import LineField
-from gank.catalogue.entries import Catalogue
+from gank.catalogue import entries
 from gank.characters import sheets
 from gank.models import Campaign, CatalogueEntry, Character
 from gank.rules import building
@@ -48,7 +48,7 @@ class BuilderForm(forms.Form):
         campaign: Campaign | None = None,
         **initial: str,
     ) -> None:
-        self.catalogue = catalogue = Catalogue(campaign)
+        self.catalogue = catalogue = entries.for_showing(campaign)
         super().__init__(
             data, initial={**(_as_fields(start_from) if start_from else {}), **initial}
         )

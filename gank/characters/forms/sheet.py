@@ -4,7 +4,7 @@ from django import forms
 
 from board.forms.fields import LineField, LinesField
 from board.images.fields import PictureField
-from gank.catalogue.entries import Catalogue
+from gank.catalogue import entries
 from gank.characters import between_fights
 from gank.characters.forms.fields import CharacterField, ScoresField
 from gank.models import Character
@@ -52,7 +52,7 @@ class SpendForm(forms.Form):
 
     def __init__(self, character: Character, *args: Any) -> None:
         super().__init__(*args)
-        catalogue = Catalogue(character.campaign)
+        catalogue = entries.for_showing(character.campaign)
         fields: Any = self.fields
         purchases = [
             (between_fights.INTEGRITY, f"1 Natural Integrity ({building.INTEGRITY_PRICE} points)"),

@@ -2,18 +2,23 @@ from dataclasses import replace
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import Func, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from accounts import site_settings
 from accounts.models import User
-from board import access
-from board.embeds.frames import Embed, frame, framed
+from board import access, site_cache
+from board.embeds.frames import ANY_ORIGIN, Embed, frame_html, framed
 from board.fights import games
 from board.images import default_avatars
+from board.models import Fight, Thread
+from board.models.fights import seats_listed
 from board.moderation import rulings
 from board.referee import figure, why_refused
 from gank.campaigns import party
+from gank.catalogue import entries
 from gank.catalogue.entries import Catalogue
 from gank.characters import between_fights, services, sheets
 from gank.models import CatalogueEntry, Character, Encounter, Feat, LedgerLine
@@ -33,7 +38,7 @@ def find_character(pk: int, reader: access.Reader = None) -> Character:
 @require_safe
 def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     character = find_character(pk, request.user)
-    catalogue, campaign = Catalogue(character.campaign), character.campaign
+    catalogue, campaign = entries.for_showing(character.campaign), character.campaign
     context = boxes(character, catalogue, request.user) | {"campaign": campaign}
     alteration = character.unwritten_alteration()
     if isinstance(player := request.user, User):
@@ -48,7 +53,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     if context.get("is_owner") or context.get("narrates"):
         context["proposals"] = character.proposals.all()
     feats = access.readable(request.user, character.feats.all(), "encounter")
-    seats = access.readable(request.user, character.seats.select_related("fight__thread"))
+    seats = access.readable(request.user, seats_listed(character.seats.all(), "character"))
     page = Paginator(ledger.filter(of_the_build=False), LINES_PER_PAGE).get_page(
         request.GET.get("page")
     )
@@ -58,7 +63,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         "page": page,
         "ledger": [(line, _changes(line, catalogue)) for line in page],
         "build": [(line, _changes(line, catalogue)) for line in build],
-        "seats": seats.order_by("-pk")[:RECENT_FIGHTS],
+        "seats": seats[:RECENT_FIGHTS],
         "feats": feats.filter(status__in=[Feat.Status.ASKED, Feat.Status.EARNED]),
         "why_no_rest": between_fights.why_no_rest(character),
         "alteration": alteration,
@@ -81,9 +86,20 @@ def sheet_embed(character: Character) -> Embed:
 
 @framed
 def sheet_frame(request: HttpRequest, pk: int) -> HttpResponse:
-    character = find_character(pk)
-    context = boxes(character, Catalogue(character.campaign))
-    return frame("gank/characters/_sheet.html", sheet_embed(character), context)
+    """It shows a lasting encounter's numbers, so it changes with each turn too."""
+    threads = Thread.objects.filter(fight__seats__combatant__character=OuterRef("pk"))
+    turns = threads.filter(fight__status__in=Fight.OPEN, fight__encounter__lasting=True)
+    versions = access.all_readable(None, Character).values_list(
+        site_cache.VERSION, Subquery(turns.values(all=Func("version", function="SUM")))
+    )
+
+    def render_sheet() -> str:
+        character = find_character(pk)
+        context = boxes(character, entries.for_showing(character.campaign))
+        return frame_html("gank/characters/_sheet.html", sheet_embed(character), context)
+
+    version = get_object_or_404(versions, pk=pk), site_settings.current().version
+    return HttpResponse(site_cache.cached(("sheet", pk), render_sheet, version), headers=ANY_ORIGIN)
 
 
 def boxes(

@@ -16,7 +16,7 @@ from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.forms import nearest_free_name
+from accounts.forms import likely_free_name
 from accounts.models import User
 from board.forms.fields import query_text
 from board.forms.pages import attempt, posted, service_button
@@ -75,9 +75,7 @@ def _page(
     form = ClaimForm(posted(request), nation, player, asks_an_officer=asks_an_officer)
     account = None
     if player is None and nation.claim_token and not gate.is_closed():
-        account = ClaimantForm(
-            posted(request), initial={"username": nearest_free_name(nation.name)}
-        )
+        account = ClaimantForm(posted(request), initial={"username": likely_free_name(nation.name)})
     if form.is_valid() and (player or (account and account.is_valid())):
         with attempt(form):
             if player:

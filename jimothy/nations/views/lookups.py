@@ -5,7 +5,7 @@ from functools import wraps
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Exists
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, render
 
 from board.embeds.frames import ANY_ORIGIN
@@ -31,13 +31,21 @@ def following_renames(view: Callable[..., HttpResponse]) -> Callable[..., HttpRe
 
     @wraps(view)
     def redirecting(request: HttpRequest, slug: str) -> HttpResponse:
-        is_taken = Exists(Nation.objects.filter(slug=slug.lower()))
-        former = FormerName.objects.filter(~is_taken, slug=slug.lower())
-        for now_called in former.values_list("nation__slug", flat=True):
-            path = request.get_full_path().replace(
-                f"/nations/{slug}/", f"/nations/{now_called}/", 1
-            )
-            return HttpResponseRedirect(path, headers=ANY_ORIGIN)
-        return view(request, slug)
+        try:
+            response = view(request, slug)
+        except Http404:
+            if moved := _to_its_new_name(request, slug):
+                return moved
+            raise
+        return (response.status_code == 404 and _to_its_new_name(request, slug)) or response
 
     return redirecting
+
+
+def _to_its_new_name(request: HttpRequest, slug: str) -> HttpResponse | None:
+    is_taken = Exists(Nation.objects.filter(slug=slug.lower()))
+    former = FormerName.objects.filter(~is_taken, slug=slug.lower())
+    for now_called in former.values_list("nation__slug", flat=True):
+        path = request.get_full_path().replace(f"/nations/{slug}/", f"/nations/{now_called}/", 1)
+        return HttpResponseRedirect(path, headers=ANY_ORIGIN)
+    return None

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
@@ -18,6 +18,7 @@ from board.charts import line_chart, sample
 from board.forms.confirmation import Question
 from board.forms.pages import confirmed_press
 from board.models import Seat
+from board.models.fights import seats_listed
 from board.moderation import rulings
 from board.referee import Refusal
 from jimothy.embeds import stat_block
@@ -33,6 +34,7 @@ from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 from jimothy.wars import matchmaking, stakes
 
 WARS_PER_PAGE = LINES_PER_PAGE = 20
+OF_A_DEBT = "name", "debt", "fight__war__stakes", "fight__thread__title"
 
 
 @require_safe
@@ -40,14 +42,12 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
     nation = Nation.objects.select_related("owner", "region").filter(slug=slug.lower()).first()
     if nation is None:
         return unknown(request, "nation", slug)
-    seats = access.readable(
-        request.user, nation.seats.select_related("fight__thread").order_by("-pk")
-    )
+    seats = access.readable(request.user, seats_listed(nation.seats.all(), "nation"))
     lines = access.readable(request.user, nation.ledger.all(), "war")
     rules = HouseRulesVersion.in_force()
     levels = [NEW.level, *lines.exclude(levels=0).reverse().values_list("level_after", flat=True)]
     drawn = {at: levels[at] for at in (0, *sample(len(levels) - 1))}
-    lines = lines.select_related("war__thread").defer("war__opening", "war__state")
+    lines = lines.annotate(war_title=F("war__thread__title"))
     context: dict[str, Any] = {
         "nation": nation,
         "obstacle": eligibility.obstacle(nation, rules),
@@ -78,7 +78,7 @@ def _debts(nation: Nation, reader_id: int | None) -> QuerySet[Belligerent]:
     debts = Belligerent.objects.filter(nation=nation) | Belligerent.objects.filter(fight__in=won)
     wins = Seat.objects.filter(fight=OuterRef("fight"), player=reader_id, result=Seat.Result.WON)
     debts = debts.exclude(debt="").annotate(reader_won=Exists(wins))
-    return debts.select_related("fight__war", "fight__thread")
+    return debts.select_related("fight__war", "fight__thread").only(*OF_A_DEBT)
 
 
 def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 import pytest
+from django.core.cache import caches
 
 from board.fights import draws, games, interfaces, lifecycle, log
 from board.fights.choice import FightChoice, Submission
@@ -160,6 +161,7 @@ def test_states_stored_before_a_field_was_renamed_are_still_read(bout, tusk, gre
         old = {"nerve": row.state["pluck"], "turn": row.state["turn"]}
         type(row).objects.filter(pk=row.pk).update(state=old)
     monkeypatch.setattr(Fight, "codec", Codec(Bout, [lambda old: old | {"pluck": old["nerve"]}]))
+    caches["template_fragments"].clear()  # as the restart for an upgrade does
     grenadia.play(bout, "Pinch")
     assert list(bout.entries.order_by("number").values_list("format", flat=True)) == [1, 1, 2]
     assert fresh(bout).read_state() == Bout({"tusk": 1, "grenadia": 1}, "tusk")

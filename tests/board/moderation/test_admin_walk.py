@@ -11,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
 from accounts.site_settings import SiteSettings
+from board import site_cache
 from board.models import Case, Forum, Invitation, Page, Post, Ruling
 from board.moderation.admin.tools import _tools
 from broadside import demo
@@ -115,6 +116,7 @@ def check_who_may_run_each_action(readers, role):
 def check_lists_have_search_and_flat_query_counts(readers):
     def queries():
         counts = {}
+        site_cache.clear()
         for url in ["/admin/", *map(base, model_admins())]:
             with CaptureQueriesContext(connection) as captured:
                 page = readers["governor"].get(url)

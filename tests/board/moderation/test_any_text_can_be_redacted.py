@@ -50,6 +50,7 @@ NOT_PUBLISHED = {
     "device.session_key barredemail.digest reservedname.digest nation.came_for "
     "claim.message newcomer.message heldtext.text heldtext.title invitation.note invitation.token "
     "spamremoval.taken_down sitesettings.discord_secret sitesettings.own_webhook "
+    "session.session_key session.session_data "
     "formername.slug heartbeat.reached_url job.name job.arguments backupfailure.reason",
     "follows from a source": "user.folded_name post.html revision.html nation.lore_html "
     "region.lore_html nation.slug region.slug character.name_key "

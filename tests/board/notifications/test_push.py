@@ -4,11 +4,11 @@ from datetime import timedelta
 
 import pytest
 from allauth.account.models import EmailAddress
-from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.http import http_date
 
+from accounts.models import Session
 from board.inbox import send_push
 from board.models import Device, Forum, Notification, Outgoing, PushKey
 from board.models.outbox import MOST_TRIES

@@ -19,7 +19,7 @@ def post(thread, tusk):
 def reads_it(reader, post):
     places = f"/posts/{post.pk}/", f"/admin/board/post/{post.pk}/change/", "/accounts/export/"
     places += tuple(f"/threads/{post.thread_id}/{each}" for each in ("", "feed.atom", "updates/"))
-    pages = [reader.client.get(url).content.decode() for url in (*places, "/search/?q=number")]
+    pages = [reader.client.get(url).getvalue().decode() for url in (*places, "/search/?q=number")]
     return any("5550100" in page for page in pages)
 
 

@@ -56,6 +56,8 @@ def test_a_league_runs_itself_and_an_odd_number_gives_each_one_bye(contest, game
     assert league.table == ["Cedar 2–0–0 6", "Birch 1–0–1 3", "Ash 0–0–2 0"]
     assert sorted(Tie.objects.filter(second=None).values_list("first", flat=True)) == [1, 2, 3]
     assert league.winners == ["Won by Cedar"]
+    assert league.page.texts("#rounds h3") == ["Round 3"]
+    assert league.page.follow("1").follow("Next").texts("#rounds h3") == ["Round 2"]
 
 
 @pytest.mark.parametrize(("counts", "levels"), [(True, [2, 0]), (False, [1, 1])])

@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from board import site_cache
 from board.notifications import discord
 from jimothy.news.discord import send_if_due
 from jimothy.regions import services as regions
@@ -68,6 +69,7 @@ def test_another_regions_wars_and_practice_are_no_news(week, tusk, tusk_reach, v
 
 def test_more_wars_take_no_more_queries(week, visitor):
     def count():
+        site_cache.clear()
         with CaptureQueriesContext(connection) as queries:
             visitor.get(NEWS)
         return len(queries)
