@@ -38,7 +38,7 @@ check: .venv/.installed-dev
 	$(BIN)/broadside makemigrations --check --dry-run
 
 bench: .venv/.installed-dev
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(ARGS)
 
 measure: .venv/.installed-dev
 	LONG_TESTS=1 $(BIN)/pytest --quiet --capture=no tests/gank/catalogue/test_balance.py tests/gank/campaigns/test_boss_fight.py

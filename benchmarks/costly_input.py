@@ -15,15 +15,24 @@ import httpx
 
 from benchmarks import pages
 from benchmarks.prose import prose
-from benchmarks.sites import CHECKOUT, CSRF, Site, encoded, run
+from benchmarks.report import Row, at_most
+from benchmarks.sites import CHECKOUT, CSRF, Site, encoded
 
 AT_ONCE = 4
 NUMBERS = count()
 
 
+def measure(site: Site) -> Iterator[Row]:
+    slower, larger = worst_post(site)
+    yield at_most("the worst post's time, against prose", "", slower, 5)
+    yield at_most("the worst post's bytes, against prose", "", larger, 8)
+    for kind, peak in memory_for_pictures(site):
+        yield Row(f"four of the largest {kind}, MB", f"{peak:.0f}", "under 500", peak < 500)
+
+
 def worst_post(site: Site) -> tuple[float, float]:
     """Its time and its bytes, each as a multiple of prose's, as a preview or a post."""
-    worst = run(site.python, site.server, "benchmarks.worst_posts")
+    worst = site.ask("worst_posts")
     texts = [" ".join(map(prose, range(50)))[: len(worst[0])], *worst]
     thread = site.reader().post("/forums/talk/new/", {"title": "Costs", "text": "Here."})
     ratios = []

@@ -1,10 +1,8 @@
 """Times reading and posting, and weighs a first visit."""
 
 import shutil
-import sqlite3
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
 from itertools import count, cycle
 from statistics import median
 
@@ -27,13 +25,13 @@ def timed(action: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def milliseconds(trials: Sequence[Trial], samples: int) -> list[float]:
+def milliseconds(trials: Sequence[Trial], samples: int, warm_up: int = WARM_UP) -> list[float]:
     """The median of each. They take turns, so that a busy moment slows all of them alike."""
     seconds: list[list[float]] = [[] for _ in trials]
-    for _ in range((WARM_UP + samples) // IN_A_ROW):
+    for _ in range((warm_up + samples) // IN_A_ROW):
         for trial, results in zip(trials, seconds, strict=True):
             results += [next(trial) for _ in range(IN_A_ROW)]
-    return [1000 * median(results[WARM_UP:]) for results in seconds]
+    return [1000 * median(results[warm_up:]) for results in seconds]
 
 
 def reading(site: Site, *paths: str) -> Trial:
@@ -41,19 +39,6 @@ def reading(site: Site, *paths: str) -> Trial:
     for path in cycle(paths):
         reader.connection.connect()  # the server closes one that has waited for its turn
         yield timed(reader.get, path)
-
-
-def reading_afresh(site: Site, path: str) -> Trial:
-    """A thread's new cache version is in no cache."""
-    trial, thread = reading(site, path), path.split("/")[2]
-    with closing(sqlite3.connect(site.server.data_dir / "broadside.sqlite3")) as database:
-        while True:
-            with database:
-                database.execute(
-                    "UPDATE board_thread SET cache_version = cache_version + 1 WHERE id = ?",
-                    [thread],
-                )
-            yield next(trial)
 
 
 def _post_and_see(reader: Reader, path: str, form: dict[str, str], words: str) -> None:

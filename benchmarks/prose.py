@@ -64,6 +64,7 @@ WORDS = [
     "northern",
     "last",
 ]
+RARE_WORD = "quoin"
 
 
 def prose(number: int) -> str:

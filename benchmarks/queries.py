@@ -12,14 +12,18 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 
+def empty_the_caches() -> None:
+    for cache in caches.all(initialized_only=True):
+        cache.clear()
+    for ours in {"board.threads.page_cache", "board.site_cache"} & sys.modules.keys():
+        sys.modules[ours].clear()
+
+
 def count(session: str, path: str) -> int:
     client = Client(headers={"host": "127.0.0.1"})
     client.cookies["sessionid"] = session
     client.get(path)
-    for cache in caches.all(initialized_only=True):
-        cache.clear()
-    if ours := sys.modules.get("board.threads.page_cache"):
-        ours.clear()
+    empty_the_caches()
     with CaptureQueriesContext(connection) as queries:
         assert client.get(path).status_code == 200
     return len(queries)

@@ -4,8 +4,8 @@ import gzip
 import json
 import subprocess
 import sys
-from dataclasses import dataclass
-from http.client import HTTPConnection
+from dataclasses import dataclass, replace
+from http.client import HTTPConnection, HTTPResponse
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -19,6 +19,10 @@ CSRF = "t" * 32
 
 def encoded(form: dict[str, str]) -> str:
     return urlencode({"once": uuid4()} | form | {"csrfmiddlewaretoken": CSRF})
+
+
+def _body(reply: HTTPResponse) -> bytes:
+    return gzip.decompress(reply.read()) if reply.headers["Content-Encoding"] else reply.read()
 
 
 class Reader:
@@ -35,15 +39,15 @@ class Reader:
     def get(self, path: str) -> bytes:
         self.connection.request("GET", path, headers=self.headers)
         reply = self.connection.getresponse()
-        assert reply.status == 200, (path, reply.status)
-        return gzip.decompress(reply.read())
+        assert reply.status in (200, 204), (path, reply.status)
+        return _body(reply)
 
     def send(self, path: str, body: str) -> bytes:
         """An encoded form that is taken, whether it gets a page or a redirect."""
         self.connection.request("POST", path, body, self.headers)
         reply = self.connection.getresponse()
         assert reply.status in (200, 302), (path, reply.status, body[:200])
-        return gzip.decompress(reply.read()) if reply.headers["Content-Encoding"] else reply.read()
+        return _body(reply)
 
     def post(self, path: str, form: dict[str, str]) -> str:
         """Returns where the site sends the reader next."""
@@ -63,50 +67,66 @@ class Site:
     session: str
     middle: str  # the page in the middle of its long thread
 
+    @property
+    def on_turn(self) -> "Site":
+        """As the player whose turn it is in the long war."""
+        return replace(self, session=self.facts["sessions"]["north"])
+
     def reader(self, session: str = "") -> Reader:
         return Reader(self.server, session or self.session)
 
     def queries(self, path: str) -> int:
         return run(self.python, self.server, "benchmarks.queries", self.session, path)
 
+    def ask(self, module: str) -> Any:
+        """What one of `benchmarks.in_process` measures."""
+        return run(
+            self.python, self.server, f"benchmarks.in_process.{module}", json.dumps(self.facts)
+        )
+
 
 def run(python: Path, server: Server, *module: object) -> Any:
-    server.data_dir.mkdir(exist_ok=True)
+    server.data_dir.mkdir(parents=True, exist_ok=True)
     settings = environment(server.data_dir, **server.settings)
     command = [python, "-m", *map(str, module)]
     return json.loads(subprocess.check_output(command, env=settings, cwd=CHECKOUT))
 
 
-def broadside(folder: Path, posts: int, nations: int) -> Site:
+def broadside(folder: Path, size: int, database: str = "") -> Site:
+    """`size` is 1 for the usual size. With no address of a database, it uses SQLite."""
     server = Server(
-        folder / f"broadside-{posts}",
+        folder / f"broadside-{size}",
         DJANGO_SETTINGS_MODULE="broadside.settings",
+        DATABASE_URL=database,
         BROADSIDE_POSTS_PER_MINUTE="100000",
         BROADSIDE_SEARCHES_PER_MINUTE="100000",
     )
     python = Path(sys.executable)
-    facts = run(python, server, "benchmarks.seed", posts, nations)
+    facts = run(python, server, "benchmarks.fill", size)
     middle = f"{facts['url']}?page=25"
     return Site("Broadside", server, python, facts, facts["reader"], middle)
 
 
-def rivals(folder: Path) -> tuple[Site, Site]:
-    """django-machina and the floor, in a throwaway environment with our pins."""
+def install_rivals(folder: Path) -> Path:
+    """The Python of a throwaway environment that has django-machina, with our pins."""
     python = folder / "venv/bin/python"
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
     wanted = ["-c", "constraints.txt", "-r", "benchmarks/rivals/requirements.txt"]
     pip = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*pip, *wanted], check=True, cwd=CHECKOUT)
-    sites = []
-    for name in ("machina", "floor"):
-        server = Server(
-            folder / name,
-            command=(python, "-m", "benchmarks.rivals.serve"),
-            DJANGO_SETTINGS_MODULE="benchmarks.rivals.settings",
-            RIVAL=name,
-        )
-        facts = run(python, server, "benchmarks.rivals.seed")
-        if name == "floor":
-            facts |= {"url": "/floor/", "reply": "/floor/"}
-        sites.append(Site(name, server, python, facts, facts["session"], f"{facts['url']}?page=25"))
-    return sites[0], sites[1]
+    return python
+
+
+def rival(name: str, folder: Path, python: Path, database: str = "") -> Site:
+    """`name` is "machina" or "floor"."""
+    server = Server(
+        folder / name,
+        command=(python, "-m", "benchmarks.rivals.serve"),
+        DJANGO_SETTINGS_MODULE="benchmarks.rivals.settings",
+        DATABASE_URL=database,
+        RIVAL=name,
+    )
+    facts = run(python, server, "benchmarks.rivals.seed")
+    if name == "floor":
+        facts |= {"url": "/floor/", "reply": "/floor/"}
+    return Site(name, server, python, facts, facts["session"], f"{facts['url']}?page=25")

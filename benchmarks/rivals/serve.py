@@ -1,11 +1,26 @@
 """Serves a rival on the port given, with the server that Broadside uses."""
 
+import gc
 import sys
+from io import BytesIO
+from typing import Any
 
 import uvicorn
-from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
+from broadside.server.pages import Pages
+
+pages = Pages(get_wsgi_application())
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    body, message = b"", {"more_body": True}
+    while message.get("more_body"):
+        message = await receive()
+        body += message["body"]
+    await pages(scope, BytesIO(body), receive, send)
+
+
 if __name__ == "__main__":
-    pages = WSGIMiddleware(get_wsgi_application(), workers=4)
-    uvicorn.run(pages, port=int(sys.argv[1]), log_level="warning")
+    gc.set_threshold(20_000)
+    uvicorn.run(application, port=int(sys.argv[1]), log_level="warning", lifespan="off")

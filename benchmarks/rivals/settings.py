@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import environ
 import machina
 
 DATA_DIR = Path(os.environ["BROADSIDE_DATA_DIR"])
@@ -33,7 +34,7 @@ INSTALLED_APPS = [
     *(f"machina.apps.{part}" for part in PARTS),
 ]
 MIDDLEWARE = [
-    "django.middleware.gzip.GZipMiddleware",
+    "broadside.server.compression.GZip",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -66,6 +67,8 @@ DATABASES = {
         "OPTIONS": {"transaction_mode": "IMMEDIATE", "init_command": "PRAGMA journal_mode=WAL"},
     }
 }
+if url := os.environ.get("DATABASE_URL"):
+    DATABASES = {"default": environ.Env.db_url_config(url) | {"CONN_MAX_AGE": 600}}
 IN_MEMORY = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
 CACHES = {"default": IN_MEMORY, "machina_attachments": IN_MEMORY}
 HAYSTACK_CONNECTIONS = {"default": {"ENGINE": "haystack.backends.simple_backend.SimpleEngine"}}

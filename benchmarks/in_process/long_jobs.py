@@ -1,7 +1,4 @@
-"""Prints, for each long job, the longest that another writer had to wait, as JSON.
-
-Run as `python -m benchmarks.long_jobs`, in the environment of the site.
-"""
+"""Prints, for each long job, the longest that another writer had to wait, as JSON."""
 
 import json
 import sqlite3
@@ -9,30 +6,22 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-import django
-
-django.setup()
-
 from django.db import connection
 from django.urls import reverse
 
 from accounts.models import User
-from benchmarks import veterans
+from benchmarks.fill import community, fights
 from board.fights import lifecycle, log
-from board.models import Fight, Forum, Post, Ruling
+from board.models import Fight, Forum, Ruling
 from board.moderation import fight_rulings
 from board.moderation.overturning import overturn
 from board.moderation.redaction import redact
-from board.search import index
 from broadside.pages.delete_account import delete_account
 from gank.rules.character import State
 from gank.rules.moves import EnterState
 from jimothy.importing import rosters
 from jimothy.importing.services import import_roster
 from jimothy.models import Nation
-from tests import seed
-
-RUNNING_WARS = 200
 
 
 def longest_wait(job: Callable[[], object]) -> float:
@@ -53,11 +42,7 @@ def leaving() -> float:
     player = User.objects.create_user("talker")
     for _ in range(51):
         thread = Forum.objects.get(slug="talk").threads.create(title="Talk", author=player)
-        for post in Post.objects.bulk_create(
-            Post(thread=thread, number=n, version=0, author=player, text="Ahoy", html="Ahoy")
-            for n in range(1, 101)
-        ):
-            index.index(post)
+        community.write(thread, [{"author": player}] * 100)
     return longest_wait(lambda: delete_account(player=player, erase_talk=True))
 
 
@@ -68,7 +53,7 @@ def moving_in() -> float:
 
 
 def all_unconscious() -> float:
-    fight, asleep = veterans.melee("sleeper"), State(name="Unconscious", allows="none", turns=20)
+    fight, asleep = fights.melee("sleeper"), State(name="Unconscious", allows="none", turns=20)
 
     def fell(name: str) -> None:
         with log.changing(Fight, fight.pk) as current:
@@ -87,8 +72,6 @@ def removing_a_name() -> float:
 
 
 def extending_every_clock() -> float:
-    for number in range(RUNNING_WARS):
-        seed.start_war(seed.new_nation(f"east{number}"), seed.new_nation(f"west{number}"))
     governor = User.objects.get(username="governor")
     return longest_wait(
         lambda: fight_rulings.extend_all(moderator=governor, hours=1, reason="Fog.")
@@ -107,7 +90,7 @@ if __name__ == "__main__":
         "roster": moving_in,
         "forced passes": all_unconscious,
         "removing a name": removing_a_name,
-        f"extending {RUNNING_WARS} clocks": extending_every_clock,
+        "extending every clock": extending_every_clock,
         "overturning that": taking_that_back,
     }
     print(json.dumps({name: job() for name, job in jobs.items()}))

@@ -1,16 +1,8 @@
-"""Searches for the legal posts that cost most, and prints them as JSON.
-
-Run as `python -m benchmarks.worst_posts`, in the environment of the site.
-"""
+"""Searches for the legal posts that cost most, and prints them as JSON."""
 
 import gzip
 import json
 import time
-
-import django
-
-django.setup()
-
 from itertools import product
 
 from hypothesis import HealthCheck, given, settings, target
