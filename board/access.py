@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from django.apps import apps
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models.expressions import RawSQL
 from django.shortcuts import get_object_or_404
 
 from accounts import site_settings
@@ -38,6 +39,11 @@ from board.time import now
 Reader = User | AnonymousUser | None
 R = TypeVar("R", bound=Model)
 REMOVED_WORDS = Removal.objects.filter(source="", in_force=True).exclude(was="")
+# Most queries include it, and the ORM would take as long to build it as all the rest.
+CLOSED_FORUMS = """
+    SELECT id FROM board_forum WHERE members_only AND NOT %s
+    AND id NOT IN (SELECT forum_id FROM board_member WHERE player_id = %s)
+"""
 # The lookups from each model to its forum. A game adds its models with `register`. An unregistered
 # model raises, so that nothing is public by accident.
 FORUM_LOOKUPS: dict[type[Model], tuple[str, ...]] = {
@@ -117,10 +123,9 @@ def _narrated_by(reader: Reader) -> QuerySet[Member, Any]:
     return _forums_of(reader, narrates_since__isnull=False)
 
 
-def closed_forums(reader: Reader) -> QuerySet[Forum, Any]:
-    """The forums that this reader may not see. A moderator may open any."""
-    closed = Forum.objects.none() if _is_moderator(reader) else Forum.objects.all()
-    return closed.filter(members_only=True).exclude(pk__in=_forums_of(reader)).values("pk")
+def closed_forums(reader: Reader) -> RawSQL:
+    """The ids of the forums that this reader may not see. A moderator may open any."""
+    return RawSQL(CLOSED_FORUMS, [_is_moderator(reader), reader.pk or 0 if reader else 0])
 
 
 def readable(reader: Reader, rows: QuerySet[R], through: str = "") -> QuerySet[R]:

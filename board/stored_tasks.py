@@ -6,6 +6,7 @@ next page stores them again. A fight's own tasks are rows, which `fights.tasks` 
 
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 from django.db.models import Q
 
@@ -15,7 +16,7 @@ from board.locks import unless_busy
 from board.models import Member
 from board.time import now
 
-Stored = list[tuple[str, int | None]]  # each task's wording, and its thread if it has one
+Stored = list[dict[str, Any]]  # the fields of each task
 
 
 def load(player: User) -> Stored | None:

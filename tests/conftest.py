@@ -12,6 +12,7 @@ from hypothesis import HealthCheck, settings
 
 from accounts import site_settings
 from board import scheduler, site_cache, stored_tasks
+from board.fights.interfaces import Task
 from board.inbox.tasks import PlayerTasks
 from board.threads import page_cache
 from jimothy.regions import services as regions
@@ -162,9 +163,9 @@ def stored_tasks_are_checked(monkeypatch):
             uncached = copy(player)
             uncached.stored_tasks = None
             with transaction.atomic():
-                due = [[it.label, it.fight_id] for it in PlayerTasks(uncached).outside_fights]
+                due = PlayerTasks(uncached).outside_fights
                 transaction.set_rollback(True)
-            assert list(map(list, stored)) == due
+            assert [Task(**it) for it in stored] == due
         return stored
 
     monkeypatch.setattr(stored_tasks, "load", checked)

@@ -7,7 +7,7 @@ from itertools import compress
 
 from django.apps import apps
 from django.contrib import admin
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Exists
 from django.urls import reverse
 
@@ -18,64 +18,38 @@ from board import access, stored_tasks
 from board.access import cases_for
 from board.fights import games
 from board.fights.interfaces import Task
-from board.models import Fight, FightTask, Notification
-from board.models.threads import post_url
+from board.inbox import fight_tasks
+from board.models import Fight, Notification
 from board.notifications.notify import notify
 from board.time import now
 
 NO_DEADLINE = datetime.max.replace(tzinfo=UTC)
 STORED_FOR = timedelta(days=1)
 STORED_FOR_A_MODERATOR = timedelta(minutes=5)  # some of their queues fill as time passes
-IN_FIGHTS = FightTask.objects.values_list(
-    *("code", "timed", "fight", "fight__game", "fight__status", "fight__deadline"),
-    *("fight__thread__title", "fight__thread__post_count", "fight__thread__locked"),
-    *("fight__thread__forum", "fight__thread__forum__members_only"),
-    *("seat__name", "seat__order__trigger"),
-    named=True,
-)
-# Most players have none, and this query costs a tenth of that one.
-HAS_TASKS = "SELECT 1 FROM board_fighttask WHERE player_id = %s LIMIT 1"
-_had_tasks: set[int] = set()  # the players who had any when this process last looked
+STORED_FIELDS = "game", "title", "who", "label", "url", "fight_id"  # only a fight sets deadlines
 
 
 class PlayerTasks:
     """Each part is read when a page first asks for it. A suspended player can answer none."""
 
     def __init__(self, player: User) -> None:
-        self.player, self.is_suspended = player, access.is_suspended(player)
+        self.player, self.punishments = player, access.in_force(player)
+        self.is_suspended = any(it.kind == it.Kind.SUSPENSION for it in self.punishments)
 
     @cached_property
     def in_fights(self) -> list[Task]:
-        return [] if self.is_suspended else _in_fights(self.player)
+        return [] if self.is_suspended else fight_tasks.of(self.player)
 
     @cached_property
     def outside_fights(self) -> list[Task]:
-        """Worked out afresh unless none are stored, and stored if they have changed."""
-        if self.is_suspended or (
-            stored_tasks.load(self.player) == [] and not self.player.is_moderator
-        ):
+        if self.is_suspended:
             return []
-        player = self.player
-        found = [task for game in games.every() for task in game.tasks.outside_fights(player)]
-        found += [*_cases(player), *_approvals(player)] if player.is_moderator else []
-        later = [task.starts_at for task in found if task.starts_at and task.starts_at > now()]
-        tasks = [task for task in found if task.starts_at not in later]
-        summary = [(task.label, task.fight_id) for task in tasks]
-        if (stored := stored_tasks.load(player)) is None or list(map(tuple, stored)) != summary:
-            until = now() + (STORED_FOR_A_MODERATOR if player.is_moderator else STORED_FOR)
-            stored_tasks.save(player, summary, min([until, *later]))
-        return tasks
-
-    @cached_property
-    def _stored(self) -> stored_tasks.Stored:
-        stored = None if self.is_suspended else stored_tasks.load(self.player)
-        if stored is None or "outside_fights" in vars(self):
-            return [(task.label, task.fight_id) for task in self.outside_fights]
-        return stored
+        stored = stored_tasks.load(self.player)
+        return [Task(**it) for it in (_store(self.player) if stored is None else stored)]
 
     @property
     def count(self) -> int:
-        return len(self.in_fights) + len(self._stored)
+        return len(self.in_fights) + len(self.outside_fights)
 
     @property
     def all(self) -> list[Task]:
@@ -85,54 +59,21 @@ class PlayerTasks:
 
     @property
     def in_threads(self) -> list[Task]:
-        """For a composer, which needs only their wording."""
-        return self.in_fights + [
-            Task(game="", title="", who="", label=label, url="", fight_id=thread_id)
-            for label, thread_id in self._stored
-            if thread_id
-        ]
+        return self.in_fights + [it for it in self.outside_fights if it.fight_id]
 
 
-def _in_fights(player: User) -> list[Task]:
-    if player.pk not in _had_tasks:
-        with connection.cursor() as cursor:
-            cursor.execute(HAS_TASKS, [player.pk])
-            if not cursor.fetchone():
-                return []
-    fight_tasks = IN_FIGHTS.filter(player=player.pk)
-    (_had_tasks.add if fight_tasks else _had_tasks.discard)(player.pk)
-    is_any_private = any(row.fight__thread__forum__members_only for row in fight_tasks)
-    closed = (
-        set(access.closed_forums(player).values_list("pk", flat=True)) if is_any_private else ()
-    )
-    rows = [
-        row
-        for row in fight_tasks
-        if not (row.fight__thread__locked or row.code == row.seat__order__trigger)
-        and row.fight__thread__forum not in closed
-        and not (row.fight__deadline and row.fight__deadline < now())  # it is about to be settled
-    ]
-    proposed = [row for row in rows if row.fight__status == Fight.Status.PROPOSED]
-    instead: dict[tuple[int, str], str] = {}
-    for game in games.every() if proposed else ():
-        instead |= game.tasks.barred_tasks(
-            [(r.fight, r.code) for r in proposed if r.fight__game == game.slug]
-        )
+def _store(player: User) -> stored_tasks.Stored:
+    found = [task for game in games.every() for task in game.tasks.outside_fights(player)]
+    found += [*_cases(player), *_approvals(player)] if player.is_moderator else []
+    later = [task.starts_at for task in found if task.starts_at and task.starts_at > now()]
     tasks = [
-        Task(
-            game=row.fight__game,
-            title=row.fight__thread__title,
-            who=row.seat__name or "As narrator",
-            label=games.wording(row.fight__game, code),
-            url=post_url(row.fight, row.fight__thread__post_count),
-            deadline=row.fight__deadline if row.timed else None,
-            fight_id=row.fight,
-            code=code,
-        )
-        for row in rows
-        if (code := instead.get((row.fight, row.code), row.code))
+        {name: getattr(task, name) for name in STORED_FIELDS}
+        for task in found
+        if task.starts_at not in later
     ]
-    return sorted(tasks, key=lambda task: (task.fight_id, task.code))
+    until = now() + (STORED_FOR_A_MODERATOR if player.is_moderator else STORED_FOR)
+    stored_tasks.save(player, tasks, min([until, *later]))
+    return tasks
 
 
 def _cases(moderator: User) -> list[Task]:
@@ -145,7 +86,7 @@ def _cases(moderator: User) -> list[Task]:
             label=f"Settle the {case.kind}",
             url=reverse("admin:board_case_change", args=[case.pk]),
         )
-        for case in waiting
+        for case in waiting[:QUEUE_LENGTH]
     ]
 
 

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from accounts.models import User
-from board import access, rate_limits
+from board import access, rate_limits, stored_tasks
 from board.models import Post, Revision, Thread
 from board.notifications import notify
 from board.referee import NotAllowed, Refusal
@@ -71,6 +71,7 @@ def set_title(thread: Thread, title: str) -> None:
     thread.save(update_fields=["title"])
     index.index_title(thread)
     notify.retitle(thread, old_title)
+    stored_tasks.expire(forum_id=thread.forum_id)
 
 
 def replace_mirrored(post: Post, text: str, *, is_taken_down: bool) -> None:

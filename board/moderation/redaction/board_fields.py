@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Model, OuterRef, Q, Subquery
+from django.db.models import Model, Q
 from django.forms import CharField
 from django.urls import reverse
 
@@ -144,19 +144,18 @@ def _notifications_near(page: Any, threads: Collection[int]) -> Q:
 
 
 def _redraw_slips(entries: list[int]) -> None:
-    version = Thread.objects.filter(pk=OuterRef("thread")).values("version")
-    Post.objects.filter(entry__in=entries).update(version=Subquery(version))
+    rerender.mark_changed(Post.objects.filter(entry__in=entries).values_list("pk", flat=True))
 
 
 def _redraw_ruling(ruling: Ruling) -> None:
     if ruling.post:
         posting.raise_version(posting.lock(ruling.post.thread_id))
-        rerender.mark_changed(ruling.post)
+        rerender.mark_changed([ruling.post.pk])
 
 
 Copies(Thread, ("title",), "pk", then=index.index_title, naming_players=("title",))
 Copies(Post, ("text", "full_text"), "thread", then=rerender.rerender_row)
-Copies(Post, ("slip",), "thread", then=rerender.mark_changed, naming_players=("slip",))
+Copies(Post, ("slip",), "thread", then_at_once=rerender.mark_changed, naming_players=("slip",))
 Copies(Revision, ("text", "full_text"), "post__thread", then=rerender.rerender_row)
 Copies(Fight, ("summary", "opening", "state"), "pk", naming_players=("summary",))
 Copies(

@@ -21,7 +21,7 @@ from board.moderation.redaction import copies
 from board.moderation.redaction.copies import Copies, Swap
 from board.threads import rerender
 
-AT_ONCE, POSTS_AT_ONCE = 50, 300
+AT_ONCE, POSTS_AT_ONCE = 50, 1000
 ANY_NAME = r"[^\n]{1,800}?"
 SENTENCE_START = r"(?<![^\n])|(?<=[.:\]>] )"
 NAME_END = r"(?![\w@+-]|\.\w)"

@@ -31,7 +31,7 @@ def whats_new(request: HttpRequest, slug: str) -> HttpResponse:
     """
     player = signed_in(request)
     forum = access.get_or_404(player, Forum, slug=slug, has_members=True)
-    if "from" not in request.GET and (found := unread.in_threads(player, forum.threads.all())):
+    if "from" not in request.GET and (found := unread.in_threads(player, "forum_id", [forum.pk])):
         firsts = (f"{pk}.{found[pk].first}" for pk in sorted(found)[:MOST_THREADS])
         return redirect(f"{request.path}?from={'-'.join(firsts)}")
     pairs = (each.partition(".") for each in request.GET.get("from", "").split("-")[:MOST_THREADS])

@@ -1,0 +1,95 @@
+"""A player's tasks in fights. Every page counts them, so the queries are written as SQL."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from django.db import connection
+
+from accounts.models import User
+from board import access
+from board.fights import games
+from board.fights.interfaces import Task
+from board.models import Fight, Forum
+from board.models.threads import post_url
+from board.time import now
+
+# A standing order answers the task that triggers it.
+WAITING = """
+    SELECT task.code, task.timed, fight.thread_id, fight.game, fight.status, fight.deadline,
+        thread.title, thread.post_count, forum.id, forum.members_only, seat.name
+    FROM board_fighttask task
+    JOIN board_fight fight ON fight.thread_id = task.fight_id
+    JOIN board_thread thread ON thread.id = task.fight_id
+    JOIN board_forum forum ON forum.id = thread.forum_id
+    LEFT JOIN board_seat seat ON seat.id = task.seat_id
+    WHERE task.player_id = %s AND NOT thread.locked AND NOT EXISTS (
+        SELECT 1 FROM board_order WHERE seat_id = task.seat_id AND "trigger" = task.code
+    )
+"""
+# Most players have none, and PostgreSQL plans this query in a tenth of the time.
+HAS_ANY = "SELECT 1 FROM board_fighttask WHERE player_id = %s LIMIT 1"
+FORUM_IDS = Forum.objects.values_list("pk", flat=True)
+
+_had_any: set[int] = set()  # the players who had any when this process last looked
+
+
+class Row(NamedTuple):
+    code: str
+    is_timed: bool
+    fight_id: int
+    game: str
+    status: str
+    stored_deadline: datetime | None  # in UTC, which SQLite does not say
+    title: str
+    post_count: int
+    forum_id: int
+    is_members_only: bool
+    seat_name: str | None
+
+    @property
+    def deadline(self) -> datetime | None:
+        return self.stored_deadline and self.stored_deadline.replace(tzinfo=UTC)
+
+
+def of(player: User) -> list[Task]:
+    rows = _rows(player)
+    is_any_private = any(row.is_members_only for row in rows)
+    closed = set(FORUM_IDS.filter(pk__in=access.closed_forums(player))) if is_any_private else ()
+    rows = [
+        row
+        for row in rows
+        if row.forum_id not in closed
+        and not (row.deadline and row.deadline < now())  # it is about to be settled
+    ]
+    proposed = [row for row in rows if row.status == Fight.Status.PROPOSED]
+    instead: dict[tuple[int, str], str] = {}
+    for game in games.every() if proposed else ():
+        its_own = [(row.fight_id, row.code) for row in proposed if row.game == game.slug]
+        instead |= game.tasks.barred_tasks(its_own)
+    tasks = [
+        Task(
+            game=row.game,
+            title=row.title,
+            who=row.seat_name or "As narrator",
+            label=games.wording(row.game, code),
+            url=post_url(row.fight_id, row.post_count),
+            deadline=row.deadline if row.is_timed else None,
+            fight_id=row.fight_id,
+            code=code,
+        )
+        for row in rows
+        if (code := instead.get((row.fight_id, row.code), row.code))
+    ]
+    return sorted(tasks, key=lambda task: (task.fight_id, task.code))
+
+
+def _rows(player: User) -> list[Row]:
+    with connection.cursor() as cursor:
+        if player.pk not in _had_any:
+            cursor.execute(HAS_ANY, [player.pk])
+            if not cursor.fetchone():
+                return []
+        cursor.execute(WAITING, [player.pk])
+        rows = [Row(*each) for each in cursor.fetchall()]
+    (_had_any.add if rows else _had_any.discard)(player.pk)
+    return rows
