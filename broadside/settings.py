@@ -146,13 +146,14 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.jinja2.Jinja2",
         "DIRS": [ASSET_DIR / "templates"],
+        "APP_DIRS": True,  # for Django's widgets
         "OPTIONS": {
             "environment": "board.templatetags.jinja.environment",
             "context_processors": _PROCESSORS,
         },
     },
 ]
-FORM_RENDERER = "board.forms.pages.Renderer"
+FORM_RENDERER = "board.forms.renderer.Renderer"
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATIC_ROOT.mkdir(exist_ok=True)

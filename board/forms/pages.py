@@ -9,7 +9,6 @@ from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
-from django.forms.renderers import Jinja2, TemplatesSetting
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -146,15 +145,3 @@ def go_to(request: HttpRequest, start: Callable[[], Any], otherwise: Any) -> Htt
     with _refusal_as_a_message(request):
         return redirect(start())
     return redirect(otherwise)
-
-
-class Renderer(TemplatesSetting):
-    form_template_name = "forms/form.html"
-    field_template_name = "forms/field.html"
-    in_jinja = Jinja2()
-
-    def get_template(self, template_name: str) -> Any:
-        """Django's widgets come in Jinja2 too, which renders a long list five times as fast."""
-        if template_name.startswith("django/forms/widgets/"):
-            return self.in_jinja.get_template(template_name)
-        return super().get_template(template_name)

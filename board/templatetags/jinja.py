@@ -22,9 +22,15 @@ from board.threads import unread
 register = template.Library()
 
 
+class PlainGlobals(Environment):
+    def make_globals(self, d: Any) -> dict[str, Any]:
+        """Jinja2's own is a ChainMap, which is slow to copy, and each include copies it."""
+        return {**self.globals, **(d or {})}
+
+
 def environment(**options: Any) -> Environment:
     options |= {"undefined": ChainableUndefined, "trim_blocks": True, "lstrip_blocks": True}
-    jinja = Environment(**options)
+    jinja = PlainGlobals(**options)
     functions = form_tokens, icon, include_html, offered, picked_from_a_menu, static, url
     jinja.globals |= {each.__name__: each for each in functions}
     jinja.globals |= {"avatar_of": default_avatars.of, "mark_unread": unread.mark}

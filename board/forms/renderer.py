@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.forms.renderers import TemplatesSetting
+from django.template.loader import get_template
+
+WIDGETS = "django/forms/widgets/"
+# Django's templates for these include others, for each input and each option, which is slow.
+REPLACED = {
+    f"{WIDGETS}select.html": "forms/select.jinja",
+    **{f"{WIDGETS}{it}.html": "forms/input.jinja" for it in ("text", "number", "checkbox")},
+}
+
+
+class Renderer(TemplatesSetting):
+    """Renders fields and widgets with Jinja2, which is several times as fast."""
+
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.jinja"
+
+    def get_template(self, template_name: str) -> Any:
+        is_jinja = template_name.startswith(WIDGETS) or template_name.endswith(".jinja")
+        name = REPLACED.get(template_name, template_name)
+        return get_template(name, using="jinja2" if is_jinja else "django")
