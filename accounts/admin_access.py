@@ -15,7 +15,7 @@ class ModeratorsRead(admin.ModelAdmin[Any]):
     """Read-only for moderators. Every change is an admin action that calls a service."""
 
     change_form_template = "admin/row.html"
-    list_per_page = 50
+    list_per_page = 25
     show_full_result_count = False
     queues_hold_up_players = False  # if so, queued rows also appear in moderators' inboxes
 

@@ -16,6 +16,7 @@ LISTED = 10
 DEFAULT_URL = "http://127.0.0.1:8000"  # as the oEmbed route names it
 FEW_SAMPLES, MANY_SAMPLES = 4, 32
 ROWS_A_QUERY = 8  # at least, among the rows that the larger site adds
+BY_BATCHES = "/accounts/delete/"  # it has ten times the rows, so `with_many_rows` judges it
 # Each holds a whole history, so its time is compared with its length.
 WHOLE_HISTORIES = ("/record.json", "/standings.json")
 
@@ -102,7 +103,9 @@ def posting(found: list[Any]) -> Iterator[Row]:
     yield Row("POSTs, without the commit", f"{len(found[0]['writes'])} routes")
     for place, costs in enumerate(sorted(writes, key=lambda it: -it[-1]["ms"])):
         is_met = costs[-1]["queries"] < 2 * costs[0]["queries"]
-        if place < LISTED or not is_met:
+        if costs[0]["name"] == BY_BATCHES:
+            yield Row(f"  {BY_BATCHES}", _costs(costs))
+        elif place < LISTED or not is_met:
             yield Row(f"  {costs[0]['name']}", _costs(costs), "under twice the queries", is_met)
 
 

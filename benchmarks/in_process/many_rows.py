@@ -13,6 +13,7 @@ from benchmarks.queries import empty_the_caches
 from board.models import Fight, Forum, Post, ReadMarker
 from board.time import now
 from board.tournaments import services as tournaments
+from gank.campaigns.membership import leave_all
 from gank.models import Character
 from tests.factories import PASSWORD
 from tests.surfer import Surfer
@@ -49,14 +50,16 @@ def knockout(known: Known) -> Prepared:
     terms = {"name": "Large", "kind": "knockout", "starts_at": now() + timedelta(days=1)}
     cup = tournaments.create(player=governor.user, forum=forum, **terms)
     sheets = Character.objects.in_lobby().filter(name__startswith="member")
-    for sheet in sheets[: min(6 * known["size"], tournaments.MOST_ENTRANTS)]:
+    for sheet in sheets[: min(8 * known["size"], tournaments.MOST_ENTRANTS)]:
         tournaments.enter(player=sheet.owner, tournament=cup, sheet=sheet)
     page = governor.get(cup).submit("Start it now")
     return cup.entrants.count(), lambda: page.submit("Confirm")
 
 
 def deletion(known: Known) -> Prepared:
+    """Leaving a campaign is a transaction of its own, as it is for anyone, so it is left out."""
     leaver = surfer("tusk")
+    leave_all(leaver.user)
     page, typed = leaver.get("/accounts/delete/"), {"name": "tusk", "password": PASSWORD}
     return leaver.user.posts.count(), lambda: page.submit("Delete it", erase_talk=True, **typed)
 

@@ -1,5 +1,6 @@
 """Finding available opponents, with the closest match first."""
 
+from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from operator import attrgetter
 from typing import Any
@@ -19,7 +20,8 @@ MOST_SHOWN = 8
 MOST_LOPSIDED = 3
 
 
-def find(matchmaker: Matchmaker[Any], own: Any) -> list[Opponent]:
+def nearest(matchmaker: Matchmaker[Any], own: Any) -> Sequence[Any]:
+    """A shortlist of the sheets that are free to fight this one."""
     since = (now() - ACTIVE_FOR).date()
     is_unpunished = Q(owner__punished_until=None) | Q(owner__punished_until__lt=now())
     is_willing = Q(owner__is_listed=True, owner__is_active=True, owner__seen_on__gte=since)
@@ -27,8 +29,11 @@ def find(matchmaker: Matchmaker[Any], own: Any) -> list[Opponent]:
     others = matchmaker.sheets().filter(is_unpunished, is_willing).exclude(owner=own.owner_id)
     others = others.filter(owner__status__in=User.ADMITTED)
     others = others.exclude(blocking.either_way(own.owner_id, "owner"))
-    nearest = matchmaker.nearest(own, others.exclude(pk__in=busy))
-    found = sorted(matchmaker.forecast_against(own, nearest), key=attrgetter("distance"))
+    return matchmaker.nearest(own, others.exclude(pk__in=busy))
+
+
+def best(shortlist: Iterable[Opponent]) -> list[Opponent]:
+    found = sorted(shortlist, key=attrgetter("distance"))
     return found[: min(MOST_SHOWN, sum(each.is_close for each in found) + MOST_LOPSIDED)]
 
 

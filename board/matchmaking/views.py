@@ -80,10 +80,11 @@ def _offers(matchmaker: Matchmaker[Any], sheet: Any) -> dict[str, Any]:
     others = [(it, theirs) for it, theirs in waiting if it.player_id != sheet.owner_id]
     enemies = matchmaker.enemies(sheet) if others else {}
     others = [(it, theirs) for it, theirs in others if theirs.pk not in enemies]
-    rated = matchmaker.forecast_against(sheet, [theirs for _, theirs in others])
-    close = [(it, how) for (it, _), how in zip(others, rated, strict=True) if how.is_close]
+    sheets = [*(theirs for _, theirs in others), *opponents.nearest(matchmaker, sheet)]
+    rated = matchmaker.forecast_against(sheet, sheets)
+    close = [(it, how) for (it, _), how in zip(others, rated, strict=False) if how.is_close]
     offered = {how.sheet for _, how in close}
-    found = [it for it in opponents.find(matchmaker, sheet) if it.sheet not in offered]
+    found = [it for it in opponents.best(rated[len(others) :]) if it.sheet not in offered]
     return {
         "has_close": bool(close) or any(each.is_close for each in found),
         "challengers": sorted(close, key=lambda pair: pair[1].distance),

@@ -20,7 +20,7 @@ from board.threads import editing, notifications, posting, rerender
 from board.time import now
 
 KEPT_FOR = timedelta(days=30)
-AT_ONCE = 100  # posts
+AT_ONCE = 250  # posts
 PURGED_TITLE = "Deleted thread"
 
 

@@ -1,9 +1,9 @@
 """Rendering stored prose again, when it or a post that it quotes has changed."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from django.apps import apps
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet
 
 from board.markup import quotations
 from board.markup.quotations import Quotation
@@ -25,14 +25,14 @@ def rerender_row(row: Prose, text: str | None = None) -> None:
         prose.save_text(row)
         if isinstance(row, Post):
             posting.raise_version(posting.lock(row.thread_id))
-            mark_changed(row)
+            mark_changed([row.pk])
             index.index(row)
 
 
-def mark_changed(post: Post) -> None:
-    """Gives the post its thread's version, which the caller has raised."""
-    version = Thread.objects.filter(pk=post.thread_id).values("version")
-    Post.objects.filter(pk=post.pk).update(version=version)
+def mark_changed(post_ids: Iterable[int]) -> None:
+    """Gives each post its thread's version, which the caller has raised."""
+    version = Thread.objects.filter(pk=OuterRef("thread")).values("version")
+    Post.objects.filter(pk__in=post_ids).update(version=version)
 
 
 def lock_with_quoting_threads(posts: QuerySet[Post]) -> None:

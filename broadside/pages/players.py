@@ -19,7 +19,7 @@ from board.threads import unread
 from gank.models import Character
 from jimothy.models import Nation
 
-PLAYERS_PER_PAGE = 50
+PLAYERS_PER_PAGE = 30
 RECENT_FIGHTS = 10
 BLOCKED = (
     "You have blocked {}. Their posts are folded, they cannot notify you, and their challenges "

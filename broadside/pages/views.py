@@ -16,8 +16,8 @@ from board.errors import log_errors
 from board.fights import games, previews
 from board.forms.recover_text import prose_in, show_unsent_text
 from board.locks import CANNOT_WRITE
-from board.models import Fight, Forum, Page, Tournament
-from board.threads import announcements, unread
+from board.models import Fight, Forum, Page, Thread, Tournament
+from board.threads import announcements, page_cache, unread
 from board.threads.views.announcements import dismissed_in
 from broadside.pages import first_run
 
@@ -30,7 +30,8 @@ def home(request: HttpRequest) -> HttpResponse:
     off = site_settings.current().games_off
     forums = Forum.objects.filter(has_members=False).exclude(game__in=off)
     forums = access.readable(request.user, forums)
-    recent = {forum: list(forum.threads.listed()[:RECENT_THREADS]) for forum in forums}
+    listed = Thread.objects.listed()
+    recent = {forum: list(listed.filter(forum=forum)[:RECENT_THREADS]) for forum in forums}
     unread.mark(chain(*recent.values()), request.user)
     context: dict[str, object] = {
         "forums": recent.items(),
@@ -51,10 +52,12 @@ def home(request: HttpRequest) -> HttpResponse:
     played = (game for game in ("jimothy", "gank") if game not in off)
     context["turns"] = {game: previews.example_turn_for(game) for game in played}
     fights = Fight.objects.filter(thread__forum__has_members=False).exclude(game__in=off)
-    fights = access.readable(None, fights)
+    fights = access.readable(None, fights).select_related("thread")
     if fight := fights.filter(status=Fight.Status.RUNNING, practice=False).order_by("-pk").first():
         with log_errors(fight):
-            context["panel"] = games.of(fight).pages.panel(games.load(fight))
+            context["panel"] = page_cache.cached_part(
+                fight.thread, "panel", lambda: games.of(fight).pages.panel(games.load(fight))
+            )
             context["showpiece"] = fight.thread
     return render(request, "broadside/home.html", context)
 

@@ -134,9 +134,9 @@ def rebuild(
         redraw(character)
 
 
-def has_bought_more(character: Character) -> bool:
+def has_bought_more(character: Character, catalogue: Catalogue) -> bool:
     """Return whether the sheet differs from its build, so that a rebuild would lose something."""
-    built = Character().add(Catalogue(character.campaign).reckon(Build(**character.build)).lines)
+    built = Character().add(catalogue.reckon(Build(**character.build)).lines)
     return any(getattr(built, name) != getattr(character, name) for name in (*NUMBERS, "ranks"))
 
 

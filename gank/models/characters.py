@@ -206,7 +206,8 @@ class Character(models.Model):
         return self
 
     def unwritten_alteration(self) -> "Alteration | None":
-        return self.alterations.exclude(status=Alteration.Status.DONE).first()
+        rows = self.alterations.all()  # which the sheet has fetched already
+        return next((it for it in rows if it.status != Alteration.Status.DONE), None)
 
 
 class LedgerLine(models.Model):

@@ -47,7 +47,7 @@ def rebuild(request: HttpRequest, pk: int) -> HttpResponse:
         return character
 
     question = None
-    if services.has_bought_more(character):
+    if services.has_bought_more(character, form.catalogue):
         warning = "A new build also undoes all that has been bought since the last one."
         question = confirmation(character, f"Rebuild {character}?", warning)
     return builder_page(

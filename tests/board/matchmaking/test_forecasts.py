@@ -83,7 +83,11 @@ def test_with_twenty_waiting_at_most_one_first_suggestion_in_twenty_is_lopsided(
         for each in lobby:
             each.defense_forces = forces_at(dice.random())
         Nation.objects.bulk_update(lobby, ["defense_forces"])
-        firsts += [opponents.find(matchmaker, it)[0] for it in lobby if it.defense_forces >= 500]
+        firsts += [
+            opponents.best(matchmaker.forecast_against(it, opponents.nearest(matchmaker, it)))[0]
+            for it in lobby
+            if it.defense_forces >= 500
+        ]
     lopsided = sum(not each.is_close for each in firsts)
     print(f"{lopsided} of {len(firsts)} are lopsided")
     assert lopsided <= len(firsts) / 20
