@@ -13,6 +13,7 @@ from board.models.post_images import PostImage
 from board.models.prose import Location, Prose
 from board.models.push import Device, PushKey
 from board.models.removals import Removal
+from board.models.search import SearchRow
 from board.models.site_version import SiteVersion
 from board.models.threads import POSTS_PER_PAGE, Forum, Member, Post, Revision, Thread
 from board.models.tournaments import Entrant, Honour, Leg, Season, Tie, Tournament

@@ -6,12 +6,12 @@ from functools import reduce
 from operator import or_
 
 from django.db import connection
-from django.db.models import Q, Subquery
+from django.db.models import BooleanField, Exists, OuterRef, Q, Subquery
 from django.db.models.expressions import RawSQL
 
 from accounts.models import User
 from board import access, blocking, personas, site_cache
-from board.models import Forum, Post, Seat, Thread
+from board.models import Forum, Post, SearchRow, Seat, Thread
 from board.search import terms
 
 Name = tuple[str, int, tuple[str, object]]
@@ -44,7 +44,7 @@ def find_posts(
 ) -> list[Post]:
     """Posts with all of the words and quoted phrases, newest first."""
     wanted = [phrases] if (phrases := phrases_in(query)) else []
-    post = Post.objects.filter(pk=RawSQL("board_search.rowid", ()))
+    post = Post.objects.filter(pk=OuterRef("pk"))
     post = post.filter(Q(hidden=False, deleted_at=None) | Q(number=1))  # which has the title
     if author:
         players, theirs = _author_filter(author)
@@ -60,14 +60,12 @@ def find_posts(
         post = post.filter(thread__forum=within)
     if not wanted:
         return []
-    is_shown, params = access.readable(reader, post).values("pk").query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT rowid FROM board_search WHERE {MATCHES[connection.vendor]} "
-            f"AND EXISTS ({is_shown}) ORDER BY rowid DESC LIMIT %s OFFSET %s",
-            [terms.index_query(connection.vendor, wanted), *params, count, skip],
-        )
-        found = [pk for (pk,) in cursor.fetchall()]
+    words = terms.index_query(connection.vendor, wanted)
+    rows = SearchRow.objects.filter(
+        RawSQL(MATCHES[connection.vendor], [words], BooleanField()),
+        Exists(access.readable(reader, post)),
+    )
+    found = list(rows.order_by("-pk").values_list("pk", flat=True)[skip : skip + count])
     posts = Post.objects.filter(pk__in=found).select_related("thread", "author", "seat")
     return list(posts.order_by("-pk"))
 

@@ -14,6 +14,7 @@ ROWS_AT_ONCE, FILES_AT_ONCE = 500, 10
 
 def copy(models: Sequence[type[Model]], source: str, destination: str) -> None:
     """Table by table, since dumpdata rounds times and takes minutes on a large site."""
+    models = [model for model in models if model._meta.managed]  # the search index is rebuilt
     target = connections[destination]
     quoted, tables = target.ops.quote_name, [model._meta.db_table for model in models]
     total = sum(model._base_manager.using(source).count() for model in models)
