@@ -130,6 +130,10 @@ def moderators() -> models.QuerySet[User]:
     return in_office.filter(is_active=True).order_by("-is_superuser", "pk")
 
 
+def governors() -> models.QuerySet[User]:
+    return moderators().filter(is_superuser=True)
+
+
 def members() -> models.QuerySet[User]:
     """The accounts that can take part."""
     return User.objects.filter(is_active=True, status__in=User.ADMITTED)

@@ -125,7 +125,8 @@ def _narrated_by(reader: Reader) -> QuerySet[Member, Any]:
 
 def closed_forums(reader: Reader) -> RawSQL:
     """The ids of the forums that this reader may not see. A moderator may open any."""
-    return RawSQL(CLOSED_FORUMS, [_is_moderator(reader), reader.pk or 0 if reader else 0])
+    player_id = reader.pk if isinstance(reader, User) else 0
+    return RawSQL(CLOSED_FORUMS, [_is_moderator(reader), player_id])
 
 
 def readable(reader: Reader, rows: QuerySet[R], through: str = "") -> QuerySet[R]:
@@ -284,8 +285,10 @@ def in_force(player: User, *kinds: str) -> list[Punishment]:
     return list(current.filter(kind__in=kinds) if kinds else current)
 
 
-def is_suspended(player: User) -> bool:
-    return bool(in_force(player, Punishment.Kind.SUSPENSION))
+def is_suspended(player: User, punishments: list[Punishment] | None = None) -> bool:
+    """A caller who has the result of `in_force` may give it."""
+    current = in_force(player) if punishments is None else punishments
+    return any(each.kind == Punishment.Kind.SUSPENSION for each in current)
 
 
 def why_no_fight(player: User) -> str | None:

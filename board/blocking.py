@@ -26,7 +26,10 @@ def set_blocked(*, player: User, other: User, is_blocked: bool) -> None:
     else:
         player.blocked.add(other)
         player.notifications.filter(sender=other).update(is_read=True)
-    User.objects.filter(pk=player.pk).update(has_blocked=player.blocked.exists())
+    User.objects.filter(pk=player.pk).update(
+        has_blocked=player.blocked.exists(),
+        has_unread_notifications=player.notifications.filter(is_read=False).exists(),
+    )
 
 
 def blocked_by(reader: object) -> set[int]:

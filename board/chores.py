@@ -4,6 +4,7 @@ from django.db import connection
 
 from accounts.models import Session
 from board.fights import outages
+from board.models import Device
 from board.notifications import devices
 from board.time import now
 
@@ -16,7 +17,7 @@ def clear_expired() -> None:
         return
     expired = Session.objects.filter(expire_date__lt=now())
     Session.objects.filter(pk__in=expired.values("pk")[:AT_ONCE]).delete()
-    devices.forget_signed_out()
+    Device.objects.exclude(pk__in=devices.signed_in_now()).delete()
     with connection.cursor() as cursor:  # Django's cache clears these only once its table is full
         moment = connection.ops.adapt_datetimefield_value(now())
         cursor.execute("DELETE FROM cache WHERE expires < %s", [moment])

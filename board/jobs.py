@@ -36,7 +36,8 @@ def register(name: str, *, is_repeatable: bool = False) -> Callable[[F], F]:
 
     def decorator(function: F) -> F:
         _functions[name] = function
-        _repeatable.update([name] * is_repeatable)
+        if is_repeatable:
+            _repeatable.add(name)
         return function
 
     return decorator
@@ -47,20 +48,20 @@ def after_commit(name: str, **arguments: Any) -> None:
     transaction.on_commit(partial(_run_each, [job]))
 
 
-def in_batches(name: str, items: Sequence[Any], size: int, **arguments: Any) -> None:
+def queue_batches(name: str, items: Sequence[Any], size: int, **arguments: Any) -> None:
     """Stores one job for every `size` items, so that no job holds a lock for long.
 
     The caller does not wait for them, unless the site runs with no scheduler.
     """
     if not items:
         return
-    is_left = Heartbeat.is_recent()
-    due_at = now() if is_left else now() + TAKEN_OVER_AFTER
+    has_scheduler = Heartbeat.is_recent()
+    due_at = now() if has_scheduler else now() + TAKEN_OVER_AFTER
     batches = Job.objects.bulk_create(
         Job(name=name, arguments={"items": items[at : at + size], **arguments}, due_at=due_at)
         for at in range(0, len(items), size)
     )
-    if not is_left:
+    if not has_scheduler:
         transaction.on_commit(partial(time.sleep, SECONDS_ASIDE))  # for writers who have waited
         transaction.on_commit(partial(_run_each, batches))
 

@@ -6,6 +6,7 @@ covers sheets, results, campaigns and rulings. Anything else that is cached here
 """
 
 import secrets
+import sys
 import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
@@ -18,12 +19,17 @@ from board.models import SiteVersion
 from board.time import now
 
 MOST_RESULTS = 200
+MOST_BYTES_OF_EMBEDS = 16 * 1024 * 1024
 VERSIONS = SiteVersion.objects.values_list("number", flat=True)
 VERSION = Subquery(VERSIONS, output_field=SiteVersion._meta.get_field("number"))  # to save a query
 
 T = TypeVar("T")
 
 _kept: LRUCache[Hashable, tuple[object, Any]] = LRUCache(MOST_RESULTS)
+# Apart, so that a crawler who asks for every picture and frame evicts no costly result.
+_embeds: LRUCache[Hashable, tuple[object, Any]] = LRUCache(
+    MOST_BYTES_OF_EMBEDS, lambda kept: sys.getsizeof(kept[1])
+)
 _lock = threading.Lock()
 
 
@@ -33,11 +39,11 @@ def cached(key: Hashable, work_out: Callable[[], T], version: object = ...) -> T
         version = next(iter(VERSIONS.all()), None)
     good_for = version, now().timestamp() // 60
     with _lock:
-        kept = _kept.get(key)
+        kept = _kept.get(key) or _embeds.get(key)
     if kept is None or kept[0] != good_for:
         kept = good_for, work_out()
         with _lock:
-            _kept[key] = kept
+            (_embeds if isinstance(kept[1], str | bytes) else _kept)[key] = kept
     result: T = kept[1]
     return result
 
@@ -57,3 +63,4 @@ def change_version() -> None:
 def clear() -> None:
     with _lock:
         _kept.clear()
+        _embeds.clear()

@@ -4,7 +4,7 @@ from django.db import transaction
 
 from board.fights import games, log, notifications, tasks
 from board.fights.choice import Submission
-from board.fights.interfaces import Ending
+from board.fights.interfaces import DRAW, Ending
 from board.fights.lifecycle import clear_draw_offers, play, under_way
 from board.models import Fight, Post, Seat
 from board.referee import Refusal, Slip
@@ -36,7 +36,7 @@ def is_last_to_agree(fight: Fight, seat: Seat) -> bool:
 def refuse_draw(submission: Submission) -> Post:
     """One refusal ends the offer for everyone."""
     with under_way(submission) as (fight, seat):
-        if not fight.fight_tasks.filter(player=submission.player, code=tasks.DRAW).exists():
+        if not fight.fight_tasks.filter(player=submission.player, code=DRAW).exists():
             raise Refusal("No offer is waiting for your answer.")
         slip = Slip(headline=f"{seat} refuses the offer, and fights on")
         return log.append(fight, slip, by=submission, affects=clear_draw_offers(fight))

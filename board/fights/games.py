@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from board.fights import interfaces
-from board.fights.interfaces import M
+from board.fights.interfaces import DRAW, TAKE_BACK, M
 from board.models import Fight, Thread
 
 
@@ -67,5 +67,5 @@ def fight_of(thread: Thread, model: type[M]) -> M:
 def wording(slug: str, code: str) -> str:
     """The label of a task code."""
     game = get(slug)
-    common = {"draw": f"Answer the offer of {game.draw_name}", "take_back": "Answer the take-back"}
+    common = {DRAW: f"Answer the offer of {game.draw_name}", TAKE_BACK: "Answer the take-back"}
     return game.tasks.labels.get(code) or common.get(code, code)

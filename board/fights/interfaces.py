@@ -22,6 +22,8 @@ from board.records import Json
 from board.referee import Refusal, Slip
 from board.time import now
 
+DRAW, TAKE_BACK, DISPUTE = "draw", "take_back", "dispute"  # the task codes that every game has
+
 M = TypeVar("M", bound=Fight)
 
 
@@ -66,7 +68,7 @@ class Example(NamedTuple):
 
 class Progress(NamedTuple):
     summary: str
-    labels: Mapping[int, str]  # the code of the move that each seat owes, by its id
+    task_codes: Mapping[int, str]  # the move that each seat owes, by the seat's id
 
 
 class Ask(NamedTuple):

@@ -9,6 +9,7 @@ from django.urls import reverse
 from accounts.models import User
 from board import access
 from board.fights import games
+from board.fights.interfaces import DRAW
 from board.models import Fight, FightTask, Notification, Order, Post, Seat
 from board.notifications import discord
 from board.notifications.notify import announce, notify, notify_on_site
@@ -36,7 +37,7 @@ def no_longer_asked(fight: Fight, player_ids: Collection[int]) -> None:
         read_markers.mark_notifications_read(player, about_it, may_skip=False)
 
 
-def offered(fight: Fight, post: Post, headline: str, code: str = "draw") -> None:
+def offered(fight: Fight, post: Post, headline: str, code: str = DRAW) -> None:
     """Notifies the players who can answer an offer of a draw or a request for a take-back."""
     others = User.objects.filter(fight_tasks__fight=fight, fight_tasks__code=code)
     others = others.exclude(pk=post.author_id or 0)

@@ -23,10 +23,10 @@ from django.dispatch import receiver
 from board import locks
 from board.fights import games, log
 from board.models import Challenge, Fight, Heartbeat, Job, Leg, Outgoing, Season, Tournament
+from board.models.heartbeat import SHORTEST_OUTAGE
 from board.referee import Slip, counted
 from board.time import now
 
-SHORTEST_OUTAGE = timedelta(seconds=3)
 # A shorter outage is added only at the deadline, so that a restart does not post in every fight.
 SHORTEST_POSTED = timedelta(minutes=1)
 LONGEST_DISTRUST = timedelta(days=1)  # time for an operator to correct a wrong system clock

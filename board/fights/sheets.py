@@ -1,11 +1,11 @@
 """Locking a sheet, which is a nation or a character. Lock any thread first, never after."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django.db import transaction
-from django.db.models import Model
+from django.db.models import Manager, Model
 
 from accounts.models import User
 from board import stored_tasks
@@ -23,6 +23,11 @@ def locked(sheet: S) -> Iterator[S]:
         yield current
         current.save()
         expire_tasks()
+
+
+def lock_all(sheets: Manager[S], ids: Collection[int]) -> dict[int, S]:
+    """Locks in id order, so that two fights cannot deadlock."""
+    return sheets.select_for_update(no_key=True).order_by("pk").in_bulk(ids)
 
 
 def check_owner(player: User, sheet: Any) -> None:

@@ -38,7 +38,7 @@ def place(
             lines=lines or [""],
             times=MOST_TIMES if repeat else 1,
         )
-        return f"{fight.get_absolute_url()}?page={fight.thread.last_page}#composer"
+        return fight.thread.composer_url
 
 
 def cancel(submission: Submission) -> str:

@@ -5,11 +5,11 @@ from operator import attrgetter
 
 from accounts.models import User
 from board.fights import games, notifications
-from board.fights.interfaces import Ask
+from board.fights.interfaces import DISPUTE, DRAW, TAKE_BACK, Ask
 from board.models import Fight, FightTask, Seat
 
 # The services that create these tasks send their own notifications, which name the asker.
-DRAW, TAKE_BACK, DISPUTE = ANNOUNCED = "draw", "take_back", "dispute"
+ANNOUNCED = DRAW, TAKE_BACK, DISPUTE
 
 
 def update(fight: Fight, owed: Mapping[int, str] | None = None, mover: User | None = None) -> None:

@@ -6,8 +6,9 @@ from datetime import timedelta
 from django.db import transaction
 
 from accounts.models import User
-from board.fights import clock, games, lifecycle, log, notifications, tasks, undo
+from board.fights import clock, games, lifecycle, log, notifications, undo
 from board.fights.choice import Submission
+from board.fights.interfaces import TAKE_BACK
 from board.models import Entry, Fight, Post, Seat
 from board.referee import Refusal, Slip
 from board.time import now
@@ -51,7 +52,7 @@ def ask_to_take_back(submission: Submission) -> Post:
         headline = f"{seat} asks to take back #{last.post.number}"
         post = log.append(fight, Slip(headline=headline), by=submission)
         _consent(fight, submission.player)
-    notifications.offered(fight, post, headline, tasks.TAKE_BACK)
+    notifications.offered(fight, post, headline, TAKE_BACK)
     return post
 
 

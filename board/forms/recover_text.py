@@ -6,7 +6,10 @@ from django.urls import reverse
 
 from accounts.middleware import Handler
 
-PROSE = ("text", "notes", "reason", "source", "roster", "circumstance", "message", "stakes")
+PROSE = (
+    *("text", "notes", "reason", "source", "roster", "circumstance", "message", "stakes"),
+    *("appearance", "biography", "pitch", "description"),
+)
 
 
 def prose_in(request: HttpRequest) -> str:

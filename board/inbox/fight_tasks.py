@@ -30,7 +30,7 @@ WAITING = """
 HAS_ANY = "SELECT 1 FROM board_fighttask WHERE player_id = %s LIMIT 1"
 FORUM_IDS = Forum.objects.values_list("pk", flat=True)
 
-_had_any: set[int] = set()  # the players who had any when this process last looked
+_had_any: set[int] = set()  # players who had tasks when last asked, and so skip HAS_ANY
 
 
 class Row(NamedTuple):

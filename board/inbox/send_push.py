@@ -48,7 +48,6 @@ class Push:
 
 
 def send_due() -> None:
-    devices.forget_signed_out()
     for _ in range(ROUNDS):
         if not (items := _next_for_each_device()):
             return
@@ -68,6 +67,7 @@ def send_due() -> None:
 def _next_for_each_device() -> list[Outgoing]:
     """The oldest due push of each device, so that a Retry-After is seen before the next is sent."""
     due = QUEUE.filter(due_at__lte=now(), device__paused_until__lte=now())
+    due = due.filter(device__in=devices.signed_in_now())
     oldest = due.values("device").annotate(first=Min("pk")).values("first")
     rows = QUEUE.filter(pk__in=oldest).select_related("device", "notification__player")
     return list(rows.order_by("pk")[:AT_ONCE])

@@ -34,7 +34,7 @@ class PlayerTasks:
 
     def __init__(self, player: User) -> None:
         self.player, self.punishments = player, access.in_force(player)
-        self.is_suspended = any(it.kind == it.Kind.SUSPENSION for it in self.punishments)
+        self.is_suspended = access.is_suspended(player, self.punishments)
 
     @cached_property
     def in_fights(self) -> list[Task]:

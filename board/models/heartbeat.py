@@ -4,7 +4,7 @@ from django.db import models
 
 from board.time import now
 
-RECENT = timedelta(seconds=3)
+SHORTEST_OUTAGE = timedelta(seconds=3)
 
 
 class Heartbeat(models.Model):
@@ -23,4 +23,6 @@ class Heartbeat(models.Model):
     @classmethod
     def is_recent(cls) -> bool:
         """If so, a scheduler is running, and a request can leave long work to it."""
-        return cls.objects.filter(at__range=(now() - RECENT, now() + RECENT)).exists()
+        return cls.objects.filter(
+            at__range=(now() - SHORTEST_OUTAGE, now() + SHORTEST_OUTAGE)
+        ).exists()

@@ -130,7 +130,8 @@ class Thread(models.Model):
     post_count = models.PositiveIntegerField(default=0)
     # Rises with every change, so an open page can ask for what it has missed.
     version = models.PositiveIntegerField(default=0)
-    cache_version = models.PositiveIntegerField(default=0)  # rises when a name or avatar changes
+    # Rises for a change that open pages are not told of, such as a new avatar or a secret order.
+    cache_version = models.PositiveIntegerField(default=0)
 
     objects = ThreadQuerySet.as_manager()
     unread: Any = None  # for one reader; set by threads/unread.py

@@ -31,7 +31,7 @@ def register(name: str) -> Callable[[S], S]:
 def carry_out(ruling: Ruling, roots: Sequence[Root], step: str, **terms: Any) -> None:
     """Apply the first batch in the caller's transaction and queue the rest. A preview runs one."""
     _batch(ruling, roots[:AT_ONCE], step, terms)
-    jobs.in_batches("batch", roots[AT_ONCE:], AT_ONCE, ruling=ruling.pk, step=step, terms=terms)
+    jobs.queue_batches("batch", roots[AT_ONCE:], AT_ONCE, ruling=ruling.pk, step=step, terms=terms)
 
 
 def are_used_by(ruling: Ruling) -> bool:

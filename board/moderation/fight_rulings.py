@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from accounts.models import User
+from board import roles
 from board.fights import games, lifecycle, log, undo
 from board.fights.clock import add_time
 from board.fights.interfaces import Ending
@@ -82,7 +83,7 @@ def extending(
 def extend_all(*, moderator: User, hours: int, reason: str) -> int:
     """Extend every clock, even in an officer's own fights, and return how many there were."""
     summary = f"Every clock is extended by {counted(hours, 'hour')}"
-    rulings.check_moderator(moderator)
+    roles.check_moderator(moderator)
     ruling = Ruling(moderator=moderator, summary=summary, reason=reason, subject="clocks")
     running = Fight.objects.filter(deadline__isnull=False)
     fights = [Root.of(each, "clock") for each in running.only("pk").order_by("deadline")]

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import board.moderation.thread_snapshots  # noqa: F401 (registers its snapshots)
 from accounts.models import User
+from board import roles
 from board.fights import log, undo
 from board.models import Fight, Post, Punishment, Ruling, Thread
 from board.moderation import batches, rulings, snapshots
@@ -62,7 +63,7 @@ def _reviewing(
         thread = posting.lock(ruling.thread_id) if ruling.thread_id else None
         with recorded(*roots, ruling):
             ruling.refresh_from_db()
-            rulings.check_moderator(moderator)
+            roles.check_moderator(moderator)
             if why_not := why_no_overturn(moderator, ruling):
                 raise NotAllowed(why_not)
             appeals, parties = ruling.appeals.filter(is_open=True), list(ruling.parties.all())

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Model, Q, QuerySet
 
 from accounts.models import User
-from board import access, stored_tasks
+from board import access, roles, stored_tasks
 from board.fights import tasks
 from board.models import Notification, Post, Ruling, Thread
 from board.moderation import record_changes
@@ -18,7 +18,7 @@ from board.notifications.discord import ForDiscord
 from board.notifications.notify import notify
 from board.records import Json
 from board.referee import NotAllowed, Refusal
-from board.threads import posting
+from board.threads import posting, rerender
 from board.time import now
 
 RECENT, MOST_SHOWN = timedelta(days=30), 3
@@ -74,13 +74,8 @@ def issue(
     return publish(ruling, [*parties, *filter(None, [against])])
 
 
-def check_moderator(player: User) -> None:
-    if not player.is_moderator:
-        raise NotAllowed("Only an officer or the governor may do this.")
-
-
 def check_may_rule(moderator: User, parties: list[User], against: User | None = None) -> None:
-    check_moderator(moderator)
+    roles.check_moderator(moderator)
     if moderator.is_governor:
         return
     if moderator in (*parties, against):
@@ -121,8 +116,7 @@ def notify_parties(ruling: Ruling, parties: list[User]) -> None:
 def set_status(ruling: Ruling, **fields: object) -> None:
     """Update the ruling's outcome or appeal flag, and refresh the post that shows it."""
     if ruling.thread_id:
-        posting.raise_version(thread := posting.lock(ruling.thread_id))
-        thread.posts.filter(ruling=ruling).update(version=thread.version)
+        rerender.mark_changed(Post.objects.filter(ruling=ruling).values_list("pk", flat=True))
     Ruling.objects.filter(pk=ruling.pk).update(**fields)
 
 

@@ -9,7 +9,7 @@ from hashlib import sha256
 from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest
 
 from accounts.models import Session, User, signed_in
@@ -65,11 +65,9 @@ def subscribe(*, player: User, endpoint: str, replacing: str = "", **details: st
     return Device.objects.update_or_create(digest=digest, defaults=fields)[0]
 
 
-def forget_signed_out() -> None:
-    """Deletes the devices whose sessions have expired."""
+def signed_in_now() -> QuerySet[Device]:
     sign_in = Session.objects.filter(pk=OuterRef("session_key"), expire_date__gt=now())
-    for device in Device.objects.filter(~Exists(sign_in)):
-        device.delete()
+    return Device.objects.filter(Exists(sign_in))
 
 
 def _enable_push_only(player: User) -> None:

@@ -26,7 +26,7 @@ from board.notifications import devices, discord, send_mail
 UNSUBSCRIBE = signing.Signer(salt="board.unsubscribe")
 AT_ONCE = 100  # players. A thread can have any number of followers
 OF_A_RECIPIENT = (
-    *("is_active", "is_staff", "is_superuser", "has_blocked", "has_unread_notifications"),
+    *("is_active", "is_staff", "is_superuser", "has_blocked"),
     *("no_email", "no_email_for", "discord_id", "time_zone"),
 )
 
@@ -52,7 +52,7 @@ def notify(
     active = sorted({each for each in players if each.is_active}, key=attrgetter("pk"))
     _deliver(active[:AT_ONCE], kind, text, link, deadline, in_public, sender_id)
     if rest := [each.pk for each in active[AT_ONCE:]]:
-        jobs.in_batches(
+        jobs.queue_batches(
             "notify",
             rest,
             AT_ONCE,
@@ -118,9 +118,8 @@ def _create(
     where = {"forum_id": _forum_id_of(link), "thread_id": _thread_id_of(link), "post": post}
     details = {"kind": kind, "text": text, "path": _path_of(link), "sender_id": sender_id, **where}
     with transaction.atomic(savepoint=False):
-        unaware = [each.pk for each in players if not each.has_unread_notifications]
-        rows = User.objects.filter(pk__in=unaware)
-        if len(unaware) > 1:
+        rows = User.objects.filter(pk__in=[it.pk for it in players], has_unread_notifications=False)
+        if len(players) > 1:
             list(rows.select_for_update(no_key=True).order_by("pk").values("pk"))
         rows.update(has_unread_notifications=True)
         return Notification.objects.bulk_create(
@@ -202,9 +201,8 @@ def _email(notifications: list[Notification], deadline: datetime | None) -> None
     verified = EmailAddress.objects.filter(
         user__in=[it.player_id for it in notifications], verified=True
     )
-    addresses = dict(
-        verified.order_by("primary", "-pk").values_list("user", "email")
-    )  # the last wins
+    # A player's last address in this order is the one that stays.
+    addresses = dict(verified.order_by("primary", "-pk").values_list("user", "email"))
     reachable = (each for each in notifications if each.player_id in addresses)
     send_mail.queue_emails(
         (_message(it, addresses[it.player_id], deadline), it) for it in reachable

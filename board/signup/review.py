@@ -4,9 +4,8 @@ from django.db import transaction
 from django.urls import reverse
 
 from accounts.models import User
-from board import access, newcomers, stored_tasks
+from board import access, newcomers, roles, stored_tasks
 from board.models import HeldText, Notification, Post
-from board.moderation.rulings import check_moderator
 from board.notifications.notify import notify, notify_on_site
 from board.referee import Refusal
 from board.threads import editing, holding, posting, prose
@@ -17,7 +16,7 @@ Status = User.Status
 @transaction.atomic
 def answer(*, moderator: User, player: User, is_approved: bool) -> None:
     """An account that was declined can still be approved."""
-    check_moderator(moderator)
+    roles.check_moderator(moderator)
     before = [Status.WAITING, Status.DECLINED] if is_approved else [Status.WAITING]
     waiting = User.objects.filter(pk=player.pk, status__in=before, is_active=True)
     if not waiting.update(status=Status.NEW if is_approved else Status.DECLINED):
@@ -29,7 +28,7 @@ def answer(*, moderator: User, player: User, is_approved: bool) -> None:
 
 def vouch(*, moderator: User, player: User) -> None:
     """Ends the account's limits, admits it if it waits, and publishes all that was held."""
-    check_moderator(moderator)
+    roles.check_moderator(moderator)
     player.refresh_from_db()
     if player.status == Status.SPAM or not player.is_active:
         raise Refusal(f"{player} cannot sign in, so there is nobody to vouch for.")
@@ -81,7 +80,7 @@ def _put_in_place(held: HeldText, player: User) -> Post | str:
 
 @transaction.atomic
 def send_back(*, moderator: User, held: HeldText) -> None:
-    check_moderator(moderator)
+    roles.check_moderator(moderator)
     if not HeldText.objects.filter(pk=held.pk).delete()[0]:
         raise Refusal("That has already been dealt with.")
     holding.hand_back(

@@ -1,5 +1,6 @@
 """The governor's settings, pages and forums. Their forms are the site's own, which suit a phone."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from itertools import count
@@ -126,7 +127,9 @@ class PageAdmin(OnlyForTheGovernor):
         rows, governor = self.get_queryset(request), signed_in(request)
         page = get_object_or_404(rows, pk=whole_number(object_id)) if object_id else Page()
         if "delete" in request.POST and page.pk:
-            question = Question(f"Delete “{page}”?", dict, "", done=f"“{page}” is deleted.")
+            question = Question(
+                f"Delete “{page}”?", facts=dict, game="", done=f"“{page}” is deleted."
+            )
             delete = partial(services.delete_page, governor=governor, page=page)
             return confirmed_press(request, question, delete, "admin:board_page_changelist")
         return form_page(
@@ -176,7 +179,9 @@ class ForumAdmin(OnlyForTheGovernor):
     def save_model(self, request: HttpRequest, obj: Forum, form: Any, change: bool) -> None:
         """A forum keeps its first address, since links depend on it."""
         if not change:
-            stem = slugify(obj.name)[:40].replace("campaign", "campaigns") or "forum"
+            stem = slugify(obj.name)[:40] or "forum"
+            if re.fullmatch(r"campaign(-\d+)?", stem):  # a campaign's own forum is "campaign-7"
+                stem = stem.replace("campaign", "campaigns")
             slugs = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
             obj.slug = next(it for it in slugs if not Forum.objects.filter(slug=it).exists())
         obj.save()

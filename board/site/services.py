@@ -9,28 +9,24 @@ from django.db import transaction
 from accounts import site_settings
 from accounts.models import User, members
 from accounts.site_settings import SiteSettings
-from board import stored_tasks
+from board import roles, stored_tasks
 from board.markup import without_brackets
 from board.matchmaking import challenges, matchmakers
 from board.models import Forum, Invitation, Notification, Page, Tournament
 from board.notifications.notify import notify
-from board.referee import NotAllowed, Refusal
+from board.referee import Refusal
 from board.threads import announcements, posting, prose
 from board.time import now
 
+GOVERNORS_WORK = "changes the site's settings and pages"
 ANNOUNCED_FOR = 7  # days
 SAME_SITTING = timedelta(hours=1)  # further changes in this time get no announcement of their own
-
-
-def _check_governor(player: User) -> None:
-    if not player.is_governor:
-        raise NotAllowed("Only the governor changes the site's settings and pages.")
 
 
 @transaction.atomic
 def set_identity(*, governor: User, text: str, logo: bytes | None, **fields: Any) -> None:
     """`text` is for the front page. `logo` is a new one, empty to remove it, or None to keep it."""
-    _check_governor(governor)
+    roles.check_governor(governor, GOVERNORS_WORK)
     front = Page.objects.select_for_update().get_or_create(slug=Page.FRONT)[0]
     prose.save(front, text, writer=governor)
     if logo is not None:
@@ -41,7 +37,7 @@ def set_identity(*, governor: User, text: str, logo: bytes | None, **fields: Any
 @transaction.atomic
 def set_games(*, governor: User, off: Collection[str]) -> None:
     """Fights that have begun go on. A tournament would have to start more, so it must end first."""
-    _check_governor(governor)
+    roles.check_governor(governor, GOVERNORS_WORK)
     if cup := Tournament.objects.filter(forum__game__in=off, status__in=Tournament.OPEN).first():
         raise Refusal(f"The tournament “{cup}” needs its game. Let it end, or call it off.")
     for game in off:
@@ -52,7 +48,7 @@ def set_games(*, governor: User, off: Collection[str]) -> None:
 
 @transaction.atomic
 def set_sign_up(*, governor: User, sign_up: str) -> None:
-    _check_governor(governor)
+    roles.check_governor(governor, GOVERNORS_WORK)
     if sign_up == SiteSettings.SignUp.INVITATION and not Invitation.usable().exists():
         Invitation.objects.create(note="Anyone who is given it")
     if sign_up == SiteSettings.SignUp.OPEN:  # they could now just sign up again
@@ -64,21 +60,21 @@ def set_sign_up(*, governor: User, sign_up: str) -> None:
 
 
 def set_discord(*, governor: User, **fields: Any) -> None:
-    _check_governor(governor)
+    roles.check_governor(governor, GOVERNORS_WORK)
     if SiteSettings.ForDiscord.NEWS not in site_settings.stored().for_discord:
         fields["news_sent_on"] = now().date()  # so that the first goes out next Monday
     site_settings.change(step_done="discord", **fields)
 
 
 def skip_step(*, governor: User, step: str) -> None:
-    _check_governor(governor)
+    roles.check_governor(governor, GOVERNORS_WORK)
     site_settings.change(step_done=step)
 
 
 @transaction.atomic
 def save_page(*, governor: User, page: Page, text: str, note: str = "", **fields: str) -> Page:
     """A change to a page of rules is announced. `note` says what has changed."""
-    _check_governor(governor)
+    roles.check_governor(governor, GOVERNORS_WORK)
     if page.pk:
         page = Page.objects.select_for_update().get(pk=page.pk)
     game_before, text_before = page.rulebook, page.text

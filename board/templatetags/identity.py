@@ -2,11 +2,10 @@ from django import template
 
 from accounts import site_settings
 from accounts.site_settings import SiteSettings
-from board import colours, identity
+from board import identity
 from board.models import Page
 
 register = template.Library()
-register.filter(colours.on_light)
 
 
 @register.simple_tag

@@ -7,7 +7,7 @@ moderators can read its revisions, until `purge` deletes those too.
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import F, OuterRef, QuerySet
+from django.db.models import QuerySet
 
 from accounts.models import User
 from board import access
@@ -62,11 +62,10 @@ def delete_talk_of(player: User) -> None:
 
 def _delete(posts: QuerySet[Post]) -> None:
     """The caller has locked their threads."""
-    Thread.objects.filter(pk__in=posts.values("thread")).update(version=F("version") + 1)
-    version = Thread.objects.filter(pk=OuterRef("thread")).values("version")
+    rerender.mark_changed(posts.values_list("pk", flat=True))
     editing.save_revisions(list(posts))
     Revision.objects.filter(post__in=posts).update(kept_until=now() + KEPT_FOR)
-    posts.update(text="", html="", full_text="", deleted_at=now(), version=version)
+    posts.update(text="", html="", full_text="", deleted_at=now())
     for links, column in ((Post.quoted_posts, "from_post"), (Post.post_images, "post")):
         links.through.objects.filter(**{f"{column}__in": posts}).delete()
     index.index_all(deleted := list(posts.select_related("thread")))

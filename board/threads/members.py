@@ -7,6 +7,7 @@ from django.db.models import Q
 from accounts.models import User
 from board import stored_tasks
 from board.models import Forum, Notification
+from board.notifications import notify
 
 
 def add(forum: Forum, player: User) -> None:
@@ -23,7 +24,7 @@ def remove(forum: Forum, player: User) -> None:
     forum.members.filter(player=player).delete()
     stored_tasks.expire([player.pk])
     player.markers.filter(thread__forum=forum).update(following=False)
-    Notification.objects.filter(forum=forum, player=player).delete()  # with any mail not yet sent
+    notify.withdraw(player.notifications.filter(forum=forum))
     _changed(forum)
 
 
@@ -32,7 +33,7 @@ def set_members_only(forum: Forum, members_only: bool) -> None:
     forum.members_only = members_only
     if members_only:
         may_read = Q(player__in=list(forum.members_by_id)) | Q(player__is_staff=True)
-        Notification.objects.filter(forum=forum).exclude(may_read).delete()
+        notify.withdraw(Notification.objects.filter(forum=forum).exclude(may_read))
 
 
 def players(forum: Forum, *, narrators: bool = False) -> list[User]:

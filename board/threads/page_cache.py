@@ -114,10 +114,8 @@ def _up_to_date(
     thread: Thread, name: str, changed: Callable[[int], dict[int, _Piece]]
 ) -> list[_Piece]:
     key = thread.pk, name, get_current_timezone_name()
-    good_for = (
-        thread.cache_version,
-        now().timestamp() // 60,
-    )  # the minute keeps "5 minutes ago" true
+    # The minute keeps "5 minutes ago" true.
+    good_for = thread.cache_version, now().timestamp() // 60
     with _lock:
         kept = _kept.get(key, _Kept())
     if kept.good_for != good_for:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from django.apps import apps
-from django.db.models import OuterRef, Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet
 
 from board.markup import quotations
 from board.markup.quotations import Quotation
 from board.models import Post, Prose, Revision, Thread
 from board.search import index
-from board.threads import posting, prose
+from board.threads import prose
 from board.threads.quotations import after_changes, source_ids
 from board.threads.removed_words import RemovedWords
 
@@ -24,15 +24,15 @@ def rerender_row(row: Prose, text: str | None = None) -> None:
     if before != (getattr(row, text_field), getattr(row, html_field), row.full_text):
         prose.save_text(row)
         if isinstance(row, Post):
-            posting.raise_version(posting.lock(row.thread_id))
             mark_changed([row.pk])
             index.index(row)
 
 
 def mark_changed(post_ids: Iterable[int]) -> None:
-    """Gives each post its thread's version, which the caller has raised."""
-    version = Thread.objects.filter(pk=OuterRef("thread")).values("version")
-    Post.objects.filter(pk__in=post_ids).update(version=version)
+    """Makes cached and open pages show these posts afresh. It locks their threads."""
+    posts = Post.objects.filter(pk__in=post_ids)
+    Thread.objects.filter(pk__in=posts.values("thread")).update(version=F("version") + 1)
+    posts.update(version=Thread.objects.filter(pk=OuterRef("thread")).values("version"))
 
 
 def lock_with_quoting_threads(posts: QuerySet[Post]) -> None:

@@ -70,7 +70,7 @@ def _division_shown(state: State, division: Division, round_number: int) -> dict
 
 
 def _tie(state: State, tie: TieState) -> dict[str, Any]:
-    through = (tie.went_through or state.winner_of(tie)) if state.is_a_knockout else None
+    through = state.who_goes_through(tie)
     return {
         "sides": [state.by_seed[seed] for seed in (tie.first, tie.second) if seed],
         "through": through,

@@ -19,7 +19,8 @@ Sides = tuple[Entrant, Entrant]
 
 def step(tournament: Tournament, leg: Leg, sides: Sides) -> bool:
     """Close, reopen, award or open the leg, if one of those is due. Return whether it changed."""
-    if leg.fight and leg.fight.is_open == leg.is_closed:
+    is_out_of_step = leg.fight and leg.fight.is_open == leg.is_closed
+    if is_out_of_step:
         leg.is_closed = not leg.is_closed
         if not leg.is_closed:  # reopened by a ruling, so its time limit restarts
             leg.ends_at, leg.award, leg.awarded_to = _end_from_now(tournament), "", None

@@ -6,12 +6,11 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
-from board import jobs, site_cache
+from board import jobs, roles, site_cache
 from board.fights import games
 from board.matchmaking import matchmakers
 from board.models import Honour, Notification, Season, Seat
-from board.moderation import rulings
-from board.notifications.notify import notify
+from board.notifications.notify import notify, withdraw
 from board.referee import Refusal
 from board.time import now
 
@@ -53,7 +52,7 @@ def standings(season: Season, game: str) -> list[Standing]:
 
 @transaction.atomic
 def save(*, moderator: User, season: Season) -> Season:
-    rulings.check_moderator(moderator)
+    roles.check_moderator(moderator)
     if season.last_day < season.first_day:
         raise Refusal("Its last day cannot come before its first.")
     overlapping = Season.objects.filter(
@@ -70,9 +69,9 @@ def save(*, moderator: User, season: Season) -> Season:
 @transaction.atomic
 def remove(*, moderator: User, season: Season) -> None:
     """Delete the season and its honours. Its fights are unchanged."""
-    rulings.check_moderator(moderator)
+    roles.check_moderator(moderator)
     Season.objects.select_for_update().filter(pk=season.pk).first()  # locked first, as in `award`
-    Notification.objects.filter(path=season.get_absolute_url()).delete()
+    withdraw(Notification.objects.filter(path=season.get_absolute_url()))
     _take_back(season.honours.all(), f"{moderator} has removed “{season}”")
     Season.objects.filter(pk=season.pk).delete()
 

@@ -127,10 +127,14 @@ class State:
         walkovers = [leg.awarded_to for leg in tie.legs if leg.award == Leg.Award.WALKOVER]
         return standings.goes_through((tie.first, tie.second), results_of([tie]), walkovers)
 
+    def who_goes_through(self, tie: TieState) -> int | None:
+        """A draw that has been made stands, even if a ruling has since changed the result."""
+        return (tie.went_through or self.winner_of(tie)) if self.is_a_knockout else None
+
     def is_still_in(self, entrant: Entrant) -> bool:
         """Return whether the entrant has neither withdrawn nor lost a knockout tie."""
         own = (tie for tie in self.ties if entrant.seed in (tie.first, tie.second))
-        through = {tie.went_through or self.winner_of(tie) for tie in own if self.is_a_knockout}
+        through = set(map(self.who_goes_through, own))
         return not entrant.is_out and through <= {None, entrant.seed}
 
     @cached_property
@@ -145,7 +149,7 @@ class State:
         out = {seed for seed in seeds if self.by_seed[seed].is_out}
         if self.is_a_knockout:
             for tie in ties:
-                if winner := tie.went_through or self.winner_of(tie):
+                if winner := self.who_goes_through(tie):
                     reached[winner] = tie.round + 1
             lines = standings.of_a_knockout(reached, results, out)
             rounds = pairing.rounds_of_a_knockout(len(seeds))

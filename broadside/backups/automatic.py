@@ -18,7 +18,7 @@ from django.template.defaultfilters import filesizeformat
 from django.urls import reverse
 from filelock import FileLock, Timeout
 
-from accounts.models import User, moderators
+from accounts.models import User, governors
 from board.fights import outages
 from board.models import Notification
 from board.notifications.notify import notify
@@ -95,8 +95,7 @@ def _back_up() -> None:
         logger.error("The daily backup failed: %s", reason)
         if BackupFailure.objects.update_or_create({"at": now(), "reason": reason}, pk=1)[1]:
             words = f"The site could not back itself up: {reason.rstrip('.')}."
-            governors = moderators().filter(is_superuser=True)
-            notify(governors, Notification.Kind.TURN, words, reverse("health"), in_public=None)
+            notify(governors(), Notification.Kind.TURN, words, reverse("health"), in_public=None)
         return
     BackupFailure.objects.all().delete()
     if outages.is_date_trusted():

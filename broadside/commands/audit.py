@@ -4,10 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
-import ftfy
-
 from board.referee import Refusal
-from jimothy.importing import rosters
+from jimothy.importing import rosters, text_files
 from jimothy.nationstates import names
 from jimothy.rmb.reader import audit, split_paste
 from jimothy.rules.house_rules import HouseRules
@@ -15,7 +13,6 @@ from jimothy.rules.readings import LineUp
 from jimothy.rules.state import Nation
 
 MISTAKEN, UNREADABLE = 1, 2
-LARGEST_FILE = 4 * rosters.LONGEST + 4  # bytes: enough to be past either limit, in any encoding
 
 
 def main(arguments: list[str]) -> int:
@@ -42,11 +39,9 @@ def main(arguments: list[str]) -> int:
 def _text_of(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            return str(ftfy.guess_bytes(file.read(LARGEST_FILE))[0])
+            return text_files.read(file, path)
     except OSError as error:
         raise Refusal(f"Cannot read {path}: {error.strerror}.") from error
-    except UnicodeError as error:
-        raise Refusal(f"{path} is not text.") from error
 
 
 def _line_up(text: str) -> LineUp:

@@ -34,7 +34,6 @@ from gank.rules.character import Ability
 from gank.rules.scenes import Challenge
 from gank.rules.stunts import Consequence
 
-PORTRAIT_SIDE = 192
 LIGHTHOUSE = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 240 135">
 <path d="M0 0h240v135H0z" fill="#22384a"/><circle cx="52" cy="34" r="13" fill="#ebdfbd"/>
 <circle cx="58" cy="30" r="12" fill="#22384a"/><path d="M0 98h240v37H0z" fill="#11665a"/>

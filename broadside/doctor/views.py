@@ -9,7 +9,6 @@ from django import forms
 from django.conf import settings
 from django.contrib import admin
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, HttpRequest, HttpResponse, JsonResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
@@ -17,7 +16,8 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from accounts.models import User, moderators, signed_in
+from accounts.models import User, governors, signed_in
+from board import roles
 from board.fights import outages
 from board.forms.pages import posted
 from board.models import Notification
@@ -62,12 +62,6 @@ def healthz(request: HttpRequest) -> HttpResponse:
     return HttpResponse("The database takes no writes.\n", "text/plain", status=503)
 
 
-def _governor(request: HttpRequest) -> User:
-    if not (governor := signed_in(request)).is_governor:
-        raise PermissionDenied("That is for the governor.")
-    return governor
-
-
 def _recent(request: HttpRequest, key: str) -> dict[str, Any]:
     """What a form left in the session for the page that it leads to."""
     left: dict[str, Any] = request.session.get(key, {})
@@ -102,11 +96,14 @@ def page(request: HttpRequest) -> HttpResponse:
 @login_required
 def download(request: HttpRequest, name: str) -> HttpResponseBase:
     """The file holds every secret, so the governors are told, in case it was not one of them."""
-    governor, form = _governor(request), PasswordForm(request)
+    governor, form = (
+        _governor(request),
+        PasswordForm(request),
+    )
     if (backup := next((it for it in automatic.every() if it.path.name == name), None)) is None:
         raise Http404
     if form.is_valid():
-        told, words = moderators().filter(is_superuser=True), "A governor has unlocked a backup"
+        told, words = governors(), "A governor has unlocked a backup"
         notify(told, Notification.Kind.NEWS, words, reverse("health"))
         request.session["unlocked"] = {"at": now().timestamp(), "name": name}
         return redirect(request.path)
@@ -115,3 +112,7 @@ def download(request: HttpRequest, name: str) -> HttpResponseBase:
         return FileResponse(backup.path.open("rb"), as_attachment=True)
     context = {"form": form, "backup": backup, "has_password": governor.has_usable_password()}
     return render(request, "admin/download_backup.html", context | {"is_unlocked": is_unlocked})
+
+
+def _governor(request: HttpRequest) -> User:
+    return roles.signed_in_governor(request, "looks after the installation")

@@ -12,7 +12,7 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
 from accounts import services
-from accounts.models import User, signed_in
+from accounts.models import User, governors, signed_in
 from board import jobs
 from board.fights import lifecycle, log
 from board.fights.sheets import locked
@@ -26,6 +26,7 @@ from board.referee import Refusal
 from board.threads import deleting, posting, prose
 from gank.campaigns.membership import leave_all
 from gank.models import Character
+from gank.models.characters import GOES_WITH_THE_ACCOUNT
 from jimothy.nations import services as nations
 
 
@@ -125,8 +126,7 @@ def _delete(player: User, erase_talk: bool) -> None:
 
 
 def _check_not_the_only_governor(player: User) -> None:
-    governors = User.objects.filter(is_superuser=True, is_active=True)
-    if player.is_governor and not governors.exclude(pk=player.pk).exists():
+    if player.is_governor and not governors().exclude(pk=player.pk).exists():
         raise Refusal("A site needs a governor, and you are its only one.")
 
 
@@ -148,5 +148,5 @@ def _clear_sheets(player: User) -> None:
             nations.set_flag(current, "uploaded_flag", b"")
     portraits = list(player.characters.values_list("picture", flat=True))
     Picture.objects.filter(pk__in=portraits).delete()
-    player.characters.update(notes="", sex="", orientation="")
+    player.characters.update(**dict.fromkeys(GOES_WITH_THE_ACCOUNT, ""))
     player.characters.filter(status=Character.Status.ACTIVE).update(status=Character.Status.RETIRED)

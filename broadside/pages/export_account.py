@@ -18,7 +18,7 @@ from accounts.models import User, signed_in
 from board import access, rate_limits
 from board.forms.too_often import refused_if_too_often
 from board.markup.quotations import own_words
-from board.models import Newcomer, Order, Picture, PostImage, Revision
+from board.models import Entry, Newcomer, Order, Picture, PostImage, Revision
 from gank.models import Alteration, Combatant, Feat, LedgerLine, Proposal, Swag
 from jimothy.models import LevelChange, StatBlockImport
 
@@ -89,20 +89,18 @@ def _tables(player: User) -> dict[str, QuerySet[Any]]:
 
 def _lists(player: User) -> Iterator[tuple[str, Iterable[Rows]]]:
     """The name of each list in the file, with its rows in batches."""
-    secret = Combatant.objects.filter(is_hidden=True, fight__in=player.entry_set.values("fight"))
-    with_hidden_numbers = set(secret.values_list("fight", flat=True))
 
     def without_secrets(name: str, row: dict[str, Any]) -> dict[str, Any]:
         if name == "account":
             del row["password"]
         elif name == "removed_words":
             row["was"] = own_words(row["was"])
-        elif name == "moves" and row["fight"] in with_hidden_numbers:
-            row["state"], row["outcome"] = None, row["outcome"] | NO_MARGINS
         return row
 
     def serialized(name: str, rows: QuerySet[Any]) -> Iterator[Rows]:
         for batch in _batches(rows):
+            if name == "moves":
+                _hide_the_casts_numbers(batch)
             found = serializers.serialize("python", batch)
             yield [without_secrets(name, {"id": it["pk"], **it["fields"]}) for it in found]
 
@@ -114,6 +112,15 @@ def _lists(player: User) -> Iterator[tuple[str, Iterable[Rows]]]:
         for each in player.devices.all()
     ]
     yield "devices", [devices]
+
+
+def _hide_the_casts_numbers(moves: list[Entry]) -> None:
+    """It is asked for each batch, since a slow download can outlast the start of a fight."""
+    secret = Combatant.objects.filter(is_hidden=True, fight__in={it.fight_id for it in moves})
+    with_hidden_numbers = set(secret.values_list("fight", flat=True))
+    for move in moves:
+        if move.fight_id in with_hidden_numbers:
+            move.state, move.outcome = None, move.outcome | NO_MARGINS
 
 
 def _own_posts_in_closed_forums(player: User) -> Iterator[Rows]:

@@ -1,22 +1,20 @@
 """Serves a WSGI application from ASGI, on a few threads that are shared fairly."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 from wsgiref.types import WSGIApplication
 
 from a2wsgi.wsgi import build_environ
 from cachetools import LRUCache
 from django.conf import settings
+from django.db import close_old_connections
 from django.http import parse_cookie
 
+from board.live.stream import Receive, Send
 from broadside.server.fair_share import MOST_CLIENTS, Client, FairShare
 from broadside.server.wsgi_replies import Reply
-
-Message = dict[str, Any]
-Receive = Callable[[], Awaitable[Message]]
-Send = Callable[[Message], Awaitable[None]]
 
 # Separate pools, so that requests that wait for the write lock or an upload delay no reader.
 THREADS = {"reading": 4, "writing": 4, "uploading": 2, "downloading": 2}
@@ -56,7 +54,8 @@ class Pages:
 
     async def _step(self, reply: Reply, kind: str) -> bytes:
         async with self._shares.turn(self._client(reply.environ), kind):
-            part = await asyncio.get_running_loop().run_in_executor(self._pools[kind], reply.step)
+            step = partial(_next_part, reply) if kind == "downloading" else reply.step
+            part = await asyncio.get_running_loop().run_in_executor(self._pools[kind], step)
             self._client(reply.environ).charge(reply.seconds)
         return part
 
@@ -68,6 +67,11 @@ class Pages:
         name = self._players.get(session) or environ.get("REMOTE_ADDR")
         # Behind a proxy that is not known as one, every visitor comes from loopback.
         return Client() if name in LOOPBACK else self._shares.client(name)
+
+
+def _next_part(reply: Reply) -> bytes:
+    close_old_connections()  # Django does so only on the thread where a request starts
+    return reply.step()
 
 
 def _kind_of(environ: dict[str, Any]) -> str:

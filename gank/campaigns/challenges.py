@@ -56,7 +56,7 @@ def preview(campaign: Campaign, challenge: SceneChallenge, *, sees_all: bool) ->
 @transaction.atomic
 def face(submission: Submission, *, challenge: SceneChallenge) -> Post:
     """A narrator can do so for an absent player."""
-    Campaign.objects.select_for_update(no_key=True).filter(scenes=submission.fight_id).first()
+    common.lock_campaign_of(submission)
     with scenes.entered(submission) as scene:
         challenge, campaign = _current(scene, challenge), scene.campaign
         character = challenge.character
@@ -81,7 +81,7 @@ def face(submission: Submission, *, challenge: SceneChallenge) -> Post:
                 campaign, scene.thread, submission, [character], apply, persona=persona
             )
         if consequence.kind == "leave":
-            scene.scene_characters.filter(character=character).delete()
+            scenes.take_out(scene, character)
         scene.tasks.filter(player=character.owner_id).delete()
         _hand_back(scene)
         return post

@@ -39,6 +39,13 @@ def narrated(
         yield current
 
 
+def lock_campaign_of(submission: Submission) -> Campaign | None:
+    """A campaign is locked before any of its threads."""
+    return (
+        Campaign.objects.select_for_update(no_key=True).filter(threads=submission.fight_id).first()
+    )
+
+
 def enter(submission: Submission) -> Thread:
     """Lock and return the thread, if the sender may post in it. Call this in a transaction."""
     thread = posting.lock(submission.fight_id)

@@ -2,6 +2,7 @@
 
 from accounts.models import User
 from board.models import Notification
+from board.notifications.notify import withdraw
 from board.referee import Refusal
 from board.threads import prose
 from gank.campaigns import common
@@ -42,7 +43,9 @@ def delete(*, player: User, handout: Handout) -> None:
 
 
 def _delete_notifications(handout: Handout) -> None:
-    Notification.objects.filter(forum=handout.campaign_id, path=handout.get_absolute_url()).delete()
+    withdraw(
+        Notification.objects.filter(forum=handout.campaign_id, path=handout.get_absolute_url())
+    )
 
 
 def _current(campaign: Campaign, handout: Handout) -> Handout:

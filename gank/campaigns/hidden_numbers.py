@@ -1,6 +1,6 @@
 """Hiding the cast's numbers from players, and revealing them."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from board.models import Thread
@@ -24,7 +24,8 @@ def follow_the_rules(campaign: Campaign) -> None:
     seats = Combatant.objects.filter(fight__thread__forum=campaign)
     if campaign.hides_numbers:
         secret = campaign.characters.filter(is_cast=True, is_revealed=False)
-        seats = seats.filter(sheet_url__in=[each.get_absolute_url() for each in secret])
+        of_the_cast = Q(sheet_url__in=[each.get_absolute_url() for each in secret])
+        seats = seats.filter(of_the_cast | Q(character=None, sheet_url="", fight__practice=False))
     _show(seats, is_hidden=campaign.hides_numbers)
 
 

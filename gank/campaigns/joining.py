@@ -6,7 +6,7 @@ from accounts.models import User
 from board import access, blocking, newcomers, stored_tasks
 from board.fights.sheets import locked
 from board.models import Notification
-from board.notifications.notify import notify
+from board.notifications.notify import notify, withdraw
 from board.referee import NotAllowed, Refusal
 from board.threads import members, read_markers
 from gank.campaigns import common
@@ -108,7 +108,7 @@ def _add_candidate(campaign: Campaign, player: User, **details: object) -> None:
 def _drop_candidate(campaign: Campaign, player: User) -> None:
     campaign.candidates.filter(player=player).delete()
     stored_tasks.expire([player.pk])
-    player.notifications.filter(path=invitation_url(campaign.pk)).delete()  # it names the campaign
+    withdraw(player.notifications.filter(path=invitation_url(campaign.pk)))  # it names the campaign
 
 
 def _check_room(campaign: Campaign, player: User) -> None:

@@ -8,7 +8,7 @@ from board.fights import lifecycle, log
 from board.fights.sheets import locked
 from board.locks import in_turns
 from board.models import Fight, Notification, Order, Thread
-from board.notifications.notify import notify
+from board.notifications.notify import notify, withdraw
 from board.referee import NotAllowed, Refusal
 from board.threads import members, posting
 from board.time import now
@@ -132,7 +132,7 @@ def _stop_narrating(campaign: Campaign, player: User, successor: User | None = N
     campaign.characters.filter(is_cast=True, owner=player).update(owner=successor)
     scene_tasks.stop_waiting_on(campaign, player.pk)
     # These notifications may reveal whispers or unseen cast members.
-    player.notifications.filter(forum=campaign).delete()
+    withdraw(player.notifications.filter(forum=campaign))
 
 
 def _open_fights(campaign: Campaign) -> list[int]:

@@ -101,8 +101,7 @@ def record(
 
 def _enter(submission: Submission) -> tuple[Campaign, Thread]:
     """Lock the campaign as well as the thread, since an undo can change another thread."""
-    campaigns = Campaign.objects.select_for_update(no_key=True)
-    campaign = campaigns.filter(threads=submission.fight_id).first()
+    campaign = common.lock_campaign_of(submission)
     if campaign is None:
         raise Refusal("That can be done only in a campaign.")
     access.check_narrator(submission.player, campaign)

@@ -9,6 +9,7 @@ from gank.campaigns import common, own_catalogue
 from gank.campaigns.forms.powers import Power
 from gank.characters import between_fights, swag
 from gank.characters import services as characters
+from gank.characters.feats import check_has_a_judge
 from gank.models import Campaign, CatalogueEntry, Character, LedgerLine, Proposal
 from gank.moderation import rulings
 
@@ -38,6 +39,7 @@ def propose(*, player: User, character: Character, **terms: Any) -> None:
     with characters.owned(player, character) as character:
         if character.campaign is None or character.is_cast:
             raise Refusal("That is for a player's character in a campaign.")
+        check_has_a_judge(character)
         if character.proposals.count() >= MOST_PROPOSALS:
             raise Refusal(f"A character has at most {MOST_PROPOSALS} proposals waiting.")
         character.proposals.create(terms=terms)

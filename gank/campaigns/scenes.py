@@ -103,12 +103,17 @@ def bring_on(submission: Submission, *, character: Character, count: int = 1) ->
 
 def send_off(submission: Submission, *, character: Character) -> Post:
     with narrated(submission) as scene:
-        if not scene.scene_characters.filter(character=character).delete()[0]:
+        if not take_out(scene, character):
             raise Refusal(f"{character} is not in this scene.")
-        WaitingClash.involving(character).filter(scene=scene).delete()
         post = _announce(scene, character, f"Exit {character}", submission)
         scene_tasks.take_if_last(scene, character)
         return post
+
+
+def take_out(scene: Scene, character: Character) -> bool:
+    """Also drops the clashes that wait on the character. Returns whether it was there."""
+    WaitingClash.involving(character).filter(scene=scene).delete()
+    return bool(scene.scene_characters.filter(character=character).delete()[0])
 
 
 def _announce(scene: Scene, character: Character, headline: str, by: Submission) -> Post:

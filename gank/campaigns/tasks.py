@@ -9,8 +9,7 @@ from accounts.addresses import url
 from accounts.models import User
 from board.fights import games
 from board.fights.interfaces import Task
-from board.models import FightTask
-from board.models.threads import post_url
+from board.models import FightTask, Thread
 from gank.campaigns.joining import invitation_url
 from gank.models import (
     Alteration,
@@ -96,8 +95,7 @@ def in_campaign(campaign: Campaign) -> list[Task]:
 
 def _in_scenes(rows: QuerySet[Any], player: str) -> QuerySet[Any, Any]:
     rows = rows.filter(scene__thread__locked=False, scene__thread__hidden=False)
-    thread = "scene", "scene__thread__title", "scene__thread__post_count"
-    return rows.values_list("scene__campaign", player, *thread)
+    return rows.values_list("scene__campaign", player, "scene", "scene__thread__title")
 
 
 def _on_sheets(rows: QuerySet[Any]) -> QuerySet[Any, Any]:
@@ -126,8 +124,8 @@ ON_SHEETS = {
 def _in_campaigns(ids: Collection[int]) -> Iterator[CampaignTask]:
     """None of the campaigns has ended."""
     for label, rows in IN_SCENES.items():
-        for campaign_id, player_id, pk, title, posts in rows.filter(scene__campaign__in=ids):
-            yield CampaignTask(campaign_id, player_id, label, title, post_url(pk, posts), pk)
+        for campaign_id, player_id, pk, title in rows.filter(scene__campaign__in=ids):
+            yield CampaignTask(campaign_id, player_id, label, title, Thread(pk=pk).unread_url, pk)
     for campaign_id, pk, name, owner_id, approval in UNAPPROVED.filter(campaign__in=ids):
         if approval == Approval.SENT_BACK:
             yield _on_sheet(campaign_id, owner_id, "Revise the character", pk, name)

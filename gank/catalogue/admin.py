@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.admin.options import BaseModelAdmin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
@@ -9,11 +10,18 @@ from board import site_cache
 from gank.models import CatalogueEntry, Effect, MoveKind, StateKind, StateModifier
 
 
-class SiteEntriesOnly:
+class SiteEntriesOnly(BaseModelAdmin[Any]):
     """Leaves campaigns' own entries out of the admin's choices."""
 
-    def get_field_queryset(self, db: Any, db_field: Any, request: HttpRequest | None) -> Any:
-        return db_field.related_model.objects.known_in(None)
+    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        return super().formfield_for_foreignkey(db_field, request, **_choices(db_field), **kwargs)
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        return super().formfield_for_manytomany(db_field, request, **_choices(db_field), **kwargs)
+
+
+def _choices(field: Any) -> dict[str, Any]:
+    return {"queryset": field.related_model.objects.known_in(None)}
 
 
 class CatalogueAdmin(SiteEntriesOnly, ModeratorsEdit):
@@ -71,6 +79,7 @@ class MoveKindAdmin(CatalogueAdmin):
         *("name", "description", "published", "withdrawn"),
         *("for_everyone", "actor_score", "target_score"),
         *("bonus", "skill_cost", "damage", "inflicts", "surprise", "requires", "enters"),
+        *("targets", "restores", "helps", "guards", "uses_up"),
     ]
 
 

@@ -3,10 +3,10 @@
 import math
 
 from accounts.models import User
-from board import access
+from board import access, roles
 from board.fights.sheets import locked
 from board.moderation.record_changes import recorded
-from board.moderation.rulings import check_moderator, issue_on_sheet
+from board.moderation.rulings import issue_on_sheet
 from board.referee import NotAllowed, Refusal, counted, why_refused
 from board.time import now
 from gank.catalogue.entries import Catalogue
@@ -149,7 +149,7 @@ def decide_alteration(character: Character, alteration: Alteration, *, approve: 
 
 
 def check_may_reward(moderator: User, character: Character) -> None:
-    check_moderator(moderator)
+    roles.check_moderator(moderator)
     if character.owner_id == moderator.pk:
         raise NotAllowed(f"{character} is your own, so another moderator must decide.")
 

@@ -81,13 +81,17 @@ def deed_slip(name: str, circumstance: str, scores: Sequence[str]) -> Slip:
 def ask(*, player: User, character: Character, circumstance: str, scores: Sequence[str]) -> None:
     with owned(player, character) as character:
         _check_earns(character)
-        narrators = character.campaign.narrators if character.campaign else []
-        if [each.player_id for each in narrators] == [player.pk]:
-            raise Refusal("A narrator never rewards their own character, and you narrate alone.")
+        check_has_a_judge(character)
         if character.feats.filter(status=Feat.Status.ASKED).count() >= MOST_ASKED:
             raise Refusal(f"At most {MOST_ASKED} feats can wait for {character.judge} at once.")
         add_deed(character, circumstance, scores, status=Feat.Status.ASKED)
         notify_approvers(character, f"{character} claims a feat")
+
+
+def check_has_a_judge(character: Character) -> None:
+    narrators = character.campaign.narrators if character.campaign else []
+    if [each.player_id for each in narrators] == [character.owner_id]:
+        raise Refusal("A narrator never rewards their own character, and you narrate alone.")
 
 
 def judge(*, moderator: User, feat: Feat, approve: bool, reason: str) -> None:

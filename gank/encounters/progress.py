@@ -3,8 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
-from board.fights.interfaces import Ask, Progress
-from board.fights.tasks import DISPUTE
+from board.fights.interfaces import DISPUTE, Ask, Progress
 from board.models import Case, Fight, Ruling
 from board.referee import listed
 from gank.models import Combatant, Encounter

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from board.fights.sheets import lock_all
 from board.threads import posting
 from gank.characters import feats
 from gank.characters.services import write_to_ledger
@@ -16,7 +17,7 @@ def lock_sheets(encounter: Encounter) -> None:
     if encounter.opened_by:
         posting.lock(encounter.opened_by.thread_id)
     ids = [each.character_id for each in encounter.combatants if each.character_id]
-    characters = Character.objects.select_for_update(no_key=True).order_by("pk").in_bulk(ids)
+    characters = lock_all(Character.objects, ids)
     for each in encounter.combatants:
         if each.character_id:
             each.character = characters[each.character_id]

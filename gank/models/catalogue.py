@@ -1,5 +1,6 @@
 """The catalogue, which moderators edit and campaigns add to. A fight copies what it needs."""
 
+import secrets
 from typing import Any, Self, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -14,6 +15,11 @@ from gank.rules import character as rules
 LARGEST_MODIFIER = 100
 LONGEST_STATE = 20
 MOST_TARGETS = 6
+
+
+def own_slug() -> str:
+    """For a campaign's own entry. It is random, since a slug cannot be redacted from sheets."""
+    return f"own-{secrets.token_hex(8)}"
 
 
 class Ability(models.TextChoices):

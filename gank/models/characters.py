@@ -30,10 +30,8 @@ NUMBERS = {
     "ranking": "Ranking Score",
 }
 
-INFO = (
-    *("species", "body_type", "colours", "age", "height", "weight", "sex", "orientation"),
-    *("pronouns", "appearance", "biography", "notes"),
-)
+GOES_WITH_THE_ACCOUNT = "sex", "orientation", "pronouns", "appearance", "biography", "notes"
+INFO = "species", "body_type", "colours", "age", "height", "weight", *GOES_WITH_THE_ACCOUNT
 
 
 def name_key(name: str) -> str:
@@ -48,9 +46,6 @@ class CharacterQuerySet(models.QuerySet["Character"]):
 
     def active(self) -> Self:
         return self.filter(status=Character.Status.ACTIVE)
-
-    def playable(self) -> Self:
-        return self.filter(Character.is_playable())
 
     def in_play(self) -> Self:
         """Active, approved characters. In a campaign, these are the party and the cast."""
@@ -151,7 +146,7 @@ class Character(models.Model):
         return addresses.url("gank:sheet", self.pk)
 
     @classmethod
-    def is_playable(cls, path: str = "") -> Q:
+    def is_playable(cls, path: str) -> Q:
         """A filter for active characters whose player has not left, nor their campaign ended."""
         is_gone = Q((f"{path}approval", cls.Approval.AWAY)) | Q((f"{path}campaign__is_ended", True))
         return Q((f"{path}status", cls.Status.ACTIVE)) & ~is_gone

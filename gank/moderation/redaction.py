@@ -134,7 +134,7 @@ player_names.register(
     "{} has written the alteration of ",
     *(
         f"The scene waits {word} {others}{{}}"
-        for word in ("for", "on")
+        for word in ("for", "on")  # stored posts have both
         for others in ("", "*, ", "* and ")
     ),
     " was taken by {}",

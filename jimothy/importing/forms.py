@@ -1,6 +1,6 @@
+from io import BytesIO
 from typing import Any
 
-import ftfy
 from django import forms
 
 from accounts.models import User
@@ -8,7 +8,7 @@ from board.forms.fields import LineField, LinesField
 from board.forms.pages import attempt
 from board.referee import listed
 from board.signup.forms import SignupForm
-from jimothy.importing import rosters, stat_blocks, workbooks
+from jimothy.importing import stat_blocks, text_files, workbooks
 from jimothy.models import Nation
 from jimothy.nations.fields import DefenseForcesField
 from jimothy.rules.stat_block import HIGHEST_LEVEL, StatBlock
@@ -60,11 +60,11 @@ class RosterForm(forms.Form):
         content = upload.read()
         if content.startswith(b"\xd0\xcf\x11\xe0"):
             raise forms.ValidationError("That is an old or locked workbook. Save it as .xlsx.")
-        if not content.startswith(b"PK\x03\x04"):
-            self.cleaned_data["roster"] = ftfy.guess_bytes(content[: 2 * rosters.LONGEST + 4])[0]
-            return
         with attempt(self):
-            self.cleaned_data["roster"] = workbooks.as_text(content)
+            if content.startswith(b"PK\x03\x04"):
+                self.cleaned_data["roster"] = workbooks.as_text(content)
+            else:
+                self.cleaned_data["roster"] = text_files.read(BytesIO(content), "That file")
 
 
 class ClaimForm(forms.Form):

@@ -8,7 +8,7 @@ from operator import attrgetter
 from accounts import site_settings
 from accounts.models import User
 from accounts.services import nobody
-from board import access
+from board import access, roles
 from board.fights.sheets import locked
 from board.models import Post
 from board.moderation import rulings
@@ -22,7 +22,7 @@ from jimothy.nations import ledger
 from jimothy.nations import services as nations
 from jimothy.nationstates import names
 from jimothy.regions import services as regions
-from jimothy.rules.forecast import cycle
+from jimothy.rules.forecast import is_harmless
 from jimothy.rules.stat_block import StatBlock, fault, levels_away
 from jimothy.rules.state import turn_order
 from jimothy.wars import fighting, proposing
@@ -93,13 +93,13 @@ def harmless(rows: list[Row]) -> list[str]:
         row.name
         for row in rows
         if row.defense_forces is not None
-        and not any(cycle(row.defense_forces, row.block.modifier, row.advanced, rules))
+        and is_harmless(row.defense_forces, row.block.modifier, row.advanced, rules)
     ]
 
 
 def import_roster(*, governor: User, roster: Roster) -> None:
     """Imports every new nation or none. Those that are already here stay as they are."""
-    regions.check_governor(governor, "imports a roster")
+    roles.check_governor(governor, "imports a roster")
     access.check_game_is_on("jimothy")
     if roster.faults:
         raise Refusal(" ".join(roster.faults))

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import zlib
 from collections.abc import Iterator
 from zipfile import BadZipFile, ZipFile
 
@@ -15,6 +16,15 @@ from jimothy.importing.rosters import HEADINGS_WITHIN, MOST_ROWS
 MOST_UNPACKED_MB = 10
 LAST_ROW, LAST_COLUMN = MOST_ROWS + HEADINGS_WITHIN, 100
 TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+UNREADABLE = (
+    BadZipFile,
+    zlib.error,
+    EOFError,
+    CalamineError,
+    etree.XMLSyntaxError,
+    ValueError,
+    RuntimeError,
+)
 PARSER = etree.XMLParser(resolve_entities=False)
 
 
@@ -23,7 +33,7 @@ def as_text(content: bytes) -> str:
         _check_size(ZipFile(io.BytesIO(content)))
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
-    except (BadZipFile, CalamineError, etree.XMLSyntaxError, ValueError, RuntimeError) as error:
+    except UNREADABLE as error:
         raise Refusal("That file is damaged, or is not an .xlsx or .ods workbook.") from error
     filled = {name: sheet for name, sheet in sheets.items() if sheet.height}
     if len(filled) > 1:

@@ -9,6 +9,7 @@ from django.template.defaultfilters import yesno
 from django.utils.text import Truncator
 
 from accounts.models import User
+from board import roles
 from board.models import Ruling
 from board.moderation import rulings
 from board.moderation.record_changes import recorded
@@ -30,7 +31,7 @@ def adopt(*, governor: User, rules: HouseRules, reason: str) -> Ruling:
 
 
 def change(*, governor: User, version: HouseRulesVersion, reason: str) -> Ruling:
-    regions.check_governor(governor, "changes the house rules")
+    roles.check_governor(governor, "changes the house rules")
     with recorded(home := Region.home() or Region(), aspect=ASPECT):
         if why := why_no_change(version):
             raise Refusal(why)

@@ -5,14 +5,12 @@ from urllib.parse import urlencode
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from accounts.models import signed_in
-from board import rate_limits
+from board import rate_limits, roles
 from board.forms.confirmation import Question
 from board.forms.fields import whole_number
 from board.forms.pages import form_page, posted
@@ -76,8 +74,7 @@ def _ideas(today: HouseRules) -> dict[str, str]:
 
 @login_required
 def adopt(request: HttpRequest) -> HttpResponse:
-    if not (governor := signed_in(request)).is_governor:
-        raise PermissionDenied("Only the governor changes the house rules.")
+    governor = roles.signed_in_governor(request, "changes the house rules")
     rules = TrialForm(request.GET, HouseRulesVersion.in_force().figures).trial()
     if rules is None:
         return redirect(f"{reverse('jimothy:laboratory')}?{request.GET.urlencode()}")

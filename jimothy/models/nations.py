@@ -94,9 +94,7 @@ class Nation(Prose):
     prose_fields = ("lore", "lore_html")
     uploaded_flag = models.ForeignKey(Picture, models.SET_NULL, null=True, related_name="+")
     claim_token = models.CharField(max_length=30, blank=True, db_index=True)  # from a roster
-    is_from_roster = models.BooleanField(
-        default=False
-    )  # so it outlasts a player who is not its own
+    is_from_roster = models.BooleanField(default=False)  # so a wrong claimant cannot remove it
     earlier_wins = models.PositiveIntegerField(default=0)  # from a roster too
     earlier_losses = models.PositiveIntegerField(default=0)
     is_removed = models.BooleanField(default=False)  # with a spam account

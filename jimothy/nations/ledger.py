@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import datetime
 
 from accounts.models import User
+from board.fights.sheets import lock_all
 from board.models import Notification
 from board.notifications.notify import notify
 from board.referee import Refusal
@@ -14,9 +15,8 @@ from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 
 
 def lock_sheets(war: War) -> None:
-    """Locks the war's nations in primary key order, so that concurrent wars cannot deadlock."""
     ids = [each.nation_id for each in war.belligerents]
-    nations = Nation.with_practice.select_for_update(no_key=True).order_by("pk").in_bulk(ids)
+    nations = lock_all(Nation.with_practice, ids)
     for each in war.belligerents:
         each.nation = nations[each.nation_id]
 

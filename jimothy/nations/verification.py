@@ -10,7 +10,7 @@ from django.db.models import Q
 from accounts.models import User, names_taken
 from accounts.names import why_not
 from accounts.reserved import is_name_reserved
-from board import access
+from board import access, roles
 from board.fights.sheets import locked
 from board.images import resize
 from board.models import Punishment, Removal
@@ -154,7 +154,7 @@ def _new_account(slug: str) -> User:
 
 def changes_to_sync(*, governor: User) -> dict[str, str]:
     """Maps a key to a description of each officer or embassy that differs on NationStates."""
-    regions.check_governor(governor, "syncs the region")
+    roles.check_governor(governor, "syncs the region")
     home = regions.require_home()
     facts = client.region(home.slug)
     players = User.objects.filter(is_superuser=False, is_active=True)
@@ -177,7 +177,7 @@ def changes_to_sync(*, governor: User) -> dict[str, str]:
 @transaction.atomic
 def apply_sync(*, governor: User, keys: list[str]) -> None:
     """Applies the changes that the governor ticked, without calling NationStates again."""
-    regions.check_governor(governor, "syncs the region")
+    roles.check_governor(governor, "syncs the region")
     for verb, _, subject in (key.partition(":") for key in keys):
         if verb in ("open", "closed") and names.is_valid(subject):
             region = regions.region_called(subject)

@@ -1,13 +1,16 @@
 from datetime import date
 
+from django.db.models import Min
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
+from accounts.models import User
 from board import site_cache
 from board.embeds.frames import ANY_ORIGIN, PLAIN_TEXT, Preview, revalidated
-from board.models import Season
+from board.models import Fight, Season
 from board.time import now
+from jimothy.embeds.views import find_region
 from jimothy.models import Region
 from jimothy.news import gather
 from jimothy.news.dispatch import as_bbcode
@@ -18,15 +21,16 @@ EARLIEST = date(2000, 1, 1)
 
 @require_safe
 def week(request: HttpRequest, slug: str) -> HttpResponse:
-    region = get_object_or_404(Region.shown(), slug=slug.lower())
+    region = find_region(slug)
     news = _of_a_week(request, region)
     later = news.last_day + WEEK if news.last_day < now().date() else None
-    return _page(request, news, within=region, earlier=news.last_day - WEEK, later=later)
+    earlier = news.last_day - WEEK if news.first_day > _first_day() else None
+    return _page(request, news, within=region, earlier=earlier, later=later)
 
 
 @revalidated
 def week_as_text(request: HttpRequest, slug: str) -> HttpResponse:
-    region = get_object_or_404(Region.shown(), slug=slug.lower())
+    region = find_region(slug)
     return _text(_of_a_week(request, region))
 
 
@@ -48,6 +52,17 @@ def _of_a_week(request: HttpRequest, region: Region) -> News:
 
 def _of_a_season(season: Season) -> News:
     return site_cache.cached(("season's news", season.pk), lambda: gather.of_a_season(season))
+
+
+def _first_day() -> date:
+    """Of anything that can be news. A war from an RMB can have ended before the site began."""
+
+    def find() -> date:
+        joined = User.objects.aggregate(first=Min("date_joined"))["first"] or now()
+        ended = Fight.objects.aggregate(first=Min("ended_at"))["first"] or now()
+        return min(joined, ended, now()).date()
+
+    return site_cache.cached("the first day", find)
 
 
 def _last_day(request: HttpRequest) -> date:

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from accounts.models import User
+from board import roles
 from board.fights.sheets import check_owner, locked
 from board.matchmaking import challenges
 from board.models import Fight, Notification, Removal
@@ -12,7 +13,7 @@ from board.moderation import rulings
 from board.moderation.record_changes import recorded
 from board.moderation.rulings import NO_REASON
 from board.notifications.notify import ask_moderators, notify
-from board.referee import NotAllowed, Refusal, listed
+from board.referee import Refusal, listed
 from board.threads import prose
 from board.time import now
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region
@@ -26,11 +27,6 @@ ANSWERS = {
     Region.Embassy.REFUSED: {Region.Embassy.REQUESTED},
     Region.Embassy.CLOSED: {Region.Embassy.OPEN},
 }
-
-
-def check_governor(player: User, action: str) -> None:
-    if not player.is_governor:
-        raise NotAllowed(f"Only the governor {action}.")
 
 
 def require_home() -> Region:
@@ -60,7 +56,7 @@ def found_home_region(*, governor: User, name: str, open_to_all: bool) -> Region
 
 @transaction.atomic
 def change_house_rules(*, governor: User, version: HouseRulesVersion) -> None:
-    check_governor(governor, "changes the house rules")
+    roles.check_governor(governor, "changes the house rules")
     version.made_by = governor
     put_in_force(version)
 
@@ -162,6 +158,6 @@ def admit(*, moderator: User, nation: Nation, admitted: bool, reason: str = NO_R
 
 
 def write_welcome(*, moderator: User, region: Region, text: str) -> None:
-    rulings.check_moderator(moderator)
+    roles.check_moderator(moderator)
     with locked(region) as current:
         prose.save(current, text, writer=moderator)

@@ -15,6 +15,7 @@ from django.urls import reverse
 from accounts.models import User
 from board import jobs, stored_tasks
 from board.fights import lifecycle, log
+from board.fights.sheets import lock_all
 from board.models import Notification
 from board.moderation import rulings
 from board.moderation.record_changes import created, recorded
@@ -174,7 +175,7 @@ def _nations(rmb_war: RmbWar, is_an_officer: bool) -> dict[str, Nation]:
     """Locks the nations, so that a war cannot be counted twice. Creates any that are unknown."""
     line_up, nations = rmb_war.line_up, line_ups.known(rmb_war.line_up)
     ids = [nation.pk for nation in nations.values()]
-    list(Nation.objects.select_for_update(no_key=True).filter(pk__in=ids).order_by("pk"))
+    lock_all(Nation.objects, ids)
     if not is_an_officer:
         eligibility.check(list(nations.values()), _rules())
     if why := duplicates.why_counted_twice(rmb_war):

@@ -215,14 +215,14 @@ def compare_forces() -> None:
     posts = list(due.filter(nation=first.nation, rmb_war=first.rmb_war))
     with transaction.atomic():
         due.filter(pk__in=[post.pk for post in posts]).update(forces_are_due=False)
-        for post in [post for post in posts if _excess_damage(post, forces)][
-            :1
-        ]:  # queue only the first
-            officer_queue.ask_about(post, _excess_damage(post, forces))
+        for post in posts:
+            if why := _excess_damage(post, forces):
+                officer_queue.ask_about(post, why)
+                break  # one is enough for an officer to look
 
 
 def _excess_damage(post: RmbPost, forces: Decimal | None) -> str:
-    if forces is None or post.rmb_war is None:
+    if forces is None or post.rmb_war is None or post.nation not in post.rmb_war.line_up:
         return ""
     war, nation, reading = post.rmb_war.war, post.rmb_war.line_up[post.nation], post.reading
     rules = war.rules_version if war else HouseRulesVersion.in_force()

@@ -10,6 +10,7 @@ from django.db.models import Max, Q
 
 from accounts import site_settings
 from accounts.models import User
+from board import roles
 from board.errors import log_errors
 from board.fights import outages
 from board.locks import in_turns
@@ -19,7 +20,6 @@ from board.time import now
 from jimothy.models import Region, Rmb, RmbWar
 from jimothy.nationstates import client
 from jimothy.nationstates.responses import Message, Unavailable
-from jimothy.regions import services as regions
 from jimothy.rmb import assign_posts, confirming, corrections, mirroring
 from jimothy.rules.readings import Kind
 
@@ -32,7 +32,7 @@ PACE, SECONDS_BETWEEN_PAGES = "message-board:pace", 2  # shared by all RMBs and 
 
 def follow(*, governor: User, region: Region, is_on: bool) -> None:
     """Starts or stops following. With no running war, reading restarts at the latest posts."""
-    regions.check_governor(governor, "chooses which boards are followed")
+    roles.check_governor(governor, "chooses which boards are followed")
     if is_on and not client.is_on():
         raise Refusal("This site is not linked to NationStates.")
     with transaction.atomic():

@@ -1,6 +1,5 @@
 """The nations in an RMB war, which may or may not exist on this site."""
 
-import secrets
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
@@ -10,6 +9,7 @@ from accounts.services import nobody
 from board.models import Removal
 from jimothy.models import Nation, Region
 from jimothy.nations import ledger
+from jimothy.nations.services import new_claim_token
 from jimothy.nationstates import names
 from jimothy.rules import state as rules
 from jimothy.rules.readings import LineUp
@@ -75,7 +75,8 @@ def move_in(nation_id: str, frozen: rules.Nation, region: Region) -> Nation:
         owner=nobody(),
         region=region,
         region_confirmed=True,
-        claim_token=secrets.token_urlsafe(18),
+        is_from_roster=True,
+        claim_token=new_claim_token(),
         advanced=frozen.advanced,
     )
     block = StatBlock(frozen.level, frozen.max_hp, frozen.modifier)

@@ -84,6 +84,10 @@ def cycle(forces: Decimal, modifier: int, advanced: bool, rules: HouseRules) -> 
     )
 
 
+def is_harmless(forces: Decimal, modifier: int, advanced: bool, rules: HouseRules) -> bool:
+    return not any(cycle(forces, modifier, advanced, rules))
+
+
 def _attacks_to_deal(hp: int, hits: Sequence[int]) -> float:
     if not sum(hits):
         return math.inf

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from django.db.models import F, FloatField, QuerySet
-from django.db.models.functions import Abs, Cast, Ln
+from django.db.models.functions import Abs, Cast, Greatest, Ln
 from django.urls import reverse
 
 from accounts.models import User
@@ -21,7 +21,7 @@ from jimothy.models import Belligerent, HouseRulesVersion, Nation, War
 from jimothy.regions import eligibility
 from jimothy.rules import levels
 from jimothy.rules.damage import Blow, damage
-from jimothy.rules.forecast import cycle, forecast
+from jimothy.rules.forecast import cycle, forecast, is_harmless
 from jimothy.rules.house_rules import HouseRules
 from jimothy.rules.state import opening
 from jimothy.wars import fighting, proposing
@@ -33,7 +33,7 @@ FOR_A_FORECAST = ("name", "slug", "uploaded_flag", "fetched_flag", *FIGURES)
 
 def why_harmless(nation: Nation, rules: HouseRules) -> str | None:
     forces = nation.defense_forces
-    if forces is None or any(cycle(forces, nation.modifier, nation.advanced, rules)):
+    if forces is None or not is_harmless(forces, nation.modifier, nation.advanced, rules):
         return None
     working = damage(forces, Blow.ORDINARY, nation.modifier, rules).working[0]
     least = math.ceil(rules.damage_divisor / 2)
@@ -89,9 +89,8 @@ class ForNations(Matchmaker[Nation]):
         """The database shortlists by level and Defense Forces, and `_strength` ranks the result."""
         version = HouseRulesVersion.in_force()
         free = free.filter(eligibility.admitted(version), defense_forces__isnull=False)
-        size = Abs(
-            Ln(Cast("defense_forces", FloatField()) + 1) - math.log1p(own.defense_forces or 0)
-        )
+        forces = Greatest(Cast("defense_forces", FloatField()), 0.0)  # they can be negative
+        size = Abs(Ln(forces + 1) - math.log1p(max(own.defense_forces or 0, 0)))
         alike = free.order_by(size + Abs(F("level") - own.level) / 4.0, "-owner__seen_on", "-pk")
         rules = version.figures
         ours = _strength(own, rules)

@@ -10,7 +10,7 @@ from accounts.models import User
 from board import blocking, jobs, newcomers
 from board.fights import lifecycle, log, notifications
 from board.fights.choice import Submission
-from board.fights.sheets import check_owner
+from board.fights.sheets import check_owner, lock_all
 from board.models import Fight, Post
 from board.models.fights import PROPOSAL_LIFE
 from board.records import MOST_FIGHTERS
@@ -217,7 +217,7 @@ def _locked(sides: list[tuple[Nation, int]]) -> list[tuple[Nation, int]]:
     if len(sides) > MOST_FIGHTERS:
         raise Refusal(f"A war has at most {MOST_FIGHTERS} nations.")
     ids = [nation.pk for nation, _ in sides]
-    nations = Nation.objects.select_for_update(no_key=True).order_by("pk").in_bulk(ids)
+    nations = lock_all(Nation.objects, ids)
     return [(nations[nation.pk], side) for nation, side in sides]
 
 

@@ -1,6 +1,7 @@
 import json
 
 from broadside.pages import export_account
+from gank.models import Character, Combatant
 from tests.factories import PASSWORD, NationFactory, declare, fresh
 from tests.moves import make_move
 from tests.surfer import Surfer
@@ -66,3 +67,20 @@ def test_the_export_is_the_same_in_batches(wait, war, encounter, tusk, monkeypat
     for size in (1, 2):
         monkeypatch.setattr(export_account, "ROWS_AT_ONCE", size)
         assert json.loads(tusk.get("/accounts/export/").html) == whole
+
+
+def test_what_a_player_wrote_of_a_character_goes_with_the_account(tusk, brine, visitor):
+    written = {"biography": "Raised by herons.", "appearance": "Tall and damp.", "pronouns": "xe"}
+    Character.objects.update(**written)
+    assert all(words in visitor.get(brine) for words in ("Raised by herons.", "Tall and damp."))
+    leave(tusk)
+    assert [getattr(fresh(brine), name) for name in written] == [""] * 3
+
+
+def test_numbers_that_are_hidden_during_an_export_stay_out_of_it(encounter, tusk):
+    tusk.play(encounter, "Attack")
+    assert json.loads(tusk.get("/accounts/export/").html)["moves"][-1]["state"]
+    parts = iter(tusk.client.get("/accounts/export/").streaming_content)
+    start = next(parts)
+    Combatant.objects.update(is_hidden=True)
+    assert json.loads(start + b"".join(parts))["moves"][-1]["state"] is None

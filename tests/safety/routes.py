@@ -195,7 +195,7 @@ ROUTES = {
     "/gank/characters/{sent_back}/ask-again/": (NOBODY, OWNER, {}),
     "/gank/characters/{villain}/reveal/": (NOBODY, OWNER, {"reveal": "1"}),
     "/gank/characters/{newcomer}/stand-in/": (OWNER, OWNER, {"stand_in": "{player}"}),
-    "/gank/characters/{newcomer}/propose/": (OWNER, OWNER, POWER),
+    "/gank/characters/{guest}/propose/": (OWNER, OWNER, POWER),
     f"{CAMPAIGN}/powers/new/": (OWNER, OWNER, POWER),
     "/gank/proposals/{proposal}/": (OWNER, OWNER, POWER),
     "/gank/proposals/{proposal}/drop/": (NOBODY, OWNER, {}),

@@ -55,6 +55,7 @@ def campaigns(governor, owner, other, outsider, original):
         "player": other,
         "newcomer": newcomer,
         "sent_back": sent_back,
+        "guest": party.copy_in(player=owner, campaign=calling, original=original, name="D"),
         "villain": cast.add(**runs, details=replace(cast.BLANK, name="Villain")),
         "asked_feat": newcomer.feats.create(kind="deed", **asked),
         "alteration": newcomer.alterations.create(status="asked", text="A limp"),

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from django.db import transaction
 
-from accounts.models import User
+from accounts.models import governors
 from board.fights import outages
 from board.moderation import fight_rulings
 from board.referee import counted
@@ -19,7 +19,7 @@ class Command(BaseCommand):
         parser.add_argument("--reason", default="The site was down.")
 
     def handle(self, *, hours: int, reason: str, **options: Any) -> None:
-        governor = User.objects.filter(is_superuser=True, is_active=True).first()
+        governor = governors().first()
         if governor is None or not 1 <= hours <= 720:
             raise CommandError("This needs a site with a governor, and from 1 to 720 hours.")
         with transaction.atomic():

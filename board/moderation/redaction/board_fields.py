@@ -41,7 +41,7 @@ from board.moderation.redaction.sources import (
 )
 from board.referee import Refusal
 from board.search import index
-from board.threads import posting, rerender
+from board.threads import rerender
 
 
 def _touched_by(ruling: Ruling) -> Q:
@@ -149,7 +149,6 @@ def _redraw_slips(entries: list[int]) -> None:
 
 def _redraw_ruling(ruling: Ruling) -> None:
     if ruling.post:
-        posting.raise_version(posting.lock(ruling.post.thread_id))
         rerender.mark_changed([ruling.post.pk])
 
 

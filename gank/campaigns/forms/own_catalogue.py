@@ -1,6 +1,5 @@
 """Forms for a campaign's own catalogue. Validation is in the models, shared with the admin."""
 
-import secrets
 from typing import Any, NamedTuple
 
 from django import forms
@@ -8,7 +7,7 @@ from django.db import models
 
 from board.forms.fields import LineField
 from gank.models import Campaign, CatalogueEntry, Effect, MoveKind, StateKind, StateModifier
-from gank.models.catalogue import Described
+from gank.models.catalogue import Described, own_slug
 
 MOST_PARTS, BLANK_PARTS = 8, 2  # effects of an entry, or modifiers of a state
 Kind = CatalogueEntry.Kind
@@ -131,11 +130,10 @@ def sort_of(row: Described) -> str:
 
 
 def new_row(campaign: Campaign, sort: Sort) -> Described:
-    """Return an unsaved row. Its slug is random, since a slug cannot be redacted from sheets."""
+    """Return an unsaved row."""
     if not sort.kinds:
         return sort.model(campaign=campaign)
-    slug = f"own-{secrets.token_hex(8)}"
-    return CatalogueEntry(campaign=campaign, kind=sort.kinds[0], slug=slug)
+    return CatalogueEntry(campaign=campaign, kind=sort.kinds[0], slug=own_slug())
 
 
 class InCampaign(forms.ModelForm[Any]):

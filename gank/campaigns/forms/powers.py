@@ -1,6 +1,5 @@
 """One form for an attribute or an item, with the move that it gives and that move's state."""
 
-import secrets
 from typing import Any, NamedTuple
 
 from django import forms
@@ -9,7 +8,14 @@ from django.core.exceptions import ValidationError
 from board.forms.fields import LineField
 from gank.characters.forms.consequences import states_in
 from gank.models import Campaign, CatalogueEntry, Effect, MoveKind, StateKind, StateModifier
-from gank.models.catalogue import LARGEST_MODIFIER, LONGEST_STATE, MOST_TARGETS, Ability, When
+from gank.models.catalogue import (
+    LARGEST_MODIFIER,
+    LONGEST_STATE,
+    MOST_TARGETS,
+    Ability,
+    When,
+    own_slug,
+)
 
 NEW_STATE = "new"
 DOES = {
@@ -98,7 +104,7 @@ class PowerForm(forms.Form):
         entry = CatalogueEntry(
             **common,
             name=data["name"],
-            slug=f"own-{secrets.token_hex(8)}",
+            slug=own_slug(),
             kind=data["kind"],
             price=None if is_item else data.get("price"),
         )

@@ -6,7 +6,6 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from accounts import site_settings
-from accounts.models import signed_in
+from board import roles
 from board.forms.pages import attempt, posted
 from board.markup import without_brackets
 from jimothy.importing import rosters, services
@@ -26,9 +25,7 @@ NAMED_IN_A_POST = 60
 
 @login_required
 def roster(request: HttpRequest) -> HttpResponse:
-    governor = signed_in(request)
-    if not governor.is_governor:
-        raise PermissionDenied("Only the governor imports a roster.")
+    governor = roles.signed_in_governor(request, "imports a roster")
     form = RosterForm(posted(request), request.FILES or None)
     links = _claim_links()
     context: dict[str, Any] = {"form": form, "game": "jimothy", "links": links}
@@ -78,8 +75,7 @@ def _claim_links() -> list[tuple[str, str]]:
 @require_safe
 @login_required
 def claim_links(request: HttpRequest) -> HttpResponse:
-    if not signed_in(request).is_governor:
-        raise PermissionDenied("Only the governor has the claim links.")
+    roles.signed_in_governor(request, "has the claim links")
     download = {"Content-Disposition": 'attachment; filename="claim-links.csv"'}
     response = HttpResponse(content_type="text/csv; charset=utf-8", headers=download)
     # A spreadsheet would run a name such as -A1 as a formula.

@@ -10,7 +10,7 @@ from board.referee import counted, listed
 from jimothy.laboratory.simulation import past_moves as past
 from jimothy.rules import moves
 from jimothy.rules.engine import apply
-from jimothy.rules.forecast import cycle
+from jimothy.rules.forecast import is_harmless
 from jimothy.rules.house_rules import HouseRules
 from jimothy.rules.legality import stalemate, why_no_special
 from jimothy.rules.record import Record
@@ -155,7 +155,9 @@ class _War:
 
     def _can_harm(self, name: str) -> bool:
         nation, forces = self.state.army(name).nation, self._forces_of(name)
-        return forces is None or any(cycle(forces, nation.modifier, nation.advanced, self.rules))
+        return forces is None or not is_harmless(
+            forces, nation.modifier, nation.advanced, self.rules
+        )
 
     def _is_in(self, name: str) -> bool:
         return not self.state.army(name).out

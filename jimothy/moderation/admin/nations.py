@@ -91,7 +91,11 @@ class HouseRulesForm(ModelForm[HouseRulesVersion]):
 @admin.register(HouseRulesVersion)
 class HouseRulesAdmin(GovernorEdits):
     list_display = ["__str__", "note", "open_to_all", "made_at"]
-    fields = tuple(each.name for each in HouseRulesVersion._meta.fields[1:] if each.editable)
+    fields = tuple(
+        each.name
+        for each in HouseRulesVersion._meta.fields
+        if each.editable and not each.primary_key
+    )
     search_fields = ["note"]
     form = HouseRulesForm
 

@@ -1,39 +1,28 @@
-"""What a player chose or wrote comes back with a refusal, with no help from a script."""
+from django import forms
+from django.urls import get_resolver
 
-from io import BytesIO
+from board.forms.recover_text import PROSE
 
-from django.core.files.uploadedfile import SimpleUploadedFile
-from PIL import Image
-
-from tests.factories import fresh
+OURS = ("accounts.", "board.", "broadside.", "gank.", "jimothy.")
 
 
-def test_a_portrait_outlives_a_refusal_of_another_field(tusk, brine, sable):
-    picture = BytesIO()
-    Image.new("RGB", (60, 60), "#0000ff").save(picture, "PNG")
-    portrait = SimpleUploadedFile("me.png", picture.getvalue())
-    page = tusk.get(brine).follow("Edit").submit("Save", name="Sable", portrait=portrait)
-    page = page.submit("Save", name="")
-    assert "The picture that you chose is kept" in page
-    page.submit("Save", name="Brine")
-    assert Image.open(BytesIO(fresh(brine).picture.data)).convert("RGB").getpixel((9, 9))[2] > 240
+def descendants(kind):
+    return {it for child in kind.__subclasses__() for it in (child, *descendants(child))}
 
 
-def test_prose_that_meets_an_expired_sign_in_is_shown_to_be_copied(tusk):
-    form = tusk.get("/forums/talk/new/")
-    del tusk.client.cookies["sessionid"]
-    page = form.submit("Start", title="Ahoy", text="A long tale.")
-    assert page.texts("#kept") == ["A long tale."]
-    assert page.follow("sign in").url == "/accounts/login/?next=/forums/talk/new/"
+def test_every_box_of_text_is_shown_back_when_it_cannot_be_sent():
+    assert get_resolver().url_patterns  # which loads every form
+    boxes = {
+        name
+        for form in descendants(forms.BaseForm)
+        if form.__module__.startswith(OURS)
+        for name, field in getattr(form, "base_fields", {}).items()
+        if isinstance(field.widget, forms.Textarea)
+    }
+    assert "biography" in boxes
+    assert boxes - {*PROSE} == {"posts"}  # a pasted war is kept while its sender signs in
 
 
-def test_a_live_count_is_never_answered_with_the_sign_in_page(visitor):
-    assert visitor.post("/gank/characters/new/", **{"HX-Request": "true"}).status == 403
-
-
-def test_an_edit_does_not_silently_replace_a_newer_one(tusk, tusk_reach):
-    first, second = (tusk.get(tusk_reach).follow("Edit") for _ in range(2))
-    first.submit("Save", text="From the laptop.")
-    refused = second.submit("Save", text="From the phone.")
-    assert "now reads “From the laptop.”" in refused.error
-    assert refused.submit("Save").texts(".lore") == ["From the phone."]
+def test_a_biography_is_shown_back_to_a_player_who_was_signed_out(visitor):
+    page = visitor.post("/gank/characters/new/", {"biography": "Raised by herons."})
+    assert "Raised by herons." in page.text

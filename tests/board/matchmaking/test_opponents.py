@@ -204,3 +204,10 @@ def test_a_newcomer_with_an_invitation_is_told_so_and_comes_back_to_it(visitor, 
 def test_the_header_still_counts_what_waits_on_the_reader(tusk, war):
     [count] = tusk.get("/jimothy/opponents/").select("#inbox-count")
     assert count.get("data-count") == "1"
+
+
+def test_defense_forces_below_nothing_are_matched_too(tusk, tusk_reach):
+    NationFactory(name="Unarmed", defense_forces=-109)
+    assert listed(tusk.get(FIND)) == ["Unarmed"]
+    Nation.objects.update(defense_forces=-109)
+    assert "would deal no damage" in tusk.get(FIND)

@@ -8,9 +8,11 @@ from django.core.mail import EmailMessage
 from django.db import transaction
 from django.test import Client
 
-from board.models import Outgoing
+from board import blocking
+from board.models import Notification, Outgoing
 from board.models.outbox import MOST_TRIES
 from board.notifications import discord, send_mail
+from board.notifications.notify import notify
 from tests.board.steps import notifications
 from tests.factories import declare, fresh, rule
 from tests.moves import make_move
@@ -250,3 +252,12 @@ def test_discord_is_asked_to_confirm_and_a_forum_channel_gets_a_title(db, webhoo
 def test_mail_takes_the_policy_that_django_6_passes(monkeypatch):
     monkeypatch.setattr(EmailMessage, "message", lambda _, *, policy: Message(policy))
     assert send_mail._Message().message(policy=SMTP).policy.linesep == "\r\n"
+
+
+def test_the_badge_follows_the_database_and_not_a_player_loaded_earlier(tusk, grenadia):
+    player = fresh(tusk.user)
+    player.has_unread_notifications = True  # as it was before they read their inbox
+    notify([player], Notification.Kind.TURN, "Hello", "/inbox/", sender=grenadia.user)
+    assert fresh(player).has_unread_notifications
+    blocking.set_blocked(player=player, other=grenadia.user, is_blocked=True)
+    assert not fresh(player).has_unread_notifications

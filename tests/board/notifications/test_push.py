@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.http import http_date
 
 from accounts.models import Session
+from board import chores
 from board.inbox import send_push
 from board.models import Device, Forum, Notification, Outgoing, PushKey
 from board.models.outbox import MOST_TRIES
@@ -180,7 +181,10 @@ def test_an_expired_sign_in_turns_its_device_off(service, phone, grenadia):
     other = turn_on(service, Surfer(grenadia.user))
     Session.objects.filter(pk=grenadia.client.session.session_key).update(expire_date=now())
     tell(grenadia)
-    assert (phone.bodies, other.bodies, Device.objects.count()) == ([], ["Your turn"], 1)
+    assert (phone.bodies, other.bodies) == ([], ["Your turn"])
+    assert Device.objects.count() == 2  # the date may be wrong, and the chores check that first
+    chores.clear_expired()
+    assert Device.objects.count() == 1
 
 
 def test_a_subscription_that_changes_hands_takes_no_pushes_with_it(phone, grenadia, tusk):

@@ -166,3 +166,9 @@ def test_its_organiser_can_start_it_straight_after_an_outage(wait, contest):
     cup.enter_all()
     confirm(cup.page, "Start it now")
     assert list(cup.fights) == ["Ash v. Birch"]
+
+
+def test_the_address_that_an_open_page_polls_does_not_grow(contest, visitor):
+    league = contest(size=2).start()
+    page = visitor.get(league.url, {"round": 1, "seen": "old"}, HX_Request="true")
+    assert page.select("#standing")[0].get("hx-get") == f"{league.url}?round=1"

@@ -6,6 +6,8 @@ from gank.models import Campaign, Character, WaitingClash
 from tests.factories import fresh, make_character, picture
 from tests.gank.campaigns import steps
 from tests.gank.campaigns.steps import in_the_party, open_scene, start_fight, tasks, was_told
+from tests.gank.campaigns.test_challenges import CLIMB
+from tests.gank.campaigns.test_powers import FROST
 from tests.gank.steps import post_move, press
 from tests.moves import make_move
 
@@ -52,6 +54,8 @@ def test_a_narrator_rewards_their_own_character_nowhere(campaign, scene, narrato
     form = narrator.get(f"/gank/characters/{own}/feat/")
     button = form.texts("main button.primary")[0]
     assert "you narrate alone" in form.submit(button, circumstance="A leap", scores=["body"]).error
+    form = narrator.get(f"/gank/characters/{own}/").follow("Propose an attribute")
+    assert "you narrate alone" in form.submit("Send", **FROST, kind="item").error
 
 
 def test_time_is_not_undone_nor_the_cast_changed_during_a_fight(scene, narrator, thug, brine):
@@ -116,3 +120,25 @@ def test_a_removed_member_who_posts_is_told_why_and_keeps_the_text(campaign, sce
     refused = steps.say(page, "My long reply.")
     assert (refused.status, refused.texts("#kept")) == (404, ["My long reply."])
     assert "or are one no longer" in refused
+
+
+def test_one_who_leaves_after_a_challenge_is_not_asked_to_answer_a_clash(
+    scene, narrator, grenadia, brine, sable
+):
+    WaitingClash.objects.create(
+        scene_id=scene.pk, actor=brine, target=sable, move={}, may_be_refused=True
+    )
+    narrator.play(scene, "Set a challenge", **CLIMB | {"failure": "leave"})
+    grenadia.play(scene, "Face the challenge")
+    assert not WaitingClash.objects.exists()
+
+
+def test_hiding_the_numbers_again_hides_a_creatures(campaign, scene, narrator, thug):
+    fight = start_fight(narrator, scene, thug)
+    fight.seats.filter(name="Thug").update(sheet_url="")  # as one that was added in the fight
+    for is_hidden in (False, True):
+        narrator.get(f"{campaign.get_absolute_url()}rules/edit/").submit(
+            "Save", hides_numbers=is_hidden
+        )
+        hidden = [each.name for each in fresh(fight).combatants if each.is_hidden]
+        assert hidden == ["Thug"] * is_hidden

@@ -162,3 +162,9 @@ def test_a_cost_that_would_never_be_charged_is_refused(officer):
     place = [each.kind for each in entry.effects.all()].index("modifier")
     page = edit_entry(officer, entry.slug, **{f"effects-{place}-skill_cost": 2})
     assert "Only a Reaction is charged" in page.error
+
+
+def test_the_admin_offers_every_figure_of_a_move(officer):
+    page = officer.get("/admin/gank/movekind/add/")
+    editable = {it.name for it in MoveKind._meta.fields if it.editable} - {"id", "campaign"}
+    assert editable - {it.get("name") for it in page.select("[name]")} == set()

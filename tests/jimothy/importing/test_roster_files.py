@@ -61,6 +61,12 @@ def test_a_workbook_moves_in(governor, saved):
     assert list(nations) == [("1066", 2, False), ("Icemark", 4, True)]
 
 
+def with_a_damaged_sheet(book):
+    name = b"xl/worksheets/sheet1.xml"
+    start = book.index(name) + len(name)
+    return book[:start] + b"\xff" * 8 + book[start + 8 :]
+
+
 @pytest.mark.parametrize(
     ("saved", "cause"),
     [
@@ -70,6 +76,8 @@ def test_a_workbook_moves_in(governor, saved):
         (lambda: zipped(b" " * 11 * 2**20), "10 MB once unpacked"),
         (lambda: zipped(b"A letter"), "not an .xlsx or .ods"),
         (lambda: xlsx()[:500], "damaged"),
+        (lambda: with_a_damaged_sheet(xlsx()), "damaged"),
+        (lambda: "Alpha,3".encode("utf-16")[:-1], "not text"),
         (lambda: b"Nation,Name,Level\nAlpha,Joe,3", "“Nation” and “Name” mean the same"),
         (lambda: b"Nation,Level,Bonus,Mod\nAlpha,3,2,0", "“Bonus” and “Mod” mean the same"),
         (lambda: b"Nation,HP\nAlpha,30", "row 1 have no Level column"),

@@ -54,6 +54,7 @@ def test_an_earlier_week_has_its_own_results(week, wait, visitor):
     assert "Tusk Reach beat Grenadia." not in lines(page).get("results", [])
     assert "Tusk Reach beat Grenadia." in lines(earlier)["results"]
     assert "stakes-owed" not in lines(earlier)
+    assert "The week before" not in earlier  # the site had not begun
     assert "[nation]Tusk Reach[/nation] beat" in earlier.follow("As a text file").html
     assert visitor.get(NEWS, {"until": "0001-01-01"}).status == 200
     assert visitor.get(NEWS, {"until": "soon"}).status == 404
