@@ -6,7 +6,8 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
+from itertools import repeat
 from pathlib import Path
 
 from benchmarks import (
@@ -23,18 +24,27 @@ from benchmarks.report import Row
 from benchmarks.sites import Site
 from tests.postgres import Cluster
 
+RIVALS = "machina", "floor"
+
 NewDatabase = Callable[[], str]  # gives the address of an empty one, or "" for SQLite
 
 
-def set_up(folder: Path, python: Path, new_database: NewDatabase, sizes: list[int]) -> list[Site]:
-    """django-machina, the floor, and then Broadside at each size."""
+def set_up(folder: Path, sizes: list[int], cluster: Cluster | None) -> dict[str, list[Site]]:
+    """For each database: django-machina, the floor, and then Broadside at each size."""
+    on_sqlite, on_postgresql = folder / "sqlite", folder / "postgresql"
     with ThreadPoolExecutor(2) as pool:
-        ours = [pool.submit(sites.broadside, folder, it, new_database()) for it in sizes[::-1]]
-        rivals = [
-            pool.submit(sites.rival, it, folder, python, new_database())
-            for it in ("machina", "floor")
-        ]
-    return [each.result() for each in (*rivals, *ours[::-1])]
+        filling = [pool.submit(sites.broadside, on_sqlite, size) for size in reversed(sizes)]
+        python = sites.install_rivals(folder)
+        found = {"SQLite": [sites.rival(name, on_sqlite, python) for name in RIVALS]}
+        if cluster:
+            found["PostgreSQL"] = [
+                sites.rival(name, on_postgresql, python, cluster.new_database()) for name in RIVALS
+            ]
+        found["SQLite"] += (ours := [each.result() for each in reversed(filling)])
+        if cluster:
+            databases = [cluster.new_database() for _ in ours]
+            found["PostgreSQL"] += pool.map(sites.moved, ours, repeat(on_postgresql), databases)
+    return found
 
 
 def measure(machina: Site, floor: Site, *ours: Site, new_database: NewDatabase) -> Iterator[Row]:
@@ -67,12 +77,11 @@ def measure(machina: Site, floor: Site, *ours: Site, new_database: NewDatabase) 
 
 
 def on_each_database(folder: Path, *, is_short: bool) -> Iterator[Row]:
-    python, sizes = sites.install_rivals(folder), [1] if is_short else [1, 10]
-    with ExitStack() as running:
-        for name in ["SQLite"] if is_short else ["SQLite", "PostgreSQL"]:
-            new = str if name == "SQLite" else running.enter_context(Cluster()).new_database
+    with nullcontext() if is_short else Cluster() as cluster:
+        for name, found in set_up(folder, [1] if is_short else [1, 10], cluster).items():
             yield Row(f"ON {name.upper()}", "")
-            yield from measure(*set_up(folder / name, python, new, sizes), new_database=new)
+            new_database = cluster.new_database if cluster and name == "PostgreSQL" else str
+            yield from measure(*found, new_database=new_database)
 
 
 def main() -> int:

@@ -17,8 +17,8 @@ DEFAULT_URL = "http://127.0.0.1:8000"  # as the oEmbed route names it
 FEW_SAMPLES, MANY_SAMPLES = 4, 32
 ROWS_A_QUERY = 8  # at least, among the rows that the larger site adds
 BY_BATCHES = "/accounts/delete/"  # it has ten times the rows, so `with_many_rows` judges it
-# Each holds a whole history, so its time is compared with its length.
-WHOLE_HISTORIES = ("/record.json", "/standings.json")
+# Each is ten times as long on the large site, so its time is compared with its length.
+WHOLE_HISTORIES = ("/record.json", "/standings.json", "/story/", "/links.csv")
 
 
 def ask_each(sites: Sequence[Site], module: str) -> list[Any]:

@@ -11,7 +11,10 @@ from typing import Any
 from urllib.parse import urlencode
 from uuid import uuid4
 
+import psycopg
+
 from tests.server import Server, environment
+from tests.server import broadside as run_broadside
 
 CHECKOUT = Path(__file__).resolve().parent.parent
 CSRF = "t" * 32
@@ -88,23 +91,41 @@ class Site:
 def run(python: Path, server: Server, *module: object) -> Any:
     server.data_dir.mkdir(parents=True, exist_ok=True)
     settings = environment(server.data_dir, **server.settings)
-    command = [python, "-m", *map(str, module)]
-    return json.loads(subprocess.check_output(command, env=settings, cwd=CHECKOUT))
+    arguments = [python, "-m", *map(str, module)]
+    return json.loads(subprocess.check_output(arguments, env=settings, cwd=CHECKOUT))
 
 
-def broadside(folder: Path, size: int, database: str = "") -> Site:
-    """`size` is 1 for the usual size. With no address of a database, it uses SQLite."""
-    server = Server(
+def broadside(folder: Path, size: int) -> Site:
+    """On SQLite. `size` is 1 for the usual size."""
+    server, python = _our_server(folder, size), Path(sys.executable)
+    facts = run(python, server, "benchmarks.fill", size)
+    middle = f"{facts['url']}?page=25"
+    return Site("Broadside", server, python, facts, facts["reader"], middle)
+
+
+def moved(site: Site, folder: Path, database: str) -> Site:
+    """A copy on PostgreSQL, made from a backup, which is quicker than filling it."""
+    server, file = _our_server(folder, site.facts["size"], database), site.server.data_dir / "copy"
+    command(site.server, "backup", file)
+    command(server, "restore", file)
+    with psycopg.connect(database, autocommit=True) as connection:
+        connection.execute("VACUUM ANALYZE")  # as autovacuum would have, on a site of this age
+    return replace(site, server=server)
+
+
+def command(server: Server, *arguments: object) -> None:
+    done = run_broadside(server.data_dir, *arguments, **server.settings)
+    assert done.returncode == 0, done.stderr
+
+
+def _our_server(folder: Path, size: int, database: str = "") -> Server:
+    return Server(
         folder / f"broadside-{size}",
         DJANGO_SETTINGS_MODULE="broadside.settings",
         DATABASE_URL=database,
         BROADSIDE_POSTS_PER_MINUTE="100000",
         BROADSIDE_SEARCHES_PER_MINUTE="100000",
     )
-    python = Path(sys.executable)
-    facts = run(python, server, "benchmarks.fill", size)
-    middle = f"{facts['url']}?page=25"
-    return Site("Broadside", server, python, facts, facts["reader"], middle)
 
 
 def install_rivals(folder: Path) -> Path:

@@ -7,7 +7,7 @@ import json
 import sys
 
 from django.conf import settings
-from django.db import connection, transaction
+from django.db import transaction
 
 from accounts.models import User
 from benchmarks.fill import campaigns, community, fights, league
@@ -45,6 +45,7 @@ def fill(size: int) -> dict[str, object]:
     community.moderate(officer.user, crowd, count=30 * size)
     community.post_challenges(crowd[: 15 * size])
     community.fight_on_the_rmb(crowd[: 12 * size])
+    officer.user.notifications.update(is_read=True)  # or only the large site would have some left
     table = Campaign.objects.get(pk=values["campaign"])
     roles = {"outsider": outsider, "owner": owner, "officer": officer, "governor": governor}
     return seed.describe(long_war, *duel) | {
@@ -62,7 +63,4 @@ def fill(size: int) -> dict[str, object]:
 if __name__ == "__main__":
     settings.ALLOWED_HOSTS.append("testserver")
     seed.set_up_site()
-    facts = fill(int(sys.argv[1]))
-    if connection.vendor == "postgresql":  # as its autovacuum would have, on a site of this age
-        connection.cursor().execute("VACUUM ANALYZE")
-    print(json.dumps(facts, default=str))
+    print(json.dumps(fill(int(sys.argv[1])), default=str))

@@ -79,7 +79,10 @@ def extending_every_clock() -> float:
 
 
 def taking_that_back() -> float:
-    governor, ruling = User.objects.get(username="governor"), Ruling.objects.get(subject="clocks")
+    governor, ruling = (
+        User.objects.get(username="governor"),
+        Ruling.objects.filter(subject="clocks").latest("pk"),
+    )
     return longest_wait(lambda: overturn(moderator=governor, ruling=ruling, reason="Clear."))
 
 

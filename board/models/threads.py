@@ -100,10 +100,13 @@ class Member(models.Model):
 
 
 class ThreadQuerySet(models.QuerySet["Thread"]):
+    def shown(self) -> Self:
+        return self.filter(hidden=False).exclude(fight__practice=True)
+
     def listed(self) -> Self:
+        """Those that are shown, in order, with what a list says of each."""
         return (
-            self.filter(hidden=False)
-            .exclude(fight__practice=True)
+            self.shown()
             .select_related("fight")
             .annotate(author_name=models.F("author__username"))
             .annotate(last_poster_name=models.F("last_poster__username"))

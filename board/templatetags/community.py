@@ -13,12 +13,15 @@ register = template.Library()
 
 @register.inclusion_tag("admin/_community.html")
 def community_statistics() -> dict[str, object]:
-    newcomers = statistics.newcomers_with_no_opponent()
-    return {
-        "weeks": site_cache.cached(("weeks", get_current_timezone_name()), statistics.weeks),
-        "newcomers": newcomers[: statistics.MOST_NEWCOMERS],
-        "newcomer_count": newcomers.count(),
-    }
+    def count() -> dict[str, object]:
+        newcomers = statistics.newcomers_with_no_opponent()
+        return {
+            "weeks": statistics.weeks(),
+            "newcomers": list(newcomers[: statistics.MOST_NEWCOMERS]),
+            "newcomer_count": newcomers.count(),
+        }
+
+    return dict(site_cache.cached(("community", get_current_timezone_name()), count))
 
 
 @register.inclusion_tag("admin/_events.html")

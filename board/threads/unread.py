@@ -10,26 +10,31 @@ from accounts.models import User
 from board.models import Forum
 from board.models.threads import post_url
 
-# Every list of threads runs it, and the ORM would take twenty times as long to build it.
+# Every list of threads runs these, and the ORM would take twenty times as long to build them.
 # A thread that was never opened counts only if it has had a post since the player joined.
-UNREAD = """
-    SELECT thread.id, thread.forum_id, member.id IS NOT NULL,
-        CASE WHEN marker.id IS NULL THEN thread.post_count ELSE COUNT(post.id) END,
-        COALESCE(MIN(post.number), 1)
+WITH_NEWS = """
     FROM board_thread thread
     JOIN accounts_user player ON player.id = %s
     LEFT JOIN board_readmarker marker
         ON marker.thread_id = thread.id AND marker.player_id = player.id
     LEFT JOIN board_member member
         ON member.forum_id = thread.forum_id AND member.player_id = player.id
-    LEFT JOIN board_post post ON post.thread_id = marker.thread_id
-        AND post.number > marker.last_read AND NOT post.hidden AND post.deleted_at IS NULL
-    WHERE thread.{column} IN ({ids}) AND NOT thread.hidden AND (
+    WHERE NOT thread.hidden AND (
         marker.last_read < thread.post_count
         OR marker.id IS NULL
             AND thread.last_post_at > COALESCE(member.joined_at, player.date_joined)
     )
-    GROUP BY thread.id, marker.id, member.id
+"""
+POSTS = """
+    FROM board_post post WHERE post.thread_id = thread.id AND post.number > marker.last_read
+    AND NOT post.hidden AND post.deleted_at IS NULL
+"""
+COUNT = f"CASE WHEN marker.id IS NULL THEN thread.post_count ELSE (SELECT COUNT(*) {POSTS}) END"
+FIRST = f"CASE WHEN marker.id IS NULL THEN 1 ELSE (SELECT MIN(post.number) {POSTS}) END"
+IN_THREADS = f"SELECT thread.id, {COUNT}, {FIRST} {WITH_NEWS} AND thread.{{column}} IN ({{ids}})"
+IN_CAMPAIGNS = f"""
+    SELECT thread.forum_id, SUM({COUNT}) {WITH_NEWS}
+    AND member.id IS NOT NULL AND thread.forum_id IN ({{ids}}) GROUP BY thread.forum_id
 """
 
 R = TypeVar("R")
@@ -41,8 +46,6 @@ class Unread(NamedTuple):
 
 
 class InThread(NamedTuple):
-    forum_id: int
-    is_member: bool
     posts: int
     first: int  # the number of the first unread post
 
@@ -51,12 +54,15 @@ def in_threads(
     player: User, column: Literal["id", "forum_id"], ids: Collection[int]
 ) -> dict[int, InThread]:
     """Those with unread posts, among the threads that have one of `ids` in that column."""
+    rows = _rows(IN_THREADS, player, ids, column=column)
+    return {pk: InThread(posts, first) for pk, posts, first in rows if posts}
+
+
+def _rows(query: str, player: User, ids: Collection[int], column: str = "") -> list[Any]:
     with connection.cursor() as cursor:
-        cursor.execute(
-            UNREAD.format(column=column, ids=",".join(["%s"] * len(ids))), [player.pk, *ids]
-        )
-        found = {pk: InThread(*rest) for pk, *rest in cursor.fetchall()}
-    return {pk: it for pk, it in found.items() if it.posts}
+        blanks = ",".join(["%s"] * len(ids))
+        cursor.execute(query.format(column=column, ids=blanks), [player.pk, *ids])
+        return list(cursor.fetchall())
 
 
 def mark(rows: Iterable[R], reader: object, thread_id: str = "pk") -> list[R]:
@@ -75,8 +81,8 @@ def mark_forums(forums: Iterable[Forum], reader: object) -> list[Forum]:
     """Sets `unread` on each campaign that the reader is a member of."""
     forums = list(forums)
     if forums and isinstance(reader, User):
-        found = in_threads(reader, "forum_id", [it.pk for it in forums]).values()
+        counts = dict(_rows(IN_CAMPAIGNS, reader, [it.pk for it in forums]))
         for forum in forums:
-            if count := sum(it.posts for it in found if it.is_member and it.forum_id == forum.pk):
+            if count := int(counts.get(forum.pk, 0)):
                 forum.unread = Unread(count, addresses.url("unread", forum.slug))
     return forums

@@ -1,5 +1,7 @@
 """The list of members, a player's own page, and blocking them."""
 
+from typing import Any
+
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, Q
@@ -33,18 +35,24 @@ BLOCKED = (
 def listing(request: HttpRequest) -> HttpResponse:
     nations = Nation.objects.only("name", "slug", "owner")
     characters = Character.objects.in_lobby().active().only("name", "owner")
-    players = members().only("username", "is_active", "is_staff", "is_superuser", "date_joined")
+    players = members().order_by("-is_superuser", "-is_staff", Lower("username"))
+    ids: Any = players.values_list("pk", flat=True)
     if typed := query_text(request.GET.get("q"), 40):
-        players = players.filter(
+        has_the_name = (
             Q(username__icontains=typed)
             | Q(pk__in=nations.filter(name__icontains=typed).values("owner"))
             | Q(pk__in=characters.filter(name__icontains=typed).values("owner"))
         )
-    players = players.order_by("-is_superuser", "-is_staff", Lower("username")).prefetch_related(
-        Prefetch("nations", nations[:3], "some_nations"),
-        Prefetch("characters", characters[:3], "some_characters"),
+        ids = list(ids.filter(has_the_name))  # or counting them would search a second time
+    page = Paginator(ids, PLAYERS_PER_PAGE).get_page(request.GET.get("page"))
+    page.object_list = (
+        players.filter(pk__in=page.object_list)
+        .only("username", "is_active", "is_staff", "is_superuser", "date_joined")
+        .prefetch_related(
+            Prefetch("nations", nations[:3], "some_nations"),
+            Prefetch("characters", characters[:3], "some_characters"),
+        )
     )
-    page = Paginator(players, PLAYERS_PER_PAGE).get_page(request.GET.get("page"))
     context = {"page": page, "typed": typed, "filters": typed and urlencode({"q": typed})}
     return render(request, "broadside/players.html", context)
 

@@ -1,9 +1,11 @@
 """Serves a WSGI application from ASGI, on a few threads that are shared fairly."""
 
+from __future__ import annotations
+
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from wsgiref.types import WSGIApplication
 
 from a2wsgi.wsgi import build_environ
@@ -12,9 +14,11 @@ from django.conf import settings
 from django.db import close_old_connections
 from django.http import parse_cookie
 
-from board.live.stream import Receive, Send
 from broadside.server.fair_share import MOST_CLIENTS, Client, FairShare
 from broadside.server.wsgi_replies import Reply
+
+if TYPE_CHECKING:  # the benchmark serves other sites with this module, which have no `board`
+    from board.live.stream import Receive, Send
 
 # Separate pools, so that requests that wait for the write lock or an upload delay no reader.
 THREADS = {"reading": 4, "writing": 4, "uploading": 2, "downloading": 2}

@@ -36,7 +36,6 @@ class CatalogueAdmin(SiteEntriesOnly, ModeratorsEdit):
 class EffectInline(SiteEntriesOnly, PartOfItsParent, admin.StackedInline[Effect, CatalogueEntry]):
     model = Effect
     fk_name = "entry"
-    extra = 1
     fields = [
         "kind",
         ("ability", "amount", "per_rank"),
@@ -44,6 +43,9 @@ class EffectInline(SiteEntriesOnly, PartOfItsParent, admin.StackedInline[Effect,
         ("when", "optional"),
         ("move", "skill_cost"),
     ]
+
+    def get_extra(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> int:
+        return 0 if obj and obj.effects.exists() else 1  # "Add another" gives more
 
 
 class StateModifierInline(PartOfItsParent, admin.TabularInline[StateModifier, StateKind]):

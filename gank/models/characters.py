@@ -2,7 +2,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from datetime import timedelta
-from typing import Self
+from functools import cache
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
@@ -38,6 +39,13 @@ def name_key(name: str) -> str:
     """Normalise a name's letter case, spacing, accents and curly apostrophes."""
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.casefold()))
     return " ".join(bare.replace("’", "'").split())
+
+
+@cache
+def open_lasting_fights() -> "models.QuerySet[Fight, Any]":
+    """A subquery, which saves joining each of a veteran's seats to its fight."""
+    fights = Fight.objects.filter(game="gank", status__in=Fight.OPEN, encounter__lasting=True)
+    return fights.values("pk")
 
 
 class CharacterQuerySet(models.QuerySet["Character"]):
@@ -184,8 +192,8 @@ class Character(models.Model):
 
     def lasting_seat(self) -> Seat | None:
         """Return its seat in an open lasting encounter, started or not. There is at most one."""
-        seats = self.seats.filter(accepted=True, withdrawn=False, fight__encounter__lasting=True)
-        return seats.filter(fight__status__in=Fight.OPEN).select_related("fight__thread").first()
+        seats = self.seats.filter(accepted=True, withdrawn=False, fight__in=open_lasting_fights())
+        return seats.select_related("fight__thread").first()
 
     def running_seat(self) -> Seat | None:
         """Return its seat in a started lasting encounter, which then holds its current numbers."""

@@ -74,6 +74,9 @@ class Combatant(Seat):
     keeps_passing = models.BooleanField(default=False)  # while it is Exhausted
     stunt = models.JSONField(null=True)  # one that waits for an answer; see encounters/stunts.py
 
+    class Meta:
+        indexes = [models.Index(fields=["character", "seat_ptr"])]  # for a sheet's latest fights
+
     @property
     def is_the_narrators(self) -> bool:
         return self.character is None or self.character.is_cast

@@ -96,5 +96,6 @@ class SceneChallenge(models.Model):
         present = SceneCharacter.objects.filter(
             scene=models.OuterRef("scene"), character=models.OuterRef("character")
         )
-        rows = cls.objects.filter(models.Exists(present), **scene)
-        return rows.filter(character__in=Character.objects.party()).select_related("character")
+        in_the_party = Character.objects.party().filter(pk=models.OuterRef("character"))
+        rows = cls.objects.filter(models.Exists(present), models.Exists(in_the_party), **scene)
+        return rows.select_related("character")

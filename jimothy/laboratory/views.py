@@ -1,6 +1,7 @@
 """The laboratory's pages. A trial is defined by its query string, and is never stored."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -10,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from board import rate_limits, roles
+from board import rate_limits, roles, site_cache
 from board.forms.confirmation import Question
 from board.forms.fields import whole_number
 from board.forms.pages import form_page, posted
@@ -37,7 +38,8 @@ def trial(request: HttpRequest) -> HttpResponse:
     if rules != today:
         rate_limits.use(rate_limits.TRIALS, rate_limits.asker(request))
     over_the_world = request.GET.get("over") == "world"
-    field = inputs.sample_of(version, from_the_world=over_the_world)
+    sample = partial(inputs.sample_of, version, from_the_world=over_the_world)
+    field = site_cache.cached(("sample", version.pk, over_the_world), sample)
     sets = {"Today": today} | ({"Trial": rules} if rules != today else {})
     figures = urlencode(asdict(rules))
     query = f"{figures}&over=world" if over_the_world else figures

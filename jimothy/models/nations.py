@@ -69,7 +69,7 @@ class RealNations(models.Manager["Nation"]):
 
     def unclaimed(self) -> models.QuerySet["Nation"]:
         """Those from a roster whose players have not come yet."""
-        return self.exclude(claim_token="")
+        return self.filter(claim_token__gt="")  # which can use the index
 
     def ladder(self) -> models.QuerySet["Nation"]:
         return self.order_by("-level", "-wins", "slug")

@@ -94,6 +94,7 @@ class Belligerent(Seat):
 
     class Meta:
         verbose_name = verbose_name_plural = "stakes"  # all that the admin shows of it
+        indexes = [models.Index(fields=["nation", "seat_ptr"])]  # for a nation's latest wars
 
     @staticmethod
     def describing(nation: Nation) -> dict[str, object]:

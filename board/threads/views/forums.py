@@ -20,7 +20,9 @@ THREADS_PER_PAGE = 30
 @require_safe
 def forum(request: HttpRequest, slug: str) -> HttpResponse:
     forum = access.get_or_404(request.user, Forum, slug=slug)
-    page = Paginator(forum.threads.listed(), THREADS_PER_PAGE).get_page(request.GET.get("page"))
+    paginator = Paginator(forum.threads.listed(), THREADS_PER_PAGE)
+    paginator.count = forum.threads.shown().count()  # without joining each one's writers
+    page = paginator.get_page(request.GET.get("page"))
     context = {"forum": forum, "page": page, "threads": unread.mark(page, request.user)}
     return render(request, "board/threads/forum.html", context)
 

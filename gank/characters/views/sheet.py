@@ -13,7 +13,6 @@ from board import access, site_cache
 from board.embeds.frames import ANY_ORIGIN, Embed, frame_html, framed
 from board.fights import games
 from board.images import default_avatars
-from board.models import Fight, Thread
 from board.models.fights import seats_listed
 from board.moderation import rulings
 from board.referee import figure, why_refused
@@ -21,8 +20,8 @@ from gank.campaigns import party
 from gank.catalogue import entries
 from gank.catalogue.entries import Catalogue
 from gank.characters import between_fights, services, sheets
-from gank.models import CatalogueEntry, Character, Encounter, Feat, LedgerLine
-from gank.models.characters import NUMBERS
+from gank.models import CatalogueEntry, Character, Combatant, Encounter, Feat, LedgerLine
+from gank.models.characters import NUMBERS, open_lasting_fights
 from gank.rules.fighter import Fighter
 
 LINES_PER_PAGE = 20
@@ -87,10 +86,10 @@ def sheet_embed(character: Character) -> Embed:
 @framed
 def sheet_frame(request: HttpRequest, pk: int) -> HttpResponse:
     """It shows a lasting encounter's numbers, so it changes with each turn too."""
-    threads = Thread.objects.filter(fight__seats__combatant__character=OuterRef("pk"))
-    turns = threads.filter(fight__status__in=Fight.OPEN, fight__encounter__lasting=True)
+    turns = Combatant.objects.filter(character=OuterRef("pk"), fight__in=open_lasting_fights())
+    total = Func("fight__thread__version", function="SUM")
     versions = access.all_readable(None, Character).values_list(
-        site_cache.VERSION, Subquery(turns.values(all=Func("version", function="SUM")))
+        site_cache.VERSION, Subquery(turns.order_by().values(all=total))
     )
 
     def render_sheet() -> str:

@@ -126,7 +126,11 @@ def test_one_who_leaves_after_a_challenge_is_not_asked_to_answer_a_clash(
     scene, narrator, grenadia, brine, sable
 ):
     WaitingClash.objects.create(
-        scene_id=scene.pk, actor=brine, target=sable, move={}, may_be_refused=True
+        scene_id=scene.pk,
+        actor=brine,
+        target=sable,
+        move={"with_": "body", "against": "body", "using": []},
+        may_be_refused=True,
     )
     narrator.play(scene, "Set a challenge", **CLIMB | {"failure": "leave"})
     grenadia.play(scene, "Face the challenge")
