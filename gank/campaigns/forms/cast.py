@@ -3,9 +3,11 @@ from typing import Any
 
 from django import forms
 from django.db.models import Model, QuerySet
+from django.utils.safestring import mark_safe
 
 from board.forms.fields import LineField, LinesField
 from board.images.fields import PictureField
+from board.threads.page_cache import remembered
 from gank.campaigns.cast import COPIED, STATS, Details
 from gank.catalogue.entries import Catalogue
 from gank.characters.forms.sheet import DescriptionForm
@@ -67,9 +69,15 @@ class CastForm(DescriptionForm):
                 else forms.BooleanField(label=label, required=False, initial=bool(ranks))
             )
 
-    @property
-    def ranks(self) -> list[forms.BoundField]:
-        return [self[f"has-{each.slug}"] for each in self.attributes]
+    def ranks_as_html(self) -> str:
+        """There are dozens of these fields, so they are kept while nobody has touched them."""
+        ranks = [self[f"has-{each.slug}"] for each in self.attributes]
+
+        def render() -> str:
+            return mark_safe("".join(each.as_field_group() for each in ranks))
+
+        looks = [(it.name, it.label, it.widget_type, it.initial) for it in ranks]
+        return render() if self.is_bound else remembered(repr(looks), render)
 
     @property
     def details(self) -> Details:
