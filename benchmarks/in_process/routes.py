@@ -24,7 +24,7 @@ LARGE_ROWS = {
 # The same routes, with another forum, game or query.
 MORE = f"""
     /forums/jimothy/ /forums/gank/ /forums/jimothy/feed.atom /gank/opponents/ /players/?q=member1
-    /search/?q={RARE_WORD} /search/?q=harbour+fleet /search/?q=harbour&by=member1
+    /search/?q={RARE_WORD} /search/?q=harbour /search/?q=harbour&by=member1
     /search/?q=harbour&in=forum-{{campaign}} /search/?q=harbour&in=thread-{{war}}
 """
 ADMIN = "/admin/ /admin/board/post/?q=harbour /admin/board/thread/?q=thread"
@@ -88,6 +88,7 @@ def writes(known: dict[str, Any]) -> Iterator[dict[str, Any]]:
 def _post(session: str, path: str, body: str) -> Cost:
     """With its confirmation, if it asks for one."""
     client = client_of(session)
+    client.get("/help/")  # which stores the player's tasks, as the page with the form would have
     with rolled_back(), counted() as cost:
         reply = client.post(path, body, FORM)
         if stamp := STAMP.search(reply.getvalue().decode()):

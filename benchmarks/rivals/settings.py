@@ -69,6 +69,7 @@ DATABASES = {
 }
 if url := os.environ.get("DATABASE_URL"):
     DATABASES = {"default": environ.Env.db_url_config(url) | {"CONN_MAX_AGE": 600}}
+DATABASES["default"]["CONN_HEALTH_CHECKS"] = True  # as Broadside has
 IN_MEMORY = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"}
 CACHES = {"default": IN_MEMORY, "machina_attachments": IN_MEMORY}
 HAYSTACK_CONNECTIONS = {"default": {"ENGINE": "haystack.backends.simple_backend.SimpleEngine"}}
