@@ -60,6 +60,8 @@ class User(AbstractUser):
     stored_tasks = models.JSONField(null=True, editable=False, serialize=False)
     tasks_expire_at = models.DateTimeField(null=True, editable=False, serialize=False)
 
+    may_have_fight_tasks = True  # a thread's page finds out with its own query, which saves one
+
     class Meta:
         verbose_name = "player"
 

@@ -7,6 +7,7 @@ WIDGETS = "django/forms/widgets/"
 # Django's templates for these include others, for each input and each option, which is slow.
 REPLACED = {
     f"{WIDGETS}select.html": "forms/select.jinja",
+    **{f"{WIDGETS}{it}.html": "forms/choices.jinja" for it in ("checkbox_select", "radio")},
     **{f"{WIDGETS}{it}.html": "forms/input.jinja" for it in ("text", "number", "checkbox")},
 }
 

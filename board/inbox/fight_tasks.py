@@ -26,11 +26,7 @@ WAITING = """
         SELECT 1 FROM board_order WHERE seat_id = task.seat_id AND "trigger" = task.code
     )
 """
-# Most players have none, and PostgreSQL plans this query in a tenth of the time.
-HAS_ANY = "SELECT 1 FROM board_fighttask WHERE player_id = %s LIMIT 1"
 FORUM_IDS = Forum.objects.values_list("pk", flat=True)
-
-_had_any: set[int] = set()  # players who had tasks when last asked, and so skip HAS_ANY
 
 
 class Row(NamedTuple):
@@ -84,12 +80,8 @@ def of(player: User) -> list[Task]:
 
 
 def _rows(player: User) -> list[Row]:
+    if not player.may_have_fight_tasks:
+        return []
     with connection.cursor() as cursor:
-        if player.pk not in _had_any:
-            cursor.execute(HAS_ANY, [player.pk])
-            if not cursor.fetchone():
-                return []
         cursor.execute(WAITING, [player.pk])
-        rows = [Row(*each) for each in cursor.fetchall()]
-    (_had_any.add if rows else _had_any.discard)(player.pk)
-    return rows
+        return [Row(*each) for each in cursor.fetchall()]

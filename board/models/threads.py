@@ -140,6 +140,7 @@ class Thread(models.Model):
     unread: Any = None  # for one reader; set by threads/unread.py
     marker: Any = None  # the reader's ReadMarker, set by the thread page's query
     fight_game: str | None = None  # set by that query too, if the thread is a fight
+    may_have_unread_notifications = True  # for that reader; set by that query too
 
     class Meta:
         indexes = [

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import or_
 
 from django.db import connection
-from django.db.models import BooleanField, Exists, OuterRef, Q, Subquery
+from django.db.models import BooleanField, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.expressions import RawSQL
 
 from accounts.models import User
@@ -18,6 +18,7 @@ Name = tuple[str, int, tuple[str, object]]
 
 MOST_WORDS, MOST_NAMES = 10, 20
 LONGEST_QUERY = 200
+LATEST_POSTS = 2000
 PHRASE_OR_WORD = re.compile(r'["“„][^"“”]*["“”]|[^\s"“”„]+')
 
 
@@ -55,6 +56,7 @@ def find_posts(
     elif blocked := blocking.blocked_by(reader):
         post = post.exclude(author__in=blocked)
     if isinstance(within, Thread):
+        post = post.filter(thread=within)  # which lets PostgreSQL start from the thread
         wanted = [[*each, [terms.in_thread(within.pk)]] for each in wanted]
     elif within:
         post = post.filter(thread__forum=within)
@@ -65,9 +67,22 @@ def find_posts(
         RawSQL(MATCHES[connection.vendor], [words], BooleanField()),
         Exists(access.readable(reader, post)),
     )
-    found = list(rows.order_by("-pk").values_list("pk", flat=True)[skip : skip + count])
+    found = _newest(rows, skip, count)
     posts = Post.objects.filter(pk__in=found).select_related("thread", "author", "seat")
     return list(posts.order_by("-pk"))
+
+
+def _newest(rows: QuerySet[SearchRow], skip: int, count: int) -> list[int]:
+    """Left to itself, PostgreSQL walks back through every post for a rare word.
+
+    So it walks only the latest posts. If they do not fill the page, it uses the index of words.
+    """
+    ids, page = rows.values_list("pk", flat=True), slice(skip, skip + count)
+    if connection.vendor == "sqlite":
+        return list(ids.order_by("-pk")[page])
+    last = Subquery(SearchRow.objects.order_by("-pk").values("pk")[:1])
+    found = list(ids.filter(pk__gt=last - LATEST_POSTS).order_by("-pk")[page])
+    return found if len(found) == count else list(ids.order_by((F("pk") + 0).desc())[page])
 
 
 def _author_filter(name: str) -> tuple[set[int], Q]:

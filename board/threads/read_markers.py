@@ -34,7 +34,8 @@ def mark_read(
         with unless_busy():
             unchanged.update(last_read=last_read, was_told=False)
     is_rereading = marker and number <= marker.last_read and number < thread.post_count
-    if player.has_unread_notifications and not is_rereading:
+    has_any = player.has_unread_notifications and thread.may_have_unread_notifications
+    if has_any and not is_rereading:
         _clear_notifications(player, thread, range(first, number + 1), last_read)
     return skipped
 

@@ -3,9 +3,14 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.core.paginator import Paginator
+from django.db import models
+from django.db.models import Q, QuerySet, When
+from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.functional import cached_property
+from django.utils.text import smart_split
 
+from accounts.models import User
 from board.forms.fields import LineField
 from board.models import Forum, Post, Thread
 from board.moderation import post_rulings, thread_rulings
@@ -127,7 +132,7 @@ class ThreadAdmin(ToolAdmin):
 class NewestPosts(Paginator[Post]):
     """Counting every post that a moderator may read would take longer as the site grew."""
 
-    MOST = 2000
+    MOST = 500
 
     @cached_property
     def count(self) -> int:
@@ -144,6 +149,20 @@ class PostAdmin(ToolAdmin):
     list_select_related = ["thread", "author"]
     search_fields = ["text", "author__username"]
     ordering = ["-pk"]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Post], search_term: str
+    ) -> tuple[QuerySet[Post], bool]:
+        """Django's search, inside a CASE.
+
+        PostgreSQL expects few posts to match a bare LIKE, and so reads them all before it sorts.
+        """
+        for bit in smart_split(search_term):
+            word = bit.strip("\"'")
+            authors = User.objects.filter(username__icontains=word)
+            has_it = When(Q(text__icontains=word) | Q(author__in=authors), then=True)
+            queryset = queryset.filter(models.Case(has_it, default=False))
+        return queryset, False
 
     def written(self, post: Post) -> str:
         return as_written(post)

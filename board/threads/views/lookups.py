@@ -7,6 +7,7 @@ from django.db.models import F
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from accounts.models import User
 from board import access
 from board.models import Forum, ReadMarker, Thread
 
@@ -21,12 +22,18 @@ JOINED = ", ".join(
     for name in names
 )
 WITH_MARKER = f"""
-    SELECT board_thread.*, board_fight.game AS fight_game, {JOINED}
+    SELECT board_thread.*, board_fight.game AS fight_game, {JOINED},
+        EXISTS (SELECT 1 FROM board_fighttask WHERE player_id = %(reader)s) AS reader_has_tasks,
+        EXISTS (
+            SELECT 1 FROM board_notification
+            WHERE player_id = %(reader)s AND thread_id = board_thread.id AND NOT is_read
+        ) AS may_have_unread_notifications
     FROM board_thread
     JOIN board_forum ON board_forum.id = board_thread.forum_id
     LEFT JOIN board_fight ON board_fight.thread_id = board_thread.id
-    LEFT JOIN board_readmarker ON board_readmarker.thread_id = board_thread.id AND player_id = %s
-    WHERE board_thread.id = %s
+    LEFT JOIN board_readmarker
+        ON board_readmarker.thread_id = board_thread.id AND player_id = %(reader)s
+    WHERE board_thread.id = %(thread)s
 """
 LARGEST_ID = 2**63 - 1
 
@@ -39,7 +46,10 @@ def thread_or_404(request: HttpRequest, pk: int) -> Thread:
 
 def with_marker_or_404(request: HttpRequest, pk: int) -> Thread:
     """As `thread_or_404`, with the reader's marker."""
-    for thread in Thread.objects.raw(WITH_MARKER, [request.user.pk or 0, min(pk, LARGEST_ID)]):
+    ids = {"reader": request.user.pk or 0, "thread": min(pk, LARGEST_ID)}
+    for thread in Thread.objects.raw(WITH_MARKER, ids):
+        if isinstance(request.user, User):
+            request.user.may_have_fight_tasks = vars(thread).pop("reader_has_tasks")
         thread.forum, marker = _joined(thread, Forum), _joined(thread, ReadMarker)
         thread.marker = marker if marker.pk else None
         if access.may_read(request.user, thread):
