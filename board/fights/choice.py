@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from django import forms
 from django.http import QueryDict
@@ -13,6 +13,15 @@ from board.referee import NotAllowed, Slip
 
 # htmx keeps such a field in place when it swaps the composer, so typing is not interrupted.
 TYPED = {"class": "typed", "hx-preserve": True}
+
+
+class ChoiceBoundField(forms.BoundField):
+    def build_widget_attrs(self, attrs: Any, widget: Any = None) -> dict[str, Any]:
+        """A field that htmx keeps in place would stay marked as invalid once it was corrected."""
+        built = super().build_widget_attrs(attrs, widget)
+        if "hx-preserve" in self.field.widget.attrs:
+            built.pop("aria-invalid", None)
+        return built
 
 
 S = TypeVar("S", bound=Seat)
@@ -51,6 +60,7 @@ class Choice(forms.Form):
     goes_stale = True  # if False, it is accepted even after later log entries
     why_not: str | None = None  # if set, the choice is shown but cannot be picked
     preview_stamp, unfolds_preview = "If you post this", False
+    bound_field_class = ChoiceBoundField
     errors_shown_elsewhere = True  # in place of the preview, which is refreshed while typing
 
     def __init__(self, seat: Seat | None, data: QueryDict, variant: str = "") -> None:

@@ -53,7 +53,7 @@ GUESSED = {
     **dict.fromkeys(["campaign", "calling"], Campaign.objects.all()),
     **dict.fromkeys(["feat", "asked_feat"], Feat.objects.all()),
     **dict.fromkeys(
-        ["character", "altered", "tired", "newcomer", "sent_back", "villain"],
+        ["character", "altered", "tired", "newcomer", "guest", "sent_back", "villain"],
         Character.objects.filter(campaign__isnull=False),
     ),
 }

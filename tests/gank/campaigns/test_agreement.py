@@ -146,3 +146,9 @@ def test_hiding_the_numbers_again_hides_a_creatures(campaign, scene, narrator, t
         )
         hidden = [each.name for each in fresh(fight).combatants if each.is_hidden]
         assert hidden == ["Thug"] * is_hidden
+
+
+def test_a_field_that_is_kept_while_typing_is_never_marked_invalid(scene, narrator, brine):
+    page = narrator.get(scene).play("Grant a feat")
+    assert page.select("[name=feat-scores][aria-invalid]")
+    assert "aria-invalid" not in page.select("[name=feat-circumstance]")[0].attrib
