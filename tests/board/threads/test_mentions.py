@@ -122,6 +122,15 @@ def test_a_characters_name_suggests_its_player(thread, tusk, grenadia, sable):
     assert suggested(tusk, "sab", thread) == ["grenadia"]
 
 
+def test_only_the_latest_posts_give_suggestions(thread, tusk, grenadia, outsider, monkeypatch):
+    monkeypatch.setattr("board.threads.views.mentions.LATEST_POSTS", 1)
+    make_post(outsider, thread, "Hello.")
+    assert (suggested(grenadia, "", thread), suggested(grenadia, "t", thread)) == (
+        ["outsider"],
+        ["tusk"],
+    )
+
+
 def test_a_private_campaign_suggests_its_members_and_only_to_them(tusk, grenadia, outsider):
     campaign = campaigns.start(player=tusk.user, name="The Salt Road")
     joining.join_by_link(player=grenadia.user, campaign=campaign, token=campaign.token)
