@@ -135,4 +135,4 @@ def recent_on(*rows: Model) -> QuerySet[Ruling]:
     """Return recent rulings on these rows, to show on the page where the player made a request."""
     about = (Q(subject__startswith=subject_of(row)) for row in rows)
     recent = Ruling.objects.filter(reduce(or_, about), at__gt=now() - RECENT)
-    return recent.select_related("moderator", "post").prefetch_related("parties")[:MOST_SHOWN]
+    return recent.prefetch_related("moderator", "post", "parties")[:MOST_SHOWN]  # usually none

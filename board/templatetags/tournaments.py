@@ -15,7 +15,7 @@ register = template.Library()
 def honours(game: str, sheet: Any) -> dict[str, object]:
     """A campaign's are won only by its own sheets, so whoever reads the sheet may read them."""
     rows = Honour.objects.filter(game=game, sheet_id=sheet.pk)
-    return {"honours": rows.select_related("tournament", "season")[:MOST_HONOURS]}
+    return {"honours": rows.prefetch_related("tournament", "season")[:MOST_HONOURS]}
 
 
 @register.inclusion_tag("board/tournaments/_events.html")

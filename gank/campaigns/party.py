@@ -58,11 +58,11 @@ def copy_in(*, player: User, campaign: Campaign, original: Character, name: str 
         return _request_approval(copy)
 
 
-def faults_in_build(character: Character) -> list[str]:
+def faults_in_build(character: Character, catalogue: Catalogue) -> list[str]:
     """Return how the build breaks the campaign's rules, as one copied from the lobby may."""
     if not character.build:
         return []
-    return list(Catalogue(character.campaign).reckon(Build(**character.build)).faults)
+    return list(catalogue.reckon(Build(**character.build)).faults)
 
 
 def ask_again(*, player: User, character: Character) -> None:

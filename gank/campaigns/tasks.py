@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from accounts.addresses import url
 from accounts.models import User
+from board import site_cache
 from board.fights import games
 from board.fights.interfaces import Task
 from board.models import FightTask, Thread
@@ -85,9 +86,11 @@ def in_campaign(campaign: Campaign) -> list[Task]:
         )
         for each in fight_tasks.select_related("player", "fight__thread").only(*FOR_A_FIGHT_TASK)
     ]
+    # Whatever changes these expires the members' stored tasks, and so the site's cache.
+    others = site_cache.cached(("tasks", campaign.pk), lambda: list(_in_campaigns([campaign.pk])))
     return in_fights + [
         task.shown(str(member))
-        for task in (() if campaign.is_ended else _in_campaigns([campaign.pk]))
+        for task in (() if campaign.is_ended else others)
         for member in campaign.members_by_id.values()
         if member.player_id == task.player_id or (task.player_id is None and member.narrates_since)
     ]

@@ -6,6 +6,8 @@ from copy import copy
 from functools import cache
 from typing import Any
 
+from django.db.models import Prefetch
+
 from board import site_cache
 from board.referee import counted, listed
 from gank.models import Campaign, CatalogueEntry, Effect, MoveKind, StateKind
@@ -14,11 +16,14 @@ from gank.rules import building
 from gank.rules.building import Offer, lacking
 from gank.rules.character import ListedMove, State
 
+PREFETCHED = {"effects": "all_effects", "requires": "all_required"}
+
 
 class Catalogue:
     def __init__(self, campaign: Campaign | None = None) -> None:
         self.campaign, pk = campaign, campaign.pk if campaign else None
-        entries = CatalogueEntry.objects.known_in(pk).prefetch_related("effects", "requires")
+        lists = (Prefetch(relation, to_attr=name) for relation, name in PREFETCHED.items())
+        entries = CatalogueEntry.objects.known_in(pk).prefetch_related(*lists)
         self.by_id = {entry.pk: entry for entry in entries}
         self.entries = {entry.slug: entry for entry in self.by_id.values()}
         self.offers = {slug: self._offer(entry) for slug, entry in self.entries.items()}
@@ -64,7 +69,7 @@ class Catalogue:
     def _offer(self, entry: CatalogueEntry) -> Offer:
         numbers: Counter[str] = Counter()
         grants: Counter[str] = Counter()
-        for effect in entry.effects.all():
+        for effect in entry.all_effects:
             if effect.kind == Effect.Kind.POINTS:
                 numbers[effect.ability] += effect.amount
             elif effect.kind == Effect.Kind.SKILL_POINTS:
@@ -77,8 +82,8 @@ class Catalogue:
             price=entry.price,
             paid_in=self.by_id[entry.paid_in_id].slug if entry.paid_in_id else None,
             most_ranks=entry.most_ranks,
-            requires=tuple(each.slug for each in entry.requires.all()),
-            free_points=sum(e.amount for e in entry.effects.all() if e.kind == e.Kind.FREE_POINTS),
+            requires=tuple(each.slug for each in entry.all_required),
+            free_points=sum(e.amount for e in entry.all_effects if e.kind == e.Kind.FREE_POINTS),
             numbers=numbers,
             grants=grants,
         )
@@ -114,12 +119,12 @@ class Catalogue:
             price = f"{entry.price} {self.by_id[entry.paid_in_id]}"
         else:
             price = counted(entry.price, "point") if entry.price else "free"
-        needs = [each.name for each in entry.requires.all()]
+        needs = [each.name for each in entry.all_required]
         price += " a rank" if entry.most_ranks > 1 else ""
         return f"{price}, needs {listed(needs)}" if needs else price
 
     def gives(self, entry: CatalogueEntry) -> str:
-        return "; ".join(self._effect(effect) for effect in entry.effects.all())
+        return "; ".join(self._effect(effect) for effect in entry.all_effects)
 
     def _effect(self, effect: Effect) -> str:
         other = self.by_id[effect.attribute_id] if effect.attribute_id else None

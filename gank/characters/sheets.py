@@ -26,7 +26,7 @@ def at_full_strength(
         altered = [a for a in character.alterations.all() if a.status == a.Status.DONE and a.amount]
     held = catalogue.held(character.ranks) | dict.fromkeys(items, 1)
 
-    every = [(entry, effect) for entry in held for effect in entry.effects.all()]
+    every = [(entry, effect) for entry in held for effect in entry.all_effects]
 
     def effects(kind: Effect.Kind) -> Iterator[tuple[str, Effect, int]]:
         for entry, effect in every:

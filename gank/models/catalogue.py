@@ -1,6 +1,7 @@
 """The catalogue, which moderators edit and campaigns add to. A fight copies what it needs."""
 
 import secrets
+from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from django.core.exceptions import ValidationError
@@ -269,6 +270,15 @@ class CatalogueEntry(Described):
 
     def __str__(self) -> str:
         return self.name
+
+    # A Catalogue prefetches into these lists, which saves making two querysets for each entry.
+    @cached_property
+    def all_effects(self) -> list["Effect"]:
+        return list(self.effects.all())
+
+    @cached_property
+    def all_required(self) -> list["CatalogueEntry"]:
+        return list(self.requires.all())
 
     @classmethod
     def items_in(cls, campaign_id: int | None) -> "models.QuerySet[CatalogueEntry]":

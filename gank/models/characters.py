@@ -193,7 +193,7 @@ class Character(models.Model):
     def lasting_seat(self) -> Seat | None:
         """Return its seat in an open lasting encounter, started or not. There is at most one."""
         seats = self.seats.filter(accepted=True, withdrawn=False, fight__in=open_lasting_fights())
-        return seats.select_related("fight__thread").first()
+        return seats.first()
 
     def running_seat(self) -> Seat | None:
         """Return its seat in a started lasting encounter, which then holds its current numbers."""

@@ -73,6 +73,7 @@ def test_each_caller_reads_and_changes_only_what_they_may(
     client, faults = Client(), []
     if caller := {"outsider": outsider, "owner": tusk, "officer": officer}.get(role):
         client.force_login(caller.user)
+    client.get("/help/")  # stores their tasks, which each request would otherwise work out again
     before = {table: stored(table) for table in MODELS}
     for number, (route, (readers, writers, form)) in enumerate(ROUTES.items(), ROLES.index(role)):
         url = route.format(**route_values)

@@ -10,7 +10,7 @@ from board.models import Post
 from board.referee import Refusal, Slip, counted
 from gank.campaigns import clashes, scenes
 from gank.campaigns.choices.base import CampaignChoice, CampaignContext, named
-from gank.catalogue.entries import Catalogue
+from gank.catalogue import entries
 from gank.characters import sheets
 from gank.characters.forms.fields import ModifiersField, describe_pairing
 from gank.encounters.choices.narrating import NARRATOR
@@ -47,7 +47,7 @@ class Challenge(CampaignChoice):
 
     def _offer_modifiers(self, actor: Character) -> None:
         campaign = self.context.campaign
-        sheet = sheets.as_it_stands(scenes.current(campaign, actor), Catalogue(campaign))
+        sheet = sheets.as_it_stands(scenes.current(campaign, actor), entries.for_showing(campaign))
         using = ModifiersField(Fighter.entering(sheet), ABILITIES)
         if not using.choices:
             return

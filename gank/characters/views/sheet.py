@@ -30,7 +30,7 @@ RECENT_FIGHTS = 10
 
 
 def find_character(pk: int, reader: access.Reader = None) -> Character:
-    rows = access.readable(reader, Character.objects.select_related("owner", "campaign"))
+    rows = access.readable(reader, Character.objects.select_related("owner"))
     return get_object_or_404(rows.prefetch_related("swag", "alterations"), pk=pk)
 
 
@@ -45,7 +45,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         context["is_owner"] = not why_refused(services.check_plays, player, character)
         context["narrates"] = campaign and not why_refused(access.check_narrator, player, campaign)
     if campaign and character.approval == Character.Approval.ASKED:
-        context["faults_in_build"] = party.faults_in_build(character)
+        context["faults_in_build"] = party.faults_in_build(character, catalogue)
     is_public = campaign is None or access.may_see(None, character)
     ledger = access.readable(request.user, character.ledger.all(), "encounter")
     ledger = ledger.none() if context["hides_numbers"] else ledger

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
@@ -34,7 +34,11 @@ from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 from jimothy.wars import matchmaking, stakes
 
 WARS_PER_PAGE = LINES_PER_PAGE = 20
-OF_A_DEBT = "name", "debt", "fight__war__stakes", "fight__thread__title"
+DEBTS = (
+    Belligerent.objects.exclude(debt="")
+    .select_related("fight__war", "fight__thread")
+    .only("name", "debt", "fight__war__stakes", "fight__thread__title")
+)
 
 
 @require_safe
@@ -75,10 +79,8 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
 def _debts(nation: Nation, reader_id: int | None) -> QuerySet[Belligerent]:
     """Stakes that it owes or is owed, honoured or not."""
     won = nation.seats.filter(result=Belligerent.Result.WON).values("fight")
-    debts = Belligerent.objects.filter(nation=nation) | Belligerent.objects.filter(fight__in=won)
     wins = Seat.objects.filter(fight=OuterRef("fight"), player=reader_id, result=Seat.Result.WON)
-    debts = debts.exclude(debt="").annotate(reader_won=Exists(wins))
-    return debts.select_related("fight__war", "fight__thread").only(*OF_A_DEBT)
+    return DEBTS.filter(Q(nation=nation) | Q(fight__in=won)).annotate(reader_won=Exists(wins))
 
 
 def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
