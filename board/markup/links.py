@@ -13,7 +13,7 @@ MOST_BARE_CHARACTERS = 5_000
 
 CANDIDATE = re.compile(r"(?<![\w.@/-])((?:https?://|www\.)[^\s<>\"“”„«»]+)", re.IGNORECASE)
 CLOSING_QUOTE = re.compile(r"’(?!\w)")  # and not an apostrophe
-BARE_HOST = re.compile(r"[\w-]++(\.[\w-]++)++(/|$)")
+BARE_HOST = re.compile(r"[\w-]++(?>(\.[\w-]++)+)(/|$)")
 ON_NATIONSTATES = re.compile(r"/?(?=(?:page|nation|region)=)", re.IGNORECASE)
 ANCHOR = re.compile(r'<a href="[^"]*">|</a>')
 

@@ -74,7 +74,7 @@ class Parser:
     def _pattern(self) -> re.Pattern[str]:
         """An option holds brackets only in simple pairs, so no text is read many times."""
         names = "|".join(map(re.escape, self.tags))
-        option = r'"[^"\n]*+"|(?:[^\[\]\n]++|\[[^\[\]\n]*+])*+'
+        option = r'"[^"\n]*+"|(?>(?:[^\[\]\n]++|\[[^\[\]\n]*+])*)'
         return re.compile(
             rf"(\[(/?)({names})(?: ++[a-z]++=[^\[\]\n]*+| *+(?:=({option}))?)])",
             re.IGNORECASE | re.ASCII,

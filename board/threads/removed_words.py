@@ -13,7 +13,7 @@ from board.markup import POST, quotations
 from board.search import terms
 
 CUT = "[…]"
-RUN_OF_CUTS = re.compile(r"\[…](?:[^\w\[\]\n]*+\[…])++")
+RUN_OF_CUTS = re.compile(r"\[…](?>(?:[^\w\[\]\n]*+\[…])+)")
 BREAK = re.compile(r"([\n…]|\.\.\.)")
 IN_A_ROW = 3
 LETTERS_IN_A_TYPO = range(3, 30)
