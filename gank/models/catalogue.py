@@ -1,12 +1,12 @@
 """The catalogue, which moderators edit and campaigns add to. A fight copies what it needs."""
 
 import secrets
-from functools import cached_property
 from typing import Any, Self, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
+from django.utils.functional import cached_property  # the only kind that Prefetch can fill
 
 from accounts.names import folded
 from board.validators import between
