@@ -12,7 +12,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from accounts.models import User
 from board.locks import streaming_rows
-from broadside.backups import files, progress, rows
+from broadside.backups import files, progress, rows, tables
 
 SIZE = {
     "sqlite": "SELECT (page_count - freelist_count) * page_size "
@@ -80,7 +80,7 @@ def _from_postgresql(draft: Path) -> None:
     loader = MigrationLoader(connection)
     applied = [each for each in loader.applied_migrations if each in loader.graph.nodes]
     progress.step("Making the backup's tables")
-    files.migrate(draft, settings.SECRET_KEY, applied)
+    tables.create(draft, applied)
     models = loader.project_state(applied).apps.get_models(include_auto_created=True)
     with files.connected(draft) as backup, transaction.atomic(backup), streaming_rows():
         with connection.cursor() as cursor:

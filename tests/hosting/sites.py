@@ -4,7 +4,6 @@ import json
 import shutil
 import subprocess
 import sys
-import tempfile
 import threading
 from contextlib import contextmanager
 from functools import cache
@@ -16,6 +15,7 @@ import httpx
 
 from broadside.replay import replay
 from tests.hosting.originals import made_once, migrated
+from tests.postgres import program
 from tests.server import Server, broadside, environment
 from tests.surfer import Page
 
@@ -36,10 +36,26 @@ def _seeded_sqlite(wars):
 
 @cache
 def _migrated_postgresql(cluster):
-    url = cluster.new_database()
-    with tempfile.TemporaryDirectory() as folder:
-        broadside(folder, "migrate", DATABASE_URL=url).check_returncode()
+    """Each worker has its own cluster. Only the first migrates, and the others load its dump."""
+
+    def dump(folder):
+        new = cluster.new_database()
+        broadside(folder, "migrate", DATABASE_URL=new).check_returncode()
+        subprocess.check_call([program("pg_dump"), "-f", folder / "dump.sql", new])
+
+    url, file = cluster.new_database(), made_once("postgresql", dump) / "dump.sql"
+    subprocess.check_output([program("psql"), "-v", "ON_ERROR_STOP=1", "-f", file, url])
     return url
+
+
+def _backup_tables(url):
+    """What a site's first backup leaves in its folder, to make the next ones quick."""
+
+    def back_up(folder):
+        broadside(folder, "backup", folder / "backup", DATABASE_URL=url).check_returncode()
+
+    [file] = made_once("backup-tables", back_up).glob("empty-tables-*")
+    return file
 
 
 @cache
@@ -70,6 +86,7 @@ class Site:
         if self.cluster:
             original, url = _seeded_postgresql(self.cluster, wars)
             self.settings["DATABASE_URL"] = self.cluster.new_database(copy_of=url)
+            shutil.copy(_backup_tables(self.settings["DATABASE_URL"]), self.folder)
         else:
             original = _seeded_sqlite(wars)
         shutil.copytree(original, self.folder, dirs_exist_ok=True)

@@ -110,9 +110,12 @@ def test_a_bad_file_is_named_and_changes_nothing(new_site, tmp_path):
 
 def test_an_upgrade_backs_up_first_and_that_backup_restores(site, new_site):
     site.seed().do("migrate", "mfa", "zero")
+    kept_before = set(site.folder.glob("empty-tables-*"))
     for _ in range(2):
         with site.server() as server:
             pass
+    kept = set(site.folder.glob("empty-tables-*"))
+    assert (len(kept), kept & kept_before) == (1 if site.cluster else 0, set())
     [file] = re.findall(
         r"Backed up to (\S+)", "".join(f.read_text() for f in site.folder.glob("*.log"))
     )
