@@ -119,9 +119,8 @@ def queries():
 
 def text_of(reply):
     cookies = " ".join(each.value for each in reply.cookies.values())
-    return (
-        f"{reply.status_code} {reply.headers} {cookies} {reply.getvalue().decode(errors='ignore')}"
-    )
+    headers = dict(reply.headers) | {"Content-Length": ""}  # which can equal a hidden number
+    return f"{reply.status_code} {headers} {cookies} {reply.getvalue().decode(errors='ignore')}"
 
 
 def read_everything(reader):
