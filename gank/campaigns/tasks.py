@@ -86,11 +86,13 @@ def in_campaign(campaign: Campaign) -> list[Task]:
         )
         for each in fight_tasks.select_related("player", "fight__thread").only(*FOR_A_FIGHT_TASK)
     ]
+    if campaign.is_ended:
+        return in_fights
     # Whatever changes these expires the members' stored tasks, and so the site's cache.
     others = site_cache.cached(("tasks", campaign.pk), lambda: list(_in_campaigns([campaign.pk])))
     return in_fights + [
         task.shown(str(member))
-        for task in (() if campaign.is_ended else others)
+        for task in others
         for member in campaign.members_by_id.values()
         if member.player_id == task.player_id or (task.player_id is None and member.narrates_since)
     ]
