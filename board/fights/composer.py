@@ -10,13 +10,13 @@ from typing import Any
 from django.http import QueryDict
 
 from accounts.models import User
-from board.access import check_may_publish, check_member, check_unlocked
 from board.fights import games
 from board.fights.choice import Choice, Submission
 from board.fights.common_choices import OTHER
 from board.fights.log import check_seen
 from board.forms.fields import published, whole_number
 from board.models import Fight, Post, Seat, Thread
+from board.permissions import check_may_publish, check_member, check_unlocked
 from board.referee import NotAllowed, Refusal, why_refused
 from board.threads.page_cache import cached_part
 

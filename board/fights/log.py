@@ -15,7 +15,7 @@ from django.db import transaction
 from django.utils.text import Truncator
 
 from accounts.models import User
-from board import access, site_cache, stored_tasks
+from board import access, permissions, site_cache, stored_tasks
 from board.fights import clock, games, notifications, tasks
 from board.fights.choice import Submission
 from board.fights.interfaces import M
@@ -41,8 +41,8 @@ def creating(
 ) -> Iterator[M]:
     """Saves a new fight with its thread. `words` is all the text that the player typed."""
     with transaction.atomic():
-        access.check_game_is_on(fight.game)
-        access.check_may_post(player, words)
+        permissions.check_game_is_on(fight.game)
+        permissions.check_may_post(player, words)
         forum = forum or Forum.objects.get(game=fight.game, has_members=False)
         fight.thread = Thread.objects.create(forum=forum, title=title, author=player)
         access.check_may_read(player, fight.thread)
@@ -72,14 +72,14 @@ def playing(model: type[M], submission: Submission) -> Iterator[M]:
     """The locked fight, if this submission is neither stale, repeated nor late."""
     player = submission.player
     with changing(model, submission.fight_id, None if submission.order else player) as fight:
-        access.check_may_post_in(player, fight.thread)
+        permissions.check_may_post_in(player, fight.thread)
         check_seen(fight, submission.seen)
         if fight.is_overdue:
             raise Refusal("Time ran out before this arrived, so it was not played.")
         if submission.order:
-            access.check_may_write(player, submission.text)
+            permissions.check_may_write(player, submission.text)
         else:
-            access.check_may_post(player, submission.text)
+            permissions.check_may_post(player, submission.text)
         yield fight
 
 

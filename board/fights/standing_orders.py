@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import F, QuerySet
 
-from board import access
+from board import permissions
 from board.fights import games, log, notifications
 from board.fights.choice import Submission
 from board.models import Fight, FightTask, Order, Post, Seat
@@ -68,7 +68,7 @@ def carry_out(order: Order) -> None:
         # Counted first, because a move that ends the fight returns the unplayed lines.
         Order.objects.filter(pk=order.pk).update(played=F("played") + 1)
         try:
-            if access.is_suspended(seat.player):
+            if permissions.is_suspended(seat.player):
                 raise Refusal("You are suspended.")
             game.orders.obey(order, submission)
         except Refusal as refusal:

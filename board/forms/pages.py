@@ -14,7 +14,7 @@ from django.shortcuts import redirect, render, resolve_url
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts.models import User, signed_in
-from board import access
+from board import permissions
 from board.forms.confirmation import Question, ask_first
 from board.forms.fields import LinesField, published
 from board.referee import NotAllowed, Refusal
@@ -62,7 +62,7 @@ def form_page(
     if form.is_valid() and "preview" not in request.POST:
         with attempt(form):
             if isinstance(request.user, User):
-                access.check_may_publish(request.user, published(form))
+                permissions.check_may_publish(request.user, published(form))
             check_readers(request, context.get("readers", ""))
             if request.POST.get("based_on", based_on) != based_on:
                 raise Refusal(

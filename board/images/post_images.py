@@ -12,7 +12,7 @@ from django.utils.crypto import salted_hmac
 from PIL import Image
 
 from accounts.models import User
-from board import access, markup
+from board import markup, permissions
 from board.images import resize
 from board.images.limits import Box
 from board.markup.images import KEY, MOVING_SOURCE, small_size
@@ -26,7 +26,7 @@ SMALL_SOURCE = re.compile(rf'(?<=<img src=")/pictures/{KEY}/small\.webp')
 
 def add(*, player: User, picture: bytes, alt: str) -> PostImage:
     """Stores a WebP that fits LARGE. The same bytes again return the existing row."""
-    access.check_may_write(player)
+    permissions.check_may_write(player)
     opened = Image.open(BytesIO(picture))
     (width, height), moves = opened.size, getattr(opened, "is_animated", False)
     is_small = small_size(width, height) == opened.size and not moves

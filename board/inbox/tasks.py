@@ -14,7 +14,7 @@ from django.urls import reverse
 from accounts.admin_access import ModeratorsRead
 from accounts.admin_site import QUEUE_LENGTH
 from accounts.models import User
-from board import access, stored_tasks
+from board import permissions, stored_tasks
 from board.access import cases_for
 from board.fights import games
 from board.fights.interfaces import Task
@@ -33,8 +33,8 @@ class PlayerTasks:
     """Each part is read when a page first asks for it. A suspended player can answer none."""
 
     def __init__(self, player: User) -> None:
-        self.player, self.punishments = player, access.in_force(player)
-        self.is_suspended = access.is_suspended(player, self.punishments)
+        self.player, self.punishments = player, permissions.in_force(player)
+        self.is_suspended = permissions.is_suspended(player, self.punishments)
 
     @cached_property
     def in_fights(self) -> list[Task]:

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import User
-from board import access, blocking, jobs
+from board import access, blocking, jobs, permissions
 from board.fights.sheets import check_owner, locked
 from board.locks import advisory_lock
 from board.matchmaking import matchmakers
@@ -53,7 +53,7 @@ def post(*, player: User, matchmaker: Matchmaker[Any], sheet: Any, close_only: b
     """Posting a second challenge for the same sheet renews the first."""
     with locked(sheet) as current:
         check_owner(player, current)
-        access.check_game_is_on(matchmaker.slug)
+        permissions.check_game_is_on(matchmaker.slug)
         if why := matchmaker.why_cannot_fight(current):
             raise Refusal(why)
         advisory_lock(f"challenges of {player.pk}")
@@ -95,7 +95,7 @@ def take(*, player: User, challenge: Challenge, sheet: Any) -> Fight:
     both = matchmaker.model._default_manager.filter(pk__in=[sheet.pk, theirs.pk])
     list(both.select_for_update(no_key=True).order_by("pk"))  # they may be taking ours at once
     [opponent] = matchmaker.forecast_against(sheet, [theirs])
-    if why := access.why_no_fight(player) or why_not_for(challenge, opponent):
+    if why := permissions.why_no_fight(player) or why_not_for(challenge, opponent):
         raise Refusal(why)
     if theirs.pk in matchmaker.enemies(sheet):
         raise Refusal(f"{sheet} and {theirs} already have a fight to finish.")

@@ -5,14 +5,14 @@ from django.db.models import Model
 from django.urls import reverse
 
 from accounts.models import User, moderators
-from board import access, stored_tasks
-from board.access import may_dispute, why_no_appeal
+from board import access, permissions, stored_tasks
 from board.fights import tasks
 from board.locks import advisory_lock
 from board.models import Case, Notification, Post, Ruling, Thread
 from board.moderation import rulings
 from board.moderation.redaction import sources
 from board.notifications.notify import notify
+from board.permissions import may_dispute, why_no_appeal
 from board.referee import NotAllowed, Refusal
 from board.threads import posting
 
@@ -85,8 +85,8 @@ def _open(kind: Case.Kind, player: User, text: str, **about: object) -> Case:
 def _post_complaint(thread: Thread, player: User, opening: str, text: str) -> Post:
     """Post the dispute, without the player's text if they are muted or the thread is locked."""
     try:
-        access.check_unlocked(thread)
-        access.check_may_post(player, text)
+        permissions.check_unlocked(thread)
+        permissions.check_may_post(player, text)
     except Refusal:
         text = ""
     text = f"[b]{opening}[/b] {text}".strip()

@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from accounts import reserved, services
 from accounts.models import User
-from board import access
+from board import permissions
 from board.fights import games
 from board.models import Notification, Punishment, SpamRemoval
 from board.moderation import rulings
@@ -75,7 +75,7 @@ def _update_account(player: User) -> None:
 
 def update_barred_emails(player: User) -> None:
     """Bar or unbar the player's addresses, so that a new account cannot escape a punishment."""
-    if access.in_force(player, *Punishment.BARRING):
+    if permissions.in_force(player, *Punishment.BARRING):
         reserved.bar_emails(player)
     elif not SpamRemoval.objects.filter(player=player).exists():
         player.barred_emails.all().delete()

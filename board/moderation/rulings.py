@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Model, Q, QuerySet
 
 from accounts.models import User
-from board import access, roles, stored_tasks
+from board import access, permissions, roles, stored_tasks
 from board.fights import tasks
 from board.models import Notification, Post, Ruling, Thread
 from board.moderation import record_changes
@@ -87,7 +87,7 @@ def check_may_rule(moderator: User, parties: list[User], against: User | None = 
 def publish(ruling: Ruling, parties: list[User]) -> Ruling:
     if not ruling.reason.strip():
         raise Refusal("A ruling needs a reason.")
-    access.check_may_write(ruling.moderator)
+    permissions.check_may_write(ruling.moderator)
     if not ruling.role:
         ruling.role = Ruling.Role.GOVERNOR if ruling.moderator.is_governor else Ruling.Role.OFFICER
     if ruling.thread:

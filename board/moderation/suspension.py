@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 
 from accounts.middleware import Handler
 from accounts.models import User
-from board import access
+from board import permissions
 from board.forms.recover_text import show_unsent_text
 from board.models import Punishment
 
@@ -19,7 +19,7 @@ def suspension(get_response: Handler) -> Handler:
             request.method == "POST"
             and not OPEN_TO_THE_SUSPENDED.match(request.path)
             and isinstance(request.user, User)
-            and (found := access.in_force(request.user, Punishment.Kind.SUSPENSION))
+            and (found := permissions.in_force(request.user, Punishment.Kind.SUSPENSION))
         ):
             return show_unsent_text(request, "403.html", 403, exception=found[0].effect)
         return get_response(request)

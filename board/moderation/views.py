@@ -11,7 +11,7 @@ from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
 from accounts.models import player_called, signed_in
-from board import access
+from board import access, permissions
 from board.forms.fields import LinesField
 from board.forms.pages import form_page, posted
 from board.models import Post, Ruling
@@ -72,7 +72,7 @@ def dispute(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def appeal(request: HttpRequest, pk: int) -> HttpResponse:
     ruling, player = access.get_or_404(request.user, Ruling, pk=pk), signed_in(request)
-    if request.method != "POST" and (reason := access.why_no_appeal(player, ruling)):
+    if request.method != "POST" and (reason := permissions.why_no_appeal(player, ruling)):
         raise PermissionDenied(reason)
     return form_page(
         request,

@@ -4,7 +4,7 @@ from django.db import transaction
 from django.urls import reverse
 
 from accounts.models import User
-from board import access, newcomers, roles, stored_tasks
+from board import newcomers, permissions, roles, stored_tasks
 from board.models import HeldText, Notification, Post
 from board.notifications.notify import notify, notify_on_site
 from board.referee import Refusal
@@ -73,7 +73,7 @@ def _put_in_place(held: HeldText, player: User) -> Post | str:
     row = type(row)._base_manager.select_for_update(no_key=True).get(pk=row.pk)
     if not row.may_be_written_by(player):
         raise Refusal(f"“{row}” is no longer yours to write.")
-    access.check_may_write(player)
+    permissions.check_may_write(player)
     prose.save(row, held.text, writer=player)
     return str(row.get_absolute_url())
 

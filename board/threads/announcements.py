@@ -4,7 +4,7 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from accounts.models import User
-from board import access
+from board import access, permissions
 from board.models import Post, Thread
 from board.notifications import discord
 from board.notifications.discord import ForDiscord
@@ -31,7 +31,7 @@ def announce(*, moderator: User, thread: Thread, days: int) -> None:
     """Announces the thread for `days`. Zero ends the announcement."""
     if not moderator.is_moderator or thread.author.outranks(moderator):
         raise NotAllowed("That is for a moderator, and the governor's threads are the governor's.")
-    access.check_may_write(moderator, days)
+    permissions.check_may_write(moderator, days)
     until = now() + timedelta(days=days) if days else None
     was_announced = thread.announced_until and thread.announced_until > now()
     Thread.objects.filter(pk=thread.pk).update(announced_until=until)

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import User
-from board import access
+from board import permissions
 from board.locks import in_batches
 from board.models import Case, Post, Revision, Thread
 from board.notifications import notify
@@ -31,7 +31,7 @@ def delete(*, player: User, post: Post) -> Thread:
     rerender.lock_with_quoting_threads(this_post)
     thread = posting.lock(post.thread_id)
     post = thread.posts.get(pk=post.pk)
-    if reason := access.why_no_delete(player, post):
+    if reason := permissions.why_no_delete(player, post):
         raise NotAllowed(reason)
     if deletes_thread_too(post):
         thread.hidden = thread.is_deleted = True

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from accounts.models import User
-from board import access, rate_limits, stored_tasks
+from board import permissions, rate_limits, stored_tasks
 from board.models import Post, Revision, Thread
 from board.notifications import notify
 from board.referee import NotAllowed, Refusal
@@ -21,7 +21,7 @@ def edit(*, player: User, post: Post, text: str) -> Post:
     rerender.lock_with_quoting_threads(this_post)
     thread = posting.lock(post.thread_id)
     post = thread.posts.get(pk=post.pk)
-    if not access.may_edit(player, post):
+    if not permissions.may_edit(player, post):
         raise NotAllowed("You can edit only your own prose, while it is on show.")
     _check_may_change(player, thread)
     if not text and post.kind == Post.Kind.TALK:
@@ -57,10 +57,10 @@ def save_revisions(posts: list[Post]) -> None:
 @transaction.atomic
 def rename(*, player: User, thread: Thread, title: str) -> Thread:
     thread = posting.lock(thread.pk)
-    if reason := access.why_no_rename(player, thread):
+    if reason := permissions.why_no_rename(player, thread):
         raise NotAllowed(reason)
     _check_may_change(player, thread)
-    access.check_not_removed(player, [title], [thread.pk])
+    permissions.check_not_removed(player, [title], [thread.pk])
     set_title(thread, title)
     return thread
 
@@ -85,6 +85,6 @@ def replace_mirrored(post: Post, text: str, *, is_taken_down: bool) -> None:
 
 
 def _check_may_change(player: User, thread: Thread) -> None:
-    access.check_unlocked(thread)
-    access.check_member(player, thread.forum)
-    access.check_may_write(player)
+    permissions.check_unlocked(thread)
+    permissions.check_member(player, thread.forum)
+    permissions.check_may_write(player)

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import F, Model, QuerySet
 
 from accounts.models import User
-from board import access, jobs, newcomers, personas
+from board import jobs, newcomers, permissions, personas
 from board.models import Forum, Post, Seat, Thread
 from board.rate_limits import MINUTE
 from board.referee import Refusal
@@ -23,7 +23,7 @@ def start_thread(
     *, player: User, forum: Forum, title: str, text: str, persona: str = "", announce_for: int = 0
 ) -> Post:
     """`announce_for` is the days for which a moderator puts it on the home page."""
-    access.check_game_is_on(forum.game)
+    permissions.check_game_is_on(forum.game)
     thread = Thread.objects.create(forum=forum, title=title, author=player)
     post = reply(player=player, thread_id=thread.pk, text=text, persona=persona)
     newcomers.use(player, threads=1)
@@ -45,8 +45,8 @@ def reply(
     thread = lock(thread_id)
     if not text:
         raise Refusal("Write something first.")
-    access.check_may_post_in(player, thread)
-    access.check_may_post(player, text)
+    permissions.check_may_post_in(player, thread)
+    permissions.check_may_post(player, text)
     if player.posts.filter(created_at__gt=now() - MINUTE, thread=thread, text=text).exists():
         raise Refusal("You have just posted this, so it was not posted again.")
     personas.check_own(player, persona, thread.forum)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 
 from accounts.models import User
-from board import access, markup, rate_limits
+from board import access, markup, permissions, rate_limits
 from board.markup.images import SHOWN
 from board.markup.parser import plain
 from board.models import Post, PostImage, Prose
@@ -74,7 +74,7 @@ def check_and_set(
     _set_fields(row, quotations.apply_source_edits(text, sources), sources)
     threads = {location.thread_id, *(source.thread_id for source in sources.values())}
     typed, html = (getattr(row, name) for name in row.prose_fields)
-    access.check_not_removed(writer, [typed, plain(html)], filter(None, threads))
+    permissions.check_not_removed(writer, [typed, plain(html)], filter(None, threads))
     if new_pictures := _pictures_in(row) - pictures_before:
         _check_may_show(writer, new_pictures)
     if newly_named := _named_in(row) - named_before:

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
-from board import access, jobs, site_cache
+from board import jobs, permissions, site_cache
 from board.fights import outages
 from board.locks import in_turns
 from board.models import Entrant, Fight, Leg, Notification, Tie, Tournament
@@ -101,7 +101,7 @@ def departed(tournament: Tournament, entrants: Sequence[Entrant]) -> list[Entran
         for each in entrants
         if (each.sheet_id, each.player_id) not in in_play
         or not each.player.is_active
-        or access.why_no_fight(each.player)
+        or permissions.why_no_fight(each.player)
     ]
 
 

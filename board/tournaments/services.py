@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import User
-from board import access, newcomers, site_cache
+from board import access, newcomers, permissions, site_cache
 from board.fights.sheets import check_owner
 from board.locks import advisory_lock
 from board.models import Forum, Notification, Tournament
@@ -22,7 +22,7 @@ MOST_OPEN = 10  # in each forum
 
 def check_organises(player: User, forum: Forum) -> None:
     if forum.has_members:
-        access.check_narrator(player, forum)
+        permissions.check_narrator(player, forum)
     elif not player.is_moderator:
         raise NotAllowed("An officer or the governor runs a tournament.")
 
@@ -34,7 +34,7 @@ def may_organise(player: access.Reader, forum: Forum) -> bool:
 @transaction.atomic
 def create(*, player: User, forum: Forum, invited: Sequence[User] = (), **terms: Any) -> Tournament:
     check_organises(player, forum)
-    access.check_game_is_on(forum.game)
+    permissions.check_game_is_on(forum.game)
     newcomers.use_invitations(player, [each.pk for each in invited])
     advisory_lock(f"tournaments in {forum.pk}")
     if forum.tournaments.filter(status__in=Tournament.OPEN).count() >= MOST_OPEN:
@@ -132,7 +132,7 @@ def enter(*, player: User, tournament: Tournament, sheet: Any) -> None:
     """A player has one entrant, so entering another replaces it."""
     with _before_the_start(tournament) as current:
         check_owner(player, sheet)
-        access.check_member(player, current.forum)
+        permissions.check_member(player, current.forum)
         if why := why_not_for(current, sheet):
             raise Refusal(why)
         if current.entrants.exclude(player=player).count() >= MOST_ENTRANTS:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 
 from accounts.models import User
-from board import access, personas, stored_tasks
+from board import permissions, personas, stored_tasks
 from board.fights.choice import Submission
 from board.fights.sheets import locked
 from board.models import Notification, Post, Thread
@@ -35,7 +35,7 @@ def narrated(
     """Check that the player narrates, yield the locked campaign, and save it afterwards."""
     with locked(campaign) as current:
         if not (even_when_ended and current.is_narrated_by(player)):
-            access.check_narrator(player, current)
+            permissions.check_narrator(player, current)
         yield current
 
 
@@ -49,8 +49,8 @@ def lock_campaign_of(submission: Submission) -> Campaign | None:
 def enter(submission: Submission) -> Thread:
     """Lock and return the thread, if the sender may post in it. Call this in a transaction."""
     thread = posting.lock(submission.fight_id)
-    access.check_may_post_in(submission.player, thread)
-    access.check_may_post(submission.player, submission.text)
+    permissions.check_may_post_in(submission.player, thread)
+    permissions.check_may_post(submission.player, submission.text)
     stored_tasks.expire(forum_id=thread.forum_id)
     return thread
 

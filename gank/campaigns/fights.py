@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import count as numbers
 
 from accounts.models import User
-from board import access
+from board import permissions
 from board.fights import log
 from board.fights.choice import Submission
 from board.models import Order, Post
@@ -31,7 +31,7 @@ def start(
     """Start the fight at once. Characters in the scene need no invitation."""
     with scenes.narrated(submission) as scene:
         player, campaign = submission.player, scene.campaign
-        if reason := access.why_no_fight(player):
+        if reason := permissions.why_no_fight(player):
             raise NotAllowed(reason)
         check_sides(ours, theirs)
         sides = [
@@ -130,7 +130,7 @@ def _seats(
 
 def take_over(submission: Submission) -> Post:
     with log.playing(Encounter, submission) as encounter:
-        access.check_narrator(submission.player, encounter.thread.forum)
+        permissions.check_narrator(submission.player, encounter.thread.forum)
         if encounter.narrator_id is None:
             raise Refusal("A tournament’s fight has no narrator.")
         if encounter.narrator_id == submission.player.pk:

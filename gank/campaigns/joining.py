@@ -3,7 +3,7 @@
 from django.urls import reverse
 
 from accounts.models import User
-from board import access, blocking, newcomers, stored_tasks
+from board import blocking, newcomers, permissions, stored_tasks
 from board.fights.sheets import locked
 from board.models import Notification
 from board.notifications.notify import notify, withdraw
@@ -32,7 +32,7 @@ def renew_link(*, player: User, campaign: Campaign) -> None:
 def invite(*, player: User, campaign: Campaign, invited: User) -> None:
     """Invite a player, or admit them if they have already asked to join."""
     with common.narrated(player, campaign) as campaign:
-        access.check_may_write(player)
+        permissions.check_may_write(player)
         if campaign.candidates.filter(player=invited, is_invited=False).exists():
             _accept_request(campaign, invited)
             return

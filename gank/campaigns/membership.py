@@ -3,7 +3,7 @@
 from django.urls import reverse
 
 from accounts.models import User
-from board import access, stored_tasks
+from board import permissions, stored_tasks
 from board.fights import lifecycle, log
 from board.fights.sheets import locked
 from board.locks import in_turns
@@ -50,12 +50,12 @@ def hand_over(*, player: User, campaign: Campaign, member: User) -> None:
 
 def has_only_suspended_narrators(campaign: Campaign) -> bool:
     narrators = members.players(campaign, narrators=True)
-    return not campaign.is_ended and all(map(access.is_suspended, narrators))
+    return not campaign.is_ended and all(map(permissions.is_suspended, narrators))
 
 
 def step_in(*, player: User, campaign: Campaign) -> None:
     with locked(campaign) as campaign:
-        access.check_member(player, campaign)
+        permissions.check_member(player, campaign)
         if campaign.is_narrated_by(player) or not has_only_suspended_narrators(campaign):
             raise NotAllowed("A member steps in only while every narrator is suspended.")
         _make_narrator(campaign, player)

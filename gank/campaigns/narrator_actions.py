@@ -7,7 +7,7 @@ from django.db import transaction
 from django.forms import model_to_dict
 
 from accounts.models import User
-from board import access, personas
+from board import permissions, personas
 from board.fights.choice import Submission
 from board.models import Notification, Post, Thread
 from board.moderation import record_changes, snapshots
@@ -104,7 +104,7 @@ def _enter(submission: Submission) -> tuple[Campaign, Thread]:
     campaign = common.lock_campaign_of(submission)
     if campaign is None:
         raise Refusal("That can be done only in a campaign.")
-    access.check_narrator(submission.player, campaign)
+    permissions.check_narrator(submission.player, campaign)
     return campaign, common.enter(submission)
 
 

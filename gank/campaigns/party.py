@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from accounts.models import User
-from board import access
+from board import permissions
 from board.fights.sheets import check_owner, locked
 from board.models import Notification, Picture
 from board.notifications.notify import notify
@@ -37,7 +37,7 @@ def copy_in(*, player: User, campaign: Campaign, original: Character, name: str 
         if original.campaign_id or not original.is_active:
             raise Refusal("Only a character who plays in the lobby can be copied in.")
         kept = (*INFO, "standing_answer", "build", "build_is_final")
-        access.check_game_is_on(campaign.game)
+        permissions.check_game_is_on(campaign.game)
         characters.check_room(player)
         copy = Character(
             owner=player, campaign=campaign, **{it: getattr(original, it) for it in kept}
@@ -157,7 +157,7 @@ def _notify_owner(narrator: User, character: Character, words: str) -> None:
 
 
 def _check_room(player: User, campaign: Campaign) -> None:
-    access.check_member(player, campaign)
+    permissions.check_member(player, campaign)
     own = campaign.characters.active().filter(owner=player, is_cast=False)
     if own.count() >= MOST_FOR_A_PLAYER:
         raise Refusal(f"A member plays at most {MOST_FOR_A_PLAYER} characters in a campaign.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from accounts.models import User
-from board import access, stored_tasks
+from board import permissions, stored_tasks
 from board.models import Notification
 from board.notifications.notify import notify
 from board.threads import members, posting
@@ -48,6 +48,6 @@ def return_to_narrator(scene: Scene) -> None:
     """Make an open scene wait on a narrator, unless it is waiting on somebody."""
     narrators = members.players(scene.campaign, narrators=True)
     if narrators and not (scene.thread.is_closed or scene.tasks.exists()):
-        able = [each for each in narrators if not access.is_suspended(each)] or narrators
+        able = [each for each in narrators if not permissions.is_suspended(each)] or narrators
         opener = scene.thread.author
         give(scene, [opener.pk if opener in able else able[0].pk])

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from accounts.models import User
-from board import access, jobs, newcomers, personas
+from board import jobs, newcomers, permissions, personas
 from board.fights.choice import Submission
 from board.models import Fight, Forum, Notification, Post
 from board.notifications.notify import notify
@@ -36,7 +36,7 @@ def open_scene(
 ) -> Post:
     """Open a scene, which waits on the players of the characters present."""
     with common.narrated(player, campaign) as campaign:
-        access.check_game_is_on(campaign.game)
+        permissions.check_game_is_on(campaign.game)
         if not campaign.members_only:
             newcomers.use_invitations(player)
         thread = campaign.threads.create(title=title, author=player)
@@ -67,7 +67,7 @@ def entered(submission: Submission) -> Iterator[Scene]:
 @contextmanager
 def narrated(submission: Submission) -> Iterator[Scene]:
     with entered(submission) as scene:
-        access.check_narrator(submission.player, scene.thread.forum)
+        permissions.check_narrator(submission.player, scene.thread.forum)
         yield scene
 
 

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from accounts.models import User
-from board import access, newcomers
+from board import access, newcomers, permissions
 from board.locks import advisory_lock
 from board.models import Fight, Forum, Picture, Post, Thread
 from board.referee import Refusal, listed
@@ -18,8 +18,8 @@ MOST_NARRATED = 20
 
 @transaction.atomic
 def start(*, player: User, name: str, members_only: bool = True) -> Campaign:
-    access.check_game_is_on("gank")
-    access.check_may_post(player, name)
+    permissions.check_game_is_on("gank")
+    permissions.check_may_post(player, name)
     newcomers.use_invitations(player)
     advisory_lock(f"campaigns of {player.pk}")
     narrated = player.memberships.filter(narrates_since__isnull=False, forum__is_ended=False)

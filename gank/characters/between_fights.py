@@ -3,7 +3,7 @@
 import math
 
 from accounts.models import User
-from board import access, roles
+from board import permissions, roles
 from board.fights.sheets import locked
 from board.moderation.record_changes import recorded
 from board.moderation.rulings import issue_on_sheet
@@ -96,7 +96,7 @@ def may_write(player: User, alteration: Alteration) -> bool:
     character, encounter = alteration.character, alteration.encounter
     if campaign := character.campaign:
         is_theirs = player.pk == character.owner_id or campaign.is_narrated_by(player)
-        return is_theirs and not why_refused(access.check_member, player, campaign)
+        return is_theirs and not why_refused(permissions.check_member, player, campaign)
     return player.pk in (character.owner_id, encounter and encounter.narrator_id)
 
 

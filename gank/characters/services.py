@@ -12,7 +12,7 @@ from django.db import IntegrityError, transaction
 
 from accounts import names
 from accounts.models import User
-from board import access
+from board import permissions
 from board.fights import sheets
 from board.locks import advisory_lock
 from board.models import Notification, Picture, Removal, Seat
@@ -41,11 +41,11 @@ def owned(player: User, character: Character) -> Iterator[Character]:
 
 def check_plays(player: User, character: Character) -> None:
     if character.campaign and character.is_cast:
-        access.check_narrator(player, character.campaign)
+        permissions.check_narrator(player, character.campaign)
         return
     sheets.check_owner(player, character)
     if character.campaign:
-        access.check_member(player, character.campaign)
+        permissions.check_member(player, character.campaign)
 
 
 def check_active(character: Character) -> None:
@@ -95,7 +95,7 @@ def create(
     own_names: dict[str, str],
     campaign: Campaign | None = None,
 ) -> Character:
-    access.check_game_is_on("gank")
+    permissions.check_game_is_on("gank")
     check_room(player)
     character = Character(owner=player, campaign=campaign)
     set_name(character, name)
@@ -147,7 +147,7 @@ def edit(
     with owned(player, character) as character:
         changed = {field for field, value in info.items() if value != getattr(character, field)}
         if portrait or changed - {"standing_answer"}:
-            access.check_may_write(player)
+            permissions.check_may_write(player)
         set_name(character, name)
         for field, value in info.items():
             setattr(character, field, value)
@@ -181,7 +181,7 @@ def check_name(character: Character, name: str) -> None:
 def set_name(character: Character, name: str) -> None:
     """Check the name, set it, and save the character."""
     if name != character.name:
-        access.check_may_write(character.owner)
+        permissions.check_may_write(character.owner)
         check_name(character, name)
         if character.pk:
             posting.rerender_persona(character)
@@ -208,7 +208,9 @@ def _build(character: Character, build: Build, own_names: dict[str, str]) -> Non
     for field, slug in (("species", build.species), ("body_type", build.body_type)):
         entry: CatalogueEntry = catalogue.entries[slug]
         own_name = entry.named_freely and own_names.get(field)
-        access.check_may_write(character.owner, own_name and own_name != getattr(character, field))
+        permissions.check_may_write(
+            character.owner, own_name and own_name != getattr(character, field)
+        )
         setattr(character, field, own_name or entry.name)
     if build.item:
         item = catalogue.entries[build.item]

@@ -1,7 +1,7 @@
 """Swag. An owner can add plain items; catalogue items must come from somebody else."""
 
 from accounts.models import User
-from board import access
+from board import permissions
 from board.referee import Refusal
 from gank.characters.services import check_active, notify_owner, owned, write_to_ledger
 from gank.models import CatalogueEntry, Character, LedgerLine, Swag
@@ -12,7 +12,7 @@ MOST_EQUIPPED = 3
 
 def add(*, player: User, character: Character, name: str) -> None:
     with owned(player, character) as character:
-        access.check_may_write(player)
+        permissions.check_may_write(player)
         _check_room(character)
         character.swag.create(name=name)
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.db.models import QuerySet
 
 from accounts.models import User
-from board import access, blocking, jobs, newcomers
+from board import blocking, jobs, newcomers, permissions
 from board.fights import lifecycle, log, notifications
 from board.fights.choice import Submission
 from board.fights.sheets import check_owner, locked
@@ -42,7 +42,7 @@ def open_encounter(
     title: str = "",
     text: str = "",
 ) -> Post:
-    if reason := access.why_no_fight(player):
+    if reason := permissions.why_no_fight(player):
         raise NotAllowed(reason)
     if not (character or narrate):
         raise Refusal("Bring a character, or narrate.")
@@ -179,7 +179,7 @@ def cancel(submission: Submission) -> Post:
 def why_cannot_fight(character: Character, *, lasting: bool) -> str | None:
     if reason := why_refused(characters.check_active, character):
         return reason
-    if not character.is_cast and (reason := access.why_no_fight(character.owner)):
+    if not character.is_cast and (reason := permissions.why_no_fight(character.owner)):
         return reason
     if not lasting:
         return None

@@ -8,7 +8,7 @@ from operator import attrgetter
 from accounts import site_settings
 from accounts.models import User
 from accounts.services import nobody
-from board import access, roles
+from board import permissions, roles
 from board.fights.sheets import locked
 from board.models import Post
 from board.moderation import rulings
@@ -100,7 +100,7 @@ def harmless(rows: list[Row]) -> list[str]:
 def import_roster(*, governor: User, roster: Roster) -> None:
     """Imports every new nation or none. Those that are already here stay as they are."""
     roles.check_governor(governor, "imports a roster")
-    access.check_game_is_on("jimothy")
+    permissions.check_game_is_on("jimothy")
     if roster.faults:
         raise Refusal(" ".join(roster.faults))
     home, unclaimed = regions.require_home(), nobody()

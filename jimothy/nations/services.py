@@ -13,7 +13,7 @@ from django.urls import reverse
 from accounts.models import User
 from accounts.names import why_not
 from accounts.services import nobody
-from board import access, jobs, personas
+from board import jobs, permissions, personas
 from board.fights import lifecycle, log, sheets, standing_orders
 from board.locks import advisory_lock
 from board.models import Fight, FightTask, Notification, Picture, Removal, Seat, Thread
@@ -52,8 +52,8 @@ def note_change_of_hands(nation: Nation, *other_ids: str) -> None:
 def found(
     *, player: User, name: str, region: str, defense_forces: Decimal | None, came_for: str = ""
 ) -> Nation:
-    access.check_game_is_on("jimothy")
-    access.check_may_write(player)
+    permissions.check_game_is_on("jimothy")
+    permissions.check_may_write(player)
     check_room(player)
     _check_name(name, Nation.objects.exclude(slug=names.to_id(name)))
     nation, is_new = Nation.objects.get_or_create(
@@ -101,7 +101,7 @@ def update(*, player: User, nation: Nation, region: str, defense_forces: Decimal
         nation.defense_forces, nation.fetched_at = defense_forces, None
         needs_confirming = nation.region_doubted or names.to_id(region) != nation.region.slug
         if names.to_id(region) != nation.region.slug:
-            access.check_may_write(player, not Region.objects.filter(slug=names.to_id(region)))
+            permissions.check_may_write(player, not Region.objects.filter(slug=names.to_id(region)))
             nation.region, nation.region_confirmed = regions.region_called(region), False
         nation.region_doubted = False  # so an officer is asked to look again
         if needs_confirming:
@@ -124,7 +124,7 @@ def why_fixed(nation: Nation) -> str | None:
 def rename(*, player: User, nation: Nation, name: str) -> Nation:
     """An officer's confirmation was for the old name, so a new name needs another."""
     with owned(player, nation) as nation:
-        access.check_may_write(player)
+        permissions.check_may_write(player)
         if reason := why_fixed(nation):
             raise Refusal(reason)
         if (nation.is_from_roster or nation.stat_block != NEW) and names.to_id(name) != nation.slug:
@@ -201,7 +201,7 @@ def write_dispatch(
     """`flag` is a new picture, empty to remove the old one, or None to keep it."""
     with owned(player, nation) as nation:
         if flag or (full_name, lore) != (nation.full_name, nation.lore):
-            access.check_may_write(player)
+            permissions.check_may_write(player)
         if lore != nation.lore:  # removed lore stays hidden until it is edited
             prose.save(nation, lore, writer=player)
         nation.full_name = full_name

@@ -10,7 +10,7 @@ from django.db.models import Q
 from accounts.models import User, names_taken
 from accounts.names import why_not
 from accounts.reserved import is_name_reserved
-from board import access, roles
+from board import permissions, roles
 from board.fights.sheets import locked
 from board.images import resize
 from board.models import Punishment, Removal
@@ -42,7 +42,7 @@ def prove(*, player: User | None, name: str, code: str, session: SessionBase) ->
         renamed = Removal.of_name(name, source="nation.name")
         nation = Nation.objects.filter(Q(pk=renamed.row_id) if renamed else Q(slug=slug)).first()
         if nation and not nation.owner.is_active and nation.dbid in ("", facts.dbid):
-            for punishment in access.in_force(nation.owner, *Punishment.BARRING):
+            for punishment in permissions.in_force(nation.owner, *Punishment.BARRING):
                 ends = f"{punishment.ends_at:%d %b %Y}"
                 raise Refusal(f"The player of {nation} is under a punishment until {ends}.")
         # A name can pass to a new player, who must not inherit the old one's account.
@@ -56,8 +56,8 @@ def prove(*, player: User | None, name: str, code: str, session: SessionBase) ->
             _check_may_join(session, name, is_on_the_roster, is_of_the_region)
         owner = owner or _new_account(nation.slug if nation else slug)
         if nation is None:
-            access.check_game_is_on("jimothy")
-            access.check_may_write(owner)
+            permissions.check_game_is_on("jimothy")
+            permissions.check_may_write(owner)
             services.check_room(owner)
             Removal.check_name(name)
             region = regions.region_called(facts.region if names.is_valid(facts.region) else "None")
@@ -110,7 +110,7 @@ def _id_on_nationstates(nation: Nation) -> str:
 
 def _may_publish(nation: Nation) -> bool:
     """A muted player must not be able to publish text or a flag through NationStates."""
-    return not why_refused(access.check_may_write, nation.owner)
+    return not why_refused(permissions.check_may_write, nation.owner)
 
 
 def _store(nation: Nation, facts: NationFacts) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 
-from board import access
+from board import permissions
 from board.models import Fight
 from board.referee import Refusal
 from jimothy.models import HouseRulesVersion, Nation, Region, War
@@ -43,7 +43,7 @@ def _obstacle_in_any_region(nation: Nation, rules: HouseRulesVersion) -> Obstacl
         return Obstacle("The governor has not yet named this site's home region.")
     if not nation.owner.is_active:
         return Obstacle("Nobody plays it at present.")
-    if reason := access.why_no_fight(nation.owner):
+    if reason := permissions.why_no_fight(nation.owner):
         return Obstacle(reason)
     return None
 

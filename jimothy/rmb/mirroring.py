@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from itertools import count
 
 from accounts.services import nobody
-from board import access, markup
+from board import markup, permissions
 from board.fights import lifecycle, log, notifications
 from board.fights.choice import Submission
 from board.locks import in_turns
@@ -171,5 +171,5 @@ def words_of(post: RmbPost) -> str:
         return TAKEN_DOWN
     text = markup.for_rmb(normalize.own_words(post.text)[:LONGEST_POST])
     owners = (each.owner for each in line_ups.known([post.nation]).values())
-    is_muted = any(why_refused(access.check_may_write, owner) for owner in owners)
+    is_muted = any(why_refused(permissions.check_may_write, owner) for owner in owners)
     return "" if is_muted or why_refused(markup.render, text) else text

@@ -6,7 +6,7 @@ from datetime import datetime
 from django.db import transaction
 
 from accounts.models import User
-from board import access, stored_tasks
+from board import permissions, stored_tasks
 from board.locks import advisory_lock
 from board.referee import NotAllowed, Refusal
 from board.time import now
@@ -44,7 +44,7 @@ def count(
     """Submits the war with the player's confirmation, or returns an identical waiting one."""
     if why := why_no_count(player, checked):
         raise NotAllowed(why)
-    access.check_may_write(player)
+    permissions.check_may_write(player)
     _check(posts)
     with transaction.atomic():
         advisory_lock("pasted wars")

@@ -1,7 +1,7 @@
 """Proposing stakes, agreeing to them, and settling the debt after the war."""
 
 from accounts.models import User
-from board import access
+from board import permissions
 from board.fights import log
 from board.fights.choice import Submission
 from board.models import Post, Seat
@@ -15,7 +15,7 @@ def propose(submission: Submission, *, stakes: str) -> Post:
     """A new proposal cancels every earlier agreement."""
     with log.playing(War, submission) as war:
         seat = declared_seat(war, submission)
-        access.check_may_write(submission.player)
+        permissions.check_may_write(submission.player)
         check_stakes_open(war)
         war.stakes = stakes
         for each in war.belligerents:

@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from accounts.models import User, signed_in
-from board import access
+from board import access, permissions
 from board.forms.pages import form_page, posted
 from board.forms.recover_text import show_unsent_text
 from board.models import Forum, HeldText, Post, Thread
@@ -27,11 +27,13 @@ def options(request: HttpRequest, pk: int) -> HttpResponse:
     post.is_readable = True
     context: dict[str, object] = {"post": post, "posts": [post], "thread": post.thread}
     if isinstance(player := request.user, User):
-        context["may_dispute"] = access.may_dispute(player, post)
+        context["may_dispute"] = permissions.may_dispute(player, post)
         ruling = getattr(post, "ruling", None)
-        context["may_appeal"] = bool(ruling and not access.why_no_appeal(player, ruling))
-        context["may_edit"] = access.may_edit(player, post) and not access.is_suspended(player)
-        context["may_delete"] = not access.why_no_delete(player, post)
+        context["may_appeal"] = bool(ruling and not permissions.why_no_appeal(player, ruling))
+        context["may_edit"] = permissions.may_edit(player, post) and not permissions.is_suspended(
+            player
+        )
+        context["may_delete"] = not permissions.why_no_delete(player, post)
         context["revisions"] = access.readable(player, post.revisions.all())
     return render(request, "board/threads/post.html", context)
 
@@ -39,7 +41,9 @@ def options(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     post, player = access.get_or_404(request.user, Post, pk=pk), signed_in(request)
-    if post.author != player or (request.method != "POST" and not access.may_edit(player, post)):
+    if post.author != player or (
+        request.method != "POST" and not permissions.may_edit(player, post)
+    ):
         raise PermissionDenied("You can edit only your own prose, while it is on show.")
     if post.deleted_at:
         return show_unsent_text(request, "403.html", 403, exception="You have deleted this post.")
@@ -66,7 +70,7 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     post, player = access.get_or_404(request.user, Post, pk=pk), signed_in(request)
-    if reason := access.why_no_delete(player, post):
+    if reason := permissions.why_no_delete(player, post):
         if post.author != player:
             raise PermissionDenied(reason)
         messages.error(request, reason)
@@ -98,7 +102,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
 @login_required
 def rename(request: HttpRequest, pk: int) -> HttpResponse:
     thread, player = access.get_or_404(request.user, Thread, pk=pk), signed_in(request)
-    if reason := access.why_no_rename(player, thread):
+    if reason := permissions.why_no_rename(player, thread):
         raise PermissionDenied(reason)
     return form_page(
         request,

@@ -12,7 +12,7 @@ from django.views import View
 from django.views.decorators.cache import cache_control
 
 from accounts.models import User
-from board import access, personas
+from board import access, permissions, personas
 from board.forms.fields import whole_number
 from board.forms.pages import check_readers
 from board.models import POSTS_PER_PAGE, HeldText, Post, Thread
@@ -95,8 +95,8 @@ class ThreadPage(View):
                 "following": marker and marker.following,
                 "personas": own.items(),
                 "persona": request.POST.get("persona", (marker and marker.persona) or usual),
-                "may_rename": access.is_started_by(player, thread),
-                "suspended": access.is_suspended(player),
+                "may_rename": permissions.is_started_by(player, thread),
+                "suspended": permissions.is_suspended(player),
             }
             if thread.forum.has_members:
                 context |= _for_a_member(request, player, thread, answered)
@@ -134,7 +134,7 @@ def _for_a_member(
     others = (it for it in thread.forum.members_by_id.values() if it.player_id != player.pk)
     names = {it.player_id: str(it) for it in others if not it.narrates_since}
     return {
-        "barred": why_refused(access.check_may_post_in, player, thread),
+        "barred": why_refused(permissions.check_may_post_in, player, thread),
         "recipients": [
             (pk, name, pk in ticked) for pk, name in ({NARRATORS: "The narrators"} | names).items()
         ],

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from accounts import site_settings
 from accounts.models import User
-from board import access, site_cache
+from board import access, permissions, site_cache
 from board.embeds.frames import ANY_ORIGIN, Embed, frame_html, framed
 from board.fights import games
 from board.images import default_avatars
@@ -43,7 +43,9 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     if isinstance(player := request.user, User):
         context["may_alter"] = alteration and between_fights.may_write(player, alteration)
         context["is_owner"] = not why_refused(services.check_plays, player, character)
-        context["narrates"] = campaign and not why_refused(access.check_narrator, player, campaign)
+        context["narrates"] = campaign and not why_refused(
+            permissions.check_narrator, player, campaign
+        )
     if campaign and character.approval == Character.Approval.ASKED:
         context["faults_in_build"] = party.faults_in_build(character, catalogue)
     is_public = campaign is None or access.may_see(None, character)
