@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
-PYTEST := $(BIN)/pytest --maxprocesses 4 --dist loadfile
+PYTEST := $(BIN)/pytest --maxprocesses 4
 NEED_SERVERS := tests/browser tests/hosting tests/released
 # These hardly use a database.
 SAME_ON_POSTGRESQL := tests/gank/rules tests/jimothy/rules tests/gank/catalogue/test_balance.py \
@@ -10,17 +10,20 @@ SAME_ON_POSTGRESQL := tests/gank/rules tests/jimothy/rules tests/gank/catalogue/
 	tests/jimothy/laboratory/test_statistics.py tests/jimothy/laboratory/test_refighting.py \
 	tests/broadside/test_replay.py tests/jimothy/rmb/test_audit_command.py
 
+# Every worker and every server that a test starts would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test test-all test-containers check bench measure faults
 
 run: .venv/.installed
 	$(BIN)/broadside serve --demo $(ARGS)
 
 test: .venv/.installed-dev
-	$(PYTEST) --numprocesses auto $(addprefix --ignore ,$(NEED_SERVERS)) $(ARGS)
+	$(PYTEST) --numprocesses auto --dist worksteal $(addprefix --ignore ,$(NEED_SERVERS)) $(ARGS)
 
 # The server tests often wait, so one more worker than there are cores keeps them busy.
 test-all: test
-	$(PYTEST) --numprocesses $$(($$(nproc) + 1)) $(NEED_SERVERS)
+	$(PYTEST) --numprocesses $$(($$(nproc) + 1)) --dist loadfile $(NEED_SERVERS)
 	$(BIN)/python -m tests.postgres $(MAKE) test ARGS="$(addprefix --ignore ,$(SAME_ON_POSTGRESQL))"
 
 # As root, with COMPOSE set if that is not `docker compose`. The tests get an empty network.

@@ -1,29 +1,61 @@
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property, partial
 from importlib.metadata import version
+from itertools import compress
 from typing import Any
 
 from django.apps import apps
 from django.contrib.admin import AdminSite
 from django.contrib.admin.apps import AdminConfig
+from django.contrib.auth import get_user_model
+from django.db.models import Exists, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.utils.functional import SimpleLazyObject
 
 QUEUE_LENGTH = 15
+
+
+@dataclass
+class Queue:
+    title: str
+    rows: QuerySet[Any]
+    address_of: Callable[[Any], str]
+
+    @cached_property
+    def links(self) -> list[tuple[Any, str]]:
+        """The first rows, each with its address."""
+        return [(row, self.address_of(row)) for row in self.rows[:QUEUE_LENGTH]]
+
+    @cached_property
+    def count(self) -> int:
+        return len(self.links) if len(self.links) < QUEUE_LENGTH else self.rows.count()
 
 
 class ModerationSite(AdminSite):
     index_title = "Moderators’ to-do list"
     enable_nav_sidebar = False
 
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> Any:
+        """Every page asks for it, and with no sidebar only the front page shows it."""
+        return SimpleLazyObject(partial(super().get_app_list, request, app_label))
+
+    def waiting_queues(self, moderator: Any, *, that_hold_up_players: bool = False) -> list[Queue]:
+        """The queues that have rows. One query finds them, since most are empty."""
+        registered = filter(self.is_registered, apps.get_models())
+        admins: list[Any] = list(map(self.get_model_admin, registered))  # each is a ModeratorsRead
+        queues = [
+            Queue(title, rows, each.address_in_queue)
+            for each in admins
+            if each.queues_hold_up_players or not that_hold_up_players
+            for title, rows in each.queues(moderator).items()
+        ]
+        have_rows = get_user_model().objects.values_list(*(Exists(it.rows) for it in queues))
+        return list(compress(queues, have_rows.get(pk=moderator.pk)))
+
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
-        queues = []
-        for model in filter(self.is_registered, apps.get_models()):
-            model_admin: Any = self.get_model_admin(model)  # a subclass of ModeratorsRead
-            for title, rows in model_admin.queues(request.user).items():
-                if count := rows.count():
-                    links = [
-                        (row, model_admin.address_in_queue(row)) for row in rows[:QUEUE_LENGTH]
-                    ]
-                    queues.append({"title": title, "count": count, "rows": links})
+        queues = self.waiting_queues(request.user)
         return super().index(request, {"queues": queues, "version": version("broadside")})
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:

@@ -1,6 +1,6 @@
 import unicodedata
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib.auth.models import AbstractUser
 from django.contrib.sessions.base_session import AbstractBaseSession
@@ -25,6 +25,8 @@ def validate_name(name: str) -> None:
 
 
 NAME_VALIDATORS: list[Callable[[str], None]] = [validate_name, MaxLengthValidator(30)]
+
+M = TypeVar("M", bound=models.Model)
 
 
 class User(AbstractUser):
@@ -162,3 +164,10 @@ def signed_in(request: HttpRequest) -> User:
     """`request.user` as a User, for a view that requires a signed-in player."""
     assert isinstance(request.user, User)
     return request.user
+
+
+def with_owners(sheets: models.QuerySet[M]) -> models.QuerySet[M]:
+    """Loads only what a sheet's page asks of its owner, since each column costs time."""
+    wanted = "id", "username", "status", "is_active", "punished_until"
+    unwanted = (f"owner__{it.name}" for it in User._meta.fields if it.name not in wanted)
+    return sheets.select_related("owner").defer(*unwanted)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.apps import apps
 from django.contrib.auth.models import AnonymousUser
@@ -17,7 +17,6 @@ from board.models import (
     Entry,
     Fight,
     Forum,
-    Member,
     Page,
     Picture,
     Post,
@@ -34,11 +33,13 @@ from board.referee import NotAllowed
 
 Reader = User | AnonymousUser | None
 R = TypeVar("R", bound=Model)
-# Most queries include it, and the ORM would take as long to build it as all the rest.
-CLOSED_FORUMS = """
-    SELECT id FROM board_forum WHERE members_only AND NOT %s
-    AND id NOT IN (SELECT forum_id FROM board_member WHERE player_id = %s)
+# Most queries include these, and the ORM would take as long to build them as all the rest.
+JOINED_FORUMS = "SELECT forum_id FROM board_member WHERE player_id = %s"
+NARRATED_FORUMS = f"{JOINED_FORUMS} AND narrates_since IS NOT NULL"
+CLOSED_FORUMS = f"""
+    SELECT id FROM board_forum WHERE members_only AND NOT %s AND id NOT IN ({JOINED_FORUMS})
 """
+WHISPERED_TO = "SELECT post_id FROM board_post_recipients WHERE user_id = %s"
 # The lookups from each model to its forum. A game adds its models with `register`. An unregistered
 # model raises, so that nothing is public by accident.
 FORUM_LOOKUPS: dict[type[Model], tuple[str, ...]] = {
@@ -108,20 +109,17 @@ def _is_moderator(reader: Reader) -> bool:
     return isinstance(reader, User) and reader.is_moderator
 
 
-def _forums_of(reader: Reader, **only: object) -> QuerySet[Member, Any]:
-    if not (reader and reader.pk):
-        return Member.objects.none().values("forum")
-    return Member.objects.filter(player=reader.pk, **only).values("forum")
+def _id_of(reader: Reader) -> int:
+    return reader.pk if isinstance(reader, User) else 0
 
 
-def _narrated_by(reader: Reader) -> QuerySet[Member, Any]:
-    return _forums_of(reader, narrates_since__isnull=False)
+def _narrated_by(reader: Reader) -> RawSQL:
+    return RawSQL(NARRATED_FORUMS, [_id_of(reader)])
 
 
 def closed_forums(reader: Reader) -> RawSQL:
     """The ids of the forums that this reader may not see. A moderator may open any."""
-    player_id = reader.pk if isinstance(reader, User) else 0
-    return RawSQL(CLOSED_FORUMS, [_is_moderator(reader), player_id])
+    return RawSQL(CLOSED_FORUMS, [_is_moderator(reader), _id_of(reader)])
 
 
 def readable(reader: Reader, rows: QuerySet[R], through: str = "") -> QuerySet[R]:
@@ -148,7 +146,7 @@ def _earlier_versions_for(reader: Reader) -> Q:
     post = readable(reader, Post.objects.filter(pk=OuterRef("post")))
     if not _is_moderator(reader):
         narrated = _narrated_by(reader)
-        own = Q(author=reader.pk if isinstance(reader, User) else 0)
+        own = Q(author=_id_of(reader))
         post = post.filter(own | Q(thread__forum__in=narrated, hidden=False), deleted_at=None)
     return Q(Exists(post))
 
@@ -158,8 +156,8 @@ def _whispers_for(reader: Reader) -> Q:
     A moderator reads one once it is reported."""
     if not isinstance(reader, User):
         return Q(pk__in=[])
-    to_them = Post.recipients.through.objects.filter(user=reader.pk).values("post")
-    allowed = (Q(author=reader.pk) | Q(pk__in=to_them)) & Q(thread__forum__in=_forums_of(reader))
+    to_them, joined = RawSQL(WHISPERED_TO, [reader.pk]), RawSQL(JOINED_FORUMS, [reader.pk])
+    allowed = (Q(author=reader.pk) | Q(pk__in=to_them)) & Q(thread__forum__in=joined)
     allowed |= Q(thread__forum__in=_narrated_by(reader))
     if reader.is_moderator:
         allowed |= Q(pk__in=Case.objects.filter(post__is_whisper=True).values("post"))

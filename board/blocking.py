@@ -6,7 +6,6 @@ It ends no fight. Wars that the Battle Association compels, and tournaments, tak
 from collections.abc import Iterable
 
 from django.db import transaction
-from django.db.models import Q
 
 from accounts.models import User
 from board.models import Post
@@ -47,12 +46,10 @@ def without_those_who_blocked(other_id: int | None, players: Iterable[User]) -> 
     return [each for each in players if each.pk not in blocking]
 
 
-def either_way(player_id: int, lookup: str) -> Q:
-    """A filter for rows whose player, at `lookup`, has blocked this one or is blocked by them."""
-    blocks = User.blocked.through.objects
-    blocked = blocks.filter(from_user=player_id).values("to_user")
-    blocking = blocks.filter(to_user=player_id).values("from_user")
-    return Q(**{f"{lookup}__in": blocked.union(blocking, all=True)})
+def either_way(player: User) -> set[int]:
+    """The ids of the players who have blocked this one, or are blocked by them."""
+    blocks = User.blocked.through.objects.filter(to_user=player.pk)
+    return {*blocks.values_list("from_user", flat=True), *blocked_by(player)}
 
 
 def check_may_ask(player: User, other_ids: Iterable[int]) -> None:

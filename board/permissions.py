@@ -10,6 +10,11 @@ from board.referee import NotAllowed, Refusal, why_refused
 from board.time import now
 
 REMOVED_WORDS = Removal.objects.filter(source="", in_force=True).exclude(was="")
+# Each of a punished player's pages runs it.
+IN_FORCE = """
+    SELECT * FROM board_punishment WHERE player_id = %s AND NOT is_over AND ends_at > %s
+    ORDER BY id DESC
+"""
 
 
 def check_game_is_on(slug: str) -> None:
@@ -46,8 +51,9 @@ def in_force(player: User, *kinds: str) -> list[Punishment]:
     """The player's current punishments. Most players have none, and for them it makes no query."""
     if player.punished_until is None or player.punished_until <= now():
         return []
-    current = player.punishments.filter(is_over=False, ends_at__gt=now())
-    return list(current.filter(kind__in=kinds) if kinds else current)
+    for each in (current := Punishment.objects.raw(IN_FORCE, [player.pk, now()])):
+        each.player = player
+    return [each for each in current if each.kind in kinds or not kinds]
 
 
 def is_suspended(player: User, punishments: list[Punishment] | None = None) -> bool:

@@ -120,6 +120,11 @@ class Pages(interfaces.Pages[War]):
     example_turn = staticmethod(practice.example_turn)
     shared = staticmethod(stat_block.for_rmb)
 
+    def preload(self, fight: War) -> None:
+        """Nations change with no post. Once a war has started, a page needs only the reader's."""
+        if fight.state:
+            fight.load_seats_without_nations()
+
     def panel(self, fight: War) -> str:
         state = fight.position()
         rows = [
@@ -154,12 +159,12 @@ class Orders(interfaces.Orders[War]):
     obey = staticmethod(orders.obey)
 
     def has_to_look_up(self, fight: War, name: str) -> bool:
-        nation = fight.belligerent(name).nation
-        return is_linked(nation) and fighting.is_on_turn(fight, name)
+        return fighting.is_on_turn(fight, name) and is_linked(fight.belligerent(name).nation)
 
     def look_up(self, fight: War, name: str, *, moving: bool) -> None:
         if fighting.is_on_turn(fight, name):
-            forces.bring_up_to_date(fight.belligerent(name).nation, fight, attacking=moving)
+            (seat := fight.belligerent(name)).load_nation()
+            forces.bring_up_to_date(seat.nation, fight, attacking=moving)
 
 
 class Rematches(interfaces.Rematches[War]):

@@ -1,9 +1,13 @@
 """A fixed cast. Each player is a Surfer, whose `.user` is the account."""
 
 import gc
+import os
 from copy import copy
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from urllib.parse import urlsplit
 
+import psycopg
 import pytest
 from allauth.account.models import EmailAddress
 from django.core.cache import caches
@@ -16,6 +20,7 @@ from board.fights.interfaces import Task
 from board.inbox.tasks import PlayerTasks
 from board.threads import page_cache
 from jimothy.regions import services as regions
+from tests import originals
 from tests.factories import NationFactory, declare, make_character, open_encounter, player
 from tests.moves import make_move
 from tests.peers import MailServer, Webhook
@@ -36,6 +41,28 @@ def pytest_collection_finish():
     """The garbage collector need not keep scanning all that has been loaded."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+def pytest_collection_modifyitems(items):
+    """These need no database. They come first, so that one worker runs them while one migrates."""
+    items.sort(key=lambda item: {"rules", "markup"}.isdisjoint(item.path.parts))
+
+
+@pytest.fixture(scope="session")
+def django_db_setup():
+    """Each worker gets a copy of a migrated database, since migrating is slow."""
+    database = connection.settings_dict
+    if connection.vendor == "sqlite":
+        originals.migrated(Path(database["NAME"]).parent)
+        yield
+        return
+    url, database["NAME"] = os.environ["TEST_DATABASE_URL"], f"test_{os.getpid()}"
+    with psycopg.connect(url, autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {database['NAME']}")
+        originals.migrate_postgresql(urlsplit(url)._replace(path=database["NAME"]).geturl())
+    yield
+    with psycopg.connect(url, autocommit=True) as server:
+        server.execute(f"DROP DATABASE {database['NAME']} WITH (FORCE)")
 
 
 @pytest.fixture(autouse=True)

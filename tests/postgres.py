@@ -39,6 +39,10 @@ def program(name):
 PG_CTL = program("pg_ctl")
 
 
+def load(dump, url):
+    subprocess.check_output([program("psql"), "-v", "ON_ERROR_STOP=1", "-f", dump, url])
+
+
 class Cluster:
     def __init__(self):
         self.port, self._numbers = free_port(), count()

@@ -217,6 +217,10 @@ class Pages(ABC, Generic[M]):
     def health(self, state: Any, /) -> dict[str, int]:
         """Each fighter's health, by name, for the chart."""
 
+    def preload(self, fight: M, /) -> None:
+        """Loads what pages cache with the fight. Every change to it raises a thread's version."""
+        return
+
     def hidden_from(self, fight: M, reader: Reader, /) -> Collection[str]:
         """The fighters whose numbers this reader may not see, in the chart or the record."""
         return ()

@@ -13,17 +13,17 @@ from board.models import Fight, Forum
 from board.models.threads import post_url
 from board.time import now
 
-# A standing order answers the task that triggers it.
+# A standing order answers the task that triggers it. PostgreSQL plans subqueries faster than joins.
 WAITING = """
     SELECT task.code, task.timed, fight.thread_id, fight.game, fight.status, fight.deadline,
-        thread.title, thread.post_count, forum.id, forum.members_only, seat.name
+        thread.title, thread.post_count, thread.forum_id,
+        (SELECT members_only FROM board_forum WHERE id = thread.forum_id),
+        (SELECT name FROM board_seat WHERE id = task.seat_id)
     FROM board_fighttask task
     JOIN board_fight fight ON fight.thread_id = task.fight_id
     JOIN board_thread thread ON thread.id = task.fight_id
-    JOIN board_forum forum ON forum.id = thread.forum_id
-    LEFT JOIN board_seat seat ON seat.id = task.seat_id
-    WHERE task.player_id = %s AND NOT thread.locked AND NOT EXISTS (
-        SELECT 1 FROM board_order WHERE seat_id = task.seat_id AND "trigger" = task.code
+    WHERE task.player_id = %s AND NOT thread.locked AND task.code <> COALESCE(
+        (SELECT "trigger" FROM board_order WHERE seat_id = task.seat_id), ''
     )
 """
 FORUM_IDS = Forum.objects.values_list("pk", flat=True)

@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
-from itertools import compress
+from typing import cast
 
-from django.apps import apps
 from django.contrib import admin
 from django.db import transaction
-from django.db.models import Exists
 from django.urls import reverse
 
-from accounts.admin_access import ModeratorsRead
-from accounts.admin_site import QUEUE_LENGTH
+from accounts.admin_site import QUEUE_LENGTH, ModerationSite
 from accounts.models import User
 from board import permissions, stored_tasks
 from board.access import cases_for
@@ -91,19 +88,12 @@ def _cases(moderator: User) -> list[Task]:
 
 
 def _approvals(moderator: User) -> Iterator[Task]:
-    """One query finds the queues that are not empty, which most are."""
-    admins = map(admin.site.get_model_admin, filter(admin.site.is_registered, apps.get_models()))
-    queues = [
-        (each, heading, rows)
-        for each in admins
-        if isinstance(each, ModeratorsRead) and each.queues_hold_up_players
-        for heading, rows in each.queues(moderator).items()
-    ]
-    have_rows = User.objects.values_list(*(Exists(rows) for *_, rows in queues))
-    for model_admin, heading, rows in compress(queues, have_rows.get(pk=moderator.pk)):
-        for row in rows[:QUEUE_LENGTH]:
-            who, url = f"As {moderator.role.lower()}", model_admin.address_in_queue(row)
-            yield Task(game="", title=str(row), who=who, label=heading, url=url)
+    who = f"As {moderator.role.lower()}"
+    for queue in cast(ModerationSite, admin.site).waiting_queues(
+        moderator, that_hold_up_players=True
+    ):
+        for row, url in queue.links:
+            yield Task(game="", title=str(row), who=who, label=queue.title, url=url)
 
 
 @transaction.atomic

@@ -1,13 +1,14 @@
 """Posting, taking, withdrawing and expiring open challenges."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts.models import User
-from board import access, blocking, jobs, permissions
+from board import access, blocking, jobs, permissions, site_cache
 from board.fights.sheets import check_owner, locked
 from board.locks import advisory_lock
 from board.matchmaking import matchmakers
@@ -28,12 +29,16 @@ def still_open() -> QuerySet[Challenge]:
 
 def waiting(game: str, reader: access.Reader) -> list[tuple[Challenge, Any]]:
     """The newest open challenges with their sheets, except sheets that cannot fight now."""
-    offered = still_open().filter(game=game)
-    if isinstance(reader, User):
-        offered = offered.exclude(blocking.either_way(reader.pk, "player"))
-    newest = with_sheets(game, list(offered.reverse()[:MOST_LISTED]))
-    able = matchmakers.every()[game].able_to_fight([sheet for _, sheet in newest])
-    return [(it, sheet) for it, sheet in newest if sheet in able]
+
+    def newest() -> list[tuple[Challenge, Any]]:
+        found = with_sheets(game, still_open().filter(game=game).reverse()[: 2 * MOST_LISTED])
+        able = matchmakers.every()[game].able_to_fight([sheet for _, sheet in found])
+        return [(it, sheet) for it, sheet in found if sheet in able]
+
+    offered = site_cache.cached(("challenges", game), newest)
+    avoided = blocking.either_way(reader) if offered and isinstance(reader, User) else ()
+    shown = [pair for pair in offered if pair[0].player_id not in avoided]
+    return [(it, copy(sheet)) for it, sheet in shown if it.lapses_at > now()][:MOST_LISTED]
 
 
 def with_sheets(game: str, challenges: Iterable[Challenge]) -> list[tuple[Challenge, Any]]:
@@ -61,6 +66,7 @@ def post(*, player: User, matchmaker: Matchmaker[Any], sheet: Any, close_only: b
         if still_open().filter(player=player).exclude(**its_own).count() >= MOST_EACH:
             raise Refusal(f"A player has at most {MOST_EACH} open challenges.")
         terms = {"player": player, "close_only": close_only, "lapses_at": now() + CHALLENGE_LIFE}
+        site_cache.expire()
         return Challenge.objects.update_or_create(terms, **its_own, status=Challenge.Status.OPEN)[0]
 
 
@@ -103,6 +109,7 @@ def take(*, player: User, challenge: Challenge, sheet: Any) -> Fight:
     challenge.fight = matchmaker.pair(player, sheet, theirs, Terms(opening=Slip(headline=headline)))
     challenge.status = Challenge.Status.TAKEN
     challenge.save()
+    site_cache.expire()
     notify([challenge.player], Notification.Kind.TURN, f"{headline}.", challenge.fight.thread)
     return challenge.fight
 
@@ -110,7 +117,7 @@ def take(*, player: User, challenge: Challenge, sheet: Any) -> Fight:
 def withdraw(*, player: User, challenge: Challenge) -> None:
     if player.pk != challenge.player_id:
         raise NotAllowed("That challenge is not yours.")
-    still_open().filter(pk=challenge.pk).update(status=Challenge.Status.WITHDRAWN)
+    _mark_withdrawn(challenge)
     challenge.refresh_from_db()
     if challenge.fight_id:
         raise Refusal("It is too late to withdraw: your challenge has been taken.")
@@ -118,9 +125,14 @@ def withdraw(*, player: User, challenge: Challenge) -> None:
 
 def withdraw_for(game: str, sheet_ids: Iterable[int], why: str) -> None:
     for challenge in still_open().filter(game=game, sheet_id__in=sheet_ids):
-        still_open().filter(pk=challenge.pk).update(status=Challenge.Status.WITHDRAWN)
+        _mark_withdrawn(challenge)
         words = f"Your open challenge is withdrawn. {why}"
         notify([challenge.player], Notification.Kind.NEWS, words, challenge.get_absolute_url())
+
+
+def _mark_withdrawn(challenge: Challenge) -> None:
+    still_open().filter(pk=challenge.pk).update(status=Challenge.Status.WITHDRAWN)
+    site_cache.expire()
 
 
 @jobs.register("reopen_challenge")
@@ -132,6 +144,7 @@ def _reopen_if_never_fought(fight_id: int) -> None:
         if not Challenge.objects.filter(game=it.game, sheet_id=it.sheet_id, status="open"):
             it.status, it.fight, it.lapses_at = Challenge.Status.OPEN, None, now() + CHALLENGE_LIFE
             it.save()
+            site_cache.expire()
             words = f"“{fight}” never began, so your challenge is open again."
             notify([it.player], Notification.Kind.NEWS, words, it.get_absolute_url())
 

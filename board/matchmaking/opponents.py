@@ -28,7 +28,7 @@ def nearest(matchmaker: Matchmaker[Any], own: Any) -> Sequence[Any]:
     busy = matchmaker.seats_in_its_fights(own).values(matchmaker.sheet_field)
     others = matchmaker.sheets().filter(is_unpunished, is_willing).exclude(owner=own.owner_id)
     others = others.filter(owner__status__in=User.ADMITTED)
-    others = others.exclude(blocking.either_way(own.owner_id, "owner"))
+    others = others.exclude(owner__in=blocking.either_way(own.owner))
     return matchmaker.nearest(own, others.exclude(pk__in=busy))
 
 

@@ -53,7 +53,10 @@ def _picked(request: HttpRequest, own: list[Any]) -> Any:
 
 
 def _own(player: User, matchmaker: Matchmaker[Any]) -> list[Any]:
-    return list(matchmaker.sheets().filter(owner=player).order_by("-pk"))
+    own = list(matchmaker.sheets().select_related(None).filter(owner=player).order_by("-pk"))
+    for sheet in own:
+        sheet.owner = player
+    return own
 
 
 @login_required

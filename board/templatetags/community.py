@@ -27,10 +27,17 @@ def community_statistics() -> dict[str, object]:
 @register.inclusion_tag("admin/_events.html")
 def events() -> dict[str, object]:
     """The site's own tournaments and seasons that have not ended. Narrators run a campaign's."""
-    lobbies = Forum.objects.filter(has_members=False).exclude(game="")
-    tournaments = Tournament.objects.filter(forum__in=lobbies, status__in=Tournament.OPEN)
+
+    def find() -> tuple[list[Forum], list[Tournament], list[Season]]:
+        lobbies = list(Forum.objects.filter(has_members=False).exclude(game=""))
+        tournaments = Tournament.objects.filter(forum__in=lobbies, status__in=Tournament.OPEN)
+        counted = tournaments.annotate(entrant_count=Count("entrants")).order_by("starts_at")
+        seasons = Season.objects.filter(last_day__gte=now().date()).order_by("first_day")
+        return lobbies, list(counted), list(seasons)
+
+    lobbies, tournaments, seasons = site_cache.cached("events for moderators", find)
     return {
-        "tournaments": tournaments.annotate(entrant_count=Count("entrants")).order_by("starts_at"),
-        "seasons": Season.objects.filter(last_day__gte=now().date()).order_by("first_day"),
-        "lobbies": lobbies.exclude(game__in=site_settings.current().games_off),
+        "tournaments": tournaments,
+        "seasons": seasons,
+        "lobbies": [it for it in lobbies if it.game not in site_settings.current().games_off],
     }

@@ -2,8 +2,9 @@ from typing import Any
 
 from django import template
 
+from board import site_cache
 from board.fights import games
-from board.models import Honour, Tournament
+from board.models import Honour, Season, Tournament
 from board.tournaments import seasons
 
 MOST_HONOURS, MOST_OPEN, TOP_OF_THE_SEASON = 12, 10, 5
@@ -20,12 +21,15 @@ def honours(game: str, sheet: Any) -> dict[str, object]:
 
 @register.inclusion_tag("board/tournaments/_events.html")
 def events_in_the_lobby(game: str) -> dict[str, object]:
-    rows = Tournament.objects.filter(
-        forum__game=game, forum__has_members=False, status__in=Tournament.OPEN
-    )
-    season = seasons.current()
+    def find() -> tuple[list[Tournament], Season | None]:
+        rows = Tournament.objects.filter(
+            forum__game=game, forum__has_members=False, status__in=Tournament.OPEN
+        )
+        return list(rows[:MOST_OPEN]), seasons.current()
+
+    tournaments, season = site_cache.cached(("events", game), find)
     return {
-        "tournaments": rows[:MOST_OPEN],
+        "tournaments": tournaments,
         "season": season,
         "standings": season and seasons.for_showing(season, game)[:TOP_OF_THE_SEASON],
         "avatar": games.get(game).avatar,

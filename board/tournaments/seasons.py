@@ -74,6 +74,7 @@ def remove(*, moderator: User, season: Season) -> None:
     withdraw(Notification.objects.filter(path=season.get_absolute_url()))
     _take_back(season.honours.all(), f"{moderator} has removed “{season}”")
     Season.objects.filter(pk=season.pk).delete()
+    site_cache.expire()
 
 
 def _take_back(honours: QuerySet[Honour], why: str) -> None:

@@ -45,6 +45,7 @@ def create(*, player: User, forum: Forum, invited: Sequence[User] = (), **terms:
     told = invited or (members.players(forum) if forum.has_members else ())
     notify(set(told) - {player}, Notification.Kind.NEWS, words, tournament, sender=player)
     announce(words, tournament)
+    site_cache.expire()
     return tournament
 
 

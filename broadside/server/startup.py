@@ -44,9 +44,10 @@ def _one_server_at_a_time() -> Iterator[None]:
 
 def _migrate() -> None:
     unfinished = settings.DATA_DIR / "unfinished-upgrade.json"
-    if write.is_behind() and write.has_players():
-        _back_up_first(unfinished)
-    call_command("migrate", interactive=False, verbosity=0)
+    if write.is_behind():
+        if write.has_players():
+            _back_up_first(unfinished)
+        call_command("migrate", interactive=False, verbosity=0)
     unfinished.unlink(missing_ok=True)
 
 

@@ -36,6 +36,7 @@ class CatalogueAdmin(SiteEntriesOnly, ModeratorsEdit):
 class EffectInline(SiteEntriesOnly, PartOfItsParent, admin.StackedInline[Effect, CatalogueEntry]):
     model = Effect
     fk_name = "entry"
+    autocomplete_fields = ["attribute", "move"]
     fields = [
         "kind",
         ("ability", "amount", "per_rank"),
@@ -62,7 +63,7 @@ class CatalogueEntryAdmin(CatalogueAdmin):
         *("name", "slug", "kind", "description", "published", "withdrawn"),
         *("price", "paid_in", "requires", "most_ranks", "named_freely", "starting_pick"),
     ]
-    filter_horizontal = ["requires"]
+    autocomplete_fields = ["requires"]
     inlines = [EffectInline]
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:

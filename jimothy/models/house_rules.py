@@ -86,7 +86,9 @@ class HouseRulesVersion(models.Model):
 
     @classmethod
     def in_force(cls) -> "HouseRulesVersion":
-        return cls.objects.first() or cls(number=0)
+        """Most of the game's pages ask, so the query is written as SQL."""
+        newest = "SELECT * FROM jimothy_houserulesversion ORDER BY number DESC LIMIT 1"
+        return next(iter(cls.objects.raw(newest)), None) or cls(number=0)
 
     @property
     def figures(self) -> HouseRules:

@@ -29,7 +29,15 @@ class War(Fight):
     @cached_property
     def belligerents(self) -> list["Belligerent"]:
         """The declarer first."""
-        return sorted(WITH_NATIONS.filter(fight=self.pk), key=attrgetter("pk"))
+        return self._seats_among(WITH_NATIONS)
+
+    def load_seats_without_nations(self) -> None:
+        self.belligerents = self._seats_among(WITH_ORDERS)
+        for seat in self.belligerents:
+            seat.lacks_nation = True
+
+    def _seats_among(self, rows: models.QuerySet["Belligerent"]) -> list["Belligerent"]:
+        return sorted(rows.filter(fight=self.pk), key=attrgetter("pk"))
 
     @cached_property
     def rules_version(self) -> HouseRulesVersion:
@@ -92,6 +100,8 @@ class Belligerent(Seat):
     debt = models.CharField("stakes", max_length=8, choices=Debt, blank=True)
     debt_awaits = models.CharField(max_length=6, choices=Awaits, blank=True)
 
+    lacks_nation = False
+
     class Meta:
         verbose_name = verbose_name_plural = "stakes"  # all that the admin shows of it
         indexes = [models.Index(fields=["nation", "seat_ptr"])]  # for a nation's latest wars
@@ -106,9 +116,17 @@ class Belligerent(Seat):
             "picture_id": nation.picture_id,
         }
 
+    def load_nation(self) -> None:
+        """For a seat that was cached without it. A player's every page of a war runs this."""
+        if self.lacks_nation:
+            self.lacks_nation = False
+            query = "SELECT * FROM jimothy_nation WHERE id = %s"
+            [self.nation] = Nation.with_practice.raw(query, [self.nation_id])
+
     @property
     def frozen(self) -> rules.Nation:
         return replace(self.nation.frozen(self.side), name=self.name)
 
 
-WITH_NATIONS = Belligerent.objects.select_related("nation", "order").order_by()  # slow to build
+WITH_ORDERS = Belligerent.objects.select_related("order").order_by()  # slow to build
+WITH_NATIONS = WITH_ORDERS.select_related("nation")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 
 from jimothy.rules.house_rules import HouseRules
 from jimothy.rules.state import Army
@@ -41,6 +42,7 @@ def written(value: Decimal | Fraction) -> str:
     return f"{text}…" if cut else text
 
 
+@lru_cache(maxsize=4096)  # a nation strikes the same blow on most turns of a war
 def damage(defense_forces: Decimal, blow: Blow, modifier: int, rules: HouseRules) -> Damage:
     """Round, cap, take an advanced nation's third, raise to the minimum, add the modifier."""
     cap = rules.damage_cap
@@ -105,11 +107,9 @@ def _rounded_strength(
 
 
 def over_a_cycle(
-    defense_forces: Decimal, modifier: int, rules: HouseRules
-) -> dict[Blow, list[int]]:
-    """Damage turn by turn up to the first special attack, without advanced combat and with it."""
-    hit = {blow: damage(defense_forces, blow, modifier, rules).amount for blow in Blow}
-    return {
-        Blow.ORDINARY: [hit[Blow.ORDINARY]] * (rules.special_wait + 1),
-        Blow.ADVANCED: [hit[Blow.ADVANCED]] * rules.special_wait + [hit[Blow.SPECIAL]],
-    }
+    defense_forces: Decimal, modifier: int, rules: HouseRules, *, advanced: bool
+) -> list[int]:
+    """Damage turn by turn, up to where a nation on advanced combat has its first special attack."""
+    usual, last = (Blow.ADVANCED, Blow.SPECIAL) if advanced else (Blow.ORDINARY, Blow.ORDINARY)
+    hit = {blow: damage(defense_forces, blow, modifier, rules).amount for blow in (usual, last)}
+    return [hit[usual]] * rules.special_wait + [hit[last]]

@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from board.forecasts import Forecast
 from board.referee import listed
-from jimothy.rules.damage import Blow, over_a_cycle
+from jimothy.rules.damage import over_a_cycle
 from jimothy.rules.house_rules import HouseRules
 from jimothy.rules.state import Nation
 
@@ -79,9 +79,7 @@ def _skip_cycles_in_which_none_falls(aims: list[tuple[_Fighter, _Fighter]]) -> b
 @lru_cache(maxsize=4096)
 def cycle(forces: Decimal, modifier: int, advanced: bool, rules: HouseRules) -> tuple[int, ...]:
     """A nation's damage on each turn of its repeating cycle of attacks."""
-    return tuple(
-        over_a_cycle(forces, modifier, rules)[Blow.ADVANCED if advanced else Blow.ORDINARY]
-    )
+    return tuple(over_a_cycle(forces, modifier, rules, advanced=advanced))
 
 
 def is_harmless(forces: Decimal, modifier: int, advanced: bool, rules: HouseRules) -> bool:

@@ -34,7 +34,7 @@ def declare(request: HttpRequest) -> HttpResponse:
     chosen = next(iter(asked_for or ready or own), None)
     nearest = (
         Nation.objects.exclude(owner=player)
-        .exclude(blocking.either_way(player.pk, "owner"))
+        .exclude(owner__in=blocking.either_way(player))
         .select_related("owner")
         .only(
             "name", "owner__username", "owner__is_active", "owner__status", "owner__punished_until"

@@ -11,7 +11,7 @@ from board.fights import lifecycle, log
 from board.live.watcher import Cursor, events_after
 from board.models import Case, Fight, Notification, Post, Ruling
 from board.moderation import batches
-from board.moderation.admin.threads import NewestPosts
+from board.moderation.admin.threads import PostAdmin
 from board.notifications import notify
 from board.threads import page_cache
 from board.time import now
@@ -154,11 +154,15 @@ def test_an_appeal_is_read_with_no_lock(war, tusk, officer, governor):
     assert not [each for each in queries if re.search("SAVEPOINT|FOR NO KEY", each["sql"])]
 
 
-def test_the_admin_lists_only_so_many_posts_and_says_so(thread, tusk, officer, monkeypatch):
-    for word in ("Aardvark", "Badger", "Camel"):
-        say(tusk, thread, word)
-    assert "Only the first" not in officer.get("/admin/board/post/")
-    monkeypatch.setattr(NewestPosts, "MOST", 3)
-    page = officer.get("/admin/board/post/")
-    assert "Only the first 3 are listed" in page
-    assert len(page.submit("Search", q="Aardvark").select("#result_list tbody tr")) == 1
+def test_the_admin_pages_through_posts_with_no_full_count(thread, tusk, officer, monkeypatch):
+    for word in ("Aardvark", "Badger", "Camel", "Dingo", "Eland"):
+        say(tusk, thread, f"{word} at the zoo")
+    monkeypatch.setattr(PostAdmin, "list_per_page", 2)
+    with CaptureQueriesContext(connection) as queries:
+        pages = [officer.get("/admin/board/post/").submit("Search", q="zoo")]
+    counts = [each["sql"] for each in queries if "COUNT(*)" in each["sql"]]
+    assert [" LIMIT 3)" in each for each in counts if "board_post" in each] == [True, True]
+    while pages[-1].select("[rel=next]"):
+        pages.append(pages[-1].follow("Next page"))
+    assert [len(page.select("#result_list tbody tr")) for page in pages] == [2, 2, 1]
+    assert pages[2].follow("Previous page").texts("#result_list") == pages[1].texts("#result_list")

@@ -100,6 +100,7 @@ A_PLAYER = re.compile(r"(.*\.)?(player|moderator|narrator|author|owner|by)|.*\.h
 ONLY_SHOWN = {"describe", "changes_to_sync"}  # functions that word a preview
 NOT_STORED = {
     "access",
+    "permissions",
     "admin",
     "choices",
     "demo",

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser import QUIET
+from tests.browser import FULL_BROWSER, QUIET
 from tests.browser.tabs import Tab
-from tests.hosting.originals import demo
+from tests.originals import demo
 from tests.server import Server
 
 FORGET_TAPS = """{
@@ -21,13 +21,24 @@ expect.set_options(timeout=15_000)
 
 
 @pytest.fixture(scope="package")
-def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert path, "Chromium is not on PATH"
+def launch():
+    """Starts the first of these programs that is installed."""
+
+    def first_of(*programs):
+        path = next(filter(None, map(shutil.which, programs)), None)
+        assert path, "Chromium is not on PATH"
+        return playwright.chromium.launch(executable_path=path, args=QUIET)
+
     with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
         # Playwright keeps an event loop running, which Django takes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield first_of
+
+
+@pytest.fixture(scope="package")
+def chromium(launch):
+    """The headless shell needs a third of the processor time that the full browser does."""
+    return launch("chromium-headless-shell", *FULL_BROWSER)
 
 
 @pytest.fixture(scope="module")

@@ -7,8 +7,9 @@ from hashlib import sha256
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import FULL_BROWSER
 from tests.browser.tabs import PHONE, at_war
-from tests.hosting.originals import demo
+from tests.originals import demo
 from tests.push_service import PushService
 from tests.server import Server, eventually
 
@@ -28,6 +29,13 @@ SUBSCRIBING = """
   };
   navigator.setAppBadge = async (count) => { window.badge = count; };
 """
+
+
+@pytest.fixture(scope="module")
+def chromium(launch):
+    """The headless shell shows no notifications."""
+    with launch(*FULL_BROWSER) as browser:
+        yield browser
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from broadside.demo import PASSWORD
 from tests.browser.tabs import PHONE
 from tests.browser.test_access import PHONE as SMALL
 from tests.browser.test_access import faults_on
-from tests.hosting.originals import migrated
+from tests.originals import migrated
 from tests.pictures import flat
 from tests.server import Server
 

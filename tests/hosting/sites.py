@@ -14,8 +14,7 @@ from uuid import uuid4
 import httpx
 
 from broadside.replay import replay
-from tests.hosting.originals import made_once, migrated
-from tests.postgres import program
+from tests.originals import made_by_migrations, made_once, migrate_postgresql, migrated
 from tests.server import Server, broadside, environment
 from tests.surfer import Page
 
@@ -36,16 +35,7 @@ def _seeded_sqlite(wars):
 
 @cache
 def _migrated_postgresql(cluster):
-    """Each worker has its own cluster. Only the first migrates, and the others load its dump."""
-
-    def dump(folder):
-        new = cluster.new_database()
-        broadside(folder, "migrate", DATABASE_URL=new).check_returncode()
-        subprocess.check_call([program("pg_dump"), "-f", folder / "dump.sql", new])
-
-    url, file = cluster.new_database(), made_once("postgresql", dump) / "dump.sql"
-    subprocess.check_output([program("psql"), "-v", "ON_ERROR_STOP=1", "-f", file, url])
-    return url
+    return migrate_postgresql(cluster.new_database())
 
 
 def _backup_tables(url):
@@ -54,7 +44,7 @@ def _backup_tables(url):
     def back_up(folder):
         broadside(folder, "backup", folder / "backup", DATABASE_URL=url).check_returncode()
 
-    [file] = made_once("backup-tables", back_up).glob("empty-tables-*")
+    [file] = made_by_migrations("backup-tables", back_up).glob("empty-tables-*")
     return file
 
 

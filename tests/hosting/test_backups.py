@@ -8,8 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from tests.hosting.originals import demo
 from tests.hosting.sites import Crowd, Remote, players, story
+from tests.originals import demo
 from tests.server import BROADSIDE, environment, eventually, free_port
 
 

@@ -7,8 +7,8 @@ import stat
 import httpx
 import pytest
 
-from tests.hosting.originals import demo, migrated
 from tests.hosting.sites import Remote
+from tests.originals import demo, migrated
 from tests.server import Server, broadside, free_port
 
 A_TIE_AND_AN_EDIT = """

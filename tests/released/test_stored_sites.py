@@ -5,7 +5,6 @@ import json
 import lzma
 import re
 import sqlite3
-import subprocess
 import sys
 from contextlib import closing
 from importlib import import_module
@@ -20,9 +19,9 @@ from board.fights import games
 from board.models import Ruling
 from broadside.replay import replay
 from gank.characters import feats
+from tests import postgres
 from tests.factories import fresh, rule
 from tests.moves import make_move
-from tests.postgres import program
 from tests.released import record
 from tests.released.players import Player
 from tests.server import eventually
@@ -57,8 +56,7 @@ def server(request, release, expected, site):
         site.migrated().do("restore", unpacked(release, "backup", site.folder))
     elif site.settings["DATABASE_URL"]:
         url = request.getfixturevalue("cluster").new_database(ascii_case=True)
-        dump = unpacked(release, "postgresql.sql", site.folder)
-        subprocess.check_output([program("psql"), "-v", "ON_ERROR_STOP=1", "-f", dump, url])
+        postgres.load(unpacked(release, "postgresql.sql", site.folder), url)
         site.settings |= {"DATABASE_URL": url, "BROADSIDE_SECRET_KEY": expected["secret_key"]}
     else:
         unpacked(release, "broadside.sqlite3", site.folder)

@@ -99,8 +99,14 @@ def _fight_in(thread: Thread) -> Fight | None:
     """As its game's own model. It is cached, since `log` raises a version with every change."""
     if not thread.fight_game:
         return None
+    game = games.get(thread.fight_game)
+
+    def load() -> Fight:
+        fight: Fight = game.model._default_manager.get(pk=thread.pk)
+        game.pages.preload(fight)
+        return fight
+
     key = f"fight:{thread.pk}:{thread.version}:{thread.cache_version}"
-    load = partial(games.get(thread.fight_game).model._default_manager.get, pk=thread.pk)
     thread.fight = fight = cast(Fight, caches["template_fragments"].get_or_set(key, load, 60))
     return fight
 

@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.views.main import PAGE_VAR
 from django.core.paginator import Paginator
 from django.db import models
 from django.db.models import Q, QuerySet, When
@@ -11,7 +12,7 @@ from django.utils.functional import cached_property
 from django.utils.text import smart_split
 
 from accounts.models import User
-from board.forms.fields import LineField
+from board.forms.fields import LineField, whole_number
 from board.models import Forum, Post, Thread
 from board.moderation import post_rulings, thread_rulings
 from board.moderation.admin.fights import ThreadTool
@@ -130,25 +131,31 @@ class ThreadAdmin(ToolAdmin):
 
 
 class NewestPosts(Paginator[Post]):
-    """Counting every post that a moderator may read would take longer as the site grew."""
+    """Counts only as far as the next page, since counting every post takes longer as they grow."""
 
-    MOST = 500
+    page_asked_for = 1
 
     @cached_property
     def count(self) -> int:
         rows: Any = self.object_list
-        return int(rows.values("pk")[: self.MOST].count())
+        return int(rows.values("pk")[: self.page_asked_for * self.per_page + 1].count())
 
 
 @admin.register(Post)
 class PostAdmin(ToolAdmin):
-    paginator = NewestPosts
+    list_max_show_all = 0
+    actions_selection_counter = False  # it would offer to select "all 26"
     list_display = ["__str__", "author", "kind", "hidden", "created_at"]
     fields = ["thread", "author", "written", "hidden", "created_at"]
     list_filter = ["hidden", "kind"]
     list_select_related = ["thread", "author"]
     search_fields = ["text", "author__username"]
     ordering = ["-pk"]
+
+    def get_paginator(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Paginator[Post]:
+        paginator = NewestPosts(*args, **kwargs)
+        paginator.page_asked_for = max(whole_number(request.GET.get(PAGE_VAR)), 1)
+        return paginator
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Post], search_term: str

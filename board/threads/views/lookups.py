@@ -22,7 +22,8 @@ JOINED = ", ".join(
     for name in names
 )
 WITH_MARKER = f"""
-    SELECT board_thread.*, board_fight.game AS fight_game, {JOINED},
+    SELECT board_thread.*, {JOINED},
+        (SELECT game FROM board_fight WHERE thread_id = board_thread.id) AS fight_game,
         EXISTS (SELECT 1 FROM board_fighttask WHERE player_id = %(reader)s) AS reader_has_tasks,
         EXISTS (
             SELECT 1 FROM board_notification
@@ -30,7 +31,6 @@ WITH_MARKER = f"""
         ) AS may_have_unread_notifications
     FROM board_thread
     JOIN board_forum ON board_forum.id = board_thread.forum_id
-    LEFT JOIN board_fight ON board_fight.thread_id = board_thread.id
     LEFT JOIN board_readmarker
         ON board_readmarker.thread_id = board_thread.id AND player_id = %(reader)s
     WHERE board_thread.id = %(thread)s

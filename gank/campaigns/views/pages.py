@@ -1,7 +1,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -9,6 +8,7 @@ from django.views.decorators.http import require_safe
 
 from board import access
 from board.models import Fight, Thread
+from board.pagination import page_of
 from board.threads import unread
 from gank.campaigns import membership, tasks
 from gank.campaigns.forms.campaign import StartForm
@@ -34,7 +34,7 @@ def campaigns(request: HttpRequest) -> HttpResponse:
     context = {
         "form": StartForm(),
         "own": unread.mark_forums(own, request.user),
-        "page": Paginator(calling_first, LISTED).get_page(request.GET.get("page")),
+        "page": page_of(calling_first, LISTED, request.GET.get("page")),
         "asked": set(
             Candidate.objects.filter(player=me, is_invited=False).values_list("campaign", flat=True)
         ),
@@ -51,7 +51,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     talk = list(threads.filter(scene=None, fight=None)[:LISTED])
     unread.mark([*current, *talk], reader)
     unread.mark_forums([campaign], reader)
-    closed = campaign.scenes.filter(thread__in=threads, recap__isnull=False).order_by("-recap")
+    closed = campaign.scenes.filter(thread__hidden=False, recap__isnull=False).order_by("-recap")
     living = campaign.characters.active().select_related("owner").only(*LISTED_FIELDS)
     sheets = list(access.readable(reader, living.exclude(approval=Character.Approval.AWAY)))
     takes_part = reader.pk in campaign.members_by_id and not campaign.is_ended

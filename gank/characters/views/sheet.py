@@ -1,20 +1,20 @@
 from dataclasses import replace
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db.models import Func, OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from accounts import site_settings
-from accounts.models import User
+from accounts.models import User, with_owners
 from board import access, permissions, site_cache
 from board.embeds.frames import ANY_ORIGIN, Embed, frame_html, framed
 from board.fights import games
 from board.images import default_avatars
 from board.models.fights import seats_listed
 from board.moderation import rulings
+from board.pagination import page_of
 from board.referee import figure, why_refused
 from gank.campaigns import party
 from gank.catalogue import entries
@@ -27,11 +27,12 @@ from gank.rules.fighter import Fighter
 LINES_PER_PAGE = 20
 MOST_OF_THE_BUILD = 60  # lines; each rebuild adds more
 RECENT_FIGHTS = 10
+CHARACTERS = with_owners(Character.objects.prefetch_related("swag", "alterations"))
 
 
 def find_character(pk: int, reader: access.Reader = None) -> Character:
-    rows = access.readable(reader, Character.objects.select_related("owner"))
-    return get_object_or_404(rows.prefetch_related("swag", "alterations"), pk=pk)
+    rows = access.readable(reader, CHARACTERS)
+    return get_object_or_404(rows, pk=pk)
 
 
 @require_safe
@@ -55,9 +56,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         context["proposals"] = character.proposals.all()
     feats = access.readable(request.user, character.feats.all(), "encounter")
     seats = access.readable(request.user, seats_listed(character.seats.all(), "character"))
-    page = Paginator(ledger.filter(of_the_build=False), LINES_PER_PAGE).get_page(
-        request.GET.get("page")
-    )
+    page = page_of(ledger.filter(of_the_build=False), LINES_PER_PAGE, request.GET.get("page"))
     build = () if page.has_next() else ledger.filter(of_the_build=True)[:MOST_OF_THE_BUILD]
     context |= {
         "embed": is_public and sheet_embed(character),

@@ -6,13 +6,12 @@ from functools import partial
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.models import moderators, signed_in
+from accounts.models import moderators, signed_in, with_owners
 from board import access
 from board.charts import line_chart, sample
 from board.forms.confirmation import Question
@@ -20,6 +19,7 @@ from board.forms.pages import confirmed_press
 from board.models import Seat
 from board.models.fights import seats_listed
 from board.moderation import rulings
+from board.pagination import page_of
 from board.referee import Refusal
 from jimothy.embeds import stat_block
 from jimothy.embeds.views import nation_embed
@@ -34,6 +34,7 @@ from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 from jimothy.wars import matchmaking, stakes
 
 WARS_PER_PAGE = LINES_PER_PAGE = 20
+NATIONS = with_owners(Nation.objects.select_related("region").order_by())
 DEBTS = (
     Belligerent.objects.exclude(debt="")
     .select_related("fight__war", "fight__thread")
@@ -43,7 +44,7 @@ DEBTS = (
 
 @require_safe
 def nation(request: HttpRequest, slug: str) -> HttpResponse:
-    nation = Nation.objects.select_related("owner", "region").filter(slug=slug.lower()).first()
+    nation = next(iter(NATIONS.filter(slug=slug.lower())), None)
     if nation is None:
         return unknown(request, "nation", slug)
     seats = access.readable(request.user, seats_listed(nation.seats.all(), "nation"))
@@ -55,8 +56,8 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
     context: dict[str, Any] = {
         "nation": nation,
         "obstacle": eligibility.obstacle(nation, rules),
-        "page": Paginator(seats, WARS_PER_PAGE).get_page(request.GET.get("page")),
-        "ledger": Paginator(lines, LINES_PER_PAGE).get_page(request.GET.get("ledger")),
+        "page": page_of(seats, WARS_PER_PAGE, request.GET.get("page")),
+        "ledger": page_of(lines, LINES_PER_PAGE, request.GET.get("ledger")),
         "chart": line_chart({"Level": drawn}, "Level", "change"),
         "debts": access.readable(request.user, _debts(nation, request.user.pk)),
         "embed": nation_embed(nation),
@@ -94,8 +95,9 @@ def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
         "moderators": moderators(),
     }
     if nation.defense_forces is not None:
-        cycle = over_a_cycle(nation.defense_forces, nation.modifier, rules.figures)
-        options["cycle"] = {blow: (hits, sum(hits)) for blow, hits in cycle.items()}
+        cycle = partial(over_a_cycle, nation.defense_forces, nation.modifier, rules.figures)
+        both = {"ordinary": cycle(advanced=False), "advanced": cycle(advanced=True)}
+        options["cycle"] = {name: (hits, sum(hits)) for name, hits in both.items()}
     with suppress(Refusal):
         options["other_choice"] = ledger.other_choice(nation)
     return options

@@ -14,6 +14,8 @@ def for_player(war: War, player: User, data: QueryDict) -> list[Choice]:
     seats = [each for each in war.belligerents if each.player_id == player.pk]
     choices: list[Choice] = []
     for seat in sorted(seats, key=lambda seat: not seat.task_code):
+        if war.is_open:
+            seat.load_nation()
         if war.status == Fight.Status.PROPOSED:
             choices += (kind(war, seat, data) for kind in proposing.for_seat(war, seat))
         elif war.status == Fight.Status.RUNNING:
