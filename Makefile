@@ -3,17 +3,11 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 PYTEST := $(BIN)/pytest --maxprocesses 4
 NEED_SERVERS := tests/browser tests/hosting tests/released
-# These hardly use a database.
-SAME_ON_POSTGRESQL := tests/gank/rules tests/jimothy/rules tests/gank/catalogue/test_balance.py \
-	tests/board/markup tests/board/images/test_resize.py tests/board/tournaments/test_pairing.py \
-	tests/jimothy/rmb/test_reader.py tests/jimothy/rmb/test_audit.py tests/jimothy/rmb/test_whole_wars.py \
-	tests/jimothy/laboratory/test_statistics.py tests/jimothy/laboratory/test_refighting.py \
-	tests/broadside/test_replay.py tests/jimothy/rmb/test_audit_command.py
 
 # Every worker and every server that a test starts would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-all test-containers check bench measure faults
+.PHONY: run test test-all test-installed test-containers check bench measure faults
 
 run: .venv/.installed
 	$(BIN)/broadside serve --demo $(ARGS)
@@ -24,7 +18,10 @@ test: .venv/.installed-dev
 # The server tests often wait, so one more worker than there are cores keeps them busy.
 test-all: test
 	$(PYTEST) --numprocesses $$(($$(nproc) + 1)) --dist loadfile $(NEED_SERVERS)
-	$(BIN)/python -m tests.postgres $(MAKE) test ARGS="$(addprefix --ignore ,$(SAME_ON_POSTGRESQL))"
+	$(BIN)/python -m tests.postgres $(MAKE) test ARGS=$(if $(LONG_TESTS),,--each-statement-once)
+
+test-installed: .venv/.installed-dev
+	$(BIN)/python -m tests.installed
 
 # As root, with COMPOSE set if that is not `docker compose`. The tests get an empty network.
 test-containers: .venv/.installed-dev

@@ -23,22 +23,24 @@ NUMBERS = count()
 
 
 def measure(site: Site) -> Iterator[Row]:
-    slower, larger = worst_post(site)
-    yield at_most("the worst post's time, against prose", "", slower, 5)
+    (slower, text), larger = worst_post(site)
+    yield at_most(
+        "the worst post's time, against prose", f"{text[:60]!a}…{text[-12:]!a}", slower, 5
+    )
     yield at_most("the worst post's bytes, against prose", "", larger, 8)
     for kind, peak in memory_for_pictures(site):
         yield Row(f"four of the largest {kind}, MB", f"{peak:.0f}", "under 500", peak < 500)
 
 
-def worst_post(site: Site) -> tuple[float, float]:
-    """Its time and its bytes, each as a multiple of prose's, as a preview or a post."""
+def worst_post(site: Site) -> tuple[tuple[float, str], float]:
+    """The slowest one's time and text, and the largest one's bytes, as multiples of prose's."""
     worst = site.ask("worst_posts")
     texts = [" ".join(map(prose, range(50)))[: len(worst[0])], *worst]
     thread = site.reader().post("/forums/talk/new/", {"title": "Costs", "text": "Here."})
-    ratios = []
+    ratios: list[tuple[float, str]] = []
     for path in ("/preview/", thread):
         plain, *others = pages.milliseconds([_sending(site, path, text) for text in texts], 16)
-        ratios.append(max(others) / plain)
+        ratios += zip((each / plain for each in others), worst, strict=True)
     plain, *others = (
         len(site.reader().send("/preview/", _form("/preview/", text))) for text in texts
     )

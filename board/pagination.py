@@ -6,7 +6,7 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 
 
-def page_of(rows: QuerySet[Any, Any], per_page: int, number: str | None) -> Page[Any]:
+def paginate(rows: QuerySet[Any, Any], per_page: int, number: str | None) -> Page[Any]:
     """As `Paginator.get_page`. A list that fits on one page needs no query to count it."""
     paginator = Paginator(rows, per_page)
     if number:

@@ -121,7 +121,7 @@ class Pages(interfaces.Pages[War]):
     shared = staticmethod(stat_block.for_rmb)
 
     def preload(self, fight: War) -> None:
-        """Nations change with no post. Once a war has started, a page needs only the reader's."""
+        """Nations change with no post. Once a war has started, most pages need one at most."""
         if fight.state:
             fight.load_seats_without_nations()
 
@@ -163,7 +163,7 @@ class Orders(interfaces.Orders[War]):
 
     def look_up(self, fight: War, name: str, *, moving: bool) -> None:
         if fighting.is_on_turn(fight, name):
-            (seat := fight.belligerent(name)).load_nation()
+            fight.load_nations([seat := fight.belligerent(name)])
             forces.bring_up_to_date(seat.nation, fight, attacking=moving)
 
 

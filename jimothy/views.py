@@ -10,7 +10,7 @@ from board import access
 from board.fights import previews
 from board.matchmaking import challenges
 from board.models import Fight, Thread
-from board.pagination import page_of
+from board.pagination import paginate
 from jimothy.laboratory import adopt_rules
 from jimothy.models import HouseRulesVersion, Nation, Region
 from jimothy.rules.damage import Blow, damage
@@ -27,7 +27,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
     wars = threads.filter(fight__game="jimothy", fight__status__in=Fight.OPEN)
     embassies = Region.objects.filter(embassy=Region.Embassy.OPEN)
     context: dict[str, object] = {
-        "page": page_of(wars, WARS_PER_PAGE, request.GET.get("page")),
+        "page": paginate(wars, WARS_PER_PAGE, request.GET.get("page")),
         "ladder": Nation.objects.ladder()[:LOBBY_LADDER],
         "regions": Region.objects.filter(is_home=True) | embassies,
         "own": request.user.nations.all() if isinstance(request.user, User) else [],

@@ -4,7 +4,9 @@ import gc
 import os
 from copy import copy
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
+from sys import modules
 from urllib.parse import urlsplit
 
 import psycopg
@@ -19,12 +21,15 @@ from board import scheduler, site_cache, stored_tasks
 from board.fights.interfaces import Task
 from board.inbox.tasks import PlayerTasks
 from board.threads import page_cache
+from broadside.server.frame_stack import in_one_block
 from jimothy.regions import services as regions
 from tests import originals
 from tests.factories import NationFactory, declare, make_character, open_encounter, player
 from tests.moves import make_move
 from tests.peers import MailServer, Webhook
 from tests.surfer import Surfer
+
+pytest_plugins = ["tests.statements"]
 
 settings.register_profile(
     "seeded",
@@ -41,6 +46,15 @@ def pytest_collection_finish():
     """The garbage collector need not keep scanning all that has been loaded."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtestloop(session):
+    """The usual loop, in one block of the frame stack, which saves a tenth of the time."""
+    plugins = session.config.pluginmanager
+    done = [modules[__name__], plugins.get_plugin("terminalreporter")]
+    usual = plugins.subset_hook_caller("pytest_runtestloop", done)
+    return in_one_block(partial(usual, session=session))
 
 
 def pytest_collection_modifyitems(items):

@@ -1,6 +1,6 @@
 """Installs the project away from the checkout, from a wheel and from git, and uses it there.
 
-Run as `python -m tests.installed`. It is apart from the suite because it needs a package index.
+Run by `make test-installed`. It is apart from the suite because it needs a package index.
 """
 
 import re

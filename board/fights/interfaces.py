@@ -218,7 +218,7 @@ class Pages(ABC, Generic[M]):
         """Each fighter's health, by name, for the chart."""
 
     def preload(self, fight: M, /) -> None:
-        """Loads what pages cache with the fight. Every change to it raises a thread's version."""
+        """Loads rows to be cached with the fight. Changing one must raise the thread's version."""
         return
 
     def hidden_from(self, fight: M, reader: Reader, /) -> Collection[str]:

@@ -3,7 +3,7 @@ from typing import Any
 from django.forms.renderers import TemplatesSetting
 from django.template.loader import get_template
 
-WIDGETS = "django/forms/widgets/"
+WIDGETS, LABEL = "django/forms/widgets/", "django/forms/label.html"
 # Django's templates for these include others, for each input and each option, which is slow.
 REPLACED = {
     f"{WIDGETS}select.html": "forms/select.jinja",
@@ -19,6 +19,6 @@ class Renderer(TemplatesSetting):
     field_template_name = "forms/field.jinja"
 
     def get_template(self, template_name: str) -> Any:
-        is_jinja = template_name.startswith(WIDGETS) or template_name.endswith(".jinja")
+        is_jinja = template_name.startswith((WIDGETS, LABEL)) or template_name.endswith(".jinja")
         name = REPLACED.get(template_name, template_name)
         return get_template(name, using="jinja2" if is_jinja else "django")

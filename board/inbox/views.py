@@ -24,7 +24,7 @@ from board.inbox import groups
 from board.models import Notification, Thread
 from board.notifications import devices
 from board.notifications.notify import UNSUBSCRIBE
-from board.pagination import page_of
+from board.pagination import paginate
 from board.threads import read_markers, unread
 
 NOTIFICATIONS_SHOWN = 40
@@ -45,7 +45,7 @@ def _inbox(request: HttpRequest) -> HttpResponse:
     rows = groups.newest_first(player)
     if thread_id := whole_number(request.GET.get("thread")):  # that thread's, one by one
         rows = player.notifications.filter(thread=thread_id).values(latest=F("pk"), size=Value(1))
-    page = page_of(rows, NOTIFICATIONS_SHOWN, request.GET.get("page"))
+    page = paginate(rows, NOTIFICATIONS_SHOWN, request.GET.get("page"))
     shown = groups.load(player, page)
     if player.has_unread_notifications:
         read_markers.mark_notifications_read(player, groups.shown_in(shown))

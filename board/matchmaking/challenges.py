@@ -1,7 +1,6 @@
 """Posting, taking, withdrawing and expiring open challenges."""
 
 from collections.abc import Iterable
-from copy import copy
 from typing import Any
 
 from django.db import transaction
@@ -28,17 +27,21 @@ def still_open() -> QuerySet[Challenge]:
 
 
 def waiting(game: str, reader: access.Reader) -> list[tuple[Challenge, Any]]:
-    """The newest open challenges with their sheets, except sheets that cannot fight now."""
+    """The newest open challenges with their sheets, except sheets that cannot fight now.
+
+    The sheets are cached, and are good only for their names.
+    """
 
     def newest() -> list[tuple[Challenge, Any]]:
-        found = with_sheets(game, still_open().filter(game=game).reverse()[: 2 * MOST_LISTED])
+        enough = 2 * MOST_LISTED  # a reader may have blocked some
+        found = with_sheets(game, still_open().filter(game=game).reverse()[:enough])
         able = matchmakers.every()[game].able_to_fight([sheet for _, sheet in found])
         return [(it, sheet) for it, sheet in found if sheet in able]
 
     offered = site_cache.cached(("challenges", game), newest)
     avoided = blocking.either_way(reader) if offered and isinstance(reader, User) else ()
     shown = [pair for pair in offered if pair[0].player_id not in avoided]
-    return [(it, copy(sheet)) for it, sheet in shown if it.lapses_at > now()][:MOST_LISTED]
+    return [(it, sheet) for it, sheet in shown if it.lapses_at > now()][:MOST_LISTED]
 
 
 def with_sheets(game: str, challenges: Iterable[Challenge]) -> list[tuple[Challenge, Any]]:
@@ -130,6 +133,7 @@ def withdraw_for(game: str, sheet_ids: Iterable[int], why: str) -> None:
         notify([challenge.player], Notification.Kind.NEWS, words, challenge.get_absolute_url())
 
 
+@transaction.atomic
 def _mark_withdrawn(challenge: Challenge) -> None:
     still_open().filter(pk=challenge.pk).update(status=Challenge.Status.WITHDRAWN)
     site_cache.expire()

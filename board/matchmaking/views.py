@@ -79,10 +79,13 @@ def find(request: HttpRequest, game: str) -> HttpResponse:
 
 def _offers(matchmaker: Matchmaker[Any], sheet: Any) -> dict[str, Any]:
     """The suggested opponents. Close ones with an open challenge are listed separately."""
-    waiting = challenges.waiting(matchmaker.slug, sheet.owner)
-    others = [(it, theirs) for it, theirs in waiting if it.player_id != sheet.owner_id]
-    enemies = matchmaker.enemies(sheet) if others else {}
-    others = [(it, theirs) for it, theirs in others if theirs.pk not in enemies]
+    waiting = [it for it, _ in challenges.waiting(matchmaker.slug, sheet.owner)]
+    waiting = [it for it in waiting if it.player_id != sheet.owner_id]
+    enemies = matchmaker.enemies(sheet) if waiting else {}
+    current = matchmaker.model._default_manager.in_bulk(
+        {it.sheet_id for it in waiting} - {*enemies}
+    )
+    others = [(it, current[it.sheet_id]) for it in waiting if it.sheet_id in current]
     sheets = [*(theirs for _, theirs in others), *opponents.nearest(matchmaker, sheet)]
     rated = matchmaker.forecast_against(sheet, sheets)
     close = [(it, how) for (it, _), how in zip(others, rated, strict=False) if how.is_close]

@@ -8,6 +8,7 @@ from operator import or_
 from django.db import connection
 from django.db.models import BooleanField, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.expressions import RawSQL
+from django.db.models.lookups import IsNull
 
 from accounts.models import User
 from board import access, blocking, personas, site_cache
@@ -63,10 +64,12 @@ def find_posts(
     if not wanted:
         return []
     words = terms.index_query(connection.vendor, wanted)
-    rows = SearchRow.objects.filter(
-        RawSQL(MATCHES[connection.vendor], [words], BooleanField()),
-        Exists(access.readable(reader, post)),
-    )
+    rows = SearchRow.objects.filter(RawSQL(MATCHES[connection.vendor], [words], BooleanField()))
+    shown = access.readable(reader, post)
+    if skip or within:
+        rows = rows.filter(Exists(shown))
+    else:  # given EXISTS, PostgreSQL may check every post for the few that have a rare word
+        rows = rows.filter(IsNull(Subquery(shown.order_by().values("pk")), False))
     found = _newest(rows, skip, count)
     posts = Post.objects.filter(pk__in=found).select_related("thread", "author", "seat")
     return list(posts.order_by("-pk"))

@@ -6,6 +6,8 @@ from contextvars import copy_context
 from typing import Any
 from wsgiref.types import WSGIApplication
 
+from broadside.server.frame_stack import in_one_block
+
 BYTES_A_STEP = 256 * 1024
 SECONDS_A_STEP = 0.01
 
@@ -26,7 +28,7 @@ class Reply:
         """The first runs the view. For most replies it is also the last."""
         start = time.thread_time()
         try:
-            return self._context.run(self._read)
+            return self._context.run(in_one_block, self._read)
         finally:
             self.seconds = time.thread_time() - start
 

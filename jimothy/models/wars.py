@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
@@ -35,6 +36,15 @@ class War(Fight):
         self.belligerents = self._seats_among(WITH_ORDERS)
         for seat in self.belligerents:
             seat.lacks_nation = True
+
+    def load_nations(self, seats: Iterable["Belligerent"]) -> None:
+        """For seats that lack theirs. It is SQL because each of a player's pages runs it."""
+        if lacking := [seat for seat in seats if seat.lacks_nation]:
+            query = f"SELECT * FROM jimothy_nation WHERE id IN ({','.join(['%s'] * len(lacking))})"
+            found = Nation.with_practice.raw(query, [seat.nation_id for seat in lacking])
+            by_id = {nation.pk: nation for nation in found}
+            for seat in lacking:
+                seat.nation, seat.lacks_nation = by_id[seat.nation_id], False
 
     def _seats_among(self, rows: models.QuerySet["Belligerent"]) -> list["Belligerent"]:
         return sorted(rows.filter(fight=self.pk), key=attrgetter("pk"))
@@ -115,13 +125,6 @@ class Belligerent(Seat):
             "sheet_url": nation.get_absolute_url(),
             "picture_id": nation.picture_id,
         }
-
-    def load_nation(self) -> None:
-        """For a seat that was cached without it. A player's every page of a war runs this."""
-        if self.lacks_nation:
-            self.lacks_nation = False
-            query = "SELECT * FROM jimothy_nation WHERE id = %s"
-            [self.nation] = Nation.with_practice.raw(query, [self.nation_id])
 
     @property
     def frozen(self) -> rules.Nation:

@@ -15,7 +15,7 @@ from board import access, site_cache
 from board.forms.fields import ProseField
 from board.forms.pages import form_page, posted
 from board.models import Fight
-from board.pagination import page_of
+from board.pagination import paginate
 from board.time import now
 from jimothy.embeds import ladder as embed_ladder
 from jimothy.embeds.views import region_embed
@@ -41,7 +41,7 @@ def region(request: HttpRequest, slug: str) -> HttpResponse:
     player = request.user if isinstance(request.user, User) else None
     context = {
         "region": region,
-        "page": page_of(ladder, LADDER_PAGE, request.GET.get("page")),
+        "page": paginate(ladder, LADDER_PAGE, request.GET.get("page")),
         "moderators": moderators() if region.is_home else [],
         "has_a_nation": bool(player and player.nations.exists()),
         "embed": region_embed(region),

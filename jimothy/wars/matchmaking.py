@@ -47,6 +47,7 @@ def harmless_in(war: War) -> list[str]:
 
 def of_a_war(war: War) -> Forecast | None:
     """The forecast of a proposed war. None if any nation has no Defense Forces."""
+    war.load_nations(war.belligerents)
     forces = {each.name: each.nation.defense_forces for each in war.belligerents}
     known = {name: figure for name, figure in forces.items() if figure is not None}
     if known != forces:

@@ -18,10 +18,11 @@ from board.time import now
 from broadside.pages.delete_account import delete_account
 from gank.rules import moves
 from gank.rules.character import State
-from jimothy.models import LevelChange
-from tests.factories import fresh, rule
+from jimothy.models import LevelChange, Nation
+from tests.factories import NationFactory, declare, fresh, player, rule
 from tests.moves import make_move
 from tests.posts import say
+from tests.surfer import Surfer
 
 
 def test_a_long_run_of_forced_passes_is_left_to_the_scheduler(wait, encounter, grenadia):
@@ -166,3 +167,21 @@ def test_the_admin_pages_through_posts_with_no_full_count(thread, tusk, officer,
         pages.append(pages[-1].follow("Next page"))
     assert [len(page.select("#result_list tbody tr")) for page in pages] == [2, 2, 1]
     assert pages[2].follow("Previous page").texts("#result_list") == pages[1].texts("#result_list")
+
+
+def test_a_wars_page_loads_its_nations_afresh_and_together(tusk, tusk_reach):
+    enemies = [NationFactory(owner=player(f"enemy{n}").user) for n in range(3)]
+    war = declare(tusk_reach, *enemies)
+    for nation in enemies:
+        make_move(Surfer(nation.owner), war, "Accept the war")
+    make_move(tusk, war, "Attack")
+    (reader := Surfer(enemies[0].owner)).get(war)
+    Nation.objects.filter(pk=enemies[0].pk).update(defense_forces=12345)
+    with CaptureQueriesContext(connection) as queries:
+        page = reader.get(war)
+    typed = {each.value.replace(",", "") for each in page.select("[name$=defense_forces]")}
+    assert typed == {"12345"}
+    loads = [
+        it for it in queries if re.search(r'\* FROM jimothy_nation|"defense_forces', it["sql"])
+    ]
+    assert len(loads) == 2  # the reader's nation, and the others for a forecast

@@ -43,7 +43,8 @@ def chromium(launch):
 
 @pytest.fixture(scope="module")
 def site(chromium, tmp_path_factory):
-    with Server(demo(tmp_path_factory.mktemp("site")), "--demo") as server:
+    folder = demo(tmp_path_factory.mktemp("site"))
+    with Server(folder, "--demo", DJANGO_SETTINGS_MODULE="tests.browser.settings") as server:
         yield server
     assert "Traceback" not in server.output
 

@@ -43,3 +43,17 @@ def test_a_finishing_blow_is_disputed_undone_appealed_and_restored(new_tab):
     rule(governor, "Appeal by tusk", "Overturn the ruling", "I have checked the figure.")
     brine.sees("Victory for Tusk Reach", "#panel")
     stat_block_reads("2", "25", "+0")
+
+
+def test_posts_are_ticked_and_a_catalogue_entry_is_picked_by_name(new_tab):
+    tab = new_tab().sign_in("officer").go("/admin/board/post/")
+    tab.follow("Next page")
+    tab.page.locator(".action-select").first.check()
+    tab.sees("1 of 25 selected", ".action-counter")
+
+    tab.go("/admin/gank/catalogueentry/").page.locator("#result_list tbody a").first.click()
+    form = tab.page.url
+    tab.page.locator(".field-requires .select2-search__field").fill("pango")
+    tab.page.locator(".select2-results__option", has_text="Pangolin").click()
+    tab.press("Save")
+    tab.go(form).sees("Pangolin", ".field-requires .select2-selection")

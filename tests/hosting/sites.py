@@ -38,10 +38,9 @@ def _migrated_postgresql(cluster):
     return migrate_postgresql(cluster.new_database())
 
 
-def _backup_tables(url):
-    """What a site's first backup leaves in its folder, to make the next ones quick."""
-
+def _backup_tables(cluster):
     def back_up(folder):
+        url = _seeded_postgresql(cluster, 1)[1]
         broadside(folder, "backup", folder / "backup", DATABASE_URL=url).check_returncode()
 
     [file] = made_by_migrations("backup-tables", back_up).glob("empty-tables-*")
@@ -76,12 +75,16 @@ class Site:
         if self.cluster:
             original, url = _seeded_postgresql(self.cluster, wars)
             self.settings["DATABASE_URL"] = self.cluster.new_database(copy_of=url)
-            shutil.copy(_backup_tables(self.settings["DATABASE_URL"]), self.folder)
+            self.keep_backup_tables()
         else:
             original = _seeded_sqlite(wars)
         shutil.copytree(original, self.folder, dirs_exist_ok=True)
         self.wars = json.loads((original / "wars.json").read_text())
         return self
+
+    def keep_backup_tables(self):
+        """As its first backup would, which runs every migration."""
+        shutil.copy(_backup_tables(self.cluster), self.folder)
 
     def server(self, *flags, **settings):
         return Server(self.folder, *flags, **self.settings | settings)

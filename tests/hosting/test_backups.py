@@ -63,6 +63,7 @@ def test_the_demo_moves_from_sqlite_to_postgresql_and_back(new_site, tmp_path):
     first, second, third = map(new_site, ["sqlite", "postgresql", "sqlite"])
     demo(first.folder)
     third.migrated()  # the second stays empty, as a new server's would be
+    second.keep_backup_tables()
     with first.server("--demo") as server:
         hits = Remote(server.url).get("/search/?q=the+tide").texts("#results a")
     for source, target in ((first, second), (second, third)):

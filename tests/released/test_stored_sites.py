@@ -24,6 +24,7 @@ from tests.factories import fresh, rule
 from tests.moves import make_move
 from tests.released import record
 from tests.released.players import Player
+from tests.seeds import LONG
 from tests.server import eventually
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/expected.json"))
@@ -50,7 +51,7 @@ def expected(release):
     return json.loads((release / "expected.json").read_text())
 
 
-@pytest.fixture(params=["database", "backup"])
+@pytest.fixture
 def server(request, release, expected, site):
     if request.param == "backup":
         site.migrated().do("restore", unpacked(release, "backup", site.folder))
@@ -150,6 +151,15 @@ def fight_on(url, *players):
     return result(players[0], url)
 
 
+def ways_to_open():
+    """Restoring upgrades a backup alike for both databases, so the quick run takes them in turn."""
+    for number, release in enumerate(RELEASES):
+        for place, database in enumerate(["sqlite", "postgresql"]):
+            for kind in ["database", "backup"] if LONG or number % 2 == place else ["database"]:
+                yield pytest.param(kind, release, database, id=f"{kind}-{release.name}-{database}")
+
+
+@pytest.mark.parametrize(("server", "release", "site"), list(ways_to_open()), indirect=True)
 def test_it_opens_whole_and_its_fights_can_be_finished(server, expected):
     assert_unchanged(Player(server, expected["sessions"]["governor"]), expected)
     if "prose" in expected:

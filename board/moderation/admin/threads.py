@@ -2,7 +2,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.contrib.admin.views.main import PAGE_VAR
 from django.core.paginator import Paginator
 from django.db import models
 from django.db.models import Q, QuerySet, When
@@ -144,7 +143,6 @@ class NewestPosts(Paginator[Post]):
 @admin.register(Post)
 class PostAdmin(ToolAdmin):
     list_max_show_all = 0
-    actions_selection_counter = False  # it would offer to select "all 26"
     list_display = ["__str__", "author", "kind", "hidden", "created_at"]
     fields = ["thread", "author", "written", "hidden", "created_at"]
     list_filter = ["hidden", "kind"]
@@ -154,7 +152,7 @@ class PostAdmin(ToolAdmin):
 
     def get_paginator(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Paginator[Post]:
         paginator = NewestPosts(*args, **kwargs)
-        paginator.page_asked_for = max(whole_number(request.GET.get(PAGE_VAR)), 1)
+        paginator.page_asked_for = max(whole_number(request.GET.get("p")), 1)
         return paginator
 
     def get_search_results(

@@ -15,7 +15,7 @@ from board.forms.fields import whole_number
 from board.forms.pages import button_press, confirmed_press, form_page, posted
 from board.matchmaking import matchmakers
 from board.models import Entrant, Fight, Forum, Heartbeat, Season, Tournament
-from board.pagination import page_of
+from board.pagination import paginate
 from board.referee import Refusal
 from board.time import now
 from board.tournaments import display, rounds, services
@@ -32,7 +32,7 @@ STEPS_AT_THE_START = 3
 def listing(request: HttpRequest) -> HttpResponse:
     rows = access.readable(request.user, Tournament.objects.select_related("forum"))
     context = {
-        "page": page_of(rows, PER_PAGE, request.GET.get("page")),
+        "page": paginate(rows, PER_PAGE, request.GET.get("page")),
         "seasons": Season.objects.all(),
         "lobbies": Forum.objects.filter(game__in=matchmakers.every(), has_members=False),
     }

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from board import access
 from board.models import Fight, Thread
-from board.pagination import page_of
+from board.pagination import paginate
 from board.threads import unread
 from gank.campaigns import membership, tasks
 from gank.campaigns.forms.campaign import StartForm
@@ -34,7 +34,7 @@ def campaigns(request: HttpRequest) -> HttpResponse:
     context = {
         "form": StartForm(),
         "own": unread.mark_forums(own, request.user),
-        "page": page_of(calling_first, LISTED, request.GET.get("page")),
+        "page": paginate(calling_first, LISTED, request.GET.get("page")),
         "asked": set(
             Candidate.objects.filter(player=me, is_invited=False).values_list("campaign", flat=True)
         ),

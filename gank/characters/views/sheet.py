@@ -14,7 +14,7 @@ from board.fights import games
 from board.images import default_avatars
 from board.models.fights import seats_listed
 from board.moderation import rulings
-from board.pagination import page_of
+from board.pagination import paginate
 from board.referee import figure, why_refused
 from gank.campaigns import party
 from gank.catalogue import entries
@@ -56,7 +56,7 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
         context["proposals"] = character.proposals.all()
     feats = access.readable(request.user, character.feats.all(), "encounter")
     seats = access.readable(request.user, seats_listed(character.seats.all(), "character"))
-    page = page_of(ledger.filter(of_the_build=False), LINES_PER_PAGE, request.GET.get("page"))
+    page = paginate(ledger.filter(of_the_build=False), LINES_PER_PAGE, request.GET.get("page"))
     build = () if page.has_next() else ledger.filter(of_the_build=True)[:MOST_OF_THE_BUILD]
     context |= {
         "embed": is_public and sheet_embed(character),

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -19,7 +20,7 @@ from board.forms.pages import confirmed_press
 from board.models import Seat
 from board.models.fights import seats_listed
 from board.moderation import rulings
-from board.pagination import page_of
+from board.pagination import paginate
 from board.referee import Refusal
 from jimothy.embeds import stat_block
 from jimothy.embeds.views import nation_embed
@@ -50,14 +51,16 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
     seats = access.readable(request.user, seats_listed(nation.seats.all(), "nation"))
     lines = access.readable(request.user, nation.ledger.all(), "war")
     rules = HouseRulesVersion.in_force()
-    levels = [NEW.level, *lines.exclude(levels=0).reverse().values_list("level_after", flat=True)]
+    changes = list(lines.reverse().values_list("levels", "level_after"))
+    levels = [NEW.level, *(after for change, after in changes if change)]
     drawn = {at: levels[at] for at in (0, *sample(len(levels) - 1))}
-    lines = lines.annotate(war_title=F("war__thread__title"))
+    ledger_pages = Paginator(lines.annotate(war_title=F("war__thread__title")), LINES_PER_PAGE)
+    ledger_pages.count = len(changes)  # which saves a query
     context: dict[str, Any] = {
         "nation": nation,
         "obstacle": eligibility.obstacle(nation, rules),
-        "page": page_of(seats, WARS_PER_PAGE, request.GET.get("page")),
-        "ledger": page_of(lines, LINES_PER_PAGE, request.GET.get("ledger")),
+        "page": paginate(seats, WARS_PER_PAGE, request.GET.get("page")),
+        "ledger": ledger_pages.get_page(request.GET.get("ledger")),
         "chart": line_chart({"Level": drawn}, "Level", "change"),
         "debts": access.readable(request.user, _debts(nation, request.user.pk)),
         "embed": nation_embed(nation),

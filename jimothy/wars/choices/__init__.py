@@ -12,10 +12,10 @@ from jimothy.wars.choices import fighting, orders, proposing, stakes
 
 def for_player(war: War, player: User, data: QueryDict) -> list[Choice]:
     seats = [each for each in war.belligerents if each.player_id == player.pk]
+    if war.is_open:
+        war.load_nations(seats)
     choices: list[Choice] = []
     for seat in sorted(seats, key=lambda seat: not seat.task_code):
-        if war.is_open:
-            seat.load_nation()
         if war.status == Fight.Status.PROPOSED:
             choices += (kind(war, seat, data) for kind in proposing.for_seat(war, seat))
         elif war.status == Fight.Status.RUNNING:

@@ -199,3 +199,19 @@ def test_one_that_is_taken_and_never_fought_reopens(
     grenadia.get(page.url).submit("Take it")
     tusk.play(Fight.objects.latest("pk"), "Withdraw")
     assert "Tusk Reach challenges" not in visitor.get("/jimothy/")
+
+
+@one_game
+def test_a_lobby_that_was_just_read_shows_each_change(posted, tusk, visitor):
+    assert "Tusk challenges" in visitor.get(posted.lobby)
+    posted.page.submit("Withdraw it")
+    assert "Tusk challenges" not in visitor.get(posted.lobby)
+    tusk.get(f"{posted.lobby}opponents/").submit("Post an open challenge", close_only=False)
+    assert "Tusk challenges" in visitor.get(posted.lobby)
+
+
+@pytest.mark.parametrize("posted", ["jimothy"], indirect=True)
+def test_a_challenger_is_rated_by_its_latest_defense_forces(posted, grenadia):
+    assert grenadia.get("/jimothy/opponents/").texts("#waiting a") == ["Tusk"]
+    Nation.objects.filter(name="Tusk").update(defense_forces=1)  # as an attack elsewhere does
+    assert grenadia.get("/jimothy/opponents/").texts("#waiting a") == []
