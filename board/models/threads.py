@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, Self
@@ -67,10 +68,7 @@ class Forum(models.Model):
     @cached_property
     def members_by_id(self) -> dict[int, "Member"]:
         """Its members by their players' ids, in the order in which they joined."""
-        members = self.members.select_related("player").order_by("pk")
-        return {
-            it.player_id: it for it in members.only("forum", "narrates_since", "player__username")
-        }
+        return {it.player_id: it for it in MEMBERS.filter(forum=self.pk)}
 
     @property
     def narrators(self) -> list["Member"]:
@@ -97,6 +95,20 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return str(self.player)
+
+
+MEMBERS = (
+    Member.objects.select_related("player")
+    .only("forum", "narrates_since", "player__username")
+    .order_by("pk")
+)
+
+
+def load_members(forums: Sequence[Forum]) -> None:
+    """Fills in `members_by_id` for all of them, with one query."""
+    members = list(MEMBERS.filter(forum__in=[each.pk for each in forums]))
+    for forum in forums:
+        forum.members_by_id = {it.player_id: it for it in members if it.forum_id == forum.pk}
 
 
 class ThreadQuerySet(models.QuerySet["Thread"]):

@@ -1,13 +1,13 @@
 """What a player has not read yet, for the links that lead to it."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from django.db import connection
 
 from accounts import addresses
 from accounts.models import User
-from board.models import Forum
+from board.models import Forum, Thread
 from board.models.threads import post_url
 
 # Every list of threads runs these, and the ORM would take twenty times as long to build them.
@@ -70,11 +70,26 @@ def mark(rows: Iterable[R], reader: object, thread_id: str = "pk") -> list[R]:
     listed: list[Any] = list(rows)
     ids = {getattr(row, thread_id) for row in listed} - {None}
     if ids and isinstance(reader, User):
-        found = in_threads(reader, "id", ids)
-        for row in listed:
-            if it := found.get(pk := getattr(row, thread_id)):
-                row.unread = Unread(it.posts, post_url(pk, it.first))
+        _set_on(listed, in_threads(reader, "id", ids), thread_id)
     return listed
+
+
+def _set_on(rows: Iterable[Any], found: Mapping[int, InThread], thread_id: str = "pk") -> None:
+    for row in rows:
+        if it := found.get(pk := getattr(row, thread_id)):
+            row.unread = Unread(it.posts, post_url(pk, it.first))
+
+
+def mark_campaign(forum: Forum, threads: Iterable[Thread], reader: object) -> None:
+    """As `mark` for some of its threads and `mark_forums` for itself, with one query."""
+    if isinstance(reader, User):
+        _set_on(threads, found := in_threads(reader, "forum_id", [forum.pk]))
+        if found and reader.pk in forum.members_by_id:
+            _set_on_forum(forum, sum(it.posts for it in found.values()))
+
+
+def _set_on_forum(forum: Forum, count: int) -> None:
+    forum.unread = Unread(count, addresses.url("unread", forum.slug))
 
 
 def mark_forums(forums: Iterable[Forum], reader: object) -> list[Forum]:
@@ -84,5 +99,5 @@ def mark_forums(forums: Iterable[Forum], reader: object) -> list[Forum]:
         counts = dict(_rows(IN_CAMPAIGNS, reader, [it.pk for it in forums]))
         for forum in forums:
             if count := int(counts.get(forum.pk, 0)):
-                forum.unread = Unread(count, addresses.url("unread", forum.slug))
+                _set_on_forum(forum, count)
     return forums

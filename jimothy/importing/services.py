@@ -28,9 +28,9 @@ from jimothy.rules.state import turn_order
 from jimothy.wars import fighting, proposing
 
 
-def why_no_import(nation: Nation) -> str | None:
+def why_no_import(nation: Nation, imports: list[StatBlockImport] | None = None) -> str | None:
     """A request that is waiting or was refused can be sent again, even after later wars."""
-    statuses = set(nation.imports.values_list("status", flat=True))
+    statuses = {each.status for each in (nation.imports.all() if imports is None else imports)}
     if statuses and StatBlockImport.Status.APPROVED not in statuses:
         return None
     if nation.ledger.exclude(levels=0, hp=0, war=None).exists():

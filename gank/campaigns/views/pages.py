@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from django.db.models import Q
@@ -6,8 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from board import access
+from board import access, site_cache
 from board.models import Fight, Thread
+from board.models.threads import load_members
 from board.pagination import paginate
 from board.threads import unread
 from gank.campaigns import membership, tasks
@@ -17,7 +19,8 @@ from gank.campaigns.views import lookups
 from gank.catalogue import entries
 from gank.models import Campaign, Candidate, Character
 
-LISTED = 20
+LISTED, TOURNAMENTS_LISTED = 20, 10
+LISTED_THREADS = Thread.objects.listed()
 LISTED_FIELDS = (
     *("name", "campaign", "owner__username", "approval", "is_cast", "is_unseen", "is_revealed"),
     *("picture", "species", "colours", "mind", "body", "soul", "integrity", "natural_integrity"),
@@ -31,10 +34,14 @@ def campaigns(request: HttpRequest) -> HttpResponse:
     others = Campaign.objects.exclude(members__player=me)
     listed = others.filter(Q(members_only=False) | (~Q(call="") & Q(is_ended=False)))
     calling_first = listed.alias(is_full=Q(call="")).order_by("is_ended", "is_full", "-pk")
+    page = paginate(calling_first, LISTED, request.GET.get("page"))
+    load_members([each for each in page if each.call])
+    own_page = paginate(own, LISTED, request.GET.get("own"))
+    unread.mark_forums(own_page, request.user)
     context = {
         "form": StartForm(),
-        "own": unread.mark_forums(own, request.user),
-        "page": paginate(calling_first, LISTED, request.GET.get("page")),
+        "own": own_page,
+        "page": page,
         "asked": set(
             Candidate.objects.filter(player=me, is_invited=False).values_list("campaign", flat=True)
         ),
@@ -45,12 +52,11 @@ def campaigns(request: HttpRequest) -> HttpResponse:
 @require_safe
 def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     campaign, reader = lookups.readable(request, pk), request.user
-    threads = access.readable(reader, Thread.objects.filter(forum=campaign).listed())
+    threads = LISTED_THREADS.filter(forum=campaign)
     is_current = Q(scene__isnull=False, is_closed=False) | Q(fight__status__in=Fight.OPEN)
     current = list(threads.filter(is_current)[:LISTED])
     talk = list(threads.filter(scene=None, fight=None)[:LISTED])
-    unread.mark([*current, *talk], reader)
-    unread.mark_forums([campaign], reader)
+    unread.mark_campaign(campaign, [*current, *talk], reader)
     closed = campaign.scenes.filter(thread__hidden=False, recap__isnull=False).order_by("-recap")
     living = campaign.characters.active().select_related("owner").only(*LISTED_FIELDS)
     sheets = list(access.readable(reader, living.exclude(approval=Character.Approval.AWAY)))
@@ -60,6 +66,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     own_waits = [task for task in waits if task.who == reader.get_username()]
     shared = {(task.url, task.label) for task in own_waits if task.label in tasks.FOR_NARRATORS}
     context: dict[str, Any] = {
+        **site_cache.cached(("front page", pk), partial(_same_for_all, campaign)),
         "campaign": campaign,
         "takes_part": takes_part,
         "narrates": narrates,
@@ -68,7 +75,6 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         "may_step_in": takes_part
         and not narrates
         and membership.has_only_suspended_narrators(campaign),
-        "at_the_door": narrates and campaign.candidates.filter(is_invited=False).count(),
         "own_waits": own_waits,
         "waits": [it for it in waits if it not in own_waits and (it.url, it.label) not in shared],
         "current": current,
@@ -84,6 +90,14 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     }
     context["step"] = _next_step(campaign, context)
     return render(request, "gank/campaigns/front_page.html", context)
+
+
+def _same_for_all(campaign: Campaign) -> dict[str, object]:
+    return {
+        "day": campaign.day,
+        "tournaments": list(campaign.tournaments.all()[:TOURNAMENTS_LISTED]),
+        "at_the_door": campaign.candidates.filter(is_invited=False).count(),
+    }
 
 
 def _next_step(campaign: Campaign, page: Mapping[str, Any]) -> str:

@@ -1,7 +1,9 @@
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Func, OuterRef, Subquery
+from django.core.paginator import Page, Paginator
+from django.db.models import Func, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
@@ -14,7 +16,6 @@ from board.fights import games
 from board.images import default_avatars
 from board.models.fights import seats_listed
 from board.moderation import rulings
-from board.pagination import paginate
 from board.referee import figure, why_refused
 from gank.campaigns import party
 from gank.catalogue import entries
@@ -53,24 +54,38 @@ def sheet(request: HttpRequest, pk: int) -> HttpResponse:
     ledger = access.readable(request.user, character.ledger.all(), "encounter")
     ledger = ledger.none() if context["hides_numbers"] else ledger
     if context.get("is_owner") or context.get("narrates"):
-        context["proposals"] = character.proposals.all()
-    feats = access.readable(request.user, character.feats.all(), "encounter")
+        feats = character.feats.filter(status__in=[Feat.Status.ASKED, Feat.Status.EARNED])
+        context |= {"proposals": character.proposals.all(), "feats": feats}
     seats = access.readable(request.user, seats_listed(character.seats.all(), "character"))
-    page = paginate(ledger.filter(of_the_build=False), LINES_PER_PAGE, request.GET.get("page"))
-    build = () if page.has_next() else ledger.filter(of_the_build=True)[:MOST_OF_THE_BUILD]
+    page, build = _ledger_page(ledger, request.GET.get("page"))
     context |= {
         "embed": is_public and sheet_embed(character),
         "page": page,
         "ledger": [(line, _changes(line, catalogue)) for line in page],
         "build": [(line, _changes(line, catalogue)) for line in build],
         "seats": seats[:RECENT_FIGHTS],
-        "feats": feats.filter(status__in=[Feat.Status.ASKED, Feat.Status.EARNED]),
         "why_no_rest": between_fights.why_no_rest(character),
         "alteration": alteration,
     }
     if context.get("is_owner"):
         context["rulings"] = rulings.recent_on(character)
     return render(request, "gank/characters/sheet.html", context)
+
+
+def _ledger_page(
+    ledger: QuerySet[LedgerLine], number: str | None
+) -> tuple[Page[LedgerLine], Iterable[LedgerLine]]:
+    """A page of lines, and on the last page the lines of the build. The first takes one query."""
+    build: Iterable[LedgerLine]
+    if number:
+        page = Paginator(ledger.filter(of_the_build=False), LINES_PER_PAGE).get_page(number)
+        build = ledger.filter(of_the_build=True)[:MOST_OF_THE_BUILD]
+    else:
+        lines = ledger.order_by("of_the_build", "-pk")[: LINES_PER_PAGE + MOST_OF_THE_BUILD]
+        later = [line for line in lines if not line.of_the_build]
+        page = Paginator(later[: LINES_PER_PAGE + 1], LINES_PER_PAGE).page(1)
+        build = [line for line in lines if line.of_the_build]
+    return page, () if page.has_next() else build
 
 
 def sheet_embed(character: Character) -> Embed:

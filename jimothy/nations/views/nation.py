@@ -59,7 +59,7 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
     context: dict[str, Any] = {
         "nation": nation,
         "obstacle": eligibility.obstacle(nation, rules),
-        "page": paginate(seats, WARS_PER_PAGE, request.GET.get("page")),
+        "page": paginate(seats, WARS_PER_PAGE, request.GET.get("page"), links_to_last=False),
         "ledger": ledger_pages.get_page(request.GET.get("ledger")),
         "chart": line_chart({"Level": drawn}, "Level", "change"),
         "debts": access.readable(request.user, _debts(nation, request.user.pk)),
@@ -88,11 +88,12 @@ def _debts(nation: Nation, reader_id: int | None) -> QuerySet[Belligerent]:
 
 
 def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
+    imports = list(nation.imports.all())
     options: dict[str, Any] = {
         "is_owner": True,
-        "may_move_in": not importing.why_no_import(nation),
+        "may_move_in": not importing.why_no_import(nation, imports),
         "may_rename": not services.why_fixed(nation),
-        "import": nation.imports.first(),
+        "import": next(iter(imports), None),
         "harmless": matchmaking.why_harmless(nation, rules.figures),
         "advanced_level": ADVANCED_COMBAT_LEVEL,
         "moderators": moderators(),

@@ -2,12 +2,15 @@
 
 import pytest
 
+from board import site_cache
 from board.models import Fight
 from gank.campaigns import services as campaigns
 from jimothy.models import Nation
 from tests.factories import PASSWORD, NationFactory, declare, fresh, make_character, rule
 from tests.jimothy import arrange
 from tests.jimothy.steps import attacks
+from tests.moves import make_move
+from tests.posts import delete
 
 FIND = "/jimothy/opponents/"
 
@@ -190,6 +193,7 @@ def test_the_turn_on_show_is_neither_a_last_blow_nor_pasted(visitor, tusk, grena
     grenadia.play(war, "Attack", "And that is the end of the sledges.", defense_forces="30000")
     assert "The sledges come over the ice." in visitor.get("/jimothy/").texts(".a-turn")[0]
     Fight.objects.update(is_mirrored=True)
+    site_cache.clear()
     assert "An example of a turn" in visitor.get("/jimothy/")
 
 
@@ -211,3 +215,10 @@ def test_defense_forces_below_nothing_are_matched_too(tusk, tusk_reach):
     assert listed(tusk.get(FIND)) == ["Unarmed"]
     Nation.objects.update(defense_forces=-109)
     assert "would deal no damage" in tusk.get(FIND)
+
+
+def test_the_turn_on_show_goes_as_soon_as_it_is_deleted(visitor, tusk, war):
+    post = make_move(tusk, war, "Attack", "The sledges come over the ice.")
+    assert "The sledges" in visitor.get("/jimothy/")
+    delete(tusk, post)
+    assert "The sledges" not in visitor.get("/jimothy/")

@@ -1,6 +1,8 @@
 """The three ways in, and who reads."""
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from gank.campaigns import joining
 from gank.campaigns import services as campaigns
@@ -155,3 +157,14 @@ def test_a_player_is_invited_in_any_letter_case(campaign, narrator):
     invited = player("Éowyn")
     assert not members_page(narrator, campaign).submit("Invite", invited="éowyn").error
     assert tasks(invited) == ["Answer the invitation"]
+
+
+def test_the_list_pages_ones_own_and_names_narrators_with_one_query(narrator, tusk, monkeypatch):
+    monkeypatch.setattr("gank.campaigns.views.pages.LISTED", 2)
+    for name in ("Ash", "Birch", "Cedar"):
+        call_for_players(narrator, campaigns.start(player=narrator.user, name=name))
+    assert narrator.get("/gank/campaigns/").follow("Next").texts(".listing a")[0] == "Ash"
+    tusk.get("/gank/campaigns/")
+    with CaptureQueriesContext(connection) as queries:
+        assert tusk.get("/gank/campaigns/").text.count("Narrated by narrator") == 2
+    assert sum('"board_member"."narrates_since"' in each["sql"] for each in queries) == 1
