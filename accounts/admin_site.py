@@ -1,15 +1,14 @@
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from importlib.metadata import version
-from itertools import compress
 from typing import Any
 
 from django.apps import apps
 from django.contrib.admin import AdminSite
 from django.contrib.admin.apps import AdminConfig
 from django.contrib.auth import get_user_model
-from django.db.models import Exists, QuerySet
+from django.db.models import Func, IntegerField, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.functional import SimpleLazyObject
@@ -22,15 +21,16 @@ class Queue:
     title: str
     rows: QuerySet[Any]
     address_of: Callable[[Any], str]
+    count: int = 0
 
     @cached_property
     def links(self) -> list[tuple[Any, str]]:
         """The first rows, each with its address."""
         return [(row, self.address_of(row)) for row in self.rows[:QUEUE_LENGTH]]
 
-    @cached_property
-    def count(self) -> int:
-        return len(self.links) if len(self.links) < QUEUE_LENGTH else self.rows.count()
+
+def _count_of(rows: QuerySet[Any]) -> Subquery:
+    return Subquery(rows.order_by().values(all=Func("pk", function="COUNT")), IntegerField())
 
 
 class ModerationSite(AdminSite):
@@ -42,7 +42,7 @@ class ModerationSite(AdminSite):
         return SimpleLazyObject(partial(super().get_app_list, request, app_label))
 
     def waiting_queues(self, moderator: Any, *, that_hold_up_players: bool = False) -> list[Queue]:
-        """The queues that have rows. One query finds them, since most are empty."""
+        """The queues that have rows. One query counts them all."""
         registered = filter(self.is_registered, apps.get_models())
         admins: list[Any] = list(map(self.get_model_admin, registered))  # each is a ModeratorsRead
         queues = [
@@ -51,8 +51,9 @@ class ModerationSite(AdminSite):
             if each.queues_hold_up_players or not that_hold_up_players
             for title, rows in each.queues(moderator).items()
         ]
-        have_rows = get_user_model().objects.values_list(*(Exists(it.rows) for it in queues))
-        return list(compress(queues, have_rows.get(pk=moderator.pk)))
+        counts = get_user_model().objects.values_list(*(_count_of(it.rows) for it in queues))
+        counted = zip(queues, counts.get(pk=moderator.pk), strict=True)
+        return [replace(queue, count=count) for queue, count in counted if count]
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         queues = self.waiting_queues(request.user)

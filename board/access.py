@@ -39,7 +39,9 @@ NARRATED_FORUMS = f"{JOINED_FORUMS} AND narrates_since IS NOT NULL"
 CLOSED_FORUMS = f"""
     SELECT id FROM board_forum WHERE members_only AND NOT %s AND id NOT IN ({JOINED_FORUMS})
 """
+THREADS_IN = "SELECT id FROM board_thread WHERE forum_id IN ({})"
 WHISPERED_TO = "SELECT post_id FROM board_post_recipients WHERE user_id = %s"
+POST_IDS = Post.objects.values_list("pk", flat=True).order_by()
 # The lookups from each model to its forum. A game adds its models with `register`. An unregistered
 # model raises, so that nothing is public by accident.
 FORUM_LOOKUPS: dict[type[Model], tuple[str, ...]] = {
@@ -156,9 +158,10 @@ def _whispers_for(reader: Reader) -> Q:
     A moderator reads one once it is reported."""
     if not isinstance(reader, User):
         return Q(pk__in=[])
-    to_them, joined = RawSQL(WHISPERED_TO, [reader.pk]), RawSQL(JOINED_FORUMS, [reader.pk])
-    allowed = (Q(author=reader.pk) | Q(pk__in=to_them)) & Q(thread__forum__in=joined)
-    allowed |= Q(thread__forum__in=_narrated_by(reader))
+    to_them = RawSQL(WHISPERED_TO, [reader.pk])
+    joined = RawSQL(THREADS_IN.format(JOINED_FORUMS), [reader.pk])
+    allowed = (Q(author=reader.pk) | Q(pk__in=to_them)) & Q(thread__in=joined)
+    allowed |= Q(thread__in=RawSQL(THREADS_IN.format(NARRATED_FORUMS), [reader.pk]))
     if reader.is_moderator:
         allowed |= Q(pk__in=Case.objects.filter(post__is_whisper=True).values("post"))
     return allowed
@@ -168,8 +171,7 @@ def readable_whispers(reader: Reader, ids: Collection[int]) -> set[int]:
     """The ids that the reader may read. The caller has checked access to their thread."""
     if not (ids and isinstance(reader, User)):
         return set()
-    whispers = Post.objects.filter(_whispers_for(reader), pk__in=ids)
-    return set(whispers.values_list("pk", flat=True))
+    return set(POST_IDS.filter(_whispers_for(reader), pk__in=ids))
 
 
 def all_readable(reader: Reader, model: type[R]) -> QuerySet[R]:

@@ -1,4 +1,4 @@
-"""One page of a long list."""
+"""One page of a list whose rows are slow to count."""
 
 from typing import Any
 
@@ -6,14 +6,8 @@ from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 
 
-def paginate(
-    rows: QuerySet[Any, Any], per_page: int, number: str | None, *, links_to_last: bool = True
-) -> Page[Any]:
-    """As `Paginator.get_page`, but the first page counts the rows only to link to the last."""
-    paginator = Paginator(rows, per_page)
+def paginate(rows: QuerySet[Any, Any], per_page: int, number: str | None) -> Page[Any]:
+    """As `Paginator.get_page`, but the first page needs no count, and links only to the second."""
     if number:
-        return paginator.get_page(number)
-    first = list(rows[: per_page + 1])
-    if len(first) > per_page and links_to_last:
-        return Page(first[:per_page], 1, paginator)
-    return Paginator(first, per_page).page(1)
+        return Paginator(rows, per_page).get_page(number)
+    return Paginator(list(rows[: per_page + 1]), per_page).page(1)

@@ -1,5 +1,6 @@
 """Gank's lobby and rulebook."""
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -10,7 +11,6 @@ from board import access
 from board.fights import previews
 from board.matchmaking import challenges
 from board.models import Fight, Thread
-from board.pagination import paginate
 from gank.catalogue import entries
 from gank.encounters.forms import CalculatorForm
 from gank.models import Character
@@ -32,7 +32,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "to_join": encounters.filter(fight__encounter__open_to_all=True)[:LISTED],
         "under_way": encounters.filter(fight__status=Fight.Status.RUNNING)[:LISTED],
-        "page": paginate(ranked, LISTED, request.GET.get("page")),
+        "page": Paginator(ranked, LISTED).get_page(request.GET.get("page")),
         "own": ranked.filter(owner=request.user) if isinstance(request.user, User) else [],
     }
     context["challenges"] = challenges.waiting("gank", request.user)

@@ -1,5 +1,6 @@
 """Pages about the whole game: its lobby and its rulebook."""
 
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -10,7 +11,6 @@ from board import access
 from board.fights import previews
 from board.matchmaking import challenges
 from board.models import Fight, Thread
-from board.pagination import paginate
 from jimothy.laboratory import adopt_rules
 from jimothy.models import HouseRulesVersion, Nation, Region
 from jimothy.rules.damage import Blow, damage
@@ -27,7 +27,7 @@ def lobby(request: HttpRequest) -> HttpResponse:
     wars = threads.filter(fight__game="jimothy", fight__status__in=Fight.OPEN)
     embassies = Region.objects.filter(embassy=Region.Embassy.OPEN)
     context: dict[str, object] = {
-        "page": paginate(wars, WARS_PER_PAGE, request.GET.get("page")),
+        "page": Paginator(wars, WARS_PER_PAGE).get_page(request.GET.get("page")),
         "ladder": Nation.objects.ladder()[:LOBBY_LADDER],
         "regions": Region.objects.filter(is_home=True) | embassies,
         "own": request.user.nations.all() if isinstance(request.user, User) else [],

@@ -5,6 +5,7 @@ to the end of ANIMALS and COLOURS.
 """
 
 import re
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -141,6 +142,7 @@ ANIMALS = (
 )  # fmt: skip
 
 
+@lru_cache(maxsize=1024)
 def code_for(species: str, colours: str = "") -> int:
     """0 is the plain animal in its usual colours."""
     animals = _found(species, [each.names for each in ANIMALS])

@@ -13,12 +13,13 @@ from board.threads import editing, posting, read_markers
 from gank.campaigns import cast, common, scene_tasks
 from gank.models import Campaign, Character, Encounter, Scene, SceneCharacter, WaitingClash
 
+IN_PLAY = Character.objects.in_play().only("name", "owner", "is_cast", "is_unseen", "recurs")
+
 
 def in_play(forum: Forum) -> list[Character]:
     """Return the party and the cast, with few fields loaded, cached on the forum instance."""
     if "in_play" not in vars(forum):
-        characters = Character.objects.in_play().filter(campaign=forum.pk)
-        vars(forum)["in_play"] = characters.only("name", "owner", "is_cast", "is_unseen", "recurs")
+        vars(forum)["in_play"] = IN_PLAY.filter(campaign=forum.pk)
     return list(vars(forum)["in_play"])
 
 

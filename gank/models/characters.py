@@ -137,9 +137,10 @@ class Character(models.Model):
     class Meta:
         ordering = ["pk"]
         indexes = [
+            models.Index(fields=["campaign", "owner"], name="characters_of_a_player"),
             models.Index(
                 fields=["status", "-ranking", "id"], condition=Q(campaign=None), name="ranked"
-            )
+            ),
         ]
         constraints = [
             models.UniqueConstraint("name_key", condition=Q(campaign=None), name="one_of_a_name"),

@@ -14,6 +14,10 @@ from jimothy.models.nations import Nation
 from jimothy.rules import state as rules
 from jimothy.rules.record import STATE, Record
 
+FOR_THE_COMPOSER = """
+    SELECT id, slug, name, verified, defense_forces, fetched_at FROM jimothy_nation WHERE id IN ({})
+"""
+
 
 class War(Fight):
     declared_at = models.DateTimeField(default=now)
@@ -40,7 +44,7 @@ class War(Fight):
     def load_nations(self, seats: Iterable["Belligerent"]) -> None:
         """For seats that lack theirs. It is SQL because each of a player's pages runs it."""
         if lacking := [seat for seat in seats if seat.lacks_nation]:
-            query = f"SELECT * FROM jimothy_nation WHERE id IN ({','.join(['%s'] * len(lacking))})"
+            query = FOR_THE_COMPOSER.format(",".join(["%s"] * len(lacking)))
             found = Nation.with_practice.raw(query, [seat.nation_id for seat in lacking])
             by_id = {nation.pk: nation for nation in found}
             for seat in lacking:

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
@@ -15,7 +16,6 @@ from board import access, site_cache
 from board.forms.fields import ProseField
 from board.forms.pages import form_page, posted
 from board.models import Fight
-from board.pagination import paginate
 from board.time import now
 from jimothy.embeds import ladder as embed_ladder
 from jimothy.embeds.views import region_embed
@@ -41,7 +41,7 @@ def region(request: HttpRequest, slug: str) -> HttpResponse:
     player = request.user if isinstance(request.user, User) else None
     context = {
         "region": region,
-        "page": paginate(ladder, LADDER_PAGE, request.GET.get("page")),
+        "page": Paginator(ladder, LADDER_PAGE).get_page(request.GET.get("page")),
         "moderators": moderators() if region.is_home else [],
         "has_a_nation": bool(player and player.nations.exists()),
         "embed": region_embed(region),

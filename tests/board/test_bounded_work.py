@@ -181,7 +181,5 @@ def test_a_wars_page_loads_its_nations_afresh_and_together(tusk, tusk_reach):
         page = reader.get(war)
     typed = {each.value.replace(",", "") for each in page.select("[name$=defense_forces]")}
     assert typed == {"12345"}
-    loads = [
-        it for it in queries if re.search(r'\* FROM jimothy_nation|"defense_forces', it["sql"])
-    ]
+    loads = [it for it in queries if "defense_forces" in it["sql"]]
     assert len(loads) == 2  # the reader's nation, and the others for a forecast

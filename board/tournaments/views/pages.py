@@ -3,6 +3,7 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
@@ -15,7 +16,6 @@ from board.forms.fields import whole_number
 from board.forms.pages import button_press, confirmed_press, form_page, posted
 from board.matchmaking import matchmakers
 from board.models import Entrant, Fight, Forum, Heartbeat, Season, Tournament
-from board.pagination import paginate
 from board.referee import Refusal
 from board.time import now
 from board.tournaments import display, rounds, services
@@ -32,7 +32,7 @@ STEPS_AT_THE_START = 3
 def listing(request: HttpRequest) -> HttpResponse:
     rows = access.readable(request.user, Tournament.objects.select_related("forum"))
     context = {
-        "page": paginate(rows, PER_PAGE, request.GET.get("page")),
+        "page": Paginator(rows, PER_PAGE).get_page(request.GET.get("page")),
         "seasons": Season.objects.all(),
         "lobbies": Forum.objects.filter(game__in=matchmakers.every(), has_members=False),
     }

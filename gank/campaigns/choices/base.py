@@ -11,6 +11,14 @@ from board.models import Post, Thread
 from gank.campaigns import scenes
 from gank.models import Campaign, Character, Scene, WaitingClash
 
+SCENES = Scene.objects.values_list(
+    "scene_characters__character",
+    "scene_characters__count",
+    "clashes",
+    "challenges",
+    "campaign__free_pairing",
+)
+
 
 class CampaignContext:
     """What the choices need to know about a campaign's thread and the member viewing it."""
@@ -18,13 +26,7 @@ class CampaignContext:
     def __init__(self, thread: Thread, player: User) -> None:
         self.thread, self.player = thread, player
         self.narrates = thread.forum.is_narrated_by(player)
-        rows = Scene.objects.filter(pk=thread.pk).values_list(
-            "scene_characters__character",
-            "scene_characters__count",
-            "clashes",
-            "challenges",
-            "campaign__free_pairing",
-        )
+        rows = SCENES.filter(pk=thread.pk)
         self.is_a_scene = bool(rows)
         self.counts = {character: count for character, count, *_ in rows}
         self.has_clashes = any(row[2] for row in rows)

@@ -2,6 +2,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -10,7 +11,6 @@ from django.views.decorators.http import require_safe
 from board import access, site_cache
 from board.models import Fight, Thread
 from board.models.threads import load_members
-from board.pagination import paginate
 from board.threads import unread
 from gank.campaigns import membership, tasks
 from gank.campaigns.forms.campaign import StartForm
@@ -34,9 +34,9 @@ def campaigns(request: HttpRequest) -> HttpResponse:
     others = Campaign.objects.exclude(members__player=me)
     listed = others.filter(Q(members_only=False) | (~Q(call="") & Q(is_ended=False)))
     calling_first = listed.alias(is_full=Q(call="")).order_by("is_ended", "is_full", "-pk")
-    page = paginate(calling_first, LISTED, request.GET.get("page"))
+    page = Paginator(calling_first, LISTED).get_page(request.GET.get("page"))
     load_members([each for each in page if each.call])
-    own_page = paginate(own, LISTED, request.GET.get("own"))
+    own_page = Paginator(own, LISTED).get_page(request.GET.get("own"))
     unread.mark_forums(own_page, request.user)
     context = {
         "form": StartForm(),

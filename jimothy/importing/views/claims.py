@@ -8,6 +8,7 @@ from allauth.account.utils import complete_signup
 from allauth.core import ratelimit
 from django.conf import settings
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -19,7 +20,6 @@ from accounts.forms import likely_free_name
 from accounts.models import User
 from board.forms.fields import query_text
 from board.forms.pages import attempt, posted, service_button
-from board.pagination import paginate
 from board.referee import Refusal
 from board.signup import gate
 from board.signup.middleware import open_to_applicants
@@ -37,7 +37,7 @@ def pick(request: HttpRequest) -> HttpResponse:
     typed = query_text(request.GET.get("q"), 40)
     found = Nation.objects.filter(slug__contains=names.to_id(typed))
     nations = (found if typed else Nation.objects.unclaimed()).only("name", "slug", "claim_token")
-    page = paginate(nations, NATIONS_PER_PAGE, request.GET.get("page"))
+    page = Paginator(nations, NATIONS_PER_PAGE).get_page(request.GET.get("page"))
     context = {"page": page, "typed": typed, "filters": typed and urlencode({"q": typed})}
     return render(request, "jimothy/importing/pick.html", context | {"game": "jimothy"})
 

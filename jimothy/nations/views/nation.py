@@ -59,7 +59,7 @@ def nation(request: HttpRequest, slug: str) -> HttpResponse:
     context: dict[str, Any] = {
         "nation": nation,
         "obstacle": eligibility.obstacle(nation, rules),
-        "page": paginate(seats, WARS_PER_PAGE, request.GET.get("page"), links_to_last=False),
+        "page": paginate(seats, WARS_PER_PAGE, request.GET.get("page")),
         "ledger": ledger_pages.get_page(request.GET.get("ledger")),
         "chart": line_chart({"Level": drawn}, "Level", "change"),
         "debts": access.readable(request.user, _debts(nation, request.user.pk)),

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -13,7 +14,6 @@ from accounts.models import User, signed_in
 from board import access
 from board.forms.confirmation import Question, ask_first
 from board.forms.pages import attempt, button_press, form_page, go_to, posted
-from board.pagination import paginate
 from board.referee import NotAllowed, Refusal
 from jimothy.models import Region, RmbPost, RmbWar
 from jimothy.rmb import (
@@ -79,7 +79,7 @@ def war(request: HttpRequest, pk: int) -> HttpResponse:
     }
     posts = rmb_war.posts.select_related("rmb__region", "turn")
     if rmb_war.war:
-        context["page"] = paginate(posts.reverse(), POSTS_A_PAGE, request.GET.get("page"))
+        context["page"] = Paginator(posts.reverse(), POSTS_A_PAGE).get_page(request.GET.get("page"))
     else:
         checked = war_status.checked(rmb_war)
         taken_down = set(posts.filter(is_taken_down=True).values_list("pk", flat=True))
