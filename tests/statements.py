@@ -14,11 +14,8 @@ from django.db import connection
 NOTES = "broadside/statements"
 # Lists of values, savepoints' names and limits differ from one run of a statement to the next.
 DETAILS = re.compile(r'[\s(),]*%s(?:[\s(),]|%s|NULL)*|"s\d+_x\d+"|\b\d+\b')
-ALWAYS = (
-    # Each database has its own way with values such as accents and very long numbers.
-    *("tests/safety/test_fuzz.py", "tests/board/search/", "tests/accounts/"),
-    "tests/jimothy/rmb/test_whole_wars.py",  # which gives each database its own half
-)
+# Each database has its own way with values such as accents and very long numbers.
+ALWAYS = ("tests/safety/test_fuzz.py", "tests/board/search/", "tests/accounts/")
 
 noted = {}
 

@@ -19,13 +19,11 @@ from jimothy.nationstates.responses import Message
 from jimothy.rmb import assign_posts, confirming, corrections, mirroring, war_status
 from jimothy.rules.readings import Kind, Reading
 from tests.jimothy.rmb.pastes import nation
-from tests.seeds import FIRST, LONG
+from tests.seeds import LONG
 
 WARS = Path(__file__).parent / "wars"
 # The documented figure is for `unseen`. The reader was tuned on the other two sets.
 SETS = ["unseen", "first", "second"] if LONG else ["unseen"]
-# The quick run gives each database half of the RMBs.
-PART = slice(None) if LONG else slice(FIRST, None, 2)
 
 
 class Officer:
@@ -138,7 +136,7 @@ def winners_of(line_up):
 @pytest.mark.parametrize("name", SETS)
 def test_no_war_gets_a_wrong_winner_and_few_need_questions(name, officer, time_machine):
     wrong, questions = [], []
-    for rmb in map(json.loads, (WARS / f"{name}.jsonl").read_text().splitlines()[PART]):
+    for rmb in map(json.loads, (WARS / f"{name}.jsonl").read_text().splitlines()):
         with transaction.atomic():
             follow(rmb["posts"], person := Officer(officer.user, rmb), time_machine)
             for war in rmb["wars"]:
@@ -148,6 +146,5 @@ def test_no_war_gets_a_wrong_winner_and_few_need_questions(name, officer, time_m
                     wrong.append((war, winners_of(line_up)))
             transaction.set_rollback(True)
     print("Wars by how many questions they needed:", sorted(Counter(questions).items()))
-    assert wrong == []
-    assert len(questions) == 64 if LONG else len(questions) > 20
+    assert (wrong, len(questions)) == ([], 64)
     assert statistics.median(questions) <= 2
