@@ -84,7 +84,7 @@ def _ledger_page(
         lines = ledger.order_by("of_the_build", "-pk")[: LINES_PER_PAGE + MOST_OF_THE_BUILD]
         later = [line for line in lines if not line.of_the_build]
         page = Paginator(later[: LINES_PER_PAGE + 1], LINES_PER_PAGE).page(1)
-        build = [line for line in lines if line.of_the_build]
+        build = [line for line in lines if line.of_the_build][:MOST_OF_THE_BUILD]
     return page, () if page.has_next() else build
 
 
