@@ -89,9 +89,8 @@ def _cases(moderator: User) -> list[Task]:
 
 def _approvals(moderator: User) -> Iterator[Task]:
     who = f"As {moderator.role.lower()}"
-    for queue in cast(ModerationSite, admin.site).waiting_queues(
-        moderator, that_hold_up_players=True
-    ):
+    site = cast(ModerationSite, admin.site)
+    for queue in site.waiting_queues(moderator, that_hold_up_players=True):
         for row, url in queue.links:
             yield Task(game="", title=str(row), who=who, label=queue.title, url=url)
 

@@ -69,7 +69,6 @@ def post(*, player: User, matchmaker: Matchmaker[Any], sheet: Any, close_only: b
         if still_open().filter(player=player).exclude(**its_own).count() >= MOST_EACH:
             raise Refusal(f"A player has at most {MOST_EACH} open challenges.")
         terms = {"player": player, "close_only": close_only, "lapses_at": now() + CHALLENGE_LIFE}
-        site_cache.expire()
         return Challenge.objects.update_or_create(terms, **its_own, status=Challenge.Status.OPEN)[0]
 
 

@@ -17,7 +17,7 @@ RIVALS_LISTED = 100
 def open_encounter(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
     active = Character.objects.in_lobby().active()
-    active = active.exclude(owner__in=blocking.either_way(signed_in(request)))
+    active = active.exclude(owner__in=blocking.either_way(player))
     own = list(active.filter(owner=player))
     chosen = next((each for each in own if str(each.pk) == request.GET.get("as")), None)
     initial = {"character": chosen or next(iter(own), None), "opponents": request.GET.get("on")}

@@ -104,12 +104,3 @@ def _rounded_strength(
     if amount != strength:
         working[-1] += f", rounded to {amount}"
     return amount, working
-
-
-def over_a_cycle(
-    defense_forces: Decimal, modifier: int, rules: HouseRules, *, advanced: bool
-) -> list[int]:
-    """Damage turn by turn, up to where a nation on advanced combat has its first special attack."""
-    usual, last = (Blow.ADVANCED, Blow.SPECIAL) if advanced else (Blow.ORDINARY, Blow.ORDINARY)
-    hit = {blow: damage(defense_forces, blow, modifier, rules).amount for blow in (usual, last)}
-    return [hit[usual]] * rules.special_wait + [hit[last]]

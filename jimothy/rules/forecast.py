@@ -9,7 +9,7 @@ from itertools import accumulate
 
 from board.forecasts import Forecast
 from board.referee import listed
-from jimothy.rules.damage import over_a_cycle
+from jimothy.rules.damage import Blow, damage
 from jimothy.rules.house_rules import HouseRules
 from jimothy.rules.state import Nation
 
@@ -69,7 +69,7 @@ def _skip_cycles_in_which_none_falls(aims: list[tuple[_Fighter, _Fighter]]) -> b
         taken[target] = taken.get(target, 0) + sum(fighter.hits)
     if not any(taken.values()):
         return False
-    cycles = min((target.hp - 1) // damage for target, damage in taken.items() if damage)
+    cycles = min((target.hp - 1) // dealt for target, dealt in taken.items() if dealt)
     for fighter, target in aims:
         fighter.attacks += cycles * len(fighter.hits)
         target.hp -= cycles * sum(fighter.hits)
@@ -79,7 +79,9 @@ def _skip_cycles_in_which_none_falls(aims: list[tuple[_Fighter, _Fighter]]) -> b
 @lru_cache(maxsize=4096)
 def cycle(forces: Decimal, modifier: int, advanced: bool, rules: HouseRules) -> tuple[int, ...]:
     """A nation's damage on each turn of its repeating cycle of attacks."""
-    return tuple(over_a_cycle(forces, modifier, rules, advanced=advanced))
+    usual, last = (Blow.ADVANCED, Blow.SPECIAL) if advanced else (Blow.ORDINARY, Blow.ORDINARY)
+    blows = [usual] * rules.special_wait + [last]
+    return tuple(damage(forces, blow, modifier, rules).amount for blow in blows)
 
 
 def is_harmless(forces: Decimal, modifier: int, advanced: bool, rules: HouseRules) -> bool:

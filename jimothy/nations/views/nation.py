@@ -30,7 +30,7 @@ from jimothy.models.nations import NEW
 from jimothy.nations import ledger, services
 from jimothy.nations.views.lookups import unknown
 from jimothy.regions import eligibility
-from jimothy.rules.damage import over_a_cycle
+from jimothy.rules.forecast import cycle
 from jimothy.rules.state import ADVANCED_COMBAT_LEVEL
 from jimothy.wars import matchmaking, stakes
 
@@ -99,9 +99,10 @@ def _owners_options(nation: Nation, rules: HouseRulesVersion) -> dict[str, Any]:
         "moderators": moderators(),
     }
     if nation.defense_forces is not None:
-        cycle = partial(over_a_cycle, nation.defense_forces, nation.modifier, rules.figures)
-        both = {"ordinary": cycle(advanced=False), "advanced": cycle(advanced=True)}
-        options["cycle"] = {name: (hits, sum(hits)) for name, hits in both.items()}
+        options["cycle"] = {}
+        for name, advanced in (("ordinary", False), ("advanced", True)):
+            hits = cycle(nation.defense_forces, nation.modifier, advanced, rules.figures)
+            options["cycle"][name] = hits, sum(hits)
     with suppress(Refusal):
         options["other_choice"] = ledger.other_choice(nation)
     return options
