@@ -1,6 +1,5 @@
 """Pages run as ordinary WSGI on a few threads. Streams run beside them, with no thread each."""
 
-import gc
 import sys
 
 from broadside.wsgi import application as django
@@ -13,7 +12,5 @@ from broadside.server.request_bodies import buffered
 
 application = Streams(buffered(Pages(django, PLAYER_ID)))
 
-# A page makes thousands of short-lived objects. The default would collect several times in each.
-gc.set_threshold(20_000)
 # A page gives way at each query. By default, a busy thread would then keep it waiting for 5 ms.
 sys.setswitchinterval(0.001)

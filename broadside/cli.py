@@ -1,6 +1,5 @@
 """The `broadside` command: a few of our own, then all of Django's."""
 
-import gc
 import os
 import signal
 import sqlite3
@@ -24,7 +23,6 @@ OWN_COMMANDS = {
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "broadside.settings")
-    gc.set_threshold(20_000)  # starting Django, and each migration, make many lasting objects
     try:
         _run(*sys.argv[1:])
     except (DatabaseError, sqlite3.Error) as error:

@@ -1,6 +1,5 @@
 """Serves a rival on the port given, with the server that Broadside uses."""
 
-import gc
 import sys
 from io import BytesIO
 from typing import Any
@@ -22,5 +21,4 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 
 
 if __name__ == "__main__":
-    gc.set_threshold(20_000)
     uvicorn.run(application, port=int(sys.argv[1]), log_level="warning", lifespan="off")

@@ -1,6 +1,5 @@
 """Applies the migrations named as APP.NAME to the default database. `files.migrate` runs it."""
 
-import gc
 import sys
 
 import django
@@ -8,7 +7,6 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 if __name__ == "__main__":
-    gc.set_threshold(20_000)  # as in cli.py
     django.setup()
     wanted = {(app, name) for app, _, name in (each.partition(".") for each in sys.argv[1:])}
     executor = MigrationExecutor(connection)
