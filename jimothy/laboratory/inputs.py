@@ -1,17 +1,20 @@
 """Loads a bounded sample of the site's nations and past wars for a trial."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import partial
 
 from django.db.models import Window
 from django.db.models.functions import RowNumber
 
-from board import access
+from board import access, site_cache
 from board.models import Entry, Fight
 from board.records import Json, NotARecord
 from board.referee import Refusal
 from jimothy.laboratory.simulation.matchups import FEWEST_NATIONS, Entrant, places_among, the_world
+from jimothy.laboratory.simulation.past_moves import PastWar, past_war
 from jimothy.laboratory.simulation.refighting import MOST_TURNS, Refought, refight
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, War
 from jimothy.regions import eligibility
@@ -62,25 +65,33 @@ def sample_of(version: HouseRulesVersion, *, from_the_world: bool) -> Sample:
     return Sample(entrants, count, is_the_world=False)
 
 
-def history(reader: access.Reader, rules: HouseRules, earlier_than: int) -> History:
-    """One page of the wars that are over, newest first."""
-    over = War.objects.filter(status=Fight.Status.OVER, practice=False, opening__isnull=False)
-    if earlier_than:
-        over = over.filter(pk__lt=earlier_than)
-    newest = access.readable(reader, over).select_related("thread").defer("state").order_by("-pk")
-    wars, found, spent = list(newest[: MOST_WARS + 1]), History(), 0
-    loaded = _within_move_limit(wars[:MOST_WARS])
-    moves, forces = _moves_of(loaded), _todays_forces(loaded)
-    for war in loaded:
-        if refought := _refight(war, moves[war.pk], rules, forces[war.pk]):
+def history(rules: HouseRules, earlier_than: int) -> History:
+    """One page of the wars that are over, newest first. Every trial starts with the same page."""
+    load = partial(_past_wars, earlier_than)
+    wars, has_more = load() if earlier_than else site_cache.cached("latest past wars", load)
+    forces, found, spent = _todays_forces(wars), History(), 0
+    for place, (war, past) in enumerate(wars.items(), 1):
+        if past and (refought := _refight(past, rules, forces[war.pk])):
             found.refought.append((war, refought))
-            spent += len(moves[war.pk]) + refought.would_be.turns
+            spent += len(past.record.moves) + refought.would_be.turns
         else:
             found.left_out.append(war)
-        found.earlier_than = None if war is wars[-1] else war.pk
+        found.earlier_than = war.pk if has_more or place < len(wars) else None
         if spent >= MOST_MOVES:
             break
     return found
+
+
+def _past_wars(earlier_than: int) -> tuple[dict[War, PastWar | None], bool]:
+    """Also returns whether there are earlier ones."""
+    over = War.objects.filter(status=Fight.Status.OVER, practice=False, opening__isnull=False)
+    if earlier_than:
+        over = over.filter(pk__lt=earlier_than)
+    newest = access.readable(None, over).select_related("thread").defer("state").order_by("-pk")
+    wars = list(newest[: MOST_WARS + 1])
+    loaded = _within_move_limit(wars[:MOST_WARS])
+    moves = _moves_of(loaded)
+    return {war: _replay(war, moves[war.pk]) for war in loaded}, len(loaded) < len(wars)
 
 
 def _within_move_limit(wars: list[War]) -> list[War]:
@@ -102,7 +113,7 @@ def _moves_of(wars: list[War]) -> dict[int, list[Json]]:
     return moves
 
 
-def _todays_forces(wars: list[War]) -> dict[int, dict[str, Decimal]]:
+def _todays_forces(wars: Iterable[War]) -> dict[int, dict[str, Decimal]]:
     seats = Belligerent.objects.filter(fight__in=[war.pk for war in wars])
     forces: dict[int, dict[str, Decimal]] = defaultdict(dict)
     for war, name, figure in seats.values_list("fight", "name", "nation__defense_forces"):
@@ -111,13 +122,19 @@ def _todays_forces(wars: list[War]) -> dict[int, dict[str, Decimal]]:
     return forces
 
 
-def _refight(
-    war: War, moves: list[Json], rules: HouseRules, forces: dict[str, Decimal]
-) -> Refought | None:
+def _replay(war: War, moves: list[Json]) -> PastWar | None:
     """None for a war that is too long, or whose record does not replay."""
     if not moves:
         return None
     try:
-        return refight(RECORD.load({**(war.opening or {}), "moves": moves}), rules, forces)
+        return past_war(RECORD.load({**(war.opening or {}), "moves": moves}))
     except (NotARecord, Refusal):
+        return None
+
+
+def _refight(past: PastWar, rules: HouseRules, forces: dict[str, Decimal]) -> Refought | None:
+    """None if the trial's rules refuse one of its moves."""
+    try:
+        return refight(past, rules, forces)
+    except Refusal:
         return None

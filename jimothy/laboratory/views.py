@@ -59,7 +59,7 @@ def trial(request: HttpRequest) -> HttpResponse:
     }
     if rules != today:
         before = whole_number(request.GET.get("before"))
-        context |= {"history": inputs.history(request.user, rules, before), "before": before}
+        context |= {"history": inputs.history(rules, before), "before": before}
         context |= {"adoption": AdoptionForm(), "how_to_undo": HOW_TO_UNDO}
     return render(request, "jimothy/laboratory/trial.html", context)
 

@@ -1,6 +1,5 @@
 """From Defense Forces to damage, in exact arithmetic and with the working shown."""
 
-import math
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -30,7 +29,7 @@ def blow_of(army: Army, special: bool) -> Blow:
 
 
 def round_half_up(value: Fraction) -> int:
-    return math.floor(value + Fraction(1, 2))
+    return (2 * value.numerator + value.denominator) // (2 * value.denominator)
 
 
 def written(value: Decimal | Fraction) -> str:
@@ -85,7 +84,7 @@ def _rounded_strength(
     defense_forces: Decimal, blow: Blow, rules: HouseRules
 ) -> tuple[int, list[str]]:
     """A special attack multiplies the strength first, so it is rounded only once."""
-    strength = max(Fraction(defense_forces), Fraction(0)) / rules.damage_divisor
+    strength = Fraction(max(defense_forces, Decimal(0))) / rules.damage_divisor
     forces = f"Defense Forces {written(defense_forces)}"
     if defense_forces < 0:
         working = [f"{forces} count as 0"]

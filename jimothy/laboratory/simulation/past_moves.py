@@ -41,8 +41,15 @@ class MadePeace:
 PastMove = Struck | Left | Corrected | MadePeace
 
 
-def past_moves_of(record: Record) -> tuple[list[PastMove], WarState]:
-    """Returns the war's moves and its final state."""
+@dataclass(frozen=True)
+class PastWar:
+    record: Record
+    moves: tuple[PastMove, ...]
+    winners: tuple[str, ...]
+
+
+def past_war(record: Record) -> PastWar:
+    """`record` must be of a finished war."""
     state, past_moves, was_reset = record.opening, list[PastMove](), False
     for move in record.moves:
         after, _ = apply(state, move)
@@ -59,7 +66,7 @@ def past_moves_of(record: Record) -> tuple[list[PastMove], WarState]:
                 past_moves.append(MadePeace(isinstance(move, moves.ImposedPeace)))
         was_reset = isinstance(move, moves.Clock) or (was_reset and after.turn == state.turn)
         state = after
-    return past_moves, state
+    return PastWar(record, tuple(past_moves), tuple(state.winners))
 
 
 def _struck(state: WarState, attack: moves.Attack, was_reset: bool) -> Struck:

@@ -65,15 +65,13 @@ class _Stopped(Exception):
         self.why = why
 
 
-def refight(record: Record, rules: HouseRules, todays_forces: Mapping[str, Decimal]) -> Refought:
-    """`record` must be of a finished war."""
-    past_moves, end = past.past_moves_of(record)
-    was = Ending(tuple(end.winners), sum(isinstance(move, past.Struck) for move in past_moves))
-    if rules == record.house_rules:
+def refight(old: past.PastWar, rules: HouseRules, todays_forces: Mapping[str, Decimal]) -> Refought:
+    was = Ending(old.winners, sum(isinstance(move, past.Struck) for move in old.moves))
+    if rules == old.record.house_rules:
         return Refought(was, was)
-    war, unsettled = _War(record, rules, todays_forces), None
+    war, unsettled = _War(old.record, rules, todays_forces), None
     try:
-        for move in past_moves:
+        for move in old.moves:
             war.repeat(move)
         war.fight_to_the_end()
     except _Stopped as stopped:

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from broadside.replay import replay
+from jimothy.laboratory.simulation.past_moves import past_war
 from jimothy.laboratory.simulation.refighting import Assumed, Ending, Unsettled, refight
 from jimothy.rules import moves
 from jimothy.rules.damage import Blow, damage, forces_behind
@@ -21,7 +22,7 @@ ADVANCED = (nation("A", 1, level=3, advanced=True), nation("B", 2))
 
 
 def again(*past, nations=TWO, today=None, **rules):
-    return refight(Record(nations=nations, moves=past), HouseRules(**rules), today or {})
+    return refight(past_war(Record(nations=nations, moves=past)), HouseRules(**rules), today or {})
 
 
 def test_more_damage_can_end_a_war_before_its_winner_won():
@@ -105,8 +106,8 @@ def test_any_war_can_be_fought_again_and_the_same_figures_end_it_the_same(dice, 
         past.append(move if len(past) < 40 else moves.Peace(at=NOON))
         state = played(state, past[-1])
     record = replace(record, moves=tuple(past))
-    assert refight(record, new, {}).was.winners == tuple(state.winners)
-    same = refight(record, replace(old, turn_hours=73), {})
+    assert refight(past_war(record), new, {}).was.winners == tuple(state.winners)
+    same = refight(past_war(record), replace(old, turn_hours=73), {})
     assert same.would_be == same.was
 
 

@@ -108,8 +108,15 @@ def test_a_past_war_that_would_end_otherwise_is_listed(visitor, won):
 
 
 def test_a_void_war_is_not_fought_again(visitor, governor, won):
+    assert "No war has ended yet" not in tries(visitor, damage_cap="30")
     rule(governor, won, "Void")
     assert "No war has ended yet" in tries(visitor, damage_cap="30")
+
+
+def test_a_war_is_fought_again_as_soon_as_it_ends(visitor, tusk, tusk_reach, outsider, saltmarch):
+    assert "No war has ended yet" in tries(visitor, damage_cap="30")
+    beats(tusk, tusk_reach, outsider, saltmarch)
+    assert tries(visitor, damage_cap="30").texts("#alike a") == ["Tusk Reach v. Saltmarch"]
 
 
 def test_a_war_too_long_is_named_and_left_out(visitor, won):
