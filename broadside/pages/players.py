@@ -19,7 +19,9 @@ from board.models import Forum
 from board.models.fights import seats_listed
 from board.threads import unread
 from gank.models import Character
+from gank.models.characters import name_key
 from jimothy.models import Nation
+from jimothy.nationstates import names
 
 PLAYERS_PER_PAGE = 30
 RECENT_FIGHTS = 10
@@ -40,8 +42,8 @@ def listing(request: HttpRequest) -> HttpResponse:
     if typed := query_text(request.GET.get("q"), 40):
         has_the_name = (
             Q(username__icontains=typed)
-            | Q(pk__in=nations.filter(name__icontains=typed).values("owner"))
-            | Q(pk__in=characters.filter(name__icontains=typed).values("owner"))
+            | Q(pk__in=nations.filter(slug__contains=names.to_id(typed)).values("owner"))
+            | Q(pk__in=characters.filter(name_key__contains=name_key(typed)).values("owner"))
         )
         ids = list(ids.filter(has_the_name))  # or counting them would search a second time
     page = Paginator(ids, PLAYERS_PER_PAGE).get_page(request.GET.get("page"))

@@ -2,6 +2,7 @@ import pytest
 
 from board.models import Thread
 from tests.board.steps import change_settings, notifications, sign_up
+from tests.factories import make_character
 
 
 def pages(governor):
@@ -83,6 +84,14 @@ def test_members_find_each_other(governor, tusk, tusk_reach, brine, visitor):
     assert page.texts("#players li > a") == ["governor", "tusk"]
     for typed in ("TUS", "reach", "brine"):
         assert page.submit("Find", q=typed).texts("#players li > a") == ["tusk"]
+
+
+def test_a_sheet_is_found_however_its_name_is_typed(tusk, tusk_reach):
+    make_character(tusk, "Émile d’Or")
+    page = tusk.get("/").follow("Players")
+    for typed in ("TUSK  reach", "tusk_reach", "émile", "emile d'or"):
+        assert page.submit("Find", q=typed).texts("#players li > a") == ["tusk"]
+    assert page.submit("Find", q="tusk%reach").texts("#players li > a") == []
 
 
 def test_robots_are_kept_from_private_and_endless_pages(visitor):
