@@ -50,12 +50,12 @@ def set_up(folder: Path, sizes: list[int], cluster: Cluster | None) -> dict[str,
 def measure(machina: Site, floor: Site, *ours: Site, new_database: NewDatabase) -> Iterator[Row]:
     """With one size, it is the short form. No server runs while a process holds the write lock."""
     usual, largest = ours[0], ours[-1]
+    found = routes.ask_each(ours, "routes")  # before any posting, which only the usual site gets
     with usual.server, machina.server, floor.server:
         yield from costly_pages.in_a_campaign(usual)
         yield from against_rivals.measure(usual, machina, floor)
     with usual.server:
         yield from watchers.measure(usual)
-    found = routes.ask_each(ours, "routes")
     with ExitStack() as running:
         for each in ours:
             running.enter_context(each.server)
