@@ -30,7 +30,7 @@ def unless_busy() -> Iterator[None]:
     with suppress(*CANNOT_WRITE), ExitStack() as stack:
         with suppress(*CANNOT_WRITE):  # if the database is down, the write itself fails
             stack.enter_context(without_waiting())
-            stack.enter_context(_without_syncing())
+            stack.enter_context(without_syncing())
         yield
 
 
@@ -38,10 +38,12 @@ def unless_busy() -> Iterator[None]:
 def without_waiting() -> Iterator[None]:
     connection.ensure_connection()
     if connection.vendor == "postgresql":
+        is_nested = connection.in_atomic_block
         with transaction.atomic(), connection.cursor() as cursor:  # so a pooler keeps the setting
             cursor.execute(f"SET LOCAL lock_timeout = {MOMENT_MS}")
             yield
-            cursor.execute("SET LOCAL lock_timeout TO DEFAULT")
+            if is_nested:
+                cursor.execute("SET LOCAL lock_timeout TO DEFAULT")
         return
     driver, usual = connection.connection, 1000 * connection.settings_dict["OPTIONS"]["timeout"]
     with connection.wrap_database_errors:
@@ -54,11 +56,12 @@ def without_waiting() -> Iterator[None]:
 
 
 @contextmanager
-def _without_syncing() -> Iterator[None]:
+def without_syncing() -> Iterator[None]:
     """SQLite does not wait for the disk. A power cut can then lose this write, but no other."""
     if connection.vendor != "sqlite" or connection.in_atomic_block:
         yield
         return
+    connection.ensure_connection()
     with connection.wrap_database_errors:
         connection.connection.execute("PRAGMA synchronous = NORMAL")
     try:

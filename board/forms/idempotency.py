@@ -21,6 +21,7 @@ from django.utils.crypto import salted_hmac
 
 from accounts.middleware import Handler
 from board.forms.recover_text import leads_to_sign_in, show_unsent_text
+from board.locks import without_syncing
 from board.models import IdempotencyKey
 from board.records import Json
 from board.time import now
@@ -98,8 +99,9 @@ def _digest(*parts: object) -> str:
 
 
 def _claim(key: str) -> bool:
+    """The key reaches the disk with the view's own commit."""
     try:
-        with transaction.atomic():
+        with without_syncing(), transaction.atomic():
             IdempotencyKey.objects.create(key=key)
     except IntegrityError:
         return False

@@ -15,11 +15,12 @@ from board.time import now
 
 def current(reader: access.Reader, dismissed: Collection[int] = ()) -> list[Post]:
     """The first post of each announcement. `dismissed` comes from a visitor's cookie."""
-    threads = Thread.objects.filter(announced_until__gt=now(), hidden=False)
-    threads = threads.exclude(pk__in=dismissed)
+    announced = Thread.objects.filter(announced_until__gt=now(), hidden=False).order_by()
+    if not (ids := set(announced.values_list("pk", flat=True)) - set(dismissed)):
+        return []
+    posts = Post.objects.filter(thread__in=ids, number=1, hidden=False, deleted_at=None)
     if isinstance(reader, User):
-        threads = threads.exclude(pk__in=reader.markers.filter(dismissed=True).values("thread"))
-    posts = Post.objects.filter(thread__in=threads, number=1, hidden=False, deleted_at=None)
+        posts = posts.exclude(thread__in=reader.markers.filter(dismissed=True).values("thread"))
     return list(access.readable(reader, posts).select_related("thread", "author").order_by("-pk"))
 
 

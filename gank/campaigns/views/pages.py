@@ -3,7 +3,7 @@ from functools import partial
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import Q
+from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -22,7 +22,7 @@ from gank.models import Campaign, Candidate, Character
 LISTED, TOURNAMENTS_LISTED = 20, 10
 LISTED_THREADS = Thread.objects.listed()
 LISTED_FIELDS = (
-    *("name", "campaign", "owner__username", "approval", "is_cast", "is_unseen", "is_revealed"),
+    *("name", "campaign", "owner", "approval", "is_cast", "is_unseen", "is_revealed"),
     *("picture", "species", "colours", "mind", "body", "soul", "integrity", "natural_integrity"),
 )
 
@@ -58,7 +58,9 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     talk = list(threads.filter(scene=None, fight=None)[:LISTED])
     unread.mark_campaign(campaign, [*current, *talk], reader)
     closed = campaign.scenes.filter(thread__hidden=False, recap__isnull=False).order_by("-recap")
-    living = campaign.characters.active().select_related("owner").only(*LISTED_FIELDS)
+    living = (
+        campaign.characters.active().annotate(played_by=F("owner__username")).only(*LISTED_FIELDS)
+    )
     sheets = list(access.readable(reader, living.exclude(approval=Character.Approval.AWAY)))
     takes_part = reader.pk in campaign.members_by_id and not campaign.is_ended
     narrates = campaign.is_narrated_by(reader)

@@ -35,14 +35,6 @@ from jimothy.rules.readings import Kind, Reading
 POSTS_A_PAGE = 50
 
 
-def _check_may_read(player: User, rmb_war: RmbWar) -> None:
-    """The posts of an unconfirmed war have not been reviewed, so they are not public."""
-    if rmb_war.war and access.may_see(player, rmb_war.war.thread):
-        return
-    if not _is_involved(player, rmb_war):
-        raise PermissionDenied("This is for the players of its nations, and the officers.")
-
-
 def _is_involved(player: User, rmb_war: RmbWar) -> bool:
     return player.is_moderator or player in (rmb_war.pasted_by, *officer_queue.parties(rmb_war))
 
@@ -57,20 +49,23 @@ def _gone(request: HttpRequest, words: str) -> HttpResponse:
 def war(request: HttpRequest, pk: int) -> HttpResponse:
     if (rmb_war := RmbWar.objects.filter(pk=pk).first()) is None:
         return _gone(request, confirming.GONE)
-    _check_may_read(player := signed_in(request), rmb_war)
+    is_involved = _is_involved(player := signed_in(request), rmb_war)
+    # The posts of an unconfirmed war have not been reviewed, so they are not public.
+    if not (is_involved or (rmb_war.war and access.may_see(player, rmb_war.war.thread))):
+        raise PermissionDenied("This is for the players of its nations, and the officers.")
     if "dismiss" in request.POST:
         return _dismiss(request, player, rmb_war)
     if request.method == "POST":
         return _answer(request, player, rmb_war)
-    words = rmb_war.confirmations.select_related("player").order_by("pk")
+    words = list(rmb_war.confirmations.select_related("player").order_by("pk"))
     voters = line_ups.voters(rmb_war.line_up)
     context: dict[str, Any] = {
         "rmb_war": rmb_war,
         "stamp": confirming.stamp(rmb_war),
         "may_rule": officer_queue.may_rule(player, rmb_war),
-        "may_read_posts": _is_involved(player, rmb_war),
+        "may_read_posts": is_involved,
         "words": words,
-        "own_word": words.filter(player=player).first(),
+        "own_word": next((word for word in words if word.player == player), None),
         "voters": voters,
         "abstainers": sorted(set(voters) - {word.player for word in words}, key=str),
         "nations": _nations(rmb_war),
