@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from accounts.models import User
+from accounts.admin_queues import Queue
 
 
 class ModeratorsRead(admin.ModelAdmin[Any]):
@@ -17,14 +16,11 @@ class ModeratorsRead(admin.ModelAdmin[Any]):
     change_form_template = "admin/row.html"
     list_per_page = 25
     show_full_result_count = False
+    queues: Sequence[Queue] = ()  # for the front page
     queues_hold_up_players = False  # if so, queued rows also appear in moderators' inboxes
 
     def may_edit(self, request: HttpRequest) -> bool:
         return False
-
-    def queues(self, moderator: User) -> dict[str, QuerySet[Any]]:
-        """Rows that wait for a moderator, by heading, for the front page."""
-        return {}
 
     def address_in_queue(self, row: Any) -> str:
         return reverse(f"admin:{self.opts.app_label}_{self.opts.model_name}_change", args=[row.pk])

@@ -1,36 +1,28 @@
-from collections.abc import Callable
-from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from importlib.metadata import version
-from typing import Any
+from itertools import compress
+from typing import Any, NamedTuple
 
 from django.apps import apps
 from django.contrib.admin import AdminSite
 from django.contrib.admin.apps import AdminConfig
 from django.contrib.auth import get_user_model
-from django.db.models import Func, IntegerField, QuerySet, Subquery
+from django.db.models import Exists, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.functional import SimpleLazyObject
 
-QUEUE_LENGTH = 15
+from accounts.admin_queues import Queue
+
+VERSION = version("broadside")
 
 
-@dataclass
-class Queue:
+class Waiting(NamedTuple):
+    """What one queue holds for one moderator."""
+
     title: str
-    rows: QuerySet[Any]
-    address_of: Callable[[Any], str]
-    count: int = 0
-
-    @cached_property
-    def links(self) -> list[tuple[Any, str]]:
-        """The first rows, each with its address."""
-        return [(row, self.address_of(row)) for row in self.rows[:QUEUE_LENGTH]]
-
-
-def _count_of(rows: QuerySet[Any]) -> Subquery:
-    return Subquery(rows.order_by().values(all=Func("pk", function="COUNT")), IntegerField())
+    total: int
+    links: list[tuple[Any, str]]  # the first rows, each with its address
 
 
 class ModerationSite(AdminSite):
@@ -41,23 +33,33 @@ class ModerationSite(AdminSite):
         """Every page asks for it, and with no sidebar only the front page shows it."""
         return SimpleLazyObject(partial(super().get_app_list, request, app_label))
 
-    def waiting_queues(self, moderator: Any, *, that_hold_up_players: bool = False) -> list[Queue]:
-        """The queues that have rows. One query counts them all."""
+    @cached_property
+    def _queues(self) -> list[tuple[Any, Queue]]:
+        """Each with its admin, which is a ModeratorsRead."""
         registered = filter(self.is_registered, apps.get_models())
-        admins: list[Any] = list(map(self.get_model_admin, registered))  # each is a ModeratorsRead
-        queues = [
-            Queue(title, rows, each.address_in_queue)
-            for each in admins
-            if each.queues_hold_up_players or not that_hold_up_players
-            for title, rows in each.queues(moderator).items()
-        ]
-        counts = get_user_model().objects.values_list(*(_count_of(it.rows) for it in queues))
-        counted = zip(queues, counts.get(pk=moderator.pk), strict=True)
-        return [replace(queue, count=count) for queue, count in counted if count]
+        admins: list[Any] = list(map(self.get_model_admin, registered))
+        return [(each, queue) for each in admins for queue in each.queues]
+
+    @cached_property
+    def _which_have_rows(self) -> QuerySet[Any]:
+        return get_user_model().objects.values_list(*(Exists(it.rows) for _, it in self._queues))
+
+    def waiting_queues(
+        self, moderator: Any, *, that_hold_up_players: bool = False
+    ) -> list[Waiting]:
+        """Most queues are empty, and one query finds out which."""
+        waiting = []
+        have_rows = self._which_have_rows.get(pk=moderator.pk)
+        for admin, queue in compress(self._queues, have_rows):
+            is_wanted = admin.queues_hold_up_players or not that_hold_up_players
+            if is_wanted and (rows := queue.first_rows(moderator)):
+                links = [(row, admin.address_in_queue(row)) for row in rows]
+                waiting.append(Waiting(queue.title, rows[0].queue_count, links))
+        return waiting
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         queues = self.waiting_queues(request.user)
-        return super().index(request, {"queues": queues, "version": version("broadside")})
+        return super().index(request, {"queues": queues, "version": VERSION})
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Uses allauth's sign-in page, because Django's form would bypass its rate limits."""

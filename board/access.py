@@ -242,9 +242,9 @@ def is_public(thread: Thread) -> bool:
     return may_read(None, thread)
 
 
-def cases_shown_to(moderator: User) -> QuerySet[Case]:
+def cases_shown_to(moderator: User, among: QuerySet[Case] | None = None) -> QuerySet[Case]:
     """An officer sees no appeal, and no report in which they have a part."""
-    cases = readable(moderator, Case.objects.all())
+    cases = readable(moderator, Case.objects.all() if among is None else among)
     if moderator.is_governor:
         return cases
     has_a_part = (
@@ -255,9 +255,9 @@ def cases_shown_to(moderator: User) -> QuerySet[Case]:
     return cases.exclude(Q(kind=Case.Kind.REPORT) & has_a_part).exclude(kind=Case.Kind.APPEAL)
 
 
-def cases_for(moderator: User) -> QuerySet[Case]:
+def cases_for(moderator: User, among: QuerySet[Case] | None = None) -> QuerySet[Case]:
     """The open reports, disputes and appeals that this moderator may settle."""
-    cases = cases_shown_to(moderator).filter(is_open=True)
+    cases = cases_shown_to(moderator, among).filter(is_open=True)
     if moderator.is_governor:
         return cases
     is_above = Q(post__author__is_superuser=True) | Q(accused__is_superuser=True)

@@ -9,7 +9,8 @@ from django.contrib import admin
 from django.db import transaction
 from django.urls import reverse
 
-from accounts.admin_site import QUEUE_LENGTH, ModerationSite
+from accounts.admin_queues import QUEUE_LENGTH
+from accounts.admin_site import ModerationSite
 from accounts.models import User
 from board import permissions, stored_tasks
 from board.access import cases_for

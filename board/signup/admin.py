@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
 from accounts.admin_access import ModeratorsEdit
+from accounts.admin_queues import Queue
 from accounts.models import User, signed_in
 from board import access
 from board.models import HeldText, Invitation, Newcomer
@@ -26,9 +27,7 @@ access.register_for_moderators(HeldText)
 class PlayerAdmin(PlayerToolsAdmin):
     queues_hold_up_players = True
     actions = ["approve", "decline", "vouch", *PlayerToolsAdmin.actions]
-
-    def queues(self, moderator: User) -> dict[str, QuerySet[User]]:
-        return {"New accounts to approve": gate.applicants()}
+    queues = [Queue("New accounts to approve", gate.applicants())]
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return [*self.fields, *(["application"] if obj and not obj.is_admitted else [])]
@@ -70,12 +69,10 @@ class HeldTextAdmin(ToolAdmin):
     list_select_related = ["player", "thread"]
     search_fields = ["player__username", "text"]
     actions = ["publish", "send_back"]
-
-    def queues(self, moderator: User) -> dict[str, QuerySet[HeldText]]:
-        """One line for each account, since one decision settles all of its posts."""
-        firsts = HeldText.objects.values("player").annotate(first=Min("pk")).values("first")
-        held = HeldText.objects.filter(pk__in=firsts).select_related("player", "thread")
-        return {"Posts held for review": held}
+    # One line for each account, since one decision settles all of its posts.
+    firsts = HeldText.objects.values("player").annotate(first=Min("pk")).values("first")
+    held = HeldText.objects.filter(pk__in=firsts).select_related("player", "thread")
+    queues = [Queue("Posts held for review", held)]
 
     @admin.display(description="Also held")
     def others(self, held: HeldText) -> str:

@@ -1,3 +1,4 @@
+from functools import cache
 from typing import Any
 
 from django.contrib import admin
@@ -13,15 +14,21 @@ from gank.models import CatalogueEntry, Effect, MoveKind, StateKind, StateModifi
 class SiteEntriesOnly(BaseModelAdmin[Any]):
     """Leaves campaigns' own entries out of the admin's choices."""
 
-    def formfield_for_foreignkey(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        return super().formfield_for_foreignkey(db_field, request, **_choices(db_field), **kwargs)
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        """Also leaves out the pop-up icons beside each, which are slow and crowd a phone."""
+        if not db_field.is_relation:
+            return super().formfield_for_dbfield(db_field, request, **kwargs)
+        kwargs |= {"queryset": _choices(db_field), "limit_choices_to": None}
+        if db_field.many_to_many:
+            return self.formfield_for_manytomany(db_field, request, **kwargs)
+        return self.formfield_for_foreignkey(db_field, request, **kwargs)
 
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        return super().formfield_for_manytomany(db_field, request, **_choices(db_field), **kwargs)
 
-
-def _choices(field: Any) -> dict[str, Any]:
-    return {"queryset": field.related_model.objects.known_in(None)}
+@cache
+def _choices(field: Any) -> Any:
+    """With its `limit_choices_to`, which Django would otherwise add again for each form."""
+    rows = field.related_model.objects.filter(campaign=None).only("name")
+    return rows.filter(**field.get_limit_choices_to())
 
 
 class CatalogueAdmin(SiteEntriesOnly, ModeratorsEdit):

@@ -1,11 +1,10 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from accounts.models import User
-from board.moderation.admin.tools import ToolAdmin, not_their_own
+from accounts.admin_queues import Queue, not_their_own
+from board.moderation.admin.tools import ToolAdmin
 from gank.models import Alteration, Character, Feat
 from gank.models.characters import NUMBERS
 
@@ -21,29 +20,25 @@ class CharacterAdmin(ToolAdmin):
         return ["name", "owner", "status", *(() if obj and obj.has_hidden_numbers else NUMBERS)]
 
 
-class ApprovalAdmin(ToolAdmin):
-    """Lists what lobby characters have asked a moderator to approve."""
-
-    queues_hold_up_players = True
-    queue_title: str
-
-    def queues(self, moderator: User) -> dict[str, QuerySet[Any]]:
-        asked = self.model.objects.filter(status=self.model.Status.ASKED, character__campaign=None)
-        rows = not_their_own(moderator, asked.select_related("character"), "character__owner")
-        return {self.queue_title: rows}
+def _to_approve(title: str, model: type[Feat | Alteration]) -> Queue:
+    """What lobby characters have asked a moderator to approve."""
+    asked = model.objects.filter(status=model.Status.ASKED, character__campaign=None)
+    return Queue(title, asked.select_related("character"), not_their_own("character__owner"))
 
 
 @admin.register(Feat)
-class FeatAdmin(ApprovalAdmin):
-    queue_title = "Feats to approve"
+class FeatAdmin(ToolAdmin):
+    queues = [_to_approve("Feats to approve", Feat)]
+    queues_hold_up_players = True
     list_display = ["character", "circumstance", "scores", "kind", "status"]
     list_filter = ["status", "kind"]
     search_fields = ["character__name", "circumstance"]
 
 
 @admin.register(Alteration)
-class AlterationAdmin(ApprovalAdmin):
-    queue_title = "Alterations to approve"
+class AlterationAdmin(ToolAdmin):
+    queues = [_to_approve("Alterations to approve", Alteration)]
+    queues_hold_up_players = True
     list_display = ["character", "text", "ability", "amount", "status"]
     list_filter = ["status"]
     search_fields = ["character__name", "text"]

@@ -1,12 +1,11 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
 
-from accounts.models import User
+from accounts.admin_queues import Queue, not_their_own
 from board.moderation import snapshots
 from board.moderation.admin.spam import RemoveSpammer
-from board.moderation.admin.tools import Tool, ToolAdmin, not_their_own
+from board.moderation.admin.tools import Tool, ToolAdmin
 from board.moderation.snapshots import Root
 from board.referee import Refusal
 from jimothy.importing import claims
@@ -20,10 +19,8 @@ class ClaimAdmin(ToolAdmin):
     fields = ["nation", "player", "how_to_check", "message", "take_care"]
     list_select_related = ["nation", "player"]
     search_fields = ["nation__name", "player__username"]
-
-    def queues(self, moderator: User) -> dict[str, QuerySet[Claim]]:
-        asked = Claim.objects.select_related("nation", "player")
-        return {"Claims to nations": not_their_own(moderator, asked, "player")}
+    asked = Claim.objects.select_related("nation", "player")
+    queues = [Queue("Claims to nations", asked, not_their_own("player"))]
 
     def how_to_check(self, claim: Claim) -> str:
         return (

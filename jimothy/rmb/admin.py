@@ -1,8 +1,8 @@
 from django.contrib import admin
-from django.db.models import QuerySet
 
 from accounts.admin_access import ModeratorsRead
-from accounts.models import User
+from accounts.admin_queues import Queue
+from board.models import Fight
 from jimothy.models import RmbPost, RmbWar
 from jimothy.rmb import officer_queue
 
@@ -22,16 +22,20 @@ class RmbWarAdmin(RmbAdmin):
     list_filter = ["awaits_confirming"]
     list_select_related = ["rmb__region", "pasted_by"]
     search_fields = ["nations"]
-
-    def queues(self, moderator: User) -> dict[str, QuerySet[RmbWar]]:
-        waiting = RmbWar.objects.filter(awaits_confirming=True)
-        unread = RmbWar.objects.filter(awaits_reading=True)
-        return {
-            "Message-board wars to confirm": waiting.filter(war=None),
-            "Provisional results": waiting.exclude(war=None),
-            "Forfeits that wait for you to read the posts": unread,
-            "Message-board wars held past their deadline": officer_queue.held(),
-        }
+    unconfirmed = RmbWar.objects.filter(awaits_confirming=True)
+    queues = [
+        Queue("Message-board wars to confirm", unconfirmed.filter(war=None)),
+        Queue("Provisional results", unconfirmed.exclude(war=None)),
+        Queue(
+            "Forfeits that wait for you to read the posts",
+            RmbWar.objects.filter(awaits_reading=True),
+        ),
+        Queue(
+            "Message-board wars held past their deadline",
+            RmbWar.objects.filter(war__status=Fight.Status.RUNNING, awaits_reading=False),
+            lambda moderator, running: officer_queue.held(running),
+        ),
+    ]
 
 
 @admin.register(RmbPost)
@@ -40,7 +44,5 @@ class RmbPostAdmin(RmbAdmin):
     list_filter = ["is_queued"]
     list_select_related = ["rmb_war"]
     search_fields = ["nation"]
-
-    def queues(self, moderator: User) -> dict[str, QuerySet[RmbPost]]:
-        queued = RmbPost.objects.filter(is_queued=True).select_related("rmb_war")
-        return {"Message-board posts to look at": queued}
+    queued = RmbPost.objects.filter(is_queued=True).select_related("rmb_war")
+    queues = [Queue("Message-board posts to look at", queued)]

@@ -6,7 +6,7 @@ from django.db.models import F, Q, QuerySet
 
 from accounts.models import User, moderators
 from board import stored_tasks
-from board.models import Fight, Notification
+from board.models import Notification
 from board.moderation import rulings
 from board.notifications.notify import notify_on_site
 from board.referee import why_refused
@@ -49,10 +49,9 @@ def may_rule(player: User, row: RmbWar | RmbPost) -> bool:
     return player.is_moderator and not why_refused(check_may_rule, player, row)
 
 
-def held() -> QuerySet[RmbWar]:
+def held(running: QuerySet[RmbWar]) -> QuerySet[RmbWar]:
     """Overdue wars that wait for a copy, for an unclear post, or for NationStates."""
-    running = RmbWar.objects.filter(war__status=Fight.Status.RUNNING)
     put_off = Q(war__entries__number=F("war__last_move"), war__entries__move__type="clock")
     uncopied = running.filter(put_off, awaits_copy=True).values("pk")
     is_held = Q(war__deadline__lt=now() - HELD_FOR_LONG) | Q(pk__in=uncopied)
-    return running.filter(is_held, awaits_reading=False)
+    return running.filter(is_held)

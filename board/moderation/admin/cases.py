@@ -6,7 +6,8 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from accounts.models import User, signed_in
+from accounts.admin_queues import Queue
+from accounts.models import signed_in
 from board import access
 from board.models import Case, Ruling
 from board.moderation import overturning, settle_cases, snapshots
@@ -119,8 +120,15 @@ class RejectAppeal(CaseTool):
     slug, label, fixed = "confirm", "Let the ruling stand", {"overturn": False}
 
 
+OPEN_CASES = Case.objects.filter(is_open=True).select_related("player", "post__thread")
+
+
 @admin.register(Case)
 class CaseAdmin(ToolAdmin):
+    queues = [
+        Queue(f"{kind.label}s", OPEN_CASES.filter(kind=kind), access.cases_for)
+        for kind in Case.Kind
+    ]
     list_display = ["__str__", "text", "opened_at", "is_open"]
     list_filter = ["is_open", "kind"]
     search_fields = ["text", "player__username"]
@@ -151,13 +159,6 @@ class CaseAdmin(ToolAdmin):
     @admin.display(description="From")
     def sender(self, case: Case) -> str:
         return str(case.player)
-
-    def queues(self, moderator: User) -> dict[str, QuerySet[Case]]:
-        """Usually no case is open, which is quick to find out."""
-        if not (kinds := set(Case.objects.filter(is_open=True).values_list("kind", flat=True))):
-            return {}
-        waiting = access.cases_for(moderator).select_related("player", "post__thread")
-        return {f"{it.label}s": waiting.filter(kind=it) for it in Case.Kind if it in kinds}
 
 
 @admin.register(Ruling)

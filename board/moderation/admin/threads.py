@@ -117,11 +117,30 @@ def as_written(post: Post) -> str:
     return render_to_string("admin/_post.html", {"post": post})
 
 
+class SearchedWithAuthors(ToolAdmin):
+    """Searches its one search field, and the author's name."""
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Any], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        """Django's search, inside a CASE.
+
+        PostgreSQL expects few rows to match a bare LIKE, and so reads them all before it sorts.
+        """
+        (field,) = self.search_fields
+        for bit in smart_split(search_term):
+            word = bit.strip("\"'")
+            authors = User.objects.filter(username__icontains=word)
+            has_it = When(Q((f"{field}__icontains", word)) | Q(author__in=authors), then=True)
+            queryset = queryset.filter(models.Case(has_it, default=False))
+        return queryset, False
+
+
 @admin.register(Thread)
-class ThreadAdmin(ToolAdmin):
+class ThreadAdmin(SearchedWithAuthors):
     list_display = ["title", "forum", "progress", "locked", "pinned", "last_post_at"]
     list_filter = ["forum", "fight__status", "locked", "hidden"]
-    search_fields = ["title", "author__username"]
+    search_fields = ["title"]
     ordering = ["-last_post_at"]
     list_select_related = ["forum", "fight"]
 
@@ -141,33 +160,19 @@ class NewestPosts(Paginator[Post]):
 
 
 @admin.register(Post)
-class PostAdmin(ToolAdmin):
+class PostAdmin(SearchedWithAuthors):
     list_max_show_all = 0
     list_display = ["__str__", "author", "kind", "hidden", "created_at"]
     fields = ["thread", "author", "written", "hidden", "created_at"]
     list_filter = ["hidden", "kind"]
     list_select_related = ["thread", "author"]
-    search_fields = ["text", "author__username"]
+    search_fields = ["text"]
     ordering = ["-pk"]
 
     def get_paginator(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Paginator[Post]:
         paginator = NewestPosts(*args, **kwargs)
         paginator.page_asked_for = max(whole_number(request.GET.get("p")), 1)
         return paginator
-
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Post], search_term: str
-    ) -> tuple[QuerySet[Post], bool]:
-        """Django's search, inside a CASE.
-
-        PostgreSQL expects few posts to match a bare LIKE, and so reads them all before it sorts.
-        """
-        for bit in smart_split(search_term):
-            word = bit.strip("\"'")
-            authors = User.objects.filter(username__icontains=word)
-            has_it = When(Q(text__icontains=word) | Q(author__in=authors), then=True)
-            queryset = queryset.filter(models.Case(has_it, default=False))
-        return queryset, False
 
     def written(self, post: Post) -> str:
         return as_written(post)

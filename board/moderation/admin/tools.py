@@ -105,12 +105,9 @@ def tools_for(model: type[Model], row: Model | None, moderator: User) -> list[ty
     ]
 
 
-def not_their_own(moderator: User, rows: QuerySet[Any], player: str) -> QuerySet[Any]:
-    """Exclude an officer's own requests. `player` is the lookup from a row to who asked."""
-    return rows if moderator.is_governor else rows.exclude(**{player: moderator})
-
-
 class ToolAdmin(ModeratorsRead):
+    preserve_filters = False  # only saving a form would use them
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows = access.all_readable(request.user, self.model)
         return rows.order_by(*order) if (order := self.get_ordering(request)) else rows

@@ -6,10 +6,11 @@ from django.forms import ModelForm, model_to_dict
 from django.http import HttpRequest
 
 from accounts.admin_access import GovernorEdits
+from accounts.admin_queues import Queue, not_their_own
 from accounts.models import User, signed_in
 from board.forms.fields import LineField
 from board.models import Ruling
-from board.moderation.admin.tools import ToolAdmin, not_their_own
+from board.moderation.admin.tools import ToolAdmin
 from jimothy.laboratory import adopt_rules
 from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatBlockImport
 from jimothy.regions import eligibility
@@ -22,10 +23,17 @@ class RegionAdmin(ToolAdmin):
     list_display = ["name", "relation", "embassy_request"]
     list_filter = ["embassy"]
     search_fields = ["name"]
+    queues = [
+        Queue(
+            "Regions asking to play here",
+            Region.shown().filter(embassy=Region.Embassy.REQUESTED),
+            not_their_own("nations__owner"),
+        )
+    ]
 
-    def queues(self, moderator: User) -> dict[str, QuerySet[Region]]:
-        asking = Region.shown().filter(embassy=Region.Embassy.REQUESTED)
-        return {"Regions asking to play here": not_their_own(moderator, asking, "nations__owner")}
+
+def _unless_open_to_all(moderator: User, nations: QuerySet[Nation]) -> QuerySet[Nation]:
+    return nations.none() if HouseRulesVersion.in_force().open_to_all else nations
 
 
 @admin.register(Nation)
@@ -35,16 +43,23 @@ class NationAdmin(ToolAdmin):
     list_filter = ["region_confirmed", "admitted"]
     list_select_related = ["owner", "region"]
     search_fields = ["name", "owner__username", "region__name"]
+    unconfirmed = Nation.objects.filter(
+        eligibility.IN_A_WELCOME_REGION,
+        region_confirmed=False,
+        region_doubted=False,
+        admitted=False,
+        owner__is_staff=False,
+    )
+    queues = [Queue("Nations to confirm in their region", unconfirmed, _unless_open_to_all)]
 
-    def queues(self, moderator: User) -> dict[str, QuerySet[Nation]]:
-        if HouseRulesVersion.in_force().open_to_all:
-            return {}
-        waiting = Nation.objects.filter(
-            region_confirmed=False, region_doubted=False, admitted=False, owner__is_staff=False
+
+def _imports_for(moderator: User, asked: QuerySet[StatBlockImport]) -> QuerySet[StatBlockImport]:
+    """One that the governor has reopened is the governor's."""
+    if not moderator.is_governor:
+        asked = asked.exclude(
+            Ruling.by_the_governor("nation", "nation", "import", since="asked_at")
         )
-        return {
-            "Nations to confirm in their region": waiting.filter(eligibility.IN_A_WELCOME_REGION)
-        }
+    return not_their_own("nation__owner")(moderator, asked)
 
 
 @admin.register(StatBlockImport)
@@ -56,14 +71,10 @@ class ImportAdmin(ToolAdmin):
     list_filter = ["status"]
     list_select_related = ["nation"]
     search_fields = ["nation__name"]
-
-    def queues(self, moderator: User) -> dict[str, QuerySet[StatBlockImport]]:
-        asked = StatBlockImport.objects.filter(status=StatBlockImport.Status.ASKED)
-        asked = asked.filter(nation__is_removed=False).select_related("nation")
-        if not moderator.is_governor:  # one that the governor reopened is the governor's
-            reopened = Ruling.by_the_governor("nation", "nation", "import", since="asked_at")
-            asked = asked.exclude(reopened)
-        return {"Stat-block imports": not_their_own(moderator, asked, "nation__owner")}
+    asked = StatBlockImport.objects.filter(
+        status=StatBlockImport.Status.ASKED, nation__is_removed=False
+    )
+    queues = [Queue("Stat-block imports", asked.select_related("nation"), _imports_for)]
 
 
 @admin.register(Belligerent)
@@ -71,6 +82,8 @@ class StakesAdmin(ToolAdmin):
     list_display = ["name", "fight", "terms", "debt"]
     list_filter = ["debt"]
     search_fields = ["name"]
+    owed = Belligerent.objects.filter(debt=Belligerent.Debt.OWED)
+    queues = [Queue("Unpaid stakes", owed, not_their_own("fight__seats__player"))]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Belligerent]:
         debts = super().get_queryset(request).exclude(debt="")
@@ -78,10 +91,6 @@ class StakesAdmin(ToolAdmin):
 
     def terms(self, debtor: Belligerent) -> str:
         return debtor.fight.war.stakes
-
-    def queues(self, moderator: User) -> dict[str, QuerySet[Belligerent]]:
-        owed = Belligerent.objects.filter(debt=Belligerent.Debt.OWED)
-        return {"Unpaid stakes": not_their_own(moderator, owed, "fight__seats__player")}
 
 
 class HouseRulesForm(ModelForm[HouseRulesVersion]):
