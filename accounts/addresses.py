@@ -1,4 +1,4 @@
-"""The address of a named route. A `reverse` for each link would slow a thread by a seventh."""
+"""The address of a named route. A `reverse` per link would slow a page by up to a seventh."""
 
 from functools import lru_cache
 

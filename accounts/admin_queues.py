@@ -16,11 +16,15 @@ Narrow = Callable[["User", QuerySet[Any]], QuerySet[Any]]
 
 @dataclass(frozen=True)
 class Queue:
-    """`narrow` adds what depends on the moderator or the time. It runs only if there are rows."""
+    """`rows` is built once, at import, so it must depend on no moderator, time or setting.
+
+    `narrow` adds those conditions. It runs only if there are rows.
+    """
 
     title: str
     rows: QuerySet[Any]
     narrow: Narrow | None = None
+    is_urgent: bool = False  # if so, it is listed first
 
     def first_rows(self, moderator: "User") -> list[Any]:
         """Each has the number of rows in the whole queue as `queue_count`."""

@@ -38,7 +38,8 @@ class ModerationSite(AdminSite):
         """Each with its admin, which is a ModeratorsRead."""
         registered = filter(self.is_registered, apps.get_models())
         admins: list[Any] = list(map(self.get_model_admin, registered))
-        return [(each, queue) for each in admins for queue in each.queues]
+        queues = ((each, queue) for each in admins for queue in each.queues)
+        return sorted(queues, key=lambda pair: not pair[1].is_urgent)
 
     @cached_property
     def _which_have_rows(self) -> QuerySet[Any]:

@@ -31,6 +31,8 @@ def asked(task: FightTask) -> None:
 
 def no_longer_asked(fight: Fight, player_ids: Collection[int]) -> None:
     """A turn that has passed is no longer news. A player who moved has read the thread anyway."""
+    if not player_ids:
+        return
     kinds = Notification.Kind.TURN, Notification.Kind.REMINDER
     about_it = Q(thread=fight.pk, kind__in=kinds) & ~Notification.RETURNS_TEXT
     for player in User.objects.filter(pk__in=player_ids, has_unread_notifications=True):

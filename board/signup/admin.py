@@ -22,6 +22,10 @@ from board.signup import gate, review
 Status = User.Status
 access.register_for_moderators(HeldText)
 
+# One line for each account, since one decision settles all of its posts.
+FIRSTS = HeldText.objects.values("player").annotate(first=Min("pk")).values("first")
+HELD = HeldText.objects.filter(pk__in=FIRSTS).select_related("player", "thread")
+
 
 @admin.register(User)
 class PlayerAdmin(PlayerToolsAdmin):
@@ -69,10 +73,7 @@ class HeldTextAdmin(ToolAdmin):
     list_select_related = ["player", "thread"]
     search_fields = ["player__username", "text"]
     actions = ["publish", "send_back"]
-    # One line for each account, since one decision settles all of its posts.
-    firsts = HeldText.objects.values("player").annotate(first=Min("pk")).values("first")
-    held = HeldText.objects.filter(pk__in=firsts).select_related("player", "thread")
-    queues = [Queue("Posts held for review", held)]
+    queues = [Queue("Posts held for review", HELD)]
 
     @admin.display(description="Also held")
     def others(self, held: HeldText) -> str:

@@ -39,11 +39,15 @@ def listing(request: HttpRequest) -> HttpResponse:
     characters = Character.objects.in_lobby().active().only("name", "owner")
     players = members().order_by("-is_superuser", "-is_staff", Lower("username"))
     ids: Any = players.values_list("pk", flat=True)
-    if typed := query_text(request.GET.get("q"), 40):
+    if typed := query_text(request.GET.get("q"), 40).removeprefix("@"):
         has_the_name = (
             Q(username__icontains=typed)
             | Q(pk__in=nations.filter(slug__contains=names.to_id(typed)).values("owner"))
-            | Q(pk__in=characters.filter(name_key__contains=name_key(typed)).values("owner"))
+            | Q(
+                pk__in=characters.filter(name_key__contains=name_key(typed) or typed).values(
+                    "owner"
+                )
+            )
         )
         ids = list(ids.filter(has_the_name))  # or counting them would search a second time
     page = Paginator(ids, PLAYERS_PER_PAGE).get_page(request.GET.get("page"))

@@ -35,6 +35,11 @@ class CatalogueAdmin(SiteEntriesOnly, ModeratorsEdit):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return super().get_queryset(request).filter(campaign=None)
 
+    def get_search_fields(self, request: HttpRequest) -> Any:
+        """A type-to-pick box shows only names, so a match in a description would be puzzling."""
+        is_picking = request.resolver_match and request.resolver_match.url_name == "autocomplete"
+        return ["name"] if is_picking else self.search_fields
+
     def save_model(self, *args: Any) -> None:
         super().save_model(*args)
         site_cache.expire()
@@ -45,11 +50,8 @@ class EffectInline(SiteEntriesOnly, PartOfItsParent, admin.StackedInline[Effect,
     fk_name = "entry"
     autocomplete_fields = ["attribute", "move"]
     fields = [
-        "kind",
-        ("ability", "amount", "per_rank"),
-        "attribute",
-        ("when", "optional"),
-        ("move", "skill_cost"),
+        *("kind", "ability", "amount", "per_rank", "attribute"),
+        *("when", "optional", "move", "skill_cost"),
     ]
 
     def get_extra(self, request: HttpRequest, obj: Any = None, **kwargs: Any) -> int:

@@ -11,6 +11,8 @@ from board.referee import Refusal
 from jimothy.importing import claims
 from jimothy.models import Claim
 
+CLAIMS = Claim.objects.select_related("nation", "player")
+
 
 @admin.register(Claim)
 class ClaimAdmin(ToolAdmin):
@@ -19,8 +21,7 @@ class ClaimAdmin(ToolAdmin):
     fields = ["nation", "player", "how_to_check", "message", "take_care"]
     list_select_related = ["nation", "player"]
     search_fields = ["nation__name", "player__username"]
-    asked = Claim.objects.select_related("nation", "player")
-    queues = [Queue("Claims to nations", asked, not_their_own("player"))]
+    queues = [Queue("Claims to nations", CLAIMS, not_their_own("player"))]
 
     def how_to_check(self, claim: Claim) -> str:
         return (

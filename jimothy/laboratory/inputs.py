@@ -83,7 +83,7 @@ def history(rules: HouseRules, earlier_than: int) -> History:
 
 
 def _past_wars(earlier_than: int) -> tuple[dict[War, PastWar | None], bool]:
-    """Also returns whether there are earlier ones."""
+    """The public ones, so that all readers share a page. Also says if there are earlier ones."""
     over = War.objects.filter(status=Fight.Status.OVER, practice=False, opening__isnull=False)
     if earlier_than:
         over = over.filter(pk__lt=earlier_than)

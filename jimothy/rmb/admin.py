@@ -6,6 +6,9 @@ from board.models import Fight
 from jimothy.models import RmbPost, RmbWar
 from jimothy.rmb import officer_queue
 
+UNCONFIRMED = RmbWar.objects.filter(awaits_confirming=True)
+QUEUED_POSTS = RmbPost.objects.filter(is_queued=True).select_related("rmb_war")
+
 
 class RmbAdmin(ModeratorsRead):
     """Queue entries link to the site's own pages, which players use too."""
@@ -22,17 +25,16 @@ class RmbWarAdmin(RmbAdmin):
     list_filter = ["awaits_confirming"]
     list_select_related = ["rmb__region", "pasted_by"]
     search_fields = ["nations"]
-    unconfirmed = RmbWar.objects.filter(awaits_confirming=True)
     queues = [
-        Queue("Message-board wars to confirm", unconfirmed.filter(war=None)),
-        Queue("Provisional results", unconfirmed.exclude(war=None)),
+        Queue("Message-board wars to confirm", UNCONFIRMED.filter(war=None)),
+        Queue("Provisional results", UNCONFIRMED.exclude(war=None)),
         Queue(
             "Forfeits that wait for you to read the posts",
             RmbWar.objects.filter(awaits_reading=True),
         ),
         Queue(
             "Message-board wars held past their deadline",
-            RmbWar.objects.filter(war__status=Fight.Status.RUNNING, awaits_reading=False),
+            RmbWar.objects.filter(war__status=Fight.Status.RUNNING),
             lambda moderator, running: officer_queue.held(running),
         ),
     ]
@@ -44,5 +46,4 @@ class RmbPostAdmin(RmbAdmin):
     list_filter = ["is_queued"]
     list_select_related = ["rmb_war"]
     search_fields = ["nation"]
-    queued = RmbPost.objects.filter(is_queued=True).select_related("rmb_war")
-    queues = [Queue("Message-board posts to look at", queued)]
+    queues = [Queue("Message-board posts to look at", QUEUED_POSTS)]

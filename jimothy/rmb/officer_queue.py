@@ -54,4 +54,4 @@ def held(running: QuerySet[RmbWar]) -> QuerySet[RmbWar]:
     put_off = Q(war__entries__number=F("war__last_move"), war__entries__move__type="clock")
     uncopied = running.filter(put_off, awaits_copy=True).values("pk")
     is_held = Q(war__deadline__lt=now() - HELD_FOR_LONG) | Q(pk__in=uncopied)
-    return running.filter(is_held)
+    return running.filter(is_held, awaits_reading=False)

@@ -126,7 +126,7 @@ OPEN_CASES = Case.objects.filter(is_open=True).select_related("player", "post__t
 @admin.register(Case)
 class CaseAdmin(ToolAdmin):
     queues = [
-        Queue(f"{kind.label}s", OPEN_CASES.filter(kind=kind), access.cases_for)
+        Queue(f"{kind.label}s", OPEN_CASES.filter(kind=kind), access.cases_for, is_urgent=True)
         for kind in Case.Kind
     ]
     list_display = ["__str__", "text", "opened_at", "is_open"]

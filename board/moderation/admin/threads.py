@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet, When
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.functional import cached_property
-from django.utils.text import smart_split
+from django.utils.text import smart_split, unescape_string_literal
 
 from accounts.models import User
 from board.forms.fields import LineField, whole_number
@@ -16,6 +16,8 @@ from board.models import Forum, Post, Thread
 from board.moderation import post_rulings, thread_rulings
 from board.moderation.admin.fights import ThreadTool
 from board.moderation.admin.tools import Tool, ToolAdmin
+
+BEGINNING = 100  # characters of each post in the list
 
 
 class Lock(ThreadTool):
@@ -129,7 +131,8 @@ class SearchedWithAuthors(ToolAdmin):
         """
         (field,) = self.search_fields
         for bit in smart_split(search_term):
-            word = bit.strip("\"'")
+            is_quoted = len(bit) > 1 and bit[0] == bit[-1] and bit[0] in "\"'"
+            word = unescape_string_literal(bit) if is_quoted else bit
             authors = User.objects.filter(username__icontains=word)
             has_it = When(Q((f"{field}__icontains", word)) | Q(author__in=authors), then=True)
             queryset = queryset.filter(models.Case(has_it, default=False))
@@ -162,10 +165,10 @@ class NewestPosts(Paginator[Post]):
 @admin.register(Post)
 class PostAdmin(SearchedWithAuthors):
     list_max_show_all = 0
-    list_display = ["__str__", "author", "kind", "hidden", "created_at"]
+    list_display = ["__str__", "beginning", "author", "created_at"]
     fields = ["thread", "author", "written", "hidden", "created_at"]
     list_filter = ["hidden", "kind"]
-    list_select_related = ["thread", "author"]
+    list_select_related = ["thread__forum", "author"]
     search_fields = ["text"]
     ordering = ["-pk"]
 
@@ -173,6 +176,13 @@ class PostAdmin(SearchedWithAuthors):
         paginator = NewestPosts(*args, **kwargs)
         paginator.page_asked_for = max(whole_number(request.GET.get("p")), 1)
         return paginator
+
+    def beginning(self, post: Post) -> str:
+        """A moderator may open a members-only post, but does not read one in passing."""
+        if post.thread.forum.members_only:
+            return "(Members only)"
+        words = post.text[:BEGINNING] + "…" * (len(post.text) > BEGINNING)
+        return f"(Hidden) {words}" if post.hidden else words
 
     def written(self, post: Post) -> str:
         return as_written(post)

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 from django import forms
-from django.contrib import messages
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Model, QuerySet
@@ -111,6 +111,14 @@ class ToolAdmin(ModeratorsRead):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         rows = access.all_readable(request.user, self.model)
         return rows.order_by(*order) if (order := self.get_ordering(request)) else rows
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
+        return ["forum_name" if it == "forum" else it for it in super().get_fields(request, obj)]
+
+    @admin.display(description="Forum")
+    def forum_name(self, row: Any) -> str:
+        """The admin would link to the forum's own form, which only the governor may open."""
+        return str(row.forum)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.tool_view)

@@ -16,6 +16,18 @@ from jimothy.models import Belligerent, HouseRulesVersion, Nation, Region, StatB
 from jimothy.regions import eligibility
 from jimothy.regions import services as regions
 
+UNCONFIRMED = Nation.objects.filter(
+    eligibility.IN_A_WELCOME_REGION,
+    region_confirmed=False,
+    region_doubted=False,
+    admitted=False,
+    owner__is_staff=False,
+)
+IMPORTS_ASKED_FOR = StatBlockImport.objects.filter(
+    status=StatBlockImport.Status.ASKED, nation__is_removed=False
+)
+DEBTORS = Belligerent.objects.filter(debt=Belligerent.Debt.OWED)
+
 
 @admin.register(Region)
 class RegionAdmin(ToolAdmin):
@@ -43,14 +55,7 @@ class NationAdmin(ToolAdmin):
     list_filter = ["region_confirmed", "admitted"]
     list_select_related = ["owner", "region"]
     search_fields = ["name", "owner__username", "region__name"]
-    unconfirmed = Nation.objects.filter(
-        eligibility.IN_A_WELCOME_REGION,
-        region_confirmed=False,
-        region_doubted=False,
-        admitted=False,
-        owner__is_staff=False,
-    )
-    queues = [Queue("Nations to confirm in their region", unconfirmed, _unless_open_to_all)]
+    queues = [Queue("Nations to confirm in their region", UNCONFIRMED, _unless_open_to_all)]
 
 
 def _imports_for(moderator: User, asked: QuerySet[StatBlockImport]) -> QuerySet[StatBlockImport]:
@@ -71,10 +76,7 @@ class ImportAdmin(ToolAdmin):
     list_filter = ["status"]
     list_select_related = ["nation"]
     search_fields = ["nation__name"]
-    asked = StatBlockImport.objects.filter(
-        status=StatBlockImport.Status.ASKED, nation__is_removed=False
-    )
-    queues = [Queue("Stat-block imports", asked.select_related("nation"), _imports_for)]
+    queues = [Queue("Stat-block imports", IMPORTS_ASKED_FOR.select_related("nation"), _imports_for)]
 
 
 @admin.register(Belligerent)
@@ -82,8 +84,7 @@ class StakesAdmin(ToolAdmin):
     list_display = ["name", "fight", "terms", "debt"]
     list_filter = ["debt"]
     search_fields = ["name"]
-    owed = Belligerent.objects.filter(debt=Belligerent.Debt.OWED)
-    queues = [Queue("Unpaid stakes", owed, not_their_own("fight__seats__player"))]
+    queues = [Queue("Unpaid stakes", DEBTORS, not_their_own("fight__seats__player"))]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Belligerent]:
         debts = super().get_queryset(request).exclude(debt="")

@@ -95,6 +95,9 @@ def check_who_may_open_each_page(readers):
             seen = readers[role].get(url)
             assert seen.status == expected(role, model, page), (role, url)
             assert not any(password in seen.html for password in passwords)
+            if role == "officer" and page == "change":
+                links = [link.get("href") for link in seen.select(".readonly a")]
+                assert not [it for it in links if it.startswith((base(Forum), base(Page)))], url
             if page == "change" and model not in (*FOR_ANY_MODERATOR, Forum, Page):
                 assert readers[role].post(url, {"_save": "Save"}).status == 403, (role, url)
 
@@ -136,6 +139,7 @@ def check_a_row_is_settled_from_the_queue(readers):
         *("Reports", "Regions asking to play here", "Stat-block imports"),
         *("Alterations to approve", "Unpaid stakes", "Posts held for review", "Claims to nations"),
     }
+    assert page.texts("#queue h2")[0].startswith("Reports")
     assert "Embassy open" in page.follow("The Far Fens").confirm("Grant an embassy")
 
 

@@ -41,6 +41,10 @@ def test_threads_and_posts_are_found_by_their_words_and_their_author(officer, tu
     assert found("Find a thread", "harbour tusk") == ["Harbour dues"]
     assert found("Find a thread", '"dues harbour"') == []
     assert found("Find a post", "quay grenadia") == ["Post 1 in Harbour lights"]
+    assert found("Find a thread", "'") == []
+    assert page.submit("Find a post", q="pay").texts("td.field-beginning") == ["Pay at the quay."]
+    Forum.objects.filter(slug="talk").update(members_only=True)
+    assert page.submit("Find a post", q="pay").texts("td.field-beginning") == ["(Members only)"]
 
 
 def test_each_role_has_its_own_list_of_lists(governor, officer):

@@ -82,7 +82,7 @@ def test_members_find_each_other(governor, tusk, tusk_reach, brine, visitor):
     assert visitor.get("/").follow("Players").texts("h1") == ["Sign in"]
     page = tusk.get("/").follow("Players")
     assert page.texts("#players li > a") == ["governor", "tusk"]
-    for typed in ("TUS", "reach", "brine"):
+    for typed in ("TUS", "@tusk", "reach", "brine"):
         assert page.submit("Find", q=typed).texts("#players li > a") == ["tusk"]
 
 
@@ -91,7 +91,8 @@ def test_a_sheet_is_found_however_its_name_is_typed(tusk, tusk_reach):
     page = tusk.get("/").follow("Players")
     for typed in ("TUSK  reach", "tusk_reach", "émile", "emile d'or"):
         assert page.submit("Find", q=typed).texts("#players li > a") == ["tusk"]
-    assert page.submit("Find", q="tusk%reach").texts("#players li > a") == []
+    for typed in ("tusk%reach", "\N{COMBINING ACUTE ACCENT}"):
+        assert page.submit("Find", q=typed).texts("#players li > a") == []
 
 
 def test_robots_are_kept_from_private_and_endless_pages(visitor):

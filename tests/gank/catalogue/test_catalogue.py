@@ -168,3 +168,11 @@ def test_the_admin_offers_every_figure_of_a_move(officer):
     page = officer.get("/admin/gank/movekind/add/")
     editable = {it.name for it in MoveKind._meta.fields if it.editable} - {"id", "campaign"}
     assert editable - {it.get("name") for it in page.select("[name]")} == set()
+
+
+def test_a_type_to_pick_box_matches_names_and_the_list_descriptions_too(officer):
+    box = {"app_label": "gank", "model_name": "effect", "field_name": "attribute", "term": "dodge"}
+    picks = officer.get("/admin/autocomplete/", box).response.json()["results"]
+    assert [each["text"] for each in picks] == ["Dodge"]
+    listed = officer.get("/admin/gank/catalogueentry/").submit("Search", q="dodge")
+    assert {"Agility", "Dodge"} <= set(listed.texts("#result_list tbody th a"))
