@@ -70,22 +70,27 @@ def find_posts(
         rows = rows.filter(Exists(shown))
     else:  # given EXISTS, PostgreSQL may check every post for the few that have a rare word
         rows = rows.filter(IsNull(Subquery(shown.order_by().values("pk")), False))
-    found = _newest(rows, skip, count)
+    is_narrow = isinstance(within, Thread) or bool(within and within.has_members)
+    found = _newest(rows, slice(skip, skip + count), is_narrow=is_narrow)
     posts = Post.objects.filter(pk__in=found).select_related("thread", "author", "seat")
     return list(posts.order_by("-pk"))
 
 
-def _newest(rows: QuerySet[SearchRow], skip: int, count: int) -> list[int]:
+def _newest(rows: QuerySet[SearchRow], page: slice, *, is_narrow: bool) -> list[int]:
     """Left to itself, PostgreSQL walks back through every post for a rare word.
 
     So it walks only the latest posts. If they do not fill the page, it uses the index of words.
+    A search of one thread or campaign seldom finds its page among them, and so does not try.
     """
-    ids, page = rows.values_list("pk", flat=True), slice(skip, skip + count)
+    ids = rows.values_list("pk", flat=True)
     if connection.vendor == "sqlite":
         return list(ids.order_by("-pk")[page])
-    last = Subquery(SearchRow.objects.order_by("-pk").values("pk")[:1])
-    found = list(ids.filter(pk__gt=last - LATEST_POSTS).order_by("-pk")[page])
-    return found if len(found) == count else list(ids.order_by((F("pk") + 0).desc())[page])
+    if not is_narrow:
+        last = Subquery(SearchRow.objects.order_by("-pk").values("pk")[:1])
+        found = list(ids.filter(pk__gt=last - LATEST_POSTS).order_by("-pk")[page])
+        if len(found) == page.stop - page.start:
+            return found
+    return list(ids.order_by((F("pk") + 0).desc())[page])
 
 
 def _author_filter(name: str) -> tuple[set[int], Q]:

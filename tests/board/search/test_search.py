@@ -34,6 +34,11 @@ def test_a_phrase_is_its_words_in_order(posts, visitor):
         assert found(search(visitor, q=phrase)) == [" the red buoy!"]
 
 
+def test_posts_are_found_beyond_the_latest(posts, visitor, monkeypatch):
+    monkeypatch.setattr("board.search.query.LATEST_POSTS", 1)
+    assert len(found(search(visitor, q="buoy"))) == 4
+
+
 def test_the_excerpt_shows_the_matching_words(posts, visitor):
     page = search(visitor, q="cafe")
     assert page.texts(".excerpt mark") == ["Café"]
