@@ -49,7 +49,7 @@ def _inbox(request: HttpRequest) -> HttpResponse:
     shown = groups.load(player, page)
     if player.has_unread_notifications:
         read_markers.mark_notifications_read(player, groups.shown_in(shown))
-    threads = access.readable(player, Thread.objects.listed())
+    threads = access.readable(player, Thread.objects.listed().order_by("-last_post_at", "-pk"))
     followed = threads.filter(markers__player=player, markers__following=True)
     context = {
         "page": page,

@@ -43,6 +43,15 @@ def test_each_thread_has_its_own_marker_which_never_goes_back(thread, tusk, gren
     assert news(grenadia) == ["1 new"]
 
 
+def test_followed_threads_are_listed_by_their_latest_post(thread, war, tusk, officer, outsider):
+    rule(officer, thread, "Pin")
+    make_post(tusk, war.thread, "Later.")
+    for followed in (thread, war):
+        outsider.get(followed).submit("Follow")
+    text = outsider.get("/inbox/").text.partition("Following")[2]
+    assert text.index(str(war)) < text.index(str(thread))
+
+
 def test_a_follower_hears_once_until_they_look(thread, tusk, grenadia):
     grenadia.get(thread).submit("Follow")
     for words in ("One.", "Two."):
