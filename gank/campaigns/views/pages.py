@@ -3,7 +3,7 @@ from functools import partial
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -58,10 +58,12 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
     talk = list(threads.filter(scene=None, fight=None)[:LISTED])
     unread.mark_campaign(campaign, [*current, *talk], reader)
     closed = campaign.scenes.filter(thread__hidden=False, recap__isnull=False).order_by("-recap")
-    living = (
-        campaign.characters.active().annotate(played_by=F("owner__username")).only(*LISTED_FIELDS)
-    )
-    sheets = list(access.readable(reader, living.exclude(approval=Character.Approval.AWAY)))
+    living = campaign.characters.active().exclude(approval=Character.Approval.AWAY)
+    sheets = access.readable(reader, living.only(*LISTED_FIELDS))
+    party = list(sheets.filter(is_cast=False).annotate(played_by=F("owner__username")))
+    cast, has_more_cast = _latest(request, sheets.filter(is_cast=True))
+    titles = access.readable(reader, campaign.handouts.all())
+    handouts, has_more_handouts = _latest(request, titles.only("campaign", "title", "is_shown"))
     takes_part = reader.pk in campaign.members_by_id and not campaign.is_ended
     narrates = campaign.is_narrated_by(reader)
     waits = tasks.in_campaign(campaign)
@@ -73,7 +75,7 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
         "takes_part": takes_part,
         "narrates": narrates,
         "runs": campaign.is_run_by(reader),
-        "has_a_character": any(it.owner_id == reader.pk and not it.is_cast for it in sheets),
+        "has_a_character": any(it.owner_id == reader.pk for it in party),
         "may_step_in": takes_part
         and not narrates
         and membership.has_only_suspended_narrators(campaign),
@@ -84,14 +86,22 @@ def front_page(request: HttpRequest, pk: int) -> HttpResponse:
             "campaign", "thread__title", "recap__html", "recap__hidden"
         )[:LISTED],
         "talk": talk,
-        "party": [each for each in sheets if not each.is_cast],
-        "cast": [each for each in sheets if each.is_cast],
-        "handouts": access.readable(
-            reader, campaign.handouts.only("campaign", "title", "is_shown")
-        ),
+        "party": party,
+        "cast": cast,
+        "has_more_cast": has_more_cast,
+        "handouts": handouts,
+        "has_more_handouts": has_more_handouts,
     }
     context["step"] = _next_step(campaign, context)
     return render(request, "gank/campaigns/front_page.html", context)
+
+
+def _latest(request: HttpRequest, rows: QuerySet[Any]) -> tuple[list[Any], bool]:
+    """The last rows to be added, or all if the reader asks, and whether any are left out."""
+    if "all" in request.GET:
+        return list(rows), False
+    newest = list(rows.order_by("-pk")[: LISTED + 1])
+    return newest[:LISTED][::-1], len(newest) > LISTED
 
 
 def _same_for_all(campaign: Campaign) -> dict[str, object]:
