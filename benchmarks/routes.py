@@ -59,7 +59,7 @@ class Page:
 
 
 def reading(sites: Sequence[Site], found: list[Any]) -> Iterator[Row]:
-    """A page that seems to miss a target is timed again, for longer."""
+    """A page that comes near a target is timed again, for longer."""
     by_size = [{(it["name"], it["role"]): it for it in each["reads"]} for each in found]
     walked = [
         Page(*key, *([each[key][it] for each in by_size] for it in ("path", "queries")))
@@ -67,7 +67,7 @@ def reading(sites: Sequence[Site], found: list[Any]) -> Iterator[Row]:
     ]
     for page in walked:
         page.time(sites, FEW_SAMPLES)
-        if page.against_a_thread > SLOWEST * 0.9 or page.growth > GROWTH:
+        if page.against_a_thread > SLOWEST * 0.9 or page.growth > GROWTH * 0.9:
             page.time(sites, MANY_SAMPLES)
     in_the_admin = [each for each in walked if each.name.startswith("/admin/")]
     yield from _judged("pages", [each for each in walked if each not in in_the_admin])

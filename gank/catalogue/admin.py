@@ -48,6 +48,7 @@ class CatalogueAdmin(SiteEntriesOnly, ModeratorsEdit):
 class EffectInline(SiteEntriesOnly, PartOfItsParent, admin.StackedInline[Effect, CatalogueEntry]):
     model = Effect
     fk_name = "entry"
+    template = "admin/gank/effects.html"
     autocomplete_fields = ["attribute", "move"]
     fields = [
         *("kind", "ability", "amount", "per_rank", "attribute"),

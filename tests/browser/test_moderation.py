@@ -51,9 +51,20 @@ def test_posts_are_ticked_and_a_catalogue_entry_is_picked_by_name(new_tab):
     tab.page.locator(".action-select").first.check()
     tab.sees("1 of 25 selected", ".action-counter")
 
+    tab.go("/admin/gank/catalogueentry/").page.locator("#result_list tbody a").last.click()
+    tab.sees("Add another Effect", "#effects-group")  # the blank effect is cached from this entry
     tab.go("/admin/gank/catalogueentry/").page.locator("#result_list tbody a").first.click()
     form = tab.page.url
     tab.page.locator(".field-requires .select2-search__field").fill("pango")
     tab.page.locator(".select2-results__option", has_text="Pangolin").click()
     tab.press("Save")
     tab.go(form).sees("Pangolin", ".field-requires .select2-selection")
+
+    tab.page.locator("#effects-group .add-row a").click()
+    added = tab.page.locator("#effects-group .inline-related:not(.empty-form)").last
+    added.get_by_label("Kind").select_option(label="Ranks of an attribute")
+    added.locator(".select2-selection").first.click()
+    tab.page.locator(".select2-dropdown .select2-search__field").fill("dodge")
+    tab.page.locator(".select2-results__option", has_text="Dodge").click()
+    tab.press("Save")
+    tab.go(form).sees("Dodge", "#effects-group")

@@ -65,9 +65,11 @@ def _who_has_come(links: list[tuple[str, str]]) -> dict[str, Any]:
 
 
 def _claim_links() -> list[tuple[str, str]]:
-    unclaimed = Nation.objects.unclaimed().values_list("name", "claim_token")
+    """Sorted here, since SQLite would read every nation to get them in order."""
+    rows = Nation.objects.unclaimed().order_by().values_list("slug", "name", "claim_token")
     return [
-        (name, settings.SITE_URL + reverse("jimothy:claim", args=[it])) for name, it in unclaimed
+        (name, settings.SITE_URL + reverse("jimothy:claim", args=[token]))
+        for _, name, token in sorted(rows)
     ]
 
 
