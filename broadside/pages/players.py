@@ -1,7 +1,5 @@
 """The list of members, a player's own page, and blocking them."""
 
-from typing import Any
-
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, Q
@@ -17,6 +15,7 @@ from board.forms.fields import query_text
 from board.forms.pages import next_path, service_button
 from board.models import Forum
 from board.models.fights import seats_listed
+from board.pagination import paginate
 from board.threads import unread
 from gank.models import Character
 from gank.models.characters import name_key
@@ -37,28 +36,27 @@ BLOCKED = (
 def listing(request: HttpRequest) -> HttpResponse:
     nations = Nation.objects.only("name", "slug", "owner")
     characters = Character.objects.in_lobby().active().only("name", "owner")
-    players = members().order_by("-is_superuser", "-is_staff", Lower("username"))
-    ids: Any = players.values_list("pk", flat=True)
-    if typed := query_text(request.GET.get("q"), 40).removeprefix("@"):
-        has_the_name = (
-            Q(username__icontains=typed)
-            | Q(pk__in=nations.filter(slug__contains=names.to_id(typed)).values("owner"))
-            | Q(
-                pk__in=characters.filter(name_key__contains=name_key(typed) or typed).values(
-                    "owner"
-                )
-            )
-        )
-        ids = list(ids.filter(has_the_name))  # or counting them would search a second time
-    page = Paginator(ids, PLAYERS_PER_PAGE).get_page(request.GET.get("page"))
-    page.object_list = (
-        players.filter(pk__in=page.object_list)
+    players = (
+        members()
+        .order_by("-is_superuser", "-is_staff", Lower("username"))
         .only("username", "is_active", "is_staff", "is_superuser", "date_joined")
         .prefetch_related(
             Prefetch("nations", nations[:3], "some_nations"),
             Prefetch("characters", characters[:3], "some_characters"),
         )
     )
+    number = request.GET.get("page")
+    if typed := query_text(request.GET.get("q"), 40).removeprefix("@"):
+        by_nation = nations.filter(slug__contains=names.to_id(typed))
+        by_character = characters.filter(name_key__contains=name_key(typed) or typed)
+        found = players.filter(
+            Q(username__icontains=typed)
+            | Q(pk__in=by_nation.values("owner"))
+            | Q(pk__in=by_character.values("owner"))
+        )
+        page = paginate(found, PLAYERS_PER_PAGE, number)
+    else:
+        page = Paginator(players, PLAYERS_PER_PAGE).get_page(number)
     context = {"page": page, "typed": typed, "filters": typed and urlencode({"q": typed})}
     return render(request, "broadside/players.html", context)
 

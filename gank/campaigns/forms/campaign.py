@@ -100,11 +100,13 @@ class SceneForm(forms.Form):
     )
 
     def __init__(self, campaign: Campaign, data: Any) -> None:
-        super().__init__(data, initial={"present": campaign.characters.party()})
+        in_play = campaign.characters.in_play().order_by("is_cast", "pk")
+        rows: Any = in_play.values_list("pk", "name", "is_cast", "is_unseen", named=True)
+        super().__init__(data, initial={"present": [it.pk for it in rows if not it.is_cast]})
         field: Any = self.fields["present"]
-        field.queryset = campaign.characters.in_play().order_by("is_cast", "pk")
-        field.label_from_instance = lambda it: it.name + " (unseen until now)" * it.is_unseen
-        if not field.queryset:
+        field.queryset = in_play
+        field.choices = [(it.pk, it.name + " (unseen until now)" * it.is_unseen) for it in rows]
+        if not rows:
             field.widget = forms.MultipleHiddenInput()
 
 

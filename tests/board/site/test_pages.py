@@ -86,6 +86,13 @@ def test_members_find_each_other(governor, tusk, tusk_reach, brine, visitor):
         assert page.submit("Find", q=typed).texts("#players li > a") == ["tusk"]
 
 
+def test_a_search_of_players_is_paged(governor, tusk, grenadia, outsider, monkeypatch):
+    monkeypatch.setattr("broadside.pages.players.PLAYERS_PER_PAGE", 2)
+    page = tusk.get("/").follow("Players").submit("Find", q="r")
+    assert page.texts("#players li > a") == ["governor", "grenadia"]
+    assert page.follow("Next").texts("#players li > a") == ["outsider"]
+
+
 def test_a_sheet_is_found_however_its_name_is_typed(tusk, tusk_reach):
     make_character(tusk, "Émile d’Or")
     page = tusk.get("/").follow("Players")
