@@ -14,8 +14,6 @@ from django.utils.functional import SimpleLazyObject
 
 from accounts.admin_queues import Queue
 
-VERSION = version("broadside")
-
 
 class Waiting(NamedTuple):
     """What one queue holds for one moderator."""
@@ -60,7 +58,7 @@ class ModerationSite(AdminSite):
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         queues = self.waiting_queues(request.user)
-        return super().index(request, {"queues": queues, "version": VERSION})
+        return super().index(request, {"queues": queues, "version": version("broadside")})
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         """Uses allauth's sign-in page, because Django's form would bypass its rate limits."""

@@ -27,7 +27,7 @@ class SiteEntriesOnly(BaseModelAdmin[Any]):
 @cache
 def _choices(field: Any) -> Any:
     """With its `limit_choices_to`, which Django would otherwise add again for each form."""
-    rows = field.related_model.objects.filter(campaign=None).only("name")
+    rows = field.related_model.objects.known_in(None).only("name")
     return rows.filter(**field.get_limit_choices_to())
 
 

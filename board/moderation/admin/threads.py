@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet, When
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.functional import cached_property
-from django.utils.text import smart_split, unescape_string_literal
+from django.utils.text import Truncator, smart_split, unescape_string_literal
 
 from accounts.models import User
 from board.forms.fields import LineField, whole_number
@@ -181,7 +181,7 @@ class PostAdmin(SearchedWithAuthors):
         """A moderator may open a members-only post, but does not read one in passing."""
         if post.thread.forum.members_only:
             return "(Members only)"
-        words = post.text[:BEGINNING] + "…" * (len(post.text) > BEGINNING)
+        words = Truncator(post.text).chars(BEGINNING)
         return f"(Hidden) {words}" if post.hidden else words
 
     def written(self, post: Post) -> str:

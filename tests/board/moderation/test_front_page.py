@@ -1,7 +1,7 @@
 """The admin's front page: its queues, its searches and its list of lists."""
 
 from accounts.admin_queues import QUEUE_LENGTH
-from board.models import Forum
+from board.models import Forum, Post
 from board.moderation import cases
 from board.threads import posting
 from tests.factories import UserFactory
@@ -43,6 +43,9 @@ def test_threads_and_posts_are_found_by_their_words_and_their_author(officer, tu
     assert found("Find a post", "quay grenadia") == ["Post 1 in Harbour lights"]
     assert found("Find a thread", "'") == []
     assert page.submit("Find a post", q="pay").texts("td.field-beginning") == ["Pay at the quay."]
+    Post.objects.update(hidden=True)
+    hidden = page.submit("Find a post", q="pay").texts("td.field-beginning")
+    assert hidden == ["(Hidden) Pay at the quay."]
     Forum.objects.filter(slug="talk").update(members_only=True)
     assert page.submit("Find a post", q="pay").texts("td.field-beginning") == ["(Members only)"]
 
