@@ -15,7 +15,8 @@ def measure(site: Site, new_database: Callable[[], str]) -> Iterator[Row]:
     run, database = partial(command, site.server), new_database()
     with tempfile.TemporaryDirectory() as folder:
         file, empty = Path(folder, "backup"), Server(Path(folder, "site"), DATABASE_URL=database)
-        seconds = {name: timed(run, name) for name in ("help", "tick", "reindex")}
+        seconds = {"tick after downtime": timed(run, "tick")}  # which may post in every fight
+        seconds |= {name: timed(run, name) for name in ("help", "tick", "reindex")}
         seconds["extend_clocks"] = timed(run, "extend_clocks", 1)
         backup, restore = timed(run, "backup", file), timed(command, empty, "restore", file)
     size = f"at {site.facts['size']} × the size"

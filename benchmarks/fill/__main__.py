@@ -1,6 +1,7 @@
 """Run as `python -m benchmarks.fill SIZE`, in the environment of the site.
 
-SIZE is 1 for the usual size. It prints the sessions and addresses to ask for, as JSON.
+SIZE is 1 for the usual size. It prints the sessions and addresses to ask for, as JSON. At the usual
+size a list should fill its first page, or it would seem to slow down as the site grows.
 """
 
 import json
@@ -42,9 +43,9 @@ def fill(size: int) -> dict[str, object]:
     fights.make_veterans(nations[0], characters[0], crowd, fights=50 * size)
     community.talk(crowd, veteran=owner.user, posts=15_000 * size)
     community.follow(Thread.objects.get(pk=values["war"]), crowd[: 60 * size])
-    community.moderate(officer.user, crowd, count=30 * size)
+    community.moderate(officer.user, crowd, count=45 * size)
     community.post_challenges(crowd[: 15 * size])
-    community.fight_on_the_rmb(crowd[: 12 * size])
+    community.fight_on_the_rmb(crowd[: 50 * size])
     officer.user.notifications.update(is_read=True)  # or only the large site would have some left
     table = Campaign.objects.get(pk=values["campaign"])
     roles = {"outsider": outsider, "owner": owner, "officer": officer, "governor": governor}

@@ -26,14 +26,14 @@ def fill(table: Campaign, players: list[User], size: int) -> dict[str, object]:
     for number in range(9 * size):
         details = replace(cast.BLANK, name=f"Stranger {number}")
         stranger = cast.add(player=narrator, campaign=table, details=details)
-        handout = Handout(campaign=table)
-        handouts.write(player=narrator, handout=handout, title=f"Map {number}", text=prose(number))
-        handouts.set_shown(player=narrator, handout=handout, is_shown=True)
+        _handout(table, number)
         past = _scene(table, [*everyone[:PLAYERS], stranger], SCENE_POSTS)
         scenes.close(Submission(past.pk, narrator, None, None, prose(number)))
     for number, host in enumerate(players[100 : 100 + 5 * size]):
         other = campaigns.start(player=host, name=f"Tale {number}", members_only=False)
         joining.join_by_link(player=narrator, campaign=other, token=other.token)
+        for page in range(3):
+            _handout(other, page)
         _scene(other, _join(other, players[30 : 30 + PLAYERS]), SCENE_POSTS)
     facts = {"scene": _scene(table, everyone, SCENE_POSTS).pk}
     for name, host in zip(("public", "private"), players[-2:], strict=True):
@@ -43,6 +43,12 @@ def fill(table: Campaign, players: list[User], size: int) -> dict[str, object]:
         present = _join(campaign, players[:PLAYERS])
         facts[f"{name}_scene"] = _scene(campaign, present, LONG_SCENE_POSTS).pk
     return facts | {"members": [seed.session_of(it.player) for it in table.members.all()]}
+
+
+def _handout(campaign: Campaign, number: int) -> None:
+    narrator, handout = campaign.narrators[0].player, Handout(campaign=campaign)
+    handouts.write(player=narrator, handout=handout, title=f"Map {number}", text=prose(number))
+    handouts.set_shown(player=narrator, handout=handout, is_shown=True)
 
 
 def _join(campaign: Campaign, players: list[User]) -> list[Character]:
