@@ -7,6 +7,7 @@ from django.contrib.sessions.base_session import AbstractBaseSession
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models
+from django.db.models.functions import Lower
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -25,6 +26,7 @@ def validate_name(name: str) -> None:
 
 
 NAME_VALIDATORS: list[Callable[[str], None]] = [validate_name, MaxLengthValidator(30)]
+MODERATORS_FIRST = models.F("is_superuser").desc(), models.F("is_staff").desc(), Lower("username")
 
 M = TypeVar("M", bound=models.Model)
 
@@ -66,6 +68,7 @@ class User(AbstractUser):
 
     class Meta:
         verbose_name = "player"
+        indexes = [models.Index(*MODERATORS_FIRST, name="moderators_first")]
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         if self._state.adding:

@@ -2,7 +2,7 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
@@ -16,6 +16,7 @@ from django.db import (
 )
 
 MOMENT_MS = 50
+SHORT_WAIT = f"SET LOCAL lock_timeout = {MOMENT_MS}"
 SECONDS_OF_WORK = 0.25
 SECONDS_ASIDE = 0.11  # a writer that waits on SQLite tries again every tenth of a second
 LOCK_NOT_AVAILABLE = "55P03"
@@ -34,13 +35,20 @@ def unless_busy() -> Iterator[None]:
         yield
 
 
+def write_unless_busy(statement: str, values: Sequence[int]) -> None:
+    """As `unless_busy`, for one statement, which then takes PostgreSQL one round trip of four."""
+    is_alone = connection.vendor == "postgresql" and not connection.in_atomic_block
+    with suppress(*CANNOT_WRITE) if is_alone else unless_busy(), connection.cursor() as cursor:
+        cursor.execute(f"{SHORT_WAIT}; {statement}" if is_alone else statement, values)
+
+
 @contextmanager
 def without_waiting() -> Iterator[None]:
     connection.ensure_connection()
     if connection.vendor == "postgresql":
         is_nested = connection.in_atomic_block
         with transaction.atomic(), connection.cursor() as cursor:  # so a pooler keeps the setting
-            cursor.execute(f"SET LOCAL lock_timeout = {MOMENT_MS}")
+            cursor.execute(SHORT_WAIT)
             yield
             if is_nested:
                 cursor.execute("SET LOCAL lock_timeout TO DEFAULT")

@@ -34,7 +34,7 @@ def no_longer_asked(fight: Fight, player_ids: Collection[int]) -> None:
     if not player_ids:
         return
     kinds = Notification.Kind.TURN, Notification.Kind.REMINDER
-    about_it = Q(thread=fight.pk, kind__in=kinds) & ~Notification.RETURNS_TEXT
+    about_it = Q(thread=fight.pk, kind__in=kinds, returns_text=False)
     for player in User.objects.filter(pk__in=player_ids, has_unread_notifications=True):
         read_markers.mark_notifications_read(player, about_it, may_skip=False)
 
@@ -53,23 +53,28 @@ def affected(fight: Fight, post: Post, headline: str, player_ids: list[int]) -> 
 
 
 def order_dropped(order: Order, why: str) -> None:
-    fight, words = order.seat.fight, _stopped(order, why, order.lines)
-    players, ping = [order.seat.player], f"There is news for you in “{fight}”"
-    notify(players, Notification.Kind.TURN, words, fight.thread, fight.deadline, in_public=ping)
+    fight, prose = order.seat.fight, "\n".join(filter(None, order.lines))
+    notify(
+        [order.seat.player],
+        Notification.Kind.TURN,
+        _stopped(fight, why),
+        fight.thread,
+        fight.deadline,
+        in_public=f"There is news for you in “{fight}”",
+        unposted=prose,
+    )
 
 
 def order_withdrawn(order: Order, why: str, *typed: str) -> None:
     """Returns an order's unposted text to its player, on the site only."""
-    if any(unposted := [*order.lines[order.played :], *typed]):
-        words = _stopped(order, why, unposted)
-        notify_on_site(order.seat.player, Notification.Kind.TURN, words, order.seat.fight.thread)
+    if prose := "\n".join(filter(None, [*order.lines[order.played :], *typed])):
+        player, fight = order.seat.player, order.seat.fight
+        words = _stopped(fight, why)
+        notify_on_site(player, Notification.Kind.TURN, words, fight.thread, unposted=prose)
 
 
-def _stopped(order: Order, why: str, lines: list[str]) -> str:
-    """The notification's text. It includes the order's prose, which would otherwise be lost."""
-    prose = "\n".join(filter(None, lines))
-    words = f"Your standing order in “{order.seat.fight}” has stopped. {why}"
-    return f"{words}\n\nYou had written:\n{prose}" if prose else words
+def _stopped(fight: Fight, why: str) -> str:
+    return f"Your standing order in “{fight}” has stopped. {why}"
 
 
 def opened(fight: Fight, headline: str) -> None:

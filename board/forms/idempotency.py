@@ -109,10 +109,12 @@ def _claim(key: str) -> bool:
 
 
 def _store_reply(request: HttpRequest, key: str, reply: Json) -> None:
-    IdempotencyKey.objects.filter(key=key).update(reply=reply)
+    """If a power cut loses it, a repeat is told that the first request was interrupted."""
     earlier = request.POST.getlist(EARLIER_DRAFTS)[:MOST_EARLIER_DRAFTS]
     keys = [IdempotencyKey(key=_digest(DRAFT, each), reply=reply) for each in earlier]
-    IdempotencyKey.objects.bulk_create(keys, ignore_conflicts=True)
+    with without_syncing():
+        IdempotencyKey.objects.filter(key=key).update(reply=reply)
+        IdempotencyKey.objects.bulk_create(keys, ignore_conflicts=True)
 
 
 def _wait_for_reply(key: str) -> IdempotencyKey | None:

@@ -3,10 +3,8 @@
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from django.db import connection
-
 from accounts.models import User
-from board import access
+from board import access, sql
 from board.fights import games
 from board.fights.interfaces import Task
 from board.models import Fight, Forum
@@ -82,6 +80,4 @@ def of(player: User) -> list[Task]:
 def _rows(player: User) -> list[Row]:
     if not player.may_have_fight_tasks:
         return []
-    with connection.cursor() as cursor:
-        cursor.execute(WAITING, [player.pk])
-        return [Row(*each) for each in cursor.fetchall()]
+    return [Row(*each) for each in sql.rows(WAITING, [player.pk])]

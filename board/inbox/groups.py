@@ -2,22 +2,24 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
-from django.db.models import BigIntegerField, Case, Count, F, Max, Q, QuerySet, When
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from board.models import Notification
 
 # One that returns a player's unposted text always stands alone, so that it is seen.
-IS_GROUPED = Q(thread__isnull=False) & ~Notification.RETURNS_TEXT
-KEY = Case(When(IS_GROUPED, then=F("thread")), default=-F("pk"), output_field=BigIntegerField())
+IS_GROUPED = Q(thread__isnull=False, returns_text=False)
+LATER = Notification.objects.filter(
+    player=OuterRef("player"), thread=OuterRef("thread"), pk__gt=OuterRef("pk"), returns_text=False
+)
+LATEST = Notification.objects.filter(Q(returns_text=True) | ~Exists(LATER))
 
 
 @dataclass
 class Group:
     latest: Notification
-    size: int
+    size: int = 1
     also_new: dict[str, Notification] = field(default_factory=dict)  # one for each wording
 
     @property
@@ -25,19 +27,21 @@ class Group:
         return self.latest.thread_id
 
 
-def newest_first(player: User) -> QuerySet[Any, Any]:
-    """Each group's `size`, and the id of its `latest` notification."""
-    groups = player.notifications.values(key=KEY)
-    return groups.annotate(latest=Max("pk"), size=Count("pk")).order_by("-latest")
+def newest_first(player: User) -> QuerySet[Notification]:
+    """The latest notification of each group."""
+    return LATEST.filter(player=player.pk)
 
 
-def load(player: User, rows: Iterable[dict[str, int]]) -> list[Group]:
-    sizes = {row["latest"]: row["size"] for row in rows}
-    groups = [Group(it, sizes[it.pk]) for it in player.notifications.filter(pk__in=sizes)]
-    by_thread = {it.thread_id: it for it in groups if it.size > 1}
-    unread = player.notifications.filter(IS_GROUPED, thread__in=by_thread, is_read=False)
-    for notification in unread if player.has_unread_notifications else ():
-        group = by_thread[notification.thread_id]
+def load(player: User, latest: Iterable[Notification]) -> list[Group]:
+    groups = [Group(it) for it in latest]
+    by_thread = {it.thread_id: it for it in groups if it.thread_id and not it.latest.returns_text}
+    grouped = player.notifications.filter(returns_text=False, thread__in=by_thread)
+    for thread_id, size in grouped.values_list("thread").annotate(Count("pk")):
+        by_thread[thread_id].size = size
+    # Asked to sort them, SQLite would read all of the player's notifications.
+    unread = grouped.filter(is_read=False).order_by() if player.has_unread_notifications else ()
+    for notification in sorted(unread, key=lambda it: -it.pk):
+        group = by_thread[notification.thread_id or 0]
         if notification.text != group.latest.text:
             group.also_new.setdefault(notification.text, notification)
     return groups

@@ -7,7 +7,7 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
 from django.core.signing import BadSignature
-from django.db.models import F, Value
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -29,6 +29,7 @@ from board.threads import read_markers, unread
 
 NOTIFICATIONS_SHOWN = 40
 FOLLOWED_SHOWN = 20
+LATEST_FIRST = "-last_post_at", "-pk"
 
 
 @never_cache
@@ -44,20 +45,25 @@ def _inbox(request: HttpRequest) -> HttpResponse:
     player = signed_in(request)
     rows = groups.newest_first(player)
     if thread_id := whole_number(request.GET.get("thread")):  # that thread's, one by one
-        rows = player.notifications.filter(thread=thread_id).values(latest=F("pk"), size=Value(1))
+        rows = player.notifications.filter(thread=thread_id)
     page = paginate(rows, NOTIFICATIONS_SHOWN, request.GET.get("page"))
-    shown = groups.load(player, page)
+    shown = [groups.Group(it) for it in page] if thread_id else groups.load(player, page)
     if player.has_unread_notifications:
         read_markers.mark_notifications_read(player, groups.shown_in(shown))
-    threads = access.readable(player, Thread.objects.listed().order_by("-last_post_at", "-pk"))
-    followed = threads.filter(markers__player=player, markers__following=True)
     context = {
         "page": page,
         "groups": unread.mark(shown, player, "thread_id"),
         "filters": thread_id and f"thread={thread_id}",
-        "threads": unread.mark(followed[:FOLLOWED_SHOWN], player),
+        "threads": unread.mark(_followed(player), player),
     }
     return render(request, "board/inbox/inbox.html", context)
+
+
+def _followed(player: User) -> QuerySet[Thread]:
+    """The latest are picked first, since a veteran follows thousands."""
+    threads = Thread.objects.shown().filter(markers__player=player, markers__following=True)
+    latest = access.readable(player, threads).order_by(*LATEST_FIRST)[:FOLLOWED_SHOWN]
+    return Thread.objects.listed().filter(pk__in=latest).order_by(*LATEST_FIRST)
 
 
 @login_required

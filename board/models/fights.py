@@ -57,6 +57,7 @@ class Fight(models.Model):
         verbose_name = "fight"
         indexes = [
             models.Index(fields=["status", "game"]),
+            models.Index(fields=["thread"], condition=Q(practice=True), name="practice_fights"),
             models.Index(fields=["time_owed"], condition=Q(time_owed__isnull=False), name="owed"),
             models.Index(
                 fields=["game"], condition=Q(referee_to_move=True), name="referee_to_move"

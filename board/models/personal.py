@@ -34,13 +34,13 @@ class Notification(models.Model):
         MENTION = "mention", "Someone mentions or quotes me"
         REPLY = "reply", "A thread that I follow has a new post"
 
-    RETURNS_TEXT = models.Q(text__contains="\n\n")  # see `rest`
-
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="notifications"
     )
     kind = models.CharField(max_length=10, choices=Kind)
     text = models.TextField()
+    # Its text ends with prose that was never posted, so only a visit to the inbox marks it as read.
+    returns_text = models.BooleanField(default=False, serialize=False)
     path = models.CharField(max_length=100)
     # The notification is deleted if its player loses access to this forum.
     forum = models.ForeignKey("board.Forum", models.CASCADE, null=True, related_name="+")
@@ -58,7 +58,8 @@ class Notification(models.Model):
         indexes = [
             models.Index(
                 fields=["player", "thread"], condition=models.Q(is_read=False), name="unread"
-            )
+            ),
+            models.Index(fields=["player", "thread", "id"], name="about_a_thread"),
         ]
 
     def __str__(self) -> str:
@@ -70,7 +71,7 @@ class Notification(models.Model):
 
     @property
     def rest(self) -> str:
-        """Unposted text that is returned to the player. It is shown outside the link, to copy."""
+        """What follows its first paragraph. It is shown outside the link, so it can be copied."""
         return self.text.partition("\n\n")[2]
 
 

@@ -1,13 +1,16 @@
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, Self
 
 from django.conf import settings
-from django.db import models
+from django.db import DEFAULT_DB_ALIAS, models
+from django.db.models.expressions import RawSQL
 from django.utils.safestring import mark_safe
 
 from accounts import addresses
+from accounts.models import User
+from board import sql
 from board.models.prose import Location, Prose
 from board.time import now
 
@@ -68,7 +71,7 @@ class Forum(models.Model):
     @cached_property
     def members_by_id(self) -> dict[int, "Member"]:
         """Its members by their players' ids, in the order in which they joined."""
-        return {it.player_id: it for it in MEMBERS.filter(forum=self.pk)}
+        return {it.player_id: it for it in _members_of([self.pk])}
 
     @property
     def narrators(self) -> list["Member"]:
@@ -97,28 +100,37 @@ class Member(models.Model):
         return str(self.player)
 
 
-MEMBERS = (
-    Member.objects.select_related("player")
-    .only("forum", "narrates_since", "player__username")
-    .order_by("pk")
-)
+def _members_of(forum_ids: Sequence[int]) -> Iterator[Member]:
+    """With only their players' names. It is SQL because each of a campaign's pages runs it."""
+    query = f"""
+        SELECT id, forum_id, player_id, narrates_since,
+            (SELECT username FROM accounts_user WHERE id = player_id) AS username
+        FROM board_member WHERE forum_id IN ({sql.blanks(len(forum_ids))}) ORDER BY id
+    """
+    for member in Member.objects.raw(query, forum_ids) if forum_ids else ():
+        known = member.player_id, vars(member).pop("username")
+        member.player = User.from_db(DEFAULT_DB_ALIAS, ("id", "username"), known)
+        yield member
 
 
 def load_members(forums: Sequence[Forum]) -> None:
     """Fills in `members_by_id` for all of them, with one query."""
-    members = list(MEMBERS.filter(forum__in=[each.pk for each in forums]))
+    members = list(_members_of([each.pk for each in forums]))
     for forum in forums:
         forum.members_by_id = {it.player_id: it for it in members if it.forum_id == forum.pk}
 
 
 class ThreadQuerySet(models.QuerySet["Thread"]):
     def shown(self) -> Self:
-        return self.filter(hidden=False).exclude(fight__practice=True)
+        """Those that belong in a list. To count or pick among thousands, it needs no join."""
+        practice = RawSQL("SELECT thread_id FROM board_fight WHERE practice", [])
+        return self.filter(hidden=False).exclude(pk__in=practice)
 
     def listed(self) -> Self:
-        """Those that are shown, in order, with what a list says of each."""
+        """The same threads in order, with what a list says of each."""
         return (
-            self.shown()
+            self.filter(hidden=False)
+            .exclude(fight__practice=True)
             .select_related("fight")
             .annotate(author_name=models.F("author__username"))
             .annotate(last_poster_name=models.F("last_poster__username"))
@@ -245,6 +257,11 @@ class Post(Prose):
         indexes = [
             models.Index(fields=["thread", "version"]),
             models.Index(fields=["author", "created_at"]),
+            models.Index(  # for the counts of unread posts
+                fields=["thread", "number"],
+                condition=models.Q(hidden=False, deleted_at=None),
+                name="posts_to_read",
+            ),
             models.Index(fields=["thread"], condition=models.Q(is_whisper=True), name="whispers"),
             models.Index(fields=["persona"], condition=~models.Q(persona=""), name="persona_posts"),
         ]

@@ -42,15 +42,16 @@ def notify(
     *,
     in_public: str | None = "",
     sender: User | None = None,
+    unposted: str = "",
 ) -> None:
     """Notifies each player. `in_public` replaces `text` on Discord, and None sends no ping.
 
     Those who have blocked its `sender` get none. Players are handled in id order, since each
-    one's row may be locked.
+    one's row may be locked. `unposted` is prose to return to its writer, who is the only recipient.
     """
     sender_id = sender.pk if sender else None
     active = sorted({each for each in players if each.is_active}, key=attrgetter("pk"))
-    _deliver(active[:AT_ONCE], kind, text, link, deadline, in_public, sender_id)
+    _deliver(active[:AT_ONCE], kind, text, link, deadline, in_public, sender_id, unposted)
     if rest := [each.pk for each in active[AT_ONCE:]]:
         jobs.queue_batches(
             "notify",
@@ -88,8 +89,9 @@ def _deliver(
     deadline: datetime | None,
     in_public: str | None,
     sender_id: int | None,
+    unposted: str = "",
 ) -> None:
-    created = _create(players, kind, text, link, sender_id)
+    created = _create(players, kind, text, link, sender_id, unposted)
     wanted = [each for each in created if kind not in each.player.no_email_for]
     devices.queue_pushes(wanted, deadline)
     if settings.SENDS_MAIL:
@@ -100,13 +102,23 @@ def _deliver(
 
 
 def notify_on_site(
-    player: User, kind: Notification.Kind, text: str, link: Link, sender_id: int | None = None
+    player: User,
+    kind: Notification.Kind,
+    text: str,
+    link: Link,
+    sender_id: int | None = None,
+    unposted: str = "",
 ) -> None:
-    _create([player], kind, text, link, sender_id)
+    _create([player], kind, text, link, sender_id, unposted)
 
 
 def _create(
-    players: Iterable[User], kind: Notification.Kind, text: str, link: Link, sender_id: int | None
+    players: Iterable[User],
+    kind: Notification.Kind,
+    text: str,
+    link: Link,
+    sender_id: int | None,
+    unposted: str,
 ) -> list[Notification]:
     """None is made for a player who may not read what it is about, or has blocked its sender."""
     players = blocking.without_those_who_blocked(sender_id, players)
@@ -117,6 +129,8 @@ def _create(
     post = link if isinstance(link, Post) else None
     where = {"forum_id": _forum_id_of(link), "thread_id": _thread_id_of(link), "post": post}
     details = {"kind": kind, "text": text, "path": _path_of(link), "sender_id": sender_id, **where}
+    if unposted:
+        details |= {"text": f"{text}\n\nYou had written:\n{unposted}", "returns_text": True}
     with transaction.atomic(savepoint=False):
         rows = User.objects.filter(pk__in=[it.pk for it in players], has_unread_notifications=False)
         if len(players) > 1:

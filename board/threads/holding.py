@@ -82,8 +82,8 @@ def hand_back(held: HeldText, why: str) -> None:
     """Deletes it, and puts its text in its writer's inbox."""
     HeldText.objects.filter(pk=held.pk).delete()
     written = "\n".join(filter(None, [held.title, held.text]))
-    words = f"{why}\n\nYou had written:\n{written}"
-    notify_on_site(held.player, Notification.Kind.NEWS, words, held.get_absolute_url())
+    link = held.get_absolute_url()
+    notify_on_site(held.player, Notification.Kind.NEWS, why, link, unposted=written)
     stored_tasks.expire()
 
 

@@ -5,14 +5,18 @@ from contextlib import nullcontext
 from django.db.models import Exists, Q
 
 from accounts.models import User
-from board.locks import unless_busy
+from board import sql
+from board.locks import unless_busy, write_unless_busy
 from board.models import Notification, ReadMarker, Thread
 
-UNREAD = (
-    Notification.objects.filter(~Notification.RETURNS_TEXT, is_read=False)
-    .values_list("pk", "post__number")
-    .order_by()
-)
+# Each page with a new post runs these.
+MOVE_ON = """
+    UPDATE board_readmarker SET last_read = %s, was_told = FALSE WHERE id = %s AND last_read <= %s
+"""
+UNREAD = """
+    SELECT id, (SELECT number FROM board_post WHERE id = post_id) FROM board_notification
+    WHERE player_id = %s AND thread_id = %s AND NOT is_read AND NOT returns_text
+"""
 
 
 def mark_read(
@@ -30,9 +34,7 @@ def mark_read(
         with unless_busy():
             ReadMarker.objects.bulk_create([new], ignore_conflicts=True)
     elif last_read > marker.last_read or marker.was_told:
-        unchanged = ReadMarker.objects.filter(pk=marker.pk, last_read__lte=last_read)
-        with unless_busy():
-            unchanged.update(last_read=last_read, was_told=False)
+        write_unless_busy(MOVE_ON, [last_read, marker.pk, last_read])
     is_rereading = marker and number <= marker.last_read and number < thread.post_count
     has_any = player.has_unread_notifications and thread.may_have_unread_notifications
     if has_any and not is_rereading:
@@ -42,7 +44,7 @@ def mark_read(
 
 def _clear_notifications(player: User, thread: Thread, shown: range, last_read: int) -> None:
     """One about no particular post is cleared by the thread's last post."""
-    rows = UNREAD.filter(player=player.pk, thread=thread.pk)
+    rows = sql.rows(UNREAD, [player.pk, thread.pk])
     numbers = {pk: number or thread.post_count for pk, number in rows}
     if seen := [pk for pk, number in numbers.items() if number in shown or number <= last_read]:
         mark_notifications_read(player, Q(pk__in=seen))

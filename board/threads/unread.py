@@ -3,10 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from django.db import connection
-
 from accounts import addresses
 from accounts.models import User
+from board import sql
 from board.models import Forum, Thread
 from board.models.threads import post_url
 
@@ -59,10 +58,7 @@ def in_threads(
 
 
 def _rows(query: str, player: User, ids: Collection[int], column: str = "") -> list[Any]:
-    with connection.cursor() as cursor:
-        blanks = ",".join(["%s"] * len(ids))
-        cursor.execute(query.format(column=column, ids=blanks), [player.pk, *ids])
-        return list(cursor.fetchall())
+    return sql.rows(query.format(column=column, ids=sql.blanks(len(ids))), [player.pk, *ids])
 
 
 def mark(rows: Iterable[R], reader: object, thread_id: str = "pk") -> list[R]:

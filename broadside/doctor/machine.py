@@ -30,9 +30,7 @@ def database(*, reads_it_all: bool) -> Finding:
     if write.is_behind():
         advice = "Run `broadside serve`, which backs it up and upgrades it."
         return Finding("Database", "It is empty, or from an older release.", advice)
-    return Finding(
-        "Database", f"{connection.display_name}, of {filesizeformat(write.likely_size())}."
-    )
+    return Finding("Database", f"{connection.display_name}.")
 
 
 def check() -> Iterator[Finding]:
@@ -43,9 +41,12 @@ def check() -> Iterator[Finding]:
 
 
 def _disk() -> Finding:
-    free = shutil.disk_usage(settings.DATA_DIR).free
-    needed = write.likely_size() + 2 * automatic.LEAST_FREE
-    found = f"{filesizeformat(free)} is free in {settings.DATA_DIR}."
+    free, size = shutil.disk_usage(settings.DATA_DIR).free, write.likely_size()
+    needed = size + 2 * automatic.LEAST_FREE
+    found = (
+        f"{filesizeformat(free)} is free in {settings.DATA_DIR}. "
+        f"The database takes {filesizeformat(size)}."
+    )
     advice = f"Make room. The site and its next backup want {filesizeformat(needed)}."
     return Finding("Disk", found, advice if free < needed else "")
 

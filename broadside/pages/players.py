@@ -3,13 +3,12 @@
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, Q
-from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST, require_safe
 
-from accounts.models import User, members
+from accounts.models import MODERATORS_FIRST, User, members
 from board import access, blocking
 from board.forms.fields import query_text
 from board.forms.pages import next_path, service_button
@@ -38,7 +37,7 @@ def listing(request: HttpRequest) -> HttpResponse:
     characters = Character.objects.in_lobby().active().only("name", "owner")
     players = (
         members()
-        .order_by("-is_superuser", "-is_staff", Lower("username"))
+        .order_by(*MODERATORS_FIRST)
         .only("username", "is_active", "is_staff", "is_superuser", "date_joined")
         .prefetch_related(
             Prefetch("nations", nations[:3], "some_nations"),

@@ -138,8 +138,8 @@ class Character(models.Model):
         ordering = ["pk"]
         indexes = [
             models.Index(fields=["campaign", "owner"], name="characters_of_a_player"),
-            models.Index(
-                fields=["status", "-ranking", "id"], condition=Q(campaign=None), name="ranked"
+            models.Index(  # with `status` first, SQLite would pick it to find a player's own
+                fields=["-ranking", "id", "status"], condition=Q(campaign=None), name="ranked"
             ),
         ]
         constraints = [

@@ -7,6 +7,7 @@ from typing import cast
 
 from django.db import models
 
+from board import sql
 from board.models import Fight, Seat
 from board.time import now
 from jimothy.models.house_rules import HouseRulesVersion
@@ -44,7 +45,7 @@ class War(Fight):
     def load_nations(self, seats: Iterable["Belligerent"]) -> None:
         """For seats that lack theirs. It is SQL because each of a player's pages runs it."""
         if lacking := [seat for seat in seats if seat.lacks_nation]:
-            query = FOR_THE_COMPOSER.format(",".join(["%s"] * len(lacking)))
+            query = FOR_THE_COMPOSER.format(sql.blanks(len(lacking)))
             found = Nation.with_practice.raw(query, [seat.nation_id for seat in lacking])
             by_id = {nation.pk: nation for nation in found}
             for seat in lacking:

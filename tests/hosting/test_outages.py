@@ -125,11 +125,16 @@ def test_no_reader_waits_for_the_write_lock(site):
     paths = ["/", war["url"], "/inbox/", "/jimothy/nations/north0/card.png", "/healthz"]
     with site.server() as server, ThreadPoolExecutor(6) as pool:
         writer, reader = players(server.url, war)
+        reader.get(war["url"])
+        writer.post(war["url"], {"text": "News."})
         with write_lock(site):
             posts = [pool.submit(writer.post, war["url"], {"text": f"#{n}"}) for n in range(6)]
             assert [reader.client.get(path).status_code for path in paths] == [200] * len(paths)
             assert not any(post.done() for post in posts)
         assert [post.result().status for post in posts] == [302] * 6
+        assert set(reader.get("/").texts(".news")) == {"7 new"}  # no marker moved under the lock
+        reader.get(war["url"])
+        assert reader.get("/").texts(".news") == []
 
 
 @ON_BOTH_WHEN_LONG

@@ -216,6 +216,15 @@ def test_wording_that_was_stored_becomes_a_code(encounter, brine, tusk, grenadia
     assert (brine.feats.get().placed_in, Ruling.objects.get().role) == ("body", "officer")
 
 
+def test_prose_that_was_returned_in_a_notification_is_marked(tusk):
+    for text in ("Stopped.\n\nYou had written:\nFire!", "Your turn."):
+        tusk.user.notifications.create(kind="turn", text=text, path="/")
+    import_module("board.migrations.0033_fill_returns_text").fill(apps, None)
+    assert [it.rest for it in tusk.user.notifications.filter(returns_text=True)] == [
+        "You had written:\nFire!"
+    ]
+
+
 def test_a_reply_after_a_hidden_quotation_with_open_code_is_kept():
     closed = import_module("broadside.migrations.0003_link_prose").with_code_closed
     assert closed('[quote="x"][code]2+2[/quote]Four.') == '[quote="x"][code]2+2[/code][/quote]Four.'

@@ -15,12 +15,19 @@ from board.forms.confirmation import Question
 from board.forms.fields import whole_number
 from board.forms.pages import button_press, confirmed_press, form_page, posted
 from board.matchmaking import matchmakers
-from board.models import Entrant, Fight, Forum, Heartbeat, Season, Tournament
+from board.models import Entrant, Forum, Heartbeat, Season, Tournament
 from board.referee import Refusal
 from board.time import now
 from board.tournaments import display, rounds, services
 from board.tournaments.forms import TournamentForm
-from board.tournaments.state import WITH_VERSIONS, State, cached_for, for_showing, matchmaker_of
+from board.tournaments.state import (
+    WITH_VERSIONS,
+    LegState,
+    State,
+    cached_for,
+    for_showing,
+    matchmaker_of,
+)
 from board.tournaments.views import embeds
 
 PER_PAGE = 20
@@ -61,8 +68,8 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     if isinstance(player := request.user, User):
         own = next((it for it in state.entrants if it.player_id == player.pk), None)
         context["own"] = own if own and state.is_still_in(own) else None
-        fighting = player.seats.filter(fight__tournament=pk, fight__status__in=Fight.OPEN)
-        context["own_fight"] = fighting.values_list("fight", flat=True).first()
+        legs = _legs_of(state, own) if own else []
+        context["own_fight"] = next((it.fight_id for it in legs if it.is_being_fought), None)
         context["in_the_way"] = own and _blocking_fight(state, own)
         if tournament.status == Tournament.Status.ENTERING:
             sheets = _own_sheets(player, tournament)[:MOST_OWN]
@@ -70,9 +77,13 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "board/tournaments/page.html", context)
 
 
+def _legs_of(state: State, own: Entrant) -> list[LegState]:
+    return [leg for tie in state.ties if own.seed in (tie.first, tie.second) for leg in tie.legs]
+
+
 def _blocking_fight(state: State, own: Entrant) -> int | None:
     """Return the id of another fight between the same two sheets, which delays their leg."""
-    legs = (leg for tie in state.ties if own.seed in (tie.first, tie.second) for leg in tie.legs)
+    legs = _legs_of(state, own)
     due = next((it for it in legs if it.ends_at and not (it.fight_id or it.is_closed)), None)
     if not (due and own.sheet and state.tournament.is_open):
         return None

@@ -6,18 +6,22 @@ from django import forms
 from django.http import QueryDict
 
 from accounts.models import User
+from board import sql
 from board.fights.choice import Choice, Submission
 from board.models import Post, Thread
 from gank.campaigns import scenes
-from gank.models import Campaign, Character, Scene, WaitingClash
+from gank.models import Campaign, Character, WaitingClash
 
-SCENES = Scene.objects.values_list(
-    "scene_characters__character",
-    "scene_characters__count",
-    "clashes",
-    "challenges",
-    "campaign__free_pairing",
-)
+# Each page of a scene runs it. It has a row for each character present, and one if there is none.
+SCENE = """
+    SELECT present.character_id, present.count,
+        EXISTS (SELECT 1 FROM gank_waitingclash WHERE scene_id = scene.thread_id),
+        EXISTS (SELECT 1 FROM gank_scenechallenge WHERE scene_id = scene.thread_id),
+        (SELECT free_pairing FROM gank_campaign WHERE forum_ptr_id = scene.campaign_id)
+    FROM gank_scene scene
+    LEFT JOIN gank_scenecharacter present ON present.scene_id = scene.thread_id
+    WHERE scene.thread_id = %s
+"""
 
 
 class CampaignContext:
@@ -26,7 +30,7 @@ class CampaignContext:
     def __init__(self, thread: Thread, player: User) -> None:
         self.thread, self.player = thread, player
         self.narrates = thread.forum.is_narrated_by(player)
-        rows = SCENES.filter(pk=thread.pk)
+        rows = sql.rows(SCENE, [thread.pk])
         self.is_a_scene = bool(rows)
         self.counts = {character: count for character, count, *_ in rows}
         self.has_clashes = any(row[2] for row in rows)

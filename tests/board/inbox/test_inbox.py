@@ -1,7 +1,9 @@
 import pytest
 
 from board.notifications.notify import notify_on_site
+from board.threads import read_markers
 from jimothy.models import Nation
+from jimothy.wars import practice
 from tests.board.steps import notifications
 from tests.factories import NationFactory, declare, fresh, open_encounter, rule
 from tests.jimothy.arrange import set_level
@@ -54,13 +56,35 @@ def test_a_visitor_is_asked_to_sign_in_but_the_header_count_is_not(visitor):
 
 
 def test_old_notifications_are_on_later_pages_and_unread_until_shown(tusk):
-    notify_on_site(tusk.user, "turn", "An order stopped.\n\nThe long guns speak.", "/")
+    notify_on_site(tusk.user, "turn", "An order stopped.", "/", unposted="The long guns speak.")
     for number in range(40):
         notify_on_site(tusk.user, "reply", f"Notice {number}", "/")
     first = tusk.get("/inbox/")
     assert tusk.get("/").texts("#inbox-count") == ["New"]
     assert "The long guns speak. New" in first.follow("Next")
     assert tusk.get("/").texts("#inbox-count") == [""]
+
+
+def test_only_returned_prose_keeps_a_notification_apart_and_unread(war, tusk, grenadia):
+    tusk.get("/inbox/")
+    notify_on_site(tusk.user, "turn", "An order stopped.", war.thread, unposted="Fire!")
+    notify_on_site(tusk.user, "news", "One paragraph.\n\nAnd another.", war.thread)
+    tusk.get(war.get_absolute_url())
+    plain, returned = tusk.get("/inbox/").texts("#notification-list > li")[:2]
+    assert ("See all" in plain, "New" in plain) == (True, False)
+    assert ("See all" in returned, "Fire! New" in returned) == (False, True)
+
+
+def test_a_practice_fight_is_neither_counted_in_its_forum_nor_listed_as_followed(
+    war, tusk, tusk_reach, monkeypatch
+):
+    monkeypatch.setattr("board.threads.views.forums.THREADS_PER_PAGE", 1)
+    monkeypatch.setattr("board.inbox.views.FOLLOWED_SHOWN", 1)
+    for thread in (war.thread, practice.begin(player=tusk.user, nation=tusk_reach).thread):
+        read_markers.follow(player=tusk.user, thread=thread, following=True)
+    forum = tusk.get("/forums/jimothy/")
+    assert (war.thread.title in forum, "Next" in forum) == (True, False)
+    assert war.thread.title in tusk.get("/inbox/").texts(".columns section")[1]
 
 
 def test_a_debt_passes_between_debtor_and_winner_until_it_is_closed(

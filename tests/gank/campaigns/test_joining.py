@@ -167,4 +167,4 @@ def test_the_list_pages_ones_own_and_names_narrators_with_one_query(narrator, tu
     tusk.get("/gank/campaigns/")
     with CaptureQueriesContext(connection) as queries:
         assert tusk.get("/gank/campaigns/").text.count("Narrated by narrator") == 2
-    assert sum('"board_member"."narrates_since"' in each["sql"] for each in queries) == 1
+    assert sum("narrates_since," in each["sql"] for each in queries) == 1
