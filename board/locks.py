@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import TypeVar
 
 from django.db import (
@@ -36,10 +36,13 @@ def unless_busy() -> Iterator[None]:
 
 
 def write_unless_busy(statement: str, values: Sequence[int]) -> None:
-    """As `unless_busy`, for one statement, which then takes PostgreSQL one round trip of four."""
-    is_alone = connection.vendor == "postgresql" and not connection.in_atomic_block
-    with suppress(*CANNOT_WRITE) if is_alone else unless_busy(), connection.cursor() as cursor:
-        cursor.execute(f"{SHORT_WAIT}; {statement}" if is_alone else statement, values)
+    """As `unless_busy`, for one statement. PostgreSQL gets one message instead of four."""
+    guard: AbstractContextManager[None] = unless_busy()
+    if connection.vendor == "postgresql" and not connection.in_atomic_block:
+        # The two share a transaction. Django binds values in the client, which allows this.
+        guard, statement = suppress(*CANNOT_WRITE), f"{SHORT_WAIT}; {statement}"
+    with guard, connection.cursor() as cursor:
+        cursor.execute(statement, values)
 
 
 @contextmanager

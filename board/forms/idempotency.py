@@ -109,12 +109,10 @@ def _claim(key: str) -> bool:
 
 
 def _store_reply(request: HttpRequest, key: str, reply: Json) -> None:
-    """If a power cut loses it, a repeat is told that the first request was interrupted."""
+    IdempotencyKey.objects.filter(key=key).update(reply=reply)
     earlier = request.POST.getlist(EARLIER_DRAFTS)[:MOST_EARLIER_DRAFTS]
     keys = [IdempotencyKey(key=_digest(DRAFT, each), reply=reply) for each in earlier]
-    with without_syncing():
-        IdempotencyKey.objects.filter(key=key).update(reply=reply)
-        IdempotencyKey.objects.bulk_create(keys, ignore_conflicts=True)
+    IdempotencyKey.objects.bulk_create(keys, ignore_conflicts=True)
 
 
 def _wait_for_reply(key: str) -> IdempotencyKey | None:

@@ -11,9 +11,9 @@ from board.models import Notification
 # One that returns a player's unposted text always stands alone, so that it is seen.
 IS_GROUPED = Q(thread__isnull=False, returns_text=False)
 LATER = Notification.objects.filter(
-    player=OuterRef("player"), thread=OuterRef("thread"), pk__gt=OuterRef("pk"), returns_text=False
+    IS_GROUPED, player=OuterRef("player"), thread=OuterRef("thread"), pk__gt=OuterRef("pk")
 )
-LATEST = Notification.objects.filter(Q(returns_text=True) | ~Exists(LATER))
+LATEST = Notification.objects.filter(~IS_GROUPED | ~Exists(LATER)).order_by("-pk")
 
 
 @dataclass
@@ -35,7 +35,7 @@ def newest_first(player: User) -> QuerySet[Notification]:
 def load(player: User, latest: Iterable[Notification]) -> list[Group]:
     groups = [Group(it) for it in latest]
     by_thread = {it.thread_id: it for it in groups if it.thread_id and not it.latest.returns_text}
-    grouped = player.notifications.filter(returns_text=False, thread__in=by_thread)
+    grouped = player.notifications.filter(IS_GROUPED, thread__in=by_thread)
     for thread_id, size in grouped.values_list("thread").annotate(Count("pk")):
         by_thread[thread_id].size = size
     # Asked to sort them, SQLite would read all of the player's notifications.

@@ -127,7 +127,7 @@ class ThreadQuerySet(models.QuerySet["Thread"]):
         return self.filter(hidden=False).exclude(pk__in=practice)
 
     def listed(self) -> Self:
-        """The same threads in order, with what a list says of each."""
+        """As `shown`, in order, with what a list says of each. It joins their fights anyway."""
         return (
             self.filter(hidden=False)
             .exclude(fight__practice=True)

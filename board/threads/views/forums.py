@@ -21,7 +21,7 @@ THREADS_PER_PAGE = 30
 def forum(request: HttpRequest, slug: str) -> HttpResponse:
     forum = access.get_or_404(request.user, Forum, slug=slug)
     paginator = Paginator(forum.threads.listed(), THREADS_PER_PAGE)
-    paginator.count = forum.threads.shown().count()
+    paginator.count = forum.threads.shown().count()  # without joining each one's fight and writers
     page = paginator.get_page(request.GET.get("page"))
     context = {"forum": forum, "page": page, "threads": unread.mark(page, request.user)}
     return render(request, "board/threads/forum.html", context)

@@ -22,7 +22,6 @@ from board.tournaments import display, rounds, services
 from board.tournaments.forms import TournamentForm
 from board.tournaments.state import (
     WITH_VERSIONS,
-    LegState,
     State,
     cached_for,
     for_showing,
@@ -68,8 +67,9 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     if isinstance(player := request.user, User):
         own = next((it for it in state.entrants if it.player_id == player.pk), None)
         context["own"] = own if own and state.is_still_in(own) else None
-        legs = _legs_of(state, own) if own else []
-        context["own_fight"] = next((it.fight_id for it in legs if it.is_being_fought), None)
+        under_way = cached_for(tournament, "under way", partial(_fights_under_way, state))
+        fighting = player.seats.filter(fight__in=under_way)
+        context["own_fight"] = fighting.values_list("fight", flat=True).first()
         context["in_the_way"] = own and _blocking_fight(state, own)
         if tournament.status == Tournament.Status.ENTERING:
             sheets = _own_sheets(player, tournament)[:MOST_OWN]
@@ -77,13 +77,13 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "board/tournaments/page.html", context)
 
 
-def _legs_of(state: State, own: Entrant) -> list[LegState]:
-    return [leg for tie in state.ties if own.seed in (tie.first, tie.second) for leg in tie.legs]
+def _fights_under_way(state: State) -> list[int | None]:
+    return [leg.fight_id for tie in state.ties for leg in tie.legs if leg.is_being_fought]
 
 
 def _blocking_fight(state: State, own: Entrant) -> int | None:
     """Return the id of another fight between the same two sheets, which delays their leg."""
-    legs = _legs_of(state, own)
+    legs = (leg for tie in state.ties if own.seed in (tie.first, tie.second) for leg in tie.legs)
     due = next((it for it in legs if it.ends_at and not (it.fight_id or it.is_closed)), None)
     if not (due and own.sheet and state.tournament.is_open):
         return None

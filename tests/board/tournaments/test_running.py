@@ -17,6 +17,7 @@ from tests.factories import (
     fresh,
     make_character,
     open_encounter,
+    rule,
 )
 from tests.gank.steps import confirm, press
 from tests.moves import make_move
@@ -45,6 +46,15 @@ def test_a_knockout_runs_itself_to_a_winner_with_an_honour(contest, visitor, gam
     assert cup.winners == ["Won by Cedar"]
     assert visitor.get(cup.sheets["Cedar"]).follow("Winner of The Cup").url == cup.url
     assert "Won by Cedar" in cup.players["Birch"].get("/inbox/")
+
+
+def test_the_link_to_ones_fight_follows_a_nation_that_is_transferred(contest, officer, outsider):
+    cup = contest("jimothy", 2, kind="knockout")
+    cup.start()
+    assert "Go to your fight" in cup.players["Ash"].get(cup.url)
+    rule(officer, cup.sheets["Ash"], "Transfer", to="outsider")
+    assert "Go to your fight" in outsider.get(cup.url)
+    assert "Go to your fight" not in cup.players["Ash"].get(cup.url)
 
 
 @BOTH_GAMES
