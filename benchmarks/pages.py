@@ -25,13 +25,18 @@ def timed(action: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - start
 
 
-def milliseconds(trials: Sequence[Trial], samples: int, warm_up: int = WARM_UP) -> list[float]:
-    """The median of each. They take turns, so that a busy moment slows all of them alike."""
+def in_turns(trials: Sequence[Trial], samples: int) -> list[list[float]]:
+    """The seconds of each. They take turns, so that a busy moment slows all of them alike."""
     seconds: list[list[float]] = [[] for _ in trials]
-    for _ in range((warm_up + samples) // IN_A_ROW):
+    for _ in range(samples // IN_A_ROW):
         for trial, results in zip(trials, seconds, strict=True):
             results += [next(trial) for _ in range(IN_A_ROW)]
-    return [1000 * median(results[warm_up:]) for results in seconds]
+    return seconds
+
+
+def milliseconds(trials: Sequence[Trial], samples: int) -> list[float]:
+    """The median of each."""
+    return [1000 * median(results[WARM_UP:]) for results in in_turns(trials, WARM_UP + samples)]
 
 
 def reading(site: Site, *paths: str) -> Trial:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import repeat
-from operator import attrgetter, itemgetter
+from operator import attrgetter, itemgetter, truediv
+from statistics import median
 from typing import Any
 
 from benchmarks import pages
@@ -34,10 +35,7 @@ class Page:
     queries: list[int]
     ms: Sequence[float] = ()
     against_a_thread: float = 0
-
-    @property
-    def growth(self) -> float:
-        return self.ms[-1] / self.ms[0] / (10 if self.name.endswith(WHOLE_HISTORIES) else 1)
+    growth: float = 0
 
     @property
     def figures(self) -> str:
@@ -54,8 +52,16 @@ class Page:
             *map(pages.reading, readers, paths),
             pages.reading(sites[0], sites[0].middle),
         ]
-        *self.ms, thread = pages.milliseconds(trials, samples, warm_up=0)
-        self.against_a_thread = self.ms[0] / thread
+        *by_size, thread = pages.in_turns(trials, samples)
+        self.ms = [1000 * median(each) for each in by_size]
+        self.against_a_thread = _ratio(by_size[0], thread)
+        length = 10 if self.name.endswith(WHOLE_HISTORIES) else 1
+        self.growth = _ratio(by_size[-1], by_size[0]) / length
+
+
+def _ratio(seconds: list[float], against: list[float]) -> float:
+    """Compares requests of the same turn, since the machine's speed changes between turns."""
+    return median(map(truediv, seconds, against))
 
 
 def reading(sites: Sequence[Site], found: list[Any]) -> Iterator[Row]:
