@@ -99,12 +99,13 @@ class Case(models.Model):
     appealed = models.ForeignKey(Ruling, models.PROTECT, null=True, related_name="appeals")
     text = models.TextField()
     opened_at = models.DateTimeField(default=now)
-    is_open = models.BooleanField("open", default=True, db_index=True)
+    is_open = models.BooleanField("open", default=True)
 
     class Meta:
         ordering = ["-is_open", "pk"]
         verbose_name = "report, dispute or appeal"
         verbose_name_plural = "reports, disputes and appeals"
+        indexes = [models.Index(fields=["-is_open", "id"], name="open_cases_first")]
         constraints = [
             models.UniqueConstraint("player", "appealed", name="one_appeal_a_ruling"),
             models.UniqueConstraint(

@@ -48,7 +48,10 @@ def _play_out(fighters: list[_Fighter]) -> tuple[_Fighter, _Fighter] | None:
     by_threat = sorted(fighters, key=lambda it: -sum(it.hits) / it.hp)
 
     def target_of(fighter: _Fighter) -> _Fighter | None:
-        return next((it for it in by_threat if it.hp > 0 and it.side != fighter.side), None)
+        for it in by_threat:
+            if it.hp > 0 and it.side != fighter.side:
+                return it
+        return None
 
     while True:
         aims = [(it, target) for it in fighters if it.hp > 0 and (target := target_of(it))]
