@@ -5,11 +5,13 @@ from contextlib import ExitStack
 
 import pytest
 
+from board.notifications.notify import AT_ONCE
 from tests.hosting.sites import Crowd, Remote, hears, players, story
 from tests.seeds import LONG
 from tests.server import eventually
 
 MOVES, KILLS = (1000, 20) if LONG else (40, 3)
+FOLLOWERS = 2 * AT_ONCE + 9  # so that some are told by jobs
 
 
 def plays_on(crowd, moves):
@@ -91,7 +93,7 @@ from board.moderation import fight_rulings
 from tests import seed
 for number in range(12):
     seed.start_war(seed.new_nation(f"east{number}"), seed.new_nation(f"west{number}"))
-for number in range(59):
+for number in range(%d):
     User.objects.create_user(f"fan{number}").markers.create(thread_id=1, following=True)
 print(Fight.objects.count(), flush=True)
 calls = iter(range(%d, -1, -1))
@@ -113,7 +115,7 @@ print(*(rows.count() for rows in (Job.objects, extended, fights, told)))
 
 @pytest.mark.parametrize("jobs_finished", range(4) if LONG else [1])
 def test_a_killed_job_is_finished_once(site, jobs_finished):
-    killed = site.seed().run("shell", "-v0", "-c", A_LONG_JOB % jobs_finished)
+    killed = site.seed().run("shell", "-v0", "-c", A_LONG_JOB % (FOLLOWERS, jobs_finished))
     assert (killed.returncode, killed.stdout) == (-signal.SIGKILL, "13\n"), killed.stderr
 
     def done():
@@ -122,4 +124,4 @@ def test_a_killed_job_is_finished_once(site, jobs_finished):
     assert done()[0] != "0"
     with site.server(), site.server():
         eventually(lambda: done()[0] == "0")
-    assert done() == ["0", "13", "13", "59"]
+    assert done() == ["0", "13", "13", str(FOLLOWERS)]
