@@ -1,14 +1,15 @@
 """Starting a fight from a scene, and posting its result there."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import combinations, islice
 from itertools import count as numbers
 
 from accounts.models import User
 from board import permissions
 from board.fights import log
 from board.fights.choice import Submission
-from board.models import Order, Post
+from board.models import Forum, Order, Post
 from board.referee import NotAllowed, Refusal, Slip
 from board.threads import posting
 from gank.campaigns import cast, common, scene_tasks, scenes
@@ -79,6 +80,10 @@ def check_sides(ours: Sequence[Character], theirs: Sequence[Character]) -> None:
         raise Refusal("A fight needs somebody on each side.")
     if both := next((each for each in ours if each in theirs), None):
         raise Refusal(f"{both} can be on only one side.")
+    unique = [each for each in (*ours, *theirs) if not each.fights_as_copies]
+    for one, other in combinations(unique, 2):
+        if name_key(one.name) == name_key(other.name):
+            raise Refusal(f"Two of them are called {one}. Rename the one in the cast.")
 
 
 def _name_of(side: Sequence[SceneCharacter]) -> list[str]:
@@ -109,12 +114,8 @@ def _seats(
         yield proposing.seat_for(encounter, character, side)
         return
     model = sheets.at_full_strength(character, Catalogue(encounter.campaign))
-    unique = Character.objects.in_play().filter(campaign=encounter.campaign_id)
-    reserved = set(unique.exclude(is_cast=True, recurs=False).values_list("name_key", flat=True))
-    for _ in range(count):
-        taken = reserved | {name_key(each.name) for each in encounter.combatants}
-        names = (f"{character} {n}" if n > 1 or count > 1 else character.name for n in numbers(1))
-        name = next(each for each in names if name_key(each) not in taken)
+    seated = [each.name for each in encounter.combatants]
+    for name in names_of_copies(encounter.thread.forum, character, count, seated):
         seat = Combatant(
             player_id=encounter.host_id,
             name=name,
@@ -126,6 +127,16 @@ def _seats(
             creature=sheets.CHARACTER.dump(replace(model, name=name, side=side)),
         )
         yield proposing.add_seat(encounter, seat)
+
+
+def names_of_copies(
+    campaign: Forum, character: Character, count: int, seated: Iterable[str]
+) -> list[str]:
+    """None is the name of a fighter, or of a unique character who could join the fight later."""
+    unique = [each.name for each in scenes.in_play(campaign) if not each.fights_as_copies]
+    taken = {name_key(name) for name in (*unique, *seated)}
+    names = (f"{character} {n}" if n > 1 or count > 1 else character.name for n in numbers(1))
+    return list(islice((name for name in names if name_key(name) not in taken), count))
 
 
 def take_over(submission: Submission) -> Post:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from board.records import MOST_FIGHTERS
 from board.referee import Refusal, Slip, counted, listed
+from gank.campaigns import fights
 from gank.catalogue.entries import Catalogue
 from gank.characters import sheets
 from gank.models import Campaign, Character
@@ -23,7 +24,7 @@ def likely_result(
     lasting: bool,
     by_sides: bool,
 ) -> Slip:
-    fighters = tuple(_fighters(Catalogue(campaign), sides, counts, lasting))
+    fighters = tuple(_fighters(campaign, sides, counts, lasting))
     if len(fighters) > MOST_FIGHTERS:
         raise Refusal(
             f"A fight has at most {MOST_FIGHTERS} fighters, and this has {len(fighters)}."
@@ -48,18 +49,20 @@ def likely_result(
 
 
 def _fighters(
-    catalogue: Catalogue,
+    campaign: Campaign,
     sides: Sequence[Sequence[Character]],
     counts: Mapping[int, int],
     lasting: bool,
 ) -> Iterator[rules.Character]:
-    names: set[str] = set()
+    catalogue = Catalogue(campaign)
+    seated: list[str] = []
     for side, characters in enumerate(sides, 1):
         for each in characters:
             if lasting and each.has_absolution:
                 raise Refusal(f"{each} has reached Absolution, and must rest first.")
             sheet = (sheets.as_it_stands if lasting else sheets.at_full_strength)(each, catalogue)
-            for number in range(1, (count := counts.get(each.pk, 1)) + 1):
-                name = f"{each} {number}" if count > 1 or each.name in names else each.name
-                names.add(name)
-                yield replace(sheet, name=name, side=side)
+            names = [each.name]
+            if each.fights_as_copies:
+                names = fights.names_of_copies(campaign, each, counts.get(each.pk, 1), seated)
+            seated += names
+            yield from (replace(sheet, name=name, side=side) for name in names)

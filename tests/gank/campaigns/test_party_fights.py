@@ -206,3 +206,21 @@ def test_a_narrator_tries_the_fight_first(campaign, narrator, brine, sable):
     page.play("Start a fight", **{count: 2}, by_sides=False)
     position = Encounter.objects.get().position
     assert (len(position.fighters), position.turn_order) == (4, "priority")
+
+
+def test_a_tried_fight_names_copies_as_the_fight_will(campaign, narrator, brine):
+    wolf = in_the_cast(campaign, narrator, "Wolf", body=17, natural_integrity=9)
+    leader = in_the_cast(campaign, narrator, "Wolf 1", recurs=True)
+    scene, terms = open_scene(campaign, narrator, brine, wolf, leader), {f"count-{wolf.pk}": 2}
+    tried = narrator.get(scene).preview_of("Start a fight", **terms)
+    narrator.play(scene, "Start a fight", **terms)
+    names = [each.name for each in Encounter.objects.get().combatants]
+    assert names == ["Brine", "Wolf 2", "Wolf 3", "Wolf 1"]
+    assert "Likely winners: Wolf 2, Wolf 3 and Wolf 1" in tried
+
+
+def test_two_characters_of_one_name_are_refused_before_the_fight(campaign, narrator, brine):
+    twin = in_the_cast(campaign, narrator, "brine", recurs=True)
+    page = narrator.get(open_scene(campaign, narrator, brine, twin))
+    assert "Two of them are called Brine" in page.preview_of("Start a fight")
+    assert "Two of them are called Brine" in page.play("Start a fight").error
