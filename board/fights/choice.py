@@ -59,6 +59,7 @@ class Choice(forms.Form):
     is_an_answer = False  # it answers a request from another player, so it is listed first
     goes_stale = True  # if False, it is accepted even after later log entries
     why_not: str | None = None  # if set, the choice is shown but cannot be picked
+    readers_label = ""  # who can read its text, if that is not the forum's {readers} at once
     preview_stamp, unfolds_preview = "If you post this", False
     bound_field_class = ChoiceBoundField
     errors_shown_elsewhere = True  # in place of the preview, which is refreshed while typing

@@ -14,12 +14,14 @@ from board.referee import Slip
 
 OTHER = "More moves"
 ORDERS = "Standing orders"
+READ_LATER = "{readers} once it is played"
 REPLACES = " It replaces the order that you have now."
 
 
 class CancelOrder(FightChoice):
     action, label, menu = "cancel_order", "Cancel your standing order", ORDERS
     goes_stale, done = False, "Your standing order is cancelled."
+    readers_label = "nothing is posted"
     play = staticmethod(standing_orders.cancel)
 
     def prepare(self) -> None:

@@ -6,7 +6,7 @@ from django.http import QueryDict
 
 from board.fights import standing_orders
 from board.fights.choice import Choice, Submission
-from board.fights.common_choices import ORDERS, REPLACES
+from board.fights.common_choices import ORDERS, READ_LATER, REPLACES
 from board.referee import Slip
 from gank.encounters.choices.fighting import Aim, Attack, FighterChoice, Pass, UseListed
 from gank.encounters.progress import TAKE_TURN
@@ -17,7 +17,7 @@ from gank.rules.record import MOVE
 
 
 class StandingOrder(FighterChoice):
-    menu, goes_stale = ORDERS, False
+    menu, goes_stale, readers_label = ORDERS, False, READ_LATER
 
     def position(self, encounter: Encounter, seat: Combatant) -> Fight:
         return replace(encounter.position, may_act=(seat.name,), pending=())

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from board.fights import standing_orders
 from board.fights.choice import Submission
-from board.fights.common_choices import ORDERS, REPLACES
+from board.fights.common_choices import ORDERS, READ_LATER, REPLACES
 from board.fights.standing_orders import MOST_TIMES
 from jimothy.models import Belligerent, War
 from jimothy.nations.fields import DefenseForcesField
@@ -19,7 +19,7 @@ from jimothy.wars.progress import ATTACK
 class NextAttack(WarChoice):
     action, label, menu = "order", "Write your next attack now", ORDERS
     hint = "It is played, with your text, as soon as your turn comes."
-    repeat, goes_stale = False, False
+    repeat, goes_stale, readers_label = False, False, READ_LATER
 
     defense_forces = DefenseForcesField(help_text="If you give a newer figure, that is used.")
     target = forms.ChoiceField()

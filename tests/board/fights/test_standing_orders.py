@@ -30,6 +30,19 @@ def test_a_turn_written_ahead_is_private_until_it_is_played(war, tusk, grenadia,
     assert not Order.objects.exists()
 
 
+@pytest.mark.parametrize(("game", "move"), [("war", NEXT), ("encounter", "Next turn: Attack")])
+def test_the_button_says_when_the_text_can_be_read(game, move, grenadia, request):
+    def label(action):
+        page = grenadia.get(fight)
+        key = page.select(f"[name=choice][value^={action}]")[0].get("value")
+        return page.submit("Preview", choice=key).texts("#play .readers .with-script")
+
+    fight = request.getfixturevalue(game)
+    assert label("order") == ["anyone can read once it is played"]
+    grenadia.play(fight, move)
+    assert label("cancel_order") == ["nothing is posted"]
+
+
 def test_an_order_can_be_cancelled(war, tusk, grenadia):
     grenadia.play(war, NEXT)
     grenadia.play(war, "Cancel your standing order")
